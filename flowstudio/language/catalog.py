@@ -1,0 +1,33 @@
+"""What a flow may refer to: tools, other flows, agents and teams."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field
+
+from flowstudio.language.values import Json, JsonObject
+
+
+def _never(_input: Json) -> bool:
+    return False
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToolSignature:
+    """The one declaration that the checker, the interpreter, the editor's forms and agents read."""
+
+    name: str
+    title: str
+    description: str
+    input_schema: JsonObject  # JSON Schema
+    output_schema: JsonObject | None  # None: the result has the type of the input
+    # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.
+    pure: Callable[[Json], Json] | None = None
+    # Whether a call with this input may be sent twice.
+    repeatable: Callable[[Json], bool] = _never
+
+
+@dataclass(frozen=True, kw_only=True)
+class Catalog:
+    tools: Mapping[str, ToolSignature] = field(default_factory=dict)
+    flows: Mapping[str, Json] = field(default_factory=dict)  # definitions, by id
+    agents: Container[str] = frozenset()
+    teams: Container[str] = frozenset()

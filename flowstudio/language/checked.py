@@ -1,0 +1,23 @@
+"""A flow that the checker has passed. The interpreter accepts nothing else."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.flow import Flow
+from flowstudio.language.paths import Path
+from flowstudio.language.steps import Step
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class CheckedFlow:
+    """Only `language.checker` makes these."""
+
+    definition: Flow
+    steps: Mapping[str, Step]  # by name, those in bodies too
+    # The amounts that a step's text or `reads` show to a person, by step name; under None, the title's.
+    currencies: Mapping[str | None, Mapping[Path, str]]
+    called: Mapping[str, CheckedFlow]  # every flow that a run can reach, by id
+    tools: Mapping[str, ToolSignature]

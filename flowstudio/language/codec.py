@@ -1,0 +1,73 @@
+"""The one JSON codec, for storage, the API and the socket. Numbers keep their digits."""
+
+import json
+from decimal import Decimal, InvalidOperation
+
+import msgspec
+
+from flowstudio.language.limits import MAX_JSON_DEPTH, MAX_NUMBER_DIGITS
+from flowstudio.language.values import Json, Number, is_number
+
+_encoder = msgspec.json.Encoder(decimal_format="number")
+_decoder = msgspec.json.Decoder(float_hook=Decimal)
+
+_TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
+_TOO_LONG = f"A number has more than {MAX_NUMBER_DIGITS} digits."
+
+
+class UnreadableJsonError(ValueError):
+    """Its message names the cause, for whoever sent the text."""
+
+
+def dumps(value: object) -> str:
+    return _encoder.encode(value).decode()
+
+
+def loads(text: str | bytes) -> Json:
+    """Reads what `dumps` wrote. Text from outside goes through `read`."""
+    return _decoder.decode(text)
+
+
+def read(data: str | bytes) -> Json:
+    """Reads JSON from outside, in any Unicode encoding, within the limits on depth and digits."""
+    try:
+        value = loads(data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data))
+    except RecursionError:
+        raise UnreadableJsonError(_TOO_DEEP) from None
+    except (InvalidOperation, msgspec.ValidationError):
+        raise UnreadableJsonError(_TOO_LONG) from None
+    except (msgspec.DecodeError, UnicodeEncodeError) as error:
+        cause = str(error).removeprefix("JSON is malformed: ")
+        raise UnreadableJsonError(f"This is not valid JSON: {cause}.") from None
+    _hold_to_limits(value)
+    return value
+
+
+def decode_text(data: bytes) -> str:
+    """The text of a JSON or JSON Lines file."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise UnreadableJsonError(f"The text is not UTF-8 (byte {error.start}). Save it as UTF-8.") from None
+
+
+def is_too_long(number: Number) -> bool:
+    exact = Decimal(number)
+    return len(exact.as_tuple().digits) > MAX_NUMBER_DIGITS or abs(exact.adjusted()) >= MAX_NUMBER_DIGITS
+
+
+def _hold_to_limits(value: Json) -> None:
+    level = [value]
+    for _ in range(MAX_JSON_DEPTH + 1):
+        below: list[Json] = []
+        for item in level:
+            if type(item) is dict:
+                below.extend(item.values())
+            elif type(item) is list:
+                below.extend(item)
+            elif is_number(item) and is_too_long(item):
+                raise UnreadableJsonError(_TOO_LONG)
+        if not below:
+            return
+        level = below
+    raise UnreadableJsonError(_TOO_DEEP)

@@ -1,0 +1,34 @@
+"""The ways in which a step can fail."""
+
+from typing import Literal
+
+ErrorKind = Literal[
+    "step-failed",
+    "provider",
+    "schema",
+    "timeout",
+    "interrupted",
+    "unavailable",
+    "missing-value",
+    "no-branch",
+    "nobody",
+    "too-many",
+    "too-large",
+    "unconverged",
+    "child",
+    "escalated",
+    "cancelled",
+    "depth",
+    "budget-steps",
+    "budget-cost",
+    "budget-time",
+]
+
+
+class StepError(Exception):
+    """Fails the step at work. The message is for the flow's author."""
+
+    def __init__(self, kind: ErrorKind, message: str) -> None:
+        super().__init__(message)
+        self.kind: ErrorKind = kind
+        self.message = message

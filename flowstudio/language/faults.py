@@ -1,0 +1,47 @@
+"""What is wrong with a flow, or with what was sent to one."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+ErrorCode = Literal[
+    "invalid",
+    "duplicate-name",
+    "unknown-step",
+    "unknown-tool",
+    "unknown-agent",
+    "unknown-team",
+    "unknown-flow",
+    "unknown-value",
+    "type-mismatch",
+    "unknown-option",
+    "bad-template",
+    "bad-input",
+    "conflict",
+]
+WarningCode = Literal["unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget"]
+
+
+class Fault(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    code: ErrorCode | WarningCode
+    severity: Literal["error", "warning"]
+    step: str | None = None
+    at: str  # a JSON Pointer
+    message: str
+
+
+def fault(code: ErrorCode | WarningCode, at: str, message: str, step: str | None = None) -> Fault:
+    warns = code in get_args(WarningCode)
+    return Fault(code=code, severity="warning" if warns else "error", step=step, at=at, message=message)
+
+
+def pointer(*keys: str | int) -> str:
+    return "".join("/" + str(key).replace("~", "~0").replace("/", "~1") for key in keys)
+
+
+class FaultsError(ValueError):
+    def __init__(self, faults: list[Fault]) -> None:
+        super().__init__(" ".join(one.message for one in faults))
+        self.faults = faults

@@ -1,0 +1,14 @@
+"""Amounts as people read them."""
+
+from decimal import localcontext
+
+from flowstudio.language.limits import MAX_NUMBER_DIGITS
+from flowstudio.language.values import Number
+
+
+def show_money(amount: Number, currency: str) -> str:
+    """Never rounds: a reviewer approves the amount that will be paid."""
+    from babel.numbers import format_currency
+
+    with localcontext(prec=3 * MAX_NUMBER_DIGITS):
+        return format_currency(amount, currency, locale="en", decimal_quantization=False)
