@@ -1,0 +1,35 @@
+// Writes the TypeScript types of the flow language from the server's own models.
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { env, platform } from "node:process";
+import openapiTS, { astToString } from "openapi-typescript";
+import ts from "typescript";
+
+const root = join(import.meta.dirname, "..", "..");
+const python = env.PYTHON ?? join(root, ".venv", platform === "win32" ? "Scripts" : "bin", "python");
+const HEADER = `// Written by \`npm run generate\`. Do not edit.\nimport type { Json, JsonNumber } from "./json";\n\n`;
+
+const LANGUAGE = `
+import json
+from pydantic.json_schema import models_json_schema
+from flowstudio.language.faults import Fault
+from flowstudio.language.flow import Flow
+_, schema = models_json_schema([(Flow, "validation"), (Fault, "validation")], ref_template="#/components/schemas/{model}")
+print(json.dumps({"openapi": "3.1.0", "info": {"title": "", "version": ""}, "components": {"schemas": schema["$defs"]}}))
+`;
+
+/** What is not an integer may be an exact number, and what has no type is any JSON. */
+async function write(name, description) {
+  const transform = (schema) =>
+    schema.type === "number" ? ts.factory.createTypeReferenceNode("JsonNumber") : undefined;
+  const types = astToString(await openapiTS(description, { defaultNonNullable: false, transform }));
+  const exact = types
+    .replace(/(?<!headers: \{\s+\[name: string\]): unknown\b/g, ": Json")
+    .replace(/\bunknown(\[\]| \|)/g, "Json$1");
+  writeFileSync(join(import.meta.dirname, "..", "src", "api", name), HEADER + exact);
+}
+
+const run = (...args) => JSON.parse(execFileSync(python, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 }));
+
+await write("language.generated.ts", run("-c", LANGUAGE));

@@ -1,0 +1,66 @@
+/** The one JSON codec. A number that JavaScript would round or respell keeps its digits. */
+
+export type Json = null | boolean | string | JsonNumber | Json[] | JsonObject;
+export type JsonNumber = number | ExactNumber;
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+// Exact numbers pass through the native parser as strings that begin with this, which no data can guess.
+const MARK = `exact-${crypto.getRandomValues(new Uint32Array(4)).join("-")}:`;
+const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
+const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+/** Such as 9007199254740993 or 250.10. `String(n)` gives its digits, `Number(n)` the nearest float. */
+export class ExactNumber {
+  readonly digits: string;
+
+  constructor(digits: string) {
+    this.digits = digits;
+  }
+
+  toString(): string {
+    return this.digits;
+  }
+
+  toJSON(): string {
+    return MARK + this.digits;
+  }
+}
+
+const survivesAsFloat = (digits: string) => String(Number(digits)) === digits;
+
+/** The number that the text spells in JSON's notation, if it spells one. */
+export function parseNumber(text: string): JsonNumber | undefined {
+  if (!NUMBER.test(text)) return undefined;
+  return survivesAsFloat(text) ? Number(text) : new ExactNumber(text);
+}
+
+export function parseJson(text: string): Json {
+  const plain = JSON.parse(text) as Json;
+  const marked = text.replace(STRING_OR_NUMBER, (token) =>
+    token.startsWith('"') || survivesAsFloat(token) ? token : `"${MARK}${token}"`,
+  );
+  if (marked.length === text.length) return plain;
+  return JSON.parse(marked, (_key, value: unknown) =>
+    typeof value === "string" && value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value,
+  ) as Json;
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value ?? null, null, indent).replace(MARKED, "$1");
+}
+
+export function isNumber(value: unknown): value is JsonNumber {
+  return typeof value === "number" || value instanceof ExactNumber;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
+}
+
+/** Reads a key that a user chose, which may be "constructor" or "toString". */
+export function own<T>(object: Readonly<Record<string, T>>, key: string): T | undefined {
+  return Object.hasOwn(object, key) ? object[key] : undefined;
+}

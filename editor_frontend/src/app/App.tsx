@@ -1,0 +1,5 @@
+import { Route } from "wouter";
+
+export function App() {
+  return <Route path="/">Flowstudio</Route>;
+}
