@@ -1,0 +1,30 @@
+"""Collects a flow's faults."""
+
+from collections.abc import Iterable
+
+from flowstudio.language.checker.outline import Node
+from flowstudio.language.checker.wording import capital, closest, quoted
+from flowstudio.language.faults import ErrorCode, Fault, WarningCode, fault
+
+# Looking for a close name is slow, and a flow with thousands of faults must still be checked at once.
+_MOST_HINTS = 25
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.faults: list[Fault] = []
+        self._said: set[tuple[str, str]] = set()
+        self._hints = 0
+
+    def add(self, code: ErrorCode | WarningCode, node: Node | None, at: str, message: str) -> None:
+        """`at` leads from the step, or from the flow where there is none."""
+        where = node.at + at if node else at
+        if (where, message) not in self._said:
+            self._said.add((where, message))
+            self.faults.append(fault(code, where, capital(message), node.name or None if node else None))
+
+    def hint(self, word: str, known: Iterable[str]) -> str:
+        """A sentence to append, or nothing."""
+        self._hints += 1
+        meant = closest(word, known) if self._hints <= _MOST_HINTS else None
+        return f" Did you mean {quoted(meant)}?" if meant else ""

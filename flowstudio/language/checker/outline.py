@@ -1,0 +1,156 @@
+"""A flow's steps and links, read from any JSON: a half-filled step keeps its place among the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from flowstudio.language.checker.wording import KIND_WORDS, quoted
+from flowstudio.language.limits import MAX_BODY_DEPTH
+from flowstudio.language.steps import Step
+from flowstudio.language.values import Json, JsonObject
+
+
+class Link(NamedTuple):
+    at: str  # from the step
+    target: str
+
+
+@dataclass(eq=False, slots=True)
+class Block:
+    """The steps of the flow itself, or of one body."""
+
+    at: str
+    owner: Node | None
+    name: str  # a parallel branch's
+    start: str | None
+    nodes: list[Node] = field(default_factory=list)
+    by_name: dict[str, Node] = field(default_factory=dict)
+    in_doubt: bool = False  # a fault of shape may hide one of its links
+
+    @property
+    def first(self) -> Node | None:
+        return self.by_name.get(self.start or "")
+
+
+class Node:
+    """One step. `step` stays None if it has a fault of shape."""
+
+    def __init__(self, raw: Json, at: str, block: Block) -> None:
+        self.raw: JsonObject = as_object(raw)
+        self.at, self.block = at, block
+        self.step: Step | None = None
+        self.name = text_at(raw, "name") or ""
+        self.kind = kind if (kind := text_at(raw, "kind")) in KIND_WORDS else None
+        self.next = text_at(raw, "next")
+        self.assign_to = text_at(raw, "assignTo")
+        self.details_to = text_at(raw, "detailsTo")
+        failure = self.raw.get("onFailure")
+        self.action = text_at(failure, "action")
+        self.failure_next = text_at(failure, "next")
+        self.failure_assign_to = text_at(failure, "assignTo")
+        self.bodies: list[Block] = []
+
+    @property
+    def label(self) -> str:
+        return text_at(self.raw, "label") or self.name
+
+    @property
+    def title(self) -> str:
+        """How a sentence names the step."""
+        return quoted(self.label) if self.label else "a step with no name"
+
+    @property
+    def carries_on(self) -> bool:
+        """Whether the flow goes on when the step has failed."""
+        return self.action == "skip" or (self.action == "retry" and self.failure_next is not None)
+
+    def choices(self) -> list[Link]:
+        """A branch's cases, then its `otherwise`."""
+        cases = enumerate(as_list(self.raw.get("cases")))
+        links = [Link(f"/cases/{n}/next", name) for n, case in cases if (name := text_at(case, "next"))]
+        if otherwise := text_at(self.raw, "otherwise"):
+            links.append(Link("/otherwise", otherwise))
+        return links
+
+    def links(self) -> list[Link]:
+        """Every step that it names, followed or not."""
+        links = self.choices() if self.kind in ("branch", None) else []
+        if self.next:
+            links.append(Link("/next", self.next))
+        if self.failure_next:
+            links.append(Link("/onFailure/next", self.failure_next))
+        return links
+
+    def exits(self) -> list[str | None]:
+        """Where a run can go from here. None ends the flow or body."""
+        exits: list[str | None]
+        if self.kind == "branch":
+            exits = [link.target for link in self.choices()]
+        else:
+            exits = [None if self.kind == "done" else self.next]
+        if self.carries_on:
+            exits.append(self.failure_next or self.next)
+        return exits
+
+    def enclosing(self) -> Iterator[Node]:
+        """The steps in whose bodies it lies, innermost first."""
+        owner = self.block.owner
+        while owner:
+            yield owner
+            owner = owner.block.owner
+
+
+class Outline:
+    def __init__(self, definition: Json) -> None:
+        self.nodes: list[Node] = []  # in the order written, each before its bodies
+        self.blocks: list[Block] = []
+        self.too_deep: list[Node] = []
+        self.top = self._block(definition, "", None, 0)
+
+    def _block(self, holder: Json, at: str, owner: Node | None, depth: int) -> Block:
+        block = Block(at, owner, text_at(holder, "name") or "", text_at(holder, "start"))
+        self.blocks.append(block)
+        for number, raw in enumerate(as_list(as_object(holder).get("steps"))):
+            node = Node(raw, f"{at}/steps/{number}", block)
+            self.nodes.append(node)
+            block.nodes.append(node)
+            if node.name:
+                block.by_name.setdefault(node.name, node)
+            holders = _holders(node)
+            if holders and depth == MAX_BODY_DEPTH:
+                self.too_deep.append(node)
+            else:
+                node.bodies = [self._block(one, node.at + to, node, depth + 1) for to, one in holders]
+        return block
+
+
+def _holders(node: Node) -> list[tuple[str, Json]]:
+    if node.kind in ("loop", "map") or (node.kind is None and "steps" in node.raw):
+        return [("", node.raw)]
+    if node.kind in ("parallel", None):
+        return [(f"/branches/{n}", one) for n, one in enumerate(as_list(node.raw.get("branches")))]
+    return []
+
+
+def within(block: Block, *, maps: bool = True) -> Iterator[Node]:
+    """The block's steps at every depth. Without `maps`, only those whose values can reach the block."""
+    for node in block.nodes:
+        yield node
+        if maps or node.kind != "map":
+            for body in node.bodies:
+                yield from within(body, maps=maps)
+
+
+def as_object(value: Json) -> JsonObject:
+    return value if type(value) is dict else {}
+
+
+def as_list(value: Json) -> list[Json]:
+    return value if type(value) is list else []
+
+
+def text_at(holder: Json, key: str) -> str | None:
+    value = holder.get(key) if type(holder) is dict else None
+    return value if type(value) is str and value else None

@@ -1,0 +1,121 @@
+"""Faults of shape, and what can still be read of a flow that has them."""
+
+from dataclasses import dataclass, field
+from typing import get_args
+
+from pydantic import ValidationError
+
+from flowstudio.language.checker.complaints import complain, one_of
+from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.links import check_links
+from flowstudio.language.checker.outline import Block, Node, Outline, as_list, as_object
+from flowstudio.language.faults import Fault
+from flowstudio.language.flow import Flow
+from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_JSON_DEPTH, MAX_STEPS_IN_FLOW
+from flowstudio.language.steps import Step, bodies_of
+from flowstudio.language.values import Json, JsonObject
+
+_MODELS: dict[str, type[Step]] = {
+    get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(Step)
+}
+_STAND_IN = [{"name": "step", "kind": "done"}]
+_ROUTING = {"name", "next", "cases", "otherwise", "onFailure", "action", "branches"}
+
+
+@dataclass(kw_only=True)
+class Shape:
+    outline: Outline
+    faults: list[Fault]
+    flow: Flow | None = None  # None on any fault
+    settings: JsonObject = field(default_factory=dict)  # the flow's own keys, but those with a fault
+    spoilt: frozenset[str] = frozenset()  # the flow's own keys that have a fault
+
+
+def read_shape(definition: Json) -> Shape:
+    findings = Findings()
+    outline = Outline(definition)
+    if refusal := _refusal(definition, outline):
+        findings.add("invalid", None, *refusal)
+        return Shape(outline=Outline(None), faults=findings.faults)
+    for node in outline.too_deep:
+        message = f"{node.title} lies too deep: steps may hold steps up to {MAX_BODY_DEPTH} levels down."
+        findings.add("invalid", node, "", message)
+    flow, spoilt = None, frozenset[str]()
+    try:
+        flow = Flow.model_validate(definition)
+        _attach(outline.top, flow.steps)
+    except ValidationError:
+        spoilt = _read_settings(definition, findings)
+        for node in outline.nodes:
+            _read_step(node, findings)
+    check_links(outline, findings)
+    return Shape(
+        outline=outline,
+        faults=findings.faults,
+        flow=None if findings.faults else flow,
+        settings={key: value for key, value in definition.items() if key not in spoilt},
+        spoilt=spoilt,
+    )
+
+
+def _refusal(definition: Json, outline: Outline) -> tuple[str, str] | None:
+    if type(definition) is not dict:
+        return "", "A flow must be a group of settings: a JSON object with an id, a name and steps."
+    if len(outline.nodes) > MAX_STEPS_IN_FLOW:
+        return "/steps", f"The flow has {len(outline.nodes):,} steps. The limit is {MAX_STEPS_IN_FLOW:,}."
+    level: list[Json] = [definition]
+    for _ in range(MAX_JSON_DEPTH):
+        level = [
+            part
+            for holder in level
+            for part in (holder.values() if type(holder) is dict else holder)
+            if type(part) is dict or type(part) is list
+        ]
+        if not level:
+            return None
+    return "", f"The flow is nested more than {MAX_JSON_DEPTH} levels deep."
+
+
+def _attach(block: Block, steps: list[Step]) -> None:
+    for node, step in zip(block.nodes, steps, strict=True):
+        node.step = step
+        if node.bodies:
+            for inner, body in zip(node.bodies, bodies_of(step), strict=True):
+                _attach(inner, body.steps)
+
+
+def _hollow(holder: Json) -> Json:
+    """Each step is read by itself, so that a fault inside a body does not spoil what holds it."""
+    return {**holder, "steps": _STAND_IN} if as_list(as_object(holder).get("steps")) else holder
+
+
+def _read_settings(definition: JsonObject, findings: Findings) -> frozenset[str]:
+    try:
+        Flow.model_validate(_hollow(definition))
+    except ValidationError as error:
+        complain(error, Flow, definition, None, findings)
+        return frozenset(str(details["loc"][0]) for details in error.errors() if details["loc"])
+    return frozenset()
+
+
+def _read_step(node: Node, findings: Findings) -> None:
+    if node.kind is None:
+        node.block.in_doubt = True
+        if node.raw.get("kind") is not None:
+            rule = one_of(node.raw["kind"], list(_MODELS), findings)
+            findings.add("invalid", node, "/kind", f"The kind of {node.title} {rule}")
+        elif node.raw:
+            findings.add("invalid", node, "/kind", f"{node.title} needs a kind.")
+        else:
+            findings.add("invalid", node, "", "A step must be a group of settings with a name and a kind.")
+        return
+    raw = _hollow(node.raw)
+    if branches := as_list(raw.get("branches")):
+        raw = {**raw, "branches": [_hollow(branch) for branch in branches]}
+    try:
+        node.step = _MODELS[node.kind].model_validate(raw)
+    except ValidationError as error:
+        complain(error, _MODELS[node.kind], raw, node, findings)
+        for details in error.errors():
+            if details["type"] == "extra_forbidden" or not _ROUTING.isdisjoint(details["loc"][-1:]):
+                node.block.in_doubt = True
