@@ -1,0 +1,1 @@
+"""What a flow can do: the registry, and a module for each family of tools."""

@@ -1,0 +1,1 @@
+"""Calls to other machines, under the private-address rule."""

@@ -1,0 +1,177 @@
+"""One request and its redirects, and what a failure says about whether it happened."""
+
+import asyncio
+import base64
+from contextlib import aclosing
+from typing import NamedTuple
+from urllib.parse import quote, urlencode
+from weakref import WeakKeyDictionary
+
+import httpx
+
+from flowstudio.language import codec
+from flowstudio.language.failures import StepError
+from flowstudio.language.templates import spell
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.tools.network import replies
+from flowstudio.tools.network.transport import GuardedTransport, PrivateAddressError
+
+MAX_REDIRECTS = 5
+CONNECT_SECONDS = 15
+_OUR_HEADERS = {
+    "Accept": "application/json, */*;q=0.8",
+    "Accept-Encoding": "gzip",
+    "User-Agent": "Flowstudio",
+}
+_IN_DOUBT = " Nobody knows whether the request was carried out."
+
+# Connections belong to the loop that opened them.
+_transports: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[bool, GuardedTransport]] = WeakKeyDictionary()
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: Json
+
+
+class _Failure(Exception):
+    def __init__(self, message: str, *, may_have_happened: bool) -> None:
+        super().__init__(message)
+        self.may_have_happened = may_have_happened
+
+
+def prepare(
+    method: str, address: str, query: JsonObject, headers: dict[str, str], body: Json, key: str
+) -> httpx.Request:
+    try:
+        url = _with_query(_web_address(address.strip()), query)
+    except (httpx.InvalidURL, ValueError) as error:
+        raise StepError("step-failed", f"The web address cannot be used: {error}") from None
+    sent = httpx.Headers({**_OUR_HEADERS, "Idempotency-Key": quote(key, safe=":/#@=,")}, encoding="utf-8")
+    if url.userinfo:
+        sent["Authorization"] = (
+            "Basic " + base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
+        )
+    if body is not None:
+        sent["Content-Type"] = "application/json"
+    for name, value in headers.items():
+        sent[name] = value.strip(" \t")
+    return httpx.Request(method, url, headers=sent, content=None if body is None else codec.dumps(body))
+
+
+def _web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
+    url = base.join(text) if base else httpx.URL(text)
+    if url.scheme not in ("http", "https") or not url.host:
+        raise ValueError("it must start with https:// or http://, followed by a host.")
+    if url.port is not None and not 0 < url.port < 65_536:
+        raise ValueError("its port must be between 1 and 65535.")
+    return url
+
+
+def _with_query(url: httpx.URL, query: JsonObject) -> httpx.URL:
+    """What the address already holds stays byte for byte, since it may be signed."""
+    pairs = [
+        (name, spell(one))
+        for name, value in query.items()
+        for one in (value if isinstance(value, list) else [value])
+        if one is not None
+    ]
+    if not pairs:
+        return url
+    return url.copy_with(
+        query=b"&".join(filter(None, (url.query, urlencode(pairs, quote_via=quote).encode())))
+    )
+
+
+async def send(request: httpx.Request, *, repeatable: bool, timeout_ms: int) -> Reply:
+    redirected = False
+    try:
+        async with asyncio.timeout(timeout_ms / 1000):
+            for _ in range(MAX_REDIRECTS + 1):
+                # A kept connection may be closed just as it is used, which would put a payment in doubt.
+                outcome = await _hop(request, _transport(keep_alive=repeatable))
+                if isinstance(outcome, Reply):
+                    return outcome
+                request, redirected = outcome, True
+            raise _Failure(f"The service redirected more than {MAX_REDIRECTS} times.", may_have_happened=True)
+    except TimeoutError:
+        raise StepError("timeout", f"{request.url.host} did not answer in time.") from None
+    except _Failure as failure:
+        # A service often acts first and then redirects to a receipt, so nothing after that is a clear no.
+        if not repeatable and (redirected or failure.may_have_happened):
+            raise StepError("interrupted", f"{failure}{_IN_DOUBT}") from None
+        raise StepError("step-failed", str(failure)) from None
+
+
+async def _hop(request: httpx.Request, transport: GuardedTransport) -> Reply | httpx.Request:
+    # Messages name only the host: the rest of an address may hold a secret.
+    host = request.url.host
+    request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
+    try:
+        async with aclosing(await transport.handle_async_request(request)) as reply:
+            if reply.has_redirect_location:
+                return _redirected(request, reply)
+            if reply.status_code >= 400:
+                raise await _refusal(host, reply)
+            return Reply(reply.status_code, dict(reply.headers), await replies.read_body(reply))
+    except PrivateAddressError:
+        raise _Failure(
+            f"{host} is on a private network, which flows may not call. "
+            "Whoever runs Flowstudio can allow it in FLOWSTUDIO_PRIVATE_HOSTS.",
+            may_have_happened=False,
+        ) from None
+    except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        cause = str(error).rstrip(".") or "it did not answer"
+        raise _Failure(f"Could not connect to {host}: {cause}.", may_have_happened=False) from None
+    except (httpx.TransportError, OSError):
+        message = f"The connection to {host} broke before its reply was complete."
+        raise _Failure(message, may_have_happened=True) from None
+    except replies.UnreadableReplyError as error:
+        raise _Failure(f"The reply from {host} {error}", may_have_happened=True) from None
+
+
+async def _refusal(host: str, reply: httpx.Response) -> _Failure:
+    status = f"{reply.status_code} {httpx.codes.get_reason_phrase(reply.status_code)}".strip()
+    excerpt = await replies.read_excerpt(reply)
+    message = f"{host} answered {status}" + (f": “{excerpt}”." if excerpt else ".")
+    return _Failure(message, may_have_happened=reply.status_code in (502, 504))
+
+
+def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
+    old = request.url
+    try:
+        new = _web_address(reply.headers["location"], old)
+    except (httpx.InvalidURL, ValueError):
+        message = f"{old.host} redirected to something that is no web address."
+        raise _Failure(message, may_have_happened=True) from None
+    reads = request.method in ("GET", "HEAD")
+    if not reads and reply.status_code not in (302, 303):
+        raise _Failure(
+            f"{old.host} says that the address has moved to {new.scheme}://{new.netloc.decode()}{new.path}. "
+            f"A {request.method} is never sent twice, so change the step's web address.",
+            may_have_happened=True,
+        )
+    headers = httpx.Headers(_OUR_HEADERS)
+    if _same_service(old, new):  # any header that an author wrote may be a credential
+        headers = request.headers.copy()
+        for name in ("Host", "Content-Length", "Content-Type"):
+            headers.pop(name, None)
+    return httpx.Request(request.method if reads else "GET", new, headers=headers)
+
+
+def _same_service(old: httpx.URL, new: httpx.URL) -> bool:
+    made_secure = (old.scheme, old.port, new.scheme, new.port) == ("http", None, "https", None)
+    return old.host == new.host and (made_secure or (old.scheme, old.port) == (new.scheme, new.port))
+
+
+def _transport(*, keep_alive: bool) -> GuardedTransport:
+    mine = _transports.setdefault(asyncio.get_running_loop(), {})
+    if keep_alive not in mine:
+        mine[keep_alive] = GuardedTransport(keep_alive=keep_alive)
+    return mine[keep_alive]
+
+
+async def close() -> None:
+    for transport in _transports.pop(asyncio.get_running_loop(), {}).values():
+        await transport.aclose()

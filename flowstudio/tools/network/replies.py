@@ -1,0 +1,87 @@
+"""Reads a reply's body: unpacked within a size limit, decoded, and parsed if it is JSON."""
+
+import codecs
+import zlib
+from contextlib import suppress
+
+import httpx
+
+from flowstudio.language import codec
+from flowstudio.language.values import Json
+
+MAX_REPLY_BYTES = 10_000_000
+_EXCERPT_LENGTH = 300
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+# Python knows these names, but they are not character sets.
+_NOT_CHARSETS = {"punycode", "idna", "unicode-escape", "raw-unicode-escape", "utf-7"}
+
+
+class UnreadableReplyError(Exception):
+    """Its message completes “The reply …”."""
+
+
+async def read_body(reply: httpx.Response) -> Json:
+    data = await _read_bytes(reply)
+    if not data:
+        return None
+    text = _decode(data, reply.charset_encoding)
+    media_type = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if not media_type.endswith(("/json", "+json")):
+        return text
+    try:
+        return codec.read(text) if text.strip() else None
+    except codec.UnreadableJsonError as error:
+        raise UnreadableReplyError(f"could not be read. {error}") from None
+
+
+async def read_excerpt(reply: httpx.Response) -> str:
+    """The start of a refusal, which often says why. Its status stands even if the rest cannot be read."""
+    try:
+        text = _decode(await _read_bytes(reply), reply.charset_encoding)
+    except (UnreadableReplyError, httpx.TransportError):
+        return ""
+    line = " ".join(text[: _EXCERPT_LENGTH * 10].replace("\0", " ").split())
+    return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH] + "…"
+
+
+async def _read_bytes(reply: httpx.Response) -> bytes:
+    data = bytearray()
+    async for chunk in reply.aiter_raw():
+        data += chunk
+        _hold_to_limit(data)
+    packing = reply.headers.get("content-encoding", "").strip().lower()
+    if data and packing in ("gzip", "x-gzip", "deflate"):
+        return _unpack(bytes(data))
+    if data and packing in ("br", "zstd", "compress"):
+        raise UnreadableReplyError(f"is packed as “{packing}”, which Flowstudio cannot unpack.")
+    return bytes(data)
+
+
+def _unpack(packed: bytes) -> bytes:
+    """httpx would unpack each chunk whole, however large it turned out."""
+    for window in (zlib.MAX_WBITS | 32, -zlib.MAX_WBITS):  # gzip or zlib, then bare deflate
+        unpacker = zlib.decompressobj(window)
+        with suppress(zlib.error):
+            data = unpacker.decompress(packed, MAX_REPLY_BYTES + 1)
+            _hold_to_limit(data)
+            if unpacker.eof and not unpacker.unused_data.strip(b"\0\r\n"):
+                return data
+    raise UnreadableReplyError("could not be unpacked.")
+
+
+def _hold_to_limit(data: bytes | bytearray) -> None:
+    if len(data) > MAX_REPLY_BYTES:
+        raise UnreadableReplyError(f"is larger than the limit of {MAX_REPLY_BYTES // 1_000_000} MB.")
+
+
+def _decode(data: bytes, declared: str | None) -> str:
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    for charset in (marked, declared, "utf-8"):
+        with suppress(LookupError, ValueError):
+            if charset and codecs.lookup(charset).name not in _NOT_CHARSETS:
+                return data.decode(charset)
+    return data.decode("cp1252", errors="replace")
