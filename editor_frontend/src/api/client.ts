@@ -1,5 +1,6 @@
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from "./json";
 import type { Fault } from "./language";
+import { setReachable } from "./reachability";
 
 export const API_ROOT = "/api/v1/";
 const UNREACHABLE = "Flowstudio cannot be reached. Check your connection and try again.";
@@ -61,9 +62,11 @@ async function request<T>(method: string, path: string, body: unknown, options: 
     text = await response.text();
   } catch (error) {
     if (options.signal?.aborted) throw error;
+    setReachable(false);
     throw new ApiError(0, { detail: UNREACHABLE });
   }
   const answer = readAnswer(text);
+  setReachable(answer !== undefined || response.status < 502);
   if (response.ok && answer !== undefined) return answer as T;
   if (response.status === 401) logInAgain();
   throw new ApiError(response.status, isObject(answer) ? answer : {});

@@ -1,0 +1,16 @@
+import { queryOptions } from "@tanstack/react-query";
+import { api } from "./client";
+import { getAll } from "./paging";
+import type { FlowDetail, FlowSummary, Version } from "./schema";
+
+export const flowQuery = (id: string) =>
+  queryOptions({ queryKey: ["flow", id, "summary"], queryFn: () => api.get<FlowDetail>(`flows/${id}/`), gcTime: 0 });
+
+export const allFlowsQuery = queryOptions({ queryKey: ["flows", "all"], queryFn: () => getAll<FlowSummary>("flows/") });
+
+export const versionQuery = (id: string, version: number) =>
+  queryOptions({
+    queryKey: ["version", id, version],
+    queryFn: () => api.get<Version>(`flows/${id}/versions/${version}/`),
+    staleTime: Infinity,
+  });

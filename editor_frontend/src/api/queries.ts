@@ -1,0 +1,12 @@
+import { QueryClient } from "@tanstack/react-query";
+import { ApiError } from "./client";
+
+const mayPass = (error: Error) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    // "always": a server on this machine answers even when the browser thinks that it is offline.
+    queries: { networkMode: "always", refetchOnReconnect: true, retry: (count, error) => count < 2 && mayPass(error) },
+    mutations: { networkMode: "always" },
+  },
+});

@@ -1,0 +1,76 @@
+/** The one websocket. It reconnects by itself, and subscribes again from where each listener left off. */
+import { parseJson, stringifyJson } from "./json";
+import type { Card, Run, RunEvent } from "./schema";
+
+export type Push =
+  | { type: "event"; runId: string; event: RunEvent }
+  | { type: "run"; run: Run }
+  | { type: "checkpoint"; checkpoint: Card }
+  | { type: "error"; message: string };
+
+interface Listener {
+  subscribe: () => object;
+  unsubscribe: object;
+  receive: (push: Push) => void;
+  /** Asks over HTTP for what the socket would have said. */
+  poll: () => Promise<void>;
+}
+
+const POLL_MS = 2_000;
+// A link can die without closing, so even an open socket is checked up on.
+const POLL_WHILE_OPEN_MS = 30_000;
+const LONGEST_RECONNECT_MS = 5_000;
+
+const listeners = new Map<Listener, () => void>();
+let socket: WebSocket | undefined;
+let failures = 0;
+
+const isOpen = () => socket?.readyState === WebSocket.OPEN;
+
+function send(message: object): void {
+  if (isOpen()) socket?.send(stringifyJson(message));
+}
+
+function connect(): void {
+  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/`);
+  socket.onopen = () => {
+    failures = 0;
+    for (const [listener, poll] of listeners) {
+      send(listener.subscribe());
+      poll();
+    }
+  };
+  socket.onmessage = ({ data }: MessageEvent<string>) => {
+    const push = parseJson(data) as unknown as Push;
+    for (const listener of listeners.keys()) listener.receive(push);
+  };
+  socket.onclose = () => {
+    const pause = Math.min(250 * 2 ** failures++, LONGEST_RECONNECT_MS);
+    setTimeout(connect, pause * (0.5 + Math.random() / 2));
+  };
+}
+
+/** Keeps a listener up to date, by socket or else by polling, until the returned function is called. */
+export function listen(listener: Listener): () => void {
+  let polledAt = 0;
+  let polling = false;
+  const poll = () => {
+    if (polling) return;
+    polling = true;
+    polledAt = Date.now();
+    void listener.poll().finally(() => (polling = false));
+  };
+  const timer = setInterval(() => {
+    if (!isOpen() || Date.now() - polledAt > POLL_WHILE_OPEN_MS) poll();
+  }, POLL_MS);
+
+  listeners.set(listener, poll);
+  if (!socket) connect();
+  send(listener.subscribe());
+  poll();
+  return () => {
+    clearInterval(timer);
+    listeners.delete(listener);
+    send(listener.unsubscribe);
+  };
+}

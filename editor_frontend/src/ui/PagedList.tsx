@@ -1,0 +1,50 @@
+import { Button, Paper, Table } from "@mantine/core";
+import type { ReactNode } from "react";
+import type { Paged } from "../api/paging";
+import { Pending } from "./States";
+
+interface Props<T> {
+  query: Paged<T>;
+  empty: ReactNode;
+  children: (items: T[]) => ReactNode;
+}
+
+export function PagedList<T>({ query, empty, children }: Props<T>) {
+  if (!query.data) return <Pending query={query} />;
+  if (!query.data.length) return <Paper withBorder>{empty}</Paper>;
+  return (
+    <>
+      {children(query.data)}
+      {query.hasNextPage && (
+        <Button
+          variant="default"
+          mx="auto"
+          loading={query.isFetchingNextPage}
+          onClick={() => void query.fetchNextPage()}
+        >
+          Show more
+        </Button>
+      )}
+    </>
+  );
+}
+
+/** A table whose rows fold into blocks on a phone. */
+export function ListTable({ columns, children }: { columns: string[]; children: ReactNode }) {
+  return (
+    <Paper withBorder style={{ overflow: "hidden" }}>
+      <Table className="list-table" verticalSpacing="sm" horizontalSpacing="md" highlightOnHover>
+        <Table.Thead>
+          <Table.Tr>
+            {columns.map((column) => (
+              <Table.Th key={column} className={column === "Actions" ? "actions" : undefined}>
+                {column}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>{children}</Table.Tbody>
+      </Table>
+    </Paper>
+  );
+}

@@ -1,0 +1,60 @@
+import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from "@mantine/core";
+import { CircleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function Loading() {
+  return (
+    <Center p="xl" role="progressbar" aria-label="Loading">
+      <Loader size="sm" />
+    </Center>
+  );
+}
+
+export function Empty({
+  icon,
+  title,
+  children,
+  action,
+}: {
+  icon: ReactNode;
+  title: string;
+  children?: ReactNode;
+  action?: ReactNode;
+}) {
+  return (
+    <Stack align="center" gap="xs" py={56} px="md" ta="center">
+      <ThemeIcon size={56} radius="xl" variant="light" aria-hidden>
+        {icon}
+      </ThemeIcon>
+      <Text fw={600} size="lg">
+        {title}
+      </Text>
+      <Text c="dimmed" size="sm" maw={420}>
+        {children}
+      </Text>
+      {action}
+    </Stack>
+  );
+}
+
+/** Draws nothing without an error, so it can stand wherever one may come. */
+export function Failure({ error, retry }: { error: Error | null | undefined; retry?: () => unknown }) {
+  if (!error) return null;
+  return (
+    <Alert color="red" icon={<CircleAlert size={18} />}>
+      <Stack gap="xs" align="flex-start">
+        {error.message}
+        {retry && (
+          <Button size="xs" variant="default" onClick={() => void retry()}>
+            Try again
+          </Button>
+        )}
+      </Stack>
+    </Alert>
+  );
+}
+
+/** What stands in for a query's data until it is there. */
+export function Pending({ query }: { query: { error: Error | null; refetch: () => unknown } }) {
+  return query.error ? <Failure error={query.error} retry={query.refetch} /> : <Loading />;
+}

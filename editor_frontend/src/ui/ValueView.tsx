@@ -1,0 +1,124 @@
+import { Table, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
+import { FileLink } from "./FileLink";
+import { labelOf, showDate, showMoney } from "./format";
+import { useFirst } from "./useFirst";
+
+/** What is known about a value. Every field of the language is one. */
+export interface Shape {
+  type?: string | null;
+  currency?: string | null;
+  items?: Shape | null;
+  fields?: (Shape & { name: string; label?: string | null })[] | null;
+}
+
+const MOST_COLUMNS = 8;
+const LONG_TEXT = 2_000;
+
+const fieldOf = (shape: Shape | null | undefined, name: string) =>
+  shape?.fields?.find((field) => field.name === name) ?? { name };
+
+/** Any value, for someone who has never seen JSON. */
+export function ValueView({ value, field }: { value: Json | undefined; field?: Shape | null }): ReactNode {
+  if (value == null || value === "") return <Blank>Nothing</Blank>;
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (isNumber(value))
+    return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
+  if (typeof value === "string") {
+    if (field?.type === "file") return <FileLink id={value} />;
+    if (value.length > LONG_TEXT) return <LongText text={value} />;
+    return <span className="typed-text">{field?.type === "date" ? showDate(value) : value}</span>;
+  }
+  if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Blank>None</Blank>;
+  return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Blank>Nothing</Blank>;
+}
+
+function Blank({ children }: { children: string }) {
+  return (
+    <Text span inherit c="dimmed">
+      {children}
+    </Text>
+  );
+}
+
+function LongText({ text }: { text: string }) {
+  return (
+    <details>
+      <summary>{text.slice(0, 200)}…</summary>
+      <span className="typed-text">{text}</span>
+    </details>
+  );
+}
+
+export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }) {
+  return (
+    <dl className="facts">
+      {facts.map(([label, value], index) => (
+        <div key={index}>
+          <dt>{label}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function Keys({ object, shape }: { object: JsonObject; shape?: Shape | null }) {
+  const [entries, more] = useFirst(Object.entries(object), 50);
+  const facts = entries.map(([name, value]): [string, ReactNode] => {
+    const field = fieldOf(shape, name);
+    return [labelOf(field), <ValueView key={name} value={value} field={field} />];
+  });
+  return (
+    <>
+      <Facts facts={facts} />
+      {more}
+    </>
+  );
+}
+
+function Items({ items, shape }: { items: Json[]; shape?: Shape | null }) {
+  const [first, more] = useFirst(items, 20);
+  const rows = first.filter(isObject);
+  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))].map((name) => fieldOf(shape, name));
+  const isFlat = rows.every((row) => !Object.values(row).some(isObject));
+  const isTable = rows.length === first.length && isFlat && columns.length > 0 && columns.length <= MOST_COLUMNS;
+  return (
+    <>
+      {isTable ? (
+        <div className="value-table" tabIndex={0}>
+          <Table withTableBorder fz="inherit" verticalSpacing={4}>
+            <Table.Thead>
+              <Table.Tr>
+                {columns.map((column) => (
+                  <Table.Th key={column.name}>{labelOf(column)}</Table.Th>
+                ))}
+              </Table.Tr>
+            </Table.Thead>
+            <Table.Tbody>
+              {rows.map((row, index) => (
+                <Table.Tr key={index}>
+                  {columns.map((column) => (
+                    <Table.Td key={column.name}>
+                      <ValueView value={own(row, column.name)} field={column} />
+                    </Table.Td>
+                  ))}
+                </Table.Tr>
+              ))}
+            </Table.Tbody>
+          </Table>
+        </div>
+      ) : (
+        <ol className="value-list">
+          {first.map((item, index) => (
+            <li key={index}>
+              <ValueView value={item} field={shape} />
+            </li>
+          ))}
+        </ol>
+      )}
+      {more}
+    </>
+  );
+}

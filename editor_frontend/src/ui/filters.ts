@@ -1,0 +1,13 @@
+import { useSearchParams } from "wouter";
+
+/** A list's filters live in its URL, so that it can be shared and gone back to. */
+export function useFilters() {
+  const [params, setParams] = useSearchParams();
+  const set = (key: string, value: string | null) => {
+    const next = new URLSearchParams(location.search);
+    if (value) next.set(key, value);
+    else next.delete(key);
+    setParams(next, { replace: true });
+  };
+  return { get: (key: string) => params.get(key) ?? "", set, any: params.size > 0 };
+}

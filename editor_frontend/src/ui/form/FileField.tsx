@@ -1,0 +1,69 @@
+import { Button, CloseButton, Group, Input, Text } from "@mantine/core";
+import { useIsMutating, useMutation } from "@tanstack/react-query";
+import { Upload } from "lucide-react";
+import { useId, useRef } from "react";
+import { api } from "../../api/client";
+import type { StoredFile } from "../../api/schema";
+import { FileLink } from "../FileLink";
+
+const UPLOADS = { mutationKey: ["upload"] };
+
+/** A form must not be sent while one of its files is still on its way. */
+export const useIsUploading = () => useIsMutating(UPLOADS) > 0;
+
+interface Props {
+  label: string;
+  description?: string | null;
+  required: boolean;
+  error?: string;
+  value: string | null;
+  onChange: (id: string | null) => void;
+}
+
+export function FileField({ value, onChange, error, ...frame }: Props) {
+  const id = useId();
+  const picker = useRef<HTMLInputElement>(null);
+  const upload = useMutation({
+    ...UPLOADS,
+    mutationFn: (file: File) => {
+      const form = new FormData();
+      form.set("file", file);
+      return api.post<StoredFile>("files/", form);
+    },
+    onSuccess: (file) => onChange(file.id),
+  });
+  const action = value ? "Replace" : "Choose a file";
+  return (
+    <Input.Wrapper {...frame} id={id} error={upload.error?.message ?? error}>
+      <input
+        id={id}
+        ref={picker}
+        type="file"
+        hidden
+        onChange={({ currentTarget }) => {
+          if (currentTarget.files?.[0]) upload.mutate(currentTarget.files[0]);
+          currentTarget.value = "";
+        }}
+      />
+      <Group gap="xs" my={4}>
+        <Button
+          variant="default"
+          leftSection={<Upload size={16} />}
+          loading={upload.isPending}
+          aria-label={`${action}: ${frame.label}`}
+          onClick={() => picker.current?.click()}
+        >
+          {action}
+        </Button>
+        {value && (
+          <>
+            <Text size="sm">
+              <FileLink id={value} />
+            </Text>
+            <CloseButton aria-label={`Remove ${frame.label}`} onClick={() => onChange(null)} />
+          </>
+        )}
+      </Group>
+    </Input.Wrapper>
+  );
+}

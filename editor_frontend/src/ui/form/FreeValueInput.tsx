@@ -1,0 +1,83 @@
+import { ActionIcon, Box, Button, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
+import { Plus, Trash2 } from "lucide-react";
+import { FREE_KINDS, freeDraft, freeFault, type FreeDraft, type FreeKind } from "./freeValue";
+
+interface Props {
+  label: string;
+  draft: FreeDraft;
+  onChange: (draft: FreeDraft) => void;
+}
+
+/** Builds a value that no field describes: a signal's details, a pretend result. */
+export function FreeValueInput({ label, draft, onChange }: Props) {
+  const kinds = Object.entries(FREE_KINDS).map(([value, name]) => ({ value, label: name }));
+  const setText = (text: string) => onChange({ ...draft, text });
+  return (
+    <Stack gap={6}>
+      <Group gap={6} wrap="nowrap" align="flex-start">
+        <NativeSelect
+          aria-label={`Kind of ${label}`}
+          data={kinds}
+          value={draft.kind}
+          onChange={(event) => onChange({ ...draft, kind: event.currentTarget.value as FreeKind })}
+        />
+        {(draft.kind === "text" || draft.kind === "number") && (
+          <TextInput
+            aria-label={label}
+            flex={1}
+            value={draft.text}
+            error={freeFault(draft)}
+            onChange={(event) => setText(event.currentTarget.value)}
+          />
+        )}
+      </Group>
+      {(draft.kind === "object" || draft.kind === "list") && <Parts {...{ label, draft, onChange }} />}
+    </Stack>
+  );
+}
+
+function Parts({ label, draft, onChange }: Props) {
+  const { parts } = draft;
+  const setParts = (next: FreeDraft["parts"]) => onChange({ ...draft, parts: next });
+  return (
+    <Stack gap="xs" className="nested">
+      {parts.map((part, index) => {
+        const partLabel = (draft.kind === "object" && part.name) || `${label} ${index + 1}`;
+        return (
+          <Group key={index} gap={4} wrap="nowrap" align="flex-start">
+            <Box flex={1} miw={0}>
+              {draft.kind === "object" && (
+                <TextInput
+                  aria-label={`Name ${index + 1} in ${label}`}
+                  placeholder="Name"
+                  mb={6}
+                  value={part.name}
+                  onChange={(event) => setParts(parts.with(index, { ...part, name: event.currentTarget.value }))}
+                />
+              )}
+              <FreeValueInput label={partLabel} draft={part} onChange={(next) => setParts(parts.with(index, next))} />
+            </Box>
+            <ActionIcon
+              variant="subtle"
+              color="gray"
+              mt={4}
+              aria-label={`Remove ${partLabel}`}
+              onClick={() => setParts(parts.toSpliced(index, 1))}
+            >
+              <Trash2 size={16} />
+            </ActionIcon>
+          </Group>
+        );
+      })}
+      <Button
+        variant="subtle"
+        size="compact-sm"
+        mr="auto"
+        leftSection={<Plus size={14} />}
+        onClick={() => setParts([...parts, freeDraft("")])}
+      >
+        Add to {label}
+      </Button>
+    </Stack>
+  );
+}

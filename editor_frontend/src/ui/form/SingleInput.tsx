@@ -1,0 +1,97 @@
+import { Group, NativeSelect, Radio, Select, Text, Textarea, TextInput } from "@mantine/core";
+import type { ChangeEvent } from "react";
+import { isNumber, type Json } from "../../api/json";
+import type { ItemField } from "../../api/language";
+import { useDirectory } from "../../api/people";
+import { asTyped, isDay } from "../format";
+import { FileField } from "./FileField";
+
+interface Props {
+  field: ItemField;
+  label: string;
+  value: Json;
+  onChange: (value: Json) => void;
+  error?: string;
+}
+
+/** A field that holds one value. A number stays the text that was typed. */
+export function SingleInput({ field, label, value, onChange, error }: Props) {
+  const required = field.required !== false;
+  const frame = { label, description: field.help, error, required };
+  const text = isNumber(value) ? asTyped(value) : typeof value === "string" ? value : "";
+  const typed = {
+    ...frame,
+    value: text,
+    onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.currentTarget.value || null),
+  };
+
+  switch (field.type) {
+    case "number": {
+      const currency = field.currency && (
+        <Text size="sm" c="dimmed">
+          {field.currency}
+        </Text>
+      );
+      return (
+        <TextInput
+          {...typed}
+          inputMode="decimal"
+          autoComplete="off"
+          rightSection={currency}
+          rightSectionWidth={currency ? 52 : undefined}
+        />
+      );
+    }
+    case "date":
+      // The browser's picker would hide a default that has a time of day.
+      return <TextInput {...typed} type={!text || isDay(text) ? "date" : "text"} max="9999-12-31" />;
+    case "choice":
+      return (
+        <NativeSelect {...typed} data={[{ value: "", label: "Choose…" }, ...new Set(field.options?.filter(Boolean))]} />
+      );
+    case "boolean":
+      return (
+        <Radio.Group
+          {...frame}
+          value={value === null ? "" : value ? "yes" : "no"}
+          onChange={(next) => onChange(next ? next === "yes" : null)}
+        >
+          <Group mt={6} mb={error ? 6 : 0}>
+            <Radio value="yes" label="Yes" />
+            <Radio value="no" label="No" />
+            {!required && <Radio value="" label="No answer" />}
+          </Group>
+        </Radio.Group>
+      );
+    case "person":
+      return <PersonSelect {...frame} value={text || null} onChange={onChange} />;
+    case "file":
+      return <FileField {...frame} value={text || null} onChange={onChange} />;
+    default:
+      return <Textarea {...typed} autosize minRows={1} maxRows={12} />;
+  }
+}
+
+interface PersonProps {
+  label: string;
+  description?: string | null;
+  required?: boolean;
+  error?: string;
+  value: string | null;
+  onChange: (name: string | null) => void;
+}
+
+export function PersonSelect(props: PersonProps) {
+  const people = useDirectory().data?.people ?? [];
+  return (
+    <Select
+      {...props}
+      data={[...new Set(props.value ? [...people, props.value] : people)]}
+      placeholder="Choose a person"
+      searchable
+      limit={100}
+      allowDeselect={!props.required}
+      nothingFoundMessage="Nobody has that name"
+    />
+  );
+}

@@ -1,0 +1,31 @@
+/** A form's value while it is being filled in. The server converts it; nothing here judges it. */
+import { isObject, type Json, type JsonObject } from "../../api/json";
+import type { Fault, Field, ItemField } from "../../api/language";
+
+export function blankValue(field: ItemField): Json {
+  if (field.default != null) return field.default;
+  if (field.required === false) return null;
+  if (field.type === "list") return field.items ? [blankValue(field.items)] : [];
+  return field.type === "object" ? blankValues(field.fields ?? []) : null;
+}
+
+export function blankValues(fields: Field[]): JsonObject {
+  return Object.fromEntries(fields.map((field) => [field.name, blankValue(field)]));
+}
+
+export function isBlank(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.every(isBlank);
+  return isObject(value) ? Object.values(value).every(isBlank) : value == null || value === "";
+}
+
+export const pointerTo = (parent: string, key: string | number) =>
+  `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+
+export function messageAt(faults: Fault[], at: string): string | undefined {
+  return (
+    faults
+      .filter((fault) => fault.at === at)
+      .map((fault) => fault.message)
+      .join(" ") || undefined
+  );
+}

@@ -1,0 +1,105 @@
+/** Numbers, money, time and names, as people read them. */
+import type { JsonNumber } from "../api/json";
+
+function browserLocale(): string {
+  try {
+    return new Intl.Locale(navigator.language).baseName;
+  } catch {
+    return "en"; // some systems report a name such as "en-US@posix"
+  }
+}
+
+/** Sent with every form, so that the server reads "1.200" as its typist meant it. */
+export const LOCALE = browserLocale();
+
+const MOST_DECIMALS = 20;
+
+/** Never rounds: a reviewer approves the amount that will be paid. */
+export function showMoney(amount: JsonNumber, currency: string, locale = LOCALE): string {
+  const digits = String(amount);
+  const fits = new RegExp(`^-?\\d{1,300}(\\.\\d{1,${MOST_DECIMALS}})?$`).test(digits);
+  if (!fits || !/^[A-Z]{3}$/.test(currency)) return `${digits} ${currency}`;
+  const format = new Intl.NumberFormat(locale, { style: "currency", currency, maximumFractionDigits: MOST_DECIMALS });
+  return format.format(digits as Intl.StringNumericLiteral);
+}
+
+/** What steps cost is counted in hundredths of no stated currency. */
+export function showCost(minorUnits: JsonNumber): string {
+  return (Number(minorUnits) / 100).toLocaleString(LOCALE, { minimumFractionDigits: 2, maximumFractionDigits: 6 });
+}
+
+/** A number as someone in that locale would type it, so that editing it keeps its meaning. */
+export function asTyped(number: JsonNumber, locale = LOCALE): string {
+  const point = new Intl.NumberFormat(locale).formatToParts(1.5).find((part) => part.type === "decimal");
+  return String(number).replace(".", point?.value ?? ".");
+}
+
+export function plural(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString(LOCALE)} ${count === 1 ? one : many}`;
+}
+
+export function showList(items: string[], joiner: "and" | "or" = "and"): string {
+  return new Intl.ListFormat("en-GB", { type: joiner === "or" ? "disjunction" : "conjunction" }).format(items);
+}
+
+const UNITS = [
+  ["day", 86_400_000],
+  ["hour", 3_600_000],
+  ["minute", 60_000],
+  ["second", 1_000],
+] as const;
+
+/** Its two largest units: "2 days", "1 hour 30 minutes". */
+export function showDuration(ms: number): string {
+  const largest = UNITS.findIndex(([, size]) => ms >= size);
+  if (largest < 0) return ms > 0 ? `${Math.round(ms)} ms` : "no time";
+  let left = ms;
+  const parts = UNITS.slice(largest, largest + 2).flatMap(([unit, size]) => {
+    const count = Math.floor(left / size);
+    left -= count * size;
+    return count ? [plural(count, unit)] : [];
+  });
+  return parts.join(" ");
+}
+
+const MOMENT = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "medium" });
+const DAY = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" });
+
+export function showTime(iso: string): string {
+  const moment = Date.parse(iso);
+  return Number.isNaN(moment) ? iso : MOMENT.format(moment);
+}
+
+export const isDay = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text);
+
+/** A day stays that day in every time zone, and a time with no zone is left as it is. */
+export function showDate(iso: string): string {
+  if (isDay(iso) && !Number.isNaN(Date.parse(iso))) return DAY.format(Date.parse(iso));
+  return /(Z|[+-]\d\d:\d\d)$/.test(iso) ? showTime(iso) : iso;
+}
+
+/** "5 minutes ago", "in 2 days". */
+export function showRelative(iso: string, now: number): string {
+  const ahead = Date.parse(iso) - now;
+  const unit = UNITS.slice(0, 3).find(([, size]) => Math.abs(ahead) >= size);
+  if (!unit) return ahead > 15_000 ? "in under a minute" : "just now";
+  const span = plural(Math.round(Math.abs(ahead) / unit[1]), unit[0]);
+  return ahead > 0 ? `in ${span}` : `${span} ago`;
+}
+
+export function showSize(bytes: number): string {
+  if (bytes < 1_000) return plural(bytes, "byte");
+  return bytes < 1_000_000 ? `${Math.round(bytes / 1_000)} kB` : `${(bytes / 1_000_000).toFixed(1)} MB`;
+}
+
+/** "dueDate" and "due_date" become "Due date". What already reads as words stays. */
+export function humanize(key: string): string {
+  const words = /\s/.test(key)
+    ? key
+    : key
+        .replace(/(?<=\p{Ll})\p{Lu}(?=\p{Ll})/gu, (letter) => ` ${letter.toLowerCase()}`)
+        .replace(/(?<=\p{L})[_-]+(?=[\p{L}\d])/gu, " ");
+  return words.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+}
+
+export const labelOf = (field: { name: string; label?: string | null }) => field.label || humanize(field.name);

@@ -1,0 +1,13 @@
+import { notifications } from "@mantine/notifications";
+
+export function notifyDone(message: string): void {
+  notifications.show({ message, color: "teal", role: "status" });
+}
+
+export function notifyFailure(error: unknown): void {
+  notifications.show({
+    message: error instanceof Error ? error.message : String(error),
+    color: "red",
+    autoClose: 10_000,
+  });
+}
