@@ -1,0 +1,1 @@
+"""Flows, their immutable versions, publishing, saved tests, and export and import."""

@@ -1,0 +1,123 @@
+"""Creating, saving, publishing and archiving. An actor of None is Flowstudio itself."""
+
+import uuid
+
+from django.db import IntegrityError, transaction
+from django.utils.timezone import now
+
+from flowstudio.audit import chain
+from flowstudio.audit.actions import record
+from flowstudio.flows.catalog import check_draft, stored
+from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
+from flowstudio.flows.lookup import version_id_of
+from flowstudio.flows.models import Flow, FlowVersion
+from flowstudio.flows.outline import id_of, text_of
+from flowstudio.language import codec
+from flowstudio.language.faults import Fault, FaultsError, fault
+from flowstudio.language.flow import FLOW_FORMAT
+from flowstudio.language.limits import MAX_NAME_LENGTH
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User, fold
+
+_LISTED_DESCRIPTION_LENGTH = 2_000
+
+
+@transaction.atomic
+def create_flow(owner: User, definition: Json, note: str = "", *, actor: User | None) -> Flow:
+    key = id_of(definition)
+    flow = Flow(
+        workspace_id=owner.workspace_id, key=key, owner=owner, newest_id=uuid.uuid4(), updated_at=now()
+    )
+    try:
+        flow.save()
+    except IntegrityError:
+        raise Problem(409, f"There is already a flow with the id “{key}”. It may be archived.") from None
+    flow.newest = _append(flow, None, definition, note, actor)
+    return flow
+
+
+@transaction.atomic
+def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, actor: User) -> FlowVersion:
+    if id_of(definition) != flow.key:
+        raise FaultsError(
+            [fault("invalid", "/id", f"A flow's id cannot change. This one's is “{flow.key}”.")]
+        )
+    flow = hold(flow)
+    previous = flow.versions.defer("text").get(id=flow.newest_id)
+    if base != previous.number:
+        raise Problem(
+            409,
+            f"Your changes start from version {base}, but the newest is version {previous.number}, "
+            f"saved by {previous.author or 'Flowstudio'}. Nothing was overwritten.",
+            newest_version=previous.number,
+        )
+    flow.newest_id, flow.updated_at = uuid.uuid4(), now()
+    flow.save(update_fields=["newest", "updated_at"])
+    return _append(flow, previous, definition, note, actor)
+
+
+def publish(flow: Flow, number: int, *, actor: User | None) -> list[Fault]:
+    """Gives the version's warnings."""
+    version, definition, _ = stored(version_id_of(flow, number))
+    report = check_draft(flow.workspace_id, definition)
+    if report.flow is None:
+        detail = f"Version {number} has problems. Fix them, and then publish."
+        raise Problem(422, detail, faults=report.faults)
+    with transaction.atomic():
+        flow = hold(flow)
+        if flow.published_id != version.id:
+            flow.published_id, flow.updated_at = version.id, now()
+            flow.save(update_fields=["published", "updated_at"])
+            note_down(flow, "flow.published", {"version": number}, actor=actor)
+    return report.faults
+
+
+@transaction.atomic
+def set_archived(flow: Flow, archived: bool, *, actor: User) -> None:
+    """Runs under way carry on, and so do the flows that call it."""
+    flow = hold(flow)
+    if flow.archived != archived:
+        flow.archived, flow.updated_at = archived, now()
+        flow.save(update_fields=["archived", "updated_at"])
+        note_down(flow, "flow.archived" if archived else "flow.restored", {}, actor=actor)
+
+
+def hold(flow: Flow) -> Flow:
+    """The flow as it now stands, locked until commit. Runs may still refer to it meanwhile."""
+    return Flow.objects.select_for_update(no_key=True).get(pk=flow.pk)
+
+
+def note_down(flow: Flow, action: str, details: JsonObject, *, actor: User | None) -> None:
+    record(flow.workspace_id, action, flow.key, actor=actor, flow_id=flow.key, details=details)
+
+
+def _append(
+    flow: Flow, previous: FlowVersion | None, definition: JsonObject, note: str, actor: User | None
+) -> FlowVersion:
+    number = previous.number + 1 if previous else 1
+    text = codec.dumps({**definition, "version": number})
+    if len(text) > MAX_DEFINITION_LENGTH:
+        raise Problem(413, f"The flow is larger than the limit of {MAX_DEFINITION_LENGTH // 1_000_000} MB.")
+    name = text_of(definition, "name", MAX_NAME_LENGTH) or flow.key
+    description = text_of(definition, "description", _LISTED_DESCRIPTION_LENGTH)
+    version = FlowVersion(
+        id=flow.newest_id,
+        flow=flow,
+        number=number,
+        format=FLOW_FORMAT,
+        author=actor.name if actor else None,
+        note=note,
+        created_at=flow.updated_at,
+        name=name,
+        description=description,
+        folded_words=fold(f"{flow.key} {name} {description}"),
+        salt=chain.new_salt(),
+        text=text,
+    )
+    version.digest = version.payload_digest()
+    version.hash = version.hash_after(previous.hash if previous else chain.START)
+    version.save(force_insert=True)
+    details = {"version": number, "name": name, "note": note, "hash": version.hash}
+    note_down(flow, "flow.saved" if previous else "flow.created", details, actor=actor)
+    return version

@@ -1,0 +1,76 @@
+import uuid
+
+from django.db import models
+
+from flowstudio.audit import chain
+from flowstudio.language import codec
+from flowstudio.language.moments import to_ms
+from flowstudio.language.values import JsonObject
+from flowstudio.web.columns import JsonTextField
+
+
+class Flow(models.Model):
+    workspace = models.ForeignKey(
+        "workspaces.Workspace", models.PROTECT, db_index=False, related_name="flows"
+    )
+    key = models.CharField(max_length=100)  # the definition's `id`, which is unique only within a workspace
+    owner = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
+    # Its first version is written just after it, in the same transaction, when the constraint is checked.
+    newest = models.ForeignKey("FlowVersion", models.PROTECT, related_name="+")
+    published = models.ForeignKey("FlowVersion", models.PROTECT, null=True, related_name="+")
+    archived = models.BooleanField(default=False)
+    updated_at = models.DateTimeField()
+    last_run_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="unique_flow_key")]
+
+
+class FlowVersion(models.Model):
+    """Append-only. Its id is never used twice, not even after a rollback, so caches can rely on it."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    flow = models.ForeignKey(Flow, models.PROTECT, db_index=False, related_name="versions")
+    number = models.IntegerField()
+    format = models.IntegerField()
+    author = models.TextField(null=True)  # a name; null for the examples
+    note = models.TextField()
+    created_at = models.DateTimeField()
+    # Copied out of the definition, for lists and search.
+    name = models.TextField()
+    description = models.TextField()
+    folded_words = models.TextField()
+    salt = models.CharField(max_length=32)
+    digest = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+    text = models.TextField()  # the definition, as the very JSON that was digested
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["flow", "number"], name="unique_flow_version")]
+
+    @property
+    def definition(self) -> JsonObject:
+        definition: JsonObject = codec.loads(self.text)
+        return definition
+
+    def payload_digest(self) -> str:
+        return chain.digest(self.salt, codec.dumps([self.name, self.description, self.note, self.text]))
+
+    def hash_after(self, previous: str) -> str:
+        where = (self.flow.workspace_id, self.flow.key, self.number, self.id.hex)
+        return chain.link(
+            previous, "version", *where, self.format, self.author, to_ms(self.created_at), self.digest
+        )
+
+
+class SavedTest(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    flow = models.ForeignKey(Flow, models.CASCADE, related_name="tests")
+    position = models.IntegerField()
+    name = models.TextField()
+    input = JsonTextField()
+    outcomes = JsonTextField()
+    expect = JsonTextField()
+
+    class Meta:
+        ordering = ["position"]
