@@ -1,0 +1,77 @@
+"""Checks the answers that a flow gives in a person's place: defaults, and a vote's veto."""
+
+from collections.abc import Sequence
+
+from flowstudio.language.checker.comparisons import check_option, literal_words
+from flowstudio.language.checker.inputs import passes_door
+from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
+from flowstudio.language.checker.value_types import TEXT, ValueType, of_field, of_literal
+from flowstudio.language.checker.wording import quoted
+from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.steps import CheckpointStep
+from flowstudio.language.values import Json
+
+
+def check_defaults(fields: Sequence[NamedField] | None, at: str, reading: Reading, *, filled: bool) -> None:
+    """`filled` says whether a default is a template."""
+    for number, field in enumerate(fields or ()):
+        _check_default(field, quoted(field.label or field.name), f"{at}/{number}", reading, filled)
+
+
+def _check_default(field: ItemField, title: str, at: str, reading: Reading, filled: bool) -> None:
+    if field.items:
+        _check_default(field.items, title, f"{at}/items", reading, filled)
+    check_defaults(field.fields, f"{at}/fields", reading, filled=filled)
+    if field.default is None:
+        return
+    at, wanted = f"{at}/default", of_field(field)
+    if filled and _has_template(field.default):
+        given = reading.template(field.default, at, EMPTY_BY_DESIGN)
+        if given.kind != "any" and wanted.family not in (given.family, "text"):
+            reading.report(
+                "type-mismatch", at, f"fills {title}, which is {wanted.words}, with {given.words}."
+            )
+    elif not passes_door(field, field.default):
+        _refuse(field.default, wanted, at, reading, f"gives {title} the default")
+
+
+def _has_template(value: Json) -> bool:
+    if type(value) is dict or type(value) is list:
+        return any(map(_has_template, value.values() if type(value) is dict else value))
+    return type(value) is str and "{{" in value
+
+
+def check_stand_ins(step: CheckpointStep, choice: ValueType | None, reading: Reading) -> None:
+    if step.veto is not None and choice:
+        _check_answer(step.veto, choice, "/veto", reading, "gives the veto to")
+    if step.default is None:
+        return
+    opening = "answers at its deadline with"
+    if step.fields is None:
+        _check_answer(step.default, choice or TEXT, "/default", reading, opening)
+    elif type(step.default) is not dict:
+        message = f"{opening} {literal_words(step.default)}, but its answer is a filled-in form."
+        reading.report("type-mismatch", "/default", message)
+    else:
+        if choice:
+            _check_answer(step.default.get("choice"), choice, "/default/choice", reading, opening)
+        for field in step.fields:
+            given = step.default.get(field.name)
+            if given is not None:
+                _check_answer(given, of_field(field), "/default", reading, opening)
+
+
+def _check_answer(value: Json, wanted: ValueType, at: str, reading: Reading, opening: str) -> None:
+    if wanted.kind == "any":
+        return
+    if of_literal(value).family != wanted.family or (wanted.options and value not in wanted.options):
+        _refuse(value, wanted, at, reading, opening)
+
+
+def _refuse(value: Json, wanted: ValueType, at: str, reading: Reading, opening: str) -> None:
+    if wanted.options and type(value) is str:
+        check_option(value, wanted, at, reading, opening)
+    else:
+        reading.report(
+            "type-mismatch", at, f"{opening} {literal_words(value)}, where {wanted.words} belongs."
+        )

@@ -1,0 +1,105 @@
+"""A flow together with every flow that it can reach."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from flowstudio.language.catalog import Catalog
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.checker.graphs import forward_order
+from flowstudio.language.checker.inference import Inference
+from flowstudio.language.checker.outline import Block, Node
+from flowstudio.language.checker.routes import Routes
+from flowstudio.language.checker.shape import Shape, read_shape
+from flowstudio.language.checker.step_reads import Interface
+from flowstudio.language.checker.wording import quoted
+from flowstudio.language.faults import Fault
+from flowstudio.language.steps import SubflowStep
+from flowstudio.language.values import Json
+
+
+@dataclass(eq=False)
+class Relative:
+    shape: Shape
+    faults: list[Fault]
+    calls: dict[Node, Relative] = field(default_factory=dict)
+    routes: dict[Block, Routes] = field(default_factory=dict)
+    inference: Inference | None = None
+
+    @property
+    def title(self) -> str:
+        return quoted(self.shape.settings.get("name") or self.shape.settings.get("id") or "with no name")
+
+    @property
+    def first_error(self) -> Fault | None:
+        return next((one for one in self.faults if one.severity == "error"), None)
+
+
+class Family:
+    def __init__(self, definition: Json, catalog: Catalog, *, may_call_itself: bool) -> None:
+        self.catalog = catalog
+        self.root = _relative(definition)
+        self.by_id: dict[str, Relative] = {}
+        own_id = self.root.shape.settings.get("id") if may_call_itself else None
+        found = [self.root]
+        for relative in found:
+            for node in relative.shape.outline.nodes:
+                if not isinstance(node.step, SubflowStep):
+                    continue
+                flow_id = node.step.flow_id
+                if flow_id not in self.by_id and flow_id in catalog.flows:
+                    self.by_id[flow_id] = _relative(catalog.flows[flow_id])
+                    found.append(self.by_id[flow_id])
+                elif flow_id not in self.by_id and flow_id == own_id:
+                    self.by_id[flow_id] = self.root
+                if flow_id in self.by_id:
+                    relative.calls[node] = self.by_id[flow_id]
+        self.ids = {relative: flow_id for flow_id, relative in self.by_id.items()}
+        callees = {relative: list(relative.calls.values()) for relative in found}
+        # Each after those that it calls, but where they call each other.
+        self.members = forward_order(self.root, callees)[::-1]
+
+    def infer_types(self) -> None:
+        interfaces: dict[str, Interface] = {}
+        for relative in self.members:
+            relative.routes = {block: Routes(block) for block in relative.shape.outline.blocks}
+            relative.inference = Inference(relative.shape, relative.routes, self.catalog.tools, interfaces)
+            if relative in self.ids:
+                interfaces[self.ids[relative]] = relative.inference.interface
+
+    def faulty_calls(self) -> list[tuple[Node, Relative, Fault]]:
+        """The root's steps that lead to a flow with an error, at any depth; each with that flow and error."""
+        callers: dict[Relative, list[Relative]] = {relative: [] for relative in self.members}
+        for relative in self.members:
+            for callee in relative.calls.values():
+                callers[callee].append(relative)
+        causes = {one: (one, error) for one in self.members[:-1] if (error := one.first_error)}
+        spoilt = list(causes)
+        for relative in spoilt:
+            for caller in callers[relative]:
+                if caller not in causes and caller is not self.root:
+                    causes[caller] = causes[relative]
+                    spoilt.append(caller)
+        return [(node, *causes[callee]) for node, callee in self.root.calls.items() if callee in causes]
+
+    def checked(self) -> CheckedFlow:
+        called: dict[str, CheckedFlow] = {}
+        flows = {relative: self._checked(relative, called) for relative in self.members}
+        called.update({flow_id: flows[relative] for flow_id, relative in self.by_id.items()})
+        return flows[self.root]
+
+    def _checked(self, relative: Relative, called: dict[str, CheckedFlow]) -> CheckedFlow:
+        assert relative.shape.flow is not None, "a flow with a fault of shape is never checked"
+        currencies = relative.inference.currencies if relative.inference else {}
+        return CheckedFlow(
+            definition=relative.shape.flow,
+            steps={node.name: node.step for node in relative.shape.outline.nodes if node.step},
+            currencies={name: amounts for name, amounts in currencies.items() if amounts},
+            called=called,
+            tools=self.catalog.tools,
+        )
+
+
+def _relative(definition: Json) -> Relative:
+    shape = read_shape(definition)
+    return Relative(shape, list(shape.faults))

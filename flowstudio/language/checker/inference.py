@@ -1,0 +1,197 @@
+"""Walks a flow in the order of its routes, giving each write its type and checking each read."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+
+from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.checker import results
+from flowstudio.language.checker.comparisons import check_condition
+from flowstudio.language.checker.dataflow import GAPS, Point, Role, Slot
+from flowstudio.language.checker.defaults import check_defaults
+from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.guards import proven_by
+from flowstudio.language.checker.lookup import Lookup
+from flowstudio.language.checker.outline import Block, Node
+from flowstudio.language.checker.reading import Reading
+from flowstudio.language.checker.routes import Routes
+from flowstudio.language.checker.shape import Shape
+from flowstudio.language.checker.step_reads import Interface, StepReads, item_of
+from flowstudio.language.checker.value_types import (
+    ANY,
+    ANY_OBJECT,
+    Member,
+    ValueType,
+    choice_of,
+    either,
+    list_of,
+    member_of,
+    object_of,
+    of_fields,
+)
+from flowstudio.language.checker.wiring import Wiring
+from flowstudio.language.fields import Fields
+from flowstudio.language.paths import Path
+from flowstudio.language.steps import (
+    CheckpointStep,
+    DoneStep,
+    LoopStep,
+    MapStep,
+    ParallelStep,
+    SkippableStep,
+    SubflowStep,
+    WaitStep,
+)
+
+_FIELDS: TypeAdapter[Fields | None] = TypeAdapter(Fields | None)
+
+
+class Ending(NamedTuple):
+    """One way in which a flow or body completes."""
+
+    outcome: str | None = None
+    output: ValueType | None = None
+    handed_to: Interface | None = None
+
+
+def declared_input(shape: Shape) -> Fields | None:
+    return shape.flow.input if shape.flow else _FIELDS.validate_python(shape.settings.get("input"))
+
+
+class Inference:
+    def __init__(
+        self,
+        shape: Shape,
+        routes: Mapping[Block, Routes],
+        tools: Mapping[str, ToolSignature],
+        flows: Mapping[str, Interface],
+    ) -> None:
+        self._routes, self._flows = routes, flows
+        self._reads = StepReads(tools, flows)
+        fields = declared_input(shape)
+        members = None if fields is None else [member_of(field) for field in fields]
+        self.wiring = Wiring(shape.outline, routes, members, self._may_give_null)
+        self._lookup = Lookup(shape, self.wiring.slots, takes_any_input=fields is None)
+        self.findings = Findings()
+        self.currencies: dict[str | None, dict[Path, str]] = {}
+
+        endings = self._walk(shape.outline.top)
+        if self._lookup.met_untyped:
+            self.findings, self.currencies = Findings(), {}
+            endings = self._walk(shape.outline.top)
+        opening = self._reading(None, self.wiring.start)
+        allow = GAPS if fields is None else 0
+        opening.text(shape.settings.get("title"), "/title", allow)
+        opening.paths(shape.settings.get("uniqueBy"), "/uniqueBy", allow)
+        check_defaults(fields, "/input", opening, filled=False)
+        self.interface = _interface(fields, endings) if shape.flow else Interface()
+
+    def _may_give_null(self, node: Node) -> bool:
+        match node.step:
+            case CheckpointStep() as step:
+                return step.enough is not None
+            case WaitStep() as step:
+                return step.for_signal is None
+            case SubflowStep() as step:
+                return self._flows.get(step.flow_id, Interface()).may_give_null
+        return False
+
+    def _reading(self, node: Node | None, point: Point) -> Reading:
+        currencies = self.currencies.setdefault(node.name if node else None, {})
+        return Reading(self._lookup, self.findings, currencies, node, point.state)
+
+    def _settle(self, node: Node, role: Role, type: ValueType) -> None:
+        if write := self.wiring.writes.get((node, role)):
+            write.slot.settle(write, type)
+
+    def _walk(self, block: Block) -> list[Ending]:
+        routes = self._routes[block]
+        endings = [ending for node in routes.reached for ending in self._visit(node)]
+        for node in routes.unreached:
+            self._visit(node)
+        return endings
+
+    def _visit(self, node: Node) -> list[Ending]:
+        step = node.step
+        reading = self._reading(node, self.wiring.at_work[node])
+        skippable = isinstance(step, SkippableStep) and step.skip_if is not None
+        if isinstance(step, SkippableStep) and step.skip_if:
+            check_condition(step.skip_if, "/skipIf", self._reading(node, self.wiring.entries[node]))
+        if step and step.requires:
+            reading.paths(step.requires, "/requires", GAPS)
+        if isinstance(step, DoneStep):
+            reading.text(step.message, "/message")
+            output = None if step.output is None else reading.template(step.output, "/output")
+            return [Ending(step.outcome, output), *self._failure_endings(node)]
+
+        self._settle(node, "result", self._result(node, reading))
+        self._settle(node, "details", results.DETAILS)
+        if step is None and node in self._routes[node.block].endings:
+            return [Ending(handed_to=Interface()), *self._failure_endings(node)]
+        endings = self._failure_endings(node)
+        if node.next is None and node.kind != "branch":
+            called = self._flows.get(step.flow_id, Interface()) if isinstance(step, SubflowStep) else None
+            endings += [Ending(handed_to=called), *([Ending()] if skippable else [])]
+        return endings
+
+    def _failure_endings(self, node: Node) -> list[Ending]:
+        self._settle(node, "error", results.ERROR)
+        return [Ending()] if node.carries_on and not (node.failure_next or node.next) else []
+
+    def _result(self, node: Node, reading: Reading) -> ValueType:
+        match step := node.step:
+            case None:
+                self._settle(node, "item", ANY)
+                for body in node.bodies:
+                    self._walk(body)
+                return ANY
+            case LoopStep():
+                self._walk(node.bodies[0])
+                after = self._reading(node, self.wiring.ends[node.bodies[0]].every)
+                check_condition(step.until, "/until", after)
+                if step.give_up:
+                    check_condition(step.give_up, "/giveUp", after.knowing(proven_by(step.until, False)))
+                return results.LOOP_RESULT
+            case MapStep():
+                item = item_of(step, reading)
+                self._settle(node, "item", item)
+                return list_of(object_of([Member("item", item, label="Item"), *self._report(node.bodies[0])]))
+            case ParallelStep():
+                return object_of([Member(body.name, object_of(self._report(body))) for body in node.bodies])
+        return self._reads.result_of(step, reading)
+
+    def _report(self, body: Block) -> list[Member]:
+        endings = self._walk(body)
+        outputs = [ending.output or self._assigned(body) for ending in dict.fromkeys(endings)]
+        known = not body.in_doubt and not any(ending.handed_to for ending in endings)
+        may_fail = body.owner is not None and body.owner.carries_on
+        outcomes = [ending.outcome for ending in endings if not ending.handed_to]
+        return results.body_report(either(outputs) if known else None, outcomes, may_fail=may_fail)
+
+    def _assigned(self, body: Block) -> ValueType:
+        """The object of the keys that a pass through the body has assigned."""
+        own: dict[Slot, int] = {}
+        for write in self.wiring.writes_within(body):
+            own[write.slot] = own.get(write.slot, 0) | write.bit
+        members = []
+        for slot, writes in own.items():
+            bits = slot.at(self.wiring.ends[body].bare.state)
+            if bits & writes:
+                optional = bool(bits & (slot.written | GAPS) & ~writes)
+                members.append(Member(slot.key, slot.type_of(bits & writes), optional))
+        return object_of(members)
+
+
+def _interface(fields: Fields | None, endings: list[Ending]) -> Interface:
+    taken = ANY_OBJECT if fields is None else of_fields(fields, given=True)
+    types, may_give_null = [], False
+    for outcome, output, handed_to in endings:
+        if handed_to:
+            types.append(handed_to.result)
+            may_give_null |= handed_to.may_give_null
+        elif output or outcome:
+            types.append(output or choice_of([outcome or ""]))
+        else:
+            may_give_null = True
+    return Interface(taken, either(types), may_give_null)

@@ -1,0 +1,138 @@
+"""The values in reach at each step, for the editor's picker."""
+
+from __future__ import annotations
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from flowstudio.language.checker.dataflow import GAPS, Point, Slot
+from flowstudio.language.checker.results import RUN, RUN_LABEL
+from flowstudio.language.checker.value_types import Kind, ValueType
+from flowstudio.language.checker.wiring import Wiring
+from flowstudio.language.paths import Path, spell_path
+
+
+def _is_none(value: object) -> bool:
+    return value is None
+
+
+class ReachField(BaseModel):
+    name: str
+    label: str | None = Field(default=None, exclude_if=_is_none)
+    optional: bool
+    type: ReachType
+
+
+class ReachType(BaseModel):
+    type: Kind
+    options: list[str] | None = Field(default=None, exclude_if=_is_none)
+    currency: str | None = Field(default=None, exclude_if=_is_none)
+    items: ReachType | None = Field(default=None, exclude_if=_is_none)
+    fields: list[ReachField] | None = Field(default=None, exclude_if=_is_none)
+
+
+class ReachValue(BaseModel):
+    """A path is listed again only where other steps see it with another type; no step sees it twice."""
+
+    model_config = ConfigDict(populate_by_name=True, serialize_by_alias=True)
+
+    path: str
+    name: str
+    label: str
+    from_: str | None = Field(alias="from")
+    type: ReachType
+
+
+class ReachMasks(BaseModel):
+    """Hexadecimal; bit i stands for `values[i]`. No value is in both."""
+
+    sure: str
+    maybe: str
+
+
+class Reach(BaseModel):
+    values: list[ReachValue]
+    steps: dict[str, ReachMasks]
+    after: dict[str, ReachMasks]  # for a loop's `until` and `giveUp`
+
+
+def reach_of(wiring: Wiring) -> Reach:
+    cursor = _Cursor(wiring)
+    steps = {node.name: cursor.move_to(wiring.entries[node]) for node in wiring.at_work if node.name}
+    after = {
+        block.owner.name: cursor.move_to(ends.every)
+        for block, ends in wiring.ends.items()
+        if block.owner and block.owner.kind == "loop"
+    }
+    return Reach(values=cursor.values, steps=steps, after=after)
+
+
+class _Cursor:
+    """Goes from point to point, looking only at the keys in which they differ."""
+
+    def __init__(self, wiring: Wiring) -> None:
+        self.values: list[ReachValue] = []
+        self._owners = [slot for slot in wiring.slots.values() for _ in range(slot.bits.bit_length())]
+        self._places: dict[tuple[Slot, ValueType], int] = {}
+        self._shown: dict[Slot, int] = {}
+        self._types: dict[ValueType, ReachType] = {}
+        self._state = self._sure = self._maybe = 0
+        # A step that is not linked yet may use the input, and perhaps whatever a step sets.
+        self._unlinked = (wiring.start.state or 0) | sum(
+            slot.written << slot.shift for slot in wiring.slots.values()
+        )
+        self.move_to(wiring.start)
+        self._sure |= 1 << len(self.values)
+        self.values.append(
+            ReachValue(path="$run", name="run", label=RUN_LABEL, from_=None, type=self._type(RUN))
+        )
+
+    def move_to(self, point: Point) -> ReachMasks:
+        state = self._unlinked if point.state is None else point.state
+        differing, slots = state ^ self._state, []
+        while differing:
+            slots.append(self._owners[differing.bit_length() - 1])
+            differing &= (1 << slots[-1].shift) - 1
+        for slot in reversed(slots):
+            self._show(slot, slot.at(state) & ~slot.undeclared)
+        self._state = state
+        return ReachMasks(sure=f"{self._sure:x}", maybe=f"{self._maybe:x}")
+
+    def _show(self, slot: Slot, bits: int) -> None:
+        if shown := self._shown.pop(slot, 0):
+            self._sure &= ~shown
+            self._maybe &= ~shown
+        if not bits & slot.written:
+            return
+        type = slot.type_of(bits)
+        if (slot, type) not in self._places:
+            self._places[slot, type] = len(self.values)
+            setter = slot.first_write(bits).node
+            self.values.append(
+                ReachValue(
+                    path=spell_path(Path((slot.key,))),
+                    name=slot.key,
+                    label=slot.label or slot.key,
+                    from_=setter.name if setter else None,
+                    type=self._type(type),
+                )
+            )
+        self._shown[slot] = 1 << self._places[slot, type]
+        if bits & GAPS:
+            self._maybe |= self._shown[slot]
+        else:
+            self._sure |= self._shown[slot]
+
+    def _type(self, type: ValueType) -> ReachType:
+        if type not in self._types:
+            fields = [
+                ReachField(name=one.name, label=one.label, optional=one.optional, type=self._type(one.type))
+                for one in type.members
+            ]
+            self._types[type] = ReachType(
+                type=type.kind,
+                options=list(type.options) or None,
+                currency=type.currency,
+                items=self._type(type.items) if type.items else None,
+                fields=fields if type.kind == "object" else None,
+            )
+        return self._types[type]

@@ -1,0 +1,125 @@
+"""Checks the paths and templates that one step reads, and gives their types."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from flowstudio.language.checker.dataflow import BLANK, NULL, UNSET, Keys
+from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.lookup import Lookup, Unknown, Value
+from flowstudio.language.checker.outline import Node
+from flowstudio.language.checker.value_types import (
+    ANY,
+    TEXT,
+    Member,
+    ValueType,
+    either,
+    list_of,
+    object_of,
+    of_literal,
+)
+from flowstudio.language.checker.wording import quoted
+from flowstudio.language.faults import ErrorCode, WarningCode, pointer
+from flowstudio.language.paths import Path, parse_path
+from flowstudio.language.templates import parse_template, whole_path
+from flowstudio.language.values import Json
+
+# What a card or a form merely shows may be left empty by design.
+EMPTY_BY_DESIGN = BLANK | NULL
+
+
+@dataclass(slots=True)
+class Reading:
+    lookup: Lookup
+    findings: Findings
+    currencies: dict[Path, str]
+    node: Node | None  # None: the flow's own title and `uniqueBy`
+    state: int | None
+    proven: frozenset[Keys] = frozenset()
+
+    @property
+    def subject(self) -> str:
+        return self.node.title if self.node else "The flow"
+
+    def knowing(self, proven: set[Keys]) -> Reading:
+        if not proven:
+            return self
+        return Reading(
+            self.lookup, self.findings, self.currencies, self.node, self.state, self.proven | proven
+        )
+
+    def report(self, code: ErrorCode | WarningCode, at: str, predicate: str) -> None:
+        self.findings.add(code, self.node, at, f"{self.subject} {predicate}")
+
+    def path(self, text: str, at: str, allow: int = 0) -> Value:
+        """`allow` names the gaps that do no harm here. What is faulty has the type `any`."""
+        if path := parse_path(text):
+            return self.read(path, at, allow)
+        if text.strip():
+            self._not_a_path(text, at)
+        else:
+            self.report("bad-template", at, "needs a value here, and none is picked yet.")
+        return Value(ANY, (text,))
+
+    def paths(self, texts: list[str] | None, at: str, allow: int = 0) -> list[Value]:
+        return [self.path(text, f"{at}/{number}", allow) for number, text in enumerate(texts or ())]
+
+    def read(self, path: Path, at: str, allow: int = 0) -> Value:
+        found = self.lookup.find(path, self.state, self.proven)
+        if isinstance(found, Unknown):
+            value = Value(ANY, found.labels)
+            hint = self.findings.hint(found.labels[-1], found.known)
+            self.report("unknown-value", at, f"uses {value.title}, but {found.reason}.{hint}")
+            return value
+        if gaps := found.gaps & ~allow:
+            self.report("maybe-missing", at, f"uses {found.title}, which {_why_missing(found, gaps)}.")
+        if found.type.currency:
+            self.currencies[path] = found.type.currency
+        return found
+
+    def text(self, text: str | None, at: str, allow: int = 0) -> None:
+        if text is None or "{{" not in text:
+            return
+        template = parse_template(text)
+        if template.unclosed:
+            self.report("bad-template", at, "has text in which a value is opened with “{{” and never closed.")
+        for written in template.not_paths:
+            self._not_a_path(written, at)
+        for piece in template.pieces:
+            if isinstance(piece, Path):
+                self.read(piece, at, allow)
+
+    def template(self, template: Json, at: str, allow: int = 0) -> ValueType:
+        if type(template) is dict:
+            return object_of([self._member(key, part, at, allow) for key, part in template.items()])
+        if type(template) is list:
+            return list_of(
+                either([self.template(part, f"{at}/{n}", allow) for n, part in enumerate(template)])
+            )
+        if type(template) is not str or "{{" not in template:
+            return of_literal(template)
+        if path := whole_path(template):
+            return self.read(path, at, allow).type
+        self.text(template, at, allow)
+        return ANY if _may_spell_a_date(template) else TEXT
+
+    def _member(self, key: str, template: Json, at: str, allow: int) -> Member:
+        return Member(key, self.template(template, at + pointer(key), allow))
+
+    def _not_a_path(self, written: str, at: str) -> None:
+        advice = "Only a value can stand here, not a calculation."
+        self.report("bad-template", at, f"has {quoted(written)} where a value belongs. {advice}")
+
+
+def _may_spell_a_date(template: str) -> bool:
+    fixed = "".join(piece for piece in parse_template(template).pieces if isinstance(piece, str))
+    return set(fixed) <= set("0123456789-+:.TZ") and bool(set(fixed) & set("-:"))
+
+
+def _why_missing(value: Value, gaps: int) -> str:
+    setter = value.setter.title if value.setter else "a step"
+    if gaps & UNSET:
+        return f"may be missing: a run can get here without {setter} having set it"
+    if gaps & NULL:
+        return f"may be empty: {setter} can end without an answer"
+    return "is optional and may be missing. Give it a default, or first check that it is there"

@@ -1,0 +1,138 @@
+"""For each kind of step: what it reads, and the type of its result."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.checker import results
+from flowstudio.language.checker.comparisons import check_condition, covers_everything
+from flowstudio.language.checker.defaults import check_defaults, check_stand_ins
+from flowstudio.language.checker.guards import proven_by
+from flowstudio.language.checker.inputs import Handover
+from flowstudio.language.checker.lookup import Value
+from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
+from flowstudio.language.checker.tool_types import input_type, output_type
+from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, of_literal
+from flowstudio.language.steps import (
+    AgentStep,
+    BranchStep,
+    CheckpointStep,
+    MapStep,
+    Step,
+    SubflowStep,
+    TeamStep,
+    ToolStep,
+    WaitStep,
+)
+
+
+class Interface(NamedTuple):
+    """A flow as those that call it see it."""
+
+    input: ValueType = ANY_OBJECT
+    result: ValueType = ANY
+    may_give_null: bool = False
+
+
+class StepReads:
+    def __init__(self, tools: Mapping[str, ToolSignature], flows: Mapping[str, Interface]) -> None:
+        self._tools, self._flows = tools, flows
+        self._tool_types: dict[str, tuple[ValueType, ValueType | None]] = {}
+
+    def result_of(self, step: Step, reading: Reading) -> ValueType:
+        """For the steps that have no body and are not `done`."""
+        match step:
+            case ToolStep():
+                return self._tool(step, reading)
+            case BranchStep():
+                _branch(step, reading)
+            case CheckpointStep():
+                return _checkpoint(step, reading)
+            case SubflowStep():
+                called = self._flows.get(step.flow_id, Interface())
+                Handover(reading, through_door=True).check(step.input, called.input, "/input")
+                return called.result
+            case AgentStep() | TeamStep():
+                return _model(step, reading)
+            case WaitStep():
+                reading.text(step.for_signal, "/forSignal")
+                if step.until is not None:
+                    _expect(reading.path(step.until, "/until"), ("date",), "/until", reading, "a date")
+        return ANY
+
+    def _tool(self, step: ToolStep, reading: Reading) -> ValueType:
+        if step.tool not in self._tools:
+            reading.template(step.input, "/input")
+            return ANY
+        if step.tool not in self._tool_types:
+            tool = self._tools[step.tool]
+            returned = None if tool.output_schema is None else output_type(tool.output_schema)
+            self._tool_types[step.tool] = input_type(tool.input_schema), returned
+        taken, returned = self._tool_types[step.tool]
+        if returned or taken.members or type(step.input) is not dict:
+            Handover(reading, through_door=False).check(step.input, taken, "/input")
+        return returned or reading.template(step.input, "/input")
+
+
+def item_of(step: MapStep, reading: Reading) -> ValueType:
+    if not isinstance(step.over, str):
+        return of_literal(step.over).items or ANY
+    over = reading.path(step.over, "/over")
+    _expect(over, ("list",), "/over", reading, "a list")
+    return over.type.items or ANY
+
+
+def _branch(step: BranchStep, reading: Reading) -> None:
+    if step.otherwise is None and not covers_everything(step, reading):
+        reading.report("no-otherwise", "/otherwise", "has no “otherwise”, so it fails when no case fits.")
+    for number, case in enumerate(step.cases):
+        check_condition(case, f"/cases/{number}", reading)
+        if case.when is not None:
+            reading.knowing(proven_by(case, True)).text(case.when, f"/cases/{number}/when")
+        else:
+            reading = reading.knowing(proven_by(case, False))
+
+
+def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType:
+    reading.text(step.question, "/question")
+    reading.paths(step.reads, "/reads", EMPTY_BY_DESIGN)
+    check_defaults(step.fields, "/fields", reading, filled=True)
+    later = step.escalate.assignees if step.escalate else None
+    for at, assignees in (("/assignees/from", step.assignees), ("/escalate/assignees/from", later)):
+        if assignees and assignees.from_ is not None:
+            _expect(
+                reading.path(assignees.from_, at),
+                ("person", "text", "choice", "list"),
+                at,
+                reading,
+                "a person",
+            )
+    listed = ANY
+    if step.options_from is not None:
+        value = reading.path(step.options_from, "/optionsFrom")
+        _expect(value, ("list",), "/optionsFrom", reading, "a list")
+        listed = value.type
+    choice = results.offered(step, listed)
+    check_stand_ins(step, choice, reading)
+    return results.answer(step, choice)
+
+
+def _model(step: AgentStep | TeamStep, reading: Reading) -> ValueType:
+    reading.text(step.prompt, "/prompt")
+    for number, value in enumerate(reading.paths(step.attachments, "/attachments", EMPTY_BY_DESIGN)):
+        one = value._replace(type=value.type.items or value.type)
+        _expect(one, ("file",), f"/attachments/{number}", reading, "a file")
+    if isinstance(step, TeamStep):
+        return TEXT
+    reading.text(step.instructions, "/instructions")
+    reading.paths(step.reads, "/reads", EMPTY_BY_DESIGN)
+    check_defaults(step.output, "/output", reading, filled=False)
+    if step.agent_from is not None:
+        named = reading.path(step.agent_from, "/agentFrom")
+        _expect(named, ("text", "choice"), "/agentFrom", reading, "the name of an agent")
+    return results.agent_result(step)
+
+
+def _expect(value: Value, kinds: tuple[str, ...], at: str, reading: Reading, wanted: str) -> None:
+    if value.type.kind not in ("any", *kinds):
+        reading.report("type-mismatch", at, f"needs {wanted} here, but {value.title} is {value.type.words}.")
