@@ -1,0 +1,120 @@
+"""A checkpoint's card, and what its answer leaves in the state."""
+
+from flowstudio.engine import state
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.effects import Card, People
+from flowstudio.engine.execution import Frame, Wait
+from flowstudio.language import codec
+from flowstudio.language.failures import StepError
+from flowstudio.language.fields import ItemField
+from flowstudio.language.moments import iso
+from flowstudio.language.paths import Path, Reader, is_position, parse_path, value_at
+from flowstudio.language.steps import Assignees, CheckpointStep
+from flowstudio.language.values import MISSING, Json, JsonObject, measure
+
+_NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
+
+
+def ask(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
+    read = state.reader(draft, frame)
+    options = _options(step, read)
+    excluded = state.answerers(draft, frame, step.exclude_answerers_of or [])
+    if step.exclude_starter and type(starter := value_at("$run.startedBy.name", read)) is str:
+        excluded.append(starter)
+
+    def after(ms: int | None) -> int | None:
+        return None if ms is None else draft.now + ms
+
+    card = Card(
+        **draft.origin(frame),
+        due_at=after(step.timeout_ms),
+        question=state.for_people(draft, frame, step.question),
+        form="fields" if step.fields is not None else step.form or ("choice" if options else "text"),
+        options=options,
+        fields=None if step.fields is None else [_drafted(draft, frame, field) for field in step.fields],
+        reads=[_fact(draft, frame, text) for text in step.reads or ()],
+        assignees=_people(step.assignees, read) if step.assignees else None,
+        excluded=excluded,
+        quorum=step.quorum or 1,
+        veto=step.veto,
+        enough=step.enough,
+        remind_at=after(step.remind_after_ms),
+        escalate_at=after(step.escalate.after_ms if step.escalate else None),
+        escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
+    )
+    measure([card.fields, card.reads])
+    draft.tell(frame, "step-started", attempt=frame.attempt, question=card.question)
+    draft.wait_for(frame, card, Wait(effect=card.id, kind="card"))
+
+
+def note_answer(draft: Draft, frame: Frame, step: CheckpointStep, details: JsonObject) -> None:
+    if voters := [vote["by"] for vote in details.get("votes", ())]:
+        state.add_answerers(draft, frame, {step.name: voters})
+    if step.details_to:
+        answered = _NO_ANSWER | {"answered": True, "at": iso(draft.now)} | details
+        state.assign(draft, frame, {step.details_to: answered})
+
+
+def note_silence(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
+    if step.details_to:
+        state.assign(draft, frame, {step.details_to: _NO_ANSWER}, limited=False)
+
+
+def clear_answer(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
+    """So that an earlier approval never stands in for one that failed."""
+    if step.assign_to:
+        state.assign(draft, frame, {step.assign_to: None}, limited=False)
+    note_silence(draft, frame, step)
+
+
+def _options(step: CheckpointStep, read: Reader) -> list[Json] | None:
+    if step.form == "yes-no":
+        return [True, False]
+    if step.options_from is None:
+        return step.options
+    found = value_at(step.options_from, read)
+    offered = {codec.dumps(one): one for one in found if one is not None} if type(found) is list else {}
+    if not offered:
+        name = step.options_from.removeprefix("$.")
+        raise StepError("missing-value", f"There is nothing to choose from: “{name}” holds no choices.")
+    return list(offered.values())
+
+
+def _people(assignees: Assignees, read: Reader) -> People:
+    named = value_at(assignees.from_, read) if assignees.from_ else None
+    found = [one for one in (named if type(named) is list else [named]) if type(one) is str]
+    return People([*(assignees.users or ()), *found], assignees.groups or [])
+
+
+def _drafted(draft: Draft, frame: Frame, field: ItemField) -> JsonObject:
+    drafted = field.model_dump(by_alias=True, exclude_none=True, exclude={"default", "fields"})
+    if field.fields is not None:
+        drafted["fields"] = [_drafted(draft, frame, inner) for inner in field.fields]
+    if (default := state.filled(draft, frame, field.default)) is not None:
+        drafted["default"] = default
+    return drafted
+
+
+def _fact(draft: Draft, frame: Frame, text: str) -> JsonObject:
+    flow, path = draft.flow_of(frame), parse_path(text) or Path((text,))
+    value = value_at(text, state.reader(draft, frame))
+    field = (
+        None if path.in_run else _declared(ItemField(type="object", fields=flow.definition.input or []), path)
+    )
+    return {
+        "path": text,
+        "label": (field and field.label) or " / ".join(path.keys) or "Everything",
+        "value": None if value is MISSING else value,
+        "type": field and field.type,
+        "currency": flow.currencies.get(frame.step, {}).get(path),
+    }
+
+
+def _declared(root: ItemField, path: Path) -> ItemField | None:
+    field: ItemField | None = root
+    for key in path.keys:
+        if field is None:
+            break
+        named = (inner for inner in field.fields or () if inner.name == key)
+        field = field.items if field.items and is_position(key) else next(named, None)
+    return field

@@ -1,0 +1,96 @@
+"""What a run asks of the outside. Each effect stays open until a reply names its id, or it is closed."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from flowstudio.language.values import Json, JsonObject
+
+
+class _Effect(Struct, frozen=True, kw_only=True, tag_field="kind", rename="camel"):
+    id: str
+    frame: int
+    step: str | None
+    flow_id: str | None = None  # the called flow that holds the step; None for the top flow
+    due_at: int | None = None  # when to send Elapsed
+
+
+class Timer(_Effect, frozen=True, kw_only=True, tag="timer"):
+    # A "limit" bounds a step or a flow; a "pause" lets other runs be served in a long pure stretch.
+    purpose: Literal["wait", "backoff", "limit", "pause"]
+
+
+class SignalWait(_Effect, frozen=True, kw_only=True, tag="signal"):
+    name: str
+
+
+class People(Struct, frozen=True):
+    users: list[str]  # names or emails
+    groups: list[str]
+
+
+class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
+    question: str
+    form: Literal["choice", "yes-no", "text", "fields"]
+    options: list[Json] | None
+    fields: list[JsonObject] | None  # with their defaults filled in
+    reads: list[JsonObject]
+    assignees: People | None  # None: every reviewer and admin
+    excluded: list[str]
+    quorum: int
+    veto: str | bool | None
+    enough: str | None
+    remind_at: int | None
+    escalate_at: int | None
+    escalate_to: People | None
+
+
+class _Call(_Effect, frozen=True, kw_only=True):
+    """Work done outside. Once stopped it still owes a reply, which is recorded and charged."""
+
+    key: str
+    timeout_ms: int
+    repeatable: bool = True
+
+
+class ToolCall(_Call, frozen=True, kw_only=True, tag="tool"):
+    tool: str
+    input: Json
+
+
+class AgentCall(_Call, frozen=True, kw_only=True, tag="agent"):
+    agent_id: str
+    prompt: str
+    instructions: str | None
+    reads: JsonObject
+    attachments: list[Json]
+    memory: str | None  # calls that share a conversation share this
+    remarks: list[JsonObject]  # the open ones: {step, text}
+
+
+class TeamCall(_Call, frozen=True, kw_only=True, tag="team"):
+    team_id: str
+    prompt: str
+    attachments: list[Json]
+
+
+class WhenCall(_Call, frozen=True, kw_only=True, tag="when"):
+    agent_id: str
+    prompt: str
+
+
+class FlowCall(_Call, frozen=True, kw_only=True, tag="subflow"):
+    """A flow that a scenario scripts instead of giving it."""
+
+    input: Json
+
+
+Call = ToolCall | AgentCall | TeamCall | WhenCall | FlowCall
+Effect = Timer | SignalWait | Card | Call
+
+# Why an effect is no longer open: it got its reply, its time ran out, or the work around it was stopped.
+Closing = Literal["replied", "elapsed", "stopped"]
+
+
+def kind_of(effect: Effect) -> str:
+    return str(effect.__struct_config__.tag)

@@ -1,0 +1,212 @@
+"""All that a run must remember to go on.
+
+An execution is a small head and many parts, each stored by itself. One step touches only its own frame and
+those around it, so its cost does not grow with the run's history or with its siblings.
+"""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from flowstudio.engine.effects import Closing, Effect, ToolCall
+from flowstudio.language.failures import ErrorKind
+from flowstudio.language.values import Json, JsonObject
+
+EXECUTION_FORMAT = 1
+TOP = 0  # the top flow's frame, and its scope
+
+Status = Literal["running", "waiting", "completed", "failed", "cancelled"]
+
+
+class _Stored(Struct, kw_only=True, omit_defaults=True, rename="camel"):
+    pass
+
+
+class Failure(Struct, frozen=True):
+    kind: ErrorKind
+    step: str | None
+    message: str
+
+    def as_json(self) -> JsonObject:
+        return {"kind": self.kind, "step": self.step, "message": self.message}
+
+
+class Ending(_Stored, kw_only=True):
+    outcome: str | None = None
+    output: Json = None
+    message: str | None = None
+    error: Failure | None = None
+
+
+class Meter(_Stored, kw_only=True):
+    """What one flow has spent, the flows that it called included."""
+
+    started_at: int
+    steps: int = 0
+    cost: Json = 0  # an exact number
+
+
+class Wait(_Stored, kw_only=True):
+    """The open effect that a frame's step waits for."""
+
+    effect: str
+    kind: Literal["timer", "timeout", "backoff", "signal", "card", "call"]
+    signal: str | None = None
+    case: int = 0  # the branch case whose question is out
+    once: ToolCall | None = None  # a call that must never be repeated unasked
+
+
+class Nest(_Stored, kw_only=True):
+    """The frames inside a step. Their ids count up from `first`."""
+
+    first: int
+    count: int
+    started: int = 0  # how many have a frame yet
+    cursor: int = 0  # the next to start in this attempt
+    active: int = 0
+    passes: int = 0
+    size: int = 0
+    limit_at: int | None = None
+
+
+class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
+    """One pass through a flow or a body."""
+
+    id: int
+    kind: Literal["flow", "subflow", "pass", "item", "branch"]
+    status: Literal["ready", "waiting", "stopped", "completed", "failed"]
+    step: str
+    parent: int | None = None
+    flow_id: str | None = None
+    flow_frames: tuple[int, ...] = (TOP,)  # the flows around it, outermost first: its own is the last
+    scope: int = TOP
+    visit: int = 0
+    attempt: int = 0  # in this visit; part of the idempotency key
+    tries: int = 0  # what `maxAttempts` counts; a retry from outside starts it anew
+    wait: Wait | None = None
+    nest: Nest | None = None
+    meter: Meter | None = None  # a called flow's
+    ending: Ending | None = None
+    late: tuple[Json] | None = None  # what a call returned after it was stopped
+    doubt: ToolCall | None = None  # nobody knows whether this call happened
+    resend: ToolCall | None = None  # a person chose to send that call again, with the same key
+    remarks: tuple[tuple[str, str], ...] = ()  # the ledger: who raised what
+
+
+class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
+    """A state. An item or a branch holds only what it assigned, and reads the rest through `parent`."""
+
+    values: JsonObject
+    size: int = 0
+    parent: int | None = None
+    given: JsonObject = {}  # a map's item
+    answerers: dict[str, list[str]] = {}  # by checkpoint
+
+
+class Items(_Stored, kw_only=True, tag="items", tag_field="part"):
+    """The list that a map set out with."""
+
+    values: list[Json]
+
+
+class Mailbox(_Stored, kw_only=True, tag="mailbox", tag_field="part"):
+    """For one signal's name: the frames that wait for it, or the payloads that came early. Oldest first."""
+
+    waiting: tuple[int, ...] = ()
+    kept: tuple[Json, ...] = ()
+
+
+class StoppedCall(_Stored, kw_only=True, tag="stopped-call", tag_field="part"):
+    """Outlives its frame, so that its reply is still recorded and charged."""
+
+    frame: int
+    step: str
+    flow_frames: tuple[int, ...]
+
+
+Part = Frame | Scope | Items | Mailbox | StoppedCall
+
+
+class Head(_Stored, kw_only=True):
+    format: int
+    facts: JsonObject  # `$run`
+    key_seed: str  # a retried run keeps its origin's, so a call can be sent again with the same key
+    zone: str
+    meter: Meter
+    # Set in a scenario: these steps are scripted, and nothing runs side by side.
+    scripted: frozenset[str] | None = None
+    next_frame: int = TOP + 1
+    step: str | None = None  # where the top flow stands
+    ready: tuple[int, ...] = ()
+    trail: tuple[str, ...] = ()  # the last steps visited
+    calls: int = 0  # in flight, stopped ones too
+    kept_signals: int = 0
+    kept_size: int = 0
+    ending: Ending | None = None
+    cancelled: bool = False
+
+    @property
+    def status(self) -> Status:
+        if self.ending is None:
+            return "running" if self.calls or self.ready else "waiting"
+        return "cancelled" if self.cancelled else "failed" if self.ending.error else "completed"
+
+
+class Parts(Protocol):
+    def get(self, key: str, /) -> Part | None: ...
+
+
+class Execution(NamedTuple):
+    head: Head
+    parts: Parts
+
+
+class Advance(NamedTuple):
+    """What one call of the interpreter changed. Apply `closed` before `effects`: an id can be in both."""
+
+    head: Head
+    parts: Mapping[str, Part | None]  # None: gone
+    events: list[JsonObject]
+    effects: list[Effect]
+    closed: Mapping[str, Closing]
+
+    def write_to(self, parts: dict[str, Part]) -> None:
+        for key, part in self.parts.items():
+            if part is None:
+                parts.pop(key, None)
+            else:
+                parts[key] = part
+
+
+def frame_key(frame: int) -> str:
+    return f"frame:{frame}"
+
+
+def scope_key(scope: int) -> str:
+    return f"scope:{scope}"
+
+
+def items_key(frame: int) -> str:
+    return f"items:{frame}"
+
+
+def state_of(parts: Parts) -> JsonObject:
+    return as_part(Scope, parts.get(scope_key(TOP))).values
+
+
+P = TypeVar("P", bound=Part)
+
+
+def as_part(kind: type[P], part: Part | None) -> P:
+    if not isinstance(part, kind):
+        raise LookupError(f"The execution lacks a {kind.__name__} that it refers to.")
+    return part
+
+
+# `language.codec.dumps` writes all three.
+load_head = msgspec.json.Decoder(Head, float_hook=Decimal).decode
+load_part = msgspec.json.Decoder[Part](Part, float_hook=Decimal).decode
+load_effect = msgspec.json.Decoder[Effect](Effect, float_hook=Decimal).decode

@@ -1,0 +1,121 @@
+"""The one nesting mechanism: a called flow, a loop's pass, a map's item and a branch are each a frame.
+
+This file starts and resumes those frames. `joins.py` hears of their ends.
+"""
+
+from flowstudio.engine import budgets, calls, state
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.effects import FlowCall, Timer
+from flowstudio.engine.execution import Frame, Items, Meter, Nest, Scope, as_part, items_key
+from flowstudio.language import door
+from flowstudio.language.failures import StepError
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.paths import value_at
+from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, SubflowStep
+from flowstudio.language.values import Json, json_type
+
+NestingStep = SubflowStep | LoopStep | MapStep | ParallelStep
+
+
+def begin(draft: Draft, frame: Frame, step: NestingStep) -> None:
+    """A further attempt finds the nest of the last one, and goes on with what did not succeed."""
+    if frame.nest is None:
+        count = 1
+        if isinstance(step, SubflowStep):
+            calls.check_depth(draft, frame, step.flow_id)
+            if step.flow_id not in draft.top.called:
+                given = state.filled(draft, frame, step.input)
+                calls.send(draft, frame, FlowCall(**calls.call_keys(draft, frame, step), input=given))
+                return
+        elif isinstance(step, MapStep):
+            items = _items(draft, frame, step)
+            draft.changed[items_key(frame.id)], count = Items(values=items), len(items)
+        elif isinstance(step, ParallelStep):
+            count = len(step.branches)
+        frame.nest = new_nest(draft, count)
+    nest = frame.nest
+    frame.status, nest.cursor, nest.active = "waiting", 0, 0
+    draft.tell(frame, "step-started", attempt=frame.attempt, count=nest.count)
+    if step.timeout_ms:
+        nest.limit_at = draft.now + step.timeout_ms
+        origin = draft.origin(frame) | {"id": f"{frame.id}.limit"}
+        draft.open(Timer(**origin, due_at=nest.limit_at, purpose="limit"))
+    fill(draft, frame, step, nest)
+
+
+def new_nest(draft: Draft, count: int) -> Nest:
+    first = draft.head.next_frame
+    draft.head.next_frame += count
+    return Nest(first=first, count=count)
+
+
+def items_of(draft: Draft, frame: Frame) -> list[Json]:
+    return as_part(Items, draft.part(items_key(frame.id))).values
+
+
+def fill(draft: Draft, frame: Frame, step: NestingStep, nest: Nest) -> None:
+    """Starts as many frames as may run side by side."""
+    width = step.concurrency if isinstance(step, MapStep) else nest.count
+    if draft.head.scripted is not None:
+        width = 1
+    while nest.active < width and nest.cursor < nest.count:
+        index = nest.cursor
+        nest.cursor += 1
+        if index == nest.started:
+            _start(draft, frame, step, nest, index)
+        elif (child := draft.frame(nest.first + index)).status == "completed":
+            continue
+        else:
+            resume(draft, child)
+            draft.tell(child, "frame-resumed")
+        nest.active += 1
+
+
+def resume(draft: Draft, frame: Frame) -> None:
+    frame.tries = 0
+    budgets.set_deadline(draft, frame)
+    draft.wake(frame)
+
+
+def _items(draft: Draft, frame: Frame, step: MapStep) -> list[Json]:
+    items = value_at(step.over, state.reader(draft, frame)) if isinstance(step.over, str) else step.over
+    if type(items) is not list:
+        name = str(step.over).removeprefix("$.")
+        raise StepError("missing-value", f"“{name}” should be a list, but holds {json_type(items)}.")
+    if len(items) > step.max:
+        raise StepError("too-many", f"The list has {len(items):,} items, and this step takes {step.max:,}.")
+    return items
+
+
+def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: int) -> None:
+    number = nest.first + index
+    child = Frame(id=number, kind="pass", status="ready", step="", parent=parent.id, scope=number)
+    child.flow_id, child.flow_frames = parent.flow_id, parent.flow_frames
+    told: dict[str, Json] = {"index": index, "values": {}}
+    match step:
+        case SubflowStep():
+            called = draft.top.called[step.flow_id].definition
+            try:
+                values = door.convert(called.input, state.filled(draft, parent, step.input))
+            except FaultsError as error:
+                raise StepError(
+                    "schema", f"The input does not fit the flow “{called.name}”. {error}"
+                ) from None
+            state.open_scope(draft, number, Scope(values=values))
+            child.kind, child.step, child.meter = "subflow", called.start, Meter(started_at=draft.now)
+            child.flow_id, child.flow_frames = step.flow_id, (*parent.flow_frames, number)
+            budgets.set_deadline(draft, child)
+            told |= {"flowId": step.flow_id, "values": values}
+        case LoopStep():
+            child.step, child.scope, told["index"] = step.start, parent.scope, nest.passes
+        case MapStep():
+            told["values"] = {step.as_: items_of(draft, parent)[index]}
+            state.open_scope(draft, number, Scope(values={}, parent=parent.scope, given=told["values"]))
+            child.kind, child.step = "item", step.start
+        case ParallelStep():
+            state.open_scope(draft, number, Scope(values={}, parent=parent.scope))
+            child.kind, child.step = "branch", step.branches[index].start
+            told["name"] = step.branches[index].name
+    nest.started += 1
+    draft.add(child)
+    draft.tell(child, "frame-started", step=step.name, parent=parent.id, kind=child.kind, **told)

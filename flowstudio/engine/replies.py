@@ -1,0 +1,106 @@
+"""What a reply does to the step that waits for it."""
+
+from flowstudio.engine import branches, budgets, cards, reviews, stopping, transitions
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.execution import Ending, Failure, Frame, StoppedCall, Wait
+from flowstudio.engine.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
+from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
+
+_UNKNOWN = ("interrupted", "timeout")
+
+
+def take(draft: Draft, frame: Frame, wait: Wait, reply: Reply) -> None:
+    stopping.end_wait(draft, frame, "elapsed" if isinstance(reply, Elapsed) else "replied")
+    step = draft.step_of(frame)
+    if wait.kind == "backoff":
+        draft.wake(frame)
+        return
+    if isinstance(reply, Elapsed):
+        if wait.kind == "timer":
+            transitions.complete(draft, frame, step, None)
+            return
+        if isinstance(step, CheckpointStep) and step.default is not None:
+            cards.note_silence(draft, frame, step)
+            transitions.complete(draft, frame, step, step.default, byDefault=True)
+            return
+        reply = _timed_out(wait.kind, reply)
+    budgets.spend_money(draft, frame.flow_frames, reply.cost)
+    if isinstance(reply, Failed):
+        _fail(draft, frame, wait, reply)
+        return
+    if isinstance(step, CheckpointStep):
+        cards.note_answer(draft, frame, step, reply.details or {})
+    try:
+        succeed(draft, frame, reply.value, case=wait.case, **_cost(reply))
+    except TooLargeError:
+        frame.doubt = wait.once  # it did happen, so no retry may send it again
+        raise
+
+
+def succeed(draft: Draft, frame: Frame, value: Json, *, case: int = 0, **details: Json) -> None:
+    match step := draft.step_of(frame):
+        case BranchStep():
+            branches.hear(draft, frame, step, case, value, **details)
+        case AgentStep() if step.verdict is not None:
+            verdict = reviews.record_verdict(draft, frame, step, value)
+            transitions.complete(draft, frame, step, verdict, **details)
+        case SubflowStep():
+            transitions.complete(draft, frame, step, value, hand_off=Ending(output=value), **details)
+        case _:
+            transitions.complete(draft, frame, step, value, **details)
+
+
+def _fail(draft: Draft, frame: Frame, wait: Wait, reply: Failed) -> None:
+    failure = Failure(reply.kind, frame.step, reply.message)
+    if reply.kind.startswith("budget-"):
+        raise budgets.BudgetError(draft.frame(frame.flow_frames[-1]), failure)
+    if reply.kind in _UNKNOWN:
+        frame.doubt = wait.once
+    transitions.fail(draft, frame, failure, **_cost(reply))
+
+
+def take_late(draft: Draft, call: StoppedCall, reply: Reply) -> None:
+    """The reply to a call that was stopped in flight. It assigns nothing, unless a retry resumes its step."""
+    reply = _timed_out("call", reply) if isinstance(reply, Elapsed) else _within_limits(reply)
+    draft.changed[stopping.stopped_call_key(reply.effect)] = None
+    draft.close(reply.effect, "replied")
+    draft.head.calls -= 1
+    budgets.spend_money(draft, call.flow_frames, reply.cost)
+    told = {"type": "late-result", "step": call.step, "frame": call.frame, **_cost(reply)}
+    failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None
+    value = reply.value if isinstance(reply, Succeeded) else None
+    draft.events.append(told | ({"error": failure.as_json()} if failure else {"result": value}))
+
+    frame = draft.find(call.frame)
+    if frame is None or frame.wait is None or frame.wait.effect != reply.effect:
+        return
+    once, frame.wait = frame.wait.once, None
+    if failure is None:
+        # A branch asks again instead: its answer belongs to one case of the stopped attempt.
+        frame.late = None if isinstance(draft.step_of(frame), BranchStep) else (value,)
+    elif once and failure.kind in (*_UNKNOWN, "too-large"):
+        frame.doubt, frame.ending = once, Ending(error=failure)
+    if frame.status == "waiting":
+        draft.wake(frame)
+
+
+def _within_limits(reply: Succeeded | Failed) -> Succeeded | Failed:
+    try:
+        measure(reply.value if isinstance(reply, Succeeded) else None)
+    except TooLargeError as error:
+        return Failed(reply.effect, "too-large", str(error), reply.cost)
+    return reply
+
+
+def _timed_out(waited_for: str, reply: Elapsed) -> Failed:
+    if waited_for == "card":
+        return Failed(reply.effect, "nobody", "Nobody answered in time.")
+    messages = {"call": "There was no reply in time.", "signal": "The signal did not come in time."}
+    return Failed(
+        reply.effect, "timeout", messages.get(waited_for, "The wait is longer than its time limit.")
+    )
+
+
+def _cost(reply: Succeeded | Failed) -> JsonObject:
+    return {"costMinorUnits": reply.cost} if reply.cost > 0 else {}

@@ -1,0 +1,53 @@
+"""*Retry from here*: a failed run goes on, as a new run, from where it failed."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from flowstudio.engine import nesting, stopping
+from flowstudio.engine.advance import run_on
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.effects import ToolCall
+from flowstudio.engine.execution import TOP, Advance, Execution, Frame, Meter
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.values import Json, JsonObject
+
+
+class SendAgain(Struct, frozen=True):
+    """It did not happen, or the service drops a repeated key."""
+
+
+class ItHappened(Struct, frozen=True):
+    result: Json
+
+
+Decision = SendAgain | ItHappened
+
+
+def _frames(draft: Draft) -> list[Frame]:
+    top = draft.frame(TOP)
+    return [top, *stopping.descendants(draft, top)]
+
+
+def calls_in_doubt(flow: CheckedFlow, execution: Execution) -> list[ToolCall]:
+    """The calls of a failed run that a person must decide on before it can go on."""
+    return [frame.doubt for frame in _frames(Draft(flow, execution, 0)) if frame.doubt]
+
+
+def retry(
+    flow: CheckedFlow, execution: Execution, decisions: Mapping[str, Decision], now: int, *, facts: JsonObject
+) -> Advance:
+    """The new run has fresh budgets. `decisions` goes by effect id; a call without one stays in doubt."""
+    draft = Draft(flow, execution, now)
+    draft.head.facts, draft.head.ending, draft.head.meter = facts, None, Meter(started_at=now)
+    for frame in _frames(draft):
+        if frame.meter:
+            frame.meter = Meter(started_at=now)
+        if frame.doubt and (decision := decisions.get(frame.doubt.id)) is not None:
+            if isinstance(decision, ItHappened):
+                frame.late = (decision.result,)
+            else:
+                frame.resend = frame.doubt
+            frame.doubt = None
+    nesting.resume(draft, draft.frame(TOP))
+    return run_on(draft, paused=False)

@@ -1,0 +1,85 @@
+"""The one way in which work stops, and the frames that a step holds.
+
+A stopped or failed frame stays where it was, so that a retry goes on from there and repeats nothing that
+succeeded. It is dropped once the step around it is over.
+"""
+
+from collections.abc import Iterator
+
+from flowstudio.engine import budgets, signals
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.effects import Closing
+from flowstudio.engine.execution import Frame, StoppedCall, items_key, scope_key
+
+
+def children(draft: Draft, frame: Frame) -> list[Frame]:
+    nest = frame.nest
+    return [draft.frame(nest.first + n) for n in range(nest.started)] if nest else []
+
+
+def descendants(draft: Draft, frame: Frame) -> Iterator[Frame]:
+    pending = children(draft, frame)[::-1]
+    while pending:
+        inner = pending.pop()
+        pending.extend(children(draft, inner)[::-1])
+        yield inner
+
+
+def stopped_call_key(effect: str) -> str:
+    return f"call:{effect}"
+
+
+def end_wait(draft: Draft, frame: Frame, why: Closing) -> None:
+    if (wait := frame.wait) is None:
+        return
+    heard = draft.close(wait.effect, why)
+    if wait.kind == "call" and why == "stopped" and heard:
+        stopped = StoppedCall(frame=frame.id, step=frame.step, flow_frames=frame.flow_frames)
+        draft.changed[stopped_call_key(wait.effect)] = stopped
+        return
+    frame.wait = None
+    draft.head.calls -= wait.kind == "call"
+    if wait.signal is not None:
+        signals.leave_queue(draft, wait.signal, frame)
+
+
+def end_limit(draft: Draft, frame: Frame) -> None:
+    if frame.nest and frame.nest.limit_at is not None:
+        draft.close(f"{frame.id}.limit", "stopped")
+        frame.nest.limit_at = None
+
+
+def stop(draft: Draft, frame: Frame) -> None:
+    """Stops the frame's own step, and all inside it."""
+    stop_inside(draft, frame)
+    _stop_step(draft, frame)
+
+
+def stop_inside(draft: Draft, frame: Frame) -> None:
+    for inner in descendants(draft, frame):
+        if inner.status in ("ready", "waiting"):
+            _stop_step(draft, inner)
+            budgets.clear_deadline(draft, inner)
+            inner.status = "stopped"
+            draft.tell(inner, "frame-ended", status="cancelled")
+
+
+def _stop_step(draft: Draft, frame: Frame) -> None:
+    if frame.status == "waiting":
+        draft.tell(frame, "step-stopped")
+    end_wait(draft, frame, "stopped")
+    end_limit(draft, frame)
+
+
+def drop_inside(draft: Draft, frame: Frame) -> None:
+    for inner in list(descendants(draft, frame)):
+        draft.remove(inner)
+        if inner.scope == inner.id:
+            draft.changed[scope_key(inner.id)] = None
+        _drop_items(draft, inner)
+    _drop_items(draft, frame)
+
+
+def _drop_items(draft: Draft, frame: Frame) -> None:
+    if frame.nest and draft.step_of(frame).kind == "map":
+        draft.changed[items_key(frame.id)] = None

@@ -1,0 +1,125 @@
+"""How a step ends: it completes, or it fails and its `onFailure` decides."""
+
+from collections.abc import Callable
+
+from flowstudio.engine import budgets, cards, state, stopping
+from flowstudio.engine.draft import Draft
+from flowstudio.engine.effects import Timer
+from flowstudio.engine.execution import Ending, Failure, Frame, Wait
+from flowstudio.language.limits import MAX_DURATION_MS
+from flowstudio.language.moments import iso
+from flowstudio.language.steps import CheckpointStep, MapStep, OnFailure, ParallelStep, Step
+from flowstudio.language.values import Json, TooLargeError, measure
+
+MAX_MESSAGE_LENGTH = 2_000
+
+
+def complete(
+    draft: Draft, frame: Frame, step: Step, result: Json, *, hand_off: Ending | None = None, **details: Json
+) -> None:
+    if step.assign_to is None:
+        measure(result)
+    else:
+        state.put(draft, frame, {step.assign_to: result})
+        details["assignTo"] = step.assign_to
+    draft.tell(frame, "step-completed", attempt=frame.attempt, result=result, next=step.next, **details)
+    go_to(draft, frame, step.next, hand_off)
+
+
+def go_to(draft: Draft, frame: Frame, name: str | None, ending: Ending | None = None) -> None:
+    """With no step to go to, the frame is complete."""
+    if frame.nest:
+        stopping.end_limit(draft, frame)
+        stopping.drop_inside(draft, frame)
+        frame.nest = None
+    frame.doubt = frame.late = None
+    if name is None:
+        end_frame(draft, frame, ending or Ending())
+        return
+    frame.step, frame.attempt, frame.tries = name, 0, 0
+    frame.visit += 1
+    if frame.status != "ready":
+        draft.wake(frame)
+
+
+def end_frame(draft: Draft, frame: Frame, ending: Ending) -> None:
+    budgets.clear_deadline(draft, frame)
+    frame.status, frame.ending = "failed" if ending.error else "completed", ending
+    draft.ended.append(frame)
+
+
+def fail_flow(draft: Draft, error: budgets.BudgetError) -> None:
+    stopping.stop(draft, error.owner)
+    end_frame(draft, error.owner, Ending(error=error.failure))
+
+
+def fail(
+    draft: Draft,
+    frame: Frame,
+    failure: Failure,
+    *,
+    salvage: Callable[[], None] | None = None,
+    **details: Json,
+) -> None:
+    """`salvage` assigns what the step has all the same, once no attempt is left."""
+    step = draft.step_of(frame)
+    policy = step.on_failure or OnFailure(action="fail")
+    failure = Failure(failure.kind, failure.step, _shorten(failure.message))
+    stopping.end_limit(draft, frame)
+    if isinstance(step, CheckpointStep):
+        cards.clear_answer(draft, frame, step)
+
+    def tell(action: str, **more: Json) -> None:
+        error = failure.as_json()
+        draft.tell(frame, "step-failed", attempt=frame.attempt, error=error, action=action, **details, **more)
+
+    if policy.action == "retry" and frame.tries < policy.max_attempts and _retry_can_help(draft, frame, step):
+        due = draft.now + min(policy.backoff_ms * 2 ** max(frame.tries - 1, 0), MAX_DURATION_MS)
+        tell("retry", retryAt=iso(due))
+        _try_again(draft, frame, due)
+        return
+
+    if salvage:
+        try:
+            salvage()
+        except TooLargeError as error:
+            failure = Failure("too-large", step.name, str(error))
+    if policy.assign_to:
+        state.assign(draft, frame, {policy.assign_to: failure.as_json()}, limited=False)
+    if policy.action == "skip" or policy.next:
+        tell("skip", next=policy.next or step.next)
+        go_to(draft, frame, policy.next or step.next)
+        return
+    if policy.action == "escalate":
+        failure = Failure("escalated", failure.step, failure.message)
+    tell("escalate" if policy.action == "escalate" else "fail")
+    end_frame(draft, frame, Ending(error=failure))
+
+
+def _try_again(draft: Draft, frame: Frame, due: int) -> None:
+    if due > draft.now:
+        timer = Timer(**draft.origin(frame, ".backoff"), due_at=due, purpose="backoff")
+        draft.wait_for(frame, timer, Wait(effect=timer.id, kind="backoff"))
+    elif frame.status != "ready":
+        draft.wake(frame)
+
+
+def _retry_can_help(draft: Draft, frame: Frame, step: Step) -> bool:
+    """A call in doubt is never sent again, so a retry is idle where such calls are all that is left."""
+    if frame.doubt:
+        return False
+    unfinished = [inner for inner in stopping.descendants(draft, frame) if inner.status != "completed"]
+    if not any(inner.doubt for inner in unfinished):
+        return True
+    if isinstance(step, MapStep | ParallelStep) and step.fail_fast:
+        return False
+    return any(
+        not inner.doubt and (inner.nest is None or inner.nest.started < inner.nest.count)
+        for inner in (frame, *unfinished)
+    )
+
+
+def _shorten(message: str) -> str:
+    """Keeps the end too: that is where a nested failure names its cause."""
+    half = MAX_MESSAGE_LENGTH // 2
+    return message if len(message) <= MAX_MESSAGE_LENGTH else f"{message[: half - 3]} … {message[-half:]}"
