@@ -1,0 +1,66 @@
+import { CircleAlert, TriangleAlert } from "lucide-react";
+import { memo, useContext } from "react";
+import { plural } from "../ui/format";
+import classes from "./canvas.module.css";
+import { dragSource, dropTarget } from "./dragging";
+import { GesturesContext } from "./gestures";
+import { KindIcon } from "./KindIcon";
+import { START, type StepData, type StepState } from "./scene";
+
+const STATE_WORDS: Record<StepState, string> = {
+  visited: "Done",
+  current: "Running",
+  waiting: "Waiting",
+  failed: "Failed",
+  skipped: "Skipped",
+  added: "Added",
+  removed: "Removed",
+  changed: "Changed",
+  untested: "Not tested",
+};
+
+export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
+  const gestures = useContext(GesturesContext);
+  const { name, kind, title, summary, state, trouble } = data;
+  const { editing, dragged } = gestures ?? {};
+  const link = dragged && "link" in dragged && editing?.canLink(dragged.link, name) ? dragged.link : undefined;
+  const badge = data.badge ?? (state && STATE_WORDS[state]);
+  const problems = trouble && plural(trouble.count, "problem");
+  const Alert = trouble?.severity === "error" ? CircleAlert : TriangleAlert;
+  return (
+    <div
+      className={classes.step}
+      data-kind={kind}
+      data-container={data.isContainer || undefined}
+      data-state={state}
+      data-selected={data.isSelected || undefined}
+      data-trouble={trouble?.severity}
+    >
+      <button
+        type="button"
+        className={`${classes.face} nopan`}
+        data-step={name}
+        aria-label={title}
+        aria-description={[data.kindTitle, summary, badge, problems].filter(Boolean).join(". ")}
+        aria-pressed={data.isSelected}
+        title={summary}
+        onClick={(event) => gestures?.onPick(name, event.shiftKey || event.ctrlKey || event.metaKey)}
+        onFocus={(event) => event.target.matches(":focus-visible") && gestures?.onReach(name)}
+        {...(name === START ? {} : dragSource(gestures, { step: name }))}
+        {...dropTarget(gestures, link && (() => editing?.onLink(link, name)))}
+      >
+        <KindIcon kind={kind} size={kind === "done" ? 24 : 36} />
+        <span className={classes.words}>
+          <span className={classes.title}>{title}</span>
+          {kind !== "done" && <span className={classes.summary}>{summary}</span>}
+        </span>
+        {trouble && <Alert className={classes.trouble} size={18} aria-hidden />}
+      </button>
+      {badge && <span className={classes.badge}>{badge}</span>}
+    </div>
+  );
+});
+
+export function CaptionNode({ data }: { data: { text: string } }) {
+  return <div className={classes.caption}>{data.text}</div>;
+}

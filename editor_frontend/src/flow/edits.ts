@@ -1,0 +1,88 @@
+// Every change that an author can make, as a value.
+import { type Clip, moveStep, putOnLink, withFreshNames } from "./clips";
+import { bodyOfLink, finishAt, mayBeOpen, pointAt, sweep } from "./links";
+import type { Flow, Spot } from "./model";
+import { fresh } from "./names";
+import { findStep, placesOf, read, write } from "./places";
+import { addExits, keepInStep, shownAs } from "./questions";
+import { removeSteps } from "./removal";
+import { rename, renameEntry } from "./renaming";
+import { isTree, same, setIn } from "./tree";
+
+export type Edit =
+  /** Links in `also` share the first one's target, and are led through the new steps too. */
+  | { type: "insert"; link: Spot; also?: Spot[]; clip: Clip }
+  | { type: "remove"; steps: string[] }
+  | { type: "move"; step: string; link: Spot }
+  /** Without a target, the link ends. */
+  | { type: "link"; link: Spot; target?: string }
+  /** Sets, or with `undefined` removes, each of these keys of the object at the spot. */
+  | { type: "set"; spot: Spot; values: Record<string | number, unknown> }
+  | { type: "rename"; spot: Spot; to: string }
+  | { type: "rename-entry"; spot: Spot; from: string; to: string }
+  | { type: "add-case" | "add-path" | "add-exits"; step: string }
+  | { type: "replace"; flow: Flow };
+
+export const canLink = (flow: Flow, link: Spot, target: string): boolean =>
+  shownAs(flow, target) === target &&
+  findStep(flow, target) !== undefined &&
+  same(placesOf(flow).get(target)?.bodyAt, bodyOfLink(flow, link));
+
+function setValues(flow: Flow, spot: Spot, values: Record<string, unknown>): Flow {
+  const holder = read(flow, spot);
+  const changed = Object.entries(values).reduce(
+    (one, [key, value]) => setIn(one, [Array.isArray(holder) ? Number(key) : key], value),
+    holder,
+  );
+  const written = write(flow, spot, changed);
+  return spot.step === null || written === flow ? written : sweep(flow, keepInStep(flow, written, spot.step));
+}
+
+function addPart(flow: Flow, name: string, list: "cases" | "branches"): Flow {
+  const step = findStep(flow, name);
+  if (!isTree(step) || step.kind !== (list === "cases" ? "branch" : "parallel")) return flow;
+  const count = step[list]?.length ?? 0;
+  const title = fresh(
+    `Path ${String(count + 1)}`,
+    (one) => Boolean(step.branches?.some((branch) => branch.name === one)),
+    " ",
+  );
+  const added = write(flow, { step: name, keys: [list, count] }, list === "cases" ? {} : { name: title });
+  const link = { step: name, keys: [list, count, list === "cases" ? "next" : "start"] };
+  return pointAt(added, link, list === "cases" ? step.otherwise : undefined);
+}
+
+export function applyEdit(flow: Flow, edit: Edit): Flow {
+  switch (edit.type) {
+    case "insert": {
+      const clip = withFreshNames(flow, edit.clip);
+      const inserted = putOnLink(flow, edit.link, clip);
+      return sweep(
+        flow,
+        (edit.also ?? []).reduce((changed, link) => write(changed, link, clip.start), inserted),
+      );
+    }
+    case "remove":
+      return removeSteps(flow, edit.steps);
+    case "move":
+      return moveStep(flow, edit.step, edit.link);
+    case "link":
+      if (edit.target !== undefined)
+        return canLink(flow, edit.link, edit.target) ? sweep(flow, write(flow, edit.link, edit.target)) : flow;
+      return sweep(flow, mayBeOpen(edit.link) ? write(flow, edit.link, undefined) : finishAt(flow, edit.link));
+    case "set":
+      return setValues(flow, edit.spot, edit.values);
+    case "rename":
+      return rename(flow, edit.spot, edit.to);
+    case "rename-entry":
+      return renameEntry(flow, edit.spot, edit.from, edit.to);
+    case "add-case":
+      return addPart(flow, edit.step, "cases");
+    case "add-path":
+      return addPart(flow, edit.step, "branches");
+    case "add-exits":
+      return addExits(flow, edit.step);
+    case "replace":
+      return edit.flow;
+  }
+}

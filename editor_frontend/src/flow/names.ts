@@ -1,0 +1,51 @@
+// Names that nothing in the flow uses yet.
+import { humanize } from "../ui/format";
+import type { Flow, Step } from "./model";
+import { everyStep, placesOf } from "./places";
+import { rootsRead } from "./references";
+
+export function fresh(wanted: string, isTaken: (name: string) => boolean, separator = ""): string {
+  if (!isTaken(wanted)) return wanted;
+  const stem = wanted.replace(/ ?\d+$/, "") || wanted;
+  let count = 2;
+  while (isTaken(`${stem}${separator}${String(count)}`)) count += 1;
+  return `${stem}${separator}${String(count)}`;
+}
+
+export const freshStepName = (flow: Flow, wanted: string): string => fresh(wanted, (name) => placesOf(flow).has(name));
+
+/** "Amount (EUR)" gives "amountEur". */
+export function keyFrom(label: string, fallback: string): string {
+  const words = label.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
+  const key = words.map((word, index) => (index ? capitalised(word) : word)).join("");
+  return Array.from(key).slice(0, 60).join("") || fallback;
+}
+
+export const outcomeFrom = (label: string): string => label.trim().toLowerCase().slice(0, 200);
+
+const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
+
+/** "answer2" gives "Answer 2". */
+export const wordsFrom = (key: string): string => humanize(key).replace(/(?<=\p{L}{2})(?=\d+$)/u, " ");
+
+export const itemKey = (map: Step): string => map.as ?? "item";
+
+export const keysWritten = (step: Step): string[] =>
+  [step.assignTo, step.detailsTo, step.onFailure?.assignTo].filter((key) => key !== undefined);
+
+export function keysSet(flow: Flow): Set<string> {
+  const fields = (flow.input ?? []).map((field) => field.name ?? "");
+  const written = everyStep(flow).flatMap((step) => [
+    ...keysWritten(step),
+    ...(step.kind === "map" ? [itemKey(step)] : []),
+  ]);
+  return new Set([...fields, ...written]);
+}
+
+/** Keys that are only read count too: a new value must not pass itself off as a deleted one. */
+export const keysInUse = (flow: Flow): Set<string> => new Set([...keysSet(flow), ...rootsRead(flow)]);
+
+export function freshKey(flow: Flow, wanted: string): string {
+  const used = keysInUse(flow);
+  return fresh(wanted, (key) => used.has(key));
+}

@@ -1,0 +1,77 @@
+// Where each step is in its flow.
+import type { Body, Flow, Key, Spot, Step } from "./model";
+import { getIn, setIn } from "./tree";
+
+export interface Place {
+  step: Step;
+  at: Key[];
+  body: Body;
+  bodyAt: Key[];
+  /** The loops, maps and parallels around the step, outermost first. */
+  owners: Step[];
+}
+
+export function bodiesOf(step: Step): { body: Body; keys: Key[] }[] {
+  if (step.kind === "loop" || step.kind === "map") return [{ body: step, keys: [] }];
+  if (step.kind !== "parallel") return [];
+  return (step.branches ?? []).map((body, index) => ({ body, keys: ["branches", index] }));
+}
+
+const known = new WeakMap<Body, Map<string, Place>>();
+
+export function placesOf(flow: Body): Map<string, Place> {
+  const cached = known.get(flow);
+  if (cached) return cached;
+  const places = new Map<string, Place>();
+  const enter = (body: Body, bodyAt: Key[], owners: Step[]) => {
+    body.steps?.forEach((step, index) => {
+      const at = [...bodyAt, "steps", index];
+      places.set(step.name, { step, at, body, bodyAt, owners });
+      for (const inner of bodiesOf(step)) enter(inner.body, [...at, ...inner.keys], [...owners, step]);
+    });
+  };
+  enter(flow, [], []);
+  known.set(flow, places);
+  return places;
+}
+
+export const everyStep = (flow: Body): Step[] => [...placesOf(flow).values()].map((place) => place.step);
+
+export const findStep = (flow: Body, name: string | null | undefined): Step | undefined =>
+  typeof name === "string" ? placesOf(flow).get(name)?.step : undefined;
+
+export const ownersOf = (flow: Flow, name: string | null): Step[] =>
+  name === null ? [] : (placesOf(flow).get(name)?.owners ?? []);
+
+export function keysTo(flow: Body, spot: Spot): Key[] | undefined {
+  const at = spot.step === null ? [] : placesOf(flow).get(spot.step)?.at;
+  return at && [...at, ...spot.keys];
+}
+
+export function read(flow: Body, spot: Spot): unknown {
+  const keys = keysTo(flow, spot);
+  return keys && getIn(flow, keys);
+}
+
+export function write<T extends Body>(flow: T, spot: Spot, value: unknown): T {
+  const keys = keysTo(flow, spot);
+  return keys ? setIn(flow, keys, value) : flow;
+}
+
+/** The spot that a JSON Pointer into the flow names. */
+export function spotAt(flow: Flow, pointer: string): Spot {
+  const keys = pointer
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  let spot: Spot = { step: null, keys };
+  let holder: unknown = flow;
+  for (;;) {
+    const depth = spot.keys[0] === "branches" ? 4 : 2;
+    const step =
+      spot.keys[depth - 2] === "steps" && spot.keys.length >= depth && getIn(holder, spot.keys.slice(0, depth));
+    if (!step) return spot;
+    spot = { step: (step as Step).name, keys: spot.keys.slice(depth) };
+    holder = step;
+  }
+}

@@ -1,0 +1,148 @@
+// "Ask a person" is one node with an exit for each answer. It is stored as a checkpoint and,
+// straight after it, a branch that tests nothing but the answer. This file keeps the two in step.
+import { addSteps, dropStep, finishAt, linksInto, nextOf, pointAt, targetOf } from "./links";
+import type { Body, Case, Flow, Spot, Step } from "./model";
+import { freshKey, freshStepName, outcomeFrom } from "./names";
+import { normalPath, statePath } from "./paths";
+import { findStep, placesOf, write } from "./places";
+import { same } from "./tree";
+
+export type Answer = string | boolean;
+
+export function answersOf(step: Step): Answer[] {
+  if (step.kind !== "checkpoint") return [];
+  return step.form === "yes-no" ? [true, false] : (step.options ?? []);
+}
+
+export function answerLabel(answer: Answer): string {
+  if (typeof answer === "string") return answer;
+  return answer ? "Yes" : "No";
+}
+
+export function answerKeys(step: Step): string[] | undefined {
+  if (step.assignTo === undefined) return undefined;
+  return step.fields ? [step.assignTo, "choice"] : [step.assignTo];
+}
+
+const holdsOnly = (holder: object, keys: string[]) =>
+  Object.entries(holder).every(([key, value]) => value === undefined || keys.includes(key));
+
+/** The branch that is drawn as this checkpoint's exits. */
+export function routerOf(flow: Body, step: Step): Step | undefined {
+  const keys = answerKeys(step);
+  const router = step.kind === "checkpoint" ? findStep(flow, step.next) : undefined;
+  if (!keys || router?.kind !== "branch" || !router.cases?.length) return undefined;
+  const answers: unknown[] = answersOf(step);
+  const testsAnswer = (one: Case) =>
+    holdsOnly(one, ["path", "operator", "value", "next", "label"]) &&
+    one.operator === "equals" &&
+    normalPath(one.path ?? "") === statePath(...keys) &&
+    answers.includes(one.value);
+  const folds =
+    holdsOnly(router, ["name", "kind", "label", "cases", "otherwise"]) &&
+    router.cases.every(testsAnswer) &&
+    new Set(router.cases.map((one) => one.value)).size === router.cases.length &&
+    linksInto(flow, router.name).length === 1 &&
+    placesOf(flow).get(router.name)?.body === placesOf(flow).get(step.name)?.body;
+  return folds ? router : undefined;
+}
+
+/** The step whose node stands for this one on the canvas. */
+export function shownAs(flow: Body, name: string): string {
+  if (findStep(flow, name)?.kind !== "branch") return name;
+  const before = findStep(flow, linksInto(flow, name)[0]?.step);
+  return before && routerOf(flow, before)?.name === name ? before.name : name;
+}
+
+/** The link by which a flow normally carries on after a step. */
+export function mainLink(flow: Body, step: Step): Spot | undefined {
+  if (step.kind === "done") return undefined;
+  const router = routerOf(flow, step);
+  if (router) {
+    const first = router.cases?.findIndex((one) => one.value === answersOf(step)[0]) ?? -1;
+    return { step: router.name, keys: first < 0 ? ["otherwise"] : ["cases", first, "next"] };
+  }
+  if (step.kind !== "branch") return nextOf(step.name);
+  return {
+    step: step.name,
+    keys: step.otherwise === undefined && step.cases?.length ? ["cases", 0, "next"] : ["otherwise"],
+  };
+}
+
+export function endingFor(answer: Answer): Partial<Step> {
+  const label = answer === false || answer === "Reject" ? "Rejected" : answerLabel(answer);
+  return { label, outcome: outcomeFrom(label) || "ended" };
+}
+
+function routeAnswers(flow: Flow, step: Step, router: Step, was: Step, onward: string | undefined): Flow {
+  const path = statePath(...(answerKeys(step) ?? []));
+  const [answers, earlier] = [answersOf(step), answersOf(was)];
+  const casesAt = { step: router.name, keys: ["cases"] };
+  const otherwise = { step: router.name, keys: ["otherwise"] };
+  const switched = step.form !== was.form;
+  const cases = answers.map((value, index): Case => {
+    const before = switched ? earlier[index] : value;
+    const old = router.cases?.find((one) => one.value === before);
+    const next = old?.next ?? (before !== undefined && earlier.includes(before) ? router.otherwise : undefined);
+    return { ...old, path, operator: "equals", value, ...(next === undefined ? {} : { next }) };
+  });
+  let changed = write(flow, casesAt, cases);
+  answers.forEach((answer, index) => {
+    const link = { step: router.name, keys: ["cases", index, "next"] };
+    if (targetOf(changed, link) !== undefined) return;
+    const carriesOn = index === 0 && !router.cases?.length;
+    changed = carriesOn ? pointAt(changed, link, onward) : finishAt(changed, link, endingFor(answer));
+  });
+  if (step.enough === undefined && step.skipIf === undefined) return write(changed, otherwise, undefined);
+  const declinesNow = step.enough !== undefined && was.enough === undefined;
+  return router.otherwise === undefined || declinesNow
+    ? finishAt(changed, otherwise, { label: "Not decided", outcome: "not decided" })
+    : changed;
+}
+
+function syncAnswers(before: Flow, flow: Flow, was: Step, step: Step): Flow {
+  const oldRouter = routerOf(before, was);
+  const onward = targetOf(before, mainLink(before, was) ?? nextOf(was.name));
+  if (answersOf(step).length === 0) {
+    return oldRouter ? write(dropStep(flow, oldRouter.name), nextOf(step.name), onward) : flow;
+  }
+  if (oldRouter) return routeAnswers(flow, step, oldRouter, was, onward);
+  return answersOf(was).length === 0 ? addExits(flow, step.name) : flow;
+}
+
+/** Gives a checkpoint with choices its exits. The first answer carries on, and each other one ends. */
+export function addExits(flow: Flow, name: string): Flow {
+  const was = findStep(flow, name);
+  if (!was || routerOf(flow, was) || answersOf(was).length === 0) return flow;
+  const router: Step = { name: freshStepName(flow, `${name}-answer`), kind: "branch", cases: [] };
+  const step = { ...was, assignTo: was.assignTo ?? freshKey(flow, "answer"), next: router.name };
+  const joined = write(addSteps(flow, nextOf(name), [router]), { step: name, keys: [] }, step);
+  return routeAnswers(joined, step, router, step, was.next);
+}
+
+const needsLateExit = (step: Step) => step.timeoutMs !== undefined && step.default === undefined;
+
+function syncDeadline(flow: Flow, was: Step, step: Step): Flow {
+  const policy = { step: step.name, keys: ["onFailure"] };
+  if (needsLateExit(step) && !needsLateExit(was) && !step.onFailure) {
+    const link = { step: step.name, keys: ["onFailure", "next"] };
+    return finishAt(write(flow, policy, { action: "skip" }), link, { label: "Not answered", outcome: "not answered" });
+  }
+  const isLateExit = step.onFailure?.action === "skip" && step.onFailure.assignTo === undefined;
+  return needsLateExit(was) && !needsLateExit(step) && isLateExit ? write(flow, policy, undefined) : flow;
+}
+
+const routing = (step: Step) => [
+  answersOf(step),
+  answerKeys(step),
+  step.enough === undefined,
+  step.skipIf === undefined,
+];
+
+/** Call after changing a step's settings. */
+export function keepInStep(before: Flow, after: Flow, name: string): Flow {
+  const [was, step] = [findStep(before, name), findStep(after, name)];
+  if (was?.kind !== "checkpoint" || !step) return after;
+  const routed = same(routing(was), routing(step)) ? after : syncAnswers(before, after, was, step);
+  return syncDeadline(routed, was, step);
+}

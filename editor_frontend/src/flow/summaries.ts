@@ -1,0 +1,126 @@
+// One line on what a step does, and on where each of its exits leads.
+import { isNumber } from "../api/json";
+import { plural, showDuration, showMoney } from "../ui/format";
+import { asComparison, isBlank, takesValue, verbWords } from "./conditions";
+import { fieldAt, fieldTitle, stepTitle, templateWords, valueLabel } from "./labels";
+import { nextOf, targetOf } from "./links";
+import type { Case, Condition, Flow, Spot, Step } from "./model";
+import { wordsFrom } from "./names";
+import { ownersOf } from "./places";
+import { answerLabel, answersOf, routerOf } from "./questions";
+
+export function conditionWords(flow: Flow, condition: Condition, owners: Step[], isNested = false): string {
+  const comparison = asComparison(condition);
+  if (!comparison) {
+    const parts = (condition.all ?? condition.any ?? []).map((one) => conditionWords(flow, one, owners, true));
+    const joined = parts.join(condition.all ? " and " : " or ");
+    return isNested && parts.length > 1 ? `(${joined})` : joined;
+  }
+  const { path, verb, value, valuePath } = comparison;
+  if (!path || !verb) return "…";
+  const field = fieldAt(flow, path, owners);
+  const start = `${valueLabel(flow, path, owners)} ${verbWords(verb, field?.type)}`;
+  if (!takesValue(verb)) return start;
+  if (valuePath !== undefined) return `${start} ${valueLabel(flow, valuePath, owners)}`;
+  if (isNumber(value)) return `${start} ${field?.currency ? showMoney(value, field.currency) : String(value)}`;
+  return `${start} ${value === undefined ? "…" : answerLabel(value)}`;
+}
+
+function caseWords(flow: Flow, one: Case, owners: Step[]): string {
+  const asked = one.when === undefined ? [] : [templateWords(flow, one.when, owners)];
+  return [...(isBlank(one) && asked.length ? [] : [conditionWords(flow, one, owners)]), ...asked].join(" and ");
+}
+
+export function startSummary(flow: Flow): string {
+  if (!flow.input) return "Takes any details";
+  return flow.input.length ? flow.input.map(fieldTitle).join(", ") : "No form fields yet";
+}
+
+const NOT_SET_UP = "Not set up yet";
+
+export function summaryOf(
+  flow: Flow,
+  step: Step,
+  toolTitle: (tool: string) => string | undefined = () => undefined,
+): string {
+  const owners = ownersOf(flow, step.name);
+  const text = (template: string | undefined) => (template ? templateWords(flow, template, owners) : NOT_SET_UP);
+  const value = (path: string) => valueLabel(flow, path, owners);
+  switch (step.kind) {
+    case "checkpoint":
+      return text(step.question);
+    case "agent":
+    case "team":
+      return text(step.prompt);
+    case "tool":
+      return step.tool ? (toolTitle(step.tool) ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
+    case "subflow":
+      return step.flowId ? `Runs ${wordsFrom(step.flowId)}` : NOT_SET_UP;
+    case "branch": {
+      const [first, ...others] = step.cases ?? [];
+      if (!first || (isBlank(first) && first.when === undefined)) return NOT_SET_UP;
+      return `If ${caseWords(flow, first, owners)}${others.length ? `, and ${plural(others.length, "more case")}` : ""}`;
+    }
+    case "wait":
+      if (step.forMs !== undefined) return `For ${showDuration(Number(step.forMs))}`;
+      if (typeof step.until === "string") return `Until ${value(step.until)}`;
+      return step.forSignal ? `For the signal ${text(step.forSignal)}` : NOT_SET_UP;
+    case "loop":
+      if (typeof step.until !== "object") return NOT_SET_UP;
+      return `Until ${conditionWords(flow, step.until, owners)}, at most ${plural(Number(step.max ?? 1), "round")}`;
+    case "map":
+      if (step.over === undefined) return NOT_SET_UP;
+      return typeof step.over === "string"
+        ? `For each item of ${value(step.over)}`
+        : `For each of ${plural(step.over.length, "item")}`;
+    case "parallel":
+      return `${plural(step.branches?.length ?? 0, "path")} side by side`;
+    case "done":
+      return step.message ? text(step.message) : `Ends as “${stepTitle(step)}”`;
+  }
+}
+
+export interface Exit {
+  link: Spot;
+  label: string;
+  target: string | undefined;
+}
+
+function answerExits(step: Step, router: Step): Omit<Exit, "target">[] {
+  const cases = router.cases ?? [];
+  const rest = answersOf(step)
+    .filter((answer) => !cases.some((one) => one.value === answer))
+    .map(answerLabel);
+  if (step.enough !== undefined) rest.push(step.enough);
+  if (step.skipIf) rest.push("Not asked");
+  const exits = cases.map((one, index) => ({
+    link: { step: router.name, keys: ["cases", index, "next"] },
+    label: answerLabel(one.value as string | boolean),
+  }));
+  if (rest.length === 0 && router.otherwise === undefined) return exits;
+  return [...exits, { link: { step: router.name, keys: ["otherwise"] }, label: rest.join(" / ") || "Anything else" }];
+}
+
+function usualExits(flow: Flow, step: Step): Omit<Exit, "target">[] {
+  const router = routerOf(flow, step);
+  if (router) return answerExits(step, router);
+  if (step.kind === "done") return [];
+  if (step.kind !== "branch") return [{ link: nextOf(step.name), label: "" }];
+  const cases = (step.cases ?? []).map((one, index) => ({
+    link: { step: step.name, keys: ["cases", index, "next"] },
+    label: one.label || caseWords(flow, one, ownersOf(flow, step.name)).replace(/^…$/, `Case ${index + 1}`),
+  }));
+  return [...cases, { link: { step: step.name, keys: ["otherwise"] }, label: "Otherwise" }];
+}
+
+export function exitsOf(flow: Flow, step: Step): Exit[] {
+  const exits = usualExits(flow, step);
+  if (step.onFailure?.next !== undefined) {
+    const isLate = step.kind === "checkpoint" && step.timeoutMs !== undefined;
+    exits.push({
+      link: { step: step.name, keys: ["onFailure", "next"] },
+      label: isLate ? "No answer in time" : "If it fails",
+    });
+  }
+  return exits.map((exit) => ({ ...exit, target: targetOf(flow, exit.link) }));
+}

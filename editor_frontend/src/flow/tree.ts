@@ -1,0 +1,58 @@
+// Reading and changing JSON-like trees without mutation. What does not change keeps its identity.
+import { isNumber, isObject } from "../api/json";
+import type { Key } from "./model";
+
+export type Tree = Record<string, unknown>;
+
+export const isTree = (value: unknown): value is Tree => isObject(value);
+
+export const isList = (value: unknown): value is unknown[] => Array.isArray(value);
+
+export function getIn(value: unknown, keys: readonly Key[]): unknown {
+  let found = value;
+  for (const key of keys) {
+    if (!(isTree(found) || isList(found)) || !Object.hasOwn(found, key)) return undefined;
+    found = (found as Tree)[key];
+  }
+  return found;
+}
+
+/** Setting `undefined` removes the key, or the item from its list. */
+export function setIn<T>(root: T, keys: readonly Key[], value: unknown): T {
+  const [key, ...rest] = keys;
+  if (key === undefined) return value as T;
+  const old = getIn(root, [key]);
+  if (old === undefined && value === undefined) return root;
+  const changed = setIn(old, rest, value);
+  if (changed === old) return root;
+  if (typeof key === "number") {
+    const list: unknown[] = isList(root) ? [...root] : [];
+    list.splice(key, 1, ...(changed === undefined ? [] : [changed]));
+    return list as T;
+  }
+  const entries = Object.entries(isTree(root) ? root : {});
+  const kept = changed === undefined ? entries.filter(([name]) => name !== key) : [...entries, [key, changed]];
+  return Object.fromEntries(kept) as T;
+}
+
+export function mapList<T>(list: T[], change: (item: T, index: number) => T): T[] {
+  const changed = list.map(change);
+  return changed.every((item, index) => item === list[index]) ? list : changed;
+}
+
+export function mapTree<T extends object>(tree: T, change: (value: unknown, key: string) => unknown): T {
+  const entries = Object.entries(tree) as [string, unknown][];
+  const changed = entries.map(([key, value]) => [key, change(value, key)] as const);
+  return changed.every(([, value], index) => value === entries[index]?.[1]) ? tree : (Object.fromEntries(changed) as T);
+}
+
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (isNumber(a) && isNumber(b)) return String(a) === String(b);
+  if (isList(a) && isList(b)) return a.length === b.length && a.every((item, index) => same(item, b[index]));
+  if (!isTree(a) || !isTree(b)) return false;
+  return Object.keys({ ...a, ...b }).every((key) => same(getIn(a, [key]), getIn(b, [key])));
+}
+
+export const startsWith = (keys: readonly Key[], prefix: readonly Key[]): boolean =>
+  prefix.length <= keys.length && prefix.every((key, index) => String(key) === String(keys[index]));
