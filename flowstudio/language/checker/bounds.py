@@ -85,7 +85,8 @@ class Measure:
 
     def _worst_visit(self, node: Node) -> Cost:
         step = node.step
-        if step is None or isinstance(step, DoneStep):
+        # Finishing is free, but failing to finish and going on is not.
+        if step is None or (isinstance(step, DoneStep) and node.action not in ("retry", "skip")):
             return Cost()
         cost = self._worst_attempt(step, node.bodies)
         if step.timeout_ms is not None and cost.waiting_ms > step.timeout_ms:
@@ -127,7 +128,7 @@ class Measure:
         """On the shortest route to an end; 0 if there is none."""
         routes = self._routes[block]
         turn = count()
-        queue = [(0, next(turn), block.first)] if block.first else []
+        queue: list[tuple[int, int, Node | None]] = [(0, next(turn), block.first)] if block.first else []
         seen = set()
         while queue:
             spent, _, node = heappop(queue)

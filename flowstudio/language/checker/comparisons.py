@@ -130,6 +130,9 @@ def _covers(conditions: list[Condition], path: Path, reading: Reading) -> bool:
     # A value that some route leaves out is warned of where it is read; null is not, so it needs a case.
     if value.gaps & NULL and operators.isdisjoint({"absent", "not-equals"}):
         return False
+    above, below = ({one.value for one in conditions if one.operator == name} for name in _ORDERING)
+    if value.type.kind == "number" and any((False, limit) in equal for limit in above & below):
+        return True
     if "exists" in operators:
         return not value.gaps and value.type.kind != "any"
     options: tuple[str | bool, ...] = (True, False) if value.type.kind == "boolean" else value.type.options

@@ -95,9 +95,6 @@ class Write:
     def surely(self, gaps: int = 0) -> Change:
         return Change(self.slot, -1, self.bit | gaps)
 
-    def perhaps(self) -> Change:
-        return Change(self.slot, 0, self.bit)
-
 
 class Change(NamedTuple):
     slot: Slot

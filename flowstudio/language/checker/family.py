@@ -15,7 +15,7 @@ from flowstudio.language.checker.step_reads import Interface
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import Fault
 from flowstudio.language.steps import SubflowStep
-from flowstudio.language.values import Json
+from flowstudio.language.values import MISSING, Json
 
 
 @dataclass(eq=False)
@@ -47,11 +47,13 @@ class Family:
                 if not isinstance(node.step, SubflowStep):
                     continue
                 flow_id = node.step.flow_id
-                if flow_id not in self.by_id and flow_id in catalog.flows:
-                    self.by_id[flow_id] = _relative(catalog.flows[flow_id])
-                    found.append(self.by_id[flow_id])
-                elif flow_id not in self.by_id and flow_id == own_id:
-                    self.by_id[flow_id] = self.root
+                if flow_id not in self.by_id:
+                    source = catalog.flows.get(flow_id, definition if flow_id == own_id else MISSING)
+                    if source is definition:
+                        self.by_id[flow_id] = self.root
+                    elif source is not MISSING:
+                        self.by_id[flow_id] = _relative(source)
+                        found.append(self.by_id[flow_id])
                 if flow_id in self.by_id:
                     relative.calls[node] = self.by_id[flow_id]
         self.ids = {relative: flow_id for flow_id, relative in self.by_id.items()}

@@ -69,7 +69,7 @@ class Handover:
         if given.kind == wanted.kind == "choice":
             return not self._spelt(given.options).isdisjoint(self._spelt(wanted.options))
         if given.family != wanted.family:
-            return False
+            return self.through_door and (given.kind, wanted.kind) == ("number", "text")
         if given.kind == wanted.kind or wanted.kind == "text":
             return True
         return given.kind in ("text", "choice") and wanted.kind != "file"

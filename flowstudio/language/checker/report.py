@@ -41,9 +41,9 @@ def check(definition: Json, catalog: Catalog) -> Report:
     for relative in family.members:
         extent = _judge(relative, family, extents)
         if extent and relative.shape.flow and relative in family.ids:
+            # A called flow stops at its own limit. The root comes last, so its own is never applied.
             steps = min(extent.worst.steps, relative.shape.flow.budget.max_steps)
-            capped = extent.worst._replace(steps=steps) if relative is not family.root else extent.worst
-            extents[family.ids[relative]] = extent._replace(worst=capped)
+            extents[family.ids[relative]] = extent._replace(worst=extent.worst._replace(steps=steps))
     root = family.root
     assert root.inference is not None
     root.faults += _faults_in_called_flows(family)

@@ -118,7 +118,7 @@ class Wiring:
         details = self._write(node, "details", node.details_to)
         done = [write.surely(NULL if self._may_give_null(node) else 0) for write in result]
         done += [write.surely() for write in details]
-        on_failure = [write.perhaps() for write in details]
+        on_failure = [write.surely() for write in details]
         if node.kind == "checkpoint":
             on_failure += [write.surely(NULL) for write in result]
 
@@ -174,8 +174,7 @@ class Wiring:
         self._lead(after, node.block, node.next, self._proofs(met) + done)
         if failed:
             after.edges.append(Edge(failed, done))
-        if step is None or step.max > 1:
-            after.edges.append(Edge(before))
+        after.edges.append(Edge(before))
 
     def _map(self, node: Node, work: Point) -> Point:
         item = self._write(node, "item", text_at(node.raw, "as") or "item")

@@ -25,7 +25,7 @@ KIND_WORDS = {
 
 # Keys that are not listed, such as `question`, are plain words already.
 _KEY_WORDS = {
-    "action": "action",
+    "action": "response to a failure",
     "afterMs": "delay",
     "agentFrom": "value that names the agent",
     "agentId": "agent",
@@ -41,7 +41,6 @@ _KEY_WORDS = {
     "budget": "set of limits",
     "cases": "list of cases",
     "concurrency": "number of items at a time",
-    "default": "default",
     "detailsTo": "name for the answer’s details",
     "enough": "button that declines to choose",
     "escalate": "rule for asking more people",

@@ -1,0 +1,222 @@
+"""What differs between two versions of a flow, in sentences. Either may have faults."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from os.path import commonprefix
+
+from pydantic import BaseModel
+
+from flowstudio.language import codec
+from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
+from flowstudio.language.checker.wording import KIND_WORDS, capital, key_words, quoted
+from flowstudio.language.phrases import Phrases, comparison_of
+from flowstudio.language.templates import whole_path
+from flowstudio.language.values import Json, JsonObject, same
+
+# What a setting means when it is left out; writing that down is no change.
+_DEFAULTS: JsonObject = {
+    "action": "fail",
+    "as": "item",
+    "backoffMs": 0,
+    "concurrency": 1,
+    "excludeStarter": False,
+    "failFast": False,
+    "ledger": False,
+    "max": 1000,
+    "maxAttempts": 3,
+    "maxDepth": 5,
+    "required": True,
+    "strict": False,
+}
+_GROUPS = ("onFailure", "assignees", "escalate", "budget", "items")
+_CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
+_CONTEXT = 20  # characters shown before the first that differs
+
+
+class Sentence(BaseModel):
+    step: str | None = None
+    text: str
+
+
+class Comparison(BaseModel):
+    added: list[str]
+    removed: list[str]
+    changed: list[str]
+    sentences: list[Sentence]
+
+
+def compare(before: Json, after: Json) -> Comparison:
+    differ = _Differ(Phrases(before), Phrases(after))
+    old, new = differ.old.steps, differ.new.steps
+    own = differ.settings(before, after, "the flow", ignored=("steps", "layout", "version"), forms="input")
+    sentences = [Sentence(text=capital(text)) for text in own]
+    added, changed = [], []
+    for node in differ.new.outline.nodes:
+        if new.get(node.name) is not node:
+            continue
+        if node.name not in old:
+            added.append(node.name)
+            kind = f" ({KIND_WORDS[node.kind]})" if node.kind else ""
+            texts = [f"{node.title}{kind} is new{f', {_place(node)}' if node.block.owner else ''}."]
+        elif texts := list(differ.step(old[node.name], node)):
+            changed.append(node.name)
+        sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
+    removed = [name for name in reversed(old) if name not in new]
+    sentences += [Sentence(step=name, text=f"{old[name].title} was removed.") for name in removed]
+    return Comparison(added=added, removed=removed, changed=changed, sentences=sentences)
+
+
+def _place(node: Node) -> str:
+    owner = node.block.owner
+    if owner is None:
+        return "in the main flow"
+    branch = f"the branch {quoted(node.block.name)} of " if owner.kind == "parallel" else ""
+    return f"inside {branch}{owner.title}"
+
+
+def _home(node: Node) -> tuple[str, str] | None:
+    owner = node.block.owner
+    return (owner.name, node.block.name if owner.kind == "parallel" else "") if owner else None
+
+
+class _Differ:
+    def __init__(self, old: Phrases, new: Phrases) -> None:
+        self.old, self.new = old, new
+
+    def step(self, old: Node, new: Node) -> Iterator[str]:
+        title = new.title
+        if old.label != new.label:
+            yield f"{old.title} is now called {title}."
+        if _home(old) != _home(new):
+            yield f"{title} is now {_place(new)}, was {_place(old)}."
+        if old.next != new.next:
+            now = f"goes on to {self.new.step(new.next)}" if new.next else "ends there"
+            yield f"{title} now {now}, was {self.old.step(old.next) if old.next else 'an end'}."
+        yield from self._cases(as_list(old.raw.get("cases")), as_list(new.raw.get("cases")), title)
+        yield from self._named(old.raw.get("branches"), new.raw.get("branches"), title, "branch")
+        ignored = ("name", "label", "next", "cases", "steps", "branches")
+        yield from self.settings(
+            old.raw, new.raw, title, ignored, "output" if new.kind == "agent" else "fields"
+        )
+
+    def settings(
+        self, old: Json, new: Json, owner: str, ignored: tuple[str, ...] = (), forms: str = "fields"
+    ) -> Iterator[str]:
+        """`forms` is the key that holds a list of fields."""
+        old, new = as_object(old), as_object(new)
+        for key in new | old:
+            was, now = (_DEFAULTS.get(key) if side.get(key) is None else side[key] for side in (old, new))
+            if key in ignored or same(was, now):
+                continue
+            subject = f"the {key_words(key)} of {owner}"
+            if key == forms and (as_list(was) or as_list(now)):
+                yield from self._named(was, now, f"the form of {owner}" if key == "input" else owner, "field")
+            elif key in _GROUPS and (as_object(was) or as_object(now)):
+                is_implied = key in ("onFailure", "budget")
+                yield from self.settings(was, now, owner if is_implied else subject)
+            elif key in ("input", "output") and key != forms and dict in (type(was), type(now)):
+                yield from self._values(was or {}, now or {}, subject)
+            elif (
+                type(was) is type(now) is str and key not in ("kind", "action", "type") and _is_long(was, now)
+            ):
+                yield self._reworded(was, now, subject)
+            else:
+                old_words = self.old.setting(key, was, text_at(old, "currency"))
+                yield _changed(
+                    subject, was, now, old_words, self.new.setting(key, now, text_at(new, "currency"))
+                )
+
+    def _values(self, old: Json, new: Json, subject: str, keys: tuple[str, ...] = ()) -> Iterator[str]:
+        named = f"{quoted(' › '.join(keys))} in {subject}" if keys else subject
+        if type(old) is type(new) is dict:
+            for key in new | old:
+                yield from self._values(old.get(key), new.get(key), subject, (*keys, key))
+        elif type(old) is type(new) is list and len(old) == len(new):
+            for number, pair in enumerate(zip(old, new, strict=True), 1):
+                yield from self._values(*pair, subject, (*keys, f"item {number}"))
+        elif same(old, new):
+            return
+        elif type(old) is type(new) is str and _is_long(old, new):
+            yield self._reworded(old, new, named)
+        else:
+            yield _changed(named, old, new, self.old.value(old), self.new.value(new))
+
+    def _reworded(self, old: str, new: str, subject: str) -> str:
+        was, now = self.old.text(old), self.new.text(new)
+        cut = max(0, len(commonprefix([was, now])) - _CONTEXT)
+        return _changed(
+            subject, old, new, *(quoted(("…" if cut else "") + text[cut:]) for text in (was, now))
+        )
+
+    def _named(self, old: Json, new: Json, owner: str, noun: str) -> Iterator[str]:
+        """A list of fields or branches."""
+        was, now = ({text_at(one, "name") or "": one for one in as_list(side)} for side in (old, new))
+        for name, one in (was | now).items():
+            title = quoted(text_at(one, "label") or name)
+            if name not in was:
+                yield f"{owner} has a new {noun}, {title}."
+            elif name not in now:
+                yield f"{owner} no longer has the {noun} {title}."
+            else:
+                yield from self.settings(was[name], one, f"the {noun} {title} in {owner}", ("steps",))
+        if [name for name in was if name in now] != [name for name in now if name in was]:
+            yield f"{owner} has its {'fields' if noun == 'field' else 'branches'} in another order."
+
+    def _cases(self, old: list[Json], new: list[Json], title: str) -> Iterator[str]:
+        was, now = ([_identity(case) for case in side] for side in (old, new))
+        if was != now and sorted(was) == sorted(now):
+            yield f"{title} tries its cases in another order."
+            return
+        looks_at = {single and text_at(single[0], "path") for single in map(comparison_of, old + new)}
+        for change, old_from, old_to, new_from, new_to in SequenceMatcher(None, was, now).get_opcodes():
+            if change == "equal":
+                continue
+            gone, come = old[old_from:old_to], new[new_from:new_to]
+            for number, pair in enumerate(zip(gone, come, strict=False), new_from + 1):
+                yield from self._case(*pair, title, number, name_the_value=len(looks_at) > 1)
+            for case in come[len(gone) :]:
+                yield f"{title} has a new case: {_case_words(case, self.new)}."
+            for case in gone[len(come) :]:
+                yield f"{title} no longer has the case: {_case_words(case, self.old)}."
+
+    def _case(self, old: Json, new: Json, title: str, number: int, *, name_the_value: bool) -> Iterator[str]:
+        old, new = as_object(old), as_object(new)
+        if not all(same(old.get(key), new.get(key)) for key in _CONDITION_KEYS):
+            was, now = comparison_of(old), comparison_of(new)
+            if was and now and was[1] == now[1] and was[0].get("path") == now[0].get("path"):
+                what = f"{now[1].removeprefix('is ')} {self.new.compared_with(now[0])}"
+                if name_the_value or not now[1].startswith(("is over", "is under", "is at")):
+                    what = f"whether {self.new.condition(new)}"
+                yield f"{title} now asks {what}, was {self.old.compared_with(was[0]) or 'the same'}."
+            else:
+                yield f"{title} now asks whether {self.new.condition(new)}, was whether {self.old.condition(old)}."
+        yield from self.settings(old, new, f"case {number} of {title}", _CONDITION_KEYS)
+
+
+def _identity(case: Json) -> str:
+    return codec.dumps({key: value for key, value in sorted(as_object(case).items()) if value is not None})
+
+
+def _case_words(case: Json, phrases: Phrases) -> str:
+    tests = []
+    if any(as_object(case).get(key) is not None for key in _CONDITION_KEYS):
+        tests.append(phrases.condition(case))
+    if question := text_at(case, "when"):
+        tests.append(f"the agent says yes to {phrases.value(question)}")
+    return f"if {' and '.join(tests) or 'nothing'}, go to {phrases.step(as_object(case).get('next'))}"
+
+
+def _is_long(old: str, new: str) -> bool:
+    return len(commonprefix([old, new])) > 2 * _CONTEXT and not (whole_path(old) or whole_path(new))
+
+
+def _changed(subject: str, old: Json, new: Json, old_words: str, new_words: str) -> str:
+    if old is None:
+        return f"{subject} is now {new_words}."
+    if new is None:
+        return f"{subject} is no longer set, was {old_words}."
+    return (
+        f"{subject} has changed."
+        if old_words == new_words
+        else f"{subject} is now {new_words}, was {old_words}."
+    )

@@ -1,0 +1,79 @@
+"""`flowstudio check FILE`: a flow's faults and worst case, with no server and no database."""
+
+import argparse
+from pathlib import Path
+
+from flowstudio.language import codec
+from flowstudio.language.catalog import Catalog
+from flowstudio.language.checker import Bounds, Report, check
+from flowstudio.language.checker.outline import as_list, as_object, text_at
+from flowstudio.language.faults import fault
+from flowstudio.language.phrases import show_duration
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.project.cli import CommandError
+from flowstudio.tools.registry import signatures
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a flow, an exported flow or a scenario")
+    parser.add_argument("--json", action="store_true", help="print {faults, bounds}")
+
+
+def run(options: argparse.Namespace) -> int:
+    try:
+        document = codec.read(options.file.read_bytes())
+    except (OSError, codec.UnreadableJsonError) as error:
+        cause = f"{error.strerror}." if isinstance(error, OSError) else str(error)
+        message = f"Cannot read {options.file}: {cause}"
+        if options.json:
+            print(
+                codec.dumps(
+                    {"faults": [fault("invalid", "", message).model_dump(exclude_none=True)], "bounds": None}
+                )
+            )
+        raise CommandError(message) from None
+    definition, flows = _unpack(document)
+    report = check(definition, Catalog(tools=signatures(), flows=flows))
+    print(codec.dumps(_as_json(report)) if options.json else _as_text(report))
+    return 0 if report.flow else 1
+
+
+def _unpack(document: Json) -> tuple[Json, JsonObject]:
+    """The flow to check, and the flows that came with it."""
+    holder = as_object(document)
+    main = holder.get("flow", holder.get("definition"))
+    if "steps" in holder or main is None:
+        return document, {}
+    flows = dict(as_object(holder.get("flows")))
+    for entry in as_list(holder.get("flows")):
+        definition = as_object(entry).get("definition", entry)
+        flows[text_at(definition, "id") or ""] = definition
+    return (flows.get(main) if type(main) is str else main), flows
+
+
+def _as_json(report: Report) -> JsonObject:
+    return {
+        "faults": [one.model_dump(exclude_none=True) for one in report.faults],
+        "bounds": report.bounds and report.bounds.model_dump(by_alias=True),
+    }
+
+
+def _as_text(report: Report) -> str:
+    lines = [f"{one.severity}: {one.message} [{one.code} at {one.at or '/'}]" for one in report.faults]
+    errors = sum(one.severity == "error" for one in report.faults)
+    lines.append(f"{_count(errors, 'error')}, {_count(len(report.faults) - errors, 'warning')}.")
+    if report.bounds:
+        lines.append(_worst_case(report.bounds))
+    return "\n".join(lines)
+
+
+def _worst_case(bounds: Bounds) -> str:
+    waiting = (
+        "unlimited waiting" if bounds.waiting_ms is None else f"{show_duration(bounds.waiting_ms)} waiting"
+    )
+    counts = (bounds.steps, "step"), (bounds.model_calls, "model call"), (bounds.human_answers, "answer")
+    return f"Worst case: {', '.join(_count(*one) for one in counts)}, {waiting}."
+
+
+def _count(number: int | None, noun: str) -> str:
+    return f"{'unlimited' if number is None else format(number, ',')} {noun}{'' if number == 1 else 's'}"
