@@ -160,6 +160,7 @@ export interface RunEvent {
   name?: string;
   flowId?: string;
   flowVersion?: number;
+  retryOf?: string;
   values?: JsonObject;
   input?: Json;
   by?: string;

@@ -9,5 +9,10 @@ export function useFilters() {
     else next.delete(key);
     setParams(next, { replace: true });
   };
-  return { get: (key: string) => params.get(key) ?? "", set, any: params.size > 0 };
+  const get = (key: string) => params.get(key) ?? "";
+  const field = (key: string) => ({
+    value: get(key),
+    onChange: (event: { currentTarget: { value: string } }) => set(key, event.currentTarget.value),
+  });
+  return { get, set, field, any: params.size > 0 };
 }

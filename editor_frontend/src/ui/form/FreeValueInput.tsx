@@ -9,7 +9,8 @@ interface Props {
 }
 
 /** Builds a value that no field describes: a signal's details, a pretend result. */
-export function FreeValueInput({ label, draft, onChange }: Props) {
+export function FreeValueInput({ label, draft, onChange, fixedKind }: Props & { fixedKind?: boolean }) {
+  if (fixedKind) return <Parts {...{ label, draft, onChange }} />;
   const kinds = Object.entries(FREE_KINDS).map(([value, name]) => ({ value, label: name }));
   const setText = (text: string) => onChange({ ...draft, text });
   return (

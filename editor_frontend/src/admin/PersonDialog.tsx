@@ -1,0 +1,104 @@
+import { Checkbox, PasswordInput, Stack, TagsInput, TextInput } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, faultsOf } from "../api/client";
+import { useDirectory } from "../api/people";
+import type { Person, Role } from "../api/schema";
+import { messageAt } from "../ui/form/draft";
+import { PersonSelect } from "../ui/form/SingleInput";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { ROLES, rolesToShow } from "./roles";
+
+const NOBODY = { name: "", email: "", roles: [] as Role[], groups: [] as string[], manager: null as string | null };
+
+/** Adds a person, or changes the one given. */
+export function PersonDialog({ person, onClose }: { person?: Person; onClose: () => void }) {
+  const client = useQueryClient();
+  const groups = useDirectory().data?.groups;
+  const [draft, setDraft] = useState({ ...NOBODY, ...person, password: "" });
+  const change = (part: Partial<typeof draft>) => setDraft({ ...draft, ...part });
+  const save = useMutation({
+    mutationFn: () => {
+      const { name, email, groups, manager, password } = draft;
+      const details = {
+        email: email.trim(),
+        roles: rolesToShow(draft.roles),
+        groups,
+        manager,
+        password: password || undefined,
+      };
+      return person
+        ? api.patch(`people/${encodeURIComponent(name)}/`, details)
+        : api.post("people/", { ...details, name: name.trim() });
+    },
+    onSuccess: async () => {
+      await Promise.all(["people", "directory", "me"].map((key) => client.invalidateQueries({ queryKey: [key] })));
+      notifyDone(person ? "The change is saved." : `${draft.name} can now sign in.`);
+      onClose();
+    },
+  });
+  const faults = faultsOf(save.error);
+  const text = (key: "name" | "email" | "password") => ({
+    value: draft[key],
+    error: messageAt(faults, `/${key}`),
+    onChange: (event: { currentTarget: { value: string } }) => change({ [key]: event.currentTarget.value }),
+  });
+  return (
+    <FormDialog
+      title={person ? `Change ${person.name}` : "Add a person"}
+      action={person ? "Save" : "Add"}
+      mutation={save}
+      onClose={onClose}
+    >
+      {!person && (
+        <TextInput
+          label="User name"
+          required
+          withAsterisk={false}
+          data-autofocus
+          autoComplete="off"
+          {...text("name")}
+        />
+      )}
+      <TextInput label="Email" type="email" autoComplete="off" {...text("email")} />
+      <PasswordInput
+        label={person ? "New password" : "Password"}
+        description={person ? "Leave it empty to keep the present one." : "Pass it on to them yourself."}
+        required={!person}
+        withAsterisk={false}
+        autoComplete="new-password"
+        visibilityToggleButtonProps={{ "aria-label": "Show what is typed" }}
+        {...text("password")}
+      />
+      <Checkbox.Group
+        label="Roles"
+        description="Everyone can start published flows."
+        value={draft.roles}
+        onChange={(roles) => change({ roles })}
+        error={messageAt(faults, "/roles")}
+      >
+        <Stack gap="xs" my="xs">
+          {Object.entries(ROLES).map(
+            ([role, { label, may }]) =>
+              role !== "member" && <Checkbox key={role} value={role} label={label} description={may} />,
+          )}
+        </Stack>
+      </Checkbox.Group>
+      <TagsInput
+        label="Groups"
+        description="A flow can send a question to a whole group."
+        placeholder="Choose, or type a new name"
+        data={groups}
+        value={draft.groups}
+        onChange={(next) => change({ groups: next })}
+      />
+      <PersonSelect
+        label="Manager"
+        value={draft.manager}
+        onChange={(manager) => change({ manager })}
+        error={messageAt(faults, "/manager")}
+      />
+    </FormDialog>
+  );
+}

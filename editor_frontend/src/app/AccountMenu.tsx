@@ -1,0 +1,65 @@
+import { Avatar, Button, Menu, useMantineColorScheme } from "@mantine/core";
+import { Check, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { useRef } from "react";
+import { Link } from "wouter";
+import { csrfToken } from "../api/client";
+import { useMe } from "../api/people";
+
+const SCHEMES = [
+  ["light", "Light", Sun],
+  ["dark", "Dark", Moon],
+  ["auto", "As on this device", Monitor],
+] as const;
+
+export function AccountMenu() {
+  const me = useMe();
+  const { colorScheme, setColorScheme } = useMantineColorScheme();
+  const token = useRef<HTMLInputElement>(null);
+  const signOut = () => {
+    if (!token.current) return;
+    token.current.value = csrfToken();
+    token.current.form?.submit();
+  };
+  return (
+    <>
+      <Menu position="bottom-end" width={220} shadow="md">
+        <Menu.Target>
+          <Button
+            variant="subtle"
+            color="gray"
+            ml="auto"
+            px="xs"
+            maw={200}
+            aria-label={`Account of ${me.name}`}
+            leftSection={<Avatar name={me.name} color="indigo" size={26} aria-hidden />}
+          >
+            {me.name}
+          </Button>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item component={Link} href="/account/" leftSection={<KeyRound size={16} />}>
+            Account and API tokens
+          </Menu.Item>
+          <Menu.Divider />
+          {SCHEMES.map(([scheme, label, Icon]) => (
+            <Menu.Item
+              key={scheme}
+              leftSection={<Icon size={16} />}
+              rightSection={scheme === colorScheme && <Check size={14} role="img" aria-label="in use" />}
+              onClick={() => setColorScheme(scheme)}
+            >
+              {label}
+            </Menu.Item>
+          ))}
+          <Menu.Divider />
+          <Menu.Item leftSection={<LogOut size={16} />} onClick={signOut}>
+            Sign out
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+      <form method="post" action="/accounts/logout/" hidden>
+        <input ref={token} type="hidden" name="csrfmiddlewaretoken" />
+      </form>
+    </>
+  );
+}

@@ -1,0 +1,67 @@
+import { Badge } from "@mantine/core";
+import { Activity, Inbox, ScrollText, Users, WifiOff, Workflow } from "lucide-react";
+import { useSyncExternalStore, type ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { useMay } from "../api/people";
+import { isReachable, watchReachability } from "../api/reachability";
+import { useLiveInbox } from "../inbox/useInbox";
+import { useCardCountInTitle } from "../ui/title";
+import { AccountMenu } from "./AccountMenu";
+import classes from "./Shell.module.css";
+
+export function Shell({ children }: { children: ReactNode }) {
+  const may = useMay();
+  const [path] = useLocation();
+  const cards = useLiveInbox();
+  const reachable = useSyncExternalStore(watchReachability, isReachable);
+  useCardCountInTitle(cards);
+
+  const links = [
+    { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
+    { to: "/runs/", label: "Runs", Icon: Activity, shown: true },
+    { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
+    { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
+    { to: "/people/", label: "People", Icon: Users, shown: may.admin },
+  ].filter((link) => link.shown);
+
+  return (
+    <div className={classes.shell}>
+      <header className={classes.bar}>
+        <a className={classes.skip} href="#main">
+          Skip to the page
+        </a>
+        <Link href="/" className={classes.brand}>
+          <span className={classes.mark}>
+            <Workflow size={17} />
+          </span>
+          Flowstudio
+        </Link>
+        <nav className={classes.links} aria-label="Main">
+          {links.map(({ to, label, Icon, count }) => (
+            <Link key={to} href={to} className={classes.link} aria-current={path.startsWith(to) ? "page" : undefined}>
+              <Icon size={17} />
+              {label}
+              {!!count && (
+                <Badge variant="filled" size="sm" px={6} className={classes.count}>
+                  {count}
+                </Badge>
+              )}
+            </Link>
+          ))}
+        </nav>
+        <AccountMenu />
+      </header>
+      <div role="status">
+        {!reachable && (
+          <p className={classes.offline}>
+            <WifiOff size={15} className="inline-icon" /> Flowstudio cannot be reached, so this page may be out of date.
+            It will catch up by itself.
+          </p>
+        )}
+      </div>
+      <main id="main" className={classes.main} tabIndex={-1}>
+        {children}
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,160 @@
+import {
+  Anchor,
+  Badge,
+  Button,
+  Group,
+  Paper,
+  SegmentedControl,
+  SimpleGrid,
+  Stack,
+  Table,
+  Text,
+  Title,
+} from "@mantine/core";
+import { Play, Plus, Workflow } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { withQuery } from "../api/client";
+import { usePaged } from "../api/paging";
+import { useMay } from "../api/people";
+import type { FlowSummary } from "../api/schema";
+import { useFilters } from "../ui/filters";
+import { Page } from "../ui/Page";
+import { ListTable, PagedList } from "../ui/PagedList";
+import { SearchBox } from "../ui/SearchBox";
+import { Empty } from "../ui/States";
+import { Time } from "../ui/Time";
+import { FlowMenu } from "./FlowMenu";
+import { ImportButton } from "./ImportButton";
+import { NewFlowDialog } from "./NewFlowDialog";
+
+const SHELVES = [
+  { value: "", label: "In use" },
+  { value: "true", label: "Archived" },
+];
+
+export default function FlowsPage() {
+  const may = useMay();
+  const filters = useFilters();
+  const [creating, setCreating] = useState(false);
+  const query = usePaged<FlowSummary>(
+    ["flows"],
+    withQuery("flows/", { q: filters.get("q"), archived: filters.get("archived") }),
+  );
+  const empty = filters.any ? (
+    <Empty icon={<Workflow />} title="No flow matches" />
+  ) : (
+    <Empty icon={<Workflow />} title="No flows yet">
+      {may.author ? "Make a new flow, or import one." : "Flows appear here once they are published."}
+    </Empty>
+  );
+  return (
+    <Page
+      title="Flows"
+      about={may.inspect ? "How work gets done here, step by step." : "Choose what you want to start."}
+      actions={
+        may.author && (
+          <>
+            <ImportButton />
+            <Button leftSection={<Plus size={16} />} onClick={() => setCreating(true)}>
+              New flow
+            </Button>
+          </>
+        )
+      }
+    >
+      <Group gap="xs">
+        <SearchBox label="Search flows" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
+        {may.inspect && (
+          <SegmentedControl
+            aria-label="Show"
+            data={SHELVES}
+            value={filters.get("archived")}
+            onChange={(next) => filters.set("archived", next)}
+          />
+        )}
+      </Group>
+      <PagedList query={query} empty={empty}>
+        {(flows) =>
+          may.inspect ? (
+            <ListTable columns={["Flow", "Status", "Owner", "Last run", "Actions"]}>
+              {flows.map((flow) => (
+                <FlowRow key={flow.id} flow={flow} />
+              ))}
+            </ListTable>
+          ) : (
+            <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }}>
+              {flows.map((flow) => (
+                <FlowTile key={flow.id} flow={flow} />
+              ))}
+            </SimpleGrid>
+          )
+        }
+      </PagedList>
+      {creating && <NewFlowDialog onClose={() => setCreating(false)} />}
+    </Page>
+  );
+}
+
+function StartButton({ flow }: { flow: FlowSummary }) {
+  return (
+    <Button
+      component={Link}
+      href={`/flows/${flow.id}/start/`}
+      variant="light"
+      size="xs"
+      leftSection={<Play size={13} />}
+      aria-label={`Start ${flow.name}`}
+    >
+      Start
+    </Button>
+  );
+}
+
+function FlowRow({ flow }: { flow: FlowSummary }) {
+  const published = flow.publishedVersion;
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Anchor component={Link} href={`/flows/${flow.id}/`} fw={600} size="sm">
+          {flow.name}
+        </Anchor>
+        <Text size="xs" c="dimmed" lineClamp={2} maw={480}>
+          {flow.description}
+        </Text>
+      </Table.Td>
+      <Table.Td>
+        <Badge color={published ? "teal" : "gray"}>{published ? `Published v${published}` : "Draft"}</Badge>
+        {published && published !== flow.newestVersion && (
+          <Text size="xs" c="dimmed">
+            v{flow.newestVersion} is not published
+          </Text>
+        )}
+      </Table.Td>
+      <Table.Td data-label="Owner">{flow.owner}</Table.Td>
+      <Table.Td data-label="Last run">{flow.lastRunAt ? <Time at={flow.lastRunAt} /> : "Never"}</Table.Td>
+      <Table.Td ml="auto">
+        <Group gap={4} justify="flex-end" wrap="nowrap">
+          {published && !flow.archived && <StartButton flow={flow} />}
+          <FlowMenu flow={flow} />
+        </Group>
+      </Table.Td>
+    </Table.Tr>
+  );
+}
+
+function FlowTile({ flow }: { flow: FlowSummary }) {
+  return (
+    <Paper withBorder p="lg">
+      <Stack gap="xs" h="100%" align="flex-start">
+        <Title order={2} fz="md">
+          {flow.name}
+        </Title>
+        <Text size="sm" c="dimmed" flex={1}>
+          {flow.description}
+        </Text>
+        <StartButton flow={flow} />
+      </Stack>
+    </Paper>
+  );
+}

@@ -1,0 +1,60 @@
+import { Alert, Button, FileButton, List, Modal, Stack, Text } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Upload } from "lucide-react";
+import { useRef } from "react";
+import { Link } from "wouter";
+import { api } from "../api/client";
+import type { Imported } from "../api/schema";
+import { plural } from "../ui/format";
+import { Failure } from "../ui/States";
+
+export function ImportButton() {
+  const client = useQueryClient();
+  const forgetFile = useRef<() => void>(null);
+  const upload = useMutation({
+    mutationFn: (file: File) => api.post<Imported>("imports/", file),
+    onSuccess: () => client.invalidateQueries({ queryKey: ["flows"] }),
+    onSettled: () => forgetFile.current?.(),
+  });
+  const { data, error } = upload;
+  return (
+    <>
+      <FileButton
+        resetRef={forgetFile}
+        accept=".json,application/json"
+        inputProps={{ "aria-label": "File to import" }}
+        onChange={(file) => file && upload.mutate(file)}
+      >
+        {(props) => (
+          <Button {...props} variant="default" leftSection={<Upload size={16} />} loading={upload.isPending}>
+            Import
+          </Button>
+        )}
+      </FileButton>
+      {(data ?? error) && (
+        <Modal opened onClose={upload.reset} title={data ? "Imported" : "Nothing was imported"}>
+          <Failure error={error} />
+          {data && (
+            <Stack>
+              <Text size="sm">
+                The file held {plural(data.imported.length, "flow")}. Nothing runs from it until you publish it.
+              </Text>
+              {data.missing.length > 0 && (
+                <Alert color="yellow" title="Still needed">
+                  <List size="sm">
+                    {data.missing.map((sentence) => (
+                      <List.Item key={sentence}>{sentence}</List.Item>
+                    ))}
+                  </List>
+                </Alert>
+              )}
+              <Button component={Link} href={`/flows/${data.id}/`} ml="auto">
+                Open the flow
+              </Button>
+            </Stack>
+          )}
+        </Modal>
+      )}
+    </>
+  );
+}

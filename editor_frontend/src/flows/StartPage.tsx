@@ -1,0 +1,79 @@
+import { Alert, Anchor, Paper } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { CircleAlert, CirclePause } from "lucide-react";
+import { useState } from "react";
+import { Link, useLocation, useParams } from "wouter";
+import { api, ApiError, faultsOf } from "../api/client";
+import { flowQuery } from "../api/flows";
+import { stringifyJson, type JsonObject } from "../api/json";
+import type { Field } from "../api/language";
+import type { Run } from "../api/schema";
+import { BackLink } from "../ui/BackLink";
+import { InputForm } from "../ui/form/InputForm";
+import { LOCALE } from "../ui/format";
+import { Page } from "../ui/Page";
+import { Empty, Failure, Pending } from "../ui/States";
+
+export default function StartPage() {
+  const { id } = useParams<{ id: string }>();
+  const query = useQuery(flowQuery(id));
+  const flow = query.data;
+  const form = flow?.archived ? null : flow?.form;
+  return (
+    <Page
+      title={form?.name ?? flow?.name ?? "Start a flow"}
+      about={form?.description}
+      above={<BackLink to="/flows/">All flows</BackLink>}
+      width={640}
+    >
+      {!flow && <Pending query={query} />}
+      {flow && (
+        <Paper withBorder p="lg">
+          {form ? (
+            <StartForm flowId={id} fields={form.input} />
+          ) : (
+            <Empty icon={<CirclePause />} title="This flow cannot be started">
+              {flow.archived ? "It has been archived." : "It has not been published yet."}
+            </Empty>
+          )}
+        </Paper>
+      )}
+    </Page>
+  );
+}
+
+function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null }) {
+  const [, navigate] = useLocation();
+  const [keys] = useState(() => new Map<string, string>());
+  const start = useMutation({
+    mutationFn: (input: JsonObject) => {
+      // If the answer is lost on its way, sending the same again must not start a second run.
+      const sent = stringifyJson(input);
+      const key = keys.get(sent) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+      keys.set(sent, key);
+      return api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, { headers: { "Idempotency-Key": key } });
+    },
+    onSuccess: (run) => navigate(`/runs/${run.id}/`),
+  });
+  const earlier = start.error instanceof ApiError ? start.error.problem.runId : undefined;
+  return (
+    <InputForm
+      fields={fields}
+      action="Start"
+      pending={start.isPending}
+      faults={faultsOf(start.error)}
+      onSubmit={start.mutate}
+    >
+      {typeof earlier === "string" ? (
+        <Alert color="red" icon={<CircleAlert size={18} />}>
+          {start.error?.message}{" "}
+          <Anchor component={Link} href={`/runs/${earlier}/`} inherit>
+            See the earlier run
+          </Anchor>
+        </Alert>
+      ) : (
+        <Failure error={start.error} />
+      )}
+    </InputForm>
+  );
+}

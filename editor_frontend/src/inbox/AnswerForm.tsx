@@ -1,0 +1,82 @@
+import { Button, Group, Kbd, Stack, Textarea } from "@mantine/core";
+import { useState, type ReactNode } from "react";
+import type { Json } from "../api/json";
+import type { Fault, Field } from "../api/language";
+import { blankValues } from "../ui/form/draft";
+import { FieldsForm } from "../ui/form/FieldsForm";
+import { useIsUploading } from "../ui/form/FileField";
+import { optionLabel } from "./cards";
+
+export const SHORTCUT_KEYS = 9;
+
+interface Props {
+  asked: { options?: (string | boolean)[] | null; fields?: Field[] | null; enough?: string | null };
+  onAnswer: (value: Json) => void;
+  faults?: Fault[];
+  disabled?: boolean;
+  /** Shows the digit that presses each button. */
+  shortcuts?: boolean;
+  /** Goes just above the buttons. */
+  children?: ReactNode;
+}
+
+/** The four ways to answer: a choice, yes or no, free text, or fields with or without a choice. */
+export function AnswerForm({
+  asked: { options, fields, enough },
+  onAnswer,
+  faults,
+  disabled,
+  shortcuts,
+  children,
+}: Props) {
+  const [values, setValues] = useState(() => blankValues(fields ?? []));
+  const [text, setText] = useState("");
+  const blocked = useIsUploading() || disabled;
+  const isText = !fields && !options?.length;
+  const keyOf = (index: number) => (shortcuts && index < SHORTCUT_KEYS ? String(index + 1) : undefined);
+  return (
+    <Stack gap="sm">
+      {fields && <FieldsForm fields={fields} value={values} onChange={setValues} faults={faults} />}
+      {isText && (
+        <Textarea
+          label="Your answer"
+          autosize
+          minRows={2}
+          value={text}
+          onChange={(event) => setText(event.currentTarget.value)}
+        />
+      )}
+      {children}
+      <Group gap="xs" className="answers">
+        {options?.map((option, index) => (
+          <Button
+            key={index}
+            variant={index ? "default" : "filled"}
+            disabled={blocked}
+            aria-keyshortcuts={keyOf(index)}
+            rightSection={
+              keyOf(index) && (
+                <Kbd size="xs" aria-hidden visibleFrom="sm">
+                  {keyOf(index)}
+                </Kbd>
+              )
+            }
+            onClick={() => onAnswer(fields ? { ...values, choice: option } : option)}
+          >
+            {optionLabel(option)}
+          </Button>
+        ))}
+        {!options?.length && (
+          <Button disabled={blocked || (isText && !text.trim())} onClick={() => onAnswer(fields ? values : text)}>
+            Send answer
+          </Button>
+        )}
+        {enough && (
+          <Button variant="subtle" disabled={blocked} onClick={() => onAnswer(null)}>
+            {enough}
+          </Button>
+        )}
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,72 @@
+import { Switch, Text, UnstyledButton } from "@mantine/core";
+import { useState } from "react";
+import type { RunEvent } from "../api/schema";
+import type { Flow } from "../flow/model";
+import { showTime } from "../ui/format";
+import { Section } from "../ui/Page";
+import { useFirst } from "../ui/useFirst";
+import classes from "./Inspector.module.css";
+import { isHidden } from "./outline";
+import { eventInWords } from "./wording";
+
+interface Props {
+  events: RunEvent[];
+  position: number;
+  flowAt: (event: RunEvent) => Flow | undefined;
+  describe: (event: RunEvent) => string | null;
+  placeOf: (event: RunEvent) => string;
+  onPick: (event: RunEvent) => void;
+}
+
+const ROUTINE = ["step-started", "step-completed", "step-skipped"];
+const isRoutine = (event: RunEvent) => ROUTINE.includes(event.type) && event.question == null;
+// Past this many events, routine steps would bury what people did.
+const LONG_HISTORY = 40;
+
+/** Who did what and when, newest first. */
+export function History({ events, position, flowAt, describe, placeOf, onPick }: Props) {
+  const [chosen, setEveryStep] = useState<boolean>();
+  const everyStep = chosen ?? events.length <= LONG_HISTORY;
+  const told = events.filter((event) => (everyStep || !isRoutine(event)) && eventInWords(event, "") !== null);
+  const [shown, more] = useFirst(told.reverse(), 50);
+  return (
+    <Section
+      title="History"
+      aside={
+        <Switch
+          size="xs"
+          label="Every step"
+          checked={everyStep}
+          onChange={(event) => setEveryStep(event.currentTarget.checked)}
+        />
+      }
+    >
+      <ol className="plain-list">
+        {shown.map((event) => {
+          if (isRoutine(event) && isHidden(flowAt(event), event.step)) return null;
+          const place = placeOf(event);
+          return (
+            <li key={event.seq}>
+              <UnstyledButton
+                className={classes.row}
+                data-later={event.seq > position || undefined}
+                onClick={() => onPick(event)}
+              >
+                <Text span inherit miw={0} fw={event.by ? 600 : undefined}>
+                  {place && (
+                    <Text span inherit c="dimmed">
+                      {place}:{" "}
+                    </Text>
+                  )}
+                  {describe(event)}
+                </Text>
+                <time dateTime={event.at}>{showTime(event.at)}</time>
+              </UnstyledButton>
+            </li>
+          );
+        })}
+      </ol>
+      {more}
+    </Section>
+  );
+}

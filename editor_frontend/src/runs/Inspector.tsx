@@ -1,0 +1,128 @@
+import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
+import { useDeferredValue, useMemo, useState } from "react";
+import type { Run, RunEvent } from "../api/schema";
+import { FlowCanvas } from "../canvas/FlowCanvas";
+import { Section } from "../ui/Page";
+import { Failure, Loading } from "../ui/States";
+import { ValueView } from "../ui/ValueView";
+import { Budget } from "./Budget";
+import { chainOf, foldEvents, stateOf, visitsAround, type Frame } from "./fold";
+import { History } from "./History";
+import classes from "./Inspector.module.css";
+import { trailOf } from "./marks";
+import { stateShape, stepLabel } from "./outline";
+import { Replay } from "./Replay";
+import { StepDetails } from "./StepDetails";
+import { useDefinitions } from "./useDefinitions";
+import { eventInWords, frameLabel } from "./wording";
+
+/** All that an author or auditor sees of a run, as it is now or as it was after any event. */
+export default function Inspector({ run, events }: { run: Run; events: RunEvent[] }) {
+  const [rewoundTo, rewind] = useState<number | null>(null);
+  const [focus, setFocus] = useState<{ frame: number; step?: string | null }>({ frame: 0 });
+  const position = rewoundTo ?? events.length;
+  const drawn = useDeferredValue(position);
+  const whole = useMemo(() => foldEvents(events), [events]);
+  const fold = useMemo(() => (drawn < events.length ? foldEvents(events, drawn) : whole), [events, drawn, whole]);
+  const definitions = useDefinitions(run, whole);
+
+  const frame = fold.frames.get(focus.frame) ?? fold.top;
+  const visits = useMemo(() => visitsAround(frame), [frame]);
+  const trail = useMemo(() => trailOf(visits), [visits]);
+  const version = definitions.of(frame);
+  const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
+  const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
+  const describe = (event: RunEvent) => eventInWords(event, stepLabel(flowAt(event), event.step));
+  const lastTold = events.findLast((event) => event.seq <= position && describe(event));
+
+  if (!definitions.of(fold.top)) return definitions.error ? <Failure error={definitions.error} /> : <Loading />;
+  return (
+    <div className={classes.grid}>
+      <Paper component="section" aria-label="Route" withBorder className={classes.route}>
+        {frame.owner && <Whereabouts frame={frame} label={placeOf} onOpen={(id) => setFocus({ frame: id })} />}
+        <div className={classes.canvas}>
+          {version ? (
+            <FlowCanvas
+              key={version.flow.id}
+              definition={version.definition}
+              {...trail}
+              selected={focus.step ?? null}
+              onSelect={(step) => setFocus({ frame: frame.id, step })}
+            />
+          ) : (
+            <Loading />
+          )}
+        </div>
+        <Replay
+          position={position}
+          count={events.length}
+          caption={lastTold && describe(lastTold)}
+          onMove={(next) => rewind(next < events.length ? next : null)}
+        />
+      </Paper>
+      <Stack className={classes.side}>
+        {focus.step != null && version && (
+          <StepDetails
+            key={`${frame.id} ${focus.step}`}
+            flow={version.flow}
+            step={focus.step}
+            visits={visits.filter((visit) => visit.step === focus.step)}
+            placeOf={placeOf}
+            onOpen={(inner) => setFocus({ frame: inner.id })}
+            onClose={() => setFocus({ frame: frame.id })}
+          />
+        )}
+        <Section title={frame.owner ? `Values in ${placeOf(frame)}` : "Values"}>
+          <Box fz="sm">
+            <ValueView value={stateOf(frame)} field={version && stateShape(version.flow, frame)} />
+          </Box>
+        </Section>
+        <Budget run={run} />
+      </Stack>
+      <div className={classes.history}>
+        <History
+          events={events}
+          position={position}
+          flowAt={flowAt}
+          describe={describe}
+          placeOf={(event) =>
+            chainOf(whole.frames.get(event.frame ?? 0) ?? whole.top)
+              .slice(1)
+              .map(placeOf)
+              .join(" › ")
+          }
+          onPick={(event) => {
+            if (event.seq > position) rewind(event.seq);
+            setFocus({ frame: event.frame ?? 0, step: event.step });
+          }}
+        />
+      </div>
+    </div>
+  );
+}
+
+function Whereabouts({
+  frame,
+  label,
+  onOpen,
+}: {
+  frame: Frame;
+  label: (frame: Frame) => string;
+  onOpen: (id: number) => void;
+}) {
+  return (
+    <Breadcrumbs separator="›" px="md" py="xs" className={classes.crumbs}>
+      {chainOf(frame).map((one) =>
+        one === frame ? (
+          <Text key={one.id} size="sm" fw={600}>
+            {label(one)}
+          </Text>
+        ) : (
+          <Anchor key={one.id} component="button" size="sm" onClick={() => onOpen(one.id)}>
+            {one.owner ? label(one) : "The whole run"}
+          </Anchor>
+        ),
+      )}
+    </Breadcrumbs>
+  );
+}

@@ -1,0 +1,144 @@
+import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Ban, FlaskConical, LockOpen, RadioTower } from "lucide-react";
+import { useState } from "react";
+import { api } from "../api/client";
+import { versionQuery } from "../api/flows";
+import { isObject, type JsonObject } from "../api/json";
+import type { Run } from "../api/schema";
+import { freeDraft, freeValue } from "../ui/form/freeValue";
+import { FreeValueInput } from "../ui/form/FreeValueInput";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { isOver } from "./StatusBadge";
+import { runTitle } from "./wording";
+
+interface DialogProps {
+  run: Run;
+  onClose: () => void;
+}
+
+export function RunActions({ run }: { run: Run }) {
+  const definition = useQuery(versionQuery(run.flowId, run.flowVersion)).data?.definition;
+  const refusesRepeats = isObject(definition) && Array.isArray(definition.uniqueBy) && definition.uniqueBy.length > 0;
+  const [open, setOpen] = useState<string>();
+  const actions = [
+    { label: "Send a signal", Icon: RadioTower, Dialog: SignalDialog, offered: !isOver(run) },
+    { label: "Cancel run", Icon: Ban, Dialog: CancelDialog, offered: !isOver(run) },
+    { label: "Allow a repeat", Icon: LockOpen, Dialog: ReleaseDialog, offered: isOver(run) && refusesRepeats },
+    {
+      label: "Keep as a test",
+      Icon: FlaskConical,
+      Dialog: KeepDialog,
+      offered: isOver(run) && run.status !== "cancelled",
+    },
+  ];
+  return actions.map(
+    ({ label, Icon, Dialog, offered }) =>
+      offered && (
+        <div key={label}>
+          <Button variant="default" leftSection={<Icon size={16} />} onClick={() => setOpen(label)}>
+            {label}
+          </Button>
+          {open === label && <Dialog run={run} onClose={() => setOpen(undefined)} />}
+        </div>
+      ),
+  );
+}
+
+function useAction(act: () => Promise<unknown>, done: string, onClose: () => void) {
+  return useMutation({
+    mutationFn: act,
+    onSuccess: () => {
+      notifyDone(done);
+      onClose();
+    },
+  });
+}
+
+function CancelDialog({ run, onClose }: DialogProps) {
+  const cancel = useAction(() => api.post(`runs/${run.id}/cancel/`), "The run has been stopped.", onClose);
+  return (
+    <FormDialog title="Cancel this run?" action="Cancel the run" danger mutation={cancel} onClose={onClose}>
+      <Text size="sm">
+        Nothing new will start, and open questions are withdrawn. What was already done is not undone.
+      </Text>
+    </FormDialog>
+  );
+}
+
+function ReleaseDialog({ run, onClose }: DialogProps) {
+  const release = useAction(
+    () => api.post(`runs/${run.id}/release/`),
+    "The same values can now be sent again.",
+    onClose,
+  );
+  return (
+    <FormDialog title="Allow a repeat?" action="Allow it" danger mutation={release} onClose={onClose}>
+      <Text size="sm">
+        This flow refuses a second run with the same values, so that nothing is done twice. Allow one only if this run's
+        work should be done again.
+      </Text>
+    </FormDialog>
+  );
+}
+
+function SignalDialog({ run, onClose }: DialogProps) {
+  const awaited = [...new Set(run.waitingFor.flatMap((wait) => wait.signal ?? []))];
+  const [name, setName] = useState(awaited.length === 1 ? (awaited[0] ?? "") : "");
+  const [draft, setDraft] = useState(() => freeDraft(null));
+  const payload = freeValue(draft);
+  const send = useAction(
+    () => api.post(`runs/${run.id}/signals/${encodeURIComponent(name)}/`, payload),
+    "The signal was sent.",
+    onClose,
+  );
+  return (
+    <FormDialog
+      title="Send a signal"
+      action="Send"
+      ready={!!name && payload !== undefined}
+      mutation={send}
+      onClose={onClose}
+    >
+      <Autocomplete
+        label="Signal"
+        description="Tells the run that something has happened. If no step waits for it yet, it is kept."
+        data={awaited}
+        value={name}
+        onChange={setName}
+      />
+      <Box>
+        <Text size="sm" fw={500} mb={4}>
+          Details to send with it
+        </Text>
+        <FreeValueInput label="the details" draft={draft} onChange={setDraft} />
+      </Box>
+    </FormDialog>
+  );
+}
+
+function KeepDialog({ run, onClose }: DialogProps) {
+  const [name, setName] = useState(runTitle(run).slice(0, 200));
+  const keep = useAction(
+    async () =>
+      api.post(`flows/${run.flowId}/tests/`, {
+        ...(await api.get<JsonObject>(`runs/${run.id}/scenario/`)),
+        name: name.trim(),
+      }),
+    "The test is kept. It runs whenever the flow is saved.",
+    onClose,
+  );
+  return (
+    <FormDialog title="Keep as a test" action="Keep" ready={!!name.trim()} mutation={keep} onClose={onClose}>
+      <TextInput
+        label="Name of the test"
+        description="It replays this run's input and answers, touches nothing, and says if the flow would now end differently."
+        data-autofocus
+        maxLength={200}
+        value={name}
+        onChange={(event) => setName(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,141 @@
+import { Anchor, Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Ban, Check, CircleAlert, Hourglass, RotateCcw } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
+import { useMay } from "../api/people";
+import type { Run, Wait } from "../api/schema";
+import { isWaiting } from "../inbox/cards";
+import { useInbox } from "../inbox/useInbox";
+import { humanize, showTime } from "../ui/format";
+import { useFirst } from "../ui/useFirst";
+import { ValueView } from "../ui/ValueView";
+import { RetryDialog } from "./RetryDialog";
+import { adviceFor, whomOf } from "./wording";
+
+/** The answer to "where is it?", for anyone who may see the run. */
+export function Standing({ run }: { run: Run }) {
+  switch (run.status) {
+    case "failed":
+      return <Failed run={run} />;
+    case "cancelled":
+      return (
+        <Banner color="gray" icon={<Ban size={18} />} title="This run was stopped">
+          <Text size="sm">Nothing more will happen. What was already done has not been undone.</Text>
+        </Banner>
+      );
+    case "completed":
+      return (
+        <Banner color="teal" icon={<Check size={18} />} title={run.outcome ? humanize(run.outcome) : "All done"}>
+          {run.message && (
+            <Text size="sm" className="typed-text">
+              {run.message}
+            </Text>
+          )}
+          {run.output != null && (
+            <Box fz="sm" maw={640}>
+              <ValueView value={run.output} />
+            </Box>
+          )}
+        </Banner>
+      );
+    case "running":
+    case "waiting":
+      return run.waitingFor.length ? (
+        <Waits run={run} />
+      ) : (
+        <Banner color="blue" icon={<Loader size={16} />} title="Working on it" />
+      );
+  }
+}
+
+interface BannerProps {
+  color: string;
+  icon: ReactNode;
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+function Banner({ color, icon, title, action, children }: BannerProps) {
+  return (
+    <Paper component="section" aria-label="Where it stands" withBorder p="md">
+      <Group align="flex-start" gap="sm">
+        <ThemeIcon color={color} variant="light" size={36} radius="xl">
+          {icon}
+        </ThemeIcon>
+        <Stack gap={2} flex="1 1 220px" miw={0} mih={36} justify="center">
+          <Text fw={600}>{title}</Text>
+          {children}
+        </Stack>
+        {action}
+      </Group>
+    </Paper>
+  );
+}
+
+function waitInWords(wait: Wait): string {
+  const due = wait.dueAt && showTime(wait.dueAt);
+  if (wait.kind === "timer") return `“${wait.label}” ends on ${due}.`;
+  if (wait.kind === "retry") return `“${wait.label}” failed, and is tried again on ${due}.`;
+  return `“${wait.label}” needs ${wait.kind === "checkpoint" ? "an answer from " : ""}${whomOf(wait)}${due ? `, by ${due}` : ""}.`;
+}
+
+function Waits({ run }: { run: Run }) {
+  const [sentences, more] = useFirst([...new Set(run.waitingFor.map(waitInWords))], 4);
+  const whom = [...new Set(run.waitingFor.map(whomOf))];
+  const isMine = useInbox().cards.some((card) => card.runId === run.id && isWaiting(card));
+  const answer = isMine && (
+    <Button component={Link} href="/inbox/">
+      Answer in your inbox
+    </Button>
+  );
+  return (
+    <Banner
+      color="yellow"
+      icon={<Hourglass size={18} />}
+      title={`Waiting for ${whom.length > 1 ? "several things" : whom[0]}`}
+      action={answer}
+    >
+      {sentences.map((sentence) => (
+        <Text key={sentence} size="sm" c="dimmed">
+          {sentence}
+        </Text>
+      ))}
+      <div>{more}</div>
+    </Banner>
+  );
+}
+
+function Failed({ run }: { run: Run }) {
+  const may = useMay();
+  const [retrying, setRetrying] = useState(false);
+  const retry = may.author && !run.retriedAs && (
+    <Button leftSection={<RotateCcw size={16} />} onClick={() => setRetrying(true)}>
+      Retry from here
+    </Button>
+  );
+  return (
+    <Banner
+      color="red"
+      icon={<CircleAlert size={18} />}
+      title={run.needsAttention ? "This run needs attention" : "This run could not finish"}
+      action={retry}
+    >
+      <Text size="sm" className="typed-text">
+        {run.error?.message}
+      </Text>
+      <Text size="sm" c="dimmed">
+        {run.retriedAs ? (
+          <Anchor component={Link} href={`/runs/${run.retriedAs}/`} inherit>
+            It was retried. See how that went.
+          </Anchor>
+        ) : may.inspect ? (
+          adviceFor(run.error?.kind ?? "")
+        ) : (
+          "Whoever looks after this flow can see what went wrong, and can carry on from there."
+        )}
+      </Text>
+      {retrying && <RetryDialog run={run} onClose={() => setRetrying(false)} />}
+    </Banner>
+  );
+}

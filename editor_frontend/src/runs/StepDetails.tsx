@@ -1,0 +1,138 @@
+import { Alert, Badge, CloseButton, NativeSelect, Stack, Text, UnstyledButton } from "@mantine/core";
+import { ChevronRight } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import { isNumber, isObject, type Json } from "../api/json";
+import type { Flow, Step } from "../flow/model";
+import { findStep } from "../flow/places";
+import { answerInWords } from "../inbox/cards";
+import { humanize, showCost, showDuration, showTime } from "../ui/format";
+import { Section } from "../ui/Page";
+import { useFirst } from "../ui/useFirst";
+import { Facts, ValueView } from "../ui/ValueView";
+import { chainOf, type Frame, type Visit } from "./fold";
+import classes from "./Inspector.module.css";
+import { shapeOf, stepLabel } from "./outline";
+
+interface Props {
+  flow: Flow;
+  step: string;
+  visits: Visit[];
+  placeOf: (frame: Frame) => string;
+  onOpen: (frame: Frame) => void;
+  onClose: () => void;
+}
+
+const STATUSES = { open: "Under way", completed: "Done", skipped: "Skipped", failed: "Failed", stopped: "Stopped" };
+
+export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Props) {
+  const [chosen, choose] = useState<number>();
+  const index = Math.min(chosen ?? Infinity, visits.length - 1);
+  const visit = visits[index];
+  const choices = visits.map((one, at) => ({
+    value: String(at),
+    label: [`${at + 1} of ${visits.length}`, ...chainOf(one.frame).slice(1).map(placeOf), STATUSES[one.status]].join(
+      " · ",
+    ),
+  }));
+  return (
+    <Section title={stepLabel(flow, step)} aside={<CloseButton aria-label="Close the step" onClick={onClose} />}>
+      <Stack gap="xs">
+        {visits.length > 1 && (
+          <NativeSelect
+            aria-label="Visit"
+            data={choices}
+            value={index}
+            onChange={(event) => choose(Number(event.currentTarget.value))}
+          />
+        )}
+        {visit ? (
+          <>
+            {visit.events.map(
+              ({ seq, type, message, error, attempt }) =>
+                (type === "notice" || error) && (
+                  <Alert key={seq} role="note" p="xs" color={error ? "red" : "yellow"}>
+                    {error ? `Attempt ${attempt ?? 1} failed. ${error.message}` : message}
+                  </Alert>
+                ),
+            )}
+            <Facts facts={factsOf(flow, findStep(flow, step), visit)} />
+            <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
+          </>
+        ) : (
+          <Text size="sm" c="dimmed">
+            The run has not been here.
+          </Text>
+        )}
+      </Stack>
+    </Section>
+  );
+}
+
+function factsOf(flow: Flow, step: Step | undefined, { events, status, inner }: Visit): [string, ReactNode][] {
+  const latest = <Key extends keyof Visit["events"][number]>(key: Key) =>
+    events.findLast((event) => event[key] != null)?.[key];
+  const value = (json: Json | undefined, fields?: Step["fields"]) =>
+    json != null && <ValueView value={json} field={shapeOf({ fields })} />;
+  const [first, last] = [events[0], events.at(-1)];
+  const took = first && last && status !== "open" ? Date.parse(last.at) - Date.parse(first.at) : 0;
+  const cost = events.reduce((sum, event) => sum + Number(event.costMinorUnits ?? 0), 0);
+  const [until, next, attempts] = [latest("until"), latest("next"), latest("attempt") ?? 1];
+  const answers = events.filter((event) => event.type === "card-answered");
+  const facts: [string, ReactNode][] = [
+    ["Status", STATUSES[status]],
+    ["Question", value(latest("question"))],
+    ["Asked", value(latest("prompt"))],
+    ["Sent", value(latest("input"))],
+    ["Signal", latest("signal")],
+    ["Waits until", until && showTime(until)],
+    ...answers.map(({ by, value, comment }): [string, ReactNode] => [
+      by ?? "Someone",
+      `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
+    ]),
+    ["Result", !inner.length && value(latest("result"), step?.fields)],
+    ["Went on to", next && step?.kind === "branch" && stepLabel(flow, next)],
+    ["Attempts", attempts > 1 && attempts],
+    ["Began", first && showTime(first.at)],
+    ["Took", took > 0 && showDuration(took)],
+    ["Cost", cost > 0 && showCost(cost)],
+  ];
+  return facts.filter(([, shown]) => shown);
+}
+
+/** A few words by which to tell one item from the next. */
+function glimpse(value: Json | undefined): string {
+  if (typeof value === "string" || isNumber(value)) return String(value).slice(0, 60);
+  return isObject(value) ? glimpse(Object.values(value)[0]) : "";
+}
+
+function InnerFrames({ frames, placeOf, onOpen }: { frames: Frame[] } & Pick<Props, "placeOf" | "onOpen">) {
+  const failedFirst = frames.toSorted(
+    (a, b) => Number(b.closing?.status === "failed") - Number(a.closing?.status === "failed"),
+  );
+  const [shown, more] = useFirst(failedFirst, 10);
+  if (!frames.length) return null;
+  return (
+    <div>
+      {shown.map((frame) => {
+        const { status, outcome } = frame.closing ?? {};
+        return (
+          <UnstyledButton
+            key={frame.id}
+            className={classes.row}
+            style={{ alignItems: "center" }}
+            onClick={() => onOpen(frame)}
+          >
+            <Text span inherit flex={1} truncate>
+              <b>{placeOf(frame)}</b> {frame.opening?.kind === "item" && glimpse(frame.opening.values)}
+            </Text>
+            <Badge color={status === "completed" ? "teal" : status === "failed" ? "red" : status ? "gray" : "blue"}>
+              {humanize(outcome ?? status ?? "Under way")}
+            </Badge>
+            <ChevronRight size={14} />
+          </UnstyledButton>
+        );
+      })}
+      {more}
+    </div>
+  );
+}

@@ -1,0 +1,39 @@
+/** How visits are drawn on the canvas. */
+import type { StepMark } from "../canvas/FlowCanvas";
+import type { Visit } from "./fold";
+
+export interface Trail {
+  marks: Record<string, StepMark>;
+  route: [string, string][];
+}
+
+function waits(visit: Visit): boolean {
+  const last = visit.events.findLast((event) => event.type === "step-started" || event.type === "step-failed");
+  return (last?.question ?? last?.until ?? last?.signal ?? last?.retryAt) != null;
+}
+
+function stateOf(visits: Visit[]): StepMark["state"] {
+  const open = visits.filter((visit) => visit.status === "open");
+  if (open.length) return open.every(waits) ? "waiting" : "current";
+  // Each item's last word counts, so that one failed item among many still shows.
+  const lasts = [...new Map(visits.map((visit) => [visit.frame.state, visit.status])).values()];
+  if (lasts.includes("failed")) return "failed";
+  return lasts.includes("completed") ? "visited" : "skipped";
+}
+
+export function trailOf(visits: Visit[]): Trail {
+  const byStep = new Map<string, Visit[]>();
+  const route = new Map<string, [string, string]>();
+  for (const visit of visits) {
+    const same = byStep.get(visit.step);
+    if (same) same.push(visit);
+    else byStep.set(visit.step, [visit]);
+    const next = visit.events.findLast((event) => event.next != null)?.next;
+    if (next != null) route.set(`${visit.step}\n${next}`, [visit.step, next]);
+  }
+  const marks = [...byStep].map(([step, all]): [string, StepMark] => [
+    step,
+    { state: stateOf(all), badge: all.length > 1 ? `${all.length}×` : undefined },
+  ]);
+  return { marks: Object.fromEntries(marks), route: [...route.values()] };
+}

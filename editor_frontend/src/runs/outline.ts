@@ -1,0 +1,34 @@
+/** What a flow's definition tells the pages about its steps and values. */
+import { titleIn, valueLabel, fieldAt } from "../flow/labels";
+import type { Field, Flow } from "../flow/model";
+import { statePath } from "../flow/paths";
+import { findStep } from "../flow/places";
+import { shownAs } from "../flow/questions";
+import { humanize } from "../ui/format";
+import type { Shape } from "../ui/ValueView";
+import { chainOf, type Frame } from "./fold";
+
+export function stepLabel(flow: Flow | undefined, name: string | null | undefined): string {
+  const step = flow && name != null ? findStep(flow, shownAs(flow, name)) : undefined;
+  return flow && step ? titleIn(flow, step) : humanize(name ?? "A step");
+}
+
+/** The branch that only routes a person's answer is drawn as part of the question, and is never named. */
+export const isHidden = (flow: Flow | undefined, name: string | null | undefined) =>
+  !!flow && name != null && shownAs(flow, name) !== name;
+
+export function shapeOf(field: Field | undefined): Shape | undefined {
+  if (!field) return undefined;
+  const fields = field.fields?.map((one) => ({ ...shapeOf(one), name: one.name ?? "", label: one.label }));
+  return { type: field.type, currency: field.currency, items: shapeOf(field.items), fields };
+}
+
+export function stateShape(flow: Flow, frame: Frame): Shape {
+  const owners = chainOf(frame).flatMap((one) => findStep(flow, one.owner?.step) ?? []);
+  const fields = [...frame.state.keys()].map((name) => ({
+    ...shapeOf(fieldAt(flow, statePath(name), owners)),
+    name,
+    label: valueLabel(flow, statePath(name), owners),
+  }));
+  return { fields };
+}

@@ -1,0 +1,33 @@
+import { useQueries, type UseQueryResult } from "@tanstack/react-query";
+import { versionQuery } from "../api/flows";
+import type { Json } from "../api/json";
+import type { Run, Version } from "../api/schema";
+import type { Flow } from "../flow/model";
+import { readFlow } from "../flow/reading";
+import { calledFlowOf, type Fold, type Frame } from "./fold";
+
+export interface Definitions {
+  error: Error | null;
+  /** The version that the frame runs on, once it has loaded. */
+  of: (frame: Frame) => { definition: Json; flow: Flow } | undefined;
+  nameOf: (flowId: string) => string;
+}
+
+const read = (version: Version) => ({ definition: version.definition, flow: readFlow(version.definition) });
+const combine = (results: UseQueryResult<ReturnType<typeof read>>[]) => ({
+  versions: results.map((result) => result.data),
+  error: results.find((result) => result.error)?.error ?? null,
+});
+
+/** The run's own version, and those of the flows that it has called. */
+export function useDefinitions(run: Run, fold: Fold): Definitions {
+  const entered = new Set([...fold.frames.values()].map(({ owner, opening }) => owner && opening?.flowId));
+  const called = Object.entries(run.pins.flows).filter(([id]) => entered.has(id));
+  const queries = [[run.flowId, run.flowVersion] as const, ...called].map(([id, version]) => ({
+    ...versionQuery(id, version),
+    select: read,
+  }));
+  const { versions, error } = useQueries({ queries, combine });
+  const find = (flowId: string | undefined) => versions[called.findIndex(([id]) => id === flowId) + 1];
+  return { error, of: (frame) => find(calledFlowOf(frame)), nameOf: (flowId) => find(flowId)?.flow.name ?? flowId };
+}

@@ -1,0 +1,55 @@
+import { useEffect, useState } from "react";
+import { batched } from "../api/batching";
+import { api } from "../api/client";
+import { getAll } from "../api/paging";
+import type { Run, RunEvent } from "../api/schema";
+import { listen, type Push } from "../api/socket";
+
+interface LiveRun {
+  run?: Run;
+  events: RunEvent[];
+  error: Error | null;
+}
+
+/** The socket and polling overlap. Only the very next event is taken, so there is no gap and no repeat. */
+export function withEvents(known: RunEvent[], heard: RunEvent[]): RunEvent[] {
+  const events = [...known];
+  for (const event of heard) if (event.seq === events.length + 1) events.push(event);
+  return events.length > known.length ? events : known;
+}
+
+function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void) {
+  let live: LiveRun = { events: [], error: null };
+  const hear = (runs: Run[], events: RunEvent[]) => {
+    const run = runs.reduce((known, heard) => (known && known.seq > heard.seq ? known : heard), live.run);
+    show((live = { run, events: withEvents(live.events, events), error: null }));
+  };
+  const poll = async () => {
+    try {
+      const run = await api.get<Run>(`runs/${id}/`);
+      const isBehind = withHistory && run.seq > live.events.length;
+      hear([run], isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}`) : []);
+    } catch (error) {
+      show((live = { ...live, error: error as Error }));
+    }
+  };
+  const receive = batched((pushes: Push[]) =>
+    hear(
+      pushes.flatMap((push) => (push.type === "run" && push.run.id === id ? [push.run] : [])),
+      pushes.flatMap((push) => (push.type === "event" && push.runId === id ? [push.event] : [])),
+    ),
+  );
+  return listen({
+    subscribe: () => ({ subscribe: "run", id, after: live.events.length }),
+    unsubscribe: { unsubscribe: "run", id },
+    receive: (push) => (push.type === "run" || push.type === "event") && receive(push),
+    poll,
+  });
+}
+
+/** A run and its history, kept current. Give the component a `key` per run. */
+export function useLiveRun(id: string, withHistory: boolean): LiveRun {
+  const [live, setLive] = useState<LiveRun>({ events: [], error: null });
+  useEffect(() => follow(id, withHistory, setLive), [id, withHistory]);
+  return live;
+}

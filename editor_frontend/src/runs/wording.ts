@@ -1,0 +1,106 @@
+/** A run's events, waits and failures in plain words. */
+import type { RunEvent, RunSummary, Wait } from "../api/schema";
+import { answerInWords } from "../inbox/cards";
+import { humanize, showList, showTime } from "../ui/format";
+import type { Frame } from "./fold";
+
+const MOST_NAMES = 3;
+
+export const runTitle = (run: Pick<RunSummary, "title" | "flowName">) => run.title || run.flowName;
+
+export function whomOf(wait: Wait): string {
+  switch (wait.kind) {
+    case "checkpoint": {
+      const people = wait.people ?? [];
+      const others = people.length - MOST_NAMES;
+      return showList(others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people, "or") || "a person";
+    }
+    case "signal":
+      return wait.signal ? `the signal “${wait.signal}”` : "a signal";
+    case "timer":
+      return "a set time";
+    case "retry":
+      return "another attempt";
+  }
+}
+
+/** "Item 3", "Round 2", a branch's name. */
+export function frameLabel({ opening }: Frame, flowName: (id: string) => string): string {
+  const number = (opening?.index ?? 0) + 1;
+  if (opening?.kind === "item") return `Item ${number}`;
+  if (opening?.kind === "pass") return `Round ${number}`;
+  return opening?.kind === "branch" ? humanize(opening.name ?? "") : flowName(opening?.flowId ?? "");
+}
+
+const AFTER_FAILURE: Record<string, string> = {
+  retry: " and will be tried again",
+  skip: ", and the run went on",
+  escalate: ", and the flow's owner was told",
+};
+
+function endInWords({ status, outcome, by }: RunEvent): string {
+  if (status === "cancelled") return by ? `${by} cancelled the run` : "The run was cancelled";
+  if (status === "failed") return "The run failed";
+  return outcome ? `The run ended as “${humanize(outcome)}”` : "The run ended";
+}
+
+function startInWords(event: RunEvent, step: string): string {
+  if (event.question != null) return `${step} asked: ${event.question}`;
+  if (event.until != null) return `${step} waits until ${showTime(event.until)}`;
+  if (event.signal != null) return `${step} waits for the signal “${event.signal}”`;
+  return (event.attempt ?? 1) > 1 ? `${step} began attempt ${event.attempt}` : `${step} began`;
+}
+
+/** Null for bookkeeping that means nothing to a reader. */
+export function eventInWords(event: RunEvent, stepLabel: string): string | null {
+  const step = `“${stepLabel}”`;
+  switch (event.type) {
+    case "run-started":
+      return `${event.by ?? "A trigger"} ${event.retryOf ? "retried a failed run" : "started the run"}`;
+    case "step-started":
+      return startInWords(event, step);
+    case "step-completed":
+      return `${step} was done`;
+    case "step-skipped":
+      return `${step} was skipped`;
+    case "step-failed":
+      return `${step} failed${AFTER_FAILURE[event.action ?? ""] ?? ""}: ${event.error?.message}`;
+    case "step-stopped":
+      return `${step} was stopped`;
+    case "late-result":
+      return `${step} got its ${event.error ? "refusal" : "result"} after it was stopped`;
+    case "notice":
+      return `Notice on ${step}: ${event.message}`;
+    case "signal-received":
+      return `${event.by ?? "Another program"} sent the signal “${event.name}”`;
+    case "card-answered":
+      return `${event.by} ${answerInWords(event.value)} at ${step}${event.comment ? `, and wrote: ${event.comment}` : ""}`;
+    case "run-ended":
+      return endInWords(event);
+    default:
+      return null;
+  }
+}
+
+const FIX_THE_FLOW = "The flow has to be changed before a new run can get past this.";
+const ADVICE: Record<string, string> = {
+  "step-failed": "The service refused. Once the cause is mended, retry from here.",
+  provider: "The AI service did not answer properly. That often passes, so retry from here.",
+  timeout: "It took longer than it may. Check whether it happened before you retry.",
+  interrupted: "Contact was lost halfway, so nobody knows whether it happened. Check that before you retry.",
+  unavailable: "Something that it needs is not set up. Set that up, then retry from here.",
+  nobody: "Nobody answered, or nobody could be asked. A retry asks again.",
+  "missing-value": "A value that it needs was not there. Start a new run with that value, or change the flow.",
+  "no-branch": FIX_THE_FLOW,
+  "too-many": FIX_THE_FLOW,
+  "too-large": FIX_THE_FLOW,
+  depth: FIX_THE_FLOW,
+  unconverged: "A retry gives it as many rounds again.",
+  escalated: "The flow asks its owner to look at this.",
+  "budget-steps": "It used up its steps. A retry goes on with a fresh allowance.",
+  "budget-cost": "It used up its money. A retry goes on with a fresh allowance.",
+  "budget-time": "It ran out of time. A retry goes on with a fresh allowance.",
+};
+
+export const adviceFor = (kind: string) =>
+  ADVICE[kind] ?? "A retry goes on from here, and repeats nothing that succeeded.";

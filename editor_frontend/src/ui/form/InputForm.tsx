@@ -1,0 +1,62 @@
+import { Button, Stack, Text } from "@mantine/core";
+import { useEffect, useRef, useState, type ReactNode } from "react";
+import { isObject, type JsonObject } from "../../api/json";
+import type { Fault, Field } from "../../api/language";
+import { blankValues } from "./draft";
+import { FieldsForm } from "./FieldsForm";
+import { useIsUploading } from "./FileField";
+import { freeDraft, freeValue } from "./freeValue";
+import { FreeValueInput } from "./FreeValueInput";
+
+interface Props {
+  /** A flow that declares none takes any named values. */
+  fields: Field[] | null | undefined;
+  initial?: JsonObject;
+  action: string;
+  pending: boolean;
+  faults: Fault[];
+  onSubmit: (input: JsonObject) => void;
+  /** Goes just above the button. */
+  children?: ReactNode;
+}
+
+/** A flow's input, for a real run or a test. */
+export function InputForm({ fields, initial, action, pending, faults, onSubmit, children }: Props) {
+  const [typed, setTyped] = useState(initial ?? {});
+  const [free, setFree] = useState(() => freeDraft(initial ?? {}));
+  const uploading = useIsUploading();
+  const form = useRef<HTMLFormElement>(null);
+  const input = fields ? { ...blankValues(fields), ...typed } : freeValue(free);
+  const firstFault = faults[0];
+
+  useEffect(() => {
+    if (firstFault) form.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus();
+  }, [firstFault]);
+
+  return (
+    <form
+      ref={form}
+      noValidate
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (isObject(input)) onSubmit(input);
+      }}
+    >
+      <Stack>
+        {!fields && <FreeValueInput label="the details" draft={free} onChange={setFree} fixedKind />}
+        {fields?.length === 0 && (
+          <Text size="sm" c="dimmed">
+            There is nothing to fill in.
+          </Text>
+        )}
+        {!!fields?.length && isObject(input) && (
+          <FieldsForm fields={fields} value={input} onChange={setTyped} faults={faults} />
+        )}
+        {children}
+        <Button type="submit" loading={pending} disabled={uploading || !isObject(input)}>
+          {action}
+        </Button>
+      </Stack>
+    </form>
+  );
+}
