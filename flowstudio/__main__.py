@@ -1,0 +1,5 @@
+import sys
+
+from flowstudio.project.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Who did what and when, in records that cannot be changed unnoticed."""

@@ -1,0 +1,46 @@
+import hashlib
+import mimetypes
+import re
+from pathlib import PurePath
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from flowstudio.audit.actions import record
+from flowstudio.files.models import File
+from flowstudio.web.limits import MAX_UPLOAD_BYTES, MEGABYTE
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+_UNKNOWN_TYPE = "application/octet-stream"
+_MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
+
+
+def upload_file(upload: "UploadedFile[bytes]", *, actor: User) -> File:
+    if (upload.size or 0) > MAX_UPLOAD_BYTES:
+        raise Problem(413, f"The file is larger than the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
+    name = upload.name or "file"
+    checksum = hashlib.sha256()
+    for chunk in upload.chunks():
+        checksum.update(chunk)
+    file = File(
+        workspace_id=actor.workspace_id,
+        uploader=actor,
+        name=name,
+        media_type=_media_type(name, upload.content_type or ""),
+        size=upload.size or 0,
+        sha256=checksum.hexdigest(),
+    )
+    # The content goes first: a crash in between leaves a stray file, never a row without its content.
+    file.content.save(f"{actor.workspace_id}/{file.id.hex[:2]}/{file.id.hex}", upload, save=False)
+    with transaction.atomic():
+        file.save(force_insert=True)
+        details = {"id": str(file.id), "size": file.size, "sha256": file.sha256}
+        record(actor.workspace_id, "file.uploaded", name, actor=actor, details=details)
+    return file
+
+
+def _media_type(name: str, declared: str) -> str:
+    if declared != _UNKNOWN_TYPE and _MEDIA_TYPE.fullmatch(declared):
+        return declared.lower()
+    return mimetypes.guess_type(f"file{PurePath(name).suffix}")[0] or _UNKNOWN_TYPE

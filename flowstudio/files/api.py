@@ -1,0 +1,84 @@
+from uuid import UUID
+
+from django.http import FileResponse, Http404
+from django.urls import path
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.files.access import openable_file
+from flowstudio.files.actions import upload_file
+from flowstudio.files.models import File
+from flowstudio.web.bodies import Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+_BINARY = {"type": "string", "format": "binary"}
+_UPLOAD = {"type": "object", "properties": {"file": _BINARY}, "required": ["file"]}
+
+
+class FileSummary(Reply):
+    id: UUID
+    name: str
+    size: int
+    media_type: str
+
+
+class FilesView(APIView):
+    parser_classes = [MultiPartParser]
+
+    @endpoint(201, request={"multipart/form-data": _UPLOAD})
+    def post(self, request: Request, actor: User) -> FileSummary:
+        uploads = request.FILES.getlist("file")
+        if len(uploads) != 1:
+            raise Problem(422, "Send one file, with its name, in a form field called “file”.")
+        return _summary(upload_file(uploads[0], actor=actor))
+
+
+class FileView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID) -> FileSummary:
+        return _summary(_find(actor, id))
+
+
+class ContentView(APIView):
+    @endpoint(responses={(200, "application/octet-stream"): _BINARY})
+    def get(self, actor: User, id: UUID) -> FileResponse:
+        file = _find(actor, id)
+        try:
+            content = file.content.open("rb")
+        except FileNotFoundError:
+            raise Problem(410, "This file's content is no longer in the data folder.") from None
+        # Whatever the file holds, no browser may run it as a page or a script of this site.
+        response = FileResponse(
+            content,
+            as_attachment=True,
+            filename=file.name,
+            content_type="application/octet-stream",
+            headers={
+                "Content-Security-Policy": "sandbox; default-src 'none'",
+                "Cache-Control": "private, no-store",
+            },
+        )
+        response.block_size = MEGABYTE // 4
+        return response
+
+
+def _find(actor: User, file_id: UUID) -> File:
+    file = openable_file(actor, file_id)
+    if file is None:
+        raise Http404
+    return file
+
+
+def _summary(file: File) -> FileSummary:
+    return FileSummary(id=file.id, name=file.name, size=file.size, media_type=file.media_type)
+
+
+urlpatterns = [
+    path("files/", FilesView.as_view()),
+    path("files/<uuid:id>/", FileView.as_view()),
+    path("files/<uuid:id>/content/", ContentView.as_view()),
+]

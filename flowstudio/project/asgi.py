@@ -1,0 +1,3 @@
+from flowstudio.project.http import http_application
+
+application = http_application()

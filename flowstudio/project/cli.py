@@ -1,0 +1,36 @@
+"""The `flowstudio` command. Only the chosen command is imported, so `check` never loads Django."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+COMMANDS = {
+    "serve": "Serve the pages, the API and the websocket, and run flows.",
+    "user": "Add a person, or give one more roles, groups or a token.",
+    "check": "Check a flow file for faults.",
+    "simulate": "Run scenarios without calling anything.",
+    "audit": "Verify that the stored history has not been altered.",
+}
+
+
+class CommandError(Exception):
+    """Ends the command with this message and exit status 1."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser = argparse.ArgumentParser(prog="flowstudio")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name in arguments[:1]:
+            module = import_module(f"flowstudio.project.commands.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    options = parser.parse_args(arguments)
+    try:
+        return int(options.run(options))
+    except CommandError as error:
+        print(f"flowstudio: {error}", file=sys.stderr)
+        return 1

@@ -1,0 +1,81 @@
+import argparse
+import errno
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+from django.conf import settings
+from django.db import connection
+from filelock import FileLock, Timeout
+
+from flowstudio.project.cli import CommandError
+from flowstudio.project.startup import load_django, migrate
+from flowstudio.web.limits import MAX_SOCKET_MESSAGE_BYTES
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    parser.add_argument("--port", default=8000, type=int, help="0 picks a free one (default: %(default)s)")
+
+
+def run(options: argparse.Namespace) -> int:
+    load_django()
+    with _only_server(), _listen(options.host, options.port) as listener:
+        migrate()
+        config = uvicorn.Config(
+            "flowstudio.project.asgi:application",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            timeout_graceful_shutdown=10,
+        )
+        config.load()
+        _announce(options.host, listener.getsockname()[1])
+        connection.close()
+        server = uvicorn.Server(config)
+        with suppress(KeyboardInterrupt):
+            server.run([listener])
+    return 0 if server.started else 1
+
+
+@contextmanager
+def _only_server() -> Iterator[None]:
+    if connection.vendor != "sqlite":
+        yield
+        return
+    try:
+        # The operating system frees this lock when the process ends, however it ends.
+        lock = FileLock(settings.DATA_DIR / "serve.lock").acquire(blocking=False)
+    except Timeout:
+        raise CommandError(
+            f"Flowstudio is already running on the data folder {settings.DATA_DIR}. "
+            "Stop it first, or set FLOWSTUDIO_DATA_DIR to another folder."
+        ) from None
+    with lock:
+        yield
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not 0 <= port <= 65535:
+        raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CommandError(f"Port {port} is already in use. Choose another with --port.") from None
+        raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+
+
+def _announce(host: str, port: int) -> None:
+    from flowstudio.workspaces.first_admin import sign_up_path
+
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = settings.PUBLIC_URL or f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
+    path = sign_up_path()
+    if path:
+        print(f"Flowstudio is running. Create the first admin at this one-time link:\n\n    {url}{path}\n")
+    else:
+        print(f"Flowstudio is running at {url}/")
+    print(f"Its data is in {settings.DATA_DIR}. Press Ctrl+C to stop.", flush=True)

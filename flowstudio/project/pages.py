@@ -1,0 +1,26 @@
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from flowstudio.project.assets import editor_entry
+from flowstudio.web.error_pages import refuse
+from flowstudio.web.problems import Problem
+
+
+@require_safe
+@never_cache
+@login_required
+@ensure_csrf_cookie
+def app(request: HttpRequest) -> HttpResponse:
+    entry = editor_entry()
+    if entry is None:
+        return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with start.py."))
+    return render(request, "app.html", {"entry": entry})
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    return JsonResponse({"status": "ok"})

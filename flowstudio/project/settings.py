@@ -1,0 +1,108 @@
+"""Everything that an operator can set comes from the environment; see docs/administration.md."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from flowstudio.project import databases
+from flowstudio.project.data_folder import open_data_folder, read_key
+
+_PROJECT = Path(__file__).parent
+
+DATA_DIR = open_data_folder()
+SECRET_KEY = read_key(DATA_DIR / "secret.key")
+AUDIT_KEY = read_key(DATA_DIR / "audit.key")
+DEBUG = False
+
+_database_url = os.environ.get("DATABASE_URL")
+DATABASES = {
+    "default": databases.postgresql(_database_url)
+    if _database_url
+    else databases.sqlite(DATA_DIR / "flowstudio.sqlite3")
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PUBLIC_URL = os.environ.get("FLOWSTUDIO_PUBLIC_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+# Any host name is safe by default: cookies belong to one host, and nothing stored or sent is built from it.
+ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+CSRF_FAILURE_VIEW = "flowstudio.web.error_pages.csrf_failure"
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "drf_spectacular",
+    "flowstudio.workspaces",
+    "flowstudio.audit",
+    "flowstudio.files",
+    "flowstudio.flows",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "flowstudio.web.addresses.screen_address",
+    "flowstudio.project.assets.AssetMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "flowstudio.web.origins.CsrfMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+]
+ROOT_URLCONF = "flowstudio.project.urls"
+
+AUTH_USER_MODEL = "workspaces.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+]
+LOGIN_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "/"
+LOGOUT_REDIRECT_URL = LOGIN_URL
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the templates inside the package; a checkout has them at its top.
+        "DIRS": [
+            _PROJECT / "templates" if (_PROJECT / "templates").is_dir() else _PROJECT.parents[1] / "templates"
+        ],
+    }
+]
+STATIC_URL = "/static/"
+ASSETS_DIR = _PROJECT / "static"
+EDITOR_DIR = Path(os.environ.get("FLOWSTUDIO_EDITOR_DIR") or ASSETS_DIR / "editor").resolve()
+# A build folder named by a developer changes while the server runs.
+WHITENOISE_AUTOREFRESH = bool(os.environ.get("FLOWSTUDIO_EDITOR_DIR"))
+MEDIA_ROOT = DATA_DIR / "files"
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["flowstudio.workspaces.authentication.TokenOrCookie"],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["flowstudio.web.exact_json.ExactJsonParser"],
+    "DEFAULT_RENDERER_CLASSES": ["flowstudio.web.exact_json.ExactJsonRenderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "flowstudio.web.exact_json.AlwaysJson",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "flowstudio.web.problems.handle_exception",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Flowstudio",
+    "VERSION": "1",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "POSTPROCESSING_HOOKS": [],
+    "DEFAULT_GENERATOR_CLASS": "flowstudio.project.openapi.Generator",
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
+}

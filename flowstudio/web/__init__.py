@@ -1,0 +1,1 @@
+"""What every HTTP API shares: bodies, problems, paging and limits. It has no models."""

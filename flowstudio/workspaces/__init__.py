@@ -1,0 +1,1 @@
+"""Workspaces, people, roles, groups and tokens, and the one permission check."""

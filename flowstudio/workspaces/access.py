@@ -1,0 +1,44 @@
+"""The one permission check, for HTTP and the socket. Look-ups add the workspace: nothing crosses it."""
+
+from enum import Enum
+
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.roles import Role
+
+
+class Permission(Enum):
+    START_FLOWS = "start flows"
+    READ_FLOWS = "see how flows are built"
+    EDIT_FLOWS = "build, test or publish flows"
+    READ_RUNS = "see the inside of runs"
+    MANAGE_RUNS = "manage runs"
+    ANSWER_CARDS = "answer cards"
+    READ_AUDIT = "read the audit log"
+    READ_PEOPLE = "see people's details"
+    MANAGE_PEOPLE = "manage people"
+
+
+# An admin has every permission.
+_HOLDERS = {
+    Permission.START_FLOWS: set(Role),
+    Permission.READ_FLOWS: {Role.AUTHOR, Role.AUDITOR},
+    Permission.EDIT_FLOWS: {Role.AUTHOR},
+    Permission.READ_RUNS: {Role.AUTHOR, Role.AUDITOR},
+    Permission.MANAGE_RUNS: {Role.AUTHOR},
+    Permission.ANSWER_CARDS: {Role.REVIEWER},
+    Permission.READ_AUDIT: {Role.AUDITOR},
+    Permission.READ_PEOPLE: {Role.AUTHOR},
+    Permission.MANAGE_PEOPLE: set(),
+}
+
+
+def may(person: User, permission: Permission) -> bool:
+    holds = Role.ADMIN in person.roles or not _HOLDERS[permission].isdisjoint(person.roles)
+    return holds and person.is_active
+
+
+def require(person: User, permission: Permission) -> None:
+    if not may(person, permission):
+        roles = " or ".join(sorted({*_HOLDERS[permission], Role.ADMIN}))
+        raise Problem(403, f"You may not {permission.value}. That takes the role {roles}.")

@@ -1,0 +1,104 @@
+"""Adding and changing people. An actor of None is the operator, on the command line."""
+
+from django.contrib.auth.hashers import make_password
+from django.db import IntegrityError, transaction
+
+from flowstudio.audit.actions import record
+from flowstudio.language.faults import fault
+from flowstudio.language.values import JsonObject
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import Group, User, Workspace, fold
+from flowstudio.workspaces.profiles import NewPerson, PersonChange
+from flowstudio.workspaces.roles import Role
+
+
+def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> User:
+    # Hashing is slow on purpose, so it is done before any lock is taken.
+    password = make_password(new.password)
+    with transaction.atomic():
+        _hold(workspace)
+        person = User(workspace=workspace, name=new.name, folded_name=fold(new.name), password=password)
+        _refuse_if_taken(person, "name", new.name)
+        _apply(person, new)
+        record(workspace.id, "person.added", person.name, actor=actor, details=_profile(person))
+    return person
+
+
+def change_person(person: User, change: PersonChange, *, actor: User | None) -> User:
+    password = make_password(change.password) if change.password else None
+    with transaction.atomic():
+        _hold(person.workspace)
+        person = User.objects.get(id=person.id)
+        before, was_admin = _profile(person), _is_admin(person)
+        person.password = password or person.password
+        if change.active is not None:
+            person.is_active = change.active
+        _apply(person, change)
+        if was_admin and not any(map(_is_admin, person.workspace.people.all())):
+            raise Problem(409, f"{person.name} is the only admin. Make someone else an admin first.")
+        after = _profile(person)
+        details: JsonObject = {
+            key: {"from": before[key], "to": after[key]} for key in after if after[key] != before[key]
+        }
+        if password:
+            details["password"] = "changed"
+        if details:
+            record(person.workspace_id, "person.changed", person.name, actor=actor, details=details)
+    return person
+
+
+def _hold(workspace: Workspace) -> None:
+    """One change of people at a time, so that two admins cannot each remove the other."""
+    Workspace.objects.select_for_update(no_key=True).get(id=workspace.id)
+
+
+def _apply(person: User, wanted: NewPerson | PersonChange) -> None:
+    if "email" in wanted.model_fields_set:
+        person.email = wanted.email or ""
+        person.folded_email = fold(person.email) or None
+        if person.email:
+            _refuse_if_taken(person, "email", person.email)
+    if wanted.roles is not None:
+        person.roles = [role.value for role in Role if role in wanted.roles]
+    if "manager" in wanted.model_fields_set:
+        person.manager = _manager(person, wanted.manager) if wanted.manager else None
+    try:
+        person.save()
+    except IntegrityError:
+        raise Problem(409, "Someone else has just taken this name or email address.") from None
+    if wanted.groups is not None:
+        person.groups.set(
+            Group.objects.get_or_create(workspace=person.workspace, name=name)[0] for name in wanted.groups
+        )
+
+
+def _refuse_if_taken(person: User, key: str, login: str) -> None:
+    if any(other != person for other in User.objects.known_as(login)):
+        raise _refusal(409, key, f"Someone already logs in as “{login}”.")
+
+
+def _manager(person: User, name: str) -> User:
+    manager = User.objects.known_as(name).filter(workspace=person.workspace).first()
+    if manager is None:
+        raise _refusal(422, "manager", f"Nobody in this workspace is called “{name}”.")
+    if manager == person:
+        raise _refusal(422, "manager", "Nobody can be their own manager.")
+    return manager
+
+
+def _refusal(status: int, key: str, message: str) -> Problem:
+    return Problem(status, message, faults=[fault("bad-input", f"/{key}", message)])
+
+
+def _is_admin(person: User) -> bool:
+    return person.is_active and Role.ADMIN in person.roles
+
+
+def _profile(person: User) -> JsonObject:
+    return {
+        "email": person.email,
+        "roles": person.roles,
+        "groups": sorted(person.groups.values_list("name", flat=True)),
+        "manager": person.manager.name if person.manager else None,
+        "active": person.is_active,
+    }

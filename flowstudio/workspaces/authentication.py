@@ -1,0 +1,63 @@
+"""Who is calling: the holder of a bearer token, or a logged-in browser on one of our own pages."""
+
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest, HttpResponse, parse_cookie
+from rest_framework.authentication import BaseAuthentication
+from rest_framework.request import Request
+
+from flowstudio.web.error_pages import forged
+from flowstudio.web.origins import CsrfMiddleware, is_own_origin
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.tokens import holder_of
+
+
+class TokenOrCookie(BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[User, None] | None:
+        token = _bearer_token(request._request)
+        if token is not None:
+            holder = holder_of(token)
+            if holder is None:
+                raise Problem(401, "This API token is not known, or has been revoked.")
+            return holder, None
+        person = get_user(request._request)
+        if not isinstance(person, User):
+            return None
+        _ApiCsrfCheck(_no_view).process_view(request._request, _no_view, (), {})
+        return person, None
+
+
+def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> User | None:
+    """Takes an ASGI scope's headers. It reads the database, so call it from a worker thread."""
+    request = HttpRequest()
+    for name, value in headers:
+        request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")
+    token = _bearer_token(request)
+    if token is not None:
+        return holder_of(token)
+    if not is_own_origin(request):
+        return None
+    cookies = parse_cookie(request.META.get("HTTP_COOKIE", ""))
+    request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    person = get_user(request)
+    return person if isinstance(person, User) else None
+
+
+def _bearer_token(request: HttpRequest) -> str | None:
+    scheme, _, token = str(request.META.get("HTTP_AUTHORIZATION", "")).partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+class _ApiCsrfCheck(CsrfMiddleware):
+    """API views are exempt from the middleware, since a call by token needs no such check."""
+
+    def _reject(self, request: HttpRequest, reason: str) -> HttpResponse:
+        raise forged(reason)
+
+
+def _no_view(request: HttpRequest) -> HttpResponse:
+    return HttpResponse()

@@ -1,0 +1,77 @@
+import uuid
+from functools import cached_property
+from typing import ClassVar
+from zoneinfo import ZoneInfo
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models import Q
+from django.utils.timezone import now
+
+from flowstudio.web.columns import JsonTextField
+from flowstudio.web.limits import MAX_NAME_LENGTH
+
+
+def fold(login: str) -> str:
+    """Names and addresses that differ only in letter case are the same. SQLite folds only ASCII itself."""
+    return AbstractBaseUser.normalize_username(login.strip()).casefold()
+
+
+class Workspace(models.Model):
+    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    timezone = models.CharField(max_length=64, default="UTC")
+    is_main = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["is_main"], condition=Q(is_main=True), name="one_main_workspace")
+        ]
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+
+class Group(models.Model):
+    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="groups")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["workspace", "name"], name="unique_group_name")]
+
+
+class UserManager(BaseUserManager["User"]):
+    def known_as(self, login: str) -> models.QuerySet["User"]:
+        """Whoever has this name or email address: at most one person."""
+        return self.filter(Q(folded_name=fold(login)) | Q(folded_email=fold(login)))
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.known_as(username or "").get()
+
+
+class User(AbstractBaseUser):
+    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="people")
+    name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
+    email = models.EmailField(blank=True)
+    folded_name = models.TextField(unique=True)
+    folded_email = models.TextField(unique=True, null=True)
+    roles = JsonTextField(default=list)
+    groups = models.ManyToManyField(Group, related_name="people")
+    manager = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reports")
+    is_active = models.BooleanField(default=True)
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    USERNAME_FIELD = "name"
+
+    @cached_property
+    def group_names(self) -> list[str]:
+        return sorted(group.name for group in self.groups.all())
+
+
+class Token(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=MAX_NAME_LENGTH)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=now)

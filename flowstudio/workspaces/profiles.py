@@ -1,0 +1,65 @@
+"""What can be said about a person, by the API and the command line alike."""
+
+from typing import Annotated
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from pydantic import AfterValidator, Field, StringConstraints
+
+from flowstudio.language.faults import FaultsError, fault
+from flowstudio.web.bodies import Body, Name
+from flowstudio.workspaces.roles import Role
+
+MAX_GROUPS = 500
+
+
+def _printable(name: str) -> str:
+    if any(character < " " for character in name) or "/" in name or not name.strip("."):
+        raise ValueError("must not contain a slash or a line break, or be only dots")
+    return name
+
+
+def _email(address: str) -> str:
+    try:
+        if address:
+            validate_email(address)
+    except ValidationError:
+        raise ValueError("must be an email address, such as name@example.com") from None
+    return address
+
+
+PersonName = Annotated[Name, AfterValidator(_printable)]
+Email = Annotated[str, StringConstraints(strip_whitespace=True, max_length=254), AfterValidator(_email)]
+Password = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
+Roles = Annotated[list[Annotated[Role, Field(strict=False)]], Field(min_length=1)]
+Groups = Annotated[list[Name], Field(max_length=MAX_GROUPS)]
+
+
+class NewPerson(Body):
+    name: PersonName
+    email: Email | None = None
+    password: Password | None = None
+    roles: Roles
+    groups: Groups | None = None
+    manager: Name | None = None
+
+
+class PersonChange(Body):
+    """What is left out stays as it is. An `email` or `manager` of null is removed."""
+
+    email: Email | None = None
+    password: Password | None = None
+    roles: Roles | None = None
+    groups: Groups | None = None
+    manager: Name | None = None
+    active: bool | None = None
+
+
+def refuse_weak_password(password: str | None) -> None:
+    """For passwords chosen in a browser. The operator's command line takes any."""
+    try:
+        if password:
+            validate_password(password)
+    except ValidationError as error:
+        raise FaultsError([fault("bad-input", "/password", message) for message in error.messages]) from None

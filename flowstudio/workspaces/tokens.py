@@ -1,0 +1,39 @@
+"""API tokens. Only a hash is stored, so a copy of the database lets nobody in."""
+
+import hashlib
+import secrets
+
+from django.db import transaction
+
+from flowstudio.audit.actions import record
+from flowstudio.workspaces.models import Token, User
+
+
+@transaction.atomic
+def create_token(holder: User, name: str, *, actor: User | None) -> tuple[Token, str]:
+    secret = f"fs_{secrets.token_urlsafe(32)}"
+    token = Token.objects.create(user=holder, name=name, digest=_digest(secret))
+    record(holder.workspace_id, "token.created", holder.name, actor=actor, details=_details(token))
+    return token, secret
+
+
+@transaction.atomic
+def revoke_token(token: Token, *, actor: User) -> None:
+    if Token.objects.filter(id=token.id).delete()[0]:
+        record(actor.workspace_id, "token.revoked", token.user.name, actor=actor, details=_details(token))
+
+
+def holder_of(secret: str) -> User | None:
+    try:
+        return User.objects.select_related("workspace").get(tokens__digest=_digest(secret), is_active=True)
+    except User.DoesNotExist:
+        return None
+
+
+def _digest(secret: str) -> str:
+    # A token is 256 random bits, so a slow hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def _details(token: Token) -> dict[str, str]:
+    return {"id": str(token.id), "name": token.name}

@@ -1,0 +1,20 @@
+import os
+
+import pytest
+
+pytest_plugins = [
+    "tests.support.cast",
+    "tests.support.history",
+    "tests.support.server",
+    "tests.support.browser",
+]
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in item.fixturenames:
+            item.add_marker("browser")
+        if item.get_closest_marker("postgres") and not os.environ.get("DATABASE_URL"):
+            item.add_marker(
+                pytest.mark.skip(reason="Needs PostgreSQL: set DATABASE_URL to a server of yours.")
+            )

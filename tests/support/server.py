@@ -1,0 +1,173 @@
+"""A real `flowstudio serve` process with its own data folder and database, on PostgreSQL if DATABASE_URL is set."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+import httpx
+import psycopg
+import pytest
+
+from flowstudio.language import codec
+from tests.support.cast import PASSWORD
+
+COMMAND = [sys.executable, "-m", "flowstudio"]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class HttpClient(httpx.Client):
+    """`json=` and `response.json()` go through the exact codec."""
+
+    def request(self, method, url, *, json=None, **options):
+        if json is not None:
+            options["content"] = codec.dumps(json)
+            options["headers"] = {"Content-Type": "application/json", **(options.get("headers") or {})}
+        response = super().request(method, url, **options)
+        response.json = lambda: codec.loads(response.content)
+        return response
+
+
+@dataclass
+class Account:
+    name: str
+    password: str
+    token: str
+    api: HttpClient  # paths are relative to /api/v1/
+
+
+class Server:
+    def __init__(self, folder, environment):
+        self.data_dir = folder / "data"
+        self.log_path = folder / "serve.log"
+        self.environment = {**os.environ, "FLOWSTUDIO_DATA_DIR": str(self.data_dir), **environment}
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.process = None
+        self._clients = []
+
+    @property
+    def log(self):
+        return self.log_path.read_text()
+
+    @property
+    def sign_up_link(self):
+        return re.findall(r"http://\S+/accounts/setup/\S+", self.log)[-1]
+
+    def command(self, *arguments):
+        return subprocess.run(
+            [*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, timeout=120
+        )
+
+    def start(self):
+        """Also starts it again after `kill`, on the same port and data."""
+        with self.log_path.open("a") as log:
+            arguments = [*COMMAND, "serve", "--port", str(self.port)]
+            self.process = subprocess.Popen(arguments, env=self.environment, stdout=log, stderr=log)
+        deadline = time.monotonic() + 120
+        with self.client() as client:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                try:
+                    client.get(f"{self.url}/healthz").raise_for_status()
+                except httpx.TransportError:
+                    time.sleep(0.05)
+                else:
+                    return self
+        pytest.fail(f"The server did not start:\n{self.log}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def client(self, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        client = HttpClient(base_url=f"{self.url}/api/v1/", headers=headers, timeout=60, trust_env=False)
+        self._clients.append(client)
+        return client
+
+    def add_user(self, name, *roles, groups=(), workspace=None):
+        options = [
+            *(["--group", *groups] if groups else []),
+            *(["--workspace", workspace] if workspace else []),
+        ]
+        added = self.command(
+            "user", "add", name, "--role", *roles, *options, "--password", PASSWORD, "--token"
+        )
+        assert added.returncode == 0, added.stderr
+        token = added.stdout.splitlines()[-1]
+        return Account(name, PASSWORD, token, self.client(token))
+
+    def close(self):
+        for client in self._clients:
+            client.close()
+        if self.process:
+            self.kill()
+
+
+class _PostgresDatabases:
+    def __init__(self, url):
+        self._url = url
+        self._names = []
+
+    def create(self, template_url=None):
+        name = f"test_{uuid.uuid4().hex}"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(template_url or '/template0').path[1:]}")
+        self._names.append(name)
+        return urlsplit(self._url)._replace(path=f"/{name}").geturl()
+
+    def drop_all(self):
+        for name in self._names:
+            self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def _execute(self, statement):
+        with psycopg.connect(self._url, autocommit=True) as connection:
+            connection.execute(statement)
+
+
+@pytest.fixture(scope="session")
+def _migrated(tmp_path_factory):
+    """An installation with tables and nothing else, which each server copies."""
+    postgres = _PostgresDatabases(os.environ.get("DATABASE_URL"))
+    environment = {"DATABASE_URL": postgres.create()} if os.environ.get("DATABASE_URL") else {}
+    template = Server(tmp_path_factory.mktemp("template"), environment)
+    script = "from flowstudio.project.startup import *; load_django(); migrate()"
+    subprocess.run([sys.executable, "-c", script], env=template.environment, check=True)
+    yield template
+    postgres.drop_all()
+
+
+@pytest.fixture
+def make_server(_migrated, tmp_path_factory):
+    """`make_server(FLOWSTUDIO_PRIVATE_HOSTS="127.0.0.1").start()`. A logged traceback fails the test."""
+    postgres = _PostgresDatabases(os.environ.get("DATABASE_URL"))
+    servers = []
+
+    def make(**environment):
+        if template_url := _migrated.environment.get("DATABASE_URL"):
+            environment.setdefault("DATABASE_URL", postgres.create(template_url))
+        servers.append(Server(tmp_path_factory.mktemp("server"), environment))
+        shutil.copytree(_migrated.data_dir, servers[-1].data_dir)
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.close()
+    postgres.drop_all()
+    for server in servers:
+        assert not server.process or "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def server(make_server):
+    """Running, with nobody in it yet. Its flows may call mocks on 127.0.0.1."""
+    return make_server(FLOWSTUDIO_PRIVATE_HOSTS="127.0.0.1").start()
