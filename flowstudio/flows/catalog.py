@@ -78,3 +78,16 @@ def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:
     """The definitions that a dry run of it can reach."""
     reached = published_reach(workspace_id, calls_of(definition))
     return {key: one.definition for key, one in reached.items()} | _by_id(definition)
+
+
+def broken_callers(flow: Flow) -> list[str]:
+    """A sentence for each published flow that calls this one and cannot start as things stand."""
+    others = Flow.objects.filter(workspace_id=flow.workspace_id, archived=False).exclude(pk=flow.pk)
+    naming_it = others.filter(published__text__contains=f'"flowId":"{flow.key}"').order_by("key")
+    sentences = []
+    for version, definition, calls in map(stored, naming_it.values_list("published_id", flat=True)):
+        if flow.key in calls and (report := check_draft(flow.workspace_id, definition)).flow is None:
+            sentences.append(
+                f"“{version.name}” runs this flow, and cannot start now: {report.faults[0].message}"
+            )
+    return sentences

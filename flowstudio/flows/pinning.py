@@ -28,6 +28,10 @@ def pin(flow: Flow, number: int | None) -> Pinned:
     version_id = flow.published_id if number is None else version_id_of(flow, number)
     if version_id is None:
         raise Problem(409, "This flow has not been published yet.")
+    return pin_version(flow, version_id)
+
+
+def pin_version(flow: Flow, version_id: UUID) -> Pinned:
     own = stored(version_id)
     reached = published_reach(flow.workspace_id, own.calls)
     if flow.key in own.calls:

@@ -1,0 +1,65 @@
+from io import BytesIO
+
+import msgspec
+from django.http import HttpResponse
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.flows.api.versions import SavedVersion, saved
+from flowstudio.flows.bundles import Bundle, read_bundle
+from flowstudio.flows.copying import duplicate_flow, import_flows
+from flowstudio.flows.exporting import export_flow
+from flowstudio.flows.lookup import find_flow
+from flowstudio.flows.needs import needs_of
+from flowstudio.language import codec
+from flowstudio.web.bodies import Body, Name, Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.exact_json import read_json
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+
+
+class NewCopy(Body):
+    name: Name | None = None
+
+
+class Imported(Reply):
+    id: str
+    imported: list[SavedVersion]
+    reused: list[str]  # the ids of called flows that were already here, unchanged
+    missing: list[str]
+
+
+class DuplicateView(APIView):
+    @endpoint(201)
+    def post(self, actor: User, id: str, body: NewCopy) -> SavedVersion:
+        """An unpublished copy of the newest version, with the tests."""
+        return saved(
+            duplicate_flow(find_flow(actor, id, Permission.EDIT_FLOWS), body.name, actor=actor).newest
+        )
+
+
+class ExportView(APIView):
+    @endpoint(returns=Bundle)
+    def get(self, actor: User, id: str) -> HttpResponse:
+        """The flow, those that it calls, and their tests. What looks like a secret is left out and listed."""
+        flow = find_flow(actor, id, Permission.READ_FLOWS)
+        text = msgspec.json.format(codec.dumps(export_flow(flow, actor=actor).model_dump(by_alias=True)))
+        headers = {"Content-Disposition": f'attachment; filename="{flow.key}.flow.json"'}
+        return HttpResponse(f"{text}\n", content_type="application/json", headers=headers)
+
+
+class ImportsView(APIView):
+    @endpoint(201, request={"application/json": {}})
+    def post(self, request: Request, actor: User) -> Imported:
+        """The body is an export or a bare definition. Nothing is overwritten or published."""
+        require(actor, Permission.EDIT_FLOWS)
+        added, reused = import_flows(read_bundle(read_json(request.stream or BytesIO())), actor=actor)
+        imported = [saved(flow.newest) for flow in added]
+        needs = (
+            need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
+        )
+        unique = list(dict.fromkeys(needs))
+        return Imported(
+            id=added[0].key, imported=imported, reused=[flow.key for flow in reused], missing=unique
+        )

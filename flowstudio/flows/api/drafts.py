@@ -1,0 +1,144 @@
+"""What the editor asks about a definition that need not be saved."""
+
+from typing import Literal
+
+import msgspec
+from pydantic import Field
+from rest_framework.views import APIView
+
+from flowstudio.engine.effects import Effect, kind_of
+from flowstudio.engine.simulate import TooLongError
+from flowstudio.flows.catalog import check_draft
+from flowstudio.flows.dry_runs import DryRuns
+from flowstudio.language.checker.bounds import Bounds
+from flowstudio.language.checker.reach import Reach
+from flowstudio.language.diff import Comparison, compare
+from flowstudio.language.faults import Fault
+from flowstudio.language.flow_schema import flow_schema
+from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
+from flowstudio.tools.registry import signatures
+from flowstudio.web.bodies import Body, Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.limits import MAX_JSON_BYTES, MEGABYTE
+from flowstudio.web.paging import Page
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+
+
+class Tool(Reply):
+    name: str
+    title: str
+    description: str
+    input_schema: JsonObject
+    output_schema: JsonObject | None  # null: the result has the type of the input
+    pure: bool
+
+
+class Draft(Body):
+    definition: Json
+
+
+class CheckReport(Reply):
+    faults: list[Fault]
+    bounds: Bounds | None
+    reach: Reach
+
+
+class TwoDrafts(Body):
+    before: Json
+    after: Json
+
+
+class Walk(Draft):
+    input: Json = Field(default_factory=dict)
+    outcomes: JsonObject = Field(default_factory=dict)
+    expect: JsonObject = Field(default_factory=dict)
+
+
+class WaitingAt(Reply):
+    step: str
+    flow_id: str
+    kind: Literal["tool", "agent", "team", "when", "checkpoint", "signal", "subflow"]
+    input: Json = None
+    prompt: str | None = None
+    question: str | None = None
+    options: list[Json] | None = None
+    fields: list[JsonObject] | None = None
+    enough: str | None = None
+    can_time_out: bool
+
+
+class WalkReport(Reply):
+    result: JsonObject
+    mismatches: list[str]
+    events: list[JsonObject]
+    waiting_at: WaitingAt | None
+
+
+class ToolsView(APIView):
+    @endpoint()
+    def get(self, actor: User) -> Page[Tool]:
+        require(actor, Permission.READ_FLOWS)
+        tools = [
+            Tool(
+                name=tool.name,
+                title=tool.title,
+                description=tool.description,
+                input_schema=tool.input_schema,
+                output_schema=tool.output_schema,
+                pure=tool.pure is not None,
+            )
+            for tool in signatures().values()
+        ]
+        return Page(results=tools, next=None)
+
+
+class FlowSchemaView(APIView):
+    @endpoint(returns=dict)
+    def get(self) -> JsonObject:
+        """The JSON Schema of a flow's definition."""
+        return flow_schema()
+
+
+class CheckView(APIView):
+    @endpoint()
+    def post(self, actor: User, body: Draft) -> CheckReport:
+        require(actor, Permission.READ_FLOWS)
+        report = check_draft(actor.workspace_id, body.definition)
+        return CheckReport(faults=report.faults, bounds=report.bounds, reach=report.reach)
+
+
+class CompareView(APIView):
+    @endpoint()
+    def post(self, actor: User, body: TwoDrafts) -> Comparison:
+        require(actor, Permission.READ_FLOWS)
+        return compare(body.before, body.after)
+
+
+class SimulateView(APIView):
+    @endpoint()
+    def post(self, actor: User, body: Walk) -> WalkReport:
+        """Touches nothing outside. Called flows run in their published versions."""
+        require(actor, Permission.READ_FLOWS)
+        try:
+            run = DryRuns(actor.workspace_id, body.definition).run(body.input, body.outcomes, body.expect)
+            measure([run.result, run.events], room=MAX_JSON_BYTES, depth=110)
+        except TooLongError as error:
+            raise Problem(422, str(error)) from None
+        except TooLargeError:
+            raise Problem(422, f"The test made over {MAX_JSON_BYTES // MEGABYTE} MB of results.") from None
+        waiting = _waiting_at(run.waiting_at, body.definition["id"]) if run.waiting_at else None
+        return WalkReport(result=run.result, mismatches=run.mismatches, events=run.events, waiting_at=waiting)
+
+
+def _waiting_at(effect: Effect, top_flow: str) -> WaitingAt:
+    asked = msgspec.structs.asdict(effect)
+    return WaitingAt.model_validate(
+        asked
+        | {
+            "kind": kind_of(effect),
+            "flow_id": effect.flow_id or top_flow,
+            "can_time_out": effect.due_at is not None or "timeout_ms" in asked,
+        }
+    )

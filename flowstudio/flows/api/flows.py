@@ -1,0 +1,121 @@
+from datetime import datetime
+
+from django.db.models import QuerySet
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.flows import actions
+from flowstudio.flows.api.versions import SavedVersion, saved
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.lookup import find_flow, visible_flows
+from flowstudio.flows.models import Flow
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.bodies import Body, Reply, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.models import User, fold
+
+_MAX_SEARCH_WORDS = 20
+
+
+class FlowQuery(PageQuery):
+    q: str = ""
+    archived: bool = False
+
+
+class NewFlow(Body):
+    definition: Json
+    note: Text | None = None
+
+
+class FlowChange(Body):
+    archived: bool
+
+
+class FlowSummary(Reply):
+    id: str
+    name: str
+    description: str | None
+    owner: str
+    newest_version: int
+    published_version: int | None
+    archived: bool
+    updated_at: datetime
+    last_run_at: datetime | None
+
+
+class StartForm(Reply):
+    name: str
+    description: str | None
+    input: list[JsonObject] | None
+
+
+class FlowDetail(FlowSummary):
+    form: StartForm | None
+    definition: Json  # the newest; null for those who may only start the flow
+
+
+class FlowsView(APIView):
+    @endpoint(operation_id="flows_list")
+    def get(self, request: Request, actor: User, query: FlowQuery) -> Page[FlowSummary]:
+        """The last changed first. `q` matches words of the name, the description and the id."""
+        require(actor, Permission.START_FLOWS)
+        flows = _listed(actor).filter(archived=query.archived)
+        for word in fold(query.q).split()[:_MAX_SEARCH_WORDS]:
+            flows = flows.filter(**{f"{_shown_version(actor)}__folded_words__contains": word[:200]})
+        return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
+
+    @endpoint(201)
+    def post(self, actor: User, body: NewFlow) -> SavedVersion:
+        """Kept even with faults. The flow's id is `definition.id`."""
+        require(actor, Permission.EDIT_FLOWS)
+        return saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor).newest)
+
+
+class FlowView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: str) -> FlowDetail:
+        return _detail(find_flow(actor, id, Permission.START_FLOWS), actor)
+
+    @endpoint()
+    def patch(self, actor: User, id: str, body: FlowChange) -> FlowDetail:
+        """An archived flow cannot be started. Its runs, and the flows that call it, carry on."""
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        actions.set_archived(flow, body.archived, actor=actor)
+        return _detail(flow, actor)
+
+
+def _listed(person: User) -> QuerySet[Flow]:
+    flows = visible_flows(person).select_related("owner", "newest", "published")
+    return flows.defer("newest__text", "published__text")
+
+
+def _shown_version(person: User) -> str:
+    """A draft's name and description are no more public than the draft."""
+    return "newest" if may(person, Permission.READ_FLOWS) else "published"
+
+
+def _summary(flow: Flow, person: User) -> FlowSummary:
+    shown = getattr(flow, _shown_version(person))
+    return FlowSummary(
+        id=flow.key,
+        name=shown.name,
+        description=shown.description or None,
+        owner=flow.owner.name,
+        newest_version=flow.newest.number,
+        published_version=flow.published.number if flow.published else None,
+        archived=flow.archived,
+        updated_at=flow.updated_at,
+        last_run_at=flow.last_run_at,
+    )
+
+
+def _detail(flow: Flow, person: User) -> FlowDetail:
+    flow = _listed(person).get(pk=flow.pk)
+    form = None
+    if flow.published_id:
+        published = stored(flow.published_id).definition
+        form = StartForm(**{key: published.get(key) for key in ("name", "description", "input")})
+    definition = stored(flow.newest_id).definition if may(person, Permission.READ_FLOWS) else None
+    return FlowDetail(**dict(_summary(flow, person)), form=form, definition=definition)

@@ -1,0 +1,68 @@
+from uuid import UUID
+
+from rest_framework.views import APIView
+
+from flowstudio.flows import saved_tests
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.lookup import find_flow
+from flowstudio.flows.models import SavedTest
+from flowstudio.flows.outline import steps_of
+from flowstudio.flows.saved_tests import NewTest, TestVerdict
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.bodies import Body, Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page
+from flowstudio.workspaces.access import Permission
+from flowstudio.workspaces.models import User
+
+
+class FlowTest(Reply):
+    id: UUID
+    name: str
+    input: JsonObject
+    outcomes: JsonObject
+    expect: JsonObject
+
+
+class DraftToTest(Body):
+    definition: Json = None  # left out: the newest version
+
+
+class TestReport(Reply):
+    results: list[TestVerdict]
+    unvisited: list[str]
+
+
+class TestsView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: str) -> Page[FlowTest]:
+        """All of them, on one page."""
+        tests = find_flow(actor, id, Permission.READ_FLOWS).tests.all()
+        return Page(results=[_shown(test) for test in tests], next=None)
+
+    @endpoint(201)
+    def post(self, actor: User, id: str, body: NewTest) -> FlowTest:
+        return _shown(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
+
+
+class TestView(APIView):
+    @endpoint(204)
+    def delete(self, actor: User, id: str, test: UUID) -> None:
+        saved_tests.remove_test(find_flow(actor, id, Permission.EDIT_FLOWS), test, actor=actor)
+
+
+class RunTestsView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: str, body: DraftToTest) -> TestReport:
+        flow = find_flow(actor, id, Permission.READ_FLOWS)
+        definition = stored(flow.newest_id).definition if body.definition is None else body.definition
+        results = saved_tests.run_tests(flow, definition)
+        visited = {step for result in results for step in result.visited}
+        names = (step.get("name") for step in steps_of(definition))
+        return TestReport(
+            results=results, unvisited=[one for one in names if type(one) is str and one not in visited]
+        )
+
+
+def _shown(test: SavedTest) -> FlowTest:
+    return FlowTest(id=test.id, name=test.name, input=test.input, outcomes=test.outcomes, expect=test.expect)

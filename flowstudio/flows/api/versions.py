@@ -1,0 +1,103 @@
+from datetime import datetime
+
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.flows import actions
+from flowstudio.flows.catalog import broken_callers, check_draft, stored
+from flowstudio.flows.lookup import find_flow, version_id_of
+from flowstudio.flows.models import Flow, FlowVersion
+from flowstudio.flows.saved_tests import TestVerdict, run_tests
+from flowstudio.language.faults import Fault
+from flowstudio.language.values import Json
+from flowstudio.web.bodies import Body, Reply, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.workspaces.access import Permission
+from flowstudio.workspaces.models import User
+
+
+class NewVersion(Body):
+    definition: Json
+    base_version: int
+    note: Text | None = None
+
+
+class VersionChoice(Body):
+    version: int
+
+
+class SavedVersion(Reply):
+    id: str
+    version: int
+    faults: list[Fault]
+    tests: list[TestVerdict]
+
+
+class VersionSummary(Reply):
+    version: int
+    author: str
+    created_at: datetime
+    note: str
+    published: bool
+
+
+class Version(VersionSummary):
+    definition: Json
+
+
+class Publication(Reply):
+    id: str
+    version: int
+    faults: list[Fault]  # warnings only
+    breaks: list[str]  # a sentence for each published flow that calls this one and now cannot start
+
+
+class VersionsView(APIView):
+    @endpoint(operation_id="flows_versions_list")
+    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
+        flow = find_flow(actor, id, Permission.READ_FLOWS)
+        return paginate(
+            request, query, flow.versions.defer("text"), ["-number"], lambda one: _summary(one, flow)
+        )
+
+    @endpoint(201)
+    def post(self, actor: User, id: str, body: NewVersion) -> SavedVersion:
+        """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        return saved(
+            actions.save_version(flow, body.definition, body.base_version, body.note or "", actor=actor)
+        )
+
+
+class VersionView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: str, number: int) -> Version:
+        flow = find_flow(actor, id, Permission.READ_FLOWS)
+        version, definition, _ = stored(version_id_of(flow, number))
+        return Version(**dict(_summary(version, flow)), definition=definition)
+
+
+class PublishView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: str, body: VersionChoice) -> Publication:
+        """422, with `faults`, if it has errors against the published versions of the flows that it calls."""
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        warnings = actions.publish(flow, body.version, actor=actor)
+        return Publication(id=flow.key, version=body.version, faults=warnings, breaks=broken_callers(flow))
+
+
+def saved(version: FlowVersion) -> SavedVersion:
+    flow, definition = version.flow, version.definition
+    faults = check_draft(flow.workspace_id, definition).faults
+    return SavedVersion(id=flow.key, version=version.number, faults=faults, tests=run_tests(flow, definition))
+
+
+def _summary(version: FlowVersion, flow: Flow) -> VersionSummary:
+    return VersionSummary(
+        version=version.number,
+        author=version.author or "Flowstudio",
+        created_at=version.created_at,
+        note=version.note,
+        published=version.id == flow.published_id,
+    )

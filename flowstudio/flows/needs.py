@@ -1,0 +1,54 @@
+"""What an imported flow still needs from its new workspace, in sentences."""
+
+from collections.abc import Iterator
+
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.models import Flow
+from flowstudio.flows.outline import steps_of
+from flowstudio.flows.redaction import LEFT_OUT
+from flowstudio.language import codec
+from flowstudio.language.faults import Fault
+from flowstudio.language.paths import walk
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.workspaces.models import Group, User
+
+
+def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
+    version, definition, calls = stored(flow.newest_id)
+    name = f"“{version.name}”"
+    ours = {one.key: one for one in Flow.objects.filter(workspace_id=flow.workspace_id, key__in=calls)}
+    for key in sorted(calls - {flow.key}):
+        if key not in ours:
+            yield f"{name} runs the flow “{key}”, which is neither in the file nor in this workspace."
+        elif ours[key].published_id is None:
+            yield f"Publish “{stored(ours[key].newest_id).version.name}” first: {name} runs it."
+    for one in faults:
+        if one.code in ("unknown-tool", "unknown-agent", "unknown-team"):
+            yield f"In {name}: {one.message}"
+    if LEFT_OUT in codec.dumps(definition.get("input")):
+        yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."
+    for step in steps_of(definition):
+        for need in _step_needs(step, flow.workspace_id):
+            yield f"The step “{step.get('label') or step.get('name')}” of {name} {need}."
+
+
+def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
+    if LEFT_OUT in codec.dumps(step.get("input")):
+        yield f"needs a secret that was not exported. Enter it where it says {LEFT_OUT}"
+    if step.get("kind") == "tool" and isinstance(connection := walk(step, ("input", "connection")), str):
+        yield f"uses the connection “{connection}”, which this workspace does not have"
+    for place in (("assignees",), ("escalate", "assignees")):
+        for person in _names(walk(step, (*place, "users"))):
+            if not User.objects.known_as(person).filter(workspace_id=workspace_id).exists():
+                yield f"asks “{person}”, who is not in this workspace"
+        for group in _names(walk(step, (*place, "groups"))):
+            if not Group.objects.filter(workspace_id=workspace_id, name=group).exists():
+                yield f"asks the group “{group}”, which this workspace does not have"
+
+
+def _names(listed: Json) -> list[str]:
+    return (
+        [one for one in listed if isinstance(one, str) and "\0" not in one]
+        if isinstance(listed, list)
+        else []
+    )

@@ -1,0 +1,109 @@
+"""A flow's saved tests: keeping them, and running them on any draft."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Count, Max
+from pydantic import Field
+
+from flowstudio.engine.scenario import Scenario
+from flowstudio.engine.simulate import Simulation, TooLongError
+from flowstudio.flows.actions import hold, note_down
+from flowstudio.flows.dry_runs import DryRuns
+from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW
+from flowstudio.flows.models import Flow, SavedTest
+from flowstudio.language import codec
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.bodies import Body, Name, Reply, parse
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+
+class NewTest(Body):
+    name: Name
+    input: JsonObject = Field(default_factory=dict)
+    outcomes: JsonObject = Field(default_factory=dict)
+    expect: JsonObject = Field(default_factory=dict)
+
+
+class TestVerdict(Reply):
+    id: UUID
+    name: str
+    passed: bool
+    mismatches: list[str]
+    visited: list[str]
+
+
+@transaction.atomic
+def add_test(flow: Flow, new: NewTest, *, actor: User) -> SavedTest:
+    [test] = keep_tests(hold(flow), [new])
+    note_down(flow, "flow.test-added", {"name": new.name}, actor=actor)
+    return test
+
+
+@transaction.atomic
+def remove_test(flow: Flow, test_id: UUID, *, actor: User) -> None:
+    test = hold(flow).tests.filter(id=test_id).first()
+    if test is None:
+        raise Problem(404, "This flow has no such test. Someone may have removed it.")
+    test.delete()
+    note_down(flow, "flow.test-removed", {"name": test.name}, actor=actor)
+
+
+def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
+    """The caller holds the flow, or has just made it."""
+    kept = flow.tests.aggregate(count=Count("id"), last=Max("position", default=0))
+    if kept["count"] + len(tests) > MAX_TESTS_PER_FLOW:
+        raise Problem(422, f"A flow keeps at most {MAX_TESTS_PER_FLOW} tests. Remove one first.")
+    for test in tests:
+        parse(Scenario, {"flow": {}, "outcomes": test.outcomes, "expect": test.expect})
+        if len(codec.dumps(dict(test))) > MAX_TEST_LENGTH:
+            raise Problem(413, f"The test is larger than the limit of {MAX_TEST_LENGTH // 1_000_000} MB.")
+    return SavedTest.objects.bulk_create(
+        SavedTest(flow=flow, position=position, **dict(test))
+        for position, test in enumerate(tests, kept["last"] + 1)
+    )
+
+
+def tests_of(flow: Flow) -> list[NewTest]:
+    return [
+        NewTest(name=test.name, input=test.input, outcomes=test.outcomes, expect=test.expect)
+        for test in flow.tests.all()
+    ]
+
+
+def run_tests(flow: Flow, definition: Json) -> list[TestVerdict]:
+    dry_runs = DryRuns(flow.workspace_id, definition)
+    return [_run(test, dry_runs) for test in flow.tests.all()]
+
+
+def _run(test: SavedTest, dry_runs: DryRuns) -> TestVerdict:
+    try:
+        simulation = dry_runs.run(test.input, test.outcomes, test.expect)
+    except TooLongError as error:
+        mismatches, visited = [str(error)], []
+    else:
+        mismatches, visited = _mismatches(test, simulation), _visited(simulation.events)
+    return TestVerdict(
+        id=test.id, name=test.name, passed=not mismatches, mismatches=mismatches, visited=visited
+    )
+
+
+def _mismatches(test: SavedTest, simulation: Simulation) -> list[str]:
+    """A test that could not start has not passed, unless that is just what it expects."""
+    if simulation.result["status"] == "invalid" and test.expect.get("status") != "invalid":
+        return [f"It could not start: {one['message']}" for one in simulation.result["faults"][:5]]
+    return simulation.mismatches
+
+
+def _visited(events: list[JsonObject]) -> list[str]:
+    """The flow's own steps. A called flow's steps may have the same names."""
+    called: set[int] = set()
+    steps: dict[str, None] = {}
+    for event in events:
+        if event["type"] == "frame-started" and (event["kind"] == "subflow" or event["parent"] in called):
+            called.add(event["frame"])
+        elif event["type"].startswith("step-") and event["frame"] not in called:
+            steps[event["step"]] = None
+    return list(steps)

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture
+def author(api, cast):
+    return api(cast.author)
