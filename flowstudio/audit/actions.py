@@ -33,7 +33,7 @@ def record(
     run_id: UUID | str | None = None,
     details: JsonObject | None = None,
 ) -> AuditRecord:
-    """Call it last in the action's own transaction: on PostgreSQL it locks the workspace's chain until commit."""
+    """Call it last in the action's transaction: on PostgreSQL it locks the chain until the commit."""
     if not connection.in_atomic_block:
         raise TransactionManagementError("An audit record belongs in the transaction of its action.")
     salt, payload = chain.new_salt(), codec.dumps(details or {})

@@ -40,7 +40,7 @@ class AuditEntry(Reply):
 class AuditView(APIView):
     @endpoint()
     def get(self, request: Request, actor: User, query: AuditQuery) -> Page[AuditEntry]:
-        """Newest first. `since` and `until` are included; a bare date is a day in the workspace's time zone."""
+        """Newest first. `since` and `until` are included; a bare date is in the workspace's time zone."""
         require(actor, Permission.READ_AUDIT)
         zone = actor.workspace.zone
         filters = {

@@ -21,7 +21,7 @@ def digest(salt: str, payload: str) -> str:
 
 
 def link(previous: str, *facts: str | int | None) -> str:
-    """The hash of a record with these facts, its payload's digest among them. The key is not in the database."""
+    """The hash of a record's facts, its payload's digest among them. The key is not in the database."""
     return hmac.digest(settings.AUDIT_KEY.encode(), codec.dumps([previous, *facts]).encode(), "sha256").hex()
 
 

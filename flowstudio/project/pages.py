@@ -17,7 +17,7 @@ from flowstudio.web.problems import Problem
 def app(request: HttpRequest) -> HttpResponse:
     entry = editor_entry()
     if entry is None:
-        return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with start.py."))
+        return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with run.py."))
     return render(request, "app.html", {"entry": entry})
 
 

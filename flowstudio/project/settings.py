@@ -23,6 +23,7 @@ DATABASES = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PUBLIC_URL = os.environ.get("FLOWSTUDIO_PUBLIC_URL", "").rstrip("/")
+LOCAL_URL = ""  # `serve` sets it, for links where there is no public URL
 _public = urlsplit(PUBLIC_URL)
 # Any host name is safe by default: cookies belong to one host, and nothing stored or sent is built from it.
 ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
@@ -38,6 +39,8 @@ INSTALLED_APPS = [
     "flowstudio.audit",
     "flowstudio.files",
     "flowstudio.flows",
+    "flowstudio.runs",
+    "flowstudio.checkpoints",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -49,6 +52,14 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
 ]
 ROOT_URLCONF = "flowstudio.project.urls"
+_YEAR = 366 * 24 * 3600
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels.layers.InMemoryChannelLayer",
+        # By default it drops a socket from its groups after a day, or when a push waits for a minute.
+        "CONFIG": {"capacity": 100_000, "expiry": 3600, "group_expiry": _YEAR},
+    }
+}
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTH_PASSWORD_VALIDATORS = [

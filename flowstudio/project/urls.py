@@ -8,6 +8,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.audit.api")),
     path("", include("flowstudio.files.api")),
     path("", include("flowstudio.flows.api")),
+    path("", include("flowstudio.runs.api")),
+    path("", include("flowstudio.checkpoints.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),
 ]
 

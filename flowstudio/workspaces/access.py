@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+from django.db.models import Q, QuerySet
+
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 from flowstudio.workspaces.roles import Role
@@ -36,6 +38,12 @@ _HOLDERS = {
 def may(person: User, permission: Permission) -> bool:
     holds = Role.ADMIN in person.roles or not _HOLDERS[permission].isdisjoint(person.roles)
     return holds and person.is_active
+
+
+def holders(workspace_id: int, permission: Permission) -> QuerySet[User]:
+    """Everyone in the workspace for whom `may` holds."""
+    roles = (Q(roles__contains=f'"{role}"') for role in {*_HOLDERS[permission], Role.ADMIN})
+    return User.objects.filter(Q(*roles, _connector=Q.OR), workspace_id=workspace_id, is_active=True)
 
 
 def require(person: User, permission: Permission) -> None:

@@ -35,7 +35,7 @@ class LoginForm(AuthenticationForm):
     )
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "That name and password do not match. Try again, or ask an admin for a new password.",
+        "invalid_login": "That name and password do not match. Try again, or ask an admin to reset it.",
     }
 
     def __init__(self, *arguments: Any, **keywords: Any) -> None:

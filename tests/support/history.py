@@ -1,4 +1,4 @@
-"""Gets past the append-only triggers as a database's owner could: to tamper, and to empty it between tests."""
+"""Gets past the append-only triggers as a database's owner could: to tamper, and to flush."""
 
 from contextlib import contextmanager
 

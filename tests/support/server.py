@@ -1,4 +1,4 @@
-"""A real `flowstudio serve` process with its own data folder and database, on PostgreSQL if DATABASE_URL is set."""
+"""A real `flowstudio serve` process with its own data, on PostgreSQL if DATABASE_URL is set."""
 
 import os
 import re

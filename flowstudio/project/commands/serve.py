@@ -72,7 +72,8 @@ def _announce(host: str, port: int) -> None:
     from flowstudio.workspaces.first_admin import sign_up_path
 
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
-    url = settings.PUBLIC_URL or f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
+    settings.LOCAL_URL = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
+    url = settings.PUBLIC_URL or settings.LOCAL_URL
     path = sign_up_path()
     if path:
         print(f"Flowstudio is running. Create the first admin at this one-time link:\n\n    {url}{path}\n")

@@ -1,0 +1,100 @@
+#!/usr/bin/env python3
+"""Runs Flowstudio from a clone, with nothing but Python installed.
+
+    python3 run.py serve    or any other `flowstudio` command
+    python3 run.py test     the editor's tests and then pytest, which gets any further arguments
+    python3 run.py setup    only install, development tools included
+
+What it installs stays in this folder: uv in .uv/ if there is none, and the rest in .venv/.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from urllib.parse import urljoin
+from urllib.request import urlopen
+
+ROOT = Path(__file__).resolve().parent
+PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PIP_PAGE = "https://pypi.org/simple/pip/"
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("Flowstudio needs Python 3.11 or newer.")
+    if not arguments:
+        sys.exit(__doc__)
+    command, *rest = arguments
+    install(for_development=command in ("test", "setup"))
+    if command == "test":
+        call(PYTHON, ROOT / "scripts" / "npm.py", "test")
+        call(PYTHON, "-m", "pytest", *(rest or ["--numprocesses=auto", "--maxprocesses=8"]), cwd=ROOT)
+    elif command != "setup":
+        if os.name == "posix":
+            # In place of this process, so that signals reach the server.
+            os.execv(PYTHON, [str(PYTHON), "-m", "flowstudio", *arguments])
+        call(PYTHON, "-m", "flowstudio", *arguments)
+
+
+def install(*, for_development: bool) -> None:
+    options = ["--frozen", "--inexact"]
+    if not for_development:
+        options.append("--no-dev")
+    if not PYTHON.exists():
+        print("Setting up Flowstudio. The first time takes a minute or two.", file=sys.stderr)
+        options += ["--python", sys.executable]
+    made_by_build = ("flowstudio/project/static/editor/manifest.json", "editor_frontend/node_modules")
+    if not all((ROOT / made).exists() for made in made_by_build):
+        options += ["--reinstall-package", "flowstudio"]
+    call(find_uv(), "sync", *options, cwd=ROOT)
+
+
+def find_uv() -> str:
+    folder = ROOT / ".uv"
+    places = os.pathsep.join([str(folder / "bin"), os.environ.get("PATH", "")])
+    if not shutil.which("uv", path=places):
+        with tempfile.TemporaryDirectory() as scratch:
+            pip = (
+                ["-m", "pip"] if importlib.util.find_spec("pip") else [str(fetch_pip(Path(scratch)) / "pip")]
+            )
+            # With --target, pip also works where it refuses to install into the system's Python.
+            call(sys.executable, *pip, "install", "--quiet", "--no-user", "--target", folder, "uv")
+    return shutil.which("uv", path=places) or sys.exit(
+        "uv could not be installed. Install it, and try again."
+    )
+
+
+def fetch_pip(folder: Path) -> Path:
+    """Some systems ship Python without pip, which can run straight from its wheel."""
+    try:
+        with urlopen(PIP_PAGE, timeout=60) as page:
+            wheels = re.findall(
+                r'href="([^"]+/pip-25\.[\d.]+-py3-none-any\.whl)#sha256=(\w+)', page.read().decode()
+            )
+        address, checksum = wheels[-1]
+        with urlopen(urljoin(PIP_PAGE, address), timeout=60) as download:
+            content = download.read()
+    except (OSError, IndexError) as error:
+        sys.exit(f"pip could not be downloaded ({error}). Install pip or uv, and try again.")
+    if hashlib.sha256(content).hexdigest() != checksum:
+        sys.exit("The download of pip was damaged. Try again.")
+    wheel = folder / "pip.whl"
+    wheel.write_bytes(content)
+    return wheel
+
+
+def call(*command: str | Path, cwd: Path | None = None) -> None:
+    if status := subprocess.call(command, cwd=cwd):
+        sys.exit(status)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
