@@ -1,4 +1,4 @@
-// Writes the TypeScript types of the flow language from the server's own models.
+// Writes the TypeScript types of the flow language and of the API's bodies from the server's own models.
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -24,12 +24,13 @@ async function write(name, description) {
   const transform = (schema) =>
     schema.type === "number" ? ts.factory.createTypeReferenceNode("JsonNumber") : undefined;
   const types = astToString(await openapiTS(description, { defaultNonNullable: false, transform }));
-  const exact = types
-    .replace(/(?<!headers: \{\s+\[name: string\]): unknown\b/g, ": Json")
-    .replace(/\bunknown(\[\]| \|)/g, "Json$1");
+  const exact = types.replace(/(?<=[:|] |\()unknown\b(?!-)/g, "Json");
   writeFileSync(join(import.meta.dirname, "..", "src", "api", name), HEADER + exact);
 }
 
 const run = (...args) => JSON.parse(execFileSync(python, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 }));
 
 await write("language.generated.ts", run("-c", LANGUAGE));
+
+const api = run("manage.py", "spectacular", "--format", "openapi-json", "--settings", "tests.settings");
+await write("schema.generated.ts", { ...api, paths: {} });

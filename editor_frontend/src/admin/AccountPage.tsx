@@ -4,20 +4,29 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { getAll } from "../api/paging";
 import { useMe } from "../api/people";
-import type { NewToken, Token } from "../api/schema";
+import type { CreatedToken, Token } from "../api/schema";
 import { showList } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Page, Section } from "../ui/Page";
 import { Failure, Pending } from "../ui/States";
 import { Time } from "../ui/Time";
 import { Facts } from "../ui/ValueView";
+import { PasswordDialog } from "./PasswordDialog";
 import { ROLES, rolesToShow } from "./roles";
 
 export default function AccountPage() {
   const me = useMe();
+  const [changing, setChanging] = useState(false);
   return (
     <Page title="Your account" width={760}>
-      <Section title="About you">
+      <Section
+        title="About you"
+        aside={
+          <Button variant="default" size="xs" onClick={() => setChanging(true)}>
+            Change password
+          </Button>
+        }
+      >
         <Facts
           facts={[
             ["User name", me.name],
@@ -31,6 +40,7 @@ export default function AccountPage() {
       <Section title="API tokens">
         <Tokens />
       </Section>
+      {changing && <PasswordDialog onClose={() => setChanging(false)} />}
     </Page>
   );
 }
@@ -40,7 +50,7 @@ function Tokens() {
   const [name, setName] = useState("");
   const [doomed, setDoomed] = useState<Token>();
   const create = useMutation({
-    mutationFn: () => api.post<NewToken>("tokens/", { name: name.trim() }),
+    mutationFn: () => api.post<CreatedToken>("tokens/", { name: name.trim() }),
     onSuccess: () => {
       setName("");
       return tokens.refetch();

@@ -53,6 +53,7 @@ function PersonRow({ person, onChange }: { person: Person; onChange: () => void 
       </Table.Td>
       <Table.Td>
         <Group gap={4}>
+          {!person.active && <Badge color="red">Cannot sign in</Badge>}
           {rolesToShow(person.roles).map((role) => (
             <Badge key={role} color={role === "member" ? "gray" : undefined}>
               {ROLES[role].label}

@@ -1,4 +1,4 @@
-import { Checkbox, PasswordInput, Stack, TagsInput, TextInput } from "@mantine/core";
+import { Checkbox, PasswordInput, Stack, Switch, TagsInput, TextInput } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, faultsOf } from "../api/client";
@@ -10,7 +10,14 @@ import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { ROLES, rolesToShow } from "./roles";
 
-const NOBODY = { name: "", email: "", roles: [] as Role[], groups: [] as string[], manager: null as string | null };
+const NOBODY = {
+  name: "",
+  email: "",
+  roles: [] as Role[],
+  groups: [] as string[],
+  manager: null as string | null,
+  active: true,
+};
 
 /** Adds a person, or changes the one given. */
 export function PersonDialog({ person, onClose }: { person?: Person; onClose: () => void }) {
@@ -20,7 +27,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
   const change = (part: Partial<typeof draft>) => setDraft({ ...draft, ...part });
   const save = useMutation({
     mutationFn: () => {
-      const { name, email, groups, manager, password } = draft;
+      const { name, email, groups, manager, password, active } = draft;
       const details = {
         email: email.trim(),
         roles: rolesToShow(draft.roles),
@@ -29,7 +36,7 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         password: password || undefined,
       };
       return person
-        ? api.patch(`people/${encodeURIComponent(name)}/`, details)
+        ? api.patch(`people/${encodeURIComponent(name)}/`, { ...details, active })
         : api.post("people/", { ...details, name: name.trim() });
     },
     onSuccess: async () => {
@@ -68,7 +75,6 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         required={!person}
         withAsterisk={false}
         autoComplete="new-password"
-        visibilityToggleButtonProps={{ "aria-label": "Show what is typed" }}
         {...text("password")}
       />
       <Checkbox.Group
@@ -99,6 +105,14 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         onChange={(manager) => change({ manager })}
         error={messageAt(faults, "/manager")}
       />
+      {person && (
+        <Switch
+          label="May sign in"
+          description="Turn this off when someone leaves. What they did stays on record."
+          checked={draft.active}
+          onChange={(event) => change({ active: event.currentTarget.checked })}
+        />
+      )}
     </FormDialog>
   );
 }

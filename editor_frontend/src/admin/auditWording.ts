@@ -18,6 +18,8 @@ export const ACTIONS: Record<string, string> = {
   "flow.archived": "Flow archived",
   "flow.restored": "Flow brought back",
   "flow.exported": "Flow exported",
+  "flow.test-added": "Test kept",
+  "flow.test-removed": "Test removed",
   "file.uploaded": "File uploaded",
   "person.added": "Person added",
   "person.changed": "Person changed",
@@ -61,12 +63,16 @@ export function deedInWords({ action, target, details }: AuditRecord, flowName: 
       return `brought ${flow} back from the archive`;
     case "flow.exported":
       return `exported ${flow}`;
+    case "flow.test-added":
+      return `kept the test “${words(details.name)}” of ${flow}`;
+    case "flow.test-removed":
+      return `removed the test “${words(details.name)}” of ${flow}`;
     case "file.uploaded":
       return `uploaded “${target}”`;
     case "person.added":
       return `added ${target}`;
     case "person.changed":
-      return `changed the ${showList(Object.keys(details))} of ${target}`;
+      return `changed the ${showList(Object.keys(details).map((key) => (key === "active" ? "access" : key)))} of ${target}`;
     case "login":
       return "signed in";
     case "token.created":

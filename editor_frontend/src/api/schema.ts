@@ -1,91 +1,48 @@
+/** Short names for the generated types of the API's bodies. */
 import type { Json, JsonNumber, JsonObject } from "./json";
-import type { Fault, Field } from "./language";
+import type { Field } from "./language";
+import type { components } from "./schema.generated";
 
-export type Role = "member" | "author" | "reviewer" | "auditor" | "admin";
-export interface Me {
-  name: string;
-  email: string;
-  roles: Role[];
-  groups: string[];
-  workspace: { name: string; timezone: string };
-}
-export interface Person {
-  name: string;
-  email: string;
-  roles: Role[];
-  groups: string[];
-  manager: string | null;
-}
-export interface Directory {
-  people: string[];
-  groups: string[];
-}
-export interface Token {
-  id: string;
-  name: string;
-  createdAt: string;
-}
-export interface NewToken {
-  id: string;
-  name: string;
-  token: string;
-}
-export interface AuditRecord {
-  seq: number;
-  at: string;
-  actor: string | null;
-  action: string;
-  target: string;
-  flowId: string | null;
-  runId: string | null;
-  details: JsonObject;
-}
-export interface StoredFile {
-  id: string;
-  name: string;
-  size: number;
-  mediaType: string;
-}
-export interface FlowSummary {
-  id: string;
-  name: string;
-  description: string | null;
-  owner: string;
-  newestVersion: number;
-  publishedVersion: number | null;
-  archived: boolean;
-  updatedAt: string;
-  lastRunAt: string | null;
-}
-export interface FlowDetail extends FlowSummary {
-  form: { name: string; description: string | null; input: Field[] | null } | null;
-  definition?: Json;
-}
-export interface SavedVersion {
-  id: string;
-  version: number;
-  faults: Fault[];
-}
-export interface VersionSummary {
-  version: number;
-  author: string;
-  createdAt: string;
-  note: string;
-  published: boolean;
-}
-export interface Version extends VersionSummary {
-  definition: Json;
-}
-export interface Imported {
-  id: string;
-  imported: SavedVersion[];
-  missing: string[];
-}
-export interface Comparison {
-  added: string[];
-  removed: string[];
-  changed: string[];
-  sentences: { step?: string; text: string }[];
+export type Schemas = components["schemas"];
+
+/** The description calls these parts plain objects. They are the language's fields. */
+type WithFields<Body, Key extends keyof Body> = Omit<Body, Key> & Record<Key, Field[] | null>;
+
+export type Role = Schemas["Role"];
+export type Me = Schemas["Me"];
+export type Person = Schemas["Person"];
+export type Directory = Schemas["Directory"];
+export type Token = Schemas["TokenSummary"];
+export type CreatedToken = Schemas["CreatedToken"];
+export type AuditRecord = Schemas["AuditEntry"];
+export type StoredFile = Schemas["FileSummary"];
+
+export type FlowSummary = Schemas["FlowSummary"];
+export type FlowDetail = Omit<Schemas["FlowDetail"], "form"> & {
+  form: WithFields<Schemas["StartForm"], "input"> | null;
+};
+export type SavedVersion = Schemas["SavedVersion"];
+export type VersionSummary = Schemas["VersionSummary"];
+export type Version = Schemas["Version"];
+export type Publication = Schemas["Publication"];
+export type Imported = Schemas["Imported"];
+export type Comparison = Schemas["Comparison"];
+export type Tool = Schemas["Tool"];
+
+export type FlowTest = Schemas["FlowTest"];
+export type TestVerdict = Schemas["TestVerdict"];
+export type TestReport = Schemas["TestReport"];
+export type WaitingAt = WithFields<Schemas["WaitingAt"], "fields">;
+export type WalkReport = Omit<Schemas["WalkReport"], "events" | "waitingAt"> & {
+  events: RunEvent[];
+  waitingAt: WaitingAt | null;
+};
+export interface ReplayReport {
+  same: number;
+  different: number;
+  undetermined: number;
+  summary: string[];
+  runs: { id: string; title: string; verdict: string; reason: string }[];
 }
 export interface RunError {
   kind: string;

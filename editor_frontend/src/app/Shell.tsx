@@ -31,9 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
           Skip to the page
         </a>
         <Link href="/" className={classes.brand}>
-          <span className={classes.mark}>
-            <Workflow size={17} />
-          </span>
+          <img src="/static/logo.svg" alt="" width={28} height={28} />
           Flowstudio
         </Link>
         <nav className={classes.links} aria-label="Main">

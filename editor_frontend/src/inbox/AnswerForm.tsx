@@ -10,7 +10,7 @@ import { optionLabel } from "./cards";
 export const SHORTCUT_KEYS = 9;
 
 interface Props {
-  asked: { options?: (string | boolean)[] | null; fields?: Field[] | null; enough?: string | null };
+  asked: { options?: Json[] | null; fields?: Field[] | null; enough?: string | null };
   onAnswer: (value: Json) => void;
   faults?: Fault[];
   disabled?: boolean;

@@ -1,6 +1,5 @@
 /** The inbox as this tab knows it: open cards, and those that closed while it watched. */
-import type { Json } from "../api/json";
-import { isObject } from "../api/json";
+import { isNumber, isObject, type Json } from "../api/json";
 import type { Card } from "../api/schema";
 import { showList } from "../ui/format";
 
@@ -22,14 +21,18 @@ export function withNews(cards: readonly Card[], news: readonly Card[]): Card[] 
   return [...byId.values()];
 }
 
-export function optionLabel(option: string | boolean): string {
-  return typeof option === "string" ? option : option ? "Yes" : "No";
+export function optionLabel(option: Json): string {
+  if (typeof option === "boolean") return option ? "Yes" : "No";
+  if (typeof option === "string" || isNumber(option)) return String(option);
+  return Object.values(option ?? {})
+    .map(optionLabel)
+    .join(", ");
 }
 
 /** Ends a sentence that begins with who answered. */
 export function answerInWords(value: Json | undefined): string {
   const choice = isObject(value) ? value.choice : value;
-  if (typeof choice === "string" || typeof choice === "boolean") return `answered “${optionLabel(choice)}”`;
+  if (choice != null) return `answered “${optionLabel(choice)}”`;
   return value == null ? "chose not to decide" : "filled in the form";
 }
 

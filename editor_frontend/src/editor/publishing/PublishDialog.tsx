@@ -1,0 +1,104 @@
+import { Alert, Button, Group, List, Modal, Stack, Text } from "@mantine/core";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { CircleAlert, TriangleAlert } from "lucide-react";
+import { api, faultsOf } from "../../api/client";
+import { versionQuery } from "../../api/flows";
+import type { Fault } from "../../api/language";
+import type { Publication } from "../../api/schema";
+import { readFlow } from "../../flow/reading";
+import { stepLabel } from "../../runs/outline";
+import { plural } from "../../ui/format";
+import { notifyDone, notifyFailure } from "../../ui/notify";
+import { Failure } from "../../ui/States";
+import { useFirst } from "../../ui/useFirst";
+import { Consequences } from "./Consequences";
+
+interface Props {
+  flowId: string;
+  version: number;
+  faults: Fault[];
+  onClose: () => void;
+  onPublished: () => void;
+}
+
+export function PublishDialog({ flowId, version, faults: known, onClose, onPublished }: Props) {
+  const client = useQueryClient();
+  const definition = useQuery(versionQuery(flowId, version)).data?.definition;
+  const publish = useMutation({
+    mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version }),
+    onSuccess: ({ breaks }) => {
+      void client.invalidateQueries({ queryKey: ["versions", flowId] });
+      notifyDone(`Version ${version} is published.`);
+      breaks.forEach(notifyFailure);
+      onPublished();
+    },
+  });
+  const refused = faultsOf(publish.error);
+  const faults = refused.length ? refused : known;
+  const errors = faults.filter((fault) => fault.severity === "error");
+  const flow = definition && readFlow(definition);
+  const inWords = ({ step, message }: Fault) => {
+    const label = step ? stepLabel(flow || undefined, step) : "";
+    return message.includes(label) ? message : `${label}: ${message}`;
+  };
+
+  if (errors.length) {
+    return (
+      <Modal opened onClose={onClose} title="This version cannot be published yet" size="lg">
+        <Stack>
+          <Alert
+            color="red"
+            icon={<CircleAlert size={18} />}
+            title={`${plural(errors.length, "problem")} to fix first`}
+          >
+            <Sentences sentences={errors.map(inWords)} />
+          </Alert>
+          <Text size="sm" c="dimmed">
+            Your work is saved as version {version}. Nothing has changed for those who start this flow.
+          </Text>
+          <Button ml="auto" onClick={onClose} data-autofocus>
+            Back to the editor
+          </Button>
+        </Stack>
+      </Modal>
+    );
+  }
+  return (
+    <Modal opened onClose={onClose} title="Ready to publish?" size="lg">
+      <Stack>
+        <Text size="sm" c="dimmed">
+          New runs will use version {version}. Runs under way finish on the version that they began with.
+        </Text>
+        {faults.length > 0 && (
+          <Alert color="yellow" icon={<TriangleAlert size={18} />} title="Worth a look">
+            <Sentences sentences={faults.map(inWords)} />
+          </Alert>
+        )}
+        <Consequences flowId={flowId} version={version} definition={definition} />
+        <Failure error={publish.error} />
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose}>
+            Not yet
+          </Button>
+          <Button loading={publish.isPending} onClick={() => publish.mutate()} data-autofocus>
+            Publish version {version}
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
+
+function Sentences({ sentences }: { sentences: string[] }) {
+  const [first, more] = useFirst(sentences, 6);
+  return (
+    <>
+      <List size="sm" spacing={4}>
+        {first.map((sentence, index) => (
+          <List.Item key={index}>{sentence}</List.Item>
+        ))}
+      </List>
+      {more}
+    </>
+  );
+}

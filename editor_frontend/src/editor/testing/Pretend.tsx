@@ -1,0 +1,133 @@
+import { Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import type { Json } from "../../api/json";
+import type { Fault, Field } from "../../api/language";
+import { getAll } from "../../api/paging";
+import type { Tool, WaitingAt } from "../../api/schema";
+import type { Flow, Step } from "../../flow/model";
+import { findStep } from "../../flow/places";
+import { AnswerForm } from "../../inbox/AnswerForm";
+import { stepLabel } from "../../runs/outline";
+import { freeDraft, freeValue } from "../../ui/form/freeValue";
+import { FreeValueInput } from "../../ui/form/FreeValueInput";
+import { Pending } from "../../ui/States";
+import { ValueView } from "../../ui/ValueView";
+import { exampleOf, withNumbers, type Pretence } from "./walk";
+
+interface Props {
+  flow: Flow;
+  at: WaitingAt;
+  busy: boolean;
+  onPretend: (pretence: Pretence) => void;
+}
+
+const WOULD: Record<WaitingAt["kind"], string> = {
+  checkpoint: "Here a person would be asked. Answer for them.",
+  tool: "Here something would be sent outside. Say what comes back.",
+  agent: "Here an AI agent would be asked. Answer for it.",
+  team: "Here an AI team would be asked. Answer for it.",
+  when: "Here an AI agent would decide. Answer for it.",
+  signal: "Here the run would wait for a signal. Say what comes with it.",
+  subflow: "Here another flow would run. Say what it gives back.",
+};
+
+const VERDICT: Field[] = [
+  { name: "approved", type: "boolean" },
+  { name: "remarks", type: "list", items: { type: "text", label: "Remark" }, required: false, default: [] },
+];
+
+/** The form by which a person or a model answers. Undefined where any value may come back. */
+function askedAt(at: WaitingAt, step: Step | undefined) {
+  if (at.kind === "checkpoint") return at;
+  if (at.kind === "when") return { options: [true, false] };
+  if (at.kind === "agent") return { fields: step?.verdict ? VERDICT : (step?.output as Field[] | undefined) };
+  return at.kind === "team" ? {} : undefined;
+}
+
+/** Asks for a pretend result where the flow would reach outside. */
+export function Pretend({ flow, at, busy, onPretend }: Props) {
+  const own = at.flowId === flow.id ? flow : undefined;
+  const step = own && findStep(own, at.step);
+  const asked = askedAt(at, step);
+  const [faults, setFaults] = useState<Fault[]>([]);
+  const answer = (value: Json) => {
+    const found: Fault[] = [];
+    const fields = asked && "fields" in asked && asked.fields;
+    const read = fields && value !== null ? withNumbers({ type: "object", fields }, value, found) : value;
+    setFaults(found);
+    if (!found.length) onPretend({ value: read });
+  };
+  return (
+    <Paper withBorder p="sm" component="section" aria-label="Pretend result">
+      <Stack gap="sm">
+        <div>
+          <Title order={3} fz="sm">
+            {stepLabel(own, at.step)}
+          </Title>
+          <Text size="xs" c="dimmed">
+            {WOULD[at.kind]}
+          </Text>
+        </div>
+        {(at.question ?? at.prompt ?? at.input) != null && (
+          <Box fz="sm" className="nested">
+            <ValueView value={at.question ?? at.prompt ?? at.input} />
+          </Box>
+        )}
+        {asked ? (
+          <AnswerForm asked={asked} onAnswer={answer} faults={faults} disabled={busy} />
+        ) : (
+          <ResultForm tool={step?.tool} busy={busy} onResult={answer} />
+        )}
+        <Group gap={4}>
+          {at.kind !== "checkpoint" && at.kind !== "signal" && (
+            <Button
+              variant="subtle"
+              color="red"
+              size="compact-sm"
+              disabled={busy}
+              onClick={() => onPretend({ error: "This was a pretend failure." })}
+            >
+              Pretend it fails
+            </Button>
+          )}
+          {at.canTimeOut && (
+            <Button
+              variant="subtle"
+              color="gray"
+              size="compact-sm"
+              disabled={busy}
+              onClick={() => onPretend({ timeout: true })}
+            >
+              No answer in time
+            </Button>
+          )}
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}
+
+interface ResultProps {
+  busy: boolean;
+  onResult: (value: Json) => void;
+}
+
+function ResultForm({ tool, ...rest }: ResultProps & { tool?: string }) {
+  const tools = useQuery({ queryKey: ["tools", "list"], queryFn: () => getAll<Tool>("tools/"), staleTime: Infinity });
+  if (!tools.data) return <Pending query={tools} />;
+  return <FreeResult example={exampleOf(tools.data.find(({ name }) => name === tool)?.outputSchema)} {...rest} />;
+}
+
+function FreeResult({ example, busy, onResult }: ResultProps & { example: Json }) {
+  const [draft, setDraft] = useState(() => freeDraft(example));
+  const value = freeValue(draft);
+  return (
+    <>
+      <FreeValueInput label="the result" draft={draft} onChange={setDraft} />
+      <Button disabled={busy || value === undefined} onClick={() => onResult(value ?? null)}>
+        Go on with this result
+      </Button>
+    </>
+  );
+}

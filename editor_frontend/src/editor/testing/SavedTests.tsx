@@ -1,0 +1,98 @@
+import { ActionIcon, Stack, Text, Title } from "@mantine/core";
+import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { Play, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import type { FlowTest, TestReport, TestVerdict } from "../../api/schema";
+import type { Flow } from "../../flow/model";
+import { isHidden, stepLabel } from "../../runs/outline";
+import { showList } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { Pending } from "../../ui/States";
+import { savedTestsQuery } from "./tests";
+import { tally, Verdict } from "./Verdict";
+
+interface Props {
+  flowId: string;
+  flow: Flow;
+  verdicts: UseQueryResult<TestReport>;
+  readOnly: boolean;
+  onWalk: (test: FlowTest) => void;
+}
+
+const MOST_NAMED = 5;
+
+function untestedInWords(flow: Flow, unvisited: string[]): string {
+  const names = unvisited.filter((step) => !isHidden(flow, step)).map((step) => `“${stepLabel(flow, step)}”`);
+  if (!names.length) return "Every step is visited.";
+  return `No test visits ${names.length > MOST_NAMED ? `${names.length} of the steps` : showList(names, "or")}.`;
+}
+
+export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk }: Props) {
+  const client = useQueryClient();
+  const tests = useQuery(savedTestsQuery(flowId)).data;
+  const [doomed, setDoomed] = useState<TestVerdict>();
+  const remove = useMutation({
+    mutationFn: () => api.delete(`flows/${flowId}/tests/${doomed?.id}/`),
+    onSuccess: async () => {
+      await client.invalidateQueries({ queryKey: ["tests", flowId] });
+      setDoomed(undefined);
+    },
+  });
+  if (!verdicts.data) return <Pending query={verdicts} />;
+  const { results, unvisited } = verdicts.data;
+  return (
+    <Stack gap={4} component="section" aria-label="Saved tests">
+      <Title order={3} fz="sm">
+        Saved tests
+      </Title>
+      <Text size="sm" c="dimmed">
+        {results.length
+          ? `${tally(results)} ${untestedInWords(flow, unvisited)}`
+          : "None yet. Keep a walk, and it is checked whenever the flow is saved."}
+      </Text>
+      <ul className="plain-list">
+        {results.map((verdict) => {
+          const test = tests?.find(({ id }) => id === verdict.id);
+          return (
+            <Verdict key={verdict.id} verdict={verdict}>
+              <ActionIcon
+                variant="subtle"
+                size={24}
+                aria-label={`Show ${verdict.name} on the canvas`}
+                title="Show on the canvas"
+                disabled={!test}
+                onClick={() => test && onWalk(test)}
+              >
+                <Play size={14} />
+              </ActionIcon>
+              {!readOnly && (
+                <ActionIcon
+                  variant="subtle"
+                  color="gray"
+                  size={24}
+                  aria-label={`Remove ${verdict.name}`}
+                  title="Remove"
+                  onClick={() => setDoomed(verdict)}
+                >
+                  <Trash2 size={14} />
+                </ActionIcon>
+              )}
+            </Verdict>
+          );
+        })}
+      </ul>
+      {doomed && (
+        <FormDialog
+          title="Remove this test?"
+          action="Remove"
+          danger
+          mutation={remove}
+          onClose={() => setDoomed(undefined)}
+        >
+          <Text size="sm">“{doomed.name}” will no longer be checked.</Text>
+        </FormDialog>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,168 @@
+import { Button, Divider, Stack, Text, Title } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { RotateCcw, Undo2 } from "lucide-react";
+import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { api } from "../../api/client";
+import { isObject, type Json, type JsonObject } from "../../api/json";
+import type { Fault, Field } from "../../api/language";
+import type { WalkReport } from "../../api/schema";
+import type { StepMark } from "../../canvas/FlowCanvas";
+import { readFlow } from "../../flow/reading";
+import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
+import { trailOf, type Trail } from "../../runs/marks";
+import { stateShape } from "../../runs/outline";
+import { InputForm } from "../../ui/form/InputForm";
+import { Failure } from "../../ui/States";
+import { ValueView } from "../../ui/ValueView";
+import { Pretend } from "./Pretend";
+import { SavedTests } from "./SavedTests";
+import { verdictsQuery } from "./tests";
+import { walkOn, withNumbers, type Walk } from "./walk";
+import { WalkEnd } from "./WalkEnd";
+
+interface Props {
+  flowId: string;
+  definition: Json;
+  readOnly: boolean;
+  onShow: (view: Trail | null) => void;
+  onSample: (state: JsonObject) => void;
+}
+
+const UNTESTED: StepMark = { state: "untested", badge: "Not tested" };
+
+export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSample }: Props) {
+  const [definition] = useDebouncedValue(draft, 250);
+  const flow = useMemo(() => readFlow(definition), [definition]);
+  const [walk, setWalk] = useState<Walk>();
+  const [typed, setTyped] = useState<JsonObject>();
+  const verdicts = useQuery(verdictsQuery(flowId, definition));
+  const simulation = useQuery({
+    queryKey: ["walk", definition, walk?.input, walk?.outcomes],
+    queryFn: ({ signal }) =>
+      api.post<WalkReport>("simulate/", { definition, input: walk?.input, outcomes: walk?.outcomes }, { signal }),
+    enabled: !!walk,
+    placeholderData: walk && keepPreviousData,
+    gcTime: 0,
+  });
+  const report = walk && simulation.data;
+  const faults = (report?.result.faults ?? []) as Fault[];
+  const fold = useMemo(() => (report?.events.length ? foldEvents(report.events) : undefined), [report]);
+
+  const show = useEffectEvent(onShow);
+  const sample = useEffectEvent(onSample);
+  useEffect(() => {
+    const { results = [], unvisited = [] } = verdicts.data ?? {};
+    const untested = results.length
+      ? { marks: Object.fromEntries(unvisited.map((step) => [step, UNTESTED])), route: [] }
+      : null;
+    show(fold ? trailOf(visitsAround(fold.top)) : untested);
+    return () => show(null);
+  }, [fold, verdicts.data]);
+  useEffect(() => {
+    if (!fold) return;
+    // Values that exist only inside a body, such as a list's item, make examples too.
+    const frames = new Set(visitsAround(fold.top).map((visit) => visit.frame));
+    sample(Object.fromEntries([...frames, fold.top].flatMap((frame) => [...frame.state])));
+  }, [fold]);
+
+  const fields = flow.input as Field[] | undefined;
+  const begin = (input: JsonObject) => {
+    const read = fields ? withNumbers({ type: "object", fields }, input) : input;
+    setTyped(input);
+    setWalk({ input: isObject(read) ? read : input, outcomes: {} });
+  };
+
+  return (
+    <Stack p="md" component="section" aria-label="Test">
+      <div>
+        <Title order={2} fz="md">
+          Test without consequences
+        </Title>
+        <Text size="sm" c="dimmed">
+          Nothing is sent and nobody is asked. You supply the answers.
+        </Text>
+      </div>
+      <Failure error={walk && simulation.error} retry={simulation.refetch} />
+      {walk && report && fold ? (
+        <>
+          {report.waitingAt ? (
+            <Pretend
+              key={report.events.length}
+              flow={flow}
+              at={report.waitingAt}
+              busy={simulation.isFetching}
+              onPretend={(pretence) => report.waitingAt && setWalk(walkOn(walk, report.waitingAt.step, pretence))}
+            />
+          ) : (
+            <WalkEnd
+              key={report.events.length}
+              flowId={flowId}
+              walk={walk}
+              report={report}
+              readOnly={readOnly}
+              onKept={() => setWalk(undefined)}
+            />
+          )}
+          <Button.Group>
+            <Button
+              variant="default"
+              size="xs"
+              flex={1}
+              leftSection={<Undo2 size={14} />}
+              disabled={!walk.before}
+              onClick={() => setWalk(walk.before)}
+            >
+              One answer back
+            </Button>
+            <Button
+              variant="default"
+              size="xs"
+              flex={1}
+              leftSection={<RotateCcw size={14} />}
+              onClick={() => setWalk(undefined)}
+            >
+              Start over
+            </Button>
+          </Button.Group>
+          <Text component="div" size="sm">
+            <Title order={3} fz="sm">
+              Values so far
+            </Title>
+            <ValueView value={stateOf(fold.top)} field={stateShape(flow, fold.top)} />
+          </Text>
+        </>
+      ) : (
+        <InputForm
+          fields={fields}
+          initial={typed}
+          action="Start the test"
+          pending={!!walk && simulation.isFetching}
+          faults={faults}
+          onSubmit={begin}
+        >
+          {faults.length > 0 && (
+            <Failure
+              error={
+                new Error(
+                  faults
+                    .slice(0, 5)
+                    .map((fault) => fault.message)
+                    .join(" "),
+                )
+              }
+            />
+          )}
+        </InputForm>
+      )}
+      <Divider />
+      <SavedTests
+        flowId={flowId}
+        flow={flow}
+        verdicts={verdicts}
+        readOnly={readOnly}
+        onWalk={({ input, outcomes }) => setWalk({ input, outcomes })}
+      />
+    </Stack>
+  );
+}

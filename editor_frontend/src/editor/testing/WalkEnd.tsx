@@ -1,0 +1,76 @@
+import { Alert, Box, Button, Checkbox, Stack, Text, TextInput } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { CircleAlert, Flag } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import type { WalkReport } from "../../api/schema";
+import { humanize } from "../../ui/format";
+import { Failure } from "../../ui/States";
+import { ValueView } from "../../ui/ValueView";
+import { expectationOf, type Walk } from "./walk";
+
+interface Props {
+  flowId: string;
+  walk: Walk;
+  report: WalkReport;
+  readOnly: boolean;
+  onKept: () => void;
+}
+
+/** How the walk ended, and the offer to keep it. */
+export function WalkEnd({ flowId, walk, report, readOnly, onKept }: Props) {
+  const client = useQueryClient();
+  const { outcome, error, message, output } = report.events.findLast((event) => event.type === "run-ended") ?? {};
+  const title = error ? "It fails" : outcome ? `It ends as “${humanize(outcome)}”` : "It runs to its end";
+  const [name, setName] = useState(title.slice(0, 200));
+  const [withEffects, setWithEffects] = useState(true);
+  const keep = useMutation({
+    mutationFn: () => {
+      const expect = expectationOf(report.result, withEffects);
+      return api.post(`flows/${flowId}/tests/`, { name, input: walk.input, outcomes: walk.outcomes, expect });
+    },
+    onSuccess: async () => {
+      await client.invalidateQueries({ queryKey: ["tests", flowId] });
+      onKept();
+    },
+  });
+  return (
+    <Stack gap="sm">
+      <Alert
+        role="status"
+        color={error ? "red" : "teal"}
+        title={title}
+        icon={error ? <CircleAlert size={18} /> : <Flag size={18} />}
+      >
+        <Text size="sm" className="typed-text">
+          {error?.message ?? message}
+        </Text>
+      </Alert>
+      {output != null && (
+        <Box fz="sm">
+          <ValueView value={output} />
+        </Box>
+      )}
+      {!readOnly && (
+        <>
+          <TextInput
+            label="Name of the test"
+            maxLength={200}
+            value={name}
+            onChange={(event) => setName(event.currentTarget.value)}
+          />
+          <Checkbox
+            size="xs"
+            label="It must also ask and send just the same"
+            checked={withEffects}
+            onChange={(event) => setWithEffects(event.currentTarget.checked)}
+          />
+          <Failure error={keep.error} />
+          <Button disabled={!name.trim()} loading={keep.isPending} onClick={() => keep.mutate()}>
+            Keep as a test
+          </Button>
+        </>
+      )}
+    </Stack>
+  );
+}

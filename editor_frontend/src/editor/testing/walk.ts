@@ -1,0 +1,70 @@
+/** A test while it is being walked: its input, and the pretend results given so far. */
+import { isNumber, isObject, own, type Json, type JsonObject } from "../../api/json";
+import type { Fault, ItemField } from "../../api/language";
+import { isBlank, pointerTo } from "../../ui/form/draft";
+import { readTyped } from "../../ui/form/freeValue";
+import { asTyped } from "../../ui/format";
+
+export type Pretence = { value: Json } | { error: string } | { timeout: true };
+
+export interface Walk {
+  input: JsonObject;
+  outcomes: JsonObject;
+  /** The walk as it was one result ago. */
+  before?: Walk;
+}
+
+export function walkOn(walk: Walk, step: string, pretence: Pretence): Walk {
+  const earlier = own(walk.outcomes, step);
+  const results = [...(Array.isArray(earlier) ? earlier : []), pretence];
+  return { input: walk.input, outcomes: { ...walk.outcomes, [step]: results }, before: walk };
+}
+
+/** What a later version must still do for the test to pass. */
+export function expectationOf(result: JsonObject, withEffects: boolean): JsonObject {
+  const keys = ["status", "outcome", "output", "errorKind", ...(withEffects ? ["effects"] : [])];
+  return Object.fromEntries(keys.map((key) => [key, result[key] ?? null]));
+}
+
+/** A scripted result passes no door, so typed numbers are read here. What cannot be read is added to `faults`. */
+export function withNumbers(field: ItemField, value: Json, faults: Fault[] = [], at = ""): Json {
+  const refuse = (message: string) => {
+    faults.push({ code: "bad-input", severity: "error", at, message });
+    return value;
+  };
+  if (Array.isArray(value)) {
+    return value.map((item, index) => withNumbers(field.items ?? { type: "text" }, item, faults, pointerTo(at, index)));
+  }
+  if (isObject(value)) {
+    const read = (field.fields ?? []).map((one): [string, Json] => [
+      one.name,
+      withNumbers(one, own(value, one.name) ?? null, faults, pointerTo(at, one.name)),
+    ]);
+    return { ...value, ...Object.fromEntries(read) };
+  }
+  if (isBlank(value)) return field.required === false ? null : refuse("This is needed.");
+  if (field.type !== "number" || isNumber(value)) return value;
+  return readTyped(String(value)) ?? refuse(`Write a number such as ${asTyped(1200.5)}`);
+}
+
+/** A result to start from, shaped as a tool's JSON Schema says. */
+export function exampleOf(schema: Json | undefined): Json {
+  if (!isObject(schema)) return null;
+  const [example] = Array.isArray(schema.examples) ? schema.examples : [];
+  if (example !== undefined) return example;
+  switch (schema.type) {
+    case "object": {
+      const parts = Object.entries(isObject(schema.properties) ? schema.properties : {});
+      return Object.fromEntries(parts.map(([name, part]) => [name, exampleOf(part)]));
+    }
+    case "array":
+      return [];
+    case "integer":
+    case "number":
+      return 0;
+    case "boolean":
+      return true;
+    default:
+      return "";
+  }
+}

@@ -1,0 +1,170 @@
+import { Badge, Button, Group, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { ArrowRight } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { versionQuery } from "../../api/flows";
+import type { Json } from "../../api/json";
+import { usePaged } from "../../api/paging";
+import type { VersionSummary } from "../../api/schema";
+import type { StepMark } from "../../canvas/FlowCanvas";
+import { withRemovedSteps } from "../../flow/comparison";
+import { humanize } from "../../ui/format";
+import { notifyFailure } from "../../ui/notify";
+import { PagedList } from "../../ui/PagedList";
+import { Failure, Pending } from "../../ui/States";
+import { Time } from "../../ui/Time";
+import { Changes } from "./Changes";
+import { comparisonQuery } from "./comparison";
+
+interface Props {
+  flowId: string;
+  definition: Json;
+  readOnly: boolean;
+  onShow: (view: { definition: Json; marks: Record<string, StepMark> } | null) => void;
+  onRestore: (definition: Json, version: number) => void;
+}
+
+/** Stands for what is in the editor, wherever a version's number is expected. */
+const DRAFT = 0;
+type Pair = [before: number, after: number];
+
+export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore }: Props) {
+  const client = useQueryClient();
+  const versions = usePaged<VersionSummary>(["versions", flowId], `flows/${flowId}/versions/`);
+  const [pair, setPair] = useState<Pair>();
+  const restore = useMutation({
+    mutationFn: (version: number) => client.fetchQuery(versionQuery(flowId, version)),
+    onSuccess: (old) => {
+      setPair(undefined);
+      onRestore(old.definition, old.version);
+    },
+    onError: notifyFailure,
+  });
+  const numbers = versions.data?.map(({ version }) => version) ?? [];
+  return (
+    <Stack p="md" gap="sm" component="section" aria-label="Versions">
+      <div>
+        <Title order={2} fz="md">
+          Versions
+        </Title>
+        <Text size="sm" c="dimmed">
+          Every save is kept. Restoring one saves it again as the newest.
+        </Text>
+      </div>
+      {pair && <Comparing {...{ flowId, definition, pair, numbers, onShow }} onChange={setPair} />}
+      <PagedList query={versions} empty={null}>
+        {(all) => (
+          <Stack component="ol" className="plain-list" gap="xs">
+            {all.map(({ version, author, createdAt, note, published }, index) => (
+              <Paper component="li" key={version} withBorder p="sm" aria-label={`Version ${version}`}>
+                <Group gap="xs">
+                  <Text size="sm" fw={600}>
+                    Version {version}
+                  </Text>
+                  {published && <Badge color="teal">Published</Badge>}
+                  <Group gap={0} ml="auto">
+                    <Button
+                      variant="subtle"
+                      size="compact-sm"
+                      aria-label={`Compare version ${version}`}
+                      onClick={() => setPair(version > 1 ? [version - 1, version] : [version, DRAFT])}
+                    >
+                      Compare
+                    </Button>
+                    {!readOnly && index > 0 && (
+                      <Button
+                        variant="subtle"
+                        size="compact-sm"
+                        aria-label={`Restore version ${version}`}
+                        disabled={restore.isPending}
+                        onClick={() => restore.mutate(version)}
+                      >
+                        Restore
+                      </Button>
+                    )}
+                  </Group>
+                </Group>
+                <Text size="xs" c="dimmed">
+                  Saved by {author}, <Time at={createdAt} />
+                </Text>
+                {note && (
+                  <Text size="sm" mt={4} className="typed-text">
+                    {note}
+                  </Text>
+                )}
+              </Paper>
+            ))}
+          </Stack>
+        )}
+      </PagedList>
+    </Stack>
+  );
+}
+
+interface ComparingProps extends Pick<Props, "flowId" | "definition" | "onShow"> {
+  pair: Pair;
+  numbers: number[];
+  onChange: (pair: Pair | undefined) => void;
+}
+
+function useSide(flowId: string, version: number, draft: Json) {
+  const { data, error } = useQuery({ ...versionQuery(flowId, version), enabled: version !== DRAFT });
+  return [version === DRAFT ? draft : data?.definition, error] as const;
+}
+
+function Comparing({ flowId, definition, pair, numbers, onShow, onChange }: ComparingProps) {
+  const [before, beforeError] = useSide(flowId, pair[0], definition);
+  const [after, afterError] = useSide(flowId, pair[1], definition);
+  const query = useQuery(comparisonQuery(before, after));
+  const comparison = query.data;
+  const error = beforeError ?? afterError;
+
+  const show = useEffectEvent(onShow);
+  useEffect(() => {
+    if (!comparison || !before || !after) return;
+    const marks = (["added", "removed", "changed"] as const).flatMap((state) =>
+      comparison[state].map((step): [string, StepMark] => [step, { state, badge: humanize(state) }]),
+    );
+    show({ definition: withRemovedSteps(before, after), marks: Object.fromEntries(marks) });
+    return () => show(null);
+  }, [comparison, before, after]);
+
+  const choices = [...new Set([DRAFT, ...numbers, ...pair])].map((version) => ({
+    value: String(version),
+    label: version === DRAFT ? "In the editor" : `Version ${version}`,
+  }));
+  return (
+    <Paper withBorder p="sm" component="section" aria-label="Comparison">
+      <Stack gap="sm">
+        <Group gap={6} wrap="nowrap">
+          <NativeSelect
+            aria-label="From"
+            flex={1}
+            autoFocus
+            data={choices}
+            value={pair[0]}
+            onChange={(event) => onChange([Number(event.currentTarget.value), pair[1]])}
+          />
+          <ArrowRight size={16} />
+          <NativeSelect
+            aria-label="To"
+            flex={1}
+            data={choices}
+            value={pair[1]}
+            onChange={(event) => onChange([pair[0], Number(event.currentTarget.value)])}
+          />
+        </Group>
+        {comparison ? (
+          <Changes comparison={comparison} />
+        ) : error ? (
+          <Failure error={error} />
+        ) : (
+          <Pending query={query} />
+        )}
+        <Button variant="default" size="xs" onClick={() => onChange(undefined)}>
+          Stop comparing
+        </Button>
+      </Stack>
+    </Paper>
+  );
+}
