@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from os.path import commonprefix
 
 from pydantic import BaseModel
 
@@ -143,7 +142,7 @@ class _Differ:
 
     def _reworded(self, old: str, new: str, subject: str) -> str:
         was, now = self.old.text(old), self.new.text(new)
-        cut = max(0, len(commonprefix([was, now])) - _CONTEXT)
+        cut = max(0, _shared_start(was, now) - _CONTEXT)
         return _changed(
             subject, old, new, *(quoted(("…" if cut else "") + text[cut:]) for text in (was, now))
         )
@@ -189,7 +188,8 @@ class _Differ:
                     what = f"whether {self.new.condition(new)}"
                 yield f"{title} now asks {what}, was {self.old.compared_with(was[0]) or 'the same'}."
             else:
-                yield f"{title} now asks whether {self.new.condition(new)}, was whether {self.old.condition(old)}."
+                asks, asked = self.new.condition(new), self.old.condition(old)
+                yield f"{title} now asks whether {asks}, was whether {asked}."
         yield from self.settings(old, new, f"case {number} of {title}", _CONDITION_KEYS)
 
 
@@ -206,8 +206,13 @@ def _case_words(case: Json, phrases: Phrases) -> str:
     return f"if {' and '.join(tests) or 'nothing'}, go to {phrases.step(as_object(case).get('next'))}"
 
 
+def _shared_start(old: str, new: str) -> int:
+    differing = (n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now)
+    return next(differing, min(len(old), len(new)))
+
+
 def _is_long(old: str, new: str) -> bool:
-    return len(commonprefix([old, new])) > 2 * _CONTEXT and not (whole_path(old) or whole_path(new))
+    return _shared_start(old, new) > 2 * _CONTEXT and not (whole_path(old) or whole_path(new))
 
 
 def _changed(subject: str, old: Json, new: Json, old_words: str, new_words: str) -> str:

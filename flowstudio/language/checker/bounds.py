@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
@@ -158,8 +158,8 @@ class Measure:
         return 1 + sum(map(self.fewest_steps, node.bodies))
 
 
-def _most(costs: Iterable[Cost]) -> Cost:
-    return Cost(*map(max, zip(*costs, strict=True)))
+def _most(costs: list[Cost]) -> Cost:
+    return costs[0] if len(costs) == 1 else Cost(*map(max, zip(*costs, strict=True)))
 
 
 def _most_votes(step: CheckpointStep) -> int:
