@@ -10,7 +10,7 @@ import type { Card } from "../api/schema";
 import { LOCALE } from "../ui/format";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
-import { Facts, ValueView } from "../ui/ValueView";
+import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { AnswerForm } from "./AnswerForm";
 import { answerInWords } from "./cards";
 import { hearOf, refreshInbox } from "./useInbox";
@@ -20,9 +20,11 @@ export const subjectOf = (card: Card) => [...new Set([card.flowName, card.runTit
 export function Reads({ card }: { card: Card }) {
   if (!card.reads.length) return null;
   return (
-    <Facts
-      facts={card.reads.map((read) => [read.label, <ValueView key={read.path} value={read.value} field={read} />])}
-    />
+    <KnownFiles value={card.files}>
+      <Facts
+        facts={card.reads.map((read) => [read.label, <ValueView key={read.path} value={read.value} field={read} />])}
+      />
+    </KnownFiles>
   );
 }
 
@@ -69,6 +71,11 @@ export function OpenCard({ card, frozen }: { card: Card; frozen: boolean }) {
         <Title order={2} fz="lg" id={heading} className="typed-text">
           {card.question}
         </Title>
+        {card.quorum > 1 && (
+          <Text size="sm" c="dimmed">
+            {card.quorum} people must give the same answer.
+          </Text>
+        )}
         {card.answers.map(({ by, value }) => (
           <Text key={by} size="sm">
             {by} {answerInWords(value)}.

@@ -41,7 +41,7 @@ async function followUp({ id }: Card): Promise<void> {
 export async function refreshInbox(): Promise<void> {
   try {
     const before = inbox.cards.filter((card) => card.status === "open");
-    const open = await getAll<Card>("checkpoints/?status=open");
+    const open = await getAll<Card>("checkpoints/?status=open&limit=1000");
     update({ cards: withNews(inbox.cards, open), loaded: true, error: null });
     const listed = new Set(open.map((card) => card.id));
     for (const card of before) if (!listed.has(card.id)) await followUp(card);

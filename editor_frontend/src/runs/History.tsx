@@ -19,7 +19,7 @@ interface Props {
 }
 
 const ROUTINE = ["step-started", "step-completed", "step-skipped"];
-const isRoutine = (event: RunEvent) => ROUTINE.includes(event.type) && event.question == null;
+const isRoutine = (event: RunEvent) => ROUTINE.includes(event.type) && event.question == null && !event.byDefault;
 // Past this many events, routine steps would bury what people did.
 const LONG_HISTORY = 40;
 

@@ -1,10 +1,9 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Ban, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { versionQuery } from "../api/flows";
-import { isObject, type JsonObject } from "../api/json";
+import type { JsonObject } from "../api/json";
 import type { Run } from "../api/schema";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
@@ -19,13 +18,11 @@ interface DialogProps {
 }
 
 export function RunActions({ run }: { run: Run }) {
-  const definition = useQuery(versionQuery(run.flowId, run.flowVersion)).data?.definition;
-  const refusesRepeats = isObject(definition) && Array.isArray(definition.uniqueBy) && definition.uniqueBy.length > 0;
   const [open, setOpen] = useState<string>();
   const actions = [
     { label: "Send a signal", Icon: RadioTower, Dialog: SignalDialog, offered: !isOver(run) },
     { label: "Cancel run", Icon: Ban, Dialog: CancelDialog, offered: !isOver(run) },
-    { label: "Allow a repeat", Icon: LockOpen, Dialog: ReleaseDialog, offered: isOver(run) && refusesRepeats },
+    { label: "Allow a repeat", Icon: LockOpen, Dialog: ReleaseDialog, offered: isOver(run) && run.holdsValues },
     {
       label: "Keep as a test",
       Icon: FlaskConical,

@@ -5,6 +5,8 @@ import { getAll } from "../api/paging";
 import type { Run, RunEvent } from "../api/schema";
 import { listen, type Push } from "../api/socket";
 
+const EVENTS_A_PAGE = 10_000;
+
 interface LiveRun {
   run?: Run;
   events: RunEvent[];
@@ -28,7 +30,10 @@ function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void)
     try {
       const run = await api.get<Run>(`runs/${id}/`);
       const isBehind = withHistory && run.seq > live.events.length;
-      hear([run], isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}`) : []);
+      hear(
+        [run],
+        isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}&limit=${EVENTS_A_PAGE}`) : [],
+      );
     } catch (error) {
       show((live = { ...live, error: error as Error }));
     }

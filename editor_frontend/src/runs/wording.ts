@@ -60,7 +60,7 @@ export function eventInWords(event: RunEvent, stepLabel: string): string | null 
     case "step-started":
       return startInWords(event, step);
     case "step-completed":
-      return `${step} was done`;
+      return event.byDefault ? `Nobody answered ${step} in time, so its set answer was used` : `${step} was done`;
     case "step-skipped":
       return `${step} was skipped`;
     case "step-failed":
@@ -75,6 +75,12 @@ export function eventInWords(event: RunEvent, stepLabel: string): string | null 
       return `${event.by ?? "Another program"} sent the signal “${event.name}”`;
     case "card-answered":
       return `${event.by} ${answerInWords(event.value)} at ${step}${event.comment ? `, and wrote: ${event.comment}` : ""}`;
+    case "card-escalated":
+      return `${step} was also put to ${showList(event.people ?? []) || "more people"}`;
+    case "run-retried":
+      return `${event.by} retried it as a new run`;
+    case "values-released":
+      return `${event.by} allowed a repeat with the same values`;
     case "run-ended":
       return endInWords(event);
     default:

@@ -1,5 +1,5 @@
 import { Table, Text } from "@mantine/core";
-import type { ReactNode } from "react";
+import { createContext, use, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, showDate, showMoney } from "./format";
@@ -12,6 +12,9 @@ export interface Shape {
   items?: Shape | null;
   fields?: (Shape & { name: string; label?: string | null })[] | null;
 }
+
+/** Ids that are files, wherever in a value they turn up. */
+export const KnownFiles = createContext<readonly string[]>([]);
 
 const MOST_COLUMNS = 8;
 const LONG_TEXT = 2_000;
@@ -26,7 +29,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
   if (isNumber(value))
     return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
   if (typeof value === "string") {
-    if (field?.type === "file") return <FileLink id={value} />;
+    if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
     if (value.length > LONG_TEXT) return <LongText text={value} />;
     return <span className="typed-text">{field?.type === "date" ? showDate(value) : value}</span>;
   }
