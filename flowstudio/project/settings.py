@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
+
 from flowstudio.project import databases
 from flowstudio.project.data_folder import open_data_folder, read_key
 
@@ -25,6 +27,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PUBLIC_URL = os.environ.get("FLOWSTUDIO_PUBLIC_URL", "").rstrip("/")
 LOCAL_URL = ""  # `serve` sets it, for links where there is no public URL
 _public = urlsplit(PUBLIC_URL)
+if PUBLIC_URL and (_public.scheme not in ("http", "https") or _public.path):
+    raise ImproperlyConfigured(
+        "FLOWSTUDIO_PUBLIC_URL must look like https://flows.example.com, with no path."
+    )
 # Any host name is safe by default: cookies belong to one host, and nothing stored or sent is built from it.
 ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"

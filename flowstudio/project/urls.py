@@ -9,6 +9,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.files.api")),
     path("", include("flowstudio.flows.api")),
     path("", include("flowstudio.runs.api")),
+    path("", include("flowstudio.runs.replay_api")),
     path("", include("flowstudio.checkpoints.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),
 ]

@@ -27,7 +27,7 @@ class Page(Reply, Generic[_Item]):
     next: str | None  # the URL of the next page
 
     @classmethod
-    def model_parametrized_name(cls, params: tuple[type[Any], ...]) -> str:
+    def model_parametrized_name(cls, params: tuple[Any, ...]) -> str:
         return f"{params[0].__name__}Page"
 
 

@@ -6,7 +6,16 @@ import secrets
 from django.db import transaction
 
 from flowstudio.audit.actions import record
-from flowstudio.workspaces.models import Token, User
+from flowstudio.workspaces.models import Token, User, Workspace
+
+_WORKSPACE = [field.attname for field in Workspace._meta.fields if not field.primary_key]
+_HOLDER = f"""
+    SELECT u.*, {", ".join(f"w.{key} AS w_{key}" for key in _WORKSPACE)}
+    FROM workspaces_token t
+    JOIN workspaces_user u ON u.id = t.user_id
+    JOIN workspaces_workspace w ON w.id = u.workspace_id
+    WHERE t.digest = %s AND u.is_active
+"""
 
 
 @transaction.atomic
@@ -24,10 +33,12 @@ def revoke_token(token: Token, *, actor: User) -> None:
 
 
 def holder_of(secret: str) -> User | None:
-    try:
-        return User.objects.select_related("workspace").get(tokens__digest=_digest(secret), is_active=True)
-    except User.DoesNotExist:
-        return None
+    """In plain SQL: this runs on every call, and the ORM takes far longer to build it than to run it."""
+    for holder in User.objects.raw(_HOLDER, [_digest(secret)]):
+        columns = [holder.workspace_id, *(getattr(holder, f"w_{key}") for key in _WORKSPACE)]
+        holder.workspace = Workspace.from_db("default", ["id", *_WORKSPACE], columns)
+        return holder
+    return None
 
 
 def _digest(secret: str) -> str:
