@@ -30,6 +30,7 @@ Verdict = Literal["same", "different", "undetermined"]
 # Of a request's keys, those that leave what is asked, and of whom, as it was.
 _INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
 _MAX_SUMMARY_LINES = 8
+TOO_LONG = "there was too much to replay at once"
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,6 @@ class Finding:
         if self.verdict == "same":
             return "It ends the same."
         return f"It {_predicate(self.verdict, self.reason)}."
-
-
-TOO_LONG = "there was too much to replay at once"
 
 
 def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:

@@ -46,6 +46,12 @@ def steps_of(holder: Json) -> Iterator[JsonObject]:
             yield from steps_of(body)
 
 
+def labels_of(definition: Json) -> dict[str, str]:
+    """What people call each step, by its name."""
+    named = (step for step in steps_of(definition) if isinstance(step.get("name"), str))
+    return {step["name"]: str(step.get("label") or step["name"]) for step in named}
+
+
 def calling_steps(definition: Json) -> list[JsonObject]:
     return [
         step for step in steps_of(definition) if step.get("kind") == "subflow" and is_id(step.get("flowId"))

@@ -1,6 +1,6 @@
 """A flow's saved tests: keeping them, and running them on any draft."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from uuid import UUID
 
 from django.db import transaction
@@ -8,11 +8,13 @@ from django.db.models import Count, Max
 from pydantic import Field
 
 from flowstudio.engine.scenario import Scenario
-from flowstudio.engine.simulate import Simulation, TooLongError
+from flowstudio.engine.simulate import TooLongError
 from flowstudio.flows.actions import hold, note_down
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW
+from flowstudio.flows.mismatches import explain
 from flowstudio.flows.models import Flow, SavedTest
+from flowstudio.flows.outline import labels_of
 from flowstudio.language import codec
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Name, Reply, parse
@@ -75,26 +77,20 @@ def tests_of(flow: Flow) -> list[NewTest]:
 
 def run_tests(flow: Flow, definition: Json) -> list[TestVerdict]:
     dry_runs = DryRuns(flow.workspace_id, definition)
-    return [_run(test, dry_runs) for test in flow.tests.all()]
+    labels = labels_of(definition)
+    return [_run(test, dry_runs, labels) for test in flow.tests.all()]
 
 
-def _run(test: SavedTest, dry_runs: DryRuns) -> TestVerdict:
+def _run(test: SavedTest, dry_runs: DryRuns, labels: Mapping[str, str]) -> TestVerdict:
     try:
         simulation = dry_runs.run(test.input, test.outcomes, test.expect)
     except TooLongError as error:
         mismatches, visited = [str(error)], []
     else:
-        mismatches, visited = _mismatches(test, simulation), _visited(simulation.events)
+        mismatches, visited = explain(test.expect, simulation, labels), _visited(simulation.events)
     return TestVerdict(
         id=test.id, name=test.name, passed=not mismatches, mismatches=mismatches, visited=visited
     )
-
-
-def _mismatches(test: SavedTest, simulation: Simulation) -> list[str]:
-    """A test that could not start has not passed, unless that is just what it expects."""
-    if simulation.result["status"] == "invalid" and test.expect.get("status") != "invalid":
-        return [f"It could not start: {one['message']}" for one in simulation.result["faults"][:5]]
-    return simulation.mismatches
 
 
 def _visited(events: list[JsonObject]) -> list[str]:

@@ -76,11 +76,32 @@ def test_saved_tests_run_on_each_save(author):
     test = author.post("flows/expense/tests/", LARGE | {"expect": {"outcome": "refused"}}).json()
     assert [one["passed"] for one in save(author, expense(600))["tests"]] == [True]
     [verdict] = save(author, expense(1000))["tests"]
-    assert verdict["mismatches"] == ["Expected the outcome to be “refused”, but it was “paid”."]
+    assert verdict["mismatches"] == ["It should end as “refused”, but would end as “paid”."]
 
     assert author.delete(f"flows/expense/tests/{test['id']}/").status_code == 204
     assert author.delete(f"flows/expense/tests/{test['id']}/").status_code == 404
     assert author.get("flows/expense/tests/").json()["results"] == []
+
+
+@pytest.mark.parametrize(
+    ("expect", "sentence"),
+    [
+        ({"effects": []}, "It now also goes through “Manager approval”."),
+        ({"effects": [{"step": "approval"}, {"step": "pay"}]}, "It no longer goes through “pay”."),
+        (
+            {"effects": [{"step": "approval", "question": "Pay?"}]},
+            "What “Manager approval” asks (question) should be “Pay?”, but would be “Pay 800?”.",
+        ),
+        ({"state": {"amount": 9}}, "The values (amount) should be 9, but would be 800."),
+        ({"output": [1, 2]}, "The result should be a list of 2, but would be empty."),
+        ({"status": "failed"}, "It should fail, but would end as “refused”."),
+        ({"effects": 5}, "It now also goes through “Manager approval”."),
+    ],
+)
+def test_a_failed_test_says_why_in_plain_words(author, expect, sentence):
+    create(author, expense())
+    author.post("flows/expense/tests/", LARGE | {"expect": expect})
+    assert author.post("flows/expense/tests/run/").json()["results"][0]["mismatches"] == [sentence]
 
 
 def test_a_test_whose_input_no_longer_fits_fails_even_if_it_expects_nothing(author):

@@ -6,7 +6,7 @@ from flowstudio.flows import saved_tests
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import SavedTest
-from flowstudio.flows.outline import steps_of
+from flowstudio.flows.outline import labels_of
 from flowstudio.flows.saved_tests import NewTest, TestVerdict
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply
@@ -58,9 +58,8 @@ class RunTestsView(APIView):
         definition = stored(flow.newest_id).definition if body.definition is None else body.definition
         results = saved_tests.run_tests(flow, definition)
         visited = {step for result in results for step in result.visited}
-        names = (step.get("name") for step in steps_of(definition))
         return TestReport(
-            results=results, unvisited=[one for one in names if type(one) is str and one not in visited]
+            results=results, unvisited=[one for one in labels_of(definition) if one not in visited]
         )
 
 

@@ -1,0 +1,97 @@
+"""Says why a saved test failed, for someone who has never seen JSON."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from flowstudio.engine.simulate import Simulation
+from flowstudio.language.templates import spell
+from flowstudio.language.values import Json, JsonObject, same
+
+_MAX_SENTENCES = 5
+_NOUNS = {"output": "The result", "state": "The values", "spend": "What it spends"}
+
+
+def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str]) -> list[str]:
+    """Empty if the test passed. One that could not start has not, unless that is just what it expects."""
+    result = simulation.result
+    if result["status"] == "invalid" and expect.get("status") != "invalid":
+        return [f"It could not start: {one['message']}" for one in result["faults"][:_MAX_SENTENCES]]
+    differing = [key for key, wanted in expect.items() if not same(wanted, result.get(key))]
+    sentences = []
+    if "effects" in differing:
+        sentences += _effect_changes(expect["effects"], result["effects"], labels)
+    if {"status", "outcome", "errorKind"}.intersection(differing):
+        waiting_at = simulation.waiting_at and simulation.waiting_at.step
+        now = f"wait at “{labels.get(waiting_at, waiting_at)}”" if waiting_at else _ending(result)
+        sentences.append(f"It should {_ending(expect)}, but would {now}.")
+    else:
+        sentences += (
+            _difference(noun, expect[key], result.get(key))
+            for key, noun in _NOUNS.items()
+            if key in differing
+        )
+    return sentences[:_MAX_SENTENCES] or simulation.mismatches
+
+
+def _ending(ending: JsonObject) -> str:
+    if kind := ending.get("errorKind"):
+        return f"fail ({spell(kind)})"
+    if outcome := ending.get("outcome"):
+        return f"end as “{spell(outcome)}”"
+    verbs = {"failed": "fail", "waiting": "still be waiting", "invalid": "be refused"}
+    return verbs.get(
+        spell(ending.get("status")), "finish with no outcome" if "outcome" in ending else "finish"
+    )
+
+
+def _effect_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, str]) -> Iterator[str]:
+    wanted = [one for one in wanted if isinstance(one, dict)] if isinstance(wanted, list) else []
+    before, after = (Counter(spell(one.get("step")) for one in effects) for effects in (wanted, got))
+    for step in before | after:
+        title = f"“{labels.get(step, step)}”"
+        if not after[step]:
+            yield f"It no longer goes through {title}."
+        elif not before[step]:
+            yield f"It now also goes through {title}."
+        elif before[step] != after[step]:
+            yield f"The number of visits to {title} should be {before[step]}, but is {after[step]}."
+    if before == after:
+        for old, new in zip(wanted, got, strict=True):
+            if old.get("step") != new["step"]:
+                yield "It takes its steps in another order."
+                return
+            if not same(old, new):
+                yield _difference(f"What “{labels.get(new['step'], new['step'])}” asks", old, new)
+
+
+def _difference(subject: str, wanted: Json, got: Json) -> str:
+    """Names the first place at which the two differ."""
+    place = []
+    while True:
+        if type(wanted) is dict and type(got) is dict:
+            pairs = [(key, wanted.get(key), got.get(key)) for key in wanted | got]
+        elif type(wanted) is list and type(got) is list and len(wanted) == len(got):
+            pairs = [(f"item {n}", *pair) for n, pair in enumerate(zip(wanted, got, strict=True), 1)]
+        else:
+            break
+        if not (unequal := [pair for pair in pairs if not same(pair[1], pair[2])]):
+            return f"{subject} should have other names in it."
+        key, wanted, got = unequal[0]
+        place.append(key)
+    where = f" ({' / '.join(place)})" if place else ""
+    return f"{subject}{where} should be {_shown(wanted)}, but would be {_shown(got)}."
+
+
+def _shown(value: Json) -> str:
+    match value:
+        case None:
+            return "empty"
+        case bool():
+            return "yes" if value else "no"
+        case str():
+            return f"“{value[:200]}{'…' if len(value) > 200 else ''}”"
+        case list():
+            return f"a list of {len(value):,}"
+        case dict():
+            return "a group of values"
+    return spell(value)

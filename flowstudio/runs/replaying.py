@@ -1,0 +1,78 @@
+"""Feeds stored runs to the replay, and makes a test of one. It writes nothing."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from flowstudio.engine.execution import load_head
+from flowstudio.engine.recording import outcomes_of
+from flowstudio.engine.replay import TOO_LONG, Finding, replay
+from flowstudio.engine.rerun import PastRun
+from flowstudio.engine.scenario import Scripted
+from flowstudio.engine.simulate import DryRun, TooLongError
+from flowstudio.flows import pinning
+from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS
+from flowstudio.flows.lookup import version_id_of
+from flowstudio.flows.models import Flow
+from flowstudio.language.values import JsonObject, same
+from flowstudio.runs.history import events_of
+from flowstudio.runs.models import Run
+from flowstudio.web.problems import Problem
+
+MAX_REPLAY_EVENTS = 1_000_000  # for one request
+
+
+class Replayed(NamedTuple):
+    run: Run
+    finding: Finding
+
+
+def replay_runs(flow: Flow, number: int, limit: int) -> list[Replayed]:
+    """Newest first. A retry is left out: its history starts in the middle of the run that it continues."""
+    version = pinning.pin_version(flow, version_id_of(flow, number)).checked
+    ended = flow.runs.filter(finished_at__isnull=False, retry_of=None).order_by("-started_at", "-id")
+    replayed, events_left = [], MAX_REPLAY_EVENTS
+    for run in ended[:limit]:
+        allowed = min(events_left, MAX_DRY_RUN_EVENTS)
+        finding = (
+            replay(_past(run), version, allowed) if run.seq <= allowed else Finding("undetermined", TOO_LONG)
+        )
+        events_left -= finding.event_count
+        replayed.append(Replayed(run, finding))
+    return replayed
+
+
+def scenario_of(run: Run) -> JsonObject:
+    if run.retry_of:
+        detail = "This run continues another from where it failed. Keep the first run as a test instead."
+        raise Problem(409, detail, run_id=str(run.retry_of))
+    if run.seq > MAX_DRY_RUN_EVENTS:
+        raise Problem(422, f"A test holds at most {MAX_DRY_RUN_EVENTS:,} events, and this run has more.")
+    past = _past(run)
+    given, end, outcomes = past.events[0]["input"], past.events[-1], outcomes_of(past.flow, past.events)
+    expect = {"status": "waiting"}  # where a run that was cancelled, or is under way, leaves off
+    if run.status == "failed":
+        expect = {"status": "failed", "errorKind": end["error"]["kind"]}
+    elif run.status == "completed":
+        expect = {"status": "completed", "outcome": end["outcome"]}
+        if _gives_the_same_output(past, outcomes):
+            expect["output"] = end["output"]
+    return {"input": given, "outcomes": outcomes, "expect": expect}
+
+
+def _gives_the_same_output(past: PastRun, outcomes: JsonObject) -> bool:
+    """Not where it holds the run's id, its times or who answered: a test only pretends those."""
+    script = {step: list(map(Scripted.model_validate, results)) for step, results in outcomes.items()}
+    dry_run = DryRun(past.flow, past.events[0]["input"], script)
+    with suppress(TooLongError):
+        dry_run.play(MAX_DRY_RUN_EVENTS)
+    return same(dry_run.result().get("output"), past.events[-1]["output"])
+
+
+def _past(run: Run) -> PastRun:
+    events = []
+    for event in events_of(run):
+        events.append(event)
+        if event["type"] == "run-ended":
+            break
+    head = load_head(run.head)
+    return PastRun(pinning.load(run.version_id, run.pins), events, head.facts, head.zone)
