@@ -29,6 +29,7 @@ _DEFAULTS: JsonObject = {
 }
 _GROUPS = ("onFailure", "assignees", "escalate", "budget", "items")
 _CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
+_FAILURE_WORDS = {"next": "step after a failure", "assignTo": "name for the failure"}
 _CONTEXT = 20  # characters shown before the first that differs
 
 
@@ -107,12 +108,12 @@ class _Differ:
             was, now = (_DEFAULTS.get(key) if side.get(key) is None else side[key] for side in (old, new))
             if key in ignored or same(was, now):
                 continue
-            subject = f"the {key_words(key)} of {owner}"
+            words = _FAILURE_WORDS.get(key) if "action" in new | old else None
+            subject = f"the {words or key_words(key)} of {owner}"
             if key == forms and (as_list(was) or as_list(now)):
                 yield from self._named(was, now, f"the form of {owner}" if key == "input" else owner, "field")
             elif key in _GROUPS and (as_object(was) or as_object(now)):
-                is_implied = key in ("onFailure", "budget")
-                yield from self.settings(was, now, owner if is_implied else subject)
+                yield from self.settings(was, now, subject if key in ("escalate", "items") else owner)
             elif key in ("input", "output") and key != forms and dict in (type(was), type(now)):
                 yield from self._values(was or {}, now or {}, subject)
             elif (

@@ -71,10 +71,12 @@ class Slot:
         return self.writes[bits & -bits]
 
     def type_of(self, bits: int) -> ValueType:
-        if bits & self.written & ~self.typed:
+        bits &= self.written
+        if bits in self.writes:
+            return self.writes[bits].type or ANY
+        if bits & ~self.typed:
             return ANY
-        types = [one for one, writes in self._by_type.items() if writes & bits]
-        return types[0] if len(types) == 1 else either(types)
+        return either(one for one, writes in self._by_type.items() if writes & bits)
 
     def settle(self, write: Write, type: ValueType) -> None:
         if write.type is not None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from flowstudio.language.checker.comparisons import check_option, literal_words
 from flowstudio.language.checker.inputs import passes_door
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
-from flowstudio.language.checker.value_types import TEXT, ValueType, of_field, of_literal
+from flowstudio.language.checker.value_types import TEXT, ValueType, has_default, of_field, of_literal
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.steps import CheckpointStep
@@ -22,7 +22,7 @@ def _check_default(field: ItemField, title: str, at: str, reading: Reading, fill
     if field.items:
         _check_default(field.items, title, f"{at}/items", reading, filled)
     check_defaults(field.fields, f"{at}/fields", reading, filled=filled)
-    if field.default is None:
+    if not has_default(field):
         return
     at, wanted = f"{at}/default", of_field(field)
     if filled and _has_template(field.default):

@@ -163,7 +163,7 @@ class Inference:
 
     def _report(self, body: Block) -> list[Member]:
         endings = self._walk(body)
-        outputs = [ending.output or self._assigned(body) for ending in dict.fromkeys(endings)]
+        outputs = [output or self._assigned(body) for output in dict.fromkeys(one.output for one in endings)]
         known = not body.in_doubt and not any(ending.handed_to for ending in endings)
         may_fail = body.owner is not None and body.owner.carries_on
         outcomes = [ending.outcome for ending in endings if not ending.handed_to]

@@ -83,7 +83,10 @@ def answer(step: CheckpointStep, choice: ValueType | None) -> ValueType:
     if step.fields is None:
         return choice or TEXT
     chosen = [Member("choice", choice, label="Choice")] if choice else []
-    return object_of([*map(member_of, step.fields), *chosen])
+    members = [member_of(field) for field in step.fields]
+    if type(step.default) is dict:
+        members = [one._replace(optional=one.optional or one.name not in step.default) for one in members]
+    return object_of([*members, *chosen])
 
 
 def body_report(output: ValueType | None, outcomes: list[str | None], *, may_fail: bool) -> list[Member]:

@@ -37,9 +37,6 @@ def read_shape(definition: Json) -> Shape:
     if refusal := _refusal(definition, outline):
         findings.add("invalid", None, *refusal)
         return Shape(outline=Outline(None), faults=findings.faults)
-    for node in outline.too_deep:
-        message = f"{node.title} lies too deep: steps may hold steps up to {MAX_BODY_DEPTH} levels down."
-        findings.add("invalid", node, "", message)
     flow, spoilt = None, frozenset[str]()
     try:
         flow = Flow.model_validate(definition)
@@ -48,6 +45,10 @@ def read_shape(definition: Json) -> Shape:
         spoilt = _read_settings(definition, findings)
         for node in outline.nodes:
             _read_step(node, findings)
+    for node in outline.too_deep:
+        node.step, node.block.in_doubt = None, True
+        message = f"{node.title} lies too deep: steps may hold steps up to {MAX_BODY_DEPTH} levels down."
+        findings.add("invalid", node, "", message)
     check_links(outline, findings)
     return Shape(
         outline=outline,

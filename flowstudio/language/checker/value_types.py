@@ -109,8 +109,15 @@ def of_fields(fields: Iterable[NamedField], *, given: bool = False) -> ValueType
     return object_of(member_of(field, given=given) for field in fields)
 
 
+def has_default(field: ItemField) -> bool:
+    """Blank text fills in only a text field that may be left empty."""
+    if type(field.default) is str and not field.default.strip():
+        return field.type == "text" and not field.required
+    return field.default is not None
+
+
 def member_of(field: NamedField, *, given: bool = False) -> Member:
-    optional = not field.required if field.default is None else given
+    optional = given if has_default(field) else not field.required
     return Member(field.name, of_field(field, given=given), optional, field.label)
 
 

@@ -41,14 +41,12 @@ def run(options: argparse.Namespace) -> int:
 def _unpack(document: Json) -> tuple[Json, JsonObject]:
     """The flow to check, and the flows that came with it."""
     holder = as_object(document)
-    main = holder.get("flow", holder.get("definition"))
-    if "steps" in holder or main is None:
+    if "flowstudioExport" in holder and (entries := as_list(holder.get("flows"))):
+        exported = [as_object(entry).get("definition") for entry in entries]
+        return exported[0], {text_at(definition, "id") or "": definition for definition in exported}
+    if "steps" in holder:
         return document, {}
-    flows = dict(as_object(holder.get("flows")))
-    for entry in as_list(holder.get("flows")):
-        definition = as_object(entry).get("definition", entry)
-        flows[text_at(definition, "id") or ""] = definition
-    return (flows.get(main) if type(main) is str else main), flows
+    return holder.get("flow", holder.get("definition", document)), as_object(holder.get("flows"))
 
 
 def _as_json(report: Report) -> JsonObject:

@@ -1,0 +1,128 @@
+from decimal import Decimal
+
+import pytest
+
+from flowstudio.language.diff import compare
+from tests.support.definitions import FORM, ask, branch, done, each, flow, loop, together, tool, where
+
+DAY = 86_400_000
+
+
+def sentences(before, after):
+    return [sentence.text for sentence in compare(before, after).sentences]
+
+
+def large(*cases):
+    return branch("b", *cases, label="Large amount?")
+
+
+def at_least(limit):
+    return {"any": [where("amount", operator, limit) for operator in ("greater-than", "equals")]}
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        (
+            large(where("tip", "greater-than", 500)),
+            large(where("tip", "greater-than", 1000)),
+            "“Large amount?” now asks over 1,000, was 500.",
+        ),
+        (
+            large(at_least(500)),
+            large(at_least(Decimal("999.5"))),
+            "“Large amount?” now asks at least €999.50, was €500.00.",
+        ),
+        (
+            large(where("rush", "equals", True)),
+            large({"all": [where("rush", "equals", True), where("tip", "absent")]}),
+            "“Large amount?” now asks whether “rush” is yes and “tip” is empty, was whether “rush” is yes.",
+        ),
+        (
+            large(at_least(5)),
+            large(where("kind", "equals", "meals"), at_least(5)),
+            "“Large amount?” has a new case: if “kind” is “meals”, go to “end”.",
+        ),
+        (
+            large(at_least(5), at_least(9)),
+            large(at_least(9), at_least(5)),
+            "“Large amount?” tries its cases in another order.",
+        ),
+        (
+            ask("c", timeoutMs=DAY),
+            ask("c", timeoutMs=2 * DAY),
+            "The time limit of “c” is now 2 days, was 1 day.",
+        ),
+        (
+            ask("c", timeoutMs=90_000),
+            ask("c"),
+            "The time limit of “c” is no longer set, was 1 minute 30 seconds.",
+        ),
+        (
+            ask("c"),
+            ask("c", "Pay {{$.amount}}?"),
+            "The question of “c” is now “Pay [Amount]?”, was “Go on?”.",
+        ),
+        (
+            ask("c", "word " * 30 + "yes"),
+            ask("c", "word " * 30 + "no"),
+            "The question of “c” is now “…word word word word no”, was “…word word word word yes”.",
+        ),
+        (ask("c"), ask("c", label="Approve"), "“c” is now called “Approve”."),
+        (ask("c"), ask("c", next=None), "“c” now ends there, was “end”."),
+        (
+            ask("c"),
+            ask("c", onFailure={"action": "retry"}),
+            "The response to a failure of “c” is now try again, was stop.",
+        ),
+        (
+            ask("c", assignees={"groups": ["finance"]}),
+            ask("c", assignees={"groups": ["finance", "legal"]}),
+            "The list of groups of “c” is now “finance” and “legal”, was “finance”.",
+        ),
+        (
+            ask("c"),
+            ask("c", skipIf=where("tip", "absent")),
+            "The condition for skipping of “c” is now that “tip” is empty.",
+        ),
+        (
+            tool("t", {"json": {"sum": 1, "to": "Al"}}),
+            tool("t", {"json": {"sum": "{{amount}}", "to": "Al"}}),
+            "“json › sum” in the input of “t” is now the value of “Amount”, was 1.",
+        ),
+        (tool("t", {"a": 1}), tool("t", {"a": True}), "“a” in the input of “t” is now yes, was 1."),
+        (each("m", ask("c")), each("m", ask("c"), max=20), "The upper limit of “m” is now 20, was 1,000."),
+    ],
+)
+def test_a_changed_step_is_told_in_one_sentence(before, after, expected):
+    comparison = compare(flow(before, done()), flow(after, done()))
+    assert [(one.step, one.text) for one in comparison.sentences] == [(before["name"], expected)]
+    assert comparison.changed == [before["name"]]
+
+
+def test_the_form_and_the_limits_are_compared_too():
+    form = [FORM[0] | {"currency": "USD"}, *FORM[2:], {"name": "iban", "type": "text", "label": "IBAN"}]
+    after = flow(done(), input=form, budget={"maxSteps": 50, "maxCostMinorUnits": 1250})
+    assert sentences(flow(done()), after) == [
+        "The currency of the field “Amount” in the form of the flow is now “USD”, was “EUR”.",
+        "The form of the flow no longer has the field “who”.",
+        "The form of the flow has a new field, “IBAN”.",
+        "The cost limit of the flow is now 12.50.",
+    ]
+
+
+def test_steps_are_matched_by_name_at_any_depth():
+    comparison = compare(flow(loop("l", ask("a"), ask("b"))), flow(together("p", ask("b"), ask("c"))))
+    assert (comparison.added, comparison.removed, comparison.changed) == (["p", "c"], ["l", "a"], ["b"])
+    assert "“b” is now inside the branch “with b” of “p”, was inside “l”." in [
+        one.text for one in comparison.sentences
+    ]
+
+
+def test_what_cannot_affect_a_run_is_no_change():
+    before = flow(ask("c", timeoutMs=1000), done(), version=1)
+    after = flow(
+        ask("c", timeoutMs=Decimal("1000.0"), excludeStarter=False, note=None), done(), layout={"x": 1}
+    )
+    after["steps"].reverse()
+    assert sentences(before, after) == []
