@@ -7,6 +7,7 @@ pytest_plugins = [
     "tests.support.history",
     "tests.support.runs",
     "tests.support.server",
+    "tests.support.service",
     "tests.support.browser",
 ]
 

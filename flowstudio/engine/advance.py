@@ -121,7 +121,7 @@ def _hear_endings(draft: Draft) -> None:
         if frame.parent is None:
             _end_run(draft, ending)
             continue
-        draft.tell(frame, "frame-ended", status=frame.status, **_told(ending))
+        draft.tell(frame, "frame-ended", status=frame.status, **ending.as_json())
         parent = draft.frame(frame.parent)
         guarded(draft, parent, joins.child_ended, parent.nest, frame, ending)
 
@@ -131,16 +131,8 @@ def _end_run(draft: Draft, ending: Ending, **details: str | None) -> None:
     draft.ready.clear()
     status = draft.head.status
     draft.events.append(
-        {"type": "run-ended", "status": status, "message": ending.message, **_told(ending)} | details
+        {"type": "run-ended", "status": status, "message": ending.message, **ending.as_json()} | details
     )
-
-
-def _told(ending: Ending) -> JsonObject:
-    return {
-        "outcome": ending.outcome,
-        "output": ending.output,
-        "error": ending.error and ending.error.as_json(),
-    }
 
 
 def _cancel(draft: Draft, cancel: Cancel) -> None:

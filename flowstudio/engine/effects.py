@@ -4,6 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.steps import Step
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -94,3 +96,8 @@ Closing = Literal["replied", "elapsed", "stopped"]
 
 def kind_of(effect: Effect) -> str:
     return str(effect.__struct_config__.tag)
+
+
+def step_of(top: CheckedFlow, effect: Effect) -> Step:
+    flow = top if effect.flow_id is None else top.called[effect.flow_id]
+    return flow.steps[effect.step or ""]

@@ -40,6 +40,9 @@ class Ending(_Stored, kw_only=True):
     message: str | None = None
     error: Failure | None = None
 
+    def as_json(self) -> JsonObject:
+        return {"outcome": self.outcome, "output": self.output, "error": self.error and self.error.as_json()}
+
 
 class Meter(_Stored, kw_only=True):
     """What one flow has spent, the flows that it called included."""

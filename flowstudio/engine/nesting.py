@@ -12,7 +12,7 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.paths import value_at
 from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, SubflowStep
-from flowstudio.language.values import Json, json_type
+from flowstudio.language.values import Json, JsonObject, json_type
 
 NestingStep = SubflowStep | LoopStep | MapStep | ParallelStep
 
@@ -91,7 +91,7 @@ def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: in
     number = nest.first + index
     child = Frame(id=number, kind="pass", status="ready", step="", parent=parent.id, scope=number)
     child.flow_id, child.flow_frames = parent.flow_id, parent.flow_frames
-    told: dict[str, Json] = {"index": index, "values": {}}
+    values: JsonObject = {}
     match step:
         case SubflowStep():
             called = draft.top.called[step.flow_id].definition
@@ -105,17 +105,27 @@ def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: in
             child.kind, child.step, child.meter = "subflow", called.start, Meter(started_at=draft.now)
             child.flow_id, child.flow_frames = step.flow_id, (*parent.flow_frames, number)
             budgets.set_deadline(draft, child)
-            told |= {"flowId": step.flow_id, "values": values}
         case LoopStep():
-            child.step, child.scope, told["index"] = step.start, parent.scope, nest.passes
+            child.step, child.scope = step.start, parent.scope
         case MapStep():
-            told["values"] = {step.as_: items_of(draft, parent)[index]}
-            state.open_scope(draft, number, Scope(values={}, parent=parent.scope, given=told["values"]))
+            values = {step.as_: items_of(draft, parent)[index]}
+            state.open_scope(draft, number, Scope(values={}, parent=parent.scope, given=values))
             child.kind, child.step = "item", step.start
         case ParallelStep():
             state.open_scope(draft, number, Scope(values={}, parent=parent.scope))
             child.kind, child.step = "branch", step.branches[index].start
-            told["name"] = step.branches[index].name
     nest.started += 1
     draft.add(child)
-    draft.tell(child, "frame-started", step=step.name, parent=parent.id, kind=child.kind, **told)
+    tell_start(draft, parent, child, values)
+
+
+def tell_start(draft: Draft, parent: Frame, child: Frame, values: JsonObject) -> None:
+    step, nest = draft.step_of(parent), parent.nest
+    assert nest is not None
+    index = nest.passes if child.kind == "pass" else child.id - nest.first
+    told: JsonObject = {"parent": parent.id, "kind": child.kind, "index": index, "values": values}
+    if isinstance(step, SubflowStep):
+        told["flowId"] = step.flow_id
+    elif isinstance(step, ParallelStep):
+        told["name"] = step.branches[index].name
+    draft.tell(child, "frame-started", step=step.name, **told)

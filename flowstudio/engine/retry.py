@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from flowstudio.engine import nesting, stopping
+from flowstudio.engine import nesting, state, stopping
 from flowstudio.engine.advance import run_on
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import ToolCall
@@ -41,6 +41,7 @@ def retry(
     draft = Draft(flow, execution, now)
     draft.head.facts, draft.head.ending, draft.head.meter = facts, None, Meter(started_at=now)
     for frame in _frames(draft):
+        _introduce(draft, frame)
         if frame.meter:
             frame.meter = Meter(started_at=now)
         if frame.doubt and (decision := decisions.get(frame.doubt.id)) is not None:
@@ -51,3 +52,15 @@ def retry(
             frame.doubt = None
     nesting.resume(draft, draft.frame(TOP))
     return run_on(draft, paused=False)
+
+
+def _introduce(draft: Draft, frame: Frame) -> None:
+    """Tells of an inherited frame, so that the new run's history stands on its own."""
+    if frame.parent is None:
+        return
+    parent, scope = draft.frame(frame.parent), state.scope_of(draft, frame.scope)
+    nesting.tell_start(draft, parent, frame, scope.given)
+    if frame.scope == frame.id and scope.values:
+        draft.tell(frame, "assigned", values=scope.values)
+    if frame.status == "completed" and frame.ending:
+        draft.tell(frame, "frame-ended", status="completed", **frame.ending.as_json())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from flowstudio.engine.advance import advance, start
-from flowstudio.engine.effects import Call, Card, Effect, SignalWait, Timer, ToolCall
+from flowstudio.engine.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
 from flowstudio.engine.execution import TOP, Advance, Execution, Part, state_of
 from flowstudio.engine.outcomes import Elapsed, Failed, Reply, Succeeded
 from flowstudio.engine.scenario import Scenario, Scripted
@@ -128,8 +128,7 @@ class DryRun:
         }
 
     def _timeout_of(self, effect: Effect) -> int | None:
-        flow = self.flow.called[effect.flow_id] if effect.flow_id else self.flow
-        if timeout := flow.steps[effect.step or ""].timeout_ms:
+        if timeout := step_of(self.flow, effect).timeout_ms:
             return self.now + timeout
         return None if isinstance(effect, Card | SignalWait) else self.now
 

@@ -57,7 +57,7 @@ def _amount(value: object) -> object:
 
 
 def _one_line(text: str) -> str:
-    if not text.strip() or any(letter < " " for letter in text):
+    if not text.strip() or min(text) < " ":
         raise ValueError("must be one line of text that is not blank")
     return text
 

@@ -25,6 +25,8 @@ _POSITION = re.compile(r"0|[1-9][0-9]{0,17}")
 
 def is_plain_key(key: str) -> bool:
     """Whether a path can hold the key without brackets."""
+    if key.isalnum():
+        return True
     if not key or key != key.strip():
         return False
     return all(letter in " _-" or unicodedata.category(letter)[0] in "LMN" for letter in key)

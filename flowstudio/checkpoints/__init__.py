@@ -1,0 +1,1 @@
+"""Cards: whom a checkpoint asks, and what they answered."""

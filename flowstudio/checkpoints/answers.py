@@ -1,0 +1,36 @@
+"""Whether a value answers a card. It is a door like a flow's input, and converts in the same way."""
+
+from flowstudio.engine.effects import Card
+from flowstudio.language import door
+from flowstudio.language.faults import FaultsError, fault
+from flowstudio.language.fields import NamedField
+from flowstudio.language.typed_text import read_yes_or_no
+from flowstudio.language.values import Json
+
+
+def read_answer(card: Card, value: Json, *, locale: str | None, confirm: door.Confirm) -> Json:
+    """Raises FaultsError."""
+    if value is None and card.enough is not None:
+        return None
+    if card.fields is not None:
+        fields = [NamedField.model_validate(field) for field in card.fields]
+        answer = door.convert(fields, value, locale=locale, confirm=confirm)
+        return (
+            answer | {"choice": _choice(card.options, value.get("choice"), "/choice")}
+            if card.options
+            else answer
+        )
+    if card.options:
+        return _choice(card.options, value, "")
+    if type(value) is not str or not value.strip():
+        raise FaultsError([fault("bad-input", "", "The answer must be text that is not blank.")])
+    return door.convert_value(NamedField(name="The answer", type="text"), value)
+
+
+def _choice(options: list[Json], value: Json, at: str) -> Json:
+    try:
+        if all(type(option) is bool for option in options) and type(value) is not bool:
+            value = read_yes_or_no(value if type(value) is str else "")
+        return door.choose(options, value)
+    except ValueError as error:
+        raise FaultsError([fault("bad-input", at, f"The answer {error}.")]) from None

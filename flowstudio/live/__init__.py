@@ -1,0 +1,1 @@
+"""The websocket, and replies that wait for a run."""

@@ -1,0 +1,72 @@
+"""`?wait`: holds a new run's reply back until the run first ends or waits, and holds no thread."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+from uuid import UUID
+
+from flowstudio.live.pushes import layer, run_group
+from flowstudio.runs.api import WAIT_HEADER
+from flowstudio.runs.models import Run
+from flowstudio.runs.threads import in_thread
+
+_HEADER = WAIT_HEADER.lower().encode()
+_RECHECK_SECONDS = 1  # in case a push is lost
+
+Message = dict[str, Any]
+
+
+class WaitingMiddleware:
+    def __init__(self, application: Any) -> None:
+        self._application = application
+
+    async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
+        if b"wait" not in scope["query_string"]:
+            await self._application(scope, receive, send)
+            return
+        asked: list[bytes] = []
+
+        async def hold_back(message: Message) -> None:
+            asked.extend(value for name, value in message.get("headers", ()) if name.lower() == _HEADER)
+            if not asked:
+                await send(message)
+
+        await self._application(scope, receive, hold_back)
+        if asked:
+            run_id, seconds = asked[0].decode().split()
+            await _until_at_rest(UUID(run_id), float(seconds))
+            await self._reply_with_run(scope, f"/api/v1/runs/{run_id}/", send)
+
+    async def _reply_with_run(self, scope: Message, path: str, send: Any) -> None:
+        """As the caller's own GET, so that they see exactly what they may."""
+        headers = [(name, value) for name, value in scope["headers"] if not name.startswith(b"content-")]
+        request = {"method": "GET", "path": path, "raw_path": path.encode(), "query_string": b""}
+
+        async def no_body() -> Message:
+            return {"type": "http.request", "body": b""}
+
+        async def as_created(message: Message) -> None:
+            if message.get("status") == 200:
+                message = message | {
+                    "status": 201,
+                    "headers": [*message["headers"], (b"location", path.encode())],
+                }
+            await send(message)
+
+        await self._application(scope | request | {"headers": headers}, no_body, as_created)
+
+
+async def _until_at_rest(run_id: UUID, seconds: float) -> None:
+    channel, group = await layer().new_channel(), run_group(run_id)
+    await layer().group_add(group, channel)
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while await in_thread(Run.objects.filter(id=run_id, status="running").exists):
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_RECHECK_SECONDS):
+                            while (await layer().receive(channel))["status"] == "running":
+                                pass
+                            return
+    finally:
+        await layer().group_discard(group, channel)

@@ -1,0 +1,46 @@
+"""What people do to a run that is under way, or over. `starting.py` makes new ones."""
+
+from uuid import UUID
+
+from flowstudio.engine.outcomes import Cancel, Signal
+from flowstudio.language.values import Json, TooLargeError
+from flowstudio.runs.driving import catch_up
+from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+
+def cancel_run(run_id: UUID, *, actor: User) -> None:
+    with opened(run_id) as run:
+        _refuse_if_ended(run, "cancelled")
+        run.audit("run.cancelled", actor=actor)
+        run.send(Cancel(actor.name))
+
+
+def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
+    with opened(run_id) as run:
+        catch_up(run)
+        _refuse_if_ended(run, "sent a signal")
+        run.audit("run.signalled", actor=actor, name=name)
+        try:
+            run.send(Signal(name, payload, actor.name))
+        except TooLargeError as error:
+            raise Problem(413, str(error)) from None
+
+
+def release_values(run_id: UUID, *, actor: User) -> None:
+    """Lets the flow be started again with this run's `uniqueBy` values."""
+    with opened(run_id) as run:
+        if run.head.ending is None or run.head.calls:
+            raise Problem(409, "This run is still under way. Its values can be released once it has ended.")
+        if not run.row.holds_values:
+            raise Problem(409, "This run holds no values that would stop another from starting.")
+        run.row.holds_values = False
+        run.row.save(update_fields=["holds_values"])
+        run.tell("values-released", by=actor.name)
+        run.audit("run.released", actor=actor)
+
+
+def _refuse_if_ended(run: OpenRun, what: str) -> None:
+    if run.head.ending:
+        raise Problem(409, f"This run has already ended, so it cannot be {what}.")

@@ -1,0 +1,171 @@
+from itertools import islice
+from typing import Literal, Self
+from uuid import UUID
+
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter
+from pydantic import Field, model_validator
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from flowstudio.engine.execution import Status
+from flowstudio.engine.retry import Decision, ItHappened, SendAgain
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.lookup import find_flow
+from flowstudio.language.values import Json
+from flowstudio.runs import actions, starting
+from flowstudio.runs.history import events_of
+from flowstudio.runs.lookup import find_run, visible_runs
+from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
+from flowstudio.runs.views import show_run, summaries
+from flowstudio.web.bodies import Body, Name, Query, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+
+MAX_WAIT_SECONDS = 300
+MAX_EVENTS_A_PAGE = 10_000
+# Asks `live.waiting` to hold the reply back, so that waiting takes no thread. It never reaches the caller.
+WAIT_HEADER = "Flowstudio-Wait"
+
+
+class NewRun(Body):
+    input: Json = Field(default_factory=dict)
+    version: int | None = Field(default=None, ge=1, lt=2**31)
+    locale: Name | None = None
+
+
+class WaitQuery(Query):
+    wait: float = Field(default=0, ge=0, allow_inf_nan=False)
+
+
+class RunsQuery(PageQuery):
+    flow: Text | None = None
+    status: Status | None = None
+    q: Text | None = None
+    mine: bool = False
+    attention: bool = False
+
+
+class EventsQuery(Query):
+    cursor: str | None = None
+    after: int = Field(default=0, ge=0)
+    limit: int = Field(default=1_000, ge=1, le=MAX_EVENTS_A_PAGE)
+
+
+class CallDecision(Body):
+    send: Literal[True] | None = None
+    result: Json = None
+
+    @model_validator(mode="after")
+    def _is_one_of_the_two(self) -> Self:
+        if bool(self.send) == ("result" in self.model_fields_set):
+            raise ValueError("must have either “send” or “result”")
+        return self
+
+
+class Retry(Body):
+    decisions: dict[str, CallDecision] = Field(default_factory=dict)
+
+
+def created(actor: User, run_id: UUID, wait: float) -> Response:
+    run, shown = show_run(actor, run_id)
+    headers = {"Location": f"/api/v1/runs/{run.id}/"}
+    if wait and run.status == "running":
+        headers[WAIT_HEADER] = f"{run.id} {min(wait, MAX_WAIT_SECONDS)}"
+    return Response(shown, 201, headers=headers)
+
+
+class StartView(APIView):
+    @endpoint(201, returns=RunDetail, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
+    def post(self, request: Request, actor: User, id: str, query: WaitQuery, body: NewRun) -> Response:
+        flow = find_flow(actor, id, Permission.START_FLOWS)
+        if body.version and not (
+            flow.published_id and stored(flow.published_id).version.number == body.version
+        ):
+            require(actor, Permission.EDIT_FLOWS)
+        run = starting.start_run(
+            flow,
+            {} if body.input is None else body.input,
+            actor=actor,
+            version=body.version,
+            locale=body.locale,
+            idempotency_key=request.headers.get("Idempotency-Key"),
+        )
+        return created(actor, run.id, query.wait)
+
+
+class RunsView(APIView):
+    @endpoint(operation_id="runs_list")
+    def get(self, request: Request, actor: User, query: RunsQuery) -> Page[RunSummary]:
+        wanted = {
+            "flow__key": query.flow,
+            "status": query.status,
+            "folded_title__contains": query.q and query.q.casefold(),
+            "starter": query.mine and actor,
+            "needs_attention": query.attention,
+        }
+        runs = visible_runs(actor).filter(**{key: value for key, value in wanted.items() if value})
+        page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
+        return Page(results=summaries(actor, page.results), next=page.next)
+
+
+class RunView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID) -> RunDetail:
+        return show_run(actor, id)[1]
+
+
+class EventsView(APIView):
+    @endpoint(returns=Page[RunEvent])
+    def get(self, request: Request, actor: User, id: UUID, query: EventsQuery) -> Response:
+        run = find_run(actor, id, Permission.READ_RUNS)
+        after = read_cursor(request, query.cursor) if query.cursor else query.after
+        events = list(islice(events_of(run, after), query.limit))
+        last = after + len(events)
+        return Response({"results": events, "next": next_url(request, last) if last < run.seq else None})
+
+
+class CancelView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> RunDetail:
+        actions.cancel_run(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
+        return show_run(actor, id)[1]
+
+
+class RetryView(APIView):
+    @endpoint(201, returns=RunDetail)
+    def post(self, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
+        decisions: dict[str, Decision] = {
+            call: SendAgain() if decision.send else ItHappened(decision.result)
+            for call, decision in body.decisions.items()
+        }
+        run = starting.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
+        return created(actor, run.id, query.wait)
+
+
+class ReleaseView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> RunDetail:
+        actions.release_values(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
+        return show_run(actor, id)[1]
+
+
+class SignalView(APIView):
+    @endpoint(202)
+    def post(self, actor: User, id: UUID, name: str, body: Json) -> None:
+        actions.send_signal(find_run(actor, id, Permission.MANAGE_RUNS).id, name, body, actor=actor)
+
+
+urlpatterns = [
+    path("flows/<str:id>/runs/", StartView.as_view()),
+    path("runs/", RunsView.as_view()),
+    path("runs/<uuid:id>/", RunView.as_view()),
+    path("runs/<uuid:id>/events/", EventsView.as_view()),
+    path("runs/<uuid:id>/cancel/", CancelView.as_view()),
+    path("runs/<uuid:id>/retry/", RetryView.as_view()),
+    path("runs/<uuid:id>/release/", ReleaseView.as_view()),
+    path("runs/<uuid:id>/signals/<path:name>/", SignalView.as_view()),
+]

@@ -1,0 +1,117 @@
+"""Gives a run what it is owed: timers that have rung, replies that have come, and calls to perform.
+
+Driving a run twice, or for no reason, is harmless. The intent to call and the claim on it are committed
+before anything is sent, so a claim whose lease has run out is a call that may have happened.
+"""
+
+from collections.abc import Collection, Container, Iterable
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from flowstudio.engine.effects import Call
+from flowstudio.engine.execution import load_effect
+from flowstudio.engine.outcomes import Elapsed, Failed, Reply
+from flowstudio.runs import clock
+from flowstudio.runs.effect_rows import schedule
+from flowstudio.runs.handlers import Caller, keepers
+from flowstudio.runs.models import OpenEffect
+from flowstudio.runs.runner import OpenRun, opened, writing
+
+LEASE_MS = 5_000
+MAX_CLAIMS = 5  # a call that keeps killing its worker must not do so for ever
+_BATCH = 200
+_POSTPONE_MS = 10_000
+
+
+class Claim(NamedTuple):
+    row_id: int
+    caller: Caller
+    call: Call
+
+
+class Owed(NamedTuple):
+    runs: list[UUID]
+    next_due: int | None
+
+
+def sweep(*, busy: Collection[UUID] = (), with_calls: bool = True) -> Owed:
+    rows = OpenEffect.objects.filter(due_at__isnull=False).exclude(run_id__in=busy)
+    if not with_calls:
+        rows = rows.filter(is_call=False)
+    soonest, now = list(rows.order_by("due_at").values_list("run_id", "due_at")[:_BATCH]), clock.now()
+    runs = dict.fromkeys(run_id for run_id, due in soonest if due is not None and due <= now)
+    return Owed(list(runs), next((due for _, due in soonest if due is not None and due > now), None))
+
+
+def drive(
+    run_id: UUID, replies: Iterable[Reply] = (), *, room: int = _BATCH, performing: Container[int] = ()
+) -> list[Claim]:
+    """Claims at most `room` calls. `performing` has the rows whose calls this process has in hand."""
+    with opened(run_id) as run:
+        for reply in replies:
+            run.send(reply)
+        catch_up(run)
+        claims = []
+        for row in _due(run).filter(is_call=True)[: min(max(room, 0), _BATCH)]:
+            call = load_effect(row.text)
+            if row.id in performing:
+                OpenEffect.objects.filter(id=row.id).update(due_at=run.now + LEASE_MS)
+            elif isinstance(call, Call):
+                claims.append((row, call))
+        return _claim(run, claims)
+
+
+def catch_up(run: OpenRun) -> None:
+    """Rings what is due, so that an answer or a signal never overtakes a deadline that has passed."""
+    for row in _due(run).filter(is_call=False)[:_BATCH]:
+        ring(run, row)
+
+
+def ring(run: OpenRun, row: OpenEffect) -> None:
+    effect = load_effect(row.text)
+    if effect.due_at is not None and effect.due_at <= run.now:
+        run.send(Elapsed(effect.id))
+    elif OpenEffect.objects.filter(id=row.id).exists():  # an earlier timer may have stopped it
+        schedule(run, row, effect, keepers[row.kind].wake(run, effect))
+        row.save(update_fields=["due_at", "shown"])
+
+
+def _due(run: OpenRun) -> QuerySet[OpenEffect]:
+    return OpenEffect.objects.filter(run_id=run.row.id, due_at__lte=run.now).order_by("due_at", "id")
+
+
+def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
+    if refusals := [refusal for row, call in due if (refusal := _refusal(row, call))]:
+        # A refusal can stop the others, so they are left for the next round.
+        for refusal in refusals:
+            run.send(refusal)
+        run.owes_work = True
+        return []
+    for row, _ in due:
+        OpenEffect.objects.filter(id=row.id).update(claims=row.claims + 1, due_at=run.now + LEASE_MS)
+    return [Claim(row.id, Caller(run.row.workspace_id, run.row.id), call) for row, call in due]
+
+
+def _refusal(row: OpenEffect, call: Call) -> Failed | None:
+    if row.claims and not call.repeatable:
+        message = "Flowstudio was stopped during this call, so nobody knows whether it went through."
+        return Failed(call.id, "interrupted", message)
+    if row.stopped:
+        return Failed(call.id, "cancelled", "The call was stopped before it was sent.")
+    if row.claims >= MAX_CLAIMS:
+        return Failed(call.id, "interrupted", f"Flowstudio was stopped during this call {row.claims} times.")
+    return None
+
+
+def renew(row_ids: Collection[int]) -> None:
+    with writing():
+        OpenEffect.objects.filter(id__in=row_ids).update(due_at=clock.now() + LEASE_MS)
+
+
+def postpone(run_id: UUID) -> None:
+    """For a run that cannot be driven, so that it does not hold up the sweep."""
+    now = clock.now()
+    with writing():
+        OpenEffect.objects.filter(run_id=run_id, due_at__lte=now).update(due_at=now + _POSTPONE_MS)

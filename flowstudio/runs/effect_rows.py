@@ -1,0 +1,75 @@
+"""Keeps a run's OpenEffect rows in step with what the interpreter opened and closed."""
+
+from collections.abc import Mapping
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from flowstudio.engine.effects import Call, Card, Closing, Effect, SignalWait, Timer, kind_of, step_of
+from flowstudio.engine.outcomes import Failed
+from flowstudio.language import codec
+from flowstudio.language.failures import StepError
+from flowstudio.language.moments import iso
+from flowstudio.language.values import JsonObject
+from flowstudio.runs.handlers import Kept, keepers
+from flowstudio.runs.models import OpenEffect
+
+if TYPE_CHECKING:
+    from flowstudio.runs.runner import OpenRun
+
+_BATCH = 500
+
+
+def close_effects(run: "OpenRun", closed: Mapping[str, Closing]) -> None:
+    keys = iter(closed)
+    while batch := list(islice(keys, _BATCH)):
+        rows = OpenEffect.objects.filter(run_id=run.row.id, key__in=batch)
+        stopped, over = list[int](), list[int]()
+        for row_id, key, kind, is_call in rows.values_list("id", "key", "kind", "is_call"):
+            # A stopped call may be in flight, so its row stays until it has replied.
+            (stopped if is_call and closed[key] == "stopped" else over).append(row_id)
+            if kind in keepers:
+                keepers[kind].close(run, key, closed[key])
+        if stopped:
+            OpenEffect.objects.filter(id__in=stopped).update(stopped=True)
+        if over:
+            OpenEffect.objects.filter(id__in=over).delete()
+
+
+def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
+    """Gives the failures of those that could not be opened."""
+    rows, refused = [], []
+    for effect in effects:
+        row = OpenEffect(run=run.row, key=effect.id, kind=kind_of(effect), text=codec.dumps(effect))
+        row.is_call = isinstance(effect, Call)
+        try:
+            kept = keepers[row.kind].open(run, effect) if row.kind in keepers else Kept(None, [])
+        except StepError as error:
+            refused.append(Failed(effect.id, error.kind, error.message))
+            continue
+        schedule(run, row, effect, kept)
+        rows.append(row)
+    OpenEffect.objects.bulk_create(rows)
+    return refused
+
+
+def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: Kept) -> None:
+    times = (run.now if row.is_call else None, effect.due_at, kept.wake_at)
+    row.due_at = min((time for time in times if time is not None), default=None)
+    row.shown = _shown(run, effect, kept.people)
+    run.owes_work = run.owes_work or row.due_at is not None
+
+
+def _shown(run: "OpenRun", effect: Effect, people: list[str]) -> JsonObject | None:
+    match effect:
+        case Card():
+            shown: JsonObject = {"kind": "checkpoint", "people": people}
+        case SignalWait():
+            shown = {"kind": "signal", "signal": effect.name}
+        case Timer(purpose="wait"):
+            shown = {"kind": "timer"}
+        case Timer(purpose="backoff"):
+            shown = {"kind": "retry"}
+        case _:
+            return None
+    due_at = None if effect.due_at is None else iso(effect.due_at)
+    return shown | {"step": effect.step, "label": step_of(run.flow, effect).title, "dueAt": due_at}

@@ -1,0 +1,36 @@
+"""A run's events. They are appended, a commit at a time, and never rewritten."""
+
+from collections.abc import Iterator
+
+from flowstudio.audit import chain
+from flowstudio.language import codec
+from flowstudio.language.moments import iso
+from flowstudio.language.values import JsonObject
+from flowstudio.runs.models import Commit, Run
+
+_COMMITS_A_QUERY = 200
+
+
+def link_events(run: Run, events: list[JsonObject], at: int) -> Commit:
+    """Moves the run's `seq` and seal past the events, and gives the row to store."""
+    text, salt = codec.dumps(events), chain.new_salt()
+    commit = Commit(run=run, first_seq=run.seq + 1, last_seq=run.seq + len(events), at=at)
+    commit.events, commit.salt, commit.digest = text, salt, chain.digest(salt, text)
+    commit.hash = commit.hash_after(run.seal, run)
+    run.seq, run.seal = commit.last_seq, chain.seal(commit.hash)
+    return commit
+
+
+def events_of(run: Run, after: int = 0) -> Iterator[JsonObject]:
+    """Up to `run.seq`, so that they agree with that reading of the run."""
+    while after < run.seq:
+        later = Commit.objects.filter(run_id=run.id, last_seq__gt=after, last_seq__lte=run.seq)
+        commits = list(later.order_by("last_seq").values_list("first_seq", "at", "events")[:_COMMITS_A_QUERY])
+        if not commits:
+            raise LookupError(f"The run {run.id} has lost its events after {after}.")
+        for first, at, text in commits:
+            when = iso(at)
+            for seq, event in enumerate(codec.loads(text), first):
+                if seq > after:
+                    after = seq
+                    yield {"seq": seq, "at": when, **event}

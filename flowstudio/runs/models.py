@@ -1,0 +1,109 @@
+"""Times are milliseconds since 1970, as the interpreter counts them."""
+
+from django.db import models
+from django.db.models import Q
+
+from flowstudio.audit import chain
+from flowstudio.web.columns import JsonTextField
+
+
+class Run(models.Model):
+    """Stays small, because every commit rewrites it. The state is a RunPart."""
+
+    id = models.UUIDField(primary_key=True)
+    workspace = models.ForeignKey("workspaces.Workspace", models.PROTECT, db_index=False, related_name="+")
+    flow = models.ForeignKey("flows.Flow", models.PROTECT, db_index=False, related_name="runs")
+    version = models.ForeignKey("flows.FlowVersion", models.PROTECT, db_index=False, related_name="+")
+    pins = JsonTextField()
+    title = models.TextField()
+    folded_title = models.TextField()
+    starter = models.ForeignKey(
+        "workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+"
+    )
+    started_at = models.BigIntegerField()
+    finished_at = models.BigIntegerField(null=True)
+    status = models.CharField(max_length=16)
+    needs_attention = models.BooleanField(default=False)
+    retry_of = models.UUIDField(null=True)
+    retried_as = models.UUIDField(null=True)
+    request_key = models.CharField(max_length=64, null=True)  # a digest of the Idempotency-Key
+    unique_values = models.CharField(max_length=64, null=True)  # a digest of the `uniqueBy` values
+    holds_values = models.BooleanField(default=False)
+    seq = models.BigIntegerField(default=0)
+    revision = models.BigIntegerField(default=0)
+    seal = models.CharField(max_length=64, default=chain.START)
+    head = models.TextField()  # JSON; it names its own format
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["flow", "request_key"],
+                condition=Q(request_key__isnull=False),
+                name="one_run_a_request",
+            ),
+            models.UniqueConstraint(
+                fields=["flow", "unique_values"], condition=Q(holds_values=True), name="one_run_holds_values"
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["workspace", "started_at"], name="runs_by_workspace"),
+            models.Index(fields=["workspace", "status", "started_at"], name="runs_by_status"),
+            models.Index(fields=["flow", "started_at"], name="runs_by_flow"),
+            models.Index(fields=["starter", "started_at"], name="runs_by_starter"),
+        ]
+
+
+class RunPart(models.Model):
+    """One part of the run's execution. The key `scope:0` holds the state."""
+
+    pk = models.CompositePrimaryKey("run_id", "key")
+    run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="parts")
+    key = models.CharField(max_length=100)
+    text = models.TextField()
+
+
+class Commit(models.Model):
+    """The events of one transaction. Append-only, and chained within its run."""
+
+    pk = models.CompositePrimaryKey("run_id", "last_seq")
+    run = models.ForeignKey(Run, models.PROTECT, db_index=False, related_name="commits")
+    first_seq = models.BigIntegerField()
+    last_seq = models.BigIntegerField()
+    at = models.BigIntegerField()
+    salt = models.CharField(max_length=32)
+    digest = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+    events = models.TextField()  # a JSON list, as the very text that was digested
+
+    def hash_after(self, seal: str, run: Run) -> str:
+        whose = (run.id.hex, run.workspace_id, run.version_id.hex, run.starter_id)
+        return chain.link(seal, "commit", *whose, self.first_seq, self.last_seq, self.at, self.digest)
+
+
+class OpenEffect(models.Model):
+    """Something that a run is owed. Sweeping `due_at` finds all the work there is."""
+
+    run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="effects")
+    key = models.CharField(max_length=100)  # the effect's id
+    kind = models.CharField(max_length=16)
+    is_call = models.BooleanField()
+    due_at = models.BigIntegerField(null=True)  # its timer or deadline; for a claimed call, the lease's end
+    claims = models.IntegerField(default=0)  # how often a worker has set out to perform it
+    stopped = models.BooleanField(default=False)
+    shown = JsonTextField(null=True)  # its line in the run's `waitingFor`
+    text = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "key"], name="unique_open_effect")]
+        indexes = [
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="effects_by_due"),
+            models.Index(fields=["run", "due_at"], name="effects_by_run_and_due"),
+        ]
+
+
+class RunFile(models.Model):
+    """Whoever brought the file into the run could open it. An id in the state grants nothing."""
+
+    pk = models.CompositePrimaryKey("run_id", "file_id")
+    run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="files")
+    file = models.ForeignKey("files.File", models.PROTECT, related_name="+")

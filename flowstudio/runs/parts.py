@@ -1,0 +1,71 @@
+"""An execution's parts in the database, read only when the interpreter asks for them."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.db import connection
+
+from flowstudio.engine.execution import Part, load_part
+from flowstudio.language import codec
+from flowstudio.runs.models import Run, RunPart
+
+_REMEMBERED_RUNS = 64
+_UPSERT = (
+    "INSERT INTO runs_runpart (run_id, key, text) VALUES (%s, %s, %s) "
+    "ON CONFLICT (run_id, key) DO UPDATE SET text = excluded.text"
+)
+_DELETE = "DELETE FROM runs_runpart WHERE run_id = %s AND key = %s"
+
+# What was last committed for the busiest runs, so that a large state is not parsed again for every step.
+_remembered: OrderedDict[UUID, tuple[int, dict[str, Part | None]]] = OrderedDict()
+_remembering = threading.Lock()
+
+
+class StoredParts:
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._changed: set[str] = set()
+        self._is_new = run.revision == 0 and run.retry_of is None
+        with _remembering:
+            revision, known = _remembered.pop(run.id, (None, {}))
+        self._known = known if revision == run.revision else {}
+
+    def get(self, key: str, /) -> Part | None:
+        if key not in self._known:
+            self._known[key] = None if self._is_new else self._read(key)
+        return self._known[key]
+
+    def _read(self, key: str) -> Part | None:
+        rows = RunPart.objects.filter(run_id=self._run.id, key=key).values_list("text", flat=True)
+        return next(map(load_part, rows), None)
+
+    def update(self, changed: Mapping[str, Part | None]) -> None:
+        self._known.update(changed)
+        self._changed.update(changed)
+
+    def save(self) -> None:
+        run_id = Run._meta.pk.get_db_prep_value(self._run.id, connection)
+        kept = [(run_id, key, codec.dumps(part)) for key in self._changed if (part := self._known[key])]
+        gone = [key for key in self._changed if self._known[key] is None]
+        with connection.cursor() as cursor:
+            if kept:
+                cursor.executemany(_UPSERT, kept)
+            if gone and not self._is_new:
+                cursor.executemany(_DELETE, [(run_id, key) for key in gone])
+        for key in gone:
+            del self._known[key]
+
+    def remember(self) -> None:
+        """Only after the commit: a revision that was rolled back comes again with other content."""
+        if self._run.finished_at is None:
+            with _remembering:
+                _remembered[self._run.id] = (self._run.revision, self._known)
+                if len(_remembered) > _REMEMBERED_RUNS:
+                    _remembered.popitem(last=False)
+
+
+def copy_parts(origin: Run, copy: Run) -> None:
+    parts = (RunPart(run=copy, key=part.key, text=part.text) for part in origin.parts.all())
+    RunPart.objects.bulk_create(parts, batch_size=200)

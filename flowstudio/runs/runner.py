@@ -1,0 +1,120 @@
+"""One transaction on one run: feed the interpreter, and store what it returns."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from uuid import UUID
+
+from django.db import connection, transaction
+from django.dispatch import Signal
+
+from flowstudio.audit.actions import record
+from flowstudio.engine.advance import advance
+from flowstudio.engine.execution import Advance, Execution, Head, load_head
+from flowstudio.engine.outcomes import Failed, Outcome
+from flowstudio.flows import pinning
+from flowstudio.flows.catalog import stored
+from flowstudio.language import codec
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs import clock
+from flowstudio.runs.effect_rows import close_effects, open_effects
+from flowstudio.runs.history import link_events
+from flowstudio.runs.models import Run
+from flowstudio.runs.parts import StoredParts
+from flowstudio.workspaces.models import User
+
+# Sent after each commit, with `run` (the row) and `owes_work` (whether an effect has a new due time).
+run_committed = Signal()
+
+_MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
+_sqlite_turn = threading.Lock()
+
+
+class OpenRun:
+    """A run that this transaction alone may change."""
+
+    head: Head
+
+    def __init__(self, row: Run, flow: CheckedFlow, now: int) -> None:
+        self.row, self.flow, self.now = row, flow, now
+        self.parts = StoredParts(row)
+        self.owes_work = False
+        self._events: list[JsonObject] = []
+        self._audits: list[tuple[str, User | None, JsonObject]] = []
+        if row.head:
+            self.head = load_head(row.head)
+
+    @property
+    def execution(self) -> Execution:
+        return Execution(self.head, self.parts)
+
+    def tell(self, event: str, **details: Json) -> None:
+        self._events.append({"type": event, **details})
+
+    def audit(self, action: str, *, actor: User | None, **details: Json) -> None:
+        self._audits.append((action, actor, details))
+
+    def send(self, outcome: Outcome) -> None:
+        self.apply(advance(self.flow, self.execution, outcome, self.now))
+
+    def apply(self, moved: Advance) -> None:
+        refused = deque(self._store(moved))
+        while refused:
+            refused.extend(self._store(advance(self.flow, self.execution, refused.popleft(), self.now)))
+
+    def _store(self, moved: Advance) -> list[Failed]:
+        self.head = moved.head
+        self.parts.update(moved.parts)
+        self._events += moved.events
+        close_effects(self, moved.closed)
+        return open_effects(self, moved.effects) if moved.effects else []
+
+    def save(self) -> None:
+        row, ending = self.row, self.head.ending
+        is_new, ends_now = row.revision == 0, ending is not None and row.finished_at is None
+        row.head, row.status = codec.dumps(self.head), self.head.status
+        row.revision += 1
+        if ends_now:
+            row.finished_at = self.now
+            row.needs_attention = bool(ending and ending.error and ending.error.kind == "escalated")
+        commit = link_events(row, self._events, self.now) if self._events else None
+        # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
+        row.save(force_insert=is_new, update_fields=None if is_new else _MOVING)
+        self.parts.save()
+        if commit:
+            commit.save(force_insert=True)
+            if ends_now:
+                self.audit("run.ended", actor=None, status=row.status, outcome=ending and ending.outcome)
+        for action, actor, details in self._audits:
+            # The hash joins the run's chain to its workspace's, so that a removed run shows.
+            joined = {"seq": row.seq, "hash": commit.hash} if commit else {}
+            where = {"flow_id": stored(row.version_id).definition["id"], "run_id": row.id}
+            record(row.workspace_id, action, str(row.id), actor=actor, details=details | joined, **where)
+        transaction.on_commit(self._announce, robust=True)
+
+    def _announce(self) -> None:
+        self.parts.remember()
+        run_committed.send(Run, run=self.row, owes_work=self.owes_work)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """SQLite's own lock makes rivals sleep and try again. Threads of one process can simply queue."""
+    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _sqlite_turn if queues else nullcontext(), transaction.atomic():
+        yield
+
+
+def locked(run_id: UUID) -> Run:
+    return Run.objects.select_for_update(no_key=True).get(id=run_id)
+
+
+@contextmanager
+def opened(run_id: UUID) -> Iterator[OpenRun]:
+    with writing():
+        row = locked(run_id)
+        run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
+        yield run
+        run.save()

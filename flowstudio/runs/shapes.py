@@ -1,0 +1,147 @@
+"""Runs and their events as the API and the socket give them."""
+
+from typing import Literal
+from uuid import UUID
+
+from pydantic import ConfigDict, Field
+
+from flowstudio.engine.execution import Status
+from flowstudio.language.failures import ErrorKind
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.bodies import ExactNumber, Reply
+
+
+class Spend(Reply):
+    steps: int
+    cost_minor_units: ExactNumber
+
+
+class RunError(Reply):
+    kind: ErrorKind
+    step: str | None
+    message: str
+
+
+class Waiting(Reply):
+    kind: Literal["checkpoint", "timer", "signal", "retry"]
+    step: str
+    label: str
+    due_at: str | None
+    signal: str | None = None
+    people: list[str] | None = None
+
+
+class RunSummary(Reply):
+    id: UUID
+    flow_id: str
+    flow_name: str
+    flow_version: int
+    title: str
+    status: Status
+    current_step: str | None
+    spend: Spend
+    outcome: str | None
+    message: str | None
+    error: RunError | None
+    waiting_for: list[Waiting]
+    needs_attention: bool
+    started_by: str | None
+    started_at: str
+    finished_at: str | None
+    retry_of: UUID | None
+    retried_as: UUID | None
+    seq: int
+
+
+class RunBudget(Reply):
+    max_steps: int
+    max_cost_minor_units: ExactNumber | None = None
+    max_wall_clock_ms: int | None = None
+
+
+class Pins(Reply):
+    flows: dict[str, int]
+
+
+class CallInDoubt(Reply):
+    id: str
+    step: str
+    label: str
+    input: Json
+
+
+class RunDetail(RunSummary):
+    # Left out for someone who only started the run.
+    state: JsonObject | None = Field(default=None, exclude_if=lambda state: state is None)
+    output: Json
+    budget: RunBudget
+    pins: Pins
+    holds_values: bool
+    in_doubt: list[CallInDoubt]
+
+
+class RunEvent(Reply):
+    """Which keys an event has depends on its type; docs/api.md lists them."""
+
+    model_config = ConfigDict(extra="allow", json_schema_serialization_defaults_required=False)
+
+    seq: int
+    at: str
+    type: Literal[
+        "run-started",
+        "run-ended",
+        "run-retried",
+        "values-released",
+        "frame-started",
+        "frame-resumed",
+        "frame-ended",
+        "step-started",
+        "step-completed",
+        "step-skipped",
+        "step-failed",
+        "step-stopped",
+        "late-result",
+        "assigned",
+        "notice",
+        "signal-received",
+        "card-answered",
+        "card-escalated",
+    ]
+    step: str | None = None
+    frame: int | None = None
+    by: str | None = None
+    input: Json = None
+    flow_id: str | None = None
+    flow_version: int | None = None
+    retry_of: str | None = None
+    run_id: str | None = None
+    parent: int | None = None
+    kind: Literal["subflow", "pass", "item", "branch"] | None = None
+    index: int | None = None
+    count: int | None = None
+    name: str | None = None
+    values: JsonObject | None = None
+    attempt: int | None = None
+    key: str | None = None
+    prompt: str | None = None
+    question: str | None = None
+    until: str | None = None
+    signal: str | None = None
+    result: Json = None
+    assign_to: str | None = None
+    next: str | None = None
+    case: int | Literal["otherwise"] | None = None
+    by_default: bool | None = None
+    cost_minor_units: ExactNumber | None = None
+    error: RunError | None = None
+    action: Literal["retry", "skip", "fail", "escalate"] | None = None
+    retry_at: str | None = None
+    message: str | None = None
+    status: Status | None = None
+    outcome: str | None = None
+    output: Json = None
+    payload: Json = None
+    value: Json = None
+    comment: str | None = None
+    checkpoint_id: str | None = None
+    people: list[str] | None = None

@@ -1,0 +1,91 @@
+"""A run as one person may see it. Someone who only started it learns nothing of its state."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import F, Window
+from django.db.models.functions import RowNumber
+
+from flowstudio.engine.effects import step_of
+from flowstudio.engine.execution import Ending, Execution, Head, Scope, as_part, load_head, load_part
+from flowstudio.engine.retry import calls_in_doubt
+from flowstudio.flows import pinning
+from flowstudio.flows.catalog import stored
+from flowstudio.language.moments import iso
+from flowstudio.language.values import JsonObject
+from flowstudio.runs.lookup import find_with_state
+from flowstudio.runs.models import OpenEffect, Run
+from flowstudio.runs.parts import StoredParts
+from flowstudio.runs.shapes import CallInDoubt, RunDetail, RunSummary
+from flowstudio.workspaces.access import Permission, may
+from flowstudio.workspaces.models import User
+
+MAX_WAITS_SHOWN = 20
+# A failure's own message can quote the state.
+_FAILED = "This run could not be finished. The flow's owner can see why."
+
+
+def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
+    waits, inside = _waits(runs), may(person, Permission.READ_RUNS)
+    return [RunSummary(**_summary(run, load_head(run.head), waits[run.id], inside)) for run in runs]
+
+
+def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
+    run, state = find_with_state(person, run_id)
+    head, inside = load_head(run.head), may(person, Permission.READ_RUNS)
+    return run, RunDetail(
+        **_summary(run, head, _waits([run])[run.id], inside),
+        state=as_part(Scope, load_part(state)).values if inside else None,
+        output=head.ending.output if head.ending else None,
+        budget=stored(run.version_id).definition["budget"],
+        pins=run.pins,
+        holds_values=run.holds_values,
+        in_doubt=_in_doubt(run, head) if inside and run.status == "failed" and not run.retried_as else [],
+    )
+
+
+def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dict[str, Any]:
+    flow, ending = stored(run.version_id).definition, head.ending or Ending()
+    return {
+        "id": run.id,
+        "flow_id": flow["id"],
+        "flow_name": flow["name"],
+        "flow_version": flow["version"],
+        "title": run.title,
+        "status": run.status,
+        "current_step": head.step,
+        "spend": {"steps": head.meter.steps, "cost_minor_units": head.meter.cost},
+        "outcome": ending.outcome,
+        "message": ending.message,
+        "error": ending.error and ending.error.as_json() | ({} if inside else {"message": _FAILED}),
+        "waiting_for": waits if inside else [wait | {"signal": None} for wait in waits],
+        "needs_attention": run.needs_attention,
+        "started_by": head.facts["startedBy"]["name"],
+        "started_at": iso(run.started_at),
+        "finished_at": None if run.finished_at is None else iso(run.finished_at),
+        "retry_of": run.retry_of,
+        "retried_as": run.retried_as,
+        "seq": run.seq,
+    }
+
+
+def _waits(runs: Sequence[Run]) -> defaultdict[UUID, list[JsonObject]]:
+    waits = defaultdict[UUID, list[JsonObject]](list)
+    if unfinished := [run.id for run in runs if run.finished_at is None]:
+        rows = OpenEffect.objects.filter(run_id__in=unfinished, shown__isnull=False)
+        ranked = rows.annotate(rank=Window(RowNumber(), partition_by=F("run_id"), order_by="id"))
+        for run_id, shown in (
+            ranked.filter(rank__lte=MAX_WAITS_SHOWN).order_by("id").values_list("run_id", "shown")
+        ):
+            waits[run_id].append(shown)
+    return waits
+
+
+def _in_doubt(run: Run, head: Head) -> list[CallInDoubt]:
+    flow = pinning.load(run.version_id, run.pins)
+    return [
+        CallInDoubt(id=call.id, step=(step := step_of(flow, call)).name, label=step.title, input=call.input)
+        for call in calls_in_doubt(flow, Execution(head, StoredParts(run)))
+    ]
