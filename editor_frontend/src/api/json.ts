@@ -9,7 +9,8 @@ export interface JsonObject {
 // Exact numbers pass through the native parser as strings that begin with this, which no data can guess.
 const MARK = `exact-${crypto.getRandomValues(new Uint32Array(4)).join("-")}:`;
 const MARKED = new RegExp(`"${MARK}([^"]*)"`, "g");
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g;
+// Matching a whole string at once would overflow the regular expression's stack on a long one.
+const ESCAPE_QUOTE_OR_NUMBER = /\\.|"|-?\d[\d.eE+-]*/g;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 
 /** Such as 9007199254740993 or 250.10. `String(n)` gives its digits, `Number(n)` the nearest float. */
@@ -39,9 +40,11 @@ export function parseNumber(text: string): JsonNumber | undefined {
 
 export function parseJson(text: string): Json {
   const plain = JSON.parse(text) as Json;
-  const marked = text.replace(STRING_OR_NUMBER, (token) =>
-    token.startsWith('"') || survivesAsFloat(token) ? token : `"${MARK}${token}"`,
-  );
+  let inString = false;
+  const marked = text.replace(ESCAPE_QUOTE_OR_NUMBER, (token) => {
+    if (token === '"') inString = !inString;
+    return inString || token === '"' || survivesAsFloat(token) ? token : `"${MARK}${token}"`;
+  });
   if (marked.length === text.length) return plain;
   return JSON.parse(marked, (_key, value: unknown) =>
     typeof value === "string" && value.startsWith(MARK) ? new ExactNumber(value.slice(MARK.length)) : value,

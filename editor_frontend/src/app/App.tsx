@@ -10,6 +10,7 @@ import { Shell } from "./Shell";
 
 const PAGES: [path: string, page: ComponentType, needs?: keyof May][] = [
   ["/flows/", lazy(() => import("../flows/FlowsPage"))],
+  ["/flows/:id/", lazy(() => import("./EditorRoute"))],
   ["/flows/:id/start/", lazy(() => import("../flows/StartPage"))],
   ["/runs/", lazy(() => import("../runs/RunsPage"))],
   ["/runs/:id/", lazy(() => import("../runs/RunPage"))],

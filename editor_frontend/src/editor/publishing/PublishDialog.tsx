@@ -16,7 +16,7 @@ import { Consequences } from "./Consequences";
 interface Props {
   flowId: string;
   version: number;
-  faults: Fault[];
+  faults: Pick<Fault, "severity" | "step" | "message">[];
   onClose: () => void;
   onPublished: () => void;
 }
@@ -37,7 +37,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   const faults = refused.length ? refused : known;
   const errors = faults.filter((fault) => fault.severity === "error");
   const flow = definition && readFlow(definition);
-  const inWords = ({ step, message }: Fault) => {
+  const inWords = ({ step, message }: Props["faults"][number]) => {
     const label = step ? stepLabel(flow || undefined, step) : "";
     return message.includes(label) ? message : `${label}: ${message}`;
   };
