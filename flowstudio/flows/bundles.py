@@ -7,7 +7,7 @@ from pydantic import Field
 from flowstudio.flows.limits import MAX_FLOWS_PER_IMPORT
 from flowstudio.flows.outline import id_of
 from flowstudio.flows.saved_tests import NewTest
-from flowstudio.language.values import Json, JsonObject
+from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.bodies import Body, parse
 from flowstudio.web.problems import Problem
 
@@ -31,7 +31,7 @@ def read_bundle(data: Json) -> dict[str, BundledFlow]:
         raise Problem(422, "This file is neither a Flowstudio export nor a flow.")
     if "flowstudioExport" not in data:
         return {id_of(data): BundledFlow(definition=data)}
-    if data["flowstudioExport"] != EXPORT_FORMAT:
+    if is_number(data["flowstudioExport"]) and data["flowstudioExport"] > EXPORT_FORMAT:
         raise Problem(422, "This file is from a newer Flowstudio. Update this one to import it.")
     listed = parse(Bundle, data).flows
     flows = {id_of(one.definition): one for one in listed}

@@ -1,27 +1,45 @@
 """Runs a draft on scripted results, within limits, so that a flow that goes round cannot hog the server."""
 
+from dataclasses import replace
+
 from flowstudio.engine.simulate import Simulation, TooLongError, simulate
 from flowstudio.flows.catalog import called_by_draft
-from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS
-from flowstudio.language.values import Json
+from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
+from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.values import Json, measure
 from flowstudio.tools.registry import signatures
 
 
 class DryRuns:
-    """The dry runs of one request. They share one allowance of events, and raise TooLongError past it."""
+    """The dry runs of one request. They share one allowance, and raise TooLongError past it."""
 
     def __init__(self, workspace_id: int, definition: Json) -> None:
         self._definition = definition
         self._flows = called_by_draft(workspace_id, definition)
-        self._events_left = MAX_DRY_RUN_EVENTS
+        self._tools = {name: self._metered(tool) for name, tool in signatures().items()}
+        self._events_left, self._size_left = MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
 
     def run(self, input: Json, outcomes: Json, expect: Json) -> Simulation:
         allowed, self._events_left = self._events_left, 0
         if allowed <= 0:
-            raise TooLongError(
-                f"It was not run: the tests before it took over {MAX_DRY_RUN_EVENTS:,} events."
-            )
+            raise TooLongError("It was not run: the tests before it took too long.")
         scenario = {"flow": self._definition, "input": input, "outcomes": outcomes, "expect": expect}
-        simulation = simulate(scenario, signatures(), flows=self._flows, max_events=allowed)
+        simulation = simulate(scenario, self._tools, flows=self._flows, max_events=allowed)
         self._events_left = allowed - len(simulation.events)
         return simulation
+
+    def _metered(self, tool: ToolSignature) -> ToolSignature:
+        """Events keep every result, so a text that grows in a cycle fills memory long before their limit."""
+        pure = tool.pure
+        if pure is None:
+            return tool
+
+        def metered(given: Json) -> Json:
+            result = pure(given)
+            self._size_left -= measure(result)
+            if self._size_left < 0:
+                made = f"{MAX_DRY_RUN_SIZE // 1_000_000} MB"
+                raise TooLongError(f"The test was stopped after {made} of results. Does the flow go round?")
+            return result
+
+        return replace(tool, pure=metered)

@@ -17,7 +17,7 @@ def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str
     if result["status"] == "invalid" and expect.get("status") != "invalid":
         return [f"It could not start: {one['message']}" for one in result["faults"][:_MAX_SENTENCES]]
     differing = [key for key, wanted in expect.items() if not same(wanted, result.get(key))]
-    sentences = []
+    sentences: list[str] = []
     if "effects" in differing:
         sentences += _effect_changes(expect["effects"], result["effects"], labels)
     if {"status", "outcome", "errorKind"}.intersection(differing):

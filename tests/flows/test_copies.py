@@ -128,6 +128,7 @@ def test_a_file_that_cannot_be_imported_names_the_cause_and_adds_nothing(exporte
         (exported.decode().encode("cp1252"), "UTF-8"),
         ({"id": "other", "nodes": []}, "neither"),
         (bundle | {"flowstudioExport": 2}, "newer"),
+        (bundle | {"flowstudioExport": "1"}, "“flowstudioExport” must be 1"),
         (bundle | {"flows": bundle["flows"] * 2}, "same id"),
         (bundle | {"flows": [*bundle["flows"], bad_test]}, "outcomes"),
     ]:

@@ -71,6 +71,14 @@ def test_a_huge_budget_cannot_hog_the_server(author, monkeypatch):
     assert "not run" in second["mismatches"][0]
 
 
+def test_a_text_that_grows_in_a_cycle_cannot_fill_the_memory(author):
+    growing = ENDLESS | {
+        "steps": [ENDLESS["steps"][0] | {"input": "{{$.log}}" + "x" * 1_000, "assignTo": "log"}]
+    }
+    refused = author.post("simulate/", {"definition": growing})
+    assert (refused.status_code, "64 MB of results" in refused.json()["detail"]) == (422, True)
+
+
 def test_saved_tests_run_on_each_save(author):
     create(author, expense())
     test = author.post("flows/expense/tests/", LARGE | {"expect": {"outcome": "refused"}}).json()
