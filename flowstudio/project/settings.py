@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from flowstudio.project import databases
@@ -90,6 +91,7 @@ EDITOR_DIR = Path(os.environ.get("FLOWSTUDIO_EDITOR_DIR") or ASSETS_DIR / "edito
 # A build folder named by a developer changes while the server runs.
 WHITENOISE_AUTOREFRESH = bool(os.environ.get("FLOWSTUDIO_EDITOR_DIR"))
 MEDIA_ROOT = DATA_DIR / "files"
+STORAGES = {**global_settings.STORAGES, "default": {"BACKEND": "flowstudio.files.storage.SyncedStorage"}}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

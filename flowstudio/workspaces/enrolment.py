@@ -56,6 +56,7 @@ def _extend(person: User, wanted: Enrolment) -> User:
         )
     change = PersonChange(
         roles=[*person.roles, *wanted.roles],
+        active=True,
         groups=[*person.group_names, *(wanted.groups or [])],
         email=person.email if wanted.email is None else wanted.email,
         # Setting the same password again would log the person out everywhere.

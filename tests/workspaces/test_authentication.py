@@ -139,3 +139,14 @@ def test_the_first_admin_link_works_once(db, client):
 def test_a_bad_sign_up_is_explained_and_does_not_use_up_the_link(db, client, bad):
     assert 'aria-invalid="true"' in client.post(first_admin.sign_up_path(), ADMIN | bad).text
     assert not User.objects.exists()
+
+
+@pytest.mark.parametrize(("headers", "accepted"), ORIGINS)
+def test_the_login_form_works_behind_a_proxy(logged_in, headers, accepted):
+    form = {
+        "username": "admin",
+        "password": PASSWORD,
+        "csrfmiddlewaretoken": logged_in.cookies["csrftoken"].value,
+    }
+
+    assert logged_in.post(LOGIN, form, headers=headers).status_code == (302 if accepted else 403)

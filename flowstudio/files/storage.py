@@ -1,0 +1,28 @@
+import os
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.files.storage import FileSystemStorage
+
+
+class SyncedStorage(FileSystemStorage):
+    """Waits for the disk, as the database does, so that a power cut cannot leave a row without its file."""
+
+    def save(self, name: str | None, content: IO[Any], max_length: int | None = None) -> str:
+        saved = super().save(name, content, max_length)
+        path = Path(self.path(saved))
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+        if os.name == "posix":
+            # The folders above it may be new as well.
+            for folder in path.parents[: len(Path(saved).parts)]:
+                _sync_folder(folder)
+        return saved
+
+
+def _sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
