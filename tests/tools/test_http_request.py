@@ -113,6 +113,11 @@ def test_a_refusal_fails_the_step_and_only_a_gateway_leaves_doubt(service, failu
     assert "hush" not in error.message
 
 
+def test_an_error_page_is_not_quoted(service, failure):
+    error = failure(url=service.on("/", 404, b"\n<!DOCTYPE html><html><head>"))
+    assert error.message == "127.0.0.1 answered 404 Not Found."
+
+
 def hang_up(handler):
     handler.close_connection = True
 

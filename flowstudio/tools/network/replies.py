@@ -45,6 +45,8 @@ async def read_excerpt(reply: httpx.Response) -> str:
     except (UnreadableReplyError, httpx.TransportError):
         return ""
     line = " ".join(text[: _EXCERPT_LENGTH * 10].replace("\0", " ").split())
+    if line.lower().startswith(("<!", "<html")):  # an error page starts with markup, not with a reason
+        return ""
     return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH] + "…"
 
 
