@@ -23,8 +23,14 @@ export default defineConfig({
     // Django writes the page, and finds the hashed names here. Packaging would drop a dot folder.
     manifest: "manifest.json",
     assetsInlineLimit: 0,
+    // For older browsers light-dark() is rewritten into variables that nothing here sets.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     reportCompressedSize: false,
-    rolldownOptions: { input: "src/main.tsx" },
+    rolldownOptions: {
+      input: "src/main.tsx",
+      // Libraries carry directives for tools that are not used here.
+      onLog: (level, log, show) => log.code !== "MODULE_LEVEL_DIRECTIVE" && show(level, log),
+    },
   },
   test: { include: ["src/**/*.test.ts"] },
 });

@@ -2,7 +2,7 @@ import { ActionIcon, useComputedColorScheme } from "@mantine/core";
 import { Background, MiniMap, type Node, Panel, ReactFlow, ReactFlowProvider, useReactFlow } from "@xyflow/react";
 import "@xyflow/react/dist/base.css";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactNode, useMemo, useRef, useState } from "react";
+import { useMemo, useRef, useState } from "react";
 import { drawFlow } from "../flow/layout/drawing";
 import type { Flow } from "../flow/model";
 import { MIN_ZOOM, useCamera } from "./camera";
@@ -19,7 +19,6 @@ export interface CanvasProps extends Dressing {
   onPick: Gestures["onPick"];
   onClear: () => void;
   editing?: Editing;
-  children?: ReactNode;
 }
 
 const NODE_TYPES = { step: StepNode, wire: WireNode, caption: CaptionNode };
@@ -125,7 +124,6 @@ function Surface(props: CanvasProps) {
               ariaLabel="Overview of the flow"
             />
           )}
-          {props.children && <Panel position="top-left">{props.children}</Panel>}
         </ReactFlow>
       </GesturesContext>
     </div>

@@ -59,6 +59,14 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
   const hung = new Map<T, { node: T; x: number; y: number }>();
   const trails: Trail<T>[] = [];
   const backwards: Trail<T>[] = [];
+  const isEnding = (vertex: Vertex<T> | undefined) => vertex?.targets.length === 0 && !graph.isJoin(vertex);
+
+  // On a left arm, endings go to the left: between two arms they would look as if they led on to the join.
+  const onLeftArm = new Set<Vertex<T>>();
+  for (const vertex of graph.order) {
+    const [first, ...others] = vertex.targets.filter((target) => target && !isEnding(target));
+    if (first && !graph.isJoin(first) && (others.length > 0 || onLeftArm.has(vertex))) onLeftArm.add(first);
+  }
 
   function hang(block: Block<T>, node: T, child: Vertex<T>, x: number, y: number) {
     const inner = blocks.get(child) as Block<T>;
@@ -73,7 +81,9 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
     const isFork = vertex.targets.length > 1 || node.labels.some(Boolean);
     const row = node.height + (isFork ? LABELLED_GAP : PLAIN_GAP);
     const placed: Band[] = [];
-    const columns = [...vertex.targets, ...(vertex === entry ? graph.strays : [])].map((target, exit) => {
+    const targets = [...[...vertex.targets, ...(vertex === entry ? graph.strays : [])].entries()];
+    if (onLeftArm.has(vertex)) targets.sort(([, a], [, b]) => Number(isEnding(b)) - Number(isEnding(a)));
+    const columns = targets.map(([exit, target]) => {
       const isBack = target !== undefined && graph.goesBack(vertex, target);
       const child = target && !isBack && !graph.isJoin(target) ? blocks.get(target) : undefined;
       const isLane = target !== undefined && !isBack && !child;
@@ -100,7 +110,7 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
     const middle = ((onward[0]?.x ?? 0) + (onward.at(-1)?.x ?? 0)) / 2;
     const block: Block<T> = {
       bands: [strip(0, node.width, 0, node.height)],
-      bottom: columns.length ? row : node.height,
+      bottom: columns.length ? row : node.height + BEND,
       lanes: [],
     };
     for (const { target, exit, isBack, isLane, child, ...column } of columns) {

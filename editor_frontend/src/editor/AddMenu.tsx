@@ -1,0 +1,147 @@
+import { Combobox, FocusTrap, Group, Paper, Portal, ScrollArea, Text, ThemeIcon, useCombobox } from "@mantine/core";
+import { useClickOutside } from "@mantine/hooks";
+import { ClipboardPaste } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
+import { KindIcon } from "../canvas/KindIcon";
+import { KIND_LOOKS } from "../canvas/kinds";
+import { newStep } from "../flow/blank";
+import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
+import { useTools } from "./catalog";
+import classes from "./editor.module.css";
+import type { Commands } from "./useCommands";
+
+export interface Adding {
+  links: Spot[];
+  anchor: HTMLElement;
+}
+
+interface Entry {
+  kind?: Kind;
+  title: string;
+  about: string;
+  choose: () => void;
+}
+
+const [WIDTH, HEIGHT, EDGE] = [340, 600, 12];
+const ORDER: Kind[] = [
+  "checkpoint",
+  "branch",
+  "tool",
+  "wait",
+  "map",
+  "loop",
+  "parallel",
+  "subflow",
+  "agent",
+  "team",
+  "done",
+];
+
+export function AddMenu({ links, anchor, commands, onClose }: Adding & { commands: Commands; onClose: () => void }) {
+  const [search, setSearch] = useState("");
+  const combobox = useCombobox({ opened: true });
+  const tools = useTools();
+  const ref = useClickOutside<HTMLDivElement>(onClose);
+  const [place] = useState(() => {
+    const { left, right, top } = anchor.getBoundingClientRect();
+    const beside = right + EDGE + WIDTH < innerWidth ? right + EDGE : left - EDGE - WIDTH;
+    return {
+      left: Math.max(EDGE, beside),
+      top: Math.max(EDGE, Math.min(top - 60, innerHeight - HEIGHT - EDGE)),
+      width: WIDTH,
+    };
+  });
+
+  const words = search.trim().toLowerCase();
+  const pasting = commands.pasting(links);
+  const kinds = ORDER.map((kind) => ({
+    kind,
+    title: KIND_TITLES[kind],
+    about: KIND_LOOKS[kind].about,
+    choose: () => commands.insert(links, newStep(kind)),
+  }));
+  const named = (words ? tools : []).map(({ name, title, description }): Entry => {
+    return {
+      kind: "tool",
+      title,
+      about: description,
+      choose: () => commands.insert(links, newStep("tool", { tool: name, label: title })),
+    };
+  });
+  const all: Entry[] = [
+    ...(pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
+    ...kinds,
+    ...named,
+  ];
+  const has = (text: string) => text.toLowerCase().includes(words);
+  const entries = [...new Set([...all.filter(({ title }) => has(title)), ...all.filter(({ about }) => has(about))])];
+  const selectFirst = useEffectEvent(() => combobox.selectFirstOption());
+  useEffect(() => void selectFirst(), [words]);
+
+  return (
+    <Portal>
+      <FocusTrap>
+        <Paper
+          ref={ref}
+          role="dialog"
+          aria-label="Add a step"
+          className={classes.menu}
+          style={place}
+          withBorder
+          shadow="lg"
+          onKeyDown={(event) => {
+            if (event.key !== "Escape") return;
+            onClose();
+            anchor.focus();
+          }}
+        >
+          <Combobox store={combobox}>
+            <Combobox.Search
+              data-autofocus
+              aria-label="Find a kind of step"
+              placeholder="What should happen here?"
+              value={search}
+              onChange={(event) => setSearch(event.currentTarget.value)}
+            />
+            <ScrollArea.Autosize mah={`min(${HEIGHT - 40}px, 100dvh - 80px)`} scrollbars="y">
+              <Combobox.Options aria-label="Kinds of step">
+                {entries.map(({ kind, title, about, choose }) => (
+                  <Combobox.Option
+                    key={title}
+                    value={title}
+                    aria-label={title}
+                    aria-description={about}
+                    className={classes.option}
+                    onClick={() => {
+                      onClose();
+                      choose();
+                    }}
+                  >
+                    <Group gap="xs" wrap="nowrap">
+                      {kind ? (
+                        <KindIcon kind={kind} size={32} />
+                      ) : (
+                        <ThemeIcon size={32} variant="default">
+                          <ClipboardPaste size={16} />
+                        </ThemeIcon>
+                      )}
+                      <div>
+                        <Text size="sm" fw={600} lh={1.35}>
+                          {title}
+                        </Text>
+                        <Text size="xs" c="dimmed" lineClamp={2}>
+                          {about}
+                        </Text>
+                      </div>
+                    </Group>
+                  </Combobox.Option>
+                ))}
+                {entries.length === 0 && <Combobox.Empty>No step does that</Combobox.Empty>}
+              </Combobox.Options>
+            </ScrollArea.Autosize>
+          </Combobox>
+        </Paper>
+      </FocusTrap>
+    </Portal>
+  );
+}

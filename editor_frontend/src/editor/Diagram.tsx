@@ -1,0 +1,123 @@
+import { SegmentedControl, Select } from "@mantine/core";
+import { Search } from "lucide-react";
+import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { Canvas } from "../canvas/Canvas";
+import type { Editing } from "../canvas/gestures";
+import { type Dressing, START, type Trouble } from "../canvas/scene";
+import { canMove } from "../flow/clips";
+import { canLink } from "../flow/edits";
+import { titleIn } from "../flow/labels";
+import { everyStep } from "../flow/places";
+import { shownAs } from "../flow/questions";
+import { summaryOf } from "../flow/summaries";
+import { useTools } from "./catalog";
+import { useEditor } from "./context";
+import classes from "./editor.module.css";
+import { focusStep, onDiagramKey } from "./keyboard";
+import { Outline } from "./Outline";
+import type { Commands } from "./useCommands";
+import { type Navigation, belongsToStart } from "./useNavigation";
+
+function StepSearch() {
+  const { flow, select } = useEditor();
+  const [search, setSearch] = useState("");
+  const words = search.trim().toLowerCase();
+  const found = (words ? everyStep(flow) : []).filter(
+    (step) =>
+      shownAs(flow, step.name) === step.name &&
+      `${titleIn(flow, step)} ${summaryOf(flow, step)}`.toLowerCase().includes(words),
+  );
+  return (
+    <Select
+      aria-label="Find a step"
+      placeholder="Find a step"
+      size="xs"
+      w={170}
+      leftSection={<Search size={14} />}
+      rightSection={<></>}
+      searchable
+      selectFirstOptionOnChange
+      comboboxProps={{ width: 260, position: "bottom-start" }}
+      value={null}
+      searchValue={search}
+      onSearchChange={setSearch}
+      filter={({ options }) => options}
+      nothingFoundMessage={words && "No such step"}
+      data={found.slice(0, 30).map((step) => ({ value: step.name, label: titleIn(flow, step) }))}
+      onChange={(name) => {
+        if (name === null) return;
+        select([name]);
+        focusStep(name);
+      }}
+    />
+  );
+}
+
+interface Props extends Pick<Dressing, "marks" | "route"> {
+  navigation: Navigation;
+  commands: Commands;
+}
+
+/** The flow being edited, as a diagram or as an outline. */
+export function Diagram({ navigation, commands, marks, route }: Props) {
+  const { flow, readOnly, problems, apply, addAt } = useEditor();
+  const [view, setView] = useState("Diagram");
+  const tools = useTools();
+  const toolTitle = useCallback((name: string) => tools.find((tool) => tool.name === name)?.title, [tools]);
+  const troubles = useMemo(() => {
+    const found = new Map<string, Trouble>();
+    for (const { spot, severity } of problems.filter((one) => one.spot.step !== null || belongsToStart(one.spot))) {
+      const name = spot.step === null ? START : shownAs(flow, spot.step);
+      const earlier = found.get(name);
+      found.set(name, { severity: earlier?.severity ?? severity, count: (earlier?.count ?? 0) + 1 });
+    }
+    return found;
+  }, [flow, problems]);
+
+  // Every node reads these, so they must not change with each edit.
+  const latest = useRef(flow);
+  useLayoutEffect(() => {
+    latest.current = flow;
+  });
+  const editing = useMemo<Editing>(
+    () => ({
+      onAdd: addAt,
+      canMove: (step, link) => canMove(latest.current, step, link),
+      onMove: (step, link) => apply([{ type: "move", step, link }]),
+      canLink: (link, target) => canLink(latest.current, link, target),
+      onLink: (link, target) => apply([{ type: "link", link, target }]),
+    }),
+    [addAt, apply],
+  );
+
+  const isEditing = navigation.panel === "step";
+  const live = Object.entries(marks ?? {}).findLast(
+    ([, mark]) => mark.state === "waiting" || mark.state === "failed",
+  )?.[0];
+  return (
+    <div
+      className={classes.diagram}
+      tabIndex={-1}
+      onKeyDown={(event) => onDiagramKey(event, flow, navigation, readOnly ? undefined : commands)}
+    >
+      <div className={classes.tools}>
+        <SegmentedControl aria-label="View" size="xs" data={["Diagram", "Outline"]} value={view} onChange={setView} />
+        <StepSearch />
+      </div>
+      {view === "Outline" ? (
+        <Outline navigation={navigation} toolTitle={toolTitle} />
+      ) : (
+        <Canvas
+          {...{ flow, marks, route, troubles, toolTitle }}
+          selected={isEditing ? navigation.selected : NONE}
+          focus={isEditing ? navigation.selected.at(-1) : live}
+          editing={readOnly ? undefined : editing}
+          onPick={navigation.pick}
+          onClear={() => isEditing && navigation.select(navigation.selected.slice(-1))}
+        />
+      )}
+    </div>
+  );
+}
+
+const NONE: string[] = [];

@@ -1,0 +1,106 @@
+import { Alert, Group, Stack, Text, ThemeIcon, Title } from "@mantine/core";
+import { Copy, Layers, Move, Settings2, Trash2 } from "lucide-react";
+import { useEffect, useRef } from "react";
+import { KindIcon } from "../canvas/KindIcon";
+import { KIND_TITLES, type Spot } from "../flow/model";
+import { findStep } from "../flow/places";
+import { shownAs } from "../flow/questions";
+import { useEditor } from "./context";
+import classes from "./editor.module.css";
+import { SettingsForm, StartForm } from "./forms/flowForms";
+import { StepForm } from "./forms/StepForm";
+import { focusStep } from "./keyboard";
+import { RowButton } from "./settings/Frame";
+import type { Commands } from "./useCommands";
+import type { Navigation } from "./useNavigation";
+
+const CONTROLS = "input:not([type=hidden]), textarea, select, button, [contenteditable=true]";
+
+/** Focuses the setting at a spot, or else the nearest one around it. */
+function focusSetting(form: HTMLElement, { keys }: Spot) {
+  const holders = keys.map((_, cut) =>
+    form.querySelector<HTMLElement>(`[data-at="${CSS.escape(keys.slice(0, keys.length - cut).join("/"))}"]`),
+  );
+  const holder = holders.find(Boolean) ?? form;
+  for (let fold = holder.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
+    fold.open = true;
+  const control = holder.matches(CONTROLS)
+    ? holder
+    : holder.querySelector<HTMLElement>(CONTROLS.replace("button", "button:not([title])"));
+  control?.focus();
+  if (control instanceof HTMLInputElement) control.select();
+}
+
+export function Inspector({ navigation, commands }: { navigation: Navigation; commands: Commands }) {
+  const { flow, readOnly, problems } = useEditor();
+  const { selected, panel, wanted } = navigation;
+  const form = useRef<HTMLFieldSetElement>(null);
+  useEffect(() => {
+    if (wanted && form.current) focusSetting(form.current, wanted);
+  }, [wanted]);
+
+  const steps = panel === "settings" ? [] : selected.flatMap((name) => findStep(flow, name) ?? []);
+  const step = steps.length === 1 ? steps[0] : undefined;
+  const title = step
+    ? KIND_TITLES[step.kind]
+    : steps.length
+      ? `${steps.length} steps`
+      : panel === "settings"
+        ? "Flow settings"
+        : "Start";
+  const general = problems.filter(
+    ({ spot }) =>
+      step &&
+      spot.step !== null &&
+      shownAs(flow, spot.step) === step.name &&
+      (spot.keys.length === 0 || spot.step !== step.name),
+  );
+  const OtherIcon = steps.length ? Layers : Settings2;
+  return (
+    <section
+      aria-label="Details"
+      onKeyDown={(event) =>
+        event.key === "Escape" &&
+        !event.defaultPrevented &&
+        event.currentTarget.contains(event.target as Node) &&
+        focusStep(selected.at(-1) ?? "")
+      }
+    >
+      <Group gap="xs" wrap="nowrap" className={classes.panelHead}>
+        {step || title === "Start" ? (
+          <KindIcon kind={step?.kind ?? "start"} size={30} />
+        ) : (
+          <ThemeIcon size={30} variant="light" color="gray">
+            <OtherIcon size={16} />
+          </ThemeIcon>
+        )}
+        <Title order={2} fz="md" flex={1}>
+          {title}
+        </Title>
+        {steps.length > 0 && !readOnly && (
+          <Group gap={2} mt={-4}>
+            {step && <RowButton icon={Move} label="Move" onClick={() => commands.pickUp()} />}
+            <RowButton icon={Copy} label="Copy" onClick={() => commands.copy()} />
+            <RowButton icon={Trash2} label="Delete" onClick={() => commands.remove()} />
+          </Group>
+        )}
+      </Group>
+      <fieldset ref={form} className={classes.form} disabled={readOnly}>
+        <Stack gap="sm">
+          {general.map(({ message, severity }, index) => (
+            <Alert key={index} color={severity === "error" ? "red" : "yellow"} p="xs" role="note">
+              {message}
+            </Alert>
+          ))}
+          {step && <StepForm key={step.name} step={step} />}
+          {steps.length > 1 && (
+            <Text size="sm" c="dimmed">
+              Copy or delete them together. Hold Shift and click a step to add it, or to take it out.
+            </Text>
+          )}
+          {steps.length === 0 && (panel === "settings" ? <SettingsForm /> : <StartForm />)}
+        </Stack>
+      </fieldset>
+    </section>
+  );
+}

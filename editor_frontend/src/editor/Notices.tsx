@@ -1,0 +1,43 @@
+import { Button, Text } from "@mantine/core";
+import classes from "./editor.module.css";
+import type { Base } from "./saving/drafts";
+import type { DraftState } from "./saving/useDraft";
+
+interface Props {
+  draft: DraftState;
+  newest: Base;
+  /** What could not be read of the newest version. */
+  repairs: string[];
+}
+
+const MOST_LISTED = 5;
+
+export function Notices({ draft, newest, repairs }: Props) {
+  const { base, isDirty } = draft;
+  const isBehind = newest.version > base.version;
+  const openNewest = () =>
+    isBehind ? draft.rebase(newest, newest.flow) : draft.apply([{ type: "replace", flow: base.flow }]);
+  const unsaved = draft.wasRestored ? "Your unsaved changes from last time are back. " : "";
+  const behind = isBehind
+    ? `Version ${newest.version} has been saved since.${isDirty ? " When you save, you can keep both." : ""}`
+    : "";
+  return (
+    <>
+      {(unsaved || behind) && (
+        <div className={classes.notice} role="note">
+          <Text size="sm">{unsaved + behind}</Text>
+          <Button variant="default" size="compact-xs" onClick={openNewest}>
+            {isDirty ? "Discard my changes" : `Open version ${newest.version}`}
+          </Button>
+        </div>
+      )}
+      {repairs.length > 0 && base.version === newest.version && (
+        <Text size="sm" className={classes.notice} role="note">
+          {repairs.slice(0, MOST_LISTED).join(" ")}{" "}
+          {repairs.length > MOST_LISTED && `And ${repairs.length - MOST_LISTED} more. `}
+          Version {base.version} itself stays as it was saved.
+        </Text>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Button, Text, UnstyledButton } from "@mantine/core";
+import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
+import { useState } from "react";
+import { titleIn } from "../flow/labels";
+import { findStep } from "../flow/places";
+import { shownAs } from "../flow/questions";
+import { limitIsAutomatic } from "../flow/stepLimit";
+import { plural, showDuration, showList } from "../ui/format";
+import { useFirst } from "../ui/useFirst";
+import type { Bounds } from "./checking";
+import { useEditor } from "./context";
+import classes from "./editor.module.css";
+import { belongsToStart } from "./useNavigation";
+
+function worstCaseWords({ steps, humanAnswers, modelCalls, waitingMs }: Bounds): string {
+  if (steps === null) return "Can go round more than once, up to its step limit";
+  const parts = [
+    plural(steps, "step"),
+    humanAnswers && plural(humanAnswers, "person’s answer", "answers from people"),
+    modelCalls && plural(modelCalls, "AI call"),
+    waitingMs && `${showDuration(waitingMs)} of waiting`,
+  ];
+  return `At most ${showList(parts.filter((part) => typeof part === "string"))}`;
+}
+
+function ProblemList() {
+  const { flow, problems, goTo } = useEditor();
+  const [first, more] = useFirst(problems, 50);
+  return (
+    <section className={classes.problems} aria-label="Problems">
+      <ul className="plain-list">
+        {first.map(({ spot, severity, message }, index) => {
+          const step = spot.step === null ? undefined : findStep(flow, shownAs(flow, spot.step));
+          const Icon = severity === "error" ? CircleAlert : TriangleAlert;
+          return (
+            <li key={index}>
+              <UnstyledButton className={classes.problem} data-severity={severity} onClick={() => goTo(spot)}>
+                <Icon size={16} role="img" aria-label={severity === "error" ? "Must be fixed" : "Worth a look"} />
+                <span>
+                  <b>{step ? titleIn(flow, step) : belongsToStart(spot) ? "Start" : "Settings"}</b> {message}
+                </span>
+              </UnstyledButton>
+            </li>
+          );
+        })}
+      </ul>
+      {more}
+    </section>
+  );
+}
+
+export function StatusBar({ error, isCurrent }: { error: Error | null; isCurrent: boolean }) {
+  const { flow, problems, bounds, goTo } = useEditor();
+  const [isOpen, setOpen] = useState(false);
+  const hasErrors = problems.some((problem) => problem.severity === "error");
+  const [Icon, color] = hasErrors
+    ? [CircleAlert, "red"]
+    : problems.length
+      ? [TriangleAlert, "yellow"]
+      : [CircleCheck, "green"];
+  const limit = Number(flow.budget?.maxSteps);
+  const isTight = !limitIsAutomatic(flow) && limit < (bounds?.steps ?? 0);
+  return (
+    <>
+      {isOpen && problems.length > 0 && <ProblemList />}
+      <div className={classes.status} aria-busy={!isCurrent && !error}>
+        {(problems.length > 0 || bounds) && (
+          <Button
+            variant={problems.length ? "light" : "subtle"}
+            color={color}
+            size="compact-sm"
+            leftSection={<Icon size={15} />}
+            aria-expanded={isOpen && problems.length > 0}
+            onClick={() => setOpen(!isOpen)}
+          >
+            <span aria-live="polite">{problems.length ? plural(problems.length, "problem") : "No problems"}</span>
+          </Button>
+        )}
+        {isTight && (
+          <Button
+            variant="light"
+            color="yellow"
+            size="compact-sm"
+            onClick={() => goTo({ step: null, keys: ["budget", "maxSteps"] })}
+          >
+            A run may be stopped at {plural(limit, "step")}
+          </Button>
+        )}
+        <Text size="xs" c={error ? "red" : "dimmed"} ml="auto">
+          {error ? `Not checked. ${error.message}` : bounds && worstCaseWords(bounds)}
+        </Text>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,160 @@
+import { useHotkeys } from "@mantine/hooks";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { Suspense, lazy, useCallback, useMemo, useState } from "react";
+import type { Json, JsonObject } from "../api/json";
+import { useMay, useMe } from "../api/people";
+import type { FlowDetail } from "../api/schema";
+import { FlowCanvas } from "../canvas/FlowCanvas";
+import type { Dressing } from "../canvas/scene";
+import type { Spot } from "../flow/model";
+import { openFlow, readFlow, writeFlow } from "../flow/reading";
+import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
+import { notifyDone } from "../ui/notify";
+import { Loading } from "../ui/States";
+import { useTitle } from "../ui/title";
+import { AddMenu, type Adding } from "./AddMenu";
+import { latestStateQuery } from "./catalog";
+import { useChecking } from "./checking";
+import { EditorContext } from "./context";
+import { Diagram } from "./Diagram";
+import classes from "./editor.module.css";
+import { Header } from "./Header";
+import { Inspector } from "./Inspector";
+import { Notices } from "./Notices";
+import { DraftStore } from "./saving/drafts";
+import { MergeDialog } from "./saving/MergeDialog";
+import { useDraft } from "./saving/useDraft";
+import { useSaving } from "./saving/useSaving";
+import { StatusBar } from "./StatusBar";
+import { useCommands } from "./useCommands";
+import { type Panel, useNavigation } from "./useNavigation";
+
+const TestPanel = lazy(async () => ({ default: (await import("./testing/TestPanel")).TestPanel }));
+const VersionsPanel = lazy(async () => ({ default: (await import("./versions/VersionsPanel")).VersionsPanel }));
+const PublishDialog = lazy(async () => ({ default: (await import("./publishing/PublishDialog")).PublishDialog }));
+
+export function Workbench({ detail }: { detail: FlowDetail }) {
+  const flowId = detail.id;
+  const client = useQueryClient();
+  const readOnly = !useMay().author;
+  const user = useMe().name;
+  const { repairs, ...newest } = useMemo(
+    () => ({ version: detail.newestVersion, ...openFlow(detail.definition) }),
+    [detail],
+  );
+  const [store] = useState(() => (readOnly ? undefined : new DraftStore(user, flowId)));
+  const draft = useDraft(newest, store);
+  const { flow, apply, base } = draft;
+  useTitle(flow.name ?? detail.name);
+
+  const navigation = useNavigation(flow);
+  const { panel, goTo, select } = navigation;
+  const commands = useCommands(draft, navigation);
+  const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
+  const [adding, setAdding] = useState<Adding>();
+  const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);
+
+  const [publishing, setPublishing] = useState<number>();
+  const { save, isSaving, clash, dismissClash } = useSaving(flowId, draft, setPublishing);
+  const needsSaving = draft.isDirty || repairs.length > 0;
+  const onSave = (note?: string) => (needsSaving || note ? save({ note }) : notifyDone("Everything is saved already."));
+  const onPublish = () => (needsSaving ? save({ thenPublish: true }) : setPublishing(base.version));
+  useHotkeys(
+    readOnly || publishing || clash
+      ? []
+      : [
+          ["mod+S", () => onSave()],
+          ["mod+Z", () => draft.undo?.()],
+          ["mod+shift+Z", () => draft.redo?.()],
+          ["mod+Y", () => draft.redo?.()],
+        ],
+    [],
+    true,
+  );
+
+  // A test stays where it is while its author goes to mend a step.
+  const [isTesting, setTesting] = useState(false);
+  const [trail, setTrail] = useState<Pick<Dressing, "marks" | "route"> | null>(null);
+  const [comparison, setComparison] = useState<(Pick<Dressing, "marks"> & { definition: Json }) | null>(null);
+  const [tested, setTested] = useState<JsonObject>();
+  const latestState = useQuery(latestStateQuery(flowId)).data;
+  const sample = tested ?? latestState ?? undefined;
+  const definition = useMemo(
+    () => writeFlow(bounds && limitIsAutomatic(flow) && draft.isDirty ? withProposedLimit(flow, bounds.steps) : flow),
+    [flow, bounds, draft.isDirty],
+  );
+  const openPanel = (next: Panel) => {
+    if (next === "test" || panel === "test") setTesting(next === "test");
+    navigation.setPanel(next);
+  };
+  const restore = (old: Json, version: number) => {
+    const restored = readFlow(old);
+    apply([{ type: "replace", flow: restored }]);
+    save({ flow: restored, note: `Restored version ${version}` });
+  };
+
+  const editor = useMemo(
+    () => ({ flow, saved: base.flow, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample }),
+    [flow, base, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample],
+  );
+  return (
+    <EditorContext value={editor}>
+      <div className={classes.workbench}>
+        <Header {...{ detail, draft, readOnly, panel, isSaving, onSave, onPublish }} onPanel={openPanel} />
+        <Notices {...{ draft, newest, repairs }} />
+        <div className={classes.columns}>
+          <div className={classes.middle}>
+            {comparison && panel === "versions" ? (
+              <div className={classes.diagram}>
+                <FlowCanvas {...comparison} />
+              </div>
+            ) : (
+              <Diagram {...{ navigation, commands }} {...(isTesting && trail)} />
+            )}
+            <StatusBar {...{ error, isCurrent }} />
+          </div>
+          <div className={classes.panel}>
+            {(panel === "step" || panel === "settings") && <Inspector {...{ navigation, commands }} />}
+            <Suspense fallback={<Loading />}>
+              {isTesting && (
+                <div hidden={panel !== "test"}>
+                  <TestPanel {...{ flowId, definition, readOnly }} onShow={setTrail} onSample={setTested} />
+                </div>
+              )}
+              {panel === "versions" && (
+                <VersionsPanel {...{ flowId, definition, readOnly }} onShow={setComparison} onRestore={restore} />
+              )}
+            </Suspense>
+          </div>
+        </div>
+      </div>
+      {adding && <AddMenu {...adding} commands={commands} onClose={() => setAdding(undefined)} />}
+      {clash && (
+        <MergeDialog
+          base={base.flow}
+          clash={clash}
+          onClose={dismissClash}
+          onMerge={(merged, theirs) => {
+            const { version } = clash.theirs;
+            draft.rebase({ version, flow: theirs }, merged);
+            save({ ...clash.request, flow: merged, baseVersion: version });
+          }}
+        />
+      )}
+      <Suspense>
+        {publishing && (
+          <PublishDialog
+            flowId={flowId}
+            version={publishing}
+            faults={problems.map(({ spot, ...problem }) => ({ ...problem, step: spot.step }))}
+            onClose={() => setPublishing(undefined)}
+            onPublished={() => {
+              setPublishing(undefined);
+              for (const queryKey of [["flow", flowId], ["flows"]]) void client.invalidateQueries({ queryKey });
+            }}
+          />
+        )}
+      </Suspense>
+    </EditorContext>
+  );
+}

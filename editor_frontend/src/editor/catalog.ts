@@ -1,0 +1,45 @@
+// What the server knows that a flow can use.
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { api, withQuery } from "../api/client";
+import type { Json } from "../api/json";
+import type { Run } from "../api/schema";
+
+export interface Schema {
+  type?: string | string[];
+  title?: string;
+  description?: string;
+  default?: Json;
+  enum?: Json[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  anyOf?: Schema[];
+}
+
+export interface Tool {
+  name: string;
+  title: string;
+  description: string;
+  inputSchema: Schema;
+}
+
+const NO_TOOLS: Tool[] = [];
+
+export function useTools(): Tool[] {
+  const query = useQuery({
+    queryKey: ["tools"],
+    queryFn: () => api.get<{ results: Tool[] }>("tools/"),
+    staleTime: 60_000,
+  });
+  return query.data?.results ?? NO_TOOLS;
+}
+
+export const latestStateQuery = (flowId: string) =>
+  queryOptions({
+    queryKey: ["latest-state", flowId],
+    async queryFn() {
+      const [run] = (await api.get<{ results: { id: string }[] }>(withQuery("runs/", { flow: flowId }))).results;
+      return (run && (await api.get<Run>(`runs/${run.id}/`)).state) ?? null;
+    },
+    structuralSharing: false,
+  });

@@ -1,0 +1,70 @@
+// Problems as you type: the server's checker, and what the editor can see by itself.
+import { useDebouncedValue } from "@mantine/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useMemo } from "react";
+import { api } from "../api/client";
+import { stringifyJson } from "../api/json";
+import type { Fault } from "../api/language";
+import type { FieldType, Flow } from "../flow/model";
+import { findStep, spotAt } from "../flow/places";
+import { writeFlow } from "../flow/reading";
+import { unheededAnswers } from "../flow/refusals";
+import { limitIsAutomatic } from "../flow/stepLimit";
+import { startsWith } from "../flow/tree";
+import { type Problem, fillGaps } from "../flow/unfinished";
+
+export interface ValueType {
+  type: FieldType | "any";
+  options?: string[];
+  currency?: string;
+  items?: ValueType;
+  fields?: { name: string; label?: string; optional: boolean; type: ValueType }[];
+}
+
+type Masks = Record<string, { sure: string; maybe: string }>;
+
+export interface Reach {
+  values: { path: string; name: string; label: string; from: string | null; type: ValueType }[];
+  steps: Masks;
+  after: Masks;
+}
+
+export type Bounds = Record<"steps" | "modelCalls" | "humanAnswers" | "waitingMs", number | null>;
+
+interface Report {
+  faults: Fault[];
+  bounds: Bounds | null;
+  reach: Reach | null;
+}
+
+const PAUSE_MS = 40;
+
+export async function checkFlow(flow: Flow, signal?: AbortSignal) {
+  const { filled, gaps } = fillGaps(flow);
+  const report = await api.post<Report>("check/", { definition: writeFlow(filled) }, { signal });
+  const problems = report.faults
+    .filter((fault) => fault.code !== "over-budget" || !limitIsAutomatic(flow))
+    .map(({ at, severity, message }): Problem => ({ spot: spotAt(filled, at), severity, message }))
+    .filter(({ spot }) => !gaps.some((gap) => gap.spot.step === spot.step && startsWith(spot.keys, gap.spot.keys)));
+  return { flow, problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
+}
+
+export function useChecking(flow: Flow) {
+  const [settled] = useDebouncedValue(flow, PAUSE_MS);
+  const text = useMemo(() => stringifyJson(settled), [settled]);
+  const query = useQuery({
+    queryKey: ["check", text],
+    queryFn: ({ signal }) => checkFlow(settled, signal),
+    placeholderData: keepPreviousData,
+    structuralSharing: false,
+    gcTime: 0,
+  });
+  const found = query.data?.problems;
+  const problems = useMemo(() => {
+    const current = (found ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step));
+    const all = [...fillGaps(flow).gaps, ...current, ...unheededAnswers(flow)];
+    return all.sort((a, b) => a.severity.localeCompare(b.severity));
+  }, [flow, found]);
+  const isCurrent = settled === flow && query.isSuccess && !query.isPlaceholderData;
+  return { problems, reach: query.data?.reach, bounds: query.data?.bounds, error: query.error, isCurrent };
+}

@@ -1,0 +1,246 @@
+import { MultiSelect } from "@mantine/core";
+import { useState } from "react";
+import { useDirectory } from "../../api/people";
+import { stepTitle } from "../../flow/labels";
+import { type Assignees, type Spot, type Step, inside } from "../../flow/model";
+import { everyStep } from "../../flow/places";
+import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questions";
+import type { Schema } from "../catalog";
+import { useEditor } from "../context";
+import classes from "../editor.module.css";
+import { DataSetting, schemaOfField } from "../settings/DataSetting";
+import { FieldsSetting } from "../settings/FieldsSetting";
+import { AddButton, Fold, Frame, Row, RowButton } from "../settings/Frame";
+import { OptionsSetting } from "../settings/OptionsSetting";
+import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
+import { marking, useSetting } from "../settings/setting";
+import {
+  type Choice,
+  ChoiceSetting,
+  Choose,
+  DurationSetting,
+  FlagSetting,
+  NumberSetting,
+  TextSetting,
+} from "../settings/simple";
+import { ValuePicker } from "../values/ValuePicker";
+import { ValueSelect } from "../values/ValueSelect";
+import { KeptAs } from "./KeptAs";
+import { type StepProps, useStep } from "./stepSpots";
+
+const WAYS = {
+  choice: { words: "One of these answers", keys: { options: ["Approve", "Reject"] } },
+  yesNo: { words: "Yes or no", keys: { form: "yes-no" } },
+  list: { words: "One item of a list", keys: { optionsFrom: "" } },
+  text: { words: "Some text", keys: { fields: undefined } },
+  form: { words: "A form to fill in", keys: {} },
+};
+type Way = keyof typeof WAYS;
+
+function wayOf(step: Step): Way {
+  if (step.options) return "choice";
+  if (step.form) return "yesNo";
+  if (step.optionsFrom !== undefined) return "list";
+  return step.fields ? "form" : "text";
+}
+
+function WhoSetting({
+  spot,
+  label,
+  placeholder,
+  isOptional,
+}: {
+  spot: Spot;
+  label: string;
+  placeholder: string;
+  isOptional?: boolean;
+}) {
+  const directory = useDirectory().data;
+  const { value = {}, set, error } = useSetting<Assignees>(spot);
+  const { users = [], groups = [], from } = value;
+  const change = (changes: Assignees) => {
+    const entries = Object.entries({ ...value, ...changes }).filter(([, part]) => part?.length);
+    set(entries.length || !isOptional ? Object.fromEntries(entries) : undefined);
+  };
+  const items = (tag: string, names: string[]) =>
+    [...new Set(names)].map((name) => ({ value: tag + name, label: name }));
+  const tagged = (tag: string, picked: string[]) =>
+    picked.filter((one) => one.startsWith(tag)).map((one) => one.slice(1));
+  const picker = {
+    spot: inside(spot, "from"),
+    accepts: ["person" as const, "text" as const],
+    onPick: ({ path }: { path: string }) => change({ from: path }),
+  };
+  return (
+    <Frame spot={spot} label={label} error={error}>
+      <MultiSelect
+        aria-label={label}
+        placeholder={users.length + groups.length || from ? undefined : placeholder}
+        searchable
+        hidePickedOptions
+        selectFirstOptionOnChange
+        limit={50}
+        data={[
+          { group: "Groups", items: items("g", [...(directory?.groups ?? []), ...groups]) },
+          { group: "People", items: items("u", [...(directory?.people ?? []), ...users]) },
+        ]}
+        value={[...items("g", groups), ...items("u", users)].map((item) => item.value)}
+        onChange={(picked) => change({ groups: tagged("g", picked), users: tagged("u", picked) })}
+      />
+      {from === undefined ? (
+        <ValuePicker
+          {...picker}
+          target={(toggle) => <AddButton onClick={toggle}>Someone named in a value, such as a manager</AddButton>}
+        />
+      ) : (
+        <Row>
+          <ValueSelect {...picker} label={`${label}, by value`} path={from} />
+          <RowButton label="Remove this person" onClick={() => change({ from: undefined })} />
+        </Row>
+      )}
+    </Frame>
+  );
+}
+
+function answerSchema(step: Step): Schema {
+  const choice: Schema = step.form ? { type: "boolean" } : { type: "string", enum: step.options };
+  if (!step.fields) return choice;
+  const form = schemaOfField({ type: "object", fields: step.fields });
+  return wayOf(step) === "form"
+    ? form
+    : { ...form, properties: { choice: { ...choice, title: "Answer" }, ...form.properties } };
+}
+
+function ReviewerRules({ step }: StepProps) {
+  const { flow } = useEditor();
+  const { at, setKeys } = useStep(step);
+  const excluded = useSetting<string[]>(at("excludeAnswerersOf"));
+  const questions = everyStep(flow).filter((one) => one.kind === "checkpoint");
+  const answers = answersOf(step).map((answer): Choice<Answer> => [answer, answerLabel(answer)]);
+  const countsVotes = (!step.fields && wayOf(step) !== "text") || (step.quorum ?? step.veto) !== undefined;
+  return (
+    <Fold
+      title="Rules for reviewers"
+      spot={at()}
+      keys={[
+        "excludeStarter",
+        "excludeAnswerersOf",
+        "quorum",
+        "veto",
+        "remindAfterMs",
+        "escalate",
+        "enough",
+        "detailsTo",
+      ]}
+    >
+      <FlagSetting spot={at("excludeStarter")} label="Whoever started the run may not answer" />
+      <MultiSelect
+        {...marking(at("excludeAnswerersOf"))}
+        label="Nor may whoever answered"
+        data={questions.map((one) => ({ value: one.name, label: stepTitle(one) }))}
+        value={excluded.value ?? []}
+        error={excluded.error}
+        onChange={(names) => excluded.set(names.length ? names : undefined)}
+      />
+      {countsVotes && <NumberSetting spot={at("quorum")} label="People who must agree" placeholder="1" />}
+      {countsVotes &&
+        (answers.length ? (
+          <ChoiceSetting
+            spot={at("veto")}
+            label="An answer that settles it at once"
+            choices={[[undefined, "None"], ...answers]}
+          />
+        ) : (
+          <TextSetting spot={at("veto")} label="An answer that settles it at once" />
+        ))}
+      <DurationSetting spot={at("remindAfterMs")} label="Remind them after" placeholder="Never" />
+      {step.escalate ? (
+        <div className={classes.card}>
+          <Row>
+            <div className={classes.grows}>
+              <DurationSetting spot={at("escalate", "afterMs")} label="Ask more people after" />
+            </div>
+            <RowButton label="Do not ask more people" onClick={() => setKeys({ escalate: undefined })} />
+          </Row>
+          <WhoSetting
+            spot={at("escalate", "assignees")}
+            label="Who else is asked"
+            placeholder="Choose people or groups"
+          />
+        </div>
+      ) : (
+        <AddButton onClick={() => setKeys({ escalate: { afterMs: 172_800_000, assignees: {} } })}>
+          Ask more people if it takes long
+        </AddButton>
+      )}
+      <TextSetting spot={at("enough")} label="A button for not choosing" placeholder="Such as “I can’t judge this”" />
+      <KeptAs spot={at("detailsTo")} label="Keep who answered, when, and their comment" usualKey="details" />
+    </Fold>
+  );
+}
+
+export function QuestionForm({ step }: StepProps) {
+  const { flow, apply } = useEditor();
+  const { at, setKeys } = useStep(step);
+  const way = wayOf(step);
+  const [switches, setSwitches] = useState(0);
+  const switchTo = (next: Way) => {
+    const fields = next === "form" ? (step.fields ?? []) : step.fields?.length ? step.fields : undefined;
+    const cleared = {
+      options: undefined,
+      form: undefined,
+      optionsFrom: undefined,
+      default: undefined,
+      veto: undefined,
+    };
+    setKeys({
+      ...cleared,
+      fields,
+      ...(next === "text" || next === "form" ? { quorum: undefined } : {}),
+      ...WAYS[next].keys,
+    });
+    setSwitches(switches + 1);
+  };
+  const hasChoices = way !== "text" && way !== "form";
+  return (
+    <>
+      <TemplateSetting spot={at("question")} label="Question" placeholder="What should they decide?" isTall />
+      <WhoSetting spot={at("assignees")} label="Who is asked" placeholder="Any reviewer" isOptional />
+      <Choose
+        label="They answer with"
+        value={way}
+        choices={Object.entries(WAYS).map(([key, { words }]) => [key as Way, words])}
+        onChange={switchTo}
+      />
+      {way === "choice" && <OptionsSetting spot={at("options")} noun="Answer" />}
+      {way === "list" && <PathSetting spot={at("optionsFrom")} label="The list" accepts={["list"]} />}
+      {way === "form" && <FieldsSetting spot={at("fields")} />}
+      {answersOf(step).length > 0 && !routerOf(flow, step) && (
+        <AddButton onClick={() => apply([{ type: "add-exits", step: step.name }])}>
+          Give each answer its own exit
+        </AddButton>
+      )}
+      <PathsSetting spot={at("reads")} label="Facts and files to show them" />
+      <DurationSetting spot={at("timeoutMs")} label="Deadline" placeholder="None" />
+      {(step.timeoutMs ?? step.default) !== undefined && (
+        <DataSetting
+          key={switches}
+          spot={at("default")}
+          label="Answer to assume at the deadline"
+          description="Without one, the flow takes the exit “No answer in time”."
+          schema={answerSchema(step)}
+          isFixed
+        />
+      )}
+      {hasChoices && (
+        <Fold title="A form beside the answer" spot={at()} keys={["fields"]}>
+          <FieldsSetting spot={at("fields")} />
+          {step.fields?.length === 0 && (
+            <RowButton label="Remove the empty form" onClick={() => setKeys({ fields: undefined })} />
+          )}
+        </Fold>
+      )}
+      <ReviewerRules step={step} />
+    </>
+  );
+}

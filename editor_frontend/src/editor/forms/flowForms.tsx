@@ -1,0 +1,129 @@
+// What belongs to the flow as a whole: its start form, and its settings.
+import { Alert, Button, Checkbox, Text } from "@mantine/core";
+import type { JsonNumber } from "../../api/json";
+import { FLOW_START } from "../../flow/links";
+import type { Key, Spot } from "../../flow/model";
+import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../../flow/stepLimit";
+import { isTree } from "../../flow/tree";
+import { plural } from "../../ui/format";
+import { useEditor } from "../context";
+import { FieldsSetting } from "../settings/FieldsSetting";
+import { Fold } from "../settings/Frame";
+import { NumberInput } from "../settings/NumberInput";
+import { shiftPoint } from "../settings/numbers";
+import { PathsSetting, TemplateSetting } from "../settings/picked";
+import { marking, useSetting } from "../settings/setting";
+import { DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
+import { TargetSetting } from "../settings/TargetSetting";
+
+const at = (...keys: Key[]): Spot => ({ step: null, keys });
+
+export function StartForm() {
+  const { flow } = useEditor();
+  const { setKeys } = useSetting(at());
+  return (
+    <>
+      <FieldsSetting
+        spot={at("input")}
+        label="Form fields"
+        description="What people fill in to start this flow. Later steps can use each of them."
+      />
+      {!flow.input?.length && (
+        <Checkbox
+          label="Take whatever another system sends"
+          checked={!flow.input}
+          onChange={() => setKeys({ input: flow.input ? undefined : [] })}
+        />
+      )}
+      <Fold title="What comes next" spot={at()}>
+        <TargetSetting link={FLOW_START} label="Begin with" />
+      </Fold>
+    </>
+  );
+}
+
+function StepLimit() {
+  const { flow, bounds, apply } = useEditor();
+  const spot = at("budget", "maxSteps");
+  const { value, error } = useSetting<JsonNumber>(spot);
+  const isAutomatic = limitIsAutomatic(flow);
+  const worstCase = bounds?.steps ?? null;
+  const propose = () => apply([{ type: "replace", flow: withProposedLimit(flow, worstCase) }]);
+  const takeOver = (maxSteps: JsonNumber | undefined) =>
+    apply(
+      [
+        { type: "set", spot: at("budget"), values: { maxSteps } },
+        ...(isTree(flow.layout)
+          ? [{ type: "set" as const, spot: at("layout"), values: { proposedSteps: undefined } }]
+          : []),
+      ],
+      "step limit",
+    );
+  return (
+    <>
+      <NumberInput
+        {...marking(spot)}
+        label="Most steps in one run"
+        description="Left empty, it follows the longest route, so a run never stops half done."
+        placeholder={`Automatic${bounds ? `: ${proposedLimit(worstCase)}` : ""}`}
+        value={isAutomatic ? undefined : value}
+        error={error}
+        onChange={takeOver}
+      />
+      {!isAutomatic && worstCase !== null && Number(value) < worstCase && (
+        <Alert color="yellow" p="xs">
+          <Text size="sm">The longest route takes {plural(worstCase, "step")}.</Text>
+          <Button size="xs" variant="default" mt={6} onClick={propose}>
+            Allow {plural(proposedLimit(worstCase), "step")}
+          </Button>
+        </Alert>
+      )}
+    </>
+  );
+}
+
+function CostLimit() {
+  const spot = at("budget", "maxCostMinorUnits");
+  const { value, type, error } = useSetting<JsonNumber>(spot);
+  return (
+    <NumberInput
+      {...marking(spot)}
+      label="Most that one run may cost"
+      description="What AI models and services charge, in the currency that they bill in."
+      placeholder="No limit"
+      value={value === undefined ? value : shiftPoint(value, -2)}
+      error={error}
+      onChange={(amount) => type(amount === undefined ? amount : shiftPoint(amount, 2))}
+    />
+  );
+}
+
+export function SettingsForm() {
+  return (
+    <>
+      <TextSetting spot={at("name")} label="Flow name" />
+      <TextSetting spot={at("description")} label="Description" description="Shown above the start form." isLong />
+      <TemplateSetting spot={at("title")} label="Title of each run" description="Names it in lists and on cards." />
+      <PathsSetting
+        spot={at("uniqueBy")}
+        label="Refuse duplicates"
+        description="A start with the same values as an earlier run is refused, so nothing is paid twice."
+      />
+      <StepLimit />
+      <CostLimit />
+      <DurationSetting
+        spot={at("budget", "maxWallClockMs")}
+        label="Longest that one run may take"
+        placeholder="No limit"
+      />
+      <Fold title="More settings" spot={at()}>
+        <FlagSetting
+          spot={at("strict")}
+          label="Fail when a comparison cannot be made"
+          description="A missing amount then never slips past “over 500 needs approval”."
+        />
+        <NumberSetting spot={at("maxDepth")} label="How deep flows may run other flows" placeholder="5" />
+      </Fold>
+    </>
+  );
+}

@@ -1,0 +1,57 @@
+// Unsaved edits, kept in the browser for each person and flow. The tab's own copy comes first on a
+// reload, so that two tabs do not swap drafts; the lasting copy outlives a closed tab or a crash.
+import { isObject, parseJson, stringifyJson } from "../../api/json";
+import type { Flow } from "../../flow/model";
+import { readFlow, writeFlow } from "../../flow/reading";
+
+/** The saved version that a draft started from. */
+export interface Base {
+  version: number;
+  flow: Flow;
+}
+
+export interface Draft {
+  base: Base;
+  flow: Flow;
+}
+
+export class DraftStore {
+  private readonly key: string;
+
+  constructor(user: string, flowId: string) {
+    this.key = `flowstudio.draft ${stringifyJson([user, flowId])}`;
+  }
+
+  load(): Draft | undefined {
+    try {
+      const text = sessionStorage.getItem(this.key) ?? localStorage.getItem(this.key);
+      const stored = parseJson(text ?? "null");
+      if (text === null || !isObject(stored) || typeof stored.version !== "number") return undefined;
+      sessionStorage.setItem(this.key, text);
+      return { base: { version: stored.version, flow: readFlow(stored.base) }, flow: readFlow(stored.flow) };
+    } catch {
+      return undefined; // storage is switched off, or holds something else
+    }
+  }
+
+  /** Without a draft, forgets this tab's. False if the browser has no room for it. */
+  keep(draft: Draft | undefined): boolean {
+    try {
+      if (draft) {
+        const text = stringifyJson({
+          version: draft.base.version,
+          base: writeFlow(draft.base.flow),
+          flow: writeFlow(draft.flow),
+        });
+        localStorage.setItem(this.key, text);
+        sessionStorage.setItem(this.key, text);
+      } else if (sessionStorage.getItem(this.key) !== null) {
+        if (localStorage.getItem(this.key) === sessionStorage.getItem(this.key)) localStorage.removeItem(this.key);
+        sessionStorage.removeItem(this.key);
+      }
+      return true;
+    } catch {
+      return !draft;
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { useCallback, useEffect, useMemo, useState } from "react";
+import type { Edit } from "../../flow/edits";
+import { record, redo, startHistory, undo } from "../../flow/history";
+import type { Flow } from "../../flow/model";
+import { same } from "../../flow/tree";
+import { notifyFailure } from "../../ui/notify";
+import type { Base, DraftStore } from "./drafts";
+
+const NO_ROOM = "This browser cannot keep your unsaved changes. Save before you leave the page.";
+
+/** The flow being edited. Without a store nothing can be changed. */
+export function useDraft(newest: Base, store: DraftStore | undefined) {
+  const [found] = useState(() => {
+    const draft = store?.load();
+    return draft && !same(draft.flow, newest.flow) ? draft : undefined;
+  });
+  const [base, setBase] = useState(found?.base ?? newest);
+  const [history, setHistory] = useState(() => startHistory(found?.flow ?? newest.flow));
+  const { flow } = history;
+  const isDirty = useMemo(() => !same(flow, base.flow), [flow, base]);
+  // A tab that only shows a draft leaves the stored one alone: another tab may be at work on it.
+  const isIdle = flow === found?.flow && base === found.base && history.future.length === 0;
+
+  useEffect(() => {
+    if (isIdle || !store || store.keep(isDirty ? { base, flow } : undefined)) return;
+    const warn = (event: Event) => event.preventDefault();
+    if (history.past.length === 1 && history.group === undefined) notifyFailure(NO_ROOM);
+    addEventListener("beforeunload", warn);
+    return () => removeEventListener("beforeunload", warn);
+  }, [store, base, flow, history, isDirty, isIdle]);
+
+  const apply = useCallback(
+    (edits: Edit[], group?: string) => store && setHistory((old) => record(old, edits, group)),
+    [store],
+  );
+  return {
+    flow,
+    base,
+    isDirty,
+    wasRestored: found !== undefined && base === found.base && isDirty,
+    apply,
+    setBase,
+    /** Undo stops here, or it would quietly take a colleague's changes out again. */
+    rebase: (onto: Base, merged: Flow) => {
+      setBase(onto);
+      setHistory(startHistory(merged));
+    },
+    undo: history.past.length ? () => setHistory(undo) : undefined,
+    redo: history.future.length ? () => setHistory(redo) : undefined,
+  };
+}
+
+export type DraftState = ReturnType<typeof useDraft>;

@@ -1,0 +1,211 @@
+// The fields of a form: a flow's input, a question's form, an agent's output.
+import { Menu, TextInput } from "@mantine/core";
+import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import type { Edit } from "../../flow/edits";
+import { fieldTitle } from "../../flow/labels";
+import { type Field, type FieldType, type Spot, inside, spotId } from "../../flow/model";
+import { fresh, keyFrom, keysInUse } from "../../flow/names";
+import { read } from "../../flow/places";
+import { LOCALE } from "../../ui/format";
+import { type Editor, useEditor } from "../context";
+import classes from "../editor.module.css";
+import { TYPE_WORDS } from "../values/offers";
+import { DataSetting, schemaOfField } from "./DataSetting";
+import { AddButton, Fold, Frame, Row, RowButton } from "./Frame";
+import { OptionsSetting } from "./OptionsSetting";
+import { marking, useSetting } from "./setting";
+import { type Choice, ChoiceSetting, Choose, FlagSetting, NameSetting, TextSetting } from "./simple";
+
+type Sort = FieldType | "money";
+
+const SORTS = (
+  ["text", "money", "number", "date", "choice", "boolean", "file", "person", "list", "object"] as const
+).map((sort): Choice<Sort> => [sort, TYPE_WORDS[sort]]);
+
+const CURRENCY_NAMES = new Intl.DisplayNames(LOCALE, { type: "currency" });
+const CURRENCIES = Intl.supportedValuesOf("currency").map((code): Choice<string> => [
+  code,
+  `${code} · ${CURRENCY_NAMES.of(code)}`,
+]);
+const HOME_CURRENCIES: Record<string, string> = {
+  US: "USD",
+  GB: "GBP",
+  CA: "CAD",
+  AU: "AUD",
+  CH: "CHF",
+  IN: "INR",
+  JP: "JPY",
+};
+
+function keysFor(sort: Sort, { flow }: Editor): Field {
+  const currency =
+    flow.input?.find((field) => field.currency)?.currency ??
+    HOME_CURRENCIES[new Intl.Locale(LOCALE).region ?? ""] ??
+    "EUR";
+  return {
+    type: sort === "money" ? "number" : sort,
+    ...(sort === "money" && { currency }),
+    ...(sort === "choice" && { options: ["Choice 1", "Choice 2"] }),
+    ...(sort === "list" && { items: { type: "text" } }),
+    ...(sort === "object" && { fields: [] }),
+  };
+}
+
+const UNNAMED = "field";
+const stemOf = (name: string) => name.replace(/\d+$/, "");
+
+function nameFor(label: string, list: Spot, { flow }: Editor, own?: string): string {
+  const siblings = ((read(flow, list) ?? []) as Field[]).map((field) => field.name);
+  const isTopLevel = list.step === null && list.keys.length === 1;
+  const taken = new Set([...siblings, ...(isTopLevel ? keysInUse(flow) : ["choice"])]);
+  return fresh(keyFrom(label, UNNAMED), (name) => name !== own && taken.has(name));
+}
+
+function SortSelect({ spot, label }: { spot: Spot; label: string }) {
+  const editor = useEditor();
+  const { value: field = {}, setKeys } = useSetting<Field>(spot);
+  const cleared = { currency: undefined, options: undefined, items: undefined, fields: undefined, default: undefined };
+  return (
+    <Choose
+      aria-label={label}
+      value={field.currency ? "money" : (field.type as Sort)}
+      choices={SORTS}
+      onChange={(sort) => setKeys({ ...cleared, ...keysFor(sort, editor) })}
+    />
+  );
+}
+
+function SortDetails({ spot, field, title }: { spot: Spot; field: Field; title: string }) {
+  if (field.currency) return <ChoiceSetting spot={inside(spot, "currency")} label="Currency" choices={CURRENCIES} />;
+  if (field.type === "choice") return <OptionsSetting spot={inside(spot, "options")} noun="Choice" />;
+  if (field.type === "object")
+    return <FieldsSetting spot={inside(spot, "fields")} addLabel={`Add a field to ${title}`} />;
+  if (field.type !== "list") return null;
+  const items = inside(spot, "items");
+  return (
+    <div className={classes.nested}>
+      <Frame spot={items} label="Each item is">
+        <SortSelect spot={items} label={`Type of each item of ${title}`} />
+      </Frame>
+      <SortDetails spot={items} field={field.items ?? {}} title={title} />
+      <Fold title="More about each item" spot={items}>
+        <TextSetting spot={inside(items, "label")} label="What one item is called" />
+        <Extras spot={items} field={field.items ?? {}} />
+      </Fold>
+    </div>
+  );
+}
+
+function Extras({ spot, field }: { spot: Spot; field: Field }) {
+  return (
+    <>
+      <FlagSetting spot={inside(spot, "required")} label="Must be filled in" byDefault />
+      <TextSetting spot={inside(spot, "help")} label="Hint" />
+      <DataSetting
+        key={field.type}
+        spot={inside(spot, "default")}
+        label="Filled in beforehand"
+        schema={schemaOfField(field)}
+        isFixed={spot.step === null || spot.keys[0] === "output"}
+      />
+    </>
+  );
+}
+
+function FieldCard({ list, index, fields }: { list: Spot; index: number; fields: Field[] }) {
+  const editor = useEditor();
+  const spot = inside(list, index);
+  const { value: field = {}, set, ownError } = useSetting<Field>(spot);
+  const { set: setFields } = useSetting<Field[]>(list);
+  const title = fieldTitle(field);
+  const relabel = (label: string) => {
+    const edits: Edit[] = [{ type: "set", spot, values: { label: label || undefined } }];
+    // Once saved, the name is what other systems, other flows and past runs know the field by.
+    const isSaved = ((read(editor.saved, list) ?? []) as Field[]).some((one) => one.name === field.name);
+    const follows = !isSaved && stemOf(field.name ?? "") === stemOf(keyFrom(field.label ?? "", UNNAMED));
+    if (follows)
+      edits.push({ type: "rename", spot: inside(spot, "name"), to: nameFor(label, list, editor, field.name) });
+    editor.apply(edits, spotId(spot));
+  };
+  const swapWith = (other: number) => {
+    setFields(fields.with(index, fields[other] as Field).with(other, field));
+    editor.goTo(inside(list, other));
+  };
+  return (
+    <div className={classes.card} role="group" aria-label={`Field ${title}`} {...marking(spot)}>
+      <Row>
+        <TextInput
+          aria-label="Field label"
+          flex={1}
+          placeholder={stemOf(field.name ?? "") === UNNAMED ? "What is it called?" : title}
+          value={field.label ?? ""}
+          error={ownError}
+          onChange={(event) => relabel(event.currentTarget.value)}
+        />
+        <SortSelect spot={spot} label={`Type of ${title}`} />
+        <RowButton icon={Trash2} label={`Remove ${title}`} onClick={() => set(undefined)} />
+      </Row>
+      <SortDetails spot={spot} field={field} title={title} />
+      <Fold title={field.required === false ? "More (optional field)" : "More"} spot={spot}>
+        <Extras spot={spot} field={field} />
+        <NameSetting
+          spot={inside(spot, "name")}
+          label="Name for other systems"
+          description="This flow follows a change. Whatever starts it from outside does not."
+        />
+        <Row>
+          <RowButton
+            icon={ArrowUp}
+            label={`Move ${title} up`}
+            disabled={index === 0}
+            onClick={() => swapWith(index - 1)}
+          />
+          <RowButton
+            icon={ArrowDown}
+            label={`Move ${title} down`}
+            disabled={index === fields.length - 1}
+            onClick={() => swapWith(index + 1)}
+          />
+        </Row>
+      </Fold>
+    </div>
+  );
+}
+
+export function FieldsSetting({
+  spot,
+  label,
+  description,
+  addLabel = "Add a field",
+}: {
+  spot: Spot;
+  label?: string;
+  description?: string;
+  addLabel?: string;
+}) {
+  const editor = useEditor();
+  const { value: fields = [], set, ownError } = useSetting<Field[]>(spot);
+  const add = (sort: Sort) => {
+    set([...fields, { name: nameFor("", spot, editor), ...keysFor(sort, editor) }]);
+    editor.goTo(inside(spot, fields.length));
+  };
+  return (
+    <Frame {...{ spot, label, description }} error={ownError}>
+      {fields.map((_, index) => (
+        <FieldCard key={index} list={spot} index={index} fields={fields} />
+      ))}
+      <Menu position="bottom-start" returnFocus={false} shadow="md" width={180} transitionProps={{ duration: 0 }}>
+        <Menu.Target>
+          <AddButton variant={spot.keys.length === 1 ? "light" : "subtle"}>{addLabel}</AddButton>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {SORTS.map(([sort, words]) => (
+            <Menu.Item key={sort} onClick={() => add(sort)}>
+              {words}
+            </Menu.Item>
+          ))}
+        </Menu.Dropdown>
+      </Menu>
+    </Frame>
+  );
+}

@@ -1,0 +1,34 @@
+import { inside } from "../../flow/model";
+import { fresh } from "../../flow/names";
+import { useEditor } from "../context";
+import classes from "../editor.module.css";
+import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { type SettingProps, useSetting } from "./setting";
+import { NameSetting } from "./simple";
+
+/** `noun` is what one of them is called: "Answer", "Choice". */
+export function OptionsSetting({ spot, noun }: Pick<SettingProps, "spot"> & { noun: string }) {
+  const { goTo } = useEditor();
+  const { value: options = [], set, ownError } = useSetting<string[]>(spot);
+  const add = () => {
+    set([...options, fresh(`${noun} ${options.length + 1}`, (one) => options.includes(one), " ")]);
+    goTo(inside(spot, options.length));
+  };
+  return (
+    <Frame spot={spot} error={ownError}>
+      {options.map((option, index) => (
+        <Row key={index}>
+          <div className={classes.grows}>
+            <NameSetting spot={inside(spot, index)} aria-label={`${noun} ${index + 1}`} />
+          </div>
+          <RowButton
+            label={`Remove ${option}`}
+            disabled={options.length === 1}
+            onClick={() => set(options.toSpliced(index, 1))}
+          />
+        </Row>
+      ))}
+      <AddButton onClick={add}>Add another {noun.toLowerCase()}</AddButton>
+    </Frame>
+  );
+}

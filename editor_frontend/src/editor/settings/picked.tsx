@@ -1,0 +1,76 @@
+// Settings that read values of the flow.
+import { type Spot, inside } from "../../flow/model";
+import type { ValueType } from "../checking";
+import { TemplateInput } from "../values/TemplateInput";
+import { ValuePicker } from "../values/ValuePicker";
+import { ValueSelect } from "../values/ValueSelect";
+import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { type SettingProps, useSetting } from "./setting";
+
+type Props = SettingProps & { accepts?: ValueType["type"][] };
+
+/** With `keepsEmpty` an empty text is stored, because the key says what kind of step this is. */
+export function TemplateSetting(
+  props: SettingProps & { placeholder?: string; isTall?: boolean; keepsEmpty?: boolean },
+) {
+  const { spot, label, description, keepsEmpty, ...input } = props;
+  const { value = "", type, error } = useSetting<string>(spot);
+  return (
+    <Frame {...{ spot, label, description, error }}>
+      <TemplateInput
+        {...{ spot, label, value, ...input }}
+        onChange={(text) => type(text || keepsEmpty ? text : undefined)}
+      />
+    </Frame>
+  );
+}
+
+export function PathSetting({ spot, label, description, accepts, isOptional }: Props & { isOptional?: boolean }) {
+  const { value, set, error } = useSetting<string>(spot);
+  return (
+    <Frame {...{ spot, label, description, error }}>
+      <Row>
+        <ValueSelect {...{ spot, label, accepts }} path={value} onPick={({ path }) => set(path)} />
+        {isOptional && value !== undefined && <RowButton label={`Clear ${label}`} onClick={() => set(undefined)} />}
+      </Row>
+    </Frame>
+  );
+}
+
+function PathRow({ spot, label, accepts, onRemove }: Props & { spot: Spot; onRemove: () => void }) {
+  const { value, set, error } = useSetting<string>(spot);
+  return (
+    <Frame spot={spot} error={error}>
+      <Row>
+        <ValueSelect {...{ spot, label, accepts }} path={value} onPick={({ path }) => set(path)} />
+        <RowButton label={`Remove ${label}`} onClick={onRemove} />
+      </Row>
+    </Frame>
+  );
+}
+
+export function PathsSetting({ spot, label, description, accepts }: Props) {
+  const { value: paths = [], set, ownError } = useSetting<string[]>(spot);
+  return (
+    <Frame {...{ spot, label, description }} error={ownError}>
+      {paths.map((_, index) => (
+        <PathRow
+          key={index}
+          spot={inside(spot, index)}
+          label={`${label} ${index + 1}`}
+          accepts={accepts}
+          onRemove={() => set(paths.length > 1 ? paths.toSpliced(index, 1) : undefined)}
+        />
+      ))}
+      <ValuePicker
+        {...{ spot, accepts }}
+        onPick={({ path }) => set([...new Set([...paths, path])])}
+        target={(toggle) => (
+          <AddButton aria-label={`Add a value to ${label}`} onClick={toggle}>
+            Add a value
+          </AddButton>
+        )}
+      />
+    </Frame>
+  );
+}

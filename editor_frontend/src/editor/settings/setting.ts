@@ -1,0 +1,45 @@
+import { useState } from "react";
+import { type Spot, spotId } from "../../flow/model";
+import { read } from "../../flow/places";
+import { same, startsWith } from "../../flow/tree";
+import { useEditor } from "../context";
+
+export interface SettingProps {
+  spot: Spot;
+  label: string;
+  description?: string;
+}
+
+/** Marks the element that holds a setting, so that a problem can lead to it. */
+export const marking = (spot: Spot) => ({ "data-at": spot.keys.join("/") });
+
+/** `setKeys` changes several keys of the object at the spot together. */
+export function useSetting<T>(spot: Spot) {
+  const { flow, apply, problems } = useEditor();
+  const holder = { step: spot.step, keys: spot.keys.slice(0, -1) };
+  const here = problems.filter(
+    (problem) => problem.spot.step === spot.step && startsWith(problem.spot.keys, spot.keys),
+  );
+  const words = (found: typeof here) => [...new Set(found.map((problem) => problem.message))].join(" ") || undefined;
+  return {
+    value: read(flow, spot) as T | undefined,
+    error: words(here),
+    /** Leaves out the problems of its parts, which show them themselves. */
+    ownError: words(here.filter((problem) => problem.spot.keys.length === spot.keys.length)),
+    set: (value: T | undefined) => apply([{ type: "set", spot: holder, values: { [spot.keys.at(-1) ?? ""]: value } }]),
+    /** As `set`, but undone together with the keystrokes before it. */
+    type: (value: T | undefined) =>
+      apply([{ type: "set", spot: holder, values: { [spot.keys.at(-1) ?? ""]: value } }], spotId(spot)),
+    setKeys: (values: Record<string, unknown>) => apply([{ type: "set", spot, values }]),
+  };
+}
+
+/** Keeps text as it is being typed ("0." on the way to 0.5), for as long as the stored value is the one that it gave. */
+export function useTypedText(stored: unknown, shown: string) {
+  const [typed, setTyped] = useState<{ text: string; gave: unknown }>();
+  return {
+    text: typed && same(typed.gave, stored) ? typed.text : shown,
+    remember: (text: string, gave: unknown) => setTyped({ text, gave }),
+    forget: () => setTyped(undefined),
+  };
+}

@@ -1,0 +1,162 @@
+// Settings that hold one plain value.
+import { Checkbox, NativeSelect, TagsInput, Textarea, TextInput } from "@mantine/core";
+import { useState } from "react";
+import type { JsonNumber } from "../../api/json";
+import { type Spot, spotId } from "../../flow/model";
+import { renameRefusal } from "../../flow/renaming";
+import { same } from "../../flow/tree";
+import { useEditor } from "../context";
+import { Frame, Row } from "./Frame";
+import { NumberInput } from "./NumberInput";
+import { type SettingProps, marking, useSetting, useTypedText } from "./setting";
+
+export function TextSetting({ spot, isLong, ...input }: SettingProps & { placeholder?: string; isLong?: boolean }) {
+  const { value = "", type, error } = useSetting<string>(spot);
+  const props = { ...input, ...marking(spot), value, error };
+  if (isLong)
+    return (
+      <Textarea {...props} autosize minRows={2} onChange={(event) => type(event.currentTarget.value || undefined)} />
+    );
+  return <TextInput {...props} onChange={(event) => type(event.currentTarget.value || undefined)} />;
+}
+
+export function NumberSetting({ spot, ...input }: SettingProps & { placeholder?: string }) {
+  const { value, type, error } = useSetting<JsonNumber>(spot);
+  return <NumberInput {...input} {...marking(spot)} value={value} error={error} onChange={type} />;
+}
+
+export function FlagSetting({ spot, byDefault = false, ...input }: SettingProps & { byDefault?: boolean }) {
+  const { value = byDefault, set, error } = useSetting<boolean>(spot);
+  return (
+    <Checkbox
+      {...input}
+      {...marking(spot)}
+      checked={value}
+      error={error}
+      onChange={() => set(value === byDefault ? !value : undefined)}
+    />
+  );
+}
+
+export function NamesSetting({ spot, ...input }: SettingProps & { data?: string[]; placeholder?: string }) {
+  const { value = [], set, error } = useSetting<string[]>(spot);
+  return (
+    <TagsInput
+      {...input}
+      {...marking(spot)}
+      splitChars={[]}
+      limit={50}
+      value={value}
+      error={error}
+      onChange={(names) => set(names.length ? names : undefined)}
+    />
+  );
+}
+
+export type Choice<T> = readonly [value: T, label: string];
+
+interface PickProps<T> {
+  label?: string;
+  "aria-label"?: string;
+  description?: string;
+  error?: string;
+  value: T;
+  choices: readonly Choice<T>[];
+  onChange: (value: T) => void;
+}
+
+/** A drop-down over values of any type. A stored value that is no longer offered stays visible. */
+export function Choose<T>({ value, choices, onChange, ...input }: PickProps<T>) {
+  const stray: Choice<T> = [value, typeof value === "string" ? value : "Choose…"];
+  const all = choices.some(([one]) => same(one, value)) ? choices : [stray, ...choices];
+  return (
+    <NativeSelect
+      {...input}
+      miw={0}
+      data={all.map(([, label], index) => ({ value: String(index), label }))}
+      value={String(all.findIndex(([one]) => same(one, value)))}
+      onChange={(event) => onChange((all[Number(event.currentTarget.value)] as Choice<T>)[0])}
+    />
+  );
+}
+
+export function ChoiceSetting<T>({ spot, ...input }: SettingProps & { choices: readonly Choice<T | undefined>[] }) {
+  const { value, set, error } = useSetting<T>(spot);
+  return <Choose {...input} {...marking(spot)} value={value} error={error} onChange={set} />;
+}
+
+interface NameProps {
+  spot: Spot;
+  label?: string;
+  "aria-label"?: string;
+  description?: string;
+  placeholder?: string;
+}
+
+/** A name that other parts of the flow refer to. They follow it. */
+export function NameSetting({ spot, ...input }: NameProps) {
+  const { flow, apply } = useEditor();
+  const { value = "", error } = useSetting<string>(spot);
+  const { text, remember, forget } = useTypedText(value, value);
+  return (
+    <TextInput
+      {...input}
+      {...marking(spot)}
+      miw={0}
+      value={text}
+      error={(text !== value && renameRefusal(flow, spot, text.trim())) || error}
+      onBlur={forget}
+      onChange={({ currentTarget }) => {
+        const to = currentTarget.value.trim();
+        remember(currentTarget.value, renameRefusal(flow, spot, to) ? value : to);
+        apply([{ type: "rename", spot, to }], spotId(spot));
+      }}
+    />
+  );
+}
+
+const UNITS: Choice<number>[] = [
+  [86_400_000, "days"],
+  [3_600_000, "hours"],
+  [60_000, "minutes"],
+  [1_000, "seconds"],
+];
+
+export function DurationSetting({
+  spot,
+  label,
+  description,
+  placeholder,
+  unit: usual = "days",
+}: SettingProps & { placeholder?: string; unit?: string }) {
+  const { value, type, error } = useSetting<JsonNumber>(spot);
+  const ms = value === undefined ? undefined : Number(value);
+  const [unit, setUnit] = useState(
+    () => (UNITS.find(([size, name]) => (ms ? ms % size === 0 : name === usual)) ?? [1_000])[0],
+  );
+  const store = (count: number | undefined, size: number) =>
+    type(count === undefined ? undefined : Math.round(count * size));
+  const count = ms === undefined ? undefined : ms / unit;
+  return (
+    <Frame {...{ spot, label, description, error }}>
+      <Row>
+        <NumberInput
+          aria-label={label}
+          flex={1}
+          placeholder={placeholder}
+          value={count}
+          onChange={(typed) => store(typed === undefined ? typed : Number(typed), unit)}
+        />
+        <Choose
+          aria-label={`Unit of ${label}`}
+          value={unit}
+          choices={UNITS}
+          onChange={(size) => {
+            setUnit(size);
+            store(count, size);
+          }}
+        />
+      </Row>
+    </Frame>
+  );
+}

@@ -1,0 +1,40 @@
+// What is selected, which panel is open, and where the cursor should go.
+import { useCallback, useMemo, useState } from "react";
+import { START } from "../canvas/scene";
+import type { Flow, Spot } from "../flow/model";
+import { findStep } from "../flow/places";
+import { shownAs } from "../flow/questions";
+
+export type Panel = "step" | "settings" | "test" | "versions";
+
+export const belongsToStart = ({ step, keys }: Spot): boolean =>
+  step === null && (keys[0] === "input" || keys[0] === "start");
+
+export function useNavigation(flow: Flow) {
+  const [chosen, setChosen] = useState([START]);
+  const [panel, setPanel] = useState<Panel>("step");
+  const [wanted, setWanted] = useState<Spot>();
+  const selected = useMemo(() => {
+    const present = chosen.filter((name) => findStep(flow, name)).map((name) => shownAs(flow, name));
+    return present.length ? present : [START];
+  }, [flow, chosen]);
+
+  const select = useCallback((steps: string[]) => {
+    setChosen(steps);
+    setPanel("step");
+    setWanted(undefined);
+  }, []);
+  const pick = useCallback((name: string, adds: boolean) => {
+    setChosen((old) => (!adds ? [name] : old.includes(name) ? old.filter((one) => one !== name) : [...old, name]));
+    setPanel("step");
+    setWanted(undefined);
+  }, []);
+  const goTo = useCallback((spot: Spot) => {
+    setChosen([spot.step ?? START]);
+    setPanel(spot.step !== null || belongsToStart(spot) ? "step" : "settings");
+    setWanted({ ...spot });
+  }, []);
+  return { selected, panel, wanted, setPanel, select, pick, goTo };
+}
+
+export type Navigation = ReturnType<typeof useNavigation>;

@@ -1,0 +1,110 @@
+import { standardKeymap } from "@codemirror/commands";
+import { Annotation, Compartment, EditorState } from "@codemirror/state";
+import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
+import { ActionIcon, Text } from "@mantine/core";
+import { AtSign } from "lucide-react";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { valueLabel } from "../../flow/labels";
+import type { Spot } from "../../flow/model";
+import { ownersOf } from "../../flow/places";
+import { replaceSlots, slotFor, slotsOf } from "../../flow/templates";
+import { useEditor } from "../context";
+import classes from "../editor.module.css";
+import { chipLabels, chips } from "./chips";
+import { exampleOf, madeUpExample, typeAt } from "./offers";
+import { ValuePicker } from "./ValuePicker";
+
+interface Props {
+  spot: Spot;
+  label: string;
+  value: string;
+  onChange: (text: string) => void;
+  placeholder?: string;
+  isTall?: boolean;
+}
+
+const fromOutside = Annotation.define<boolean>();
+
+/** Text in which values stand as chips, with a preview of how it will read. */
+export function TemplateInput({ spot, label, value, onChange, placeholder = "", isTall }: Props) {
+  const editor = useEditor();
+  const { flow, readOnly, sample } = editor;
+  const host = useRef<HTMLDivElement>(null);
+  const view = useRef<EditorView>(null);
+  const [settings] = useState(() => new Compartment());
+  const changed = useEffectEvent(onChange);
+
+  useLayoutEffect(() => {
+    const extensions = [
+      chips,
+      settings.of([]),
+      keymap.of(standardKeymap),
+      // Left to itself the editor would turn "\r\n" into "\n", and so change a text that was only looked at.
+      EditorState.lineSeparator.of("\n"),
+      EditorView.lineWrapping,
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged && !update.transactions.some((one) => one.annotation(fromOutside)))
+          changed(update.state.doc.toString());
+      }),
+    ];
+    const created = (view.current = new EditorView({ parent: host.current as HTMLElement, extensions }));
+    return () => created.destroy();
+  }, [settings]);
+
+  useLayoutEffect(() => {
+    const { state } = view.current as EditorView;
+    if (state.doc.toString() === value) return;
+    view.current?.dispatch({
+      changes: { from: 0, to: state.doc.length, insert: value },
+      selection: { anchor: value.length },
+      annotations: fromOutside.of(true),
+    });
+  }, [value]);
+
+  useEffect(() => {
+    const effects = settings.reconfigure([
+      chipLabels.of((path) => valueLabel(flow, path, ownersOf(flow, spot.step))),
+      placeholderText(placeholder),
+      EditorView.editable.of(!readOnly),
+      EditorView.contentAttributes.of({ "aria-label": label, spellcheck: "true", tabindex: "0" }),
+    ]);
+    view.current?.dispatch({ effects });
+  }, [settings, flow, spot.step, label, placeholder, readOnly]);
+
+  const preview = replaceSlots(value, (path) => {
+    const type = typeAt(editor, spot, path);
+    return (
+      exampleOf(sample, path, type) ?? madeUpExample(type) ?? `‹${valueLabel(flow, path, ownersOf(flow, spot.step))}›`
+    );
+  });
+  return (
+    <div className={classes.grows}>
+      <div className={classes.template} data-tall={isTall || undefined}>
+        <div ref={host} className={classes.grows} />
+        <ValuePicker
+          spot={spot}
+          onPick={({ path }) => {
+            view.current?.dispatch(view.current.state.replaceSelection(slotFor(path)));
+            view.current?.focus();
+          }}
+          target={(toggle) => (
+            <ActionIcon
+              variant="light"
+              m={3}
+              aria-label={`Insert a value into ${label}`}
+              title="Insert a value"
+              onClick={toggle}
+            >
+              <AtSign size={16} />
+            </ActionIcon>
+          )}
+        />
+      </div>
+      {slotsOf(value).length > 0 && (
+        <Text size="xs" c="dimmed" mt={4} lineClamp={4}>
+          Preview: {preview}
+        </Text>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,116 @@
+import { Badge, Combobox, Group, ScrollArea, Text, useCombobox } from "@mantine/core";
+import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import type { Spot } from "../../flow/model";
+import type { ValueType } from "../checking";
+import { useEditor } from "../context";
+import { type Offer, TYPE_WORDS, exampleOf, namedParts, offersAt } from "./offers";
+
+export interface PickerProps {
+  spot: Spot;
+  accepts?: ValueType["type"][];
+  onPick: (offer: Offer) => void;
+}
+
+const MOST_SHOWN = 80;
+
+function Offers({ spot, accepts, search, onPick, onListed }: PickerProps & { search: string; onListed: () => void }) {
+  const editor = useEditor();
+  const all = offersAt(editor, spot);
+  const words = search.trim().toLowerCase();
+  const matching = all.filter(
+    ({ label, type, isRare }) =>
+      (words ? label.toLowerCase().includes(words) : !isRare) &&
+      (!accepts || type.type === "any" || accepts.includes(type.type)),
+  );
+  const offers = [...matching, ...namedParts(editor.flow, spot, all, search)].slice(0, MOST_SHOWN);
+  const listed = useEffectEvent(onListed);
+  const paths = offers.map((offer) => offer.path).join();
+  useEffect(() => void listed(), [paths]);
+  if (offers.length === 0)
+    return (
+      <Combobox.Empty>
+        {words ? "No such value is known here" : "No value of the right kind is known here yet"}
+      </Combobox.Empty>
+    );
+  return [...new Set(offers.map((offer) => offer.group))].map((group) => (
+    <Combobox.Group key={group} label={group}>
+      {offers
+        .filter((offer) => offer.group === group)
+        .map((offer) => {
+          const example = exampleOf(editor.sample, offer.path, offer.type);
+          const about = [offer.isUnsure && "Not always set", example && `For example ${example}`]
+            .filter(Boolean)
+            .join(" · ");
+          return (
+            <Combobox.Option
+              key={offer.path}
+              value={offer.path}
+              aria-label={offer.label}
+              aria-description={about}
+              onClick={() => onPick(offer)}
+            >
+              <Group justify="space-between" wrap="nowrap" gap="xs">
+                <div style={{ minWidth: 0 }}>
+                  {offer.label}
+                  <Text size="xs" truncate opacity={0.85}>
+                    {about}
+                  </Text>
+                </div>
+                <Badge variant="default" size="sm" fw={500} flex="none">
+                  {TYPE_WORDS[offer.type.currency ? "money" : offer.type.type]}
+                </Badge>
+              </Group>
+            </Combobox.Option>
+          );
+        })}
+    </Combobox.Group>
+  ));
+}
+
+/** Lists the values in reach, under the button that `target` draws. */
+export function ValuePicker({
+  target,
+  onPick,
+  ...props
+}: PickerProps & { target: (toggle: () => void) => ReactElement }) {
+  const [search, setSearch] = useState("");
+  const combobox = useCombobox({ onDropdownClose: () => setSearch("") });
+  const close = () => {
+    combobox.targetRef.current?.focus();
+    combobox.closeDropdown();
+  };
+  return (
+    <Combobox store={combobox} width={340} position="bottom-end" shadow="md" keepMounted={false}>
+      <Combobox.Target targetType="button" withKeyboardNavigation={false} withExpandedAttribute>
+        {target(() => combobox.toggleDropdown())}
+      </Combobox.Target>
+      <Combobox.Dropdown>
+        <Combobox.Search
+          ref={(input) => input?.focus({ preventScroll: true })}
+          aria-label="Find a value"
+          placeholder="Find a value"
+          value={search}
+          onChange={(event) => setSearch(event.currentTarget.value)}
+          onKeyDown={(event) => {
+            if (event.key !== "Escape" && event.key !== "Tab") return;
+            event.preventDefault();
+            close();
+          }}
+        />
+        <ScrollArea.Autosize mah={300} type="auto" scrollbars="y">
+          <Combobox.Options aria-label="Values" w={330}>
+            <Offers
+              {...props}
+              search={search}
+              onListed={() => combobox.selectFirstOption()}
+              onPick={(offer) => {
+                close();
+                onPick(offer);
+              }}
+            />
+          </Combobox.Options>
+        </ScrollArea.Autosize>
+      </Combobox.Dropdown>
+    </Combobox>
+  );
+}

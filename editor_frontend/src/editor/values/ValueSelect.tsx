@@ -1,0 +1,35 @@
+import { Combobox, Input } from "@mantine/core";
+import { valueLabel } from "../../flow/labels";
+import { ownersOf } from "../../flow/places";
+import { useEditor } from "../context";
+import classes from "../editor.module.css";
+import { type PickerProps, ValuePicker } from "./ValuePicker";
+
+export function ValueSelect({ label, path, ...picker }: PickerProps & { label: string; path: string | undefined }) {
+  const { flow } = useEditor();
+  const shown = path && valueLabel(flow, path, ownersOf(flow, picker.spot.step));
+  return (
+    <ValuePicker
+      {...picker}
+      target={(toggle) => (
+        <Input
+          component="button"
+          type="button"
+          pointer
+          flex={1}
+          miw={0}
+          aria-label={label}
+          aria-description={shown}
+          rightSection={<Combobox.Chevron />}
+          onClick={toggle}
+        >
+          {shown ? (
+            <span className={classes.chip}>{shown}</span>
+          ) : (
+            <Input.Placeholder>Choose a value</Input.Placeholder>
+          )}
+        </Input>
+      )}
+    />
+  );
+}

@@ -1,0 +1,148 @@
+// The values that the picker offers at one spot of a flow.
+import { type JsonObject, isNumber, own } from "../../api/json";
+import { valueLabel } from "../../flow/labels";
+import type { Flow, Spot } from "../../flow/model";
+import { isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
+import { findStep, ownersOf } from "../../flow/places";
+import { isList, isTree } from "../../flow/tree";
+import { plural, showDate, showMoney } from "../../ui/format";
+import type { Reach, ValueType } from "../checking";
+import type { Editor } from "../context";
+
+export interface Offer {
+  path: string;
+  label: string;
+  type: ValueType;
+  group: string;
+  /** It is set on some routes only. */
+  isUnsure: boolean;
+  /** Shown only to someone who searches. */
+  isRare: boolean;
+}
+
+type Known = Pick<Editor, "flow" | "reach" | "sample">;
+type Root = Reach["values"][number] & { isUnsure: boolean };
+
+const ANY: ValueType = { type: "any" };
+const MAX_DEPTH = 5;
+
+function rootsAt(flow: Flow, reach: Reach | undefined, spot: Spot): Root[] {
+  if (!reach) return [];
+  const afterBody =
+    findStep(flow, spot.step)?.kind === "loop" && (spot.keys[0] === "until" || spot.keys[0] === "giveUp");
+  const masks = own(afterBody ? reach.after : reach.steps, spot.step ?? flow.start ?? "");
+  const [sure, maybe] = [BigInt(`0x${masks?.sure ?? 0}`), BigInt(`0x${masks?.maybe ?? 0}`)];
+  return reach.values.flatMap((value, index) => {
+    const bit = 1n << BigInt(index);
+    const fits = spot.step !== null || (value.from === null && value.path !== "$run");
+    return fits && (sure | maybe) & bit ? [{ ...value, isUnsure: Boolean(maybe & bit) }] : [];
+  });
+}
+
+function partOf(type: ValueType, key: string): ValueType {
+  if (type.type !== "list") return type.fields?.find((field) => field.name === key)?.type ?? ANY;
+  return key === "length" ? { type: "number" } : (isPosition(key) && type.items) || ANY;
+}
+
+export function typeAt({ flow, reach }: Known, spot: Spot, text: string | undefined): ValueType {
+  const path = parsePath(text ?? "");
+  if (!path) return ANY;
+  const rootPath = path.inRun ? "$run" : statePath(path.keys[0] ?? "");
+  const root = rootsAt(flow, reach, spot).find((value) => value.path === rootPath);
+  return path.keys.slice(path.inRun ? 0 : 1).reduce(partOf, root?.type ?? ANY);
+}
+
+function within(path: string, key: string): string {
+  const parsed = parsePath(path) ?? { keys: [], inRun: false };
+  return spellPath({ ...parsed, keys: [...parsed.keys, key] });
+}
+
+const isOpen = (type: ValueType) => type.type === "any" || (type.type === "object" && !type.fields?.length);
+
+export function offersAt(known: Known, spot: Spot): Offer[] {
+  const { flow, reach, sample } = known;
+  const owners = ownersOf(flow, spot.step);
+  const expand = (offer: Omit<Offer, "label">, depth: number): Offer[] => {
+    const { path, type } = offer;
+    const example = isOpen(type) ? valueAt(sample, path) : undefined;
+    let keys = isTree(example) ? Object.keys(example) : (type.fields ?? []).map((field) => field.name);
+    if (type.type === "list" || isList(example)) keys = ["length", "0"];
+    const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) =>
+      expand(
+        { ...offer, path: within(path, key), type: partOf(type, key), isRare: offer.isRare || key === "0" },
+        depth + 1,
+      ),
+    );
+    return path === "$run" ? parts : [{ ...offer, label: valueLabel(flow, path, owners) }, ...parts];
+  };
+  const roots = rootsAt(flow, reach, spot);
+  const undeclared = Object.keys((!flow.input && sample) || {}).filter(
+    (key) => !reach?.values.some((value) => value.name === key),
+  );
+  const groups: [string, Omit<Offer, "label" | "group" | "isRare">[]][] = [
+    [
+      "From the start form",
+      [
+        ...roots.filter((root) => root.from === null && root.path !== "$run"),
+        ...undeclared.map((key) => ({ path: statePath(key), type: ANY, isUnsure: false })),
+      ],
+    ],
+    ["From earlier steps", roots.filter((root) => root.from !== null).reverse()],
+    ["About this run", roots.filter((root) => root.path === "$run")],
+  ];
+  return groups.flatMap(([group, members]) =>
+    members.flatMap(({ path, type, isUnsure }) => expand({ path, type, isUnsure, group, isRare: false }, 0)),
+  );
+}
+
+/** Nothing says what is inside some values, such as a service's reply, so a part of one is named by typing. */
+export function namedParts(flow: Flow, spot: Spot, offers: Offer[], typed: string): Offer[] {
+  const keys = typed
+    .split(/[›>]/)
+    .map((key) => key.trim())
+    .filter(Boolean);
+  if (keys.length === 0) return [];
+  const holders = [
+    ...(flow.input ? [] : ["$"]),
+    ...offers.filter((offer) => isOpen(offer.type)).map((offer) => offer.path),
+  ];
+  return holders
+    .map((holder) => keys.reduce(within, holder))
+    .filter((path) => !offers.some((offer) => offer.path === path))
+    .map((path) => ({
+      path,
+      label: valueLabel(flow, path, ownersOf(flow, spot.step)),
+      type: ANY,
+      group: "A part with exactly this name",
+      isUnsure: false,
+      isRare: false,
+    }));
+}
+
+export const TYPE_WORDS: Record<ValueType["type"] | "money", string> = {
+  text: "Text",
+  number: "Number",
+  money: "Money",
+  boolean: "Yes or no",
+  date: "Date",
+  choice: "Choice",
+  file: "File",
+  person: "Person",
+  list: "List",
+  object: "Group",
+  any: "Anything",
+};
+
+export function exampleOf(sample: JsonObject | undefined, path: string, type: ValueType): string | undefined {
+  const value = valueAt(sample, path);
+  if (isNumber(value)) return type.currency ? showMoney(value, type.currency) : String(value);
+  if (typeof value === "string") return type.type === "date" ? showDate(value) : value;
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  return isList(value) ? plural(value.length, "item") : undefined;
+}
+
+/** For a preview before there has been any test or run. */
+export function madeUpExample(type: ValueType): string | undefined {
+  if (type.type === "number") return type.currency ? showMoney(120, type.currency) : "12";
+  return type.options?.[0];
+}

@@ -1,0 +1,161 @@
+// Three-way merge of an author's draft with a colleague's save.
+import { conditionKeys } from "./conditions";
+import { everyLink, linksOf, mayBeOpen, nextOf, pointAt, sweep, targetOf } from "./links";
+import { type Flow, type Spot, inside, spotId } from "./model";
+import { fresh, keysInUse, keysSet, keysWritten } from "./names";
+import { everyStep, findStep, placesOf, write } from "./places";
+import { mainLink } from "./questions";
+import { readFlow, writeFlow } from "./reading";
+import { renameStep, renameValue } from "./renaming";
+import { type Tree, getIn, isList, isTree, same } from "./tree";
+
+/** Both changed the same thing. A side is undefined where it removed the thing. */
+export interface Collision {
+  id: string;
+  spot: Spot;
+  mine: unknown;
+  theirs: unknown;
+}
+
+type Sides<T> = [base: T, mine: T, theirs: T];
+
+/** Two people who each add a step get the same names for it and for its result. */
+function keptApart([base, mine, theirs]: Sides<Flow>): Flow {
+  const added = everyStep(mine).filter((step) => !findStep(base, step.name));
+  if (added.every((step) => same(step, findStep(theirs, step.name)))) return mine;
+  let flow = mine;
+  for (const key of new Set(added.flatMap(keysWritten))) {
+    if (keysSet(base).has(key) || !keysSet(theirs).has(key)) continue;
+    const used = new Set([...keysInUse(flow), ...keysInUse(theirs)]);
+    flow = renameValue(
+      flow,
+      key,
+      fresh(key, (one) => used.has(one)),
+    );
+  }
+  for (const { name } of added.filter((step) => findStep(theirs, step.name))) {
+    const others = [base, flow, theirs];
+    flow = renameStep(
+      flow,
+      name,
+      fresh(name, (one) => others.some((other) => placesOf(other).has(one))),
+    );
+  }
+  return flow;
+}
+
+/** Where both put new steps on one link, theirs come first and lead on to mine. */
+function chained([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
+  const isNew = (name: string | undefined): name is string => name !== undefined && !findStep(base, name);
+  let [myFlow, theirFlow] = [mine, theirs];
+  const openEnds = everyStep(base)
+    .filter((step) => step.next === undefined)
+    .map((step) => nextOf(step.name));
+  for (const link of [...everyLink(base), ...openEnds]) {
+    const [old, my, their] = [base, mine, theirs].map((flow) => targetOf(flow, link));
+    if (!isNew(my) || !isNew(their) || my === their) continue;
+    const names = new Set([their]);
+    const ends: Spot[] = [];
+    for (const name of names) {
+      const step = findStep(theirs, name);
+      const main = step && mainLink(theirs, step);
+      for (const exit of step ? [...linksOf(step), ...(main && mayBeOpen(main) ? [main] : [])] : []) {
+        const target = targetOf(theirs, exit);
+        if (target === old) ends.push(exit);
+        else if (isNew(target)) names.add(target);
+      }
+    }
+    if (ends.length === 0) continue;
+    theirFlow = ends.reduce((flow, end) => write(flow, end, my), theirFlow);
+    myFlow = write(myFlow, link, their);
+  }
+  return [base, myFlow, theirFlow];
+}
+
+/** A link to a step that the other side deleted goes on to what followed that step. */
+function healed(merged: Flow, sides: Sides<Flow>): Flow {
+  return everyLink(merged).reduce((flow, link) => {
+    const seen = new Set<string>();
+    let target = targetOf(flow, link);
+    if (target === undefined || findStep(flow, target)) return flow;
+    while (target !== undefined && !findStep(flow, target) && !seen.has(target)) {
+      seen.add(target);
+      const name: string = target;
+      const side = sides.find((one) => findStep(one, name));
+      const step = side && findStep(side, name);
+      const onward: Spot | undefined = step && mainLink(side, step);
+      target = side && onward && targetOf(side, onward);
+    }
+    return pointAt(flow, link, findStep(flow, target)?.name);
+  }, merged);
+}
+
+const nameOf = (item: unknown) => getIn(item, ["name"]);
+const FREE_FORM = ["input", "output", "default", "over"];
+
+export function merge(
+  base: Flow,
+  mine: Flow,
+  theirs: Flow,
+  takeTheirs: string[] = [],
+): { flow: Flow; collisions: Collision[] } {
+  const collisions: Collision[] = [];
+
+  function whole([old, my, their]: Sides<unknown>, spot: Spot): unknown {
+    if (same(my, old) || same(my, their)) return their;
+    if (same(their, old)) return my;
+    collisions.push({ id: spotId(spot), spot, mine: my, theirs: their });
+    return takeTheirs.includes(spotId(spot)) ? their : my;
+  }
+
+  function byName(sides: Sides<unknown[]>, spot: Spot): unknown[] {
+    const [old, my, their] = sides.map((list) => list.map(nameOf)) as Sides<unknown[]>;
+    const keptOrder = same(
+      my.filter((name) => old.includes(name)),
+      old.filter((name) => my.includes(name)),
+    );
+    const [names, others] = keptOrder ? [[...their], my] : [[...my], their];
+    others.forEach((name, index) => {
+      if (!names.includes(name)) names.splice(names.indexOf(others[index - 1]) + 1, 0, name);
+    });
+    const holdsSteps = spot.keys.at(-1) === "steps";
+    return names
+      .map((name) => {
+        const items = sides.map((list) => list.find((item) => nameOf(item) === name)) as Sides<unknown>;
+        return part(items, holdsSteps ? { step: String(name), keys: [] } : inside(spot, String(name)));
+      })
+      .filter((item) => item !== undefined);
+  }
+
+  function byKey(sides: Sides<Tree>, spot: Spot): Tree {
+    // Half of one condition and half of another would be a rule that nobody wrote.
+    const isCondition =
+      !FREE_FORM.includes(String(spot.keys[0])) &&
+      sides.some((side) => "operator" in side || "all" in side || "any" in side);
+    const condition = isCondition ? (whole(sides.map(conditionKeys) as Sides<unknown>, spot) as Tree) : {};
+    const entries = Object.keys({ ...sides[2], ...sides[1] }).map((key) => [
+      key,
+      Object.hasOwn(condition, key)
+        ? condition[key]
+        : part(sides.map((side) => getIn(side, [key])) as Sides<unknown>, inside(spot, key)),
+    ]);
+    return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Tree;
+  }
+
+  function part(sides: Sides<unknown>, spot: Spot): unknown {
+    const [old, my, their] = sides;
+    if (same(my, old) || same(their, old) || same(my, their)) return whole(sides, spot);
+    if (sides.every(isTree)) return byKey(sides as Sides<Tree>, spot);
+    if (!isList(old) || !isList(my) || !isList(their)) return whole(sides, spot);
+    const isNamed = (list: unknown[]) =>
+      list.every((item) => typeof nameOf(item) === "string") && new Set(list.map(nameOf)).size === list.length;
+    if ([old, my, their].every(isNamed)) return byName([old, my, their], spot);
+    if (my.length !== old.length || their.length !== old.length || !old.every(isTree)) return whole(sides, spot);
+    return old.map((item, index) => part([item, my[index], their[index]], inside(spot, index)));
+  }
+
+  const apart = keptApart([base, mine, theirs]);
+  const sides = chained([base, apart, theirs]);
+  const merged = readFlow(writeFlow(part(sides, { step: null, keys: [] }) as Flow));
+  return { flow: sweep(theirs, sweep(apart, healed(merged, sides))), collisions };
+}

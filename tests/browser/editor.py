@@ -1,0 +1,124 @@
+"""The editor as an author works it: by what she sees and what it is called, counting her clicks."""
+
+import re
+
+from playwright.sync_api import expect
+
+SYNTAX = re.compile(r"\{\{|\}\}|\$\.|\$run|subflow|assignTo|minor units", re.IGNORECASE)
+
+
+class Editor:
+    def __init__(self, page):
+        self.page = page
+        self.clicks = 0
+        self.diagram = page.get_by_role("region", name="Flow diagram")
+        self.form = page.get_by_role("region", name="Details")
+
+    def click(self, target, **options):
+        self.clicks += 1
+        target.click(**options)
+
+    def button(self, name, within=None):
+        return (within or self.page).get_by_role("button", name=name, exact=True)
+
+    def press(self, name, within=None):
+        self.click(self.button(name, within))
+
+    def setting(self, label, within=None):
+        return (within or self.form).get_by_label(label, exact=True).filter(visible=True)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def write(self, label, text, within=None):
+        """Replaces the text. That takes a click, unless the cursor is there already."""
+        box = self.setting(label, within)
+        if not box.evaluate("box => box === document.activeElement"):
+            self.click(box)
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.type(text)
+
+    def choose(self, label, words, within=None):
+        self.clicks += 2
+        self.setting(label, within).select_option(label=words)
+
+    def pick(self, label, option, within=None):
+        self.click(self.setting(label, within))
+        self.click(self.page.get_by_role("option", name=option, exact=True))
+
+    def unfold(self, title, within=None):
+        self.click((within or self.form).locator("summary", has_text=title).first)
+
+    def step(self, title):
+        return self.button(title, self.diagram)
+
+    def open(self, title):
+        self.click(self.step(title))
+
+    def field(self, label):
+        return self.form.get_by_role("group", name=f"Field {label}", exact=True)
+
+    def create(self, name):
+        """From the list of flows."""
+        self.press("New flow")
+        expect(self.page.get_by_role("dialog").get_by_label("Name")).to_be_focused()
+        self.type(f"{name}\n")
+        expect(self.step("Start")).to_be_visible()
+
+    def add_field(self, sort, label, button="Add a field"):
+        self.press(button, self.form)
+        self.click(self.page.get_by_role("menuitem", name=sort, exact=True))
+        expect(self.form.get_by_label("Field label").last).to_be_focused()
+        self.type(label)
+
+    def add(self, where, kind, title=None):
+        self.press(f"Add a step {where}", self.diagram)
+        self.click(self.page.get_by_role("option", name=kind, exact=True))
+        expect(self.form.locator(":focus")).to_have_count(1)
+        if title:
+            self.write("Step name", title)
+
+    def insert_value(self, label, value):
+        self.pick(f"Insert a value into {label}", value)
+        expect(self.setting(label)).to_be_focused()
+
+    def expect_problems(self, count):
+        words = {0: "No problems", 1: "1 problem"}.get(count, f"{count} problems")
+        expect(self.page.locator("[aria-busy=false]").get_by_role("button", name=words)).to_be_visible()
+
+    def expect_no_syntax(self):
+        assert not SYNTAX.search(self.page.locator("body").inner_text())
+
+    def expect_status(self, words):
+        expect(self.page.get_by_role("status").filter(has_text=re.compile(r"^Version \d+ ·"))).to_have_text(
+            words
+        )
+
+    def save(self, version):
+        self.press("Save")
+        expect(self.page.get_by_text(f"Saved as version {version}")).to_be_visible()
+
+    def publish(self):
+        self.press("Publish")
+        self.click(self.page.get_by_role("button", name=re.compile(r"^Publish version \d+$")))
+        expect(self.page.get_by_role("link", name="Start a run")).to_be_visible()
+
+    @property
+    def flow_id(self):
+        return self.page.url.rstrip("/").rsplit("/", 1)[1]
+
+
+def build_expense_flow(editor, name="Expenses"):
+    """From the list of flows. Over 500 asks a person; the run ends as "approved" or "rejected"."""
+    editor.create(name)
+    editor.add_field("Money", "Amount")
+    editor.add_field("Text", "Reason")
+    editor.add("after Start", "Decide")
+    editor.pick("Value to look at", "Amount")
+    editor.write("Compared with", "500")
+    editor.add("after Decide: Amount is more than $500.00", "Ask a person")
+    editor.type("Approve ")
+    editor.insert_value("Question", "Amount")
+    editor.type("?")
+    editor.open("Finish")
+    editor.write("Step name", "Approved")
