@@ -14,7 +14,7 @@ import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
-import { ACTIONS, deedInWords, hasDetails } from "./auditWording";
+import { ACTIONS, deedInWords } from "./auditWording";
 
 const FILTERS = ["actor", "action", "flow", "run", "since", "until"];
 
@@ -91,7 +91,7 @@ function AuditRow({ record, flowName }: { record: AuditRecord; flowName: string 
               {record.runId ? "Open run" : "Open flow"}
             </Anchor>
           )}
-          {hasDetails(record) && (
+          {Object.keys(record.details).length > 0 && (
             <Anchor component="button" size="sm" aria-expanded={open} onClick={() => setOpen(!open)}>
               Details
             </Anchor>

@@ -1,5 +1,5 @@
 /** An audit record as a sentence. */
-import { isObject, type Json } from "../api/json";
+import type { Json } from "../api/json";
 import type { AuditRecord } from "../api/schema";
 import { answerInWords } from "../inbox/cards";
 import { humanize, showList } from "../ui/format";
@@ -38,17 +38,17 @@ export function deedInWords({ action, target, details }: AuditRecord, flowName: 
   const run = `a run of ${flow}`;
   switch (action) {
     case "checkpoint.answered":
-      return `${answerInWords(details.value)} in ${run}`;
+      return `${answerInWords(details.value)} to “${words(details.question)}” in ${run}`;
     case "run.started":
       return `started ${run}${version && ` on version ${version}`}`;
     case "run.ended":
-      return `ended ${run} as “${humanize(words(details.outcome) || words(details.status))}”`;
+      return `recorded the end of ${run}: ${humanize(words(details.outcome) || words(details.status))}`;
     case "run.cancelled":
       return `cancelled ${run}`;
     case "run.retried":
       return `retried ${run}`;
     case "run.signalled":
-      return `sent a signal to ${run}`;
+      return `sent the signal “${words(details.name)}” to ${run}`;
     case "run.released":
       return `allowed a repeat of ${run}`;
     case "flow.created":
@@ -82,8 +82,4 @@ export function deedInWords({ action, target, details }: AuditRecord, flowName: 
     default:
       return `${action.replace(".", " ")}: ${target}`;
   }
-}
-
-export function hasDetails({ details }: AuditRecord): boolean {
-  return isObject(details) && Object.keys(details).length > 0;
 }

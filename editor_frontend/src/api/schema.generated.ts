@@ -658,6 +658,52 @@ export interface components {
             from: string | null;
             type: components["schemas"]["ReachType"];
         };
+        /** ReplayChoice */
+        ReplayChoice: {
+            /** Version */
+            version: number;
+            /**
+             * Limit
+             * @default null
+             */
+            limit?: number | null;
+        };
+        /** ReplayReport */
+        ReplayReport: {
+            /** Same */
+            same: number;
+            /** Different */
+            different: number;
+            /** Undetermined */
+            undetermined: number;
+            /** Runs */
+            runs: components["schemas"]["ReplayedRun"][];
+            /** Summary */
+            summary: string[];
+        };
+        /** ReplayedRun */
+        ReplayedRun: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "same" | "different" | "undetermined";
+            /** Reason */
+            reason: string;
+            /** Skipped */
+            skipped: string[];
+            /** Added */
+            added: string[];
+            before: components["schemas"]["RunEnding"];
+            after: components["schemas"]["RunEnding"] | null;
+        };
         /** Retry */
         Retry: {
             /** Decisions */
@@ -744,6 +790,16 @@ export interface components {
             holdsValues: boolean;
             /** Indoubt */
             inDoubt: components["schemas"]["CallInDoubt"][];
+        };
+        /** RunEnding */
+        RunEnding: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Outcome */
+            outcome: string | null;
         };
         /** RunError */
         RunError: {
@@ -969,6 +1025,21 @@ export interface components {
             results: components["schemas"]["RunEvent"][];
             /** Next */
             next: string | null;
+        };
+        /** RunScenario */
+        RunScenario: {
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Outcomes */
+            outcomes: {
+                [key: string]: Json;
+            };
+            /** Expect */
+            expect: {
+                [key: string]: Json;
+            };
         };
         /** RunSummary */
         RunSummary: {

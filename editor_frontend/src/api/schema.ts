@@ -36,13 +36,8 @@ export type WalkReport = Omit<Schemas["WalkReport"], "events" | "waitingAt"> & {
   events: RunEvent[];
   waitingAt: WaitingAt | null;
 };
-export interface ReplayReport {
-  same: number;
-  different: number;
-  undetermined: number;
-  summary: string[];
-  runs: { id: string; title: string; verdict: string; reason: string }[];
-}
+export type ReplayReport = Schemas["ReplayReport"];
+export type RunScenario = Schemas["RunScenario"];
 
 export type Run = Schemas["RunDetail"];
 export type RunSummary = Schemas["RunSummary"];

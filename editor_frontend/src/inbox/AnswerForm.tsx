@@ -54,16 +54,15 @@ export function AnswerForm({
             variant={index ? "default" : "filled"}
             disabled={blocked}
             aria-keyshortcuts={keyOf(index)}
-            rightSection={
-              keyOf(index) && (
-                <Kbd size="xs" aria-hidden visibleFrom="sm">
-                  {keyOf(index)}
-                </Kbd>
-              )
-            }
+
             onClick={() => onAnswer(fields ? { ...values, choice: option } : option)}
           >
             {optionLabel(option)}
+            {keyOf(index) && (
+              <Kbd size="xs" aria-hidden visibleFrom="sm">
+                {keyOf(index)}
+              </Kbd>
+            )}
           </Button>
         ))}
         {!options?.length && (

@@ -3,8 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Ban, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import type { JsonObject } from "../api/json";
-import type { Run } from "../api/schema";
+import type { Run, RunScenario } from "../api/schema";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
@@ -27,7 +26,7 @@ export function RunActions({ run }: { run: Run }) {
       label: "Keep as a test",
       Icon: FlaskConical,
       Dialog: KeepDialog,
-      offered: isOver(run) && run.status !== "cancelled",
+      offered: isOver(run) && run.status !== "cancelled" && !run.retryOf,
     },
   ];
   return actions.map(
@@ -120,7 +119,7 @@ function KeepDialog({ run, onClose }: DialogProps) {
   const keep = useAction(
     async () =>
       api.post(`flows/${run.flowId}/tests/`, {
-        ...(await api.get<JsonObject>(`runs/${run.id}/scenario/`)),
+        ...(await api.get<RunScenario>(`runs/${run.id}/scenario/`)),
         name: name.trim(),
       }),
     "The test is kept. It runs whenever the flow is saved.",

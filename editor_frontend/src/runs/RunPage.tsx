@@ -44,6 +44,14 @@ export default function RunPage() {
           {" · "}
           <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${run.startedBy} `}
           <Time at={run.startedAt} />
+          {may.audit && (
+            <>
+              {" · "}
+              <Anchor component={Link} href={`/audit/?run=${run.id}`} inherit>
+                Audit records
+              </Anchor>
+            </>
+          )}
           {run.retryOf && (
             <>
               {" · "}

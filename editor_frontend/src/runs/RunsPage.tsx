@@ -89,7 +89,7 @@ function RunRow({ run }: { run: RunSummary }) {
           {runTitle(run)}
         </Anchor>
         <Text size="xs" c="dimmed">
-          {run.title ? `${run.flowName}, version` : "Version"} {run.flowVersion}
+          {runTitle(run) !== run.flowName ? `${run.flowName}, version` : "Version"} {run.flowVersion}
         </Text>
       </Table.Td>
       <Table.Td>

@@ -1,4 +1,5 @@
 import { Anchor, Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Ban, Check, CircleAlert, Hourglass, RotateCcw } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
@@ -9,7 +10,9 @@ import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../ui/format";
 import { useFirst } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
+import { stepLabel } from "./outline";
 import { RetryDialog } from "./RetryDialog";
+import { flowVersionQuery } from "./useDefinitions";
 import { adviceFor, whomOf } from "./wording";
 
 /** The answer to "where is it?", for anyone who may see the run. */
@@ -109,6 +112,9 @@ function Waits({ run }: { run: Run }) {
 function Failed({ run }: { run: Run }) {
   const may = useMay();
   const [retrying, setRetrying] = useState(false);
+  const flow = useQuery({ ...flowVersionQuery(run.flowId, run.flowVersion), enabled: may.inspect }).data?.flow;
+  const where =
+    flow && run.error?.step ? `This run stopped at “${stepLabel(flow, run.error.step)}”` : "This run could not finish";
   const retry = may.author && !run.retriedAs && (
     <Button leftSection={<RotateCcw size={16} />} onClick={() => setRetrying(true)}>
       Retry from here
@@ -118,7 +124,7 @@ function Failed({ run }: { run: Run }) {
     <Banner
       color="red"
       icon={<CircleAlert size={18} />}
-      title={run.needsAttention ? "This run needs attention" : "This run could not finish"}
+      title={run.needsAttention ? `${where}, and needs attention` : where}
       action={retry}
     >
       <Text size="sm" className="typed-text">
@@ -129,10 +135,8 @@ function Failed({ run }: { run: Run }) {
           <Anchor component={Link} href={`/runs/${run.retriedAs}/`} inherit>
             It was retried. See how that went.
           </Anchor>
-        ) : may.inspect ? (
-          adviceFor(run.error?.kind ?? "")
         ) : (
-          "Whoever looks after this flow can see what went wrong, and can carry on from there."
+          may.inspect && adviceFor(run.error?.kind ?? "")
         )}
       </Text>
       {retrying && <RetryDialog run={run} onClose={() => setRetrying(false)} />}

@@ -8,6 +8,8 @@ export interface Trail {
 }
 
 function waits(visit: Visit): boolean {
+  const inside = visit.inner.flatMap((frame) => frame.visits.slice(-1)).filter(({ status }) => status === "open");
+  if (inside.length) return inside.every(waits);
   const last = visit.events.findLast((event) => event.type === "step-started" || event.type === "step-failed");
   return (last?.question ?? last?.until ?? last?.signal ?? last?.retryAt) != null;
 }

@@ -14,6 +14,8 @@ export interface Definitions {
 }
 
 const read = (version: Version) => ({ definition: version.definition, flow: readFlow(version.definition) });
+export const flowVersionQuery = (id: string, version: number) => ({ ...versionQuery(id, version), select: read });
+
 const combine = (results: UseQueryResult<ReturnType<typeof read>>[]) => ({
   versions: results.map((result) => result.data),
   error: results.find((result) => result.error)?.error ?? null,
@@ -23,10 +25,9 @@ const combine = (results: UseQueryResult<ReturnType<typeof read>>[]) => ({
 export function useDefinitions(run: Run, fold: Fold): Definitions {
   const entered = new Set([...fold.frames.values()].map(({ owner, opening }) => owner && opening?.flowId));
   const called = Object.entries(run.pins.flows).filter(([id]) => entered.has(id));
-  const queries = [[run.flowId, run.flowVersion] as const, ...called].map(([id, version]) => ({
-    ...versionQuery(id, version),
-    select: read,
-  }));
+  const queries = [[run.flowId, run.flowVersion] as const, ...called].map(([id, version]) =>
+    flowVersionQuery(id, version),
+  );
   const { versions, error } = useQueries({ queries, combine });
   const find = (flowId: string | undefined) => versions[called.findIndex(([id]) => id === flowId) + 1];
   return { error, of: (frame) => find(calledFlowOf(frame)), nameOf: (flowId) => find(flowId)?.flow.name ?? flowId };

@@ -110,7 +110,7 @@ function ListInput({ field, label, value, onChange, faults, at = "" }: InputProp
         leftSection={<Plus size={14} />}
         onClick={() => onChange([...items, blankValue(itemField)])}
       >
-        Add to {label}
+        {itemField.label ? `Add ${itemField.label.toLowerCase()}` : `Add to ${label}`}
       </Button>
     </Stack>
   );
