@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "flowstudio.web.origins.CsrfMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
 ]
+SILENCED_SYSTEM_CHECKS = ["security.W003"]  # it does not recognise a subclass of the CSRF middleware
 ROOT_URLCONF = "flowstudio.project.urls"
 _YEAR = 366 * 24 * 3600
 CHANNEL_LAYERS = {
