@@ -24,6 +24,8 @@ class Fact(Reply):
     value: Json
     type: FieldType | None
     currency: str | None
+    items: JsonObject | None
+    fields: list[JsonObject] | None
 
 
 class Vote(Reply):

@@ -32,8 +32,9 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject, TooLargeError
 
-# After this many attempts in one call, the run pauses so that others are served.
+# After this many attempts or this much data in one call, the run pauses so that others are served.
 STRETCH = 1_000
+STRETCH_BULK = 2_000_000
 _PAUSE = "pause"
 
 
@@ -87,8 +88,8 @@ def run_on(draft: Draft, *, paused: bool) -> Advance:
             if not left:
                 draft.ready.appendleft(frame.id)
                 break
-            left -= 1
             guarded(draft, frame, attempts.attempt)
+            left = left - 1 if draft.bulk < STRETCH_BULK else 0
         _hear_endings(draft)
     if draft.ready and not paused:
         draft.open(Timer(id=_PAUSE, frame=TOP, step=None, due_at=draft.now, purpose="pause"))

@@ -96,23 +96,28 @@ def _drafted(draft: Draft, frame: Frame, field: ItemField) -> JsonObject:
 
 
 def _fact(draft: Draft, frame: Frame, text: str) -> JsonObject:
-    flow, path = draft.flow_of(frame), parse_path(text) or Path((text,))
-    value = value_at(text, state.reader(draft, frame))
-    field = (
-        None if path.in_run else _declared(ItemField(type="object", fields=flow.definition.input or []), path)
-    )
+    path = parse_path(text) or Path((text,))
+    value, field = value_at(text, state.reader(draft, frame)), _declared(draft, frame, path)
+    shape = field.model_dump(by_alias=True, exclude_none=True) if field else {}
     return {
         "path": text,
-        "label": (field and field.label) or " / ".join(path.keys) or "Everything",
+        "label": shape.get("label") or " / ".join(path.keys) or "Everything",
         "value": None if value is MISSING else value,
-        "type": field and field.type,
-        "currency": flow.currencies.get(frame.step, {}).get(path),
+        "currency": draft.flow_of(frame).currencies.get(frame.step, {}).get(path),
+        **{key: shape.get(key) for key in ("type", "items", "fields")},
     }
 
 
-def _declared(root: ItemField, path: Path) -> ItemField | None:
-    field: ItemField | None = root
-    for key in path.keys:
+def _declared(draft: Draft, frame: Frame, path: Path) -> ItemField | None:
+    """The input field that the path leads to, through the lists that maps around it walk."""
+    keys = path.keys
+    for _, _, around in draft.bodies_around(frame):
+        over = parse_path(around.over) if around.kind == "map" and isinstance(around.over, str) else None
+        if over and around.kind == "map" and keys[:1] == (around.as_,):
+            keys = (*over.keys, "0", *keys[1:])
+    declared = draft.flow_of(frame).definition.input
+    field = ItemField(type="object", fields=declared) if declared and not path.in_run else None
+    for key in keys:
         if field is None:
             break
         named = (inner for inner in field.fields or () if inner.name == key)

@@ -2,13 +2,14 @@
 
 from collections import deque
 from copy import copy
+from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from flowstudio.engine.effects import Closing, Effect
 from flowstudio.engine.execution import Advance, Execution, Frame, Part, Wait, as_part, frame_key
 from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.steps import Step
+from flowstudio.language.steps import LoopStep, MapStep, Step
 from flowstudio.language.values import Json, JsonObject
 
 TRAIL_LENGTH = 8
@@ -24,6 +25,7 @@ class Draft:
         self.trail = deque(self.head.trail, TRAIL_LENGTH)
         self.ended: list[Frame] = []  # frames whose parent has not heard yet
         self.events: list[JsonObject] = []
+        self.bulk = 0  # about how much data the events hold
         self.changed: dict[str, Part | None] = {}
         self._stored = execution.parts
         self._frames: dict[int, Frame] = {}
@@ -65,6 +67,16 @@ class Draft:
         while (parent := frames[-1].parent) is not None:
             frames.append(self.frame(parent))
         return frames
+
+    def bodies_around(self, frame: Frame) -> list[tuple[Frame, Frame, LoopStep | MapStep]]:
+        """Each pass or item around the frame in its own flow, with the frame and the step that hold it."""
+        found = []
+        for body, holder in pairwise(self.chain(frame)):
+            if body.kind == "subflow":
+                break
+            if isinstance(step := self.step_of(holder), LoopStep | MapStep):
+                found.append((body, holder, step))
+        return found
 
     def wake(self, frame: Frame) -> None:
         frame.status = "ready"

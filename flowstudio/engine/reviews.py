@@ -1,34 +1,23 @@
 """What agents share within a loop or a map item: a conversation, and a ledger of open remarks."""
 
-from itertools import pairwise
-
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.execution import Frame
 from flowstudio.language.failures import StepError
-from flowstudio.language.steps import AgentStep, LoopStep, MapStep
+from flowstudio.language.steps import AgentStep
 from flowstudio.language.values import Json, JsonObject
 
 
-def _bodies(draft: Draft, frame: Frame) -> list[tuple[Frame, Frame, LoopStep | MapStep]]:
-    """Each pass or item around the frame in its own flow, with the frame and the step that hold it."""
-    found = []
-    for body, holder in pairwise(draft.chain(frame)):
-        if body.kind == "subflow":
-            break
-        if isinstance(step := draft.step_of(holder), LoopStep | MapStep):
-            found.append((body, holder, step))
-    return found
-
-
 def memory_of(draft: Draft, frame: Frame, step: AgentStep) -> str | None:
-    for body, holder, around in _bodies(draft, frame):
+    for body, holder, around in draft.bodies_around(frame):
         if around.name == step.memory:
             return f"loop {holder.id}.{holder.visit}" if body.kind == "pass" else f"item {body.id}"
     return f"flow {frame.flow_frames[-1]}" if step.memory == "flow" else None
 
 
 def open_remarks(draft: Draft, frame: Frame) -> list[JsonObject]:
-    return [{"step": by, "text": text} for body, _, _ in _bodies(draft, frame) for by, text in body.remarks]
+    return [
+        {"step": by, "text": text} for body, _, _ in draft.bodies_around(frame) for by, text in body.remarks
+    ]
 
 
 def record_verdict(draft: Draft, frame: Frame, step: AgentStep, verdict: Json) -> JsonObject:
@@ -39,7 +28,7 @@ def record_verdict(draft: Draft, frame: Frame, step: AgentStep, verdict: Json) -
     if not all(type(text) is str for text in raised):
         raise StepError("schema", "Each of the agent's remarks must be text.")
     remarks = tuple((step.name, text) for text in raised)
-    for body, _, around in _bodies(draft, frame):
+    for body, _, around in draft.bodies_around(frame):
         if around.name == step.verdict and around.ledger:
             others = (remark for remark in body.remarks if remark[0] != step.name)
             remarks = body.remarks = (*others, *remarks)

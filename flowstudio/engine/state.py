@@ -49,7 +49,7 @@ def filled(draft: Draft, frame: Frame, template: Json) -> Json:
     value = fill(template, reader(draft, frame))
     if value is MISSING:
         return None
-    measure(value)
+    draft.bulk += measure(value)
     return value
 
 

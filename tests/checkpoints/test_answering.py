@@ -116,3 +116,14 @@ def test_cancelling_closes_a_childs_card_and_the_parents_next_step_never_runs(ru
     assert runs.answer(card, "yes").status_code == 409
     assert (runs.cards(), runs.get(run)["status"]) == ([], "cancelled")
     assert "after" not in [event.get("step") for event in runs.events(run)]
+
+
+def test_a_card_inside_a_for_each_labels_its_facts_as_the_form_did(runs):
+    total = {"name": "total", "label": "Total", "type": "number", "currency": "EUR"}
+    fields = [{"name": "xs", "type": "list", "items": {"type": "object", "fields": [total]}}]
+    steps = [ask(reads=["$.item.total", "$.item"])]
+    each = {"name": "each", "kind": "map", "over": "$.xs", "steps": steps, "start": "ask"}
+    runs.start(flow("f", each, input=fields), {"xs": [{"total": 5}]})
+    single, whole = runs.cards()[0]["reads"]
+    assert (single["label"], single["value"], single["currency"]) == ("Total", 5, "EUR")
+    assert whole["fields"][0]["currency"] == "EUR"

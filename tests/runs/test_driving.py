@@ -164,3 +164,9 @@ def test_an_escalated_run_needs_attention_until_it_is_retried(runs):
     assert [one["id"] for one in runs.author.get("runs/?attention=true").json()["results"]] == [run]
     runs.author.post(f"runs/{run}/retry/")
     assert runs.author.get("runs/?attention=true").json()["results"] == []
+
+
+def test_a_stretch_also_yields_when_it_has_carried_much_data(runs):
+    copy = {"name": "copy", "kind": "tool", "tool": "data.set", "input": {"v": "{{$.text}}"}, "next": "copy"}
+    run = runs.get(runs.start(flow("f", copy), {"text": "a" * 700_000}))
+    assert (run["status"], run["spend"]["steps"]) == ("running", 3)

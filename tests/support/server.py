@@ -37,6 +37,9 @@ class HttpClient(httpx.Client):
         response.json = lambda: codec.loads(response.content)
         return response
 
+    def post(self, url, json=None, **options):
+        return super().post(url, json=json, **options)
+
 
 @dataclass
 class Account:
