@@ -19,7 +19,7 @@ export const KIND_LOOKS: Record<Kind, { icon: LucideIcon; color: string; about: 
   branch: { icon: Split, color: "violet", about: "Take a different route if a condition holds" },
   tool: { icon: Zap, color: "blue", about: "Call a service, or work out a value" },
   agent: { icon: Bot, color: "grape", about: "Have a model read, write or judge something" },
-  team: { icon: UsersRound, color: "grape", about: "Give a task to several agents that work together" },
+  team: { icon: UsersRound, color: "grape", about: "Give one task to several agents" },
   wait: { icon: Clock, color: "cyan", about: "Pause for a while, until a date, or for a signal" },
   subflow: { icon: Workflow, color: "indigo", about: "Reuse a flow that is already published" },
   loop: { icon: Repeat, color: "teal", about: "Go round some steps until the result is right" },

@@ -1,7 +1,7 @@
 import { Combobox, FocusTrap, Group, Paper, Portal, ScrollArea, Text, ThemeIcon, useCombobox } from "@mantine/core";
 import { useClickOutside } from "@mantine/hooks";
 import { ClipboardPaste } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
 import { KIND_LOOKS } from "../canvas/kinds";
 import { newStep } from "../flow/blank";
@@ -9,6 +9,7 @@ import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { useTools } from "./catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
+import { SelectFirst } from "./values/SelectFirst";
 
 export interface Adding {
   links: Spot[];
@@ -75,8 +76,6 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   ];
   const has = (text: string) => text.toLowerCase().includes(words);
   const entries = [...new Set([...all.filter(({ title }) => has(title)), ...all.filter(({ about }) => has(about))])];
-  const selectFirst = useEffectEvent(() => combobox.selectFirstOption());
-  useEffect(() => void selectFirst(), [words]);
 
   return (
     <Portal>
@@ -138,6 +137,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
                 ))}
                 {entries.length === 0 && <Combobox.Empty>No step does that</Combobox.Empty>}
               </Combobox.Options>
+              <SelectFirst store={combobox} listed={words} />
             </ScrollArea.Autosize>
           </Combobox>
         </Paper>

@@ -2,6 +2,7 @@ import { ActionIcon, Badge, Button, Group, Text, Title } from "@mantine/core";
 import { FlaskConical, History, Play, Redo2, Settings2, Undo2 } from "lucide-react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
+import { useEditor } from "./context";
 import classes from "./editor.module.css";
 import { SaveButton } from "./saving/SaveButton";
 import type { DraftState } from "./saving/useDraft";
@@ -16,6 +17,7 @@ interface Props {
   onPanel: (panel: Panel) => void;
   onSave: (note?: string) => void;
   onPublish: () => void;
+  onProblems: () => void;
 }
 
 const PANELS = [
@@ -24,7 +26,8 @@ const PANELS = [
   { panel: "test", label: "Test", icon: FlaskConical },
 ] as const;
 
-export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSave, onPublish }: Props) {
+export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSave, onPublish, onProblems }: Props) {
+  const errors = useEditor().problems.filter((problem) => problem.severity === "error").length;
   const { publishedVersion } = detail;
   const { base, isDirty } = draft;
   const isLive = publishedVersion === base.version;
@@ -41,6 +44,11 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
           {isDirty && " · Unsaved changes"}
         </Text>
       </div>
+      {errors > 0 && (
+        <Button variant="light" color="red" size="compact-sm" onClick={onProblems}>
+          {errors} to fix
+        </Button>
+      )}
       {readOnly && <Badge color="gray">Read only</Badge>}
       {!readOnly && (
         <Group gap={2} wrap="nowrap">

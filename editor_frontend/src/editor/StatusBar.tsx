@@ -1,6 +1,6 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
 import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-import { useState } from "react";
+
 import { titleIn } from "../flow/labels";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
@@ -49,9 +49,17 @@ function ProblemList() {
   );
 }
 
-export function StatusBar({ error, isCurrent }: { error: Error | null; isCurrent: boolean }) {
+interface Props {
+  /** Why the flow could not be checked. */
+  error: Error | null;
+  isCurrent: boolean;
+  isOpen: boolean;
+  setOpen: (isOpen: boolean) => void;
+}
+
+export function StatusBar({ error, isCurrent, isOpen, setOpen }: Props) {
   const { flow, problems, bounds, goTo } = useEditor();
-  const [isOpen, setOpen] = useState(false);
+
   const hasErrors = problems.some((problem) => problem.severity === "error");
   const [Icon, color] = hasErrors
     ? [CircleAlert, "red"]

@@ -13,7 +13,7 @@ import { notifyDone } from "../ui/notify";
 import { Loading } from "../ui/States";
 import { useTitle } from "../ui/title";
 import { AddMenu, type Adding } from "./AddMenu";
-import { latestStateQuery } from "./catalog";
+import { exampleStateQuery } from "./catalog";
 import { useChecking } from "./checking";
 import { EditorContext } from "./context";
 import { Diagram } from "./Diagram";
@@ -51,6 +51,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const { panel, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
   const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
+  const [showsProblems, setShowsProblems] = useState(false);
   const [adding, setAdding] = useState<Adding>();
   const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);
 
@@ -77,7 +78,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const [trail, setTrail] = useState<Pick<Dressing, "marks" | "route"> | null>(null);
   const [comparison, setComparison] = useState<(Pick<Dressing, "marks"> & { definition: Json }) | null>(null);
   const [tested, setTested] = useState<JsonObject>();
-  const latestState = useQuery(latestStateQuery(flowId)).data;
+  const latestState = useQuery(exampleStateQuery(flowId)).data;
   const sample = tested ?? latestState ?? undefined;
   const definition = useMemo(
     () => writeFlow(bounds && limitIsAutomatic(flow) && draft.isDirty ? withProposedLimit(flow, bounds.steps) : flow),
@@ -100,7 +101,11 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   return (
     <EditorContext value={editor}>
       <div className={classes.workbench}>
-        <Header {...{ detail, draft, readOnly, panel, isSaving, onSave, onPublish }} onPanel={openPanel} />
+        <Header
+          {...{ detail, draft, readOnly, panel, isSaving, onSave, onPublish }}
+          onPanel={openPanel}
+          onProblems={() => setShowsProblems(true)}
+        />
         <Notices {...{ draft, newest, repairs }} />
         <div className={classes.columns}>
           <div className={classes.middle}>
@@ -111,7 +116,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
             ) : (
               <Diagram {...{ navigation, commands }} {...(isTesting && trail)} />
             )}
-            <StatusBar {...{ error, isCurrent }} />
+            <StatusBar {...{ error, isCurrent }} isOpen={showsProblems} setOpen={setShowsProblems} />
           </div>
           <div className={classes.panel}>
             {(panel === "step" || panel === "settings") && <Inspector {...{ navigation, commands }} />}

@@ -1,8 +1,8 @@
 // What the server knows that a flow can use.
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, withQuery } from "../api/client";
-import type { Json } from "../api/json";
-import type { Run } from "../api/schema";
+import { type Json, isObject } from "../api/json";
+import type { FlowTest, Run } from "../api/schema";
 
 export interface Schema {
   type?: string | string[];
@@ -34,12 +34,17 @@ export function useTools(): Tool[] {
   return query.data?.results ?? NO_TOOLS;
 }
 
-export const latestStateQuery = (flowId: string) =>
+/** The state of the latest run, or else the input of a saved test. */
+export const exampleStateQuery = (flowId: string) =>
   queryOptions({
-    queryKey: ["latest-state", flowId],
+    queryKey: ["example-state", flowId],
     async queryFn() {
-      const [run] = (await api.get<{ results: { id: string }[] }>(withQuery("runs/", { flow: flowId }))).results;
-      return (run && (await api.get<Run>(`runs/${run.id}/`)).state) ?? null;
+      const [run] = (await api.get<{ results: { id: string }[] }>(withQuery("runs/", { flow: flowId, limit: 1 })))
+        .results;
+      const state = run
+        ? (await api.get<Run>(`runs/${run.id}/`)).state
+        : (await api.get<{ results: FlowTest[] }>(`flows/${flowId}/tests/`)).results[0]?.input;
+      return isObject(state) ? state : null;
     },
     structuralSharing: false,
   });

@@ -4,8 +4,8 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { api } from "../api/client";
 import { stringifyJson } from "../api/json";
-import type { Fault } from "../api/language";
-import type { FieldType, Flow } from "../flow/model";
+import type { Schemas } from "../api/schema";
+import type { Flow } from "../flow/model";
 import { findStep, spotAt } from "../flow/places";
 import { writeFlow } from "../flow/reading";
 import { unheededAnswers } from "../flow/refusals";
@@ -13,35 +13,15 @@ import { limitIsAutomatic } from "../flow/stepLimit";
 import { startsWith } from "../flow/tree";
 import { type Problem, fillGaps } from "../flow/unfinished";
 
-export interface ValueType {
-  type: FieldType | "any";
-  options?: string[];
-  currency?: string;
-  items?: ValueType;
-  fields?: { name: string; label?: string; optional: boolean; type: ValueType }[];
-}
-
-type Masks = Record<string, { sure: string; maybe: string }>;
-
-export interface Reach {
-  values: { path: string; name: string; label: string; from: string | null; type: ValueType }[];
-  steps: Masks;
-  after: Masks;
-}
-
-export type Bounds = Record<"steps" | "modelCalls" | "humanAnswers" | "waitingMs", number | null>;
-
-interface Report {
-  faults: Fault[];
-  bounds: Bounds | null;
-  reach: Reach | null;
-}
+export type ValueType = Schemas["ReachType"];
+export type Reach = Schemas["Reach"];
+export type Bounds = Schemas["Bounds"];
 
 const PAUSE_MS = 40;
 
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(flow);
-  const report = await api.post<Report>("check/", { definition: writeFlow(filled) }, { signal });
+  const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
   const problems = report.faults
     .filter((fault) => fault.code !== "over-budget" || !limitIsAutomatic(flow))
     .map(({ at, severity, message }): Problem => ({ spot: spotAt(filled, at), severity, message }))

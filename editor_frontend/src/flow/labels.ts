@@ -27,7 +27,7 @@ export function titleIn(flow: Flow, step: Step): string {
 
 export const fieldTitle = (field: Field): string => field.label?.trim() || wordsFrom(field.name ?? "Item");
 
-export const RUN_FACTS: Record<string, string> = {
+const RUN_FACTS: Record<string, string> = {
   id: "Run reference",
   url: "Link to the run",
   startedAt: "When it started",
@@ -36,6 +36,7 @@ export const RUN_FACTS: Record<string, string> = {
 
 const PARTS: Record<string, string> = {
   length: "How many",
+  choice: "Answer",
   ok: "Succeeded",
   converged: "Goal reached",
   iterations: "Rounds done",
@@ -86,7 +87,7 @@ function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): s
   return writer.kind === "checkpoint" ? `Answer to ${title}` : `Result of ${title}`;
 }
 
-export function labelParts(flow: Flow, text: string, owners: Step[]): string[] {
+function labelParts(flow: Flow, text: string, owners: Step[]): string[] {
   const path = parsePath(text);
   if (!path) return [text.trim() ? "An unreadable value" : "…"];
   const { keys, inRun } = path;
@@ -103,5 +104,11 @@ export function labelParts(flow: Flow, text: string, owners: Step[]): string[] {
 export const valueLabel = (flow: Flow, path: string, owners: Step[]): string =>
   labelParts(flow, path, owners).join(" › ");
 
+/** For the diagram, where room is short: a declared field goes by its own label alone. */
+export function shortLabel(flow: Flow, path: string, owners: Step[]): string {
+  const field = fieldAt(flow, path, owners);
+  return field?.name === undefined ? valueLabel(flow, path, owners) : fieldTitle(field);
+}
+
 export const templateWords = (flow: Flow, text: string, owners: Step[]): string =>
-  replaceSlots(text, (path) => `‹${valueLabel(flow, path, owners)}›`);
+  replaceSlots(text, (path) => `‹${shortLabel(flow, path, owners)}›`);

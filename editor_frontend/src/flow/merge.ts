@@ -1,11 +1,13 @@
 // Three-way merge of an author's draft with a colleague's save.
+import { copySteps, putOnLink } from "./clips";
 import { conditionKeys } from "./conditions";
-import { everyLink, linksOf, mayBeOpen, nextOf, pointAt, sweep, targetOf } from "./links";
-import { type Flow, type Spot, inside, spotId } from "./model";
+import { bodyOfLink, everyLink, linksInto, linksOf, mayBeOpen, nextOf, pointAt, sweep, targetOf } from "./links";
+import { type Field, type Flow, type Spot, inside, spotId } from "./model";
 import { fresh, keysInUse, keysSet, keysWritten } from "./names";
 import { everyStep, findStep, placesOf, write } from "./places";
 import { mainLink } from "./questions";
 import { readFlow, writeFlow } from "./reading";
+import { removeSteps } from "./removal";
 import { renameStep, renameValue } from "./renaming";
 import { type Tree, getIn, isList, isTree, same } from "./tree";
 
@@ -44,6 +46,37 @@ function keptApart([base, mine, theirs]: Sides<Flow>): Flow {
   return flow;
 }
 
+/** Gives all three sides a value's new name, where one side renamed it, so that the other's new readers follow. */
+function withRenamings(sides: Sides<Flow>): Sides<Flow> {
+  const [base, ...drafts] = sides;
+  const unnamed = (field: Field | undefined) => field && { ...field, name: "" };
+  const renamings = drafts.flatMap((draft) =>
+    [
+      ...everyStep(base).map((step) => [step.assignTo, findStep(draft, step.name)?.assignTo]),
+      ...(base.input ?? []).map((field, index) => [
+        field.name,
+        same(unnamed(field), unnamed(draft.input?.[index])) ? draft.input?.[index]?.name : undefined,
+      ]),
+    ].filter(([from = "", to]) => from !== to && !keysSet(draft).has(from)),
+  );
+  return renamings.reduce((all, [from, to]) => {
+    const isFree = (flow: Flow) => to !== undefined && !keysSet(flow).has(to);
+    if (from === undefined || to === undefined || all.filter(isFree).length !== 2 || !isFree(all[0])) return all;
+    return all.map((flow) => (isFree(flow) ? renameValue(flow, from, to) : flow)) as Sides<Flow>;
+  }, sides);
+}
+
+/** Keeping a step that the other side deleted keeps its exits and its place too. */
+function withKept(base: Flow, deleter: Flow, name: string): Flow {
+  const clip = copySteps(base, [name]);
+  const into = linksInto(base, name).filter(
+    (link) => targetOf(deleter, link) === targetOf(removeSteps(base, [name]), link),
+  );
+  const [first, ...others] = into;
+  if (!clip || !first || everyStep(clip).some((one) => findStep(deleter, one.name))) return deleter;
+  return others.reduce((flow, link) => write(flow, link, name), putOnLink(deleter, first, clip, true));
+}
+
 /** Where both put new steps on one link, theirs come first and lead on to mine. */
 function chained([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
   const isNew = (name: string | undefined): name is string => name !== undefined && !findStep(base, name);
@@ -72,13 +105,17 @@ function chained([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
   return [base, myFlow, theirFlow];
 }
 
-/** A link to a step that the other side deleted goes on to what followed that step. */
+/** A link to a step that the other side deleted, or moved into another body, goes on to what followed that step. */
 function healed(merged: Flow, sides: Sides<Flow>): Flow {
   return everyLink(merged).reduce((flow, link) => {
     const seen = new Set<string>();
     let target = targetOf(flow, link);
-    if (target === undefined || findStep(flow, target)) return flow;
-    while (target !== undefined && !findStep(flow, target) && !seen.has(target)) {
+    const fits = (name: string | undefined) =>
+      placesOf(flow)
+        .get(name ?? "")
+        ?.bodyAt.join() === bodyOfLink(flow, link)?.join();
+    if (fits(target)) return flow;
+    while (target !== undefined && !fits(target) && !seen.has(target)) {
       seen.add(target);
       const name: string = target;
       const side = sides.find((one) => findStep(one, name));
@@ -86,14 +123,14 @@ function healed(merged: Flow, sides: Sides<Flow>): Flow {
       const onward: Spot | undefined = step && mainLink(side, step);
       target = side && onward && targetOf(side, onward);
     }
-    return pointAt(flow, link, findStep(flow, target)?.name);
+    return pointAt(flow, link, fits(target) ? target : undefined);
   }, merged);
 }
 
 const nameOf = (item: unknown) => getIn(item, ["name"]);
 const FREE_FORM = ["input", "output", "default", "over"];
 
-export function merge(
+function mergeOnce(
   base: Flow,
   mine: Flow,
   theirs: Flow,
@@ -155,7 +192,19 @@ export function merge(
   }
 
   const apart = keptApart([base, mine, theirs]);
-  const sides = chained([base, apart, theirs]);
+  const sides = chained(withRenamings([base, apart, theirs]));
   const merged = readFlow(writeFlow(part(sides, { step: null, keys: [] }) as Flow));
   return { flow: sweep(theirs, sweep(apart, healed(merged, sides))), collisions };
+}
+
+/** Where the two collide, mine is kept, unless the collision's id is in `takeTheirs`. */
+export function merge(base: Flow, mine: Flow, theirs: Flow, takeTheirs: string[] = []) {
+  const { collisions } = mergeOnce(base, mine, theirs, takeTheirs);
+  let [myFlow, theirFlow] = [mine, theirs];
+  for (const { id, spot, ...sides } of collisions) {
+    if (spot.step === null || spot.keys.length > 0) continue;
+    if (takeTheirs.includes(id) && sides.mine === undefined) myFlow = withKept(base, myFlow, spot.step);
+    if (!takeTheirs.includes(id) && sides.theirs === undefined) theirFlow = withKept(base, theirFlow, spot.step);
+  }
+  return { flow: mergeOnce(base, myFlow, theirFlow, takeTheirs).flow, collisions };
 }

@@ -5,6 +5,7 @@ import type { Body, Case, Flow, Spot, Step } from "./model";
 import { freshKey, freshStepName, outcomeFrom } from "./names";
 import { normalPath, statePath } from "./paths";
 import { findStep, placesOf, write } from "./places";
+import { rewriteReferences } from "./references";
 import { same } from "./tree";
 
 export type Answer = string | boolean;
@@ -132,6 +133,16 @@ function syncDeadline(flow: Flow, was: Step, step: Step): Flow {
   return needsLateExit(was) && !needsLateExit(step) && isLateExit ? write(flow, policy, undefined) : flow;
 }
 
+/** With a form, the chosen answer lies one level down. What read the answer goes on reading it. */
+function followAnswer(flow: Flow, was: Step, step: Step): Flow {
+  const [from, to] = [answerKeys(was), answerKeys(step)];
+  const hasChoices = (one: Step) => answersOf(one).length > 0 || one.optionsFrom !== undefined;
+  if (!from || !to || from.length === to.length || !hasChoices(was) || !hasChoices(step)) return flow;
+  return rewriteReferences(flow, {
+    path: (text) => (normalPath(text) === statePath(...from) ? statePath(...to) : text),
+  });
+}
+
 const routing = (step: Step) => [
   answersOf(step),
   answerKeys(step),
@@ -144,5 +155,5 @@ export function keepInStep(before: Flow, after: Flow, name: string): Flow {
   const [was, step] = [findStep(before, name), findStep(after, name)];
   if (was?.kind !== "checkpoint" || !step) return after;
   const routed = same(routing(was), routing(step)) ? after : syncAnswers(before, after, was, step);
-  return syncDeadline(routed, was, step);
+  return syncDeadline(followAnswer(routed, was, step), was, step);
 }

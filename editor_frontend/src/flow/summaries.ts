@@ -2,7 +2,7 @@
 import { isNumber } from "../api/json";
 import { plural, showDuration, showMoney } from "../ui/format";
 import { asComparison, isBlank, takesValue, verbWords } from "./conditions";
-import { fieldAt, fieldTitle, stepTitle, templateWords, valueLabel } from "./labels";
+import { fieldAt, fieldTitle, shortLabel, stepTitle, templateWords, valueLabel } from "./labels";
 import { nextOf, targetOf } from "./links";
 import type { Case, Condition, Flow, Spot, Step } from "./model";
 import { wordsFrom } from "./names";
@@ -19,7 +19,7 @@ export function conditionWords(flow: Flow, condition: Condition, owners: Step[],
   const { path, verb, value, valuePath } = comparison;
   if (!path || !verb) return "…";
   const field = fieldAt(flow, path, owners);
-  const start = `${valueLabel(flow, path, owners)} ${verbWords(verb, field?.type)}`;
+  const start = `${shortLabel(flow, path, owners)} ${verbWords(verb, field?.type)}`;
   if (!takesValue(verb)) return start;
   if (valuePath !== undefined) return `${start} ${valueLabel(flow, valuePath, owners)}`;
   if (isNumber(value)) return `${start} ${field?.currency ? showMoney(value, field.currency) : String(value)}`;

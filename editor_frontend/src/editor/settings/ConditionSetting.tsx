@@ -51,7 +51,12 @@ function Literal({
   const text = value === undefined ? "" : String(value);
   if (type.type === "number")
     return (
-      <NumberInput {...named} unit={type.currency} value={isNumber(value) ? value : undefined} onChange={onChange} />
+      <NumberInput
+        {...named}
+        unit={type.currency ?? undefined}
+        value={isNumber(value) ? value : undefined}
+        onChange={onChange}
+      />
     );
   if (type.type === "boolean") return <Choose {...named} value={value} choices={YES_NO} onChange={onChange} />;
   if (type.options)

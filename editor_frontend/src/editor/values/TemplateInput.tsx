@@ -28,7 +28,7 @@ const fromOutside = Annotation.define<boolean>();
 /** Text in which values stand as chips, with a preview of how it will read. */
 export function TemplateInput({ spot, label, value, onChange, placeholder = "", isTall }: Props) {
   const editor = useEditor();
-  const { flow, readOnly, sample } = editor;
+  const { flow, readOnly } = editor;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const [settings] = useState(() => new Compartment());
@@ -71,12 +71,14 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
     view.current?.dispatch({ effects });
   }, [settings, flow, spot.step, label, placeholder, readOnly]);
 
-  const preview = replaceSlots(value, (path) => {
+  const exampleFor = (path: string) => {
     const type = typeAt(editor, spot, path);
-    return (
-      exampleOf(sample, path, type) ?? madeUpExample(type) ?? `‹${valueLabel(flow, path, ownersOf(flow, spot.step))}›`
-    );
-  });
+    return exampleOf(editor, spot, path, type) ?? madeUpExample(type);
+  };
+  const preview = replaceSlots(
+    value,
+    (path) => exampleFor(path) ?? `‹${valueLabel(flow, path, ownersOf(flow, spot.step))}›`,
+  );
   return (
     <div className={classes.grows}>
       <div className={classes.template} data-tall={isTall || undefined}>
@@ -100,7 +102,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
           )}
         />
       </div>
-      {slotsOf(value).length > 0 && (
+      {slotsOf(value).some(({ path }) => exampleFor(path) !== undefined) && (
         <Text size="xs" c="dimmed" mt={4} lineClamp={4}>
           Preview: {preview}
         </Text>

@@ -1,9 +1,11 @@
 import { Badge, Combobox, Group, ScrollArea, Text, useCombobox } from "@mantine/core";
-import { type ReactElement, useEffect, useEffectEvent, useState } from "react";
+import { type ReactElement, useState } from "react";
 import type { Spot } from "../../flow/model";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
+import classes from "../editor.module.css";
 import { type Offer, TYPE_WORDS, exampleOf, namedParts, offersAt } from "./offers";
+import { SelectFirst } from "./SelectFirst";
 
 export interface PickerProps {
   spot: Spot;
@@ -13,7 +15,7 @@ export interface PickerProps {
 
 const MOST_SHOWN = 80;
 
-function Offers({ spot, accepts, search, onPick, onListed }: PickerProps & { search: string; onListed: () => void }) {
+function Offers({ spot, accepts, search, onPick }: PickerProps & { search: string }) {
   const editor = useEditor();
   const all = offersAt(editor, spot);
   const words = search.trim().toLowerCase();
@@ -23,9 +25,6 @@ function Offers({ spot, accepts, search, onPick, onListed }: PickerProps & { sea
       (!accepts || type.type === "any" || accepts.includes(type.type)),
   );
   const offers = [...matching, ...namedParts(editor.flow, spot, all, search)].slice(0, MOST_SHOWN);
-  const listed = useEffectEvent(onListed);
-  const paths = offers.map((offer) => offer.path).join();
-  useEffect(() => void listed(), [paths]);
   if (offers.length === 0)
     return (
       <Combobox.Empty>
@@ -37,7 +36,7 @@ function Offers({ spot, accepts, search, onPick, onListed }: PickerProps & { sea
       {offers
         .filter((offer) => offer.group === group)
         .map((offer) => {
-          const example = exampleOf(editor.sample, offer.path, offer.type);
+          const example = exampleOf(editor, spot, offer.path, offer.type);
           const about = [offer.isUnsure && "Not always set", example && `For example ${example}`]
             .filter(Boolean)
             .join(" · ");
@@ -47,12 +46,13 @@ function Offers({ spot, accepts, search, onPick, onListed }: PickerProps & { sea
               value={offer.path}
               aria-label={offer.label}
               aria-description={about}
+              className={classes.option}
               onClick={() => onPick(offer)}
             >
               <Group justify="space-between" wrap="nowrap" gap="xs">
                 <div style={{ minWidth: 0 }}>
                   {offer.label}
-                  <Text size="xs" truncate opacity={0.85}>
+                  <Text size="xs" truncate c="dimmed">
                     {about}
                   </Text>
                 </div>
@@ -73,6 +73,7 @@ export function ValuePicker({
   onPick,
   ...props
 }: PickerProps & { target: (toggle: () => void) => ReactElement }) {
+  const { reach } = useEditor();
   const [search, setSearch] = useState("");
   const combobox = useCombobox({ onDropdownClose: () => setSearch("") });
   const close = () => {
@@ -98,17 +99,18 @@ export function ValuePicker({
           }}
         />
         <ScrollArea.Autosize mah={300} type="auto" scrollbars="y">
-          <Combobox.Options aria-label="Values" w={330}>
+          <Combobox.Options aria-label="Values" w={330} pr={6}>
             <Offers
               {...props}
               search={search}
-              onListed={() => combobox.selectFirstOption()}
+
               onPick={(offer) => {
                 close();
                 onPick(offer);
               }}
             />
           </Combobox.Options>
+          <SelectFirst store={combobox} listed={`${search} ${String(reach?.values.length)}`} />
         </ScrollArea.Autosize>
       </Combobox.Dropdown>
     </Combobox>

@@ -1,7 +1,8 @@
 // The values that the picker offers at one spot of a flow.
-import { type JsonObject, isNumber, own } from "../../api/json";
+import { isNumber, own } from "../../api/json";
 import { valueLabel } from "../../flow/labels";
 import type { Flow, Spot } from "../../flow/model";
+import { EVERY, originOf } from "../../flow/origins";
 import { isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
 import { isList, isTree } from "../../flow/tree";
@@ -57,6 +58,12 @@ function within(path: string, key: string): string {
   return spellPath({ ...parsed, keys: [...parsed.keys, key] });
 }
 
+/** Inside a for-each, the list's first item stands for the current one. */
+function sampleAt({ flow, sample }: Known, spot: Spot, path: string): unknown {
+  const keys = originOf(flow, path, ownersOf(flow, spot.step))?.keys.map((key) => (key === EVERY ? "0" : key));
+  return valueAt(sample, path) ?? (keys && valueAt(sample, statePath(...keys)));
+}
+
 const isOpen = (type: ValueType) => type.type === "any" || (type.type === "object" && !type.fields?.length);
 
 export function offersAt(known: Known, spot: Spot): Offer[] {
@@ -64,7 +71,7 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
   const owners = ownersOf(flow, spot.step);
   const expand = (offer: Omit<Offer, "label">, depth: number): Offer[] => {
     const { path, type } = offer;
-    const example = isOpen(type) ? valueAt(sample, path) : undefined;
+    const example = isOpen(type) ? sampleAt(known, spot, path) : undefined;
     let keys = isTree(example) ? Object.keys(example) : (type.fields ?? []).map((field) => field.name);
     if (type.type === "list" || isList(example)) keys = ["length", "0"];
     const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) =>
@@ -80,6 +87,7 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
     (key) => !reach?.values.some((value) => value.name === key),
   );
   const groups: [string, Omit<Offer, "label" | "group" | "isRare">[]][] = [
+    ["From earlier steps", roots.filter((root) => root.from !== null).reverse()],
     [
       "From the start form",
       [
@@ -87,7 +95,6 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
         ...undeclared.map((key) => ({ path: statePath(key), type: ANY, isUnsure: false })),
       ],
     ],
-    ["From earlier steps", roots.filter((root) => root.from !== null).reverse()],
     ["About this run", roots.filter((root) => root.path === "$run")],
   ];
   return groups.flatMap(([group, members]) =>
@@ -133,8 +140,8 @@ export const TYPE_WORDS: Record<ValueType["type"] | "money", string> = {
   any: "Anything",
 };
 
-export function exampleOf(sample: JsonObject | undefined, path: string, type: ValueType): string | undefined {
-  const value = valueAt(sample, path);
+export function exampleOf(known: Known, spot: Spot, path: string, type: ValueType): string | undefined {
+  const value = sampleAt(known, spot, path);
   if (isNumber(value)) return type.currency ? showMoney(value, type.currency) : String(value);
   if (typeof value === "string") return type.type === "date" ? showDate(value) : value;
   if (typeof value === "boolean") return value ? "Yes" : "No";

@@ -1,4 +1,5 @@
 // Positions are never stored: the whole drawing follows from the flow.
+import { titleIn } from "../labels";
 import { FLOW_START, startLinksOf, targetOf } from "../links";
 import { type Body, type Flow, type Spot, type Step, spotId } from "../model";
 import { bodiesOf } from "../places";
@@ -38,7 +39,7 @@ export interface Drawing {
 }
 
 const CARD = { width: 264, height: 64 };
-const ENDING = { width: 168, height: 40 };
+const ENDING = { width: 136, height: 40 };
 const [PADDING, CAPTION_HEIGHT] = [24, 30];
 export const MAX_LABEL_WIDTH = 220;
 
@@ -61,7 +62,7 @@ function itemFor(flow: Flow, step: Step): Item {
     const start = starts[index] as Spot;
     if (step.kind !== "parallel") return arrangeBody(flow, body, start, { width: 0, height: 0 });
     return arrangeBody(flow, body, start, {
-      width: ENDING.width,
+      width: CARD.width / 1.5,
       height: CAPTION_HEIGHT,
       caption: { id: spotId(start), text: body.name ?? "" },
     });
@@ -72,7 +73,7 @@ function itemFor(flow: Flow, step: Step): Item {
         height: CARD.height + Math.max(...bodies.map((body) => body.bounds.bottom)) + PADDING,
       }
     : step.kind === "done"
-      ? ENDING
+      ? { ...ENDING, width: Math.min(CARD.width, Math.max(ENDING.width, 64 + titleIn(flow, step).length * 8)) }
       : CARD;
   return { ...size, step, exits, bodies, labels: exits.map((exit) => Number(labelWidth(exit.label))) };
 }

@@ -1,0 +1,77 @@
+import fc from "fast-check";
+import { readFileSync } from "node:fs";
+import { expect, it } from "vitest";
+import { type JsonObject, parseJson, stringifyJson } from "../../api/json";
+import { drawFlow } from "../layout/drawing";
+import { KIND_TITLES, type Key } from "../model";
+import { everyStep } from "../places";
+import { openFlow, writeFlow } from "../reading";
+import { unheededAnswers } from "../refusals";
+import { summaryOf } from "../summaries";
+import { getIn, isList, isTree, setIn } from "../tree";
+import { fillGaps } from "../unfinished";
+import { cases, examples } from "./flows";
+
+const hasBadShape = (one: JsonObject) => /"(invalid|duplicate-name)"/.test(stringifyJson(one.expect));
+
+it("saves every valid flow of the shared cases exactly as it opened it", () => {
+  const definitions = cases
+    .filter((one) => !hasBadShape(one))
+    .flatMap((one) => [one.flow, ...Object.values(one.flows ?? {})] as unknown[]);
+  expect(definitions.length).toBeGreaterThan(240);
+  for (const definition of definitions) {
+    const { flow, repairs } = openFlow(definition);
+    expect([stringifyJson(writeFlow(flow)), repairs]).toEqual([stringifyJson(definition), []]);
+  }
+});
+
+it("keeps long numbers, nulls and odd keys", () => {
+  const text = `{"id":"f","title":null,"steps":[{"name":"a","kind":"tool","next":null,"input":{"n":9007199254740993,"p":250.10,"__proto__":null}}]}`;
+  expect(stringifyJson(writeFlow(openFlow(parseJson(text)).flow))).toBe(text);
+});
+
+it("knows every key that the language gives a flow or a step", () => {
+  const schema = parseJson(readFileSync(new URL("../../../../docs/flow.schema.json", import.meta.url), "utf8"));
+  const nulls = (model: unknown) =>
+    Object.fromEntries(Object.keys(getIn(model, ["properties"]) as object).map((key) => [key, null]));
+  const steps = Object.keys(KIND_TITLES).map((kind) => {
+    const model = getIn(schema, ["$defs", `${kind.charAt(0).toUpperCase()}${kind.slice(1)}Step`]);
+    return { ...nulls(model), name: kind, kind };
+  });
+  expect(openFlow({ ...nulls(schema), steps }).repairs).toEqual([]);
+});
+
+it("says what it left out", () => {
+  const { flow, repairs } = openFlow({
+    steps: [{ name: "a", kind: "branch", cases: 7 }, { name: "a", kind: "script" }, 3],
+  });
+  expect(flow.steps).toEqual([
+    { name: "a", kind: "branch" },
+    { name: "a2", kind: "tool" },
+  ]);
+  expect(repairs).toHaveLength(4);
+});
+
+function everyKeyPath(value: unknown): Key[][] {
+  const parts: [Key, unknown][] = isList(value) ? [...value.entries()] : isTree(value) ? Object.entries(value) : [];
+  return parts.flatMap(([key, part]) => [[key], ...everyKeyPath(part).map((keys) => [key, ...keys])]);
+}
+
+it("draws a flow whatever is wrong with its shape", () => {
+  const sources = [...examples.map(writeFlow), ...cases.slice(-60).map((one) => one.flow)];
+  const damage = fc.array(fc.tuple(fc.nat(), fc.option(fc.jsonValue({ maxDepth: 2 }), { nil: undefined })), {
+    maxLength: 4,
+  });
+  const property = fc.property(fc.constantFrom(...sources), damage, (source, damages) => {
+    const broken = damages.reduce<unknown>((value, [pick, junk]) => {
+      const paths = everyKeyPath(value);
+      return setIn(value, paths[pick % paths.length] ?? [], junk);
+    }, source);
+    const { flow } = openFlow(broken);
+    fillGaps(flow);
+    unheededAnswers(flow);
+    for (const step of everyStep(flow)) expect(summaryOf(flow, step)).toBeTypeOf("string");
+    expect(drawFlow(flow).boxes.every((box) => Number.isFinite(box.x + box.y))).toBe(true);
+  });
+  fc.assert(property, { seed: 7, numRuns: 600 });
+}, 60_000);
