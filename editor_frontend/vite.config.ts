@@ -24,7 +24,7 @@ export default defineConfig({
     manifest: "manifest.json",
     assetsInlineLimit: 0,
     // For older browsers light-dark() is rewritten into variables that nothing here sets.
-    cssTarget: ["chrome123", "firefox120", "safari17.5"],
+    cssTarget: ["chrome123", "firefox121", "safari17.5"],
     reportCompressedSize: false,
     rolldownOptions: {
       input: "src/main.tsx",

@@ -1,4 +1,4 @@
-import { Checkbox, PasswordInput, Stack, Switch, TagsInput, TextInput } from "@mantine/core";
+import { Checkbox, PasswordInput, SimpleGrid, Switch, TagsInput, TextInput } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, faultsOf } from "../api/client";
@@ -55,20 +55,23 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
     <FormDialog
       title={person ? `Change ${person.name}` : "Add a person"}
       action={person ? "Save" : "Add"}
+      size="lg"
       mutation={save}
       onClose={onClose}
     >
-      {!person && (
-        <TextInput
-          label="User name"
-          required
-          withAsterisk={false}
-          data-autofocus
-          autoComplete="off"
-          {...text("name")}
-        />
-      )}
-      <TextInput label="Email" type="email" autoComplete="off" {...text("email")} />
+      <SimpleGrid cols={{ base: 1, xs: person ? 1 : 2 }}>
+        {!person && (
+          <TextInput
+            label="User name"
+            required
+            withAsterisk={false}
+            data-autofocus
+            autoComplete="off"
+            {...text("name")}
+          />
+        )}
+        <TextInput label="Email" type="email" autoComplete="off" {...text("email")} />
+      </SimpleGrid>
       <PasswordInput
         label={person ? "New password" : "Password"}
         description={person ? "Leave it empty to keep the present one." : "Pass it on to them yourself."}
@@ -84,27 +87,30 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         onChange={(roles) => change({ roles })}
         error={messageAt(faults, "/roles")}
       >
-        <Stack gap="xs" my="xs">
+        <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing="xs" mt="xs">
           {Object.entries(ROLES).map(
             ([role, { label, may }]) =>
               role !== "member" && <Checkbox key={role} value={role} label={label} description={may} />,
           )}
-        </Stack>
+        </SimpleGrid>
       </Checkbox.Group>
-      <TagsInput
-        label="Groups"
-        description="A flow can send a question to a whole group."
-        placeholder="Choose, or type a new name"
-        data={groups}
-        value={draft.groups}
-        onChange={(next) => change({ groups: next })}
-      />
-      <PersonSelect
-        label="Manager"
-        value={draft.manager}
-        onChange={(manager) => change({ manager })}
-        error={messageAt(faults, "/manager")}
-      />
+      <SimpleGrid cols={{ base: 1, xs: 2 }}>
+        <TagsInput
+          label="Groups"
+          description="A flow can ask a whole group."
+          placeholder="Choose, or type a new name"
+          data={groups}
+          value={draft.groups}
+          onChange={(next) => change({ groups: next })}
+        />
+        <PersonSelect
+          label="Manager"
+          description="A flow can ask the starter's manager."
+          value={draft.manager}
+          onChange={(manager) => change({ manager })}
+          error={messageAt(faults, "/manager")}
+        />
+      </SimpleGrid>
       {person && (
         <Switch
           label="May sign in"

@@ -1,28 +1,24 @@
 import { useQuery } from "@tanstack/react-query";
 import { Compass, Lock } from "lucide-react";
-import { lazy, Suspense, type ComponentType } from "react";
-import { Redirect, Route, Switch, useLocation } from "wouter";
-import { meQuery, useMay, type May } from "../api/people";
+import { Suspense, useEffect } from "react";
+import { matchRoute, Redirect, Route, Switch, useLocation, useRouter } from "wouter";
+import { meQuery, useMay } from "../api/people";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Page } from "../ui/Page";
 import { Empty, Loading, Pending } from "../ui/States";
+import { PAGES } from "./pages";
 import { Shell } from "./Shell";
-
-const PAGES: [path: string, page: ComponentType, needs?: keyof May][] = [
-  ["/flows/", lazy(() => import("../flows/FlowsPage"))],
-  ["/flows/:id/", lazy(() => import("./EditorRoute"))],
-  ["/flows/:id/start/", lazy(() => import("../flows/StartPage"))],
-  ["/runs/", lazy(() => import("../runs/RunsPage"))],
-  ["/runs/:id/", lazy(() => import("../runs/RunPage"))],
-  ["/inbox/", lazy(() => import("../inbox/InboxPage"))],
-  ["/audit/", lazy(() => import("../admin/AuditPage")), "audit"],
-  ["/people/", lazy(() => import("../admin/PeoplePage")), "admin"],
-  ["/account/", lazy(() => import("../admin/AccountPage"))],
-];
 
 export function App() {
   const me = useQuery(meQuery);
   const [path] = useLocation();
+  const { parser } = useRouter();
+  useEffect(() => {
+    // The page's code loads while the server is still saying who is logged in. A failure shows when it is drawn.
+    PAGES.find((page) => matchRoute(parser, page.path, path)[0])
+      ?.load()
+      .catch(() => null);
+  }, [parser, path]);
   if (!me.data) return <Pending query={me} />;
   return (
     <Shell>
@@ -42,7 +38,7 @@ function Pages() {
       <Route path="/">
         <Redirect to={may.review && !may.author ? "/inbox/" : "/flows/"} replace />
       </Route>
-      {PAGES.map(([path, Content, needs]) => (
+      {PAGES.map(({ path, Content, needs }) => (
         <Route key={path} path={path}>
           {needs && !may[needs] ? <NotAllowed /> : <Content />}
         </Route>

@@ -1,6 +1,7 @@
 import { Badge } from "@mantine/core";
+import { useDidUpdate } from "@mantine/hooks";
 import { Activity, Inbox, ScrollText, Users, WifiOff, Workflow } from "lucide-react";
-import { useSyncExternalStore, type ReactNode } from "react";
+import { useRef, useSyncExternalStore, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMay } from "../api/people";
 import { isReachable, watchReachability } from "../api/reachability";
@@ -14,7 +15,12 @@ export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();
   const cards = useLiveInbox();
   const reachable = useSyncExternalStore(watchReachability, isReachable);
+  const main = useRef<HTMLElement>(null);
   useCardCountInTitle(cards);
+  useDidUpdate(() => {
+    scrollTo(0, 0);
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
+  }, [path]);
 
   const links = [
     { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
@@ -57,7 +63,7 @@ export function Shell({ children }: { children: ReactNode }) {
           </p>
         )}
       </div>
-      <main id="main" className={classes.main} tabIndex={-1}>
+      <main ref={main} id="main" className={classes.main} tabIndex={-1}>
         {children}
       </main>
     </div>

@@ -7,12 +7,14 @@ import { api, ApiError, faultsOf } from "../api/client";
 import { flowQuery } from "../api/flows";
 import { stringifyJson, type JsonObject } from "../api/json";
 import type { Field } from "../api/language";
+import { useMe } from "../api/people";
 import type { Run } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { InputForm } from "../ui/form/InputForm";
 import { LOCALE } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
+import { unsentInput } from "./unsentInput";
 
 export default function StartPage() {
   const { id } = useParams<{ id: string }>();
@@ -44,6 +46,8 @@ export default function StartPage() {
 
 function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null }) {
   const [, navigate] = useLocation();
+  const unsent = unsentInput(useMe().name, flowId);
+  const [initial] = useState(unsent.read);
   const [keys] = useState(() => new Map<string, string>());
   const start = useMutation({
     mutationFn: (input: JsonObject) => {
@@ -53,12 +57,17 @@ function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null
       keys.set(sent, key);
       return api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, { headers: { "Idempotency-Key": key } });
     },
-    onSuccess: (run) => navigate(`/runs/${run.id}/`),
+    onSuccess: (run) => {
+      unsent.forget();
+      navigate(`/runs/${run.id}/`);
+    },
   });
   const earlier = start.error instanceof ApiError ? start.error.problem.runId : undefined;
   return (
     <InputForm
       fields={fields}
+      initial={initial}
+      onEdit={unsent.keep}
       action="Start"
       pending={start.isPending}
       faults={faultsOf(start.error)}

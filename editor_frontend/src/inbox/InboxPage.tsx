@@ -50,7 +50,7 @@ function ToAnswer() {
 
   useEffect(() => forgetClosed, []);
   useEffect(() => {
-    if (document.activeElement === document.body)
+    if (document.activeElement?.matches("body, main"))
       list.current?.querySelector("article")?.focus({ preventScroll: true });
   }, [loaded, waiting.length]);
 

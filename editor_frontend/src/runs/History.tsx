@@ -1,7 +1,8 @@
 import { Switch, Text, UnstyledButton } from "@mantine/core";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { RunEvent } from "../api/schema";
 import type { Flow } from "../flow/model";
+import { findStep } from "../flow/places";
 import { showTime } from "../ui/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
@@ -23,12 +24,22 @@ const isRoutine = (event: RunEvent) => ROUTINE.includes(event.type) && event.que
 // Past this many events, routine steps would bury what people did.
 const LONG_HISTORY = 40;
 
+/** An answer and an ending have events of their own, which say more. */
+function isToldElsewhere(flow: Flow | undefined, { type, step, frame }: RunEvent): boolean {
+  const kind = flow && findStep(flow, step ?? undefined)?.kind;
+  return isHidden(flow, step) || (type === "step-completed" && (kind === "checkpoint" || (kind === "done" && !frame)));
+}
+
 /** Who did what and when, newest first. */
 export function History({ events, position, flowAt, describe, placeOf, onPick }: Props) {
   const [chosen, setEveryStep] = useState<boolean>();
   const everyStep = chosen ?? events.length <= LONG_HISTORY;
-  const told = events.filter((event) => (everyStep || !isRoutine(event)) && eventInWords(event, "") !== null);
-  const [shown, more] = useFirst(told.reverse(), 50);
+  const told = useMemo(
+    () =>
+      events.filter((event) => (everyStep || !isRoutine(event)) && eventInWords(event, () => "") !== null).reverse(),
+    [events, everyStep],
+  );
+  const [shown, more] = useFirst(told, 50);
   return (
     <Section
       title="History"
@@ -43,7 +54,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
     >
       <ol className="plain-list">
         {shown.map((event) => {
-          if (isRoutine(event) && isHidden(flowAt(event), event.step)) return null;
+          if (isRoutine(event) && isToldElsewhere(flowAt(event), event)) return null;
           const place = placeOf(event);
           return (
             <li key={event.seq}>

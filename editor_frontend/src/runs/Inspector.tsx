@@ -1,5 +1,5 @@
 import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
-import { useDeferredValue, useMemo, useState } from "react";
+import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
@@ -20,6 +20,10 @@ import { eventInWords, frameLabel } from "./wording";
 export default function Inspector({ run, events }: { run: Run; events: RunEvent[] }) {
   const [rewoundTo, rewind] = useState<number | null>(null);
   const [focus, setFocus] = useState<{ frame: number; step?: string | null }>({ frame: 0 });
+  const side = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (focus.step != null) side.current?.firstElementChild?.scrollIntoView({ block: "nearest" });
+  }, [focus]);
   const position = rewoundTo ?? events.length;
   const drawn = useDeferredValue(position);
   const whole = useMemo(() => foldEvents(events), [events]);
@@ -32,7 +36,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const version = definitions.of(frame);
   const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
-  const describe = (event: RunEvent) => eventInWords(event, stepLabel(flowAt(event), event.step));
+  const describe = (event: RunEvent) => eventInWords(event, (step) => stepLabel(flowAt(event), step));
   const lastTold = events.findLast((event) => event.seq <= position && describe(event));
 
   if (!definitions.of(fold.top)) return definitions.error ? <Failure error={definitions.error} /> : <Loading />;
@@ -60,7 +64,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
           onMove={(next) => rewind(next < events.length ? next : null)}
         />
       </Paper>
-      <Stack className={classes.side}>
+      <Stack className={classes.side} ref={side}>
         {focus.step != null && version && (
           <StepDetails
             key={`${frame.id} ${focus.step}`}

@@ -1,6 +1,6 @@
 import { Anchor, Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Ban, Check, CircleAlert, Hourglass, RotateCcw } from "lucide-react";
+import { Ban, CircleAlert, Flag, Hourglass, RotateCcw } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useMay } from "../api/people";
@@ -28,7 +28,8 @@ export function Standing({ run }: { run: Run }) {
       );
     case "completed":
       return (
-        <Banner color="teal" icon={<Check size={18} />} title={run.outcome ? humanize(run.outcome) : "All done"}>
+        // Not a green tick: "Rejected" is an outcome too.
+        <Banner color="indigo" icon={<Flag size={18} />} title={run.outcome ? humanize(run.outcome) : "All done"}>
           {run.message && (
             <Text size="sm" className="typed-text">
               {run.message}

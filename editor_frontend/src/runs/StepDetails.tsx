@@ -22,13 +22,17 @@ interface Props {
   onClose: () => void;
 }
 
+// A step inside a long list has too many visits for one menu.
+const NEAR_VISITS = 100;
 const STATUSES = { open: "Under way", completed: "Done", skipped: "Skipped", failed: "Failed", stopped: "Stopped" };
 
 export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Props) {
   const [chosen, choose] = useState<number>();
   const index = Math.min(chosen ?? Infinity, visits.length - 1);
   const visit = visits[index];
-  const choices = visits.map((one, at) => ({
+  const isNear = (at: number) => at === 0 || at === visits.length - 1 || Math.abs(at - index) <= NEAR_VISITS;
+  const near = [...visits.entries()].filter(([at, one]) => isNear(at) || one.status === "failed");
+  const choices = near.map(([at, one]) => ({
     value: String(at),
     label: [`${at + 1} of ${visits.length}`, ...chainOf(one.frame).slice(1).map(placeOf), STATUSES[one.status]].join(
       " · ",
@@ -102,7 +106,7 @@ function factsOf(flow: Flow, step: Step | undefined, { events, status, inner }: 
 /** A few words by which to tell one item from the next. */
 function glimpse(value: Json | undefined): string {
   if (typeof value === "string" || isNumber(value)) return String(value).slice(0, 60);
-  return isObject(value) ? glimpse(Object.values(value)[0]) : "";
+  return isObject(value) ? Object.values(value).slice(0, 2).map(glimpse).filter(Boolean).join(", ") : "";
 }
 
 function InnerFrames({ frames, placeOf, onOpen }: { frames: Frame[] } & Pick<Props, "placeOf" | "onOpen">) {
@@ -123,9 +127,12 @@ function InnerFrames({ frames, placeOf, onOpen }: { frames: Frame[] } & Pick<Pro
             onClick={() => onOpen(frame)}
           >
             <Text span inherit flex={1} truncate>
-              <b>{placeOf(frame)}</b> {frame.opening?.kind === "item" && glimpse(frame.opening.values)}
+              <b>{placeOf(frame)}</b>{" "}
+              <Text span inherit c="dimmed" ml={6}>
+                {frame.opening?.kind === "item" && glimpse(frame.opening.values)}
+              </Text>
             </Text>
-            <Badge color={status === "completed" ? "teal" : status === "failed" ? "red" : status ? "gray" : "blue"}>
+            <Badge color={status === "failed" ? "red" : status ? "gray" : "blue"}>
               {humanize(outcome ?? status ?? "Under way")}
             </Badge>
             <ChevronRight size={14} />

@@ -50,7 +50,7 @@ function note(frame: Frame, event: RunEvent, status: Visit["status"]): void {
 
 /** For news of a step that may be over already. */
 function addendum(frame: Frame, event: RunEvent): void {
-  frame.visits.findLast((visit) => visit.step === event.step)?.events.push(event);
+  if (event.step != null) frame.visits.findLast((visit) => visit.step === event.step)?.events.push(event);
 }
 
 function startFrame({ top, frames }: Fold, event: RunEvent): void {

@@ -23,6 +23,11 @@ function stateOf(visits: Visit[]): StepMark["state"] {
   return lasts.includes("completed") ? "visited" : "skipped";
 }
 
+function badgeOf(visits: Visit[]): string | undefined {
+  if (visits.some((visit) => visit.events.some((event) => event.type === "notice"))) return "Notice";
+  return visits.length > 1 ? `${visits.length}×` : undefined;
+}
+
 export function trailOf(visits: Visit[]): Trail {
   const byStep = new Map<string, Visit[]>();
   const route = new Map<string, [string, string]>();
@@ -35,7 +40,7 @@ export function trailOf(visits: Visit[]): Trail {
   }
   const marks = [...byStep].map(([step, all]): [string, StepMark] => [
     step,
-    { state: stateOf(all), badge: all.length > 1 ? `${all.length}×` : undefined },
+    { state: stateOf(all), badge: badgeOf(all) },
   ]);
   return { marks: Object.fromEntries(marks), route: [...route.values()] };
 }

@@ -52,14 +52,15 @@ function startInWords(event: RunEvent, step: string): string {
 }
 
 /** Null for bookkeeping that means nothing to a reader. */
-export function eventInWords(event: RunEvent, stepLabel: string): string | null {
-  const step = `“${stepLabel}”`;
+export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) => string): string | null {
+  const step = `“${labelOf(event.step)}”`;
   switch (event.type) {
     case "run-started":
       return `${event.by ?? "A trigger"} ${event.retryOf ? "retried a failed run" : "started the run"}`;
     case "step-started":
       return startInWords(event, step);
     case "step-completed":
+      if (event.case != null) return `${step} led to “${labelOf(event.next)}”`;
       return event.byDefault ? `Nobody answered ${step} in time, so its set answer was used` : `${step} was done`;
     case "step-skipped":
       return `${step} was skipped`;

@@ -56,6 +56,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
   },
   dark: {
     ...shades("dark"),
+    "--mantine-color-text": "#e2e4e9",
     "--mantine-color-dimmed": "#a9adb6",
     "--mantine-color-placeholder": "#9a9ea8",
     "--mantine-color-error": "var(--mantine-color-red-4)",

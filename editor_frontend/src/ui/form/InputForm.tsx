@@ -12,6 +12,7 @@ interface Props {
   /** A flow that declares none takes any named values. */
   fields: Field[] | null | undefined;
   initial?: JsonObject;
+  onEdit?: (input: JsonObject) => void;
   action: string;
   pending: boolean;
   faults: Fault[];
@@ -21,7 +22,7 @@ interface Props {
 }
 
 /** A flow's input, for a real run or a test. */
-export function InputForm({ fields, initial, action, pending, faults, onSubmit, children }: Props) {
+export function InputForm({ fields, initial, onEdit, action, pending, faults, onSubmit, children }: Props) {
   const [typed, setTyped] = useState(initial ?? {});
   const [free, setFree] = useState(() => freeDraft(initial ?? {}));
   const uploading = useIsUploading();
@@ -50,7 +51,15 @@ export function InputForm({ fields, initial, action, pending, faults, onSubmit, 
           </Text>
         )}
         {!!fields?.length && isObject(input) && (
-          <FieldsForm fields={fields} value={input} onChange={setTyped} faults={faults} />
+          <FieldsForm
+            fields={fields}
+            value={input}
+            onChange={(next) => {
+              setTyped(next);
+              onEdit?.(next);
+            }}
+            faults={faults}
+          />
         )}
         {children}
         <Button type="submit" loading={pending} disabled={uploading || !isObject(input)}>

@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.run_pages import answer, button, region, start_run, store, textbox
+from tests.support.flows import flow
+
+AXE = Path(__file__).parents[2] / "editor_frontend/node_modules/axe-core/axe.min.js"
+EXPENSE = "example-expense-approval"
+SCAN = """async () => {
+    const passing = document.getAnimations().filter((one) => one.effect.getTiming().iterations !== Infinity);
+    await Promise.allSettled(passing.map((one) => one.finished));
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
+    return violations
+        .filter(({ impact }) => impact === "serious" || impact === "critical")
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+
+pytestmark = [
+    pytest.mark.skipif(not AXE.exists(), reason="axe is not installed. Run `npm ci` in editor_frontend."),
+    pytest.mark.parametrize("scheme", ["light", "dark"]),
+]
+
+
+@pytest.fixture
+def scan():
+    """`scan(locator)` waits for that part of its page, and notes what axe finds serious in the whole page."""
+    found = []
+
+    def scan_page(ready):
+        expect(ready.first).to_be_visible()
+        expect(ready.page.get_by_role("progressbar", name="Loading")).to_have_count(0)
+        ready.page.evaluate(f"window.axe || (() => {{ {AXE.read_text()} }})(), null")
+        found.extend(f"{ready.page.url} {one}" for one in ready.page.evaluate(SCAN))
+
+    yield scan_page
+    assert not found, "\n".join(found)
+
+
+def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan, scheme):
+    visitor = open_page(None, server.sign_up_link, color_scheme=scheme)
+    scan(visitor.get_by_role("button"))
+    ann = server.add_user("ann", "admin")
+    visitor.goto("/accounts/login/")
+    scan(visitor.get_by_role("button"))
+
+    store(ann, flow("broken", {"name": "stuck", "kind": "wait", "until": "$.day"}), publish=True)
+    failed = start_run(ann, "broken")
+    answer(ann, start_run(ann, EXPENSE, amount=800, reason="Hotel"), "Approve")
+    invoices = [{"number": str(sum), "supplier": "Paper", "amount": sum} for sum in (20, 2000)]
+    waiting = start_run(ann, "example-invoice-batch", batch="Week 12", invoices=invoices)
+    page = open_page(ann, color_scheme=scheme, reduced_motion="reduce")
+
+    for path, role in [
+        ("/flows/", "table"),
+        ("/runs/", "table"),
+        ("/inbox/", "article"),
+        ("/audit/", "table"),
+    ]:
+        page.goto(path)
+        scan(page.get_by_role(role))
+    page.goto(f"/flows/{EXPENSE}/start/")
+    button(page, "Start").click()
+    scan(page.locator("[aria-invalid=true]"))
+    page.goto(f"/runs/{waiting}/")
+    region(page, "History").get_by_role("button", name="“Each invoice” began").click()
+    scan(region(page, "Each invoice"))
+    page.goto(f"/runs/{failed}/")
+    scan(region(page, "History"))
+    page.goto("/account/")
+    scan(button(page, "Create token"))
+    page.goto("/people/")
+    scan(page.get_by_role("table"))
+    button(page, "Add a person").click()
+    scan(page.get_by_role("dialog"))
+
+
+def test_axe_finds_nothing_serious_in_the_editor(server, open_page, scan, scheme):
+    ann = server.add_user("ann", "admin")
+    answer(ann, start_run(ann, EXPENSE, amount=800, reason="Hotel"), "Approve")
+    definition = ann.api.get(f"flows/{EXPENSE}/").json()["definition"]
+    definition["steps"][0]["cases"][0]["value"] = 1000
+    store(ann, definition, base=1)
+    page = open_page(ann, f"/flows/{EXPENSE}/", color_scheme=scheme, reduced_motion="reduce")
+
+    for step in definition["steps"][:2]:
+        button(page, step["label"]).click()
+        scan(button(page, step["label"]))
+    button(page, "Test").click()
+    textbox(page, "Amount").fill("5000")
+    textbox(page, definition["input"][1]["label"]).fill("Flights")
+    button(page, "Start the test").click()
+    scan(region(page, "Pretend result"))
+    button(page, "Versions").click()
+    button(page, "Compare version 2").click()
+    scan(region(page, "Comparison"))
+    button(page, "Publish").click()
+    scan(button(page, "Publish version 2"))

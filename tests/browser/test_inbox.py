@@ -1,0 +1,87 @@
+from decimal import Decimal
+
+from playwright.sync_api import expect
+
+from tests.browser.run_pages import answer, ask, button, start_run, store, textbox
+from tests.support.flows import expense, flow
+
+PHONE = {"width": 375, "height": 700}
+
+
+def card(page, question):
+    return page.get_by_role("article", name=question)
+
+
+def test_all_four_kinds_of_question_are_answered_on_a_phone(server, open_page):
+    ann, bob = server.add_user("ann", "author"), server.add_user("bob", "reviewer")
+    fields = [{"name": "sum", "type": "number", "default": "{{$.amount}}"}]
+    definition = flow(
+        "four",
+        ask(
+            "colour",
+            "Which <b>colour</b>?",
+            options=["Red", "Blue"],
+            reads=["$.amount", "$.receipt"],
+            next="sure",
+        ),
+        ask("sure", "Are you sure?", form="yes-no", next="why"),
+        ask("why", "Why?", next="more"),
+        ask("more", "Any more?", options=["Yes"], enough="That is all", next="terms"),
+        ask("terms", "On what terms?", options=["Accept", "Decline"], fields=fields),
+        input=[{"name": "amount", "type": "number", "currency": "EUR"}, {"name": "receipt", "type": "file"}],
+    )
+    store(ann, definition, publish=True)
+    receipt = ann.api.post("files/", files={"file": ("taxi.txt", b"fare")}).json()["id"]
+    run = start_run(ann, "four", amount=Decimal("250.10"), receipt=receipt)
+    page = open_page(bob, "/", viewport=PHONE)
+
+    first = card(page, "Which <b>colour</b>?")
+    expect(first).to_contain_text("€250.10")
+    with page.expect_download() as download:
+        first.get_by_role("link", name="taxi.txt").click()
+    assert download.value.path().read_bytes() == b"fare"
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    textbox(first, "Comment").fill("1 is not a shortcut here")
+    button(first, "Blue").click()
+    button(card(page, "Are you sure?"), "No").click()
+    textbox(card(page, "Why?"), "Your answer").fill("007")
+    button(page, "Send answer").click()
+    button(page, "That is all").click()
+    expect(textbox(page, "Sum")).to_have_value("250.10")
+    textbox(page, "Sum").fill("half")
+    button(page, "Accept").click()
+    expect(textbox(page, "Sum")).to_have_attribute("aria-invalid", "true")
+    textbox(page, "Sum").fill("1,200")
+    button(page, "Accept").click()
+
+    expect(page.get_by_text("You answered “Accept”")).to_be_visible()
+    state = ann.api.get(f"runs/{run}/").json()["state"]
+    assert [state[key] for key in ("colour", "sure", "why", "more")] == ["Blue", False, "007", None]
+    assert state["terms"] == {"sum": 1200, "choice": "Accept"}
+    page.get_by_text("Answered", exact=True).click()
+    expect(page.get_by_text("1 is not a shortcut here")).to_be_visible()
+
+
+def test_cards_come_and_go_live_and_one_key_answers_only_one(server, open_page):
+    ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
+    store(ann, expense(), publish=True)
+    page = open_page(bob, "/inbox/")
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+
+    runs = [start_run(ann, "expense", amount=amount) for amount in (601, 602, 603)]
+    expect(page).to_have_title("(3) Inbox · Flowstudio")
+    expect(card(page, "Pay 601?")).to_be_focused()
+    page.keyboard.down("2")
+    expect(page.get_by_text("You answered “Reject”")).to_be_visible()
+    expect(card(page, "Pay 602?")).to_be_focused()
+    expect(button(card(page, "Pay 602?"), "Reject")).to_be_enabled()
+    page.keyboard.down("2")  # still held, so this is the key repeating
+    page.keyboard.up("2")
+
+    answer(ann, runs[1], "Approve")
+    expect(page.get_by_text("ann answered “Approve”")).to_be_visible()
+    ann.api.post(f"runs/{runs[2]}/cancel/")
+    expect(page.get_by_text("No longer needed")).to_be_visible()
+    expect(page.get_by_role("article")).to_have_count(0)
+    expect(page).to_have_title("Inbox · Flowstudio")
+    assert [ann.api.get(f"runs/{run}/").json()["outcome"] for run in runs] == ["refused", "paid", None]
