@@ -140,6 +140,16 @@ def test_a_long_route_and_a_long_chain_of_calls_need_no_deep_stack():
     ]
 
 
+def test_a_key_that_may_have_a_great_many_types_is_of_any_type():
+    def shapes(count):
+        skip = {"action": "skip"}
+        steps = [tool(f"s{n}", {f"k{n}": 1}, assignTo="v", onFailure=skip) for n in range(count)]
+        return flow(tool("first", {}, assignTo="v"), *steps, says("{{v.other}}"))
+
+    assert codes(shapes(5)) == ["unknown-value"]
+    assert codes(shapes(40)) == []
+
+
 def test_admitting_minds_only_the_shape_of_a_flow_and_of_those_that_it_reaches():
     loose = flow(tool("t", {"a": "{{nothing}}"}, tool="crm.lookup"), call("c", "child"), call("d", "absent"))
     admitted = admit(loose, catalog(flow(call("back", "child"), id="child")))

@@ -255,6 +255,7 @@ ARCHIVE = ToolSignature(
         ({"on": "{{due}}", "shelf": "top", "tags": ["{{who}}", "for {{amount}}"]}, None),
         ({"on": None}, None),
         ({"file": None}, "file"),
+        ({"file": ""}, "file"),
         ({"file": "{{who}}"}, "file"),
         ({"on": "soon"}, "on"),
         ({"shelf": "middle"}, "shelf"),

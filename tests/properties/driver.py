@@ -31,8 +31,9 @@ class Driver:
         self.head = moved.head
         moved.write_to(self.parts)
         for effect, why in moved.closed.items():
-            self.owed.pop(effect, None)
-            if isinstance(closed := self.open.pop(effect, None), Call) and why == "stopped":
+            # A call that a retry went on waiting for can be stopped a second time, and is still owed.
+            closed = self.open.pop(effect, None) or self.owed.pop(effect, None)
+            if isinstance(closed, Call) and why == "stopped":
                 self.owed[effect] = closed
         for effect in moved.effects:
             assert effect.id not in self.open

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from heapq import heapify, heappop, heappush
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from flowstudio.language.checker.outline import Node
@@ -22,6 +23,9 @@ UNSET = 1  # some route has not set it
 BLANK = 2  # it is optional
 NULL = 4  # a step gave null for it
 GAPS = UNSET | BLANK | NULL
+
+# Where a key may have this many types, joining them at every read costs more than it tells.
+_MOST_TYPES = 16
 
 
 class Slot:
@@ -76,7 +80,8 @@ class Slot:
             return self.writes[bits].type or ANY
         if bits & ~self.typed:
             return ANY
-        return either(one for one, writes in self._by_type.items() if writes & bits)
+        types = list(islice((one for one, writes in self._by_type.items() if writes & bits), _MOST_TYPES))
+        return either(types) if len(types) < _MOST_TYPES else ANY
 
     def settle(self, write: Write, type: ValueType) -> None:
         if write.type is not None:

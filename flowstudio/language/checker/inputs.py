@@ -45,6 +45,9 @@ class Handover:
         left_out = {member.name: member for member in wanted.members if member.name not in template}
         for key, part in template.items():
             member = wanted.member(key)
+            if member and not member.optional and part in ("", None) and member.type.kind != "any":
+                left_out[key] = member
+                continue
             self.check(part, member.type if member else ANY, at + pointer(key), member)
             if member or wanted.open:
                 continue
