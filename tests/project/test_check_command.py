@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -71,3 +72,10 @@ def test_checking_loads_no_django(tmp_path):
         "import sys; from flowstudio.project.cli import main; sys.exit(main() or 'django' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program, "check", tmp_path / "flow.json"]).returncode == 0
+
+
+def test_a_locale_that_cannot_spell_a_message_still_gets_it(tmp_path):
+    (tmp_path / "flow.json").write_text(json.dumps(flow(done(), done("Zoë"))))
+    command = [sys.executable, "-m", "flowstudio", "check", tmp_path / "flow.json", "--json"]
+    ended = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    assert json.loads(ended.stdout)["faults"][0]["step"] == "Zoë"
