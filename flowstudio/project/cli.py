@@ -1,6 +1,7 @@
 """The `flowstudio` command. Only the chosen command is imported, so `check` never loads Django."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,6 +30,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module.configure(command)
             command.set_defaults(run=module.run)
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Messages hold any script, whatever the locale can spell.
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         return int(options.run(options))
     except CommandError as error:

@@ -1,3 +1,7 @@
+import os
+import subprocess
+import sys
+
 import pytest
 
 from flowstudio.language import codec
@@ -43,3 +47,11 @@ def test_it_fails_and_says_why(tmp_path, capsys, text, words):
     path.write_text(text, encoding="utf-8")
     assert main(["simulate", str(path)]) == 1
     assert words in "".join(capsys.readouterr())
+
+
+def test_it_prints_any_script_whatever_the_locale(tmp_path):
+    path = tmp_path / "test.json"
+    path.write_text(scenario("Zoë", 5), encoding="utf-8")
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    printed = subprocess.check_output([sys.executable, "-m", "flowstudio", "simulate", path], env=environment)
+    assert "ok   Zoë: completed (paid)" in printed.decode()

@@ -1,8 +1,6 @@
 """`flowstudio check FILE`: a flow's faults and worst case, with no server and no database."""
 
 import argparse
-import io
-import sys
 from pathlib import Path
 
 from flowstudio.language import codec
@@ -22,9 +20,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # Messages hold any script, whatever the locale can spell.
-        sys.stdout.reconfigure(encoding="utf-8")
     try:
         document = codec.read(options.file.read_bytes())
     except (OSError, codec.UnreadableJsonError) as error:

@@ -22,7 +22,7 @@ def run(options: argparse.Namespace) -> int:
         name = simulation.result["name"] or f"scenario {number}"
         failed += bool(simulation.mismatches)
         if options.json:
-            sys.stdout.buffer.write(codec.dumps(simulation.result).encode() + b"\n")
+            print(codec.dumps(simulation.result))
             for mismatch in simulation.mismatches:
                 print(f"{name}: {mismatch}", file=sys.stderr)
         else:
