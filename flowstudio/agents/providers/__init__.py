@@ -1,0 +1,1 @@
+"""One request to a model, whoever provides it."""
