@@ -17,7 +17,7 @@ _NO_BROWSER = (
 _PATIENCE_MS = 20_000
 
 
-def _launch(playwright):
+def launch(playwright):
     on_path = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
     for choice in [*({"executable_path": path} for path in on_path), {"channel": "chrome"}, {}]:
         with suppress(Error):
@@ -37,10 +37,10 @@ def _install():
 def chromium():
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = _launch(playwright)
+        browser = launch(playwright)
         if browser is None:
             _install()
-            browser = _launch(playwright)
+            browser = launch(playwright)
         if browser is None:
             pytest.skip(_NO_BROWSER)
         yield browser
@@ -62,7 +62,7 @@ def open_page(chromium, server):
         context.on("weberror", lambda thrown: errors.append(thrown.error.stack or thrown.error.message))
         contexts.append(context)
         if account:
-            _log_in(context, account)
+            log_in(context, account)
         page = context.new_page()
         if path:
             page.goto(path)
@@ -74,7 +74,7 @@ def open_page(chromium, server):
     assert not errors, "\n".join(errors)
 
 
-def _log_in(context, account):
+def log_in(context, account):
     context.request.get("/accounts/login/")
     csrf = next(cookie["value"] for cookie in context.cookies() if cookie["name"] == "csrftoken")
     form = {"username": account.name, "password": account.password, "csrfmiddlewaretoken": csrf}
