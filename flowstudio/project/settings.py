@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
+from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
 from flowstudio.project.data_folder import open_data_folder, read_key
 
@@ -37,6 +38,9 @@ ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 CSRF_FAILURE_VIEW = "flowstudio.web.error_pages.csrf_failure"
 
+MAIL_SERVER = read_mail_server(os.environ)
+EMAIL_BACKEND = "flowstudio.mail.backend.QueueBackend"
+
 INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -45,6 +49,7 @@ INSTALLED_APPS = [
     "flowstudio.workspaces",
     "flowstudio.audit",
     "flowstudio.files",
+    "flowstudio.mail",
     "flowstudio.flows",
     "flowstudio.runs",
     "flowstudio.checkpoints",

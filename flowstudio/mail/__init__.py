@@ -1,0 +1,1 @@
+"""Email: a durable queue, and its delivery over SMTP."""

@@ -1,0 +1,78 @@
+"""Queues mail in the caller's transaction, so that it goes out if and only if the action happened."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.utils.timezone import now
+
+from flowstudio.mail.models import Mail
+
+MAX_SUBJECT_LENGTH = 200
+MAX_BODY_LENGTH = 20_000
+# On one topic, an address gets at most this many single mails and one summary in a window.
+BURST = 5
+WINDOW = timedelta(minutes=15)
+
+
+class Letter(NamedTuple):
+    subject: str
+    body: str  # plain text
+
+
+def is_set_up() -> bool:
+    return settings.MAIL_SERVER is not None
+
+
+def link(path: str) -> str:
+    """Never built from a request's Host, which its sender chooses."""
+    return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
+
+
+def queue(to: str, subject: str, body: str) -> bool:
+    """False, with nothing stored, if there is no mail server or no address."""
+    if not (to and is_set_up()):
+        return False
+    Mail.objects.create(to=to, **_columns(Letter(subject, body)))
+    return True
+
+
+def queue_news(
+    to: str,
+    topic: str,
+    count: int,
+    singly: Callable[[], Sequence[Letter]] | None,
+    summary: Callable[[int], Letter],
+) -> None:
+    """Tells of `count` things: a mail for each while they are few, and else one mail that counts them."""
+    if not (to and is_set_up()):
+        return
+    recent = list(Mail.objects.filter(to=to, topic=topic, send_at__gt=now() - WINDOW).order_by("send_at"))
+    last = next((mail for mail in reversed(recent) if mail.stands_for), None)
+    if last:
+        # Compare-and-swap: the sender may be taking it just now.
+        unsent = Mail.objects.filter(id=last.id, attempts=0, stands_for=last.stands_for)
+        total = last.stands_for + count
+        if unsent.update(stands_for=total, **_columns(summary(total))):
+            return
+    if singly and sum(not mail.stands_for for mail in recent) + count <= BURST:
+        Mail.objects.bulk_create(Mail(to=to, topic=topic, **_columns(letter)) for letter in singly())
+        return
+    at = last.send_at + WINDOW if last else now()
+    Mail.objects.create(
+        to=to, topic=topic, stands_for=count, send_at=at, due_at=at, **_columns(summary(count))
+    )
+
+
+def _columns(letter: Letter) -> dict[str, str]:
+    # A mail program would decode whatever follows “=?”, line breaks included.
+    subject = " ".join(_readable(letter.subject[: MAX_SUBJECT_LENGTH * 5]).split()).replace("=?", "= ?")
+    if len(subject) > MAX_SUBJECT_LENGTH:
+        subject = subject[: MAX_SUBJECT_LENGTH - 1] + "…"
+    return {"subject": subject, "body": "\n".join(map(_readable, letter.body[:MAX_BODY_LENGTH].splitlines()))}
+
+
+def _readable(text: str) -> str:
+    return "".join(" " if unicodedata.category(one) in ("Cc", "Cs") else one for one in text)

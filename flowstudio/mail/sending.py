@@ -1,0 +1,89 @@
+"""Delivers the outbox. A crash between the server's yes and our commit repeats a mail, and never loses one."""
+
+import logging
+import smtplib
+from contextlib import suppress
+from datetime import timedelta
+from email.utils import parseaddr
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.core.mail.backends.smtp import EmailBackend
+from django.db.models import F
+from django.utils.timezone import now
+
+from flowstudio.mail.models import Mail
+from flowstudio.mail.outbox import WINDOW
+from flowstudio.mail.server import MailServer
+
+# The pauses between attempts: ten in all, over some 23 hours.
+PAUSES = [timedelta(seconds=one) for one in (10, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200)]
+_LEASE = timedelta(minutes=5)
+_TIMEOUT_SECONDS = 20
+_BATCH = 200
+
+logger = logging.getLogger(__name__)
+
+
+def send_due() -> None:
+    """Safe in several processes at once."""
+    server: MailServer | None = settings.MAIL_SERVER
+    if server is None:
+        return
+    over = Mail.objects.filter(due_at=None, send_at__lt=now() - WINDOW)
+    if over.exists():  # an idle server takes no write lock
+        over.delete()
+    # Invitations and password resets have no topic, and go first.
+    due = list(Mail.objects.filter(due_at__lte=now()).order_by("topic", "due_at").values_list("id")[:_BATCH])
+    connection = _connection(server)
+    try:
+        for (mail_id,) in due:
+            taken = Mail.objects.filter(id=mail_id, due_at__lte=now())
+            if taken.update(due_at=now() + _LEASE, attempts=F("attempts") + 1) and not _attempt(
+                Mail.objects.get(id=mail_id), server, connection
+            ):
+                break
+    finally:
+        with suppress(OSError):
+            connection.close()
+
+
+def _connection(server: MailServer) -> EmailBackend:
+    return EmailBackend(
+        host=server.host,
+        port=server.port,
+        username=server.user,
+        password=server.password,
+        use_tls=server.security == "starttls",
+        use_ssl=server.security == "tls",
+        timeout=_TIMEOUT_SECONDS,
+    )
+
+
+def _attempt(mail: Mail, server: MailServer, connection: EmailBackend) -> bool:
+    """Whether the connection is still good for the next one."""
+    domain = parseaddr(server.sender)[1].rpartition("@")[2].encode("idna").decode()
+    headers = {"Message-ID": f"<{mail.id}@{domain}>", "Auto-Submitted": "auto-generated"}
+    row = Mail.objects.filter(id=mail.id)
+    try:
+        connection.open()
+        connection.send_messages(
+            [EmailMessage(mail.subject, mail.body, server.sender, [mail.to], headers=headers)]
+        )
+    except (OSError, ValueError) as error:
+        if mail.attempts <= len(PAUSES) and not _is_final(error):
+            logger.warning("A mail to %s could not be sent, and will be tried again: %r", mail.to, error)
+            row.update(due_at=now() + PAUSES[mail.attempts - 1])
+        else:
+            logger.error("A mail to %s was given up at attempt %d: %r", mail.to, mail.attempts, error)
+            row.update(due_at=None, subject="", body="")
+        return isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
+    row.update(due_at=None, subject="", body="")
+    return True
+
+
+def _is_final(error: Exception) -> bool:
+    """A refused login or sender is not: the operator can mend it, and the mail is still wanted."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in error.recipients.values())
+    return isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
