@@ -14,32 +14,34 @@ SCAN = """async () => {
     const { violations } = await axe.run({ resultTypes: ["violations"] });
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+        .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.any[0]?.message ?? ""}`));
 }"""
 
-pytestmark = [
-    pytest.mark.skipif(not AXE.exists(), reason="axe is not installed. Run `npm ci` in editor_frontend."),
-    pytest.mark.parametrize("scheme", ["light", "dark"]),
-]
+pytestmark = pytest.mark.skipif(
+    not AXE.exists(), reason="axe is not installed. Run `npm ci` in editor_frontend."
+)
 
 
 @pytest.fixture
 def scan():
-    """`scan(locator)` waits for that part of its page, and notes what axe finds serious in the whole page."""
-    found = []
+    """`scan(locator)` waits for that part of its page, and notes what axe finds serious, light and dark."""
+    found = {}
 
     def scan_page(ready):
         expect(ready.first).to_be_visible()
         expect(ready.page.get_by_role("progressbar", name="Loading")).to_have_count(0)
         ready.page.evaluate(f"window.axe || (() => {{ {AXE.read_text()} }})(), null")
-        found.extend(f"{ready.page.url} {one}" for one in ready.page.evaluate(SCAN))
+        for scheme, other in [("light", "dark"), ("dark", "light")]:
+            ready.page.emulate_media(color_scheme=scheme)
+            expect(ready.page.locator("html")).not_to_have_attribute("data-mantine-color-scheme", other)
+            found.update(dict.fromkeys(ready.page.evaluate(SCAN), f"{ready.page.url} in {scheme}"))
 
     yield scan_page
-    assert not found, "\n".join(found)
+    assert not found, "\n".join(f"{where}: {what}" for what, where in found.items())
 
 
-def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan, scheme):
-    visitor = open_page(None, server.sign_up_link, color_scheme=scheme)
+def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan):
+    visitor = open_page(None, server.sign_up_link)
     scan(visitor.get_by_role("button"))
     ann = server.add_user("ann", "admin")
     visitor.goto("/accounts/login/")
@@ -50,7 +52,7 @@ def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan, scheme):
     answer(ann, start_run(ann, EXPENSE, amount=800, reason="Hotel"), "Approve")
     invoices = [{"number": str(sum), "supplier": "Paper", "amount": sum} for sum in (20, 2000)]
     waiting = start_run(ann, "example-invoice-batch", batch="Week 12", invoices=invoices)
-    page = open_page(ann, color_scheme=scheme, reduced_motion="reduce")
+    page = open_page(ann, reduced_motion="reduce")
 
     for path, role in [
         ("/flows/", "table"),
@@ -76,13 +78,13 @@ def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan, scheme):
     scan(page.get_by_role("dialog"))
 
 
-def test_axe_finds_nothing_serious_in_the_editor(server, open_page, scan, scheme):
+def test_axe_finds_nothing_serious_in_the_editor(server, open_page, scan):
     ann = server.add_user("ann", "admin")
     answer(ann, start_run(ann, EXPENSE, amount=800, reason="Hotel"), "Approve")
     definition = ann.api.get(f"flows/{EXPENSE}/").json()["definition"]
     definition["steps"][0]["cases"][0]["value"] = 1000
     store(ann, definition, base=1)
-    page = open_page(ann, f"/flows/{EXPENSE}/", color_scheme=scheme, reduced_motion="reduce")
+    page = open_page(ann, f"/flows/{EXPENSE}/", reduced_motion="reduce")
 
     for step in definition["steps"][:2]:
         button(page, step["label"]).click()

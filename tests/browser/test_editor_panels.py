@@ -53,7 +53,7 @@ def test_a_call_and_a_form_get_pretend_results_without_any_json(ann, open_page):
     button(page, "Pretend it fails").click()
     expect(region(page, "Test")).to_contain_text("This was a pretend failure.")
     button(page, "One answer back").click()
-    textbox(page, "status").fill("201")
+    textbox(page, "Status code").fill("201")
     button(page, "Go on with this result").click()
     button(page, "No answer in time").click()
     expect(region(page, "Test")).to_contain_text("Nobody answered in time.")
@@ -92,7 +92,7 @@ def test_publishing_shows_the_runs_that_would_have_gone_differently(ann, open_pa
     page = open_page(ann, "/flows/expense/")
 
     button(page, "Publish").click()
-    past = region(page, "Past runs on this version")
+    past = region(page, "Past runs, replayed")
     expect(past).to_contain_text("1 run would end the same")
     past.get_by_text("1 run would differ").click()
     expect(past.get_by_role("link")).to_have_text(["Claim of 700"])

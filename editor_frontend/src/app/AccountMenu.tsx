@@ -1,5 +1,5 @@
-import { Avatar, Button, Menu, useMantineColorScheme } from "@mantine/core";
-import { Check, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Button, Menu, useMantineColorScheme } from "@mantine/core";
+import { Check, CircleUserRound, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
 import { csrfToken } from "../api/client";
@@ -31,7 +31,7 @@ export function AccountMenu() {
             px="xs"
             maw={200}
             aria-label={`Account of ${me.name}`}
-            leftSection={<Avatar name={me.name} color="indigo" size={26} aria-hidden />}
+            leftSection={<CircleUserRound size={20} />}
           >
             {me.name}
           </Button>

@@ -1,9 +1,9 @@
 /** What was typed into a start form outlives a reload or a new login, for as long as the tab is open. */
 import { isObject, parseJson, stringifyJson, type JsonObject } from "../api/json";
 
-function ifStorageAllows<T>(use: () => T): T | undefined {
+function ifStorageAllows<T>(act: () => T): T | undefined {
   try {
-    return use();
+    return act();
   } catch {
     return undefined;
   }

@@ -1,13 +1,16 @@
 import { Box, Paper, Radio, Stack, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import type { Run } from "../api/schema";
-import { freeDraft, freeValue, type FreeDraft } from "../ui/form/freeValue";
+import { findStep } from "../flow/places";
+import { freeValue, type FreeDraft } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { ValueView } from "../ui/ValueView";
+import { resultDraft, schemaShape, useTool } from "./tools";
+import { flowVersionQuery } from "./useDefinitions";
 
 /** Send the call again, or take this as its result. Nothing is chosen beforehand: either may cost money. */
 type Choice = "send" | FreeDraft | undefined;
@@ -41,6 +44,7 @@ export function RetryDialog({ run, onClose }: { run: Run; onClose: () => void })
       {run.inDoubt.map((call) => (
         <Doubt
           key={call.id}
+          run={run}
           call={call}
           choice={choices[call.id]}
           onChoose={(choice) => setChoices({ ...choices, [call.id]: choice })}
@@ -51,24 +55,28 @@ export function RetryDialog({ run, onClose }: { run: Run; onClose: () => void })
 }
 
 function Doubt({
+  run,
   call,
   choice,
   onChoose,
 }: {
+  run: Run;
   call: Run["inDoubt"][number];
   choice: Choice;
   onChoose: (choice: Choice) => void;
 }) {
+  const flow = useQuery(flowVersionQuery(run.flowId, run.flowVersion)).data?.flow;
+  const tool = useTool(flow && findStep(flow, call.step)?.tool).data;
   return (
     <Paper withBorder p="sm">
       <Radio.Group
         label={`Did “${call.label}” happen?`}
         description="This was sent, but no answer came back. Check with the service before you choose."
         value={typeof choice === "object" ? "happened" : (choice ?? null)}
-        onChange={(value) => onChoose(value === "send" ? "send" : freeDraft(null))}
+        onChange={(value) => onChoose(value === "send" ? "send" : resultDraft(tool?.outputSchema))}
       >
         <Box fz="sm" my="xs">
-          <ValueView value={call.input} />
+          <ValueView value={call.input} field={schemaShape(tool?.inputSchema)} />
         </Box>
         <Stack gap="xs">
           <Radio value="happened" label="It happened. Do not send it again." />

@@ -2,16 +2,18 @@ import { Alert, Badge, CloseButton, NativeSelect, Stack, Text, UnstyledButton } 
 import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
-import type { Flow, Step } from "../flow/model";
+import type { Tool } from "../api/schema";
+import type { Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { answerInWords } from "../inbox/cards";
 import { humanize, showCost, showDuration, showTime } from "../ui/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
-import { Facts, ValueView } from "../ui/ValueView";
+import { Facts, ValueView, type Shape } from "../ui/ValueView";
 import { chainOf, type Frame, type Visit } from "./fold";
 import classes from "./Inspector.module.css";
 import { shapeOf, stepLabel } from "./outline";
+import { schemaShape, useTool } from "./tools";
 
 interface Props {
   flow: Flow;
@@ -30,6 +32,7 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
   const [chosen, choose] = useState<number>();
   const index = Math.min(chosen ?? Infinity, visits.length - 1);
   const visit = visits[index];
+  const tool = useTool(findStep(flow, step)?.tool).data;
   const isNear = (at: number) => at === 0 || at === visits.length - 1 || Math.abs(at - index) <= NEAR_VISITS;
   const near = [...visits.entries()].filter(([at, one]) => isNear(at) || one.status === "failed");
   const choices = near.map(([at, one]) => ({
@@ -59,7 +62,7 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
                   </Alert>
                 ),
             )}
-            <Facts facts={factsOf(flow, findStep(flow, step), visit)} />
+            <Facts facts={factsOf(flow, visit, tool)} />
             <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
           </>
         ) : (
@@ -72,11 +75,12 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
   );
 }
 
-function factsOf(flow: Flow, step: Step | undefined, { events, status, inner }: Visit): [string, ReactNode][] {
+function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNode][] {
+  const { events, status, inner } = visit;
+  const step = findStep(flow, visit.step);
   const latest = <Key extends keyof Visit["events"][number]>(key: Key) =>
     events.findLast((event) => event[key] != null)?.[key];
-  const value = (json: Json | undefined, fields?: Step["fields"]) =>
-    json != null && <ValueView value={json} field={shapeOf({ fields })} />;
+  const value = (json: Json | undefined, shape?: Shape) => json != null && <ValueView value={json} field={shape} />;
   const [first, last] = [events[0], events.at(-1)];
   const took = first && last && status !== "open" ? Date.parse(last.at) - Date.parse(first.at) : 0;
   const cost = events.reduce((sum, event) => sum + Number(event.costMinorUnits ?? 0), 0);
@@ -86,21 +90,25 @@ function factsOf(flow: Flow, step: Step | undefined, { events, status, inner }: 
     ["Status", STATUSES[status]],
     ["Question", value(latest("question"))],
     ["Asked", value(latest("prompt"))],
-    ["Sent", value(latest("input"))],
+    ["Sent", value(latest("input"), schemaShape(tool?.inputSchema))],
     ["Signal", latest("signal")],
     ["Waits until", until && showTime(until)],
     ...answers.map(({ by, value, comment }): [string, ReactNode] => [
       by ?? "Someone",
       `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
     ]),
-    ["Result", !inner.length && value(latest("result"), step?.fields)],
+    [
+      "Result",
+      !inner.length &&
+        value(latest("result"), tool ? schemaShape(tool.outputSchema) : shapeOf({ fields: step?.fields })),
+    ],
     ["Went on to", next && step?.kind === "branch" && stepLabel(flow, next)],
     ["Attempts", attempts > 1 && attempts],
     ["Began", first && showTime(first.at)],
     ["Took", took > 0 && showDuration(took)],
     ["Cost", cost > 0 && showCost(cost)],
   ];
-  return facts.filter(([, shown]) => shown);
+  return facts.filter(([, shown]) => Boolean(shown));
 }
 
 /** A few words by which to tell one item from the next. */

@@ -54,7 +54,7 @@ export function Consequences({ flowId, version, definition }: Props) {
           {verdicts?.map((verdict) => !verdict.passed && <Verdict key={verdict.id} verdict={verdict} />)}
         </ul>
       </Section>
-      <Section title="Past runs on this version">
+      <Section title="Past runs, replayed">
         {replay.data ? <PastRuns report={replay.data} /> : <Pending query={replay} />}
       </Section>
     </Stack>

@@ -1,19 +1,18 @@
 import { Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Json } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
-import { getAll } from "../../api/paging";
-import type { Tool, WaitingAt } from "../../api/schema";
+import type { WaitingAt } from "../../api/schema";
 import type { Flow, Step } from "../../flow/model";
 import { findStep } from "../../flow/places";
 import { AnswerForm } from "../../inbox/AnswerForm";
 import { stepLabel } from "../../runs/outline";
-import { freeDraft, freeValue } from "../../ui/form/freeValue";
+import { resultDraft, schemaShape, useTool } from "../../runs/tools";
+import { freeValue } from "../../ui/form/freeValue";
 import { FreeValueInput } from "../../ui/form/FreeValueInput";
-import { Pending } from "../../ui/States";
+import { Loading } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
-import { exampleOf, withNumbers, type Pretence } from "./walk";
+import { withNumbers, type Pretence } from "./walk";
 
 interface Props {
   flow: Flow;
@@ -50,6 +49,7 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
   const own = at.flowId === flow.id ? flow : undefined;
   const step = own && findStep(own, at.step);
   const asked = askedAt(at, step);
+  const { data: tool, isLoading } = useTool(step?.tool);
   const [faults, setFaults] = useState<Fault[]>([]);
   const answer = (value: Json) => {
     const found: Fault[] = [];
@@ -71,13 +71,15 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
         </div>
         {(at.question ?? at.prompt ?? at.input) != null && (
           <Box fz="sm" className="nested">
-            <ValueView value={at.question ?? at.prompt ?? at.input} />
+            <ValueView value={at.question ?? at.prompt ?? at.input} field={schemaShape(tool?.inputSchema)} />
           </Box>
         )}
         {asked ? (
           <AnswerForm asked={asked} onAnswer={answer} faults={faults} disabled={busy} />
+        ) : isLoading ? (
+          <Loading />
         ) : (
-          <ResultForm tool={step?.tool} busy={busy} onResult={answer} />
+          <ResultForm schema={tool?.outputSchema} busy={busy} onResult={answer} />
         )}
         <Group gap={4}>
           {at.kind !== "checkpoint" && at.kind !== "signal" && (
@@ -108,19 +110,16 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
   );
 }
 
-interface ResultProps {
+function ResultForm({
+  schema,
+  busy,
+  onResult,
+}: {
+  schema: Json | undefined;
   busy: boolean;
   onResult: (value: Json) => void;
-}
-
-function ResultForm({ tool, ...rest }: ResultProps & { tool?: string }) {
-  const tools = useQuery({ queryKey: ["tools", "list"], queryFn: () => getAll<Tool>("tools/"), staleTime: Infinity });
-  if (!tools.data) return <Pending query={tools} />;
-  return <FreeResult example={exampleOf(tools.data.find(({ name }) => name === tool)?.outputSchema)} {...rest} />;
-}
-
-function FreeResult({ example, busy, onResult }: ResultProps & { example: Json }) {
-  const [draft, setDraft] = useState(() => freeDraft(example));
+}) {
+  const [draft, setDraft] = useState(() => resultDraft(schema));
   const value = freeValue(draft);
   return (
     <>

@@ -38,7 +38,7 @@ export function WalkEnd({ flowId, walk, report, readOnly, onKept }: Props) {
     <Stack gap="sm">
       <Alert
         role="status"
-        color={error ? "red" : "teal"}
+        color={error ? "red" : "indigo"}
         title={title}
         icon={error ? <CircleAlert size={18} /> : <Flag size={18} />}
       >

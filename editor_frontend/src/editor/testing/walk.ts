@@ -46,25 +46,3 @@ export function withNumbers(field: ItemField, value: Json, faults: Fault[] = [],
   if (field.type !== "number" || isNumber(value)) return value;
   return readTyped(String(value)) ?? refuse(`Write a number such as ${asTyped(1200.5)}`);
 }
-
-/** A result to start from, shaped as a tool's JSON Schema says. */
-export function exampleOf(schema: Json | undefined): Json {
-  if (!isObject(schema)) return null;
-  const [example] = Array.isArray(schema.examples) ? schema.examples : [];
-  if (example !== undefined) return example;
-  switch (schema.type) {
-    case "object": {
-      const parts = Object.entries(isObject(schema.properties) ? schema.properties : {});
-      return Object.fromEntries(parts.map(([name, part]) => [name, exampleOf(part)]));
-    }
-    case "array":
-      return [];
-    case "integer":
-    case "number":
-      return 0;
-    case "boolean":
-      return true;
-    default:
-      return "";
-  }
-}

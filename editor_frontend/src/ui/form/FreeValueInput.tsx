@@ -1,4 +1,4 @@
-import { ActionIcon, Box, Button, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
+import { ActionIcon, Box, Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
 import { FREE_KINDS, freeDraft, freeFault, type FreeDraft, type FreeKind } from "./freeValue";
 
@@ -9,19 +9,20 @@ interface Props {
 }
 
 /** Builds a value that no field describes: a signal's details, a pretend result. */
-export function FreeValueInput({ label, draft, onChange, fixedKind }: Props & { fixedKind?: boolean }) {
-  if (fixedKind) return <Parts {...{ label, draft, onChange }} />;
+export function FreeValueInput({ label, draft, onChange }: Props) {
   const kinds = Object.entries(FREE_KINDS).map(([value, name]) => ({ value, label: name }));
   const setText = (text: string) => onChange({ ...draft, text });
   return (
     <Stack gap={6}>
       <Group gap={6} wrap="nowrap" align="flex-start">
-        <NativeSelect
-          aria-label={`Kind of ${label}`}
-          data={kinds}
-          value={draft.kind}
-          onChange={(event) => onChange({ ...draft, kind: event.currentTarget.value as FreeKind })}
-        />
+        {!draft.fixedKind && (
+          <NativeSelect
+            aria-label={`Kind of ${label}`}
+            data={kinds}
+            value={draft.kind}
+            onChange={(event) => onChange({ ...draft, kind: event.currentTarget.value as FreeKind })}
+          />
+        )}
         {(draft.kind === "text" || draft.kind === "number") && (
           <TextInput
             aria-label={label}
@@ -39,10 +40,23 @@ export function FreeValueInput({ label, draft, onChange, fixedKind }: Props & { 
 
 function Parts({ label, draft, onChange }: Props) {
   const { parts } = draft;
+  const isLaidOut = parts.some((part) => part.title);
   const setParts = (next: FreeDraft["parts"]) => onChange({ ...draft, parts: next });
   return (
-    <Stack gap="xs" className="nested">
+    <Stack gap="xs" className={isLaidOut ? undefined : "nested"}>
       {parts.map((part, index) => {
+        const change = (next: FreeDraft) => setParts(parts.with(index, next));
+        if (part.title) {
+          return (
+            <div key={index}>
+              <Text size="sm" fw={500}>
+                {part.title}
+              </Text>
+              <FreeValueInput label={part.title} draft={part} onChange={change} />
+            </div>
+          );
+        }
+        const isTaken = parts.findIndex(({ name }) => name === part.name) < index;
         const partLabel = (draft.kind === "object" && part.name) || `${label} ${index + 1}`;
         return (
           <Group key={index} gap={4} wrap="nowrap" align="flex-start">
@@ -53,10 +67,11 @@ function Parts({ label, draft, onChange }: Props) {
                   placeholder="Name"
                   mb={6}
                   value={part.name}
-                  onChange={(event) => setParts(parts.with(index, { ...part, name: event.currentTarget.value }))}
+                  error={isTaken && "Give each a name of its own."}
+                  onChange={(event) => change({ ...part, name: event.currentTarget.value })}
                 />
               )}
-              <FreeValueInput label={partLabel} draft={part} onChange={(next) => setParts(parts.with(index, next))} />
+              <FreeValueInput label={partLabel} draft={part} onChange={change} />
             </Box>
             <ActionIcon
               variant="subtle"
@@ -70,15 +85,17 @@ function Parts({ label, draft, onChange }: Props) {
           </Group>
         );
       })}
-      <Button
-        variant="subtle"
-        size="compact-sm"
-        mr="auto"
-        leftSection={<Plus size={14} />}
-        onClick={() => setParts([...parts, freeDraft("")])}
-      >
-        Add to {label}
-      </Button>
+      {!isLaidOut && (
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          mr="auto"
+          leftSection={<Plus size={14} />}
+          onClick={() => setParts([...parts, freeDraft("")])}
+        >
+          Add to {label}
+        </Button>
+      )}
     </Stack>
   );
 }

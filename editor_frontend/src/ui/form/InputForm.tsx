@@ -5,7 +5,7 @@ import type { Fault, Field } from "../../api/language";
 import { blankValues } from "./draft";
 import { FieldsForm } from "./FieldsForm";
 import { useIsUploading } from "./FileField";
-import { freeDraft, freeValue } from "./freeValue";
+import { freeDraft, freeValue, type FreeDraft } from "./freeValue";
 import { FreeValueInput } from "./FreeValueInput";
 
 interface Props {
@@ -24,7 +24,7 @@ interface Props {
 /** A flow's input, for a real run or a test. */
 export function InputForm({ fields, initial, onEdit, action, pending, faults, onSubmit, children }: Props) {
   const [typed, setTyped] = useState(initial ?? {});
-  const [free, setFree] = useState(() => freeDraft(initial ?? {}));
+  const [free, setFree] = useState<FreeDraft>(() => ({ ...freeDraft(initial ?? {}), fixedKind: true }));
   const uploading = useIsUploading();
   const form = useRef<HTMLFormElement>(null);
   const input = fields ? { ...blankValues(fields), ...typed } : freeValue(free);
@@ -44,7 +44,7 @@ export function InputForm({ fields, initial, onEdit, action, pending, faults, on
       }}
     >
       <Stack>
-        {!fields && <FreeValueInput label="the details" draft={free} onChange={setFree} fixedKind />}
+        {!fields && <FreeValueInput label="the details" draft={free} onChange={setFree} />}
         {fields?.length === 0 && (
           <Text size="sm" c="dimmed">
             There is nothing to fill in.

@@ -18,6 +18,9 @@ export interface FreeDraft {
   name: string;
   text: string;
   parts: FreeDraft[];
+  /** Set on a part that must be there under its name. */
+  title?: string;
+  fixedKind?: boolean;
 }
 
 export function freeDraft(value: Json, name = ""): FreeDraft {
