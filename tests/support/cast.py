@@ -12,8 +12,7 @@ from flowstudio.workspaces.actions import add_person
 from flowstudio.workspaces.models import User, Workspace
 from flowstudio.workspaces.profiles import NewPerson
 from flowstudio.workspaces.tokens import create_token
-
-PASSWORD = "correct horse battery"
+from tests.support.server import PASSWORD
 
 
 @dataclass

@@ -16,8 +16,8 @@ import psycopg
 import pytest
 
 from flowstudio.language import codec
-from tests.support.cast import PASSWORD
 
+PASSWORD = "correct horse battery"
 COMMAND = [sys.executable, "-m", "flowstudio"]
 
 
