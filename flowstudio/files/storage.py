@@ -16,11 +16,11 @@ class SyncedStorage(FileSystemStorage):
         if os.name == "posix":
             # The folders above it may be new as well.
             for folder in path.parents[: len(Path(saved).parts)]:
-                _sync_folder(folder)
+                sync_folder(folder)
         return saved
 
 
-def _sync_folder(folder: Path) -> None:
+def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

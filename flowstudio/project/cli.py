@@ -11,6 +11,7 @@ COMMANDS = {
     "user": "Add a person, or give one more roles, groups or a token.",
     "check": "Check a flow file for faults.",
     "simulate": "Run scenarios without calling anything.",
+    "connections": "Rotate the key that encrypts the secrets of connections.",
     "audit": "Verify that the stored history has not been altered.",
 }
 

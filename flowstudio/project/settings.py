@@ -16,6 +16,8 @@ _PROJECT = Path(__file__).parent
 DATA_DIR = open_data_folder()
 SECRET_KEY = read_key(DATA_DIR / "secret.key")
 AUDIT_KEY = read_key(DATA_DIR / "audit.key")
+CONNECTIONS_KEY_FILE = DATA_DIR / "connections.key"
+read_key(CONNECTIONS_KEY_FILE)
 DEBUG = False
 
 _database_url = os.environ.get("DATABASE_URL")
@@ -50,6 +52,8 @@ INSTALLED_APPS = [
     "flowstudio.audit",
     "flowstudio.files",
     "flowstudio.mail",
+    "flowstudio.connections",
+    "flowstudio.tools",
     "flowstudio.flows",
     "flowstudio.runs",
     "flowstudio.checkpoints",
@@ -126,7 +130,13 @@ SPECTACULAR_SETTINGS = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {
+        "plain": {
+            "class": "flowstudio.connections.scrubbing.ScrubbedFormatter",
+            "format": "{asctime} {levelname} {name}: {message}",
+            "style": "{",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},

@@ -7,6 +7,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.workspaces.api")),
     path("", include("flowstudio.audit.api")),
     path("", include("flowstudio.files.api")),
+    path("", include("flowstudio.connections.api")),
     path("", include("flowstudio.flows.api")),
     path("", include("flowstudio.runs.api")),
     path("", include("flowstudio.runs.replay_api")),
@@ -18,7 +19,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("accounts/", include("flowstudio.workspaces.accounts")),
     path("healthz", pages.health),
-    re_path(r"^(?:(?:flows|runs|inbox|audit|people|account)/(?:[^/]+/)*)?$", pages.app),
+    re_path(r"^(?:(?:flows|runs|inbox|audit|people|connections|account)/(?:[^/]+/)*)?$", pages.app),
 ]
 
 handler400 = "flowstudio.web.error_pages.bad_request"

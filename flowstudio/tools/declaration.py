@@ -1,17 +1,24 @@
 """How a tool is declared: its input and output once, as models, and the function that does the work."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
+from uuid import UUID
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core import ErrorDetails, core_schema
+from pydantic_core import ErrorDetails
 
+from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
-from flowstudio.language.values import Json, JsonObject
+from flowstudio.language.form_schema import schema_of
+from flowstudio.language.values import Json
+
+SEPARATOR = "/"  # between a connection's name and that of a tool which it gives
+Edition = tuple[tuple[str, UUID], ...]  # the name and the toolset of each connection that gives tools
+
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,25 @@ class ToolCall:
     run_id: str
     key: str  # the attempt's idempotency key
     timeout_ms: int
+    flow_id: str | None = None  # the flow that holds the step
+    agent_id: str | None = None  # the agent that asked for it, if one did
+    _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
+
+    async def open(self, name: str, *kinds: str) -> OpenConnection:
+        """The connection, if it is of one of `kinds` and its limits allow this call."""
+        from flowstudio.connections.opening import open_connection  # needs Django
+
+        opened = await open_connection(
+            self.workspace_id, name, kinds=kinds, flow_id=self.flow_id, agent_id=self.agent_id
+        )
+        self._opened.append(opened)
+        return opened
+
+    def scrub(self, value: _Value) -> _Value:
+        """The registry does this to results and errors. A tool need do it only before it cuts a text."""
+        for connection in self._opened:
+            value = connection.scrub(value)
+        return value
 
 
 @dataclass(frozen=True)
@@ -40,6 +66,16 @@ class ToolData(BaseModel):
 Input = TypeVar("Input", bound=ToolData)
 
 
+def connection_field(*kinds: str, description: str, optional: bool = False) -> Any:
+    """For an input `connection: str`, which the editor draws as a picker and publishing checks."""
+    return Field(
+        None if optional else ...,
+        title="Connection",
+        description=description,
+        json_schema_extra={"format": "connection", "kinds": list(kinds)},
+    )
+
+
 def outside_tool(
     *,
     name: str,
@@ -48,7 +84,7 @@ def outside_tool(
     takes: type[Input],
     gives: type[ToolData],
     work: Callable[[Input, ToolCall], Awaitable[ToolData]],
-    repeatable: Callable[[Json], bool],
+    repeatable: Callable[[Json], bool] = lambda _input: False,
     close: Callable[[], Awaitable[None]] | None = None,
 ) -> Tool:
     async def perform(given: Json, call: ToolCall) -> Json:
@@ -77,9 +113,12 @@ def read_input(model: type[Input], given: Json) -> Input:
 
 
 def _sentence(model: type[BaseModel], error: ErrorDetails) -> str:
-    key = error["loc"][0]
-    titles = {field.alias: field.title for field in model.model_fields.values()}
-    title = f"“{titles.get(str(key)) or key}”"
+    key, *within = error["loc"] or ("The step",)
+    titles = {one.alias: one.title for one in model.model_fields.values()}
+    title = f"“{titles.get(str(key)) or key}”" if error["loc"] else str(key)
+    # Pydantic also puts the names of a union's members there.
+    places = [f"item {one + 1}" if type(one) is int else f"“{one}”" for one in within if "[" not in str(one)]
+    title += f" ({', '.join(places)})" if places else ""
     match error["type"]:
         case "missing":
             return f"{title} has no value."
@@ -94,22 +133,3 @@ def _sentence(model: type[BaseModel], error: ErrorDetails) -> str:
         case "dict_type":
             return f"{title} must be a group of named values."
     return f"{title} does not fit: {error['msg']}."
-
-
-class _FormSchema(GenerateJsonSchema):
-    """Null counts as left out, so a form has no need to offer it."""
-
-    def nullable_schema(self, schema: core_schema.NullableSchema) -> JsonSchemaValue:
-        return self.generate_inner(schema["schema"])
-
-    def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
-        if schema.get("default") is None:
-            return self.generate_inner(schema["schema"])
-        return super().default_schema(schema)
-
-    def sort(self, value: JsonSchemaValue, parent_key: str | None = None) -> dict[str, Any]:
-        return value
-
-
-def schema_of(model: type[BaseModel]) -> JsonObject:
-    return model.model_json_schema(schema_generator=_FormSchema)

@@ -1,36 +1,89 @@
-"""Every tool, by name. Needs no Django set-up."""
+"""Every tool, by name. Needs no Django set-up, until a workspace is named."""
 
 import importlib
+import logging
 import pkgutil
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cache, lru_cache
 
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json
 from flowstudio.tools import families
-from flowstudio.tools.declaration import Tool, ToolCall
+from flowstudio.tools.declaration import SEPARATOR, Edition, Tool, ToolCall
 
-__all__ = ["ToolCall", "close", "perform", "signatures"]
+__all__ = ["Edition", "ToolCall", "close", "edition", "perform", "signatures", "signatures_of"]
+
+PLUGIN_GROUP = "flowstudio.tools"
+
+logger = logging.getLogger(__name__)
 
 
 @cache
 def _tools() -> Mapping[str, Tool]:
     found = pkgutil.iter_modules(families.__path__, f"{families.__name__}.")
-    return {tool.signature.name: tool for one in found for tool in importlib.import_module(one.name).TOOLS}
+    tools = {tool.signature.name: tool for one in found for tool in importlib.import_module(one.name).TOOLS}
+    _add_plugins(tools)
+    return tools
 
 
-@cache
-def signatures() -> Mapping[str, ToolSignature]:
-    return {name: tool.signature for name, tool in _tools().items()}
+def _add_plugins(tools: dict[str, Tool]) -> None:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group=PLUGIN_GROUP):
+        try:
+            brought = {tool.signature.name: tool for tool in entry.load()}
+        except Exception:
+            logger.exception("The plug-in %r could not be loaded, so its tools are left out.", entry.name)
+            continue
+        for name, tool in brought.items():
+            if name in tools or SEPARATOR in name:
+                logger.error("The plug-in %r may not name a tool %r, so that is left out.", entry.name, name)
+            else:
+                tools[name] = tool
+
+
+def signatures(workspace_id: int | None = None) -> Mapping[str, ToolSignature]:
+    """With a workspace, also those that its connections give, at the cost of one query."""
+    return signatures_of(() if workspace_id is None else edition(workspace_id))
+
+
+def edition(workspace_id: int, used: Iterable[str] | None = None) -> Edition:
+    """A key for caches, which changes with the workspace's tools. No query if none of `used` is imported."""
+    if used is not None and not any(SEPARATOR in name for name in used):
+        return ()
+    from flowstudio.tools.imported import stored
+
+    return stored.edition(workspace_id)
+
+
+@lru_cache(maxsize=32)
+def signatures_of(edition: Edition) -> Mapping[str, ToolSignature]:
+    installed = {name: tool.signature for name, tool in _tools().items()}
+    if not edition:
+        return installed
+    from flowstudio.tools.imported import stored
+
+    return installed | stored.signatures_of(edition)
 
 
 async def perform(name: str, input: Json, call: ToolCall) -> Json:
-    """Performs a tool that is not pure.
+    """Performs a tool that is not pure. No secret of a connection that it opened comes out of here.
 
     Raises StepError: `step-failed` where it surely did not happen or the service said no,
     `interrupted` or `timeout` where nobody knows.
     """
+    try:
+        return call.scrub(await _perform(name, input, call))
+    except StepError as error:
+        raise StepError(error.kind, call.scrub(error.message)) from None
+
+
+async def _perform(name: str, input: Json, call: ToolCall) -> Json:
+    if SEPARATOR in name:
+        from flowstudio.tools.imported import stored
+
+        return await stored.perform(name, input, call)
     tool = _tools().get(name)
     if tool is None or tool.perform is None:
         raise StepError("unavailable", f"There is no tool “{name}” that reaches outside.")

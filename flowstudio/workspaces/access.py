@@ -19,6 +19,7 @@ class Permission(Enum):
     READ_AUDIT = "read the audit log"
     READ_PEOPLE = "see people's details"
     MANAGE_PEOPLE = "manage people"
+    MANAGE_CONNECTIONS = "manage connections"
 
 
 # An admin has every permission.
@@ -32,6 +33,7 @@ _HOLDERS = {
     Permission.READ_AUDIT: {Role.AUDITOR},
     Permission.READ_PEOPLE: {Role.AUTHOR},
     Permission.MANAGE_PEOPLE: set(),
+    Permission.MANAGE_CONNECTIONS: set(),
 }
 
 

@@ -1,0 +1,1 @@
+"""The outside services that a workspace may use, and their secrets."""

@@ -1,0 +1,191 @@
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from flowstudio.audit.actions import record
+from flowstudio.connections import entries, vault
+from flowstudio.connections.kinds import KINDS, OpenConnection
+from flowstudio.connections.models import Connection, Toolset
+from flowstudio.connections.opening import find, open_row, opened_with
+from flowstudio.connections.reaching import read_tools, wait_for
+from flowstudio.language.failures import StepError
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User, Workspace
+
+
+class Limits(NamedTuple):
+    flows: list[str] | None = None
+    agents: list[str] | None = None
+
+
+def add_connection(
+    name: str,
+    kind_name: str,
+    settings: JsonObject,
+    secrets: JsonObject,
+    *,
+    limits: Limits | None = None,
+    description: bytes | None = None,
+    actor: User,
+) -> Connection:
+    _require_free(actor.workspace_id, name)
+    settings, secrets = entries.read_entries(entries.kind_named(kind_name), settings, secrets)
+    row = Connection(workspace_id=actor.workspace_id, name=name, kind=kind_name, settings=settings)
+    row.flows, row.agents = limits or Limits()
+    toolset = read_tools(opened_with(row, secrets, {}, stored=False), description)
+    if toolset is None and KINDS[kind_name].takes_description:
+        raise Problem(422, "Paste or upload the service's description, or give its address.")
+    with transaction.atomic():
+        vault.hold_key(row.workspace_id)
+        _require_free(row.workspace_id, name)
+        row.sealed_secrets = vault.seal(secrets)
+        tools = _replace_tools(row, toolset)
+        row.save(force_insert=True)
+        limited = {"flows": row.flows, "agents": row.agents}
+        _record(row, "connection.added", actor, settings=settings, secrets=list(secrets), **limited, **tools)
+    return row
+
+
+def _require_free(workspace_id: int, name: str) -> None:
+    if find(workspace_id, name):
+        raise Problem(409, f"There is already a connection “{name}”.")
+
+
+def change_connection(
+    row: Connection,
+    *,
+    settings: JsonObject | None = None,
+    secrets: JsonObject | None = None,
+    limits: Limits | None = None,
+    description: bytes | None = None,
+    actor: User,
+) -> Connection:
+    """`settings` replace the old ones. Each of `secrets` replaces the kept one; null removes it."""
+    kind, given, kept = entries.kind_named(row.kind), secrets or {}, entries.kept_secrets(row)
+    before = row.settings
+    row.settings, merged = entries.read_entries(kind, before if settings is None else settings, kept | given)
+    if moved := entries.is_moved(kind, before, row.settings):
+        entries.require_entered_again(kept, given)
+    toolset = None
+    if row.settings != before or description is not None:
+        stays = not moved and not given
+        toolset = read_tools(
+            _opened(row) if stays else opened_with(row, merged, {}, stored=False), description
+        )
+    with transaction.atomic():
+        fresh = _locked(row)
+        details = _replace_tools(fresh, toolset)
+        if row.settings != before:
+            fresh.settings, details["settings"] = row.settings, row.settings
+        if given:
+            fresh.sealed_secrets, details["secrets"] = vault.seal(merged), list(given)
+        if moved or not _is_readable(fresh.sealed_grant):
+            fresh.sealed_grant = ""
+        if limits is not None and limits != (fresh.flows, fresh.agents):
+            fresh.flows, fresh.agents = limits
+            details |= limits._asdict()
+        if details:
+            fresh.revision, fresh.updated_at = fresh.revision + 1, now()
+            fresh.save()
+            rotated = list(details) == ["secrets"]
+            _record(fresh, "connection.rotated" if rotated else "connection.changed", actor, **details)
+    return fresh
+
+
+def refresh_tools(row: Connection, *, actor: User) -> Connection:
+    toolset = read_tools(_opened(row), None)
+    if toolset is None:
+        raise Problem(409, "This connection has nowhere to read tools from as it stands.")
+    with transaction.atomic():
+        fresh = _locked(row)
+        tools = _replace_tools(fresh, toolset)
+        fresh.save(update_fields=["toolset"])
+        _record(fresh, "connection.refreshed", actor, **tools)
+    return fresh
+
+
+def delete_connection(row: Connection, *, actor: User) -> None:
+    with transaction.atomic():
+        fresh = _locked(row)
+        Toolset.objects.filter(connection=fresh).only("id").delete()
+        fresh.delete()
+        _record(row, "connection.deleted", actor)
+
+
+def try_connection(row: Connection) -> tuple[bool, str]:
+    try:
+        opened = open_row(row)
+        return True, wait_for(KINDS[row.kind].test(opened), opened)
+    except StepError as error:
+        return False, error.message
+
+
+def keep_sign_in(row: Connection, grant: JsonObject, *, actor: User) -> None:
+    with transaction.atomic():
+        fresh = _locked(row)
+        fresh.sealed_grant = vault.seal(grant)
+        fresh.save(update_fields=["sealed_grant"])
+        _record(fresh, "connection.signed-in", actor)
+
+
+def rotate_key() -> tuple[int, list[str]]:
+    """How many connections were sealed anew, and the names of those that no key opens."""
+    vault.add_key()
+    count, lost = 0, []
+    for workspace_id in Workspace.objects.values_list("id", flat=True):
+        with transaction.atomic():
+            vault.hold_key(workspace_id)
+            rows = list(Connection.objects.filter(workspace_id=workspace_id))
+            for row in rows:
+                if not (_is_readable(row.sealed_secrets) and _is_readable(row.sealed_grant)):
+                    lost.append(row.name)
+                    continue
+                row.sealed_secrets = vault.seal(vault.unseal(row.sealed_secrets))
+                row.sealed_grant = row.sealed_grant and vault.seal(vault.unseal(row.sealed_grant))
+                row.save(update_fields=["sealed_secrets", "sealed_grant"])
+                count += 1
+            if rows:
+                record(workspace_id, "connection.key-rotated", "connections", actor=None)
+    if not lost:  # an old key may be all that a restored row needs
+        vault.drop_old_keys()
+    return count, lost
+
+
+def _is_readable(sealed: str) -> bool:
+    try:
+        vault.unseal(sealed)
+    except vault.WrongKeyError:
+        return False
+    return True
+
+
+def _opened(row: Connection) -> OpenConnection:
+    try:
+        return open_row(row)
+    except StepError as error:
+        raise Problem(409, error.message) from None
+
+
+def _locked(row: Connection) -> Connection:
+    """What was checked against `row` holds only if nobody has changed it since."""
+    vault.hold_key(row.workspace_id)
+    fresh = Connection.objects.select_for_update().filter(id=row.id, revision=row.revision).first()
+    if fresh is None:
+        raise Problem(409, "Someone else changed this connection just now. Look at it, and try again.")
+    return fresh
+
+
+def _replace_tools(row: Connection, toolset: Toolset | None) -> JsonObject:
+    if toolset is None:
+        return {}
+    if row.toolset_id:
+        Toolset.objects.filter(id=row.toolset_id).only("id").delete()
+    toolset.save(force_insert=True)
+    row.toolset = toolset
+    return {"tools": len(toolset.declarations)}
+
+
+def _record(row: Connection, action: str, actor: User, **details: Json) -> None:
+    record(row.workspace_id, action, row.name, actor=actor, details={"kind": row.kind, **details})

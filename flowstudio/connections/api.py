@@ -1,0 +1,127 @@
+from django.http import Http404
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.connections import actions
+from flowstudio.connections.models import Connection
+from flowstudio.connections.opening import find
+from flowstudio.connections.shapes import (
+    ConnectionChange,
+    ConnectionKind,
+    ConnectionSummary,
+    ConnectionTest,
+    NewConnection,
+    every_kind,
+    summary_of,
+)
+from flowstudio.files.access import openable_file
+from flowstudio.language import codec
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.limits import MAX_JSON_BYTES, MEGABYTE
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.models import User
+
+
+class ConnectionsView(APIView):
+    @endpoint(operation_id="connections_list")
+    def get(self, request: Request, actor: User, query: PageQuery) -> Page[ConnectionSummary]:
+        require(actor, Permission.READ_FLOWS)
+        whole = may(actor, Permission.MANAGE_CONNECTIONS)
+        rows = Connection.objects.filter(workspace_id=actor.workspace_id)
+        rows = rows.select_related("toolset").defer("toolset__declarations")
+        return paginate(request, query, rows, ["name"], lambda row: summary_of(row, whole=whole))
+
+    @endpoint(201)
+    def post(self, actor: User, body: NewConnection) -> ConnectionSummary:
+        require(actor, Permission.MANAGE_CONNECTIONS)
+        row = actions.add_connection(
+            body.name,
+            body.kind,
+            body.settings or {},
+            body.secrets or {},
+            limits=_limits(body),
+            description=_description(actor, body),
+            actor=actor,
+        )
+        return summary_of(row)
+
+
+class ConnectionView(APIView):
+    @endpoint()
+    def get(self, actor: User, name: str) -> ConnectionSummary:
+        return summary_of(find_managed(actor, name))
+
+    @endpoint()
+    def patch(self, actor: User, name: str, body: ConnectionChange) -> ConnectionSummary:
+        """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
+        row = actions.change_connection(
+            find_managed(actor, name),
+            settings=body.settings,
+            secrets=body.secrets,
+            limits=_limits(body),
+            description=_description(actor, body),
+            actor=actor,
+        )
+        return summary_of(row)
+
+    @endpoint(204)
+    def delete(self, actor: User, name: str) -> None:
+        actions.delete_connection(find_managed(actor, name), actor=actor)
+
+
+class TestView(APIView):
+    @endpoint()
+    def post(self, actor: User, name: str) -> ConnectionTest:
+        ok, message = actions.try_connection(find_managed(actor, name))
+        return ConnectionTest(ok=ok, message=message)
+
+
+class RefreshView(APIView):
+    @endpoint()
+    def post(self, actor: User, name: str) -> ConnectionSummary:
+        """Reads its tools again, from its server or from its description's address."""
+        return summary_of(actions.refresh_tools(find_managed(actor, name), actor=actor))
+
+
+class KindsView(APIView):
+    @endpoint()
+    def get(self, actor: User) -> Page[ConnectionKind]:
+        require(actor, Permission.READ_FLOWS)
+        return Page(results=every_kind(), next=None)
+
+
+def find_managed(actor: User, name: str) -> Connection:
+    row = find(actor.workspace_id, name)
+    if row is None:
+        raise Http404
+    require(actor, Permission.MANAGE_CONNECTIONS)
+    return row
+
+
+def _limits(body: ConnectionChange) -> actions.Limits | None:
+    return actions.Limits(body.limits.flows, body.limits.agents) if body.limits else None
+
+
+def _description(actor: User, body: ConnectionChange) -> bytes | None:
+    if body.description_file is None:
+        given = body.description
+        return None if given is None else (given if isinstance(given, str) else codec.dumps(given)).encode()
+    file = openable_file(actor, body.description_file)
+    if file is None:
+        raise Problem(422, "The description's file is not there. Upload it again.")
+    if file.size > MAX_JSON_BYTES:
+        raise Problem(422, f"The description is larger than {MAX_JSON_BYTES // MEGABYTE} MB.")
+    with file.content.open("rb") as content:
+        return bytes(content.read())
+
+
+urlpatterns = [
+    path("connections/", ConnectionsView.as_view()),
+    path("connections/<str:name>/", ConnectionView.as_view()),
+    path("connections/<str:name>/test/", TestView.as_view()),
+    path("connections/<str:name>/refresh/", RefreshView.as_view()),
+    path("connection-kinds/", KindsView.as_view()),
+]

@@ -1,0 +1,145 @@
+"""Removes secrets from whatever a service sends back, however it spelt them."""
+
+import base64
+import html
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import TypeVar, cast
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from flowstudio.language.values import Json, is_number
+
+HIDDEN = "[secret]"
+# Anything shorter also turns up in honest data, which must not be spoilt.
+MIN_SECRET_LENGTH = 6
+_MIN_PART_LENGTH = 12
+_REMEMBERED = 1_000
+_SCHEME = re.compile(r"[A-Za-z][\w-]* +(\S+)")
+_JSON_ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
+_SECRET_CHARACTERS = "".join(map(chr, range(33, 127)))
+_URL_SAFE = str.maketrans("+/", "-_")
+
+_Value = TypeVar("_Value")
+_used_here: dict[str, None] = {}
+
+
+class Scrubber:
+    def __init__(self, secrets: Json = None) -> None:
+        self._secrets: dict[str, None] = {}
+        self.add(secrets)
+
+    def add(self, secrets: Json) -> None:
+        """Every text among the values of `secrets`."""
+        found = dict.fromkeys(text for text in _texts(secrets) if len(text) >= MIN_SECRET_LENGTH)
+        self._secrets |= found
+        for secret in found:
+            _used_here.pop(secret, None)
+            _used_here[secret] = None
+        if len(_used_here) > _REMEMBERED:
+            for secret in list(_used_here)[:-_REMEMBERED]:
+                _used_here.pop(secret, None)
+
+    def settled(self, text: str) -> str:
+        """Of a text that is still growing, the part that is safe to show: a secret may be half there."""
+        clean = self(text)
+        return clean.rstrip(_SECRET_CHARACTERS) if self._secrets else clean
+
+    def __call__(self, value: _Value) -> _Value:
+        """`value` is text or any JSON."""
+        return cast(_Value, _scrub(value, _patterns(self._secrets))) if self._secrets else value
+
+
+class ScrubbedFormatter(logging.Formatter):
+    """Libraries log what they were sent, and tracebacks quote it."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return str(_scrub(super().format(record), _patterns(list(_used_here))))
+
+
+def _patterns(secrets: Iterable[str]) -> list[re.Pattern[str]]:
+    # The longest first, so that a secret which holds another goes whole.
+    return [_pattern(secret) for secret in sorted(secrets, key=len, reverse=True)]
+
+
+def _scrub(value: Json, patterns: list[re.Pattern[str]]) -> Json:
+    if isinstance(value, str):
+        for pattern in patterns if len(value) >= MIN_SECRET_LENGTH else ():
+            value = pattern.sub(HIDDEN, value)
+        return value
+    if isinstance(value, dict):
+        return {_scrub(key, patterns): _scrub(item, patterns) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_scrub(item, patterns) for item in value]
+    if is_number(value) and any(pattern.fullmatch(str(value)) for pattern in patterns):
+        return HIDDEN
+    return value
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value.strip()
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _pattern(secret: str) -> re.Pattern[str]:
+    parts = {part for part in (secret, *_parts(secret)) if len(part) >= MIN_SECRET_LENGTH}
+    forms = {form for part in parts for form in (part, part.encode().hex(), *_base64_forms(part))}
+    spelt = ("".join(map(_spellings, form)) for form in sorted(forms, key=len, reverse=True))
+    # Header names and hosts come back in lower case.
+    return re.compile("|".join(spelt), re.IGNORECASE)
+
+
+def _parts(secret: str) -> Iterator[str]:
+    """What is secret by itself: the token after “Bearer”, a cookie's value, an address's password."""
+    if "://" in secret:
+        with suppress(ValueError):
+            address = urlsplit(secret)
+            yield unquote(address.password or "")
+            pieces = [*address.path.split("/"), *(value for _, value in parse_qsl(address.query))]
+            yield from (piece for piece in pieces if len(piece) >= _MIN_PART_LENGTH)
+        return
+    yield from (piece for piece in re.split(r"[\s;,=:\"]+", secret) if len(piece) >= _MIN_PART_LENGTH)
+    if match := _SCHEME.fullmatch(secret):
+        yield match[1]
+        if secret.lower().startswith("basic "):
+            with suppress(ValueError):
+                name, _, password = base64.b64decode(match[1]).decode().partition(":")
+                yield password or name
+
+
+def _base64_forms(text: str) -> Iterator[str]:
+    """Alone, and inside a longer text, where it may start at any of three places in a group."""
+    data = text.encode()
+    whole = base64.b64encode(data).decode()
+    forms = [whole, whole.rstrip("=")]
+    for before, unsure in enumerate((0, 2, 3)):
+        forms.append(base64.b64encode(bytes(before) + data).decode()[unsure : (before + len(data)) * 4 // 3])
+    for form in forms:
+        yield from (form, form.translate(_URL_SAFE))
+
+
+@lru_cache(maxsize=1024)
+def _spellings(character: str) -> str:
+    """As it is, or escaped for an address, JSON or a page, once or twice over."""
+    if character.isascii() and character.isalnum():
+        return character
+    units = character.encode("utf-16-be").hex(" ", 2).split()
+    ways = [
+        "".join(f"%(?:25)?{byte:02x}" for byte in character.encode()),
+        "".join(rf"\\{{1,2}}u{unit}" for unit in units),
+        rf"&#0*{ord(character)};|&#x0*{ord(character):x};",
+    ]
+    if character in '&<>"':
+        ways.append(html.escape(character))
+    if character == " ":
+        ways.append(r"\+")
+    if character in _JSON_ESCAPES:
+        ways.append(rf"\\{{1,2}}{_JSON_ESCAPES[character]}")
+    ways.append(rf"\\{{0,3}}{re.escape(character)}")
+    return f"(?:{'|'.join(ways)})"

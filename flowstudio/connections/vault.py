@@ -1,0 +1,74 @@
+"""Encrypts secrets with a key that is outside the database.
+
+The key file has a key a line. The first encrypts; there are others only while the key is being rotated.
+It is read at each use, so that a running server follows a rotation.
+"""
+
+import base64
+import hashlib
+import os
+import secrets
+import tempfile
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+
+from flowstudio.files.storage import sync_folder
+from flowstudio.language import codec
+from flowstudio.language.values import JsonObject
+from flowstudio.workspaces.models import Workspace
+
+if TYPE_CHECKING:
+    from cryptography.fernet import MultiFernet
+
+
+class WrongKeyError(Exception):
+    pass
+
+
+def hold_key(workspace_id: int) -> None:
+    """First in any transaction that seals: a rotation then waits for it, and seals its work again."""
+    Workspace.objects.select_for_update(no_key=True).filter(id=workspace_id).values_list("id").get()
+
+
+def seal(values: JsonObject) -> str:
+    return _cipher().encrypt(codec.dumps(values).encode()).decode()
+
+
+def unseal(sealed: str) -> JsonObject:
+    from cryptography.fernet import InvalidToken
+
+    try:
+        return dict(codec.loads(_cipher().decrypt(sealed))) if sealed else {}
+    except InvalidToken:
+        raise WrongKeyError from None
+
+
+def add_key() -> None:
+    _write([secrets.token_urlsafe(48), *_keys()])
+
+
+def drop_old_keys() -> None:
+    _write(_keys()[:1])
+
+
+def _keys() -> list[str]:
+    return list(settings.CONNECTIONS_KEY_FILE.read_text(encoding="utf-8-sig").split())
+
+
+def _cipher() -> "MultiFernet":
+    from cryptography.fernet import Fernet, MultiFernet
+
+    digests = (hashlib.sha256(key.encode()).digest() for key in _keys())
+    return MultiFernet([Fernet(base64.urlsafe_b64encode(digest)) for digest in digests])
+
+
+def _write(keys: list[str]) -> None:
+    path = settings.CONNECTIONS_KEY_FILE.resolve()
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
+        draft.write("\n".join(keys))
+        draft.flush()
+        os.fsync(draft.fileno())
+    os.replace(draft.name, path)
+    if os.name == "posix":
+        sync_folder(path.parent)

@@ -1,0 +1,1 @@
+"""Tools that a connection gives: an MCP server's, and the operations of an OpenAPI description."""
