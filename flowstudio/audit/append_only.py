@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
@@ -10,13 +11,14 @@ _REFUSAL = "This table is append-only: its rows cannot be changed or deleted."
 class AppendOnly(Operation):
     """A migration operation after which the database itself refuses to change or delete a model's rows.
 
-    SQLite drops a table's triggers when a migration rebuilds it, so repeat this after altering the model.
+    It allows one change, for erasure: setting all the columns in `blank` to those values, and no other.
+    Repeat this after altering the model: the triggers name its columns, and SQLite drops them in a rebuild.
     """
 
     reversible = False
 
-    def __init__(self, model_name: str) -> None:
-        self.model_name = model_name
+    def __init__(self, model_name: str, blank: Mapping[str, str | None] | None = None) -> None:
+        self.model_name, self.blank = model_name, blank or {}
 
     def describe(self) -> str:
         return f"Make {self.model_name} append-only"
@@ -27,11 +29,18 @@ class AppendOnly(Operation):
     def database_forwards(
         self, app_label: str, schema_editor: BaseDatabaseSchemaEditor, from_state: Any, to_state: Any
     ) -> None:
-        table = to_state.apps.get_model(app_label, self.model_name)._meta.db_table
-        if schema_editor.connection.vendor == "sqlite":
-            for change in ("update", "delete"):
+        model = to_state.apps.get_model(app_label, self.model_name)._meta
+        table, is_sqlite = model.db_table, schema_editor.connection.vendor == "sqlite"
+        differs = "IS NOT" if is_sqlite else "IS DISTINCT FROM"
+        allowed = {field.column: f'OLD."{field.column}"' for field in model.concrete_fields}
+        allowed |= {column: "NULL" if text is None else f"'{text}'" for column, text in self.blank.items()}
+        changes = " OR ".join(f'NEW."{column}" {differs} {value}' for column, value in allowed.items())
+        refused = {"update": f"WHEN ({changes})" if self.blank else "", "delete": ""}
+        if is_sqlite:
+            for change, when in refused.items():
+                schema_editor.execute(f"DROP TRIGGER IF EXISTS {table}_no_{change}")
                 schema_editor.execute(
-                    f"CREATE TRIGGER IF NOT EXISTS {table}_no_{change} BEFORE {change} ON {table} "
+                    f"CREATE TRIGGER {table}_no_{change} BEFORE {change} ON {table} {when} "
                     f"BEGIN SELECT RAISE(ABORT, '{_REFUSAL}'); END"
                 )
             return
@@ -39,11 +48,9 @@ class AppendOnly(Operation):
             "CREATE OR REPLACE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS "
             f"$$ BEGIN RAISE integrity_constraint_violation USING MESSAGE = '{_REFUSAL}'; END $$"
         )
-        for name, changes, each in (
-            ("change", "UPDATE OR DELETE", "ROW"),
-            ("truncate", "TRUNCATE", "STATEMENT"),
-        ):
+        for change, when in (refused | {"truncate": ""}).items():
+            each = "STATEMENT" if change == "truncate" else "ROW"
             schema_editor.execute(
-                f"CREATE OR REPLACE TRIGGER no_{name} BEFORE {changes} ON {table} "
-                f"FOR EACH {each} EXECUTE FUNCTION refuse_change()"
+                f"CREATE OR REPLACE TRIGGER no_{change} BEFORE {change} ON {table} "
+                f"FOR EACH {each} {when} EXECUTE FUNCTION refuse_change()"
             )

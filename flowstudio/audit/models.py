@@ -2,6 +2,8 @@ from django.db import models
 
 from flowstudio.audit import chain
 
+BLANK_RECORD = {"details": "{}", "salt": ""}  # what erasure leaves
+
 
 class AuditRecord(models.Model):
     workspace = models.ForeignKey("workspaces.Workspace", models.PROTECT, db_index=False, related_name="+")
@@ -35,3 +37,18 @@ class AuditHead(models.Model):
     )
     seq = models.BigIntegerField()
     seal = models.CharField(max_length=64)
+
+
+class AuditBlock(models.Model):
+    """Sums up a hundred records in a row, so that a search can pass them over.
+
+    It is written in the background. Indexes on the records would instead slow down every run.
+    """
+
+    pk = models.CompositePrimaryKey("workspace_id", "number")
+    workspace = models.ForeignKey("workspaces.Workspace", models.PROTECT, db_index=False, related_name="+")
+    number = models.BigIntegerField()  # from 0, without gaps
+    earliest = models.BigIntegerField()
+    latest = models.BigIntegerField()
+    marks = models.TextField()  # one for each combination of actor, action and flow that would find a record
+    words = models.TextField()

@@ -2,19 +2,18 @@
 
 from flowstudio.audit import chain
 from flowstudio.audit.models import AuditRecord
-from flowstudio.audit.verification import AlteredError
+from flowstudio.audit.verification import AlteredError, reading
 from flowstudio.flows.models import Flow
 from flowstudio.language import codec
 from flowstudio.workspaces.models import Workspace
 
 
-def verify_versions() -> int:
-    return sum(map(_verify_workspace, Workspace.objects.order_by("id")))
+def verify_versions(workspace: Workspace) -> int:
+    def name(key: str, number: int) -> str:
+        return f"Version {number} of the flow {key} in the workspace {workspace.name}"
 
-
-def _verify_workspace(workspace: Workspace) -> int:
     def altered(key: str, number: int, how: str) -> AlteredError:
-        return AlteredError(f"Version {number} of the flow {key} in the workspace {workspace.name} {how}.")
+        return AlteredError(f"{name(key, number)} {how}.")
 
     saved, published = _audited(workspace)
     count = len(saved)
@@ -22,11 +21,13 @@ def _verify_workspace(workspace: Workspace) -> int:
     live = {}
     for flow in flows:
         previous = chain.START
-        for number, version in enumerate(flow.versions.order_by("number").iterator(chunk_size=50), 1):
-            if version.number != number:
-                raise altered(flow.key, number, "is missing")
-            if version.digest != version.payload_digest() or version.hash != version.hash_after(previous):
-                raise altered(flow.key, number, "was changed")
+        for number in range(1, flow.versions.count() + 1):
+            with reading(name(flow.key, number)):
+                version = flow.versions.filter(number=number).first()
+                if version is None:
+                    raise altered(flow.key, number, "is missing")
+                if version.digest != version.payload_digest() or version.hash != version.hash_after(previous):
+                    raise altered(flow.key, number, "was changed")
             if saved.pop((flow.key, number), None) != version.hash:
                 raise altered(flow.key, number, "is not in the audit log")
             if version.id == flow.published_id:

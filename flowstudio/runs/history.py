@@ -1,6 +1,7 @@
-"""A run's events. They are appended, a commit at a time, and never rewritten."""
+"""A run's events. They are appended, a commit at a time, and never rewritten; erasure blanks them."""
 
 from collections.abc import Iterator
+from itertools import repeat
 
 from flowstudio.audit import chain
 from flowstudio.language import codec
@@ -8,6 +9,7 @@ from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.models import Commit, Run
 
+BLANK_COMMIT = {"events": "[]", "salt": ""}  # what erasure leaves
 _COMMITS_A_QUERY = 200
 
 
@@ -25,12 +27,14 @@ def events_of(run: Run, after: int = 0) -> Iterator[JsonObject]:
     """Up to `run.seq`, so that they agree with that reading of the run."""
     while after < run.seq:
         later = Commit.objects.filter(run_id=run.id, last_seq__gt=after, last_seq__lte=run.seq)
-        commits = list(later.order_by("last_seq").values_list("first_seq", "at", "events")[:_COMMITS_A_QUERY])
+        rows = later.order_by("last_seq").values_list("first_seq", "last_seq", "at", "events")
+        commits = list(rows[:_COMMITS_A_QUERY])
         if not commits:
             raise LookupError(f"The run {run.id} has lost its events after {after}.")
-        for first, at, text in commits:
+        for first, last, at, text in commits:
             when = iso(at)
-            for seq, event in enumerate(codec.loads(text), first):
+            events = codec.loads(text) or repeat({"type": "erased"}, last - first + 1)
+            for seq, event in enumerate(events, first):
                 if seq > after:
                     after = seq
                     yield {"seq": seq, "at": when, **event}

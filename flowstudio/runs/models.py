@@ -4,7 +4,15 @@ from django.db import models
 from django.db.models import Q
 
 from flowstudio.audit import chain
+from flowstudio.language.values import Number
 from flowstudio.web.columns import JsonTextField
+
+_MOST_MILLIONTHS = 10**15  # so that sums fit a column
+
+
+def millionths(cost: Number) -> int:
+    """A cost in minor units, as a whole number for the dashboard's sums."""
+    return min(round(cost * 1_000_000), _MOST_MILLIONTHS)
 
 
 class Run(models.Model):
@@ -23,6 +31,10 @@ class Run(models.Model):
     started_at = models.BigIntegerField()
     finished_at = models.BigIntegerField(null=True)
     status = models.CharField(max_length=16)
+    # Copied out of the head, so that the database can count and add them up.
+    outcome = models.TextField(null=True)
+    cost_millionths = models.BigIntegerField(default=0)
+    erased_at = models.BigIntegerField(null=True)
     needs_attention = models.BooleanField(default=False)
     retry_of = models.UUIDField(null=True)
     retried_as = models.UUIDField(null=True)
@@ -50,6 +62,24 @@ class Run(models.Model):
             models.Index(fields=["workspace", "status", "started_at"], name="runs_by_status"),
             models.Index(fields=["flow", "started_at"], name="runs_by_flow"),
             models.Index(fields=["starter", "started_at"], name="runs_by_starter"),
+            models.Index(
+                fields=[
+                    "workspace",
+                    "finished_at",
+                    "status",
+                    "outcome",
+                    "flow",
+                    "cost_millionths",
+                    "erased_at",
+                ],
+                condition=Q(finished_at__isnull=False),
+                name="ended_runs",
+            ),
+            models.Index(
+                fields=["workspace", "started_at"],
+                condition=Q(needs_attention=True),
+                name="runs_to_attend_to",
+            ),
         ]
 
 

@@ -29,9 +29,9 @@ class Replayed(NamedTuple):
 def replay_runs(flow: Flow, number: int, limit: int) -> list[Replayed]:
     """Newest first. A retry is left out: its history starts in the middle of the run that it continues."""
     version = pinning.pin_version(flow, version_id_of(flow, number)).checked
-    ended = flow.runs.filter(finished_at__isnull=False, retry_of=None).order_by("-started_at", "-id")
+    ended = flow.runs.filter(finished_at__isnull=False, retry_of=None, erased_at=None)
     replayed, events_left = [], MAX_REPLAY_EVENTS
-    for run in ended[:limit]:
+    for run in ended.order_by("-started_at", "-id")[:limit]:
         allowed = min(events_left, MAX_DRY_RUN_EVENTS)
         finding = (
             replay(_past(run), version, allowed) if run.seq <= allowed else Finding("undetermined", TOO_LONG)
@@ -42,6 +42,8 @@ def replay_runs(flow: Flow, number: int, limit: int) -> list[Replayed]:
 
 
 def scenario_of(run: Run) -> JsonObject:
+    if run.erased_at:
+        raise Problem(409, "This run's data has been erased, so it cannot be kept as a test.")
     if run.retry_of:
         detail = "This run continues another from where it failed. Keep the first run as a test instead."
         raise Problem(409, detail, run_id=str(run.retry_of))

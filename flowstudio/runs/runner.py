@@ -21,7 +21,7 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.history import link_events
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.workspaces.models import User
 
@@ -29,6 +29,7 @@ from flowstudio.workspaces.models import User
 run_committed = Signal()
 
 _MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
+_MOVING += ["outcome", "cost_millionths"]
 _sqlite_turn = threading.Lock()
 
 
@@ -75,6 +76,8 @@ class OpenRun:
         row, ending = self.row, self.head.ending
         is_new, ends_now = row.revision == 0, ending is not None and row.finished_at is None
         row.head, row.status = codec.dumps(self.head), self.head.status
+        row.outcome = ending.outcome[:200].replace("\0", " ") if ending and ending.outcome else None
+        row.cost_millionths = millionths(self.head.meter.cost)
         row.revision += 1
         if ends_now:
             row.finished_at = self.now

@@ -48,6 +48,7 @@ class RunSummary(Reply):
     started_by: str | None
     started_at: str
     finished_at: str | None
+    erased_at: str | None
     retry_of: UUID | None
     retried_as: UUID | None
     seq: int
@@ -91,6 +92,8 @@ class RunEvent(Reply):
         "run-started",
         "run-ended",
         "run-retried",
+        "run-erased",
+        "erased",
         "values-released",
         "frame-started",
         "frame-resumed",

@@ -112,6 +112,8 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
 def _refuse_unless_retryable(run: OpenRun, decisions: Mapping[str, retry.Decision]) -> None:
     if run.row.status != "failed":
         raise Problem(409, f"Only a failed run can be retried, and this one is {run.row.status}.")
+    if run.row.erased_at:
+        raise Problem(409, "This run's data has been erased, so it cannot be retried.")
     if run.row.retried_as:
         raise Problem(409, "This run has been retried already.", run_id=str(run.row.retried_as))
     if run.head.calls:

@@ -1,53 +1,156 @@
-"""Checks each run's events against their hashes, and against the hashes that the audit log holds."""
+"""Checks each run's events against their hashes and the audit log, and the run itself against its events."""
 
-from django.db.models import QuerySet
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from flowstudio.audit import chain
+from flowstudio.audit.erasure import RUN_ERASED
 from flowstudio.audit.models import AuditRecord
-from flowstudio.audit.verification import AlteredError
-from flowstudio.engine.execution import load_head
+from flowstudio.audit.verification import AlteredError, reading
+from flowstudio.engine.execution import TOP, Scope, as_part, load_head, load_part, scope_key
+from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
-from flowstudio.runs.models import Run
+from flowstudio.language.values import JsonObject, same
+from flowstudio.runs.erasure import blank_head
+from flowstudio.runs.history import BLANK_COMMIT
+from flowstudio.runs.models import Commit, Run
+from flowstudio.workspaces.models import Workspace
 
 
-def verify_runs() -> int:
+class Audited(NamedTuple):
+    action: str
+    actor: str | None
+    details: JsonObject
+
+
+class Account(NamedTuple):
+    """What verified history says of a run. Of an erased run it has only who did what."""
+
+    records: list[Audited]
+    card_events: list[JsonObject]  # each with its `at`, in milliseconds
+
+
+_checks: list[Callable[[Run, Account], None]] = []
+
+
+def register_run_check(check: Callable[[Run, Account], None]) -> None:
+    """`check` raises AlteredError if its app's rows for the run disagree with the account."""
+    _checks.append(check)
+
+
+def verify_runs(workspace: Workspace) -> int:
+    runs = Run.objects.filter(workspace=workspace)
+    # As text, so that even a run whose id is no longer one can be named.
+    ids = runs.order_by("started_at").values_list(Cast("id", TextField()), flat=True)
     count = 0
-    for count, run in enumerate(Run.objects.order_by("id").iterator(chunk_size=200), 1):  # noqa: B007
-        _verify_run(run)
-    starts = AuditRecord.objects.filter(action="run.started")
+    for run_id in ids.iterator():
+        with reading(f"The run {_with_dashes(run_id)}"):
+            _verify_run(Run.objects.get(id=run_id))
+        count += 1
+    starts = AuditRecord.objects.filter(workspace=workspace, action="run.started")
     if starts.count() != count:
-        raise _removed(starts)
+        raise _removed(starts, runs)
     return count
 
 
+def _with_dashes(run_id: str) -> str:
+    digits = run_id.replace("-", "")
+    return "-".join((digits[:8], digits[8:12], digits[12:16], digits[16:20], digits[20:]))
+
+
 def _verify_run(run: Run) -> None:
-    records = AuditRecord.objects.filter(run_id=str(run.id)).values_list("action", "details")
-    audited = [(action, codec.loads(details)) for action, details in records]
-    joined = {details["seq"]: details["hash"] for _, details in audited if "hash" in details}
+    rows = AuditRecord.objects.filter(run_id=str(run.id)).values_list("seq", "action", "actor", "details")
+    records = [Audited(action, actor, codec.loads(details)) for _, action, actor, details in sorted(rows)]
+    said = {record.action: record.details for record in records}
+    if "run.started" not in said:
+        raise AlteredError(f"The run {run.id} is not in the audit log.")
+    told = _Told()
+    for commit in _verified_commits(run, records, erased_before=said.get(RUN_ERASED, {}).get("seq", 0)):
+        for event in codec.loads(commit.events):
+            told.hear(event, commit.at)
+    _compare_ending(run, said, told)
+    state = as_part(Scope, load_part(run.parts.get(key=scope_key(TOP)).text)).values
+    if not same(state, told.state):
+        raise AlteredError(f"The state of the run {run.id} is not what its events add up to.")
+    for check in _checks:
+        check(run, Account(records, told.card_events))
+
+
+def _verified_commits(run: Run, records: list[Audited], *, erased_before: int) -> Iterator[Commit]:
+    joined = {one.details["seq"]: one.details["hash"] for one in records if "hash" in one.details}
     seq, seal = 0, chain.START
     for commit in run.commits.order_by("last_seq").iterator(chunk_size=50):
         if commit.first_seq != seq + 1:
             raise AlteredError(f"Event {seq + 1} of the run {run.id} is missing.")
-        intact = commit.digest == chain.digest(commit.salt, commit.events)
-        if not intact or not commit.hash == commit.hash_after(seal, run) == joined.pop(
-            commit.last_seq, commit.hash
-        ):
-            raise AlteredError(
-                f"Events {commit.first_seq} to {commit.last_seq} of the run {run.id} were changed."
-            )
+        events = f"Events {commit.first_seq} to {commit.last_seq} of the run {run.id}"
+        is_blank = {"events": commit.events, "salt": commit.salt} == BLANK_COMMIT
+        if is_blank and commit.last_seq >= erased_before:
+            raise AlteredError(f"{events} were blanked, but no erasure is recorded.")
+        intact = is_blank or commit.digest == chain.digest(commit.salt, commit.events)
+        audited = joined.pop(commit.last_seq, commit.hash)
+        if not intact or not commit.hash == commit.hash_after(seal, run) == audited:
+            raise AlteredError(f"{events} were changed.")
         seq, seal = commit.last_seq, chain.seal(commit.hash)
+        yield commit
     if joined or (seq, seal) != (run.seq, run.seal):
         raise AlteredError(f"Event {seq + 1} of the run {run.id} is missing: its newest events were removed.")
-    actions = dict(audited)
-    if "run.started" not in actions:
-        raise AlteredError(f"The run {run.id} is not in the audit log.")
-    ending = load_head(run.head).ending
-    ended = actions.get("run.ended")
-    if (ending and (run.status, ending.outcome)) != (ended and (ended["status"], ended["outcome"])):
+
+
+class _Told:
+    """What a run's events add up to."""
+
+    def __init__(self) -> None:
+        self.state: JsonObject = {}
+        self.card_events: list[JsonObject] = []
+        self.last: dict[str, JsonObject] = {}  # of each event about the run as a whole
+        self.times: dict[str, int] = {}
+        self._sharing = {TOP}  # the frames that write to the top state: a loop's passes do
+
+    def hear(self, event: JsonObject, at: int) -> None:
+        kind, writes = event["type"], event.get("frame") in self._sharing
+        if kind.startswith("run-"):
+            self.last[kind], self.times[kind] = event, at
+        if kind == "run-started":
+            self.state = dict(event["input"])
+        elif kind == "frame-started" and event["kind"] == "pass" and event["parent"] in self._sharing:
+            self._sharing.add(event["frame"])
+        elif kind == "assigned" and writes:
+            self.state.update(event["values"])
+        elif kind == "step-completed" and writes and event.get("assignTo") is not None:
+            self.state[event["assignTo"]] = event["result"]
+        elif "checkpointId" in event:
+            self.card_events.append(event | {"at": at})
+
+
+def _compare_ending(run: Run, said: dict[str, JsonObject], told: _Told) -> None:
+    head, erasure = load_head(run.head), said.get(RUN_ERASED)
+    ending, ended = head.ending, erasure or said.get("run.ended")
+    kept = ending and (run.status, head.status, ending.outcome)
+    if kept != (ended and (ended["status"], ended["status"], ended["outcome"])):
         raise AlteredError(f"The run {run.id} did not end as the audit log says.")
+    if run.erased_at != told.times.get("run-erased"):
+        raise AlteredError(f"The run {run.id} was not erased as its events say.")
+    if erasure:
+        if head != blank_head(head) or run.title != stored(run.version_id).version.name:
+            raise AlteredError(f"The run {run.id} was erased, but has been given data again.")
+        return
+    started = told.last["run-started"]
+    facts = (run.title, run.started_at, run.finished_at, run.flow_id)
+    times = (told.times["run-started"], told.times.get("run-ended"))
+    if facts != (said["run.started"]["title"], *times, stored(run.version_id).version.flow_id):
+        raise AlteredError(f"The title, the flow or the times of the run {run.id} were changed.")
+    if run.starter_id and not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
+        raise AlteredError(f"Who started the run {run.id} was changed.")
+    if ending:
+        result = ending.as_json() | {"message": ending.message}
+        if not same(result, {key: told.last["run-ended"].get(key) for key in result}):
+            raise AlteredError(f"The result of the run {run.id} is not what its events say.")
 
 
-def _removed(starts: QuerySet[AuditRecord]) -> AlteredError:
-    ids = starts.order_by("id").values_list("run_id", flat=True).iterator()
-    missing = next((run_id for run_id in ids if not Run.objects.filter(id=str(run_id)).exists()), None)
+def _removed(starts: QuerySet[AuditRecord], runs: QuerySet[Run]) -> AlteredError:
+    ids = starts.order_by("seq").values_list("run_id", flat=True).iterator()
+    missing = next((run_id for run_id in ids if not runs.filter(id=str(run_id)).exists()), None)
     return AlteredError(f"The run {missing} is missing.")

@@ -65,6 +65,7 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
         "started_by": head.facts["startedBy"]["name"],
         "started_at": iso(run.started_at),
         "finished_at": None if run.finished_at is None else iso(run.finished_at),
+        "erased_at": None if run.erased_at is None else iso(run.erased_at),
         "retry_of": run.retry_of,
         "retried_as": run.retried_as,
         "seq": run.seq,

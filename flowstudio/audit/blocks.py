@@ -1,0 +1,120 @@
+"""Keeps the summaries that make the log quick to search."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+from zlib import crc32
+
+from django.db import connection, transaction
+
+from flowstudio.audit.models import AuditBlock, AuditHead
+from flowstudio.language import codec
+from flowstudio.language.values import Json
+
+BLOCK_SIZE = 100
+_BLOCKS_A_TRANSACTION = 5  # few, because no record can be written meanwhile
+_NOT_WORDS = ("hash", "seq", "sha256", "checkpointId")  # their digits would match any search for a number
+
+
+class Row(NamedTuple):
+    """A record without its hashes, read in plain SQL: a model would take five times as long."""
+
+    seq: int
+    at: int
+    actor: str | None
+    action: str
+    target: str
+    flow_id: str | None
+    run_id: str | None
+    details: str
+    erased: bool
+
+    def text(self) -> str:
+        """What a search looks through."""
+        details = codec.loads(self.details)
+        for key in _NOT_WORDS:
+            details.pop(key, None)
+        target = "" if self.target == self.run_id else self.target
+        return fold(" ".join([self.actor or "", self.action, target, self.flow_id or "", *_leaves(details)]))
+
+
+def fold(text: str) -> str:
+    return text.casefold().replace("\0", " ")
+
+
+def _leaves(value: Json) -> Iterator[str]:
+    for item in value.values() if type(value) is dict else value:
+        if type(item) in (dict, list):
+            yield from _leaves(item)
+        elif item is not None:
+            yield str(item)
+
+
+def read_rows(workspace_id: int, first: int, last: int, conditions: dict[str, str | int]) -> list[Row]:
+    """Oldest first. The keys of `conditions` are SQL, such as "actor =", and never come from outside."""
+    wanted = "".join(f" AND {condition} %s" for condition in conditions)
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT seq, at, actor, action, target, flow_id, run_id, details, salt = '' "
+            f"FROM audit_auditrecord WHERE workspace_id = %s AND seq BETWEEN %s AND %s{wanted} ORDER BY seq",
+            [workspace_id, first, last, *conditions.values()],
+        )
+        return list(map(Row._make, cursor.fetchall()))
+
+
+def block_of(seq: int) -> int:
+    return (seq - 1) // BLOCK_SIZE
+
+
+def span_of(number: int) -> tuple[int, int]:
+    return number * BLOCK_SIZE + 1, (number + 1) * BLOCK_SIZE
+
+
+@lru_cache(20_000)
+def mark(actor: str | None, action: str | None, flow_id: str | None) -> str:
+    """Two combinations may share a mark. That only makes a search read a block in vain."""
+    return f"#{crc32(codec.dumps([actor, action, flow_id]).encode()) >> 12:05x}"
+
+
+def summarise(workspace_id: int, number: int) -> AuditBlock:
+    rows = read_rows(workspace_id, *span_of(number), {})
+    kinds = {(row.actor, row.action, row.flow_id) for row in rows}
+    wanted = {some for kind in kinds for some in product(*((part, None) for part in kind))}
+    return AuditBlock(
+        workspace_id=workspace_id,
+        number=number,
+        earliest=min((row.at for row in rows), default=0),
+        latest=max((row.at for row in rows), default=0),
+        marks="".join(sorted({mark(*some) for some in wanted})),
+        words=" ".join(sorted(set(" ".join(row.text() for row in rows).split()))),
+    )
+
+
+def count_blocks(workspace_id: int) -> int:
+    numbers = AuditBlock.objects.filter(workspace_id=workspace_id).values_list("number", flat=True)
+    last = numbers.order_by("-number").first()
+    return 0 if last is None else last + 1
+
+
+def add_blocks(workspace_id: int) -> bool:
+    """Sums up some of the records that have no block yet. False once there are none."""
+    with transaction.atomic():
+        # Under the chain's lock, so that no block is made of details that are just being erased.
+        head = AuditHead.objects.select_for_update().get(workspace_id=workspace_id)
+        numbers = range(count_blocks(workspace_id), head.seq // BLOCK_SIZE)[:_BLOCKS_A_TRANSACTION]
+        AuditBlock.objects.bulk_create(summarise(workspace_id, number) for number in numbers)
+    return bool(numbers)
+
+
+def workspaces_behind() -> Sequence[int]:
+    heads = AuditHead.objects.values_list("workspace_id", "seq")
+    return [workspace_id for workspace_id, seq in heads if count_blocks(workspace_id) < seq // BLOCK_SIZE]
+
+
+def renew_blocks(workspace_id: int, seqs: Iterable[int]) -> None:
+    """After those records were blanked, under the chain's lock."""
+    count = count_blocks(workspace_id)
+    for number in set(map(block_of, seqs)):
+        if number < count:
+            summarise(workspace_id, number).save(force_update=True)

@@ -1,0 +1,26 @@
+"""The log's part in erasing a run, and where apps say what else they hold of one."""
+
+from collections.abc import Callable
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from flowstudio.audit.blocks import renew_blocks
+from flowstudio.audit.models import BLANK_RECORD, AuditRecord
+
+RUN_ERASED = "run.erased"
+FILE_ERASED = "file.erased"
+
+erasers: list[Callable[[UUID], object]] = []
+
+
+def register_eraser(eraser: Callable[[UUID], object]) -> None:
+    """`eraser` is given an ended run's id, and removes its data in the erasure's transaction."""
+    erasers.append(eraser)
+
+
+def blank_records(workspace_id: int, records: QuerySet[AuditRecord]) -> None:
+    """Call it after the erasure's own record is written, which takes the chain's lock."""
+    records = records.exclude(action__in=(RUN_ERASED, FILE_ERASED))
+    records.update(**BLANK_RECORD)
+    renew_blocks(workspace_id, records.values_list("seq", flat=True))

@@ -1,0 +1,99 @@
+"""Erases an ended run's data. Who did what and when stays, and so does every hash."""
+
+from functools import partial
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import ProtectedError
+from msgspec.structs import replace
+
+from flowstudio.audit.actions import record
+from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, erasers
+from flowstudio.audit.models import AuditRecord
+from flowstudio.audit.search import Wanted, find
+from flowstudio.engine.execution import TOP, Ending, Frame, Head, Scope, frame_key, scope_key
+from flowstudio.files.models import File
+from flowstudio.flows import pinning
+from flowstudio.flows.catalog import stored
+from flowstudio.runs import clock
+from flowstudio.runs.history import BLANK_COMMIT
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import OpenRun, locked, writing
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+_ERASED = "The reason was erased with the run's data."
+
+
+def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
+    with writing():
+        row = locked(run_id)
+        run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
+        if row.erased_at is not None:
+            raise Problem(409, "This run's data has already been erased.")
+        if run.head.ending is None or run.head.calls:
+            raise Problem(409, "This run is still under way. Its data can be erased once it has ended.")
+        for eraser in erasers:
+            eraser(row.id)
+        files = _delete_files(row)
+        _blank(run)
+        run.tell("run-erased", by=actor and actor.name)
+        run.audit(RUN_ERASED, actor=actor, reason=reason, status=row.status, outcome=run.head.ending.outcome)
+        run.save()
+        blank_records(row.workspace_id, AuditRecord.objects.filter(run_id=str(row.id)))
+        for file_id in files:
+            _forget_file(row, file_id, actor=actor)
+
+
+def blank_head(head: Head) -> Head:
+    """Built from what may stay, so that nothing added to a head later is kept by oversight."""
+    ending = head.ending or Ending()
+    return Head(
+        format=head.format,
+        facts={"startedBy": {"name": head.facts["startedBy"]["name"]}},
+        key_seed="",
+        zone=head.zone,
+        meter=head.meter,
+        step=head.step,
+        ending=Ending(outcome=ending.outcome, error=ending.error and replace(ending.error, message=_ERASED)),
+        cancelled=head.cancelled,
+    )
+
+
+def _blank(run: OpenRun) -> None:
+    """The digest of the `uniqueBy` values stays, so that an erased invoice is still not paid twice."""
+    row = run.row
+    row.commits.update(**BLANK_COMMIT)
+    row.effects.all().delete()
+    row.parts.all().delete()
+    top = Frame(id=TOP, kind="flow", status="stopped", step=run.flow.definition.start)
+    run.parts.update({scope_key(TOP): Scope(values={}), frame_key(TOP): top})
+    run.head = blank_head(run.head)
+    row.title = stored(row.version_id).version.name
+    row.folded_title, row.erased_at, row.needs_attention = row.title.casefold(), run.now, False
+    row.save(update_fields=["title", "folded_title", "erased_at"])
+
+
+def _delete_files(run: Run) -> list[str]:
+    """Those that nothing else uses. Whatever does holds a protecting foreign key."""
+    ids = list(run.files.values_list("file_id", flat=True))
+    run.files.all().delete()
+    deleted = []
+    # Locked, so that two runs which share a file and are erased together do not each leave it to the other.
+    for file in File.objects.filter(id__in=ids).order_by("id").select_for_update():
+        file_id, name = str(file.id), file.content.name
+        try:
+            file.delete()
+        except ProtectedError:
+            continue
+        transaction.on_commit(partial(file.content.storage.delete, name), robust=True)
+        deleted.append(file_id)
+    return deleted
+
+
+def _forget_file(run: Run, file_id: str, *, actor: User | None) -> None:
+    """The record of its upload has its name."""
+    erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
+    found = find(run.workspace_id, Wanted(text=file_id), up_to=erasure.seq, newest_first=True)
+    seqs = [one.seq for one in found if one.target == file_id]
+    blank_records(run.workspace_id, AuditRecord.objects.filter(workspace_id=run.workspace_id, seq__in=seqs))
