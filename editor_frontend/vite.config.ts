@@ -23,11 +23,14 @@ export default defineConfig({
     // Django writes the page, and finds the hashed names here. Packaging would drop a dot folder.
     manifest: "manifest.json",
     assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
     // For older browsers light-dark() is rewritten into variables that nothing here sets.
     cssTarget: ["chrome123", "firefox121", "safari17.5"],
     reportCompressedSize: false,
     rolldownOptions: {
       input: "src/main.tsx",
+      // Left alone, each shared icon and control becomes a request of its own.
+      output: { codeSplitting: { groups: [{ name: "controls", test: /node_modules.(@mantine|lucide-react)/ }] } },
       // Libraries carry directives for tools that are not used here.
       onLog: (level, log, show) => log.code !== "MODULE_LEVEL_DIRECTIVE" && show(level, log),
     },

@@ -111,6 +111,7 @@ def test_a_repeat_is_refused_with_a_link_to_the_run_that_can_release_it(server, 
     page = open_page(ann, "/flows/pay/start/")
 
     textbox(page, "What").fill("A-1")
+    page.keyboard.press("Enter")
     button(page, "Start").click()
     page.get_by_role("link", name="See the earlier run").click()
     button(page, "Allow a repeat").click()

@@ -12,7 +12,7 @@ interface Listener {
   subscribe: () => object;
   unsubscribe: object;
   receive: (push: Push) => void;
-  /** Asks over HTTP for what the socket would have said. */
+  /** Asks over HTTP for what the socket would have said. It never rejects. */
   poll: () => Promise<void>;
 }
 
@@ -21,6 +21,7 @@ const POLL_MS = 2_000;
 const POLL_WHILE_OPEN_MS = 30_000;
 const LONGEST_RECONNECT_MS = 5_000;
 
+/** Each listener, with what it does when the socket opens. */
 const listeners = new Map<Listener, () => void>();
 let socket: WebSocket | undefined;
 let failures = 0;
@@ -35,10 +36,7 @@ function connect(): void {
   socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/ws/`);
   socket.onopen = () => {
     failures = 0;
-    for (const [listener, poll] of listeners) {
-      send(listener.subscribe());
-      poll();
-    }
+    for (const join of listeners.values()) join();
   };
   socket.onmessage = ({ data }: MessageEvent<string>) => {
     const push = parseJson(data) as unknown as Push;
@@ -52,22 +50,27 @@ function connect(): void {
 
 /** Keeps a listener up to date, by socket or else by polling, until the returned function is called. */
 export function listen(listener: Listener): () => void {
+  // One poll at a time. The first comes before subscribing: a long history is far quicker in one piece.
+  let polls = Promise.resolve();
   let polledAt = 0;
-  let polling = false;
   const poll = () => {
-    if (polling) return;
-    polling = true;
-    polledAt = Date.now();
-    void listener.poll().finally(() => (polling = false));
+    polledAt = Infinity;
+    polls = polls.then(listener.poll).finally(() => (polledAt = Date.now()));
   };
+  const join = () =>
+    void polls.then(() => {
+      if (!listeners.has(listener) || !isOpen()) return;
+      send(listener.subscribe());
+      poll(); // for what ended just before the subscription
+    });
   const timer = setInterval(() => {
-    if (!isOpen() || Date.now() - polledAt > POLL_WHILE_OPEN_MS) poll();
+    if (Date.now() - polledAt > (isOpen() ? POLL_WHILE_OPEN_MS : 0)) poll();
   }, POLL_MS);
 
-  listeners.set(listener, poll);
-  if (!socket) connect();
-  send(listener.subscribe());
+  listeners.set(listener, join);
   poll();
+  if (isOpen()) join();
+  if (!socket) connect();
   return () => {
     clearInterval(timer);
     listeners.delete(listener);

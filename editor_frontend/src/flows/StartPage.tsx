@@ -10,6 +10,7 @@ import type { Field } from "../api/language";
 import { useMe } from "../api/people";
 import type { Run } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
+import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
 import { LOCALE } from "../ui/format";
 import { Page } from "../ui/Page";
@@ -81,7 +82,13 @@ function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null
           </Anchor>
         </Alert>
       ) : (
-        <Failure error={start.error} />
+        <Failure
+          error={
+            areOnFields(faultsOf(start.error), fields)
+              ? new Error("Nothing was started. Check the marked fields.")
+              : start.error
+          }
+        />
       )}
     </InputForm>
   );

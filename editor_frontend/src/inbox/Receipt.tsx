@@ -14,7 +14,7 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
   return (
     <Paper withBorder px="lg" py="sm">
       <Group wrap="nowrap" align="flex-start" gap="sm">
-        <ThemeIcon variant="light" radius="xl" color={last ? "teal" : "gray"} mt={4}>
+        <ThemeIcon variant="light" radius="xl" color={last ? "indigo" : "gray"} mt={4}>
           {last ? <Check size={16} /> : <CircleSlash size={16} />}
         </ThemeIcon>
         <Box miw={0} flex={1}>

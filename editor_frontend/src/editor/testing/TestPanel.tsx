@@ -12,6 +12,7 @@ import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
 import { trailOf, type Trail } from "../../runs/marks";
 import { stateShape } from "../../runs/outline";
+import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
 import { Failure } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
@@ -141,7 +142,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
           faults={faults}
           onSubmit={begin}
         >
-          {faults.length > 0 && (
+          {faults.length > 0 && !areOnFields(faults, fields) && (
             <Failure
               error={
                 new Error(

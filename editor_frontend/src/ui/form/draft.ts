@@ -21,6 +21,12 @@ export function isBlank(value: Json | undefined): boolean {
 export const pointerTo = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
+/** True if the form shows every one of the faults, so that they need not be said again below it. */
+export function areOnFields(faults: Fault[], fields: Field[] | null | undefined): boolean {
+  const isOnField = ({ at }: Fault) => fields?.some(({ name }) => `${at}/`.startsWith(`${pointerTo("", name)}/`));
+  return faults.length > 0 && faults.every(isOnField);
+}
+
 export function messageAt(faults: Fault[], at: string): string | undefined {
   return (
     faults
