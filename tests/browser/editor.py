@@ -1,8 +1,11 @@
 """The editor as an author works it: by what she sees and what it is called, counting her clicks."""
 
 import re
+import time
 
 from playwright.sync_api import expect
+
+from tests.browser.run_pages import open_cards
 
 SYNTAX = re.compile(r"\{\{|\}\}|\$\.|\$run|subflow|assignTo|minor units", re.IGNORECASE)
 
@@ -42,9 +45,12 @@ class Editor:
         self.clicks += 2
         self.setting(label, within).select_option(label=words)
 
+    def option(self, title):
+        return self.page.get_by_role("option").filter(has=self.page.get_by_text(title, exact=True))
+
     def pick(self, label, option, within=None):
         self.click(self.setting(label, within))
-        self.click(self.page.get_by_role("option", name=option, exact=True))
+        self.click(self.option(option))
 
     def unfold(self, title, within=None):
         self.click((within or self.form).locator("summary", has_text=title).first)
@@ -73,7 +79,7 @@ class Editor:
 
     def add(self, where, kind, title=None):
         self.press(f"Add a step {where}", self.diagram)
-        self.click(self.page.get_by_role("option", name=kind, exact=True))
+        self.click(self.option(kind))
         expect(self.form.locator(":focus")).to_have_count(1)
         if title:
             self.write("Step name", title)
@@ -106,6 +112,81 @@ class Editor:
     @property
     def flow_id(self):
         return self.page.url.rstrip("/").rsplit("/", 1)[1]
+
+
+class KeyboardEditor(Editor):
+    """The same author with no mouse: she tabs to each control."""
+
+    WAY_TO = """target => target === document.activeElement ? null
+        : target.compareDocumentPosition(document.activeElement) & Node.DOCUMENT_POSITION_FOLLOWING
+        ? "Shift+Tab" : "Tab"
+    """
+
+    def tab_to(self, target):
+        handle = target.element_handle()
+        for _ in range(80):
+            if not (key := handle.evaluate(self.WAY_TO)):
+                return
+            self.page.keyboard.press(key)
+        raise AssertionError(f"The Tab key does not reach {target}")
+
+    def arrow_until(self, is_there):
+        for _ in range(20):
+            if is_there():
+                return
+            self.page.keyboard.press("ArrowDown")
+        raise AssertionError("The arrow keys do not reach it")
+
+    def click(self, target):
+        role = target.get_attribute("role")
+        if role in ("option", "menuitem"):
+            expect(self.page.locator("[data-combobox-selected], [role=menu]:focus-within")).to_have_count(1)
+            self.arrow_until(
+                lambda: target.evaluate("one => one.matches('[data-combobox-selected], :focus')")
+            )
+        else:
+            self.tab_to(target)
+        if target.evaluate("one => !one.matches('input, [contenteditable]')"):
+            self.page.keyboard.press("Enter")
+
+    def choose(self, label, words, within=None):
+        select = self.setting(label, within)
+        self.tab_to(select)
+        self.page.keyboard.press("Home")
+        self.arrow_until(lambda: select.evaluate("one => one.selectedOptions[0].label") == words)
+
+
+def open_editor(open_page, account, flow_id, **options):
+    editor = Editor(open_page(account, f"/flows/{flow_id}/", **options))
+    expect(editor.step("Start")).to_be_visible()
+    return editor
+
+
+def newest(account, flow_id):
+    return account.api.get(f"flows/{flow_id}/").json()["definition"]
+
+
+def run_of(account, run_id):
+    return account.api.get(f"runs/{run_id}/").json()
+
+
+def eventually(read):
+    deadline = time.monotonic() + 30
+    while not (found := read()):
+        assert time.monotonic() < deadline, "It never came"
+        time.sleep(0.05)
+    return found
+
+
+def reply(account, run_id, question, value):
+    """Waits for the card with that question, and answers it."""
+    card, *_ = eventually(lambda: [one for one in open_cards(account, run_id) if one["question"] == question])
+    answered = account.api.post(f"checkpoints/{card['id']}/answer/", json={"value": value})
+    assert answered.status_code == 200, answered.text
+
+
+def ended(account, run_id):
+    return eventually(lambda: (run := run_of(account, run_id))["finishedAt"] and run)
 
 
 def build_expense_flow(editor, name="Expenses"):

@@ -36,26 +36,31 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
       data-selected={data.isSelected || undefined}
       data-trouble={trouble?.severity}
     >
-      <button
-        type="button"
-        className={`${classes.face} nopan`}
-        data-step={name}
-        aria-label={title}
-        aria-description={[data.kindTitle, summary, badge, problems].filter(Boolean).join(". ")}
-        aria-pressed={data.isSelected}
-        title={summary}
-        onClick={(event) => gestures?.onPick(name, event.shiftKey || event.ctrlKey || event.metaKey)}
-        onFocus={(event) => event.target.matches(":focus-visible") && gestures?.onReach(name)}
-        {...(name === START ? {} : dragSource(gestures, { step: name }))}
-        {...dropTarget(gestures, link && (() => editing?.onLink(link, name)))}
-      >
+      <div className={classes.face}>
         <KindIcon kind={kind} size={kind === "done" ? 24 : 36} />
-        <span className={classes.words}>
-          <span className={classes.title}>{title}</span>
-          {kind !== "done" && <span className={classes.summary}>{summary}</span>}
-        </span>
+        <div className={classes.words}>
+          <button
+            type="button"
+            className={`${classes.opener} nopan`}
+            data-step={name}
+            aria-description={[data.kindTitle, summary, badge, problems].filter(Boolean).join(". ")}
+            aria-pressed={data.isSelected}
+            title={`${title}\n${summary}`}
+            onClick={(event) => gestures?.onPick(name, event.shiftKey || event.ctrlKey || event.metaKey)}
+            onFocus={(event) => event.target.matches(":focus-visible") && gestures?.onReach(name)}
+            {...(name === START ? {} : dragSource(gestures, { step: name }))}
+            {...dropTarget(gestures, link && (() => editing?.onLink(link, name)))}
+          >
+            <span className={classes.title}>{title}</span>
+          </button>
+          {kind !== "done" && (
+            <span className={classes.summary} aria-hidden>
+              {summary}
+            </span>
+          )}
+        </div>
         {trouble && <Alert className={classes.trouble} size={18} aria-hidden />}
-      </button>
+      </div>
       {badge && <span className={classes.badge}>{badge}</span>}
     </div>
   );

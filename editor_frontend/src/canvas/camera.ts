@@ -4,7 +4,7 @@ import { type RefObject, useCallback, useEffect, useEffectEvent, useLayoutEffect
 import type { Drawing } from "../flow/layout/drawing";
 import { START } from "./scene";
 
-const MARGIN = 32;
+const [MARGIN, TOP] = [24, 52];
 const LEGIBLE = 0.62;
 export const MIN_ZOOM = 0.1;
 
@@ -23,12 +23,12 @@ export function useCamera(frame: RefObject<HTMLElement | null>, drawing: Drawing
     (least: number): boolean => {
       const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
       const { width, height, boxes } = latest.current;
-      const fitting = Math.min(1, (clientWidth - 2 * MARGIN) / width, (clientHeight - 2 * MARGIN) / height);
+      const fitting = Math.min(1, (clientWidth - 2 * MARGIN) / width, (clientHeight - TOP - MARGIN) / height);
       const zoom = Math.max(least, fitting);
       if (fitting < least && least === LEGIBLE && isPlaced.current) return false;
       const start = boxes[0];
       const middle = width * zoom > clientWidth && start ? start.x + start.width / 2 : width / 2;
-      void setViewport({ x: clientWidth / 2 - middle * zoom, y: MARGIN, zoom });
+      void setViewport({ x: clientWidth / 2 - middle * zoom, y: TOP, zoom });
       isPlaced.current = true;
       return fitting >= least;
     },

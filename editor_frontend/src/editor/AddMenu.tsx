@@ -108,8 +108,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
                   <Combobox.Option
                     key={title}
                     value={title}
-                    aria-label={title}
-                    aria-description={about}
+
                     className={classes.option}
                     onClick={() => {
                       onClose();

@@ -1,4 +1,4 @@
-import { SegmentedControl, Select } from "@mantine/core";
+import { SegmentedControl, Select, Text } from "@mantine/core";
 import { Search } from "lucide-react";
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
@@ -17,6 +17,8 @@ import { focusStep, onDiagramKey } from "./keyboard";
 import { Outline } from "./Outline";
 import type { Commands } from "./useCommands";
 import { type Navigation, belongsToStart } from "./useNavigation";
+
+const NONE: string[] = [];
 
 function StepSearch() {
   const { flow, select } = useEditor();
@@ -116,8 +118,11 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
           onClear={() => isEditing && navigation.select(navigation.selected.slice(-1))}
         />
       )}
+      {view === "Diagram" && !readOnly && flow.steps?.length === 1 && flow.steps[0]?.kind === "done" && (
+        <Text size="sm" c="dimmed" ta="center" className={classes.hint}>
+          Add the fields that people fill in to start, then press + to say what happens next.
+        </Text>
+      )}
     </div>
   );
 }
-
-const NONE: string[] = [];

@@ -85,7 +85,7 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
           </Group>
         )}
       </Group>
-      <fieldset ref={form} className={classes.form} disabled={readOnly}>
+      <fieldset ref={form} className={classes.form} disabled={readOnly} data-flow-form>
         <Stack gap="sm">
           {general.map(({ message, severity }, index) => (
             <Alert key={index} color={severity === "error" ? "red" : "yellow"} p="xs" role="note">

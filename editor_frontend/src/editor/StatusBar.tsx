@@ -14,6 +14,7 @@ import { belongsToStart } from "./useNavigation";
 
 function worstCaseWords({ steps, humanAnswers, modelCalls, waitingMs }: Bounds): string {
   if (steps === null) return "Can go round more than once, up to its step limit";
+  if (steps === 0) return "";
   const parts = [
     plural(steps, "step"),
     humanAnswers && plural(humanAnswers, "person’s answer", "answers from people"),
@@ -31,13 +32,14 @@ function ProblemList() {
       <ul className="plain-list">
         {first.map(({ spot, severity, message }, index) => {
           const step = spot.step === null ? undefined : findStep(flow, shownAs(flow, spot.step));
+          const title = step ? titleIn(flow, step) : belongsToStart(spot) ? "Start" : "Settings";
           const Icon = severity === "error" ? CircleAlert : TriangleAlert;
           return (
             <li key={index}>
               <UnstyledButton className={classes.problem} data-severity={severity} onClick={() => goTo(spot)}>
                 <Icon size={16} role="img" aria-label={severity === "error" ? "Must be fixed" : "Worth a look"} />
                 <span>
-                  <b>{step ? titleIn(flow, step) : belongsToStart(spot) ? "Start" : "Settings"}</b> {message}
+                  {!message.includes(`“${title}”`) && <b>{title}</b>} {message}
                 </span>
               </UnstyledButton>
             </li>
@@ -53,11 +55,12 @@ interface Props {
   /** Why the flow could not be checked. */
   error: Error | null;
   isCurrent: boolean;
+  hint: string | undefined;
   isOpen: boolean;
   setOpen: (isOpen: boolean) => void;
 }
 
-export function StatusBar({ error, isCurrent, isOpen, setOpen }: Props) {
+export function StatusBar({ error, isCurrent, hint, isOpen, setOpen }: Props) {
   const { flow, problems, bounds, goTo } = useEditor();
 
   const hasErrors = problems.some((problem) => problem.severity === "error");
@@ -94,6 +97,9 @@ export function StatusBar({ error, isCurrent, isOpen, setOpen }: Props) {
             A run may be stopped at {plural(limit, "step")}
           </Button>
         )}
+        <Text size="xs" fw={500} aria-live="polite">
+          {hint}
+        </Text>
         <Text size="xs" c={error ? "red" : "dimmed"} ml="auto">
           {error ? `Not checked. ${error.message}` : bounds && worstCaseWords(bounds)}
         </Text>

@@ -1,4 +1,3 @@
-import { useHotkeys } from "@mantine/hooks";
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { Suspense, lazy, useCallback, useMemo, useState } from "react";
 import type { Json, JsonObject } from "../api/json";
@@ -8,7 +7,8 @@ import { FlowCanvas } from "../canvas/FlowCanvas";
 import type { Dressing } from "../canvas/scene";
 import type { Spot } from "../flow/model";
 import { openFlow, readFlow, writeFlow } from "../flow/reading";
-import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
+import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../flow/stepLimit";
+import { setIn } from "../flow/tree";
 import { notifyDone } from "../ui/notify";
 import { Loading } from "../ui/States";
 import { useTitle } from "../ui/title";
@@ -20,6 +20,7 @@ import { Diagram } from "./Diagram";
 import classes from "./editor.module.css";
 import { Header } from "./Header";
 import { Inspector } from "./Inspector";
+import { useShortcuts } from "./keyboard";
 import { Notices } from "./Notices";
 import { DraftStore } from "./saving/drafts";
 import { MergeDialog } from "./saving/MergeDialog";
@@ -57,21 +58,15 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
 
   const [publishing, setPublishing] = useState<number>();
   const { save, isSaving, clash, dismissClash } = useSaving(flowId, draft, setPublishing);
-  const needsSaving = draft.isDirty || repairs.length > 0;
+  // A flow that this one runs may have grown since the last save.
+  const hasOutgrown =
+    isCurrent &&
+    limitIsAutomatic(newest.flow) &&
+    Number(newest.flow.budget?.maxSteps) < proposedLimit(bounds?.steps ?? 0);
+  const needsSaving = draft.isDirty || (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
   const onSave = (note?: string) => (needsSaving || note ? save({ note }) : notifyDone("Everything is saved already."));
   const onPublish = () => (needsSaving ? save({ thenPublish: true }) : setPublishing(base.version));
-  useHotkeys(
-    readOnly || publishing || clash
-      ? []
-      : [
-          ["mod+S", () => onSave()],
-          ["mod+Z", () => draft.undo?.()],
-          ["mod+shift+Z", () => draft.redo?.()],
-          ["mod+Y", () => draft.redo?.()],
-        ],
-    [],
-    true,
-  );
+  useShortcuts(!readOnly && !publishing && !clash, { save: onSave, undo: draft.undo, redo: draft.redo });
 
   // A test stays where it is while its author goes to mend a step.
   const [isTesting, setTesting] = useState(false);
@@ -89,7 +84,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     navigation.setPanel(next);
   };
   const restore = (old: Json, version: number) => {
-    const restored = readFlow(old);
+    const restored = setIn(readFlow(old), ["version"], flow.version);
     apply([{ type: "replace", flow: restored }]);
     save({ flow: restored, note: `Restored version ${version}` });
   };
@@ -116,7 +111,12 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
             ) : (
               <Diagram {...{ navigation, commands }} {...(isTesting && trail)} />
             )}
-            <StatusBar {...{ error, isCurrent }} isOpen={showsProblems} setOpen={setShowsProblems} />
+            <StatusBar
+              {...{ error, isCurrent }}
+              hint={commands.hint}
+              isOpen={showsProblems}
+              setOpen={setShowsProblems}
+            />
           </div>
           <div className={classes.panel}>
             {(panel === "step" || panel === "settings") && <Inspector {...{ navigation, commands }} />}

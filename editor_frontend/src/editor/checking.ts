@@ -5,11 +5,12 @@ import { useMemo } from "react";
 import { api } from "../api/client";
 import { stringifyJson } from "../api/json";
 import type { Schemas } from "../api/schema";
+import { inScreenWords } from "../flow/labels";
 import type { Flow } from "../flow/model";
-import { findStep, spotAt } from "../flow/places";
+import { findStep, ownersOf, spotAt } from "../flow/places";
 import { writeFlow } from "../flow/reading";
 import { unheededAnswers } from "../flow/refusals";
-import { limitIsAutomatic } from "../flow/stepLimit";
+import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
 import { startsWith } from "../flow/tree";
 import { type Problem, fillGaps } from "../flow/unfinished";
 
@@ -20,13 +21,16 @@ export type Bounds = Schemas["Bounds"];
 const PAUSE_MS = 40;
 
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
-  const { filled, gaps } = fillGaps(flow);
+  const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
   const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
   const problems = report.faults
-    .filter((fault) => fault.code !== "over-budget" || !limitIsAutomatic(flow))
-    .map(({ at, severity, message }): Problem => ({ spot: spotAt(filled, at), severity, message }))
+
+    .map(({ at, severity, message }): Problem => {
+      const spot = spotAt(filled, at);
+      return { spot, severity, message: inScreenWords(flow, message, ownersOf(flow, spot.step)) };
+    })
     .filter(({ spot }) => !gaps.some((gap) => gap.spot.step === spot.step && startsWith(spot.keys, gap.spot.keys)));
-  return { flow, problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
+  return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
 }
 
 export function useChecking(flow: Flow) {

@@ -1,3 +1,4 @@
+import { useWindowEvent } from "@mantine/hooks";
 import type { KeyboardEvent } from "react";
 import { START } from "../canvas/scene";
 import { drawFlow } from "../flow/layout/drawing";
@@ -79,4 +80,21 @@ export function onDiagramKey(
   if (!act) return;
   event.preventDefault();
   act();
+}
+
+/** The keys that work anywhere. A box that is no part of the flow, such as a test's input, keeps its own undo. */
+export function useShortcuts(
+  isOn: boolean,
+  { save, undo, redo }: Record<"save" | "undo" | "redo", (() => void) | undefined>,
+) {
+  useWindowEvent("keydown", (event) => {
+    const key = event.key.toLowerCase();
+    if (!isOn || !(event.ctrlKey || event.metaKey) || event.altKey || !["s", "y", "z"].includes(key)) return;
+    const target = event.target as HTMLElement;
+    if (key !== "s" && target.matches("input, textarea") && !target.closest("[data-flow-form]")) return;
+    event.preventDefault();
+    if (key === "s") save?.();
+    else if (key === "y" || event.shiftKey) redo?.();
+    else undo?.();
+  });
 }

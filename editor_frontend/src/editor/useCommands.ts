@@ -8,7 +8,7 @@ import type { Key, Kind, Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { mainLink } from "../flow/questions";
 import { plural } from "../ui/format";
-import { notifyDone } from "../ui/notify";
+
 import type { DraftState } from "./saving/useDraft";
 import type { Navigation } from "./useNavigation";
 
@@ -23,6 +23,7 @@ const FIRST_SETTING: Partial<Record<Kind, Key[]>> = {
   checkpoint: ["question"],
   branch: ["cases", 0],
   map: ["over"],
+  tool: ["tool"],
   subflow: ["flowId"],
 };
 
@@ -55,18 +56,18 @@ export function useCommands({ flow, apply }: DraftState, { selected, select, goT
   }
 
   return {
+    hint:
+      held && ("clip" in held ? `Copied ${held.title}. Paste at any +.` : `Press the + where ${held.title} should go.`),
     insert,
     pasting,
     copy() {
       const clip = copySteps(flow, selected);
       if (!clip) return;
       setHeld(keepCopied({ title, clip }));
-      notifyDone(`Copied ${title}. Press a + to paste.`);
     },
     pickUp() {
       if (!first || steps.length > 1) return;
       setHeld({ title, moving: first.name });
-      notifyDone(`Press the + where ${title} should go.`);
     },
     pasteAfter() {
       const last = steps.at(-1);

@@ -4,7 +4,8 @@ import { type Field, type Flow, KIND_TITLES, type Step } from "./model";
 import { keysWritten, wordsFrom } from "./names";
 import { EVERY, mapBinding, originOf, writerOf } from "./origins";
 import { isPosition, parsePath, statePath } from "./paths";
-import { everyStep, ownersOf } from "./places";
+import { everyStep, findStep, ownersOf } from "./places";
+import { shownAs } from "./questions";
 import { replaceSlots } from "./templates";
 
 export function stepTitle(step: Step): string {
@@ -112,3 +113,14 @@ export function shortLabel(flow: Flow, path: string, owners: Step[]): string {
 
 export const templateWords = (flow: Flow, text: string, owners: Step[]): string =>
   replaceSlots(text, (path) => `‹${shortLabel(flow, path, owners)}›`);
+
+/** The checker quotes a result by its key and an unlabelled step by its name. Here both have other titles. */
+export function inScreenWords(flow: Flow, message: string, owners: Step[]): string {
+  return message.replace(/(uses |compares )?“([^“”]+)”/g, (written, verb: string | undefined, quoted: string) => {
+    const [root = "", ...rest] = quoted.split(" › ");
+    const step = verb === undefined ? findStep(flow, quoted) : undefined;
+    if (step) return `“${titleIn(flow, findStep(flow, shownAs(flow, quoted)) ?? step)}”`;
+    if (!verb || !(writerOf(flow, root) ?? mapBinding(owners, root))) return written;
+    return `${verb}“${[rootLabel(flow, root, owners, rest.length === 0), ...rest].join(" › ")}”`;
+  });
+}

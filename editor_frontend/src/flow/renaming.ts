@@ -5,7 +5,7 @@ import { itemKey, keysSet } from "./names";
 import { EVERY, keysOfField, liesIn, mapBinding, originOf } from "./origins";
 import { isPlainKey, parsePath, spellPath } from "./paths";
 import { findStep, ownersOf, placesOf, read, write } from "./places";
-import { answerKeys } from "./questions";
+import { answerKeys, endingFor, routerOf } from "./questions";
 import { mapSteps, rewriteReferences } from "./references";
 import { getIn, isList, isTree, mapList, setIn } from "./tree";
 
@@ -79,7 +79,11 @@ function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
     (one, keys) => swap(one, keys, from, to),
     read(compared, holder),
   );
-  return write(write(compared, holder, changed), spot, to);
+  const renamed = write(write(compared, holder, changed), spot, to);
+  // A new answer's ending is named after its placeholder, and takes the real name along with it.
+  const ending = step && findStep(flow, routerOf(flow, step)?.cases?.find((one) => one.value === from)?.next);
+  if (ending?.kind !== "done" || ending.label !== from || !/^Answer \d+$/.test(from)) return renamed;
+  return write(renamed, { step: ending.name, keys: [] }, { ...ending, ...endingFor(to) });
 }
 
 type Named = "step" | "value" | "item" | "option" | "part";

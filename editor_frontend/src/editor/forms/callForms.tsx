@@ -3,7 +3,7 @@ import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
 import { stepTitle } from "../../flow/labels";
-import type { Field } from "../../flow/model";
+import { type Field, KIND_TITLES, type Step } from "../../flow/model";
 import { ownersOf } from "../../flow/places";
 import { useTools } from "../catalog";
 import { useEditor } from "../context";
@@ -14,6 +14,10 @@ import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
 import { type Choice, ChoiceSetting, Choose, NamesSetting, TextSetting } from "../settings/simple";
 import { type StepProps, useStep } from "./stepSpots";
+
+/** Until its author names it, a step is called after what it runs. */
+const titled = (step: Step, title: string | undefined, earlier: string | undefined) =>
+  step.label === earlier || step.label?.startsWith(KIND_TITLES[step.kind]) ? { label: title } : {};
 
 export function ToolForm({ step }: StepProps) {
   const tools = useTools();
@@ -28,13 +32,19 @@ export function ToolForm({ step }: StepProps) {
         error={useSetting(at("tool")).error}
         value={step.tool}
         choices={tools.map((one) => [one.name, one.title])}
-        onChange={(name) => setKeys({ tool: name, input: undefined })}
+        onChange={(name) =>
+          setKeys({
+            tool: name,
+            input: undefined,
+            ...titled(step, tools.find((one) => one.name === name)?.title, tool?.title),
+          })
+        }
       />
       {step.tool !== undefined && (
         <DataSetting
           key={step.tool}
           spot={at("input")}
-          label={tool?.inputSchema.properties ? "Details" : "Values"}
+          label={tool?.inputSchema.properties ? "What it is given" : "Values"}
           schema={tool?.inputSchema}
           usually="object"
         />
@@ -46,7 +56,8 @@ export function ToolForm({ step }: StepProps) {
 export function OtherFlowForm({ step }: StepProps) {
   const { at, setKeys } = useStep(step);
   const flows = useQuery(allFlowsQuery).data ?? [];
-  const isKnown = flows.some((flow) => flow.id === step.flowId);
+  const nameOf = (id: string | undefined) => flows.find((flow) => flow.id === id)?.name;
+  const isKnown = nameOf(step.flowId) !== undefined;
   const fields = useQuery({ ...flowQuery(step.flowId ?? ""), enabled: isKnown }).data?.form?.input as
     Field[] | null | undefined;
   return (
@@ -58,7 +69,9 @@ export function OtherFlowForm({ step }: StepProps) {
         error={useSetting(at("flowId")).error}
         value={step.flowId}
         choices={flows.filter((flow) => flow.publishedVersion !== null).map((flow) => [flow.id, flow.name])}
-        onChange={(flowId) => setKeys({ flowId, input: undefined })}
+        onChange={(flowId) =>
+          setKeys({ flowId, input: undefined, ...titled(step, nameOf(flowId), nameOf(step.flowId)) })
+        }
       />
       {step.flowId !== undefined && (
         <DataSetting

@@ -1,9 +1,10 @@
+import { notifications } from "@mantine/notifications";
 import { useCallback, useEffect, useMemo, useState } from "react";
 import type { Edit } from "../../flow/edits";
 import { record, redo, startHistory, undo } from "../../flow/history";
 import type { Flow } from "../../flow/model";
 import { same } from "../../flow/tree";
-import { notifyFailure } from "../../ui/notify";
+
 import type { Base, DraftStore } from "./drafts";
 
 const NO_ROOM = "This browser cannot keep your unsaved changes. Save before you leave the page.";
@@ -24,10 +25,10 @@ export function useDraft(newest: Base, store: DraftStore | undefined) {
   useEffect(() => {
     if (isIdle || !store || store.keep(isDirty ? { base, flow } : undefined)) return;
     const warn = (event: Event) => event.preventDefault();
-    if (history.past.length === 1 && history.group === undefined) notifyFailure(NO_ROOM);
+    notifications.show({ id: "no-room", message: NO_ROOM, color: "red" });
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
-  }, [store, base, flow, history, isDirty, isIdle]);
+  }, [store, base, flow, isDirty, isIdle]);
 
   const apply = useCallback(
     (edits: Edit[], group?: string) => store && setHistory((old) => record(old, edits, group)),

@@ -25,8 +25,9 @@ export interface Clash {
 }
 
 async function withLimit(flow: Flow): Promise<Flow> {
-  const bounds = limitIsAutomatic(flow) && (await checkFlow(flow)).bounds;
-  return bounds ? withProposedLimit(flow, bounds.steps) : flow;
+  if (!limitIsAutomatic(flow)) return flow;
+  const { bounds } = await checkFlow(flow);
+  return withProposedLimit(flow, bounds ? bounds.steps : 0);
 }
 
 export function useSaving(flowId: string, draft: DraftState, onPublishable: (version: number) => void) {

@@ -250,6 +250,7 @@ export function DataSetting(props: Props) {
                 variant="subtle"
                 color="gray"
                 mt={4}
+                className={isNested && !isEntry ? classes.corner : undefined}
                 aria-label={`Kind of ${label}`}
                 title="Change what kind of thing this is"
               >

@@ -18,7 +18,7 @@ interface FrameProps {
 /** A label, a hint and a problem around controls that name themselves. */
 export function Frame({ spot, label, description, error, children }: FrameProps) {
   return (
-    <div {...marking(spot)}>
+    <div className={classes.frame} {...marking(spot)}>
       {label && <Input.Label labelElement="div">{label}</Input.Label>}
       {description && <Input.Description>{description}</Input.Description>}
       <Stack gap={6} mt={description ? 5 : 0}>

@@ -2,13 +2,15 @@
 import { Checkbox, NativeSelect, TagsInput, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { JsonNumber } from "../../api/json";
-import { type Spot, spotId } from "../../flow/model";
+import { applyEdit } from "../../flow/edits";
+import { type Flow, type Spot, spotId } from "../../flow/model";
+
 import { renameRefusal } from "../../flow/renaming";
 import { same } from "../../flow/tree";
 import { useEditor } from "../context";
 import { Frame, Row } from "./Frame";
 import { NumberInput } from "./NumberInput";
-import { type SettingProps, marking, useSetting, useTypedText } from "./setting";
+import { type SettingProps, marking, useSetting } from "./setting";
 
 export function TextSetting({ spot, isLong, ...input }: SettingProps & { placeholder?: string; isLong?: boolean }) {
   const { value = "", type, error } = useSetting<string>(spot);
@@ -93,23 +95,28 @@ interface NameProps {
   placeholder?: string;
 }
 
-/** A name that other parts of the flow refer to. They follow it. */
+/**
+ * A name that other parts of the flow refer to. They follow it. Each keystroke renames from the flow as it
+ * was before the first, so a name that is only passed on the way ("a", then "an") drags nothing along.
+ */
 export function NameSetting({ spot, ...input }: NameProps) {
   const { flow, apply } = useEditor();
   const { value = "", error } = useSetting<string>(spot);
-  const { text, remember, forget } = useTypedText(value, value);
+  const [typed, setTyped] = useState<{ text: string; before: Flow; after: Flow }>();
+  const current = same(typed?.after, flow) ? typed : undefined;
+  const before = current?.before ?? flow;
   return (
     <TextInput
       {...input}
       {...marking(spot)}
       miw={0}
-      value={text}
-      error={(text !== value && renameRefusal(flow, spot, text.trim())) || error}
-      onBlur={forget}
-      onChange={({ currentTarget }) => {
-        const to = currentTarget.value.trim();
-        remember(currentTarget.value, renameRefusal(flow, spot, to) ? value : to);
-        apply([{ type: "rename", spot, to }], spotId(spot));
+      value={current?.text ?? value}
+      error={(current && renameRefusal(before, spot, current.text.trim())) ?? error}
+      onBlur={() => setTyped(undefined)}
+      onChange={({ currentTarget: { value: text } }) => {
+        const renamed = applyEdit(before, { type: "rename", spot, to: text.trim() });
+        setTyped({ text, before, after: renamed });
+        apply([{ type: "replace", flow: renamed }], spotId(spot));
       }}
     />
   );

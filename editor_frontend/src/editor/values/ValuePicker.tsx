@@ -44,14 +44,13 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
             <Combobox.Option
               key={offer.path}
               value={offer.path}
-              aria-label={offer.label}
-              aria-description={about}
+
               className={classes.option}
               onClick={() => onPick(offer)}
             >
               <Group justify="space-between" wrap="nowrap" gap="xs">
                 <div style={{ minWidth: 0 }}>
-                  {offer.label}
+                  <div>{offer.label}</div>
                   <Text size="xs" truncate c="dimmed">
                     {about}
                   </Text>
@@ -70,9 +69,10 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
 /** Lists the values in reach, under the button that `target` draws. */
 export function ValuePicker({
   target,
+  isSelect,
   onPick,
   ...props
-}: PickerProps & { target: (toggle: () => void) => ReactElement }) {
+}: PickerProps & { isSelect?: boolean; target: (toggle: () => void) => ReactElement }) {
   const { reach } = useEditor();
   const [search, setSearch] = useState("");
   const combobox = useCombobox({ onDropdownClose: () => setSearch("") });
@@ -82,7 +82,7 @@ export function ValuePicker({
   };
   return (
     <Combobox store={combobox} width={340} position="bottom-end" shadow="md" keepMounted={false}>
-      <Combobox.Target targetType="button" withKeyboardNavigation={false} withExpandedAttribute>
+      <Combobox.Target targetType="button" withKeyboardNavigation={false} withExpandedAttribute={isSelect}>
         {target(() => combobox.toggleDropdown())}
       </Combobox.Target>
       <Combobox.Dropdown>

@@ -11,6 +11,7 @@ export function ValueSelect({ label, path, ...picker }: PickerProps & { label: s
   return (
     <ValuePicker
       {...picker}
+      isSelect
       target={(toggle) => (
         <Input
           component="button"

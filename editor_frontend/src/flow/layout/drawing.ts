@@ -98,7 +98,7 @@ function arrangeBody(
 function draw(drawing: Drawing, body: Arrangement<Item>, dx: number, dy: number) {
   const shift = ([x, y]: Point): Point => [x + dx, y + dy];
   const arriving = new Map<string | undefined, Spot[]>();
-  for (const { from, exit, points, head, end } of body.routes) {
+  for (const { from, exit, points, head, end } of body.routes.toSorted((a, b) => a.exit - b.exit)) {
     const { link, label, target } = from.exits[exit] as Exit;
     if (end === "join") arriving.set(target, [...(arriving.get(target) ?? []), link]);
     drawing.wires.push({

@@ -40,6 +40,14 @@ describe("a question", () => {
     expect(edited(three, set(at("ask"), { options: ["Approve", "Reject"] }))).toEqual(expense());
   });
 
+  it("names a new answer's ending as the answer is named", () => {
+    const added = edited(expense(), set(at("ask"), { options: ["Approve", "Reject", "Answer 3"] }));
+    expect(exits(edited(added, { type: "rename", spot: at("ask", "options", 2), to: "Later" }), "ask")[2]).toEqual([
+      "Later",
+      "Later",
+    ]);
+  });
+
   it("keeps each exit when an answer is renamed, or becomes yes and no", () => {
     const renamed = edited(expense(), { type: "rename", spot: at("ask", "options", 1), to: "Decline" });
     expect(exits(renamed, "ask")).toEqual([

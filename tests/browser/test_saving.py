@@ -1,0 +1,127 @@
+"""Work is never lost."""
+
+from decimal import Decimal
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.editor import Editor, newest, open_editor
+from tests.browser.run_pages import set_value, store
+from tests.support.flows import expense, flow
+
+
+@pytest.fixture
+def ann(server):
+    account = server.add_user("ann", "admin")
+    store(account, expense())
+    return account
+
+
+def log_in(page, account):
+    page.locator("[name=username]").fill(account.name)
+    page.locator("[name=password]").fill(account.password)
+    page.keyboard.press("Enter")
+
+
+def test_added_steps_survive_a_reload_a_closed_tab_and_an_expired_login(server, ann, open_page):
+    editor = open_editor(open_page, ann, "expense")
+    titles = ["One", "Two", "Three"]
+    for title in titles:
+        editor.add("after Start", "Wait", title)
+
+    def expect_steps(count):
+        expect(editor.step("Large")).to_be_visible()
+        for title in titles:
+            expect(editor.step(title)).to_have_count(count)
+
+    editor.page.reload()
+    expect_steps(1)
+
+    context = editor.page.context
+    editor.page.close()
+    editor = Editor(context.new_page())
+    editor.page.goto("/flows/expense/")
+    expect_steps(1)
+
+    editor.expect_problems(0)
+    context.clear_cookies()
+    editor.page.keyboard.press("ControlOrMeta+s")
+    log_in(editor.page, server.add_user("bob", "author"))
+    expect_steps(0)
+
+    context.clear_cookies()
+    editor.page.reload()
+    log_in(editor.page, ann)
+    expect_steps(1)
+    editor.save(2)
+    editor.page.reload()
+    editor.expect_status("Version 2 · Not published")
+
+
+def test_the_second_to_save_is_told_and_both_edits_survive_while_an_idle_tab_writes_nothing(
+    server, ann, open_page
+):
+    idle = open_editor(open_page, ann, "expense")
+    writes = []
+    idle.page.on(
+        "request", lambda sent: sent.method != "GET" and "/check/" not in sent.url and writes.append(sent.url)
+    )
+    first = open_editor(open_page, ann, "expense")
+    second = open_editor(open_page, server.add_user("bob", "author"), "expense")
+    for editor, limit, title in ((first, "1000", "Pause"), (second, "2000", "Cool off")):
+        editor.open("Large")
+        editor.write("Compared with", limit)
+        editor.add("after Start", "Wait", title)
+    first.press("Save with a note")
+    first.page.get_by_label("What changed, and why?").fill("New limit")
+    first.press("Save with this note")
+    first.expect_status("Version 2 · Not published")
+
+    second.press("Save")
+    dialog = second.page.get_by_role("dialog", name="ann saved version 2")
+    expect(dialog).to_contain_text("New limit")
+    expect(dialog.get_by_role("list", name="Changes")).to_contain_text("Pause")
+    expect(dialog.get_by_role("radio", name="Yours: Amount is more than 2000")).to_be_checked()
+    dialog.get_by_role("radio", name="ann’s: Amount is more than 1000").check()
+    second.press("Combine and save")
+    second.expect_status("Version 3 · Not published")
+
+    saved = newest(ann, "expense")
+    steps = {step["name"]: step for step in saved["steps"]}
+    pause = steps[saved["start"]]
+    cool_off = steps[pause["next"]]
+    assert (pause["label"], cool_off["label"], cool_off["next"]) == ("Pause", "Cool off", "large")
+    assert steps["large"]["cases"][0]["value"] == 1000
+
+    idle.open("Manager approval")
+    assert writes == []
+    assert idle.page.evaluate("Object.keys(localStorage).filter(key => key.includes('draft'))") == []
+
+
+def test_a_flow_that_was_only_looked_at_saves_again_unchanged(ann, open_page):
+    values = {"id": 9007199254740993, "price": Decimal("250.10"), "text": "a\r\nb {{ amount }}", "none": None}
+    definition = flow("exact", set_value("keep", values, note=None), layout={"x": [1]})
+    store(ann, definition)
+    editor = open_editor(open_page, ann, "exact")
+    editor.open("Keep")
+    expect(editor.setting("Value of id")).to_have_value("9007199254740993")
+    editor.expect_status("Version 1 · Not published")
+    editor.press("Save with a note")
+    editor.page.get_by_label("What changed, and why?").fill("Nothing")
+    editor.press("Save with this note")
+    editor.expect_status("Version 2 · Not published")
+    assert repr(newest(ann, "exact")) == repr(definition | {"version": 2})
+
+
+def test_a_flow_saved_with_faults_of_shape_opens_and_can_be_mended(ann, open_page):
+    store(
+        ann, flow("odd", {"name": "a", "kind": "wait", "forMs": "soon", "colour": 1, "next": "gone"}, input=7)
+    )
+    editor = open_editor(open_page, ann, "odd")
+    expect(editor.page.get_by_role("note")).to_contain_text("“colour”")
+    editor.open("A")
+    editor.write("How long", "2")
+    editor.unfold("What comes next")
+    editor.pick("Go to", "Nothing: end here")
+    editor.publish()
+    assert newest(ann, "odd")["steps"] == [{"name": "a", "kind": "wait", "forMs": 2 * 86_400_000}]

@@ -1,0 +1,113 @@
+"""What is chosen in a form is what is stored."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.editor import ended, newest, open_editor
+from tests.browser.run_pages import start_run, store
+from tests.support.flows import expense, flow
+
+DAY = 86_400_000
+
+
+@pytest.fixture
+def ann(server):
+    return server.add_user("ann", "admin", groups=["finance"])
+
+
+def step_of(account, flow_id, name):
+    return next(step for step in newest(account, flow_id)["steps"] if step["name"] == name)
+
+
+def test_a_tool_and_another_flow_get_forms_from_what_they_take(ann, open_page, service):
+    service.routes["/rate"] = lambda call: call.reply(
+        body=b'{"total": 42}', headers={"Content-Type": "application/json"}
+    )
+    store(ann, expense(), publish=True)
+    store(ann, flow("quote", input=[{"name": "city", "type": "text"}]))
+    editor = open_editor(open_page, ann, "quote")
+    editor.add("after Start", "Do something", "Price")
+    editor.choose("What to do", "Call a web service")
+    editor.write("Web address", f"{service.url}/rate")
+    editor.choose("Method", "POST")
+    editor.press("Kind of Data to send")
+    editor.click(editor.page.get_by_role("menuitem", name="Named values"))
+    editor.press("Add a named value to Data to send")
+    editor.write("Name of name", "to")
+    editor.insert_value("Value of to", "City")
+
+    editor.add("after Price", "Run another flow")
+    editor.choose("Flow to run", "Expense")
+    editor.press("Kind of Amount")
+    editor.click(editor.page.get_by_role("menuitem", name="Text or a value"))
+    editor.press("Insert a value into Amount")
+    editor.page.get_by_label("Find a value").fill("total")
+    editor.click(editor.page.get_by_role("option", name="Price › Body › Total"))
+    editor.expect_no_syntax()
+    editor.publish()
+
+    assert ended(ann, start_run(ann, "quote", city="Oslo"))["state"]["result2"] == "paid"
+    assert [(call.method, call.body) for call in service.received] == [("POST", b'{"to":"Oslo"}')]
+
+
+def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page):
+    store(ann, expense())
+    editor = open_editor(open_page, ann, "expense")
+    editor.open("Manager approval")
+    editor.pick("Add a value to Facts and files to show them", "Amount")
+    editor.write("Deadline", "1.5")
+    expect(editor.button("Add a step after Manager approval: No answer in time")).to_be_visible()
+    editor.unfold("Rules for reviewers")
+    editor.click(editor.setting("Whoever started the run may not answer"))
+    editor.write("People who must agree", "2")
+    editor.choose("An answer that settles it at once", "Reject")
+    editor.write("Answer 2", "Decline")
+    editor.press("Ask more people if it takes long")
+    editor.pick("Who else is asked", "finance")
+    editor.page.keyboard.press("Escape")
+    editor.expect_problems(0)
+    editor.save(2)
+
+    assert step_of(ann, "expense", "approval") == expense()["steps"][1] | {
+        "options": ["Approve", "Decline"],
+        "reads": ["$.amount"],
+        "timeoutMs": DAY * 3 // 2,
+        "onFailure": {"action": "skip", "next": "not answered"},
+        "excludeStarter": True,
+        "quorum": 2,
+        "veto": "Decline",
+        "escalate": {"afterMs": 2 * DAY, "assignees": {"groups": ["finance"]}},
+    }
+    assert step_of(ann, "expense", "answer")["cases"][1]["value"] == "Decline"
+
+
+def test_waits_agents_teams_and_the_flows_limits_can_be_set(ann, open_page):
+    store(ann, flow("all", input=[{"name": "due", "type": "date"}], budget={"maxSteps": 2}))
+    editor = open_editor(open_page, ann, "all")
+    editor.add("after Start", "Wait")
+    editor.choose("Wait for", "A date")
+    editor.pick("The date", "Due")
+    editor.add("after Wait", "Ask an AI agent")
+    editor.write("Agent", "writer")
+    editor.write("Task", "Write")
+    editor.unfold("If this step fails")
+    editor.choose("What happens", "Try again")
+    editor.write("Pause before trying again", "30")
+    editor.add("after Ask an AI agent", "Ask an AI team")
+    editor.write("Team", "desk")
+    editor.insert_value("Task", "Result of Ask an AI agent")
+
+    editor.press("A run may be stopped at 2 steps")
+    editor.press("Allow 100 steps")
+    editor.write("Most that one run may cost", "1.10")
+    editor.write("Longest that one run may take", "7")
+    editor.pick("Add a value to Refuse duplicates", "Due")
+    editor.save(2)
+
+    saved = newest(ann, "all")
+    wait, agent, team, _ = saved["steps"]
+    assert (wait["until"], "forMs" in wait) == ("$.due", False)
+    assert (agent["agentId"], agent["onFailure"]) == ("writer", {"action": "retry", "backoffMs": 30_000})
+    assert (team["teamId"], team["prompt"]) == ("desk", "{{$.reply}}")
+    assert saved["budget"] == {"maxSteps": 100, "maxCostMinorUnits": 110, "maxWallClockMs": 7 * DAY}
+    assert saved["uniqueBy"] == ["$.due"]
