@@ -7,11 +7,11 @@ from django.utils.timezone import now
 
 from flowstudio.audit import chain
 from flowstudio.audit.actions import record
-from flowstudio.flows.catalog import check_draft, stored
+from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.outline import id_of, text_of
+from flowstudio.flows.outline import id_of, one_of, text_of
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.flow import FLOW_FORMAT
@@ -24,24 +24,33 @@ _LISTED_DESCRIPTION_LENGTH = 2_000
 
 
 @transaction.atomic
-def create_flow(owner: User, definition: Json, note: str = "", *, actor: User | None) -> Flow:
-    key = id_of(definition)
+def create_flow(
+    owner: User, definition: Json, note: str = "", *, actor: User | None, kind: str = "flow"
+) -> Flow:
+    key = id_of(definition, kind)
     flow = Flow(
-        workspace_id=owner.workspace_id, key=key, owner=owner, newest_id=uuid.uuid4(), updated_at=now()
+        workspace_id=owner.workspace_id,
+        kind=kind,
+        key=key,
+        owner=owner,
+        newest_id=uuid.uuid4(),
+        updated_at=now(),
     )
     try:
         flow.save()
     except IntegrityError:
-        raise Problem(409, f"There is already a flow with the id “{key}”. It may be archived.") from None
+        raise Problem(
+            409, f"There is already {one_of(kind)} with the id “{key}”. It may be archived."
+        ) from None
     flow.newest = _append(flow, None, definition, note, actor)
     return flow
 
 
 @transaction.atomic
 def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, actor: User) -> FlowVersion:
-    if id_of(definition) != flow.key:
+    if id_of(definition, flow.kind) != flow.key:
         raise FaultsError(
-            [fault("invalid", "/id", f"A flow's id cannot change. This one's is “{flow.key}”.")]
+            [fault("invalid", "/id", f"The {flow.kind}'s id cannot change. It is “{flow.key}”.")]
         )
     flow = hold(flow)
     previous = flow.versions.defer("text").get(id=flow.newest_id)
@@ -60,17 +69,17 @@ def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, act
 def publish(flow: Flow, number: int, *, actor: User | None) -> list[Fault]:
     """Gives the version's warnings."""
     version, definition, _ = stored(version_id_of(flow, number))
-    report = check_draft(flow.workspace_id, definition)
-    if report.flow is None:
+    faults = faults_of(flow, definition)
+    if any(one.severity == "error" for one in faults):
         detail = f"Version {number} has problems. Fix them, and then publish."
-        raise Problem(422, detail, faults=report.faults)
+        raise Problem(422, detail, faults=faults)
     with transaction.atomic():
         flow = hold(flow)
         if flow.published_id != version.id:
             flow.published_id, flow.updated_at = version.id, now()
             flow.save(update_fields=["published", "updated_at"])
             note_down(flow, "flow.published", {"version": number}, actor=actor)
-    return report.faults
+    return faults
 
 
 @transaction.atomic
@@ -85,11 +94,13 @@ def set_archived(flow: Flow, archived: bool, *, actor: User) -> None:
 
 def hold(flow: Flow) -> Flow:
     """The flow as it now stands, locked until commit. Runs may still refer to it meanwhile."""
-    return Flow.objects.select_for_update(no_key=True).get(pk=flow.pk)
+    return Flow.of_any_kind.select_for_update(no_key=True).get(pk=flow.pk)
 
 
 def note_down(flow: Flow, action: str, details: JsonObject, *, actor: User | None) -> None:
-    record(flow.workspace_id, action, flow.key, actor=actor, flow_id=flow.key, details=details)
+    """The action is recorded under the row's own kind: “flow.saved” of an agent is “agent.saved”."""
+    action, flow_id = f"{flow.kind}.{action.removeprefix('flow.')}", flow.key if flow.kind == "flow" else None
+    record(flow.workspace_id, action, flow.key, actor=actor, flow_id=flow_id, details=details)
 
 
 def _append(
@@ -98,7 +109,9 @@ def _append(
     number = previous.number + 1 if previous else 1
     text = codec.dumps({**definition, "version": number})
     if len(text) > MAX_DEFINITION_LENGTH:
-        raise Problem(413, f"The flow is larger than the limit of {MAX_DEFINITION_LENGTH // 1_000_000} MB.")
+        raise Problem(
+            413, f"The {flow.kind} is larger than the limit of {MAX_DEFINITION_LENGTH // 1_000_000} MB."
+        )
     name = text_of(definition, "name", MAX_NAME_LENGTH) or flow.key
     description = text_of(definition, "description", _LISTED_DESCRIPTION_LENGTH)
     version = FlowVersion(

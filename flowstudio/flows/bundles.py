@@ -1,11 +1,11 @@
-"""The file that carries a flow to another workspace, with the flows that it calls and their tests."""
+"""The file that carries a flow to another workspace, with the flows, agents and teams that it uses."""
 
 from typing import Literal
 
 from pydantic import Field
 
 from flowstudio.flows.limits import MAX_FLOWS_PER_IMPORT
-from flowstudio.flows.outline import id_of
+from flowstudio.flows.outline import Ref, id_of
 from flowstudio.flows.saved_tests import NewTest
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.bodies import Body, parse
@@ -22,19 +22,28 @@ class BundledFlow(Body):
 class Bundle(Body):
     flowstudio_export: Literal[1]
     flows: list[BundledFlow] = Field(min_length=1, max_length=MAX_FLOWS_PER_IMPORT)  # the main one first
+    agents: list[JsonObject] = Field(default_factory=list, max_length=MAX_FLOWS_PER_IMPORT)
+    teams: list[JsonObject] = Field(default_factory=list, max_length=MAX_FLOWS_PER_IMPORT)
     left_out: list[str] = Field(default_factory=list)
 
 
-def read_bundle(data: Json) -> dict[str, BundledFlow]:
-    """The flows of an export, or a bare definition, by id."""
+def read_bundle(data: Json) -> dict[Ref, BundledFlow]:
+    """All that an export holds, the main flow first; or a bare definition."""
     if not isinstance(data, dict) or not data.keys() & {"flowstudioExport", "steps"}:
         raise Problem(422, "This file is neither a Flowstudio export nor a flow.")
     if "flowstudioExport" not in data:
-        return {id_of(data): BundledFlow(definition=data)}
+        return {Ref("flow", id_of(data)): BundledFlow(definition=data)}
     if is_number(data["flowstudioExport"]) and data["flowstudioExport"] > EXPORT_FORMAT:
         raise Problem(422, "This file is from a newer Flowstudio. Update this one to import it.")
-    listed = parse(Bundle, data).flows
-    flows = {id_of(one.definition): one for one in listed}
-    if len(flows) < len(listed):
-        raise Problem(422, "This file holds two flows with the same id.")
-    return flows
+    return contents_of(parse(Bundle, data))
+
+
+def contents_of(bundle: Bundle) -> dict[Ref, BundledFlow]:
+    agents, teams = ([BundledFlow(definition=one) for one in some] for some in (bundle.agents, bundle.teams))
+    found = {}
+    for kind, listed in (("flow", bundle.flows), ("agent", agents), ("team", teams)):
+        for one in listed:
+            if (ref := Ref(kind, id_of(one.definition, kind))) in found:
+                raise Problem(422, f"This file holds two {kind}s with the same id.")
+            found[ref] = one
+    return found

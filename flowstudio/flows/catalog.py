@@ -1,16 +1,20 @@
-"""What a workspace's flows may refer to: the tools, and the published version of each flow."""
+"""What a workspace's flows may refer to: the tools, and each published flow, agent and team."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from uuid import UUID
 
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.outline import calls_of, is_id
-from flowstudio.language.catalog import Catalog
-from flowstudio.language.checker import Report, check
+from flowstudio.flows.outline import Ref, is_id, uses_of
+from flowstudio.language.agents import Agent, Team
+from flowstudio.language.catalog import Catalog, ToolSignature
+from flowstudio.language.checker import Report, check, check_agent, check_team
+from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.registry import signatures
+
+_T = TypeVar("_T")
 
 
 class Stored(NamedTuple):
@@ -18,51 +22,71 @@ class Stored(NamedTuple):
 
     version: FlowVersion
     definition: JsonObject
-    calls: frozenset[str]
+    uses: frozenset[Ref]
 
 
 @lru_cache(maxsize=256)
 def stored(version_id: UUID) -> Stored:
     version = FlowVersion.objects.get(id=version_id)
     definition = version.definition
-    return Stored(version, definition, calls_of(definition))
+    return Stored(version, definition, uses_of(definition))
 
 
-def published_reach(workspace_id: int, calls: frozenset[str]) -> dict[str, Stored]:
-    """The published flows among `calls`, and those that they call in turn."""
-    if not calls:
+def saved_as(workspace_id: int, refs: Collection[Ref]) -> dict[Ref, Flow]:
+    rows = Flow.of_any_kind.filter(workspace_id=workspace_id, key__in=[ref.key for ref in refs])
+    return {ref: row for row in rows.order_by("kind", "key") if (ref := Ref(row.kind, row.key)) in refs}
+
+
+def published_reach(workspace_id: int, uses: frozenset[Ref]) -> dict[Ref, Stored]:
+    """What is published among `uses`, and what that uses in turn."""
+    if not uses:
         return {}
     # One query, so that the versions are ones that were published at the same moment.
     published = _published_ids(workspace_id)
-    reached: dict[str, Stored] = {}
-    waiting = sorted(calls)
+    reached: dict[Ref, Stored] = {}
+    waiting = sorted(uses)
     for key in waiting:
         if key in published and key not in reached:
             reached[key] = stored(published[key])
-            waiting.extend(sorted(reached[key].calls))
+            waiting.extend(sorted(reached[key].uses))
     return reached
 
 
-def _published_ids(workspace_id: int) -> dict[str, UUID]:
-    flows = Flow.objects.filter(workspace_id=workspace_id)
-    return {key: version_id for key, version_id in flows.values_list("key", "published_id") if version_id}
+def _published_ids(workspace_id: int) -> dict[Ref, UUID]:
+    rows = Flow.of_any_kind.filter(workspace_id=workspace_id).values_list("kind", "key", "published_id")
+    return {Ref(kind, key): version_id for kind, key, version_id in rows if version_id}
 
 
-class _Callable(Mapping[str, Json]):
+class _Shelf(Mapping[str, _T]):
     """Every id is listed, for “did you mean”, but a definition is read only when asked for."""
 
-    def __init__(self, workspace_id: int, draft: Json) -> None:
-        self._published = _published_ids(workspace_id) if calls_of(draft) else {}
-        self._draft = _by_id(draft)
+    def __init__(
+        self, versions: Mapping[Ref, UUID], kind: str, read: Callable[[JsonObject], _T], given: dict[str, _T]
+    ) -> None:
+        self._versions = {ref.key: version_id for ref, version_id in versions.items() if ref.kind == kind}
+        self._read, self._known = read, given
 
-    def __getitem__(self, key: str) -> Json:
-        return self._draft[key] if key in self._draft else stored(self._published[key]).definition
+    def __getitem__(self, key: str) -> _T:
+        if key not in self._known:
+            self._known[key] = self._read(stored(self._versions[key]).definition)
+        return self._known[key]
 
     def __iter__(self) -> Iterator[str]:
-        return iter({*self._published, *self._draft})
+        return iter({*self._versions, *self._known})
 
     def __len__(self) -> int:
-        return len({*self._published, *self._draft})
+        return len({*self._versions, *self._known})
+
+
+def catalog_of(
+    tools: Mapping[str, ToolSignature], versions: Mapping[Ref, UUID], draft: Json = None
+) -> Catalog:
+    return Catalog(
+        tools=tools,
+        flows=_Shelf(versions, "flow", lambda definition: definition, _by_id(draft)),
+        agents=_Shelf(versions, "agent", Agent.model_validate, {}),
+        teams=_Shelf(versions, "team", Team.model_validate, {}),
+    )
 
 
 def _by_id(draft: Json) -> dict[str, Json]:
@@ -71,13 +95,23 @@ def _by_id(draft: Json) -> dict[str, Json]:
 
 def check_draft(workspace_id: int, definition: Json) -> Report:
     """Checks it as it would stand once published, so a flow that calls itself calls this definition."""
-    return check(definition, Catalog(tools=signatures(), flows=_Callable(workspace_id, definition)))
+    published = _published_ids(workspace_id) if uses_of(definition) else {}
+    return check(definition, catalog_of(signatures(workspace_id), published, definition))
+
+
+def faults_of(saved: Flow, definition: Json) -> list[Fault]:
+    if saved.kind == "flow":
+        return check_draft(saved.workspace_id, definition).faults
+    catalog = catalog_of(signatures(saved.workspace_id), _published_ids(saved.workspace_id))
+    return (check_agent if saved.kind == "agent" else check_team)(definition, catalog)
 
 
 def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:
     """The definitions that a dry run of it can reach."""
-    reached = published_reach(workspace_id, calls_of(definition))
-    return {key: one.definition for key, one in reached.items()} | _by_id(definition)
+    reached = published_reach(workspace_id, uses_of(definition))
+    return {key: one.definition for (kind, key), one in reached.items() if kind == "flow"} | _by_id(
+        definition
+    )
 
 
 def broken_callers(flow: Flow) -> list[str]:
@@ -85,8 +119,11 @@ def broken_callers(flow: Flow) -> list[str]:
     others = Flow.objects.filter(workspace_id=flow.workspace_id, archived=False).exclude(pk=flow.pk)
     naming_it = others.filter(published__text__contains=f'"flowId":"{flow.key}"').order_by("key")
     sentences = []
-    for version, definition, calls in map(stored, naming_it.values_list("published_id", flat=True)):
-        if flow.key in calls and (report := check_draft(flow.workspace_id, definition)).flow is None:
+    for version, definition, uses in map(stored, naming_it.values_list("published_id", flat=True)):
+        if (
+            Ref("flow", flow.key) in uses
+            and (report := check_draft(flow.workspace_id, definition)).flow is None
+        ):
             sentences.append(
                 f"“{version.name}” runs this flow, and cannot start now: {report.faults[0].message}"
             )

@@ -1,6 +1,6 @@
 """Importing and duplicating. Both only add flows: nothing is overwritten, and nothing is published."""
 
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
 from django.db import transaction
@@ -9,7 +9,7 @@ from flowstudio.flows.actions import create_flow
 from flowstudio.flows.bundles import BundledFlow
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
-from flowstudio.flows.outline import calling_steps, calls_of, text_of
+from flowstudio.flows.outline import Ref, mentions, text_of, uses_of
 from flowstudio.flows.redaction import redact_flow
 from flowstudio.flows.saved_tests import keep_tests, tests_of
 from flowstudio.language import codec
@@ -26,43 +26,44 @@ class Arrival(NamedTuple):
 @transaction.atomic
 def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
     version, definition, _ = stored(flow.newest_id)
-    key = _free_key(f"{flow.key[:85]}-copy", set(_by_key(actor)))
-    copy = _rekeyed(definition, {flow.key: key}) | {"name": name or _marked(definition, "copy")}
+    own, key = Ref("flow", flow.key), _free_key(Ref("flow", f"{flow.key[:85]}-copy"), set(_by_ref(actor)))
+    copy = _rekeyed(own, definition, {own: key}) | {"name": name or _marked(definition, "copy")}
     added = create_flow(actor, copy, f"Copied from version {version.number} of “{version.name}”", actor=actor)
     keep_tests(added, tests_of(flow))
     return added
 
 
 @transaction.atomic
-def import_flows(flows: dict[str, BundledFlow], *, actor: User) -> Arrival:
-    """A called flow that is already here, unchanged, is used. Any other whose id is taken gets a new id."""
-    ours = _by_key(actor)
-    reused = _already_here(flows, ours)
-    keys: dict[str, str] = {}
-    for key in flows:
-        if key in ours and key not in reused:
-            keys[key] = _free_key(key, {*ours, *flows, *keys.values()})
+def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> Arrival:
+    """What it uses and is already here, unchanged, is kept. Anything else whose id is taken gets a new id."""
+    ours = _by_ref(actor)
+    reused, taken = _already_here(flows, ours), {*ours, *flows}
+    keys: dict[Ref, str] = {}
+    for ref in flows:
+        if ref in ours and ref not in reused:
+            keys[ref] = _free_key(ref, taken)
+            taken.add(Ref(ref.kind, keys[ref]))
     added = []
-    for key, one in flows.items():
-        if key in reused:
+    for ref, one in flows.items():
+        if ref in reused:
             continue
-        definition = _rekeyed(one.definition, keys)
-        if key in keys:
+        definition = _rekeyed(ref, one.definition, keys)
+        if ref in keys:
             definition["name"] = _marked(one.definition, "imported")
-        added.append(create_flow(actor, definition, "Imported from a file", actor=actor))
+        added.append(create_flow(actor, definition, "Imported from a file", actor=actor, kind=ref.kind))
         keep_tests(added[-1], one.tests)
     return Arrival(added, [ours[key] for key in sorted(reused)])
 
 
-def _by_key(person: User) -> dict[str, Flow]:
-    return {flow.key: flow for flow in Flow.objects.filter(workspace_id=person.workspace_id)}
+def _by_ref(person: User) -> dict[Ref, Flow]:
+    return {Ref(one.kind, one.key): one for one in Flow.of_any_kind.filter(workspace_id=person.workspace_id)}
 
 
-def _already_here(flows: dict[str, BundledFlow], ours: dict[str, Flow]) -> set[str]:
+def _already_here(flows: dict[Ref, BundledFlow], ours: dict[Ref, Flow]) -> set[Ref]:
     _main, *called = flows
     reused = {key for key in called if key in ours and _is_same(flows[key].definition, ours[key])}
-    calls = {key: calls_of(flows[key].definition) & flows.keys() for key in reused}
-    # A flow is the same only if all that it calls is.
+    calls = {key: uses_of(flows[key].definition) & flows.keys() for key in reused}
+    # A flow is the same only if all that it uses is.
     while differing := {key for key in reused if not calls[key] <= reused}:
         reused -= differing
     return reused
@@ -76,17 +77,16 @@ def _is_same(incoming: JsonObject, flow: Flow) -> bool:
     )
 
 
-def _free_key(wanted: str, taken: set[str]) -> str:
-    if wanted not in taken:
-        return wanted
-    return next(key for number in count(2) if (key := f"{wanted[:90]}-{number}") not in taken)
+def _free_key(wanted: Ref, taken: set[Ref]) -> str:
+    keys = chain([wanted.key], (f"{wanted.key[:90]}-{number}" for number in count(2)))
+    return next(key for key in keys if (wanted.kind, key) not in taken)
 
 
-def _rekeyed(definition: JsonObject, keys: dict[str, str]) -> JsonObject:
+def _rekeyed(own: Ref, definition: JsonObject, keys: dict[Ref, str]) -> JsonObject:
     copy: JsonObject = codec.loads(codec.dumps(definition))
-    copy["id"] = keys.get(copy["id"], copy["id"])
-    for step in calling_steps(copy):
-        step["flowId"] = keys.get(step["flowId"], step["flowId"])
+    copy["id"] = keys.get(own, own.key)
+    for ref, holder, slot in mentions(copy):
+        holder[slot] = keys.get(ref, ref.key)
     return copy
 
 

@@ -2,25 +2,29 @@ from django.db import transaction
 
 from flowstudio.flows.actions import note_down
 from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle
-from flowstudio.flows.catalog import stored
+from flowstudio.flows.catalog import saved_as, stored
 from flowstudio.flows.models import Flow
+from flowstudio.flows.outline import Ref
 from flowstudio.flows.redaction import redact, redact_flow
 from flowstudio.flows.saved_tests import tests_of
+from flowstudio.language.values import JsonObject
 from flowstudio.workspaces.models import User
 
 
 def export_flow(flow: Flow, *, actor: User) -> Bundle:
-    """Its newest version, and the published one (or else the newest) of each flow that it can call."""
+    """Its newest version, and the published one (or else the newest) of all that it can reach."""
     flows, left_out, versions = [], [], {}
-    waiting, seen = [flow], {flow.key}
+    others: JsonObject = {"agents": [], "teams": []}
+    waiting, seen = [flow], {Ref("flow", flow.key)}
     for one in waiting:
-        version, definition, calls = stored(
+        version, definition, uses = stored(
             one.newest_id if one is flow else one.published_id or one.newest_id
         )
-        waiting.extend(
-            Flow.objects.filter(workspace_id=flow.workspace_id, key__in=calls - seen).order_by("key")
-        )
-        seen |= calls
+        waiting.extend(saved_as(flow.workspace_id, uses - seen).values())
+        seen |= uses
+        if one.kind != "flow":
+            others[f"{one.kind}s"].append(definition)
+            continue
         definition, secrets = redact_flow(definition)
         tests = []
         for test in tests_of(one):
@@ -32,4 +36,6 @@ def export_flow(flow: Flow, *, actor: User) -> Bundle:
         versions[one.key] = version.number
     with transaction.atomic():
         note_down(flow, "flow.exported", {"versions": versions}, actor=actor)
-    return Bundle.model_validate({"flowstudioExport": EXPORT_FORMAT, "flows": flows, "leftOut": left_out})
+    return Bundle.model_validate(
+        {"flowstudioExport": EXPORT_FORMAT, "flows": flows, **others, "leftOut": left_out}
+    )

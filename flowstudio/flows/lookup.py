@@ -27,5 +27,5 @@ def find_flow(person: User, key: str, permission: Permission) -> Flow:
 def version_id_of(flow: Flow, number: int) -> UUID:
     version_id = flow.versions.filter(number=number).values_list("id", flat=True).first()
     if version_id is None:
-        raise Problem(404, f"This flow has no version {number}.")
+        raise Problem(404, f"This {flow.kind} has no version {number}.")
     return version_id

@@ -1,4 +1,5 @@
 import uuid
+from enum import StrEnum
 
 from django.db import models
 
@@ -9,10 +10,24 @@ from flowstudio.language.values import JsonObject
 from flowstudio.web.columns import JsonTextField
 
 
+class StartLimit(StrEnum):
+    ANYONE = "anyone"
+    GROUPS = "groups"
+    FLOWS = "flows"  # only as a step of other flows
+
+
+class _OnlyFlows(models.Manager["Flow"]):
+    def get_queryset(self) -> models.QuerySet["Flow"]:
+        return super().get_queryset().filter(kind="flow")
+
+
 class Flow(models.Model):
+    """Agents and teams are saved, versioned and published as flows are, so they are rows here too."""
+
     workspace = models.ForeignKey(
         "workspaces.Workspace", models.PROTECT, db_index=False, related_name="flows"
     )
+    kind = models.CharField(max_length=8, default="flow")  # or "agent", or "team"
     key = models.CharField(max_length=100)  # the definition's `id`, which is unique only within a workspace
     owner = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
     # Its first version is written just after it, in the same transaction, when the constraint is checked.
@@ -21,9 +36,16 @@ class Flow(models.Model):
     archived = models.BooleanField(default=False)
     updated_at = models.DateTimeField()
     last_run_at = models.DateTimeField(null=True)
+    start_limit = models.CharField(max_length=10, default=StartLimit.ANYONE.value)
+    start_groups = models.ManyToManyField("workspaces.Group", related_name="+")
+    released = JsonTextField(default=list)  # the numbers of the versions that have ever been published
+    copied_from_work_of = JsonTextField(default=list)  # who saved the drafts of which this is a duplicate
+
+    objects = _OnlyFlows()
+    of_any_kind = models.Manager["Flow"]()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="unique_flow_key")]
+        constraints = [models.UniqueConstraint(fields=["workspace", "kind", "key"], name="unique_flow_key")]
 
 
 class FlowVersion(models.Model):
@@ -57,7 +79,7 @@ class FlowVersion(models.Model):
         return chain.digest(self.salt, codec.dumps([self.name, self.description, self.note, self.text]))
 
     def hash_after(self, previous: str) -> str:
-        where = (self.flow.workspace_id, self.flow.key, self.number, self.id.hex)
+        where = (self.flow.workspace_id, self.flow.kind, self.flow.key, self.number, self.id.hex)
         return chain.link(
             previous, "version", *where, self.format, self.author, to_ms(self.created_at), self.digest
         )
@@ -74,3 +96,25 @@ class SavedTest(models.Model):
 
     class Meta:
         ordering = ["position"]
+
+
+class PublishRequest(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    flow = models.ForeignKey(Flow, models.PROTECT, related_name="publish_requests")
+    version = models.ForeignKey(FlowVersion, models.PROTECT, related_name="+")
+    # The published version, against which the changes are shown.
+    replaces = models.ForeignKey(FlowVersion, models.PROTECT, null=True, related_name="+")
+    note = models.TextField()
+    requester = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
+    requested_at = models.DateTimeField()
+    status = models.CharField(max_length=10, default="open")
+    decider = models.ForeignKey("workspaces.User", models.PROTECT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+    comment = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["flow"], condition=models.Q(status="open"), name="one_open_publish_request"
+            )
+        ]

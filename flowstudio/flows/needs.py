@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from flowstudio.flows.catalog import stored
+from flowstudio.flows.catalog import saved_as, stored
 from flowstudio.flows.models import Flow
-from flowstudio.flows.outline import steps_of
+from flowstudio.flows.outline import Ref, steps_of
 from flowstudio.flows.redaction import LEFT_OUT
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault
@@ -14,16 +14,17 @@ from flowstudio.workspaces.models import Group, User
 
 
 def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
-    version, definition, calls = stored(flow.newest_id)
+    version, definition, uses = stored(flow.newest_id)
     name = f"“{version.name}”"
-    ours = {one.key: one for one in Flow.objects.filter(workspace_id=flow.workspace_id, key__in=calls)}
-    for key in sorted(calls - {flow.key}):
-        if key not in ours:
-            yield f"{name} runs the flow “{key}”, which is neither in the file nor in this workspace."
-        elif ours[key].published_id is None:
-            yield f"Publish “{stored(ours[key].newest_id).version.name}” first: {name} runs it."
+    ours = saved_as(flow.workspace_id, uses)
+    for ref in sorted(uses - {Ref(flow.kind, flow.key)}, key=lambda ref: (ref.kind != "flow", ref)):
+        verb = "runs" if ref.kind == "flow" else "asks"
+        if ref not in ours:
+            yield f"{name} {verb} the {ref.kind} “{ref.key}”, which is neither in the file nor in this workspace."
+        elif ours[ref].published_id is None:
+            yield f"Publish “{stored(ours[ref].newest_id).version.name}” first: {name} {verb} it."
     for one in faults:
-        if one.code in ("unknown-tool", "unknown-agent", "unknown-team"):
+        if one.code == "unknown-tool":
             yield f"In {name}: {one.message}"
     if LEFT_OUT in codec.dumps(definition.get("input")):
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."

@@ -1,6 +1,7 @@
 """What can be read from a definition that may have any fault, since a save is kept whatever it holds."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -11,6 +12,11 @@ from flowstudio.language.values import Json, JsonObject
 _ID = TypeAdapter(Id)
 
 
+class Ref(NamedTuple):
+    kind: str  # "flow", "agent" or "team"
+    key: str
+
+
 def is_id(value: Json) -> bool:
     try:
         _ID.validate_python(value, strict=True)
@@ -19,13 +25,18 @@ def is_id(value: Json) -> bool:
     return True
 
 
-def id_of(definition: Json) -> str:
-    """Raises FaultsError for what cannot be kept as a flow at all."""
+def one_of(kind: str) -> str:
+    return "an agent" if kind == "agent" else f"a {kind}"
+
+
+def id_of(definition: Json, kind: str = "flow") -> str:
+    """Raises FaultsError for what cannot be kept at all."""
+    subject = one_of(kind).capitalize()
     if not isinstance(definition, dict):
-        raise FaultsError([fault("invalid", "", "A flow must be a JSON object.")])
+        raise FaultsError([fault("invalid", "", f"{subject} must be a JSON object.")])
     if not is_id(definition.get("id")):
         message = (
-            "A flow needs an “id” of at most 100 characters: "
+            f"{subject} needs an “id” of at most 100 characters: "
             "the letters A to Z, digits and _, and after the first also - and dots."
         )
         raise FaultsError([fault("invalid", "/id", message)])
@@ -52,15 +63,25 @@ def labels_of(definition: Json) -> dict[str, str]:
     return {step["name"]: str(step.get("label") or step["name"]) for step in named}
 
 
-def calling_steps(definition: Json) -> list[JsonObject]:
-    return [
-        step for step in steps_of(definition) if step.get("kind") == "subflow" and is_id(step.get("flowId"))
-    ]
+def mentions(definition: Json) -> Iterator[tuple[Ref, Json, str | int]]:
+    """Each flow, agent or team that a flow or a team names, with the holder of that name and its slot."""
+    for holder in (*steps_of(definition), *_objects(definition, "members")):
+        for kind in ("flow", "agent", "team"):
+            if (key := holder.get(f"{kind}Id")) and is_id(key):
+                yield Ref(kind, key), holder, f"{kind}Id"
+        if isinstance(among := holder.get("among"), list):
+            yield from ((Ref("agent", key), among, n) for n, key in enumerate(among) if is_id(key))
 
 
-def calls_of(definition: Json) -> frozenset[str]:
-    """The ids of the flows that it calls itself."""
-    return frozenset(step["flowId"] for step in calling_steps(definition))
+def uses_of(definition: Json) -> frozenset[Ref]:
+    return frozenset(ref for ref, _, _ in mentions(definition))
+
+
+def tools_of(definition: JsonObject) -> frozenset[str]:
+    """Those that a flow's steps use, or an agent may."""
+    listed = definition.get("tools")
+    named = [*(step.get("tool") for step in steps_of(definition)), *(listed if type(listed) is list else ())]
+    return frozenset(name for name in named if isinstance(name, str))
 
 
 def _objects(holder: Json, key: str) -> list[JsonObject]:

@@ -1,18 +1,23 @@
-"""Fixes the versions that a run uses, its own and those of every flow it can call, when it starts."""
+"""Fixes the versions that a run uses, its own and those of every flow, agent and team that it can reach."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
-from flowstudio.flows.catalog import published_reach, stored
+from flowstudio.flows.catalog import catalog_of, published_reach, stored
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
+from flowstudio.flows.outline import Ref, tools_of
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker import admit, check
 from flowstudio.language.values import JsonObject
-from flowstudio.tools.registry import signatures
+from flowstudio.tools.registry import Edition, edition, signatures_of
 from flowstudio.web.problems import Problem
+
+_Versions = frozenset[tuple[Ref, UUID]]
 
 
 class Pinned(NamedTuple):
@@ -33,22 +38,33 @@ def pin(flow: Flow, number: int | None) -> Pinned:
 
 def pin_version(flow: Flow, version_id: UUID) -> Pinned:
     own = stored(version_id)
-    reached = published_reach(flow.workspace_id, own.calls)
-    if flow.key in own.calls:
-        reached.setdefault(flow.key, own)  # it calls itself, and was never published
-    checked = _checked(version_id, frozenset(one.version.id for one in reached.values()))
-    return Pinned(own.version, {"flows": {key: one.version.number for key, one in reached.items()}}, checked)
+    reached = published_reach(flow.workspace_id, own.uses)
+    if (itself := Ref("flow", flow.key)) in own.uses:
+        reached.setdefault(itself, own)  # it calls itself, and was never published
+    return pin_to(version_id, {ref: one.version.id for ref, one in reached.items()})
+
+
+def pin_to(version_id: UUID, reached: Mapping[Ref, UUID]) -> Pinned:
+    pins: JsonObject = {"flows": {}}
+    for (kind, key), pinned in reached.items():
+        pins.setdefault(f"{kind}s", {})[key] = stored(pinned).version.number
+    versions = frozenset(reached.items())
+    return Pinned(
+        stored(version_id).version, pins, _checked(version_id, versions, _edition(version_id, versions))
+    )
 
 
 def load(version_id: UUID, pins: JsonObject) -> CheckedFlow:
     """For a run that goes on, even if a later release would find fault with its flow."""
-    return _admitted(version_id, tuple(pins["flows"].items()))
+    numbers = ((Ref(kinds[:-1], key), number) for kinds in pins for key, number in pins[kinds].items())
+    versions = _versions(version_id, tuple(numbers))
+    return _admitted(version_id, versions, _edition(version_id, versions))
 
 
 @lru_cache(maxsize=256)
-def _checked(version_id: UUID, called: frozenset[UUID]) -> CheckedFlow:
+def _checked(version_id: UUID, reached: _Versions, tools: Edition) -> CheckedFlow:
     own = stored(version_id)
-    report = check(own.definition, _catalog(called))
+    report = check(own.definition, _catalog(reached, tools))
     if report.flow is None:
         detail = f"Version {own.version.number} of this flow has problems, so it cannot be started."
         raise Problem(422, detail, faults=report.faults)
@@ -56,12 +72,28 @@ def _checked(version_id: UUID, called: frozenset[UUID]) -> CheckedFlow:
 
 
 @lru_cache(maxsize=256)
-def _admitted(version_id: UUID, pins: tuple[tuple[str, int], ...]) -> CheckedFlow:
-    ours = FlowVersion.objects.filter(flow__workspace__flows__versions=version_id)
-    called = frozenset(ours.values_list("id", flat=True).get(flow__key=key, number=n) for key, n in pins)
-    return admit(stored(version_id).definition, _catalog(called))
+def _admitted(version_id: UUID, reached: _Versions, tools: Edition) -> CheckedFlow:
+    return admit(stored(version_id).definition, _catalog(reached, tools))
 
 
-def _catalog(called: frozenset[UUID]) -> Catalog:
-    definitions = (stored(version_id).definition for version_id in called)
-    return Catalog(tools=signatures(), flows={one["id"]: one for one in definitions})
+@lru_cache(maxsize=256)
+def _versions(version_id: UUID, pins: tuple[tuple[Ref, int], ...]) -> _Versions:
+    workspace_id = stored(version_id).version.flow.workspace_id
+    ours = FlowVersion.objects.filter(flow__workspace_id=workspace_id).values_list("id", flat=True)
+    return frozenset((ref, ours.get(flow__kind=ref.kind, flow__key=ref.key, number=n)) for ref, n in pins)
+
+
+def _edition(version_id: UUID, reached: _Versions) -> Edition:
+    return edition(stored(version_id).version.flow.workspace_id, _tools_used(version_id, reached))
+
+
+@lru_cache(maxsize=256)
+def _tools_used(version_id: UUID, reached: _Versions) -> frozenset[str]:
+    ids = (version_id, *(one for _, one in reached))
+    return frozenset(name for one in ids for name in tools_of(stored(one).definition))
+
+
+def _catalog(reached: _Versions, tools: Edition) -> Catalog:
+    """Agents and teams are read at once, so that a call in flight needs no database to look one up."""
+    catalog = catalog_of(signatures_of(tools), dict(reached))
+    return replace(catalog, agents=dict(catalog.agents), teams=dict(catalog.teams))

@@ -9,15 +9,19 @@ from flowstudio.workspaces.models import Workspace
 
 
 def verify_versions(workspace: Workspace) -> int:
+    return sum(_verify(workspace, kind) for kind in ("flow", "agent", "team"))
+
+
+def _verify(workspace: Workspace, kind: str) -> int:
     def name(key: str, number: int) -> str:
-        return f"Version {number} of the flow {key} in the workspace {workspace.name}"
+        return f"Version {number} of the {kind} {key} in the workspace {workspace.name}"
 
     def altered(key: str, number: int, how: str) -> AlteredError:
         return AlteredError(f"{name(key, number)} {how}.")
 
-    saved, published = _audited(workspace)
+    saved, published = _audited(workspace, kind)
     count = len(saved)
-    flows = list(Flow.objects.filter(workspace=workspace).order_by("id"))
+    flows = list(Flow.of_any_kind.filter(workspace=workspace, kind=kind).order_by("id"))
     live = {}
     for flow in flows:
         previous = chain.START
@@ -38,20 +42,20 @@ def verify_versions(workspace: Workspace) -> int:
     for flow in flows:
         if live.get(flow.key) != published.get(flow.key) or (flow.published_id and flow.key not in live):
             raise AlteredError(
-                f"The published version of the flow {flow.key} in the workspace {workspace.name} "
+                f"The published version of the {kind} {flow.key} in the workspace {workspace.name} "
                 "is not the one in the audit log."
             )
     return count
 
 
-def _audited(workspace: Workspace) -> tuple[dict[tuple[str, int], str], dict[str, int]]:
+def _audited(workspace: Workspace, kind: str) -> tuple[dict[tuple[str, int], str], dict[str, int]]:
     saved, published = {}, {}
-    actions = ("flow.created", "flow.saved", "flow.published")
+    actions = (f"{kind}.created", f"{kind}.saved", f"{kind}.published")
     for entry in (
         AuditRecord.objects.filter(workspace=workspace, action__in=actions).order_by("seq").iterator()
     ):
         details = codec.loads(entry.details)
-        if entry.action == "flow.published":
+        if entry.action == f"{kind}.published":
             published[entry.target] = details["version"]
         else:
             saved[entry.target, details["version"]] = details["hash"]

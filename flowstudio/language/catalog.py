@@ -1,8 +1,9 @@
 """What a flow may refer to: tools, other flows, agents and teams."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from flowstudio.language.agents import Agent, Team
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -29,5 +30,5 @@ class ToolSignature:
 class Catalog:
     tools: Mapping[str, ToolSignature] = field(default_factory=dict)
     flows: Mapping[str, Json] = field(default_factory=dict)  # definitions, by id
-    agents: Container[str] = frozenset()
-    teams: Container[str] = frozenset()
+    agents: Mapping[str, Agent] = field(default_factory=dict)
+    teams: Mapping[str, Team] = field(default_factory=dict)

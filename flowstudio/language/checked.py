@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.flow import Flow
 from flowstudio.language.paths import Path
@@ -21,3 +22,5 @@ class CheckedFlow:
     currencies: Mapping[str | None, Mapping[Path, str]]
     called: Mapping[str, CheckedFlow]  # every flow that a run can reach, by id
     tools: Mapping[str, ToolSignature]
+    agents: Mapping[str, Agent]
+    teams: Mapping[str, Team]

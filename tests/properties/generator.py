@@ -9,8 +9,17 @@ from copy import deepcopy
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
+from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.tools.registry import signatures
+from tests.support.definitions import an_agent
+
+_JUDGE = Agent.model_validate(an_agent("judge", tools=["pay", "delegate"], maxTurns=3))
+_MEMBERS = [{"name": name, "agentId": "judge"} for name in "abc"]
+_DESK = Team.model_validate(
+    {"id": "desk", "name": "Desk", "process": "manager-led", "members": _MEMBERS, "manager": "a"}
+    | {"budget": {"maxSteps": 6}}
+)
 
 _RECORD = {
     "type": "object",
@@ -88,7 +97,7 @@ sizes = st.integers(1, 5)
 
 
 def catalog_of(flows):
-    return Catalog(tools=TOOLS, flows=flows, agents={"judge"}, teams={"desk"})
+    return Catalog(tools=TOOLS, flows=flows, agents={"judge": _JUDGE}, teams={"desk": _DESK})
 
 
 def input_for(random):

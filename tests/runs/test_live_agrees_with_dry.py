@@ -19,8 +19,8 @@ from tests.engine.test_cases import SCENARIOS
 def unjudged(monkeypatch, cast):
     """Scenarios script tools that do not exist, which publishing would refuse."""
 
-    def checked(version_id, called):
-        return admit(pinning.stored(version_id).definition, pinning._catalog(called))
+    def checked(version_id, reached, tools):
+        return admit(pinning.stored(version_id).definition, pinning._catalog(reached, tools))
 
     def publish(definition):
         flow = actions.create_flow(cast.author, definition, actor=cast.author)

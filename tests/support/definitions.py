@@ -1,5 +1,6 @@
 """Short ways to write flows for the checker."""
 
+from flowstudio.language.agents import Agent
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import check
 from flowstudio.tools.registry import signatures
@@ -85,9 +86,16 @@ def together(name, *steps, **keys):
     return {"name": name, "kind": "parallel", "branches": branches, **keys}
 
 
+def an_agent(id, **keys):
+    return {"id": id, "name": id.title(), "instructions": "Help.", "connection": "ai", "model": "m", **keys}
+
+
+AGENTS = {id: Agent.model_validate(an_agent(id, maxTurns=1)) for id in ("writer", "editor")}
+
+
 def catalog(*flows, tools=()):
     known = {**signatures(), **{one.name: one for one in tools}}
-    return Catalog(tools=known, flows={one["id"]: one for one in flows}, agents={"writer", "editor"})
+    return Catalog(tools=known, flows={one["id"]: one for one in flows}, agents=AGENTS)
 
 
 def report(definition, *flows, tools=()):

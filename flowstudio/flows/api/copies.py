@@ -23,10 +23,14 @@ class NewCopy(Body):
     name: Name | None = None
 
 
+class ImportedVersion(SavedVersion):
+    kind: str  # "flow", "agent" or "team"
+
+
 class Imported(Reply):
     id: str
-    imported: list[SavedVersion]
-    reused: list[str]  # the ids of called flows that were already here, unchanged
+    imported: list[ImportedVersion]
+    reused: list[str]  # the ids of flows, agents and teams that were already here, unchanged
     missing: list[str]
 
 
@@ -42,7 +46,7 @@ class DuplicateView(APIView):
 class ExportView(APIView):
     @endpoint(returns=Bundle)
     def get(self, actor: User, id: str) -> HttpResponse:
-        """The flow, those that it calls, and their tests. What looks like a secret is left out and listed."""
+        """The flow with all that it uses, and the tests. What looks like a secret is left out and listed."""
         flow = find_flow(actor, id, Permission.READ_FLOWS)
         text = msgspec.json.format(codec.dumps(export_flow(flow, actor=actor).model_dump(by_alias=True)))
         headers = {"Content-Disposition": f'attachment; filename="{flow.key}.flow.json"'}
@@ -55,7 +59,7 @@ class ImportsView(APIView):
         """The body is an export or a bare definition. Nothing is overwritten or published."""
         require(actor, Permission.EDIT_FLOWS)
         added, reused = import_flows(read_bundle(read_json(request.stream or BytesIO())), actor=actor)
-        imported = [saved(flow.newest) for flow in added]
+        imported = [ImportedVersion(**dict(saved(flow.newest)), kind=flow.kind) for flow in added]
         needs = (
             need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
         )

@@ -4,7 +4,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.flows import actions
-from flowstudio.flows.catalog import broken_callers, check_draft, stored
+from flowstudio.flows.catalog import broken_callers, faults_of, stored
 from flowstudio.flows.lookup import find_flow, version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.saved_tests import TestVerdict, run_tests
@@ -58,7 +58,7 @@ class VersionsView(APIView):
     def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
         flow = find_flow(actor, id, Permission.READ_FLOWS)
         return paginate(
-            request, query, flow.versions.defer("text"), ["-number"], lambda one: _summary(one, flow)
+            request, query, flow.versions.defer("text"), ["-number"], lambda one: summary_of(one, flow)
         )
 
     @endpoint(201)
@@ -75,7 +75,7 @@ class VersionView(APIView):
     def get(self, actor: User, id: str, number: int) -> Version:
         flow = find_flow(actor, id, Permission.READ_FLOWS)
         version, definition, _ = stored(version_id_of(flow, number))
-        return Version(**dict(_summary(version, flow)), definition=definition)
+        return Version(**dict(summary_of(version, flow)), definition=definition)
 
 
 class PublishView(APIView):
@@ -89,11 +89,11 @@ class PublishView(APIView):
 
 def saved(version: FlowVersion) -> SavedVersion:
     flow, definition = version.flow, version.definition
-    faults = check_draft(flow.workspace_id, definition).faults
+    faults = faults_of(flow, definition)
     return SavedVersion(id=flow.key, version=version.number, faults=faults, tests=run_tests(flow, definition))
 
 
-def _summary(version: FlowVersion, flow: Flow) -> VersionSummary:
+def summary_of(version: FlowVersion, flow: Flow) -> VersionSummary:
     return VersionSummary(
         version=version.number,
         author=version.author or "Flowstudio",

@@ -5,7 +5,8 @@
 """
 
 from flowstudio.language.checker.bounds import Bounds
+from flowstudio.language.checker.crew import check_agent, check_team
 from flowstudio.language.checker.reach import Reach
 from flowstudio.language.checker.report import Report, admit, check
 
-__all__ = ["Bounds", "Reach", "Report", "admit", "check"]
+__all__ = ["Bounds", "Reach", "Report", "admit", "check", "check_agent", "check_team"]

@@ -10,6 +10,8 @@ from typing import NamedTuple
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from flowstudio.language.agents import Agent, Team
+from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.graphs import is_cycle
 from flowstudio.language.checker.outline import Block, Node
 from flowstudio.language.checker.routes import Routes
@@ -67,8 +69,8 @@ class Extent(NamedTuple):
 
 
 class Measure:
-    def __init__(self, routes: Mapping[Block, Routes], flows: Mapping[str, Extent]) -> None:
-        self._routes, self._flows = routes, flows
+    def __init__(self, routes: Mapping[Block, Routes], flows: Mapping[str, Extent], catalog: Catalog) -> None:
+        self._routes, self._flows, self._catalog = routes, flows, catalog
 
     def worst(self, block: Block) -> Cost:
         routes = self._routes[block]
@@ -102,8 +104,16 @@ class Measure:
             case BranchStep():
                 questions = sum(case.when is not None for case in step.cases)
                 return Cost(max(1, questions), questions)
-            case AgentStep() | TeamStep():
-                return Cost(1, 1)
+            case AgentStep():
+                named = (self._catalog.agents.get(name) for name in step.among or [step.agent_id or ""])
+                # A remembered conversation may have to be summarised before the first turn.
+                first = step.memory is not None
+                return _most(
+                    [_work([agent], agent.max_turns + first) if agent else Cost(1, 1) for agent in named]
+                )
+            case TeamStep():
+                team = self._catalog.teams.get(step.team_id)
+                return own.plus(self._teamwork(team)) if team else Cost(1, 1)
             case WaitStep():
                 return Cost(1, waiting_ms=UNBOUNDED if step.for_ms is None else step.for_ms)
             case CheckpointStep():
@@ -123,6 +133,16 @@ class Measure:
                     Cost(*map(sum, zip(*each, strict=True)))._replace(waiting_ms=_most(each).waiting_ms)
                 )
         return own
+
+    def _teamwork(self, team: Team) -> Cost:
+        agents, calls = [], 0
+        for member in team.members:
+            if agent := self._catalog.agents.get(member.agent_id):
+                agents.append(agent)
+                works_once = team.manager in (None, member.name)
+                calls += min(agent.max_turns if works_once else UNBOUNDED, member.max_steps or UNBOUNDED)
+        cost = _work(agents, min(calls, team.budget.max_steps))
+        return cost._replace(waiting_ms=min(cost.waiting_ms, team.budget.max_wall_clock_ms or UNBOUNDED))
 
     def fewest_steps(self, block: Block) -> int:
         """On the shortest route to an end; 0 if there is none."""
@@ -156,6 +176,11 @@ class Measure:
                     else 1 + len(step.over) * self.fewest_steps(node.bodies[0])
                 )
         return 1 + sum(map(self.fewest_steps, node.bodies))
+
+
+def _work(agents: list[Agent], calls: int) -> Cost:
+    asks = any(tool in agent.tools for agent in agents for tool in agent.needs_approval)
+    return Cost(calls, calls, UNBOUNDED * asks, UNBOUNDED * asks)
 
 
 def _most(costs: list[Cost]) -> Cost:

@@ -45,16 +45,23 @@ _ENTRIES = {
     "input": "field",
     "output": "field",
     "fields": "field",
+    "members": "member",
 }
 
 
 def complain(
-    error: ValidationError, model: type[BaseModel], raw: Json, node: Node | None, findings: Findings
+    error: ValidationError,
+    model: type[BaseModel],
+    raw: Json,
+    node: Node | None,
+    findings: Findings,
+    *,
+    whole: str = "the flow",
 ) -> None:
     places: dict[Keys, list[ErrorDetails]] = {}
     for details in error.errors(include_url=False):
         places.setdefault(_keys(details, raw), []).append(details)
-    whole = node.title if node else "the flow"
+    whole = node.title if node else whole
     for keys, (first, *others) in places.items():
         if first["type"] == "missing":
             words = key_words(str(keys[-1]))

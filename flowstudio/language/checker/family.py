@@ -99,6 +99,8 @@ class Family:
             currencies={name: amounts for name, amounts in currencies.items() if amounts},
             called=called,
             tools=self.catalog.tools,
+            agents=self.catalog.agents,
+            teams=self.catalog.teams,
         )
 
 

@@ -1,6 +1,6 @@
 """Checks that the tools, agents, teams, flows and steps which a step names are there."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container
 
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.findings import Findings
@@ -17,6 +17,11 @@ from flowstudio.language.steps import (
     TeamStep,
     ToolStep,
 )
+
+
+def absence(noun: str, name: str, known: Collection[str], findings: Findings) -> str:
+    why = "there is no such tool" if noun == "tool" else f"no such {noun} is published"
+    return f"uses the {noun} {quoted(name)}, but {why}.{findings.hint(name, known)}"
 
 
 class References:
@@ -41,14 +46,10 @@ class References:
                 case CheckpointStep():
                     self._answerers(step, node)
 
-    def _known(self, name: str, known: Container[str], code: ErrorCode, node: Node, at: str) -> None:
+    def _known(self, name: str, known: Collection[str], code: ErrorCode, node: Node, at: str) -> None:
         if name not in known:
-            noun = code.removeprefix("unknown-")
-            absence = "there is no such tool" if noun == "tool" else f"no such {noun} is published"
-            hint = self._findings.hint(name, known) if isinstance(known, Iterable) else ""
-            self._findings.add(
-                code, node, at, f"{node.title} uses the {noun} {quoted(name)}, but {absence}.{hint}"
-            )
+            complaint = absence(code.removeprefix("unknown-"), name, known, self._findings)
+            self._findings.add(code, node, at, f"{node.title} {complaint}")
 
     def _agent(self, step: AgentStep, node: Node) -> None:
         agents = {f"/among/{number}": name for number, name in enumerate(step.among or ())}

@@ -75,7 +75,7 @@ def _judge(relative: Relative, family: Family, extents: dict[str, Extent]) -> Ex
         routes.check(findings)
     extent = None
     if flow:
-        measure = Measure(relative.routes, extents)
+        measure = Measure(relative.routes, extents, family.catalog)
         extent = Extent(measure.worst(outline.top), measure.fewest_steps(outline.top))
         if extent.fewest_steps > flow.budget.max_steps:
             message = (

@@ -1,9 +1,14 @@
 """`flowstudio check FILE`: a flow's faults and worst case, with no server and no database."""
 
 import argparse
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
 
 from flowstudio.language import codec
+from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import Bounds, Report, check
 from flowstudio.language.checker.outline import as_list, as_object, text_at
@@ -12,6 +17,8 @@ from flowstudio.language.phrases import show_duration
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.project.cli import CommandError
 from flowstudio.tools.registry import signatures
+
+_Crew = TypeVar("_Crew", Agent, Team)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +40,8 @@ def run(options: argparse.Namespace) -> int:
             )
         raise CommandError(message) from None
     definition, flows = _unpack(document)
-    report = check(definition, Catalog(tools=signatures(), flows=flows))
+    agents, teams = _exported(document, "agents", Agent), _exported(document, "teams", Team)
+    report = check(definition, Catalog(tools=signatures(), flows=flows, agents=agents, teams=teams))
     print(codec.dumps(_as_json(report)) if options.json else _as_text(report))
     return 0 if report.flow else 1
 
@@ -47,6 +55,15 @@ def _unpack(document: Json) -> tuple[Json, JsonObject]:
     if "steps" in holder:
         return document, {}
     return holder.get("flow", holder.get("definition", document)), as_object(holder.get("flows"))
+
+
+def _exported(document: Json, key: str, model: type[_Crew]) -> dict[str, _Crew]:
+    """One that cannot be read is reported as unknown, where a step names it."""
+    found = {}
+    for definition in as_list(as_object(document).get(key)):
+        with suppress(ValidationError):
+            found[definition["id"]] = model.model_validate(definition)
+    return found
 
 
 def _as_json(report: Report) -> JsonObject:

@@ -1,0 +1,72 @@
+"""Agents and teams as their author wrote them."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from flowstudio.language import limits
+from flowstudio.language.definition import WHOLE, Amount, Count, Definition, Id, Name, Text
+from flowstudio.language.flow import Budget
+
+DELEGATE = "delegate"  # the tool with which one member of a team gives work to another
+
+Effort = Literal["minimal", "low", "medium", "high", "xhigh"]
+ServiceTier = Literal["auto", "default", "flex", "priority"]
+Tools = Annotated[list[Name], Field(max_length=limits.MAX_AGENT_TOOLS)]
+
+
+class Prices(Definition):
+    input_per_million: Amount
+    output_per_million: Amount
+
+
+class Agent(Definition):
+    id: Id
+    version: Count | None = None
+    name: Name
+    description: Text | None = None
+    instructions: Text
+    connection: Name
+    model: Name
+    effort: Effort | None = None
+    service_tier: ServiceTier | None = None
+    accepts: list[Literal["image", "pdf"]] = Field(default_factory=list)
+    tools: Tools = Field(default_factory=list)
+    needs_approval: Tools = Field(default_factory=list)
+    max_turns: Annotated[int, Field(ge=1, le=limits.MAX_AGENT_TURNS), WHOLE] = 20
+    prices: Prices | None = None
+    queue_mode: Literal["one-at-a-time", "all"] = "one-at-a-time"
+
+
+class Member(Definition):
+    name: Name
+    agent_id: Name
+    instructions: Text | None = None
+    tools: Tools | None = None
+    max_steps: Count | None = None
+
+
+class Team(Definition):
+    id: Id
+    version: Count | None = None
+    name: Name
+    description: Text | None = None
+    process: Literal["sequential", "manager-led"]
+    members: Annotated[list[Member], Field(min_length=1, max_length=limits.MAX_TEAM_MEMBERS)]
+    manager: Name | None = None
+    budget: Budget
+    max_delegation_depth: Annotated[int, Field(ge=0, le=limits.MAX_TEAM_MEMBERS), WHOLE] = 3
+
+    @model_validator(mode="after")
+    def _members_fit_the_process(self) -> Self:
+        names = [member.name for member in self.members]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"has two members named “{twice}”")
+        if self.process == "sequential" and self.manager is not None:
+            raise ValueError("works one member after another, so it cannot have a manager")
+        if self.process == "manager-led" and self.manager not in names:
+            raise ValueError("is led by a manager, so it must name one of its members as that manager")
+        return self
+
+    def member(self, name: object) -> Member | None:
+        return next((member for member in self.members if member.name == name), None)
