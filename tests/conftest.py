@@ -5,6 +5,7 @@ import pytest
 pytest_plugins = [
     "tests.support.cast",
     "tests.support.history",
+    "tests.support.model_server",
     "tests.support.runs",
     "tests.support.server",
     "tests.support.service",

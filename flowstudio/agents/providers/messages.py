@@ -22,7 +22,7 @@ class Thinking(_Block, frozen=True, tag="thinking"):
     text: str
     signature: str | None = None
     id: str | None = None
-    provider: str | None = None
+    connection: str | None = None  # no other is given it
 
 
 class Attachment(_Block, frozen=True, tag="attachment"):
@@ -67,3 +67,15 @@ class Message(Struct, frozen=True):
     @property
     def tool_uses(self) -> list[ToolUse]:
         return [block for block in self.blocks if isinstance(block, ToolUse)]
+
+
+def unfenced(text: str) -> str:
+    """The JSON in a reply that wraps it in a code block, as models often do."""
+    _, _, rest = text.partition("```")
+    inside = rest.rpartition("```")[0].removeprefix("json").strip()
+    return inside if inside.startswith("{") and not text.lstrip().startswith("{") else text
+
+
+def storable(text: str) -> str:
+    """A server may split a character between two chunks, or send half of one."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

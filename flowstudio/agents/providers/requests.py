@@ -11,7 +11,7 @@ from flowstudio.agents.providers.messages import Block, Message
 from flowstudio.language.failures import ErrorKind, StepError
 from flowstudio.language.values import JsonObject, Number
 
-Effort = Literal["minimal", "low", "medium", "high", "xhigh"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 ServiceTier = Literal["auto", "default", "flex", "priority"]
 
 

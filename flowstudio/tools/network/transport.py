@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from ipaddress import ip_address
 
@@ -15,6 +15,8 @@ from flowstudio.tools.network.addresses import Address, may_connect
 # Shorter than servers keep an idle connection, so that one is seldom closed just as we use it.
 _KEEP_ALIVE_SECONDS = 1.0
 _IDLE_CONNECTIONS = 20
+
+Rule = Callable[[str, Address, int], bool]
 
 
 class PrivateAddressError(Exception):
@@ -37,6 +39,9 @@ class _GuardedBackend(httpcore.AsyncNetworkBackend):
     TLS starts above this layer, and so is still verified against the name.
     """
 
+    def __init__(self, allows: Rule) -> None:
+        self._allows = allows
+
     async def connect_tcp(
         self,
         host: str,
@@ -49,7 +54,7 @@ class _GuardedBackend(httpcore.AsyncNetworkBackend):
             addresses = await asyncio.wait_for(resolve(host, port), timeout)
         except (OSError, UnicodeError):
             raise httpcore.ConnectError("no such host was found") from None
-        allowed = [address for address in addresses if may_connect(host, address, port)]
+        allowed = [address for address in addresses if self._allows(host, address, port)]
         if not allowed:
             raise PrivateAddressError(host)
         share = timeout and timeout / min(len(allowed), 3)
@@ -69,12 +74,12 @@ def _tls() -> ssl.SSLContext:
 class GuardedTransport(httpx.AsyncHTTPTransport):
     """Uses no proxy, keeps no cookie, follows no redirect and never tries again."""
 
-    def __init__(self, *, keep_alive: bool) -> None:
+    def __init__(self, *, keep_alive: bool, allows: Rule = may_connect) -> None:
         # httpx has no argument for a network backend, so its pool is built here.
         self._pool = httpcore.AsyncConnectionPool(
             ssl_context=_tls(),
             max_connections=None,
             max_keepalive_connections=_IDLE_CONNECTIONS if keep_alive else 0,
             keepalive_expiry=_KEEP_ALIVE_SECONDS,
-            network_backend=_GuardedBackend(),
+            network_backend=_GuardedBackend(allows),
         )
