@@ -1,23 +1,37 @@
+import threading
+from contextlib import suppress
 from datetime import datetime
+from itertools import islice
+from typing import Literal
 from zoneinfo import ZoneInfo
 
+from django.db import DatabaseError, transaction
+from django.http import StreamingHttpResponse
 from django.urls import path
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from flowstudio.audit.models import AuditRecord
-from flowstudio.language import codec
-from flowstudio.language.moments import from_ms, parse_date, to_ms
-from flowstudio.language.values import JsonObject
-from flowstudio.web.bodies import Reply
+from flowstudio.audit.actions import record
+from flowstudio.audit.export import as_csv, as_json_lines
+from flowstudio.audit.search import Wanted, find, newest_seq, records_of_run
+from flowstudio.audit.shapes import AuditEntry, entry_of
+from flowstudio.audit.verification import AlteredError, verify
+from flowstudio.language.moments import parse_date, to_ms
+from flowstudio.web.bodies import Name, Query, Reply
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.paging import Page, PageQuery, next_url, read_cursor
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
+_FORMATS = {"csv": (as_csv, "text/csv"), "jsonl": (as_json_lines, "application/jsonl")}
+_verifying = threading.Semaphore(2)  # each holds one of the server's threads for as long as it reads
 
-class AuditQuery(PageQuery):
+
+class AuditFilters(Query):
+    """`since` and `until` are included; a bare date is in the workspace's time zone."""
+
+    q: Name | None = None
     actor: str | None = None
     action: str | None = None
     flow: str | None = None
@@ -26,54 +40,93 @@ class AuditQuery(PageQuery):
     until: str | None = None
 
 
-class AuditEntry(Reply):
-    seq: int
-    at: datetime
-    actor: str | None
-    action: str
-    target: str
-    flow_id: str | None
-    run_id: str | None
-    details: JsonObject
+class AuditQuery(AuditFilters, PageQuery):
+    pass
+
+
+class AuditExportQuery(AuditFilters):
+    format: Literal["csv", "jsonl"] = "csv"
+
+
+class Verification(Reply):
+    intact: bool
+    problem: str | None
+    checked: dict[str, int]
 
 
 class AuditView(APIView):
     @endpoint()
     def get(self, request: Request, actor: User, query: AuditQuery) -> Page[AuditEntry]:
-        """Newest first. `since` and `until` are included; a bare date is in the workspace's time zone."""
+        """Newest first."""
         require(actor, Permission.READ_AUDIT)
-        zone = actor.workspace.zone
-        filters = {
-            "actor": query.actor,
-            "action": query.action,
-            "flow_id": query.flow,
-            "run_id": query.run,
-            "at__gte": query.since and _moment(query.since, zone, time_of_day="00:00"),
-            "at__lte": query.until and _moment(query.until, zone, time_of_day="23:59:59.999"),
-        }
-        wanted = {column: value for column, value in filters.items() if value is not None}
-        records = AuditRecord.objects.filter(workspace=actor.workspace, **wanted)
-        return paginate(request, query, records, ["-seq"], _entry)
+        up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
+        found = find(actor.workspace_id, _wanted(actor, query), up_to=up_to, newest_first=True)
+        rows = list(islice(found, query.limit + 1))
+        following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
+        return Page(results=list(map(entry_of, rows)), next=following)
 
 
-def _moment(text: str, zone: ZoneInfo, *, time_of_day: str) -> int:
+class ExportView(APIView):
+    @endpoint(responses={(200, media_type): {"type": "string"} for _, media_type in _FORMATS.values()})
+    def get(self, actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
+        """Oldest first, up to the record of this export."""
+        require(actor, Permission.READ_AUDIT)
+        wanted, (write, media_type) = _wanted(actor, query), _FORMATS[query.format]
+        with transaction.atomic():
+            # Not the words searched for: they may be a run's data, and no erasure would find them here.
+            details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
+            entry = record(actor.workspace_id, "audit.exported", "audit", actor=actor, details=details)
+        rows = find(actor.workspace_id, wanted, up_to=entry.seq, newest_first=False)
+        name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
+        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+        return StreamingHttpResponse(write(rows), f"{media_type}; charset=utf-8", headers=headers)
+
+
+class VerifyView(APIView):
+    @endpoint()
+    def post(self, actor: User) -> Verification:
+        require(actor, Permission.READ_AUDIT)
+        if not _verifying.acquire(blocking=False):
+            raise Problem(429, "The history is being checked already. Try again when that is done.")
+        try:
+            result = Verification(intact=True, problem=None, checked=verify(actor.workspace))
+        except AlteredError as error:
+            result = Verification(intact=False, problem=str(error), checked={})
+        finally:
+            _verifying.release()
+        # A chain can be too damaged to take another record. The finding matters more.
+        with suppress(DatabaseError), transaction.atomic():
+            details = result.model_dump(exclude_none=True)
+            record(actor.workspace_id, "audit.verified", "audit", actor=actor, details=details)
+        return result
+
+
+def _wanted(actor: User, query: AuditFilters) -> Wanted:
+    zone, run_id, text = actor.workspace.zone, query.run, query.q or ""
+    if not run_id and text and any(records_of_run(actor.workspace_id, text.lower())):
+        run_id, text = text.lower(), ""  # a run's id, pasted into the search box
+    return Wanted(
+        actor=query.actor,
+        action=query.action,
+        flow_id=query.flow,
+        run_id=run_id,
+        since=_moment(query.since, zone, time_of_day="00:00"),
+        until=_moment(query.until, zone, time_of_day="23:59:59.999"),
+        text=text,
+    )
+
+
+def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None:
+    if text is None:
+        return None
     moment = parse_date(f"{text}T{time_of_day}", zone) or parse_date(text, zone)
     if moment is None:
         raise Problem(422, f"“{text}” is not a date. Write it as 2026-03-31 or 2026-03-31T14:30:00Z.")
     return to_ms(moment)
 
 
-def _entry(record: AuditRecord) -> AuditEntry:
-    return AuditEntry(
-        seq=record.seq,
-        at=from_ms(record.at),
-        actor=record.actor,
-        action=record.action,
-        target=record.target,
-        flow_id=record.flow_id,
-        run_id=record.run_id,
-        details=codec.loads(record.details),
-    )
-
-
-urlpatterns = [path("audit/", AuditView.as_view())]
+urlpatterns = [
+    path("audit/", AuditView.as_view()),
+    path("audit/export/", ExportView.as_view()),
+    path("audit/verify/", VerifyView.as_view()),
+]

@@ -24,6 +24,15 @@ class Wanted:
         return fold(self.text).split()
 
 
+def newest_seq(workspace_id: int) -> int:
+    seqs = AuditRecord.objects.filter(workspace_id=workspace_id).values_list("seq", flat=True)
+    return seqs.order_by("-seq").first() or 0
+
+
+def records_of_run(workspace_id: int, run_id: str) -> Iterator[Row]:
+    return find(workspace_id, Wanted(run_id=run_id), up_to=newest_seq(workspace_id), newest_first=False)
+
+
 def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -> Iterator[Row]:
     given = {
         "actor =": wanted.actor,

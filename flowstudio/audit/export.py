@@ -1,0 +1,47 @@
+"""Records as a file, a piece at a time, so that memory does not grow with the log."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+
+from flowstudio.audit.blocks import Row
+from flowstudio.language import codec
+from flowstudio.language.moments import iso
+from flowstudio.web.spreadsheet_text import as_text
+
+_COLUMNS = ("seq", "at", "actor", "action", "target", "flowId", "runId", "details", "erased")
+_ROWS_A_PIECE = 200
+
+
+def as_csv(rows: Iterator[Row]) -> Iterator[str]:
+    # Without the byte order mark, Excel guesses a legacy encoding.
+    yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"
+    for piece in _pieces(rows):
+        text = io.StringIO()
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cells, piece))
+        yield text.getvalue()
+
+
+def _cells(row: Row) -> list[int | str]:
+    words = (as_text(cell or "") for cell in (row.actor, row.action, row.target, row.flow_id))
+    return [row.seq, iso(row.at), *words, row.run_id or "", row.details, "yes" if row.erased else "no"]
+
+
+def as_json_lines(rows: Iterator[Row]) -> Iterator[str]:
+    for piece in _pieces(rows):
+        yield "".join(map(_line, piece))
+
+
+def _line(row: Row) -> str:
+    whole = row._asdict() | {
+        "at": iso(row.at),
+        "details": codec.loads(row.details),
+        "erased": bool(row.erased),
+    }
+    return codec.dumps(dict(zip(_COLUMNS, whole.values(), strict=True))) + "\n"
+
+
+def _pieces(rows: Iterator[Row]) -> Iterator[list[Row]]:
+    while piece := list(islice(rows, _ROWS_A_PIECE)):
+        yield piece
