@@ -6,6 +6,7 @@ pytest_plugins = [
     "tests.support.cast",
     "tests.support.history",
     "tests.support.model_server",
+    "tests.support.mail",
     "tests.support.runs",
     "tests.support.server",
     "tests.support.service",

@@ -1,17 +1,26 @@
-"""Answering. The run's lock settles every race: with another answer, the deadline or a cancel."""
+"""Answering and commenting. The run's lock settles every race: with another answer, the deadline or a cancel."""
 
-from flowstudio.checkpoints.answers import read_answer
-from flowstudio.checkpoints.audience import may_still_answer
-from flowstudio.checkpoints.keeper import announce
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db.models import Prefetch, QuerySet
+
+from flowstudio.checkpoints.answers import is_veto, read_answer
+from flowstudio.checkpoints.audience import Reviewer, Say
+from flowstudio.checkpoints.exclusions import exclude_after_answer
+from flowstudio.checkpoints.keeper import announce, roster_for, show_waiting, tell
 from flowstudio.checkpoints.models import Answer, Checkpoint
 from flowstudio.engine.outcomes import Failed, Succeeded
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.driving import catch_up
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.runner import opened
+from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
+
+MAX_NOTES = 200
 
 _CLOSED = {
     "expired": "The time to answer this card has run out.",
@@ -20,49 +29,103 @@ _CLOSED = {
 
 
 def answer_card(
-    checkpoint: Checkpoint, value: Json, *, actor: User, comment: str | None = None, locale: str | None = None
+    card_id: UUID, value: Json, *, actor: User, comment: str | None = None, locale: str | None = None
 ) -> None:
-    card, entry = checkpoint.card, Entry(actor)
-    with opened(checkpoint.run_id) as run:
-        catch_up(run)
-        checkpoint.refresh_from_db(fields=["status"])
-        answers = list(checkpoint.answers.select_related("person"))
-        _refuse_unless_open(checkpoint, answers, actor, run.now)
+    reviewer, entry = Reviewer(actor), Entry(actor)
+    with held(reviewer.cards(), card_id) as (run, checkpoint):
+        card, say = checkpoint.card, require_say(reviewer, checkpoint)
         value = read_answer(card, value, locale=locale, confirm=entry.confirm)
         entry.attach(run.row)
-        answers.append(checkpoint.answers.create(person=actor, value=value, comment=comment, at=run.now))
+        answers = list(checkpoint.answers.all())
+        answer = Answer(checkpoint=checkpoint, person=actor, value=value, comment=comment, at=run.now)
+        answer.on_behalf_of = say.on_behalf_of
+        answer.save()
+        answers.append(answer)
+        put_on_record(run, checkpoint, "answered", actor=actor, value=value, comment=comment, **_for(answer))
+        for other in exclude_after_answer(run, checkpoint, answer):
+            show_waiting(run, other, roster_for(run).audience(other).waited_for)
+        _count(run, checkpoint, answers)
 
-        told = {"step": card.step, "checkpointId": str(checkpoint.id), "value": value, "comment": comment}
-        run.tell("card-answered", frame=card.frame, by=actor.name, **told)
-        run.audit("checkpoint.answered", actor=actor, label=checkpoint.label, question=card.question, **told)
-        if value is None or same(value, card.veto) or _votes_for(value, answers) >= card.quorum:
-            details = {"by": actor.name, "comment": comment, "votes": [vote_of(one) for one in answers]}
-            run.send(Succeeded(card.id, value, details=details))
-        elif not _can_still_agree(checkpoint, answers):
-            run.send(Failed(card.id, "nobody", f"No answer can still be chosen by {card.quorum} people."))
-        else:
-            announce(checkpoint.workspace_id, checkpoint.id)
+
+def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
+    with held(Reviewer(actor).cards(), card_id) as (run, checkpoint):
+        if checkpoint.notes.count() >= MAX_NOTES:
+            raise Problem(409, f"This card has {MAX_NOTES} comments, and takes no more.")
+        checkpoint.notes.create(person=actor, text=text, at=run.now)
+        put_on_record(run, checkpoint, "commented", actor=actor, comment=text)
+        announce(checkpoint.workspace_id, checkpoint.id)
+
+
+@contextmanager
+def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
+    """An open card, read again under its run's lock: it may have closed, or gone to someone else."""
+    with opened(find_card(cards.only("run_id"), card_id).run_id) as run:
+        catch_up(run)
+        checkpoint = with_answers(Checkpoint.objects.all()).get(id=card_id)
+        if checkpoint.status == "answered":
+            raise Problem(
+                409, f"{list(checkpoint.answers.all())[-1].person.name} has already answered this card."
+            )
+        if checkpoint.status != "open":
+            raise Problem(409, _CLOSED[checkpoint.status])
+        if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # one catch-up rings only so many
+            raise Problem(409, _CLOSED["expired"])
+        yield run, find_card(with_answers(cards), card_id)
+
+
+def find_card(cards: QuerySet[Checkpoint], card_id: UUID) -> Checkpoint:
+    try:
+        return cards.get(id=card_id)
+    except Checkpoint.DoesNotExist:
+        raise Problem(404, "There is no such card, or it is not addressed to you.") from None
+
+
+def with_answers(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
+    return cards.prefetch_related(
+        Prefetch("answers", Answer.objects.select_related("person", "on_behalf_of"))
+    )
+
+
+def require_say(reviewer: Reviewer, checkpoint: Checkpoint) -> Say:
+    if say := reviewer.say_on(checkpoint):
+        return say
+    for answer in checkpoint.answers.all():
+        if answer.person_id == reviewer.person.id:
+            raise Problem(409, "You have already answered this card.")
+        if answer.on_behalf_of_id == reviewer.person.id:
+            raise Problem(409, f"{answer.person.name} has already answered this card for you.")
+    raise Problem(409, "The person you stand in for has already had their say on this card.")
+
+
+def put_on_record(run: OpenRun, checkpoint: Checkpoint, deed: str, *, actor: User, **details: Json) -> None:
+    """In the run's history, and in the audit log."""
+    card = checkpoint.card
+    tell(run, checkpoint, f"card-{deed}", by=actor.name, **details)
+    about = {"label": checkpoint.label, "question": card.question, "step": card.step}
+    run.audit(f"checkpoint.{deed}", actor=actor, **about, checkpointId=str(checkpoint.id), **details)
 
 
 def vote_of(answer: Answer) -> JsonObject:
-    return {"by": answer.person.name, "value": answer.value, "comment": answer.comment, "at": iso(answer.at)}
+    vote = {"by": answer.person.name, "value": answer.value, "comment": answer.comment, "at": iso(answer.at)}
+    return vote | _for(answer)
 
 
-def _refuse_unless_open(checkpoint: Checkpoint, answers: list[Answer], actor: User, now: int) -> None:
-    if any(answer.person_id == actor.id for answer in answers):
-        raise Problem(409, "You have already answered this card.")
-    if checkpoint.status == "answered":
-        raise Problem(409, f"{answers[-1].person.name} has already answered this card.")
-    if checkpoint.status != "open":
-        raise Problem(409, _CLOSED[checkpoint.status])
-    if checkpoint.due_at is not None and checkpoint.due_at <= now:  # one catch-up rings only so many
-        raise Problem(409, _CLOSED["expired"])
+def _for(answer: Answer) -> JsonObject:
+    return {"onBehalfOf": answer.on_behalf_of.name} if answer.on_behalf_of else {}
 
 
-def _votes_for(value: Json, answers: list[Answer]) -> int:
-    return sum(same(answer.value, value) for answer in answers)
-
-
-def _can_still_agree(checkpoint: Checkpoint, answers: list[Answer]) -> bool:
-    most = max(_votes_for(answer.value, answers) for answer in answers)
-    return most + may_still_answer(checkpoint, with_escalation=True).count() >= checkpoint.card.quorum
+def _count(run: OpenRun, checkpoint: Checkpoint, answers: list[Answer]) -> None:
+    card, last = checkpoint.card, answers[-1]
+    missing = card.quorum - sum(same(answer.value, last.value) for answer in answers)
+    if last.value is None or missing <= 0 or is_veto(card, last.value):
+        details = {"by": last.person.name, "comment": last.comment, "votes": list(map(vote_of, answers))}
+        run.send(Succeeded(card.id, last.value, details=details))
+        return
+    checkpoint.votes_needed = min(checkpoint.votes_needed, missing)
+    checkpoint.save(update_fields=["votes_needed"])
+    roster = roster_for(run)
+    audience = roster.audience(checkpoint)
+    if roster.can_settle(checkpoint, audience):
+        show_waiting(run, checkpoint, audience.waited_for)
+    else:
+        run.send(Failed(card.id, "nobody", f"No answer can still be chosen by {card.quorum} people."))

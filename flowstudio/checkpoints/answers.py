@@ -5,7 +5,7 @@ from flowstudio.language import door
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
 from flowstudio.language.typed_text import read_yes_or_no
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, same
 
 
 def read_answer(card: Card, value: Json, *, locale: str | None, confirm: door.Confirm) -> Json:
@@ -25,6 +25,14 @@ def read_answer(card: Card, value: Json, *, locale: str | None, confirm: door.Co
     if type(value) is not str or not value.strip():
         raise FaultsError([fault("bad-input", "", "The answer must be text that is not blank.")])
     return door.convert_value(NamedField(name="The answer", type="text"), value)
+
+
+def is_veto(card: Card, answer: Json) -> bool:
+    """The veto names its option as an answer would: with `optionsFrom`, the checker cannot see to that."""
+    try:
+        return card.veto is not None and same(answer, door.choose(card.options or [], card.veto))
+    except ValueError:
+        return False
 
 
 def _choice(options: list[Json], value: Json, at: str) -> Json:

@@ -5,10 +5,16 @@ class CheckpointsConfig(AppConfig):
     name = "flowstudio.checkpoints"
 
     def ready(self) -> None:
+        from flowstudio.audit.erasure import register_eraser
         from flowstudio.checkpoints.audience import may_open_on_a_card
+        from flowstudio.checkpoints.erasure import erase_cards
         from flowstudio.checkpoints.keeper import CardKeeper
+        from flowstudio.checkpoints.verification import check_cards
         from flowstudio.files.access import register_grant
         from flowstudio.runs.handlers import keepers
+        from flowstudio.runs.verification import register_run_check
 
         keepers["checkpoint"] = CardKeeper()
+        register_eraser(erase_cards)
+        register_run_check(check_cards)
         register_grant(may_open_on_a_card)

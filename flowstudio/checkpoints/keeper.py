@@ -1,18 +1,24 @@
-"""Opens, escalates and closes cards for the runner."""
+"""Opens, escalates, reminds of and closes cards for the runner."""
 
 import re
 from uuid import UUID
+from weakref import WeakKeyDictionary
 
 from django.db import transaction
 from django.dispatch import Signal
 
-from flowstudio.checkpoints.audience import may_still_answer, resolve
+from flowstudio.checkpoints.exclusions import exclude_at_opening, place_of
+from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.roster import Roster
 from flowstudio.engine.effects import Card, Closing, People, step_of
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
+from flowstudio.language.values import Json
+from flowstudio.runs.effect_rows import schedule
+from flowstudio.runs.entry import person_named
 from flowstudio.runs.handlers import Kept
-from flowstudio.runs.models import RunFile
+from flowstudio.runs.models import OpenEffect, RunFile
 from flowstudio.runs.runner import OpenRun
 
 # Sent after the commit, with `workspace_id` and `card_id`.
@@ -20,55 +26,88 @@ card_changed = Signal()
 
 _STATUS: dict[Closing, str] = {"replied": "answered", "elapsed": "expired", "stopped": "cancelled"}
 _FILE_ID = re.compile(r'"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')
-_NAMES_SHOWN = 10
+_rosters = WeakKeyDictionary[OpenRun, Roster]()
 
 
 class CardKeeper:
     def open(self, run: OpenRun, card: Card) -> Kept:
-        workspace_id = run.row.workspace_id
+        roster, (flow_frame, items) = roster_for(run), place_of(run, card)
         # A savepoint, so that a card for nobody leaves no trace.
         with transaction.atomic():
             checkpoint = Checkpoint.objects.create(
-                workspace_id=workspace_id,
+                workspace_id=run.row.workspace_id,
                 run=run.row,
                 effect=card.id,
+                step=card.step or "",
+                flow_frame=flow_frame,
+                items=items,
                 created_at=run.now,
                 number=card.frame,
                 due_at=card.due_at,
+                overdue_at=min(filter(None, (card.remind_at, card.escalate_at, card.due_at)), default=None),
+                votes_needed=min(card.quorum, len(roster.people) + 1),  # so that it fits its column
                 for_everyone=card.assignees is None,
                 label=step_of(run.flow, card).title,
                 text=codec.dumps(card),
             )
             if card.assignees:
-                _address(checkpoint, card.assignees)
-            if card.excluded:
-                checkpoint.excluded.add(*resolve(workspace_id, People(card.excluded, []))[0])
-            names = _names(checkpoint)
-            if not names:
+                _address(checkpoint, card.assignees, roster)
+            exclude_at_opening(run, checkpoint)
+            audience = roster.audience(checkpoint)
+            if not audience.waited_for:
                 raise StepError("nobody", "There is no reviewer who may answer this question.")
-            if card.quorum > 1 and may_still_answer(checkpoint, with_escalation=True).count() < card.quorum:
+            if not roster.can_settle(checkpoint, audience):
                 raise StepError("nobody", f"{card.quorum} people must agree, but fewer than that may answer.")
         if shown := set(_FILE_ID.findall(codec.dumps([card.reads, card.fields, card.options]))):
-            ours = RunFile.objects.filter(run=run.row, file_id__in=shown).select_related("file")
-            checkpoint.files.add(*(one.file for one in ours))
-        announce(workspace_id, checkpoint.id)
-        return Kept(card.escalate_at, names)
+            ours = RunFile.objects.filter(run=run.row, file_id__in=shown)
+            checkpoint.files.add(*ours.values_list("file_id", flat=True))
+        names = roster.names(audience.waited_for)
+        tell(run, checkpoint, "card-opened", people=names, digest=checkpoint.shown_digest())
+        summon(checkpoint)
+        announce(checkpoint.workspace_id, checkpoint.id)
+        return Kept(_wake_at(checkpoint), names)
 
     def wake(self, run: OpenRun, card: Card) -> Kept:
-        checkpoint = Checkpoint.objects.get(run=run.row, effect=card.id)
-        if card.escalate_to:
-            _address(checkpoint, card.escalate_to)
-        names = _names(checkpoint)
-        run.tell(
-            "card-escalated", step=card.step, frame=card.frame, checkpointId=str(checkpoint.id), people=names
-        )
+        checkpoint, roster = Checkpoint.objects.get(run=run.row, effect=card.id), roster_for(run)
+        people = roster.audience(checkpoint).waited_for
+        if checkpoint.reminded_at is None and _has_come(card.remind_at, run):
+            checkpoint.reminded_at = run.now
+            tell(run, checkpoint, "card-reminded", people=roster.names(people))
+            summon(checkpoint, is_reminder=True)
+        if checkpoint.escalated_at is None and card.escalate_to and _has_come(card.escalate_at, run):
+            checkpoint.escalated_at = run.now
+            _address(checkpoint, card.escalate_to, roster)
+            before, people = people, roster.audience(checkpoint).waited_for
+            tell(run, checkpoint, "card-escalated", people=roster.names(people - before))
+            summon(checkpoint, passed_over=before)
+        checkpoint.save(update_fields=["reminded_at", "escalated_at"])
         announce(checkpoint.workspace_id, checkpoint.id)
-        return Kept(None, names)
+        return Kept(_wake_at(checkpoint), roster.names(people))
 
     def close(self, run: OpenRun, effect_id: str, why: Closing) -> None:
         cards = Checkpoint.objects.filter(run=run.row, effect=effect_id)
         cards.update(status=_STATUS[why], closed_at=run.now)
         announce(run.row.workspace_id, cards.values_list("id", flat=True).get())
+
+
+def roster_for(run: OpenRun) -> Roster:
+    """Read once a transaction, which may open a thousand cards."""
+    if run not in _rosters:
+        _rosters[run] = Roster(run.row.workspace_id)
+    return _rosters[run]
+
+
+def tell(run: OpenRun, checkpoint: Checkpoint, event: str, **details: Json) -> None:
+    card = checkpoint.card
+    run.tell(event, step=card.step, frame=card.frame, checkpointId=str(checkpoint.id), **details)
+
+
+def show_waiting(run: OpenRun, checkpoint: Checkpoint, people: set[int]) -> None:
+    """For a card that stays open, once whom it waits for has changed."""
+    row = OpenEffect.objects.get(run=run.row, key=checkpoint.effect)
+    schedule(run, row, checkpoint.card, Kept(_wake_at(checkpoint), roster_for(run).names(people)))
+    row.save(update_fields=["due_at", "shown"])
+    announce(checkpoint.workspace_id, checkpoint.id)
 
 
 def announce(workspace_id: int, card_id: UUID) -> None:
@@ -77,12 +116,18 @@ def announce(workspace_id: int, card_id: UUID) -> None:
     )
 
 
-def _address(checkpoint: Checkpoint, named: People) -> None:
-    people, groups = resolve(checkpoint.workspace_id, named)
-    checkpoint.people.add(*people)
-    checkpoint.groups.add(*groups)
+def _address(checkpoint: Checkpoint, named: People, roster: Roster) -> None:
+    """Names that nobody has are passed over. Someone who is no reviewer yet may still become one."""
+    people = (roster.find(login) or person_named(checkpoint.workspace_id, login) for login in named.users)
+    checkpoint.people.add(*filter(None, people))
+    checkpoint.groups.add(*roster.groups_named(named.groups))
 
 
-def _names(checkpoint: Checkpoint) -> list[str]:
-    people = may_still_answer(checkpoint, with_escalation=False)
-    return list(people.order_by("name").values_list("name", flat=True)[:_NAMES_SHOWN])
+def _has_come(moment: int | None, run: OpenRun) -> bool:
+    return moment is not None and moment <= run.now
+
+
+def _wake_at(checkpoint: Checkpoint) -> int | None:
+    card = checkpoint.card
+    times = ((card.remind_at, checkpoint.reminded_at), (card.escalate_at, checkpoint.escalated_at))
+    return min((due for due, done in times if due is not None and done is None), default=None)

@@ -3,8 +3,10 @@ from functools import cached_property
 
 from django.db import models
 
+from flowstudio.audit import chain
 from flowstudio.engine.effects import Card
 from flowstudio.engine.execution import load_effect
+from flowstudio.language import codec
 from flowstudio.web.columns import JsonTextField
 
 
@@ -15,22 +17,33 @@ class Checkpoint(models.Model):
     workspace = models.ForeignKey("workspaces.Workspace", models.PROTECT, db_index=False, related_name="+")
     run = models.ForeignKey("runs.Run", models.PROTECT, db_index=False, related_name="checkpoints")
     effect = models.CharField(max_length=100)
+    step = models.TextField(default="")
+    flow_frame = models.BigIntegerField(default=0)  # the call of a flow that the step is in
+    items = models.TextField(default="")  # the frames of the for-each items around it there: "3/17/"
     status = models.CharField(max_length=16, default="open")
     created_at = models.BigIntegerField()
     number = models.BigIntegerField()  # orders the cards that one run opens at the same moment
     due_at = models.BigIntegerField(null=True)
     closed_at = models.BigIntegerField(null=True)
+    overdue_at = models.BigIntegerField(null=True)  # the first of its reminder, escalation and deadline
+    reminded_at = models.BigIntegerField(null=True)
+    escalated_at = models.BigIntegerField(null=True)
+    votes_needed = models.IntegerField(default=1)  # by the leading option, to reach the quorum
     for_everyone = models.BooleanField()
     people = models.ManyToManyField("workspaces.User", related_name="+")
     groups = models.ManyToManyField("workspaces.Group", related_name="+")
     excluded = models.ManyToManyField("workspaces.User", related_name="+")
+    released = models.ManyToManyField("workspaces.User", related_name="+")  # they handed it to someone else
     files = models.ManyToManyField("files.File", related_name="+")  # those that the card shows
     label = JsonTextField()
     text = models.TextField()  # the Card effect, as JSON: all that its reviewers were shown
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "effect"], name="unique_checkpoint_effect")]
-        indexes = [models.Index(fields=["workspace", "status", "created_at"], name="cards_by_status")]
+        indexes = [
+            models.Index(fields=["workspace", "status", "created_at"], name="cards_by_status"),
+            models.Index(fields=["run", "flow_frame", "items"], name="cards_by_place"),
+        ]
 
     @cached_property
     def card(self) -> Card:
@@ -38,12 +51,17 @@ class Checkpoint(models.Model):
         assert isinstance(card, Card)
         return card
 
+    def shown_digest(self) -> str:
+        """The run's history holds it, so that a change to what was shown can be found."""
+        return chain.digest(self.id.hex, codec.dumps([self.label, self.text, self.created_at]))
+
 
 class Answer(models.Model):
     """Append-only."""
 
     checkpoint = models.ForeignKey(Checkpoint, models.PROTECT, db_index=False, related_name="answers")
     person = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
+    on_behalf_of = models.ForeignKey("workspaces.User", models.PROTECT, null=True, related_name="+")
     value = JsonTextField()
     comment = JsonTextField(null=True)
     at = models.BigIntegerField()
@@ -51,3 +69,36 @@ class Answer(models.Model):
     class Meta:
         ordering = ["id"]
         constraints = [models.UniqueConstraint(fields=["checkpoint", "person"], name="one_answer_a_person")]
+
+    @property
+    def voices(self) -> list[int]:
+        """A stand-in's answer uses up the say of both people."""
+        return [self.person_id] if self.on_behalf_of_id is None else [self.person_id, self.on_behalf_of_id]
+
+
+class Note(models.Model):
+    """A comment or a reassignment, as the card shows it. The run's history is the record."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="notes")
+    person = models.ForeignKey("workspaces.User", models.PROTECT, db_index=False, related_name="+")
+    text = JsonTextField(null=True)
+    reassigned_to = JsonTextField(null=True)  # names of people and groups
+    at = models.BigIntegerField()
+
+    class Meta:
+        ordering = ["id"]
+
+
+class Absence(models.Model):
+    person = models.OneToOneField("workspaces.User", models.CASCADE, primary_key=True, related_name="+")
+    stand_in = models.ForeignKey("workspaces.User", models.CASCADE, related_name="+")
+    since = models.BigIntegerField()
+    until = models.BigIntegerField()
+
+
+class Summons(models.Model):
+    """A card that people are still to be mailed about. One row, however many they are."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="+")
+    is_reminder = models.BooleanField(default=False)
+    passed_over = JsonTextField(default=list)  # ids of those who had the card already

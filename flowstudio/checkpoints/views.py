@@ -1,19 +1,18 @@
 """A card as its reviewer sees it. It shows nothing of the run but what the step chose to show."""
 
-from typing import Literal
+from typing import Any, Literal
 from uuid import UUID
 
 from django.db.models import Prefetch, QuerySet
 
-from flowstudio.checkpoints.actions import vote_of
-from flowstudio.checkpoints.audience import cards_of
-from flowstudio.checkpoints.models import Answer, Checkpoint
+from flowstudio.checkpoints.actions import vote_of, with_answers
+from flowstudio.checkpoints.audience import Reviewer
+from flowstudio.checkpoints.models import Checkpoint, Note
 from flowstudio.flows.catalog import stored
 from flowstudio.language.fields import FieldType
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Reply
-from flowstudio.workspaces.models import User
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
 
@@ -33,16 +32,31 @@ class Vote(Reply):
     value: Json
     comment: str | None
     at: str
+    on_behalf_of: str | None = None
 
 
-class CardView(Reply):
+class CardNote(Reply):
+    by: str
+    text: str | None
+    reassigned_to: list[str] | None
+    at: str
+
+
+class CardHeading(Reply):
     id: UUID
     run_id: UUID
+    flow_id: str
     flow_name: str
     run_title: str
     step: str
     label: str
     question: str
+    asked_by: str | None
+    created_at: str
+    due_at: str | None
+
+
+class CardView(CardHeading):
     form: Literal["choice", "yes-no", "text", "fields"]
     options: list[Json] | None
     fields: list[JsonObject] | None
@@ -51,41 +65,70 @@ class CardView(Reply):
     reads: list[Fact]
     files: list[UUID]
     status: CardStatus
-    asked_by: str | None
-    created_at: str
-    due_at: str | None
+    closed_at: str | None
+    reminded_at: str | None
+    escalated_at: str | None
     answers: list[Vote]
+    notes: list[CardNote]
     can_answer: bool
+    on_behalf_of: str | None  # whose say an answer would use
 
 
-def cards_to_show(person: User) -> QuerySet[Checkpoint]:
-    answers = Prefetch("answers", Answer.objects.select_related("person"))
-    return (
-        cards_of(person).select_related("run__starter").defer("run__head").prefetch_related(answers, "files")
-    )
+def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
+    return cards.select_related("run__starter").defer("run__head")
 
 
-def show_card(person: User, checkpoint: Checkpoint) -> CardView:
-    card, run, answers = checkpoint.card, checkpoint.run, checkpoint.answers.all()
+def cards_with_answers(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
+    notes = Prefetch("notes", Note.objects.select_related("person"))
+    return with_answers(with_runs(cards)).prefetch_related(notes, "files")
+
+
+def cards_to_show(reviewer: Reviewer) -> QuerySet[Checkpoint]:
+    return cards_with_answers(reviewer.cards())
+
+
+def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
+    run = checkpoint.run
+    flow = stored(run.version_id)
+    return {
+        "id": checkpoint.id,
+        "run_id": run.id,
+        "flow_id": flow.definition["id"],
+        "flow_name": flow.version.name,
+        "run_title": run.title,
+        "step": checkpoint.card.step,
+        "label": checkpoint.label,
+        "question": checkpoint.card.question,
+        "asked_by": run.starter.name if run.starter else None,
+        "created_at": iso(checkpoint.created_at),
+        "due_at": _time(checkpoint.due_at),
+    }
+
+
+def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
+    """With no reviewer, as an onlooker sees it."""
+    card, say = checkpoint.card, reviewer.say_on(checkpoint) if reviewer else None
     files = [str(file.id) for file in checkpoint.files.all()]
     return CardView.model_validate(
         {
-            "id": checkpoint.id,
-            "run_id": run.id,
-            "flow_name": stored(run.version_id).version.name,
-            "run_title": run.title,
-            "label": checkpoint.label,
-            **{
-                key: getattr(card, key)
-                for key in ("step", "question", "form", "options", "fields", "enough", "quorum")
-            },
+            **heading_of(checkpoint),
+            **{key: getattr(card, key) for key in ("form", "options", "fields", "enough", "quorum")},
+            **{key: _time(getattr(checkpoint, key)) for key in ("closed_at", "reminded_at", "escalated_at")},
             "reads": [fact | {"type": "file"} if fact["value"] in files else fact for fact in card.reads],
             "files": files,
             "status": checkpoint.status,
-            "asked_by": run.starter.name if run.starter else None,
-            "created_at": iso(checkpoint.created_at),
-            "due_at": None if checkpoint.due_at is None else iso(checkpoint.due_at),
-            "answers": [vote_of(answer) for answer in answers],
-            "can_answer": checkpoint.status == "open" and all(one.person_id != person.id for one in answers),
+            "answers": [vote_of(answer) for answer in checkpoint.answers.all()],
+            "notes": [
+                CardNote(
+                    by=note.person.name, text=note.text, reassigned_to=note.reassigned_to, at=iso(note.at)
+                )
+                for note in checkpoint.notes.all()
+            ],
+            "can_answer": say is not None,
+            "on_behalf_of": say.on_behalf_of.name if say and say.on_behalf_of else None,
         }
     )
+
+
+def _time(moment: int | None) -> str | None:
+    return None if moment is None else iso(moment)

@@ -48,7 +48,8 @@ def ask(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
 
 
 def note_answer(draft: Draft, frame: Frame, step: CheckpointStep, details: JsonObject) -> None:
-    if voters := [vote["by"] for vote in details.get("votes", ())]:
+    votes = details.get("votes", ())
+    if voters := [vote[key] for vote in votes for key in ("by", "onBehalfOf") if key in vote]:
         state.add_answerers(draft, frame, {step.name: voters})
     if step.details_to:
         answered = _NO_ANSWER | {"answered": True, "at": iso(draft.now)} | details

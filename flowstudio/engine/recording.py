@@ -106,6 +106,7 @@ def _hear(visit: Visit, event: JsonObject) -> None:
     kind, step = event["type"], visit.step
     if kind == "card-answered":
         vote = {key: event.get(key) for key in ("by", "value", "comment", "at")}
+        vote |= {"onBehalfOf": event["onBehalfOf"]} if "onBehalfOf" in event else {}
         votes = [*visit.details.get("votes", ()), vote]
         visit.details = {"by": vote["by"], "at": vote["at"], "comment": vote["comment"], "votes": votes}
     elif kind == "assigned" and isinstance(step, CheckpointStep) and step.details_to in event["values"]:

@@ -10,7 +10,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
-from flowstudio.live.pushes import inbox_group, layer, run_group
+from flowstudio.live.pushes import inbox_group, layer, person_group, run_group
 from flowstudio.runs.threads import in_thread
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.authentication import authenticate_socket
@@ -32,6 +32,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self._runs: dict[UUID, int] = {}  # the last `seq` sent
         self._inbox: str | None = None
+        self._person: str | None = None
+        self._cards: set[UUID] = set()  # those sent, so that one that is taken away can be reported
         self._open = False
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -45,6 +47,9 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await self.send(codec.dumps({"type": "error", "message": problem.detail, **problem.extra}))
 
     async def connect(self) -> None:
+        self._person = await self._as_caller(lambda person: person_group(person.id))
+        # Join first and ask again, so that a removal just now is not missed.
+        await layer().group_add(self._person, self.channel_name)
         self._workspace_id = await self._as_caller(lambda person: person.workspace_id)
         self._open = True
         await self.accept()
@@ -77,6 +82,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if (run_id := UUID(push["id"])) in self._runs and push["seq"] > self._runs[run_id]:
             await self._send_run(run_id)
 
+    async def access_lost(self, push: dict[str, Any]) -> None:
+        if self._open:
+            await self._as_caller(lambda person: None)
+
     async def card_changed(self, push: dict[str, Any]) -> None:
         if self._inbox:
             await self._send_cards(UUID(push["id"]))
@@ -106,8 +115,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
 
     async def _send_cards(self, card_id: UUID | None) -> None:
-        for message in await self._as_caller(lambda person: feeds.card_news(person, card_id)):
+        news = await self._as_caller(lambda person: feeds.card_news(person, card_id))
+        self._cards.update(news)
+        for message in news.values():
             await self.send(message)
+        if card_id in self._cards and not news:
+            self._cards.remove(card_id)
+            await self.send(codec.dumps({"type": "checkpoint-gone", "id": card_id}))
 
     async def _as_caller(self, read: Callable[[User], _T]) -> _T:
         """Asks anew each time who is calling, so a logout or a lost role holds for open sockets too."""
@@ -131,6 +145,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def _leave_all(self) -> None:
         self._open = False
+        if self._person:
+            await layer().group_discard(self._person, self.channel_name)
         await self._leave_inbox()
         for run_id in list(self._runs):
             await self._leave_run(run_id)

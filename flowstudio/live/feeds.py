@@ -4,6 +4,7 @@ from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
+from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.views import cards_to_show, show_card
 from flowstudio.language import codec
 from flowstudio.runs.history import events_of
@@ -29,11 +30,12 @@ def run_news(person: User, run_id: UUID, after: int) -> RunNews:
     return RunNews([*messages, codec.dumps({"type": "run", "run": shown.model_dump()})], run.seq, more=False)
 
 
-def card_news(person: User, card_id: UUID | None) -> list[str]:
+def card_news(person: User, card_id: UUID | None) -> dict[UUID, str]:
     """With no id, every open card."""
-    cards = cards_to_show(person)
+    reviewer = Reviewer(person)
+    cards = cards_to_show(reviewer)
     cards = (
         cards.filter(id=card_id) if card_id else cards.filter(status="open").order_by("created_at", "number")
     )
-    shown = (show_card(person, card).model_dump() for card in cards.iterator(chunk_size=500))
-    return [codec.dumps({"type": "checkpoint", "checkpoint": card}) for card in shown]
+    shown = (show_card(reviewer, card).model_dump() for card in cards.iterator(chunk_size=500))
+    return {card["id"]: codec.dumps({"type": "checkpoint", "checkpoint": card}) for card in shown}

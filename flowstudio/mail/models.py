@@ -11,6 +11,7 @@ class Mail(models.Model):
     to = models.TextField()
     subject = models.TextField()
     body = models.TextField()
+    run_id = models.UUIDField(null=True, db_index=True)  # the run that it quotes, for erasure
     topic = models.CharField(max_length=32, default="")  # set on news, whose rate is limited
     stands_for = models.IntegerField(default=0)  # how many mails a summary replaces
     send_at = models.DateTimeField(default=now)  # when it was first due

@@ -2,16 +2,19 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from datetime import timedelta
-from typing import NamedTuple
+from datetime import timedelta, tzinfo
+from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.utils.timezone import now
 
+from flowstudio.language.moments import from_ms
 from flowstudio.mail.models import Mail
 
 MAX_SUBJECT_LENGTH = 200
 MAX_BODY_LENGTH = 20_000
+_QUOTE_LENGTH = 2_000
 # On one topic, an address gets at most this many single mails and one summary in a window.
 BURST = 5
 WINDOW = timedelta(minutes=15)
@@ -20,6 +23,7 @@ WINDOW = timedelta(minutes=15)
 class Letter(NamedTuple):
     subject: str
     body: str  # plain text
+    run_id: UUID | None = None  # the run that it quotes
 
 
 def is_set_up() -> bool:
@@ -29,6 +33,16 @@ def is_set_up() -> bool:
 def link(path: str) -> str:
     """Never built from a request's Host, which its sender chooses."""
     return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
+
+
+def quoted(text: str) -> str:
+    """Users' text, set off so that it cannot pass for ours."""
+    shortened = text[:_QUOTE_LENGTH] + "…" * (len(text) > _QUOTE_LENGTH)
+    return "\n".join(f"> {line}" for line in shortened.splitlines())
+
+
+def show_time(moment: int, zone: tzinfo) -> str:
+    return f"{from_ms(moment).astimezone(zone):%d %B %Y, %H:%M %Z}"
 
 
 def queue(to: str, subject: str, body: str) -> bool:
@@ -66,12 +80,17 @@ def queue_news(
     )
 
 
-def _columns(letter: Letter) -> dict[str, str]:
+def drop_about_run(run_id: UUID) -> None:
+    Mail.objects.filter(run_id=run_id).update(due_at=None, subject="", body="")
+
+
+def _columns(letter: Letter) -> dict[str, Any]:
     # A mail program would decode whatever follows “=?”, line breaks included.
     subject = " ".join(_readable(letter.subject[: MAX_SUBJECT_LENGTH * 5]).split()).replace("=?", "= ?")
     if len(subject) > MAX_SUBJECT_LENGTH:
         subject = subject[: MAX_SUBJECT_LENGTH - 1] + "…"
-    return {"subject": subject, "body": "\n".join(map(_readable, letter.body[:MAX_BODY_LENGTH].splitlines()))}
+    body = "\n".join(map(_readable, letter.body[:MAX_BODY_LENGTH].splitlines()))
+    return {"subject": subject, "body": body, "run_id": letter.run_id}
 
 
 def _readable(text: str) -> str:

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
+from flowstudio.accounts.provider import read_provider
 from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
 from flowstudio.project.data_folder import open_data_folder, read_key
@@ -16,6 +17,7 @@ _PROJECT = Path(__file__).parent
 DATA_DIR = open_data_folder()
 SECRET_KEY = read_key(DATA_DIR / "secret.key")
 AUDIT_KEY = read_key(DATA_DIR / "audit.key")
+TOTP_KEY = read_key(DATA_DIR / "totp.key")
 CONNECTIONS_KEY_FILE = DATA_DIR / "connections.key"
 read_key(CONNECTIONS_KEY_FILE)
 DEBUG = False
@@ -47,16 +49,22 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
+    "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
     "drf_spectacular",
     "flowstudio.workspaces",
     "flowstudio.audit",
     "flowstudio.files",
     "flowstudio.mail",
+    "flowstudio.accounts",
     "flowstudio.connections",
     "flowstudio.tools",
     "flowstudio.flows",
     "flowstudio.runs",
     "flowstudio.checkpoints",
+    "flowstudio.oversight",
+    "flowstudio.notices",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -66,6 +74,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "flowstudio.web.origins.CsrfMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 SILENCED_SYSTEM_CHECKS = ["security.W003"]  # it does not recognise a subclass of the CSRF middleware
 ROOT_URLCONF = "flowstudio.project.urls"
@@ -84,7 +93,24 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
-LOGOUT_REDIRECT_URL = LOGIN_URL
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+SIGN_ON = read_provider(os.environ)
+ACCOUNT_ADAPTER = "flowstudio.accounts.adapters.AccountAdapter"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = "name"
+# The limits for an address are wide, since a whole office may share one.
+ACCOUNT_RATE_LIMITS = {"login_failed": "100/5m/ip,10/5m/key", "reset_password": "50/15m/ip,3/15m/key"}
+MFA_ADAPTER = "flowstudio.accounts.adapters.MfaAdapter"
+MFA_TOTP_ISSUER = "Flowstudio"
+MFA_TOTP_TOLERANCE = 1
+SOCIALACCOUNT_ADAPTER = "flowstudio.accounts.pages.sign_on.SocialAdapter"
+# Failed logins and used codes are counted here, so the counts hold across restarts and processes.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "accounts_attempts",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 
 TEMPLATES = [
     {

@@ -5,21 +5,30 @@ from flowstudio.project import pages
 
 api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.workspaces.api")),
+    path("", include("flowstudio.accounts.api")),
     path("", include("flowstudio.audit.api")),
     path("", include("flowstudio.files.api")),
     path("", include("flowstudio.connections.api")),
+    path("", include("flowstudio.tools.sign_in_api")),
     path("", include("flowstudio.flows.api")),
     path("", include("flowstudio.runs.api")),
     path("", include("flowstudio.runs.replay_api")),
     path("", include("flowstudio.checkpoints.api")),
+    path("", include("flowstudio.notices.api")),
+    path("", include("flowstudio.files.preview_api")),
+    path("", include("flowstudio.agents.drafting.api")),
+    path("", include("flowstudio.oversight.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),
 ]
 
 urlpatterns = [
     path("api/v1/", include(api)),
-    path("accounts/", include("flowstudio.workspaces.accounts")),
+    path("accounts/", include("flowstudio.accounts.pages")),
     path("healthz", pages.health),
-    re_path(r"^(?:(?:flows|runs|inbox|audit|people|connections|account)/(?:[^/]+/)*)?$", pages.app),
+    re_path(
+        r"^(?:(?:flows|agents|teams|runs|inbox|requests|audit|dashboard|people|workspace|approvals|connections|account)/(?:[^/]+/)*)?$",
+        pages.app,
+    ),
 ]
 
 handler400 = "flowstudio.web.error_pages.bad_request"

@@ -17,6 +17,18 @@ def cancel_run(run_id: UUID, *, actor: User) -> None:
         run.send(Cancel(actor.name))
 
 
+def withdraw_run(run_id: UUID, *, actor: User) -> None:
+    """A starter's own cancel. It never cuts into a call, such as a payment that is being sent."""
+    with opened(run_id) as run:
+        if run.row.starter_id != actor.id:
+            raise Problem(403, "Only the person who made a request can withdraw it.")
+        _refuse_if_ended(run, "withdrawn")
+        if run.head.status != "waiting":
+            raise Problem(409, "This request is being carried out just now, so it cannot be withdrawn.")
+        run.audit("run.cancelled", actor=actor, withdrawn=True)
+        run.send(Cancel(actor.name))
+
+
 def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
     with opened(run_id) as run:
         catch_up(run)

@@ -11,8 +11,8 @@ from rest_framework.views import APIView
 
 from flowstudio.engine.execution import Status
 from flowstudio.engine.retry import Decision, ItHappened, SendAgain
-from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
+from flowstudio.flows.starters import require_start
 from flowstudio.language.values import Json
 from flowstudio.runs import actions, starting
 from flowstudio.runs.history import events_of
@@ -22,7 +22,7 @@ from flowstudio.runs.views import show_run, summaries
 from flowstudio.web.bodies import Body, Name, Query, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
-from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
 
 MAX_WAIT_SECONDS = 300
@@ -82,10 +82,7 @@ class StartView(APIView):
     @endpoint(201, returns=RunDetail, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
     def post(self, request: Request, actor: User, id: str, query: WaitQuery, body: NewRun) -> Response:
         flow = find_flow(actor, id, Permission.START_FLOWS)
-        if body.version and not (
-            flow.published_id and stored(flow.published_id).version.number == body.version
-        ):
-            require(actor, Permission.EDIT_FLOWS)
+        require_start(actor, flow, body.version)
         run = starting.start_run(
             flow,
             {} if body.input is None else body.input,
@@ -135,6 +132,13 @@ class CancelView(APIView):
         return show_run(actor, id)[1]
 
 
+class WithdrawView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> RunDetail:
+        actions.withdraw_run(find_run(actor, id, Permission.START_FLOWS).id, actor=actor)
+        return show_run(actor, id)[1]
+
+
 class RetryView(APIView):
     @endpoint(201, returns=RunDetail)
     def post(self, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
@@ -165,6 +169,7 @@ urlpatterns = [
     path("runs/<uuid:id>/", RunView.as_view()),
     path("runs/<uuid:id>/events/", EventsView.as_view()),
     path("runs/<uuid:id>/cancel/", CancelView.as_view()),
+    path("runs/<uuid:id>/withdraw/", WithdrawView.as_view()),
     path("runs/<uuid:id>/retry/", RetryView.as_view()),
     path("runs/<uuid:id>/release/", ReleaseView.as_view()),
     path("runs/<uuid:id>/signals/<path:name>/", SignalView.as_view()),

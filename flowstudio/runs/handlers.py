@@ -6,8 +6,10 @@ from uuid import UUID
 
 from flowstudio.engine.effects import Closing
 from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.language.values import JsonObject
 
 if TYPE_CHECKING:
+    from flowstudio.runs.models import Run
     from flowstudio.runs.runner import OpenRun
 
 
@@ -39,3 +41,5 @@ class Keeper(Protocol):
 
 performers: dict[str, Performer] = {}
 keepers: dict[str, Keeper] = {}
+# Each is given the run and its `run-ended` event, last in the transaction that ends it.
+on_run_ended: list[Callable[["Run", JsonObject], None]] = []

@@ -20,6 +20,7 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.effect_rows import close_effects, open_effects
+from flowstudio.runs.handlers import on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
@@ -50,6 +51,13 @@ class OpenRun:
     @property
     def execution(self) -> Execution:
         return Execution(self.head, self.parts)
+
+    @property
+    def result(self) -> JsonObject:
+        """What the audit log keeps of how it ended."""
+        head = self.head
+        outcome = head.ending and head.ending.outcome
+        return {"status": head.status, "outcome": outcome, "costMinorUnits": head.meter.cost}
 
     def tell(self, event: str, **details: Json) -> None:
         self._events.append({"type": event, **details})
@@ -89,12 +97,14 @@ class OpenRun:
         if commit:
             commit.save(force_insert=True)
             if ends_now:
-                self.audit("run.ended", actor=None, status=row.status, outcome=ending and ending.outcome)
+                self.audit("run.ended", actor=None, **self.result)
         for action, actor, details in self._audits:
             # The hash joins the run's chain to its workspace's, so that a removed run shows.
             joined = {"seq": row.seq, "hash": commit.hash} if commit else {}
             where = {"flow_id": stored(row.version_id).definition["id"], "run_id": row.id}
             record(row.workspace_id, action, str(row.id), actor=actor, details=details | joined, **where)
+        for hear in on_run_ended if ends_now else ():
+            hear(row, next(event for event in reversed(self._events) if event["type"] == "run-ended"))
         transaction.on_commit(self._announce, robust=True)
 
     def _announce(self) -> None:

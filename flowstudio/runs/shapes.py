@@ -62,6 +62,8 @@ class RunBudget(Reply):
 
 class Pins(Reply):
     flows: dict[str, int]
+    agents: dict[str, int] | None = Field(default=None, exclude_if=lambda pins: pins is None)
+    teams: dict[str, int] | None = Field(default=None, exclude_if=lambda pins: pins is None)
 
 
 class CallInDoubt(Reply):
@@ -109,6 +111,10 @@ class RunEvent(Reply):
         "signal-received",
         "card-answered",
         "card-escalated",
+        "card-opened",
+        "card-reminded",
+        "card-commented",
+        "card-reassigned",
     ]
     step: str | None = None
     frame: int | None = None
@@ -147,4 +153,7 @@ class RunEvent(Reply):
     value: Json = None
     comment: str | None = None
     checkpoint_id: str | None = None
+    on_behalf_of: str | None = None
+    instead_of: str | None = None
+    groups: list[str] | None = None
     people: list[str] | None = None

@@ -1,0 +1,24 @@
+"""What is left of an erased run's cards: who answered, commented or reassigned, and when."""
+
+from uuid import UUID
+
+from msgspec.structs import replace
+
+from flowstudio.checkpoints.models import Answer, Checkpoint, Note, Summons
+from flowstudio.engine.effects import Card
+from flowstudio.language import codec
+
+
+def erase_cards(run_id: UUID) -> None:
+    for checkpoint in Checkpoint.objects.filter(run_id=run_id):
+        checkpoint.text = codec.dumps(blank_card(checkpoint.card))
+        checkpoint.save(update_fields=["text"])
+    Checkpoint.files.through.objects.filter(checkpoint__run_id=run_id).delete()
+    Summons.objects.filter(checkpoint__run_id=run_id).delete()
+    Note.objects.filter(checkpoint__run_id=run_id).update(text=None)
+    Answer.objects.filter(checkpoint__run_id=run_id).update(value=None, comment=None)
+
+
+def blank_card(card: Card) -> Card:
+    shown = {"question": "", "form": "text", "options": None, "fields": None, "reads": [], "enough": None}
+    return replace(card, **shown, assignees=None, escalate_to=None, excluded=[])

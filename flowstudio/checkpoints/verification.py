@@ -1,0 +1,72 @@
+"""Checks a run's cards, answers and comments against its verified history."""
+
+from collections import Counter, defaultdict
+
+from flowstudio.audit.verification import AlteredError, reading
+from flowstudio.checkpoints.erasure import blank_card
+from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.language.values import Json, JsonObject, same
+from flowstudio.runs.models import Run
+from flowstudio.runs.verification import Account
+
+
+def check_cards(run: Run, account: Account) -> None:
+    cards = Checkpoint.objects.filter(run=run).order_by("created_at", "number")
+    if run.erased_at is not None:
+        _check_erased(run, list(cards), account)
+        return
+    told = defaultdict[str, list[JsonObject]](list)
+    for event in account.card_events:
+        told[event["checkpointId"]].append(event)
+    for checkpoint in cards.iterator(chunk_size=50):
+        _check_card(run, checkpoint, told.pop(str(checkpoint.id), []))
+    if told:
+        raise AlteredError(f"The card {next(iter(told))} of the run {run.id} is missing.")
+
+
+def _check_card(run: Run, checkpoint: Checkpoint, events: list[JsonObject]) -> None:
+    def told(kinds: tuple[str, ...], *keys: str) -> list[Json]:
+        return [[event.get(key) for key in keys] for event in events if event["type"] in kinds]
+
+    card = f"card {checkpoint.id} of the run {run.id}"
+    with reading(f"The {card}"):
+        shown = told(("card-opened",), "digest") == [[checkpoint.shown_digest()]]
+        if not shown or (checkpoint.due_at, checkpoint.workspace_id) != (
+            checkpoint.card.due_at,
+            run.workspace_id,
+        ):
+            raise AlteredError(f"The {card} is not what its reviewers were shown.")
+    with reading(f"An answer to the {card}"):
+        columns = ("person__name", "on_behalf_of__name", "value", "comment", "at")
+        answers = list(map(list, checkpoint.answers.values_list(*columns)))
+        _compare(
+            answers, told(("card-answered",), "by", "onBehalfOf", "value", "comment", "at"), "answer", card
+        )
+    with reading(f"A comment on the {card}"):
+        notes = list(map(list, checkpoint.notes.values_list("person__name", "text", "at")))
+        _compare(notes, told(("card-commented", "card-reassigned"), "by", "comment", "at"), "comment", card)
+    is_settled = answers and checkpoint.card.quorum == 1
+    if (is_settled and checkpoint.status != "answered") or (run.finished_at and checkpoint.status == "open"):
+        raise AlteredError(f"The status of the {card} was changed.")
+
+
+def _compare(stored: list[Json], told: list[Json], what: str, card: str) -> None:
+    """Each item starts with its person's name."""
+    for index, (name, *_) in enumerate(told):
+        if index >= len(stored) or not same(stored[index], told[index]):
+            raise AlteredError(f"The {what} by {name} on the {card} was changed, moved or removed.")
+    if len(stored) > len(told):
+        raise AlteredError(f"The {what} by {stored[len(told)][0]} on the {card} is not in the run's history.")
+
+
+def _check_erased(run: Run, cards: list[Checkpoint], account: Account) -> None:
+    answerers = Counter[str | None]()
+    for checkpoint in cards:
+        answers = list(checkpoint.answers.values_list("person__name", "value", "comment"))
+        answerers.update(name for name, _, _ in answers)
+        texts = [text for answer in answers for text in answer[1:]]
+        texts += checkpoint.notes.values_list("text", flat=True)
+        if checkpoint.card != blank_card(checkpoint.card) or any(text is not None for text in texts):
+            raise AlteredError(f"The card {checkpoint.id} of the erased run {run.id} was given data again.")
+    if answerers != Counter(one.actor for one in account.records if one.action == "checkpoint.answered"):
+        raise AlteredError(f"Who answered in the erased run {run.id} is not what the audit log says.")

@@ -1,0 +1,63 @@
+"""A file as a picture. Its bytes decide what it is, never its name or the type that its sender claimed."""
+
+import re
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import NamedTuple
+
+from flowstudio.files.models import File
+from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.problems import Problem
+
+MAX_PREVIEW_BYTES = 25 * MEGABYTE
+_SECONDS_A_PAGE = 20
+_PICTURES = {
+    "image/png": rb"\x89PNG\r\n\x1a\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"(?s)RIFF.{4}WEBP",
+}
+_drawing = threading.Semaphore(2)
+
+
+class Preview(NamedTuple):
+    media_type: str
+    content: bytes
+    pages: int
+
+
+def preview(file: File, page: int) -> Preview:
+    try:
+        with file.content.open("rb") as stored:
+            head = stored.read(1024)
+            kind = next((kind for kind, start in _PICTURES.items() if re.match(start, head)), None)
+            if kind is None and b"%PDF-" not in head:
+                raise Problem(415, "Only pictures and PDF files have a preview.")
+            content = head + stored.read(MAX_PREVIEW_BYTES)
+    except FileNotFoundError:
+        raise Problem(410, "This file's content is no longer in the data folder.") from None
+    if len(content) > MAX_PREVIEW_BYTES:
+        raise Problem(
+            413, f"Files over {MAX_PREVIEW_BYTES // MEGABYTE} MB have no preview. Download it to see it."
+        )
+    shown = Preview(kind, content, 1) if kind else _draw(content, page)
+    if page > shown.pages:
+        raise Problem(404, f"This file has no page {page}.")
+    return shown
+
+
+def _draw(pdf: bytes, page: int) -> Preview:
+    # -P: this folder's modules must not hide the standard library's.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_page.py")), str(page)]
+    try:
+        with _drawing:
+            drawn = subprocess.run(
+                command, input=pdf, capture_output=True, timeout=_SECONDS_A_PAGE, check=True
+            )
+    except subprocess.SubprocessError:
+        detail = "This PDF cannot be shown here: it may be damaged or need a password. Download it to see it."
+        raise Problem(422, detail) from None
+    pages, _, png = drawn.stdout.partition(b"\n")
+    return Preview("image/png", png, int(pages))

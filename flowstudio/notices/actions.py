@@ -1,0 +1,50 @@
+"""Counts a run's end in that run's own transaction. In plain SQL, because every run that waited pays for it."""
+
+from collections.abc import Mapping
+
+from django.db import connection
+from django.db.models import F
+from django.db.models.functions import Greatest
+
+from flowstudio.language.values import JsonObject
+from flowstudio.mail import outbox
+from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.runs.models import Run
+from flowstudio.workspaces.access import Permission, holders
+from flowstudio.workspaces.models import User
+
+_COUNT = (
+    "INSERT INTO notices_notice (person_id, flow_id, kind, run_id, unread, unmailed) "
+    "VALUES (%s, %s, %s, %s, 1, %s) ON CONFLICT (person_id, flow_id, kind) DO UPDATE SET "
+    "run_id = excluded.run_id, unread = notices_notice.unread + 1, "
+    "unmailed = notices_notice.unmailed + excluded.unmailed"
+)
+
+
+def note_ending(run: Run, ended: JsonObject) -> None:
+    told = dict.fromkeys(_responsible(run), OWNED_FAILURE) if run.status == "failed" else {}
+    # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
+    knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
+    if run.starter_id and not knows:
+        told.setdefault(run.starter_id, run.status)
+    for person, kind in told.items():
+        run_id = Run._meta.pk.get_db_prep_value(run.id, connection)
+        with connection.cursor() as cursor:
+            cursor.execute(_COUNT, [person, run.flow_id, kind, run_id, int(outbox.is_set_up())])
+
+
+def dismiss(person: User, seen: Mapping[int, int]) -> None:
+    """`seen` has the count that each notice showed, so that a run that has ended since is still told."""
+    for notice in Notice.objects.filter(person=person, id__in=seen).values_list("id", flat=True):
+        Notice.objects.filter(id=notice).update(unread=Greatest(F("unread") - seen[notice], 0))
+
+
+def _responsible(run: Run) -> list[int]:
+    """The admins take the place of an owner who can no longer look into runs."""
+    readers = holders(run.workspace_id, Permission.READ_RUNS).values_list("id", flat=True)
+    admins = holders(run.workspace_id, Permission.MANAGE_PEOPLE).values_list("id", flat=True)
+    return list(readers.filter(id=run.flow.owner_id) or admins)
+
+
+def _cancelled_by_starter(run: Run, ended: JsonObject) -> bool:
+    return run.status == "cancelled" and run.starter is not None and run.starter.name == ended.get("by")

@@ -1,0 +1,56 @@
+"""Turns notices into mail. A person is mailed only what the run's page would show them."""
+
+from django.db.models import F
+
+from flowstudio.mail import outbox
+from flowstudio.mail.outbox import Letter
+from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.runs.runner import writing
+from flowstudio.runs.views import summaries
+from flowstudio.workspaces.models import User
+
+_BATCH = 500
+_ENDINGS = {"completed": "Finished", "failed": "Could not be finished", "cancelled": "Cancelled"}
+
+
+def mail_notices() -> None:
+    for notice in Notice.objects.filter(unmailed__gt=0).select_related("person", "run")[:_BATCH]:
+        with writing():  # one row at a time, so that no run's commit can deadlock with it
+            row = Notice.objects.filter(id=notice.id, unmailed__gte=notice.unmailed)
+            if row.update(unmailed=F("unmailed") - notice.unmailed) and notice.person.is_active:
+                _mail(notice.person, notice)
+
+
+def _mail(person: User, notice: Notice) -> None:
+    is_owner = notice.kind == OWNED_FAILURE
+    outbox.queue_news(
+        person.email,
+        "failures" if is_owner else "results",
+        notice.unmailed,
+        (lambda: [_letter(person, notice)]) if notice.unmailed == 1 else None,
+        _failures if is_owner else _results,
+    )
+
+
+def _letter(person: User, notice: Notice) -> Letter:
+    (run,) = summaries(person, [notice.run])
+    lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
+    if run.outcome:
+        lines.append(f"Result: {run.outcome}")
+    if said := run.error.message if run.error else run.message:
+        lines.append(f"\n{outbox.quoted(said)}")
+    if notice.kind == OWNED_FAILURE:
+        opening = "A run needs your attention" if run.needs_attention else "A run of your flow failed"
+    else:
+        opening = _ENDINGS[notice.kind] + (f" ({run.outcome})" if run.outcome else "")
+    return Letter(f"{opening}: {run.title}", "\n".join(lines), run.id)
+
+
+def _failures(count: int) -> Letter:
+    runs = f"{count:,} more runs" if count > 1 else "One more run"
+    return Letter(f"{runs} of your flows failed", f"See the runs:\n{outbox.link('/runs/?status=failed')}")
+
+
+def _results(count: int) -> Letter:
+    runs = f"{count:,} more of your requests have" if count > 1 else "One more of your requests has"
+    return Letter(f"{runs} ended", f"See your requests:\n{outbox.link('/requests/')}")

@@ -1,0 +1,91 @@
+"""Real threads on the real database. Set DATABASE_URL to run them on PostgreSQL."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from flowstudio.language.moments import iso
+from flowstudio.runs import clock, driving
+from tests.support.cast import ApiClient
+from tests.support.flows import flow
+from tests.support.runs import ask
+
+pytestmark = pytest.mark.django_db(transaction=True)
+ROUNDS = 5
+
+
+def race(rivals, turn):
+    """Each round has another rival come to the line last, which tends to let it go first."""
+    line = threading.Barrier(len(rivals), timeout=60)
+
+    def run(rival):
+        line.wait()
+        try:
+            return rival()
+        finally:
+            connection.close()
+
+    names = list(rivals)[turn % len(rivals) :] + list(rivals)[: turn % len(rivals)]
+    with ThreadPoolExecutor(len(rivals)) as pool:
+        return dict(zip(names, pool.map(run, map(rivals.get, names)), strict=True))
+
+
+@pytest.fixture
+def post(api):
+    def post(person, path, body=None):
+        client = ApiClient(api(person).token)
+        return lambda: client.post(path, body).status_code
+
+    return post
+
+
+def test_of_answers_a_deadline_a_cancel_and_a_withdrawal_exactly_one_wins(runs, cast, post, monkeypatch):
+    # Only the deadline's thread sees the time as up, so that all the rivals are truly in the race.
+    late = threading.local()
+    monkeypatch.setattr(clock, "now", lambda: runs.now + getattr(late, "by", 0))
+
+    def ring():
+        late.by = 1000
+        driving.drive(run)
+
+    runs.publish(flow("f", ask(timeoutMs=1000, options=["yes", "no", "late"], default="late", assignTo="a")))
+    for turn in range(ROUNDS):
+        run = runs.start("f", by=cast.member)
+        (card,) = runs.cards()
+        answer = f"checkpoints/{card['id']}/answer/"
+        rivals = {
+            "yes": post(cast.reviewer, answer, {"value": "yes"}),
+            "no": post(cast.second_reviewer, answer, {"value": "no"}),
+            "cancel": post(cast.author, f"runs/{run}/cancel/"),
+            "withdraw": post(cast.member, f"runs/{run}/withdraw/"),
+            "late": ring,
+        }
+        statuses = race(rivals, turn)
+        assert set(statuses.values()) <= {200, 409, None}
+        (winner,) = [name for name, status in statuses.items() if status == 200] or ["late"]
+        stopped = winner in ("cancel", "withdraw")
+        assert runs.get(run)["state"] == ({} if stopped else {"a": winner})
+        closed = runs.api(cast.reviewer).get(f"checkpoints/{card['id']}/").json()
+        assert closed["status"] == ("cancelled" if stopped else "expired" if winner == "late" else "answered")
+        assert [one["value"] for one in closed["answers"]] == [winner] * (closed["status"] == "answered")
+        assert len(runs.events(run, "run-ended")) == 1
+
+
+def test_one_say_is_used_once_by_its_owner_their_stand_in_or_a_hand_over(runs, api, cast, post):
+    api(cast.reviewer).post("away/", {"until": iso(runs.now + 1000), "standIn": "admin"})
+    runs.publish(flow("f", ask(assignees={"groups": ["finance"]}, quorum=2)))
+    for turn in range(ROUNDS):
+        run = runs.start("f")
+        (card,) = api(cast.reviewer).get(f"checkpoints/?run={run}").json()["results"]
+        path, yes = f"checkpoints/{card['id']}/", {"value": "yes"}
+        rivals = {
+            "owner": post(cast.reviewer, f"{path}answer/", yes),
+            "again": post(cast.reviewer, f"{path}answer/", yes),
+            "stand-in": post(cast.admin, f"{path}answer/", yes),
+            "hand-over": post(cast.reviewer, f"{path}reassign/", {"people": ["admin"]}),
+        }
+        statuses = list(race(rivals, turn).values())
+        assert (statuses.count(200), max(statuses) < 500) == (1, True)
+        assert runs.get(run)["waitingFor"][0]["people"] == ["second-reviewer"]

@@ -1,0 +1,66 @@
+"""A real SMTP server on loopback."""
+
+import socket
+from email import message_from_bytes, policy
+
+import pytest
+
+from flowstudio.mail.server import read_mail_server
+
+
+class Mailbox:
+    def __init__(self):
+        self.received, self.refusals = [], {}  # `refusals` has SMTP replies, by address
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.environment = {
+            "FLOWSTUDIO_SMTP_HOST": "127.0.0.1",
+            "FLOWSTUDIO_SMTP_PORT": str(self.port),
+            "FLOWSTUDIO_MAIL_FROM": "Flowstudio <flows@example.com>",
+        }
+
+    def start(self, **options):
+        from aiosmtpd.controller import Controller
+
+        self._server = Controller(
+            self, "127.0.0.1", self.port, ready_timeout=60, server_hostname="localhost", **options
+        )
+        self._server.start()
+
+    def stop(self):
+        self._server.stop()
+
+    def deliver(self):
+        """Does this process's background work for mail, and gives what arrived by it."""
+        from flowstudio.checkpoints.mailing import mail_summonses
+        from flowstudio.mail.sending import send_due
+        from flowstudio.notices.mailing import mail_notices
+
+        before = len(self.received)
+        mail_summonses()
+        mail_notices()
+        send_due()
+        return self.received[before:]
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.refusals:
+            envelope.rcpt_tos.append(address)
+        return self.refusals.get(address, "250 OK")
+
+    async def handle_DATA(self, server, session, envelope):
+        message = message_from_bytes(envelope.content, policy=policy.default)
+        message.recipients = envelope.rcpt_tos
+        self.received.append(message)
+        return "250 OK"
+
+
+@pytest.fixture
+def mailbox(settings):
+    mailbox = Mailbox()
+    mailbox.start()
+    settings.MAIL_SERVER = read_mail_server(mailbox.environment)
+    # Django's test set-up puts a backend of its own in the product's place.
+    settings.EMAIL_BACKEND = "flowstudio.mail.backend.QueueBackend"
+    settings.LOCAL_URL = "http://testserver"
+    yield mailbox
+    mailbox.stop()
