@@ -20,6 +20,7 @@ TARGETS_MS = {
     "usable, with nothing cached": 2000,
     "a typed letter drawn": 100,
     "a new step drawn": 100,
+    "and its form": None,
     "a deleted step drawn": 100,
     "the checker's problems shown": 300,
 }
@@ -91,13 +92,15 @@ def one_round(page):
     [typed] = timed(page, lambda: editor.type("Z"), ["[data-step=set0]", "Z"])
 
     editor.press("Add a step after Start")
-    [added] = timed(page, lambda: page.keyboard.press("Enter"), ["[data-step=ask]", "Ask a person"])
+    added = timed(
+        page, lambda: page.keyboard.press("Enter"), ["[data-step=ask]", "Ask"], ["[data-at=question]", ""]
+    )
     editor.type("Well?")
     editor.expect_problems(0)
 
     editor.open("Z")
     gone, flagged = ["[data-step=set0]", None], ["[data-trouble=error] [data-step=if0]", ""]
-    return [usable, typed, added, *timed(page, lambda: page.keyboard.press("Delete"), gone, flagged)]
+    return [usable, typed, *added, *timed(page, lambda: page.keyboard.press("Delete"), gone, flagged)]
 
 
 def main():
@@ -126,9 +129,8 @@ def main():
     )
     for name, target in TARGETS_MS.items():
         found = times[name]
-        print(
-            f"{name:32}{statistics.median(found):6.0f} ms  (target {target}; {min(found):.0f} to {max(found):.0f})"
-        )
+        spread = f"{min(found):.0f} to {max(found):.0f}" + (f"; target {target}" if target else "")
+        print(f"{name:32}{statistics.median(found):6.0f} ms  ({spread})")
 
 
 if __name__ == "__main__":

@@ -5,10 +5,10 @@ import type { Drawing } from "../flow/layout/drawing";
 import { START } from "./scene";
 
 const [MARGIN, TOP] = [24, 52];
-const LEGIBLE = 0.62;
+const [LEGIBLE, COMFORTABLE] = [0.6, 0.85];
 export const MIN_ZOOM = 0.1;
 
-export function useCamera(frame: RefObject<HTMLElement | null>, drawing: Drawing, focus: string | undefined) {
+export function useCamera(frameRef: RefObject<HTMLElement | null>, drawing: Drawing, focus: string | undefined) {
   const { setViewport, getViewport } = useReactFlow();
   const [size, setSize] = useState<string>();
   const [isReady, setReady] = useState(false);
@@ -21,25 +21,26 @@ export function useCamera(frame: RefObject<HTMLElement | null>, drawing: Drawing
 
   const fit = useCallback(
     (least: number): boolean => {
-      const { clientWidth = 0, clientHeight = 0 } = frame.current ?? {};
+      const { clientWidth = 0, clientHeight = 0 } = frameRef.current ?? {};
       const { width, height, boxes } = latest.current;
       const fitting = Math.min(1, (clientWidth - 2 * MARGIN) / width, (clientHeight - TOP - MARGIN) / height);
-      const zoom = Math.max(least, fitting);
-      if (fitting < least && least === LEGIBLE && isPlaced.current) return false;
+      const isTooLarge = fitting < least && least === LEGIBLE;
+      if (isTooLarge && isPlaced.current) return false;
+      const zoom = isTooLarge ? COMFORTABLE : Math.max(least, fitting);
       const start = boxes[0];
       const middle = width * zoom > clientWidth && start ? start.x + start.width / 2 : width / 2;
       void setViewport({ x: clientWidth / 2 - middle * zoom, y: TOP, zoom });
       isPlaced.current = true;
-      return fitting >= least;
+      return !isTooLarge;
     },
-    [frame, setViewport],
+    [frameRef, setViewport],
   );
 
   const reveal = useCallback(
     (name: string) => {
       const box = latest.current.boxes.find((one) => !one.caption && (one.step?.name ?? START) === name);
-      if (!box || !frame.current) return;
-      const { clientWidth, clientHeight } = frame.current;
+      if (!box || !frameRef.current) return;
+      const { clientWidth, clientHeight } = frameRef.current;
       const { x, y, zoom } = getViewport();
       const [middle, top] = [(box.x + box.width / 2) * zoom, box.y * zoom];
       const half = (Math.min(box.width, 320) * zoom) / 2;
@@ -48,15 +49,15 @@ export function useCamera(frame: RefObject<HTMLElement | null>, drawing: Drawing
       if (inRow && inColumn) return;
       void setViewport({ x: inRow ? x : clientWidth / 2 - middle, y: inColumn ? y : clientHeight / 3 - top, zoom });
     },
-    [frame, getViewport, setViewport],
+    [frameRef, getViewport, setViewport],
   );
 
   useEffect(() => {
-    const element = frame.current as HTMLElement;
+    const element = frameRef.current as HTMLElement;
     const observer = new ResizeObserver(() => setSize(`${element.clientWidth} ${element.clientHeight}`));
     observer.observe(element);
     return () => observer.disconnect();
-  }, [frame]);
+  }, [frameRef]);
 
   const follow = useEffectEvent(() => {
     const showsAll = !isSteered.current && fit(LEGIBLE);
@@ -66,16 +67,13 @@ export function useCamera(frame: RefObject<HTMLElement | null>, drawing: Drawing
     if (isReady && size) follow();
   }, [isReady, size, drawing.width, drawing.height, focus]);
 
-  return {
-    reveal,
-    isReady: isReady && size !== undefined,
-    onInit: () => setReady(true),
-    steer: () => {
-      isSteered.current = true;
-    },
-    fitAll: () => {
-      isSteered.current = true;
-      fit(MIN_ZOOM);
-    },
-  };
+  const steer = useCallback(() => {
+    isSteered.current = true;
+  }, []);
+  const fitAll = useCallback(() => {
+    steer();
+    fit(MIN_ZOOM);
+  }, [steer, fit]);
+  const onInit = useCallback(() => setReady(true), []);
+  return { reveal, steer, fitAll, onInit, isReady: isReady && size !== undefined };
 }

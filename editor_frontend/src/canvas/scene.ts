@@ -1,6 +1,7 @@
 // The drawing as xyflow's nodes. Links are nodes too: their routes come from the layout, and
 // xyflow then leaves out exactly those that are out of sight.
 import type { Node } from "@xyflow/react";
+import { own } from "../api/json";
 import { titleIn } from "../flow/labels";
 import type { Point } from "../flow/layout/arrange";
 import { type Box, type Drawing, MAX_LABEL_WIDTH, type Wire } from "../flow/layout/drawing";
@@ -8,7 +9,7 @@ import { type Flow, KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { bodiesOf, findStep } from "../flow/places";
 import { routerOf } from "../flow/questions";
 import { startSummary, summaryOf } from "../flow/summaries";
-import { getIn, same } from "../flow/tree";
+import { same } from "../flow/tree";
 
 export type StepState =
   "visited" | "current" | "waiting" | "failed" | "skipped" | "added" | "removed" | "changed" | "untested";
@@ -29,7 +30,7 @@ export const START = "";
 export interface Dressing {
   marks?: Record<string, StepMark>;
   route?: (readonly [string, string])[];
-  troubles?: Map<string, Trouble>;
+  troubles?: Record<string, Trouble>;
   selected: string[];
   toolTitle?: (tool: string) => string | undefined;
 }
@@ -54,11 +55,10 @@ export type WireData = Pick<Wire, "links" | "label" | "points" | "head" | "end">
 
 const TELLING: (StepState | undefined)[] = ["failed", "changed"];
 
-function markOf(flow: Flow, marks: Dressing["marks"], box: Box): StepMark {
-  if (!box.step) return {};
-  const own = getIn(marks, [box.step.name]) as StepMark | undefined;
-  const router = getIn(marks, [routerOf(flow, box.step)?.name ?? START]) as StepMark | undefined;
-  return TELLING.includes(router?.state) && own?.state !== "added" ? { ...own, ...router } : (own ?? {});
+function markOf(flow: Flow, { marks = {} }: Dressing, { step }: Box): StepMark {
+  const router = step && routerOf(flow, step);
+  const [mark, folded] = [step && own(marks, step.name), router && own(marks, router.name)];
+  return TELLING.includes(folded?.state) && mark?.state !== "added" ? { ...mark, ...folded } : (mark ?? {});
 }
 
 function boxNode(flow: Flow, box: Box, dressing: Dressing): Node {
@@ -67,7 +67,7 @@ function boxNode(flow: Flow, box: Box, dressing: Dressing): Node {
   if (caption) return { ...frame, id: `caption ${caption.id}`, type: "caption", data: { text: caption.text } };
   const name = step?.name ?? START;
   const data: StepData = {
-    ...markOf(flow, dressing.marks, box),
+    ...markOf(flow, dressing, box),
     name,
     kind: step?.kind ?? "start",
     kindTitle: step ? KIND_TITLES[step.kind] : "Start",
@@ -75,7 +75,7 @@ function boxNode(flow: Flow, box: Box, dressing: Dressing): Node {
     summary: step ? summaryOf(flow, step, dressing.toolTitle) : startSummary(flow),
     isContainer: step !== null && bodiesOf(step).length > 0,
     isSelected: dressing.selected.includes(name),
-    trouble: dressing.troubles?.get(name),
+    trouble: own(dressing.troubles ?? {}, name),
   };
   return { ...frame, id: `step ${name}`, type: "step", data };
 }
@@ -120,7 +120,7 @@ export function sceneOf(flow: Flow, drawing: Drawing, dressing: Dressing, earlie
   const route = new Set(dressing.route?.map((pair) => pair.join("\n")));
   const wasTaken = (link: Spot, target = START) =>
     link.keys.at(-1) === "start"
-      ? REACHED.includes((getIn(dressing.marks, [target]) as StepMark | undefined)?.state)
+      ? REACHED.includes(own(dressing.marks ?? {}, target)?.state)
       : route.has(`${link.step}\n${target}`);
   const nodes = [
     ...drawing.boxes.map((box) => boxNode(flow, box, dressing)),

@@ -73,7 +73,7 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
       const earlier = found.get(name);
       found.set(name, { severity: earlier?.severity ?? severity, count: (earlier?.count ?? 0) + 1 });
     }
-    return found;
+    return Object.fromEntries(found);
   }, [flow, problems]);
 
   // Every node reads these, so they must not change with each edit.
@@ -115,7 +115,7 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
           focus={isEditing ? navigation.selected.at(-1) : live}
           editing={readOnly ? undefined : editing}
           onPick={navigation.pick}
-          onClear={() => isEditing && navigation.select(navigation.selected.slice(-1))}
+          onClear={navigation.narrow}
         />
       )}
       {view === "Diagram" && !readOnly && flow.steps?.length === 1 && flow.steps[0]?.kind === "done" && (

@@ -1,8 +1,9 @@
 import { Alert, Group, Stack, Text, ThemeIcon, Title } from "@mantine/core";
 import { Copy, Layers, Move, Settings2, Trash2 } from "lucide-react";
-import { useEffect, useRef } from "react";
+import { type KeyboardEvent, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
-import { KIND_TITLES, type Spot } from "../flow/model";
+import { START } from "../canvas/scene";
+import { KIND_TITLES, type Key, type Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
 import { useEditor } from "./context";
@@ -10,18 +11,18 @@ import classes from "./editor.module.css";
 import { SettingsForm, StartForm } from "./forms/flowForms";
 import { StepForm } from "./forms/StepForm";
 import { focusStep } from "./keyboard";
-import { RowButton } from "./settings/Frame";
+import { FoldsSearched, RowButton } from "./settings/Frame";
 import type { Commands } from "./useCommands";
 import type { Navigation } from "./useNavigation";
 
 const CONTROLS = "input:not([type=hidden]), textarea, select, button, [contenteditable=true]";
 
+const holderOf = (form: HTMLElement, keys: Key[]) =>
+  form.querySelector<HTMLElement>(`[data-at="${CSS.escape(keys.join("/"))}"]`);
+
 /** Focuses the setting at a spot, or else the nearest one around it. */
 function focusSetting(form: HTMLElement, { keys }: Spot) {
-  const holders = keys.map((_, cut) =>
-    form.querySelector<HTMLElement>(`[data-at="${CSS.escape(keys.slice(0, keys.length - cut).join("/"))}"]`),
-  );
-  const holder = holders.find(Boolean) ?? form;
+  const holder = keys.map((_, cut) => holderOf(form, keys.slice(0, keys.length - cut))).find(Boolean) ?? form;
   for (let fold = holder.closest("details"); fold; fold = fold.parentElement?.closest("details") ?? null)
     fold.open = true;
   const control = holder.matches(CONTROLS)
@@ -35,9 +36,16 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
   const { flow, readOnly, problems } = useEditor();
   const { selected, panel, wanted } = navigation;
   const form = useRef<HTMLFieldSetElement>(null);
-  useEffect(() => {
-    if (wanted && form.current) focusSetting(form.current, wanted);
-  }, [wanted]);
+  // A form takes longer to draw than the diagram does, so the diagram goes first.
+  const subject = [panel, ...selected].join("\n");
+  const isDue = useDeferredValue(subject) === subject;
+  const [searched, setSearched] = useState<Spot>();
+  useLayoutEffect(() => {
+    if (!wanted || !isDue || !form.current) return;
+    if (searched === wanted || wanted.keys.length === 0 || holderOf(form.current, wanted.keys))
+      focusSetting(form.current, wanted);
+    else setSearched(wanted);
+  }, [wanted, searched, isDue]);
 
   const steps = panel === "settings" ? [] : selected.flatMap((name) => findStep(flow, name) ?? []);
   const step = steps.length === 1 ? steps[0] : undefined;
@@ -56,16 +64,13 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
       (spot.keys.length === 0 || spot.step !== step.name),
   );
   const OtherIcon = steps.length ? Layers : Settings2;
+  const backToDiagram = ({ key, target, currentTarget }: KeyboardEvent<HTMLElement>) => {
+    // An open drop-down takes the key for itself.
+    const isOwn = target instanceof HTMLElement && currentTarget.contains(target) && !("expanded" in target.dataset);
+    if (key === "Escape" && isOwn) focusStep(selected.at(-1) ?? START);
+  };
   return (
-    <section
-      aria-label="Details"
-      onKeyDown={(event) =>
-        event.key === "Escape" &&
-        !event.defaultPrevented &&
-        event.currentTarget.contains(event.target as Node) &&
-        focusStep(selected.at(-1) ?? "")
-      }
-    >
+    <section aria-label="Details" onKeyDown={backToDiagram}>
       <Group gap="xs" wrap="nowrap" className={classes.panelHead}>
         {step || title === "Start" ? (
           <KindIcon kind={step?.kind ?? "start"} size={30} />
@@ -86,20 +91,22 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
         )}
       </Group>
       <fieldset ref={form} className={classes.form} disabled={readOnly} data-flow-form>
-        <Stack gap="sm">
-          {general.map(({ message, severity }, index) => (
-            <Alert key={index} color={severity === "error" ? "red" : "yellow"} p="xs" role="note">
-              {message}
-            </Alert>
-          ))}
-          {step && <StepForm key={step.name} step={step} />}
-          {steps.length > 1 && (
-            <Text size="sm" c="dimmed">
-              Copy or delete them together. Hold Shift and click a step to add it, or to take it out.
-            </Text>
-          )}
-          {steps.length === 0 && (panel === "settings" ? <SettingsForm /> : <StartForm />)}
-        </Stack>
+        <FoldsSearched value={wanted !== undefined && searched === wanted}>
+          <Stack gap="sm">
+            {general.map(({ message, severity }, index) => (
+              <Alert key={index} color={severity === "error" ? "red" : "yellow"} p="xs" role="note">
+                {message}
+              </Alert>
+            ))}
+            {isDue && step && <StepForm key={step.name} step={step} />}
+            {steps.length > 1 && (
+              <Text size="sm" c="dimmed">
+                Copy or delete them together. Hold Shift and click a step to add it, or to take it out.
+              </Text>
+            )}
+            {isDue && steps.length === 0 && (panel === "settings" ? <SettingsForm /> : <StartForm />)}
+          </Stack>
+        </FoldsSearched>
       </fieldset>
     </section>
   );

@@ -1,4 +1,5 @@
 import { Button, Text } from "@mantine/core";
+import { useState } from "react";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";
@@ -15,8 +16,13 @@ const MOST_LISTED = 5;
 export function Notices({ draft, newest, repairs }: Props) {
   const { base, isDirty } = draft;
   const isBehind = newest.version > base.version;
-  const openNewest = () =>
-    isBehind ? draft.rebase(newest, newest.flow) : draft.apply([{ type: "replace", flow: base.flow }]);
+  const [isAsking, setAsking] = useState(false);
+  const openNewest = () => {
+    if (!isBehind) draft.apply([{ type: "replace", flow: base.flow }]);
+    else if (isAsking || !isDirty) draft.rebase(newest, newest.flow);
+    setAsking(isBehind && isDirty && !isAsking);
+  };
+  const discard = isAsking ? "Discard them for good: this cannot be undone" : "Discard my changes";
   const unsaved = draft.wasRestored ? "Your unsaved changes from last time are back. " : "";
   const behind = isBehind
     ? `Version ${newest.version} has been saved since.${isDirty ? " When you save, you can keep both." : ""}`
@@ -27,7 +33,7 @@ export function Notices({ draft, newest, repairs }: Props) {
         <div className={classes.notice} role="note">
           <Text size="sm">{unsaved + behind}</Text>
           <Button variant="default" size="compact-xs" onClick={openNewest}>
-            {isDirty ? "Discard my changes" : `Open version ${newest.version}`}
+            {isDirty ? discard : `Open version ${newest.version}`}
           </Button>
         </div>
       )}

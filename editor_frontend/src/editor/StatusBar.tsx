@@ -53,7 +53,7 @@ function ProblemList() {
 
 interface Props {
   /** Why the flow could not be checked. */
-  error: Error | null;
+  error: Error | undefined;
   isCurrent: boolean;
   hint: string | undefined;
   isOpen: boolean;

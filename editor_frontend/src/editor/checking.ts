@@ -1,9 +1,6 @@
 // Problems as you type: the server's checker, and what the editor can see by itself.
-import { useDebouncedValue } from "@mantine/hooks";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useMemo } from "react";
+import { useEffect, useMemo, useState } from "react";
 import { api } from "../api/client";
-import { stringifyJson } from "../api/json";
 import type { Schemas } from "../api/schema";
 import { inScreenWords } from "../flow/labels";
 import type { Flow } from "../flow/model";
@@ -18,7 +15,7 @@ export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
 export type Bounds = Schemas["Bounds"];
 
-const PAUSE_MS = 40;
+const [PAUSE_MS, RETRY_MS] = [30, 5000];
 
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
@@ -33,22 +30,37 @@ export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
 }
 
+interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {
+  flow?: Flow;
+  error?: Error;
+}
+
+/** Not a query: each change of a query's state would draw the whole editor again, on every keystroke. */
 export function useChecking(flow: Flow) {
-  const [settled] = useDebouncedValue(flow, PAUSE_MS);
-  const text = useMemo(() => stringifyJson(settled), [settled]);
-  const query = useQuery({
-    queryKey: ["check", text],
-    queryFn: ({ signal }) => checkFlow(settled, signal),
-    placeholderData: keepPreviousData,
-    structuralSharing: false,
-    gcTime: 0,
-  });
-  const found = query.data?.problems;
+  const [checked, setChecked] = useState<Checked>({});
+  useEffect(() => {
+    const stop = new AbortController();
+    async function check() {
+      try {
+        const report = await checkFlow(flow, stop.signal);
+        if (!stop.signal.aborted) setChecked({ ...report, flow });
+      } catch (error) {
+        if (stop.signal.aborted) return;
+        setChecked((old) => ({ ...old, error: error as Error }));
+        timer = setTimeout(() => void check(), RETRY_MS);
+      }
+    }
+    let timer = setTimeout(() => void check(), PAUSE_MS);
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
+  }, [flow]);
+
   const problems = useMemo(() => {
-    const current = (found ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step));
+    const current = (checked.problems ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step));
     const all = [...fillGaps(flow).gaps, ...current, ...unheededAnswers(flow)];
     return all.sort((a, b) => a.severity.localeCompare(b.severity));
-  }, [flow, found]);
-  const isCurrent = settled === flow && query.isSuccess && !query.isPlaceholderData;
-  return { problems, reach: query.data?.reach, bounds: query.data?.bounds, error: query.error, isCurrent };
+  }, [flow, checked]);
+  return { ...checked, problems, isCurrent: checked.flow === flow };
 }

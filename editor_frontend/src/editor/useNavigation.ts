@@ -34,7 +34,8 @@ export function useNavigation(flow: Flow) {
     setPanel(spot.step !== null || belongsToStart(spot) ? "step" : "settings");
     setWanted({ ...spot });
   }, []);
-  return { selected, panel, wanted, setPanel, select, pick, goTo };
+  const narrow = useCallback(() => setChosen((old) => old.slice(-1)), []);
+  return { narrow, selected, panel, wanted, setPanel, select, pick, goTo };
 }
 
 export type Navigation = ReturnType<typeof useNavigation>;

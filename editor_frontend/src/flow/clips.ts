@@ -74,7 +74,7 @@ export function copySteps(flow: Flow, names: string[]): Clip | undefined {
 /** Gives the clip's steps, values and titles names that the flow does not use. */
 export function withFreshNames(flow: Flow, clip: Clip): Clip {
   let renamed: Flow = clip;
-  const [used, own] = [keysInUse(flow), keysInUse(clip)];
+  const [used, own] = [keysInUse(flow), new Set(keysInUse(clip))];
   const freshKey = (key: string) => {
     const name = fresh(key, (one) => used.has(one) || own.has(one));
     own.add(name);

@@ -6,6 +6,7 @@ import { EVERY, mapBinding, originOf, writerOf } from "./origins";
 import { isPosition, parsePath, statePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
 import { shownAs } from "./questions";
+import { derived } from "./remembered";
 import { replaceSlots } from "./templates";
 
 export function stepTitle(step: Step): string {
@@ -59,28 +60,22 @@ export function fieldAt(flow: Flow, path: string, owners: Step[]): Field | undef
   );
 }
 
-const sharedKeys = new WeakMap<Flow, Set<string>>();
-
-function isShared(flow: Flow, key: string): boolean {
-  let shared = sharedKeys.get(flow);
-  if (!shared) {
-    const seen = new Set<string>();
-    shared = new Set(
-      everyStep(flow)
-        .flatMap(keysWritten)
-        .filter((one) => seen.has(one) || !seen.add(one)),
-    );
-    sharedKeys.set(flow, shared);
-  }
-  return shared.has(key);
-}
+/** The keys that more than one step sets. */
+const sharedKeys = derived((flow: Flow) => {
+  const seen = new Set<string>();
+  return new Set(
+    everyStep(flow)
+      .flatMap(keysWritten)
+      .filter((key) => seen.has(key) || !seen.add(key)),
+  );
+});
 
 function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): string {
   if (mapBinding(owners, key)) return `This ${wordsFrom(key).toLowerCase()}`;
   const field = flow.input?.find((one) => one.name === key);
   const writer = writerOf(flow, key);
   if (field) return fieldTitle(field);
-  if (!writer || isShared(flow, key)) return wordsFrom(key);
+  if (!writer || sharedKeys(flow).has(key)) return wordsFrom(key);
   const title = stepTitle(writer);
   if (writer.detailsTo === key) return `Details of ${title}`;
   if (writer.assignTo !== key) return `Error of ${title}`;

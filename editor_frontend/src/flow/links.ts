@@ -2,6 +2,7 @@
 import { type Body, type Flow, type Key, type Spot, type Step, inside } from "./model";
 import { freshStepName } from "./names";
 import { everyStep, findStep, keysTo, placesOf, read, write } from "./places";
+import { derived } from "./remembered";
 import { getIn, setIn } from "./tree";
 
 export const nextOf = (step: string): Spot => ({ step, keys: ["next"] });
@@ -12,12 +13,12 @@ export function targetOf(flow: Body, link: Spot): string | undefined {
 }
 
 /** The links of a step that are set. */
-export function linksOf(step: Step): Spot[] {
+export const linksOf = derived((step: Step): Spot[] => {
   const cases = (step.cases ?? []).map((_, index) => ["cases", index, "next"]);
   return [...cases, ["otherwise"], ["next"], ["onFailure", "next"]]
     .filter((keys) => getIn(step, keys) !== undefined)
     .map((keys) => ({ step: step.name, keys }));
-}
+});
 
 /** Only `next` may be left open. Without any other link a run would fail, or carry on where it must not. */
 export const mayBeOpen = (link: Spot): boolean => link.keys.length === 1 && link.keys[0] === "next";
@@ -42,19 +43,16 @@ export const everyLink = (flow: Body): Spot[] => [
   ...everyStep(flow).flatMap((step) => [...startLinksOf(step), ...linksOf(step)]),
 ];
 
-const arrivals = new WeakMap<Body, Map<string, Spot[]>>();
-
-export function linksInto(flow: Body, name: string): Spot[] {
-  let found = arrivals.get(flow);
-  if (!found) {
-    arrivals.set(flow, (found = new Map<string, Spot[]>()));
-    for (const link of everyLink(flow)) {
-      const target = targetOf(flow, link);
-      if (target !== undefined) found.set(target, [...(found.get(target) ?? []), link]);
-    }
+const arrivals = derived((flow: Body) => {
+  const found = new Map<string | undefined, Spot[]>();
+  for (const link of everyLink(flow)) {
+    const target = targetOf(flow, link);
+    found.set(target, [...(found.get(target) ?? []), link]);
   }
-  return found.get(name) ?? [];
-}
+  return found;
+});
+
+export const linksInto = (flow: Body, name: string): Spot[] => arrivals(flow).get(name) ?? [];
 
 /** Puts steps into the body of a link, after the step that the link leaves. */
 export function addSteps(flow: Flow, link: Spot, steps: Step[]): Flow {

@@ -3,6 +3,7 @@ import { humanize } from "../ui/format";
 import type { Flow, Step } from "./model";
 import { everyStep, placesOf } from "./places";
 import { rootsRead } from "./references";
+import { derived, remembered } from "./remembered";
 
 export function fresh(wanted: string, isTaken: (name: string) => boolean, separator = ""): string {
   if (!isTaken(wanted)) return wanted;
@@ -26,7 +27,7 @@ export const outcomeFrom = (label: string): string => label.trim().toLowerCase()
 const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
 
 /** "answer2" gives "Answer 2". */
-export const wordsFrom = (key: string): string => humanize(key).replace(/(?<=\p{L}{2})(?=\d+$)/u, " ");
+export const wordsFrom = remembered((key) => humanize(key).replace(/(?<=\p{L}{2})(?=\d+$)/u, " "));
 
 export const itemKey = (map: Step): string => map.as ?? "item";
 
@@ -43,7 +44,7 @@ export function keysSet(flow: Flow): Set<string> {
 }
 
 /** Keys that are only read count too: a new value must not pass itself off as a deleted one. */
-export const keysInUse = (flow: Flow): Set<string> => new Set([...keysSet(flow), ...rootsRead(flow)]);
+export const keysInUse = derived((flow: Flow): ReadonlySet<string> => new Set([...keysSet(flow), ...rootsRead(flow)]));
 
 export function freshKey(flow: Flow, wanted: string): string {
   const used = keysInUse(flow);

@@ -4,6 +4,7 @@ import type { Field, Flow, Spot, Step } from "./model";
 import { itemKey, keysWritten } from "./names";
 import { isPosition, parsePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
+import { derived } from "./remembered";
 import { getIn } from "./tree";
 
 /** Stands for any position in a list. No real key is spelled this way. */
@@ -19,20 +20,16 @@ export interface Origin {
 export const mapBinding = (owners: Step[], key: string | undefined): Step | undefined =>
   owners.findLast((owner) => owner.kind === "map" && itemKey(owner) === key);
 
-const writers = new WeakMap<Flow, Map<string, Step>>();
-
-export function writerOf(flow: Flow, key: string | undefined): Step | undefined {
-  let found = writers.get(flow);
-  if (!found) {
-    found = new Map(
+const writers = derived(
+  (flow: Flow) =>
+    new Map<string | undefined, Step>(
       everyStep(flow)
         .reverse()
-        .flatMap((step) => keysWritten(step).map((one) => [one, step] as const)),
-    );
-    writers.set(flow, found);
-  }
-  return key === undefined ? undefined : found.get(key);
-}
+        .flatMap((step) => keysWritten(step).map((key) => [key, step] as const)),
+    ),
+);
+
+export const writerOf = (flow: Flow, key: string | undefined): Step | undefined => writers(flow).get(key);
 
 function inItem(flow: Flow, map: Step, rest: string[], seen: Step[]): Origin {
   const list =

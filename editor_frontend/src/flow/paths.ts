@@ -1,5 +1,6 @@
 // Paths such as `$.order.lines.0.price`. The grammar is that of flowstudio/language/paths.py.
 import { parseJson } from "../api/json";
+import { remembered } from "./remembered";
 import { getIn, isList } from "./tree";
 
 export interface Path {
@@ -14,7 +15,7 @@ export const isPlainKey = (key: string): boolean => key === key.trim() && /^[\p{
 
 export const isPosition = (key: string): boolean => /^(0|[1-9][0-9]{0,17})$/.test(key);
 
-export function parsePath(text: string): Path | null {
+export const parsePath = remembered((text): Path | null => {
   let rest = text.trim();
   const root = ROOT.exec(rest);
   if (root) rest = rest.slice(root[0].length);
@@ -31,7 +32,7 @@ export function parsePath(text: string): Path | null {
     }
   }
   return { keys, inRun: Boolean(root?.[1]) };
-}
+});
 
 export function spellPath({ keys, inRun }: Path): string {
   return (
@@ -42,10 +43,10 @@ export function spellPath({ keys, inRun }: Path): string {
 export const statePath = (...keys: string[]): string => spellPath({ keys, inRun: false });
 
 /** One spelling for all the ways to write a path. */
-export function normalPath(text: string): string {
+export const normalPath = remembered((text) => {
   const path = parsePath(text);
   return path ? spellPath(path) : text;
-}
+});
 
 export function valueAt(state: unknown, text: string): unknown {
   const path = parsePath(text);

@@ -1,5 +1,6 @@
 // Where each step is in its flow.
 import type { Body, Flow, Key, Spot, Step } from "./model";
+import { derived } from "./remembered";
 import { getIn, setIn } from "./tree";
 
 export interface Place {
@@ -17,11 +18,7 @@ export function bodiesOf(step: Step): { body: Body; keys: Key[] }[] {
   return (step.branches ?? []).map((body, index) => ({ body, keys: ["branches", index] }));
 }
 
-const known = new WeakMap<Body, Map<string, Place>>();
-
-export function placesOf(flow: Body): Map<string, Place> {
-  const cached = known.get(flow);
-  if (cached) return cached;
+export const placesOf = derived((flow: Body): ReadonlyMap<string, Place> => {
   const places = new Map<string, Place>();
   const enter = (body: Body, bodyAt: Key[], owners: Step[]) => {
     body.steps?.forEach((step, index) => {
@@ -31,9 +28,8 @@ export function placesOf(flow: Body): Map<string, Place> {
     });
   };
   enter(flow, [], []);
-  known.set(flow, places);
   return places;
-}
+});
 
 export const everyStep = (flow: Body): Step[] => [...placesOf(flow).values()].map((place) => place.step);
 
@@ -49,8 +45,7 @@ export function keysTo(flow: Body, spot: Spot): Key[] | undefined {
 }
 
 export function read(flow: Body, spot: Spot): unknown {
-  const keys = keysTo(flow, spot);
-  return keys && getIn(flow, keys);
+  return getIn(spot.step === null ? flow : findStep(flow, spot.step), spot.keys);
 }
 
 export function write<T extends Body>(flow: T, spot: Spot, value: unknown): T {

@@ -6,6 +6,7 @@ import { freshKey, freshStepName, outcomeFrom } from "./names";
 import { normalPath, statePath } from "./paths";
 import { findStep, placesOf, write } from "./places";
 import { rewriteReferences } from "./references";
+import { derived } from "./remembered";
 import { same } from "./tree";
 
 export type Answer = string | boolean;
@@ -28,21 +29,31 @@ export function answerKeys(step: Step): string[] | undefined {
 const holdsOnly = (holder: object, keys: string[]) =>
   Object.entries(holder).every(([key, value]) => value === undefined || keys.includes(key));
 
+const testsOnlyAnswerOf = derived((router: Step) =>
+  derived((step: Step) => {
+    const [keys, cases] = [answerKeys(step), router.cases ?? []];
+    const answers: unknown[] = answersOf(step);
+    const testsAnswer = (one: Case) =>
+      holdsOnly(one, ["path", "operator", "value", "next", "label"]) &&
+      one.operator === "equals" &&
+      keys !== undefined &&
+      normalPath(one.path ?? "") === statePath(...keys) &&
+      answers.includes(one.value);
+    return (
+      holdsOnly(router, ["name", "kind", "label", "cases", "otherwise"]) &&
+      cases.length > 0 &&
+      cases.every(testsAnswer) &&
+      new Set(cases.map((one) => one.value)).size === cases.length
+    );
+  }),
+);
+
 /** The branch that is drawn as this checkpoint's exits. */
 export function routerOf(flow: Body, step: Step): Step | undefined {
-  const keys = answerKeys(step);
   const router = step.kind === "checkpoint" ? findStep(flow, step.next) : undefined;
-  if (!keys || router?.kind !== "branch" || !router.cases?.length) return undefined;
-  const answers: unknown[] = answersOf(step);
-  const testsAnswer = (one: Case) =>
-    holdsOnly(one, ["path", "operator", "value", "next", "label"]) &&
-    one.operator === "equals" &&
-    normalPath(one.path ?? "") === statePath(...keys) &&
-    answers.includes(one.value);
   const folds =
-    holdsOnly(router, ["name", "kind", "label", "cases", "otherwise"]) &&
-    router.cases.every(testsAnswer) &&
-    new Set(router.cases.map((one) => one.value)).size === router.cases.length &&
+    router?.kind === "branch" &&
+    testsOnlyAnswerOf(router)(step) &&
     linksInto(flow, router.name).length === 1 &&
     placesOf(flow).get(router.name)?.body === placesOf(flow).get(step.name)?.body;
   return folds ? router : undefined;

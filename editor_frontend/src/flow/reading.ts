@@ -3,6 +3,7 @@
 import { type Json, isNumber } from "../api/json";
 import { type Flow, KIND_TITLES, type Kind, type Step } from "./model";
 import { fresh } from "./names";
+import { derived } from "./remembered";
 import { type Tree, getIn, isList, isTree, mapList, mapTree } from "./tree";
 
 type Shape =
@@ -160,12 +161,10 @@ export function openFlow(definition: unknown): { flow: Flow; repairs: string[] }
 
 export const readFlow = (definition: unknown): Flow => openFlow(definition).flow;
 
-const written = new WeakMap<object, unknown>();
-
-function withNulls(value: unknown): unknown {
-  if (!isList(value) && !isTree(value)) return value ?? null;
-  if (!written.has(value)) written.set(value, isList(value) ? mapList(value, withNulls) : mapTree(value, withNulls));
-  return written.get(value);
-}
+const withNulls = (value: unknown): unknown =>
+  isList(value) || isTree(value) ? partsWithNulls(value) : (value ?? null);
+const partsWithNulls = derived((value: object) =>
+  isList(value) ? mapList(value, withNulls) : mapTree(value, withNulls),
+);
 
 export const writeFlow = (flow: Flow) => withNulls(flow) as Record<string, Json>;

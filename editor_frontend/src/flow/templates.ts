@@ -28,9 +28,3 @@ export function replaceSlots(text: string, replace: (path: string, written: stri
   }
   return result + text.slice(at);
 }
-
-/** The path, where the text is exactly one `{{path}}`. */
-export function wholePath(text: string): string | undefined {
-  const [slot] = slotsOf(text);
-  return slot?.from === 0 && slot.to === text.length ? slot.path : undefined;
-}

@@ -41,9 +41,12 @@ export function mapList<T>(list: T[], change: (item: T, index: number) => T): T[
 }
 
 export function mapTree<T extends object>(tree: T, change: (value: unknown, key: string) => unknown): T {
-  const entries = Object.entries(tree) as [string, unknown][];
-  const changed = entries.map(([key, value]) => [key, change(value, key)] as const);
-  return changed.every(([, value], index) => value === entries[index]?.[1]) ? tree : (Object.fromEntries(changed) as T);
+  let result = tree;
+  for (const key in tree) {
+    const value = change(tree[key], key);
+    if (value !== tree[key]) result = { ...result, [key]: value };
+  }
+  return result;
 }
 
 export function same(a: unknown, b: unknown): boolean {
@@ -51,7 +54,9 @@ export function same(a: unknown, b: unknown): boolean {
   if (isNumber(a) && isNumber(b)) return String(a) === String(b);
   if (isList(a) && isList(b)) return a.length === b.length && a.every((item, index) => same(item, b[index]));
   if (!isTree(a) || !isTree(b)) return false;
-  return Object.keys({ ...a, ...b }).every((key) => same(getIn(a, [key]), getIn(b, [key])));
+  for (const key in a) if (!same(a[key], Object.hasOwn(b, key) ? b[key] : undefined)) return false;
+  for (const key in b) if (b[key] !== undefined && !Object.hasOwn(a, key)) return false;
+  return true;
 }
 
 export const startsWith = (keys: readonly Key[], prefix: readonly Key[]): boolean =>

@@ -3,6 +3,7 @@
 import { asComparison, conditionKeys, isBlank, takesValue } from "./conditions";
 import { type Condition, type Field, type Flow, type Key, type Spot, type Step, inside } from "./model";
 import { everyStep, write } from "./places";
+import { derived } from "./remembered";
 import { getIn } from "./tree";
 
 export interface Problem {
@@ -96,8 +97,10 @@ function stepGaps(step: Step): Gap[] {
   }
 }
 
+const gapsOf = derived(stepGaps);
+
 export function fillGaps(flow: Flow): { filled: Flow; gaps: Problem[] } {
-  const gaps = [...listGaps(flow.input, { step: null, keys: ["input"] }), ...everyStep(flow).flatMap(stepGaps)];
+  const gaps = [...listGaps(flow.input, { step: null, keys: ["input"] }), ...everyStep(flow).flatMap(gapsOf)];
   return {
     filled: gaps.reduce((changed, gap) => write(changed, gap.spot, gap.standIn), flow),
     gaps: gaps.map(({ spot, message }) => ({ spot, message, severity: "error" })),

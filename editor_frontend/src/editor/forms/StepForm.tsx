@@ -57,7 +57,12 @@ function FailureRules({ step }: StepProps) {
     if (chosen === "skip" && next === undefined && step.kind === "checkpoint") apply([{ type: "link", link: route }]);
   };
   return (
-    <Fold title="If this step fails" spot={at()} keys={step.kind === "checkpoint" ? [] : ["onFailure"]}>
+    <Fold
+      holds={["onFailure"]}
+      title="If this step fails"
+      spot={at()}
+      keys={step.kind === "checkpoint" ? [] : ["onFailure"]}
+    >
       <Choose
         {...marking(at("onFailure"))}
         label="What happens"
@@ -166,14 +171,14 @@ export function StepForm({ step }: StepProps) {
       <Title step={step} />
       <Form step={step} />
       {exits.length > 0 && (
-        <Fold title="What comes next" spot={at()}>
+        <Fold title="What comes next" spot={at()} holds={["next"]}>
           {exits.map(({ link, label }) => (
             <TargetSetting key={spotId(link)} link={link} label={label ? `${label}: go to` : "Go to"} />
           ))}
         </Fold>
       )}
       {(step.kind !== "done" || step.onFailure) && <FailureRules step={step} />}
-      <Fold title="More settings" spot={at()} keys={["skipIf", "requires", "note"]}>
+      <Fold holds={["assignTo", "name"]} title="More settings" spot={at()} keys={["skipIf", "requires", "note"]}>
         <TextSetting spot={at("note")} label="Note for other authors" isLong />
         {works && <ConditionSetting spot={at("skipIf")} label="Skip this step when" addLabel="Skip this step if…" />}
         <PathsSetting

@@ -35,7 +35,7 @@ export function StartForm() {
           onChange={() => setKeys({ input: flow.input ? undefined : [] })}
         />
       )}
-      <Fold title="What comes next" spot={at()}>
+      <Fold holds={["start"]} title="What comes next" spot={at()}>
         <TargetSetting link={FLOW_START} label="Begin with" />
       </Fold>
     </>

@@ -146,7 +146,7 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
         <RowButton icon={Trash2} label={`Remove ${title}`} onClick={() => set(undefined)} />
       </Row>
       <SortDetails spot={spot} field={field} title={title} />
-      <Fold title={field.required === false ? "More (optional field)" : "More"} spot={spot}>
+      <Fold title={field.required === false ? "More (optional field)" : "More"} spot={spot} holds={["default", "name"]}>
         <Extras spot={spot} field={field} />
         <NameSetting
           spot={inside(spot, "name")}

@@ -1,8 +1,9 @@
 import { ActionIcon, Button, type ButtonProps, type ElementProps, Input, Stack } from "@mantine/core";
 import { ChevronRight, type LucideIcon, Plus, X } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, createContext, useContext, useState } from "react";
 import type { Spot } from "../../flow/model";
 import { read } from "../../flow/places";
+import { startsWith } from "../../flow/tree";
 import { useEditor } from "../context";
 import classes from "../editor.module.css";
 import { marking } from "./setting";
@@ -29,31 +30,46 @@ export function Frame({ spot, label, description, error, children }: FrameProps)
   );
 }
 
-/** Rare settings. It starts open if one of `keys` of the object at `spot` is set. */
-export function Fold({
-  title,
-  spot,
-  keys = [],
-  children,
-}: {
+/** A closed fold draws nothing, which keeps a form quick, unless a setting is being looked for. */
+export const FoldsSearched = createContext(false);
+
+interface FoldProps {
   title: string;
   spot: Spot;
+  /** Keys of the object at `spot`. It starts open if one of them is set. */
   keys?: string[];
+  /** Its other keys. A problem with any key opens it. */
+  holds?: string[];
   children: ReactNode;
-}) {
-  const { flow } = useEditor();
-  const [startsOpen] = useState(() =>
+}
+
+/** Rare settings. */
+export function Fold({ title, spot, keys = [], holds = [], children }: FoldProps) {
+  const { flow, problems } = useEditor();
+  const hasProblem = problems.some(
+    (problem) =>
+      problem.spot.step === spot.step &&
+      [...keys, ...holds].some((key) => startsWith(problem.spot.keys, [...spot.keys, key])),
+  );
+  const isSearched = useContext(FoldsSearched);
+  const [isOpen, setOpen] = useState(() =>
     keys.some((key) => read(flow, { step: spot.step, keys: [...spot.keys, key] }) !== undefined),
   );
   return (
-    <details className={classes.fold} open={startsOpen}>
+    <details
+      className={classes.fold}
+      open={isOpen || hasProblem}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
       <summary>
         <ChevronRight size={16} aria-hidden />
         {title}
       </summary>
-      <Stack gap="sm" py="xs">
-        {children}
-      </Stack>
+      {(isOpen || hasProblem || isSearched) && (
+        <Stack gap="sm" py="xs">
+          {children}
+        </Stack>
+      )}
     </details>
   );
 }

@@ -3,7 +3,7 @@ import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
 import { ActionIcon, Text } from "@mantine/core";
 import { AtSign } from "lucide-react";
-import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
+import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { valueLabel } from "../../flow/labels";
 import type { Spot } from "../../flow/model";
 import { ownersOf } from "../../flow/places";
@@ -61,7 +61,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
     });
   }, [value]);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const effects = settings.reconfigure([
       chipLabels.of((path) => valueLabel(flow, path, ownersOf(flow, spot.step))),
       placeholderText(placeholder),

@@ -13,7 +13,7 @@ export interface PickerProps {
   onPick: (offer: Offer) => void;
 }
 
-const MOST_SHOWN = 80;
+const MOST_IN_GROUP = 60;
 
 function Offers({ spot, accepts, search, onPick }: PickerProps & { search: string }) {
   const editor = useEditor();
@@ -24,7 +24,7 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
       (words ? label.toLowerCase().includes(words) : !isRare) &&
       (!accepts || type.type === "any" || accepts.includes(type.type)),
   );
-  const offers = [...matching, ...namedParts(editor.flow, spot, all, search)].slice(0, MOST_SHOWN);
+  const offers = [...matching, ...namedParts(editor.flow, spot, all, search)];
   if (offers.length === 0)
     return (
       <Combobox.Empty>
@@ -35,6 +35,7 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
     <Combobox.Group key={group} label={group}>
       {offers
         .filter((offer) => offer.group === group)
+        .slice(0, MOST_IN_GROUP)
         .map((offer) => {
           const example = exampleOf(editor, spot, offer.path, offer.type);
           const about = [offer.isUnsure && "Not always set", example && `For example ${example}`]

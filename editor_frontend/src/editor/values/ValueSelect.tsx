@@ -17,6 +17,7 @@ export function ValueSelect({ label, path, ...picker }: PickerProps & { label: s
           component="button"
           type="button"
           pointer
+          classNames={{ input: classes.picked }}
           flex={1}
           miw={0}
           aria-label={label}

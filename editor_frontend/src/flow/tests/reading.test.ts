@@ -17,7 +17,7 @@ const hasBadShape = (one: JsonObject) => /"(invalid|duplicate-name)"/.test(strin
 it("saves every valid flow of the shared cases exactly as it opened it", () => {
   const definitions = cases
     .filter((one) => !hasBadShape(one))
-    .flatMap((one) => [one.flow, ...Object.values(one.flows ?? {})] as unknown[]);
+    .flatMap((one) => [one.flow, ...Object.values((one.flows ?? {}) as JsonObject)]);
   expect(definitions.length).toBeGreaterThan(240);
   for (const definition of definitions) {
     const { flow, repairs } = openFlow(definition);
