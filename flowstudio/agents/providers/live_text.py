@@ -1,34 +1,36 @@
-"""Text as it streams, with no secret in it."""
+"""Text as it streams, with no secret in it, wherever the chunks were cut."""
 
 import logging
-import re
 from collections.abc import Callable
 
 from flowstudio.agents.providers.messages import storable
+from flowstudio.connections.scrubbing import Scrubber
 
-# However it is escaped, a key is one run of these characters, so a run is passed on only once it is whole.
-_OPEN_RUN = re.compile(r"[!-~]*")
+# Text without a break is looked at again with each chunk. Past this length it waits for the end.
+_LONGEST_WORD = 20_000
 
 logger = logging.getLogger(__name__)
 
 
 class LiveText:
-    def __init__(self, scrub: Callable[[str], str], listener: Callable[[str], None] | None) -> None:
+    def __init__(self, scrub: Scrubber, listener: Callable[[str], None] | None) -> None:
         self._scrub, self._listener = scrub, listener
-        self._held: list[str] = []
+        self._held = ""
 
     def add(self, piece: str) -> None:
-        run = _OPEN_RUN.match(piece[::-1])
-        cut = len(piece) - (run.end() if run else 0)
-        if cut:
-            self._held.append(piece[:cut])
-            self.flush()
-        self._held.append(piece[cut:])
+        before, self._held = len(self._held), self._held + piece
+        if self._listener and before < _LONGEST_WORD and (settled := self._scrub.settled(self._held)):
+            # The scrubbed text starts with what is settled.
+            self._held = self._scrub(self._held)[len(settled) :]
+            self._tell(settled)
 
     def flush(self) -> None:
-        text, self._held = "".join(self._held), []
-        if text and self._listener:
-            try:
-                self._listener(self._scrub(storable(text)))
-            except Exception:
-                logger.exception("A listener to a model's text failed.")
+        text, self._held = self._held, ""
+        self._tell(self._scrub(text))
+
+    def _tell(self, text: str) -> None:
+        try:
+            if text and self._listener:
+                self._listener(storable(text))
+        except Exception:
+            logger.exception("A listener to a model's text failed.")

@@ -1,0 +1,1 @@
+"""A flow proposed by a model, from an author's words."""
