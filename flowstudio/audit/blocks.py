@@ -30,6 +30,15 @@ class Row(NamedTuple):
     details: str
     erased: bool
 
+    def has(self, words: list[str]) -> bool:
+        # Most records can be turned down without parsing their details.
+        raw = f"{self.actor} {self.action} {self.target} {self.flow_id} {self.details}".casefold()
+        for word in words:
+            if word not in raw and codec.dumps(word)[1:-1] not in raw:
+                return False
+        text = self.text()
+        return all(word in text for word in words)
+
     def text(self) -> str:
         """What a search looks through."""
         details = codec.loads(self.details)

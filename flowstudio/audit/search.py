@@ -48,7 +48,7 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
         first, last = span_of(number)
         rows = read_rows(workspace_id, first, min(last, up_to), conditions)
         for row in reversed(rows) if newest_first else rows:
-            if not words or all(map(row.text().__contains__, words)):
+            if not words or row.has(words):
                 yield row
 
 

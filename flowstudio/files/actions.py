@@ -35,8 +35,8 @@ def upload_file(upload: "UploadedFile[bytes]", *, actor: User) -> File:
     file.content.save(f"{actor.workspace_id}/{file.id.hex[:2]}/{file.id.hex}", upload, save=False)
     with transaction.atomic():
         file.save(force_insert=True)
-        details = {"id": str(file.id), "size": file.size, "sha256": file.sha256}
-        record(actor.workspace_id, "file.uploaded", name, actor=actor, details=details)
+        details = {"name": name, "size": file.size, "sha256": file.sha256}
+        record(actor.workspace_id, "file.uploaded", str(file.id), actor=actor, details=details)
     return file
 
 

@@ -15,6 +15,7 @@ from flowstudio.engine.execution import TOP, Ending, Frame, Head, Scope, frame_k
 from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
+from flowstudio.language.moments import to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
 from flowstudio.runs.models import Run
@@ -23,6 +24,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _ERASED = "The reason was erased with the run's data."
+_UPLOAD_MS = 3_600_000  # far more than lies between a file's time and its record's
 
 
 def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
@@ -38,11 +40,11 @@ def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
         files = _delete_files(row)
         _blank(run)
         run.tell("run-erased", by=actor and actor.name)
-        run.audit(RUN_ERASED, actor=actor, reason=reason, status=row.status, outcome=run.head.ending.outcome)
+        run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result)
         run.save()
         blank_records(row.workspace_id, AuditRecord.objects.filter(run_id=str(row.id)))
-        for file_id in files:
-            _forget_file(row, file_id, actor=actor)
+        if files:
+            _forget_files(row, files, actor=actor)
 
 
 def blank_head(head: Head) -> Head:
@@ -74,11 +76,11 @@ def _blank(run: OpenRun) -> None:
     row.save(update_fields=["title", "folded_title", "erased_at"])
 
 
-def _delete_files(run: Run) -> list[str]:
-    """Those that nothing else uses. Whatever does holds a protecting foreign key."""
+def _delete_files(run: Run) -> dict[str, int]:
+    """Those that no protecting foreign key keeps for something else. Gives when each was uploaded."""
     ids = list(run.files.values_list("file_id", flat=True))
     run.files.all().delete()
-    deleted = []
+    deleted = {}
     # Locked, so that two runs which share a file and are erased together do not each leave it to the other.
     for file in File.objects.filter(id__in=ids).order_by("id").select_for_update():
         file_id, name = str(file.id), file.content.name
@@ -87,13 +89,16 @@ def _delete_files(run: Run) -> list[str]:
         except ProtectedError:
             continue
         transaction.on_commit(partial(file.content.storage.delete, name), robust=True)
-        deleted.append(file_id)
+        deleted[file_id] = to_ms(file.uploaded_at)
     return deleted
 
 
-def _forget_file(run: Run, file_id: str, *, actor: User | None) -> None:
-    """The record of its upload has its name."""
-    erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
-    found = find(run.workspace_id, Wanted(text=file_id), up_to=erasure.seq, newest_first=True)
-    seqs = [one.seq for one in found if one.target == file_id]
+def _forget_files(run: Run, files: dict[str, int], *, actor: User | None) -> None:
+    """The records of their uploads have their names."""
+    for file_id in files:
+        erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
+    since, until = min(files.values()) - _UPLOAD_MS, max(files.values()) + _UPLOAD_MS
+    uploads = Wanted(action="file.uploaded", since=since, until=until)
+    found = find(run.workspace_id, uploads, up_to=erasure.seq, newest_first=False)
+    seqs = [one.seq for one in found if one.target in files]
     blank_records(run.workspace_id, AuditRecord.objects.filter(workspace_id=run.workspace_id, seq__in=seqs))

@@ -16,7 +16,7 @@ from flowstudio.language import codec
 from flowstudio.language.values import JsonObject, same
 from flowstudio.runs.erasure import blank_head
 from flowstudio.runs.history import BLANK_COMMIT
-from flowstudio.runs.models import Commit, Run
+from flowstudio.runs.models import Commit, Run, millionths
 from flowstudio.workspaces.models import Workspace
 
 
@@ -107,12 +107,15 @@ class _Told:
         self.card_events: list[JsonObject] = []
         self.last: dict[str, JsonObject] = {}  # of each event about the run as a whole
         self.times: dict[str, int] = {}
+        self.had_late_reply = False  # which is charged after the end
         self._sharing = {TOP}  # the frames that write to the top state: a loop's passes do
 
     def hear(self, event: JsonObject, at: int) -> None:
         kind, writes = event["type"], event.get("frame") in self._sharing
         if kind.startswith("run-"):
             self.last[kind], self.times[kind] = event, at
+        elif "run-ended" in self.last and "step" in event:
+            self.had_late_reply = True
         if kind == "run-started":
             self.state = dict(event["input"])
         elif kind == "frame-started" and event["kind"] == "pass" and event["parent"] in self._sharing:
@@ -131,6 +134,9 @@ def _compare_ending(run: Run, said: dict[str, JsonObject], told: _Told) -> None:
     kept = ending and (run.status, head.status, ending.outcome)
     if kept != (ended and (ended["status"], ended["status"], ended["outcome"])):
         raise AlteredError(f"The run {run.id} did not end as the audit log says.")
+    cost = ended["costMinorUnits"] if ended and not told.had_late_reply else head.meter.cost
+    if (head.meter.cost, run.cost_millionths) != (cost, millionths(cost)):
+        raise AlteredError(f"The cost of the run {run.id} was changed.")
     if run.erased_at != told.times.get("run-erased"):
         raise AlteredError(f"The run {run.id} was not erased as its events say.")
     if erasure:

@@ -15,10 +15,12 @@ class Permission(Enum):
     EDIT_FLOWS = "build, test or publish flows"
     READ_RUNS = "see the inside of runs"
     MANAGE_RUNS = "manage runs"
+    ERASE_RUNS = "erase runs' data"
     ANSWER_CARDS = "answer cards"
     READ_AUDIT = "read the audit log"
     READ_PEOPLE = "see people's details"
     MANAGE_PEOPLE = "manage people"
+    MANAGE_WORKSPACE = "manage the workspace"
     MANAGE_CONNECTIONS = "manage connections"
 
 
@@ -29,10 +31,12 @@ _HOLDERS = {
     Permission.EDIT_FLOWS: {Role.AUTHOR},
     Permission.READ_RUNS: {Role.AUTHOR, Role.AUDITOR},
     Permission.MANAGE_RUNS: {Role.AUTHOR},
+    Permission.ERASE_RUNS: set(),
     Permission.ANSWER_CARDS: {Role.REVIEWER},
     Permission.READ_AUDIT: {Role.AUDITOR},
     Permission.READ_PEOPLE: {Role.AUTHOR},
     Permission.MANAGE_PEOPLE: set(),
+    Permission.MANAGE_WORKSPACE: set(),
     Permission.MANAGE_CONNECTIONS: set(),
 }
 
@@ -52,3 +56,10 @@ def require(person: User, permission: Permission) -> None:
     if not may(person, permission):
         roles = " or ".join(sorted({*_HOLDERS[permission], Role.ADMIN}))
         raise Problem(403, f"You may not {permission.value}. That takes the role {roles}.")
+
+
+def require_main_admin(person: User) -> None:
+    """For what concerns the whole installation."""
+    require(person, Permission.MANAGE_WORKSPACE)
+    if not person.workspace.is_main:
+        raise Problem(403, "Only the admins of the main workspace may do this.")

@@ -1,0 +1,113 @@
+"""Lists, filters, the dashboard and the export over a large history, on a real server. It needs Linux.
+
+Run: python -m benchmarks.audit [RECORDS]. There are a tenth as many runs, and half of those have a card.
+With DATABASE_URL set, it fills that database, which must be empty.
+"""
+
+import os
+import re
+import statistics
+import sys
+import tempfile
+import time
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from flowstudio.project.startup import load_django
+from tests.support.flows import create, expense
+from tests.support.server import HttpClient, Server
+
+ROUNDS = 5
+FLOWS = 20
+
+
+def paths(api: HttpClient) -> list[str]:
+    day = (datetime.now(UTC) - timedelta(80)).date()
+    run = api.get(f"audit/?until={day}&action=run.ended").json()["results"][0]["runId"]
+    filters = {
+        "audit/": [
+            *("", "actor=person7", "actor=seldom", "actor=nobody", "action=run.ended", "action=person.added"),
+            *("flow=flow-3", f"run={run}", f"since={day}", f"until={day}", f"since={day}&until={day}"),
+            *("since=2999-01-01", "actor=person7&flow=flow-3", "actor=person7&action=run.ended"),
+            *("q=policy", "q=seldom", "q=invoice+471", "q=nothing"),
+        ],
+        "runs/": [
+            *("", "flow=flow-3", "status=failed", "status=waiting", "flow=flow-3&status=cancelled"),
+            *("mine=true", "attention=true", "q=invoice", "q=nothing"),
+        ],
+        "checkpoints/": [
+            "",
+            "status=open",
+            "status=closed&order=closed",
+            "mine=true",
+            "flow=flow-4",
+            "q=nothing",
+        ],
+        "open-cards/": [""],
+        "flows/": [""],
+        "dashboard/": ["", "days=90", "days=90&flow=flow-4"],
+    }
+    return [f"{path}?{query}" for path, queries in filters.items() for query in queries]
+
+
+def time_page(api: HttpClient, path: str) -> None:
+    times = []
+    for _ in range(ROUNDS):
+        began = time.perf_counter()
+        response = api.get(path).raise_for_status()
+        times.append(1000 * (time.perf_counter() - began))
+    rows = len(response.json().get("results", ()))
+    print(
+        f"{statistics.median(times):6.0f} ms  (fastest {min(times):4.0f})  {rows:3} rows  {path}", flush=True
+    )
+
+
+def resident_megabytes(server: Server) -> int:
+    status = Path(f"/proc/{server.process.pid}/status").read_text()
+    return int(re.findall(r"VmRSS:\s*(\d+)", status)[0]) // 1024
+
+
+def time_export(server: Server, api: HttpClient, form: str) -> None:
+    before = most = resident_megabytes(server)
+    began, size, lines = time.perf_counter(), 0, 0
+    with api.stream("GET", f"audit/export/?format={form}") as response:
+        for piece in response.raise_for_status().iter_bytes(2**20):
+            size, lines = size + len(piece), lines + piece.count(b"\n")
+            most = max(most, resident_megabytes(server))
+    print(
+        f"export as {form}: {lines:,} lines, {size / 2**20:,.0f} MB in {time.perf_counter() - began:.0f} s; "
+        f"the server's memory went from {before} MB to at most {most} MB",
+        flush=True,
+    )
+
+
+def main(server: Server, records: int) -> None:
+    api = server.start().add_user("admin", "admin").api
+    for number in range(FLOWS):
+        create(api, expense(id=f"flow-{number}"), publish=True)
+    api.post("flows/flow-0/runs/", {"input": {"amount": 900}}).raise_for_status()
+    (card,) = api.get("checkpoints/").json()["results"]
+    api.post(f"checkpoints/{card['id']}/answer/", {"value": "Approve"}).raise_for_status()
+    server.kill()
+
+    os.environ["FLOWSTUDIO_DATA_DIR"] = str(server.data_dir)
+    load_django()
+    from benchmarks.large_history import fill
+
+    began = time.perf_counter()
+    fill(records // 10, records)
+    print(
+        f"{records:,} records and {records // 10:,} runs in {time.perf_counter() - began:.0f} s", flush=True
+    )
+
+    server.start()
+    for path in paths(api):
+        time_page(api, path)
+    for form in ("csv", "jsonl"):
+        time_export(server, api, form)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, closing(Server(Path(folder), {})) as made:
+        main(made, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

@@ -1,0 +1,1 @@
+"""What admins and auditors do across runs: the dashboard, reports, retention and erasure."""

@@ -1,0 +1,91 @@
+from typing import Annotated
+from uuid import UUID
+
+from django.urls import path
+from pydantic import Field
+from rest_framework.views import APIView
+
+from flowstudio.flows.lookup import find_flow
+from flowstudio.oversight import retention
+from flowstudio.oversight.dashboard import Dashboard, dashboard
+from flowstudio.oversight.report import RunReport, report_on
+from flowstudio.runs.erasure import erase_run
+from flowstudio.runs.lookup import find_run
+from flowstudio.runs.shapes import RunDetail
+from flowstudio.runs.views import show_run
+from flowstudio.web.bodies import Body, Name, Query, Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+
+_DaysKept = Annotated[int, Field(ge=1, le=36_500)]
+
+
+class DashboardQuery(Query):
+    days: int = Field(default=30, ge=1, le=366)
+    flow: str | None = None
+
+
+class Erasure(Body):
+    reason: Name
+
+
+class RetentionQuery(Query):
+    days: _DaysKept | None = None
+
+
+class NewRetention(Body):
+    days: _DaysKept | None
+
+
+class RetentionRule(Reply):
+    days: int | None  # None: for ever
+    due: int  # how many runs are older than that, or than the `days` asked about, and not yet erased
+
+
+class DashboardView(APIView):
+    @endpoint()
+    def get(self, actor: User, query: DashboardQuery) -> Dashboard:
+        require(actor, Permission.READ_RUNS)
+        flow = find_flow(actor, query.flow, Permission.READ_RUNS) if query.flow else None
+        return dashboard(actor, query.days, flow)
+
+
+class ReportView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID) -> RunReport:
+        return report_on(actor, find_run(actor, id, Permission.READ_RUNS).id)
+
+
+class EraseView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID, body: Erasure) -> RunDetail:
+        erase_run(find_run(actor, id, Permission.ERASE_RUNS).id, actor=actor, reason=body.reason)
+        return show_run(actor, id)[1]
+
+
+class RetentionView(APIView):
+    @endpoint()
+    def get(self, actor: User, query: RetentionQuery) -> RetentionRule:
+        require(actor, Permission.READ_AUDIT)
+        return _rule(actor.workspace_id, query.days)
+
+    @endpoint()
+    def patch(self, actor: User, body: NewRetention) -> RetentionRule:
+        require(actor, Permission.ERASE_RUNS)
+        retention.set_retention(body.days, actor=actor)
+        return _rule(actor.workspace_id, None)
+
+
+def _rule(workspace_id: int, asked: int | None) -> RetentionRule:
+    kept = retention.days_kept(workspace_id)
+    days = asked or kept
+    return RetentionRule(days=kept, due=retention.runs_older_than(workspace_id, days).count() if days else 0)
+
+
+urlpatterns = [
+    path("dashboard/", DashboardView.as_view()),
+    path("retention/", RetentionView.as_view()),
+    path("runs/<uuid:id>/report/", ReportView.as_view()),
+    path("runs/<uuid:id>/erase/", EraseView.as_view()),
+]

@@ -1,0 +1,112 @@
+"""All that an auditor asks about one run, for a page that is made to be printed."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from uuid import UUID
+
+from flowstudio.audit.search import records_of_run
+from flowstudio.audit.shapes import AuditEntry, entry_of
+from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.views import CardView, cards_with_answers, show_card
+from flowstudio.flows import pinning
+from flowstudio.flows.catalog import stored
+from flowstudio.language.values import JsonObject
+from flowstudio.runs.history import events_of
+from flowstudio.runs.models import Run
+from flowstudio.runs.shapes import RunDetail, RunEvent
+from flowstudio.runs.views import show_run
+from flowstudio.web.bodies import ExactNumber, Reply
+from flowstudio.workspaces.models import User
+
+
+class ReportedVersion(Reply):
+    author: str | None
+    created_at: datetime
+    note: str
+    hash: str
+    input: list[JsonObject] | None  # its declared fields
+
+
+class ReportedCard(Reply):
+    card: CardView
+    events: list[RunEvent]
+
+
+class ReportedStep(Reply):
+    label: str
+    done: int = 0
+    failed: int = 0
+    skipped: int = 0
+    cost_minor_units: ExactNumber = 0
+
+
+class RunReport(Reply):
+    run: RunDetail
+    version: ReportedVersion
+    input: JsonObject | None
+    files: list[UUID]
+    cards: list[ReportedCard]
+    steps: list[ReportedStep]
+    records: list[AuditEntry]
+    hash: str  # of its newest events, which covers all before them
+
+
+def report_on(person: User, run_id: UUID) -> RunReport:
+    run, detail = show_run(person, run_id)
+    version, steps = stored(run.version_id), _Steps(run)
+    given, card_events = None, defaultdict[str, list[RunEvent]](list)
+    for event in events_of(run):
+        steps.count(event)
+        if event["type"] == "run-started":
+            given = event["input"]
+        elif "checkpointId" in event:
+            card_events[event["checkpointId"]].append(RunEvent.model_validate(event))
+    cards = cards_with_answers(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
+    return RunReport(
+        run=detail,
+        version=ReportedVersion(
+            author=version.version.author,
+            created_at=version.version.created_at,
+            note=version.version.note,
+            hash=version.version.hash,
+            input=version.definition.get("input"),
+        ),
+        input=given,
+        files=list(run.files.values_list("file_id", flat=True)),
+        cards=[ReportedCard(card=show_card(None, one), events=card_events[str(one.id)]) for one in cards],
+        steps=list(steps.in_order()),
+        records=list(map(entry_of, records_of_run(run.workspace_id, str(run.id)))),
+        hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
+    )
+
+
+class _Steps:
+    """How often each step ran and what it cost, in the order in which they first ended."""
+
+    def __init__(self, run: Run) -> None:
+        self._top = pinning.load(run.version_id, run.pins)
+        self._called: dict[int | None, str | None] = {}  # the flow that each frame belongs to
+        self._lines: dict[tuple[str | None, str], ReportedStep] = {}
+
+    def count(self, event: JsonObject) -> None:
+        kind = event["type"]
+        if kind == "frame-started":
+            self._called[event["frame"]] = event.get("flowId") or self._called.get(event["parent"])
+        elif kind in ("step-completed", "step-failed", "step-skipped") or event.get("costMinorUnits"):
+            line = self._line(self._called.get(event.get("frame")), event["step"])
+            line.done += kind == "step-completed"
+            line.failed += kind == "step-failed"
+            line.skipped += kind == "step-skipped"
+            line.cost_minor_units += event.get("costMinorUnits") or 0
+
+    def in_order(self) -> Iterable[ReportedStep]:
+        return self._lines.values()
+
+    def _line(self, flow_id: str | None, name: str) -> ReportedStep:
+        if (flow_id, name) not in self._lines:
+            flow = self._top.called.get(flow_id or "", self._top)
+            label = flow.steps[name].title if name in flow.steps else name
+            within = "" if flow is self._top else f"{flow.definition.name}: "
+            self._lines[flow_id, name] = ReportedStep(label=within + label)
+        return self._lines[flow_id, name]
