@@ -7,6 +7,7 @@ from django.utils.timezone import now
 
 from flowstudio.audit import chain
 from flowstudio.audit.actions import record
+from flowstudio.flows.approvals.rule import leave_to_admins, refuse_lone_publish
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
@@ -66,18 +67,27 @@ def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, act
     return _append(flow, previous, definition, note, actor)
 
 
-def publish(flow: Flow, number: int, *, actor: User | None) -> list[Fault]:
-    """Gives the version's warnings."""
-    version, definition, _ = stored(version_id_of(flow, number))
-    faults = faults_of(flow, definition)
+def vet(flow: Flow, version: FlowVersion) -> list[Fault]:
+    """Refuses a version that cannot be published, and gives the warnings of one that can."""
+    faults = faults_of(flow, stored(version.id).definition)
     if any(one.severity == "error" for one in faults):
-        detail = f"Version {number} has problems. Fix them, and then publish."
+        detail = f"Version {version.number} has problems. Fix them, and then publish."
         raise Problem(422, detail, faults=faults)
+    return faults
+
+
+def publish(flow: Flow, number: int, *, actor: User | None, approved: bool = False) -> list[Fault]:
+    """Gives the version's warnings. With `approved`, the actor is the second person."""
+    if actor and not approved:
+        refuse_lone_publish(actor)
+    version = stored(version_id_of(flow, number)).version
+    faults = vet(flow, version)
     with transaction.atomic():
         flow = hold(flow)
         if flow.published_id != version.id:
             flow.published_id, flow.updated_at = version.id, now()
-            flow.save(update_fields=["published", "updated_at"])
+            flow.released = sorted({*flow.released, number})
+            flow.save(update_fields=["published", "released", "updated_at"])
             note_down(flow, "flow.published", {"version": number}, actor=actor)
     return faults
 
@@ -87,6 +97,8 @@ def set_archived(flow: Flow, archived: bool, *, actor: User) -> None:
     """Runs under way carry on, and so do the flows that call it."""
     flow = hold(flow)
     if flow.archived != archived:
+        if flow.published_id and not archived:
+            leave_to_admins(actor, f"bring back a published {flow.kind}")
         flow.archived, flow.updated_at = archived, now()
         flow.save(update_fields=["archived", "updated_at"])
         note_down(flow, "flow.archived" if archived else "flow.restored", {}, actor=actor)

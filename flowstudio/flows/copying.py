@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from flowstudio.flows.actions import create_flow
+from flowstudio.flows.approvals.rule import unpublished_savers
 from flowstudio.flows.bundles import BundledFlow
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
@@ -29,6 +30,9 @@ def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
     own, key = Ref("flow", flow.key), _free_key(Ref("flow", f"{flow.key[:85]}-copy"), set(_by_ref(actor)))
     copy = _rekeyed(own, definition, {own: key}) | {"name": name or _marked(definition, "copy")}
     added = create_flow(actor, copy, f"Copied from version {version.number} of “{version.name}”", actor=actor)
+    added.start_limit, added.copied_from_work_of = flow.start_limit, unpublished_savers(flow)
+    added.save(update_fields=["start_limit", "copied_from_work_of"])
+    added.start_groups.set(flow.start_groups.all())
     keep_tests(added, tests_of(flow))
     return added
 

@@ -11,6 +11,7 @@ from channels.layers import BaseChannelLayer, channel_layers
 from flowstudio.checkpoints.keeper import card_changed
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import run_committed
+from flowstudio.workspaces.signals import access_lost
 
 
 def layer() -> BaseChannelLayer:
@@ -23,6 +24,10 @@ def run_group(run_id: UUID) -> str:
 
 def inbox_group(workspace_id: int) -> str:
     return f"inbox.{workspace_id}"
+
+
+def person_group(person_id: int) -> str:
+    return f"person.{person_id}"
 
 
 @asynccontextmanager
@@ -43,10 +48,15 @@ async def pushing() -> AsyncIterator[None]:
     def on_card(workspace_id: int, card_id: UUID, **_: object) -> None:
         push(inbox_group(workspace_id), {"type": "card.changed", "id": card_id.hex})
 
+    def on_lost_access(person_id: int, **_: object) -> None:
+        push(person_group(person_id), {"type": "access.lost"})
+
+    access_lost.connect(on_lost_access)
     run_committed.connect(on_run)
     card_changed.connect(on_card)
     try:
         yield
     finally:
+        access_lost.disconnect(on_lost_access)
         run_committed.disconnect(on_run)
         card_changed.disconnect(on_card)

@@ -14,6 +14,7 @@ from flowstudio.engine.effects import step_of
 from flowstudio.engine.execution import state_of
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
+from flowstudio.flows.starters import require_retry
 from flowstudio.language import door
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.moments import from_ms, iso, to_ms
@@ -77,6 +78,7 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
     with opened(run_id) as origin:
         _refuse_unless_retryable(origin, decisions)
         old = origin.row
+        require_retry(actor, old.flow, old.version.number, old.starter)
         row = Run(id=_new_id(origin.now), started_at=origin.now, retry_of=old.id)
         for column in (
             "workspace_id",

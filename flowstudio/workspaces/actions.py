@@ -2,21 +2,24 @@
 
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
+from django.db.models import F
 
 from flowstudio.audit.actions import record
 from flowstudio.language.faults import fault
 from flowstudio.language.values import JsonObject
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import Group, User, Workspace, fold
-from flowstudio.workspaces.profiles import NewPerson, PersonChange
+from flowstudio.workspaces.profiles import NewPerson, PersonChange, Profile
 from flowstudio.workspaces.roles import Role
+from flowstudio.workspaces.signals import announce_lost_access
+from flowstudio.workspaces.tokens import revoke_token
 
 
 def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> User:
     # Hashing is slow on purpose, so it is done before any lock is taken.
     password = make_password(new.password)
     with transaction.atomic():
-        _hold(workspace)
+        hold_people(workspace)
         person = User(workspace=workspace, name=new.name, folded_name=fold(new.name), password=password)
         _refuse_if_taken(person, "name", new.name)
         _apply(person, new)
@@ -24,15 +27,19 @@ def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> U
     return person
 
 
-def change_person(person: User, change: PersonChange, *, actor: User | None) -> User:
+def change_person(person: User, change: PersonChange, *, actor: User | None, via: str | None = None) -> User:
+    """`via` says, for the record, what other than an admin brought the change about."""
     password = make_password(change.password) if change.password else None
     with transaction.atomic():
-        _hold(person.workspace)
+        hold_people(person.workspace)
         person = User.objects.get(id=person.id)
         before, was_admin = _profile(person), _is_admin(person)
         person.password = password or person.password
+        removed = person.is_active and change.active is False
         if change.active is not None:
             person.is_active = change.active
+        if removed:
+            person.login_epoch += 1
         _apply(person, change)
         if was_admin and not any(map(_is_admin, person.workspace.people.all())):
             raise Problem(409, f"{person.name} is the only admin. Make someone else an admin first.")
@@ -42,12 +49,32 @@ def change_person(person: User, change: PersonChange, *, actor: User | None) -> 
         }
         if password:
             details["password"] = "changed"
+        if removed or password:
+            announce_lost_access(person)
         if details:
+            details |= {"via": via} if via else {}
             record(person.workspace_id, "person.changed", person.name, actor=actor, details=details)
+        for token in person.tokens.all() if removed else ():
+            revoke_token(token, actor=actor)
     return person
 
 
-def _hold(workspace: Workspace) -> None:
+def end_logins(person: User) -> None:
+    User.objects.filter(id=person.id).update(login_epoch=F("login_epoch") + 1)
+    announce_lost_access(person)
+
+
+def vet_newcomer(workspace: Workspace, new: Profile) -> None:
+    """Refuses what `add_person` would, and adds nobody."""
+    person = User(workspace=workspace, name=new.name)
+    _refuse_if_taken(person, "name", new.name)
+    if new.email:
+        _refuse_if_taken(person, "email", new.email)
+    if new.manager:
+        _manager(person, new.manager)
+
+
+def hold_people(workspace: Workspace) -> None:
     """One change of people at a time, so that two admins cannot each remove the other."""
     Workspace.objects.select_for_update(no_key=True).get(id=workspace.id)
 
@@ -74,19 +101,19 @@ def _apply(person: User, wanted: NewPerson | PersonChange) -> None:
 
 def _refuse_if_taken(person: User, key: str, login: str) -> None:
     if any(other != person for other in User.objects.known_as(login)):
-        raise _refusal(409, key, f"Someone already logs in as “{login}”.")
+        raise refusal(409, key, f"Someone already logs in as “{login}”.")
 
 
 def _manager(person: User, name: str) -> User:
     manager = User.objects.known_as(name).filter(workspace=person.workspace).first()
     if manager is None:
-        raise _refusal(422, "manager", f"Nobody in this workspace is called “{name}”.")
+        raise refusal(422, "manager", f"Nobody in this workspace is called “{name}”.")
     if manager == person:
-        raise _refusal(422, "manager", "Nobody can be their own manager.")
+        raise refusal(422, "manager", "Nobody can be their own manager.")
     return manager
 
 
-def _refusal(status: int, key: str, message: str) -> Problem:
+def refusal(status: int, key: str, message: str) -> Problem:
     return Problem(status, message, faults=[fault("bad-input", f"/{key}", message)])
 
 

@@ -18,11 +18,11 @@ from flowstudio.workspaces.tokens import holder_of
 
 class TokenOrCookie(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        token = _bearer_token(request._request)
+        token = bearer_token(request._request)
         if token is not None:
             holder = holder_of(token)
             if holder is None:
-                raise Problem(401, "This API token is not known, or has been revoked.")
+                raise Problem(401, "This API token is not known, has expired, or has been revoked.")
             return holder, None
         person = get_user(request._request)
         if not isinstance(person, User):
@@ -36,7 +36,7 @@ def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> User | None:
     request = HttpRequest()
     for name, value in headers:
         request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")
-    token = _bearer_token(request)
+    token = bearer_token(request)
     if token is not None:
         return holder_of(token)
     if not is_own_origin(request):
@@ -47,7 +47,7 @@ def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> User | None:
     return person if isinstance(person, User) else None
 
 
-def _bearer_token(request: HttpRequest) -> str | None:
+def bearer_token(request: HttpRequest) -> str | None:
     scheme, _, token = str(request.META.get("HTTP_AUTHORIZATION", "")).partition(" ")
     return token.strip() if scheme.lower() == "bearer" else None
 

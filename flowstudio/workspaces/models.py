@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models import Q
+from django.utils.crypto import salted_hmac
 from django.utils.timezone import now
 
 from flowstudio.web.columns import JsonTextField
@@ -21,6 +22,7 @@ class Workspace(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     timezone = models.CharField(max_length=64, default="UTC")
     is_main = models.BooleanField(default=False)
+    second_person_publishes = models.BooleanField(default=False)
 
     class Meta:
         constraints = [
@@ -59,6 +61,7 @@ class User(AbstractBaseUser):
     groups = models.ManyToManyField(Group, related_name="people")
     manager = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reports")
     is_active = models.BooleanField(default=True)
+    login_epoch = models.IntegerField(default=0)  # counting it up ends every login and reset link, for good
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -68,6 +71,10 @@ class User(AbstractBaseUser):
     def group_names(self) -> list[str]:
         return sorted(group.name for group in self.groups.all())
 
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        state = f"{self.login_epoch} {self.password}"
+        return salted_hmac("login", state, secret=secret, algorithm="sha256").hexdigest()
+
 
 class Token(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
@@ -75,3 +82,4 @@ class Token(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH)
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=now)
+    expires_at = models.DateTimeField(null=True)

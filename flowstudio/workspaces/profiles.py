@@ -12,6 +12,7 @@ from flowstudio.web.bodies import Body, Name
 from flowstudio.workspaces.roles import Role
 
 MAX_GROUPS = 500
+MAX_PASSWORD_LENGTH = 1_000
 
 
 def _printable(name: str) -> str:
@@ -31,18 +32,21 @@ def _email(address: str) -> str:
 
 PersonName = Annotated[Name, AfterValidator(_printable)]
 Email = Annotated[str, StringConstraints(strip_whitespace=True, max_length=254), AfterValidator(_email)]
-Password = Annotated[str, StringConstraints(min_length=1, max_length=1000)]
+Password = Annotated[str, StringConstraints(min_length=1, max_length=MAX_PASSWORD_LENGTH)]
 Roles = Annotated[list[Annotated[Role, Field(strict=False)]], Field(min_length=1)]
 Groups = Annotated[list[Name], Field(max_length=MAX_GROUPS)]
 
 
-class NewPerson(Body):
+class Profile(Body):
     name: PersonName
     email: Email | None = None
-    password: Password | None = None
     roles: Roles
     groups: Groups | None = None
     manager: Name | None = None
+
+
+class NewPerson(Profile):
+    password: Password | None = None
 
 
 class PersonChange(Body):

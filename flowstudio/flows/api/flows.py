@@ -8,7 +8,9 @@ from flowstudio.flows import actions
 from flowstudio.flows.api.versions import SavedVersion, saved
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow, visible_flows
-from flowstudio.flows.models import Flow
+from flowstudio.flows.models import Flow, StartLimit
+from flowstudio.flows.ownership import AccessChange, change_access
+from flowstudio.flows.starters import is_within_limit, within_limit
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply, Text
 from flowstudio.web.endpoints import endpoint
@@ -43,6 +45,9 @@ class FlowSummary(Reply):
     archived: bool
     updated_at: datetime
     last_run_at: datetime | None
+    start_limit: StartLimit
+    start_groups: list[str]
+    may_start: bool  # whether the limit lets the caller in
 
 
 class StartForm(Reply):
@@ -62,6 +67,8 @@ class FlowsView(APIView):
         """The last changed first. `q` matches words of the name, the description and the id."""
         require(actor, Permission.START_FLOWS)
         flows = _listed(actor).filter(archived=query.archived)
+        if not may(actor, Permission.READ_FLOWS):
+            flows = within_limit(actor, flows)
         for word in fold(query.q).split()[:_MAX_SEARCH_WORDS]:
             flows = flows.filter(**{f"{_shown_version(actor)}__folded_words__contains": word[:200]})
         return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
@@ -86,9 +93,18 @@ class FlowView(APIView):
         return _detail(flow, actor)
 
 
+class AccessView(APIView):
+    @endpoint()
+    def patch(self, actor: User, id: str, body: AccessChange) -> FlowDetail:
+        """Who owns the flow and who may start it. For its owner and admins."""
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        change_access(flow, body, actor=actor)
+        return _detail(flow, actor)
+
+
 def _listed(person: User) -> QuerySet[Flow]:
     flows = visible_flows(person).select_related("owner", "newest", "published")
-    return flows.defer("newest__text", "published__text")
+    return flows.defer("newest__text", "published__text").prefetch_related("start_groups")
 
 
 def _shown_version(person: User) -> str:
@@ -108,13 +124,16 @@ def _summary(flow: Flow, person: User) -> FlowSummary:
         archived=flow.archived,
         updated_at=flow.updated_at,
         last_run_at=flow.last_run_at,
+        start_limit=StartLimit(flow.start_limit),
+        start_groups=sorted(group.name for group in flow.start_groups.all()),
+        may_start=is_within_limit(person, flow),
     )
 
 
 def _detail(flow: Flow, person: User) -> FlowDetail:
     flow = _listed(person).get(pk=flow.pk)
     form = None
-    if flow.published_id:
+    if flow.published_id and (may(person, Permission.READ_FLOWS) or is_within_limit(person, flow)):
         published = stored(flow.published_id).definition
         form = StartForm(**{key: published.get(key) for key in ("name", "description", "input")})
     definition = stored(flow.newest_id).definition if may(person, Permission.READ_FLOWS) else None

@@ -1,0 +1,1 @@
+"""How people get in: logins, invitations, password resets, second factors and outside sign-on."""

@@ -1,0 +1,73 @@
+from datetime import datetime
+from uuid import UUID
+
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.accounts import invitations
+from flowstudio.accounts.models import Invitation
+from flowstudio.web.bodies import Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.profiles import Profile
+from flowstudio.workspaces.roles import Role
+
+
+class InvitationSummary(Reply):
+    id: UUID
+    name: str
+    email: str | None
+    roles: list[Role]
+    invited_by: str
+    expires_at: datetime
+
+
+class SentInvitation(InvitationSummary):
+    link: str | None  # null if it was mailed; otherwise this is the only time that it is shown
+
+
+class InvitationsView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, query: PageQuery) -> Page[InvitationSummary]:
+        require(actor, Permission.MANAGE_PEOPLE)
+        rows = actor.workspace.invitations.select_related("inviter")
+        return paginate(request, query, rows, ["-expires_at", "id"], _summary)
+
+    @endpoint(201)
+    def post(self, actor: User, body: Profile) -> SentInvitation:
+        require(actor, Permission.MANAGE_PEOPLE)
+        return show_sent(invitations.invite(actor.workspace, body, actor=actor))
+
+
+class InvitationView(APIView):
+    @endpoint(204)
+    def delete(self, actor: User, id: UUID) -> None:
+        invitations.withdraw(_find(actor, id), actor=actor)
+
+
+class RenewView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> SentInvitation:
+        """A new link, in place of the last."""
+        return show_sent(invitations.renew(_find(actor, id), actor=actor))
+
+
+def show_sent(sent: invitations.Sent) -> SentInvitation:
+    return SentInvitation(**dict(_summary(sent.invitation)), link=sent.link)
+
+
+def _find(admin: User, invitation_id: UUID) -> Invitation:
+    require(admin, Permission.MANAGE_PEOPLE)
+    return get_object_or_404(admin.workspace.invitations, id=invitation_id)
+
+
+def _summary(invitation: Invitation) -> InvitationSummary:
+    return InvitationSummary(
+        id=invitation.id,
+        **{key: invitation.profile[key] for key in ("name", "email", "roles")},
+        invited_by=invitation.inviter.name,
+        expires_at=invitation.expires_at,
+    )

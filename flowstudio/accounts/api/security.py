@@ -1,0 +1,133 @@
+"""Passwords and second factors: one's own, and an admin's help with anyone's."""
+
+from allauth.account.adapter import get_adapter
+from django.core.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.accounts import second_factor, sign_on
+from flowstudio.web.bodies import Body, Name, Reply, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.api.people import change_keeping_login, managed_person
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.profiles import Password, PersonChange
+
+
+class PasswordChange(Body):
+    current: Password
+    new: Password
+
+
+class PasswordProof(Body):
+    password: Password
+
+
+class TotpActivation(Body):
+    ticket: Text
+    code: Name
+
+
+class Security(Reply):
+    has_password: bool
+    has_totp: bool
+    has_sign_on: bool
+
+
+class OwnSecurity(Security):
+    recovery_codes_left: int
+
+
+class TotpSetup(Reply):
+    secret: str
+    qr_code: str  # SVG
+    ticket: str
+
+
+class RecoveryCodes(Reply):
+    codes: list[str]
+
+
+class ResetLink(Reply):
+    link: str | None  # null if it was mailed
+
+
+class PasswordView(APIView):
+    @endpoint(204)
+    def post(self, request: Request, actor: User, body: PasswordChange) -> None:
+        _prove(request, actor, body.current)
+        change_keeping_login(request, actor, PersonChange(password=body.new), actor=actor)
+
+
+class OwnSecurityView(APIView):
+    @endpoint()
+    def get(self, actor: User) -> OwnSecurity:
+        left = second_factor.recovery_codes_left(actor)
+        return OwnSecurity(**dict(_security(actor)), recovery_codes_left=left)
+
+
+class TotpSetupView(APIView):
+    @endpoint()
+    def post(self, request: Request, actor: User, body: PasswordProof) -> TotpSetup:
+        _prove(request, actor, body.password)
+        return TotpSetup(**second_factor.begin(actor)._asdict())
+
+
+class TotpActivateView(APIView):
+    @endpoint()
+    def post(self, actor: User, body: TotpActivation) -> RecoveryCodes:
+        return RecoveryCodes(codes=second_factor.turn_on(actor, body.ticket, body.code))
+
+
+class TotpDeactivateView(APIView):
+    @endpoint(204)
+    def post(self, request: Request, actor: User, body: PasswordProof) -> None:
+        _prove(request, actor, body.password)
+        second_factor.turn_off(actor, actor=actor)
+
+
+class RecoveryCodesView(APIView):
+    @endpoint()
+    def post(self, request: Request, actor: User, body: PasswordProof) -> RecoveryCodes:
+        """New codes, in place of all earlier ones."""
+        _prove(request, actor, body.password)
+        return RecoveryCodes(codes=second_factor.renew_recovery_codes(actor))
+
+
+class SecurityView(APIView):
+    @endpoint()
+    def get(self, actor: User, name: str) -> Security:
+        return _security(managed_person(actor, name))
+
+
+class ResetLinkView(APIView):
+    @endpoint(201)
+    def post(self, actor: User, name: str) -> ResetLink:
+        from flowstudio.accounts.resets import issue_link  # it loads all of allauth's forms
+
+        return ResetLink(link=issue_link(managed_person(actor, name), actor=actor))
+
+
+class TotpResetView(APIView):
+    @endpoint(204)
+    def delete(self, actor: User, name: str) -> None:
+        """For someone who has lost both phone and recovery codes. It also ends their logins."""
+        second_factor.turn_off(managed_person(actor, name), actor=actor)
+
+
+def _prove(request: Request, person: User, password: str) -> None:
+    """Counted with failed logins, so that a browser left open is no place to guess."""
+    try:
+        proven = get_adapter().authenticate(request._request, username=person.name, password=password)
+    except ValidationError as error:
+        raise Problem(429, error.messages[0]) from None
+    if proven != person:
+        raise Problem(422, "That is not your current password.")
+
+
+def _security(person: User) -> Security:
+    return Security(
+        has_password=person.has_usable_password(),
+        has_totp=second_factor.is_on(person),
+        has_sign_on=sign_on.is_linked(person),
+    )

@@ -1,0 +1,72 @@
+"""Password reset links. None is stored: a key is signed over the password that it replaces."""
+
+from datetime import timedelta
+
+from allauth.account.forms import EmailAwarePasswordResetTokenGenerator, UserTokenForm
+from allauth.account.utils import user_pk_to_url_str
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
+from django.db import transaction
+
+from flowstudio.audit.actions import record
+from flowstudio.mail.outbox import link, queue
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.actions import change_person, hold_people
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.profiles import PersonChange
+
+HOURS = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT) // timedelta(hours=1)
+
+
+class _Keys(EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
+        return f"{super()._make_hash_value(user, timestamp)} {user.login_epoch}"
+
+
+class _KeyForm(UserTokenForm):  # type: ignore[misc]
+    token_generator = _Keys()
+
+
+@transaction.atomic
+def issue_link(person: User, *, actor: User) -> str | None:
+    """None if it was mailed."""
+    if not person.is_active:
+        raise Problem(409, f"{person.name} has been removed, so cannot log in. Bring them back first.")
+    return _issue(person, actor)
+
+
+@transaction.atomic
+def mail_link(login: str) -> None:
+    """Does nothing, and says nothing, for a name that nobody has."""
+    person = User.objects.known_as(login).filter(is_active=True).exclude(email="").first()
+    # Someone whom only the provider lets in must not outlast their account there by choosing a password.
+    if person and (person.has_usable_password() or not SocialAccount.objects.filter(user=person).exists()):
+        _issue(person, None)
+
+
+def holder_of(key: str) -> User:
+    who, _, signature = key.partition("-")
+    form = _KeyForm({"uidb36": who, "key": signature})
+    if not (who and form.is_valid() and form.reset_user.is_active):
+        raise Problem(410, "This link has been used or has expired. Ask for a new one.")
+    person: User = form.reset_user
+    return person
+
+
+@transaction.atomic
+def reset_password(key: str, password: str) -> User:
+    hold_people(holder_of(key).workspace)
+    person = holder_of(key)
+    return change_person(person, PersonChange(password=password), actor=person, via="reset link")
+
+
+def _issue(person: User, actor: User | None) -> str | None:
+    url = link(f"/accounts/reset/{user_pk_to_url_str(person)}-{_Keys().make_token(person)}/")
+    body = (
+        f"{actor.name if actor else 'Someone'} asked for a new Flowstudio password for {person.name}. "
+        f"Choose it here:\n\n{url}\n\nThe link works once, for {HOURS} hours. "
+        "If you do not want a new password, do nothing."
+    )
+    mailed = queue(person.email, "Choose a new Flowstudio password", body)
+    record(person.workspace_id, "password.link-issued", person.name, actor=actor, details={"mailed": mailed})
+    return None if mailed else url

@@ -1,0 +1,84 @@
+"""Asking to publish, and deciding. The flow's lock puts these and its saves in one order."""
+
+from django.db import transaction
+from django.utils.timezone import now
+
+from flowstudio.flows.actions import hold, note_down, publish, vet
+from flowstudio.flows.approvals.rule import second_people
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.lookup import version_id_of
+from flowstudio.flows.models import Flow, PublishRequest
+from flowstudio.mail.outbox import link, queue
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+
+def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> PublishRequest:
+    """It takes the place of an open request for the same flow."""
+    if not actor.workspace.second_person_publishes:
+        raise Problem(409, "This workspace needs no second person. Publish it yourself.")
+    version = stored(version_id_of(flow, number)).version
+    vet(flow, version)
+    with transaction.atomic():
+        flow = hold(flow)
+        if flow.published_id == version.id:
+            raise Problem(409, f"Version {number} is published already.")
+        for earlier in flow.publish_requests.filter(status="open"):
+            _close(earlier, "withdrawn", f"Replaced by a request for version {number}.", actor)
+        request = flow.publish_requests.create(
+            version=version, replaces_id=flow.published_id, note=note, requester=actor, requested_at=now()
+        )
+        for person in second_people(flow, number, actor):
+            _tell(person, request, f"{actor.name} asks you to approve", note)
+        _note_down(request, "requested", note, actor)
+    return request
+
+
+@transaction.atomic
+def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
+    flow, number = _hold_open(request), request.version.number
+    if actor not in second_people(flow, number, request.requester):
+        part = "asked for this" if actor == request.requester else "saved one of the unpublished versions"
+        raise Problem(403, f"You {part}, so someone else has to approve it.")
+    if flow.published_id != request.replaces_id:
+        raise Problem(409, "Another version was published after this request. It has to be made again.")
+    vet(flow, request.version)  # before the first record, which locks the workspace's audit chain
+    _tell(request.requester, request, f"{actor.name} approved and published", comment)
+    _close(request, "approved", comment, actor)
+    publish(flow, number, actor=actor, approved=True)
+
+
+@transaction.atomic
+def decline(request: PublishRequest, comment: str, *, actor: User) -> None:
+    """Any author may, since saying no publishes nothing. From whoever asked, it is a withdrawal."""
+    _hold_open(request)
+    if actor == request.requester:
+        _close(request, "withdrawn", comment, actor)
+    else:
+        _tell(request.requester, request, f"{actor.name} declined to publish", comment)
+        _close(request, "declined", comment, actor)
+
+
+def _hold_open(request: PublishRequest) -> Flow:
+    flow = hold(request.flow)
+    request.refresh_from_db(fields=["status"])
+    if request.status != "open":
+        raise Problem(409, f"This request has already been {request.status}.")
+    return flow
+
+
+def _close(request: PublishRequest, status: str, comment: str, actor: User) -> None:
+    request.status, request.comment, request.decider, request.decided_at = status, comment, actor, now()
+    request.save(update_fields=["status", "comment", "decider", "decided_at"])
+    _note_down(request, status, comment, actor)
+
+
+def _note_down(request: PublishRequest, what: str, comment: str, actor: User) -> None:
+    details = {"version": request.version.number, "requestedBy": request.requester.name, "comment": comment}
+    note_down(request.flow, f"flow.publish-{what}", details, actor=actor)
+
+
+def _tell(person: User, request: PublishRequest, what: str, remark: str) -> None:
+    if person.is_active:
+        subject = f"{what} version {request.version.number} of “{request.version.name}”"
+        queue(person.email, subject, "\n\n".join(filter(None, [f"{subject}.", link("/approvals/"), remark])))

@@ -1,0 +1,76 @@
+"""Changing who owns a flow and who may start it."""
+
+from typing import Annotated
+
+from django.db import transaction
+from pydantic import Field
+
+from flowstudio.flows.actions import hold, note_down
+from flowstudio.flows.approvals.rule import leave_to_admins
+from flowstudio.flows.models import Flow, StartLimit
+from flowstudio.language.values import JsonObject
+from flowstudio.web.bodies import Body, Name
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may
+from flowstudio.workspaces.models import Group, User
+from flowstudio.workspaces.profiles import Groups
+
+
+class AccessChange(Body):
+    """What is left out stays as it is."""
+
+    owner: Name | None = None
+    start_limit: Annotated[StartLimit, Field(strict=False)] | None = None
+    start_groups: Groups | None = None
+
+
+@transaction.atomic
+def change_access(flow: Flow, change: AccessChange, *, actor: User) -> None:
+    flow = hold(flow)
+    if flow.owner != actor and not may(actor, Permission.MANAGE_WORKSPACE):
+        raise Problem(403, f"Only this flow's owner, {flow.owner.name}, or an admin may change this.")
+    before = _access(flow)
+    if change.owner:
+        flow.owner = _owner(flow, change.owner)
+    flow.start_limit = change.start_limit or flow.start_limit
+    flow.save(update_fields=["owner", "start_limit"])
+    flow.start_groups.set(_groups(flow, change.start_groups))
+    after = _access(flow)
+    if _lets_more_in(before, after):
+        leave_to_admins(actor, "let more people start a flow")
+    if details := {
+        key: {"from": before[key], "to": after[key]} for key in after if after[key] != before[key]
+    }:
+        note_down(flow, "flow.access-changed", details, actor=actor)
+
+
+def _owner(flow: Flow, name: str) -> User:
+    owner = User.objects.known_as(name).filter(workspace_id=flow.workspace_id).first()
+    if owner is None or (owner != flow.owner and not may(owner, Permission.EDIT_FLOWS)):
+        raise Problem(422, f"“{name}” is not an author or admin of this workspace, so cannot own a flow.")
+    return owner
+
+
+def _groups(flow: Flow, names: list[str] | None) -> list[Group]:
+    if flow.start_limit != StartLimit.GROUPS:
+        if names:
+            raise Problem(422, "Groups can be named only if the flow is limited to some groups.")
+        return []
+    ours = Group.objects.filter(workspace_id=flow.workspace_id)
+    groups = list(flow.start_groups.all() if names is None else ours.filter(name__in=names))
+    if unknown := set(names or ()) - {group.name for group in groups}:
+        raise Problem(422, f"There is no group called “{min(unknown)}”.")
+    if not groups:
+        raise Problem(422, "Choose at least one group whose people may start this flow.")
+    return groups
+
+
+def _access(flow: Flow) -> JsonObject:
+    groups = sorted(flow.start_groups.values_list("name", flat=True))
+    return {"owner": flow.owner.name, "startLimit": str(flow.start_limit), "startGroups": groups}
+
+
+def _lets_more_in(before: JsonObject, after: JsonObject) -> bool:
+    if before["startLimit"] == StartLimit.ANYONE:
+        return False
+    return after["startLimit"] == StartLimit.ANYONE or not {*after["startGroups"]} <= {*before["startGroups"]}

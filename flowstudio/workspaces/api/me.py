@@ -1,0 +1,48 @@
+from rest_framework.views import APIView
+
+from flowstudio.web.bodies import Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User, Workspace
+from flowstudio.workspaces.preferences import WorkspaceChange, change_workspace
+from flowstudio.workspaces.roles import Role
+
+
+class WorkspaceSummary(Reply):
+    name: str
+    timezone: str
+    is_main: bool
+    second_person_publishes: bool
+
+
+class Me(Reply):
+    name: str
+    email: str
+    roles: list[Role]
+    groups: list[str]
+    workspace: WorkspaceSummary
+
+
+class MeView(APIView):
+    @endpoint()
+    def get(self, actor: User) -> Me:
+        return Me(
+            name=actor.name,
+            email=actor.email,
+            roles=actor.roles,
+            groups=actor.group_names,
+            workspace=_summary(actor.workspace),
+        )
+
+
+class WorkspaceView(APIView):
+    @endpoint()
+    def patch(self, actor: User, body: WorkspaceChange) -> WorkspaceSummary:
+        require(actor, Permission.MANAGE_WORKSPACE)
+        return _summary(change_workspace(body, actor=actor))
+
+
+def _summary(workspace: Workspace) -> WorkspaceSummary:
+    return WorkspaceSummary(
+        **{column: getattr(workspace, column) for column in WorkspaceSummary.model_fields}
+    )

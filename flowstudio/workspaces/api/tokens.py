@@ -1,0 +1,79 @@
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.timezone import now
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.web.bodies import Body, Name, Reply
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.workspaces import tokens
+from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.authentication import bearer_token
+from flowstudio.workspaces.models import Token, User
+
+
+class TokenQuery(PageQuery):
+    everyone: bool = False
+
+
+class NewToken(Body):
+    name: Name
+    expires_in_days: int | None = Field(default=None, ge=1, le=3_650)
+
+
+class TokenSummary(Reply):
+    id: UUID
+    name: str
+    holder: str
+    created_at: datetime
+    expires_at: datetime | None
+
+
+class CreatedToken(TokenSummary):
+    token: str
+
+
+class TokensView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, query: TokenQuery) -> Page[TokenSummary]:
+        """One's own; with `everyone`, for admins, the whole workspace's."""
+        if query.everyone:
+            require(actor, Permission.MANAGE_PEOPLE)
+        return paginate(request, query, _tokens(actor, query.everyone), ["-created_at", "id"], _summary)
+
+    @endpoint(201)
+    def post(self, request: Request, actor: User, body: NewToken) -> CreatedToken:
+        """A token that is made with another expires no later than that one."""
+        ends = [now() + timedelta(days=body.expires_in_days)] if body.expires_in_days else []
+        if used := bearer_token(request._request):
+            parent = Token.objects.filter(digest=tokens.digest_of(used))
+            ends.extend(filter(None, parent.values_list("expires_at", flat=True)))
+        token, secret = tokens.create_token(actor, body.name, min(ends, default=None), actor=actor)
+        return CreatedToken(**dict(_summary(token)), token=secret)
+
+
+class TokenView(APIView):
+    @endpoint(204)
+    def delete(self, actor: User, id: UUID) -> None:
+        token = get_object_or_404(_tokens(actor, may(actor, Permission.MANAGE_PEOPLE)), id=id)
+        tokens.revoke_token(token, actor=actor)
+
+
+def _tokens(person: User, everyone: bool) -> QuerySet[Token]:
+    ours = Token.objects.filter(user__workspace_id=person.workspace_id).select_related("user")
+    return ours if everyone else ours.filter(user=person)
+
+
+def _summary(token: Token) -> TokenSummary:
+    return TokenSummary(
+        id=token.id,
+        name=token.name,
+        holder=token.user.name,
+        created_at=token.created_at,
+        expires_at=token.expires_at,
+    )

@@ -1,0 +1,11 @@
+from django.db import transaction
+from django.dispatch import Signal
+
+from flowstudio.workspaces.models import User
+
+# Sent after commit, with `person_id`: some of that person's logins or tokens no longer hold.
+access_lost = Signal()
+
+
+def announce_lost_access(person: User) -> None:
+    transaction.on_commit(lambda: access_lost.send(User, person_id=person.id))
