@@ -3,12 +3,12 @@ import os
 import pytest
 
 pytest_plugins = [
+    "tests.support.server",
     "tests.support.cast",
     "tests.support.history",
     "tests.support.model_server",
     "tests.support.mail",
     "tests.support.runs",
-    "tests.support.server",
     "tests.support.service",
     "tests.support.browser",
 ]

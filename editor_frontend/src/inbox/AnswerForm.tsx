@@ -2,7 +2,7 @@ import { Button, Group, Kbd, Stack, Textarea } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 import type { Json } from "../api/json";
 import type { Fault, Field } from "../api/language";
-import { blankValues } from "../ui/form/draft";
+import { asSent, blankValues } from "../ui/form/draft";
 import { FieldsForm } from "../ui/form/FieldsForm";
 import { useIsUploading } from "../ui/form/FileField";
 import { optionLabel } from "./cards";
@@ -55,7 +55,7 @@ export function AnswerForm({
             disabled={blocked}
             aria-keyshortcuts={keyOf(index)}
 
-            onClick={() => onAnswer(fields ? { ...values, choice: option } : option)}
+            onClick={() => onAnswer(fields ? { ...asSent(values), choice: option } : option)}
           >
             {optionLabel(option)}
             {keyOf(index) && (
@@ -66,7 +66,10 @@ export function AnswerForm({
           </Button>
         ))}
         {!options?.length && (
-          <Button disabled={blocked || (isText && !text.trim())} onClick={() => onAnswer(fields ? values : text)}>
+          <Button
+            disabled={blocked || (isText && !text.trim())}
+            onClick={() => onAnswer(fields ? asSent(values) : text)}
+          >
             Send answer
           </Button>
         )}

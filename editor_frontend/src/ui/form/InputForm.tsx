@@ -2,7 +2,7 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { isObject, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
-import { blankValues } from "./draft";
+import { asSent, blankValues } from "./draft";
 import { FieldsForm } from "./FieldsForm";
 import { useIsUploading } from "./FileField";
 import { freeDraft, freeValue, type FreeDraft } from "./freeValue";
@@ -40,7 +40,7 @@ export function InputForm({ fields, initial, onEdit, action, pending, faults, on
       noValidate
       onSubmit={(event) => {
         event.preventDefault();
-        if (isObject(input)) onSubmit(input);
+        if (isObject(input)) onSubmit(asSent(input));
       }}
     >
       <Stack>

@@ -68,16 +68,7 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
     case "file":
       return <FileField {...frame} value={text || null} onChange={onChange} />;
     default:
-      // Enter pressed at the end leaves a line break that nobody sees, and "A-1" would pass as a new invoice number.
-      return (
-        <Textarea
-          {...typed}
-          autosize
-          minRows={1}
-          maxRows={12}
-          onBlur={() => text.endsWith("\n") && onChange(text.replace(/\n+$/, "") || null)}
-        />
-      );
+      return <Textarea {...typed} autosize minRows={1} maxRows={12} />;
   }
 }
 

@@ -18,6 +18,15 @@ export function isBlank(value: Json | undefined): boolean {
   return isObject(value) ? Object.values(value).every(isBlank) : value == null || value === "";
 }
 
+/** Enter pressed at a field's end leaves a line break that nobody sees, and one invoice number would pass as another. */
+export function asSent(values: JsonObject): JsonObject {
+  const sent = (value: Json): Json => {
+    if (typeof value === "string") return value.replace(/(?<!\n)\n+$/, "");
+    return Array.isArray(value) ? value.map(sent) : isObject(value) ? asSent(value) : value;
+  };
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, sent(value)]));
+}
+
 export const pointerTo = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
