@@ -70,10 +70,8 @@ def change_connection(
         entries.require_entered_again(kept, given)
     toolset = None
     if row.settings != before or description is not None:
-        stays = not moved and not given
-        toolset = read_tools(
-            _opened(row) if stays else opened_with(row, merged, {}, stored=False), description
-        )
+        trial = opened_with(row, merged, {}, stored=False) if moved or given else opened(row)
+        toolset = read_tools(trial, description)
     with transaction.atomic():
         fresh = _locked(row)
         details = _replace_tools(fresh, toolset)
@@ -82,7 +80,7 @@ def change_connection(
         if given:
             fresh.sealed_secrets, details["secrets"] = vault.seal(merged), list(given)
         if moved or not _is_readable(fresh.sealed_grant):
-            fresh.sealed_grant = ""
+            fresh.sealed_grant, fresh.renewing_until = "", 0
         if limits is not None and limits != (fresh.flows, fresh.agents):
             fresh.flows, fresh.agents = limits
             details |= limits._asdict()
@@ -95,7 +93,7 @@ def change_connection(
 
 
 def refresh_tools(row: Connection, *, actor: User) -> Connection:
-    toolset = read_tools(_opened(row), None)
+    toolset = read_tools(opened(row), None)
     if toolset is None:
         raise Problem(409, "This connection has nowhere to read tools from as it stands.")
     with transaction.atomic():
@@ -122,12 +120,13 @@ def try_connection(row: Connection) -> tuple[bool, str]:
         return False, error.message
 
 
-def keep_sign_in(row: Connection, grant: JsonObject, *, actor: User) -> None:
+def keep_sign_in(row: Connection, grant: JsonObject, *, actor: User) -> Connection:
     with transaction.atomic():
         fresh = _locked(row)
-        fresh.sealed_grant = vault.seal(grant)
-        fresh.save(update_fields=["sealed_grant"])
+        fresh.sealed_grant, fresh.renewing_until = vault.seal(grant), 0
+        fresh.save(update_fields=["sealed_grant", "renewing_until"])
         _record(fresh, "connection.signed-in", actor)
+    return fresh
 
 
 def rotate_key() -> tuple[int, list[str]]:
@@ -161,7 +160,7 @@ def _is_readable(sealed: str) -> bool:
     return True
 
 
-def _opened(row: Connection) -> OpenConnection:
+def opened(row: Connection) -> OpenConnection:
     try:
         return open_row(row)
     except StepError as error:

@@ -62,7 +62,8 @@ def kept_secrets(row: Connection) -> JsonObject:
 
 def is_moved(kind: Kind, before: JsonObject, after: JsonObject) -> bool:
     """Whether the secrets might now go somewhere else."""
-    defaults = {field.alias: field.default for field in kind.settings.model_fields.values()}
+    fields = kind.settings.model_fields.values()
+    defaults = {field.alias: field.get_default(call_default_factory=True) for field in fields}
     keys = {*before, *after}.difference(kind.harmless)
     return any(before.get(key, defaults.get(key)) != after.get(key, defaults.get(key)) for key in keys)
 

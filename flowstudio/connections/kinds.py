@@ -12,6 +12,7 @@ from pydantic.alias_generators import to_camel
 from flowstudio.connections.scrubbing import Scrubber
 from flowstudio.language.values import JsonObject
 
+MAX_CONNECTION_NAME_LENGTH = 64
 MAX_SECRET_LENGTH = 10_000
 MAX_ADDRESS_LENGTH = 2_000
 
@@ -90,7 +91,7 @@ class Kind:
     # The settings, by their JSON keys, that have no say in where the secrets go.
     harmless: tuple[str, ...] = ()
     # Raises ValueError, with a sentence, where settings and secrets do not go together.
-    check: Callable[[Any, Any], None] | None = None
+    check: Callable[[Any, Any], object] | None = None
     # The tools that it gives, perhaps from a description that the admin brought; None keeps those it has.
     discover: Callable[[OpenConnection, bytes | None], Awaitable[list[JsonObject] | None]] | None = None
     takes_description: bool = False

@@ -3,10 +3,9 @@ import uuid
 from django.db import models
 from django.utils.timezone import now
 
+from flowstudio.connections.kinds import MAX_CONNECTION_NAME_LENGTH
 from flowstudio.web.columns import JsonTextField
 from flowstudio.workspaces.models import Workspace
-
-MAX_CONNECTION_NAME_LENGTH = 64
 
 
 class Connection(models.Model):

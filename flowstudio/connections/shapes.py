@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, StringConstraints
 
 from flowstudio.connections import entries
-from flowstudio.connections.kinds import KINDS, Kind
-from flowstudio.connections.models import MAX_CONNECTION_NAME_LENGTH, Connection
+from flowstudio.connections.kinds import KINDS, MAX_CONNECTION_NAME_LENGTH, Kind
+from flowstudio.connections.models import Connection
 from flowstudio.language.definition import Id
 from flowstudio.language.form_schema import schema_of
 from flowstudio.language.values import Json, JsonObject

@@ -1,10 +1,12 @@
 """What a workspace's flows may refer to: the tools, and each published flow, agent and team."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 from uuid import UUID
 
+from flowstudio.flows.connection_use import agent_connection_faults, flow_connection_faults
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref, is_id, uses_of
 from flowstudio.language.agents import Agent, Team
@@ -96,14 +98,21 @@ def _by_id(draft: Json) -> dict[str, Json]:
 def check_draft(workspace_id: int, definition: Json) -> Report:
     """Checks it as it would stand once published, so a flow that calls itself calls this definition."""
     published = _published_ids(workspace_id) if uses_of(definition) else {}
-    return check(definition, catalog_of(signatures(workspace_id), published, definition))
+    catalog = catalog_of(signatures(workspace_id), published, definition)
+    report = check(definition, catalog)
+    if not (more := flow_connection_faults(workspace_id, definition, catalog)):
+        return report
+    faults = sorted([*report.faults, *more], key=lambda one: one.severity != "error")
+    return replace(report, faults=faults, flow=None if faults[0].severity == "error" else report.flow)
 
 
 def faults_of(saved: Flow, definition: Json) -> list[Fault]:
     if saved.kind == "flow":
         return check_draft(saved.workspace_id, definition).faults
     catalog = catalog_of(signatures(saved.workspace_id), _published_ids(saved.workspace_id))
-    return (check_agent if saved.kind == "agent" else check_team)(definition, catalog)
+    if saved.kind == "team":
+        return check_team(definition, catalog)
+    return [*check_agent(definition, catalog), *agent_connection_faults(saved.workspace_id, definition)]
 
 
 def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:

@@ -16,7 +16,7 @@ class DryRuns:
     def __init__(self, workspace_id: int, definition: Json) -> None:
         self._definition = definition
         self._flows = called_by_draft(workspace_id, definition)
-        self._tools = {name: self._metered(tool) for name, tool in signatures().items()}
+        self._tools = {name: self._metered(tool) for name, tool in signatures(workspace_id).items()}
         self._events_left, self._size_left = MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
 
     def run(self, input: Json, outcomes: Json, expect: Json) -> Simulation:

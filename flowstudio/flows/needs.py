@@ -1,6 +1,6 @@
 """What an imported flow still needs from its new workspace, in sentences."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from flowstudio.flows.catalog import saved_as, stored
 from flowstudio.flows.models import Flow
@@ -12,6 +12,8 @@ from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.workspaces.models import Group, User
 
+other_needs: list[Callable[[Flow], Iterable[str]]] = []  # that apps further up know of
+
 
 def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
     version, definition, uses = stored(flow.newest_id)
@@ -20,11 +22,14 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
     for ref in sorted(uses - {Ref(flow.kind, flow.key)}, key=lambda ref: (ref.kind != "flow", ref)):
         verb = "runs" if ref.kind == "flow" else "asks"
         if ref not in ours:
-            yield f"{name} {verb} the {ref.kind} “{ref.key}”, which is neither in the file nor in this workspace."
+            absent = "which is neither in the file nor in this workspace"
+            yield f"{name} {verb} the {ref.kind} “{ref.key}”, {absent}."
         elif ours[ref].published_id is None:
             yield f"Publish “{stored(ours[ref].newest_id).version.name}” first: {name} {verb} it."
+    for needs in other_needs:
+        yield from needs(flow)
     for one in faults:
-        if one.code == "unknown-tool":
+        if one.code in ("unknown-tool", "unknown-connection"):
             yield f"In {name}: {one.message}"
     if LEFT_OUT in codec.dumps(definition.get("input")):
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."
@@ -36,8 +41,6 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
 def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
     if LEFT_OUT in codec.dumps(step.get("input")):
         yield f"needs a secret that was not exported. Enter it where it says {LEFT_OUT}"
-    if step.get("kind") == "tool" and isinstance(connection := walk(step, ("input", "connection")), str):
-        yield f"uses the connection “{connection}”, which this workspace does not have"
     for place in (("assignees",), ("escalate", "assignees")):
         for person in _names(walk(step, (*place, "users"))):
             if not User.objects.known_as(person).filter(workspace_id=workspace_id).exists():

@@ -51,10 +51,15 @@ def text_of(definition: JsonObject, key: str, longest: int) -> str:
 
 def steps_of(holder: Json) -> Iterator[JsonObject]:
     """Every step, those in bodies too."""
-    for step in _objects(holder, "steps"):
-        yield step
-        for body in (step, *_objects(step, "branches")):
-            yield from steps_of(body)
+    return (step for _, step in placed_steps(holder))
+
+
+def placed_steps(holder: Json, at: str = "") -> Iterator[tuple[str, JsonObject]]:
+    """The same, each with its JSON Pointer."""
+    for place, step in _placed(holder, "steps", at):
+        yield place, step
+        for within, body in ((place, step), *_placed(step, "branches", place)):
+            yield from placed_steps(body, within)
 
 
 def labels_of(definition: Json) -> dict[str, str]:
@@ -85,5 +90,10 @@ def tools_of(definition: JsonObject) -> frozenset[str]:
 
 
 def _objects(holder: Json, key: str) -> list[JsonObject]:
+    return [one for _, one in _placed(holder, key, "")]
+
+
+def _placed(holder: Json, key: str, at: str) -> list[tuple[str, JsonObject]]:
     found = holder.get(key) if isinstance(holder, dict) else None
-    return [one for one in found if isinstance(one, dict)] if isinstance(found, list) else []
+    numbered = enumerate(found if isinstance(found, list) else ())
+    return [(f"{at}/{key}/{number}", one) for number, one in numbered if isinstance(one, dict)]

@@ -19,7 +19,9 @@ ErrorCode = Literal[
     "bad-input",
     "conflict",
 ]
-WarningCode = Literal["unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget"]
+WarningCode = Literal[
+    "unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget", "unknown-connection"
+]
 
 
 class Fault(BaseModel):

@@ -53,7 +53,7 @@ def test_headers_and_a_password_in_the_address_are_sent(service, call):
         ({"headers": {"Bad name": "a"}}, "name of a header"),
         ({"headers": {"Content-Length": 0}}, "sets by itself"),
         ({"query": "a=b"}, "group of named values"),
-        ({"connection": "bank"}, "no saved connections"),
+        ({"connection": 7}, "“Connection” must be text"),
         ({"body": {}}, "no setting “body”"),
     ],
 )

@@ -89,7 +89,7 @@ class ToolsView(APIView):
                 output_schema=tool.output_schema,
                 pure=tool.pure is not None,
             )
-            for tool in signatures().values()
+            for tool in signatures(actor.workspace_id).values()
         ]
         return Page(results=tools, next=None)
 

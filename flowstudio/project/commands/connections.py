@@ -25,7 +25,5 @@ def run(options: argparse.Namespace) -> int:
         raise CommandError(f"The key file cannot be replaced: {error.strerror}.") from None
     print(f"Connections encrypted with the new key: {count}.")
     if lost:
-        raise CommandError(
-            f"No key opens {', '.join(lost)}. Enter their secrets again, then repeat this to drop the old keys."
-        )
+        raise CommandError(f"No key opens {', '.join(lost)}. Enter their secrets again, then repeat this.")
     return 0

@@ -1,20 +1,17 @@
 """`http.request`: a call to a web service."""
 
-import re
 import sys
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
-from pydantic.json_schema import SkipJsonSchema
 
+from flowstudio.connections.kinds import Kind, OpenConnection, register
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool
+from flowstudio.tools.network.headers import sendable
+from flowstudio.tools.network.web_forms import CheckedWebSettings, WebSecrets, check_sign_in
 
-_HEADER_NAME = re.compile(r"[A-Za-z0-9!#$%&'*+.^_`|~-]+")
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-# These say where a request goes and where it ends, so a wrong one could hide a second request.
-_SET_BY_US = {"host", "content-length", "transfer-encoding", "connection", "upgrade"}
 _EXCHANGE = "flowstudio.tools.network.exchange"
 
 
@@ -22,35 +19,23 @@ def _upper(method: Json) -> Json:
     return method.strip().upper() if isinstance(method, str) else method
 
 
-def _sendable(headers: JsonObject) -> JsonObject:
-    for name, value in headers.items():
-        if not _HEADER_NAME.fullmatch(name):
-            raise ValueError(f"has “{name}”, which cannot be the name of a header")
-        if name.lower() in _SET_BY_US:
-            raise ValueError(f"has “{name}”, which Flowstudio sets by itself")
-        if _CONTROL.search(spell(value)):
-            raise ValueError(f"has a line break or another control character in “{name}”")
-    return headers
-
-
-def _no_connections(_name: Json) -> None:
-    raise ValueError("cannot be used, since there are no saved connections. Give the full web address")
-
-
 class WebRequest(ToolData):
-    url: str = Field(title="Web address", description="Where to send it, starting with https:// or http://.")
+    url: str = Field(
+        title="Web address",
+        description="Starts with https:// or http://. With a connection, only the rest.",
+    )
     method: Annotated[
         Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(_upper)
     ] = Field("GET", title="Method", description="GET reads something. POST sends or creates something.")
     query: JsonObject | None = Field(
         None, title="Address parameters", description="Named values added to the end of the address."
     )
-    headers: Annotated[JsonObject, AfterValidator(_sendable)] | None = Field(
+    headers: Annotated[JsonObject, AfterValidator(sendable)] | None = Field(
         None, title="Headers", description="Extra details that the service asks for."
     )
     body: Json = Field(None, alias="json", title="Data to send", description="Sent as JSON.")
-    connection: SkipJsonSchema[Annotated[Json, AfterValidator(_no_connections)]] = Field(
-        None, title="Connection"
+    connection: str | None = connection_field(
+        "http", "openapi", description="Signs in to the service with what an admin saved.", optional=True
     )
 
 
@@ -65,15 +50,25 @@ def _repeatable(given: Json) -> bool:
 
 
 async def _request(request: WebRequest, call: ToolCall) -> WebReply:
-    from flowstudio.tools.network import exchange  # httpx is slow to import
+    from flowstudio.tools.network import exchange, signed_in  # httpx is slow to import
 
     headers = {name: spell(value) for name, value in (request.headers or {}).items() if value is not None}
-    status, reply_headers, body = await exchange.send(
-        exchange.prepare(request.method, request.url, request.query or {}, headers, request.body, call.key),
-        repeatable=_repeatable({"method": request.method}),
-        timeout_ms=call.timeout_ms,
-    )
-    return WebReply(status=status, headers=reply_headers, body=body)
+    asked = signed_in.Asked(request.method, request.url, request.query or {}, headers, request.body, call.key)
+    repeatable = _repeatable({"method": request.method})
+    if request.connection is None:
+        reply = await exchange.send(
+            exchange.prepare(*asked), repeatable=repeatable, timeout_ms=call.timeout_ms
+        )
+    else:
+        connection = await call.open(request.connection, "http", "openapi")
+        reply = await signed_in.send(connection, asked, repeatable=repeatable, timeout_ms=call.timeout_ms)
+    return WebReply(status=reply.status, headers=reply.headers, body=reply.body)
+
+
+async def try_out(connection: OpenConnection) -> str:
+    from flowstudio.tools.network import signed_in
+
+    return await signed_in.try_out(connection)
 
 
 async def _close() -> None:
@@ -93,3 +88,16 @@ TOOLS = [
         close=_close,
     )
 ]
+
+register(
+    Kind(
+        name="http",
+        title="Web service",
+        description="For the step “Call a web service”.",
+        settings=CheckedWebSettings,
+        secrets=WebSecrets,
+        test=try_out,
+        harmless=("testPath",),
+        check=check_sign_in,
+    )
+)

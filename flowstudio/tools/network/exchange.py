@@ -2,7 +2,8 @@
 
 import asyncio
 import base64
-from contextlib import aclosing
+from collections.abc import Callable, Collection, Iterator
+from contextlib import aclosing, contextmanager
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 from weakref import WeakKeyDictionary
@@ -23,7 +24,7 @@ _OUR_HEADERS = {
     "Accept-Encoding": "gzip",
     "User-Agent": "Flowstudio",
 }
-_IN_DOUBT = " Nobody knows whether the request was carried out."
+IN_DOUBT = " Nobody knows whether the request was carried out."
 
 # Connections belong to the loop that opened them.
 _transports: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[bool, GuardedTransport]] = WeakKeyDictionary()
@@ -35,29 +36,59 @@ class Reply(NamedTuple):
     body: Json
 
 
-class _Failure(Exception):
-    def __init__(self, message: str, *, may_have_happened: bool) -> None:
+class Content(NamedTuple):
+    """A body that is not sent as plain JSON."""
+
+    media_type: str
+    data: bytes
+
+
+class Failure(Exception):
+    def __init__(self, message: str, *, may_have_happened: bool, status: int | None = None) -> None:
         super().__init__(message)
         self.may_have_happened = may_have_happened
+        self.status = status
+
+
+class RefusedError(StepError):
+    """The address that was asked said no."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__("step-failed", message)
+        self.status = status
 
 
 def prepare(
-    method: str, address: str, query: JsonObject, headers: dict[str, str], body: Json, key: str
+    method: str,
+    address: str,
+    query: JsonObject,
+    headers: dict[str, str],
+    body: Json | Content,
+    key: str | None,
 ) -> httpx.Request:
     try:
         url = _with_query(_web_address(address.strip()), query)
     except (httpx.InvalidURL, ValueError) as error:
         raise StepError("step-failed", f"The web address cannot be used: {error}") from None
-    sent = httpx.Headers({**_OUR_HEADERS, "Idempotency-Key": quote(key, safe=":/#@=,")}, encoding="utf-8")
+    sent = httpx.Headers(_OUR_HEADERS, encoding="utf-8")
+    if key is not None:
+        sent["Idempotency-Key"] = quote(key, safe=":/#@=,")
     if url.userinfo:
-        sent["Authorization"] = (
-            "Basic " + base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
-        )
+        sent["Authorization"] = basic(url.username, url.password)
     if body is not None:
-        sent["Content-Type"] = "application/json"
+        body = body if isinstance(body, Content) else Content("application/json", codec.dumps(body).encode())
+        sent["Content-Type"] = body.media_type
     for name, value in headers.items():
         sent[name] = value.strip(" \t")
-    return httpx.Request(method, url, headers=sent, content=None if body is None else codec.dumps(body))
+    return httpx.Request(method, url, headers=sent, content=None if body is None else body.data)
+
+
+def basic(name: str, password: str) -> str:
+    return "Basic " + base64.b64encode(f"{name}:{password}".encode()).decode()
+
+
+def form_of(values: JsonObject) -> Content:
+    return Content("application/x-www-form-urlencoded", _encoded(values))
 
 
 def _web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -71,71 +102,94 @@ def _web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
 
 def _with_query(url: httpx.URL, query: JsonObject) -> httpx.URL:
     """What the address already holds stays byte for byte, since it may be signed."""
+    added = _encoded(query)
+    return url.copy_with(query=b"&".join(filter(None, (url.query, added)))) if added else url
+
+
+def _encoded(values: JsonObject) -> bytes:
     pairs = [
         (name, spell(one))
-        for name, value in query.items()
+        for name, value in values.items()
         for one in (value if isinstance(value, list) else [value])
         if one is not None
     ]
-    if not pairs:
-        return url
-    return url.copy_with(
-        query=b"&".join(filter(None, (url.query, urlencode(pairs, quote_via=quote).encode())))
-    )
+    return urlencode(pairs, quote_via=quote).encode()
 
 
-async def send(request: httpx.Request, *, repeatable: bool, timeout_ms: int) -> Reply:
+async def send(
+    request: httpx.Request,
+    *,
+    repeatable: bool,
+    timeout_ms: int,
+    scrub: Callable[[str], str] = str,
+    withheld: Collection[str] = (),
+) -> Reply:
+    """`scrub` cleans a refusal before it is cut short. The `withheld` headers follow no redirect."""
     redirected = False
     try:
         async with asyncio.timeout(timeout_ms / 1000):
             for _ in range(MAX_REDIRECTS + 1):
                 # A kept connection may be closed just as it is used, which would put a payment in doubt.
-                outcome = await _hop(request, _transport(keep_alive=repeatable))
+                outcome = await _hop(request, _transport(keep_alive=repeatable), scrub)
                 if isinstance(outcome, Reply):
                     return outcome
                 request, redirected = outcome, True
-            raise _Failure(f"The service redirected more than {MAX_REDIRECTS} times.", may_have_happened=True)
+                for name in withheld:
+                    request.headers.pop(name, None)
+            raise Failure(f"The service redirected more than {MAX_REDIRECTS} times.", may_have_happened=True)
     except TimeoutError:
         raise StepError("timeout", f"{request.url.host} did not answer in time.") from None
-    except _Failure as failure:
+    except Failure as failure:
+        message = str(failure)
+        if redirected and withheld and failure.status in (401, 403):
+            message += " It had redirected, and a connection's secrets never follow a redirect."
         # A service often acts first and then redirects to a receipt, so nothing after that is a clear no.
         if not repeatable and (redirected or failure.may_have_happened):
-            raise StepError("interrupted", f"{failure}{_IN_DOUBT}") from None
-        raise StepError("step-failed", str(failure)) from None
+            raise StepError("interrupted", f"{message}{IN_DOUBT}") from None
+        if failure.status and not redirected:
+            raise RefusedError(failure.status, message) from None
+        raise StepError("step-failed", message) from None
 
 
-async def _hop(request: httpx.Request, transport: GuardedTransport) -> Reply | httpx.Request:
+async def _hop(
+    request: httpx.Request, transport: GuardedTransport, scrub: Callable[[str], str]
+) -> Reply | httpx.Request:
     # Messages name only the host: the rest of an address may hold a secret.
     host = request.url.host
     request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
-    try:
+    with failures_named(host):
         async with aclosing(await transport.handle_async_request(request)) as reply:
             if reply.has_redirect_location:
                 return _redirected(request, reply)
             if reply.status_code >= 400:
-                raise await _refusal(host, reply)
+                raise refusal(host, reply.status_code, await replies.read_excerpt(reply, scrub))
             return Reply(reply.status_code, dict(reply.headers), await replies.read_body(reply))
+
+
+@contextmanager
+def failures_named(host: str) -> Iterator[None]:
+    try:
+        yield
     except PrivateAddressError:
-        raise _Failure(
+        raise Failure(
             f"{host} is on a private network, which flows may not call. "
             "Whoever runs Flowstudio can allow it in FLOWSTUDIO_PRIVATE_HOSTS.",
             may_have_happened=False,
         ) from None
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         cause = str(error).rstrip(".") or "it did not answer"
-        raise _Failure(f"Could not connect to {host}: {cause}.", may_have_happened=False) from None
+        raise Failure(f"Could not connect to {host}: {cause}.", may_have_happened=False) from None
     except (httpx.TransportError, OSError):
         message = f"The connection to {host} broke before its reply was complete."
-        raise _Failure(message, may_have_happened=True) from None
+        raise Failure(message, may_have_happened=True) from None
     except replies.UnreadableReplyError as error:
-        raise _Failure(f"The reply from {host} {error}", may_have_happened=True) from None
+        raise Failure(f"The reply from {host} {error}", may_have_happened=True) from None
 
 
-async def _refusal(host: str, reply: httpx.Response) -> _Failure:
-    status = f"{reply.status_code} {httpx.codes.get_reason_phrase(reply.status_code)}".strip()
-    excerpt = await replies.read_excerpt(reply)
-    message = f"{host} answered {status}" + (f": “{excerpt}”." if excerpt else ".")
-    return _Failure(message, may_have_happened=reply.status_code in (502, 504))
+def refusal(host: str, status: int, excerpt: str = "") -> Failure:
+    named = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
+    message = f"{host} answered {named}" + (f": “{excerpt}”." if excerpt else ".")
+    return Failure(message, may_have_happened=status in (502, 504), status=status)
 
 
 def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
@@ -144,10 +198,10 @@ def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
         new = _web_address(reply.headers["location"], old)
     except (httpx.InvalidURL, ValueError):
         message = f"{old.host} redirected to something that is no web address."
-        raise _Failure(message, may_have_happened=True) from None
+        raise Failure(message, may_have_happened=True) from None
     reads = request.method in ("GET", "HEAD")
     if not reads and reply.status_code not in (302, 303):
-        raise _Failure(
+        raise Failure(
             f"{old.host} says that the address has moved to {new.scheme}://{new.netloc.decode()}{new.path}. "
             f"A {request.method} is never sent twice, so change the step's web address.",
             may_have_happened=True,

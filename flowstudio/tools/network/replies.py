@@ -2,6 +2,7 @@
 
 import codecs
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 
 import httpx
@@ -11,6 +12,7 @@ from flowstudio.language.values import Json
 
 MAX_REPLY_BYTES = 10_000_000
 _EXCERPT_LENGTH = 300
+_SCRUBBED_LENGTH = 200_000  # so far past the excerpt that no secret in it is cut in two
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -28,7 +30,7 @@ async def read_body(reply: httpx.Response) -> Json:
     data = await _read_bytes(reply)
     if not data:
         return None
-    text = _decode(data, reply.charset_encoding)
+    text = decode(data, reply.charset_encoding)
     media_type = reply.headers.get("content-type", "").partition(";")[0].strip().lower()
     if not media_type.endswith(("/json", "+json")):
         return text
@@ -38,13 +40,13 @@ async def read_body(reply: httpx.Response) -> Json:
         raise UnreadableReplyError(f"could not be read. {error}") from None
 
 
-async def read_excerpt(reply: httpx.Response) -> str:
+async def read_excerpt(reply: httpx.Response, scrub: Callable[[str], str]) -> str:
     """The start of a refusal, which often says why. Its status stands even if the rest cannot be read."""
     try:
-        text = _decode(await _read_bytes(reply), reply.charset_encoding)
+        text = decode(await _read_bytes(reply), reply.charset_encoding)
     except (UnreadableReplyError, httpx.TransportError):
         return ""
-    line = " ".join(text[: _EXCERPT_LENGTH * 10].replace("\0", " ").split())
+    line = " ".join(scrub(text[:_SCRUBBED_LENGTH])[: _EXCERPT_LENGTH * 10].replace("\0", " ").split())
     if line.lower().startswith(("<!", "<html")):  # an error page starts with markup, not with a reason
         return ""
     return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH] + "…"
@@ -80,7 +82,7 @@ def _hold_to_limit(data: bytes | bytearray) -> None:
         raise UnreadableReplyError(f"is larger than the limit of {MAX_REPLY_BYTES // 1_000_000} MB.")
 
 
-def _decode(data: bytes, declared: str | None) -> str:
+def decode(data: bytes, declared: str | None) -> str:
     marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
     for charset in (marked, declared, "utf-8"):
         with suppress(LookupError, ValueError):

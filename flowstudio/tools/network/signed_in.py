@@ -1,0 +1,134 @@
+"""Requests through a connection, whose secrets go only beneath its base address."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import httpx
+
+from flowstudio.connections.kinds import OpenConnection
+from flowstudio.language.failures import StepError
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.tools.network import exchange, oauth
+from flowstudio.tools.network.web_forms import OAUTH
+
+ADMIN_PATIENCE_MS = 20_000
+_ABSOLUTE = re.compile(r"(?:[a-z][a-z0-9+.-]*:)?[/\\]{2}", re.IGNORECASE)
+
+
+class Asked(NamedTuple):
+    method: str
+    address: str  # relative to the base address, or beneath it
+    query: JsonObject
+    headers: dict[str, str]
+    body: Json | exchange.Content = None
+    key: str | None = None
+
+
+def beneath(base: str, given: str) -> str | None:
+    """The whole address, unless it leads anywhere else."""
+    given = given.strip()
+    if _ABSOLUTE.match(given):
+        address = given
+    elif given in ("", "/") or given.startswith("?"):
+        address = base + given.removeprefix("/")
+    else:
+        address = f"{base.rstrip('/')}/{given.removeprefix('/')}"
+    try:
+        ours, theirs = httpx.URL(base), httpx.URL(address)
+        same_place = _origin(ours) == _origin(theirs)
+    except (httpx.InvalidURL, ValueError):
+        return None
+    within = _path(theirs).startswith(_path(ours))
+    return address if same_place and within and not theirs.userinfo and not _climbs(given) else None
+
+
+def _origin(url: httpx.URL) -> tuple[str, str, int]:
+    return url.scheme, url.host, (443 if url.scheme == "https" else 80) if url.port is None else url.port
+
+
+def _path(url: httpx.URL) -> bytes:
+    return url.raw_path.partition(b"?")[0].rstrip(b"/") + b"/"
+
+
+def _climbs(address: str) -> bool:
+    """In any spelling that some server reads as “..”."""
+    path = address.partition("?")[0]
+    for _ in range(4):
+        path = unicodedata.normalize("NFKC", unquote(path))
+    return any(
+        re.fullmatch(r"\s*\.\.[\s.]*(?:[;\0?#].*)?", one, re.DOTALL) for one in re.split(r"[/\\]", path)
+    )
+
+
+async def secret_headers(connection: OpenConnection) -> dict[str, str]:
+    settings, headers = connection.settings, dict(connection.secrets.headers)
+    if settings.sign_in == "basic":
+        headers["Authorization"] = exchange.basic(settings.username, connection.secrets.password or "")
+        connection.scrub.add(headers)
+    elif settings.sign_in in OAUTH:
+        headers["Authorization"] = f"Bearer {await oauth.access_token(connection)}"
+    return headers
+
+
+async def send(
+    connection: OpenConnection, asked: Asked, *, repeatable: bool, timeout_ms: int
+) -> exchange.Reply:
+    address = beneath(connection.settings.base_url, asked.address)
+    if address is None:
+        raise StepError(
+            "step-failed",
+            f"The connection “{connection.name}” can be used only for addresses beneath its own. "
+            "Give the part that follows that address, without “..”.",
+        )
+
+    async def once() -> exchange.Reply:
+        secret = await secret_headers(connection)
+        headers = connection.settings.plain_headers | asked.headers
+        query = asked.query | connection.secrets.query
+        request = exchange.prepare(asked.method, address, query, headers, asked.body, asked.key)
+        request.headers.update(httpx.Headers(secret, encoding="utf-8"))
+        return await exchange.send(
+            request, repeatable=repeatable, timeout_ms=timeout_ms, scrub=connection.scrub, withheld=secret
+        )
+
+    try:
+        return await once()
+    except exchange.RefusedError as refusal:
+        if refusal.status != 401 or not oauth.can_renew(connection):
+            raise
+    await oauth.renew(connection)  # a request that was not let in was not carried out
+    return await once()
+
+
+async def read_for_admin(connection: OpenConnection, address: str) -> exchange.Reply:
+    """With the secrets only if they may go there. The admin's event loop ends with it, so nothing is kept."""
+    try:
+        if beneath(connection.settings.base_url, address) and not oauth.awaits_sign_in(connection):
+            asked = Asked("GET", address, {}, {})
+            return await send(connection, asked, repeatable=True, timeout_ms=ADMIN_PATIENCE_MS)
+        request = exchange.prepare("GET", address, {}, {}, None, None)
+        return await exchange.send(request, repeatable=True, timeout_ms=ADMIN_PATIENCE_MS)
+    finally:
+        await exchange.close()
+
+
+async def try_out(connection: OpenConnection) -> str:
+    settings = connection.settings
+    host, signed = httpx.URL(settings.base_url).host, settings.sign_in in OAUTH
+    if oauth.can_renew(connection) or oauth.awaits_sign_in(connection):
+        await oauth.renew(connection)
+    try:
+        asked = Asked("GET", settings.test_path or "", {}, {})
+        await send(connection, asked, repeatable=True, timeout_ms=ADMIN_PATIENCE_MS)
+    except exchange.RefusedError as refusal:
+        # Many services have nothing at their base address.
+        if settings.test_path or refusal.status not in (400, 404, 405, 406):
+            raise
+        if signed:
+            return f"Signing in worked, and {host} can be reached."
+        return f"{host} can be reached. To try the secrets too, give an address for the test."
+    finally:
+        await exchange.close()
+    return f"Signing in worked, and {host} answered." if signed else f"{host} answered."

@@ -1,0 +1,101 @@
+"""An admin signs a connection in to its service: OAuth 2's authorization code, with PKCE."""
+
+import secrets
+from contextlib import suppress
+
+from django.conf import settings
+from django.core import signing
+from django.urls import path
+from django.utils.crypto import salted_hmac
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.connections import actions
+from flowstudio.connections.api import find_managed
+from flowstudio.connections.kinds import KINDS
+from flowstudio.connections.reaching import wait_for
+from flowstudio.connections.shapes import ConnectionSummary, summary_of
+from flowstudio.language.failures import StepError
+from flowstudio.web.bodies import Body, Reply, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.models import User
+
+SIGN_IN_SECONDS = 15 * 60
+_START_AGAIN = "This sign-in is not yours, or took too long. Start it again."
+
+
+class SignInStart(Reply):
+    url: str
+
+
+class SignInReturn(Body):
+    """What the service added to the address of the page that it sent the admin back to."""
+
+    state: Text
+    code: Text
+
+
+class StartView(APIView):
+    @endpoint()
+    def post(self, request: Request, actor: User, name: str) -> SignInStart:
+        from flowstudio.tools.network import oauth  # httpx is slow to import
+
+        row = find_managed(actor, name)
+        if row.settings.get("signIn") != "oauth-code":
+            raise Problem(409, "This connection does not sign in as a person.")
+        state = _signer(actor).sign_object([row.name, row.id.hex, row.revision, secrets.token_urlsafe(12)])
+        url = oauth.sign_in_address(
+            actions.opened(row), state=state, verifier=_verifier(state), back_to=_back_to(request)
+        )
+        return SignInStart(url=url)
+
+
+class ReturnView(APIView):
+    @endpoint()
+    def post(self, request: Request, actor: User, body: SignInReturn) -> ConnectionSummary:
+        from flowstudio.tools.network import oauth
+
+        require(actor, Permission.MANAGE_CONNECTIONS)
+        try:
+            name, identity, revision, _ = _signer(actor).unsign_object(body.state, max_age=SIGN_IN_SECONDS)
+        except signing.BadSignature:
+            raise Problem(422, _START_AGAIN) from None
+        row = find_managed(actor, name)
+        if (row.id.hex, row.revision) != (identity, revision):
+            raise Problem(409, "The connection was changed during the sign-in. Start it again.")
+        opened = actions.opened(row)
+        grant = {}
+
+        async def redeem() -> None:
+            verifier = _verifier(body.state)
+            grant.update(await oauth.redeem(opened, body.code, verifier=verifier, back_to=_back_to(request)))
+
+        try:
+            wait_for(redeem(), opened)
+        except StepError as error:
+            raise Problem(422, error.message) from None
+        row = actions.keep_sign_in(row, grant, actor=actor)
+        if KINDS[row.kind].discover and row.toolset_id is None:
+            with suppress(Problem):  # the sign-in stands, and reading the tools again will say why
+                row = actions.refresh_tools(row, actor=actor)
+        return summary_of(row)
+
+
+def _signer(actor: User) -> signing.TimestampSigner:
+    return signing.TimestampSigner(salt=f"connection sign-in by {actor.id}")
+
+
+def _verifier(state: str) -> str:
+    return salted_hmac("connection sign-in verifier", state, algorithm="sha256").hexdigest()
+
+
+def _back_to(request: Request) -> str:
+    return f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}/connections/"
+
+
+urlpatterns = [
+    path("connections/<str:name>/sign-in/", StartView.as_view()),
+    path("connection-sign-ins/", ReturnView.as_view()),
+]
