@@ -9,8 +9,11 @@ class CheckpointsConfig(AppConfig):
         from flowstudio.checkpoints.audience import may_open_on_a_card
         from flowstudio.checkpoints.erasure import erase_cards
         from flowstudio.checkpoints.keeper import CardKeeper
+        from flowstudio.checkpoints.mailing import mail_summonses
         from flowstudio.checkpoints.verification import check_cards
         from flowstudio.files.access import register_grant
+        from flowstudio.mail import outbox
+        from flowstudio.runs.chores import register_chore
         from flowstudio.runs.handlers import keepers
         from flowstudio.runs.verification import register_run_check
 
@@ -18,3 +21,5 @@ class CheckpointsConfig(AppConfig):
         register_eraser(erase_cards)
         register_run_check(check_cards)
         register_grant(may_open_on_a_card)
+        if outbox.is_set_up():
+            register_chore(mail_summonses, every_seconds=2)

@@ -5,6 +5,7 @@ import smtplib
 from contextlib import suppress
 from datetime import timedelta
 from email.utils import parseaddr
+from uuid import UUID
 
 from django.conf import settings
 from django.core.mail import EmailMessage
@@ -19,6 +20,7 @@ from flowstudio.mail.server import MailServer
 # The pauses between attempts: ten in all, over some 23 hours.
 PAUSES = [timedelta(seconds=one) for one in (10, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200)]
 _LEASE = timedelta(minutes=5)
+_ROUND = timedelta(seconds=5)  # a stopping server waits for the round to end
 _TIMEOUT_SECONDS = 20
 _BATCH = 200
 
@@ -35,17 +37,21 @@ def send_due() -> None:
         over.delete()
     # Invitations and password resets have no topic, and go first.
     due = list(Mail.objects.filter(due_at__lte=now()).order_by("topic", "due_at").values_list("id")[:_BATCH])
-    connection = _connection(server)
+    connection, ends_at = _connection(server), now() + _ROUND
     try:
         for (mail_id,) in due:
-            taken = Mail.objects.filter(id=mail_id, due_at__lte=now())
-            if taken.update(due_at=now() + _LEASE, attempts=F("attempts") + 1) and not _attempt(
-                Mail.objects.get(id=mail_id), server, connection
-            ):
+            mail = _claim(mail_id)
+            if (mail and not _attempt(mail, server, connection)) or now() > ends_at:
                 break
     finally:
         with suppress(OSError):
             connection.close()
+
+
+def _claim(mail_id: UUID) -> Mail | None:
+    row = Mail.objects.filter(id=mail_id)
+    is_ours = row.filter(due_at__lte=now()).update(due_at=now() + _LEASE, attempts=F("attempts") + 1)
+    return row.first() if is_ours else None
 
 
 def _connection(server: MailServer) -> EmailBackend:
