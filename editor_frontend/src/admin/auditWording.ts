@@ -2,16 +2,28 @@
 import type { Json } from "../api/json";
 import type { AuditRecord } from "../api/schema";
 import { answerInWords } from "../inbox/cards";
-import { humanize, showList } from "../ui/format";
+import { humanize, plural, showCost, showList } from "../ui/format";
+
+/** What can be done to an agent or a team. */
+const KEEPING: Record<string, string> = {
+  created: "created",
+  saved: "saved",
+  published: "published",
+  archived: "archived",
+  restored: "brought back",
+};
 
 export const ACTIONS: Record<string, string> = {
   "checkpoint.answered": "Question answered",
+  "checkpoint.commented": "Question commented on",
+  "checkpoint.reassigned": "Question reassigned",
   "run.started": "Run started",
   "run.ended": "Run ended",
   "run.cancelled": "Run cancelled",
   "run.retried": "Run retried",
   "run.signalled": "Signal sent",
   "run.released": "Repeat allowed",
+  "run.erased": "Run's data erased",
   "flow.created": "Flow created",
   "flow.saved": "Flow saved",
   "flow.published": "Flow published",
@@ -20,7 +32,20 @@ export const ACTIONS: Record<string, string> = {
   "flow.exported": "Flow exported",
   "flow.test-added": "Test kept",
   "flow.test-removed": "Test removed",
+  "flow.drafted": "Flow drafted by a model",
+  "run.steered": "Agent steered or stopped",
+  ...Object.fromEntries(
+    ["agent", "team"].flatMap((kind) =>
+      Object.entries(KEEPING).map(([deed, done]): [string, string] => [`${kind}.${deed}`, `${humanize(kind)} ${done}`]),
+    ),
+  ),
   "file.uploaded": "File uploaded",
+  "file.erased": "File erased",
+  "audit.exported": "Audit log exported",
+  "audit.verified": "History verified",
+  "retention.changed": "Retention changed",
+  "person.away": "Stand-in set",
+  "person.back": "Stand-in ended",
   "person.added": "Person added",
   "person.changed": "Person changed",
   login: "Signed in",
@@ -32,25 +57,37 @@ const words = (value: Json | undefined) =>
   typeof value === "string" || typeof value === "number" ? String(value) : "";
 
 /** What the actor did. `flow` is the name of the flow concerned. */
-export function deedInWords({ action, target, details }: AuditRecord, flowName: string): string {
+export function deedInWords({ action, target, details, erased }: AuditRecord, flowName: string): string {
   const flow = `“${flowName}”`;
   const version = words(details.version);
   const run = `a run of ${flow}`;
+  const question = `${erased ? "a question" : `“${words(details.question)}”`} in ${run}`;
+  const [, kind, deed = ""] = /^(agent|team)\.(.+)$/.exec(action) ?? [];
+  if (kind && KEEPING[deed])
+    return `${KEEPING[deed]} ${version && `version ${version} of `}the ${kind} “${words(details.name) || target}”`;
   switch (action) {
-    case "checkpoint.answered":
-      return `${answerInWords(details.value)} to “${words(details.question)}” in ${run}`;
+    case "checkpoint.answered": {
+      const standingIn = details.onBehalfOf ? `, standing in for ${words(details.onBehalfOf)}` : "";
+      return erased ? `answered ${question}` : `${answerInWords(details.value)} to ${question}${standingIn}`;
+    }
+    case "checkpoint.commented":
+      return `commented on ${question}`;
+    case "checkpoint.reassigned":
+      return `reassigned ${question}`;
     case "run.started":
       return `started ${run}${version && ` on version ${version}`}`;
     case "run.ended":
-      return `recorded the end of ${run}: ${humanize(words(details.outcome) || words(details.status))}`;
+      return `recorded the end of ${run}${erased ? "" : `: ${humanize(words(details.outcome) || words(details.status))}`}`;
     case "run.cancelled":
-      return `cancelled ${run}`;
+      return `${details.withdrawn ? "withdrew" : "cancelled"} ${run}`;
     case "run.retried":
       return `retried ${run}`;
     case "run.signalled":
-      return `sent the signal “${words(details.name)}” to ${run}`;
+      return `sent ${erased ? "a signal" : `the signal “${words(details.name)}”`} to ${run}`;
     case "run.released":
       return `allowed a repeat of ${run}`;
+    case "run.erased":
+      return `erased the data of ${run}: ${words(details.reason)}`;
     case "flow.created":
       return `created ${flow}`;
     case "flow.saved":
@@ -67,8 +104,26 @@ export function deedInWords({ action, target, details }: AuditRecord, flowName: 
       return `kept the test “${words(details.name)}” of ${flow}`;
     case "flow.test-removed":
       return `removed the test “${words(details.name)}” of ${flow}`;
+    case "flow.drafted": {
+      const cost = details.priceKnown ? `a cost of ${showCost(Number(details.costMinorUnits))}` : "an unknown cost";
+      return `asked “${words(details.model)}” to draft ${target ? flow : "a flow"}, at ${cost}`;
+    }
+    case "run.steered":
+      return `${details.mode === "stop" ? "stopped" : "sent a message to"} an agent in ${run}`;
     case "file.uploaded":
-      return `uploaded “${target}”`;
+      return erased ? "uploaded a file" : `uploaded “${words(details.name)}”`;
+    case "file.erased":
+      return "erased a file with its run";
+    case "audit.exported":
+      return "exported audit records";
+    case "audit.verified":
+      return `verified the history, and found it ${details.intact ? "intact" : "altered"}`;
+    case "retention.changed":
+      return `set runs' data to be kept ${details.days ? `for ${plural(Number(details.days), "day")}` : "for ever"}`;
+    case "person.away":
+      return `set a stand-in for ${target}`;
+    case "person.back":
+      return `ended the stand-in for ${target}`;
     case "person.added":
       return `added ${target}`;
     case "person.changed":

@@ -28,6 +28,11 @@ export type Imported = Schemas["Imported"];
 export type Comparison = Schemas["Comparison"];
 export type Tool = Schemas["Tool"];
 
+export type AgentOrTeam = Schemas["CrewSummary"];
+export type AgentOrTeamDetail = Schemas["CrewDetail"];
+export type Transcript = Schemas["Transcript"];
+export type Transcripts = Schemas["Transcripts"];
+
 export type FlowTest = Schemas["FlowTest"];
 export type TestVerdict = Schemas["TestVerdict"];
 export type TestReport = Schemas["TestReport"];

@@ -4,8 +4,10 @@ import type { Card, Run, RunEvent } from "./schema";
 
 export type Push =
   | { type: "event"; runId: string; event: RunEvent }
+  | { type: "text"; runId: string; step: string; transcript: number; call: string; offset: number; text: string }
   | { type: "run"; run: Run }
   | { type: "checkpoint"; checkpoint: Card }
+  | { type: "checkpoint-gone"; id: string }
   | { type: "error"; message: string };
 
 interface Listener {
@@ -23,6 +25,7 @@ const LONGEST_RECONNECT_MS = 5_000;
 
 /** Each listener, with what it does when the socket opens. */
 const listeners = new Map<Listener, () => void>();
+const bystanders = new Set<(push: Push) => void>();
 let socket: WebSocket | undefined;
 let failures = 0;
 
@@ -41,11 +44,18 @@ function connect(): void {
   socket.onmessage = ({ data }: MessageEvent<string>) => {
     const push = parseJson(data) as unknown as Push;
     for (const listener of listeners.keys()) listener.receive(push);
+    for (const hear of bystanders) hear(push);
   };
   socket.onclose = () => {
     const pause = Math.min(250 * 2 ** failures++, LONGEST_RECONNECT_MS);
     setTimeout(connect, pause * (0.5 + Math.random() / 2));
   };
+}
+
+/** Hears what others have subscribed to, until the returned function is called. */
+export function overhear(hear: (push: Push) => void): () => void {
+  bystanders.add(hear);
+  return () => void bystanders.delete(hear);
 }
 
 /** Keeps a listener up to date, by socket or else by polling, until the returned function is called. */

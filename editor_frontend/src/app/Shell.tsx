@@ -1,11 +1,12 @@
 import { Badge } from "@mantine/core";
 import { useDidUpdate } from "@mantine/hooks";
-import { Activity, Inbox, ScrollText, Users, WifiOff, Workflow } from "lucide-react";
+import { Activity, Bot, ChartColumn, Inbox, ScrollText, Send, Users, WifiOff, Workflow } from "lucide-react";
 import { useRef, useSyncExternalStore, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMay } from "../api/people";
 import { isReachable, watchReachability } from "../api/reachability";
 import { useLiveInbox } from "../inbox/useInbox";
+import { NoticesMenu } from "../requests/NoticesMenu";
 import { useCardCountInTitle } from "../ui/title";
 import { AccountMenu } from "./AccountMenu";
 import classes from "./Shell.module.css";
@@ -24,8 +25,11 @@ export function Shell({ children }: { children: ReactNode }) {
 
   const links = [
     { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
-    { to: "/runs/", label: "Runs", Icon: Activity, shown: true },
+    { to: "/agents/", label: "Agents", Icon: Bot, shown: may.inspect },
+    { to: "/runs/", label: "Runs", Icon: Activity, shown: may.inspect },
+    { to: "/requests/", label: "My requests", Icon: Send, shown: !may.inspect },
     { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
+    { to: "/dashboard/", label: "Dashboard", Icon: ChartColumn, shown: may.inspect },
     { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
     { to: "/people/", label: "People", Icon: Users, shown: may.admin },
   ].filter((link) => link.shown);
@@ -42,7 +46,12 @@ export function Shell({ children }: { children: ReactNode }) {
         </Link>
         <nav className={classes.links} aria-label="Main">
           {links.map(({ to, label, Icon, count }) => (
-            <Link key={to} href={to} className={classes.link} aria-current={path.startsWith(to) ? "page" : undefined}>
+            <Link
+              key={to}
+              href={to}
+              className={classes.link}
+              aria-current={path.replace(/^\/teams/, "/agents").startsWith(to) ? "page" : undefined}
+            >
               <Icon size={17} />
               {label}
               {!!count && (
@@ -53,6 +62,7 @@ export function Shell({ children }: { children: ReactNode }) {
             </Link>
           ))}
         </nav>
+        <NoticesMenu />
         <AccountMenu />
       </header>
       <div role="status">

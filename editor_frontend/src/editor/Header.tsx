@@ -1,5 +1,5 @@
 import { ActionIcon, Badge, Button, Group, Text, Title } from "@mantine/core";
-import { FlaskConical, History, Play, Redo2, Settings2, Undo2 } from "lucide-react";
+import { FlaskConical, History, Play, Redo2, Settings2, Sparkles, Undo2 } from "lucide-react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
 import { useEditor } from "./context";
@@ -21,6 +21,7 @@ interface Props {
 }
 
 const PANELS = [
+  { panel: "describe", label: "Describe", icon: Sparkles },
   { panel: "settings", label: "Settings", icon: Settings2 },
   { panel: "versions", label: "Versions", icon: History },
   { panel: "test", label: "Test", icon: FlaskConical },
@@ -79,7 +80,7 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
         </Group>
       )}
       <Group gap={2} wrap="nowrap">
-        {PANELS.map(({ label, icon: Icon, ...one }) => (
+        {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
           <Button
             key={label}
             px="xs"

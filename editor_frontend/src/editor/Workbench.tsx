@@ -32,6 +32,7 @@ import { type Panel, useNavigation } from "./useNavigation";
 
 const TestPanel = lazy(async () => ({ default: (await import("./testing/TestPanel")).TestPanel }));
 const VersionsPanel = lazy(async () => ({ default: (await import("./versions/VersionsPanel")).VersionsPanel }));
+const DescribePanel = lazy(async () => ({ default: (await import("./describing/DescribePanel")).DescribePanel }));
 const PublishDialog = lazy(async () => ({ default: (await import("./publishing/PublishDialog")).PublishDialog }));
 
 export function Workbench({ detail }: { detail: FlowDetail }) {
@@ -72,6 +73,10 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const [isTesting, setTesting] = useState(false);
   const [trail, setTrail] = useState<Pick<Dressing, "marks" | "route"> | null>(null);
   const [comparison, setComparison] = useState<(Pick<Dressing, "marks"> & { definition: Json }) | null>(null);
+  // A proposal has been paid for, so it too outlasts a look at another panel.
+  const [hasDescribed, setDescribed] = useState(false);
+  const [proposal, setProposal] = useState<typeof comparison>(null);
+  const compared = panel === "versions" ? comparison : panel === "describe" ? proposal : null;
   const [tested, setTested] = useState<JsonObject>();
   const latestState = useQuery(exampleStateQuery(flowId)).data;
   const sample = tested ?? latestState ?? undefined;
@@ -81,6 +86,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   );
   const openPanel = (next: Panel) => {
     if (next === "test" || panel === "test") setTesting(next === "test");
+    if (next === "describe") setDescribed(true);
     navigation.setPanel(next);
   };
   const restore = (old: Json, version: number) => {
@@ -104,9 +110,9 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
         <Notices {...{ draft, newest, repairs }} />
         <div className={classes.columns}>
           <div className={classes.middle}>
-            {comparison && panel === "versions" ? (
+            {compared ? (
               <div className={classes.diagram}>
-                <FlowCanvas {...comparison} />
+                <FlowCanvas {...compared} />
               </div>
             ) : (
               <Diagram {...{ navigation, commands }} {...(isTesting && trail)} />
@@ -124,6 +130,15 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
               {isTesting && (
                 <div hidden={panel !== "test"}>
                   <TestPanel {...{ flowId, definition, readOnly }} onShow={setTrail} onSample={setTested} />
+                </div>
+              )}
+              {hasDescribed && (
+                <div hidden={panel !== "describe"}>
+                  <DescribePanel
+                    definition={definition}
+                    onShow={setProposal}
+                    onAccept={(proposed) => apply([{ type: "replace", flow: readFlow(proposed) }])}
+                  />
                 </div>
               )}
               {panel === "versions" && (

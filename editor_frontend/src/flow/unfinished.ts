@@ -62,12 +62,12 @@ function stepGaps(step: Step): Gap[] {
     case "subflow":
       return [...shared, ...needs(["flowId"], "Choose the flow to run.")];
     case "team":
-      return [...shared, ...needs(["teamId"], "Name the team."), ...needs(["prompt"], "Write the task.")];
+      return [...shared, ...needs(["teamId"], "Choose the team."), ...needs(["prompt"], "Write the task.")];
     case "agent":
       return [
         ...shared,
         ...(step.agentFrom === undefined
-          ? needs(["agentId"], "Name the agent.")
+          ? needs(["agentId"], "Choose the agent.")
           : needs(["among"], "List the agents that may be named.", ["?"])),
         ...needs(["prompt"], "Write the task."),
         ...listGaps(step.output as Field[] | undefined, at("output")),

@@ -1,5 +1,5 @@
 import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
-import { useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import { lazy, Suspense, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
@@ -15,6 +15,8 @@ import { Replay } from "./Replay";
 import { StepDetails } from "./StepDetails";
 import { useDefinitions } from "./useDefinitions";
 import { eventInWords, frameLabel } from "./wording";
+
+const RunConversations = lazy(() => import("../agents/conversation/RunConversations"));
 
 /** All that an author or auditor sees of a run, as it is now or as it was after any event. */
 export default function Inspector({ run, events }: { run: Run; events: RunEvent[] }) {
@@ -37,6 +39,11 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
   const describe = (event: RunEvent) => eventInWords(event, (step) => stepLabel(flowAt(event), step));
+  const trailTo = (id: number) =>
+    chainOf(whole.frames.get(id) ?? whole.top)
+      .slice(1)
+      .map(placeOf)
+      .join(" › ");
   const lastTold = events.findLast((event) => event.seq <= position && describe(event));
 
   if (!definitions.of(fold.top)) return definitions.error ? <Failure error={definitions.error} /> : <Loading />;
@@ -76,6 +83,17 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
             onClose={() => setFocus({ frame: frame.id })}
           />
         )}
+        {events.some((event) => event.transcript != null) && (
+          <Suspense fallback={<Loading />}>
+            <RunConversations
+              {...{ run, events }}
+              opened={focus.step}
+              labelOf={(event) => stepLabel(flowAt(event), event.step)}
+              placeOf={trailTo}
+              onOpen={(event) => setFocus({ frame: event.frame ?? 0, step: event.step })}
+            />
+          </Suspense>
+        )}
         <Section title={frame.owner ? `Values in ${placeOf(frame)}` : "Values"}>
           <Box fz="sm">
             <ValueView value={stateOf(frame)} field={version && stateShape(version.flow, frame)} />
@@ -89,12 +107,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
           position={position}
           flowAt={flowAt}
           describe={describe}
-          placeOf={(event) =>
-            chainOf(whole.frames.get(event.frame ?? 0) ?? whole.top)
-              .slice(1)
-              .map(placeOf)
-              .join(" › ")
-          }
+          placeOf={(event) => trailTo(event.frame ?? 0)}
           onPick={(event) => {
             if (event.seq > position) rewind(event.seq);
             setFocus({ frame: event.frame ?? 0, step: event.step });

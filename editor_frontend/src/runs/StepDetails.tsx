@@ -3,7 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
 import type { Tool } from "../api/schema";
-import type { Flow } from "../flow/model";
+import type { Field, Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { answerInWords } from "../inbox/cards";
 import { humanize, showCost, showDuration, showTime } from "../ui/format";
@@ -100,7 +100,12 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNo
     [
       "Result",
       !inner.length &&
-        value(latest("result"), tool ? schemaShape(tool.outputSchema) : shapeOf({ fields: step?.fields })),
+        value(
+          latest("result"),
+          tool
+            ? schemaShape(tool.outputSchema)
+            : shapeOf({ fields: step?.kind === "agent" ? (step.output as Field[] | undefined) : step?.fields }),
+        ),
     ],
     ["Went on to", next && step?.kind === "branch" && stepLabel(flow, next)],
     ["Attempts", attempts > 1 && attempts],

@@ -1,6 +1,6 @@
 /** A run's events, waits and failures in plain words. */
 import type { RunEvent, RunSummary, Wait } from "../api/schema";
-import { answerInWords } from "../inbox/cards";
+import { answerInWords, voterInWords } from "../inbox/cards";
 import { humanize, showList, showTime } from "../ui/format";
 import type { Frame } from "./fold";
 
@@ -54,6 +54,7 @@ function startInWords(event: RunEvent, step: string): string {
 /** Null for bookkeeping that means nothing to a reader. */
 export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) => string): string | null {
   const step = `“${labelOf(event.step)}”`;
+  const wrote = event.comment ? `, and wrote: ${event.comment}` : "";
   switch (event.type) {
     case "run-started":
       return `${event.by ?? "A trigger"} ${event.retryOf ? "retried a failed run" : "started the run"}`;
@@ -75,9 +76,23 @@ export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) 
     case "signal-received":
       return `${event.by ?? "Another program"} sent the signal “${event.name}”`;
     case "card-answered":
-      return `${event.by} ${answerInWords(event.value)} at ${step}${event.comment ? `, and wrote: ${event.comment}` : ""}`;
+      return `${voterInWords(event)} ${answerInWords(event.value)} at ${step}${wrote}`;
+    case "card-commented":
+      return `${event.by} commented on ${step}: ${event.comment}`;
+    case "card-reassigned": {
+      const whom = showList([...(event.people ?? []), ...(event.groups ?? [])]);
+      return `${event.by} ${event.insteadOf ? "handed their part in" : "reassigned"} ${step} to ${whom}${wrote}`;
+    }
+    case "card-reminded":
+      return `A reminder of ${step} went to ${showList(event.people ?? []) || "nobody"}`;
     case "card-escalated":
       return `${step} was also put to ${showList(event.people ?? []) || "more people"}`;
+    case "agent-queued":
+      return `${event.by} ${event.mode === "steer" ? "steered" : "left a follow-up for"} the agent at ${step}: ${event.text}`;
+    case "agent-halted":
+      return `${event.by} stopped the agent at ${step}`;
+    case "agent-model":
+      return `The agent at ${step} went on with ${event.model?.model ? `the model “${event.model.model}”` : "other settings"}`;
     case "run-retried":
       return `${event.by} retried it as a new run`;
     case "values-released":
@@ -92,7 +107,7 @@ export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) 
 const FIX_THE_FLOW = "The flow has to be changed before a new run can get past this.";
 const ADVICE: Record<string, string> = {
   "step-failed": "The service refused. Once the cause is mended, retry from here.",
-  provider: "The AI service did not answer properly. That often passes, so retry from here.",
+  provider: "The AI service did not answer properly. Once that has passed or is mended, retry from here.",
   timeout: "It took longer than it may. Check whether it happened before you retry.",
   interrupted: "Contact was lost halfway, so nobody knows whether it happened. Check that before you retry.",
   unavailable: "Something that it needs is not set up. Set that up, then retry from here.",

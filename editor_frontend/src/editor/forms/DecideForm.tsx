@@ -9,6 +9,7 @@ import { AddButton, Fold, RowButton } from "../settings/Frame";
 import { TemplateSetting } from "../settings/picked";
 import { TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
+import { AgentSetting } from "./agentForms";
 import { type StepProps, useStep } from "./stepSpots";
 
 export function DecideForm({ step }: StepProps) {
@@ -70,7 +71,7 @@ export function DecideForm({ step }: StepProps) {
       ))}
       <AddButton onClick={addCase}>Add another case</AddButton>
       {(step.agentId !== undefined || cases.some((one) => one.when !== undefined)) && (
-        <TextSetting spot={at("agentId")} label="The agent that answers" />
+        <AgentSetting step={step} label="The agent that answers" />
       )}
       <TargetSetting link={at("otherwise")} label="Otherwise go to" />
     </>

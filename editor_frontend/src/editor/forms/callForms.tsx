@@ -1,23 +1,13 @@
-// Steps that hand work to something else: a tool, another flow, an agent or a team.
+// Steps that hand work to something else: a tool or another flow.
 import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
-import { stepTitle } from "../../flow/labels";
-import { type Field, KIND_TITLES, type Step } from "../../flow/model";
-import { ownersOf } from "../../flow/places";
+import type { Field } from "../../flow/model";
 import { useTools } from "../catalog";
-import { useEditor } from "../context";
 import { DataSetting, schemaOfField } from "../settings/DataSetting";
-import { FieldsSetting } from "../settings/FieldsSetting";
-import { Fold } from "../settings/Frame";
-import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
-import { type Choice, ChoiceSetting, Choose, NamesSetting, TextSetting } from "../settings/simple";
-import { type StepProps, useStep } from "./stepSpots";
-
-/** Until its author names it, a step is called after what it runs. */
-const titled = (step: Step, title: string | undefined, earlier: string | undefined) =>
-  step.label === earlier || step.label?.startsWith(KIND_TITLES[step.kind]) ? { label: title } : {};
+import { Choose } from "../settings/simple";
+import { type StepProps, titled, useStep } from "./stepSpots";
 
 export function ToolForm({ step }: StepProps) {
   const tools = useTools();
@@ -87,75 +77,6 @@ export function OtherFlowForm({ step }: StepProps) {
           Nothing follows this step, so this flow ends as that one does.
         </Text>
       )}
-    </>
-  );
-}
-
-export function TeamForm({ step }: StepProps) {
-  const { at } = useStep(step);
-  return (
-    <>
-      <TextSetting spot={at("teamId")} label="Team" />
-      <TemplateSetting spot={at("prompt")} label="Task" isTall />
-      <PathsSetting spot={at("attachments")} label="Files to attach" accepts={["file", "list"]} />
-    </>
-  );
-}
-
-export function AgentForm({ step }: StepProps) {
-  const { flow } = useEditor();
-  const { at, setKeys } = useStep(step);
-  const isNamed = step.agentFrom === undefined;
-  const around = ownersOf(flow, step.name).filter((owner) => owner.kind !== "parallel");
-  const within = (words: string) =>
-    around.map((owner): Choice<string> => [owner.name, `${words} “${stepTitle(owner)}”`]);
-  return (
-    <>
-      {isNamed ? (
-        <TextSetting spot={at("agentId")} label="Agent" />
-      ) : (
-        <>
-          <PathSetting spot={at("agentFrom")} label="The value that names the agent" accepts={["text", "choice"]} />
-          <NamesSetting spot={at("among")} label="Agents that it may name" />
-        </>
-      )}
-      <TemplateSetting spot={at("prompt")} label="Task" isTall />
-      <PathsSetting spot={at("reads")} label="Facts to show it" />
-      <PathsSetting spot={at("attachments")} label="Files to attach" accepts={["file", "list"]} />
-      <Choose
-        label="It replies with"
-        value={step.output !== undefined}
-        choices={[
-          [false, step.verdict === undefined ? "Text" : "A verdict"],
-          [true, "A filled-in form"],
-        ]}
-        onChange={(hasForm) => setKeys({ output: hasForm ? [] : undefined, verdict: undefined })}
-      />
-      {step.output !== undefined && <FieldsSetting spot={at("output")} />}
-      <Fold title="More about the agent" spot={at()} keys={["instructions", "memory", "verdict", "agentFrom"]}>
-        <TemplateSetting spot={at("instructions")} label="Extra instructions" isTall />
-        <ChoiceSetting
-          spot={at("memory")}
-          label="It remembers"
-          choices={[[undefined, "Nothing between visits"], ["flow", "The whole run"], ...within("Everything within")]}
-        />
-        {step.output === undefined && (
-          <ChoiceSetting
-            spot={at("verdict")}
-            label="It gives a verdict"
-            choices={[[undefined, "No"], ...within("On the work in")]}
-          />
-        )}
-        <Choose
-          label="Which agent"
-          value={isNamed}
-          choices={[
-            [true, "Always the same"],
-            [false, "Named by a value"],
-          ]}
-          onChange={(named) => setKeys({ agentId: undefined, among: undefined, agentFrom: named ? undefined : "" })}
-        />
-      </Fold>
     </>
   );
 }

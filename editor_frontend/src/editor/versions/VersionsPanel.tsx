@@ -1,26 +1,23 @@
 import { Badge, Button, Group, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import { versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import { usePaged } from "../../api/paging";
 import type { VersionSummary } from "../../api/schema";
-import type { StepMark } from "../../canvas/FlowCanvas";
-import { withRemovedSteps } from "../../flow/comparison";
-import { humanize } from "../../ui/format";
 import { notifyFailure } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
 import { Failure, Pending } from "../../ui/States";
 import { Time } from "../../ui/Time";
 import { Changes } from "./Changes";
-import { comparisonQuery } from "./comparison";
+import { type ShowComparison, useComparison } from "./comparison";
 
 interface Props {
   flowId: string;
   definition: Json;
   readOnly: boolean;
-  onShow: (view: { definition: Json; marks: Record<string, StepMark> } | null) => void;
+  onShow: ShowComparison;
   onRestore: (definition: Json, version: number) => void;
 }
 
@@ -115,19 +112,9 @@ function useSide(flowId: string, version: number, draft: Json) {
 function Comparing({ flowId, definition, pair, numbers, onShow, onChange }: ComparingProps) {
   const [before, beforeError] = useSide(flowId, pair[0], definition);
   const [after, afterError] = useSide(flowId, pair[1], definition);
-  const query = useQuery(comparisonQuery(before, after));
+  const query = useComparison(before, after, onShow);
   const comparison = query.data;
   const error = beforeError ?? afterError;
-
-  const show = useEffectEvent(onShow);
-  useEffect(() => {
-    if (!comparison || !before || !after) return;
-    const marks = (["added", "removed", "changed"] as const).flatMap((state) =>
-      comparison[state].map((step): [string, StepMark] => [step, { state, badge: humanize(state) }]),
-    );
-    show({ definition: withRemovedSteps(before, after), marks: Object.fromEntries(marks) });
-    return () => show(null);
-  }, [comparison, before, after]);
 
   const choices = [...new Set([DRAFT, ...numbers, ...pair])].map((version) => ({
     value: String(version),

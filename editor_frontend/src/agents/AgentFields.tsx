@@ -1,0 +1,78 @@
+import { Checkbox, Group, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
+import { NumberInput } from "../editor/settings/NumberInput";
+import { Choose } from "../editor/settings/simple";
+import { Section } from "../ui/Page";
+import type { Binding } from "./binding";
+import { CostInput, DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "./inputs";
+
+export function AgentFields({ form }: { form: Binding }) {
+  const [tools, approved, prices] = [form.names("tools"), form.names("needsApproval"), form.part("prices")];
+  const setTools = (next: string[]) => {
+    const kept = approved.value.filter((name) => next.includes(name));
+    form.set({ tools: next.length ? next : undefined, needsApproval: kept.length ? kept : undefined });
+  };
+  const queue = form.choice("queueMode");
+  return (
+    <>
+      <Section title="Its job">
+        <Stack gap="sm">
+          <TextInput label="Name" {...form.text("name")} />
+          <Textarea
+            label="Instructions"
+            description="Brief it as you would a new colleague. Each step adds its own task."
+            autosize
+            minRows={5}
+            maxRows={24}
+            {...form.text("instructions")}
+          />
+          <ModelInputs form={form} />
+        </Stack>
+      </Section>
+      <Section title="What it may use">
+        <Stack gap="sm">
+          <ToolsInput label="Tools" description="It can use no others." {...tools} onChange={setTools} />
+          {tools.value.length + approved.value.length > 0 && (
+            <ToolsInput
+              label="Ask a person first for"
+              description="A reviewer sees exactly what would be sent, and may refuse."
+              among={tools.value.filter((name) => name !== DELEGATE)}
+              {...approved}
+            />
+          )}
+          <Checkbox.Group label="Files that its model can read" {...form.names("accepts")}>
+            <Group mt={6}>
+              <Checkbox value="image" label="Images" />
+              <Checkbox value="pdf" label="PDF documents" />
+            </Group>
+          </Checkbox.Group>
+        </Stack>
+      </Section>
+      <Section title="Fine tuning">
+        <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing="sm">
+          <ThinkingInputs form={form} usual="As the model likes" />
+          <NumberInput label="Most replies for one task" placeholder="20" {...form.number("maxTurns")} />
+          <Choose
+            label="It takes waiting messages"
+            choices={[
+              ["one-at-a-time", "One at a time"],
+              ["all", "All at once"],
+            ]}
+            {...queue}
+            value={queue.value ?? "one-at-a-time"}
+          />
+          <CostInput
+            label="Price of a million tokens read"
+            placeholder="The provider's list price"
+            {...prices.number("inputPerMillion")}
+          />
+          <CostInput
+            label="Price of a million tokens written"
+            placeholder="The provider's list price"
+            {...prices.number("outputPerMillion")}
+          />
+        </SimpleGrid>
+        <TextInput mt="sm" label="Description for other authors" {...form.text("description")} />
+      </Section>
+    </>
+  );
+}

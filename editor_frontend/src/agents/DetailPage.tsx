@@ -1,0 +1,144 @@
+import { Alert, Badge, Button, Grid, Group, List, Stack } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useLocation, useParams } from "wouter";
+import { api, faultsOf } from "../api/client";
+import { useMay } from "../api/people";
+import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
+import { BackLink } from "../ui/BackLink";
+import { notifyDone, notifyFailure } from "../ui/notify";
+import { Page } from "../ui/Page";
+import { Pending } from "../ui/States";
+import { Fields } from "./Fields";
+import { type Kind, KINDS } from "./kinds";
+import { TryIt } from "./TryIt";
+import { type Editing, useEditing } from "./useEditing";
+import { Versions } from "./Versions";
+
+export default function DetailPage() {
+  const { id } = useParams<{ id: string }>();
+  const kind: Kind = useLocation()[0].startsWith("/teams") ? "team" : "agent";
+  const query = useQuery({
+    queryKey: [kind, "one", id],
+    queryFn: () => api.get<AgentOrTeamDetail>(`${kind}s/${id}/`),
+    gcTime: 0,
+  });
+  if (query.data) return <Loaded kind={kind} saved={query.data} />;
+  return (
+    <Page title={KINDS[kind].title}>
+      <Pending query={query} />
+    </Page>
+  );
+}
+
+function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
+  const may = useMay();
+  const editing = useEditing(kind, saved);
+  const { definition, faults, isDirty } = editing;
+  const { newestVersion, publishedVersion } = saved;
+  const published =
+    publishedVersion === null
+      ? "Not published"
+      : publishedVersion === newestVersion
+        ? "Published"
+        : `Version ${publishedVersion} is published`;
+  return (
+    <Page
+      title={saved.name}
+      width={1280}
+      above={<BackLink to={`/${kind}s/`}>{`All ${kind}s`}</BackLink>}
+      badge={saved.archived && <Badge color="gray">Archived</Badge>}
+      about={
+        <span role="status">
+          Version {newestVersion} · {published}
+          {isDirty && " · Unsaved changes"}
+        </span>
+      }
+      actions={may.author && <Actions {...{ kind, saved, editing }} />}
+    >
+      {editing.isOvertaken && (
+        <Alert color="yellow" title={`Version ${newestVersion} was saved after you began`}>
+          It is listed under Versions, and stays there whichever you choose.
+          <Group gap="xs" mt="xs">
+            <Button size="xs" variant="default" onClick={editing.keepMine}>
+              Go on with mine
+            </Button>
+            <Button size="xs" variant="default" onClick={editing.discard}>
+              Drop my changes
+            </Button>
+          </Group>
+        </Alert>
+      )}
+      {faults.length > 0 && (
+        <Alert color="red" title="To fix before it can be tried or published">
+          <List size="sm">
+            {faults.map(({ message }, index) => (
+              <List.Item key={index}>{message}</List.Item>
+            ))}
+          </List>
+        </Alert>
+      )}
+      {!isDirty &&
+        saved.missing.map((sentence) => (
+          <Alert key={sentence} color="yellow" role="note">
+            {sentence}
+          </Alert>
+        ))}
+      <Grid>
+        <Grid.Col span={{ base: 12, md: 7 }}>
+          <Fields {...{ kind, definition, faults }} onChange={may.author ? editing.change : undefined} />
+        </Grid.Col>
+        <Grid.Col span={{ base: 12, md: 5 }}>
+          <Stack>
+            {may.author && <TryIt kind={kind} id={saved.id} editing={editing} />}
+            <Versions kind={kind} id={saved.id} onRestore={may.author ? editing.restore : undefined} />
+          </Stack>
+        </Grid.Col>
+      </Grid>
+    </Page>
+  );
+}
+
+function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; editing: Editing }) {
+  const path = `${kind}s/${saved.id}/`;
+  const publish = useMutation({
+    async mutationFn() {
+      const version = await editing.save();
+      await api.post(`${path}publish/`, { version });
+      await editing.refresh();
+      notifyDone(`Version ${version} is published. New runs will use it.`);
+    },
+    onError: (error) => (faultsOf(error).length ? editing.setFaults(faultsOf(error)) : notifyFailure(error)),
+  });
+  const archive = useMutation({
+    mutationFn: () => api.patch(path, { archived: !saved.archived }),
+    onSuccess: editing.refresh,
+    onError: notifyFailure,
+  });
+  return (
+    <>
+      <Button variant="subtle" color="gray" onClick={() => archive.mutate()}>
+        {saved.archived ? "Bring back" : "Archive"}
+      </Button>
+      {editing.isDirty && (
+        <Button variant="subtle" color="gray" onClick={editing.discard}>
+          Undo changes
+        </Button>
+      )}
+      <Button
+        variant="default"
+        disabled={!editing.isDirty}
+        loading={editing.isSaving}
+        onClick={() => void editing.save().catch(notifyFailure)}
+      >
+        Save
+      </Button>
+      <Button
+        disabled={!editing.isDirty && saved.publishedVersion === saved.newestVersion}
+        loading={publish.isPending}
+        onClick={() => publish.mutate()}
+      >
+        Publish
+      </Button>
+    </>
+  );
+}

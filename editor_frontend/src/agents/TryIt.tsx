@@ -1,0 +1,85 @@
+import { Alert, Anchor, Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Play } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api, faultsOf } from "../api/client";
+import type { Run } from "../api/schema";
+import { StatusBadge } from "../runs/StatusBadge";
+import { useLiveRun } from "../runs/useLiveRun";
+import { FileField, useIsUploading } from "../ui/form/FileField";
+import { showCost } from "../ui/format";
+import { Section } from "../ui/Page";
+import { Failure, Loading } from "../ui/States";
+import { Conversations } from "./conversation/Conversations";
+import type { Kind } from "./kinds";
+import type { Editing } from "./useEditing";
+
+export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: Editing }) {
+  const [prompt, setPrompt] = useState("");
+  const [file, setFile] = useState<string | null>(null);
+  const isUploading = useIsUploading();
+  const start = useMutation({
+    mutationFn: async () =>
+      api.post<Run>(`${kind}s/${id}/try/`, { prompt, attachments: file ? [file] : [], version: await editing.save() }),
+    onError: (error) => faultsOf(error).length && editing.setFaults(faultsOf(error)),
+  });
+  return (
+    <Section title="Try it">
+      <Stack gap="sm">
+        <Textarea
+          label="Task"
+          description="This is for real: the provider charges for it, and tools do their work."
+          autosize
+          minRows={2}
+          maxRows={10}
+          value={prompt}
+          onChange={(event) => setPrompt(event.currentTarget.value)}
+        />
+        <Group justify="space-between" align="flex-end">
+          <FileField label="Attachment" required={false} value={file} onChange={setFile} />
+          <Button
+            mb={4}
+            variant="light"
+            leftSection={<Play size={14} />}
+            disabled={!prompt.trim() || isUploading}
+            loading={start.isPending}
+            onClick={() => start.mutate()}
+          >
+            {editing.isDirty ? "Save and try" : "Try"}
+          </Button>
+        </Group>
+        <Failure error={start.error} />
+        {start.data && <Trial key={start.data.id} id={start.data.id} />}
+      </Stack>
+    </Section>
+  );
+}
+
+function Trial({ id }: { id: string }) {
+  const { run, events, error } = useLiveRun(id, true);
+  if (!run) return error ? <Failure error={error} /> : <Loading />;
+  const notices = new Set(events.flatMap((event) => (event.type === "notice" ? [event.message] : [])));
+  return (
+    <>
+      <Group gap="xs">
+        <div role="status" aria-label="Trial status">
+          <StatusBadge status={run.status} />
+        </div>
+        <Text size="xs" c="dimmed" flex={1}>
+          Cost {showCost(run.spend.costMinorUnits)}
+        </Text>
+        <Anchor component={Link} href={`/runs/${id}/`} size="xs">
+          Open as a run
+        </Anchor>
+      </Group>
+      <Conversations run={run} events={events} step="try" />
+      {[...notices].map((message) => (
+        <Alert key={message} color="yellow" role="note" p="xs">
+          {message}
+        </Alert>
+      ))}
+      {run.error && <Failure error={new Error(run.error.message)} />}
+    </>
+  );
+}

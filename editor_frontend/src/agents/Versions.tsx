@@ -1,0 +1,75 @@
+import { Badge, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import type { Json } from "../api/json";
+import { usePaged } from "../api/paging";
+import type { Version, VersionSummary } from "../api/schema";
+import { Section } from "../ui/Page";
+import { PagedList } from "../ui/PagedList";
+import { Pending } from "../ui/States";
+import { Time } from "../ui/Time";
+import { Fields } from "./Fields";
+import type { Kind } from "./kinds";
+
+interface Props {
+  kind: Kind;
+  id: string;
+  onRestore?: (definition: Json) => void;
+}
+
+export function Versions({ kind, id, onRestore }: Props) {
+  const versions = usePaged<VersionSummary>([kind, "versions", id], `${kind}s/${id}/versions/?limit=10`);
+  const [shown, show] = useState<number>();
+  const old = useQuery({
+    queryKey: ["version", kind, id, shown],
+    queryFn: () => api.get<Version>(`${kind}s/${id}/versions/${shown}/`),
+    enabled: shown !== undefined,
+    staleTime: Infinity,
+  });
+  return (
+    <Section title="Versions">
+      <Stack gap="xs">
+        <PagedList query={versions} empty={null}>
+          {(all) => (
+            <Stack component="ol" className="plain-list" gap={6}>
+              {all.map(({ version, author, createdAt, note, published }) => (
+                <Group component="li" key={version} gap="xs">
+                  <Button variant="subtle" size="compact-sm" onClick={() => show(version)}>
+                    Version {version}
+                  </Button>
+                  {published && <Badge color="teal">Published</Badge>}
+                  <Text size="xs" c="dimmed" ml="auto">
+                    {[note, author].filter(Boolean).join(" · ")} <Time at={createdAt} />
+                  </Text>
+                </Group>
+              ))}
+            </Stack>
+          )}
+        </PagedList>
+      </Stack>
+      {shown !== undefined && (
+        <Modal opened title={`Version ${shown}`} size="xl" onClose={() => show(undefined)}>
+          {old.data ? (
+            <Stack>
+              {onRestore && (
+                <Button
+                  w="fit-content"
+                  onClick={() => {
+                    onRestore(old.data.definition);
+                    show(undefined);
+                  }}
+                >
+                  Put this in the form
+                </Button>
+              )}
+              <Fields kind={kind} definition={old.data.definition} />
+            </Stack>
+          ) : (
+            <Pending query={old} />
+          )}
+        </Modal>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,84 @@
+import { Badge, Group, Stack, Text } from "@mantine/core";
+import { useState } from "react";
+import { useMay } from "../../api/people";
+import type { Run, RunEvent, Transcript } from "../../api/schema";
+import { humanize, plural, showCost } from "../../ui/format";
+import { Pending } from "../../ui/States";
+import { useFirst } from "../../ui/useFirst";
+import classes from "./conversation.module.css";
+import { Messages } from "./Messages";
+import { Steering } from "./Steering";
+import { useTranscripts, useWritings } from "./useTranscripts";
+
+const COLOURS = { working: "blue", completed: "teal", failed: "red", stopped: "gray" };
+
+interface Props {
+  run: Run;
+  events: RunEvent[];
+  step: string;
+  /** "Item 3", for a step inside a body. */
+  placeOf?: (frame: number) => string;
+}
+
+/** What the agents of one step said and did, the latest first. */
+export function Conversations({ run, events, step, placeOf }: Props) {
+  const query = useTranscripts(run.id, step, events);
+  const writings = useWritings(run.id);
+  const [shown, more] = useFirst(query.data?.results.toReversed() ?? [], 8);
+  if (!query.data) return <Pending query={query} />;
+  const { seq } = query.data;
+  return (
+    <Stack gap="xs">
+      {shown.map((transcript, index) => {
+        const writing = writings.get(transcript.id);
+        const isLive = transcript.status === "working" && (writing?.endedAt ?? Infinity) > seq;
+        return (
+          <Conversation
+            key={transcript.id}
+            runId={run.id}
+            transcript={transcript}
+            place={placeOf?.(transcript.frame)}
+            startsOpen={index === 0}
+            writing={isLive ? writing?.text : undefined}
+          />
+        );
+      })}
+      {more}
+    </Stack>
+  );
+}
+
+interface OneProps {
+  runId: string;
+  transcript: Transcript;
+  place?: string;
+  startsOpen: boolean;
+  writing?: string;
+}
+
+function Conversation({ runId, transcript, place, startsOpen, writing }: OneProps) {
+  const { member, agentName, status, modelCalls, costMinorUnits } = transcript;
+  const [isOpen, setOpen] = useState(startsOpen);
+  const maySteer = useMay().author;
+  return (
+    <details className={classes.conversation} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>
+        <Group component="span" gap={6} display="inline-flex" className={classes.heading}>
+          <Text span size="sm" fw={600}>
+            {member ?? agentName}
+          </Text>
+          <Badge component="span" color={COLOURS[status]}>
+            {humanize(status)}
+          </Badge>
+          <Text span size="xs" c="dimmed">
+            {[place, plural(modelCalls, "reply", "replies"), `cost ${showCost(costMinorUnits)}`]
+              .filter(Boolean)
+              .join(" · ")}
+          </Text>
+        </Group>
+      </summary>
+      {isOpen && <Messages transcript={transcript} writing={writing} />}
+      {maySteer && <Steering runId={runId} transcript={transcript} />}
+    </details>
+  );
+}

@@ -1,0 +1,73 @@
+import { Button, Group, Stack, Textarea } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../../api/client";
+import type { JsonObject } from "../../api/json";
+import type { Transcript } from "../../api/schema";
+import { Failure } from "../../ui/States";
+import { bind } from "../binding";
+import { ModelInputs, ThinkingInputs } from "../inputs";
+
+type Mode = "steer" | "follow-up" | "stop";
+
+/** A word to an agent at work. What was typed stays in view if the agent ends first. */
+export function Steering({ runId, transcript }: { runId: string; transcript: Transcript }) {
+  const [text, setText] = useState("");
+  const [model, setModel] = useState<JsonObject>();
+  const send = useMutation({
+    mutationFn: (mode: Mode) =>
+      api.post(`runs/${runId}/messages/`, {
+        step: transcript.step,
+        transcript: transcript.id,
+        mode,
+        ...(mode !== "stop" && { text, ...(Object.keys(model ?? {}).length > 0 && { model }) }),
+      }),
+    onSuccess: (_, mode) => {
+      if (mode === "stop") return;
+      setText("");
+      setModel(undefined);
+    },
+  });
+  const isOver = transcript.status !== "working";
+  if (isOver && !text) return null;
+  const button = (mode: Mode) => ({
+    size: "xs",
+    disabled: isOver || send.isPending || (mode !== "stop" && !text.trim()),
+    onClick: () => send.mutate(mode),
+  });
+  const form = bind(model, [], setModel);
+  return (
+    <Stack gap={6} mt="xs">
+      <Textarea
+        aria-label="Message to the agent"
+        placeholder="Tell the agent something"
+        error={isOver && "The agent ended before this was sent."}
+        autosize
+        maxRows={8}
+        value={text}
+        onChange={(event) => setText(event.currentTarget.value)}
+      />
+      {model && (
+        <>
+          <ModelInputs form={form} unchanged="As it is now" />
+          <ThinkingInputs form={form} usual="As it is now" />
+        </>
+      )}
+      <Group gap={6}>
+        <Button {...button("steer")} title="It reads this as soon as its current reply ends">
+          Steer now
+        </Button>
+        <Button {...button("follow-up")} variant="default" title="It reads this when it would otherwise stop">
+          Follow up
+        </Button>
+        <Button size="xs" px={6} variant="subtle" color="gray" onClick={() => setModel(model ? undefined : {})}>
+          {model ? "Keep model" : "Change model"}
+        </Button>
+        <Button {...button("stop")} variant="light" color="red" ml="auto" title="The step fails as cancelled">
+          Stop
+        </Button>
+      </Group>
+      <Failure error={send.error} />
+    </Stack>
+  );
+}

@@ -1,0 +1,135 @@
+// Inputs that agents, teams and messages to them share.
+import { Alert, Anchor, Autocomplete, MultiSelect, type MultiSelectProps } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { ComponentProps } from "react";
+import { api } from "../api/client";
+import { getAll } from "../api/paging";
+import { useMay } from "../api/people";
+import type { Schemas } from "../api/schema";
+import { useTools } from "../editor/catalog";
+import { NumberInput } from "../editor/settings/NumberInput";
+import { shiftPoint } from "../editor/settings/numbers";
+import { type Choice, Choose } from "../editor/settings/simple";
+import type { Binding } from "./binding";
+
+const MODEL_KINDS = ["anthropic", "openai", "openai-compatible"];
+export const DELEGATE = "delegate";
+
+export function useModelConnections() {
+  return useQuery({
+    queryKey: ["connections", "models"],
+    queryFn: () => getAll<Schemas["ConnectionSummary"]>("connections/"),
+    select: (all) => all.filter(({ kind }) => MODEL_KINDS.includes(kind)).map(({ name }) => name),
+    refetchOnWindowFocus: "always",
+  }).data;
+}
+
+export function NoProvider() {
+  const connections = useMay().admin ? (
+    <Anchor href="/connections/" target="_blank" inherit underline="always">
+      Connections
+    </Anchor>
+  ) : (
+    "Connections"
+  );
+  return (
+    <Alert color="yellow" role="note">
+      No AI provider is set up yet. An admin can add Anthropic, OpenAI or your own model server under {connections}.
+    </Alert>
+  );
+}
+
+/** With `unchanged`, either may be left as that says. */
+export function ModelInputs({ form, unchanged }: { form: Binding; unchanged?: string }) {
+  const connections = useModelConnections();
+  const connection = form.textOf("connection") ?? "";
+  const offered = useQuery({
+    queryKey: ["offered-models", connection],
+    queryFn: () => api.get<Schemas["OfferedModels"]>(`connections/${encodeURIComponent(connection)}/models/`),
+    enabled: useMay().author && !!connections?.includes(connection),
+    staleTime: 300_000,
+    retry: false,
+  });
+  const choices = (connections ?? []).map((name): Choice<string | undefined> => [name, name]);
+  const model = form.choice("model");
+  return (
+    <>
+      {connections?.length === 0 && <NoProvider />}
+      <Choose
+        label="Provider"
+        choices={unchanged ? [[undefined, unchanged], ...choices] : choices}
+        {...form.choice("connection")}
+      />
+      <Autocomplete
+        label="Model"
+        placeholder={unchanged ?? "Pick one, or type its name"}
+        description={offered.error && `Its models could not be listed. ${offered.error.message}`}
+        data={[...new Set(offered.data?.names)]}
+        limit={200}
+        value={model.value ?? ""}
+        error={model.error}
+        onChange={(name) => model.onChange(name || undefined)}
+      />
+    </>
+  );
+}
+
+export function ThinkingInputs({ form, usual }: { form: Binding; usual: string }) {
+  return (
+    <>
+      <Choose
+        label="How hard it thinks"
+        choices={[
+          [undefined, usual],
+          ["none", "Not at all"],
+          ["minimal", "Barely"],
+          ["low", "A little"],
+          ["medium", "Moderately"],
+          ["high", "Hard"],
+          ["xhigh", "Very hard"],
+          ["max", "As hard as it can"],
+        ]}
+        {...form.choice("effort")}
+      />
+      <Choose
+        label="Speed of service"
+        choices={[
+          [undefined, usual],
+          ["auto", "As the provider's account is set"],
+          ["default", "Standard"],
+          ["flex", "Slower and cheaper"],
+          ["priority", "Faster and dearer"],
+        ]}
+        {...form.choice("serviceTier")}
+      />
+    </>
+  );
+}
+
+/** Typed as money, and kept in hundredths. */
+export function CostInput({ value, onChange, ...input }: ComponentProps<typeof NumberInput>) {
+  return (
+    <NumberInput
+      {...input}
+      value={value === undefined ? value : shiftPoint(value, -2)}
+      onChange={(amount) => onChange(amount === undefined ? amount : shiftPoint(amount, 2))}
+    />
+  );
+}
+
+/** Offers every tool, or those `among`. */
+export function ToolsInput({ among, ...input }: MultiSelectProps & { among?: string[]; value: string[] }) {
+  const titles = new Map(useTools().map(({ name, title }) => [name, title]));
+  titles.set(DELEGATE, "Pass work to a team member");
+  const names = new Set([...(among ?? titles.keys()), ...input.value]);
+  return (
+    <MultiSelect
+      {...input}
+      searchable
+      hidePickedOptions
+      limit={200}
+      nothingFoundMessage="No other tool"
+      data={[...names].map((name) => ({ value: name, label: titles.get(name) ?? name }))}
+    />
+  );
+}

@@ -1,0 +1,130 @@
+import { Alert, Button, Group, List, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
+import { useLocalStorage } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { Sparkles } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { bind } from "../../agents/binding";
+import { ModelInputs, useModelConnections } from "../../agents/inputs";
+import { api } from "../../api/client";
+import type { Json, JsonObject } from "../../api/json";
+import type { Schemas } from "../../api/schema";
+import { plural, showCost } from "../../ui/format";
+import { Failure, Pending } from "../../ui/States";
+import { Changes } from "../versions/Changes";
+import { type ShowComparison, useComparison } from "../versions/comparison";
+
+type Proposal = Schemas["FlowProposal"];
+
+interface Props {
+  definition: Json;
+  onShow: ShowComparison;
+  onAccept: (definition: Json) => void;
+}
+
+export function DescribePanel({ definition, onShow, onAccept }: Props) {
+  const [description, setDescription] = useState("");
+  const [chosen, choose] = useLocalStorage<JsonObject>({ key: "flowstudio.drafting-model", defaultValue: {} });
+  const connections = useModelConnections();
+  const connection = connections?.find((name) => name === chosen.connection) ?? connections?.[0];
+  const form = bind({ ...chosen, connection: connection ?? null }, [], choose);
+  const model = form.textOf("model");
+  const draft = useMutation({
+    mutationFn: () => api.post<Proposal>("flow-proposals/", { description, definition, connection, model }),
+  });
+  const proposal = draft.data;
+  return (
+    <Stack p="md" gap="sm" component="section" aria-label="Describe it in words">
+      <div>
+        <Title order={2} fz="md">
+          Describe it in words
+        </Title>
+        <Text size="sm" c="dimmed">
+          A model is shown this flow and proposes a new one. Nothing changes unless you accept it.
+        </Text>
+      </div>
+      <Textarea
+        label="What should happen?"
+        placeholder="Claims over 500 go to the manager. If nobody answers in two days, ask finance."
+        autoFocus
+        autosize
+        minRows={4}
+        maxRows={14}
+        maxLength={20_000}
+        readOnly={!!proposal || draft.isPending}
+        value={description}
+        onChange={(event) => setDescription(event.currentTarget.value)}
+      />
+      {proposal ? (
+        <Proposed {...{ definition, proposal, onShow }}>
+          <Button variant="default" onClick={draft.reset}>
+            Discard
+          </Button>
+          <Button
+            onClick={() => {
+              onAccept(proposal.definition);
+              setDescription("");
+              draft.reset();
+            }}
+          >
+            Accept
+          </Button>
+        </Proposed>
+      ) : (
+        <>
+          <ModelInputs form={form} />
+          <Button
+            leftSection={<Sparkles size={16} />}
+            disabled={!description.trim() || !connection || !model}
+            loading={draft.isPending}
+            onClick={() => draft.mutate()}
+          >
+            Propose a flow
+          </Button>
+          <Text size="sm" c="dimmed" role="status">
+            {draft.isPending && "Drafting and checking. This can take a few minutes."}
+          </Text>
+          <Failure error={draft.error} />
+        </>
+      )}
+    </Stack>
+  );
+}
+
+function Proposed({
+  definition,
+  proposal,
+  onShow,
+  children,
+}: Omit<Props, "onAccept"> & { proposal: Proposal; children: ReactNode }) {
+  const query = useComparison(definition, proposal.definition, onShow);
+  const { faults, modelCalls, costMinorUnits, priceKnown } = proposal;
+  const hasErrors = faults.some((fault) => fault.severity === "error");
+  return (
+    <Paper withBorder p="sm" component="section" aria-label="Proposal">
+      <Stack gap="sm">
+        {query.data ? <Changes comparison={query.data} /> : <Pending query={query} />}
+        {faults.length > 0 && (
+          <Alert
+            color={hasErrors ? "red" : "yellow"}
+            p="xs"
+            title={hasErrors ? "You would still have to fix" : "Worth a look"}
+          >
+            <List size="sm">
+              {faults.slice(0, 10).map(({ message }, index) => (
+                <List.Item key={index}>{message}</List.Item>
+              ))}
+            </List>
+          </Alert>
+        )}
+        <Text size="xs" c="dimmed">
+          It took {plural(modelCalls, "try", "tries")}
+          {priceKnown ? ` and cost ${showCost(costMinorUnits)}.` : ". The price of this model is not known."} Accepting
+          saves nothing, and can be undone.
+        </Text>
+        <Group gap="xs" justify="flex-end">
+          {children}
+        </Group>
+      </Stack>
+    </Paper>
+  );
+}
