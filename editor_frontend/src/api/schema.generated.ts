@@ -5,6 +5,150 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AbsenceView */
+        AbsenceView: {
+            /** Person */
+            person: string;
+            /** Standin */
+            standIn: string;
+            /** Until */
+            until: string;
+        };
+        /** Absences */
+        Absences: {
+            /** Absences */
+            absences: components["schemas"]["AbsenceView"][];
+            /** Reviewers */
+            reviewers: string[];
+        };
+        /** AgentMessage */
+        AgentMessage: {
+            /** At */
+            at: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Source */
+            source: ("task" | "steer" | "follow-up" | "correction" | "summary" | "hand-off") | null;
+            /** Text */
+            text: string;
+            /** By */
+            by: string | null;
+            /** Files */
+            files: components["schemas"]["AttachedFile"][];
+            /** Leftout */
+            leftOut: components["schemas"]["LeftOutFile"][];
+            /** Calls */
+            calls: components["schemas"]["AgentToolCall"][];
+        };
+        /** AgentToolCall */
+        AgentToolCall: {
+            /** Id */
+            id: string;
+            /** Tool */
+            tool: string;
+            /** Input */
+            input: Json;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "approval" | "running" | "done" | "failed" | "refused" | "interrupted" | "aborted";
+            /** Result */
+            result: string | null;
+        };
+        /** AnswerBand */
+        AnswerBand: {
+            /** Underms */
+            underMs: number | null;
+            /** Cards */
+            cards: number;
+        };
+        /** AnswerResult */
+        AnswerResult: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Status */
+            status: number;
+            /** Detail */
+            detail: string | null;
+            card: components["schemas"]["CardView"] | null;
+        };
+        /** AnswerResults */
+        AnswerResults: {
+            /** Results */
+            results: components["schemas"]["AnswerResult"][];
+        };
+        /** AnswerTimes */
+        AnswerTimes: {
+            /** Cards */
+            cards: number;
+            /** Medianms */
+            medianMs: number | null;
+            /** Nineintenms */
+            nineInTenMs: number | null;
+            /** Bands */
+            bands: components["schemas"]["AnswerBand"][];
+        };
+        /** ApprovedRequest */
+        ApprovedRequest: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "flow" | "agent" | "team";
+            /** Subject */
+            subject: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Replaces */
+            replaces: number | null;
+            /** Note */
+            note: string;
+            /** Requestedby */
+            requestedBy: string;
+            /**
+             * Requestedat
+             * Format: date-time
+             */
+            requestedAt: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "approved" | "declined" | "withdrawn";
+            /** Decidedby */
+            decidedBy: string | null;
+            /** Decidedat */
+            decidedAt: string | null;
+            /** Comment */
+            comment: string;
+            /** Approvers */
+            approvers: string[];
+            /** Breaks */
+            breaks: string[];
+        };
+        /** AttachedFile */
+        AttachedFile: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Mediatype */
+            mediaType: string;
+        };
         /** AuditEntry */
         AuditEntry: {
             /** Seq */
@@ -28,6 +172,8 @@ export interface components {
             details: {
                 [key: string]: Json;
             };
+            /** Erased */
+            erased: boolean;
         };
         /** AuditEntryPage */
         AuditEntryPage: {
@@ -59,6 +205,14 @@ export interface components {
             flowstudioExport: 1;
             /** Flows */
             flows: components["schemas"]["BundledFlow"][];
+            /** Agents */
+            agents?: {
+                [key: string]: Json;
+            }[];
+            /** Teams */
+            teams?: {
+                [key: string]: Json;
+            }[];
             /** Leftout */
             leftOut?: string[];
         };
@@ -95,6 +249,22 @@ export interface components {
             /** Input */
             input: Json;
         };
+        /** Candidates */
+        Candidates: {
+            /** People */
+            people: string[];
+        };
+        /** CardNote */
+        CardNote: {
+            /** By */
+            by: string;
+            /** Text */
+            text: string | null;
+            /** Reassignedto */
+            reassignedTo: string[] | null;
+            /** At */
+            at: string;
+        };
         /** CardView */
         CardView: {
             /**
@@ -107,6 +277,8 @@ export interface components {
              * Format: uuid
              */
             runId: string;
+            /** Flowid */
+            flowId: string;
             /** Flowname */
             flowName: string;
             /** Runtitle */
@@ -117,6 +289,12 @@ export interface components {
             label: string;
             /** Question */
             question: string;
+            /** Askedby */
+            askedBy: string | null;
+            /** Createdat */
+            createdAt: string;
+            /** Dueat */
+            dueAt: string | null;
             /**
              * Form
              * @enum {string}
@@ -141,16 +319,20 @@ export interface components {
              * @enum {string}
              */
             status: "open" | "answered" | "expired" | "cancelled";
-            /** Askedby */
-            askedBy: string | null;
-            /** Createdat */
-            createdAt: string;
-            /** Dueat */
-            dueAt: string | null;
+            /** Closedat */
+            closedAt: string | null;
+            /** Remindedat */
+            remindedAt: string | null;
+            /** Escalatedat */
+            escalatedAt: string | null;
             /** Answers */
             answers: components["schemas"]["Vote"][];
+            /** Notes */
+            notes: components["schemas"]["CardNote"][];
             /** Cananswer */
             canAnswer: boolean;
+            /** Onbehalfof */
+            onBehalfOf: string | null;
         };
         /** CardViewPage */
         CardViewPage: {
@@ -177,6 +359,109 @@ export interface components {
             /** Sentences */
             sentences: components["schemas"]["Sentence"][];
         };
+        /** ConnectionKind */
+        ConnectionKind: {
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Description */
+            description: string;
+            /** Settingsschema */
+            settingsSchema: {
+                [key: string]: Json;
+            };
+            /** Secretsschema */
+            secretsSchema: {
+                [key: string]: Json;
+            };
+            /**
+             * Harmless
+             * @description The settings that can change without the secrets entered again.
+             */
+            harmless: string[];
+            /** Givestools */
+            givesTools: boolean;
+            /** Takesdescription */
+            takesDescription: boolean;
+        };
+        /** ConnectionKindPage */
+        ConnectionKindPage: {
+            /** Results */
+            results: components["schemas"]["ConnectionKind"][];
+            /** Next */
+            next: string | null;
+        };
+        /**
+         * ConnectionLimits
+         * @description The ids of the only flows, and of the only agents, that may use it. Null: any.
+         */
+        ConnectionLimits: {
+            /**
+             * Flows
+             * @default null
+             */
+            flows?: string[] | null;
+            /**
+             * Agents
+             * @default null
+             */
+            agents?: string[] | null;
+        };
+        /**
+         * ConnectionSummary
+         * @description Only admins are given more than its name and its kind.
+         */
+        ConnectionSummary: {
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /**
+             * Settings
+             * @default null
+             */
+            settings: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Filled
+             * @description Which of its secrets have a value.
+             * @default null
+             */
+            filled: string[] | null;
+            /** @default null */
+            limits: components["schemas"]["ConnectionLimits"] | null;
+            /**
+             * Signedin
+             * @default null
+             */
+            signedIn: boolean | null;
+            /**
+             * Toolsreadat
+             * @default null
+             */
+            toolsReadAt: string | null;
+            /**
+             * Updatedat
+             * @default null
+             */
+            updatedAt: string | null;
+        };
+        /** ConnectionSummaryPage */
+        ConnectionSummaryPage: {
+            /** Results */
+            results: components["schemas"]["ConnectionSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** ConnectionTest */
+        ConnectionTest: {
+            /** Ok */
+            ok: boolean;
+            /** Message */
+            message: string;
+        };
         /** CreatedToken */
         CreatedToken: {
             /**
@@ -186,13 +471,118 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /** Holder */
+            holder: string;
             /**
              * Createdat
              * Format: date-time
              */
             createdAt: string;
+            /** Expiresat */
+            expiresAt: string | null;
             /** Token */
             token: string;
+        };
+        /** CreatedWorkspace */
+        CreatedWorkspace: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Hasadmin */
+            hasAdmin: boolean;
+            invitation: components["schemas"]["SentInvitation"];
+        };
+        /** CrewDetail */
+        CrewDetail: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            /** Newestversion */
+            newestVersion: number;
+            /** Publishedversion */
+            publishedVersion: number | null;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updatedat
+             * Format: date-time
+             */
+            updatedAt: string;
+            /** Definition */
+            definition: Json;
+            /** Published */
+            published: Json;
+            /** Missing */
+            missing: string[];
+        };
+        /**
+         * CrewSummary
+         * @description An agent or a team.
+         */
+        CrewSummary: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            /** Newestversion */
+            newestVersion: number;
+            /** Publishedversion */
+            publishedVersion: number | null;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updatedat
+             * Format: date-time
+             */
+            updatedAt: string;
+            /** Definition */
+            definition: Json;
+            /** Published */
+            published: Json;
+        };
+        /** CrewSummaryPage */
+        CrewSummaryPage: {
+            /** Results */
+            results: components["schemas"]["CrewSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** CrewVersion */
+        CrewVersion: {
+            /** Id */
+            id: string;
+            /** Version */
+            version: number;
+            /** Faults */
+            faults: components["schemas"]["Fault"][];
+        };
+        /** Dashboard */
+        Dashboard: {
+            /** Days */
+            days: string[];
+            /** Outcomes */
+            outcomes: components["schemas"]["OutcomeSeries"][];
+            /** Underway */
+            underWay: number;
+            /** Flows */
+            flows: components["schemas"]["Spending"][];
+            /** Agents */
+            agents: components["schemas"]["Spending"][];
+            answers: components["schemas"]["AnswerTimes"];
+            /** Overduecount */
+            overdueCount: number;
+            /** Overdue */
+            overdue: components["schemas"]["OverdueCard"][];
+            /** Attentioncount */
+            attentionCount: number;
+            /** Attention */
+            attention: components["schemas"]["RunSummary"][];
         };
         /** Directory */
         Directory: {
@@ -200,6 +590,11 @@ export interface components {
             people: string[];
             /** Groups */
             groups: string[];
+        };
+        /** Dismissal */
+        Dismissal: {
+            /** Seen */
+            seen: components["schemas"]["SeenNotice"][];
         };
         /** Draft */
         Draft: {
@@ -214,6 +609,11 @@ export interface components {
              */
             definition?: Json;
         };
+        /** Erasure */
+        Erasure: {
+            /** Reason */
+            reason: string;
+        };
         /** Fact */
         Fact: {
             /** Path */
@@ -226,11 +626,19 @@ export interface components {
             type: ("text" | "number" | "boolean" | "date" | "choice" | "file" | "person" | "list" | "object") | null;
             /** Currency */
             currency: string | null;
+            /** Items */
+            items: {
+                [key: string]: Json;
+            } | null;
+            /** Fields */
+            fields: {
+                [key: string]: Json;
+            }[] | null;
         };
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "unknown-connection");
             /**
              * Severity
              * @enum {string}
@@ -260,6 +668,16 @@ export interface components {
             /** Mediatype */
             mediaType: string;
         };
+        /** FirstAdmin */
+        FirstAdmin: {
+            /** Name */
+            name: string;
+            /**
+             * Email
+             * @default null
+             */
+            email?: string | null;
+        };
         /** FlowDetail */
         FlowDetail: {
             /** Id */
@@ -283,9 +701,29 @@ export interface components {
             updatedAt: string;
             /** Lastrunat */
             lastRunAt: string | null;
+            startLimit: components["schemas"]["StartLimit"];
+            /** Startgroups */
+            startGroups: string[];
+            /** Maystart */
+            mayStart: boolean;
             form: components["schemas"]["StartForm"] | null;
             /** Definition */
             definition: Json;
+        };
+        /** FlowProposal */
+        FlowProposal: {
+            /** Definition */
+            definition: {
+                [key: string]: Json;
+            };
+            /** Faults */
+            faults: components["schemas"]["Fault"][];
+            /** Modelcalls */
+            modelCalls: number;
+            /** Costminorunits */
+            costMinorUnits: JsonNumber;
+            /** Priceknown */
+            priceKnown: boolean;
         };
         /** FlowSummary */
         FlowSummary: {
@@ -310,6 +748,11 @@ export interface components {
             updatedAt: string;
             /** Lastrunat */
             lastRunAt: string | null;
+            startLimit: components["schemas"]["StartLimit"];
+            /** Startgroups */
+            startGroups: string[];
+            /** Maystart */
+            mayStart: boolean;
         };
         /** FlowSummaryPage */
         FlowSummaryPage: {
@@ -347,16 +790,119 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** FlowWish */
+        FlowWish: {
+            /** Description */
+            description: string;
+            /** Connection */
+            connection: string;
+            /** Model */
+            model: string;
+            /**
+             * Definition
+             * @default null
+             */
+            definition?: {
+                [key: string]: Json;
+            } | null;
+        };
+        /** GroupMapping */
+        GroupMapping: {
+            /** Outsidegroup */
+            outsideGroup: string;
+            /** Roles */
+            roles?: components["schemas"]["Role"][];
+            /** Groups */
+            groups?: string[];
+        };
+        /** GroupSummary */
+        GroupSummary: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Members */
+            members: string[];
+        };
+        /** GroupSummaryPage */
+        GroupSummaryPage: {
+            /** Results */
+            results: components["schemas"]["GroupSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /** Imported */
         Imported: {
             /** Id */
             id: string;
             /** Imported */
-            imported: components["schemas"]["SavedVersion"][];
+            imported: components["schemas"]["ImportedVersion"][];
             /** Reused */
             reused: string[];
             /** Missing */
             missing: string[];
+        };
+        /** ImportedVersion */
+        ImportedVersion: {
+            /** Id */
+            id: string;
+            /** Version */
+            version: number;
+            /** Faults */
+            faults: components["schemas"]["Fault"][];
+            /** Tests */
+            tests: components["schemas"]["TestVerdict"][];
+            /** Kind */
+            kind: string;
+        };
+        /** InvitationSummary */
+        InvitationSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string | null;
+            /** Roles */
+            roles: components["schemas"]["Role"][];
+            /** Invitedby */
+            invitedBy: string;
+            /**
+             * Expiresat
+             * Format: date-time
+             */
+            expiresAt: string;
+        };
+        /** InvitationSummaryPage */
+        InvitationSummaryPage: {
+            /** Results */
+            results: components["schemas"]["InvitationSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** LeftOutFile */
+        LeftOutFile: {
+            /** Name */
+            name: string;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "unsupported-media-type" | "modality-not-accepted" | "too-large" | "too-many" | "unreadable";
+            /** Message */
+            message: string;
+        };
+        /** MappedGroup */
+        MappedGroup: {
+            /** Outsidegroup */
+            outsideGroup: string;
+            /** Roles */
+            roles: components["schemas"]["Role"][];
+            /** Groups */
+            groups: string[];
         };
         /** Me */
         Me: {
@@ -369,6 +915,77 @@ export interface components {
             /** Groups */
             groups: string[];
             workspace: components["schemas"]["WorkspaceSummary"];
+        };
+        /** ModelChange */
+        ModelChange: {
+            /**
+             * Connection
+             * @default null
+             */
+            connection?: string | null;
+            /**
+             * Model
+             * @default null
+             */
+            model?: string | null;
+            /**
+             * Effort
+             * @default null
+             */
+            effort?: ("none" | "minimal" | "low" | "medium" | "high" | "xhigh" | "max") | null;
+            /**
+             * Servicetier
+             * @default null
+             */
+            serviceTier?: ("auto" | "default" | "flex" | "priority") | null;
+        };
+        /** ModelSpend */
+        ModelSpend: {
+            /** Step */
+            step: string;
+            /** Member */
+            member: string | null;
+            /** Modelcalls */
+            modelCalls: number;
+            /** Costminorunits */
+            costMinorUnits: JsonNumber;
+        };
+        /** NewAbsence */
+        NewAbsence: {
+            /** Until */
+            until: string;
+            /** Standin */
+            standIn: string;
+            /**
+             * Person
+             * @default null
+             */
+            person?: string | null;
+        };
+        /** NewAgentMessage */
+        NewAgentMessage: {
+            /** Step */
+            step: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "steer" | "follow-up" | "stop";
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Model
+             * @default null
+             */
+            model?: string | components["schemas"]["ModelChange"] | null;
+            /**
+             * Transcript
+             * @default null
+             */
+            transcript?: number | null;
         };
         /** NewAnswer */
         NewAnswer: {
@@ -384,6 +1001,63 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+        };
+        /** NewAnswers */
+        NewAnswers: {
+            /** Value */
+            value: Json;
+            /**
+             * Comment
+             * @default null
+             */
+            comment?: string | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /** Ids */
+            ids: string[];
+        };
+        /** NewComment */
+        NewComment: {
+            /** Text */
+            text: string;
+        };
+        /** NewConnection */
+        NewConnection: {
+            /**
+             * Settings
+             * @default null
+             */
+            settings?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Secrets
+             * @default null
+             */
+            secrets?: {
+                [key: string]: Json;
+            } | null;
+            /** @default null */
+            limits?: components["schemas"]["ConnectionLimits"] | null;
+            /**
+             * Description
+             * @description An OpenAPI description, as text or as JSON.
+             * @default null
+             */
+            description?: Json;
+            /**
+             * Descriptionfile
+             * @description Or the id of an uploaded one.
+             * @default null
+             */
+            descriptionFile?: string | null;
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
         };
         /** NewCopy */
         NewCopy: {
@@ -403,6 +1077,13 @@ export interface components {
              */
             note?: string | null;
         };
+        /** NewGroup */
+        NewGroup: {
+            /** Name */
+            name: string;
+            /** Members */
+            members?: string[];
+        };
         /** NewPerson */
         NewPerson: {
             /** Name */
@@ -412,11 +1093,6 @@ export interface components {
              * @default null
              */
             email?: string | null;
-            /**
-             * Password
-             * @default null
-             */
-            password?: string | null;
             /** Roles */
             roles: components["schemas"]["Role"][];
             /**
@@ -429,6 +1105,29 @@ export interface components {
              * @default null
              */
             manager?: string | null;
+            /**
+             * Password
+             * @default null
+             */
+            password?: string | null;
+        };
+        /** NewPublishRequest */
+        NewPublishRequest: {
+            /**
+             * Kind
+             * @default flow
+             * @enum {string}
+             */
+            kind?: "flow" | "agent" | "team";
+            /** Subject */
+            subject: string;
+            /** Version */
+            version: number;
+            /**
+             * Note
+             * @default null
+             */
+            note?: string | null;
         };
         /** NewRun */
         NewRun: {
@@ -466,6 +1165,11 @@ export interface components {
         NewToken: {
             /** Name */
             name: string;
+            /**
+             * Expiresindays
+             * @default null
+             */
+            expiresInDays?: number | null;
         };
         /** NewVersion */
         NewVersion: {
@@ -479,6 +1183,148 @@ export interface components {
              */
             note?: string | null;
         };
+        /** NewWorkspace */
+        NewWorkspace: {
+            /** Name */
+            name: string;
+            /**
+             * Timezone
+             * @default UTC
+             */
+            timezone?: string;
+            admin: components["schemas"]["FirstAdmin"];
+        };
+        /** NoticeView */
+        NoticeView: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "completed" | "failed" | "cancelled" | "owned-failure";
+            /** Count */
+            count: number;
+            run: components["schemas"]["RunSummary"];
+        };
+        /** Notices */
+        Notices: {
+            /** Results */
+            results: components["schemas"]["NoticeView"][];
+        };
+        /** OfferedModels */
+        OfferedModels: {
+            /** Names */
+            names: string[];
+        };
+        /** OpenCard */
+        OpenCard: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
+            /** Flowid */
+            flowId: string;
+            /** Flowname */
+            flowName: string;
+            /** Runtitle */
+            runTitle: string;
+            /** Step */
+            step: string;
+            /** Label */
+            label: string;
+            /** Question */
+            question: string;
+            /** Askedby */
+            askedBy: string | null;
+            /** Createdat */
+            createdAt: string;
+            /** Dueat */
+            dueAt: string | null;
+            /** People */
+            people: string[];
+            /** Peoplecount */
+            peopleCount: number;
+            /** Votesneeded */
+            votesNeeded: number;
+            /** Stranded */
+            stranded: boolean;
+        };
+        /** OpenCards */
+        OpenCards: {
+            /** Results */
+            results: components["schemas"]["OpenCard"][];
+            /** Next */
+            next: string | null;
+            /** Stranded */
+            stranded: number;
+        };
+        /** OtherWorkspace */
+        OtherWorkspace: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Hasadmin */
+            hasAdmin: boolean;
+        };
+        /** OtherWorkspacePage */
+        OtherWorkspacePage: {
+            /** Results */
+            results: components["schemas"]["OtherWorkspace"][];
+            /** Next */
+            next: string | null;
+        };
+        /** OutcomeSeries */
+        OutcomeSeries: {
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Outcome */
+            outcome: string | null;
+            /** Counts */
+            counts: number[];
+        };
+        /** OverdueCard */
+        OverdueCard: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
+            /** Runtitle */
+            runTitle: string;
+            /** Label */
+            label: string;
+            /** Createdat */
+            createdAt: string;
+            /** Dueat */
+            dueAt: string | null;
+        };
+        /** OwnSecurity */
+        OwnSecurity: {
+            /** Haspassword */
+            hasPassword: boolean;
+            /** Hastotp */
+            hasTotp: boolean;
+            /** Hassignon */
+            hasSignOn: boolean;
+            /** Recoverycodesleft */
+            recoveryCodesLeft: number;
+        };
         /** PasswordChange */
         PasswordChange: {
             /** Current */
@@ -486,10 +1332,74 @@ export interface components {
             /** New */
             new: string;
         };
+        /** PasswordProof */
+        PasswordProof: {
+            /** Password */
+            password: string;
+        };
+        /**
+         * AccessChange
+         * @description What is left out stays as it is.
+         */
+        PatchedAccessChange: {
+            /**
+             * Owner
+             * @default null
+             */
+            owner?: string | null;
+            /** @default null */
+            startLimit?: components["schemas"]["StartLimit"] | null;
+            /**
+             * Startgroups
+             * @default null
+             */
+            startGroups?: string[] | null;
+        };
+        /** ConnectionChange */
+        PatchedConnectionChange: {
+            /**
+             * Settings
+             * @default null
+             */
+            settings?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Secrets
+             * @default null
+             */
+            secrets?: {
+                [key: string]: Json;
+            } | null;
+            /** @default null */
+            limits?: components["schemas"]["ConnectionLimits"] | null;
+            /**
+             * Description
+             * @description An OpenAPI description, as text or as JSON.
+             * @default null
+             */
+            description?: Json;
+            /**
+             * Descriptionfile
+             * @description Or the id of an uploaded one.
+             * @default null
+             */
+            descriptionFile?: string | null;
+        };
         /** FlowChange */
         PatchedFlowChange: {
             /** Archived */
             archived: boolean;
+        };
+        /** GroupChange */
+        PatchedGroupChange: {
+            /** Members */
+            members: string[];
+        };
+        /** NewRetention */
+        PatchedNewRetention: {
+            /** Days */
+            days: number | null;
         };
         /**
          * PersonChange
@@ -527,6 +1437,32 @@ export interface components {
              */
             active?: boolean | null;
         };
+        /** SignOnChange */
+        PatchedSignOnChange: {
+            /** Mappings */
+            mappings: components["schemas"]["GroupMapping"][];
+        };
+        /**
+         * WorkspaceChange
+         * @description What is left out stays as it is.
+         */
+        PatchedWorkspaceChange: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Timezone
+             * @default null
+             */
+            timezone?: string | null;
+            /**
+             * Secondpersonpublishes
+             * @default null
+             */
+            secondPersonPublishes?: boolean | null;
+        };
         /** Person */
         Person: {
             /** Name */
@@ -555,6 +1491,20 @@ export interface components {
             flows: {
                 [key: string]: number;
             };
+            /**
+             * Agents
+             * @default null
+             */
+            agents?: {
+                [key: string]: number;
+            } | null;
+            /**
+             * Teams
+             * @default null
+             */
+            teams?: {
+                [key: string]: number;
+            } | null;
         };
         /** ProblemDocument */
         ProblemDocument: {
@@ -574,6 +1524,28 @@ export interface components {
         } & {
             [key: string]: Json;
         };
+        /** Profile */
+        Profile: {
+            /** Name */
+            name: string;
+            /**
+             * Email
+             * @default null
+             */
+            email?: string | null;
+            /** Roles */
+            roles: components["schemas"]["Role"][];
+            /**
+             * Groups
+             * @default null
+             */
+            groups?: string[] | null;
+            /**
+             * Manager
+             * @default null
+             */
+            manager?: string | null;
+        };
         /** Publication */
         Publication: {
             /** Id */
@@ -584,6 +1556,125 @@ export interface components {
             faults: components["schemas"]["Fault"][];
             /** Breaks */
             breaks: string[];
+        };
+        /** PublishDecision */
+        PublishDecision: {
+            /**
+             * Comment
+             * @default null
+             */
+            comment?: string | null;
+        };
+        /** PublishRequestDetail */
+        PublishRequestDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "flow" | "agent" | "team";
+            /** Subject */
+            subject: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Replaces */
+            replaces: number | null;
+            /** Note */
+            note: string;
+            /** Requestedby */
+            requestedBy: string;
+            /**
+             * Requestedat
+             * Format: date-time
+             */
+            requestedAt: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "approved" | "declined" | "withdrawn";
+            /** Decidedby */
+            decidedBy: string | null;
+            /** Decidedat */
+            decidedAt: string | null;
+            /** Comment */
+            comment: string;
+            /** Approvers */
+            approvers: string[];
+            /** Before */
+            before: Json;
+            /** After */
+            after: Json;
+        };
+        /** PublishRequestSummary */
+        PublishRequestSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "flow" | "agent" | "team";
+            /** Subject */
+            subject: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Replaces */
+            replaces: number | null;
+            /** Note */
+            note: string;
+            /** Requestedby */
+            requestedBy: string;
+            /**
+             * Requestedat
+             * Format: date-time
+             */
+            requestedAt: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "approved" | "declined" | "withdrawn";
+            /** Decidedby */
+            decidedBy: string | null;
+            /** Decidedat */
+            decidedAt: string | null;
+            /** Comment */
+            comment: string;
+            /** Approvers */
+            approvers: string[];
+        };
+        /** PublishRequestSummaryPage */
+        PublishRequestSummaryPage: {
+            /** Results */
+            results: components["schemas"]["PublishRequestSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** QueuedMessage */
+        QueuedMessage: {
+            /** Id */
+            id: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "steer" | "follow-up";
+            /** Text */
+            text: string;
+            /** By */
+            by: string;
         };
         /** Reach */
         Reach: {
@@ -658,6 +1749,23 @@ export interface components {
             from: string | null;
             type: components["schemas"]["ReachType"];
         };
+        /** Reassignment */
+        Reassignment: {
+            /** People */
+            people?: string[];
+            /** Groups */
+            groups?: string[];
+            /**
+             * Comment
+             * @default null
+             */
+            comment?: string | null;
+        };
+        /** RecoveryCodes */
+        RecoveryCodes: {
+            /** Codes */
+            codes: string[];
+        };
         /** ReplayChoice */
         ReplayChoice: {
             /** Version */
@@ -703,6 +1811,67 @@ export interface components {
             added: string[];
             before: components["schemas"]["RunEnding"];
             after: components["schemas"]["RunEnding"] | null;
+        };
+        /** ReportedCard */
+        ReportedCard: {
+            card: components["schemas"]["CardView"];
+            /** Events */
+            events: components["schemas"]["RunEvent"][];
+        };
+        /** ReportedStep */
+        ReportedStep: {
+            /** Label */
+            label: string;
+            /**
+             * Done
+             * @default 0
+             */
+            done: number;
+            /**
+             * Failed
+             * @default 0
+             */
+            failed: number;
+            /**
+             * Skipped
+             * @default 0
+             */
+            skipped: number;
+            /**
+             * Costminorunits
+             * @default 0
+             */
+            costMinorUnits: JsonNumber;
+        };
+        /** ReportedVersion */
+        ReportedVersion: {
+            /** Author */
+            author: string | null;
+            /**
+             * Createdat
+             * Format: date-time
+             */
+            createdAt: string;
+            /** Note */
+            note: string;
+            /** Hash */
+            hash: string;
+            /** Input */
+            input: {
+                [key: string]: Json;
+            }[] | null;
+        };
+        /** ResetLink */
+        ResetLink: {
+            /** Link */
+            link: string | null;
+        };
+        /** RetentionRule */
+        RetentionRule: {
+            /** Days */
+            days: number | null;
+            /** Due */
+            due: number;
         };
         /** Retry */
         Retry: {
@@ -769,6 +1938,8 @@ export interface components {
             startedAt: string;
             /** Finishedat */
             finishedAt: string | null;
+            /** Erasedat */
+            erasedAt: string | null;
             /** Retryof */
             retryOf: string | null;
             /** Retriedas */
@@ -826,7 +1997,7 @@ export interface components {
              * Type
              * @enum {string}
              */
-            type: "run-started" | "run-ended" | "run-retried" | "values-released" | "frame-started" | "frame-resumed" | "frame-ended" | "step-started" | "step-completed" | "step-skipped" | "step-failed" | "step-stopped" | "late-result" | "assigned" | "notice" | "signal-received" | "card-answered" | "card-escalated";
+            type: "run-started" | "run-ended" | "run-retried" | "run-erased" | "erased" | "values-released" | "frame-started" | "frame-resumed" | "frame-ended" | "step-started" | "step-completed" | "step-skipped" | "step-failed" | "step-stopped" | "late-result" | "assigned" | "notice" | "signal-received" | "agent-started" | "agent-asked" | "agent-spent" | "agent-message" | "agent-tool" | "agent-queued" | "agent-halted" | "agent-model" | "agent-ended" | "card-answered" | "card-escalated" | "card-opened" | "card-reminded" | "card-commented" | "card-reassigned";
             /**
              * Step
              * @default null
@@ -980,7 +2151,7 @@ export interface components {
              * Status
              * @default null
              */
-            status?: ("running" | "waiting" | "completed" | "failed" | "cancelled") | null;
+            status?: ("running" | "waiting" | "completed" | "failed" | "cancelled") | ("approval" | "done" | "refused" | "interrupted" | "aborted") | null;
             /**
              * Outcome
              * @default null
@@ -1007,10 +2178,77 @@ export interface components {
              */
             comment?: string | null;
             /**
+             * Transcript
+             * @default null
+             */
+            transcript?: number | null;
+            /**
+             * Agentid
+             * @default null
+             */
+            agentId?: string | null;
+            /**
+             * Agentname
+             * @default null
+             */
+            agentName?: string | null;
+            /**
+             * Member
+             * @default null
+             */
+            member?: string | null;
+            /**
+             * Cost
+             * @default null
+             */
+            cost?: JsonNumber | null;
+            /**
+             * Callid
+             * @default null
+             */
+            callId?: string | null;
+            /**
+             * Tool
+             * @default null
+             */
+            tool?: string | null;
+            /**
+             * Mode
+             * @default null
+             */
+            mode?: ("steer" | "follow-up") | null;
+            /**
+             * Text
+             * @default null
+             */
+            text?: string | null;
+            /**
+             * Model
+             * @default null
+             */
+            model?: {
+                [key: string]: string;
+            } | null;
+            /**
              * Checkpointid
              * @default null
              */
             checkpointId?: string | null;
+            /**
+             * Onbehalfof
+             * @default null
+             */
+            onBehalfOf?: string | null;
+            /**
+             * Insteadof
+             * @default null
+             */
+            insteadOf?: string | null;
+            /**
+             * Groups
+             * @default null
+             */
+            groups?: string[] | null;
             /**
              * People
              * @default null
@@ -1025,6 +2263,25 @@ export interface components {
             results: components["schemas"]["RunEvent"][];
             /** Next */
             next: string | null;
+        };
+        /** RunReport */
+        RunReport: {
+            run: components["schemas"]["RunDetail"];
+            version: components["schemas"]["ReportedVersion"];
+            /** Input */
+            input: {
+                [key: string]: Json;
+            } | null;
+            /** Files */
+            files: string[];
+            /** Cards */
+            cards: components["schemas"]["ReportedCard"][];
+            /** Steps */
+            steps: components["schemas"]["ReportedStep"][];
+            /** Records */
+            records: components["schemas"]["AuditEntry"][];
+            /** Hash */
+            hash: string;
         };
         /** RunScenario */
         RunScenario: {
@@ -1079,6 +2336,8 @@ export interface components {
             startedAt: string;
             /** Finishedat */
             finishedAt: string | null;
+            /** Erasedat */
+            erasedAt: string | null;
             /** Retryof */
             retryOf: string | null;
             /** Retriedas */
@@ -1104,6 +2363,45 @@ export interface components {
             /** Tests */
             tests: components["schemas"]["TestVerdict"][];
         };
+        /** Security */
+        Security: {
+            /** Haspassword */
+            hasPassword: boolean;
+            /** Hastotp */
+            hasTotp: boolean;
+            /** Hassignon */
+            hasSignOn: boolean;
+        };
+        /** SeenNotice */
+        SeenNotice: {
+            /** Id */
+            id: number;
+            /** Count */
+            count: number;
+        };
+        /** SentInvitation */
+        SentInvitation: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Email */
+            email: string | null;
+            /** Roles */
+            roles: components["schemas"]["Role"][];
+            /** Invitedby */
+            invitedBy: string;
+            /**
+             * Expiresat
+             * Format: date-time
+             */
+            expiresAt: string;
+            /** Link */
+            link: string | null;
+        };
         /** Sentence */
         Sentence: {
             /**
@@ -1114,10 +2412,45 @@ export interface components {
             /** Text */
             text: string;
         };
+        /**
+         * SignInReturn
+         * @description What the service added to the address of the page that it sent the admin back to.
+         */
+        SignInReturn: {
+            /** State */
+            state: string;
+            /** Code */
+            code: string;
+        };
+        /** SignInStart */
+        SignInStart: {
+            /** Url */
+            url: string;
+        };
+        /** SignOn */
+        SignOn: {
+            /** Provider */
+            provider: string | null;
+            /** Redirecturi */
+            redirectUri: string;
+            /** Mappings */
+            mappings: components["schemas"]["MappedGroup"][];
+        };
         /** Spend */
         Spend: {
             /** Steps */
             steps: number;
+            /** Costminorunits */
+            costMinorUnits: JsonNumber;
+        };
+        /** Spending */
+        Spending: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Count */
+            count: number;
             /** Costminorunits */
             costMinorUnits: JsonNumber;
         };
@@ -1132,6 +2465,11 @@ export interface components {
                 [key: string]: Json;
             }[] | null;
         };
+        /**
+         * StartLimit
+         * @enum {string}
+         */
+        StartLimit: "anyone" | "groups" | "flows";
         /** TestReport */
         TestReport: {
             /** Results */
@@ -1164,11 +2502,15 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /** Holder */
+            holder: string;
             /**
              * Createdat
              * Format: date-time
              */
             createdAt: string;
+            /** Expiresat */
+            expiresAt: string | null;
         };
         /** TokenSummaryPage */
         TokenSummaryPage: {
@@ -1203,12 +2545,96 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** TotpActivation */
+        TotpActivation: {
+            /** Ticket */
+            ticket: string;
+            /** Code */
+            code: string;
+        };
+        /** TotpSetup */
+        TotpSetup: {
+            /** Secret */
+            secret: string;
+            /** Qrcode */
+            qrCode: string;
+            /** Ticket */
+            ticket: string;
+        };
+        /**
+         * Transcript
+         * @description One agent's work in one visit of a step.
+         */
+        Transcript: {
+            /** Id */
+            id: number;
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Agentid */
+            agentId: string;
+            /** Agentname */
+            agentName: string;
+            /** Agentversion */
+            agentVersion: number | null;
+            /** Member */
+            member: string | null;
+            /** Delegatedby */
+            delegatedBy: number | null;
+            /** Instructions */
+            instructions: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "working" | "completed" | "failed" | "stopped";
+            error: components["schemas"]["RunError"] | null;
+            /** Modelcalls */
+            modelCalls: number;
+            /** Costminorunits */
+            costMinorUnits: JsonNumber;
+            /** Queued */
+            queued: components["schemas"]["QueuedMessage"][];
+            /** Messages */
+            messages: components["schemas"]["AgentMessage"][];
+        };
+        /** Transcripts */
+        Transcripts: {
+            /** Results */
+            results: components["schemas"]["Transcript"][];
+            /** Spend */
+            spend: components["schemas"]["ModelSpend"][];
+        };
+        /** Trial */
+        Trial: {
+            /** Prompt */
+            prompt: string;
+            /** Attachments */
+            attachments?: string[];
+            /**
+             * Version
+             * @default null
+             */
+            version?: number | null;
+        };
         /** TwoDrafts */
         TwoDrafts: {
             /** Before */
             before: Json;
             /** After */
             after: Json;
+        };
+        /** Verification */
+        Verification: {
+            /** Intact */
+            intact: boolean;
+            /** Problem */
+            problem: string | null;
+            /** Checked */
+            checked: {
+                [key: string]: number;
+            };
         };
         /** Version */
         Version: {
@@ -1266,6 +2692,11 @@ export interface components {
             comment: string | null;
             /** At */
             at: string;
+            /**
+             * Onbehalfof
+             * @default null
+             */
+            onBehalfOf: string | null;
         };
         /** Waiting */
         Waiting: {
@@ -1372,6 +2803,10 @@ export interface components {
             name: string;
             /** Timezone */
             timezone: string;
+            /** Ismain */
+            isMain: boolean;
+            /** Secondpersonpublishes */
+            secondPersonPublishes: boolean;
         };
     };
     responses: never;

@@ -1,9 +1,9 @@
 import { Button, Menu, useMantineColorScheme } from "@mantine/core";
-import { Check, CircleUserRound, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { Building2, Check, CircleUserRound, KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
 import { csrfToken } from "../api/client";
-import { useMe } from "../api/people";
+import { useMay, useMe } from "../api/people";
 
 const SCHEMES = [
   ["light", "Light", Sun],
@@ -13,6 +13,7 @@ const SCHEMES = [
 
 export function AccountMenu() {
   const me = useMe();
+  const may = useMay();
   const { colorScheme, setColorScheme } = useMantineColorScheme();
   const token = useRef<HTMLInputElement>(null);
   const signOut = () => {
@@ -27,7 +28,6 @@ export function AccountMenu() {
           <Button
             variant="subtle"
             color="gray"
-            ml="auto"
             px="xs"
             maw={200}
             aria-label={`Account of ${me.name}`}
@@ -40,6 +40,11 @@ export function AccountMenu() {
           <Menu.Item component={Link} href="/account/" leftSection={<KeyRound size={16} />}>
             Account and API tokens
           </Menu.Item>
+          {may.admin && (
+            <Menu.Item component={Link} href="/workspace/" leftSection={<Building2 size={16} />}>
+              Workspace settings
+            </Menu.Item>
+          )}
           <Menu.Divider />
           {SCHEMES.map(([scheme, label, Icon]) => (
             <Menu.Item

@@ -1,6 +1,6 @@
 import { Badge } from "@mantine/core";
 import { useDidUpdate } from "@mantine/hooks";
-import { Activity, Bot, ChartColumn, Inbox, ScrollText, Send, Users, WifiOff, Workflow } from "lucide-react";
+import { Activity, Bot, ChartColumn, Inbox, Plug, ScrollText, Send, Users, WifiOff, Workflow } from "lucide-react";
 import { useRef, useSyncExternalStore, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
 import { useMay } from "../api/people";
@@ -31,6 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
     { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
     { to: "/dashboard/", label: "Dashboard", Icon: ChartColumn, shown: may.inspect },
     { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
+    { to: "/connections/", label: "Connections", Icon: Plug, shown: may.admin },
     { to: "/people/", label: "People", Icon: Users, shown: may.admin },
   ].filter((link) => link.shown);
 

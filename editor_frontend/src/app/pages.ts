@@ -24,5 +24,7 @@ export const PAGES = [
   page("/audit/", () => import("../admin/AuditPage"), "audit"),
   page("/people/", () => import("../admin/PeoplePage"), "admin"),
   page("/connections/", () => import("../connections/ConnectionsPage"), "admin"),
+  page("/workspace/", () => import("../admin/WorkspacePage"), "admin"),
+  page("/approvals/", () => import("../approvals/ApprovalsPage"), "inspect"),
   page("/account/", () => import("../admin/AccountPage")),
 ];

@@ -1,6 +1,5 @@
-import { Anchor, Badge, Group, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
+import { Anchor, Button, Group, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Clock } from "lucide-react";
 import { useId, useState, type KeyboardEvent } from "react";
 import { Link } from "wouter";
 import { api, ApiError, faultsOf } from "../api/client";
@@ -10,23 +9,12 @@ import type { Card } from "../api/schema";
 import { LOCALE } from "../ui/format";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
-import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { AnswerForm } from "./AnswerForm";
-import { answerInWords } from "./cards";
+import { Marks, Reads, Trail } from "./CardParts";
+import { subjectOf } from "./cards";
+import { Previews } from "./Preview";
+import { ReassignDialog } from "./ReassignDialog";
 import { hearOf, refreshInbox } from "./useInbox";
-
-export const subjectOf = (card: Card) => [...new Set([card.flowName, card.runTitle])].filter(Boolean).join(" · ");
-
-export function Reads({ card }: { card: Card }) {
-  if (!card.reads.length) return null;
-  return (
-    <KnownFiles value={card.files}>
-      <Facts
-        facts={card.reads.map((read) => [read.label, <ValueView key={read.path} value={read.value} field={read} />])}
-      />
-    </KnownFiles>
-  );
-}
 
 /** A digit answers only while the card itself has the focus, never while something in it is being typed. */
 function pressShortcut(event: KeyboardEvent<HTMLElement>): void {
@@ -35,15 +23,23 @@ function pressShortcut(event: KeyboardEvent<HTMLElement>): void {
   event.currentTarget.querySelector<HTMLElement>(`[aria-keyshortcuts="${event.key}"]`)?.click();
 }
 
-export function OpenCard({ card, frozen }: { card: Card; frozen: boolean }) {
+export function OpenCard({ card, frozen }: { card: Card; frozen?: boolean }) {
   const heading = useId();
   const may = useMay();
   const [comment, setComment] = useState("");
+  const [reassigning, setReassigning] = useState(false);
   const answer = useMutation({
     mutationFn: (value: Json) =>
       api.post<Card>(`checkpoints/${card.id}/answer/`, { value, comment: comment.trim() || undefined, locale: LOCALE }),
     onSuccess: (answered) => hearOf([answered]),
-    onError: (error) => error instanceof ApiError && error.status === 409 && refreshInbox(),
+    onError: (error) => error instanceof ApiError && [404, 409].includes(error.status) && refreshInbox(),
+  });
+  const post = useMutation({
+    mutationFn: () => api.post<Card>(`checkpoints/${card.id}/comments/`, { text: comment }),
+    onSuccess: (commented) => {
+      hearOf([commented]);
+      setComment("");
+    },
   });
   return (
     <Paper
@@ -61,13 +57,10 @@ export function OpenCard({ card, frozen }: { card: Card; frozen: boolean }) {
           <Text size="sm" c="dimmed" miw={0}>
             {subjectOf(card)}
           </Text>
-          {card.dueAt && (
-            <Badge color="yellow" leftSection={<Clock size={12} />}>
-              Due <Time at={card.dueAt} />
-            </Badge>
-          )}
+          <Marks card={card} />
         </Group>
         <Reads card={card} />
+        <Previews files={card.files} />
         <Title order={2} fz="lg" id={heading} className="typed-text">
           {card.question}
         </Title>
@@ -76,11 +69,7 @@ export function OpenCard({ card, frozen }: { card: Card; frozen: boolean }) {
             {card.quorum} people must give the same answer.
           </Text>
         )}
-        {card.answers.map(({ by, value }) => (
-          <Text key={by} size="sm">
-            {by} {answerInWords(value)}.
-          </Text>
-        ))}
+        <Trail card={card} />
         <AnswerForm
           asked={card}
           onAnswer={answer.mutate}
@@ -96,20 +85,39 @@ export function OpenCard({ card, frozen }: { card: Card; frozen: boolean }) {
             value={comment}
             onChange={(event) => setComment(event.currentTarget.value)}
           />
-          <Failure error={answer.error} />
+          <Failure error={answer.error ?? post.error} />
         </AnswerForm>
-        <Text size="xs" c="dimmed">
-          Asked {card.askedBy && `by ${card.askedBy} `}
-          <Time at={card.createdAt} />
-          {may.inspect && (
-            <>
-              {" · "}
-              <Anchor component={Link} href={`/runs/${card.runId}/`} inherit>
-                See the run
-              </Anchor>
-            </>
-          )}
-        </Text>
+        <Group justify="space-between" gap={4}>
+          <Text size="xs" c="dimmed">
+            Asked {card.askedBy && `by ${card.askedBy} `}
+            <Time at={card.createdAt} />
+            {" · "}
+            <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
+              Link to this card
+            </Anchor>
+            {may.inspect && (
+              <>
+                {" · "}
+                <Anchor component={Link} href={`/runs/${card.runId}/`} inherit>
+                  See the run
+                </Anchor>
+              </>
+            )}
+          </Text>
+          <Group gap={4} ml="auto">
+            {comment.trim() && (
+              <Button variant="subtle" size="compact-sm" loading={post.isPending} onClick={() => post.mutate()}>
+                Comment without answering
+              </Button>
+            )}
+            {(may.admin || !card.onBehalfOf) && (
+              <Button variant="subtle" size="compact-sm" onClick={() => setReassigning(true)}>
+                Reassign
+              </Button>
+            )}
+          </Group>
+        </Group>
+        {reassigning && <ReassignDialog cardId={card.id} onClose={() => setReassigning(false)} />}
       </Stack>
     </Paper>
   );

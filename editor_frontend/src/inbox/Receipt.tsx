@@ -1,11 +1,14 @@
-import { Box, Group, Paper, Text, ThemeIcon } from "@mantine/core";
+import { Anchor, Box, Group, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { Check, CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
+import { Link } from "wouter";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
 import { Time } from "../ui/Time";
-import { closingInWords } from "./cards";
-import { subjectOf } from "./OpenCard";
+import { Facts, ValueView } from "../ui/ValueView";
+import { Reads, Trail } from "./CardParts";
+import { closingInWords, subjectOf } from "./cards";
+import { Previews } from "./Preview";
 
 /** What is left of a card that needs no more of this person: who answered, and how. */
 export function Receipt({ card, children }: { card: Card; children?: ReactNode }) {
@@ -22,11 +25,33 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
             {closingInWords(card, me.name)}
           </Text>
           <Text size="xs" c="dimmed">
-            {subjectOf(card)} · <Time at={last?.at ?? card.createdAt} />
+            <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
+              {subjectOf(card)}
+            </Anchor>{" "}
+            · <Time at={card.closedAt ?? last?.at ?? card.createdAt} />
           </Text>
           {children}
         </Box>
       </Group>
     </Paper>
+  );
+}
+
+export function PastCard({ card, withPreviews }: { card: Card; withPreviews?: boolean }) {
+  const form = card.fields && card.answers.at(-1)?.value;
+  // The heading names each vote of a card that was answered, so only comments would add to it.
+  const votes = card.answers.filter((vote) => vote.comment || ["expired", "cancelled"].includes(card.status));
+  return (
+    <Receipt card={card}>
+      <Stack gap={6} mt={6}>
+        <Text size="sm" className="typed-text">
+          {card.question}
+        </Text>
+        <Reads card={card} />
+        {withPreviews && <Previews files={card.files} />}
+        {form && <Facts facts={[["What was filled in", <ValueView key="form" value={form} field={card} />]]} />}
+        <Trail card={card} votes={votes} />
+      </Stack>
+    </Receipt>
   );
 }

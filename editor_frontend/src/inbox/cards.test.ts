@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import type { Card } from "../api/schema";
-import { withNews } from "./cards";
+import { dueFirst, sharedOptions, withNews } from "./cards";
 
 const card = (id: string, day: number, status: Card["status"] = "open") =>
-  ({ id, status, createdAt: `2027-01-0${day}T00:00:00Z`, answers: [] }) as unknown as Card;
+  ({ id, status, createdAt: `2027-01-0${day}T00:00:00Z`, answers: [], notes: [] }) as unknown as Card;
 
 test("new cards go last, even older ones, so that nothing moves under the pointer", () => {
   const cards = withNews([card("seen", 3)], [card("newer", 2), card("seen", 3), card("older", 1)]);
@@ -12,4 +12,15 @@ test("new cards go last, even older ones, so that nothing moves under the pointe
 
 test("a slow list cannot reopen a card that has closed", () => {
   expect(withNews([card("a", 1, "answered")], [card("a", 1)])).toEqual([card("a", 1, "answered")]);
+});
+
+test("the soonest due come first, and those with no deadline last", () => {
+  const due = (id: string, day: number) => ({ ...card(id, 2), dueAt: `2027-02-0${day}T00:00:00Z` });
+  const cards = dueFirst([card("never", 1), due("late", 9), due("soon", 3)]);
+  expect(cards.map(({ id }) => id)).toEqual(["soon", "late", "never"]);
+});
+
+test("several cards can be given only an answer that all of them offer", () => {
+  const offering = (...options: (string | boolean)[]) => ({ ...card("a", 1), options });
+  expect(sharedOptions([offering("Pay", "Hold", "true"), offering("Hold", true)])).toEqual(["Hold"]);
 });

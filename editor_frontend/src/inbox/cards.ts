@@ -1,24 +1,50 @@
 /** The inbox as this tab knows it: open cards, and those that closed while it watched. */
-import { isNumber, isObject, type Json } from "../api/json";
+import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
 import type { Card } from "../api/schema";
 import { showList } from "../ui/format";
 
 export const isWaiting = (card: Card) => card.status === "open" && card.canAnswer;
 
-/** News may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer. */
+export const isPlainChoice = (card: Card) => !card.fields && !!card.options?.length;
+
+export const subjectOf = (card: Pick<Card, "flowName" | "runTitle">) =>
+  [...new Set([card.flowName, card.runTitle])].filter(Boolean).join(" · ");
+
+const progress = (card: Card) => card.answers.length + card.notes.length;
+
+/** News may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer or a note. */
 function later(known: Card, heard: Card): Card {
-  const isStale = known.status !== "open" ? heard.status === "open" : heard.answers.length < known.answers.length;
+  const isStale = known.status !== "open" ? heard.status === "open" : progress(heard) < progress(known);
   return isStale ? known : heard;
 }
+
+const dueOf = (card: Card) => (card.dueAt ? Date.parse(card.dueAt) : Number.MAX_SAFE_INTEGER);
+
+export const dueFirst = (cards: readonly Card[]) =>
+  cards.toSorted((a, b) => dueOf(a) - dueOf(b) || Date.parse(a.createdAt) - Date.parse(b.createdAt));
 
 /** Known cards keep their place and new ones go last, so that nothing moves under the pointer. */
 export function withNews(cards: readonly Card[], news: readonly Card[]): Card[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
-  for (const card of news.toSorted((a, b) => Date.parse(a.createdAt) - Date.parse(b.createdAt))) {
+  for (const card of dueFirst(news)) {
     const known = byId.get(card.id);
     if (known || card.status === "open") byId.set(card.id, known ? later(known, card) : card);
   }
   return [...byId.values()];
+}
+
+/** A card is overdue once it has called for a reminder or for more people. At its deadline it closes. */
+export function matches(card: Card, { q, flow, overdue }: { q: string; flow: string; overdue: boolean }): boolean {
+  if ((flow && card.flowId !== flow) || (overdue && !card.remindedAt && !card.escalatedAt)) return false;
+  if (!q) return true;
+  const facts = card.reads.map((read) => optionLabel(read.value));
+  const text = [subjectOf(card), card.question, card.askedBy, ...facts].join("\n");
+  return text.toLowerCase().includes(q.toLowerCase());
+}
+
+export function sharedOptions([first, ...others]: readonly Card[]): Json[] {
+  const offered = others.map((card) => new Set(card.options?.map((option) => stringifyJson(option))));
+  return (first?.options ?? []).filter((option) => offered.every((options) => options.has(stringifyJson(option))));
 }
 
 export function optionLabel(option: Json): string {
@@ -27,6 +53,11 @@ export function optionLabel(option: Json): string {
   return Object.values(option ?? {})
     .map(optionLabel)
     .join(", ");
+}
+
+export function voterInWords(vote: { by?: string | null; onBehalfOf?: string | null }, me?: string): string {
+  const who = vote.by === me ? "You" : (vote.by ?? "");
+  return vote.onBehalfOf ? `${who}, for ${vote.onBehalfOf === me ? "you" : vote.onBehalfOf},` : who;
 }
 
 /** Ends a sentence that begins with who answered. */
@@ -39,6 +70,6 @@ export function answerInWords(value: Json | undefined): string {
 export function closingInWords(card: Card, me: string): string {
   if (card.status === "cancelled") return "No longer needed: this work was stopped";
   if (card.status === "expired") return "The time to answer ran out";
-  const answers = card.answers.map(({ by, value }) => `${by === me ? "You" : by} ${answerInWords(value)}`);
+  const answers = card.answers.map((vote) => `${voterInWords(vote, me)} ${answerInWords(vote.value)}`);
   return showList(answers) || "No longer yours to answer";
 }

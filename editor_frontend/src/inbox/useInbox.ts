@@ -2,21 +2,25 @@ import { useEffect, useSyncExternalStore } from "react";
 import { api, ApiError } from "../api/client";
 import { getAll } from "../api/paging";
 import type { Card } from "../api/schema";
-import { listen } from "../api/socket";
+import { listen, type Push } from "../api/socket";
 import { batched } from "../api/batching";
-import { isWaiting, withNews } from "./cards";
+import { dueFirst, isWaiting, withNews } from "./cards";
 
 interface Inbox {
   cards: Card[];
+  /** Counts up whenever a card stops waiting for this person. */
+  departures: number;
   loaded: boolean;
   error: Error | null;
 }
 
-let inbox: Inbox = { cards: [], loaded: false, error: null };
+let inbox: Inbox = { cards: [], departures: 0, loaded: false, error: null };
 const watchers = new Set<() => void>();
 
 function update(change: Partial<Inbox>): void {
-  inbox = { ...inbox, ...change };
+  const waiting = new Set((change.cards ?? inbox.cards).filter(isWaiting).map((card) => card.id));
+  const gone = inbox.cards.filter((card) => isWaiting(card) && !waiting.has(card.id));
+  inbox = { ...inbox, ...change, departures: inbox.departures + gone.length };
   for (const watcher of watchers) watcher();
 }
 
@@ -26,7 +30,7 @@ function watch(watcher: () => void): () => void {
 }
 
 export const hearOf = (news: Card[]) => update({ cards: withNews(inbox.cards, news) });
-export const forgetClosed = () => update({ cards: inbox.cards.filter((card) => card.status === "open") });
+export const tidyInbox = () => update({ cards: dueFirst(inbox.cards.filter((card) => card.status === "open")) });
 
 /** Asks how a card that is no longer listed ended. */
 async function followUp({ id }: Card): Promise<void> {
@@ -55,11 +59,25 @@ export const useInbox = () => useSyncExternalStore(watch, () => inbox);
 /** Keeps the inbox current on every page. Gives the number of cards that wait for this person. */
 export function useLiveInbox(): number {
   useEffect(() => {
-    const hear = batched(hearOf);
+    // In one queue, so that a card that has gone is not brought back by older news.
+    const hear = batched((pushes: Push[]) => {
+      const newest = new Map<string, Card | null>();
+      for (const push of pushes) {
+        if (push.type === "checkpoint") newest.set(push.checkpoint.id, push.checkpoint);
+        if (push.type === "checkpoint-gone") newest.set(push.id, null);
+      }
+      const kept = inbox.cards.filter((card) => newest.get(card.id) !== null);
+      update({
+        cards: withNews(
+          kept,
+          [...newest.values()].flatMap((card) => card ?? []),
+        ),
+      });
+    });
     return listen({
       subscribe: () => ({ subscribe: "inbox" }),
       unsubscribe: { unsubscribe: "inbox" },
-      receive: (push) => push.type === "checkpoint" && hear(push.checkpoint),
+      receive: (push) => push.type.startsWith("checkpoint") && hear(push),
       poll: refreshInbox,
     });
   }, []);

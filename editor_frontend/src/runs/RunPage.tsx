@@ -1,7 +1,9 @@
 import { Anchor } from "@mantine/core";
 import { lazy, Suspense } from "react";
 import { Link, useParams } from "wouter";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
+import { ErasedNotice } from "../oversight/ErasedNotice";
+import { Withdraw } from "../requests/Withdraw";
 import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
@@ -18,8 +20,14 @@ const Inspector = lazy(() => import("./Inspector"));
 export default function RunPage() {
   const { id } = useParams<{ id: string }>();
   const may = useMay();
+  const me = useMe();
   const { run, events, error } = useLiveRun(id, may.inspect);
-  const frame = { above: <BackLink to="/runs/">All runs</BackLink>, width: may.inspect ? 1400 : 760 };
+  const back = may.inspect ? (
+    <BackLink to="/runs/">All runs</BackLink>
+  ) : (
+    <BackLink to="/requests/">My requests</BackLink>
+  );
+  const frame = { above: back, width: may.inspect ? 1400 : 760 };
   if (!run) {
     return (
       <Page title="Run" {...frame}>
@@ -44,6 +52,14 @@ export default function RunPage() {
           {" · "}
           <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${run.startedBy} `}
           <Time at={run.startedAt} />
+          {may.inspect && (
+            <>
+              {" · "}
+              <Anchor component={Link} href={`/runs/${run.id}/report/`} inherit>
+                Report
+              </Anchor>
+            </>
+          )}
           {may.audit && (
             <>
               {" · "}
@@ -62,10 +78,11 @@ export default function RunPage() {
           )}
         </>
       }
-      actions={may.author && <RunActions run={run} />}
+      actions={may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
     >
       <Standing run={run} />
-      {may.inspect && (
+      {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
+      {may.inspect && !run.erasedAt && (
         <Suspense fallback={<Loading />}>
           <Inspector run={run} events={events} />
         </Suspense>

@@ -93,8 +93,8 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNo
     ["Sent", value(latest("input"), schemaShape(tool?.inputSchema))],
     ["Signal", latest("signal")],
     ["Waits until", until && showTime(until)],
-    ...answers.map(({ by, value, comment }): [string, ReactNode] => [
-      by ?? "Someone",
+    ...answers.map(({ by, onBehalfOf, value, comment }): [string, ReactNode] => [
+      onBehalfOf ? `${by}, for ${onBehalfOf}` : (by ?? "Someone"),
       `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
     ]),
     [

@@ -1,0 +1,101 @@
+import { Alert, Anchor, Badge, Button, Table, Text } from "@mantine/core";
+import { CheckCheck, UserRoundX } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { withQuery } from "../api/client";
+import { usePaged } from "../api/paging";
+import type { Schemas } from "../api/schema";
+import { BackLink } from "../ui/BackLink";
+import { FilterChip } from "../ui/FilterChip";
+import { useFilters } from "../ui/filters";
+import { plural, showList } from "../ui/format";
+import { Page } from "../ui/Page";
+import { ListTable, PagedList } from "../ui/PagedList";
+import { Empty } from "../ui/States";
+import { Time } from "../ui/Time";
+import { Absences, AwayButton } from "./Away";
+import { CardFilters } from "./CardFilters";
+import { subjectOf } from "./cards";
+import { ReassignDialog } from "./ReassignDialog";
+import { useStranded } from "./useStranded";
+
+const REFRESH_MS = 15_000;
+const MOST_NAMES = 3;
+
+type OpenCard = Schemas["OpenCard"];
+
+export default function AllCardsPage() {
+  const filters = useFilters();
+  const stranded = useStranded(REFRESH_MS);
+  const [reassigning, setReassigning] = useState<string>();
+  const wanted = Object.fromEntries(["q", "flow", "stranded"].map((key) => [key, filters.get(key)]));
+  const query = usePaged<OpenCard>(["open-cards"], withQuery("open-cards/", wanted), REFRESH_MS);
+  const empty = <Empty icon={<CheckCheck />} title={filters.any ? "No card matches" : "No card is open"} />;
+  return (
+    <Page
+      title="All open cards"
+      about="Whom each question is waiting for. You can reassign any of them."
+      above={<BackLink to="/inbox/">Inbox</BackLink>}
+      actions={<AwayButton forOthers />}
+    >
+      {stranded > 0 && (
+        <Alert color="red" icon={<UserRoundX size={18} />}>
+          Too few people are left to answer {plural(stranded, "card")}. Someone was removed, or lost a role or a group.
+        </Alert>
+      )}
+      <Absences ofEveryone />
+      <CardFilters>
+        <FilterChip name="stranded">Needs reassigning</FilterChip>
+      </CardFilters>
+      <PagedList query={query} empty={empty}>
+        {(cards) => (
+          <ListTable columns={["Question", "Waits for", "Asked", "Due", "Actions"]}>
+            {cards.map((card) => (
+              <CardRow key={card.id} card={card} onReassign={() => setReassigning(card.id)} />
+            ))}
+          </ListTable>
+        )}
+      </PagedList>
+      {reassigning && <ReassignDialog cardId={reassigning} onClose={() => setReassigning(undefined)} />}
+    </Page>
+  );
+}
+
+function whom({ people, peopleCount, votesNeeded }: OpenCard): string {
+  const others = peopleCount - MOST_NAMES;
+  const names = others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people;
+  if (!peopleCount) return "Nobody";
+  return votesNeeded > 1 ? `${votesNeeded} answers, from ${showList(names)}` : showList(names, "or");
+}
+
+function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void }) {
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Anchor component={Link} href={`/runs/${card.runId}/`} fw={600} size="sm" lineClamp={2}>
+          {card.question || card.label}
+        </Anchor>
+        <Text size="xs" c="dimmed">
+          {subjectOf(card)}
+        </Text>
+      </Table.Td>
+      <Table.Td data-label="Waits for">
+        {whom(card)}{" "}
+        {card.stranded && (
+          <Badge color="red" miw="max-content">
+            Needs reassigning
+          </Badge>
+        )}
+      </Table.Td>
+      <Table.Td data-label="Asked">
+        <Time at={card.createdAt} />
+      </Table.Td>
+      <Table.Td data-label="Due">{card.dueAt && <Time at={card.dueAt} />}</Table.Td>
+      <Table.Td ta="right">
+        <Button variant="default" size="xs" onClick={onReassign}>
+          Reassign
+        </Button>
+      </Table.Td>
+    </Table.Tr>
+  );
+}

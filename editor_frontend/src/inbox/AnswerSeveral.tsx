@@ -1,0 +1,128 @@
+import { Alert, Button, Checkbox, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import type { Json } from "../api/json";
+import type { Card, Schemas } from "../api/schema";
+import { plural } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { useFirst } from "../ui/useFirst";
+import { Marks, Reads, Trail } from "./CardParts";
+import { optionLabel, sharedOptions, subjectOf } from "./cards";
+import classes from "./inbox.module.css";
+import { hearOf } from "./useInbox";
+
+const AT_ONCE = 200;
+
+interface Choice {
+  value: Json;
+  cards: Card[];
+}
+
+/** Gives a sentence for each card that was refused. */
+async function answerAll({ value, cards }: Choice, comment: string): Promise<string[]> {
+  const refusals: string[] = [];
+  for (let first = 0; first < cards.length; first += AT_ONCE) {
+    const lot = cards.slice(first, first + AT_ONCE);
+    const ids = lot.map((card) => card.id);
+    const { results } = await api.post<Schemas["AnswerResults"]>("checkpoints/answers/", { ids, value, comment });
+    hearOf(results.flatMap(({ card }) => (card as Card | null) ?? []));
+    refusals.push(...results.flatMap(({ detail }, index) => (detail ? `${lot[index]?.runTitle}: ${detail}` : [])));
+  }
+  return refusals;
+}
+
+/** Only cards that are on the page can be ticked, so that nobody approves what they were never shown. */
+export function AnswerSeveral({ cards }: { cards: Card[] }) {
+  const [shown, more] = useFirst(cards, 50);
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const [choice, setChoice] = useState<Choice>();
+  const [comment, setComment] = useState("");
+  const chosen = shown.filter((card) => ticked.has(card.id));
+  const options = sharedOptions(chosen);
+  const send = useMutation({
+    mutationFn: (sent: Choice) => answerAll(sent, comment),
+    onSuccess: (refusals, sent) => {
+      notifyDone(`${plural(sent.cards.length - refusals.length, "card")} answered.`);
+      setChoice(undefined);
+      setTicked(new Set());
+      setComment("");
+    },
+  });
+  const toggle = (id: string) => {
+    const next = new Set(ticked);
+    if (!next.delete(id)) next.add(id);
+    setTicked(next);
+  };
+  return (
+    <>
+      {!!send.data?.length && (
+        <Alert color="red" title={`${plural(send.data.length, "card")} could not be answered`}>
+          {send.data.map((refusal, index) => (
+            <div key={index}>{refusal}</div>
+          ))}
+        </Alert>
+      )}
+      {shown.map((card) => (
+        <Paper key={card.id} withBorder px="md" py="sm">
+          <Stack gap={6}>
+            <Group justify="space-between" align="flex-start" gap="xs">
+              <Checkbox
+                flex="1 1 240px"
+                label={<span className="typed-text">{card.question}</span>}
+                description={subjectOf(card)}
+                checked={ticked.has(card.id)}
+                onChange={() => toggle(card.id)}
+              />
+              <Marks card={card} />
+            </Group>
+            <Reads card={card} />
+            <Trail card={card} />
+          </Stack>
+        </Paper>
+      ))}
+      {more}
+      {shown.length > 0 && (
+        <Paper withBorder shadow="md" p="sm" className={classes.choices}>
+          <Group justify="space-between" gap="xs" mih={38}>
+            <Checkbox
+              label={chosen.length ? `${chosen.length} of ${shown.length} ticked` : `Tick all ${shown.length}`}
+              checked={chosen.length === shown.length}
+              indeterminate={chosen.length > 0 && chosen.length < shown.length}
+              onChange={() => setTicked(new Set(chosen.length ? [] : shown.map((card) => card.id)))}
+            />
+            <Group gap="xs" className="answers">
+              {options.map((value, index) => (
+                <Button
+                  key={index}
+                  variant={index ? "default" : "filled"}
+                  onClick={() => setChoice({ value, cards: chosen })}
+                >
+                  {optionLabel(value)}
+                </Button>
+              ))}
+              {chosen.length > 0 && !options.length && <Text size="sm">These cards have no answer in common.</Text>}
+            </Group>
+          </Group>
+        </Paper>
+      )}
+      {choice && (
+        <FormDialog
+          title={`Answer “${optionLabel(choice.value)}” to ${plural(choice.cards.length, "card")}?`}
+          action="Send the answers"
+          mutation={{ ...send, mutate: () => send.mutate(choice) }}
+          onClose={() => setChoice(undefined)}
+        >
+          <Textarea
+            label="A comment for all of them, if you like"
+            autosize
+            minRows={2}
+            value={comment}
+            onChange={(event) => setComment(event.currentTarget.value)}
+          />
+        </FormDialog>
+      )}
+    </>
+  );
+}

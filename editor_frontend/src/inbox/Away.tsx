@@ -1,0 +1,95 @@
+import { Button, Group, Paper, Select, Text, TextInput } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Plane } from "lucide-react";
+import { useState } from "react";
+import { api, withQuery } from "../api/client";
+import { useMay, useMe } from "../api/people";
+import { queryClient } from "../api/queries";
+import type { Schemas } from "../api/schema";
+import { LOCALE } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyFailure } from "../ui/notify";
+
+const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };
+const refresh = () => queryClient.invalidateQueries({ queryKey: awayQuery.queryKey });
+const DAY = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" });
+
+/** `forOthers` lets an admin name a stand-in for someone who could not. */
+export function AwayButton({ forOthers }: { forOthers?: boolean }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button variant="default" leftSection={<Plane size={16} />} onClick={() => setOpen(true)}>
+        {forOthers ? "Name a stand-in" : "I will be away"}
+      </Button>
+      {open && <AwayDialog forOthers={forOthers} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () => void }) {
+  const me = useMe();
+  const reviewers = useQuery(awayQuery).data?.reviewers ?? [];
+  const [person, setPerson] = useState(forOthers ? null : me.name);
+  const [standIn, setStandIn] = useState<string | null>(null);
+  const [day, setDay] = useState("");
+  const until = new Date(`${day}T00:00`).toJSON() as string | null;
+  const save = useMutation({
+    mutationFn: () => api.post("away/", { person, standIn, until }),
+    onSuccess: () => refresh().then(onClose),
+  });
+  return (
+    <FormDialog
+      title="Name a stand-in"
+      action="Save"
+      ready={!!(person && standIn && until)}
+      mutation={save}
+      onClose={onClose}
+    >
+      <Text size="sm" c="dimmed">
+        From now on, the stand-in can answer {forOthers ? "this person's" : "your"} cards. The history names both, and
+        the two together count once.
+      </Text>
+      {forOthers && (
+        <Select label="Who is away" searchable limit={50} data={reviewers} value={person} onChange={setPerson} />
+      )}
+      <Select
+        label="Stand-in"
+        searchable
+        limit={50}
+        data={reviewers.filter((name) => name !== person)}
+        value={standIn}
+        onChange={setStandIn}
+      />
+      <TextInput type="date" label="Back on" value={day} onChange={(event) => setDay(event.currentTarget.value)} />
+    </FormDialog>
+  );
+}
+
+export function Absences({ ofEveryone }: { ofEveryone?: boolean }) {
+  const me = useMe();
+  const may = useMay();
+  const absences = useQuery({ ...awayQuery, enabled: may.review }).data?.absences ?? [];
+  const end = useMutation({
+    mutationFn: (person: string) => api.delete(withQuery("away/", { person })),
+    onSuccess: refresh,
+    onError: notifyFailure,
+  });
+  return absences
+    .filter(({ person, standIn }) => ofEveryone || [person, standIn].includes(me.name))
+    .map(({ person, standIn, until }) => (
+      <Paper key={person} withBorder px="md" py="xs">
+        <Group justify="space-between" gap="xs">
+          <Text size="sm" flex="1 1 200px">
+            <Plane size={14} className="inline-icon" /> {standIn === me.name ? "You stand" : `${standIn} stands`} in for{" "}
+            {person === me.name ? "you" : person} until {DAY.format(Date.parse(until))}.
+          </Text>
+          {(ofEveryone || person === me.name) && (
+            <Button variant="subtle" size="xs" disabled={end.isPending} onClick={() => end.mutate(person)}>
+              {person === me.name ? "I am back" : `${person} is back`}
+            </Button>
+          )}
+        </Group>
+      </Paper>
+    ));
+}

@@ -1,0 +1,78 @@
+import { Badge, Group, Stack, Text } from "@mantine/core";
+import { BellRing, Clock, UserRoundCheck, UsersRound } from "lucide-react";
+import type { Card } from "../api/schema";
+import { showList } from "../ui/format";
+import { Time } from "../ui/Time";
+import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import { answerInWords, voterInWords } from "./cards";
+
+export function Reads({ card }: { card: Card }) {
+  if (!card.reads.length) return null;
+  return (
+    <KnownFiles value={card.files}>
+      <Facts
+        facts={card.reads.map((read) => [read.label, <ValueView key={read.path} value={read.value} field={read} />])}
+      />
+    </KnownFiles>
+  );
+}
+
+export function Marks({ card }: { card: Card }) {
+  return (
+    <Group gap={4}>
+      {card.onBehalfOf && (
+        <Badge color="indigo" leftSection={<UserRoundCheck size={12} />}>
+          For {card.onBehalfOf}
+        </Badge>
+      )}
+      {card.remindedAt && (
+        <Badge color="orange" leftSection={<BellRing size={12} />}>
+          Reminder
+        </Badge>
+      )}
+      {card.escalatedAt && (
+        <Badge color="orange" leftSection={<UsersRound size={12} />}>
+          More people asked
+        </Badge>
+      )}
+      {card.dueAt && (
+        <Badge color="yellow" leftSection={<Clock size={12} />}>
+          Due <Time at={card.dueAt} />
+        </Badge>
+      )}
+    </Group>
+  );
+}
+
+/** Comments, reassignments and votes, in the order in which they happened. */
+export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card["answers"] }) {
+  const entries = [
+    ...card.notes.map(({ by, at, text, reassignedTo }) => ({
+      at,
+      text,
+      deed: reassignedTo ? `${by} gave this to ${showList(reassignedTo)}` : `${by} commented`,
+    })),
+    ...votes.map((vote) => ({
+      at: vote.at,
+      text: vote.comment,
+      deed: `${voterInWords(vote)} ${answerInWords(vote.value)}`,
+    })),
+  ].toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  if (!entries.length) return null;
+  return (
+    <Stack gap={6} className="nested">
+      {entries.map(({ at, text, deed }, index) => (
+        <div key={index}>
+          <Text size="xs" c="dimmed">
+            {deed} · <Time at={at} />
+          </Text>
+          {text && (
+            <Text size="sm" className="typed-text">
+              {text}
+            </Text>
+          )}
+        </div>
+      ))}
+    </Stack>
+  );
+}

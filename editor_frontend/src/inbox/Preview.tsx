@@ -1,0 +1,99 @@
+import { Button, Group, Modal, Skeleton, Stack, Text, UnstyledButton } from "@mantine/core";
+import { useIntersection } from "@mantine/hooks";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, API_ROOT, ApiError } from "../api/client";
+import type { JsonObject } from "../api/json";
+import type { StoredFile } from "../api/schema";
+import { useFirst } from "../ui/useFirst";
+import classes from "./inbox.module.css";
+
+const HAS_PREVIEW = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
+
+async function fetchPage(id: string, page: number, signal: AbortSignal) {
+  const response = await fetch(`${API_ROOT}files/${id}/preview/?page=${page}`, { signal });
+  if (!response.ok) throw new ApiError(response.status, (await response.json()) as JsonObject);
+  const reader = new FileReader();
+  reader.readAsDataURL(await response.blob());
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  return { picture: reader.result as string, pages: Number(response.headers.get("Flowstudio-Pages")) };
+}
+
+/** The pictures and PDF files among a card's files. The server draws a PDF, so that a phone shows it too. */
+export function Previews({ files }: { files: string[] }) {
+  const [first, more] = useFirst(files, 4);
+  return (
+    <>
+      {first.map((id) => (
+        <PreviewIfAny key={id} id={id} />
+      ))}
+      {more}
+    </>
+  );
+}
+
+function PreviewIfAny({ id }: { id: string }) {
+  const { data } = useQuery({
+    queryKey: ["file", id],
+    queryFn: () => api.get<StoredFile>(`files/${id}/`),
+    staleTime: Infinity,
+  });
+  return data && HAS_PREVIEW.test(data.mediaType) && <Preview file={data} />;
+}
+
+function Preview({ file }: { file: StoredFile }) {
+  const [page, setPage] = useState(1);
+  const [enlarged, setEnlarged] = useState(false);
+  const { ref, entry } = useIntersection({ rootMargin: "400px" });
+  const { data, error } = useQuery({
+    queryKey: ["preview", file.id, page],
+    queryFn: ({ signal }) => fetchPage(file.id, page, signal),
+    enabled: !!entry?.isIntersecting || enlarged,
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+  const picture = data && <img src={data.picture} alt={`Preview of ${file.name}`} />;
+  const pager = data && data.pages > 1 && (
+    <Group gap="xs" wrap="nowrap">
+      <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
+        Previous
+      </Button>
+      <Text size="xs" role="status">
+        Page {page} of {data.pages}
+      </Text>
+      <Button variant="default" size="xs" disabled={page >= data.pages} onClick={() => setPage(page + 1)}>
+        Next
+      </Button>
+    </Group>
+  );
+  // The frame has its size from the start, so that no answer button moves when the picture comes.
+  return (
+    <Stack ref={ref} gap={4}>
+      <div className={classes.preview}>
+        {error ? (
+          <Text size="sm" c="dimmed" p="md" ta="center">
+            {error.message}
+          </Text>
+        ) : data ? (
+          <UnstyledButton aria-label={`Enlarge ${file.name}`} onClick={() => setEnlarged(true)}>
+            {picture}
+          </UnstyledButton>
+        ) : (
+          <Skeleton h="100%" />
+        )}
+      </div>
+      <Group justify="space-between" wrap="nowrap" h={30}>
+        <Text size="xs" c="dimmed" truncate>
+          {file.name}
+        </Text>
+        {pager}
+      </Group>
+      <Modal opened={enlarged} onClose={() => setEnlarged(false)} title={file.name} fullScreen>
+        <Stack align="center" className={classes.enlarged}>
+          {pager}
+          {picture}
+        </Stack>
+      </Modal>
+    </Stack>
+  );
+}

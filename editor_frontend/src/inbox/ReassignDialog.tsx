@@ -1,0 +1,75 @@
+import { MultiSelect, Select, Text, Textarea } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import { useDirectory, useMay, useMe } from "../api/people";
+import { queryClient } from "../api/queries";
+import type { Schemas } from "../api/schema";
+import { showList } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { Failure } from "../ui/States";
+import { refreshInbox } from "./useInbox";
+
+export function ReassignDialog({ cardId, onClose }: { cardId: string; onClose: () => void }) {
+  const me = useMe();
+  const { admin } = useMay();
+  const directory = useDirectory().data;
+  const candidates = useQuery({
+    queryKey: ["cards", "candidates", cardId],
+    queryFn: () => api.get<Schemas["Candidates"]>(`checkpoints/${cardId}/candidates/`),
+    gcTime: 0,
+  });
+  const [people, setPeople] = useState<string[]>([]);
+  const [groups, setGroups] = useState<string[]>([]);
+  const [comment, setComment] = useState("");
+  const reassign = useMutation({
+    mutationFn: () => api.post(`checkpoints/${cardId}/reassign/`, { people, groups, comment }),
+    onSuccess: () => {
+      notifyDone(`The card has gone to ${showList([...people, ...groups])}.`);
+      onClose();
+      void refreshInbox();
+      void queryClient.invalidateQueries({ queryKey: ["open-cards"] });
+      void queryClient.invalidateQueries({ queryKey: ["card"] });
+    },
+  });
+  const names = candidates.data?.people ?? [];
+  const picker = { searchable: true, limit: 50, nothingFoundMessage: "Nobody who may answer this" };
+  return (
+    <FormDialog
+      title="Reassign this card"
+      action="Reassign"
+      ready={people.length + groups.length > 0}
+      mutation={reassign}
+      onClose={onClose}
+    >
+      <Text size="sm" c="dimmed">
+        {admin
+          ? "Those you choose take the place of everyone who is asked now. Answers so far still count."
+          : "The person you choose answers in your place, and the card leaves your inbox."}
+      </Text>
+      <Failure error={candidates.error} retry={candidates.refetch} />
+      {admin ? (
+        <>
+          <MultiSelect label="People" {...picker} data={names} value={people} onChange={setPeople} />
+          <MultiSelect label="Groups" searchable data={directory?.groups ?? []} value={groups} onChange={setGroups} />
+        </>
+      ) : (
+        <Select
+          label="Give it to"
+          {...picker}
+          data={names.filter((name) => name !== me.name)}
+          value={people[0] ?? null}
+          onChange={(name) => setPeople(name ? [name] : [])}
+        />
+      )}
+      <Textarea
+        label="Why, if you like"
+        autosize
+        minRows={2}
+        value={comment}
+        onChange={(event) => setComment(event.currentTarget.value)}
+      />
+    </FormDialog>
+  );
+}

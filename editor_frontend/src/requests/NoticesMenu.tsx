@@ -1,0 +1,93 @@
+import { ActionIcon, Indicator, Menu, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Bell, CheckCheck } from "lucide-react";
+import { Link } from "wouter";
+import { api, withQuery } from "../api/client";
+import { queryClient } from "../api/queries";
+import type { Schemas } from "../api/schema";
+import { useStranded } from "../inbox/useStranded";
+import { humanize, plural } from "../ui/format";
+import { notifyFailure } from "../ui/notify";
+import { Time } from "../ui/Time";
+
+type Notice = Schemas["NoticeView"];
+
+const REFRESH_MS = 20_000;
+const KEY = ["notices"];
+const ENDINGS = { completed: "finished", failed: "could not be finished", cancelled: "cancelled" };
+
+function inWords({ kind, count, run }: Notice): string {
+  if (kind === "owned-failure") {
+    if (count > 1) return `${plural(count, "run")} of “${run.flowName}” failed`;
+    return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${run.title}`;
+  }
+  if (count > 1) return `${plural(count, "request")} for “${run.flowName}”: ${ENDINGS[kind]}`;
+  return `${run.title}: ${run.outcome ? humanize(run.outcome) : ENDINGS[kind]}`;
+}
+
+function placeOf({ kind, count, run }: Notice): string {
+  if (count === 1) return `/runs/${run.id}/`;
+  return kind === "owned-failure"
+    ? withQuery("/runs/", { flow: run.flowId, status: "failed" })
+    : withQuery("/requests/", { status: kind });
+}
+
+/** Results of one's own requests, failures of one's flows, and for an admin the cards that need reassigning. */
+export function NoticesMenu() {
+  const stranded = useStranded(3 * REFRESH_MS);
+  const query = useQuery({
+    queryKey: KEY,
+    queryFn: () => api.get<Schemas["Notices"]>("notices/"),
+    refetchInterval: REFRESH_MS,
+  });
+  const dismiss = useMutation({
+    mutationFn: (seen: Notice[]) =>
+      api.post("notices/dismiss/", { seen: seen.map(({ id, count }) => ({ id, count })) }),
+    onSuccess: (left) => queryClient.setQueryData(KEY, left),
+    onError: notifyFailure,
+  });
+  const notices = query.data?.results ?? [];
+  const unread = notices.length + Math.sign(stranded);
+  return (
+    <Menu
+      position="bottom-end"
+      width={330}
+      shadow="md"
+      withInitialFocusPlaceholder={false}
+      onOpen={() => void query.refetch()}
+    >
+      <Indicator ml="auto" mr={-16} display="flex" color="red" offset={7} disabled={!unread}>
+        <Menu.Target>
+          <ActionIcon variant="subtle" color="gray" size="lg" aria-label={unread ? `News, ${unread} unread` : "News"}>
+            <Bell size={19} />
+          </ActionIcon>
+        </Menu.Target>
+      </Indicator>
+      <Menu.Dropdown mah="70dvh" style={{ overflowY: "auto", overflowWrap: "anywhere" }}>
+        {!unread && <Menu.Label>{query.error?.message ?? "Nothing new"}</Menu.Label>}
+        {stranded > 0 && (
+          <Menu.Item component={Link} href="/inbox/all/?stranded=true">
+            Too few people are left to answer {plural(stranded, "card")}
+          </Menu.Item>
+        )}
+        {notices.map((notice) => (
+          <Menu.Item key={notice.id} component={Link} href={placeOf(notice)} onClick={() => dismiss.mutate([notice])}>
+            {inWords(notice)}
+            <Text size="xs" c="dimmed">
+              <Time at={notice.run.finishedAt ?? notice.run.startedAt} />
+            </Text>
+          </Menu.Item>
+        ))}
+        <Menu.Divider />
+        {notices.length > 0 && (
+          <Menu.Item leftSection={<CheckCheck size={16} />} onClick={() => dismiss.mutate(notices)}>
+            Mark all as read
+          </Menu.Item>
+        )}
+        <Menu.Item component={Link} href="/requests/">
+          See all my requests
+        </Menu.Item>
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

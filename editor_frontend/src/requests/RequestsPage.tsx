@@ -1,0 +1,91 @@
+import { Anchor, Box, Button, Group, NativeSelect, Paper, Text } from "@mantine/core";
+import { Send } from "lucide-react";
+import { Link } from "wouter";
+import { withQuery } from "../api/client";
+import { usePaged } from "../api/paging";
+import type { RunSummary } from "../api/schema";
+import { StatusBadge, STATUSES } from "../runs/StatusBadge";
+import { runTitle, whomOf } from "../runs/wording";
+import { useFilters } from "../ui/filters";
+import { humanize, showTime } from "../ui/format";
+import { Page } from "../ui/Page";
+import { PagedList } from "../ui/PagedList";
+import { SearchBox } from "../ui/SearchBox";
+import { Empty } from "../ui/States";
+import { Time } from "../ui/Time";
+import { Withdraw } from "./Withdraw";
+
+const REFRESH_MS = 5_000;
+const MOST_WAITS = 3;
+
+export default function RequestsPage() {
+  const filters = useFilters();
+  const path = withQuery("runs/?mine=true&limit=50", { q: filters.get("q"), status: filters.get("status") });
+  const query = usePaged<RunSummary>(["runs"], path, REFRESH_MS);
+  const empty = (
+    <Empty icon={<Send />} title={filters.any ? "No request matches" : "No requests yet"}>
+      {filters.any ? "Try other words, or fewer filters." : "Start a flow, and you can follow it here."}
+    </Empty>
+  );
+  return (
+    <Page
+      title="My requests"
+      about="What you have started, and where each stands."
+      width={760}
+      actions={
+        <Button component={Link} href="/flows/">
+          New request
+        </Button>
+      }
+    >
+      <Group gap="xs">
+        <SearchBox label="Search requests" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
+        <NativeSelect
+          aria-label="Status"
+          data={[{ value: "", label: "Any status" }, ...STATUSES.map((value) => ({ value, label: humanize(value) }))]}
+          {...filters.field("status")}
+        />
+      </Group>
+      <PagedList query={query} empty={empty}>
+        {(runs) => runs.map((run) => <Request key={run.id} run={run} />)}
+      </PagedList>
+    </Page>
+  );
+}
+
+function standing(run: RunSummary): string[] {
+  if (run.status === "completed") return [humanize(run.outcome ?? "All done"), ...(run.message ? [run.message] : [])];
+  if (run.status === "cancelled") return ["It was stopped, and will go no further."];
+  if (run.status === "failed") return [run.retriedAs ? "It failed, and was tried again." : (run.error?.message ?? "")];
+  const waits = run.waitingFor.map(
+    (wait) => `${wait.label}: waiting for ${whomOf(wait)}${wait.dueAt ? `, until ${showTime(wait.dueAt)}` : ""}`,
+  );
+  return waits.length ? [...new Set(waits)].slice(0, MOST_WAITS) : ["It is being carried out."];
+}
+
+function Request({ run }: { run: RunSummary }) {
+  const title = runTitle(run);
+  return (
+    <Paper component="article" aria-label={title} withBorder p="md">
+      <Group justify="space-between" align="flex-start" gap="xs">
+        <Box miw={0} flex="1 1 260px">
+          <Group gap="xs" mb={4}>
+            <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} miw={0}>
+              {title}
+            </Anchor>
+            <StatusBadge status={run.status} />
+          </Group>
+          {standing(run).map((line, index) => (
+            <Text key={index} size="sm" className="typed-text" lineClamp={4}>
+              {line}
+            </Text>
+          ))}
+          <Text size="xs" c="dimmed" mt={4}>
+            {title !== run.flowName && `${run.flowName} · `}Sent <Time at={run.startedAt} />
+          </Text>
+        </Box>
+        <Withdraw run={run} />
+      </Group>
+    </Paper>
+  );
+}

@@ -1,0 +1,43 @@
+import { Button, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import { queryClient } from "../api/queries";
+import type { RunSummary } from "../api/schema";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+
+export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status"> }) {
+  const [open, setOpen] = useState(false);
+  const withdraw = useMutation({
+    mutationFn: () => api.post(`runs/${run.id}/withdraw/`),
+    onSuccess: () => {
+      notifyDone("Your request has been withdrawn.");
+      setOpen(false);
+    },
+    onSettled: () => queryClient.invalidateQueries({ queryKey: ["runs"] }),
+  });
+  return (
+    <>
+      {run.status === "waiting" && (
+        <Button variant="default" onClick={() => setOpen(true)}>
+          Withdraw
+        </Button>
+      )}
+      {open && (
+        <FormDialog
+          title="Withdraw this request?"
+          action="Withdraw it"
+          danger
+          mutation={withdraw}
+          onClose={() => setOpen(false)}
+        >
+          <Text size="sm">
+            “{run.title}” will go no further, and nobody will be asked about it any more. What was already done is not
+            undone.
+          </Text>
+        </FormDialog>
+      )}
+    </>
+  );
+}
