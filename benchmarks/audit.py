@@ -1,6 +1,6 @@
 """Lists, filters, the dashboard and the export over a large history, on a real server. It needs Linux.
 
-Run: python -m benchmarks.audit [RECORDS]. There are a tenth as many runs, and half of those have a card.
+Run: python -m benchmarks.audit [RECORDS]. There are a tenth as many runs, each with a model call, half with a card.
 With DATABASE_URL set, it fills that database, which must be empty.
 """
 
@@ -86,6 +86,14 @@ def main(server: Server, records: int) -> None:
     api = server.start().add_user("admin", "admin").api
     for number in range(FLOWS):
         create(api, expense(id=f"flow-{number}"), publish=True)
+        agent = {
+            "id": f"agent-{number}",
+            "name": "Agent",
+            "instructions": "Help.",
+            "connection": "c",
+            "model": "m",
+        }
+        api.post("agents/", {"definition": agent}).raise_for_status()
     api.post("flows/flow-0/runs/", {"input": {"amount": 900}}).raise_for_status()
     (card,) = api.get("checkpoints/").json()["results"]
     api.post(f"checkpoints/{card['id']}/answer/", {"value": "Approve"}).raise_for_status()

@@ -3,12 +3,13 @@
 import random
 import time
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import cycle, islice
 from typing import Any
 from uuid import UUID
 
 from django.db import connection, models, transaction
 
+from flowstudio.agents.models import AgentSpend
 from flowstudio.audit.blocks import add_blocks
 from flowstudio.audit.models import AuditHead, AuditRecord
 from flowstudio.checkpoints.models import Answer, Checkpoint
@@ -24,7 +25,7 @@ _dice = random.Random(6)
 
 
 def fill(runs: int, records: int) -> None:
-    """The workspace must have some flows, and one run whose card was answered."""
+    """The workspace must have some flows and agents, and one run whose card was answered."""
     run, flows = (
         Run.objects.get(),
         list(Flow.objects.filter(key__startswith="flow-").values_list("id", "key", "published_id")),
@@ -37,6 +38,9 @@ def fill(runs: int, records: int) -> None:
         _copy(run, _runs(ids, starts, flows))
         _copy(Checkpoint.objects.get(), _cards(asked))
         _copy(Answer.objects.get(), ({"checkpoint_id": card, "at": at} for card, _, at in asked))
+        call = AgentSpend(workspace_id=run.workspace_id, run=run, at=0, cost_millionths=1_500)
+        calls = zip(map(_key, ids), starts, cycle(Flow.of_any_kind.filter(kind="agent")))
+        _copy(call, ({"run_id": one, "at": at, "agent": agent.key} for one, at, agent in calls))
         head = AuditHead.objects.get()
         _copy(AuditRecord.objects.last(), _records(head.seq, records, began, ids, flows))
         AuditHead.objects.update(seq=records)

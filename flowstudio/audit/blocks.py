@@ -1,6 +1,7 @@
 """Keeps the summaries that make the log quick to search."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from flowstudio.language.values import Json
 
 BLOCK_SIZE = 100
 _BLOCKS_A_TRANSACTION = 5  # few, because no record can be written meanwhile
+_SECONDS_A_TURN = 3
+_PAUSE_SECONDS = 0.02  # SQLite keeps no queue for its lock, so others need a gap
 _NOT_WORDS = ("hash", "seq", "sha256", "checkpointId")  # their digits would match any search for a number
 
 
@@ -116,9 +119,13 @@ def add_blocks(workspace_id: int) -> bool:
     return bool(numbers)
 
 
-def workspaces_behind() -> Sequence[int]:
+def sum_up_new_records() -> None:
     heads = AuditHead.objects.values_list("workspace_id", "seq")
-    return [workspace_id for workspace_id, seq in heads if count_blocks(workspace_id) < seq // BLOCK_SIZE]
+    behind = [workspace_id for workspace_id, seq in heads if count_blocks(workspace_id) < seq // BLOCK_SIZE]
+    deadline = time.monotonic() + _SECONDS_A_TURN
+    while behind and time.monotonic() < deadline:
+        behind = list(filter(add_blocks, behind))
+        time.sleep(_PAUSE_SECONDS)
 
 
 def renew_blocks(workspace_id: int, seqs: Iterable[int]) -> None:

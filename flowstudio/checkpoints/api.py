@@ -118,6 +118,8 @@ class CardsView(APIView):
         order = _QUEUE if query.status == "open" else [f"-{key}" for key in _QUEUE]
         if query.order == "due":
             cards, order = _with_rank(cards, "due_at"), ["rank", *_QUEUE]
+        elif query.order == "closed" and query.status not in (None, "open"):
+            order = ["-closed_at", "-id"]  # none is null, so an index serves
         elif query.order == "closed":
             cards, order = _with_rank(cards, "closed_at"), ["-rank", "-id"]
         return paginate(request, query, cards, order, lambda card: show_card(reviewer, card))

@@ -41,7 +41,9 @@ class Checkpoint(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "effect"], name="unique_checkpoint_effect")]
         indexes = [
-            models.Index(fields=["workspace", "status", "created_at"], name="cards_by_status"),
+            models.Index(fields=["workspace", "status", "created_at", "closed_at"], name="cards_by_status"),
+            models.Index(fields=["workspace", "created_at"], name="cards_by_opening"),
+            models.Index(fields=["workspace", "closed_at"], name="cards_by_closing"),
             models.Index(fields=["run", "flow_frame", "items"], name="cards_by_place"),
         ]
 

@@ -5,7 +5,9 @@ class OversightConfig(AppConfig):
     name = "flowstudio.oversight"
 
     def ready(self) -> None:
-        from flowstudio.audit.erasure import register_eraser
-        from flowstudio.mail.outbox import drop_about_run
+        from flowstudio.audit.blocks import sum_up_new_records
+        from flowstudio.oversight.retention import apply_retention
+        from flowstudio.runs.chores import register_chore
 
-        register_eraser(drop_about_run)
+        register_chore(apply_retention, every_seconds=60)
+        register_chore(sum_up_new_records, every_seconds=10)

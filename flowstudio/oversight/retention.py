@@ -15,7 +15,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _DAY_MS = 86_400_000
-_SECONDS_A_TURN = 10
+_SECONDS_A_TURN = 5
 _RUNS_A_TURN = 2_000
 
 _log = logging.getLogger(__name__)

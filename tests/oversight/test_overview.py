@@ -64,7 +64,7 @@ def test_the_dashboard_counts_by_the_workspaces_days(runs, api, cast):
         {"status": "completed", "outcome": "paid", "counts": [0, 1, 2]},
         {"status": "failed", "outcome": None, "counts": [0, 0, 1]},
     ]
-    spent = [(one["name"], one["runs"], one["costMinorUnits"]) for one in shown["flows"]]
+    spent = [(one["name"], one["count"], one["costMinorUnits"]) for one in shown["flows"]]
     assert spent == [("Risky", 1, 3), ("Claim", 3, Decimal("0.2"))]
     answers = shown["answers"]
     assert (answers["medianMs"], answers["nineInTenMs"]) == (60_000, 5 * HOUR)
