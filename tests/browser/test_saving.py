@@ -121,7 +121,6 @@ def test_a_flow_saved_with_faults_of_shape_opens_and_can_be_mended(ann, open_pag
     expect(editor.page.get_by_role("note")).to_contain_text("“colour”")
     editor.open("A")
     editor.write("How long", "2")
-    editor.unfold("What comes next")
     editor.pick("Go to", "Nothing: end here")
     editor.publish()
     assert newest(ann, "odd")["steps"] == [{"name": "a", "kind": "wait", "forMs": 2 * 86_400_000}]

@@ -24,10 +24,9 @@ export const cases = filesIn(CASES, ".jsonl").flatMap((text) =>
     .map((line) => parseJson(line) as JsonObject),
 );
 
-export const examples = filesIn(EXAMPLES, ".json").map((text) => {
-  const example = parseJson(text) as JsonObject;
-  return readFlow(example.definition ?? example);
-});
+export const examples = filesIn(EXAMPLES, ".json")
+  .map((text) => readFlow((parseJson(text) as JsonObject).definition))
+  .filter((flow) => flow.steps);
 
 export const at = (step: string | null, ...keys: Key[]): Spot => ({ step, keys });
 export const edited = (flow: Flow, ...edits: Edit[]): Flow => edits.reduce(applyEdit, flow);

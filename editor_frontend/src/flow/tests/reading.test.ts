@@ -58,6 +58,7 @@ function everyKeyPath(value: unknown): Key[][] {
 }
 
 it("draws a flow whatever is wrong with its shape", () => {
+  expect(examples.length).toBeGreaterThanOrEqual(4);
   const sources = [...examples.map(writeFlow), ...cases.slice(-60).map((one) => one.flow)];
   const damage = fc.array(fc.tuple(fc.nat(), fc.option(fc.jsonValue({ maxDepth: 2 }), { nil: undefined })), {
     maxLength: 4,
