@@ -5,6 +5,7 @@ import pytest
 pytest_plugins = [
     "tests.support.server",
     "tests.support.cast",
+    "tests.support.crew",
     "tests.support.history",
     "tests.support.model_server",
     "tests.support.mail",

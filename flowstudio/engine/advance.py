@@ -11,7 +11,18 @@ Both are pure. They read no clock, store or network, and leave their arguments u
 from collections.abc import Callable
 from typing import Any
 
-from flowstudio.engine import attempts, budgets, joins, replies, signals, state, stopping, transitions
+from flowstudio.engine import (
+    attempts,
+    budgets,
+    joins,
+    replies,
+    signals,
+    state,
+    steering,
+    stopping,
+    transcript,
+    transitions,
+)
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Timer
 from flowstudio.engine.execution import (
@@ -27,7 +38,7 @@ from flowstudio.engine.execution import (
     Scope,
     StoppedCall,
 )
-from flowstudio.engine.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Succeeded
+from flowstudio.engine.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Steer, Succeeded
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject, TooLargeError
@@ -46,11 +57,12 @@ def start(
     facts: JsonObject,
     zone: str = "UTC",
     scripted: frozenset[str] | None = None,
+    whole_agents: bool = False,
 ) -> Advance:
     """`values` is the input, past the door. `facts` is `$run`, and has at least an `id`."""
     meter = Meter(started_at=now)
     head = Head(format=EXECUTION_FORMAT, facts=facts, key_seed=facts["id"], zone=zone, meter=meter)
-    head.scripted = scripted
+    head.scripted, head.whole_agents = scripted, whole_agents or scripted is not None
     draft = Draft(flow, Execution(head, {}), now)
     top = Frame(id=TOP, kind="flow", status="ready", step=flow.definition.start)
     state.open_scope(draft, TOP, Scope(values=values))
@@ -60,14 +72,16 @@ def start(
 
 
 def advance(flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int) -> Advance:
-    """Raises TooLargeError for a signal that there is no room to keep."""
+    """Raises TooLargeError for a signal or a message that there is no room to keep."""
     draft = Draft(flow, execution, now)
     paused = bool(draft.ready)
-    if isinstance(outcome, Signal | Cancel):
+    if isinstance(outcome, Signal | Cancel | Steer):
         if draft.head.ending:
             return draft.finish()
         if isinstance(outcome, Cancel):
             _cancel(draft, outcome)
+        elif isinstance(outcome, Steer):
+            steering.take(draft, outcome)
         else:
             _signal(draft, outcome)
     elif outcome.effect == _PAUSE and paused and not draft.head.ending:
@@ -122,7 +136,7 @@ def _hear_endings(draft: Draft) -> None:
         if frame.parent is None:
             _end_run(draft, ending)
             continue
-        draft.tell(frame, "frame-ended", status=frame.status, **ending.as_json())
+        transcript.tell_end(draft, frame, frame.status, **ending.as_json())
         parent = draft.frame(frame.parent)
         guarded(draft, parent, joins.child_ended, parent.nest, frame, ending)
 
@@ -139,6 +153,7 @@ def _end_run(draft: Draft, ending: Ending, **details: str | None) -> None:
 def _cancel(draft: Draft, cancel: Cancel) -> None:
     top = draft.frame(TOP)
     stopping.stop(draft, top)
+    stopping.abandon_calls(draft, top)
     budgets.clear_deadline(draft, top)
     top.status, draft.head.cancelled = "stopped", True
     _end_run(draft, Ending(), by=cancel.by)

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from flowstudio.engine import (
+    agents,
     branches,
     budgets,
     calls,
@@ -23,6 +24,9 @@ from flowstudio.language.values import TooLargeError, is_absent
 
 
 def attempt(draft: Draft, frame: Frame) -> None:
+    if frame.home is not None:
+        agents.go_on(draft, frame)
+        return
     if frame.wait or frame.late or frame.doubt:
         _pick_up_call(draft, frame)
         return
@@ -53,10 +57,8 @@ def attempt(draft: Draft, frame: Frame) -> None:
             cards.ask(draft, frame, step)
         case "wait":
             waits.begin(draft, frame, step)
-        case "agent":
-            calls.ask_agent(draft, frame, step)
-        case "team":
-            calls.ask_team(draft, frame, step)
+        case "agent" | "team":
+            agents.begin(draft, frame, step)
         case "subflow" | "loop":
             nesting.begin(draft, frame, step)
         case "map" | "parallel":

@@ -4,6 +4,7 @@ from flowstudio.engine import budgets, calls, state, transitions
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import WhenCall
 from flowstudio.engine.execution import Frame
+from flowstudio.engine.talk import Speaker
 from flowstudio.language.failures import StepError
 from flowstudio.language.steps import BranchStep
 from flowstudio.language.templates import fill_text
@@ -22,7 +23,9 @@ def decide(draft: Draft, frame: Frame, step: BranchStep, first: int = 0, **detai
             budgets.spend_step(draft, frame)
         keys = calls.call_keys(draft, frame, step, f".{number}")
         prompt = fill_text(case.when, state.reader(draft, frame))
-        calls.send(draft, frame, WhenCall(**keys, agent_id=step.agent_id or "", prompt=prompt), case=number)
+        call = WhenCall(**keys, agent_id=step.agent_id or "", prompt=prompt)
+        speaker = Speaker(step=frame.step, home=frame.id, agent_id=call.agent_id)
+        calls.send(draft, frame, call, case=number, speaker=speaker)
         return
     if step.otherwise is None:
         raise StepError("no-branch", "None of the cases holds, and there is no “otherwise”.")

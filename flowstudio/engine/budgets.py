@@ -1,9 +1,11 @@
-"""Budgets. A step is charged to its own flow and to every caller, so each of them bounds it."""
+"""Budgets. A step is charged to its own flow or team and to every caller, so each of them bounds it."""
 
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Timer
 from flowstudio.engine.execution import TOP, Failure, Frame, Meter
 from flowstudio.language.failures import ErrorKind
+from flowstudio.language.flow import Budget
+from flowstudio.language.steps import TeamStep
 from flowstudio.language.values import Number
 
 
@@ -19,18 +21,24 @@ def _meter(draft: Draft, owner: Frame) -> Meter:
     return owner.meter or draft.head.meter
 
 
+def _budget(draft: Draft, owner: Frame) -> Budget:
+    if owner.kind == "team" and isinstance(step := draft.step_of(owner), TeamStep):
+        return draft.top.teams[step.team_id].budget
+    return draft.flow_of(owner).definition.budget
+
+
 def spend_step(draft: Draft, frame: Frame) -> None:
     """Raises for the outermost flow that has nothing left."""
     meters = []
     for owner_id in frame.flow_frames:
         owner = draft.frame(owner_id)
-        meter, budget = _meter(draft, owner), draft.flow_of(owner).definition.budget
+        meter, budget = _meter(draft, owner), _budget(draft, owner)
         if meter.steps >= budget.max_steps:
             trail = " → ".join(f"“{title}”" for title in draft.trail)
-            message = f"The flow used all {budget.max_steps:,} of its steps. The last were {trail}."
+            message = f"used all {budget.max_steps:,} of its steps. The last were {trail}."
             raise _used_up(owner, frame, "budget-steps", message)
         if budget.max_cost_minor_units is not None and meter.cost >= budget.max_cost_minor_units:
-            raise _used_up(owner, frame, "budget-cost", "The flow reached its spending limit.")
+            raise _used_up(owner, frame, "budget-cost", "reached its spending limit.")
         if budget.max_wall_clock_ms is not None and draft.now - meter.started_at >= budget.max_wall_clock_ms:
             raise out_of_time(owner, frame)
         meters.append(meter)
@@ -47,17 +55,18 @@ def spend_money(draft: Draft, flow_frames: tuple[int, ...], cost: Number) -> Non
 
 
 def out_of_time(owner: Frame, at: Frame) -> BudgetError:
-    return _used_up(owner, at, "budget-time", "The flow ran past its time limit.")
+    return _used_up(owner, at, "budget-time", "ran past its time limit.")
 
 
-def _used_up(owner: Frame, at: Frame, kind: ErrorKind, message: str) -> BudgetError:
-    return BudgetError(owner, Failure(kind, at.step, message))
+def _used_up(owner: Frame, at: Frame, kind: ErrorKind, predicate: str) -> BudgetError:
+    subject = "The team" if owner.kind == "team" else "The flow"
+    return BudgetError(owner, Failure(kind, at.step, f"{subject} {predicate}"))
 
 
 def deadline_of(draft: Draft, frame: Frame) -> int | None:
     if frame.id != frame.flow_frames[-1]:
         return None
-    limit = draft.flow_of(frame).definition.budget.max_wall_clock_ms
+    limit = _budget(draft, frame).max_wall_clock_ms
     return None if limit is None else _meter(draft, frame).started_at + limit
 
 

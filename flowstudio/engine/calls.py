@@ -7,6 +7,7 @@ from flowstudio.engine import reviews, state, transitions
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import AgentCall, Call, TeamCall, ToolCall
 from flowstudio.engine.execution import Frame, Wait
+from flowstudio.engine.talk import Speaker
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
 from flowstudio.language.paths import Reader, value_at
@@ -19,15 +20,16 @@ def call_keys(draft: Draft, frame: Frame, step: Step, part: str = "") -> dict[st
     """What every call has. An effect's id holds its frame, visit and attempt, and so does the key."""
     origin = draft.origin(frame, part)
     key = sha256(f"{draft.head.key_seed}/{origin['id']}".encode()).hexdigest()[:32]
-    default = DEFAULT_TOOL_TIMEOUT_MS if step.kind == "tool" else DEFAULT_MODEL_TIMEOUT_MS
+    default = DEFAULT_TOOL_TIMEOUT_MS if step.kind == "tool" or frame.use else DEFAULT_MODEL_TIMEOUT_MS
     return origin | {"key": key, "timeout_ms": step.timeout_ms or default}
 
 
-def send(draft: Draft, frame: Frame, call: Call, *, case: int = 0) -> None:
-    asked = {"prompt": call.prompt} if hasattr(call, "prompt") else {"input": call.input}
-    draft.tell(frame, "step-started", attempt=frame.attempt, key=call.key, **asked)
+def send(draft: Draft, frame: Frame, call: Call, *, case: int = 0, speaker: Speaker | None = None) -> None:
+    if frame.home is None:
+        asked = {key: getattr(call, key) for key in ("prompt", "input") if hasattr(call, key)}
+        draft.tell(frame, "step-started", attempt=frame.attempt, key=call.key, **asked)
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
-    draft.wait_for(frame, call, Wait(effect=call.id, kind="call", case=case, once=once))
+    draft.wait_for(frame, call, Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker))
     draft.head.calls += 1
 
 
@@ -47,7 +49,7 @@ def use_tool(draft: Draft, frame: Frame, step: ToolStep) -> None:
     send(draft, frame, ToolCall(**keys, tool=step.tool, input=given, repeatable=repeatable))
 
 
-def ask_agent(draft: Draft, frame: Frame, step: AgentStep) -> None:
+def agent_call(draft: Draft, frame: Frame, step: AgentStep) -> AgentCall:
     read = state.reader(draft, frame)
     agent = step.agent_id or value_at(step.agent_from or "", read)
     if step.among is not None and agent not in step.among:
@@ -55,7 +57,7 @@ def ask_agent(draft: Draft, frame: Frame, step: AgentStep) -> None:
             "unavailable", f"“{spell(agent)[:80]}” is not one of the agents that this step may ask."
         )
     shown = {path: value_at(path, read) for path in step.reads or ()}
-    call = AgentCall(
+    return AgentCall(
         **call_keys(draft, frame, step),
         agent_id=agent,
         prompt=fill_text(step.prompt, read),
@@ -65,16 +67,13 @@ def ask_agent(draft: Draft, frame: Frame, step: AgentStep) -> None:
         memory=reviews.memory_of(draft, frame, step),
         remarks=reviews.open_remarks(draft, frame),
     )
-    send(draft, frame, call)
 
 
-def ask_team(draft: Draft, frame: Frame, step: TeamStep) -> None:
+def team_call(draft: Draft, frame: Frame, step: TeamStep) -> TeamCall:
     check_depth(draft, frame, step.team_id)
     read = state.reader(draft, frame)
     keys, prompt = call_keys(draft, frame, step), fill_text(step.prompt, read)
-    send(
-        draft, frame, TeamCall(**keys, team_id=step.team_id, prompt=prompt, attachments=_attached(step, read))
-    )
+    return TeamCall(**keys, team_id=step.team_id, prompt=prompt, attachments=_attached(step, read))
 
 
 def check_depth(draft: Draft, frame: Frame, called: str) -> None:

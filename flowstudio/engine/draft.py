@@ -41,7 +41,7 @@ class Draft:
         frame = self._frames.get(frame_id)
         if frame is None and isinstance(stored := self.part(frame_key(frame_id)), Frame):
             frame = self._frames[frame_id] = copy(stored)
-            frame.nest, frame.meter = copy(frame.nest), copy(frame.meter)
+            frame.nest, frame.meter, frame.talk = copy(frame.nest), copy(frame.meter), copy(frame.talk)
         return frame
 
     def frame(self, frame_id: int) -> Frame:

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from flowstudio.engine.talk import ModelChoice
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import Step
 from flowstudio.language.values import Json, JsonObject
@@ -58,9 +59,12 @@ class _Call(_Effect, frozen=True, kw_only=True):
 class ToolCall(_Call, frozen=True, kw_only=True, tag="tool"):
     tool: str
     input: Json
+    agent_id: str | None = None  # the agent that asked for it, if one did
 
 
 class AgentCall(_Call, frozen=True, kw_only=True, tag="agent"):
+    """All of an agent's work as one call, for a scenario or a replay. So is a TeamCall."""
+
     agent_id: str
     prompt: str
     instructions: str | None
@@ -81,13 +85,39 @@ class WhenCall(_Call, frozen=True, kw_only=True, tag="when"):
     prompt: str
 
 
+class ModelCall(_Call, frozen=True, kw_only=True, tag="model"):
+    """One request in a conversation. Its messages are the parts from `start` up to `end`."""
+
+    purpose: Literal["reply", "summary", "hand-off"]
+    transcript: int
+    agent_id: str
+    model: ModelChoice
+    instructions: str | None  # added to the agent's own
+    tools: tuple[str, ...]
+    colleagues: tuple[str, ...]  # the members that it may delegate to
+    conversation: str
+    start: int
+    end: int
+    measured: tuple[int, int] | None  # the tokens that the model counted, and up to which message
+    can_shorten: bool
+
+
+class FilesCall(_Call, frozen=True, kw_only=True, tag="files"):
+    """Which attachments may travel to the model: `{files: [{id, name, mediaType}], leftOut: [...]}`."""
+
+    agent_id: str
+    attachments: list[Json]
+
+
 class FlowCall(_Call, frozen=True, kw_only=True, tag="subflow"):
     """A flow that a scenario scripts instead of giving it."""
 
     input: Json
 
 
-Call = ToolCall | AgentCall | TeamCall | WhenCall | FlowCall
+Call = ToolCall | AgentCall | TeamCall | WhenCall | ModelCall | FilesCall | FlowCall
+# Nothing is lost by cancelling one of these in flight, so a stop does not wait for it.
+CANCELLABLE = ("model", "when")
 Effect = Timer | SignalWait | Card | Call
 
 # Why an effect is no longer open: it got its reply, its time ran out, or the work around it was stopped.

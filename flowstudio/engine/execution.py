@@ -12,6 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from flowstudio.engine.effects import Closing, Effect, ToolCall
+from flowstudio.engine.messages import Message, ToolUse
+from flowstudio.engine.talk import ModelChoice, Queued, Speaker, Talk
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 
@@ -45,11 +47,12 @@ class Ending(_Stored, kw_only=True):
 
 
 class Meter(_Stored, kw_only=True):
-    """What one flow has spent, the flows that it called included."""
+    """What one flow or team has spent, all that it called included."""
 
     started_at: int
     steps: int = 0
     cost: Json = 0  # an exact number
+    members: dict[str, int] = {}  # a team's steps, by member
 
 
 class Wait(_Stored, kw_only=True):
@@ -60,6 +63,7 @@ class Wait(_Stored, kw_only=True):
     signal: str | None = None
     case: int = 0  # the branch case whose question is out
     once: ToolCall | None = None  # a call that must never be repeated unasked
+    speaker: Speaker | None = None  # whose model was asked
 
 
 class Nest(_Stored, kw_only=True):
@@ -73,30 +77,35 @@ class Nest(_Stored, kw_only=True):
     passes: int = 0
     size: int = 0
     limit_at: int | None = None
+    cost: Json = 0  # of the model calls in this attempt
 
 
 class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
-    """One pass through a flow or a body."""
+    """One pass through a flow or a body; or inside a step, a team, an agent or one of its tool calls."""
 
     id: int
-    kind: Literal["flow", "subflow", "pass", "item", "branch"]
+    kind: Literal["flow", "subflow", "pass", "item", "branch", "team", "agent", "call"]
     status: Literal["ready", "waiting", "stopped", "completed", "failed"]
     step: str
     parent: int | None = None
     flow_id: str | None = None
-    flow_frames: tuple[int, ...] = (TOP,)  # the flows around it, outermost first: its own is the last
+    flow_frames: tuple[int, ...] = (TOP,)  # the flows and the team around it, outermost first
     scope: int = TOP
     visit: int = 0
     attempt: int = 0  # in this visit; part of the idempotency key
     tries: int = 0  # what `maxAttempts` counts; a retry from outside starts it anew
     wait: Wait | None = None
     nest: Nest | None = None
-    meter: Meter | None = None  # a called flow's
+    meter: Meter | None = None  # a called flow's, or a team's
     ending: Ending | None = None
     late: tuple[Json] | None = None  # what a call returned after it was stopped
     doubt: ToolCall | None = None  # nobody knows whether this call happened
     resend: ToolCall | None = None  # a person chose to send that call again, with the same key
     remarks: tuple[tuple[str, str], ...] = ()  # the ledger: who raised what
+    home: int | None = None  # for a team, an agent or a call: the frame whose step it works for
+    talk: Talk | None = None  # an agent's, or the brief of a team
+    use: ToolUse | None = None  # a call's
+    approved: bool = False
 
 
 class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
@@ -128,9 +137,31 @@ class StoppedCall(_Stored, kw_only=True, tag="stopped-call", tag_field="part"):
     frame: int
     step: str
     flow_frames: tuple[int, ...]
+    speaker: Speaker | None = None
 
 
-Part = Frame | Scope | Items | Mailbox | StoppedCall
+class Conversation(_Stored, kw_only=True, tag="conversation", tag_field="part"):
+    """Its messages are parts of their own, numbered from `start` up to `end`."""
+
+    model: ModelChoice
+    start: int = 0
+    end: int = 0
+    settled: int = 0  # the messages from here on are people's, and have had no reply
+    has_spoken: bool = False  # the last message is the model's
+    measured: tuple[int, int] | None = None
+    queue: tuple[Queued, ...] = ()
+    accepted: int = 0
+
+
+class Said(_Stored, kw_only=True, tag="said", tag_field="part"):
+    message: Message
+
+
+class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
+    """A message with this key has been accepted."""
+
+
+Part = Frame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
 
 
 class Head(_Stored, kw_only=True):
@@ -141,6 +172,7 @@ class Head(_Stored, kw_only=True):
     meter: Meter
     # Set in a scenario: these steps are scripted, and nothing runs side by side.
     scripted: frozenset[str] | None = None
+    whole_agents: bool = False  # in a scenario or a replay, an agent's or a team's work is one call
     next_frame: int = TOP + 1
     step: str | None = None  # where the top flow stands
     ready: tuple[int, ...] = ()
@@ -194,6 +226,10 @@ def scope_key(scope: int) -> str:
 
 def items_key(frame: int) -> str:
     return f"items:{frame}"
+
+
+def said_key(conversation: str, position: int) -> str:
+    return f"said:{conversation}:{position}"
 
 
 def state_of(parts: Parts) -> JsonObject:

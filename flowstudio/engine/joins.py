@@ -1,6 +1,6 @@
 """What a nesting step does when a frame inside it ends."""
 
-from flowstudio.engine import nesting, state, stopping, transitions
+from flowstudio.engine import agents, nesting, state, stopping, transitions
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.execution import Ending, Failure, Frame, Nest
 from flowstudio.language.failures import ErrorKind
@@ -13,6 +13,9 @@ _STOPPED = "It was stopped, because other work beside it failed."
 
 def child_ended(draft: Draft, frame: Frame, nest: Nest, child: Frame, ending: Ending) -> None:
     nest.active -= 1
+    if child.home is not None:
+        agents.child_ended(draft, frame, nest, child, ending)
+        return
     match step := draft.step_of(frame):
         case SubflowStep():
             _flow_ended(draft, frame, step, ending)

@@ -1,9 +1,14 @@
 """The one nesting mechanism: a called flow, a loop's pass, a map's item and a branch are each a frame.
+So are a team, an agent at work and each of its tool calls.
 
-This file starts and resumes those frames. `joins.py` hears of their ends.
+This file starts and resumes frames. `joins.py` hears of their ends.
 """
 
-from flowstudio.engine import budgets, calls, state
+from collections.abc import Callable
+from functools import partial
+from typing import Literal
+
+from flowstudio.engine import budgets, calls, state, transcript
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import FlowCall, Timer
 from flowstudio.engine.execution import Frame, Items, Meter, Nest, Scope, as_part, items_key
@@ -11,7 +16,7 @@ from flowstudio.language import door
 from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.paths import value_at
-from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, SubflowStep
+from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, Step, SubflowStep
 from flowstudio.language.values import Json, JsonObject, json_type
 
 NestingStep = SubflowStep | LoopStep | MapStep | ParallelStep
@@ -33,14 +38,18 @@ def begin(draft: Draft, frame: Frame, step: NestingStep) -> None:
         elif isinstance(step, ParallelStep):
             count = len(step.branches)
         frame.nest = new_nest(draft, count)
-    nest = frame.nest
-    frame.status, nest.cursor, nest.active = "waiting", 0, 0
-    draft.tell(frame, "step-started", attempt=frame.attempt, count=nest.count)
-    if step.timeout_ms:
+    draft.tell(frame, "step-started", attempt=frame.attempt, count=frame.nest.count)
+    enter(draft, frame, step, frame.nest)
+    fill(draft, frame, step, frame.nest)
+
+
+def enter(draft: Draft, frame: Frame, step: Step, nest: Nest) -> None:
+    """The frame now waits for those in its nest. A step's time limit bounds them all."""
+    frame.status, nest.cursor, nest.active, nest.cost = "waiting", 0, 0, 0
+    if step.timeout_ms and frame.home is None:
         nest.limit_at = draft.now + step.timeout_ms
         origin = draft.origin(frame) | {"id": f"{frame.id}.limit"}
         draft.open(Timer(**origin, due_at=nest.limit_at, purpose="limit"))
-    fill(draft, frame, step, nest)
 
 
 def new_nest(draft: Draft, count: int) -> Nest:
@@ -54,21 +63,36 @@ def items_of(draft: Draft, frame: Frame) -> list[Json]:
 
 
 def fill(draft: Draft, frame: Frame, step: NestingStep, nest: Nest) -> None:
-    """Starts as many frames as may run side by side."""
     width = step.concurrency if isinstance(step, MapStep) else nest.count
     if draft.head.scripted is not None:
         width = 1
+    fill_with(draft, nest, width, partial(_start, draft, frame, step, nest))
+
+
+def fill_with(draft: Draft, nest: Nest, width: int, start: Callable[[int], None]) -> None:
+    """Starts or resumes frames until `width` of them run side by side. `start` is given the index."""
     while nest.active < width and nest.cursor < nest.count:
         index = nest.cursor
         nest.cursor += 1
         if index == nest.started:
-            _start(draft, frame, step, nest, index)
+            start(index)
+            nest.started += 1
         elif (child := draft.frame(nest.first + index)).status == "completed":
             continue
         else:
             resume(draft, child)
-            draft.tell(child, "frame-resumed")
+            transcript.tell_resumed(draft, child)
         nest.active += 1
+
+
+def add_inner(draft: Draft, parent: Frame, kind: Literal["team", "agent", "call"], index: int) -> Frame:
+    """A frame that works for its parent's step, and has no steps or state of its own."""
+    assert parent.nest is not None
+    child = Frame(id=parent.nest.first + index, kind=kind, status="ready", step=parent.step, parent=parent.id)
+    child.flow_id, child.flow_frames, child.scope = parent.flow_id, parent.flow_frames, parent.scope
+    child.home = parent.id if parent.home is None else parent.home
+    draft.add(child)
+    return child
 
 
 def resume(draft: Draft, frame: Frame) -> None:
@@ -114,7 +138,6 @@ def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: in
         case ParallelStep():
             state.open_scope(draft, number, Scope(values={}, parent=parent.scope))
             child.kind, child.step = "branch", step.branches[index].start
-    nest.started += 1
     draft.add(child)
     tell_start(draft, parent, child, values)
 

@@ -1,6 +1,6 @@
 """What a reply does to the step that waits for it."""
 
-from flowstudio.engine import branches, budgets, cards, reviews, stopping, transitions
+from flowstudio.engine import agents, branches, budgets, cards, stopping, transcript, transitions
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.execution import Ending, Failure, Frame, StoppedCall, Wait
 from flowstudio.engine.outcomes import Elapsed, Failed, Reply, Succeeded
@@ -26,6 +26,11 @@ def take(draft: Draft, frame: Frame, wait: Wait, reply: Reply) -> None:
             return
         reply = _timed_out(wait.kind, reply)
     budgets.spend_money(draft, frame.flow_frames, reply.cost)
+    if wait.speaker:
+        transcript.tell_spend(draft, wait.speaker, reply)
+    if frame.home is not None:
+        agents.hear(draft, frame, wait, reply)
+        return
     if isinstance(reply, Failed):
         _fail(draft, frame, wait, reply)
         return
@@ -42,9 +47,8 @@ def succeed(draft: Draft, frame: Frame, value: Json, *, case: int = 0, **details
     match step := draft.step_of(frame):
         case BranchStep():
             branches.hear(draft, frame, step, case, value, **details)
-        case AgentStep() if step.verdict is not None:
-            verdict = reviews.record_verdict(draft, frame, step, value)
-            transitions.complete(draft, frame, step, verdict, **details)
+        case AgentStep():
+            agents.complete(draft, frame, step, value, **details)
         case SubflowStep():
             transitions.complete(draft, frame, step, value, hand_off=Ending(output=value), **details)
         case _:
@@ -71,12 +75,19 @@ def take_late(draft: Draft, call: StoppedCall, reply: Reply) -> None:
     failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None
     value = reply.value if isinstance(reply, Succeeded) else None
     draft.events.append(told | ({"error": failure.as_json()} if failure else {"result": value}))
+    if call.speaker:
+        transcript.tell_spend(draft, call.speaker, reply)
+        transcript.keep_finished(draft, call.speaker, reply)
 
     frame = draft.find(call.frame)
     if frame is None or frame.wait is None or frame.wait.effect != reply.effect:
         return
     once, frame.wait = frame.wait.once, None
-    if failure is None:
+    if frame.home is not None:
+        # A model is asked again. A tool call keeps what came of it, unless it was never sent.
+        if frame.kind == "call" and not (failure and failure.kind == "cancelled"):
+            frame.ending = Ending(output=value, error=failure)
+    elif failure is None:
         # A branch asks again instead: its answer belongs to one case of the stopped attempt.
         frame.late = None if isinstance(draft.step_of(frame), BranchStep) else (value,)
     elif once and failure.kind in (*_UNKNOWN, "too-large"):
@@ -89,7 +100,7 @@ def _within_limits(reply: Succeeded | Failed) -> Succeeded | Failed:
     try:
         measure(reply.value if isinstance(reply, Succeeded) else None)
     except TooLargeError as error:
-        return Failed(reply.effect, "too-large", str(error), reply.cost)
+        return Failed(reply.effect, "too-large", str(error), reply.cost, reply.report)
     return reply
 
 

@@ -42,6 +42,8 @@ def retry(
     draft.head.facts, draft.head.ending, draft.head.meter = facts, None, Meter(started_at=now)
     for frame in _frames(draft):
         _introduce(draft, frame)
+        if frame.talk:
+            frame.talk.halted = False
         if frame.meter:
             frame.meter = Meter(started_at=now)
         if frame.doubt and (decision := decisions.get(frame.doubt.id)) is not None:
@@ -56,7 +58,7 @@ def retry(
 
 def _introduce(draft: Draft, frame: Frame) -> None:
     """Tells of an inherited frame, so that the new run's history stands on its own."""
-    if frame.parent is None:
+    if frame.parent is None or frame.home is not None:
         return
     parent, scope = draft.frame(frame.parent), state.scope_of(draft, frame.scope)
     nesting.tell_start(draft, parent, frame, scope.given)

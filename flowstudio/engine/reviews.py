@@ -20,14 +20,18 @@ def open_remarks(draft: Draft, frame: Frame) -> list[JsonObject]:
     ]
 
 
-def record_verdict(draft: Draft, frame: Frame, step: AgentStep, verdict: Json) -> JsonObject:
-    """A verdict lists the remarks that its step still holds open; those that it leaves out are closed."""
+def remarks_in(verdict: Json) -> list[str]:
     raised = (verdict.get("remarks") or []) if type(verdict) is dict else None
     if type(raised) is not list or type(verdict.get("approved")) is not bool:
         raise StepError("schema", "The agent gave no verdict: it must approve or not, and list its remarks.")
     if not all(type(text) is str for text in raised):
         raise StepError("schema", "Each of the agent's remarks must be text.")
-    remarks = tuple((step.name, text) for text in raised)
+    return raised
+
+
+def record_verdict(draft: Draft, frame: Frame, step: AgentStep, verdict: Json) -> JsonObject:
+    """A verdict lists the remarks that its step still holds open; those that it leaves out are closed."""
+    remarks = tuple((step.name, text) for text in remarks_in(verdict))
     for body, _, around in draft.bodies_around(frame):
         if around.name == step.verdict and around.ledger:
             others = (remark for remark in body.remarks if remark[0] != step.name)

@@ -6,7 +6,7 @@ succeeded. It is dropped once the step around it is over.
 
 from collections.abc import Iterator
 
-from flowstudio.engine import budgets, signals
+from flowstudio.engine import budgets, signals, transcript
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Closing
 from flowstudio.engine.execution import Frame, StoppedCall, items_key, scope_key
@@ -34,7 +34,9 @@ def end_wait(draft: Draft, frame: Frame, why: Closing) -> None:
         return
     heard = draft.close(wait.effect, why)
     if wait.kind == "call" and why == "stopped" and heard:
-        stopped = StoppedCall(frame=frame.id, step=frame.step, flow_frames=frame.flow_frames)
+        stopped = StoppedCall(
+            frame=frame.id, step=frame.step, flow_frames=frame.flow_frames, speaker=wait.speaker
+        )
         draft.changed[stopped_call_key(wait.effect)] = stopped
         return
     frame.wait = None
@@ -61,19 +63,29 @@ def stop_inside(draft: Draft, frame: Frame) -> None:
             _stop_step(draft, inner)
             budgets.clear_deadline(draft, inner)
             inner.status = "stopped"
-            draft.tell(inner, "frame-ended", status="cancelled")
+            transcript.tell_end(draft, inner, "cancelled")
 
 
 def _stop_step(draft: Draft, frame: Frame) -> None:
-    if frame.status == "waiting":
+    if frame.status == "waiting" and frame.home is None:
         draft.tell(frame, "step-stopped")
     end_wait(draft, frame, "stopped")
     end_limit(draft, frame)
 
 
+def abandon_calls(draft: Draft, frame: Frame) -> None:
+    """For work that nothing can resume: each tool call of an agent in it still gets its one result."""
+    for inner in reversed([frame, *descendants(draft, frame)]):
+        if inner.kind == "agent" and inner.nest:
+            transcript.answer_calls(draft, inner, children(draft, inner))
+
+
 def drop_inside(draft: Draft, frame: Frame) -> None:
+    abandon_calls(draft, frame)
     for inner in list(descendants(draft, frame)):
         draft.remove(inner)
+        if inner.kind == "agent":
+            transcript.forget(draft, inner)
         if inner.scope == inner.id:
             draft.changed[scope_key(inner.id)] = None
         _drop_items(draft, inner)

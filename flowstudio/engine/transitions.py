@@ -62,9 +62,12 @@ def fail(
     **details: Json,
 ) -> None:
     """`salvage` assigns what the step has all the same, once no attempt is left."""
+    failure = Failure(failure.kind, failure.step, _shorten(failure.message))
+    if frame.home is not None:  # it is only part of a step, and the frame around it decides
+        end_frame(draft, frame, Ending(error=failure))
+        return
     step = draft.step_of(frame)
     policy = step.on_failure or OnFailure(action="fail")
-    failure = Failure(failure.kind, failure.step, _shorten(failure.message))
     stopping.end_limit(draft, frame)
     if isinstance(step, CheckpointStep):
         cards.clear_answer(draft, frame, step)
@@ -105,18 +108,23 @@ def _try_again(draft: Draft, frame: Frame, due: int) -> None:
 
 
 def _retry_can_help(draft: Draft, frame: Frame, step: Step) -> bool:
-    """A call in doubt is never sent again, so a retry is idle where such calls are all that is left."""
+    """A retry is idle where all that is left needs a person's word."""
     if frame.doubt:
         return False
     unfinished = [inner for inner in stopping.descendants(draft, frame) if inner.status != "completed"]
-    if not any(inner.doubt for inner in unfinished):
+    if not any(map(_needs_a_person, unfinished)):
         return True
     if isinstance(step, MapStep | ParallelStep) and step.fail_fast:
         return False
     return any(
-        not inner.doubt and (inner.nest is None or inner.nest.started < inner.nest.count)
+        not _needs_a_person(inner) and (inner.nest is None or inner.nest.started < inner.nest.count)
         for inner in (frame, *unfinished)
     )
+
+
+def _needs_a_person(frame: Frame) -> bool:
+    """A call in doubt is never sent again unasked, nor does an agent that someone stopped go on."""
+    return bool(frame.doubt or (frame.talk and frame.talk.halted))
 
 
 def _shorten(message: str) -> str:

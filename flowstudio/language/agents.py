@@ -10,7 +10,7 @@ from flowstudio.language.flow import Budget
 
 DELEGATE = "delegate"  # the tool with which one member of a team gives work to another
 
-Effort = Literal["minimal", "low", "medium", "high", "xhigh"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 ServiceTier = Literal["auto", "default", "flex", "priority"]
 Tools = Annotated[list[Name], Field(max_length=limits.MAX_AGENT_TOOLS)]
 

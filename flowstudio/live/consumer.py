@@ -11,6 +11,7 @@ from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
 from flowstudio.live.pushes import inbox_group, layer, person_group, run_group
+from flowstudio.live.texts import text_group
 from flowstudio.runs.threads import in_thread
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.authentication import authenticate_socket
@@ -82,6 +83,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
         if (run_id := UUID(push["id"])) in self._runs and push["seq"] > self._runs[run_id]:
             await self._send_run(run_id)
 
+    async def text_written(self, push: dict[str, Any]) -> None:
+        run_id = UUID(push["id"])
+        if run_id in self._runs and await self._as_caller(lambda person: feeds.may_read(person, run_id)):
+            for piece in push["pieces"]:
+                await self.send(codec.dumps({"type": "text", "runId": run_id, **piece}))
+
     async def access_lost(self, push: dict[str, Any]) -> None:
         if self._open:
             await self._as_caller(lambda person: None)
@@ -97,7 +104,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
             raise Problem(400, f"One socket can follow at most {MAX_SUBSCRIPTIONS:,} runs.")
         self._runs[run_id] = after
         # Join first and read second, so that nothing falls between the two.
-        await layer().group_add(run_group(run_id), self.channel_name)
+        for group in (run_group(run_id), text_group(run_id)):
+            await layer().group_add(group, self.channel_name)
         await self._send_run(run_id)
 
     async def _send_run(self, run_id: UUID) -> None:
@@ -136,7 +144,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def _leave_run(self, run_id: UUID) -> None:
         self._runs.pop(run_id, None)
-        await layer().group_discard(run_group(run_id), self.channel_name)
+        for group in (run_group(run_id), text_group(run_id)):
+            await layer().group_discard(group, self.channel_name)
 
     async def _leave_inbox(self) -> None:
         if self._inbox:

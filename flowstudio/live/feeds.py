@@ -8,6 +8,7 @@ from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.views import cards_to_show, show_card
 from flowstudio.language import codec
 from flowstudio.runs.history import events_of
+from flowstudio.runs.lookup import visible_runs
 from flowstudio.runs.views import show_run
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
@@ -28,6 +29,10 @@ def run_news(person: User, run_id: UUID, after: int) -> RunNews:
     if events and events[-1]["seq"] < run.seq:
         return RunNews(messages, events[-1]["seq"], more=True)
     return RunNews([*messages, codec.dumps({"type": "run", "run": shown.model_dump()})], run.seq, more=False)
+
+
+def may_read(person: User, run_id: UUID) -> bool:
+    return may(person, Permission.READ_RUNS) and visible_runs(person).filter(id=run_id).exists()
 
 
 def card_news(person: User, card_id: UUID | None) -> dict[UUID, str]:

@@ -63,6 +63,7 @@ INSTALLED_APPS = [
     "flowstudio.flows",
     "flowstudio.runs",
     "flowstudio.checkpoints",
+    "flowstudio.agents",
     "flowstudio.oversight",
     "flowstudio.notices",
 ]

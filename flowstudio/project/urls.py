@@ -16,6 +16,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.checkpoints.api")),
     path("", include("flowstudio.notices.api")),
     path("", include("flowstudio.files.preview_api")),
+    path("", include("flowstudio.agents.api")),
     path("", include("flowstudio.agents.drafting.api")),
     path("", include("flowstudio.oversight.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.engine.effects import Call
+from flowstudio.engine.effects import CANCELLABLE, Call
 from flowstudio.engine.execution import load_effect
 from flowstudio.engine.outcomes import Elapsed, Failed, Reply
 from flowstudio.runs import clock
@@ -91,7 +91,7 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
         return []
     for row, _ in due:
         OpenEffect.objects.filter(id=row.id).update(claims=row.claims + 1, due_at=run.now + LEASE_MS)
-    return [Claim(row.id, Caller(run.row.workspace_id, run.row.id), call) for row, call in due]
+    return [Claim(row.id, Caller(run.row.workspace_id, run.row.id, run.flow), call) for row, call in due]
 
 
 def _refusal(row: OpenEffect, call: Call) -> Failed | None:
@@ -105,9 +105,12 @@ def _refusal(row: OpenEffect, call: Call) -> Failed | None:
     return None
 
 
-def renew(row_ids: Collection[int]) -> None:
+def renew(row_ids: Collection[int]) -> list[int]:
+    """Gives those of them that were stopped and should be cancelled."""
+    rows = OpenEffect.objects.filter(id__in=row_ids)
     with writing():
-        OpenEffect.objects.filter(id__in=row_ids).update(due_at=clock.now() + LEASE_MS)
+        rows.update(due_at=clock.now() + LEASE_MS)
+    return list(rows.filter(stopped=True, kind__in=CANCELLABLE).values_list("id", flat=True))
 
 
 def postpone(run_id: UUID) -> None:

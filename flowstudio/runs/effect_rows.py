@@ -31,6 +31,7 @@ def close_effects(run: "OpenRun", closed: Mapping[str, Closing]) -> None:
                 keepers[kind].close(run, key, closed[key])
         if stopped:
             OpenEffect.objects.filter(id__in=stopped).update(stopped=True)
+            run.stops_calls = True
         if over:
             OpenEffect.objects.filter(id__in=over).delete()
 

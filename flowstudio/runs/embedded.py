@@ -9,8 +9,8 @@ from typing import Any
 from uuid import UUID
 
 from flowstudio.engine.outcomes import Reply
-from flowstudio.runs import clock, driving
-from flowstudio.runs.performing import perform
+from flowstudio.runs import clock, driving, handlers
+from flowstudio.runs.performing import Leash, perform
 from flowstudio.runs.runner import run_committed
 from flowstudio.runs.threads import in_thread
 from flowstudio.tools import registry
@@ -30,7 +30,8 @@ class Dispatcher:
         self._turns = asyncio.Semaphore(_DRIVERS)
         self._tasks: set[asyncio.Task[None]] = set()
         self._driving: set[UUID] = set()
-        self._performing: set[int] = set()  # rows, from their claim until their reply is committed
+        self._stopping = asyncio.Event()
+        self._performing: dict[int, Leash] = {}  # rows, from their claim until their reply is committed
         self._replies: defaultdict[UUID, dict[int, Reply]] = defaultdict(dict)
         self._draining = False
 
@@ -45,13 +46,16 @@ class Dispatcher:
             sweeping.cancel()
             await self._drain()
             renewing.cancel()
-            await registry.close()
+            for close in (registry.close, *handlers.on_shutdown):
+                await close()
 
     @property
     def _room(self) -> int:
         return 0 if self._draining else MAX_CALLS - len(self._performing)
 
-    def _hear(self, owes_work: bool, **_: object) -> None:
+    def _hear(self, owes_work: bool, stops_calls: bool = False, **_: object) -> None:
+        if stops_calls:
+            self._loop.call_soon_threadsafe(self._stopping.set)
         if owes_work:
             self._loop.call_soon_threadsafe(self._woken.set)
 
@@ -74,10 +78,15 @@ class Dispatcher:
 
     async def _renew(self) -> None:
         while True:
-            await asyncio.sleep(driving.LEASE_MS / 4000)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(driving.LEASE_MS / 4000):
+                    await self._stopping.wait()
+            self._stopping.clear()
             try:
                 if self._performing:
-                    await in_thread(driving.renew, list(self._performing))
+                    for row_id in await in_thread(driving.renew, list(self._performing)):
+                        if leash := self._performing.get(row_id):
+                            leash.pull()
             except Exception:
                 logger.exception("Leases could not be renewed.")
 
@@ -115,13 +124,14 @@ class Dispatcher:
                 await in_thread(driving.postpone, run_id)
             await asyncio.sleep(_POLL_SECONDS)
             return
-        self._performing.difference_update(replies)
+        for row_id in replies:
+            self._performing.pop(row_id, None)
         for claim in claims:
-            self._performing.add(claim.row_id)
-            self._spawn(self._perform(claim))
+            leash = self._performing[claim.row_id] = Leash()
+            self._spawn(self._perform(claim, leash))
 
-    async def _perform(self, claim: driving.Claim) -> None:
-        reply = await perform(claim)
+    async def _perform(self, claim: driving.Claim, leash: Leash) -> None:
+        reply = await perform(claim, leash)
         self._replies[claim.caller.run_id][claim.row_id] = reply
         self._start_driving(claim.caller.run_id)
 

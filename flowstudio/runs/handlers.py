@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
-from flowstudio.engine.effects import Closing
+from flowstudio.engine.effects import Call, Closing
 from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import JsonObject
 
 if TYPE_CHECKING:
@@ -16,9 +17,15 @@ if TYPE_CHECKING:
 class Caller(NamedTuple):
     workspace_id: int
     run_id: UUID
+    flow: CheckedFlow
+
+    def flow_of(self, call: Call) -> str:
+        """The id of the flow that holds the call's step."""
+        return call.flow_id or self.flow.definition.id
 
 
-# Performs one call, outside any transaction. It may raise StepError. At the timeout it is cancelled.
+# Performs one call, outside any transaction. It may raise StepError. At its timeout, or a stop, it is
+# cancelled, and may then still reply with the failure `cancelled`, to say what it spent.
 Performer: TypeAlias = Callable[[Any, Caller], Awaitable[Succeeded | Failed]]
 
 
@@ -41,5 +48,8 @@ class Keeper(Protocol):
 
 performers: dict[str, Performer] = {}
 keepers: dict[str, Keeper] = {}
+# By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
+on_event: dict[str, Callable[["Run", JsonObject, int], None]] = {}
+on_shutdown: list[Callable[[], Awaitable[None]]] = []
 # Each is given the run and its `run-ended` event, last in the transaction that ends it.
 on_run_ended: list[Callable[["Run", JsonObject], None]] = []

@@ -20,13 +20,14 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.effect_rows import close_effects, open_effects
-from flowstudio.runs.handlers import on_run_ended
+from flowstudio.runs.handlers import on_event, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.workspaces.models import User
 
-# Sent after each commit, with `run` (the row) and `owes_work` (whether an effect has a new due time).
+# Sent after each commit, with `run` (the row), `owes_work` (whether an effect has a new due time) and
+# `stops_calls` (whether a call that may be in flight was stopped).
 run_committed = Signal()
 
 _MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
@@ -42,7 +43,7 @@ class OpenRun:
     def __init__(self, row: Run, flow: CheckedFlow, now: int) -> None:
         self.row, self.flow, self.now = row, flow, now
         self.parts = StoredParts(row)
-        self.owes_work = False
+        self.owes_work = self.stops_calls = False
         self._events: list[JsonObject] = []
         self._audits: list[tuple[str, User | None, JsonObject]] = []
         if row.head:
@@ -94,6 +95,9 @@ class OpenRun:
         # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
         row.save(force_insert=is_new, update_fields=None if is_new else _MOVING)
         self.parts.save()
+        for event in self._events:
+            if listener := on_event.get(event["type"]):
+                listener(row, event, self.now)
         if commit:
             commit.save(force_insert=True)
             if ends_now:
@@ -109,7 +113,7 @@ class OpenRun:
 
     def _announce(self) -> None:
         self.parts.remember()
-        run_committed.send(Run, run=self.row, owes_work=self.owes_work)
+        run_committed.send(Run, run=self.row, owes_work=self.owes_work, stops_calls=self.stops_calls)
 
 
 @contextmanager

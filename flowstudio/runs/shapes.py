@@ -109,6 +109,15 @@ class RunEvent(Reply):
         "assigned",
         "notice",
         "signal-received",
+        "agent-started",
+        "agent-asked",
+        "agent-spent",
+        "agent-message",
+        "agent-tool",
+        "agent-queued",
+        "agent-halted",
+        "agent-model",
+        "agent-ended",
         "card-answered",
         "card-escalated",
         "card-opened",
@@ -146,12 +155,22 @@ class RunEvent(Reply):
     action: Literal["retry", "skip", "fail", "escalate"] | None = None
     retry_at: str | None = None
     message: str | None = None
-    status: Status | None = None
+    status: Status | Literal["approval", "done", "refused", "interrupted", "aborted"] | None = None
     outcome: str | None = None
     output: Json = None
     payload: Json = None
     value: Json = None
     comment: str | None = None
+    transcript: int | None = None
+    agent_id: str | None = None
+    agent_name: str | None = None
+    member: str | None = None
+    cost: ExactNumber | None = None
+    call_id: str | None = None
+    tool: str | None = None
+    mode: Literal["steer", "follow-up"] | None = None
+    text: str | None = None
+    model: dict[str, str] | None = None
     checkpoint_id: str | None = None
     on_behalf_of: str | None = None
     instead_of: str | None = None

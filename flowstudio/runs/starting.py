@@ -41,11 +41,12 @@ def start_run(
     version: int | None = None,
     locale: str | None = None,
     idempotency_key: str | None = None,
+    pinned: pinning.Pinned | None = None,
 ) -> Run:
     request_key = _digest([actor.id, idempotency_key]) if idempotency_key else None
     if earlier := _same_request(flow, request_key):
         return earlier
-    pinned, entry = pinning.pin(flow, version), Entry(actor)
+    pinned, entry = pinned or pinning.pin(flow, version), Entry(actor)
     checked = pinned.checked
     values = door.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
 

@@ -15,7 +15,6 @@ import pytest
 
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.kinds import MODEL_KINDS
-from flowstudio.agents.providers.messages import Attachment, Message, Text, ToolResult, ToolUse
 from flowstudio.agents.providers.requests import (
     ContextOverflowError,
     ModelError,
@@ -28,6 +27,7 @@ from flowstudio.agents.providers.tool_names import wire_name
 from flowstudio.agents.providers.wire import may_serve_models
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.scrubbing import Scrubber
+from flowstudio.engine.messages import Attachment, Message, Text, ToolResult, ToolUse
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from tests.support.model_server import KEY, Answer, calls, fails, says

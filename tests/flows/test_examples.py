@@ -7,6 +7,7 @@ def test_a_new_workspace_opens_on_sound_examples_whose_tests_visit_every_step(ap
     founder = api(enrol(Enrolment(name="ann", roles=["admin"])))
     listed = founder.get("flows/").json()["results"]
     names = ["expense-approval", "onboarding", "invoice-batch", "revise-until-accepted"]
+    names += ["support-mail", "write-and-review", "read-an-invoice"]
     assert [(one["id"], one["publishedVersion"]) for one in listed] == [
         (f"example-{name}", 1) for name in names
     ]
@@ -20,4 +21,4 @@ def test_a_new_workspace_opens_on_sound_examples_whose_tests_visit_every_step(ap
         report = founder.post(f"flows/{one['id']}/tests/run/").json()
         assert [test for test in report["results"] if not test["passed"]] == []
         assert report["unvisited"] == []
-    assert verify()["flow versions"] == 4
+    assert verify()["flow versions"] == len(names) + len(founder.get("agents/").json()["results"])

@@ -1,9 +1,12 @@
 """Plays the outside world for one run: it answers whatever is open, in any order and in any way."""
 
+import json
+
 from flowstudio.engine.advance import advance, start
-from flowstudio.engine.effects import Call, Card, SignalWait, Timer, ToolCall, WhenCall
+from flowstudio.engine.effects import Call, Card, ModelCall, SignalWait, Timer, ToolCall, WhenCall
 from flowstudio.engine.execution import Execution
-from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded
+from flowstudio.engine.messages import Message, Text, ToolUse
+from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, ModelReport, Signal, Succeeded
 from flowstudio.engine.simulate import PRETEND_FACTS
 from flowstudio.language import door
 from tests.properties.generator import input_for
@@ -76,7 +79,19 @@ class Driver:
         if isinstance(effect, ToolCall):
             record = {"n": random.randint(0, 3), "rows": [1, 2]} | random.choice([{}, {"tip": 1}])
             return Succeeded(effect.id, record, cost)
+        if isinstance(effect, ModelCall):
+            return Succeeded(effect.id, None, cost, report=ModelReport(said=self._said(), tokens=(1, 1)))
         return Succeeded(effect.id, random.random() < 0.5 if isinstance(effect, WhenCall) else "Text.", cost)
+
+    def _said(self):
+        blocks = [Text("Text.")]
+        for n in range(self.random.choice([0, 0, 1, 2])):
+            pay = ToolUse(str(n), "pay", json.dumps({"tag": f"asked for {len(self.log)}.{n}"}))
+            errand = ToolUse(
+                str(n), "delegate", json.dumps({"member": self.random.choice("abc"), "task": "Go."})
+            )
+            blocks.append(self.random.choice([pay, errand]))
+        return Message("assistant", blocks)
 
     def _let_time_pass(self):
         timed = [effect for effect in self.open.values() if effect.due_at is not None]

@@ -1,7 +1,7 @@
 from hypothesis import given, note
 
 from flowstudio.engine.advance import advance
-from flowstudio.engine.effects import AgentCall, Card, TeamCall, ToolCall, WhenCall
+from flowstudio.engine.effects import Card, ModelCall, ToolCall, WhenCall
 from flowstudio.engine.execution import Execution, load_effect, load_head, load_part
 from flowstudio.engine.outcomes import Failed, Reply
 from flowstudio.engine.retry import retry
@@ -85,7 +85,7 @@ def test_no_run_takes_more_than_the_worst_case(random, size):
         run = Driver(flow, random).play()
         taken = {
             "steps": run.head.meter.steps,
-            "model_calls": sum(isinstance(one, AgentCall | TeamCall | WhenCall) for one in run.log),
+            "model_calls": sum(isinstance(one, ModelCall | WhenCall) for one in run.log),
             "human_answers": sum(isinstance(one, Card) for one in run.log),
             "waiting_ms": run.waited,
         }

@@ -13,7 +13,6 @@ from pydantic_ai.models import Model, StreamedResponse
 from flowstudio.agents.providers import complaints, pricing, translation
 from flowstudio.agents.providers.clients import settings
 from flowstudio.agents.providers.live_text import LiveText
-from flowstudio.agents.providers.messages import Message, Text, storable, unfenced
 from flowstudio.agents.providers.requests import (
     ContextOverflowError,
     ModelError,
@@ -24,6 +23,7 @@ from flowstudio.agents.providers.requests import (
 )
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.engine.messages import Message, Text, storable, unfenced
 
 MAX_BUSY_RETRIES = 3
 MAX_BUSY_WAIT_SECONDS = 60  # in all

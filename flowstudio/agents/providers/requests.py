@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Literal
 
 from msgspec import Struct
 
-from flowstudio.agents.providers.messages import Block, Message
+from flowstudio.engine.messages import Block, Message
+from flowstudio.language.agents import Effort, ServiceTier
 from flowstudio.language.failures import ErrorKind, StepError
 from flowstudio.language.values import JsonObject, Number
-
-Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
-ServiceTier = Literal["auto", "default", "flex", "priority"]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,10 @@ from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
-from flowstudio.agents.providers.messages import (
+from flowstudio.agents.providers.requests import Request
+from flowstudio.agents.providers.tool_names import wire_name
+from flowstudio.connections.kinds import OpenConnection
+from flowstudio.engine.messages import (
     Attachment,
     Block,
     Message,
@@ -18,9 +21,6 @@ from flowstudio.agents.providers.messages import (
     ToolUse,
     storable,
 )
-from flowstudio.agents.providers.requests import Request
-from flowstudio.agents.providers.tool_names import wire_name
-from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
 

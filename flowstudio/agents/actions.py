@@ -1,0 +1,123 @@
+"""What an author does with an agent, beside saving it: trying it, and talking to it while it works."""
+
+from contextlib import suppress
+from hashlib import sha256
+from typing import Literal
+from uuid import UUID
+
+from django.db import transaction
+
+from flowstudio.agents.needs import obstacle_to
+from flowstudio.engine import steering
+from flowstudio.engine.execution import Frame
+from flowstudio.engine.outcomes import Steer
+from flowstudio.engine.talk import ModelChoice
+from flowstudio.engine.transcript import talk_of
+from flowstudio.flows import pinning
+from flowstudio.flows.actions import create_flow, set_archived, vet
+from flowstudio.flows.approvals.rule import refuse_unpublished_run
+from flowstudio.flows.catalog import published_reach, stored
+from flowstudio.flows.lookup import version_id_of
+from flowstudio.flows.models import Flow
+from flowstudio.flows.outline import Ref
+from flowstudio.language.limits import MAX_BUDGET_STEPS
+from flowstudio.language.values import JsonObject, TooLargeError, same
+from flowstudio.runs.driving import catch_up
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.runs.starting import start_run
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+
+def send_message(
+    run_id: UUID,
+    step: str,
+    mode: Literal["steer", "follow-up", "stop"],
+    text: str,
+    *,
+    actor: User,
+    model: ModelChoice | None = None,
+    transcript: int | None = None,
+    idempotency_key: str | None = None,
+) -> None:
+    key = idempotency_key and sha256(f"{actor.id}/{idempotency_key}".encode()).hexdigest()[:32]
+    with opened(run_id) as run:
+        if key and run.parts.get(steering.receipt_key(key)):
+            return
+        catch_up(run)
+        frame = _addressed(run, step, transcript)
+        connection, agent_id = model.connection if model else None, talk_of(frame).agent_id
+        if connection and (obstacle := obstacle_to(run.row.workspace_id, connection, agent_id)):
+            raise Problem(422, obstacle)
+        run.audit("run.steered", actor=actor, step=step, mode=mode, text=text)
+        try:
+            run.send(Steer(frame.id, mode, text, actor.name, model, key))
+        except TooLargeError as error:
+            raise Problem(429, str(error)) from None
+
+
+def _addressed(run: OpenRun, step: str, transcript: int | None) -> Frame:
+    """In a team, that is the manager or the member whose turn it is, unless another is named."""
+    found = [
+        frame
+        for frame, delegated in steering.agents_at_work(run.flow, run.execution, step)
+        if frame.id == transcript or (transcript is None and not delegated)
+    ]
+    if not found:
+        raise Problem(409, f"No agent is at work in the step “{step}” now, so it cannot be sent a message.")
+    if len(found) > 1:
+        detail = f"{len(found):,} agents are at work in the step “{step}”. Say which, with “transcript”."
+        raise Problem(409, detail, transcripts=[frame.id for frame in found])
+    return found[0]
+
+
+def try_out(saved: Flow, number: int | None, prompt: str, attachments: list[str], *, actor: User) -> Run:
+    """A real run, with budgets, cards and history, of a one-step flow that is kept among the archived."""
+    version_id = saved.newest_id if number is None else version_id_of(saved, number)
+    refuse_unpublished_run(actor)  # even for a published agent: nobody has approved the flow around it
+    version, _, uses = stored(version_id)
+    vet(saved, version)
+    reached = {ref: one.version.id for ref, one in published_reach(saved.workspace_id, uses).items()}
+    flow = _trial_flow(saved, actor)
+    pinned = pinning.pin_to(version_id_of(flow, 1), reached | {Ref(saved.kind, saved.key): version_id})
+    return start_run(flow, {"prompt": prompt, "attachments": attachments}, actor=actor, pinned=pinned)
+
+
+def _trial_flow(saved: Flow, actor: User) -> Flow:
+    definition = _trial_of(saved.kind, saved.key)
+    existing = Flow.objects.filter(workspace_id=saved.workspace_id, key=definition["id"])
+    if not existing.exists():
+        with suppress(Problem), transaction.atomic():  # a twin of this request may have got there first
+            set_archived(create_flow(actor, definition, "Made to try it out", actor=None), True, actor=actor)
+    flow = existing.get()
+    if not same(stored(version_id_of(flow, 1)).definition, definition):
+        raise Problem(409, f"Trying it needs the flow id “{flow.key}”, which another flow has taken.")
+    return flow
+
+
+def _trial_of(kind: str, key: str) -> JsonObject:
+    step = {
+        "name": "try",
+        "kind": kind,
+        "label": f"Ask the {kind}",
+        f"{kind}Id": key,
+        "prompt": "{{$.prompt}}",
+    }
+    step |= {"assignTo": "reply", "next": "end"}
+    short = key if len(key) <= 90 else key[:70] + sha256(key.encode()).hexdigest()[:20]
+    return {
+        "id": f"try-{kind}-{short}",
+        "name": f"Try the {kind} “{key}”",
+        "input": [
+            {"name": "prompt", "type": "text", "label": "Task"},
+            {"name": "attachments", "type": "list", "label": "Files", "items": {"type": "file"}},
+        ],
+        "steps": [
+            {**step, "attachments": ["$.attachments"]},
+            {"name": "end", "kind": "done", "label": "Finish", "output": "{{$.reply}}"},
+        ],
+        "start": "try",
+        "budget": {"maxSteps": MAX_BUDGET_STEPS},  # the agent's turns or the team's budget end it sooner
+        "version": 1,
+    }

@@ -1,0 +1,20 @@
+from django.apps import AppConfig
+
+
+class AgentsConfig(AppConfig):
+    name = "flowstudio.agents"
+
+    def ready(self) -> None:
+        from flowstudio.agents import attachments, performing
+        from flowstudio.agents.models import keep_spend
+        from flowstudio.agents.needs import needs_of_agent
+        from flowstudio.agents.providers import asking
+        from flowstudio.flows.needs import other_needs
+        from flowstudio.runs import handlers
+
+        handlers.performers.update(
+            model=performing.take_turn, when=performing.answer_question, files=attachments.sort_files
+        )
+        handlers.on_event["agent-spent"] = keep_spend
+        handlers.on_shutdown.append(asking.close)
+        other_needs.append(needs_of_agent)

@@ -1,0 +1,98 @@
+"""Which files may travel to a model. A file is the run's only through RunFile, and is judged by its bytes."""
+
+import re
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from uuid import UUID
+
+from flowstudio.engine.effects import FilesCall
+from flowstudio.engine.outcomes import Succeeded
+from flowstudio.files.models import File
+from flowstudio.language.templates import spell
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs.handlers import Caller
+from flowstudio.runs.models import RunFile
+from flowstudio.runs.threads import in_thread
+
+MAX_BYTES = 4 * 2**20
+MAX_FILES = 4
+UNREADABLE = "It is not a file of this run, or it cannot be read."
+
+_SIGNATURES = {
+    "image/png": rb"\x89PNG\r\n\x1a\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"RIFF.{4}WEBP",
+    "application/pdf": rb"(\xef\xbb\xbf)?\s*%PDF-",
+}
+_SNIFFED_BYTES = 1024
+
+
+class _LeftOutError(Exception):
+    pass
+
+
+async def sort_files(call: FilesCall, caller: Caller) -> Succeeded:
+    accepts = caller.flow.agents[call.agent_id].accepts
+    return Succeeded(call.id, await in_thread(_sort, caller.run_id, call.attachments, accepts))
+
+
+def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> JsonObject:
+    named = {spell(value): _id_in(value) for value in attachments}
+    ours = _files_of(run_id, filter(None, named.values()))
+    files: list[JsonObject] = []
+    left_out = []
+    for text, file_id in named.items():
+        file = ours.get(file_id) if file_id else None
+        name = file.name if file else text[:80]
+        try:
+            media_type = _admit(file, accepts, len(files))
+        except _LeftOutError as error:
+            left_out.append({"name": name, "reason": error.args[0], "message": error.args[1]})
+        else:
+            files.append({"id": str(file_id), "name": name, "mediaType": media_type})
+    return {"files": files, "leftOut": left_out}
+
+
+def _admit(file: File | None, accepts: Collection[str], admitted: int) -> str:
+    beginning = file and _read(file, _SNIFFED_BYTES)
+    if file is None or beginning is None:
+        raise _LeftOutError("unreadable", UNREADABLE)
+    found = (name for name, pattern in _SIGNATURES.items() if re.match(pattern, beginning, re.DOTALL))
+    if (media_type := next(found, None)) is None:
+        raise _LeftOutError("unsupported-media-type", "Only PNG, JPEG, WebP, GIF and PDF files can be shown.")
+    modality = "pdf" if media_type == "application/pdf" else "image"
+    if modality not in accepts:
+        what = "PDF files" if modality == "pdf" else "images"
+        raise _LeftOutError("modality-not-accepted", f"This agent is not set up to read {what}.")
+    if (size := file.content.size) > MAX_BYTES:
+        raise _LeftOutError("too-large", f"It has {size:,} bytes, and the limit is {MAX_BYTES:,} (4 MiB).")
+    if admitted >= MAX_FILES:
+        raise _LeftOutError("too-many", f"Only {MAX_FILES} files can be shown at once.")
+    return media_type
+
+
+def contents_of(run_id: UUID, file_ids: Collection[str]) -> dict[str, bytes]:
+    """Leaves out one that has gone, or grown, since it was admitted."""
+    files = _files_of(run_id, map(UUID, file_ids))
+    contents = {str(file_id): _read(file, MAX_BYTES + 1) for file_id, file in files.items()}
+    return {file_id: data for file_id, data in contents.items() if data and len(data) <= MAX_BYTES}
+
+
+def _files_of(run_id: UUID, ids: Iterable[UUID]) -> dict[UUID, File]:
+    ours = RunFile.objects.filter(run_id=run_id).values("file_id")
+    return File.objects.filter(id__in=ours).in_bulk(list(ids))
+
+
+def _id_in(value: Json) -> UUID | None:
+    with suppress(ValueError):
+        return UUID(value) if type(value) is str else None
+    return None
+
+
+def _read(file: File, most: int) -> bytes | None:
+    try:
+        with file.content.open("rb") as content:
+            return bytes(content.read(most))
+    except (OSError, ValueError):
+        return None

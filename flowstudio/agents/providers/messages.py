@@ -1,1 +1,0 @@
-from flowstudio.engine.messages import *  # noqa: F403

@@ -1,0 +1,46 @@
+"""A model's reply as it is written. Nothing is stored: a lost piece is in the reply all the same."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from uuid import UUID
+
+from flowstudio.agents.performing import text_written
+from flowstudio.language.values import JsonObject
+from flowstudio.live.pushes import layer
+
+# One push a run in this time, however many agents write: a flood would crowd out the news of its commits.
+_GATHER_SECONDS = 0.1
+
+
+def text_group(run_id: UUID) -> str:
+    return f"text.{run_id.hex}"
+
+
+@asynccontextmanager
+async def passing_text_on() -> AsyncIterator[None]:
+    gathered: dict[UUID, dict[str, JsonObject]] = {}
+    written = asyncio.Event()
+
+    def gather(run_id: UUID, piece: JsonObject, **_: object) -> None:
+        pieces = gathered.setdefault(run_id, {})
+        if piece["offset"] and (earlier := pieces.get(piece["call"])):
+            piece = earlier | {"text": earlier["text"] + piece["text"]}
+        pieces[piece["call"]] = piece
+        written.set()
+
+    async def push() -> None:
+        while await written.wait():
+            written.clear()
+            for run_id in list(gathered):
+                news = {"type": "text.written", "id": run_id.hex, "pieces": [*gathered.pop(run_id).values()]}
+                await asyncio.gather(layer().group_send(text_group(run_id), news), return_exceptions=True)
+            await asyncio.sleep(_GATHER_SECONDS)
+
+    pushing = asyncio.create_task(push())
+    text_written.connect(gather)
+    try:
+        yield
+    finally:
+        text_written.disconnect(gather)
+        pushing.cancel()
