@@ -3,6 +3,7 @@ import mimetypes
 import re
 from pathlib import PurePath
 
+from django.core.files import File as Content
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
@@ -20,24 +21,23 @@ def upload_file(upload: "UploadedFile[bytes]", *, actor: User) -> File:
     if (upload.size or 0) > MAX_UPLOAD_BYTES:
         raise Problem(413, f"The file is larger than the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
     name = upload.name or "file"
-    checksum = hashlib.sha256()
-    for chunk in upload.chunks():
-        checksum.update(chunk)
-    file = File(
-        workspace_id=actor.workspace_id,
-        uploader=actor,
-        name=name,
-        media_type=_media_type(name, upload.content_type or ""),
-        size=upload.size or 0,
-        sha256=checksum.hexdigest(),
-    )
-    # The content goes first: a crash in between leaves a stray file, never a row without its content.
-    file.content.save(f"{actor.workspace_id}/{file.id.hex[:2]}/{file.id.hex}", upload, save=False)
+    media_type = _media_type(name, upload.content_type or "")
+    file = File(workspace_id=actor.workspace_id, uploader=actor, name=name, media_type=media_type)
+    store_file(file, upload)
     with transaction.atomic():
         file.save(force_insert=True)
         details = {"name": name, "size": file.size, "sha256": file.sha256}
         record(actor.workspace_id, "file.uploaded", str(file.id), actor=actor, details=details)
     return file
+
+
+def store_file(file: File, content: "Content[bytes]") -> None:
+    """Before the row is saved: a crash in between leaves a stray file, never a row without its content."""
+    checksum = hashlib.sha256()
+    for chunk in content.chunks():
+        checksum.update(chunk)
+    file.size, file.sha256 = content.size or 0, checksum.hexdigest()
+    file.content.save(f"{file.workspace_id}/{file.id.hex[:2]}/{file.id.hex}", content, save=False)
 
 
 def _media_type(name: str, declared: str) -> str:

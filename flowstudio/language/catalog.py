@@ -20,6 +20,9 @@ class ToolSignature:
     description: str
     input_schema: JsonObject  # JSON Schema
     output_schema: JsonObject | None  # None: the result has the type of the input
+    gives_type_of: str | None = None  # the result has the type of this one key of the input
+    # Keys of the input that must be written out in the flow, so that no value can become part of them.
+    written_out: tuple[str, ...] = ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.
     pure: Callable[[Json], Json] | None = None
     # Whether a call with this input may be sent twice.

@@ -31,6 +31,10 @@ _NAMED_MONTH = [
 _NO_DATE = "must be a date, such as 2026-04-30"
 
 
+class AmbiguousError(ValueError):
+    """Only a locale could settle it."""
+
+
 def read_yes_or_no(text: str) -> bool:
     try:
         return _YES_OR_NO[text.strip().casefold()]
@@ -52,7 +56,7 @@ def read_number(text: str, locale: str | None = None, currency: str | None = Non
         if mark is None:
             whole, fraction = digits.split(ambiguous[1])
             decimal = f"{whole}.{fraction.rstrip('0') if fraction.endswith('0') else fraction + '0'}"
-            raise ValueError(f"could mean two numbers. Write {whole}{fraction} or {decimal.rstrip('.')}")
+            raise AmbiguousError(f"could mean two numbers. Write {whole}{fraction} or {decimal.rstrip('.')}")
     else:
         last = max(",.", key=digits.rfind)
         mark = last if digits.count(last) == 1 else None
@@ -92,7 +96,7 @@ def _date_parts(text: str, locale: str | None) -> tuple[int, int, int]:
         known = _locale(locale)
         if known is None:
             one, other = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"
-            raise ValueError(f"could mean two dates. Write {one} or {other}")
+            raise AmbiguousError(f"could mean two dates. Write {one} or {other}")
         pattern = known.date_formats["short"].pattern
         return (year, second, first) if pattern.find("d") < pattern.find("M") else (year, first, second)
     for form in _NAMED_MONTH:

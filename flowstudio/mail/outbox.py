@@ -84,13 +84,15 @@ def drop_about_run(run_id: UUID) -> None:
     Mail.objects.filter(run_id=run_id).update(due_at=None, subject="", body="")
 
 
-def _columns(letter: Letter) -> dict[str, Any]:
+def as_subject(text: str) -> str:
     # A mail program would decode whatever follows “=?”, line breaks included.
-    subject = " ".join(_readable(letter.subject[: MAX_SUBJECT_LENGTH * 5]).split()).replace("=?", "= ?")
-    if len(subject) > MAX_SUBJECT_LENGTH:
-        subject = subject[: MAX_SUBJECT_LENGTH - 1] + "…"
+    subject = " ".join(_readable(text[: MAX_SUBJECT_LENGTH * 5]).split()).replace("=?", "= ?")
+    return subject if len(subject) <= MAX_SUBJECT_LENGTH else subject[: MAX_SUBJECT_LENGTH - 1] + "…"
+
+
+def _columns(letter: Letter) -> dict[str, Any]:
     body = "\n".join(map(_readable, letter.body[:MAX_BODY_LENGTH].splitlines()))
-    return {"subject": subject, "body": body, "run_id": letter.run_id}
+    return {"subject": as_subject(letter.subject), "body": body, "run_id": letter.run_id}
 
 
 def _readable(text: str) -> str:

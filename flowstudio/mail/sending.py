@@ -1,4 +1,4 @@
-"""Delivers the outbox. A crash between the server's yes and our commit repeats a mail, and never loses one."""
+"""Delivers the outbox. A crash between the server's yes and our commit repeats a mail, but loses none."""
 
 import logging
 import smtplib
@@ -37,7 +37,7 @@ def send_due() -> None:
         over.delete()
     # Invitations and password resets have no topic, and go first.
     due = list(Mail.objects.filter(due_at__lte=now()).order_by("topic", "due_at").values_list("id")[:_BATCH])
-    connection, ends_at = _connection(server), now() + _ROUND
+    connection, ends_at = connection_to(server), now() + _ROUND
     try:
         for (mail_id,) in due:
             mail = _claim(mail_id)
@@ -54,7 +54,7 @@ def _claim(mail_id: UUID) -> Mail | None:
     return row.first() if is_ours else None
 
 
-def _connection(server: MailServer) -> EmailBackend:
+def connection_to(server: MailServer) -> EmailBackend:
     return EmailBackend(
         host=server.host,
         port=server.port,

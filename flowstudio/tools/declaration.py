@@ -82,10 +82,11 @@ def outside_tool(
     title: str,
     description: str,
     takes: type[Input],
-    gives: type[ToolData],
-    work: Callable[[Input, ToolCall], Awaitable[ToolData]],
+    gives: type[BaseModel],
+    work: Callable[[Input, ToolCall], Awaitable[BaseModel]],
     repeatable: Callable[[Json], bool] = lambda _input: False,
     close: Callable[[], Awaitable[None]] | None = None,
+    written_out: tuple[str, ...] = (),
 ) -> Tool:
     async def perform(given: Json, call: ToolCall) -> Json:
         result = await work(read_input(takes, given), call)
@@ -98,6 +99,7 @@ def outside_tool(
         input_schema=schema_of(takes),
         output_schema=schema_of(gives),
         repeatable=repeatable,
+        written_out=written_out,
     )
     return Tool(signature, perform, close)
 

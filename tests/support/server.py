@@ -117,7 +117,7 @@ class Server:
             self.kill()
 
 
-class _PostgresDatabases:
+class PostgresDatabases:
     def __init__(self, url):
         self._url = url
         self._names = []
@@ -140,7 +140,7 @@ class _PostgresDatabases:
 @pytest.fixture(scope="session")
 def _migrated(tmp_path_factory):
     """An installation with tables and nothing else, which each server copies."""
-    postgres = _PostgresDatabases(os.environ.get("DATABASE_URL"))
+    postgres = PostgresDatabases(os.environ.get("DATABASE_URL"))
     environment = {"DATABASE_URL": postgres.create()} if os.environ.get("DATABASE_URL") else {}
     template = Server(tmp_path_factory.mktemp("template"), environment)
     script = "from flowstudio.project.startup import *; load_django(); migrate()"
@@ -152,7 +152,7 @@ def _migrated(tmp_path_factory):
 @pytest.fixture
 def make_server(_migrated, tmp_path_factory):
     """`make_server(FLOWSTUDIO_PRIVATE_HOSTS="127.0.0.1").start()`. A logged traceback fails the test."""
-    postgres = _PostgresDatabases(os.environ.get("DATABASE_URL"))
+    postgres = PostgresDatabases(os.environ.get("DATABASE_URL"))
     servers = []
 
     def make(**environment):

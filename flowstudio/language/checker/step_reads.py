@@ -64,13 +64,22 @@ class StepReads:
         if step.tool not in self._tools:
             reading.template(step.input, "/input")
             return ANY
+        tool = self._tools[step.tool]
         if step.tool not in self._tool_types:
-            tool = self._tools[step.tool]
             returned = None if tool.output_schema is None else output_type(tool.output_schema)
             self._tool_types[step.tool] = input_type(tool.input_schema), returned
         taken, returned = self._tool_types[step.tool]
         if returned or taken.members or type(step.input) is not dict:
             Handover(reading, through_door=False).check(step.input, taken, "/input")
+        for key in tool.written_out:
+            if not isinstance(step.input, dict) or "{{" in str(step.input.get(key)):
+                at = f"/input/{key}" if isinstance(step.input, dict) else "/input"
+                complaint = (
+                    f"puts a value straight into its {key}. Write :name there, and give the value apart."
+                )
+                reading.report("bad-input", at, complaint)
+        if (key := tool.gives_type_of or "") and isinstance(step.input, dict):
+            return reading.template(step.input.get(key), f"/input/{key}")
         return returned or reading.template(step.input, "/input")
 
 

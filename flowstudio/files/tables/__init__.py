@@ -1,0 +1,1 @@
+"""Spreadsheets, as CSV or xlsx. No Django."""

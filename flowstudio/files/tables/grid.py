@@ -1,0 +1,32 @@
+"""A sheet's cells before anything is known of its header."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from typing import NamedTuple, TypeAlias
+
+from flowstudio.files.unreadable import UnreadableFileError
+
+MAX_ROWS = 100_000
+MAX_CELLS = 3_000_000
+
+Cell: TypeAlias = str | int | Decimal | bool | None
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet program shows it
+    cells: list[Cell]
+
+
+def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:
+    """Without empty rows, empty cells at a row's end, or spaces around a text."""
+    rows, count = [], 0
+    for number, line in enumerate(lines, 1):
+        cells = [(cell.strip() or None) if type(cell) is str else cell for cell in line]
+        count += len(cells)
+        while cells and cells[-1] is None:
+            cells.pop()
+        if cells:
+            rows.append(Row(number, cells))
+        if len(rows) > MAX_ROWS + 1 or count > MAX_CELLS:
+            raise UnreadableFileError(f"The table has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+    return rows

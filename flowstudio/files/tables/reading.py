@@ -1,0 +1,127 @@
+"""A spreadsheet as people save it, read as if it were clean."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from flowstudio.files.office import open_package
+from flowstudio.files.tables.columns import date_locale, is_figure, number_locale, typed
+from flowstudio.files.tables.delimited import read_delimited
+from flowstudio.files.tables.grid import MAX_CELLS, Cell, Row
+from flowstudio.files.tables.workbook import read_workbook
+from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.language.templates import spell
+from flowstudio.language.typed_text import AmbiguousError
+from flowstudio.language.values import JsonObject
+
+_SAMPLE_ROWS = 50
+
+
+class Table(NamedTuple):
+    headers: list[str]
+    rows: list[Row]  # each as wide as the headers
+    separator: str | None  # None for a workbook
+
+    def column(self, index: int) -> list[Cell]:
+        return [row.cells[index] for row in self.rows]
+
+    def find(self, name: str) -> int | None:
+        """The column of that name, in any letter case and spacing."""
+        if name in self.headers:
+            return self.headers.index(name)
+        return next((n for n, header in enumerate(self.headers) if _folded(header) == _folded(name)), None)
+
+    def locales(self, index: int, given: str | None = None) -> tuple[str | None, str | None]:
+        """What settles the column's numbers, and its dates: its own cells, else `given`, else the others."""
+        own = self.column(index)
+        numbers, dates = number_locale(own) or given, date_locale(own) or given
+        if numbers is None or dates is None:
+            sample = [cell for row in self.rows[:_SAMPLE_ROWS] for cell in row.cells]
+            numbers, dates = numbers or number_locale(sample), dates or date_locale(sample)
+        if numbers is None and self.separator == "," and not any("," in spell(cell) for cell in own):
+            numbers = "en"  # where commas separate cells, a point is a decimal point
+        return numbers, dates
+
+
+def read_table(content: bytes, sheet: str | None = None) -> Table:
+    """Raises UnreadableFileError."""
+    package = open_package(content, ".xlsx or CSV")
+    rows, separator = (read_workbook(content, package, sheet), None) if package else read_delimited(content)
+    if not rows:
+        raise UnreadableFileError("The table is empty: it has not even a row of column names.")
+    at = _header_index(rows)
+    names, below = rows[at].cells, rows[at + 1 :]
+    if len(names) * len(below) > MAX_CELLS:
+        raise UnreadableFileError(f"The table has more than {MAX_CELLS:,} cells.")
+    for row in below:
+        if len(row.cells) > len(names):
+            raise UnreadableFileError(
+                f"Row {row.number} has {len(row.cells)} cells, but only {len(names)} columns have a name."
+            )
+        row.cells.extend([None] * (len(names) - len(row.cells)))
+    kept = [
+        n
+        for n, name in enumerate(names)
+        if name is not None or any(row.cells[n] is not None for row in below)
+    ]
+    headers = [
+        " ".join(unicodedata.normalize("NFC", spell(names[n])).split()) or f"Column {n + 1}" for n in kept
+    ]
+    if twice := [name for name, count in Counter(headers).items() if count > 1]:
+        raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one of them.")
+    # Joined exports repeat their header.
+    data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
+    return Table(headers, data, separator)
+
+
+def records(table: Table, columns: Sequence[str] = (), locale: str | None = None) -> list[JsonObject]:
+    """One object a row. With `columns`, only those, under those very names."""
+    values = {}
+    for name in columns or table.headers:
+        if (index := table.find(name)) is None:
+            offered = ", ".join(f"“{header}”" for header in table.headers[:30])
+            raise UnreadableFileError(f"The table has no column “{name}”. It has {offered}.")
+        numbers, dates = table.locales(index, locale)
+        values[name] = typed(table.column(index), numbers=numbers, dates=dates)
+        for row, value in zip(table.rows, values[name], strict=True):
+            if isinstance(value, AmbiguousError):
+                raise UnreadableFileError(
+                    f"In row {row.number}, “{row.cells[index]}” under “{name}” {value}, "
+                    "or say which country's formats the file has."
+                )
+    return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+
+
+def _header_index(rows: list[Row]) -> int:
+    """The first row that spans the table, and is mostly filled. What stands above it is a title."""
+    sample = rows[:_SAMPLE_ROWS]
+    spans = Counter(len(row.cells) for row in sample)
+    usual = max(spans, key=lambda span: (spans[span], span))
+    if usual == 1 and len(rows) > 1 and max(spans) == 1:
+        return int(rows[1].number > rows[0].number + 1 and len(rows) > 2 and not is_figure(rows[1].cells[0]))
+    for index, row in enumerate(sample):
+        filled = [cell for cell in row.cells if cell is not None]
+        if len(row.cells) >= max(usual, min(2, max(spans))) and len(filled) * 2 >= len(row.cells):
+            _refuse_if_data(row, sample[index - 1] if index else None)
+            return index
+    return 0
+
+
+def _refuse_if_data(row: Row, above: Row | None) -> None:
+    """Columns may be named by years, but a row of amounts under a shorter one means cells without a name."""
+    figures = [cell for cell in row.cells if is_figure(cell) and not _is_year(cell)]
+    if figures and above:
+        raise UnreadableFileError(
+            f"Row {row.number} has {len(row.cells)} cells, but the row above names {len(above.cells)}."
+        )
+    if len(figures) * 2 >= len(row.cells):
+        raise UnreadableFileError(f"Row {row.number} holds numbers, but the first row must name the columns.")
+
+
+def _is_year(cell: Cell) -> bool:
+    return len(text := spell(cell)) == 4 and text.startswith(("19", "20"))
+
+
+def _folded(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())

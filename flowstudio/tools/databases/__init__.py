@@ -1,0 +1,1 @@
+"""The databases that `sql.query` reaches."""

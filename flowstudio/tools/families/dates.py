@@ -1,0 +1,226 @@
+"""Dates, with time zones and working days.
+
+Days and longer units follow the calendar, so 09:00 stays 09:00 across a clock change. Hours and minutes are
+time that has passed. A date with no zone is wall-clock time in `timeZone`.
+"""
+
+import calendar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import Annotated, Any, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, WithJsonSchema
+
+from flowstudio.language.failures import StepError
+from flowstudio.language.moments import parse_date
+from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.pure import DATE, NUMBER, TEXT, Whole, choice, locale_field, pure_tool
+
+MAX_WORKING_DAYS = 40_000
+_DAY = timedelta(days=1)
+_SPANS = {"minutes": timedelta(minutes=1), "hours": timedelta(hours=1), "days": _DAY, "weeks": 7 * _DAY}
+_MONTHS = {"months": 1, "years": 12}
+_WEEKENDS = {"saturday-sunday": (5, 6), "friday-saturday": (4, 5), "sunday": (6,)}
+Unit = Literal["minutes", "hours", "days", "working-days", "weeks", "months", "years"]
+
+
+def _iso(text: str) -> str:
+    if parse_date(text, UTC) is None:
+        raise ValueError("must be a date, such as 2026-04-30")
+    return text
+
+
+def _zone_name(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("must be a time zone, such as Europe/Berlin") from None
+    return name
+
+
+Date = Annotated[str, AfterValidator(_iso), WithJsonSchema(DATE)]
+ZoneName = Annotated[str, AfterValidator(_zone_name)]
+
+
+def _zone() -> Any:
+    return Field(
+        None, title="Time zone", description="Such as Europe/Berlin. Left empty, the date's own, or UTC."
+    )
+
+
+def _unit() -> Any:
+    return choice("Unit", "What to count in.", {"working-days": "working days"}, "days")
+
+
+class _Calendar(ToolData):
+    time_zone: ZoneName | None = _zone()
+    weekend: Literal["saturday-sunday", "friday-saturday", "sunday"] = choice(
+        "Weekend",
+        "The days that are no working days.",
+        {
+            "saturday-sunday": "Saturday and Sunday",
+            "friday-saturday": "Friday and Saturday",
+            "sunday": "Sunday",
+        },
+        "saturday-sunday",
+    )
+    holidays: list[Date] = Field([], title="Holidays", description="Further days that are no working days.")
+
+    def working(self) -> Callable[[date], bool]:
+        off = {one[:10] for one in self.holidays}
+        return lambda day: day.weekday() not in _WEEKENDS[self.weekend] and day.isoformat() not in off
+
+
+class Shift(_Calendar):
+    date: Date = Field(title="Date", description="The date to start from.")
+    amount: Whole = Field(title="How many", description="A negative number goes back.")
+    unit: Unit = _unit()
+
+
+class Span(_Calendar):
+    start: Date = Field(alias="from", title="From", description="The earlier date.")
+    end: Date = Field(alias="to", title="To", description="The later date.")
+    unit: Unit = _unit()
+
+
+class Wording(ToolData):
+    date: Date = Field(title="Date", description="The date to write.")
+    style: Literal["short", "medium", "long", "full"] = choice(
+        "Style", "How much is spelled out.", {"full": "long, with the weekday"}, "long"
+    )
+    locale: str | None = locale_field()
+    time_zone: ZoneName | None = _zone()
+
+
+class Clock(ToolData):
+    time_zone: ZoneName | None = _zone()
+
+
+class Present(ToolData):
+    today: Date = Field(title="Today", description="Today's date.")
+    now: Date = Field(title="Now", description="The date and the time.")
+
+
+@contextmanager
+def _within_the_calendar() -> Iterator[None]:
+    try:
+        yield
+    except (OverflowError, ValueError):
+        raise StepError("step-failed", "The date would lie outside the years 1 to 9999.") from None
+
+
+def _moment(text: str, zone_name: str | None) -> datetime:
+    zone: tzinfo = ZoneInfo(zone_name) if zone_name else UTC
+    moment = parse_date(text, zone)
+    assert moment is not None
+    return moment.astimezone(zone) if zone_name else moment
+
+
+def _months_later(moment: datetime, months: int) -> datetime:
+    """The 31st becomes the last day of a shorter month."""
+    year, month = divmod(moment.year * 12 + moment.month - 1 + months, 12)
+    return moment.replace(
+        year=year, month=month + 1, day=min(moment.day, calendar.monthrange(year, month + 1)[1])
+    )
+
+
+def _check_working_days(count: int) -> None:
+    if abs(count) > MAX_WORKING_DAYS:
+        raise StepError("step-failed", f"Working days are counted over at most {MAX_WORKING_DAYS:,} days.")
+
+
+@_within_the_calendar()
+def _shift(given: Shift) -> str:
+    moment = _moment(given.date, given.time_zone)
+    if given.unit in ("minutes", "hours"):
+        moment = (moment.astimezone(UTC) + given.amount * _SPANS[given.unit]).astimezone(moment.tzinfo)
+    elif given.unit in _MONTHS:
+        moment = _months_later(moment, given.amount * _MONTHS[given.unit])
+    elif given.unit == "working-days":
+        _check_working_days(given.amount)
+        left, working = abs(given.amount), given.working()
+        while left:
+            moment += _DAY if given.amount > 0 else -_DAY
+            left -= working(moment.date())
+    else:
+        moment += given.amount * _SPANS[given.unit]
+    if len(given.date) == len("2026-04-30") and given.unit not in ("minutes", "hours"):
+        return moment.date().isoformat()
+    if given.time_zone is None and datetime.fromisoformat(given.date).tzinfo is None:
+        return moment.replace(tzinfo=None).isoformat()
+    # Through UTC, so that a time that the clocks skip becomes a real one.
+    return moment.astimezone(UTC).astimezone(moment.tzinfo).isoformat()
+
+
+@_within_the_calendar()
+def _between(given: Span) -> int:
+    start = _moment(given.start, given.time_zone)
+    end = _moment(given.end, given.time_zone).astimezone(start.tzinfo)
+    sign = 1
+    if end.astimezone(UTC) < start.astimezone(UTC):
+        start, end, sign = end, start, -1
+    days = (end.date() - start.date()).days
+    if given.unit in ("minutes", "hours"):
+        return sign * ((end.astimezone(UTC) - start.astimezone(UTC)) // _SPANS[given.unit])
+    if given.unit in _MONTHS:
+        months = (end.year - start.year) * 12 + end.month - start.month
+        return sign * ((months - (_months_later(start, months).date() > end.date())) // _MONTHS[given.unit])
+    if given.unit == "working-days":
+        _check_working_days(days)
+        return sign * sum(map(given.working(), (start.date() + n * _DAY for n in range(1, days + 1))))
+    return sign * (days // _SPANS[given.unit].days)
+
+
+@_within_the_calendar()
+def _write(given: Wording) -> str:
+    from babel.dates import format_date, format_time
+
+    moment, locale = _moment(given.date, given.time_zone), (given.locale or "en-GB").replace("-", "_")
+    day = format_date(moment.date(), given.style, locale)
+    if len(given.date) == len("2026-04-30"):
+        return day
+    return f"{day} {format_time(time(moment.hour, moment.minute), 'short', locale=locale)}"
+
+
+async def _now(given: Clock, _call: ToolCall) -> Present:
+    now = datetime.now(ZoneInfo(given.time_zone or "UTC"))
+    return Present(today=now.date().isoformat(), now=now.isoformat(timespec="seconds"))
+
+
+TOOLS = [
+    pure_tool(
+        name="date.add",
+        title="Move a date",
+        description="Goes so many days, working days, months or hours forward or back.",
+        takes=Shift,
+        gives=DATE,
+        work=_shift,
+    ),
+    pure_tool(
+        name="date.between",
+        title="Time between two dates",
+        description="Counts whole days, working days, months or hours from one date to another.",
+        takes=Span,
+        gives=NUMBER,
+        work=_between,
+    ),
+    pure_tool(
+        name="date.write",
+        title="Write a date in words",
+        description="Writes a date as people in one country and time zone read it.",
+        takes=Wording,
+        gives=TEXT,
+        work=_write,
+    ),
+    outside_tool(
+        name="date.now",
+        title="Today's date",
+        description="Gives the date and the time at which this step runs.",
+        takes=Clock,
+        gives=Present,
+        work=_now,
+        repeatable=lambda _given: True,
+    ),
+]

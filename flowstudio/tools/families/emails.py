@@ -1,0 +1,130 @@
+"""`email.send`, through the operator's mail server. Not queued, so that its result says what happened."""
+
+import asyncio
+import smtplib
+from contextlib import suppress
+from email.message import EmailMessage
+from email.utils import formatdate, getaddresses, parseaddr
+
+from pydantic import Field
+
+from flowstudio.language.failures import StepError
+from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.run_files import FileId, run_files
+
+MAX_RECIPIENTS = 50
+MAX_ATTACHED_BYTES = 20_000_000
+
+
+class Email(ToolData):
+    to: str = Field(max_length=5_000, title="To", description="One address, or several with commas between.")
+    subject: str = Field(title="Subject", description="One line.")
+    text: str = Field(title="Message", description="Plain text.", json_schema_extra={"format": "multiline"})
+    cc: str = Field("", max_length=5_000, title="Copy to", description="Further addresses.")
+    reply_to: str = Field("", max_length=5_000, title="Replies go to", description="An address.")
+    attachments: list[FileId] = Field(
+        [], max_length=20, title="Attachments", description="Files of this run."
+    )
+
+
+class Sent(ToolData):
+    accepted: list[str] = Field(title="Sent to", description="The addresses that the mail server took.")
+    refused: list[str] = Field(title="Refused", description="The addresses that it did not take.")
+
+
+def _addresses(text: str) -> list[str]:
+    from django.core.exceptions import ValidationError
+    from django.core.validators import validate_email
+
+    listed = text.strip().replace(";", ",").strip(", ")
+    found = [address for _, address in getaddresses([listed])] if listed else []
+    try:
+        for address in found:
+            validate_email(address if listed.isprintable() else "")
+    except ValidationError:
+        raise StepError("step-failed", f"“{text[:100]}” is not a list of email addresses.") from None
+    return found
+
+
+async def _send(given: Email, call: ToolCall) -> Sent:
+    from django.conf import settings
+
+    from flowstudio.mail.outbox import as_subject
+
+    if (server := settings.MAIL_SERVER) is None:
+        raise StepError(
+            "unavailable", "No mail server is set up. Whoever runs Flowstudio sets FLOWSTUDIO_SMTP_HOST."
+        )
+    to, cc, reply_to = _addresses(given.to), _addresses(given.cc), _addresses(given.reply_to)
+    if not to or len(to) + len(cc) > MAX_RECIPIENTS:
+        raise StepError(
+            "step-failed", f"An email goes to at least one address, and at most {MAX_RECIPIENTS}."
+        )
+    message = EmailMessage()
+    domain = parseaddr(server.sender)[1].rpartition("@")[2].encode("idna").decode()
+    headers = {
+        "From": server.sender,
+        "To": ", ".join(to),
+        "Cc": ", ".join(cc),
+        "Reply-To": ", ".join(reply_to),
+    }
+    headers |= {
+        "Subject": as_subject(given.subject),
+        "Date": formatdate(),
+        "Message-ID": f"<{call.key}@{domain}>",
+    }
+    for name, value in headers.items():
+        if value:
+            message[name] = value
+    message.set_content(given.text, cte="quoted-printable")
+    size = 0
+    for file_id in given.attachments:
+        file = await run_files().read(call, file_id)
+        if (size := size + len(file.data)) > MAX_ATTACHED_BYTES:
+            raise StepError(
+                "step-failed", f"The attachments are larger than {MAX_ATTACHED_BYTES // 10**6} MB."
+            )
+        main, _, sub = file.media_type.partition("/")
+        main, sub = ("application", "octet-stream") if main in ("multipart", "message") else (main, sub)
+        message.add_attachment(file.data, maintype=main, subtype=sub, filename=as_subject(file.name))
+    recipients = list(dict.fromkeys(to + cc))
+    refused = await asyncio.to_thread(_deliver, message, recipients)
+    return Sent(accepted=[one for one in recipients if one not in refused], refused=refused)
+
+
+def _deliver(message: EmailMessage, recipients: list[str]) -> list[str]:
+    from django.conf import settings
+
+    from flowstudio.mail.sending import connection_to
+
+    backend = connection_to(settings.MAIL_SERVER)
+    try:
+        try:
+            backend.open()
+        except OSError as error:
+            raise StepError("step-failed", f"The mail server could not be reached or used: {error}") from None
+        assert backend.connection is not None
+        return list(backend.connection.send_message(message, to_addrs=recipients))
+    except smtplib.SMTPRecipientsRefused:
+        raise StepError("step-failed", "The mail server refused every address.") from None
+    except (smtplib.SMTPSenderRefused, smtplib.SMTPDataError, smtplib.SMTPNotSupportedError) as error:
+        raise StepError("step-failed", f"The mail server refused the email: {error}") from None
+    except OSError:
+        raise StepError(
+            "interrupted", "The connection broke. Nobody knows whether the email was sent."
+        ) from None
+    finally:
+        with suppress(OSError):
+            backend.close()
+
+
+TOOLS = [
+    outside_tool(
+        name="email.send",
+        title="Send an email",
+        description="Sends a message, with files if you like.",
+        takes=Email,
+        gives=Sent,
+        work=_send,
+    )
+]

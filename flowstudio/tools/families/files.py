@@ -1,0 +1,115 @@
+"""Reading and writing spreadsheets, and the text of documents."""
+
+import asyncio
+import re
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from pydantic import Field, RootModel
+
+from flowstudio.files.documents import read_text
+from flowstudio.files.tables import writing
+from flowstudio.files.tables.reading import read_table, records
+from flowstudio.language.failures import StepError
+from flowstudio.language.values import JsonObject
+from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.pure import choice, locale_field
+from flowstudio.tools.run_files import Content, FileId, run_files
+
+_T = TypeVar("_T")
+
+
+class TableFile(ToolData):
+    file: FileId = Field(title="File", description="CSV, or an Excel workbook (.xlsx).")
+    sheet: str | None = Field(None, title="Sheet", description="Its name. Left empty, the first sheet.")
+    columns: list[str] = Field(
+        [], title="Columns", description="Only these, found in any letter case. Left empty, all of them."
+    )
+    locale: str | None = locale_field()
+
+
+class Rows(RootModel[list[JsonObject]]):
+    """One group of values a row."""
+
+
+class NewTable(ToolData):
+    rows: list[JsonObject] = Field(title="Rows", description="A list with one group of values a row.")
+    name: str = Field("table", max_length=200, title="File name", description="Without its ending.")
+    format: Literal["xlsx", "csv"] | None = choice(
+        "Format", "Left empty, Excel.", {"xlsx": "Excel workbook", "csv": "CSV"}, None
+    )
+    columns: list[str] = Field([], title="Columns", description="Which, and in what order. Left empty, all.")
+
+
+class WrittenFile(ToolData):
+    file: FileId = Field(title="File", description="The new file.")
+
+
+class Document(ToolData):
+    file: FileId = Field(title="File", description="A PDF, or a Word file (.docx).")
+
+
+class DocumentText(ToolData):
+    text: str = Field(title="Text", description="All the text in the document.")
+
+
+async def _aside(name: str, work: Callable[[], _T]) -> _T:
+    try:
+        return await asyncio.to_thread(work)
+    except ValueError as error:
+        raise StepError("step-failed", f"“{name}”: {error}") from None
+
+
+async def _read(given: TableFile, call: ToolCall) -> Rows:
+    file = await run_files().read(call, given.file)
+    rows = await _aside(
+        file.name, lambda: records(read_table(file.data, given.sheet), given.columns, given.locale)
+    )
+    return Rows.model_construct(rows)
+
+
+async def _write(given: NewTable, call: ToolCall) -> WrittenFile:
+    stem = re.sub(r"[\x00-\x1f/\\]|\.(?:csv|xlsx)$", " ", given.name, flags=re.IGNORECASE).strip() or "table"
+    is_csv = given.format == "csv" or (given.format is None and given.name.lower().endswith(".csv"))
+    write, media_type, ending = (
+        (writing.write_csv, writing.CSV, "csv") if is_csv else (writing.write_xlsx, writing.XLSX, "xlsx")
+    )
+    headers = given.columns or list(dict.fromkeys(key for row in given.rows for key in row))
+    data = await _aside(stem, lambda: write(headers, given.rows))
+    return WrittenFile(file=await run_files().keep(call, Content(f"{stem}.{ending}", media_type, data)))
+
+
+async def _text(given: Document, call: ToolCall) -> DocumentText:
+    file = await run_files().read(call, given.file)
+    return DocumentText(text=await _aside(file.name, lambda: read_text(file.data)))
+
+
+TOOLS = [
+    outside_tool(
+        name="table.read",
+        title="Read a spreadsheet",
+        description="Gives a list with one item for each row.",
+        takes=TableFile,
+        gives=Rows,
+        work=_read,
+        repeatable=lambda _given: True,
+    ),
+    outside_tool(
+        name="table.write",
+        title="Write a spreadsheet",
+        description="Makes an Excel or CSV file from a list.",
+        takes=NewTable,
+        gives=WrittenFile,
+        work=_write,
+        repeatable=lambda _given: True,
+    ),
+    outside_tool(
+        name="document.text",
+        title="Read a document",
+        description="Gives the text of a PDF or Word file.",
+        takes=Document,
+        gives=DocumentText,
+        work=_text,
+        repeatable=lambda _given: True,
+    ),
+]

@@ -1,0 +1,188 @@
+"""Filtering, sorting, counting, adding up and grouping a list."""
+
+import unicodedata
+from datetime import UTC
+from decimal import Decimal
+from functools import reduce
+from typing import Any, Literal
+
+from pydantic import Field
+
+from flowstudio.language.failures import StepError
+from flowstudio.language.moments import parse_date, to_ms
+from flowstudio.language.paths import reader, value_at
+from flowstudio.language.templates import spell
+from flowstudio.language.values import MISSING, Json, JsonObject, Number, is_absent, is_number, json_type
+from flowstudio.tools.comparing import Comparison, compares, comparison_field
+from flowstudio.tools.declaration import ToolData
+from flowstudio.tools.families.numbers import WIDE, plain
+from flowstudio.tools.pure import NUMBER, choice, pure_tool
+
+_ANY_LIST: JsonObject = {"type": "array"}
+_GROUP: JsonObject = {
+    "type": "object",
+    "properties": {
+        "key": {"title": "Shared value"},
+        "count": {"title": "Count", **NUMBER},
+        "sum": {"title": "Sum", **NUMBER},
+        "items": {"title": "Items", **_ANY_LIST},
+    },
+    "required": ["key", "count", "sum", "items"],
+}
+
+
+def _column(title: str = "Column", description: str = "Leave it empty for a list of plain values.") -> Any:
+    return Field(None, title=title, description=description)
+
+
+class Items(ToolData):
+    items: list[Json] = Field(alias="list", title="List", description="The list to work on.")
+
+
+class ItemTest(ToolData):
+    column: str | None = _column()
+    operator: Comparison = comparison_field()
+    value: Json = Field(None, title="Compared with", description="A value, or text.")
+
+
+class Filter(Items):
+    where: list[ItemTest] = Field(min_length=1, title="Conditions", description="What an item must meet.")
+    match: Literal["all", "any"] = choice(
+        "Keep items that meet",
+        "How many must hold.",
+        {"all": "all conditions", "any": "any condition"},
+        "all",
+    )
+
+
+class Sorting(Items):
+    column: str | None = _column("Sort by")
+    descending: bool = Field(False, title="Largest first", description="Empty values come last either way.")
+
+
+class Sum(Items):
+    column: str | None = _column("Add up")
+
+
+class Grouping(Items):
+    column: str | None = _column("Group by")
+    sum: str | None = _column("Add up", "A column to add up in each group.")
+
+
+def _values(items: list[Json], column: str | None, *, needed: bool = True) -> list[Json]:
+    """A misspelt column must not pass for an empty one."""
+    if not column:
+        return items
+    found = [
+        item[column] if type(item) is dict and column in item else value_at(column, reader(item))
+        for item in items
+    ]
+    if needed and found and all(value is MISSING for value in found):
+        raise StepError("missing-value", f"No item of the list has “{column[:100]}”.")
+    return found
+
+
+def _filter(given: Filter) -> list[Json]:
+    columns = [
+        _values(given.items, test.column, needed=test.operator not in ("exists", "absent"))
+        for test in given.where
+    ]
+    enough = all if given.match == "all" else any
+    return [
+        item
+        for n, item in enumerate(given.items)
+        if enough(
+            compares(values[n], test.operator, test.value, f"Item {n + 1}")
+            for test, values in zip(given.where, columns, strict=True)
+        )
+    ]
+
+
+def _sort(given: Sorting) -> list[Json]:
+    pairs = list(zip(_values(given.items, given.column), given.items, strict=True))
+    filled = [pair for pair in pairs if not is_absent(pair[0])]
+    kinds = {json_type(value) for value, _ in filled}
+    if len(kinds) > 1 or any(type(value) in (list, dict) for value, _ in filled):
+        raise StepError("step-failed", f"The list cannot be sorted by {' and '.join(sorted(kinds))}.")
+    moments = [parse_date(value, UTC) for value, _ in filled]
+    keys: list[Json] = [to_ms(moment) for moment in moments if moment]
+    if len(keys) < len(filled):
+        keys = [_alphabetical(value) if type(value) is str else value for value, _ in filled]
+    order = sorted(range(len(filled)), key=keys.__getitem__, reverse=given.descending)
+    return [filled[n][1] for n in order] + [item for value, item in pairs if is_absent(value)]
+
+
+def _alphabetical(text: str) -> str:
+    return unicodedata.normalize("NFKD", text).casefold()
+
+
+def _add_up(values: list[Json]) -> Number:
+    for value in values:
+        if not is_absent(value) and not is_number(value):
+            raise StepError(
+                "step-failed", f"“{spell(value)[:60]}” is {json_type(value)}, so it cannot be added."
+            )
+    return plain(reduce(WIDE.add, filter(is_number, values), Decimal(0)))
+
+
+def _group(given: Grouping) -> list[JsonObject]:
+    amounts = _values(given.items, given.sum) if given.sum else [None] * len(given.items)
+    groups: dict[str, tuple[Json, list[int]]] = {}
+    for n, value in enumerate(_values(given.items, given.column)):
+        key = None if value is MISSING else value
+        groups.setdefault(spell([key]), (key, []))[1].append(n)
+    return [
+        {
+            "key": key,
+            "count": len(at),
+            "sum": _add_up([amounts[n] for n in at]),
+            "items": [given.items[n] for n in at],
+        }
+        for key, at in groups.values()
+    ]
+
+
+TOOLS = [
+    pure_tool(
+        name="list.filter",
+        title="Filter a list",
+        description="Keeps the items that meet a condition.",
+        takes=Filter,
+        gives=_ANY_LIST,
+        gives_type_of="list",
+        work=_filter,
+    ),
+    pure_tool(
+        name="list.sort",
+        title="Sort a list",
+        description="Orders items by a number, a date or a text.",
+        takes=Sorting,
+        gives=_ANY_LIST,
+        gives_type_of="list",
+        work=_sort,
+    ),
+    pure_tool(
+        name="list.count",
+        title="Count a list",
+        description="Gives the number of items.",
+        takes=Items,
+        gives=NUMBER,
+        work=lambda given: len(given.items),
+    ),
+    pure_tool(
+        name="list.sum",
+        title="Add up a list",
+        description="Adds numbers exactly. Empty values count as nothing.",
+        takes=Sum,
+        gives=NUMBER,
+        work=lambda given: _add_up(_values(given.items, given.column)),
+    ),
+    pure_tool(
+        name="list.group",
+        title="Group a list",
+        description="Gathers items that share a value, with each group's count and sum.",
+        takes=Grouping,
+        gives={"type": "array", "items": _GROUP},
+        work=_group,
+    ),
+]
