@@ -1,22 +1,25 @@
 import { Anchor, Box, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { ScrollText } from "lucide-react";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { withQuery } from "../api/client";
+import { api, withQuery } from "../api/client";
 import { allFlowsQuery } from "../api/flows";
 import { usePaged } from "../api/paging";
 import { useDirectory } from "../api/people";
-import type { AuditRecord } from "../api/schema";
+import type { AuditRecord, Schemas } from "../api/schema";
+import { Retention } from "../oversight/Retention";
 import { useFilters } from "../ui/filters";
 import { showTime } from "../ui/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
+import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
+import { ExportMenu, Finding } from "./AuditTools";
 import { ACTIONS, deedInWords } from "./auditWording";
 
-const FILTERS = ["actor", "action", "flow", "run", "since", "until"];
+const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
 
 export default function AuditPage() {
   const filters = useFilters();
@@ -24,12 +27,46 @@ export default function AuditPage() {
   const flowNames = new Map(useQuery(allFlowsQuery).data?.map(({ id, name }) => [id, name]));
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<AuditRecord>(["audit"], withQuery("audit/", wanted));
+  const [clearings, setClearings] = useState(0);
+  const check = useMutation({
+    mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
+    onSuccess: () => void query.refetch(),
+  });
   const choices = (all: string, pairs: Iterable<[string, string]>) => [
     { value: "", label: all },
     ...Array.from(pairs, ([value, label]) => ({ value, label })),
   ];
   return (
-    <Page title="Audit log" about="Who did what, and when. Nobody can change or remove a record.">
+    <Page
+      title="Audit log"
+      about={
+        <>
+          Who did what, and when. <Retention />
+        </>
+      }
+      actions={
+        <>
+          <Button
+            variant="default"
+            leftSection={<ShieldCheck size={16} />}
+            loading={check.isPending}
+            onClick={() => check.mutate()}
+          >
+            Verify the history
+          </Button>
+          <ExportMenu filters={wanted} />
+        </>
+      }
+    >
+      <Finding check={check} />
+      <Group>
+        <SearchBox
+          key={clearings}
+          label="Search the records"
+          initial={filters.get("q")}
+          onSearch={(text) => filters.set("q", text)}
+        />
+      </Group>
       <Group gap="xs" align="flex-end" className="filters">
         <NativeSelect
           label="Who"
@@ -44,7 +81,13 @@ export default function AuditPage() {
         <TextInput label="From" type="date" max="9999-12-31" {...filters.field("since")} />
         <TextInput label="To" type="date" max="9999-12-31" {...filters.field("until")} />
         {filters.any && (
-          <Button component={Link} href="/audit/" variant="subtle">
+          <Button
+            variant="subtle"
+            onClick={() => {
+              for (const key of FILTERS) filters.set(key, null);
+              setClearings(clearings + 1);
+            }}
+          >
             {filters.get("run") ? "Show more than this run" : "Clear"}
           </Button>
         )}
@@ -73,6 +116,12 @@ function AuditRow({ record, flowName }: { record: AuditRecord; flowName: string 
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
         <b>{record.actor ?? "Flowstudio"}</b> {deedInWords(record, flowName)}
+        {record.erased && (
+          <Text span inherit c="dimmed">
+            {" "}
+            (details erased)
+          </Text>
+        )}
         {open && (
           <Box className="nested" mt="xs">
             <ValueView value={record.details} />

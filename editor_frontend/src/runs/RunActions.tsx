@@ -1,9 +1,11 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Ban, FlaskConical, LockOpen, RadioTower } from "lucide-react";
+import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
+import { useMay } from "../api/people";
 import type { Run, RunScenario } from "../api/schema";
+import { EraseDialog } from "../oversight/EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
@@ -18,6 +20,7 @@ interface DialogProps {
 
 export function RunActions({ run }: { run: Run }) {
   const [open, setOpen] = useState<string>();
+  const isAdmin = useMay().admin;
   const actions = [
     { label: "Send a signal", Icon: RadioTower, Dialog: SignalDialog, offered: !isOver(run) },
     { label: "Cancel run", Icon: Ban, Dialog: CancelDialog, offered: !isOver(run) },
@@ -26,8 +29,9 @@ export function RunActions({ run }: { run: Run }) {
       label: "Keep as a test",
       Icon: FlaskConical,
       Dialog: KeepDialog,
-      offered: isOver(run) && run.status !== "cancelled" && !run.retryOf,
+      offered: isOver(run) && run.status !== "cancelled" && !run.retryOf && !run.erasedAt,
     },
+    { label: "Erase data", Icon: Eraser, Dialog: EraseDialog, offered: isAdmin && isOver(run) && !run.erasedAt },
   ];
   return actions.map(
     ({ label, Icon, Dialog, offered }) =>

@@ -116,7 +116,7 @@ function Failed({ run }: { run: Run }) {
   const flow = useQuery({ ...flowVersionQuery(run.flowId, run.flowVersion), enabled: may.inspect }).data?.flow;
   const where =
     flow && run.error?.step ? `This run stopped at “${stepLabel(flow, run.error.step)}”` : "This run could not finish";
-  const retry = may.author && !run.retriedAs && (
+  const retry = may.author && !run.retriedAs && !run.erasedAt && (
     <Button leftSection={<RotateCcw size={16} />} onClick={() => setRetrying(true)}>
       Retry from here
     </Button>
@@ -137,7 +137,7 @@ function Failed({ run }: { run: Run }) {
             It was retried. See how that went.
           </Anchor>
         ) : (
-          may.inspect && adviceFor(run.error?.kind ?? "")
+          may.inspect && !run.erasedAt && adviceFor(run.error?.kind ?? "")
         )}
       </Text>
       {retrying && <RetryDialog run={run} onClose={() => setRetrying(false)} />}

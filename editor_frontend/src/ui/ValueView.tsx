@@ -3,7 +3,7 @@ import { createContext, use, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, showDate, showMoney } from "./format";
-import { useFirst } from "./useFirst";
+import { ShowsAll, useFirst } from "./useFirst";
 
 /** What is known about a value. Every field of the language is one. */
 export interface Shape {
@@ -30,7 +30,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
   if (typeof value === "string") {
     if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
-    if (value.length > LONG_TEXT) return <LongText text={value} />;
+    if (value.length > LONG_TEXT && !use(ShowsAll)) return <LongText text={value} />;
     return <span className="typed-text">{field?.type === "date" ? showDate(value) : value}</span>;
   }
   if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Blank>None</Blank>;

@@ -1,10 +1,14 @@
 import { Button } from "@mantine/core";
-import { useState } from "react";
+import { createContext, use, useState } from "react";
 import { LOCALE } from "./format";
+
+/** For a page that is printed, where nothing can be unfolded. */
+export const ShowsAll = createContext(false);
 
 /** The start of a long list, and a button that shows more of it. */
 export function useFirst<T>(items: readonly T[], count: number) {
-  const [shown, setShown] = useState(count);
+  const [asked, setShown] = useState(count);
+  const shown = use(ShowsAll) ? items.length : asked;
   const left = items.length - shown;
   const more = left > 0 && (
     <Button variant="subtle" size="compact-sm" mt={4} onClick={() => setShown(shown * 3)}>

@@ -1,0 +1,141 @@
+import { Button, Paper, Table, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Printer } from "lucide-react";
+import type { ReactNode } from "react";
+import { useParams } from "wouter";
+import { deedInWords } from "../admin/auditWording";
+import { api } from "../api/client";
+import type { Field } from "../api/language";
+import { useMe } from "../api/people";
+import type { Schemas } from "../api/schema";
+import { BackLink } from "../ui/BackLink";
+import { humanize, LOCALE, plural, showCost } from "../ui/format";
+import { Page } from "../ui/Page";
+import { Pending } from "../ui/States";
+import { ShowsAll } from "../ui/useFirst";
+import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import classes from "./report.module.css";
+import { ReportedCard } from "./ReportedCard";
+import { Timeline, useWorkspaceTime } from "./Timeline";
+
+type Report = Schemas["RunReport"];
+
+export default function ReportPage() {
+  const { id } = useParams<{ id: string }>();
+  const me = useMe();
+  const time = useWorkspaceTime();
+  const query = useQuery({ queryKey: ["report", id], queryFn: () => api.get<Report>(`runs/${id}/report/`), gcTime: 0 });
+  const report = query.data;
+  return (
+    <Page
+      title={report ? `Report: ${report.run.title}` : "Report"}
+      width={860}
+      above={
+        <div className={classes.screenOnly}>
+          <BackLink to={`/runs/${id}/`}>Back to the run</BackLink>
+        </div>
+      }
+      about={report && `Made for ${me.name} on ${time(query.dataUpdatedAt)}. All times are ${me.workspace.timezone}.`}
+      actions={
+        report && (
+          <Button className={classes.screenOnly} leftSection={<Printer size={16} />} onClick={() => print()}>
+            Print or save as PDF
+          </Button>
+        )
+      }
+    >
+      {report ? (
+        <ShowsAll value>
+          <KnownFiles value={report.files}>
+            <Contents report={report} />
+          </KnownFiles>
+        </ShowsAll>
+      ) : (
+        <Pending query={query} />
+      )}
+    </Page>
+  );
+}
+
+function versionsInWords(pins: Record<string, number> | null | undefined): string {
+  return Object.entries(pins ?? {})
+    .map(([id, version]) => `${humanize(id)}, version ${version}`)
+    .join("; ");
+}
+
+function Contents({ report }: { report: Report }) {
+  const { run, version, input, cards, steps, records } = report;
+  const time = useWorkspaceTime();
+  const result = [humanize(run.status), run.outcome && `“${humanize(run.outcome)}”`].filter(Boolean).join(" as ");
+  const facts: [string, ReactNode][] = [
+    ["Flow", `${run.flowName}, version ${run.flowVersion}`],
+    ["Version saved", `${time(version.createdAt)}${version.author ? ` by ${version.author}` : ""}`],
+    ["Note on the version", version.note],
+    ["Flows that it may call", versionsInWords(run.pins.flows)],
+    ["Agents", versionsInWords(run.pins.agents)],
+    ["Teams", versionsInWords(run.pins.teams)],
+    ["Started", `${time(run.startedAt)}${run.startedBy ? ` by ${run.startedBy}` : ""}`],
+    ["Ended", run.finishedAt && time(run.finishedAt)],
+    ["Result", run.finishedAt ? result : "Still under way"],
+    ["Message", run.message ?? run.error?.message],
+    ["Output", run.output != null && <ValueView value={run.output} />],
+    ["Cost", `${showCost(run.spend.costMinorUnits)}, in ${plural(run.spend.steps, "step")}`],
+    ["Data erased", run.erasedAt && time(run.erasedAt)],
+  ];
+  const references: [string, string | null][] = [
+    ["Run", run.id],
+    ["Goes on from the run", run.retryOf],
+    ["Retried as the run", run.retriedAs],
+    ["Fingerprint of the version", version.hash],
+    ["Fingerprint of the history", report.hash],
+  ];
+  return (
+    <Paper className={classes.report} px="lg" pb="md">
+      <h2>The run</h2>
+      <Facts facts={facts.filter(([, value]) => value)} />
+      {input && (
+        <>
+          <h2>{run.retryOf ? "What it went on with" : "What it was started with"}</h2>
+          <Text component="div" size="sm">
+            <ValueView value={input} field={{ fields: version.input as Field[] | null }} />
+          </Text>
+        </>
+      )}
+      <h2>What reviewers saw and decided</h2>
+      {!cards.length && <Text size="sm">Nobody was asked anything.</Text>}
+      {cards.map((one) => (
+        <ReportedCard key={one.card.id} {...one} erased={!!run.erasedAt} />
+      ))}
+      {steps.length > 0 && (
+        <>
+          <h2>Steps and cost</h2>
+          <Table
+            fz="sm"
+            horizontalSpacing={0}
+            data={{
+              head: ["Step", "Done", "Failed", "Skipped", "Cost"],
+              body: steps.map(({ label, done, failed, skipped, costMinorUnits }) => [
+                label,
+                ...[done, failed, skipped].map((times) => (times ? times.toLocaleString(LOCALE) : "–")),
+                showCost(costMinorUnits),
+              ]),
+            }}
+          />
+        </>
+      )}
+      <h2>Audit records</h2>
+      <Timeline
+        lines={records.map((record) => ({
+          at: record.at,
+          what: `${record.actor ?? "Flowstudio"} ${deedInWords(record, run.flowName)} (record ${record.seq})`,
+        }))}
+      />
+      <h2>References</h2>
+      <Facts
+        facts={references.flatMap(([label, value]): [string, ReactNode][] =>
+          value ? [[label, <span className={classes.hash}>{value}</span>]] : [],
+        )}
+      />
+    </Paper>
+  );
+}

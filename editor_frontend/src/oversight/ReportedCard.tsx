@@ -1,0 +1,77 @@
+import { Text } from "@mantine/core";
+import type { ReactNode } from "react";
+import { isObject } from "../api/json";
+import type { Card, RunEvent, Schemas } from "../api/schema";
+import { answerInWords, optionLabel } from "../inbox/cards";
+import { eventInWords } from "../runs/wording";
+import { labelOf, showList } from "../ui/format";
+import { Facts, ValueView } from "../ui/ValueView";
+import classes from "./report.module.css";
+import { Timeline, useWorkspaceTime } from "./Timeline";
+
+const STANDING = {
+  open: "still open",
+  answered: "answered",
+  expired: "the time to answer ran out",
+  cancelled: "withdrawn",
+};
+
+export function ReportedCard({ erased, events, ...reported }: Schemas["ReportedCard"] & { erased: boolean }) {
+  const card = reported.card as Card;
+  const lines = erased
+    ? card.answers.map(({ at, by }) => ({ at, what: `${by} answered` }))
+    : events.map((event) => ({ at: event.at, what: <Happening card={card} event={event} /> }));
+  return (
+    <section className={classes.card}>
+      <h3>
+        {card.label}: {STANDING[card.status]}
+      </h3>
+      {erased ? <Text size="sm">What was shown and answered has been erased.</Text> : <Shown card={card} />}
+      {lines.length > 0 && <h4>What happened</h4>}
+      <Timeline lines={lines} />
+    </section>
+  );
+}
+
+function Shown({ card }: { card: Card }) {
+  const time = useWorkspaceTime();
+  const choices = [...(card.options ?? []).map(optionLabel), ...(card.enough ? [card.enough] : [])];
+  const facts: [string, ReactNode][] = [
+    ["Question", <b className="typed-text">{card.question}</b>],
+    ...card.reads.map((read): [string, ReactNode] => [read.label, <ValueView value={read.value} field={read} />]),
+    ...(card.fields ?? []).map((field): [string, ReactNode] => [
+      `${labelOf(field)} (to fill in)`,
+      <ValueView value={field.default} field={field} />,
+    ]),
+    [
+      "Choices",
+      showList(
+        choices.map((choice) => `“${choice}”`),
+        "or",
+      ),
+    ],
+    ["Must agree", card.quorum > 1 && `${card.quorum} people`],
+    ["Due", card.dueAt && time(card.dueAt)],
+  ];
+  return (
+    <>
+      <h4>What was shown</h4>
+      <Facts facts={facts.filter(([, value]) => value)} />
+    </>
+  );
+}
+
+function Happening({ card, event }: { card: Card; event: RunEvent }) {
+  if (event.type === "card-opened") return `Put to ${showList(event.people ?? [])}`;
+  if (event.type !== "card-answered") return eventInWords(event, () => card.label);
+  return (
+    <>
+      <b>
+        {event.by}
+        {event.onBehalfOf && `, standing in for ${event.onBehalfOf},`} {answerInWords(event.value)}
+      </b>
+      {isObject(event.value) && <ValueView value={event.value} field={{ fields: card.fields }} />}
+      {event.comment && <div>Comment: {event.comment}</div>}
+    </>
+  );
+}

@@ -1,0 +1,94 @@
+import { Button, NumberInput, Radio, Stack, Text } from "@mantine/core";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { api, withQuery } from "../api/client";
+import { useMay } from "../api/people";
+import type { Schemas } from "../api/schema";
+import { plural } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { Failure } from "../ui/States";
+
+const MOST_DAYS = 36_500;
+
+function useRule(days: number | null) {
+  return useQuery({
+    queryKey: ["audit", "retention", days],
+    queryFn: () => api.get<Schemas["RetentionRule"]>(withQuery("retention/", { days })),
+  });
+}
+
+/** How long runs' data is kept, and for an admin the way to change that. */
+export function Retention() {
+  const may = useMay();
+  const rule = useRule(null).data;
+  const [open, setOpen] = useState(false);
+  if (!rule) return null;
+  return (
+    <>
+      {rule.days ? `A run's data is erased ${plural(rule.days, "day")} after it ends.` : "Runs' data is kept for ever."}
+      {may.admin && (
+        <Button variant="subtle" size="compact-sm" ml={4} onClick={() => setOpen(true)}>
+          Change retention
+        </Button>
+      )}
+      {open && <RetentionDialog before={rule.days} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+function RetentionDialog({ before, onClose }: { before: number | null; onClose: () => void }) {
+  const client = useQueryClient();
+  const [limited, setLimited] = useState(before !== null);
+  const [typed, setTyped] = useState<string | number>(before ?? 365);
+  const days = limited && typeof typed === "number" && typed >= 1 && typed <= MOST_DAYS ? typed : null;
+  const preview = useRule(days);
+  const due = days && preview.data?.due;
+  const save = useMutation({
+    mutationFn: () => api.patch("retention/", { days }),
+    onSuccess: async () => {
+      await client.invalidateQueries({ queryKey: ["audit"] });
+      notifyDone("The retention has been changed.");
+      onClose();
+    },
+  });
+  return (
+    <FormDialog
+      title="Retention"
+      action={due ? `Save, and erase ${plural(due, "run")}` : "Save"}
+      danger={!!due}
+      ready={!limited || due != null}
+      mutation={save}
+      onClose={onClose}
+    >
+      <Radio.Group
+        label="How long is a run's data kept?"
+        value={limited ? "limited" : "always"}
+        onChange={(value) => setLimited(value === "limited")}
+      >
+        <Stack gap="xs" mt="xs">
+          <Radio value="always" label="For ever" />
+          <Radio value="limited" label="For a set time after the run ends" />
+        </Stack>
+      </Radio.Group>
+      {limited && (
+        <>
+          <NumberInput
+            label="Days"
+            min={1}
+            max={MOST_DAYS}
+            allowDecimal={false}
+            allowNegative={false}
+            hideControls
+            value={typed}
+            onChange={setTyped}
+          />
+          <Text size="sm">
+            Erasing cannot be undone. Who did what and when, each run's outcome and its cost stay on record.
+          </Text>
+          <Failure error={preview.error} />
+        </>
+      )}
+    </FormDialog>
+  );
+}
