@@ -4,9 +4,7 @@ import hashlib
 from typing import Annotated, NamedTuple
 
 from allauth.socialaccount.models import SocialAccount
-from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
 from pydantic import Field
 
 from flowstudio.accounts.models import SignOnRule
@@ -30,14 +28,20 @@ class GroupMapping(Body):
 
 
 class Identity(NamedTuple):
+    issuer: str
     subject: str
     verified_email: str | None
     groups: frozenset[str]
 
+    @property
+    def provider(self) -> str:
+        """A subject means something only at its own issuer, and the operator may change that."""
+        return hashlib.sha256(self.issuer.encode()).hexdigest()
+
 
 def mappings_of(workspace: Workspace) -> list[GroupMapping]:
     return [
-        GroupMapping(outsideGroup=rule.outside_group, roles=rule.roles, groups=rule.groups)  # type: ignore[call-arg]
+        GroupMapping(outsideGroup=rule.outside_group, roles=rule.roles, groups=rule.groups)
         for rule in workspace.sign_on_rules.order_by("id")
     ]
 
@@ -68,7 +72,7 @@ def admit(identity: Identity) -> User:
     hold_people(workspace)
     mappings = mappings_of(workspace)
     matching = [one for one in mappings if one.outside_group in identity.groups]
-    known = _identities().filter(uid=identity.subject).first()
+    known = SocialAccount.objects.filter(provider=identity.provider, uid=identity.subject).first()
     person: User = known.user if known else _link(identity, workspace, may_join=bool(matching))
     if not person.is_active:
         raise Problem(403, _NO_ACCOUNT)
@@ -87,15 +91,6 @@ def unlink(person: User, *, actor: User) -> None:
     record(person.workspace_id, "sign-on.unlinked", person.name, actor=actor)
 
 
-def _issuer_key() -> str:
-    """A subject means something only at its own issuer, and the operator may change that."""
-    return hashlib.sha256(settings.SIGN_ON.issuer.encode()).hexdigest()
-
-
-def _identities() -> QuerySet[SocialAccount]:
-    return SocialAccount.objects.filter(provider=_issuer_key())  # type: ignore[no-any-return]
-
-
 def _link(identity: Identity, workspace: Workspace, *, may_join: bool) -> User:
     email = identity.verified_email
     if not email:
@@ -107,9 +102,9 @@ def _link(identity: Identity, workspace: Workspace, *, may_join: bool) -> User:
         person = add_person(workspace, new, actor=None)
     if person is None or person.workspace != workspace or person.email.lower() != email.lower():
         raise Problem(403, _NO_ACCOUNT)
-    if _identities().filter(user=person).exists():
+    if SocialAccount.objects.filter(provider=identity.provider, user=person).exists():
         raise Problem(403, "The account with your email address belongs to another sign-on. Ask an admin.")
-    SocialAccount.objects.create(user=person, provider=_issuer_key(), uid=identity.subject)
+    SocialAccount.objects.create(user=person, provider=identity.provider, uid=identity.subject)
     record(workspace.id, "sign-on.linked", person.name, actor=person, details={"subject": identity.subject})
     return person
 

@@ -130,7 +130,8 @@ def test_the_first_admin_link_works_once(db, client):
     assert client.post("/accounts/setup/another/", ADMIN).status_code == 404
     assert client.post(link, ADMIN).url == "/"
     me = client.get("/api/v1/me/").json()
-    assert (me["roles"], me["workspace"]) == (["admin"], {"name": "Acme", "timezone": "Europe/Berlin"})
+    assert me["roles"] == ["admin"]
+    assert (me["workspace"]["name"], me["workspace"]["timezone"]) == ("Acme", "Europe/Berlin")
     assert client.post(link, ADMIN | {"name": "Bo"}).status_code == 410
     assert first_admin.sign_up_path() is None
 

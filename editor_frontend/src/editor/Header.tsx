@@ -95,13 +95,18 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
         ))}
       </Group>
       {!readOnly && <SaveButton isSaving={isSaving} onSave={onSave} />}
-      {isLive && !isDirty ? (
-        <Button component={Link} href={`/flows/${detail.id}/start/`} variant="light" leftSection={<Play size={14} />}>
-          Start a run
-        </Button>
-      ) : (
-        !readOnly && <Button onClick={onPublish}>Publish</Button>
-      )}
+      {isLive && !isDirty
+        ? detail.mayStart && (
+            <Button
+              component={Link}
+              href={`/flows/${detail.id}/start/`}
+              variant="light"
+              leftSection={<Play size={14} />}
+            >
+              Start a run
+            </Button>
+          )
+        : !readOnly && <Button onClick={onPublish}>Publish</Button>}
     </div>
   );
 }

@@ -1,14 +1,18 @@
 import { ActionIcon, Menu } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
-import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis } from "lucide-react";
+import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis, Lock } from "lucide-react";
+import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, API_ROOT, withQuery } from "../api/client";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { FlowSummary, SavedVersion } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
+import { AccessDialog } from "./AccessDialog";
 
 export function FlowMenu({ flow }: { flow: FlowSummary }) {
   const may = useMay();
+  const isOwner = useMe().name === flow.owner;
+  const [limiting, setLimiting] = useState(false);
   const client = useQueryClient();
   const [, navigate] = useLocation();
   const duplicate = useMutation({
@@ -27,38 +31,50 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
     onError: notifyFailure,
   });
   return (
-    <Menu position="bottom-end" width={190} shadow="md">
-      <Menu.Target>
-        <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${flow.name}`}>
-          <Ellipsis size={18} />
-        </ActionIcon>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item component={Link} href={withQuery("/runs/", { flow: flow.id })} leftSection={<Activity size={16} />}>
-          See its runs
-        </Menu.Item>
-        <Menu.Item
-          component="a"
-          href={`${API_ROOT}flows/${flow.id}/export/`}
-          download
-          leftSection={<Download size={16} />}
-        >
-          Export
-        </Menu.Item>
-        {may.author && (
-          <>
-            <Menu.Item leftSection={<Copy size={16} />} onClick={() => duplicate.mutate()}>
-              Duplicate
-            </Menu.Item>
-            <Menu.Item
-              leftSection={flow.archived ? <ArchiveRestore size={16} /> : <Archive size={16} />}
-              onClick={() => archive.mutate()}
-            >
-              {flow.archived ? "Bring back" : "Archive"}
-            </Menu.Item>
-          </>
-        )}
-      </Menu.Dropdown>
-    </Menu>
+    <>
+      <Menu position="bottom-end" width={230} shadow="md">
+        <Menu.Target>
+          <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${flow.name}`}>
+            <Ellipsis size={18} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item
+            component={Link}
+            href={withQuery("/runs/", { flow: flow.id })}
+            leftSection={<Activity size={16} />}
+          >
+            See its runs
+          </Menu.Item>
+          <Menu.Item
+            component="a"
+            href={`${API_ROOT}flows/${flow.id}/export/`}
+            download
+            leftSection={<Download size={16} />}
+          >
+            Export
+          </Menu.Item>
+          {may.author && (
+            <>
+              {(isOwner || may.admin) && (
+                <Menu.Item leftSection={<Lock size={16} />} onClick={() => setLimiting(true)}>
+                  Owner and who may start
+                </Menu.Item>
+              )}
+              <Menu.Item leftSection={<Copy size={16} />} onClick={() => duplicate.mutate()}>
+                Duplicate
+              </Menu.Item>
+              <Menu.Item
+                leftSection={flow.archived ? <ArchiveRestore size={16} /> : <Archive size={16} />}
+                onClick={() => archive.mutate()}
+              >
+                {flow.archived ? "Bring back" : "Archive"}
+              </Menu.Item>
+            </>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+      {limiting && <AccessDialog flow={flow} onClose={() => setLimiting(false)} />}
+    </>
   );
 }

@@ -18,6 +18,7 @@ import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { FlowSummary } from "../api/schema";
+import { WaitingLink } from "../approvals/WaitingLink";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
@@ -27,6 +28,7 @@ import { Time } from "../ui/Time";
 import { FlowMenu } from "./FlowMenu";
 import { ImportButton } from "./ImportButton";
 import { NewFlowDialog } from "./NewFlowDialog";
+import { limitInWords } from "./startLimit";
 
 const SHELVES = [
   { value: "", label: "In use" },
@@ -73,6 +75,7 @@ export default function FlowsPage() {
             onChange={(next) => filters.set("archived", next)}
           />
         )}
+        <WaitingLink />
       </Group>
       <PagedList query={query} empty={empty}>
         {(flows) =>
@@ -130,12 +133,15 @@ function FlowRow({ flow }: { flow: FlowSummary }) {
             v{flow.newestVersion} is not published
           </Text>
         )}
+        <Text size="xs" c="dimmed">
+          {limitInWords(flow)}
+        </Text>
       </Table.Td>
       <Table.Td data-label="Owner">{flow.owner}</Table.Td>
       <Table.Td data-label="Last run">{flow.lastRunAt ? <Time at={flow.lastRunAt} /> : "Never"}</Table.Td>
       <Table.Td ml="auto">
         <Group gap={4} justify="flex-end" wrap="nowrap">
-          {published && !flow.archived && <StartButton flow={flow} />}
+          {published && !flow.archived && flow.mayStart && <StartButton flow={flow} />}
           <FlowMenu flow={flow} />
         </Group>
       </Table.Td>

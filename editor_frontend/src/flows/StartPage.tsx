@@ -15,13 +15,14 @@ import { InputForm } from "../ui/form/InputForm";
 import { LOCALE } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
+import { limitInWords } from "./startLimit";
 import { unsentInput } from "./unsentInput";
 
 export default function StartPage() {
   const { id } = useParams<{ id: string }>();
   const query = useQuery(flowQuery(id));
   const flow = query.data;
-  const form = flow?.archived ? null : flow?.form;
+  const form = flow?.archived || !flow?.mayStart ? null : flow?.form;
   return (
     <Page
       title={form?.name ?? flow?.name ?? "Start a flow"}
@@ -36,7 +37,11 @@ export default function StartPage() {
             <StartForm flowId={id} fields={form.input} />
           ) : (
             <Empty icon={<CirclePause />} title="This flow cannot be started">
-              {flow.archived ? "It has been archived." : "It has not been published yet."}
+              {flow.archived
+                ? "It has been archived."
+                : flow.mayStart
+                  ? "It has not been published yet."
+                  : limitInWords(flow)}
             </Empty>
           )}
         </Paper>

@@ -19,7 +19,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_GET, require_POST
 
 from flowstudio.accounts.pages.login import enter
-from flowstudio.accounts.provider import CALLBACK_PATH
+from flowstudio.accounts.provider import CALLBACK_PATH, Provider
 from flowstudio.accounts.sign_on import Identity, admit
 from flowstudio.mail.outbox import link
 from flowstudio.web.problems import Problem
@@ -39,9 +39,7 @@ class _Provider(OpenIDConnectProvider):  # type: ignore[misc]
 
 class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def get_provider(self, request: HttpRequest, provider: str = "", client_id: str | None = None) -> Any:
-        given = settings.SIGN_ON
-        if given is None:
-            raise Problem(404, "Single sign-on has not been set up here.")
+        given = _configured()
         app = SocialApp(
             provider=_Provider.id,
             provider_id="oidc",
@@ -81,6 +79,12 @@ def come_back(request: HttpRequest) -> HttpResponse:
     return response
 
 
+def _configured() -> Provider:
+    if settings.SIGN_ON is None:
+        raise Problem(404, "Single sign-on has not been set up here.")
+    return settings.SIGN_ON
+
+
 @contextmanager
 def _provider_may_fail() -> Iterator[None]:
     """It may be down, or answer with something that is not what the protocol says."""
@@ -98,8 +102,9 @@ def _identity(answers: dict[str, Any]) -> Identity:
         raise ValueError("the ID token and the user info do not name one subject")
     # An address counts only beside its own `email_verified`, never the other answer's.
     verified = (one.get("email") for one in (profile, token) if one.get("email_verified") in (True, "true"))
-    groups = (token | profile).get(settings.SIGN_ON.groups_claim) or []
+    groups = (token | profile).get(_configured().groups_claim) or []
     return Identity(
+        issuer=token["iss"],
         subject=subject,
         verified_email=next((email for email in verified if email and email.isprintable()), None),
         groups=frozenset([groups] if isinstance(groups, str) else groups),

@@ -4,7 +4,9 @@ import { CircleAlert, TriangleAlert } from "lucide-react";
 import { api, faultsOf } from "../../api/client";
 import { versionQuery } from "../../api/flows";
 import type { Fault } from "../../api/language";
+import { useMe } from "../../api/people";
 import type { Publication } from "../../api/schema";
+import { AskToPublish } from "../../approvals/AskToPublish";
 import { readFlow } from "../../flow/reading";
 import { stepLabel } from "../../runs/outline";
 import { plural } from "../../ui/format";
@@ -23,6 +25,7 @@ interface Props {
 
 export function PublishDialog({ flowId, version, faults: known, onClose, onPublished }: Props) {
   const client = useQueryClient();
+  const { secondPersonPublishes } = useMe().workspace;
   const definition = useQuery(versionQuery(flowId, version)).data?.definition;
   const publish = useMutation({
     mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version }),
@@ -76,14 +79,18 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
         )}
         <Consequences flowId={flowId} version={version} definition={definition} />
         <Failure error={publish.error} />
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Not yet
-          </Button>
-          <Button loading={publish.isPending} onClick={() => publish.mutate()} data-autofocus>
-            Publish version {version}
-          </Button>
-        </Group>
+        {secondPersonPublishes ? (
+          <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
+        ) : (
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" onClick={onClose}>
+              Not yet
+            </Button>
+            <Button loading={publish.isPending} onClick={() => publish.mutate()} data-autofocus>
+              Publish version {version}
+            </Button>
+          </Group>
+        )}
       </Stack>
     </Modal>
   );

@@ -1,14 +1,16 @@
-import { Checkbox, PasswordInput, SimpleGrid, Switch, TagsInput, TextInput } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Checkbox, PasswordInput, SimpleGrid, TagsInput, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, faultsOf } from "../api/client";
-import { useDirectory } from "../api/people";
-import type { Person, Role } from "../api/schema";
-import { messageAt } from "../ui/form/draft";
-import { PersonSelect } from "../ui/form/SingleInput";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
-import { ROLES, rolesToShow } from "./roles";
+import { api, faultsOf } from "../../api/client";
+import type { Person, Role, Schemas } from "../../api/schema";
+import { messageAt } from "../../ui/form/draft";
+import { PersonSelect } from "../../ui/form/SingleInput";
+import { FormDialog } from "../../ui/FormDialog";
+import { notifyDone } from "../../ui/notify";
+import { ROLES, rolesToShow } from "../roles";
+import { useGroupNames } from "./groupNames";
+import { InvitationSent } from "./InvitationSent";
+import { refreshPeople } from "./refresh";
 
 const NOBODY = {
   name: "",
@@ -16,18 +18,22 @@ const NOBODY = {
   roles: [] as Role[],
   groups: [] as string[],
   manager: null as string | null,
-  active: true,
 };
 
-/** Adds a person, or changes the one given. */
-export function PersonDialog({ person, onClose }: { person?: Person; onClose: () => void }) {
-  const client = useQueryClient();
-  const groups = useDirectory().data?.groups;
+interface Props {
+  person?: Person;
+  inviting?: boolean;
+  onClose: () => void;
+}
+
+/** Adds or invites a person, or changes the one given. */
+export function PersonDialog({ person, inviting, onClose }: Props) {
+  const groups = useGroupNames();
   const [draft, setDraft] = useState({ ...NOBODY, ...person, password: "" });
   const change = (part: Partial<typeof draft>) => setDraft({ ...draft, ...part });
   const save = useMutation({
-    mutationFn: () => {
-      const { name, email, groups, manager, password, active } = draft;
+    mutationFn: async () => {
+      const { name, email, groups, manager, password } = draft;
       const details = {
         email: email.trim(),
         roles: rolesToShow(draft.roles),
@@ -35,15 +41,18 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         manager,
         password: password || undefined,
       };
-      return person
-        ? api.patch(`people/${encodeURIComponent(name)}/`, { ...details, active })
-        : api.post("people/", { ...details, name: name.trim() });
+      const newcomer = { ...details, name: name.trim() };
+      if (inviting) return api.post<Schemas["SentInvitation"]>("invitations/", newcomer);
+      await (person ? api.patch(`people/${encodeURIComponent(name)}/`, details) : api.post("people/", newcomer));
+      return null;
     },
-    onSuccess: async () => {
-      await Promise.all(["people", "directory", "me"].map((key) => client.invalidateQueries({ queryKey: [key] })));
+    onSuccess: async (sent) => {
+      await refreshPeople();
+      if (sent) return;
       notifyDone(person ? "The change is saved." : `${draft.name} can now sign in.`);
       onClose();
     },
+    gcTime: 0,
   });
   const faults = faultsOf(save.error);
   const text = (key: "name" | "email" | "password") => ({
@@ -51,10 +60,11 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
     error: messageAt(faults, `/${key}`),
     onChange: (event: { currentTarget: { value: string } }) => change({ [key]: event.currentTarget.value }),
   });
+  if (save.data) return <InvitationSent sent={save.data} onClose={onClose} />;
   return (
     <FormDialog
-      title={person ? `Change ${person.name}` : "Add a person"}
-      action={person ? "Save" : "Add"}
+      title={person ? `Change ${person.name}` : inviting ? "Invite a person" : "Add a person"}
+      action={person ? "Save" : inviting ? "Invite" : "Add"}
       size="lg"
       mutation={save}
       onClose={onClose}
@@ -72,14 +82,16 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
         )}
         <TextInput label="Email" type="email" autoComplete="off" {...text("email")} />
       </SimpleGrid>
-      <PasswordInput
-        label={person ? "New password" : "Password"}
-        description={person ? "Leave it empty to keep the present one." : "Pass it on to them yourself."}
-        required={!person}
-        withAsterisk={false}
-        autoComplete="new-password"
-        {...text("password")}
-      />
+      {!inviting && (
+        <PasswordInput
+          label={person ? "New password" : "Password"}
+          description={person ? "Leave it empty to keep the present one." : "Pass it on to them yourself."}
+          required={!person}
+          withAsterisk={false}
+          autoComplete="new-password"
+          {...text("password")}
+        />
+      )}
       <Checkbox.Group
         label="Roles"
         description="Everyone can start published flows."
@@ -111,14 +123,6 @@ export function PersonDialog({ person, onClose }: { person?: Person; onClose: ()
           error={messageAt(faults, "/manager")}
         />
       </SimpleGrid>
-      {person && (
-        <Switch
-          label="May sign in"
-          description="Turn this off when someone leaves. What they did stays on record."
-          checked={draft.active}
-          onChange={(event) => change({ active: event.currentTarget.checked })}
-        />
-      )}
     </FormDialog>
   );
 }

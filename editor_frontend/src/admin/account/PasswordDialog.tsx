@@ -1,9 +1,9 @@
 import { PasswordInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
-import { api } from "../api/client";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { api } from "../../api/client";
+import { FormDialog } from "../../ui/FormDialog";
+import { notifyDone } from "../../ui/notify";
 
 export function PasswordDialog({ onClose }: { onClose: () => void }) {
   const [current, setCurrent] = useInputState("");

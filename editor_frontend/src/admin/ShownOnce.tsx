@@ -1,0 +1,43 @@
+import { Alert, Button, Code, CopyButton, Group, Modal, Stack, Text } from "@mantine/core";
+import type { ReactNode } from "react";
+
+/** A secret that the server will not give again. */
+export function ShownOnce({ value }: { value: string }) {
+  return (
+    <Alert color="teal" title="Copy it now. It is not shown again.">
+      <Group gap="xs">
+        <Code style={{ overflowWrap: "anywhere", userSelect: "all", whiteSpace: "pre-line" }}>{value}</Code>
+        {isSecureContext && (
+          <CopyButton value={value}>
+            {({ copied, copy }) => (
+              <Button size="xs" variant="default" onClick={copy}>
+                {copied ? "Copied" : "Copy"}
+              </Button>
+            )}
+          </CopyButton>
+        )}
+      </Group>
+    </Alert>
+  );
+}
+
+interface Props {
+  title: string;
+  value: string | null;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+export function HandOver({ title, value, onClose, children }: Props) {
+  return (
+    <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
+      <Stack>
+        <Text size="sm">{children}</Text>
+        {value && <ShownOnce value={value} />}
+        <Button ml="auto" onClick={onClose} data-autofocus>
+          Done
+        </Button>
+      </Stack>
+    </Modal>
+  );
+}

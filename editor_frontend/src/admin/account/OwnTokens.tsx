@@ -1,0 +1,60 @@
+import { Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api } from "../../api/client";
+import type { CreatedToken } from "../../api/schema";
+import { Failure } from "../../ui/States";
+import { ShownOnce } from "../ShownOnce";
+import { TokenTable } from "../TokenTable";
+
+const LIFETIMES = [
+  { value: "7", label: "In a week" },
+  { value: "30", label: "In 30 days" },
+  { value: "90", label: "In 90 days" },
+  { value: "365", label: "In a year" },
+  { value: "", label: "Never" },
+];
+
+export function OwnTokens() {
+  const client = useQueryClient();
+  const [name, setName] = useInputState("");
+  const [days, setDays] = useInputState("90");
+  const create = useMutation({
+    mutationFn: () => api.post<CreatedToken>("tokens/", { name: name.trim(), expiresInDays: Number(days) || null }),
+    onSuccess: () => {
+      setName("");
+      return client.invalidateQueries({ queryKey: ["tokens"] });
+    },
+    gcTime: 0,
+  });
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        A token lets another program do all that you may do here. Keep it as safe as your password.
+      </Text>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          create.mutate();
+        }}
+      >
+        <Group align="flex-end" gap="xs">
+          <TextInput
+            label="What is it for?"
+            placeholder="Accounting system"
+            flex="1 1 200px"
+            value={name}
+            onChange={setName}
+          />
+          <NativeSelect label="Expires" data={LIFETIMES} value={days} onChange={setDays} />
+          <Button type="submit" disabled={!name.trim()} loading={create.isPending}>
+            Create token
+          </Button>
+        </Group>
+      </form>
+      <Failure error={create.error} />
+      {create.data && <ShownOnce value={create.data.token} />}
+      <TokenTable onRevoked={create.reset} />
+    </Stack>
+  );
+}

@@ -1,0 +1,128 @@
+import { Badge, Button, Code, Group, PasswordInput, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../../api/client";
+import type { Schemas } from "../../api/schema";
+import { plural } from "../../ui/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { Section } from "../../ui/Page";
+import { HandOver } from "../ShownOnce";
+
+type Setup = Schemas["TotpSetup"];
+type Codes = Schemas["RecoveryCodes"];
+
+const DEEDS = {
+  setup: { title: "Turn on two-step login", action: "Continue" },
+  "recovery-codes": { title: "Replace your recovery codes", action: "Replace them" },
+  deactivate: { title: "Turn off two-step login", action: "Turn it off" },
+};
+type Deed = keyof typeof DEEDS;
+
+export function TwoStep({ security, onChange }: { security: Schemas["OwnSecurity"]; onChange: () => void }) {
+  // A deed waits for the password, which leads to a set-up, to codes, or to the end.
+  const [stage, setStage] = useState<Deed | Setup | Codes | null>(null);
+  const goOn = (next: Setup | Codes | null) => {
+    setStage(next);
+    onChange();
+  };
+  const close = () => setStage(null);
+  const { hasTotp, recoveryCodesLeft } = security;
+  return (
+    <Section title="Two-step login" aside={<Badge color={hasTotp ? "teal" : "gray"}>{hasTotp ? "On" : "Off"}</Badge>}>
+      <Stack gap="sm" align="flex-start">
+        <Text size="sm" c="dimmed">
+          {hasTotp
+            ? `Each login asks for a code from your app. You have ${plural(recoveryCodesLeft, "recovery code")} left.`
+            : "With a code from an app on your phone, a stolen password is not enough to act in your name."}
+        </Text>
+        {hasTotp ? (
+          <Group gap="xs">
+            <Button variant="default" onClick={() => setStage("recovery-codes")}>
+              New recovery codes
+            </Button>
+            <Button variant="default" onClick={() => setStage("deactivate")}>
+              Turn off
+            </Button>
+          </Group>
+        ) : (
+          <Button onClick={() => setStage("setup")}>Turn on</Button>
+        )}
+      </Stack>
+      {typeof stage === "string" ? (
+        <AskPassword deed={stage} onDone={goOn} onClose={close} />
+      ) : stage && "ticket" in stage ? (
+        <Scan setup={stage} onDone={goOn} onClose={close} />
+      ) : (
+        stage && (
+          <HandOver title="Your recovery codes" value={stage.codes.join("\n")} onClose={close}>
+            Without your phone, each of these logs you in once. Keep them somewhere safe, away from it.
+          </HandOver>
+        )
+      )}
+    </Section>
+  );
+}
+
+interface StageProps {
+  onDone: (next: Setup | Codes | null) => void;
+  onClose: () => void;
+}
+
+function AskPassword({ deed, onDone, onClose }: StageProps & { deed: Deed }) {
+  const [password, setPassword] = useInputState("");
+  const prove = useMutation({
+    mutationFn: () => api.post<Setup | Codes | null>(`me/totp/${deed}/`, { password }),
+    onSuccess: onDone,
+    gcTime: 0,
+  });
+  return (
+    <FormDialog {...DEEDS[deed]} danger={deed === "deactivate"} ready={!!password} mutation={prove} onClose={onClose}>
+      <PasswordInput
+        label="Your password"
+        autoComplete="current-password"
+        data-autofocus
+        value={password}
+        onChange={setPassword}
+      />
+    </FormDialog>
+  );
+}
+
+function Scan({ setup, onDone, onClose }: StageProps & { setup: Setup }) {
+  const [code, setCode] = useInputState("");
+  const activate = useMutation({
+    mutationFn: () => api.post<Codes>("me/totp/activate/", { ticket: setup.ticket, code }),
+    onSuccess: onDone,
+    gcTime: 0,
+  });
+  return (
+    <FormDialog
+      title="Scan this with your authenticator app"
+      action="Turn it on"
+      ready={!!code.trim()}
+      mutation={activate}
+      onClose={onClose}
+    >
+      <img
+        src={`data:image/svg+xml,${encodeURIComponent(setup.qrCode)}`}
+        alt="The key below, as a QR code"
+        width={200}
+        height={200}
+        style={{ background: "white", borderRadius: 8, alignSelf: "center" }}
+      />
+      <Text size="sm">
+        Or type this key into the app:{" "}
+        <Code style={{ overflowWrap: "anywhere", userSelect: "all" }}>{setup.secret}</Code>
+      </Text>
+      <TextInput
+        label="The code that the app shows"
+        autoComplete="one-time-code"
+        inputMode="numeric"
+        data-autofocus
+        value={code}
+        onChange={setCode}
+      />
+    </FormDialog>
+  );
+}

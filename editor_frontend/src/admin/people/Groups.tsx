@@ -1,0 +1,111 @@
+import { Button, Group, MultiSelect, Table, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation } from "@tanstack/react-query";
+import { Plus, UsersRound } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { usePaged } from "../../api/paging";
+import { useDirectory } from "../../api/people";
+import type { Schemas } from "../../api/schema";
+import { FormDialog } from "../../ui/FormDialog";
+import { notifyFailure } from "../../ui/notify";
+import { ListTable, PagedList } from "../../ui/PagedList";
+import { Empty } from "../../ui/States";
+import { refreshPeople } from "./refresh";
+
+type Summary = Schemas["GroupSummary"];
+
+export function Groups() {
+  const query = usePaged<Summary>(["groups"], "groups/");
+  const [dialog, setDialog] = useState<{ group?: Summary }>();
+  const remove = useMutation({
+    mutationFn: (id: number) => api.delete(`groups/${id}/`),
+    onSuccess: refreshPeople,
+    onError: notifyFailure,
+  });
+  return (
+    <>
+      <Group justify="space-between">
+        <Text size="sm" c="dimmed">
+          A flow can ask a whole group, or let only some groups start it.
+        </Text>
+        <Button variant="default" leftSection={<Plus size={16} />} onClick={() => setDialog({})}>
+          New group
+        </Button>
+      </Group>
+      <PagedList query={query} empty={<Empty icon={<UsersRound />} title="No groups yet" />}>
+        {(groups) => (
+          <ListTable columns={["Group", "People", "Actions"]}>
+            {groups.map((group) => (
+              <Table.Tr key={group.id}>
+                <Table.Td fw={600}>{group.name}</Table.Td>
+                <Table.Td data-label="People">{group.members.join(", ") || "Nobody"}</Table.Td>
+                <Table.Td ml="auto">
+                  <Group gap={4} justify="flex-end" wrap="nowrap">
+                    {!group.members.length && (
+                      <Button
+                        variant="default"
+                        size="xs"
+                        aria-label={`Delete ${group.name}`}
+                        onClick={() => remove.mutate(group.id)}
+                      >
+                        Delete
+                      </Button>
+                    )}
+                    <Button
+                      variant="default"
+                      size="xs"
+                      aria-label={`Change ${group.name}`}
+                      onClick={() => setDialog({ group })}
+                    >
+                      Change
+                    </Button>
+                  </Group>
+                </Table.Td>
+              </Table.Tr>
+            ))}
+          </ListTable>
+        )}
+      </PagedList>
+      {dialog && <GroupDialog group={dialog.group} onClose={() => setDialog(undefined)} />}
+    </>
+  );
+}
+
+function GroupDialog({ group, onClose }: { group?: Summary; onClose: () => void }) {
+  const people = useDirectory().data?.people ?? [];
+  const [name, setName] = useInputState(group?.name ?? "");
+  const [members, setMembers] = useState(group?.members ?? []);
+  const save = useMutation({
+    mutationFn: () => (group ? api.patch(`groups/${group.id}/`, { members }) : api.post("groups/", { name, members })),
+    onSuccess: () => refreshPeople().then(onClose),
+  });
+  return (
+    <FormDialog
+      title={group ? `Change ${group.name}` : "New group"}
+      action="Save"
+      ready={!!name.trim()}
+      mutation={save}
+      onClose={onClose}
+    >
+      {!group && (
+        <TextInput
+          label="Name"
+          description="Flows go by it, so it cannot be changed later."
+          data-autofocus
+          value={name}
+          onChange={setName}
+        />
+      )}
+      <MultiSelect
+        label="People"
+        data={[...new Set([...people, ...members])]}
+        searchable
+        limit={100}
+        hidePickedOptions
+        value={members}
+        onChange={setMembers}
+      />
+    </FormDialog>
+  );
+}

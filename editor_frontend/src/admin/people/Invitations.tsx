@@ -1,0 +1,84 @@
+import { Button, Group, Table } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { MailOpen } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { usePaged } from "../../api/paging";
+import type { Schemas } from "../../api/schema";
+import { notifyFailure } from "../../ui/notify";
+import { ListTable, PagedList } from "../../ui/PagedList";
+import { Empty } from "../../ui/States";
+import { Confirm } from "../Confirm";
+import { Expiry } from "../Expiry";
+import { InvitationSent } from "./InvitationSent";
+import { Who } from "./PeopleTable";
+import { refreshPeople } from "./refresh";
+
+type Invitation = Schemas["InvitationSummary"];
+
+export function Invitations() {
+  const query = usePaged<Invitation>(["invitations"], "invitations/");
+  const [doomed, setDoomed] = useState<Invitation>();
+  const renew = useMutation({
+    mutationFn: (id: string) => api.post<Schemas["SentInvitation"]>(`invitations/${id}/renew/`),
+    onSuccess: refreshPeople,
+    onError: notifyFailure,
+    gcTime: 0,
+  });
+  const empty = (
+    <Empty icon={<MailOpen />} title="No open invitations">
+      Someone you invite is listed here until they have chosen their password.
+    </Empty>
+  );
+  return (
+    <>
+      <PagedList query={query} empty={empty}>
+        {(invitations) => (
+          <ListTable columns={["Person", "Roles", "Invited by", "Expires", "Actions"]}>
+            {invitations.map((one) => (
+              <Table.Tr key={one.id}>
+                <Who {...one} active />
+                <Table.Td data-label="Invited by">{one.invitedBy}</Table.Td>
+                <Table.Td data-label="Expires">
+                  <Expiry at={one.expiresAt} />
+                </Table.Td>
+                <Table.Td ml="auto">
+                  <Group gap={4} justify="flex-end" wrap="nowrap">
+                    <Button
+                      variant="default"
+                      size="xs"
+                      aria-label={`New link for ${one.name}`}
+                      disabled={renew.isPending}
+                      onClick={() => renew.mutate(one.id)}
+                    >
+                      New link
+                    </Button>
+                    <Button
+                      variant="default"
+                      size="xs"
+                      aria-label={`Withdraw the invitation of ${one.name}`}
+                      onClick={() => setDoomed(one)}
+                    >
+                      Withdraw
+                    </Button>
+                  </Group>
+                </Table.Td>
+              </Table.Tr>
+            ))}
+          </ListTable>
+        )}
+      </PagedList>
+      {renew.data && <InvitationSent sent={renew.data} onClose={renew.reset} />}
+      {doomed && (
+        <Confirm
+          title={`Withdraw the invitation of ${doomed.name}?`}
+          action="Withdraw"
+          call={() => api.delete(`invitations/${doomed.id}/`).then(refreshPeople)}
+          onClose={() => setDoomed(undefined)}
+        >
+          Its link stops working.
+        </Confirm>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,114 @@
+import { ActionIcon, Anchor, Menu } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Ellipsis, KeyRound, Smartphone, Unlink, UserCheck, UserX } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../../api/client";
+import type { Person, Schemas } from "../../api/schema";
+import { notifyDone, notifyFailure } from "../../ui/notify";
+import { Confirm } from "../Confirm";
+import { HandOver } from "../ShownOnce";
+import { refreshPeople } from "./refresh";
+
+export function PersonMenu({ person }: { person: Person }) {
+  const { name } = person;
+  const path = `people/${encodeURIComponent(name)}/`;
+  const [opened, setOpened] = useState(false);
+  const [asking, setAsking] = useState<"totp" | "sign-on" | "remove">();
+  const security = useQuery({
+    queryKey: ["people", name, "security"],
+    queryFn: () => api.get<Schemas["Security"]>(`${path}security/`),
+    enabled: opened,
+  }).data;
+  const reset = useMutation({
+    mutationFn: () => api.post<Schemas["ResetLink"]>(`${path}reset-link/`),
+    onError: notifyFailure,
+    gcTime: 0,
+  });
+  const done = async (call: Promise<unknown>, message: string) => {
+    await call;
+    await refreshPeople();
+    notifyDone(message);
+  };
+  const bringBack = () => done(api.patch(path, { active: true }), `${name} can sign in again.`).catch(notifyFailure);
+  const close = () => setAsking(undefined);
+  return (
+    <>
+      <Menu position="bottom-end" width={240} shadow="md" opened={opened} onChange={setOpened}>
+        <Menu.Target>
+          <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
+            <Ellipsis size={18} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {person.active ? (
+            <>
+              <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => reset.mutate()}>
+                Make a password link
+              </Menu.Item>
+              <Menu.Item leftSection={<UserX size={16} />} onClick={() => setAsking("remove")}>
+                Remove
+              </Menu.Item>
+            </>
+          ) : (
+            <Menu.Item leftSection={<UserCheck size={16} />} onClick={() => void bringBack()}>
+              Bring back
+            </Menu.Item>
+          )}
+          {security?.hasTotp && (
+            <Menu.Item leftSection={<Smartphone size={16} />} onClick={() => setAsking("totp")}>
+              Reset two-step login
+            </Menu.Item>
+          )}
+          {security?.hasSignOn && (
+            <Menu.Item leftSection={<Unlink size={16} />} onClick={() => setAsking("sign-on")}>
+              Unlink single sign-on
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+      {reset.data && (
+        <HandOver title={`A password link for ${name}`} value={reset.data.link} onClose={reset.reset}>
+          {reset.data.link ? "Pass this link on to them, and to nobody else." : `It is on its way to ${person.email}.`}{" "}
+          With it they choose a new password. It works once, for a day.
+        </HandOver>
+      )}
+      {asking === "remove" && (
+        <Confirm
+          title={`Remove ${name}?`}
+          action="Remove"
+          call={() => done(api.patch(path, { active: false }), `${name} is removed.`)}
+          onClose={close}
+        >
+          Their logins and tokens end at once, and the triggers that they set up stop. What they did stays on record.
+          Questions that only they could answer are flagged among{" "}
+          <Anchor component={Link} href="/inbox/all/" inherit underline="always">
+            all open questions
+          </Anchor>
+          , for you to reassign.
+        </Confirm>
+      )}
+      {asking === "totp" && (
+        <Confirm
+          title={`Reset two-step login for ${name}?`}
+          action="Reset it"
+          call={() => done(api.delete(`${path}totp/`), `Two-step login is off for ${name}.`)}
+          onClose={close}
+        >
+          Be sure that it is really they who ask. Their logins end, and their password alone lets them in until they
+          turn it on again.
+        </Confirm>
+      )}
+      {asking === "sign-on" && (
+        <Confirm
+          title={`Unlink single sign-on for ${name}?`}
+          action="Unlink"
+          call={() => done(api.delete(`${path}sign-on/`), `${name} is unlinked.`)}
+          onClose={close}
+        >
+          Their logins end. The next person to sign on with their confirmed email address gets this account.
+        </Confirm>
+      )}
+    </>
+  );
+}

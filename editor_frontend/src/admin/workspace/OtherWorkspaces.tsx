@@ -1,0 +1,94 @@
+import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { getAll } from "../../api/paging";
+import { useMe } from "../../api/people";
+import type { Schemas } from "../../api/schema";
+import { FormDialog } from "../../ui/FormDialog";
+import { Section } from "../../ui/Page";
+import { Pending } from "../../ui/States";
+import { InvitationSent } from "../people/InvitationSent";
+import { ZoneSelect } from "./ZoneSelect";
+
+type Other = Schemas["OtherWorkspace"];
+
+export function OtherWorkspaces() {
+  const query = useQuery({ queryKey: ["workspaces"], queryFn: () => getAll<Other>("workspaces/") });
+  const [dialog, setDialog] = useState<{ workspace?: Other }>();
+  return (
+    <Section
+      title="Other workspaces"
+      aside={
+        <Button variant="default" size="xs" onClick={() => setDialog({})}>
+          New workspace
+        </Button>
+      }
+    >
+      <Stack gap="xs">
+        <Text size="sm" c="dimmed">
+          Each has its own people, flows and records. You can create one and invite its first admin, but see nothing
+          inside it.
+        </Text>
+        {!query.data && <Pending query={query} />}
+        {query.data?.map((workspace) => (
+          <Group key={workspace.id} justify="space-between">
+            <Text size="sm">
+              <b>{workspace.name}</b>
+              {!workspace.hasAdmin && " is waiting for its first admin"}
+            </Text>
+            {!workspace.hasAdmin && (
+              <Button
+                variant="default"
+                size="xs"
+                aria-label={`Invite again to ${workspace.name}`}
+                onClick={() => setDialog({ workspace })}
+              >
+                Invite again
+              </Button>
+            )}
+          </Group>
+        ))}
+      </Stack>
+      {dialog && <FirstAdminDialog workspace={dialog.workspace} onClose={() => setDialog(undefined)} />}
+    </Section>
+  );
+}
+
+/** With no workspace given, it creates one too. */
+function FirstAdminDialog({ workspace, onClose }: { workspace?: Other; onClose: () => void }) {
+  const client = useQueryClient();
+  const [name, setName] = useInputState(workspace?.name ?? "");
+  const [timezone, setTimezone] = useState(useMe().workspace.timezone);
+  const [adminName, setAdminName] = useInputState("");
+  const [email, setEmail] = useInputState("");
+  const invite = useMutation({
+    mutationFn: async () => {
+      const admin = { name: adminName, email };
+      if (workspace) return api.post<Schemas["SentInvitation"]>(`workspaces/${workspace.id}/invitation/`, admin);
+      return (await api.post<Schemas["CreatedWorkspace"]>("workspaces/", { name, timezone, admin })).invitation;
+    },
+    onSuccess: () => client.invalidateQueries({ queryKey: ["workspaces"] }),
+    gcTime: 0,
+  });
+  if (invite.data) return <InvitationSent sent={invite.data} onClose={onClose} />;
+  return (
+    <FormDialog
+      title={workspace ? `Invite the first admin of ${workspace.name}` : "New workspace"}
+      action={workspace ? "Invite" : "Create and invite"}
+      ready={!!name.trim() && !!adminName.trim()}
+      mutation={invite}
+      onClose={onClose}
+    >
+      {!workspace && (
+        <>
+          <TextInput label="Name of the workspace" data-autofocus value={name} onChange={setName} />
+          <ZoneSelect value={timezone} onChange={setTimezone} />
+        </>
+      )}
+      <TextInput label="Its admin's user name" autoComplete="off" value={adminName} onChange={setAdminName} />
+      <TextInput label="Its admin's email" type="email" autoComplete="off" value={email} onChange={setEmail} />
+    </FormDialog>
+  );
+}

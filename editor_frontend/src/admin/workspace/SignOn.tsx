@@ -1,0 +1,114 @@
+import { ActionIcon, Button, Group, MultiSelect, SimpleGrid, Stack, TagsInput, Text, TextInput } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { Plus, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import type { Role, Schemas } from "../../api/schema";
+import { notifyDone } from "../../ui/notify";
+import { Section } from "../../ui/Page";
+import { Failure, Pending } from "../../ui/States";
+import { useGroupNames } from "../people/groupNames";
+import { ROLES } from "../roles";
+
+type Mapping = Schemas["MappedGroup"];
+const ROLE_CHOICES = Object.entries(ROLES).map(([value, { label }]) => ({ value: value as Role, label }));
+
+export function SignOn() {
+  const query = useQuery({ queryKey: ["sign-on"], queryFn: () => api.get<Schemas["SignOn"]>("workspace/sign-on/") });
+  const { data } = query;
+  return (
+    <Section title="Single sign-on">
+      {!data ? (
+        <Pending query={query} />
+      ) : data.provider ? (
+        <Mappings provider={data.provider} saved={data.mappings} onSaved={query.refetch} />
+      ) : (
+        <Text size="sm" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          It is off. Whoever runs this server can connect your company's OpenID Connect provider, which should send
+          people back to {data.redirectUri}
+        </Text>
+      )}
+    </Section>
+  );
+}
+
+function Mappings({
+  provider,
+  saved,
+  onSaved,
+}: {
+  provider: string;
+  saved: Mapping[];
+  onSaved: () => Promise<unknown>;
+}) {
+  const groups = useGroupNames();
+  const [draft, setDraft] = useState<Mapping[]>();
+  const mappings = draft ?? saved;
+  const change = (at: number, part: Partial<Mapping>) =>
+    setDraft(mappings.map((one, index) => (index === at ? { ...one, ...part } : one)));
+  const save = useMutation({
+    mutationFn: () => api.patch("workspace/sign-on/", { mappings }),
+    onSuccess: async () => {
+      await onSaved();
+      setDraft(undefined);
+      notifyDone("The rules are saved. They apply at each person's next sign-on.");
+    },
+  });
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        People can log in with {provider}. Anyone in a group listed here gets an account. The roles and groups that you
+        name below are given and taken away at each sign-on; others stay as you set them.
+      </Text>
+      {mappings.map((mapping, at) => (
+        <Group key={at} role="group" aria-label={`Rule ${at + 1}`} gap="xs" wrap="nowrap" align="flex-start">
+          <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" flex={1}>
+            <TextInput
+              label="Their group there"
+              value={mapping.outsideGroup}
+              onChange={(event) => change(at, { outsideGroup: event.currentTarget.value })}
+            />
+            <MultiSelect
+              label="Roles here"
+              data={ROLE_CHOICES}
+              value={mapping.roles}
+              onChange={(roles) => change(at, { roles })}
+            />
+            <TagsInput
+              label="Groups here"
+              data={groups}
+              value={mapping.groups}
+              onChange={(next) => change(at, { groups: next })}
+            />
+          </SimpleGrid>
+          <ActionIcon
+            variant="subtle"
+            color="gray"
+            mt={28}
+            aria-label={`Remove rule ${at + 1}`}
+            onClick={() => setDraft(mappings.filter((one) => one !== mapping))}
+          >
+            <Trash2 size={16} />
+          </ActionIcon>
+        </Group>
+      ))}
+      <Failure error={save.error} />
+      <Group justify="space-between">
+        <Button
+          variant="default"
+          leftSection={<Plus size={16} />}
+          onClick={() => setDraft([...mappings, { outsideGroup: "", roles: [], groups: [] }])}
+        >
+          Add a rule
+        </Button>
+        <Button
+          disabled={!draft || draft.some((one) => !one.outsideGroup.trim())}
+          loading={save.isPending}
+          onClick={() => save.mutate()}
+        >
+          Save rules
+        </Button>
+      </Group>
+    </Stack>
+  );
+}

@@ -1,0 +1,134 @@
+import { Anchor, Badge, Blockquote, Button, Group, SegmentedControl, Stack, Text, Textarea } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { Stamp } from "lucide-react";
+import { Link } from "wouter";
+import { api, withQuery } from "../api/client";
+import { usePaged } from "../api/paging";
+import { useMay, useMe } from "../api/people";
+import type { Schemas } from "../api/schema";
+import { useFilters } from "../ui/filters";
+import { humanize } from "../ui/format";
+import { notifyDone, notifyFailure } from "../ui/notify";
+import { Page, Section } from "../ui/Page";
+import { PagedList } from "../ui/PagedList";
+import { Empty, Failure } from "../ui/States";
+import { Time } from "../ui/Time";
+import { WhatChanged } from "./WhatChanged";
+import { whoMayApprove } from "./wording";
+
+type Asked = Schemas["PublishRequestSummary"];
+const COLOURS = { open: "yellow", approved: "teal", declined: "red", withdrawn: "gray" };
+const SHELVES = [
+  { value: "", label: "Waiting" },
+  { value: "true", label: "Decided" },
+];
+
+export default function ApprovalsPage() {
+  const filters = useFilters();
+  const decided = filters.get("decided");
+  const query = usePaged<Asked>(
+    ["publish-requests"],
+    withQuery("publish-requests/", { open: !decided, limit: 20 }),
+    30_000,
+  );
+  const empty = <Empty icon={<Stamp />} title={decided ? "Nothing has been decided yet" : "Nothing is waiting"} />;
+  return (
+    <Page title="Publishing" about="A new version goes live once a second person has approved it." width={860}>
+      <SegmentedControl
+        aria-label="Show"
+        style={{ alignSelf: "flex-start" }}
+        data={SHELVES}
+        value={decided}
+        onChange={(next) => filters.set("decided", next)}
+      />
+      <PagedList query={query} empty={empty}>
+        {(requests) => requests.map((asked) => <Request key={asked.id} asked={asked} />)}
+      </PagedList>
+    </Page>
+  );
+}
+
+function Request({ asked }: { asked: Asked }) {
+  const { status, decidedAt } = asked;
+  return (
+    <Section
+      title={`Version ${asked.version} of “${asked.name}”`}
+      aside={
+        <Badge color={COLOURS[status]} flex="none">
+          {status === "open" ? "Waiting" : humanize(status)}
+        </Badge>
+      }
+    >
+      <Stack gap="sm">
+        <Text size="sm" c="dimmed">
+          {asked.requestedBy} asked <Time at={asked.requestedAt} />.{" "}
+          <Anchor component={Link} href={`/${asked.kind}s/${asked.subject}/`} inherit underline="always">
+            Open the {asked.kind} as it is now
+          </Anchor>
+        </Text>
+        <Remark text={asked.note} />
+        {decidedAt ? (
+          <>
+            <Text size="sm">
+              {humanize(status)} by {asked.decidedBy} <Time at={decidedAt} />.
+            </Text>
+            <Remark text={asked.comment} />
+          </>
+        ) : (
+          <>
+            <WhatChanged id={asked.id} />
+            <Decision asked={asked} />
+          </>
+        )}
+      </Stack>
+    </Section>
+  );
+}
+
+function Remark({ text }: { text: string }) {
+  if (!text) return null;
+  return (
+    <Blockquote p="xs" fz="sm" color="gray" style={{ whiteSpace: "pre-wrap", overflowWrap: "anywhere" }}>
+      {text}
+    </Blockquote>
+  );
+}
+
+function Decision({ asked }: { asked: Asked }) {
+  const client = useQueryClient();
+  const { name } = useMe();
+  const may = useMay();
+  const [comment, setComment] = useInputState("");
+  const decide = useMutation({
+    mutationFn: (verb: "approve" | "decline") =>
+      api.post<Asked & { breaks?: string[] }>(`publish-requests/${asked.id}/${verb}/`, { comment }),
+    onSuccess: ({ status, breaks }) => {
+      notifyDone(status === "approved" ? `Version ${asked.version} is published.` : `The request is ${status}.`);
+      breaks?.forEach(notifyFailure);
+      return client.invalidateQueries({ queryKey: ["publish-requests"] });
+    },
+  });
+  const mayApprove = asked.approvers.includes(name);
+  return (
+    <>
+      {!mayApprove && <Text size="sm">{whoMayApprove(asked.approvers)}</Text>}
+      {may.author && (
+        <>
+          <Textarea label="Comment" autosize value={comment} onChange={setComment} />
+          <Failure error={decide.error} />
+          <Group justify="flex-end" gap="xs">
+            <Button variant="default" disabled={decide.isPending} onClick={() => decide.mutate("decline")}>
+              {asked.requestedBy === name ? "Withdraw" : "Decline"}
+            </Button>
+            {mayApprove && (
+              <Button disabled={decide.isPending} onClick={() => decide.mutate("approve")}>
+                Approve and publish
+              </Button>
+            )}
+          </Group>
+        </>
+      )}
+    </>
+  );
+}

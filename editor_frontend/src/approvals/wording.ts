@@ -1,0 +1,7 @@
+import { plural, showList } from "../ui/format";
+
+export function whoMayApprove(names: string[]): string {
+  if (!names.length) return "Nobody can approve it yet: it takes an author or admin who had no hand in the changes.";
+  const shown = names.length > 4 ? [...names.slice(0, 3), plural(names.length - 3, "other")] : names;
+  return `${showList(shown, "or")} can approve it.`;
+}

@@ -1,0 +1,7 @@
+import type { FlowSummary } from "../api/schema";
+import { showList } from "../ui/format";
+
+export function limitInWords({ startLimit, startGroups }: Pick<FlowSummary, "startLimit" | "startGroups">): string {
+  if (startLimit === "anyone") return "";
+  return startLimit === "flows" ? "Only other flows start it." : `Only ${showList(startGroups, "or")} may start it.`;
+}

@@ -1,0 +1,114 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.utils.timezone import now
+
+from flowstudio.accounts.models import Invitation
+from flowstudio.workspaces.models import User
+from tests.support.cast import PASSWORD
+from tests.support.logins import audited, log_in, who
+
+DANA = {"name": "dana", "email": "dana@example.com", "roles": ["reviewer"], "groups": ["finance"]}
+BRANCH = {"name": "Branch", "timezone": "Asia/Tokyo", "admin": {"name": "kei"}}
+
+
+def accept(link, password=PASSWORD, **more):
+    browser = Client()
+    browser.answer = browser.post(link, {"password": password, **more})
+    return browser
+
+
+def test_an_invitation_makes_one_account_just_as_the_admin_described_it(cast, api):
+    link = api(cast.admin).post("invitations/", DANA).json()["link"]
+    assert link.split("/")[-2] not in str(list(Invitation.objects.values()))
+    assert [Client().get(link).status_code, Client().head(link).status_code] == [200, 200]
+    assert "too short" in accept(link, "short").answer.text
+
+    me = accept(link, name="cfo", roles="admin").get("/api/v1/me/").json()
+
+    assert {key: me[key] for key in DANA} == DANA
+    assert accept(link, "another password").answer.status_code == 410
+    assert who(log_in("dana")) == "dana"
+    assert api(cast.admin).get("invitations/").json()["results"] == []
+    assert audited(api, cast.admin, "person.added")[0]["actor"] == "admin"
+    assert audited(api, cast.admin, "invitation.accepted")[0]["actor"] == "dana"
+
+
+def test_with_mail_the_link_goes_to_the_invited_alone_and_ignores_the_host(cast, api, mailbox):
+    sent = api(cast.admin).post("invitations/", DANA, headers={"Host": "other.test"}).json()
+
+    (mail,) = mailbox.deliver()
+    assert (sent["link"], mail.recipients) == (None, ["dana@example.com"])
+    assert who(accept(re.search(r"http://testserver/\S+", mail.get_content())[0])) == "dana"
+    assert api(cast.admin).post("invitations/", {"name": "no-mail", "roles": ["member"]}).json()["link"]
+
+
+@pytest.mark.parametrize("end", ["expired", "withdrawn", "renewed", "inviter removed"])
+def test_an_invitation_that_has_ended_lets_nobody_in(cast, api, end):
+    admin = api(cast.admin)
+    sent = admin.post("invitations/", DANA).json()
+    match end:
+        case "expired":
+            Invitation.objects.update(expires_at=now() - timedelta(seconds=1))
+        case "withdrawn":
+            admin.delete(f"invitations/{sent['id']}/")
+        case "renewed":
+            assert (
+                Client().get(admin.post(f"invitations/{sent['id']}/renew/").json()["link"]).status_code == 200
+            )
+        case "inviter removed":
+            admin.patch("people/author/", {"roles": ["admin"]})
+            api(cast.author).patch("people/admin/", {"active": False})
+
+    assert accept(sent["link"]).answer.status_code == 410
+    assert not User.objects.filter(name="dana").exists()
+
+
+def test_a_name_or_email_in_use_is_refused_when_inviting_and_when_accepting(cast, api):
+    admin = api(cast.admin)
+    link = admin.post("invitations/", DANA).json()["link"]
+    for taken in ({"name": "Author", "email": ""}, {"name": "other", "email": "DANA@example.com"}):
+        assert admin.post("invitations/", DANA | taken).status_code == 409
+
+    admin.post("people/", {"name": "Dana", "roles": ["member"]})
+
+    assert accept(link).answer.status_code == 409
+    assert not User.objects.get(folded_name="dana").has_usable_password()
+
+
+def test_a_new_workspace_belongs_to_its_first_admin_and_is_closed_to_its_creator(cast, api):
+    main = api(cast.admin)
+    created = main.post("workspaces/", BRANCH).json()
+    again = main.post(f"workspaces/{created['id']}/invitation/", {"name": "kai"}).json()
+    assert accept(created["invitation"]["link"]).answer.status_code == 410
+    assert main.delete(f"invitations/{again['id']}/").status_code == 404
+
+    kai = accept(again["link"])
+
+    me = kai.get("/api/v1/me/").json()
+    assert (me["roles"], me["workspace"]["timezone"], me["workspace"]["isMain"]) == (
+        ["admin"],
+        "Asia/Tokyo",
+        False,
+    )
+    assert len(kai.get("/api/v1/flows/").json()["results"]) == 4
+    assert main.get("flows/").json()["results"] == []
+    assert main.get("workspaces/").json()["results"][0] == {
+        "id": created["id"],
+        "name": "Branch",
+        "hasAdmin": True,
+    }
+    assert main.post(f"workspaces/{created['id']}/invitation/", {"name": "spy"}).status_code == 409
+    assert main.post("people/kai/reset-link/").status_code == 404
+    assert kai.get("/api/v1/workspaces/").status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("change", "status"),
+    [({"name": "Elsewhere"}, 409), ({"timezone": "../etc"}, 422), ({"admin": {"name": "author"}}, 409)],
+)
+def test_a_refused_workspace_leaves_nothing_behind(cast, api, change, status):
+    assert api(cast.admin).post("workspaces/", BRANCH | change).status_code == status
+    assert [one["name"] for one in api(cast.admin).get("workspaces/").json()["results"]] == ["Elsewhere"]
