@@ -19,6 +19,8 @@ _MAX_MERGED = 1_000_000
 
 def read_document(data: bytes | str) -> Json:
     text = (data if isinstance(data, str) else decode(data, None)).lstrip("\ufeff").rstrip("\x1a\0")
+    if text.lstrip().startswith("```"):  # pasted from a page or a chat
+        text = text.lstrip().partition("\n")[2].rstrip().removesuffix("```")
     try:
         return codec.read(text)
     except codec.UnreadableJsonError as error:
@@ -28,6 +30,8 @@ def read_document(data: bytes | str) -> Json:
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
         place = f" at line {mark.line + 1}" if mark else ""
+        if mark and "\t" in "".join(text.splitlines()[mark.line : mark.line + 1])[: mark.column + 1]:
+            problem = "it is indented with a tab, where YAML needs spaces"
         as_yaml = f"This is not valid YAML{place}: {problem or str(error).splitlines()[0]}."
         raise StepError("step-failed", as_json if text.lstrip().startswith("{") else as_yaml) from None
 

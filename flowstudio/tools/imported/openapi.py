@@ -10,12 +10,14 @@ from flowstudio.tools.imported.declaring import declare, toolset_of
 from flowstudio.tools.imported.documents import read_document
 from flowstudio.tools.imported.schemas import as_list, as_object, followed, in_words, line_of, simplified
 from flowstudio.tools.network import signed_in
+from flowstudio.tools.run_files import FILE
 
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _METHODS = ("get", "head", "post", "put", "patch", "delete")
 _NOT_THE_AUTHORS = {"accept", "content-type", "authorization", "idempotency-key", "content-length", "host"}
+_PLACES = ("path", "query", "header", "cookie")
 _STATUS = {"title": "Status code", "type": "integer"}
 
 
@@ -48,7 +50,7 @@ def operations_of(document: Json, *, only: set[str], supplied: set[str]) -> list
 
 def _declarations(root: JsonObject, only: set[str], supplied: set[str]) -> Iterator[JsonObject]:
     for path, raw in as_object(root.get("paths")).items():
-        item = followed(root, raw)
+        item = {key.lower(): value for key, value in followed(root, raw).items()}
         for method in _METHODS:
             operation = item.get(method)
             if not isinstance(operation, dict) or not path.startswith("/"):
@@ -107,7 +109,10 @@ def _parameters(
 ) -> dict[tuple[str, str], JsonObject]:
     found: dict[tuple[str, str], JsonObject] = {("path", name): {} for name in PLACEHOLDER.findall(path)}
     for parameter in (followed(root, one) for one in listed):
-        place, name = parameter.get("in"), line_of(parameter.get("name"), 200)
+        place, name = line_of(parameter.get("in"), 40).lower(), line_of(parameter.get("name"), 200)
+        if name and place not in _PLACES:
+            message = f"The parameter “{name}” of {path} is in “{place}”, not in {', '.join(_PLACES)}."
+            raise StepError("step-failed", message)
         ours = name.lower() in supplied or (place == "header" and name.lower() in _NOT_THE_AUTHORS)
         if name and (
             (place in ("query", "header") and not ours) or (place == "path" and f"{{{name}}}" in path)
@@ -133,8 +138,11 @@ def _body(root: JsonObject, media_type: str, schema: Json) -> JsonObject:
         return simplified(root, schema, given=True)
     if media_type in (FORM, MULTIPART):
         return simplified(root, schema, given=True, files=media_type == MULTIPART) | {"type": "object"}
-    is_text = media_type.startswith("text/") or media_type.endswith(("xml", "yaml"))
-    return {"type": "string", "format": "multiline" if is_text else "file"}
+    return {"type": "string", "format": "multiline" if _is_text(media_type) else "file"}
+
+
+def _is_text(media_type: str) -> bool:
+    return media_type.startswith("text/") or media_type.endswith(("/xml", "+xml", "yaml", "json", "jsonl"))
 
 
 def _output(root: JsonObject, operation: JsonObject) -> JsonObject:
@@ -144,6 +152,8 @@ def _output(root: JsonObject, operation: JsonObject) -> JsonObject:
     shapes = [
         simplified(root, schema, given=False) for kind, schema in contents[:5] if kind and is_json(kind)
     ]
+    if contents and all(kind and not is_json(kind) and not _is_text(kind) for kind, _ in contents):
+        shapes = [FILE]
     alike = shapes and all(shape == shapes[0] for shape in shapes)
     body = {"title": "Reply", **(shapes[0] if alike else {})}
     return {"type": "object", "properties": {"status": _STATUS, "body": body}, "required": ["status", "body"]}

@@ -1,6 +1,8 @@
 """Performs an operation of an OpenAPI description."""
 
+import mimetypes
 from collections.abc import Iterator
+from email.message import Message
 from urllib.parse import quote
 
 import httpx
@@ -14,8 +16,10 @@ from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.imported.fitting import fitted
 from flowstudio.tools.imported.openapi import FORM, MULTIPART, PLACEHOLDER, is_json
 from flowstudio.tools.network import signed_in
-from flowstudio.tools.network.exchange import Content, form_of
+from flowstudio.tools.network.exchange import Content, Reply, form_of
 from flowstudio.tools.network.headers import sendable
+from flowstudio.tools.run_files import Content as FileContent
+from flowstudio.tools.run_files import run_files
 
 _DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
@@ -36,8 +40,14 @@ async def perform(connection: OpenConnection, declared: JsonObject, given: Json,
         body = await _content(how["mediaType"], schema["properties"]["body"], values["body"], call)
     path = PLACEHOLDER.sub(lambda found: _segment(found[1], placed["path"].get(found[1])), how["path"])
     asked = signed_in.Asked(how["method"], path, placed["query"], headers, body, call.key)
-    reply = await signed_in.send(connection, asked, repeatable=declared["reads"], timeout_ms=call.timeout_ms)
-    return {"status": reply.status, "body": reply.body}
+    is_file = declared["outputSchema"]["properties"]["body"].get("format") == "file"
+    reply = await signed_in.send(
+        connection, asked, repeatable=declared["reads"], timeout_ms=call.timeout_ms, as_bytes=is_file
+    )
+    return {
+        "status": reply.status,
+        "body": await _kept(reply, declared["name"], call) if is_file else reply.body,
+    }
 
 
 def _segment(name: str, value: Json) -> str:
@@ -103,4 +113,15 @@ async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -
 
 
 async def _file(file_id: Json, call: ToolCall) -> tuple[str, bytes, str]:
-    raise NotImplementedError
+    file = await run_files().read(call, file_id)
+    return file.name, file.data, file.media_type
+
+
+async def _kept(reply: Reply, name: str, call: ToolCall) -> str:
+    headers = Message()
+    for header in ("content-type", "content-disposition"):
+        headers[header] = call.scrub(reply.headers.get(header, ""))
+    media_type = headers.get_content_type()
+    name = headers.get_filename() or name + (mimetypes.guess_extension(media_type) or "")
+    data = call.scrub(reply.body.decode("latin-1")).encode("latin-1")
+    return await run_files().keep(call, FileContent(name, media_type, data))

@@ -123,6 +123,7 @@ async def send(
     timeout_ms: int,
     scrub: Callable[[str], str] = str,
     withheld: Collection[str] = (),
+    as_bytes: bool = False,
 ) -> Reply:
     """`scrub` cleans a refusal before it is cut short. The `withheld` headers follow no redirect."""
     redirected = False
@@ -130,7 +131,7 @@ async def send(
         async with asyncio.timeout(timeout_ms / 1000):
             for _ in range(MAX_REDIRECTS + 1):
                 # A kept connection may be closed just as it is used, which would put a payment in doubt.
-                outcome = await _hop(request, _transport(keep_alive=repeatable), scrub)
+                outcome = await _hop(request, _transport(keep_alive=repeatable), scrub, as_bytes)
                 if isinstance(outcome, Reply):
                     return outcome
                 request, redirected = outcome, True
@@ -152,7 +153,7 @@ async def send(
 
 
 async def _hop(
-    request: httpx.Request, transport: GuardedTransport, scrub: Callable[[str], str]
+    request: httpx.Request, transport: GuardedTransport, scrub: Callable[[str], str], as_bytes: bool
 ) -> Reply | httpx.Request:
     # Messages name only the host: the rest of an address may hold a secret.
     host = request.url.host
@@ -163,7 +164,8 @@ async def _hop(
                 return _redirected(request, reply)
             if reply.status_code >= 400:
                 raise refusal(host, reply.status_code, await replies.read_excerpt(reply, scrub))
-            return Reply(reply.status_code, dict(reply.headers), await replies.read_body(reply))
+            read = replies.read_bytes if as_bytes else replies.read_body
+            return Reply(reply.status_code, dict(reply.headers), await read(reply))
 
 
 @contextmanager

@@ -27,7 +27,7 @@ class UnreadableReplyError(Exception):
 
 
 async def read_body(reply: httpx.Response) -> Json:
-    data = await _read_bytes(reply)
+    data = await read_bytes(reply)
     if not data:
         return None
     text = decode(data, reply.charset_encoding)
@@ -43,7 +43,7 @@ async def read_body(reply: httpx.Response) -> Json:
 async def read_excerpt(reply: httpx.Response, scrub: Callable[[str], str]) -> str:
     """The start of a refusal, which often says why. Its status stands even if the rest cannot be read."""
     try:
-        text = decode(await _read_bytes(reply), reply.charset_encoding)
+        text = decode(await read_bytes(reply), reply.charset_encoding)
     except (UnreadableReplyError, httpx.TransportError):
         return ""
     line = " ".join(scrub(text[:_SCRUBBED_LENGTH])[: _EXCERPT_LENGTH * 10].replace("\0", " ").split())
@@ -52,7 +52,7 @@ async def read_excerpt(reply: httpx.Response, scrub: Callable[[str], str]) -> st
     return line if len(line) <= _EXCERPT_LENGTH else line[:_EXCERPT_LENGTH] + "…"
 
 
-async def _read_bytes(reply: httpx.Response) -> bytes:
+async def read_bytes(reply: httpx.Response) -> bytes:
     data = bytearray()
     async for chunk in reply.aiter_raw():
         data += chunk

@@ -73,7 +73,7 @@ async def secret_headers(connection: OpenConnection) -> dict[str, str]:
 
 
 async def send(
-    connection: OpenConnection, asked: Asked, *, repeatable: bool, timeout_ms: int
+    connection: OpenConnection, asked: Asked, *, repeatable: bool, timeout_ms: int, as_bytes: bool = False
 ) -> exchange.Reply:
     address = beneath(connection.settings.base_url, asked.address)
     if address is None:
@@ -90,7 +90,12 @@ async def send(
         request = exchange.prepare(asked.method, address, query, headers, asked.body, asked.key)
         request.headers.update(httpx.Headers(secret, encoding="utf-8"))
         return await exchange.send(
-            request, repeatable=repeatable, timeout_ms=timeout_ms, scrub=connection.scrub, withheld=secret
+            request,
+            repeatable=repeatable,
+            timeout_ms=timeout_ms,
+            scrub=connection.scrub,
+            withheld=secret,
+            as_bytes=as_bytes,
         )
 
     try:
