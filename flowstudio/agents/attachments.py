@@ -55,7 +55,7 @@ def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> Js
 
 
 def _admit(file: File | None, accepts: Collection[str], admitted: int) -> str:
-    beginning = file and _read(file, _SNIFFED_BYTES)
+    beginning = _read(file, _SNIFFED_BYTES) if file else None
     if file is None or beginning is None:
         raise _LeftOutError("unreadable", UNREADABLE)
     found = (name for name, pattern in _SIGNATURES.items() if re.match(pattern, beginning, re.DOTALL))

@@ -129,6 +129,9 @@ class _Fold:
             return
         elif kind == "agent-ended":
             transcript.update(status=_STATUS[event["status"]], error=event["error"])
+            for call in (call for message in transcript["messages"] for call in message["calls"]):
+                if call["result"] is None:  # a retry may yet take it up again
+                    call["status"] = "aborted"
         elif kind == "agent-queued":
             transcript["queued"].append(event | {"id": event["messageId"]})
             self._queues[event["messageId"]] = transcript["queued"]

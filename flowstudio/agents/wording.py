@@ -35,7 +35,7 @@ def blank_request(agent: Agent, choice: ModelChoice) -> Request:
         messages=(),
         effort=choice.effort,
         service_tier=choice.service_tier,
-        prices=prices and Prices(prices.input_per_million, prices.output_per_million),
+        prices=Prices(prices.input_per_million, prices.output_per_million) if prices else None,
     )
 
 

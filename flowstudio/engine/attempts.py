@@ -59,8 +59,10 @@ def attempt(draft: Draft, frame: Frame) -> None:
             waits.begin(draft, frame, step)
         case "agent" | "team":
             agents.begin(draft, frame, step)
+            nesting.hear_again_if_idle(draft, frame)
         case "subflow" | "loop":
             nesting.begin(draft, frame, step)
+            nesting.hear_again_if_idle(draft, frame)
         case "map" | "parallel":
             nesting.begin(draft, frame, step)
             joins.join_if_idle(draft, frame, step)

@@ -85,6 +85,13 @@ def fill_with(draft: Draft, nest: Nest, width: int, start: Callable[[int], None]
         nest.active += 1
 
 
+def hear_again_if_idle(draft: Draft, frame: Frame) -> None:
+    """For a retry of a step whose one inner frame succeeded, but whose result could not be kept."""
+    if (nest := frame.nest) and not nest.active:
+        nest.active = 1
+        draft.ended.append(draft.frame(nest.first))
+
+
 def add_inner(draft: Draft, parent: Frame, kind: Literal["team", "agent", "call"], index: int) -> Frame:
     """A frame that works for its parent's step, and has no steps or state of its own."""
     assert parent.nest is not None

@@ -20,7 +20,7 @@ from flowstudio.runs.models import OpenEffect
 from flowstudio.runs.runner import OpenRun, opened, writing
 
 LEASE_MS = 5_000
-MAX_CLAIMS = 5  # a call that keeps killing its worker must not do so for ever
+MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
 _BATCH = 200
 _POSTPONE_MS = 10_000
 

@@ -59,7 +59,7 @@ class MessagesView(APIView):
             body.mode,
             body.text or "",
             actor=actor,
-            model=change and ModelChoice(**dict(change)),
+            model=ModelChoice(**dict(change)) if change else None,
             transcript=body.transcript,
             idempotency_key=request.headers.get("Idempotency-Key"),
         )

@@ -152,7 +152,7 @@ def routes(kind: str) -> list[URLPattern]:
         named = extend_schema_view(get=extend_schema(operation_id=f"{kind}s_{operation}"))
         return named(type(view.__name__, (view,), {}))
 
-    views = {
+    views: dict[str, type[_View]] = {
         "": listing(_ListView, "list"),
         "<str:id>/": _OneView,
         "<str:id>/versions/": listing(_VersionsView, "versions_list"),
