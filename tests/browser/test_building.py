@@ -26,7 +26,10 @@ def test_an_expense_approval_takes_at_most_twenty_clicks_and_a_declined_claim_en
 
     for title in ("Start", "Decide", "Ask a person", "Rejected", "Approved"):
         editor.open(title)
-        editor.form.locator("details").evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        folds = editor.form.locator("details")
+        expect(folds.first).to_be_visible()
+        folds.evaluate_all("folds => folds.forEach(fold => fold.open = true)")
+        expect(folds.last.locator("> div")).to_be_visible()
         editor.expect_no_syntax()
 
     assert ended(ann, start_run(ann, "expenses", amount=500, reason="Taxi"))["outcome"] == "approved"

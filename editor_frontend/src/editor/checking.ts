@@ -1,5 +1,5 @@
 // Problems as you type: the server's checker, and what the editor can see by itself.
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
 import { inScreenWords } from "../flow/labels";
@@ -15,7 +15,7 @@ export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
 export type Bounds = Schemas["Bounds"];
 
-const [PAUSE_MS, RETRY_MS] = [30, 5000];
+const [PAUSE_MS, RETRY_MS] = [120, 5000];
 
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
@@ -38,6 +38,7 @@ interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {
 /** Not a query: each change of a query's state would draw the whole editor again, on every keystroke. */
 export function useChecking(flow: Flow) {
   const [checked, setChecked] = useState<Checked>({});
+  const lastEditRef = useRef(-Infinity);
   useEffect(() => {
     const stop = new AbortController();
     async function check() {
@@ -50,7 +51,11 @@ export function useChecking(flow: Flow) {
         timer = setTimeout(() => void check(), RETRY_MS);
       }
     }
-    let timer = setTimeout(() => void check(), PAUSE_MS);
+    // A lone edit is checked at once; in a burst of typing, only the pauses are.
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    if (performance.now() - lastEditRef.current < PAUSE_MS) timer = setTimeout(() => void check(), PAUSE_MS);
+    else void check();
+    lastEditRef.current = performance.now();
     return () => {
       clearTimeout(timer);
       stop.abort();
