@@ -49,7 +49,7 @@ export function AgentFields({ form }: { form: Binding }) {
       </Section>
       <Section title="Fine tuning">
         <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing="sm">
-          <ThinkingInputs form={form} usual="As the model likes" />
+          <ThinkingInputs form={form} usual="As usual" />
           <NumberInput label="Most replies for one task" placeholder="20" {...form.number("maxTurns")} />
           <Choose
             label="It takes waiting messages"

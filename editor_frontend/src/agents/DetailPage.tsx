@@ -1,9 +1,11 @@
-import { Alert, Badge, Button, Grid, Group, List, Stack } from "@mantine/core";
+import { Alert, Badge, Button, Grid, Group, List, Modal, Stack } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
 import { useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
+import { AskToPublish } from "../approvals/AskToPublish";
 import { BackLink } from "../ui/BackLink";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
@@ -100,9 +102,12 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
 
 function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; editing: Editing }) {
   const path = `${kind}s/${saved.id}/`;
+  const mustAsk = useMe().workspace.secondPersonPublishes;
+  const [asking, setAsking] = useState<number>();
   const publish = useMutation({
     async mutationFn() {
       const version = await editing.save();
+      if (mustAsk) return setAsking(version);
       await api.post(`${path}publish/`, { version });
       await editing.refresh();
       notifyDone(`Version ${version} is published. New runs will use it.`);
@@ -139,6 +144,11 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
       >
         Publish
       </Button>
+      {asking !== undefined && (
+        <Modal opened title="Ask to publish" onClose={() => setAsking(undefined)}>
+          <AskToPublish kind={kind} id={saved.id} version={asking} onDone={() => setAsking(undefined)} />
+        </Modal>
+      )}
     </>
   );
 }

@@ -34,7 +34,12 @@ export function TeamFields({ form }: { form: Binding }) {
             onChange={(process) => form.set({ process, manager: process === "manager-led" ? names[0] : undefined })}
           />
           {(isLed || form.textOf("manager") !== undefined) && (
-            <Choose label="Manager" choices={names.map((name) => [name, name])} {...form.choice("manager")} />
+            <Choose
+              label="Manager"
+              description="A member can use only the tools that its manager has too."
+              choices={names.map((name) => [name, name])}
+              {...form.choice("manager")}
+            />
           )}
         </Stack>
       </Section>

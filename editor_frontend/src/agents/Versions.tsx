@@ -40,7 +40,8 @@ export function Versions({ kind, id, onRestore }: Props) {
                   </Button>
                   {published && <Badge color="teal">Published</Badge>}
                   <Text size="xs" c="dimmed" ml="auto">
-                    {[note, author].filter(Boolean).join(" · ")} <Time at={createdAt} />
+                    {[note, author].map((words) => words && `${words} · `)}
+                    <Time at={createdAt} />
                   </Text>
                 </Group>
               ))}

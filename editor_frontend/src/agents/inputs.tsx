@@ -3,13 +3,14 @@ import { Alert, Anchor, Autocomplete, MultiSelect, type MultiSelectProps } from 
 import { useQuery } from "@tanstack/react-query";
 import type { ComponentProps } from "react";
 import { api } from "../api/client";
-import { getAll } from "../api/paging";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
+import { ConnectionSelect } from "../connections/ConnectionSelect";
+import { connectionsQuery } from "../connections/queries";
 import { useTools } from "../editor/catalog";
 import { NumberInput } from "../editor/settings/NumberInput";
 import { shiftPoint } from "../editor/settings/numbers";
-import { type Choice, Choose } from "../editor/settings/simple";
+import { Choose } from "../editor/settings/simple";
 import type { Binding } from "./binding";
 
 const MODEL_KINDS = ["anthropic", "openai", "openai-compatible"];
@@ -17,10 +18,8 @@ export const DELEGATE = "delegate";
 
 export function useModelConnections() {
   return useQuery({
-    queryKey: ["connections", "models"],
-    queryFn: () => getAll<Schemas["ConnectionSummary"]>("connections/"),
+    ...connectionsQuery,
     select: (all) => all.filter(({ kind }) => MODEL_KINDS.includes(kind)).map(({ name }) => name),
-    refetchOnWindowFocus: "always",
   }).data;
 }
 
@@ -50,16 +49,10 @@ export function ModelInputs({ form, unchanged }: { form: Binding; unchanged?: st
     staleTime: 300_000,
     retry: false,
   });
-  const choices = (connections ?? []).map((name): Choice<string | undefined> => [name, name]);
   const model = form.choice("model");
   return (
     <>
-      {connections?.length === 0 && <NoProvider />}
-      <Choose
-        label="Provider"
-        choices={unchanged ? [[undefined, unchanged], ...choices] : choices}
-        {...form.choice("connection")}
-      />
+      <ConnectionSelect label="Provider" kinds={MODEL_KINDS} none={unchanged} {...form.choice("connection")} />
       <Autocomplete
         label="Model"
         placeholder={unchanged ?? "Pick one, or type its name"}

@@ -79,7 +79,7 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
           </ActionIcon>
         </Group>
       )}
-      <Group gap={2} wrap="nowrap">
+      <Group gap={2}>
         {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
           <Button
             key={label}

@@ -70,6 +70,7 @@ export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) 
     case "step-stopped":
       return `${step} was stopped`;
     case "late-result":
+      if (event.error?.kind === "cancelled") return null; // only what a stopped model had cost
       return `${step} got its ${event.error ? "refusal" : "result"} after it was stopped`;
     case "notice":
       return `Notice on ${step}: ${event.message}`;

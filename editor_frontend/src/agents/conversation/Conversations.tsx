@@ -38,7 +38,7 @@ export function Conversations({ run, events, step, placeOf }: Props) {
             runId={run.id}
             transcript={transcript}
             place={placeOf?.(transcript.frame)}
-            startsOpen={index === 0}
+            startsOpen={index === 0 || transcript.status === "working"}
             writing={isLive ? writing?.text : undefined}
           />
         );

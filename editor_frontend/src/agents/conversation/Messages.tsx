@@ -8,6 +8,7 @@ import { FileLink } from "../../ui/FileLink";
 import { humanize } from "../../ui/format";
 import { Facts, ValueView } from "../../ui/ValueView";
 import classes from "./conversation.module.css";
+import { sectionsOf } from "./sections";
 
 type Message = Transcript["messages"][number];
 type Call = Message["calls"][number];
@@ -95,15 +96,22 @@ function Said({ message, name }: { message: Message; name: string }) {
       </div>
     );
   }
+  const { lead, sections } = source === "task" ? sectionsOf(text) : { lead: text, sections: [] };
   return (
     <div className={classes.request}>
       <div className={classes.speaker}>
         {SOURCES[source ?? "task"]}
         {by && ` from ${by}`}
       </div>
-      <Spoiler maxHeight={84} showLabel="Show all" hideLabel="Show less" styles={{ control: { fontSize: "inherit" } }}>
-        <span className="typed-text">{text}</span>
+      <Spoiler maxHeight={112} showLabel="Show all" hideLabel="Show less" styles={{ control: { fontSize: "inherit" } }}>
+        <span className="typed-text">{lead}</span>
       </Spoiler>
+      {sections.map((section, index) => (
+        <details key={index} className={classes.call}>
+          <summary>{section.title}</summary>
+          <ValueView value={valueOf(section.text)} />
+        </details>
+      ))}
       {files.map(({ id }, index) => (
         <div key={index}>
           <FileLink id={id} />

@@ -16,7 +16,7 @@ const spent: Push = { type: "event", runId: "r", event: { type: "agent-spent", t
 const after = (...pushes: Push[]) => pushes.reduce<Writings>(withPush, new Map()).get(1);
 
 test("pieces join up, also after an emoji, and one heard twice counts once", () => {
-  expect(after(piece(0, "Hi 😀 "), piece(5, "there"), piece(5, "there"))?.text).toBe("Hi 😀 there");
+  expect(after(piece(0, "Hi 😀 "), piece(6, "there"), piece(6, "there"))?.text).toBe("Hi 😀 there");
 });
 
 test("what was missed is shown as a gap", () => {

@@ -4,7 +4,7 @@ import type { Push } from "../../api/socket";
 export interface Writing {
   call: string;
   text: string;
-  /** Where the next piece belongs, counted as the server counts: an emoji is one character. */
+  /** Where the next piece belongs. */
   end: number;
   /** The event with which the model's call ended. A transcript as new as that holds the reply. */
   endedAt?: number;
@@ -23,6 +23,6 @@ export function withPush(writings: Writings, push: Push): Writings {
   const before = known?.call === push.call && push.offset > 0 ? known : { text: "", end: 0 };
   if (push.offset < before.end) return writings;
   const text = before.text + (push.offset > before.end ? "… " : "") + push.text;
-  const end = push.offset + Array.from(push.text).length;
+  const end = push.offset + push.text.length;
   return new Map(writings).set(push.transcript, { ...before, call: push.call, text, end });
 }
