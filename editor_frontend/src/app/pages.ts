@@ -9,6 +9,7 @@ export const PAGES = [
   page("/flows/", () => import("../flows/FlowsPage")),
   page("/flows/:id/", () => import("./EditorRoute")),
   page("/flows/:id/start/", () => import("../flows/StartPage")),
+  page("/flows/:id/batches/", () => import("../batches/BatchesPage")),
   page("/agents/", () => import("../agents/ListPage"), "inspect"),
   page("/agents/:id/", () => import("../agents/DetailPage"), "inspect"),
   page("/teams/", () => import("../agents/ListPage"), "inspect"),

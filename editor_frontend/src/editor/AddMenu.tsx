@@ -6,7 +6,7 @@ import { KindIcon } from "../canvas/KindIcon";
 import { KIND_LOOKS } from "../canvas/kinds";
 import { newStep } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
-import { useTools } from "./catalog";
+import { giverOf, toolsMatching, useTools } from "./catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";
@@ -24,6 +24,7 @@ interface Entry {
 }
 
 const [WIDTH, HEIGHT, EDGE] = [340, 600, 12];
+const MOST_TOOLS = 30;
 const ORDER: Kind[] = [
   "checkpoint",
   "branch",
@@ -61,21 +62,21 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
     about: KIND_LOOKS[kind].about,
     choose: () => commands.insert(links, newStep(kind)),
   }));
-  const named = (words ? tools : []).map(({ name, title, description }): Entry => {
-    return {
-      kind: "tool",
-      title,
-      about: description,
-      choose: () => commands.insert(links, newStep("tool", { tool: name, label: title })),
-    };
-  });
+  const named = (words ? toolsMatching(tools, words).slice(0, MOST_TOOLS) : []).map((tool): Entry => ({
+    kind: "tool",
+    title: tool.title,
+    about: [giverOf(tool), tool.description].filter(Boolean).join(": "),
+    choose: () => commands.insert(links, newStep("tool", { tool: tool.name, label: tool.title })),
+  }));
   const all: Entry[] = [
     ...(pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
     ...kinds,
     ...named,
   ];
   const has = (text: string) => text.toLowerCase().includes(words);
-  const entries = [...new Set([...all.filter(({ title }) => has(title)), ...all.filter(({ about }) => has(about))])];
+  const entries = [
+    ...new Set([...all.filter(({ title }) => has(title)), ...all.filter(({ about }) => has(about)), ...named]),
+  ];
 
   return (
     <Portal>
@@ -104,10 +105,10 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
             />
             <ScrollArea.Autosize mah={`min(${HEIGHT - 40}px, 100dvh - 80px)`} scrollbars="y">
               <Combobox.Options aria-label="Kinds of step">
-                {entries.map(({ kind, title, about, choose }) => (
+                {entries.map(({ kind, title, about, choose }, index) => (
                   <Combobox.Option
-                    key={title}
-                    value={title}
+                    key={index}
+                    value={String(index)}
 
                     className={classes.option}
                     onClick={() => {

@@ -1,7 +1,7 @@
 // What the server knows that a flow can use.
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, withQuery } from "../api/client";
-import { type Json, isObject } from "../api/json";
+import { type Json, isObject, own, stringifyJson } from "../api/json";
 import type { FlowTest, Run } from "../api/schema";
 
 export interface Schema {
@@ -13,7 +13,24 @@ export interface Schema {
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
+  minItems?: number;
   anyOf?: Schema[];
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  format?: string;
+  /** For the format "connection": the kinds that will do. */
+  kinds?: string[];
+  /** Words for the values of `enum`. */
+  labels?: Record<string, string>;
+  /** It is folded away until it is asked for. */
+  rare?: boolean;
+  /** It applies only while each of these other fields has one of its listed values. */
+  shownWith?: Record<string, Json[]>;
+}
+
+export function optionLabel({ labels = {} }: Schema, option: Json): string {
+  const plain = typeof option === "string" ? option : stringifyJson(option);
+  return own(labels, plain) ?? plain;
 }
 
 export interface Tool {
@@ -21,6 +38,17 @@ export interface Tool {
   title: string;
   description: string;
   inputSchema: Schema;
+}
+
+/** The connection that gives it, if one does. */
+export const giverOf = ({ name }: Tool) => (name.includes("/") ? name.split("/")[0] : undefined);
+
+/** Those that have every word, with matches in the title first. */
+export function toolsMatching(tools: Tool[], search: string): Tool[] {
+  const words = search.toLowerCase().split(/\s+/);
+  const has = (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  const anywhere = tools.filter((tool) => has(`${tool.name} ${tool.title} ${tool.description}`));
+  return [...new Set([...anywhere.filter(({ title }) => has(title)), ...anywhere])];
 }
 
 const NO_TOOLS: Tool[] = [];

@@ -19,6 +19,12 @@ export function slotsOf(text: string): Slot[] {
 
 export const slotFor = (path: string): string => `{{${path}}}`;
 
+/** The path, where the text is exactly one `{{path}}`. */
+export function wholePath(text: string): string | undefined {
+  const [slot] = slotsOf(text);
+  return slot?.from === 0 && slot.to === text.length ? slot.path : undefined;
+}
+
 export function replaceSlots(text: string, replace: (path: string, written: string) => string): string {
   let result = "";
   let at = 0;

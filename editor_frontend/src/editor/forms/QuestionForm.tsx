@@ -8,7 +8,8 @@ import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questi
 import type { Schema } from "../catalog";
 import { useEditor } from "../context";
 import classes from "../editor.module.css";
-import { DataSetting, schemaOfField } from "../settings/DataSetting";
+import { schemaOfField } from "../settings/dataSchemas";
+import { DataSetting } from "../settings/DataSetting";
 import { FieldsSetting } from "../settings/FieldsSetting";
 import { AddButton, Fold, Frame, Row, RowButton } from "../settings/Frame";
 import { OptionsSetting } from "../settings/OptionsSetting";

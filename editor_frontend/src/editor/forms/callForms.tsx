@@ -4,24 +4,28 @@ import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
 import type { Field } from "../../flow/model";
 import { useTools } from "../catalog";
-import { DataSetting, schemaOfField } from "../settings/DataSetting";
+import { linked, schemaOfField } from "../settings/dataSchemas";
+import { DataSetting } from "../settings/DataSetting";
 import { marking, useSetting } from "../settings/setting";
 import { Choose } from "../settings/simple";
 import { type StepProps, titled, useStep } from "./stepSpots";
+import { ToolSelect } from "./ToolSelect";
 
 export function ToolForm({ step }: StepProps) {
   const tools = useTools();
   const { at, setKeys } = useStep(step);
   const tool = tools.find((one) => one.name === step.tool);
+  const parts = tool?.inputSchema.properties;
+  const takesNothing = parts && Object.keys(parts).length === 0 && step.input === undefined;
   return (
     <>
-      <Choose
+      <ToolSelect
         {...marking(at("tool"))}
         label="What to do"
         description={tool?.description}
         error={useSetting(at("tool")).error}
         value={step.tool}
-        choices={tools.map((one) => [one.name, one.title])}
+        tools={tools}
         onChange={(name) =>
           setKeys({
             tool: name,
@@ -30,12 +34,12 @@ export function ToolForm({ step }: StepProps) {
           })
         }
       />
-      {step.tool !== undefined && (
+      {step.tool !== undefined && !takesNothing && (
         <DataSetting
           key={step.tool}
           spot={at("input")}
-          label={tool?.inputSchema.properties ? "What it is given" : "Values"}
-          schema={tool?.inputSchema}
+          label={parts ? "What it is given" : "Values"}
+          schema={tool && linked(tool.inputSchema)}
           usually="object"
         />
       )}

@@ -1,60 +1,25 @@
 // Any piece of data in a step: a tool's input, a flow's result, a default. A schema, if there is one, shapes it.
-import { ActionIcon, Menu, TextInput } from "@mantine/core";
-import { Ellipsis } from "lucide-react";
+import { ActionIcon, Button, Group, Menu, TextInput } from "@mantine/core";
+import { AtSign, Ellipsis } from "lucide-react";
 import { useState } from "react";
-import { type Json, type JsonObject, isNumber, isObject, own } from "../../api/json";
-import { type Field, type Spot, inside, spotId } from "../../flow/model";
-import { fresh } from "../../flow/names";
-import { fieldTitle } from "../../flow/labels";
-import { humanize } from "../../ui/format";
-import type { Schema } from "../catalog";
-import { useEditor } from "../context";
+import { type Json, isNumber, isObject, stringifyJson } from "../../api/json";
+import { ConnectionSelect } from "../../connections/ConnectionSelect";
+import type { Spot } from "../../flow/model";
+import { slotFor, wholePath } from "../../flow/templates";
+import { type Schema, optionLabel } from "../catalog";
+import type { ValueType } from "../checking";
 import classes from "../editor.module.css";
 import { TemplateInput } from "../values/TemplateInput";
-import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { ValuePicker } from "../values/ValuePicker";
+import { ValueSelect } from "../values/ValueSelect";
+import { AddItem, Entries, Items } from "./dataParts";
+import { type DataKind, KINDS, formFor, kindOf, kindsOf, numberOrText } from "./dataSchemas";
+import { AddButton, Frame, Row } from "./Frame";
 import { NumberInput } from "./NumberInput";
 import { useSetting, useTypedText } from "./setting";
 import { type Choice, Choose } from "./simple";
 
-const KINDS = {
-  string: { words: "Text or a value", empty: "" },
-  number: { words: "A number", empty: 0 },
-  boolean: { words: "Yes or no", empty: true },
-  object: { words: "Named values", empty: {} },
-  array: { words: "A list", empty: [] },
-  null: { words: "Nothing", empty: null },
-} satisfies Record<string, { words: string; empty: Json }>;
-type DataKind = keyof typeof KINDS;
-
-const FIELD_KINDS: Record<string, DataKind> = { number: "number", boolean: "boolean", list: "array", object: "object" };
-
-export function schemaOfField(field: Field): Schema {
-  return {
-    type: FIELD_KINDS[field.type ?? ""] ?? "string",
-    description: field.help,
-    enum: field.options,
-    items: field.items && schemaOfField(field.items),
-    required: field.fields?.filter((one) => one.required !== false).map((one) => one.name ?? ""),
-    properties:
-      field.fields &&
-      Object.fromEntries(
-        field.fields.map((one) => [one.name ?? "", { ...schemaOfField(one), title: fieldTitle(one) }]),
-      ),
-  };
-}
-
-function kindOf(value: Json): DataKind {
-  if (value === null) return "null";
-  if (isNumber(value)) return "number";
-  return Array.isArray(value) ? "array" : (typeof value as DataKind);
-}
-
-function kindsOf(schema: Schema): DataKind[] {
-  const types = [schema.type ?? []].flat().map((type) => (type === "integer" ? "number" : (type as DataKind)));
-  return [...types, ...(schema.anyOf ?? []).flatMap(kindsOf)];
-}
-
-interface Props {
+export interface DataProps {
   spot: Spot;
   label: string;
   description?: string;
@@ -65,185 +30,186 @@ interface Props {
   usually?: DataKind;
   /** It is an entry of a list or of named values, whose row holds its name and its remove button. */
   isEntry?: boolean;
+  isOptional?: boolean;
 }
 
-function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: string[] }) {
-  const { apply } = useEditor();
-  const { text, remember, forget } = useTypedText(name, name);
-  const isFree = (to: string) => to === name || (to !== "" && !taken.includes(to));
-  return (
-    <TextInput
-      aria-label={`Name of ${name}`}
-      data-at={[...spot.keys, name].join("/")}
-      flex={1}
-      fw={600}
-      value={text}
-      error={text && !isFree(text) ? "This name is taken." : undefined}
-      onBlur={forget}
-      onChange={({ currentTarget: { value: to } }) => {
-        remember(to, isFree(to) ? to : name);
-        if (isFree(to)) apply([{ type: "rename-entry", spot, from: name, to }], spotId(spot));
-      }}
-    />
-  );
+/** "listed" is one of the schema's choices, or a connection. */
+type Box = DataKind | "listed";
+
+const ACCEPTED: Partial<Record<Box, ValueType["type"][]>> = {
+  number: ["number"],
+  boolean: ["boolean"],
+  array: ["list"],
+  object: ["object"],
+};
+
+function boxFor(schema: Schema, value: Json | undefined, chosen: Box | undefined, usually: DataKind): Box {
+  const isConnection = schema.format === "connection";
+  if (value === undefined) return chosen ?? (schema.enum || isConnection ? "listed" : (kindsOf(schema)[0] ?? usually));
+  const isNamed = isConnection && chosen !== "string" && typeof value === "string" && !value.includes("{{");
+  return isNamed || schema.enum?.includes(value) ? "listed" : kindOf(value);
 }
 
-function Entries({ spot, label, schema = {}, isFixed, value }: Props & { value: JsonObject }) {
-  const { goTo } = useEditor();
-  const { setKeys } = useSetting(spot);
-  const described = schema.properties ?? {};
-  const names = Object.keys(value);
-  const add = () => {
-    const name = fresh("name", (one) => names.includes(one));
-    setKeys({ [name]: "" });
-    goTo(inside(spot, name));
-  };
-  return (
-    <>
-      {Object.entries(described).map(([name, part]) => (
-        <DataSetting
-          key={name}
-          spot={inside(spot, name)}
-          label={part.title ?? humanize(name)}
-          description={part.description}
-          schema={part}
-          isFixed={isFixed}
-        />
-      ))}
-      {names
-        .filter((name) => !own(described, name))
-        .map((name, index) => (
-          <div key={index} className={classes.card}>
-            <Row>
-              <EntryName spot={spot} name={name} taken={names} />
-              <RowButton label={`Remove ${name}`} onClick={() => setKeys({ [name]: undefined })} />
-            </Row>
-            <DataSetting spot={inside(spot, name)} label={`Value of ${name}`} isFixed={isFixed} isEntry />
-          </div>
-        ))}
-      {!schema.properties && (
-        <AddButton aria-label={`Add a named value to ${label}`} onClick={add}>
-          Add a named value
-        </AddButton>
-      )}
-    </>
-  );
-}
-
-function Items({ spot, label, schema = {}, isFixed, value }: Props & { value: Json[] }) {
-  const { set } = useSetting<Json[]>(spot);
-  return (
-    <>
-      {value.map((_, index) => (
-        <Row key={index}>
-          <div className={classes.grows}>
-            <DataSetting
-              spot={inside(spot, index)}
-              label={`${label} ${index + 1}`}
-              schema={schema.items}
-              isFixed={isFixed}
-              isEntry
-            />
-          </div>
-          <RowButton label={`Remove ${label} ${index + 1}`} onClick={() => set(value.toSpliced(index, 1))} />
-        </Row>
-      ))}
-      <AddButton
-        aria-label={`Add an item to ${label}`}
-        onClick={() => set([...value, KINDS[kindsOf(schema.items ?? {})[0] ?? "string"].empty])}
-      >
-        Add an item
-      </AddButton>
-    </>
-  );
-}
-
-export function DataSetting(props: Props) {
-  const { spot, label, description, schema = {}, isFixed, usually = "string", isEntry } = props;
+export function DataSetting(props: DataProps) {
+  const { spot, label, description, schema = {}, isFixed, usually = "string", isEntry, isOptional } = props;
   const { value, set, type, error, ownError } = useSetting<Json>(spot);
-  const typed = kindsOf(schema);
   // An emptied box stays the kind of box that it was.
-  const [chosen, setChosen] = useState<DataKind | "listed">();
-  const isListed = value === undefined ? (chosen ?? "listed") === "listed" : schema.enum?.includes(value);
-  const kind =
-    schema.enum && isListed ? "listed" : value === undefined ? (chosen ?? typed[0] ?? usually) : kindOf(value);
+  const [chosen, setChosen] = useState<Box>();
+  const [wantsText, setWantsText] = useState(typeof value === "string" && numberOrText(value) !== value);
+  const typed = kindsOf(schema);
+  const tellsNumbers = !isFixed && !wantsText && typed.length === 0 && schema.title !== undefined;
+  const box =
+    tellsNumbers && isNumber(value) && chosen !== "number" ? "string" : boxFor(schema, value, chosen, usually);
   const offered = typed.length
     ? [...new Set([...typed, ...(isFixed ? [] : ["string" as const])])]
     : (Object.keys(KINDS) as DataKind[]);
-  const unset: Choice<Json | undefined>[] = isEntry
-    ? []
-    : [[undefined, typeof schema.default === "string" ? `${schema.default} (usual)` : "Not set"]];
-  const setText = (text: string) => {
-    setChosen("string");
-    type(text || isEntry ? text : undefined);
-  };
+  const hasList = !!schema.enum || schema.format === "connection";
+  const usual =
+    schema.default == null
+      ? undefined
+      : optionLabel({ labels: { true: "Yes", false: "No" }, ...schema }, schema.default);
+  const unset: Choice<Json | undefined>[] = isEntry ? [] : [[undefined, usual ? `${usual} (usual)` : "Not set"]];
+  const { text, remember } = useTypedText(
+    value,
+    typeof value === "string" ? value : isNumber(value) ? stringifyJson(value) : "",
+  );
   const named = { "aria-label": label, flex: 1, miw: 0 };
-  const isNested = kind === "object" || kind === "array";
-  const switchTo = (next: DataKind | "listed") => {
+  const isNested = box === "object" || box === "array";
+  const shaped = { ...props, schema: isNested ? formFor(schema, box) : schema };
+  const hasParts = box === "object" && !!shaped.schema.properties;
+  const isTop = spot.keys.length === 1;
+  const isFlush = hasParts ? isTop || isEntry : !!shaped.schema.items?.properties;
+  // The whole of it can be a value of the flow, which for a list or a file is the usual thing.
+  const takesValue = !isFixed && !isTop && typed.length > 0;
+  const isFile = takesValue && schema.format === "file" && (!text || wholePath(text) !== undefined);
+  const setAs = (kind: Box) => (next: Json | undefined) => {
+    setChosen(kind);
+    type(next === "" && !isEntry ? undefined : next);
+  };
+  const setTemplate = (next: string) => {
+    const meant = tellsNumbers ? numberOrText(next) : next;
+    remember(next, meant);
+    setAs("string")(meant);
+  };
+  const pick = {
+    spot,
+    accepts: isFile ? ["file" as const] : ACCEPTED[box],
+    onPick: ({ path }: { path: string }) => set(slotFor(path)),
+  };
+  const switchTo = (next: Box) => {
     setChosen(next);
+    setWantsText(next === "string");
     if (next === "listed") set(schema.enum?.[0]);
     else set(next === "string" && !isEntry ? undefined : KINDS[next].empty);
   };
-  const setNumber = (number: Json | undefined) => {
-    setChosen("number");
-    type(number);
-  };
+  const useValue = takesValue && value === undefined && (
+    <ValuePicker
+      {...pick}
+      target={(toggle) => (
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          fw={500}
+          leftSection={<AtSign size={14} />}
+          aria-label={`Use a value as ${label}`}
+          onClick={toggle}
+        >
+          Use a value
+        </Button>
+      )}
+    />
+  );
+  const hasMenu = offered.length > 1 || (hasList && !isFixed) || ((isNested || isFile) && value !== undefined);
   return (
     <Frame
       spot={spot}
       label={isEntry ? undefined : label}
-      description={description}
+      description={box === "string" && isNumber(value) ? "This is read as a number." : description}
       error={isNested ? ownError : error}
     >
       <Row>
-        {kind === "listed" && (
+        {box === "listed" && schema.enum && (
           <Choose
             {...named}
             value={value}
-            choices={[
-              ...unset,
-              ...(schema.enum ?? []).map((one): Choice<Json> => [
-                one,
-                typeof one === "string" ? one : JSON.stringify(one),
-              ]),
-            ]}
+            choices={[...unset, ...schema.enum.map((one): Choice<Json> => [one, optionLabel(schema, one)])]}
             onChange={set}
           />
         )}
-        {kind === "string" && !isFixed && (
-          <TemplateInput spot={spot} label={label} value={typeof value === "string" ? value : ""} onChange={setText} />
-        )}
-        {kind === "string" && isFixed && (
-          <TextInput
+        {box === "listed" && !schema.enum && (
+          <ConnectionSelect
             {...named}
-            value={typeof value === "string" ? value : ""}
-            onChange={(event) => setText(event.currentTarget.value)}
+            kinds={schema.kinds ?? []}
+            none={isOptional ? "None" : undefined}
+            value={text}
+            onChange={set}
           />
         )}
-        {kind === "number" && (
+        {box === "string" && isFile && <ValueSelect {...pick} label={label} path={wholePath(text)} />}
+        {box === "string" && !isFixed && !isFile && (
+          <TemplateInput
+            {...{ spot, label }}
+            value={text}
+            placeholder={usual ?? (schema.format?.startsWith("date") ? "Such as 2030-01-31" : undefined)}
+            isTall={schema.format === "multiline"}
+            onChange={setTemplate}
+          />
+        )}
+        {box === "string" && isFixed && (
+          <TextInput {...named} value={text} onChange={(event) => setAs("string")(event.currentTarget.value)} />
+        )}
+        {box === "number" && (
           <NumberInput
             {...named}
             value={isNumber(value) ? value : undefined}
+            placeholder={usual}
             fallback={isEntry ? 0 : undefined}
-            onChange={setNumber}
+            onChange={setAs("number")}
           />
         )}
-        {kind === "boolean" && (
+        {box === "number" && takesValue && (
+          <ValuePicker
+            {...pick}
+            target={(toggle) => (
+              <ActionIcon
+                variant="light"
+                mt={4}
+                aria-label={`Use a value as ${label}`}
+                title="Use a value"
+                onClick={toggle}
+              >
+                <AtSign size={16} />
+              </ActionIcon>
+            )}
+          />
+        )}
+        {box === "boolean" && (
           <Choose {...named} value={value} choices={[...unset, [true, "Yes"], [false, "No"]]} onChange={set} />
         )}
-        {kind === "null" && <TextInput {...named} value="Nothing" readOnly />}
+        {box === "null" && <TextInput {...named} value="Nothing" readOnly />}
         {isNested && (
-          <div
-            className={`${classes.grows} ${schema.properties && spot.keys.length === 1 ? classes.stack : classes.nested}`}
-          >
-            {kind === "object" ? (
-              <Entries {...props} value={isObject(value) ? value : {}} />
+          <div className={`${classes.grows} ${isFlush ? classes.stack : classes.nested}`}>
+            {box === "array" ? (
+              <>
+                <Items {...shaped} value={Array.isArray(value) ? value : []} />
+                <Group gap={4}>
+                  {useValue}
+                  <AddItem {...shaped} />
+                </Group>
+              </>
+            ) : hasParts && isOptional && value === undefined ? (
+              <Group gap={4}>
+                {useValue}
+                <AddButton aria-label={`Fill in ${label}`} onClick={() => set({})}>
+                  Fill in
+                </AddButton>
+              </Group>
             ) : (
-              <Items {...props} value={Array.isArray(value) ? value : []} />
+              <Entries {...shaped} value={isObject(value) ? value : {}} />
             )}
           </div>
         )}
-        {(offered.length > 1 || (schema.enum && !isFixed) || (isNested && value !== undefined)) && (
+        {hasMenu && !(hasParts && isEntry) && (
           <Menu position="bottom-end">
             <Menu.Target>
               <ActionIcon
@@ -258,9 +224,9 @@ export function DataSetting(props: Props) {
               </ActionIcon>
             </Menu.Target>
             <Menu.Dropdown>
-              {schema.enum && <Menu.Item onClick={() => switchTo("listed")}>One of the choices</Menu.Item>}
+              {hasList && <Menu.Item onClick={() => switchTo("listed")}>One of the choices</Menu.Item>}
               {offered.map((one) => (
-                <Menu.Item key={one} disabled={one === kind} onClick={() => switchTo(one)}>
+                <Menu.Item key={one} disabled={one === box && !tellsNumbers} onClick={() => switchTo(one)}>
                   {one === "string" && isFixed ? "Text" : KINDS[one].words}
                 </Menu.Item>
               ))}

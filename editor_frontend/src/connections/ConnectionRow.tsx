@@ -1,0 +1,159 @@
+import { ActionIcon, Anchor, Badge, Button, Group, Menu, Table, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { CircleAlert, CircleCheck, Ellipsis, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { api } from "../api/client";
+import type { Schemas } from "../api/schema";
+import type { Tool } from "../editor/catalog";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone, notifyFailure } from "../ui/notify";
+import { ConnectionDialog } from "./ConnectionDialog";
+import { LimitsDialog } from "./LimitsDialog";
+import { type Connection, type Kind, pathOf, useReload } from "./queries";
+import { ToolsDialog } from "./ToolsDialog";
+
+interface Props {
+  connection: Connection;
+  /** None where a plug-in that brought it is gone. */
+  kind?: Kind;
+  tools: Tool[];
+}
+
+const counted = (count: number, noun: string) => `${count || "no"} ${noun}${count === 1 ? "" : "s"}`;
+
+function usersOf({ limits }: Connection): string {
+  const [flows, agents] = [limits?.flows, limits?.agents];
+  const words = `${flows ? counted(flows.length, "flow") : "any flow"}, ${agents ? counted(agents.length, "agent") : "any agent"}`;
+  return words.charAt(0).toUpperCase() + words.slice(1);
+}
+
+export function ConnectionRow({ connection, kind, tools }: Props) {
+  const { name, settings, signedIn } = connection;
+  const reload = useReload();
+  const [dialog, setDialog] = useState<"change" | "secrets" | "limits" | "tools" | "delete">();
+  const test = useMutation({
+    mutationFn: () => api.post<Schemas["ConnectionTest"]>(`${pathOf(name)}test/`),
+    onError: notifyFailure,
+  });
+  const signIn = useMutation({
+    mutationFn: () => api.post<Schemas["SignInStart"]>(`${pathOf(name)}sign-in/`),
+    onSuccess: ({ url }) => location.assign(url),
+    onError: notifyFailure,
+  });
+  const remove = useMutation({
+    mutationFn: () => api.delete(pathOf(name)),
+    onSuccess: () => {
+      notifyDone(`“${name}” is deleted.`);
+      return reload();
+    },
+  });
+  const close = () => {
+    setDialog(undefined);
+    test.reset();
+  };
+  const signsIn = settings?.signIn === "oauth-code";
+  const Verdict = test.data?.ok ? CircleCheck : CircleAlert;
+  return (
+    <Table.Tr>
+      <Table.Td maw={460}>
+        <Group gap="xs">
+          <Text size="sm" fw={600}>
+            {name}
+          </Text>
+          {signsIn && !signedIn && <Badge color="yellow">Not signed in</Badge>}
+        </Group>
+        <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          {kind?.title ?? connection.kind}
+          {typeof settings?.baseUrl === "string" && ` · ${settings.baseUrl}`}
+        </Text>
+        <div role="status">
+          {test.data && (
+            <Text size="sm" mt={4} style={{ overflowWrap: "anywhere" }}>
+              <Verdict
+                size={15}
+                className="inline-icon"
+                role="img"
+                aria-label={test.data.ok ? "It works." : "It failed."}
+                color={`var(--mantine-color-${test.data.ok ? "teal" : "red"}-text)`}
+              />{" "}
+              {test.data.message}
+            </Text>
+          )}
+        </div>
+      </Table.Td>
+      <Table.Td data-label="May be used by">{usersOf(connection)}</Table.Td>
+      <Table.Td data-label="Tools">
+        {kind?.givesTools ? (
+          <Anchor component="button" size="sm" onClick={() => setDialog("tools")}>
+            {counted(tools.length, "tool")}
+          </Anchor>
+        ) : null}
+      </Table.Td>
+      <Table.Td ml="auto">
+        <Group gap={6} justify="flex-end" wrap="nowrap">
+          {signsIn && !signedIn ? (
+            <Button
+              size="xs"
+              aria-label={`Sign in to ${name}`}
+              loading={signIn.isPending}
+              onClick={() => signIn.mutate()}
+            >
+              Sign in
+            </Button>
+          ) : (
+            <Button
+              variant="default"
+              size="xs"
+              aria-label={`Test ${name}`}
+              loading={test.isPending}
+              onClick={() => test.mutate()}
+            >
+              Test
+            </Button>
+          )}
+          <Menu position="bottom-end" shadow="md">
+            <Menu.Target>
+              <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
+                <Ellipsis size={18} />
+              </ActionIcon>
+            </Menu.Target>
+            <Menu.Dropdown>
+              <Menu.Item disabled={!kind} leftSection={<Pencil size={16} />} onClick={() => setDialog("change")}>
+                Change
+              </Menu.Item>
+              {Object.keys(kind?.secretsSchema.properties ?? {}).length > 0 && (
+                <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => setDialog("secrets")}>
+                  Replace the secrets
+                </Menu.Item>
+              )}
+              {signsIn && signedIn && (
+                <Menu.Item leftSection={<LogIn size={16} />} onClick={() => signIn.mutate()}>
+                  Sign in again
+                </Menu.Item>
+              )}
+              <Menu.Item disabled={!kind} leftSection={<ShieldCheck size={16} />} onClick={() => setDialog("limits")}>
+                Limit what may use it
+              </Menu.Item>
+              <Menu.Item color="red" leftSection={<Trash2 size={16} />} onClick={() => setDialog("delete")}>
+                Delete
+              </Menu.Item>
+            </Menu.Dropdown>
+          </Menu>
+        </Group>
+        {kind && (dialog === "change" || dialog === "secrets") && (
+          <ConnectionDialog {...{ kind, connection }} secretsOnly={dialog === "secrets"} onClose={close} />
+        )}
+        {kind && dialog === "tools" && <ToolsDialog {...{ kind, connection, tools }} onClose={close} />}
+        {dialog === "limits" && <LimitsDialog connection={connection} onClose={close} />}
+        {dialog === "delete" && (
+          <FormDialog title={`Delete ${name}?`} action="Delete" danger mutation={remove} onClose={close}>
+            <Text size="sm">
+              Its secrets are erased. Every flow and agent that uses it will fail until there is a connection of this
+              name again.
+            </Text>
+          </FormDialog>
+        )}
+      </Table.Td>
+    </Table.Tr>
+  );
+}

@@ -1,0 +1,70 @@
+import { MultiSelect, Stack, Switch, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import { getAll } from "../api/paging";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { type Connection, pathOf, useReload } from "./queries";
+
+export function LimitsDialog({ connection, onClose }: { connection: Connection; onClose: () => void }) {
+  const reload = useReload();
+  const [flows, setFlows] = useState(connection.limits?.flows ?? null);
+  const [agents, setAgents] = useState(connection.limits?.agents ?? null);
+  const save = useMutation({
+    mutationFn: () => api.patch(pathOf(connection.name), { limits: { flows, agents } }),
+    onSuccess: async () => {
+      await reload();
+      notifyDone("The limits are saved.");
+      onClose();
+    },
+  });
+  return (
+    <FormDialog title={`What may use ${connection.name}`} action="Save" size="lg" mutation={save} onClose={onClose}>
+      <Text size="sm">
+        Limit a connection that can pay or delete, so that nobody can build a flow around its approvals. A limit holds
+        at once, also for runs that have begun.
+      </Text>
+      <Limit what="flows" label="Flows that may use it" value={flows} onChange={setFlows} />
+      <Limit what="agents" label="Agents that may use it" value={agents} onChange={setAgents} />
+    </FormDialog>
+  );
+}
+
+interface LimitProps {
+  what: "flows" | "agents";
+  label: string;
+  value: string[] | null;
+  onChange: (ids: string[] | null) => void;
+}
+
+function Limit({ what, label, value, onChange }: LimitProps) {
+  const known = useQuery({
+    queryKey: [what, "names"],
+    queryFn: () => getAll<{ id: string; name: string }>(`${what}/`),
+  }).data;
+  const names = new Map([
+    ...(value ?? []).map((id) => [id, id] as const),
+    ...(known ?? []).map(({ id, name }) => [id, name] as const),
+  ]);
+  return (
+    <Stack gap="xs">
+      <Switch
+        label={`Only certain ${what}`}
+        checked={value !== null}
+        onChange={(event) => onChange(event.currentTarget.checked ? [] : null)}
+      />
+      {value && (
+        <MultiSelect
+          aria-label={label}
+          placeholder={value.length ? undefined : `No ${what} at all. Choose some to allow them.`}
+          searchable
+          nothingFoundMessage="Nothing has that name"
+          data={[...names].map(([id, name]) => ({ value: id, label: name }))}
+          value={value}
+          onChange={onChange}
+        />
+      )}
+    </Stack>
+  );
+}

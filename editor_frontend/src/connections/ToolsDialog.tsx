@@ -1,0 +1,70 @@
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { RefreshCw } from "lucide-react";
+import { useState } from "react";
+import { api } from "../api/client";
+import { type Tool, toolsMatching } from "../editor/catalog";
+import { notifyDone } from "../ui/notify";
+import { SearchBox } from "../ui/SearchBox";
+import { Failure } from "../ui/States";
+import { Time } from "../ui/Time";
+import { type Connection, type Kind, pathOf, useReload } from "./queries";
+
+interface Props {
+  connection: Connection;
+  kind: Kind;
+  tools: Tool[];
+  onClose: () => void;
+}
+
+export function ToolsDialog({ connection, kind, tools, onClose }: Props) {
+  const reload = useReload();
+  const [search, setSearch] = useState("");
+  const refresh = useMutation({
+    mutationFn: () => api.post(`${pathOf(connection.name)}refresh/`),
+    onSuccess: () => reload().then(() => notifyDone("The tools are up to date.")),
+  });
+  const found = toolsMatching(tools, search);
+  return (
+    <Modal opened onClose={onClose} title={`Tools of ${connection.name}`} size="lg">
+      <Stack>
+        <Group gap="xs">
+          <SearchBox label="Find a tool" initial="" onSearch={setSearch} />
+          {(!kind.takesDescription || !!connection.settings?.descriptionUrl) && (
+            <Button
+              variant="default"
+              leftSection={<RefreshCw size={16} />}
+              loading={refresh.isPending}
+              onClick={() => refresh.mutate()}
+            >
+              Read them again
+            </Button>
+          )}
+        </Group>
+        <Failure error={refresh.error} />
+        <Text size="xs" c="dimmed">
+          {connection.toolsReadAt ? (
+            <>
+              Read <Time at={connection.toolsReadAt} />. A flow that uses a tool which is gone cannot start.
+            </>
+          ) : (
+            "They have not been read yet."
+          )}
+        </Text>
+        <Stack component="ul" gap="xs" p={0} m={0} style={{ listStyle: "none" }}>
+          {found.map(({ name, title, description }) => (
+            <li key={name}>
+              <Text size="sm" fw={600}>
+                {title}
+              </Text>
+              <Text size="xs" c="dimmed" lineClamp={2}>
+                {description !== title && description}
+              </Text>
+            </li>
+          ))}
+        </Stack>
+        {search && found.length === 0 && <Text size="sm">No tool matches.</Text>}
+      </Stack>
+    </Modal>
+  );
+}

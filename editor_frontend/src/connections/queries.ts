@@ -1,0 +1,28 @@
+import { queryOptions, useQueryClient } from "@tanstack/react-query";
+import { getAll } from "../api/paging";
+import type { Schemas } from "../api/schema";
+import type { Schema } from "../editor/catalog";
+
+export type Connection = Schemas["ConnectionSummary"];
+export type Kind = Omit<Schemas["ConnectionKind"], "settingsSchema" | "secretsSchema"> & {
+  settingsSchema: Schema;
+  secretsSchema: Schema;
+};
+
+export const connectionsQuery = queryOptions({
+  queryKey: ["connections"],
+  queryFn: () => getAll<Connection>("connections/?limit=1000"),
+});
+
+export const kindsQuery = queryOptions({
+  queryKey: ["connection-kinds"],
+  queryFn: () => getAll<Kind>("connection-kinds/"),
+  staleTime: Infinity,
+});
+
+export const pathOf = (name: string) => `connections/${encodeURIComponent(name)}/`;
+
+export function useReload() {
+  const client = useQueryClient();
+  return () => Promise.all(["connections", "tools"].map((key) => client.invalidateQueries({ queryKey: [key] })));
+}

@@ -1,0 +1,74 @@
+import { Select, type SelectProps, Text } from "@mantine/core";
+import { humanize } from "../../ui/format";
+import { type Tool, giverOf, toolsMatching } from "../catalog";
+
+interface Props extends Omit<SelectProps, "value" | "onChange" | "data"> {
+  tools: Tool[];
+  value: string | undefined;
+  onChange: (name: string) => void;
+}
+
+const MOST_SHOWN = 100;
+/** The built-in families of tools, by the start of their names, in the order in which they are offered. */
+const GROUPS: Record<string, string[]> = {
+  Values: ["data", "decision", "number"],
+  Messages: ["email", "chat"],
+  "Other systems": ["http", "sql", "script", "git"],
+  Files: ["table", "document"],
+  Lists: ["list"],
+  Dates: ["date"],
+  Text: ["text"],
+};
+const ORDER = Object.keys(GROUPS);
+
+function groupOf(tool: Tool): string {
+  const family = tool.name.split(".")[0] ?? "";
+  const giver = giverOf(tool);
+  return giver ? `From ${giver}` : (ORDER.find((group) => GROUPS[group]?.includes(family)) ?? humanize(family));
+}
+
+const rankOf = (tool: Tool) => (ORDER.includes(groupOf(tool)) ? ORDER.indexOf(groupOf(tool)) : ORDER.length);
+
+function grouped(tools: Tool[]) {
+  return [...new Set(tools.map(groupOf))].map((group) => ({
+    group,
+    items: tools.filter((tool) => groupOf(tool) === group).map(({ name, title }) => ({ value: name, label: title })),
+  }));
+}
+
+export function ToolSelect({ tools, value, onChange, ...input }: Props) {
+  const byName = new Map(tools.map((tool) => [tool.name, tool]));
+  const ranked = tools.toSorted((one, other) => rankOf(one) - rankOf(other));
+  const gone = value === undefined || byName.has(value) ? [] : [{ value, label: value }];
+  return (
+    <Select
+      {...input}
+      searchable
+      openOnFocus={false}
+      allowDeselect={false}
+      withCheckIcon={false}
+      selectFirstOptionOnChange
+      maxDropdownHeight={380}
+      comboboxProps={{ shadow: "md" }}
+      placeholder="Search, or choose"
+      nothingFoundMessage="No tool does that"
+      data={[...gone, ...grouped(tools)]}
+      filter={({ search }) => grouped(toolsMatching(ranked, search).slice(0, MOST_SHOWN))}
+      renderOption={({ option }) => (
+        <div>
+          <Text size="sm" fw={600} lh={1.35}>
+            {option.label}
+          </Text>
+          {byName.get(option.value)?.description !== option.label && (
+            <Text size="xs" opacity={0.8} lineClamp={1}>
+              {byName.get(option.value)?.description}
+            </Text>
+          )}
+        </div>
+      )}
+      value={value ?? null}
+      onFocus={(event) => event.currentTarget.select()}
+      onChange={(name) => name && name !== value && onChange(name)}
+    />
+  );
+}
