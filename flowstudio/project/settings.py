@@ -66,6 +66,7 @@ INSTALLED_APPS = [
     "flowstudio.agents",
     "flowstudio.oversight",
     "flowstudio.notices",
+    "flowstudio.batches",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

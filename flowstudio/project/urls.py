@@ -19,6 +19,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.agents.api")),
     path("", include("flowstudio.agents.drafting.api")),
     path("", include("flowstudio.oversight.api")),
+    path("", include("flowstudio.batches.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),
 ]
 

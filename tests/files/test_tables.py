@@ -46,6 +46,9 @@ SAVED = {
     "padded title": "Claims,,,\n,,,\n" + CLEAN,
     "empty rows and columns": CLEAN.replace("\n", ",,\n,,,\n\n"),
     "spaces": CLEAN.replace(",", " , "),
+    "total": CLEAN + "Total,,1207.5,\n",
+    "exponent": CLEAN.replace("1200.5", "1.2005E+03"),
+    "wide digits": CLEAN.replace("1200.5", "１２００．５"),
     "money": CLEAN.replace("1200.5", '"€1,200.5"').replace(",7,", ",€7,"),
     "day first": CLEAN.replace("2026-04-03", "03/04/2026").replace("2026-04-25", "25/04/2026"),
     "month first": CLEAN.replace("2026-04-03", "4/3/2026").replace("2026-04-25", "4/25/2026"),
@@ -76,6 +79,8 @@ def test_named_columns_are_found_in_any_letter_case_and_spacing():
     ("cells", "values"),
     [
         (["9007199254740993", "-1", "(5.25)", ""], [9007199254740993, -1, Decimal("-5.25"), None]),
+        (["15.50-"], [Decimal("-15.50")]),
+        (["1.23457E+15"], ["1.23457E+15"]),
         (["1.125"], [Decimal("1.125")]),
         (['"1,200"', '"3,400.50"'], [1200, Decimal("3400.50")]),
         (["TRUE", "false"], [True, False]),
@@ -144,3 +149,7 @@ def test_written_text_never_becomes_a_formula_and_a_long_number_keeps_its_digits
         "n",
     ]
     assert read(content) == rows
+
+
+def test_a_supplier_named_total_is_a_row_like_any_other():
+    assert [row["a"] for row in read("a,b\nShell,5\nTotal,7\n")] == ["Shell", "Total"]

@@ -39,6 +39,8 @@ export const ACTIONS: Record<string, string> = {
       Object.entries(KEEPING).map(([deed, done]): [string, string] => [`${kind}.${deed}`, `${humanize(kind)} ${done}`]),
     ),
   ),
+  "batch.started": "Batch started",
+  "batch.stopped": "Batch stopped",
   "file.uploaded": "File uploaded",
   "file.erased": "File erased",
   "audit.exported": "Audit log exported",
@@ -110,6 +112,10 @@ export function deedInWords({ action, target, details, erased }: AuditRecord, fl
     }
     case "run.steered":
       return `${details.mode === "stop" ? "stopped" : "sent a message to"} an agent in ${run}`;
+    case "batch.started":
+      return `started a run for each row of “${words(details.name)}”`;
+    case "batch.stopped":
+      return `stopped the batch from “${words(details.name)}”`;
     case "file.uploaded":
       return erased ? "uploaded a file" : `uploaded “${words(details.name)}”`;
     case "file.erased":

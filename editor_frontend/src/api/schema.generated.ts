@@ -182,6 +182,97 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** BatchField */
+        BatchField: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string | null;
+            /** Required */
+            required: boolean;
+            /** Fitsacell */
+            fitsACell: boolean;
+        };
+        /** BatchFile */
+        BatchFile: {
+            /** File */
+            file: string;
+            /**
+             * Sheet
+             * @default null
+             */
+            sheet?: string | null;
+            /**
+             * Columns
+             * @default null
+             */
+            columns?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+        };
+        /** BatchPreview */
+        BatchPreview: {
+            /** Headers */
+            headers: string[];
+            /** Fields */
+            fields: components["schemas"]["BatchField"][];
+            /** Columns */
+            columns: {
+                [key: string]: string;
+            };
+            /** Rows */
+            rows: number;
+            /** Fitting */
+            fitting: number;
+            /** Firstinputs */
+            firstInputs: {
+                [key: string]: Json;
+            }[];
+            /** Misfits */
+            misfits: components["schemas"]["Misfit"][];
+            /** Startedbefore */
+            startedBefore: string | null;
+        };
+        /** BatchSummary */
+        BatchSummary: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Flowid */
+            flowId: string;
+            /** Flowversion */
+            flowVersion: number;
+            /** Filename */
+            fileName: string;
+            /** Startedby */
+            startedBy: string;
+            /** Startedat */
+            startedAt: string;
+            /** Rows */
+            rows: number;
+            /** Tostart */
+            toStart: number;
+            /** Notstarted */
+            notStarted: number;
+            /** Runs */
+            runs: {
+                [key: string]: number;
+            };
+        };
+        /** BatchSummaryPage */
+        BatchSummaryPage: {
+            /** Results */
+            results: components["schemas"]["BatchSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /**
          * Bounds
          * @description The worst case. Each is null where nothing but the budget limits it.
@@ -916,6 +1007,13 @@ export interface components {
             groups: string[];
             workspace: components["schemas"]["WorkspaceSummary"];
         };
+        /** Misfit */
+        Misfit: {
+            /** Row */
+            row: number;
+            /** Message */
+            message: string;
+        };
         /** ModelChange */
         ModelChange: {
             /**
@@ -1018,6 +1116,33 @@ export interface components {
             locale?: string | null;
             /** Ids */
             ids: string[];
+        };
+        /** NewBatch */
+        NewBatch: {
+            /** File */
+            file: string;
+            /**
+             * Sheet
+             * @default null
+             */
+            sheet?: string | null;
+            /**
+             * Columns
+             * @default null
+             */
+            columns?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Skipmisfits
+             * @default false
+             */
+            skipMisfits?: boolean;
         };
         /** NewComment */
         NewComment: {

@@ -46,6 +46,11 @@ export default function StartPage() {
           )}
         </Paper>
       )}
+      {form && (
+        <Anchor component={Link} href={`/flows/${id}/batches/`} size="sm">
+          Start many from a spreadsheet
+        </Anchor>
+      )}
     </Page>
   );
 }

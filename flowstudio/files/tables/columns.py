@@ -1,15 +1,20 @@
 """What a column holds. It is numbers, dates or yes and no only if every filled cell is; else it is text."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
+from decimal import Decimal
 
 from flowstudio.files.tables.grid import Cell
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError, read_date, read_number
 from flowstudio.language.values import Json, is_number
 
-_SIGN = "[$€£¥₹]?"
-_AMOUNT = re.compile(rf"\(?[-−]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d[\d.,'’\s]*?)\s?{_SIGN}\)?")
+CURRENCY_SIGNS = "$€£¥₹"
+_SIGN = f"[{CURRENCY_SIGNS}]?"
+_AMOUNT = re.compile(rf"\(?[-−]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d[\d.,'’\s]*?)\s?{_SIGN}[-)]?")
+# Only with a sign in the exponent, since 12E3 is more often a code.
+_SCIENTIFIC = re.compile(r"-?\d[.,](?P<fraction>\d{1,20})E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
 # A leading zero, or groups with no decimals, as in a phone number or a network address.
 _CODE = re.compile(r"0\d.*|\d+(\s\d+){2,}|\d+(\.\d+){3,}")
 _POINT = re.compile(r".*(\.\d{1,2}|\.\d{4,}|,\d{3}[.,]\d+)|(0|\d{4,})\.\d+")
@@ -44,7 +49,7 @@ def typed(cells: list[Cell], *, numbers: str | None, dates: str | None) -> list[
         lambda cell: read_date(spell(cell), dates),
         _yes_or_no,
     ]
-    if len({sign for cell in cells if type(cell) is str for sign in re.findall(_SIGN[:-1], cell)}) > 1:
+    if len({sign for cell in cells if type(cell) is str for sign in CURRENCY_SIGNS if sign in cell}) > 1:
         readers = []  # amounts in several currencies are not one kind of number
     for read in readers:
         try:
@@ -75,6 +80,14 @@ def _is_date(text: str) -> bool:
 def _number(cell: Cell, locale: str | None) -> Json:
     if is_number(cell):
         return cell
+    if type(cell) is str:
+        cell = unicodedata.normalize("NFKC", cell) if re.search("[０-９]", cell) else cell
+        # Excel saves a long id as 1.23457E+15, and those digits are gone.
+        if (found := _SCIENTIFIC.fullmatch(cell)) and int(found["exponent"]) <= max(
+            len(found["fraction"]), 10
+        ):
+            number = Decimal(cell.replace(",", "."))
+            return int(number) if number == int(number) else number
     if type(cell) is not str or (digits := _digits(cell)) is None:
         raise ValueError
     return read_number(("-" if re.search("[-−(]", cell) else "") + digits, locale)

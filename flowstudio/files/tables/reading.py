@@ -1,5 +1,6 @@
 """A spreadsheet as people save it, read as if it were clean."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
@@ -13,9 +14,10 @@ from flowstudio.files.tables.workbook import read_workbook
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError
-from flowstudio.language.values import JsonObject
+from flowstudio.language.values import JsonObject, is_number
 
 _SAMPLE_ROWS = 50
+_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计):?", re.IGNORECASE)
 
 
 class Table(NamedTuple):
@@ -72,7 +74,20 @@ def read_table(content: bytes, sheet: str | None = None) -> Table:
         raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one of them.")
     # Joined exports repeat their header.
     data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
-    return Table(headers, data, separator)
+    table = Table(headers, data, separator)
+    return table._replace(rows=data[:-1]) if _ends_in_a_total(table) else table
+
+
+def _ends_in_a_total(table: Table) -> bool:
+    """Taken for a row, it would pay everything again. It must be called a total, and be one."""
+    if len(table.rows) < 2 or not any(_TOTAL.fullmatch(spell(cell)) for cell in table.rows[-1].cells):
+        return False
+    for index, last in enumerate(table.rows[-1].cells):
+        if is_figure(last):
+            *amounts, total = typed(table.column(index), numbers=table.locales(index)[0], dates=None)
+            if is_number(total) and total == sum(filter(is_number, amounts)):
+                return True
+    return False
 
 
 def records(table: Table, columns: Sequence[str] = (), locale: str | None = None) -> list[JsonObject]:

@@ -12,8 +12,6 @@ from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.spreadsheet_text import as_text
 
-CSV = "text/csv"
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _EXCEL_DIGITS = 15
 _EXCEL_CELL_LENGTH = 32_767
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,7 +22,7 @@ def write_csv(headers: Sequence[str], rows: Sequence[JsonObject]) -> bytes:
     lines = csv.writer(text)
     lines.writerow(map(as_text, headers))
     for row in rows:
-        cells = (row.get(header) for header in headers)
+        cells: list[Json] = [row.get(header) for header in headers]
         lines.writerow(as_text(cell) if _is_text(cell) else spell(cell) for cell in cells)
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to see UTF-8
 
@@ -68,3 +66,10 @@ def _for_excel(value: Json) -> Json:
 
 def _digit_count(number: int | Decimal) -> int:
     return len(re.sub(r"\D", "", spell(number)).lstrip("0"))
+
+
+# The writer and the media type, by a file's ending.
+FORMATS = {
+    "csv": (write_csv, "text/csv"),
+    "xlsx": (write_xlsx, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+}

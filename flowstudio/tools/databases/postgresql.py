@@ -1,7 +1,9 @@
 """A PostgreSQL server, under the private-address rule. Each query has a connection of its own."""
 
 import os
+from collections.abc import AsyncGenerator
 from contextlib import aclosing
+from typing import cast
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -35,7 +37,7 @@ async def execute(database: OpenConnection, statement: Prepared) -> tuple[list[J
         set_json_loads(codec.loads, cursor)
         # Both ways use the extended protocol, which takes one statement only.
         if not statement.changes:
-            async with aclosing(cursor.stream(query, bound)) as stream:
+            async with aclosing(cast(AsyncGenerator[Json], cursor.stream(query, bound))) as stream:
                 async for row in stream:
                     rows.add([column.name for column in cursor.description or ()], row)
             return rows.found, len(rows.found)

@@ -5,12 +5,16 @@ import smtplib
 from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, getaddresses, parseaddr
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
 from flowstudio.tools.run_files import FileId, run_files
+
+if TYPE_CHECKING:
+    from flowstudio.mail.server import MailServer
 
 MAX_RECIPIENTS = 50
 MAX_ATTACHED_BYTES = 20_000_000
@@ -88,16 +92,14 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         main, sub = ("application", "octet-stream") if main in ("multipart", "message") else (main, sub)
         message.add_attachment(file.data, maintype=main, subtype=sub, filename=as_subject(file.name))
     recipients = list(dict.fromkeys(to + cc))
-    refused = await asyncio.to_thread(_deliver, message, recipients)
+    refused = await asyncio.to_thread(_deliver, server, message, recipients)
     return Sent(accepted=[one for one in recipients if one not in refused], refused=refused)
 
 
-def _deliver(message: EmailMessage, recipients: list[str]) -> list[str]:
-    from django.conf import settings
-
+def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str]) -> list[str]:
     from flowstudio.mail.sending import connection_to
 
-    backend = connection_to(settings.MAIL_SERVER)
+    backend = connection_to(server)
     try:
         try:
             backend.open()

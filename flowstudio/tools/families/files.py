@@ -70,10 +70,8 @@ async def _read(given: TableFile, call: ToolCall) -> Rows:
 
 async def _write(given: NewTable, call: ToolCall) -> WrittenFile:
     stem = re.sub(r"[\x00-\x1f/\\]|\.(?:csv|xlsx)$", " ", given.name, flags=re.IGNORECASE).strip() or "table"
-    is_csv = given.format == "csv" or (given.format is None and given.name.lower().endswith(".csv"))
-    write, media_type, ending = (
-        (writing.write_csv, writing.CSV, "csv") if is_csv else (writing.write_xlsx, writing.XLSX, "xlsx")
-    )
+    ending = given.format or ("csv" if given.name.lower().endswith(".csv") else "xlsx")
+    write, media_type = writing.FORMATS[ending]
     headers = given.columns or list(dict.fromkeys(key for row in given.rows for key in row))
     data = await _aside(stem, lambda: write(headers, given.rows))
     return WrittenFile(file=await run_files().keep(call, Content(f"{stem}.{ending}", media_type, data)))

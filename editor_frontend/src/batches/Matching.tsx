@@ -1,0 +1,142 @@
+import { Alert, Button, Group, NativeSelect, SimpleGrid, Spoiler, Table, Text, TextInput } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
+import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { api } from "../api/client";
+import type { JsonObject } from "../api/json";
+import type { Field } from "../api/language";
+import type { Schemas } from "../api/schema";
+import { labelOf, plural, showTime } from "../ui/format";
+import { Failure, Loading } from "../ui/States";
+import { ValueView } from "../ui/ValueView";
+
+type Preview = Schemas["BatchPreview"];
+
+// Not the browser's own: a file often comes from another country than its reader.
+const FORMATS = [
+  { value: "", label: "As the file shows" },
+  { value: "en-US", label: "1,200.50 and 12/31/2026" },
+  { value: "en-GB", label: "1,200.50 and 31/12/2026" },
+  { value: "de-DE", label: "1.200,50 and 31/12/2026" },
+];
+
+interface Props {
+  flowId: string;
+  file: string;
+  fields?: Field[] | null;
+  onStarted: () => void;
+}
+
+export function Matching({ flowId, file, fields, onStarted }: Props) {
+  const [columns, setColumns] = useState<Preview["columns"] | null>(null);
+  const [locale, setLocale] = useState("");
+  const [typedSheet, setSheet] = useState("");
+  const [sheet] = useDebouncedValue(typedSheet.trim(), 400);
+  const asked = {
+    file,
+    columns: sheet === typedSheet.trim() ? columns : null,
+    locale: locale || null,
+    sheet: sheet || null,
+  };
+  const preview = useQuery({
+    queryKey: ["batch-preview", flowId, asked],
+    queryFn: ({ signal }) => api.post<Preview>(`flows/${flowId}/batches/preview/`, asked, { signal }),
+    placeholderData: keepPreviousData,
+  });
+  const start = useMutation({
+    mutationFn: () => api.post(`flows/${flowId}/batches/`, { ...asked, skipMisfits: true }),
+    onSuccess: onStarted,
+  });
+  const seen = preview.error ? undefined : preview.data;
+  const chosen = columns ?? seen?.columns ?? {};
+  const choose = (field: string, column: string) =>
+    setColumns(Object.fromEntries(Object.entries({ ...chosen, [field]: column }).filter(([, name]) => name)));
+
+  return (
+    <>
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
+        <TextInput
+          label="Sheet"
+          placeholder="The first"
+          value={typedSheet}
+          onChange={(event) => {
+            setSheet(event.currentTarget.value);
+            setColumns(null);
+          }}
+        />
+        <NativeSelect
+          label="Numbers and dates"
+          data={FORMATS}
+          value={locale}
+          onChange={(event) => setLocale(event.currentTarget.value)}
+        />
+        {seen?.fields.map((field) => (
+          <NativeSelect
+            key={field.name}
+            label={`Column for ${labelOf(field)}`}
+            description={field.fitsACell ? undefined : "A file or a list cannot come from a cell."}
+            disabled={!field.fitsACell}
+            withAsterisk={field.required}
+            data={[{ value: "", label: "None" }, ...seen.headers]}
+            value={chosen[field.name] ?? ""}
+            onChange={(event) => choose(field.name, event.currentTarget.value)}
+          />
+        ))}
+      </SimpleGrid>
+      <Failure error={preview.error ?? start.error} />
+      {preview.isPending && <Loading />}
+      {seen && (
+        <>
+          {seen.firstInputs.length > 0 && (
+            <section aria-label="The first rows">
+              <Text fw={500} size="sm" mb={4}>
+                The first rows, as the flow will get them
+              </Text>
+              <ValueView
+                value={seen.firstInputs as JsonObject[]}
+                field={{ type: "list", items: { type: "object", fields } }}
+              />
+            </section>
+          )}
+          <Misfits preview={seen} />
+          {seen.startedBefore && (
+            <Alert color="red" title="This file has been started before">
+              The same file was started on {showTime(seen.startedBefore)}. Starting it again does the work twice.
+            </Alert>
+          )}
+          <Group>
+            <Button
+              disabled={!seen.fitting || preview.isFetching}
+              loading={start.isPending}
+              onClick={() => start.mutate()}
+            >
+              Start {plural(seen.fitting, "run")}
+            </Button>
+          </Group>
+        </>
+      )}
+    </>
+  );
+}
+
+function Misfits({ preview: { rows, fitting, misfits } }: { preview: Preview }) {
+  if (rows === fitting) return null;
+  return (
+    <Alert color="yellow" title={`${plural(rows - fitting, "row")} of ${rows} will be left out`}>
+      <Spoiler maxHeight={180} showLabel="Show more" hideLabel="Show fewer">
+        <Table aria-label="Rows that do not fit">
+          <Table.Tbody>
+            {misfits.map(({ row, message }) => (
+              <Table.Tr key={row}>
+                <Table.Th scope="row" w={90}>
+                  Row {row}
+                </Table.Th>
+                <Table.Td>{message}</Table.Td>
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      </Spoiler>
+    </Alert>
+  );
+}

@@ -1,0 +1,1 @@
+"""A batch: one run for each row of a spreadsheet."""

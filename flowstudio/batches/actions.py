@@ -1,0 +1,129 @@
+"""A batch is stored whole and then started row by row, so that a crash loses and repeats none."""
+
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.db import IntegrityError, transaction
+
+from flowstudio.audit.actions import record
+from flowstudio.batches import matching
+from flowstudio.batches.models import Batch, BatchRow
+from flowstudio.files.access import openable_file
+from flowstudio.files.models import File
+from flowstudio.files.tables.reading import read_table
+from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.flows import pinning
+from flowstudio.flows.models import Flow
+from flowstudio.flows.starters import require_start
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.fields import NamedField
+from flowstudio.runs import clock
+from flowstudio.runs.entry import Entry
+from flowstudio.runs.runner import writing
+from flowstudio.runs.starting import start_run
+from flowstudio.runs.tool_files import MAX_READ_BYTES
+from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+_ROUND_SECONDS = 3
+
+
+class Plan(NamedTuple):
+    file: File
+    version: int
+    headers: list[str]
+    fields: list[NamedField]
+    columns: dict[str, str]
+    lines: list[matching.Line]
+
+
+def plan_batch(
+    flow: Flow,
+    file_id: str,
+    sheet: str | None,
+    columns: Mapping[str, str] | None,
+    locale: str | None,
+    *,
+    actor: User,
+) -> Plan:
+    """Stores nothing. With no `columns`, they are matched to the fields by name."""
+    require_start(actor, flow)
+    pinned = pinning.pin(flow, None)
+    if (file := openable_file(actor, file_id)) is None:
+        raise Problem(422, "There is no such file, or you may not open it.")
+    if file.size > MAX_READ_BYTES:
+        raise Problem(422, f"A spreadsheet may be at most {MAX_READ_BYTES // MEGABYTE} MB.")
+    try:
+        with file.content.open("rb") as stored:
+            table = read_table(stored.read(), sheet)
+    except UnreadableFileError as error:
+        raise Problem(422, str(error)) from None
+    fields = matching.fields_of(pinned.checked.definition.input, table)
+    chosen = matching.suggest(fields, table) if columns is None else dict(columns)
+    lines = matching.match(fields, table, chosen, locale, Entry(actor).confirm)
+    return Plan(file, pinned.version.number, table.headers, fields, chosen, lines)
+
+
+def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> Batch:
+    misfits = [line for line in plan.lines if line.problem]
+    if misfits and (not skip_misfits or len(misfits) == len(plan.lines)):
+        first = misfits[0]
+        raise Problem(422, f"{len(misfits):,} of the rows do not fit. Row {first.number}: {first.problem}")
+    if not plan.lines:
+        raise Problem(422, "The file has no rows under its column names.")
+    file = plan.file
+    batch = Batch(flow=flow, version=plan.version, starter=actor, created_at=clock.now())
+    batch.upload, batch.file_name, batch.checksum = file.id, file.name, file.sha256
+    try:
+        with writing():
+            batch.save(force_insert=True)
+            BatchRow.objects.bulk_create(
+                (BatchRow(batch=batch, **line._asdict()) for line in plan.lines), 500
+            )
+            details = {"name": file.name, "sha256": file.sha256, "rows": len(plan.lines) - len(misfits)}
+            record(
+                flow.workspace_id,
+                "batch.started",
+                str(batch.id),
+                actor=actor,
+                flow_id=flow.key,
+                details=details,
+            )
+    except IntegrityError:
+        earlier = flow.batches.get(upload=file.id)
+        raise Problem(409, "This upload has been started already.", batch_id=str(earlier.id)) from None
+    return batch
+
+
+def stop_batch(batch: Batch, *, actor: User) -> None:
+    """Runs that have started go on."""
+    with writing():
+        left = batch.rows.filter(input__isnull=False).update(input=None, problem=f"Stopped by {actor.name}.")
+        if not left:
+            raise Problem(409, "Every row has been started already. A run can be cancelled on its own page.")
+        where = {"flow_id": batch.flow.key, "details": {"name": batch.file_name, "rows": left}}
+        record(batch.flow.workspace_id, "batch.stopped", str(batch.id), actor=actor, **where)
+
+
+def start_waiting_rows() -> None:
+    """Safe in several processes at once."""
+    waiting, ends_at = BatchRow.objects.filter(input__isnull=False), time.monotonic() + _ROUND_SECONDS
+    while time.monotonic() < ends_at and waiting.exists():
+        with writing():
+            if (row := waiting.select_for_update(skip_locked=True).order_by("id").first()) is None:
+                return
+            _start(row)
+
+
+def _start(row: BatchRow) -> None:
+    batch = Batch.objects.select_related("flow", "starter__workspace").get(id=row.batch_id)
+    try:
+        with transaction.atomic():
+            require_start(batch.starter, batch.flow)
+            row.run = start_run(batch.flow, row.input, actor=batch.starter, version=batch.version)
+    except (Problem, FaultsError) as refusal:
+        row.problem = str(refusal)
+    row.input = None
+    row.save(update_fields=["input", "run", "problem"])

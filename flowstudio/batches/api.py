@@ -1,0 +1,193 @@
+from io import BytesIO
+from pathlib import PurePath
+from typing import Literal
+from uuid import UUID
+
+from django.db.models import Count, Q, QuerySet
+from django.http import FileResponse
+from django.urls import path
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.batches import actions
+from flowstudio.batches.matching import fits_a_cell
+from flowstudio.batches.models import Batch
+from flowstudio.batches.results import results_of
+from flowstudio.files.tables import writing
+from flowstudio.flows.lookup import find_flow
+from flowstudio.flows.models import Flow
+from flowstudio.language.moments import iso
+from flowstudio.language.values import JsonObject
+from flowstudio.web.bodies import Body, Name, Query, Reply, Text
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.models import User
+
+_MISFITS_SHOWN = 200
+_ROWS_SHOWN = 3
+_STATUSES = ("running", "waiting", "completed", "failed", "cancelled")
+
+
+class BatchFile(Body):
+    file: Name
+    sheet: Name | None = None
+    columns: dict[Text, Text] | None = None  # the column for each field
+    locale: Name | None = None
+
+
+class NewBatch(BatchFile):
+    skip_misfits: bool = False
+
+
+class BatchField(Reply):
+    name: str
+    label: str | None
+    required: bool
+    fits_a_cell: bool
+
+
+class Misfit(Reply):
+    row: int
+    message: str
+
+
+class BatchPreview(Reply):
+    headers: list[str]
+    fields: list[BatchField]
+    columns: dict[str, str]
+    rows: int
+    fitting: int
+    first_inputs: list[JsonObject]
+    misfits: list[Misfit]  # the first 200
+    started_before: str | None  # when a file with these very bytes was last started
+
+
+class BatchSummary(Reply):
+    id: UUID
+    flow_id: str
+    flow_version: int
+    file_name: str
+    started_by: str
+    started_at: str
+    rows: int
+    to_start: int
+    not_started: int
+    runs: dict[str, int]  # by status
+
+
+class ResultsQuery(Query):
+    format: Literal["xlsx", "csv"] = "xlsx"
+
+
+def _visible(person: User) -> QuerySet[Batch]:
+    batches = Batch.objects.filter(flow__workspace_id=person.workspace_id).select_related("flow", "starter")
+    return batches if may(person, Permission.READ_RUNS) else batches.filter(starter=person)
+
+
+def _find(person: User, batch_id: UUID) -> Batch:
+    if (batch := _visible(person).filter(id=batch_id).first()) is None:
+        raise Problem(404, "There is no such batch, or you may not see it.")
+    return batch
+
+
+def _summary(batch: Batch) -> BatchSummary:
+    counts = batch.rows.aggregate(
+        rows=Count("id"),
+        to_start=Count("input"),
+        not_started=Count("problem"),
+        **{status: Count("id", filter=Q(run__status=status)) for status in _STATUSES},
+    )
+    return BatchSummary(
+        id=batch.id,
+        flow_id=batch.flow.key,
+        flow_version=batch.version,
+        file_name=batch.file_name,
+        started_by=batch.starter.name,
+        started_at=iso(batch.created_at),
+        runs={status: counts.pop(status) for status in _STATUSES},
+        **counts,
+    )
+
+
+def _plan(actor: User, key: str, body: BatchFile) -> tuple[Flow, actions.Plan]:
+    flow = find_flow(actor, key, Permission.START_FLOWS)
+    return flow, actions.plan_batch(flow, body.file, body.sheet, body.columns, body.locale, actor=actor)
+
+
+class BatchPreviewView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: str, body: BatchFile) -> BatchPreview:
+        flow, plan = _plan(actor, id, body)
+        inputs = [line.input for line in plan.lines if line.input is not None]
+        misfits = [Misfit(row=line.number, message=line.problem) for line in plan.lines if line.problem]
+        twin = flow.batches.filter(checksum=plan.file.sha256).order_by("created_at").last()
+        return BatchPreview(
+            headers=plan.headers,
+            fields=[
+                BatchField(
+                    name=one.name,
+                    label=one.label,
+                    required=one.required and one.default is None,
+                    fits_a_cell=fits_a_cell(one),
+                )
+                for one in plan.fields
+            ],
+            columns=plan.columns,
+            rows=len(plan.lines),
+            fitting=len(inputs),
+            first_inputs=inputs[:_ROWS_SHOWN],
+            misfits=misfits[:_MISFITS_SHOWN],
+            started_before=iso(twin.created_at) if twin else None,
+        )
+
+
+class BatchesView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[BatchSummary]:
+        batches = _visible(actor).filter(flow=find_flow(actor, id, Permission.START_FLOWS))
+        return paginate(request, query, batches, ["-created_at", "id"], _summary)
+
+    @endpoint(201)
+    def post(self, actor: User, id: str, body: NewBatch) -> BatchSummary:
+        flow, plan = _plan(actor, id, body)
+        return _summary(actions.start_batch(flow, plan, skip_misfits=body.skip_misfits, actor=actor))
+
+
+class BatchView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID) -> BatchSummary:
+        return _summary(_find(actor, id))
+
+
+class BatchStopView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> BatchSummary:
+        batch = _find(actor, id)
+        if batch.starter != actor:
+            require(actor, Permission.MANAGE_RUNS)
+        actions.stop_batch(batch, actor=actor)
+        return _summary(batch)
+
+
+class BatchResultsView(APIView):
+    @endpoint(responses={(200, "application/octet-stream"): {"type": "string", "format": "binary"}})
+    def get(self, actor: User, id: UUID, query: ResultsQuery) -> FileResponse:
+        batch = _find(actor, id)
+        write, media_type = writing.FORMATS[query.format]
+        try:
+            content = write(*results_of(batch))
+        except ValueError as error:
+            raise Problem(422, str(error)) from None
+        name = f"{PurePath(batch.file_name).stem} results.{query.format}"
+        return FileResponse(BytesIO(content), as_attachment=True, filename=name, content_type=media_type)
+
+
+urlpatterns = [
+    path("flows/<str:id>/batches/", BatchesView.as_view()),
+    path("flows/<str:id>/batches/preview/", BatchPreviewView.as_view()),
+    path("batches/<uuid:id>/", BatchView.as_view()),
+    path("batches/<uuid:id>/stop/", BatchStopView.as_view()),
+    path("batches/<uuid:id>/results/", BatchResultsView.as_view()),
+]

@@ -1,0 +1,103 @@
+"""Turns a table's rows into a flow's inputs, through the same door as any other start."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from flowstudio.files.tables.columns import CURRENCY_SIGNS, typed
+from flowstudio.files.tables.reading import Table
+from flowstudio.language import door
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.fields import NamedField
+from flowstudio.language.templates import spell
+from flowstudio.language.values import Json, JsonObject, is_number
+from flowstudio.web.problems import Problem
+
+MAX_BATCH_ROWS = 20_000
+
+
+class Line(NamedTuple):
+    number: int
+    input: JsonObject | None
+    problem: str | None
+
+
+def fits_a_cell(field: NamedField) -> bool:
+    return field.type not in ("file", "list", "object")
+
+
+def fields_of(declared: list[NamedField] | None, table: Table) -> list[NamedField]:
+    """A flow that declares no input takes every column."""
+    if declared is not None:
+        return declared
+    fields = []
+    for index, header in enumerate(table.headers):
+        numbers, dates = table.locales(index)
+        values = [one for one in typed(table.column(index), numbers=numbers, dates=dates) if one is not None]
+        numeric = any(map(is_number, values))
+        keys = {"name": header[:200], "type": "number" if numeric else "text", "required": False}
+        fields.append(NamedField.model_validate(keys))
+    return fields
+
+
+def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
+    """The column for each field whose name or label one has, in any letter case and spacing."""
+    columns = {}
+    for field in filter(fits_a_cell, fields):
+        found = (table.find(name) for name in (field.name, field.label) if name)
+        if (index := next((one for one in found if one is not None), None)) is not None:
+            columns[field.name] = table.headers[index]
+    return columns
+
+
+def match(
+    fields: list[NamedField],
+    table: Table,
+    columns: Mapping[str, str],
+    locale: str | None,
+    confirm: door.Confirm,
+) -> list[Line]:
+    if len(table.rows) > MAX_BATCH_ROWS:
+        raise Problem(422, f"A batch takes at most {MAX_BATCH_ROWS:,} rows. Split the file.")
+    if unknown := columns.keys() - {field.name for field in fields}:
+        raise Problem(422, f"The flow has no field “{min(unknown)}”.")
+    confirm = cache(confirm)
+    readers = {
+        field.name: _reader(field, table, columns.get(field.name), locale, confirm) for field in fields
+    }
+    lines = []
+    for at, row in enumerate(table.rows):
+        values, problems = {}, []
+        for name, read in readers.items():
+            try:
+                if (value := read(at)) is not None:
+                    values[name] = value
+            except FaultsError as error:
+                problems.append(str(error))
+        lines.append(Line(row.number, None if problems else values, " ".join(problems) or None))
+    return lines
+
+
+def _reader(
+    field: NamedField, table: Table, column: str | None, locale: str | None, confirm: door.Confirm
+) -> Callable[[int], Json]:
+    if column is None:
+        return lambda _at: door.convert_value(field, None, confirm=confirm)
+    if (index := table.find(column)) is None:
+        raise Problem(422, f"The file has no column “{column}”.")
+    numbers, dates = table.locales(index, locale)
+
+    def read(at: int) -> Json:
+        cell: Json = table.rows[at].cells[index]
+        if field.type == "number":
+            # A table's own spellings, such as (5.25), unless a sign has to be held to the field's currency.
+            (number,) = typed([cell], numbers=numbers, dates=None)
+            signed = field.currency and any(sign in spell(cell) for sign in CURRENCY_SIGNS)
+            cell = number if is_number(number) and not signed else cell
+        elif field.type == "text" and cell is not None:
+            cell = spell(cell)
+        return door.convert_value(
+            field, cell, locale=dates if field.type == "date" else numbers, confirm=confirm
+        )
+
+    return read

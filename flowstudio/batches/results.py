@@ -1,0 +1,26 @@
+"""The file of a batch's results."""
+
+from flowstudio.batches.models import Batch
+from flowstudio.engine.execution import Ending, load_head
+from flowstudio.language.values import JsonObject
+from flowstudio.mail.outbox import link
+from flowstudio.runs.models import Run
+
+_COLUMNS = ["Row", "Title", "Status", "Outcome", "Message", "Run"]
+
+
+def results_of(batch: Batch) -> tuple[list[str], list[JsonObject]]:
+    """The columns and the rows. It holds only what a run's starter may see."""
+    lines = []
+    for row in batch.rows.select_related("run").defer("input").order_by("number").iterator():
+        line: JsonObject = {"Row": row.number, "Status": "not started", "Message": row.problem}
+        if run := row.run:
+            while run.retried_as:
+                run = Run.objects.get(id=run.retried_as)
+            ending = load_head(run.head).ending or Ending()
+            line |= {"Title": run.title, "Status": run.status, "Outcome": ending.outcome}
+            line |= {"Message": ending.message, "Run": link(f"/runs/{run.id}/")}
+            output = ending.output if isinstance(ending.output, dict) else {"": ending.output}
+            line |= {f"Result {key}".strip(): value for key, value in output.items() if value is not None}
+        lines.append(line)
+    return list(dict.fromkeys([*_COLUMNS, *(key for line in lines for key in line)])), lines

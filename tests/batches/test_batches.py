@@ -1,0 +1,119 @@
+from decimal import Decimal
+
+import pytest
+
+from flowstudio.batches import actions
+from flowstudio.files.tables.reading import read_table, records
+from tests.support.flows import flow, save
+
+FIELDS = [
+    {"name": "code", "type": "text", "label": "Invoice number"},
+    {"name": "amount", "type": "number", "currency": "EUR"},
+    {"name": "due", "type": "date", "required": False},
+]
+END = {"name": "end", "kind": "done", "outcome": "paid", "output": {"paid": "{{$.amount}}"}}
+FILE = """Payments
+
+INVOICE  NUMBER;Amount;When
+007;1.200,50 €;25/04/2026
+008;lots;
+007;(5,00);03/04/2026
+9;$3;
+"""
+
+
+@pytest.fixture
+def member(runs, api, cast):
+    runs.publish(flow("pay", END, input=FIELDS, uniqueBy=["$.code"], title="{{$.code}}"))
+    return api(cast.member)
+
+
+def upload(client, text=FILE):
+    return {"file": client.upload("april.csv", text.encode("cp1252")).json()["id"]}
+
+
+def results(client, batch, format="xlsx"):
+    return records(
+        read_table(b"".join(client.get(f"batches/{batch}/results/?format={format}").streaming_content))
+    )
+
+
+def test_a_preview_matches_columns_and_names_the_rows_that_do_not_fit(member, runs):
+    file = upload(member)
+    preview = member.post("flows/pay/batches/preview/", file).json()
+    assert preview["columns"] == {"code": "INVOICE NUMBER", "amount": "Amount"}
+    assert [(one["row"], "“amount” must be a number" in one["message"]) for one in preview["misfits"]] == [
+        (5, True),
+        (7, True),
+    ]
+    chosen = member.post(
+        "flows/pay/batches/preview/", file | {"columns": preview["columns"] | {"due": "when"}}
+    )
+    assert chosen.json()["firstInputs"] == [
+        {"code": "007", "amount": Decimal("1200.50"), "due": "2026-04-25"},
+        {"code": "007", "amount": -5, "due": "2026-04-03"},
+    ]
+    assert member.post("flows/pay/batches/", file).status_code == 422
+    assert runs.author.get("runs/").json()["results"] == []
+
+
+@pytest.mark.parametrize("format", ["xlsx", "csv"])
+def test_each_row_gets_one_run_on_the_version_that_it_was_checked_against(member, runs, format):
+    body = upload(member) | {"skipMisfits": True}
+    batch = member.post("flows/pay/batches/", body).json()
+    assert member.post("flows/pay/batches/", body).json()["batchId"] == batch["id"]
+    save(runs.author, flow("pay"), publish=True)
+    actions.start_waiting_rows()
+
+    progress = member.get(f"batches/{batch['id']}/").json()
+    assert (batch["toStart"], progress["toStart"], progress["runs"]["completed"], progress["notStarted"]) == (
+        2,
+        0,
+        1,
+        3,
+    )
+    paid, _, twice, _ = results(member, batch["id"], format)
+    assert (paid["Row"], paid["Title"], paid["Outcome"], paid["Result paid"]) == (
+        4,
+        "007",
+        "paid",
+        Decimal("1200.5"),
+    )
+    assert (twice["Status"], "already been run" in twice["Message"]) == ("not started", True)
+    assert (
+        member.post("flows/pay/batches/preview/", upload(member)).json()["startedBefore"]
+        == batch["startedAt"]
+    )
+
+
+def test_a_crash_while_starting_a_row_neither_loses_nor_repeats_it(member, runs, monkeypatch):
+    member.post("flows/pay/batches/", upload(member, "code,amount\na,1\nb,2\n"))
+    with monkeypatch.context() as patch:
+        patch.setattr(actions.BatchRow, "save", lambda *_, **__: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            actions.start_waiting_rows()
+    actions.start_waiting_rows()
+    assert sorted(run["title"] for run in member.get("runs/").json()["results"]) == ["a", "b"]
+    assert member.get("flows/pay/batches/").json()["results"][0]["notStarted"] == 0
+
+
+def test_a_stopped_batch_starts_no_more(member):
+    batch = member.post("flows/pay/batches/", upload(member, "code,amount\na,1\n")).json()["id"]
+    assert member.post(f"batches/{batch}/stop/").json()["notStarted"] == 1
+    actions.start_waiting_rows()
+    assert (member.get("runs/").json()["results"], results(member, batch)[0]["Message"]) == (
+        [],
+        "Stopped by member.",
+    )
+
+
+def test_a_flow_with_no_declared_input_gets_every_column(runs):
+    runs.publish(flow("any"))
+    preview = runs.author.post("flows/any/batches/preview/", upload(runs.author, "No.,sum\n007,1.5\n")).json()
+    assert preview["firstInputs"] == [{"No.": "007", "sum": Decimal("1.5")}]
+
+
+def test_an_unreadable_file_or_someone_elses_is_refused(member, runs):
+    for body, words in ((upload(member, "a,a\nx,y\n"), "Two columns"), (upload(runs.author), "no such file")):
+        refused = member.post("flows/pay/batches/preview/", body)
+        assert (refused.status_code, words in refused.json()["detail"]) == (422, True)

@@ -1,0 +1,30 @@
+from playwright.sync_api import expect
+
+from flowstudio.files.tables.reading import read_table, records
+from tests.batches.test_batches import END, FIELDS, FILE
+from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
+from tests.support.flows import create, flow
+
+
+def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, scan):  # noqa: F811
+    ann = server.add_user("ann", "author")
+    create(ann.api, flow("pay", END, input=FIELDS), publish=True)
+    page = open_page(ann, "/flows/pay/start/")
+    page.get_by_role("link", name="Start many from a spreadsheet").click()
+    expect(page.get_by_role("heading", name="Start from a spreadsheet")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "april.csv", "mimeType": "text/csv", "buffer": FILE.encode("cp1252")}
+    )
+    page.get_by_label("Column for Due").select_option("When")
+    expect(page.get_by_role("region", name="The first rows")).to_contain_text("Apr 25, 2026")
+    expect(page.get_by_role("table", name="Rows that do not fit")).to_contain_text("Row 5")
+    scan(page.get_by_role("button", name="Start 2 runs"))
+    page.get_by_role("button", name="Start 2 runs").click()
+
+    batch = page.get_by_role("article", name="april.csv")
+    expect(batch).to_contain_text("2 completed · 2 left out")
+    scan(batch)
+    with page.expect_download() as download:
+        batch.get_by_role("link", name="Results").click()
+    rows = records(read_table(download.value.path().read_bytes()))
+    assert [row["Status"] for row in rows] == ["completed", "not started"] * 2
