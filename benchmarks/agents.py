@@ -59,9 +59,7 @@ def main(server: Server, runs: int) -> None:
     completed = sum(api.get(f"runs/{run}/").json()["status"] == "completed" for run in ids)
     waits = [1000 * seconds for seconds in answers.result()]
     print(f"{completed} of {runs} runs completed in {took:.1f} s")
-    print(
-        f"{len(waits)} checkpoint answers: median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms"
-    )
+    print(f"{len(waits)} card answers: median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms")
 
 
 if __name__ == "__main__":
