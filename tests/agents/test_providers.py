@@ -250,6 +250,13 @@ def test_a_failure_is_explained_and_not_tried_again(model, kind, answer, words):
     assert words in error.message
 
 
+def test_an_address_that_cannot_be_one_is_named(model):
+    connection = opened(model, baseUrl="http://127.0.0.256/v1")
+    assert "address of the connection “models” is not valid" in failure(connection).message
+    with pytest.raises(StepError, match="Check the address"):
+        run(KINDS[COMPATIBLE].test(connection))
+
+
 def test_an_account_out_of_credit_is_not_mistaken_for_a_busy_server(model):
     model.script(fails(429, "Quota", type="insufficient_quota", code="insufficient_quota"))
     assert "out of credit" in failure(opened(model, "openai")).message

@@ -3,11 +3,11 @@
 from playwright.sync_api import expect
 
 
-def store(account, definition, *, base=None, publish=False):
-    """Creates the flow, or with `base` saves its next version."""
-    path, body = f"flows/{definition['id']}/", {"definition": definition}
+def store(account, definition, *, base=None, publish=False, kind="flow"):
+    """Creates the flow, agent or team, or with `base` saves its next version."""
+    path, body = f"{kind}s/{definition['id']}/", {"definition": definition}
     saved = account.api.post(
-        f"{path}versions/" if base else "flows/", json=body | ({"baseVersion": base} if base else {})
+        f"{path}versions/" if base else f"{kind}s/", json=body | ({"baseVersion": base} if base else {})
     )
     assert saved.status_code == 201, saved.text
     if publish:

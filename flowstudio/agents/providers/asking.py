@@ -62,7 +62,9 @@ async def _model(connection: OpenConnection, name: str) -> "Model":
     if model := _ready(pool, connection, name):
         return model
     async with pool.making:
-        return _ready(pool, connection, name) or await asyncio.to_thread(_make, pool, connection, name)
+        if model := _ready(pool, connection, name):
+            return model
+        return await asyncio.to_thread(_make, pool, connection, name)
 
 
 def _ready(pool: _Pool, connection: OpenConnection, name: str) -> "Model | None":

@@ -1,6 +1,5 @@
 """A connection's client. Making one imports its provider's library, so it is made in a thread."""
 
-import threading
 from collections.abc import Callable
 from typing import cast
 
@@ -9,7 +8,7 @@ from pydantic_ai.models import Model
 from pydantic_ai.profiles.openai import OpenAIModelProfile
 from pydantic_ai.settings import ModelSettings
 
-from flowstudio.agents.providers.requests import Request
+from flowstudio.agents.providers.requests import ModelError, Request
 from flowstudio.agents.providers.wire import base_url, http_client
 from flowstudio.connections.kinds import OpenConnection
 
@@ -31,16 +30,19 @@ class Client:
         self.revision = connection.revision
         self.http = http_client(connection)
         self.models: dict[str, Model] = {}
-        self._lock = threading.Lock()
-        self._make = (_anthropic if connection.kind == "anthropic" else _openai)(connection, self.http)
+        try:
+            self._make = (_anthropic if connection.kind == "anthropic" else _openai)(connection, self.http)
+        except httpx2.InvalidURL:
+            problem = (
+                f"The address of the connection “{connection.name}” is not valid. Ask an admin to mend it."
+            )
+            raise ModelError("provider", problem) from None
 
     def model(self, name: str) -> Model:
-        with self._lock:
-            if len(self.models) > _MODELS_KEPT:
-                self.models.clear()
-            if name not in self.models:
-                self.models[name] = self._make(name)
-            return self.models[name]
+        if len(self.models) > _MODELS_KEPT:
+            self.models.clear()
+        model = self.models[name] = self._make(name)
+        return model
 
 
 def _anthropic(connection: OpenConnection, http: httpx2.AsyncClient) -> Callable[[str], Model]:
