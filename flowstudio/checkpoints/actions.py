@@ -1,4 +1,4 @@
-"""Answering and commenting. The run's lock settles every race: with another answer, the deadline or a cancel."""
+"""Answering and commenting. The run's lock settles races with other answers, the deadline and a cancel."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -58,10 +58,10 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
 
 @contextmanager
 def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
-    """An open card, read again under its run's lock: it may have closed, or gone to someone else."""
-    with opened(find_card(cards.only("run_id"), card_id).run_id) as run:
+    """An open card, read under its run's lock: until then it may close, or go to someone else."""
+    with opened(find_card(Checkpoint.objects.only("run_id"), card_id).run_id) as run:
         catch_up(run)
-        checkpoint = with_answers(Checkpoint.objects.all()).get(id=card_id)
+        checkpoint = find_card(with_answers(cards), card_id)
         if checkpoint.status == "answered":
             raise Problem(
                 409, f"{list(checkpoint.answers.all())[-1].person.name} has already answered this card."
@@ -70,7 +70,7 @@ def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, 
             raise Problem(409, _CLOSED[checkpoint.status])
         if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # one catch-up rings only so many
             raise Problem(409, _CLOSED["expired"])
-        yield run, find_card(with_answers(cards), card_id)
+        yield run, checkpoint
 
 
 def find_card(cards: QuerySet[Checkpoint], card_id: UUID) -> Checkpoint:

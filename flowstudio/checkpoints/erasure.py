@@ -1,5 +1,6 @@
 """What is left of an erased run's cards: who answered, commented or reassigned, and when."""
 
+from typing import Any
 from uuid import UUID
 
 from msgspec.structs import replace
@@ -20,5 +21,12 @@ def erase_cards(run_id: UUID) -> None:
 
 
 def blank_card(card: Card) -> Card:
-    shown = {"question": "", "form": "text", "options": None, "fields": None, "reads": [], "enough": None}
+    shown: dict[str, Any] = {
+        "question": "",
+        "form": "text",
+        "options": None,
+        "fields": None,
+        "reads": [],
+        "enough": None,
+    }
     return replace(card, **shown, assignees=None, escalate_to=None, excluded=[])

@@ -24,14 +24,15 @@ def place_of(run: OpenRun, card: Card) -> tuple[int, str]:
     return frame.flow_frames[-1], "".join(f"{item}/" for item in reversed(items))
 
 
-def exclude_at_opening(run: OpenRun, checkpoint: Checkpoint) -> None:
+def excluded_at_opening(run: OpenRun, checkpoint: Checkpoint) -> set[int]:
     card, step = checkpoint.card, step_of(run.flow, checkpoint.card)
-    # Removed people too: they may be restored while the card is open.
-    people = list(User.objects.filter(name__in=card.excluded).values_list("id", flat=True))
+    people = set[int]()
+    if card.excluded:  # removed people too: they may be restored while the card is open
+        people.update(User.objects.filter(name__in=card.excluded).values_list("id", flat=True))
     if isinstance(step, CheckpointStep) and step.exclude_answerers_of:
         earlier = _about_the_same_thing(checkpoint).filter(step__in=step.exclude_answerers_of)
-        people += [person for one in Answer.objects.filter(checkpoint__in=earlier) for person in one.voices]
-    checkpoint.excluded.add(*people)
+        people.update(*(answer.voices for answer in Answer.objects.filter(checkpoint__in=earlier)))
+    return people
 
 
 def exclude_after_answer(run: OpenRun, checkpoint: Checkpoint, answer: Answer) -> list[Checkpoint]:
@@ -43,6 +44,8 @@ def exclude_after_answer(run: OpenRun, checkpoint: Checkpoint, answer: Answer) -
         for step in steps
         if isinstance(step, CheckpointStep) and checkpoint.step in (step.exclude_answerers_of or ())
     ]
+    if not strict:
+        return []
     others = (
         _about_the_same_thing(checkpoint).filter(step__in=strict, status="open").exclude(id=checkpoint.id)
     )

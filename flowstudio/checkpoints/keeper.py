@@ -1,16 +1,17 @@
 """Opens, escalates, reminds of and closes cards for the runner."""
 
 import re
+from collections.abc import Iterable
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from django.db import transaction
 from django.dispatch import Signal
 
-from flowstudio.checkpoints.exclusions import exclude_at_opening, place_of
+from flowstudio.checkpoints.exclusions import excluded_at_opening, place_of
 from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
-from flowstudio.checkpoints.roster import Roster
+from flowstudio.checkpoints.roster import Audience, Roster
 from flowstudio.engine.effects import Card, Closing, People, step_of
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
@@ -32,35 +33,34 @@ _rosters = WeakKeyDictionary[OpenRun, Roster]()
 class CardKeeper:
     def open(self, run: OpenRun, card: Card) -> Kept:
         roster, (flow_frame, items) = roster_for(run), place_of(run, card)
-        # A savepoint, so that a card for nobody leaves no trace.
-        with transaction.atomic():
-            checkpoint = Checkpoint.objects.create(
-                workspace_id=run.row.workspace_id,
-                run=run.row,
-                effect=card.id,
-                step=card.step or "",
-                flow_frame=flow_frame,
-                items=items,
-                created_at=run.now,
-                number=card.frame,
-                due_at=card.due_at,
-                overdue_at=min(filter(None, (card.remind_at, card.escalate_at, card.due_at)), default=None),
-                votes_needed=min(card.quorum, len(roster.people) + 1),  # so that it fits its column
-                for_everyone=card.assignees is None,
-                label=step_of(run.flow, card).title,
-                text=codec.dumps(card),
-            )
-            if card.assignees:
-                _address(checkpoint, card.assignees, roster)
-            exclude_at_opening(run, checkpoint)
-            audience = roster.audience(checkpoint)
-            if not audience.waited_for:
-                raise StepError("nobody", "There is no reviewer who may answer this question.")
-            if not roster.can_settle(checkpoint, audience):
-                raise StepError("nobody", f"{card.quorum} people must agree, but fewer than that may answer.")
+        checkpoint = Checkpoint(
+            workspace_id=run.row.workspace_id,
+            run=run.row,
+            effect=card.id,
+            step=card.step or "",
+            flow_frame=flow_frame,
+            items=items,
+            created_at=run.now,
+            number=card.frame,
+            due_at=card.due_at,
+            overdue_at=min(filter(None, (card.remind_at, card.escalate_at, card.due_at)), default=None),
+            votes_needed=card.quorum,
+            for_everyone=card.assignees is None,
+            label=step_of(run.flow, card).title,
+            text=codec.dumps(card),
+        )
+        audience = Audience(roster.named(card.assignees), barred=excluded_at_opening(run, checkpoint))
+        if not audience.waited_for:
+            raise StepError("nobody", "There is no reviewer who may answer this question.")
+        if not roster.can_settle(checkpoint, audience):
+            raise StepError("nobody", f"{card.quorum} people must agree, but fewer than that may answer.")
+        checkpoint.save(force_insert=True)
+        if card.assignees:
+            _address(checkpoint, card.assignees, roster)
+        _link(checkpoint, "excluded", "user_id", audience.barred)
         if shown := set(_FILE_ID.findall(codec.dumps([card.reads, card.fields, card.options]))):
             ours = RunFile.objects.filter(run=run.row, file_id__in=shown)
-            checkpoint.files.add(*ours.values_list("file_id", flat=True))
+            _link(checkpoint, "files", "file_id", ours.values_list("file_id", flat=True))
         names = roster.names(audience.waited_for)
         tell(run, checkpoint, "card-opened", people=names, digest=checkpoint.shown_digest())
         summon(checkpoint)
@@ -118,9 +118,21 @@ def announce(workspace_id: int, card_id: UUID) -> None:
 
 def _address(checkpoint: Checkpoint, named: People, roster: Roster) -> None:
     """Names that nobody has are passed over. Someone who is no reviewer yet may still become one."""
-    people = (roster.find(login) or person_named(checkpoint.workspace_id, login) for login in named.users)
-    checkpoint.people.add(*filter(None, people))
-    checkpoint.groups.add(*roster.groups_named(named.groups))
+    people = set[int | None]()
+    for login in named.users:
+        person = roster.find(login)
+        if person is None and (other := person_named(checkpoint.workspace_id, login)):
+            person = other.id
+        people.add(person)
+    _link(checkpoint, "people", "user_id", people - {None})
+    _link(checkpoint, "groups", "group_id", roster.groups_named(named.groups))
+
+
+def _link(checkpoint: Checkpoint, relation: str, column: str, ids: Iterable[object]) -> None:
+    """Like the relation's `add`, at a fraction of its cost."""
+    link = getattr(Checkpoint, relation).through
+    if rows := [link(checkpoint_id=checkpoint.id, **{column: one}) for one in ids]:
+        link.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def _has_come(moment: int | None, run: OpenRun) -> bool:

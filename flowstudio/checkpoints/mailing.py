@@ -57,7 +57,7 @@ def _mail(member: Member, card_ids: set[UUID], is_reminder: bool) -> None:
         return [_letter(card, opening) for card in cards.order_by("created_at", "number")]
 
     def summary(count: int) -> Letter:
-        what = f"{count:,} more questions" if count > 1 else "One more question"
+        what = f"{count:,} questions" if count > 1 else "Another question"
         return Letter(f"{opening}{what} for you", f"Answer in your inbox:\n{outbox.link('/inbox/')}")
 
     outbox.queue_news(member.email, "reminders" if is_reminder else "cards", len(card_ids), singly, summary)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Case, QuerySet, Value, When
@@ -99,7 +99,7 @@ class Roster:
         """Whether enough people are left, counting those whom an escalation is still to ask."""
         people, later = audience.waited_for, checkpoint.card.escalate_to
         if later and checkpoint.escalated_at is None:
-            people |= self._named(later) - audience.released - audience.barred
+            people |= self.named(later) - audience.released - audience.barred
         return len(people) >= checkpoint.votes_needed
 
     def stranded(self) -> list[UUID]:
@@ -114,7 +114,9 @@ class Roster:
                 stranded.append(card)
         return stranded
 
-    def _named(self, named: People) -> set[int]:
+    def named(self, named: People | None) -> set[int]:
+        if named is None:
+            return self._everyone
         people = {person for person in map(self.find, named.users) if person is not None}
         return people.union(*(self._members[group] for group in self.groups_named(named.groups)))
 
@@ -122,7 +124,7 @@ class Roster:
 def _links(cards: QuerySet[Checkpoint]) -> Iterable[tuple[UUID, str, int]]:
     """One query, so that it is one moment's truth."""
     answers = Answer.objects.order_by()
-    tables = [
+    tables: list[tuple[str, Any, str]] = [
         ("people", Checkpoint.people.through.objects, "user_id"),
         ("groups", Checkpoint.groups.through.objects, "group_id"),
         ("released", Checkpoint.released.through.objects, "user_id"),

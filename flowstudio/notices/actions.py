@@ -1,4 +1,4 @@
-"""Counts a run's end in that run's own transaction. In plain SQL, because every run that waited pays for it."""
+"""Counts a run's end in its own transaction. In plain SQL, because every run that waited pays for it."""
 
 from collections.abc import Mapping
 

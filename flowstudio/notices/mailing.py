@@ -47,10 +47,10 @@ def _letter(person: User, notice: Notice) -> Letter:
 
 
 def _failures(count: int) -> Letter:
-    runs = f"{count:,} more runs" if count > 1 else "One more run"
+    runs = f"{count:,} runs" if count > 1 else "Another run"
     return Letter(f"{runs} of your flows failed", f"See the runs:\n{outbox.link('/runs/?status=failed')}")
 
 
 def _results(count: int) -> Letter:
-    runs = f"{count:,} more of your requests have" if count > 1 else "One more of your requests has"
+    runs = f"{count:,} of your requests have" if count > 1 else "Another of your requests has"
     return Letter(f"{runs} ended", f"See your requests:\n{outbox.link('/requests/')}")

@@ -5,7 +5,7 @@ OWNED_FAILURE = "owned-failure"
 
 
 class Notice(models.Model):
-    """A tally for one person and flow, so that a thousand runs make one line. It holds nothing of their data."""
+    """A tally for one person and flow, so that a thousand runs make one line. It holds none of their data."""
 
     person = models.ForeignKey("workspaces.User", models.CASCADE, db_index=False, related_name="+")
     flow = models.ForeignKey("flows.Flow", models.CASCADE, db_index=False, related_name="+")

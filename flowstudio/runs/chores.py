@@ -1,4 +1,4 @@
-"""Periodic background jobs. Every server process runs them all, so each must claim its rows before it acts."""
+"""Periodic background jobs. Every server process runs them all, so each must claim its rows first."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""A request's way through mail, a phone, a stand-in and an admin, on a real server with a real SMTP server."""
+"""A request's way through mail, a phone, a stand-in and an admin, with real HTTP and SMTP servers."""
 
 import re
 from datetime import date, timedelta
@@ -81,7 +81,7 @@ def test_requests_are_reviewed_from_mail_in_bulk_and_by_others(server, mailbox, 
     pick(page, "Give it to", "ann")
     button(page.get_by_role("dialog"), "Reassign").click()
     expect(page.get_by_role("article")).to_have_count(2)
-    button(page, "I will be away").click()
+    button(page, "Going away").click()
     pick(page, "Stand-in", "ann")
     page.get_by_label("Back on").fill(str(date.today() + timedelta(days=9)))  # noqa: DTZ011
     button(page, "Save").click()

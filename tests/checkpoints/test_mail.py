@@ -33,7 +33,7 @@ def test_many_cards_at_once_make_one_mail_and_a_closed_card_none(runs, mailbox):
     each = {"name": "each", "kind": "map", "over": list(range(40)), "concurrency": 40, "start": "ask"}
     runs.start(flow("f", each | {"steps": [ask(assignees=TO_REVIEWER)]}))
     runs.answer(runs.cards()[0], "yes")
-    assert heads(mailbox.deliver()) == [("reviewer", "39 more questions for you")]
+    assert heads(mailbox.deliver()) == [("reviewer", "39 questions for you")]
 
 
 def test_a_reminder_goes_to_those_yet_to_answer_and_an_escalation_to_the_new_people(runs, cast, mailbox):

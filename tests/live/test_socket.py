@@ -142,3 +142,13 @@ def test_a_cookie_needs_our_own_origin_and_a_revoked_token_ends_its_socket(serve
         assert by_cookie.until_run("completed")
         with pytest.raises(ConnectionClosed):
             by_token.next()
+
+
+def test_a_card_that_goes_to_someone_else_leaves_the_inbox(server, ann):
+    bob = server.add_user("bob", "reviewer")
+    claim(ann)
+    with socket(server, bob) as live:
+        live.send(subscribe="inbox")
+        card = live.next()["checkpoint"]["id"]
+        ann.api.post(f"checkpoints/{card}/reassign/", json={"people": ["ann"]}).raise_for_status()
+        assert live.next() == {"type": "checkpoint-gone", "id": card}

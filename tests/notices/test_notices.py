@@ -1,3 +1,4 @@
+from flowstudio.mail.models import Mail
 from flowstudio.notices.models import Notice
 from flowstudio.workspaces.models import User
 from tests.support.flows import flow
@@ -34,7 +35,7 @@ def test_many_failures_make_one_notice_and_one_mail_and_none_is_dismissed_unseen
     runs.publish(flow("f", BROKEN))
     for _ in range(20):
         runs.start("f", by=cast.member)
-    assert [mail["Subject"] for mail in mailbox.deliver()] == ["20 more runs of your flows failed"]
+    assert [mail["Subject"] for mail in mailbox.deliver()] == ["20 runs of your flows failed"]
     (seen,) = runs.author.get("notices/").json()["results"]
     runs.start("f", by=cast.member)
     for person in (cast.admin, cast.author):
@@ -67,3 +68,12 @@ def test_only_its_starter_withdraws_a_request_and_is_told_only_of_anothers_cance
 def test_a_request_cannot_be_withdrawn_in_the_middle_of_a_payment(runs, api, cast):
     run = runs.start(flow("f", tool("pay")), by=cast.member)
     assert api(cast.member).post(f"runs/{run}/withdraw/").status_code == 409
+
+
+def test_erasing_a_run_takes_its_unsent_mail_too(runs, api, cast, mailbox):
+    mailbox.refusals["author@example.com"] = "452 Try later"
+    run = runs.start(flow("f", BROKEN, title="For Zoë"), by=cast.member)
+    mailbox.deliver()
+    assert Mail.objects.get().subject.endswith("For Zoë")
+    assert api(cast.admin).post(f"runs/{run}/erase/", {"reason": "Asked"}).status_code < 300
+    assert list(Mail.objects.values_list("subject", "body", "due_at")) == [("", "", None)]

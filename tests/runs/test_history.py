@@ -45,10 +45,10 @@ def test_the_database_refuses_to_change_history(approved, table, statement):
 @pytest.mark.parametrize(
     ("statement", "words"),
     [
-        ("UPDATE runs_commit SET events = replace(events, '900', '90')", "Events 1 to 3 .* were changed"),
-        ("UPDATE runs_commit SET at = at + 1 WHERE first_seq > 1", "Events 4 to .* were changed"),
+        ("UPDATE runs_commit SET events = replace(events, '900', '90')", "Events 1 to 4 .* were changed"),
+        ("UPDATE runs_commit SET at = at + 1 WHERE first_seq > 1", "Events 5 to .* were changed"),
         ("DELETE FROM runs_commit WHERE first_seq = 1", "Event 1 .* is missing"),
-        ("DELETE FROM runs_commit WHERE first_seq > 1", "Event 4 .* is missing"),
+        ("DELETE FROM runs_commit WHERE first_seq > 1", "Event 5 .* is missing"),
         ("UPDATE runs_run SET status = 'cancelled'", "did not end as"),
     ],
 )

@@ -19,8 +19,8 @@ export function AwayButton({ forOthers }: { forOthers?: boolean }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="default" leftSection={<Plane size={16} />} onClick={() => setOpen(true)}>
-        {forOthers ? "Name a stand-in" : "I will be away"}
+      <Button variant="default" px="sm" leftSection={<Plane size={16} />} onClick={() => setOpen(true)}>
+        {forOthers ? "Name a stand-in" : "Going away"}
       </Button>
       {open && <AwayDialog forOthers={forOthers} onClose={() => setOpen(false)} />}
     </>

@@ -1,4 +1,4 @@
-import { Group, NativeSelect } from "@mantine/core";
+import { Box, Group, NativeSelect } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { allFlowsQuery } from "../api/flows";
@@ -16,10 +16,12 @@ export function CardFilters({ cards = [], children }: { cards?: Card[]; children
   ]);
   return (
     <Group gap="xs">
-      <SearchBox label="Search cards" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
+      <Box flex="1 1 150px">
+        <SearchBox label="Search cards" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
+      </Box>
       <NativeSelect
         aria-label="Flow"
-        maw={170}
+        maw={160}
         data={[{ value: "", label: "All flows" }, ...[...flows].map(([value, label]) => ({ value, label }))]}
         {...filters.field("flow")}
       />

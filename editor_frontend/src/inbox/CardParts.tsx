@@ -1,17 +1,20 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
 import { BellRing, Clock, UserRoundCheck, UsersRound } from "lucide-react";
 import type { Card } from "../api/schema";
-import { showList } from "../ui/format";
+import { humanize, showList } from "../ui/format";
 import { Time } from "../ui/Time";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { answerInWords, voterInWords } from "./cards";
+
+/** A value that has no label of its own goes by its key. */
+const labelOf = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
 
 export function Reads({ card }: { card: Card }) {
   if (!card.reads.length) return null;
   return (
     <KnownFiles value={card.files}>
       <Facts
-        facts={card.reads.map((read) => [read.label, <ValueView key={read.path} value={read.value} field={read} />])}
+        facts={card.reads.map((read) => [labelOf(read), <ValueView key={read.path} value={read.value} field={read} />])}
       />
     </KnownFiles>
   );

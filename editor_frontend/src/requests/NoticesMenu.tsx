@@ -73,7 +73,7 @@ export function NoticesMenu() {
         {notices.map((notice) => (
           <Menu.Item key={notice.id} component={Link} href={placeOf(notice)} onClick={() => dismiss.mutate([notice])}>
             {inWords(notice)}
-            <Text size="xs" c="dimmed">
+            <Text size="xs">
               <Time at={notice.run.finishedAt ?? notice.run.startedAt} />
             </Text>
           </Menu.Item>
