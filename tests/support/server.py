@@ -9,6 +9,7 @@ import sys
 import time
 import uuid
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
@@ -50,7 +51,8 @@ class Account:
 
 
 class Server:
-    def __init__(self, folder, environment):
+    def __init__(self, folder, environment, enroller=None):
+        self.enroller = enroller
         self.data_dir = folder / "data"
         self.log_path = folder / "serve.log"
         self.environment = {**os.environ, "FLOWSTUDIO_DATA_DIR": str(self.data_dir), **environment}
@@ -103,12 +105,20 @@ class Server:
             *(["--group", *groups] if groups else []),
             *(["--workspace", workspace] if workspace else []),
         ]
-        added = self.command(
-            "user", "add", name, "--role", *roles, *options, "--password", PASSWORD, "--token"
-        )
-        assert added.returncode == 0, added.stderr
-        token = added.stdout.splitlines()[-1]
+        arguments = ["user", "add", name, "--role", *roles, *options, "--password", PASSWORD, "--token"]
+        status, output = self._enrol(arguments)
+        assert status == 0, output
+        token = output.splitlines()[-1]
         return Account(name, PASSWORD, token, self.client(token))
+
+    def _enrol(self, arguments):
+        if self.enroller is None:
+            added = self.command(*arguments)
+            return added.returncode, added.stderr + added.stdout
+        url = self.environment.get("DATABASE_URL")
+        database = urlsplit(url).path[1:] if url else str(self.data_dir / "flowstudio.sqlite3")
+        print(codec.dumps([database, arguments]), file=self.enroller.stdin, flush=True)
+        return codec.loads(self.enroller.stdout.readline())
 
     def close(self):
         for client in self._clients:
@@ -145,7 +155,10 @@ def _migrated(tmp_path_factory):
     template = Server(tmp_path_factory.mktemp("template"), environment)
     script = "from flowstudio.project.startup import *; load_django(); migrate()"
     subprocess.run([sys.executable, "-c", script], env=template.environment, check=True)
-    yield template
+    command = [sys.executable, "-P", str(Path(__file__).with_name("enroller.py"))]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+    with subprocess.Popen(command, env=template.environment, **pipes) as template.enroller:
+        yield template
     postgres.drop_all()
 
 
@@ -158,7 +171,7 @@ def make_server(_migrated, tmp_path_factory):
     def make(**environment):
         if template_url := _migrated.environment.get("DATABASE_URL"):
             environment.setdefault("DATABASE_URL", postgres.create(template_url))
-        servers.append(Server(tmp_path_factory.mktemp("server"), environment))
+        servers.append(Server(tmp_path_factory.mktemp("server"), environment, _migrated.enroller))
         shutil.copytree(_migrated.data_dir, servers[-1].data_dir)
         return servers[-1]
 

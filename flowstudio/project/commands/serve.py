@@ -1,5 +1,6 @@
 import argparse
 import errno
+import gc
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    gc.disable()  # what starting creates stays, so looking for garbage in it only slows the start
     load_django()
     with _only_server(), _listen(options.host, options.port) as listener:
         migrate()
@@ -32,6 +34,8 @@ def run(options: argparse.Namespace) -> int:
             timeout_graceful_shutdown=10,
         )
         config.load()
+        gc.freeze()
+        gc.enable()
         _announce(options.host, listener.getsockname()[1])
         connection.close()
         server = uvicorn.Server(config)
