@@ -1,6 +1,6 @@
 """Lists, filters, the dashboard and the export over a large history, on a real server. It needs Linux.
 
-Run: python -m benchmarks.audit [RECORDS]. There are a tenth as many runs, each with a model call, half with a card.
+Run: python -m benchmarks.audit [RECORDS]. A tenth as many runs each have a model call, and half a card.
 With DATABASE_URL set, it fills that database, which must be empty.
 """
 

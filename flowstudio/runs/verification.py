@@ -148,7 +148,7 @@ def _compare_ending(run: Run, said: dict[str, JsonObject], told: _Told) -> None:
     times = (told.times["run-started"], told.times.get("run-ended"))
     if facts != (said["run.started"]["title"], *times, stored(run.version_id).version.flow_id):
         raise AlteredError(f"The title, the flow or the times of the run {run.id} were changed.")
-    if run.starter_id and not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
+    if not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
         raise AlteredError(f"Who started the run {run.id} was changed.")
     if ending:
         result = ending.as_json() | {"message": ending.message}

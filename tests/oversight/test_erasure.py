@@ -1,3 +1,4 @@
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ from flowstudio.live import feeds
 from flowstudio.mail.models import Mail
 from flowstudio.oversight.retention import apply_retention
 from tests.support.claims import MARKER, claim_until_paying, paid_claim, tables_holding
+from tests.support.crew import PAY, asks, says, uses
 from tests.support.history import triggers_lifted
 
 DAY = 86_400_000
@@ -47,6 +49,23 @@ def test_nothing_of_an_erased_run_is_left_in_any_table(runs, cast, erase, monkey
     assert not stored.exists()
     assert (runs.get(other), runs.events(other)) == before
     assert verify()["runs"] == 2
+
+
+def test_an_agents_conversation_is_erased_and_its_cost_still_counts(runs, crew, erase):
+    crew.agent(name="Clerk", tools=["http.request"], needsApproval=["http.request"])
+    crew.script(uses((PAY[0], PAY[1] | {"json": MARKER})), says(MARKER))
+    crew.talk(crew.start(asks(prompt="Pay {{$.name}}."), given={"name": MARKER}))
+    assert crew.send("steer", f"Mind {MARKER}.").status_code == 202
+    runs.answer(runs.cards()[0], "Refuse", comment=MARKER)
+    crew.talk(runs.work())
+    assert MARKER in str(crew.transcripts)
+
+    assert erase(crew.run).status_code == 200
+
+    assert (tables_holding(MARKER), crew.transcripts, verify()["runs"]) == (set(), [], 1)
+    spent = {"id": "clerk", "name": "Clerk", "count": 2, "costMinorUnits": Decimal("0.5")}
+    assert runs.author.get("dashboard/?flow=job").json()["agents"] == [spent]
+    assert runs.author.get("dashboard/?flow=claim").json()["agents"] == []
 
 
 def test_who_did_what_and_when_stays(runs, api, cast, erase):

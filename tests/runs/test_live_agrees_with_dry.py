@@ -11,6 +11,7 @@ from flowstudio.language.checker import admit
 from flowstudio.language.values import same
 from flowstudio.runs import driving
 from flowstudio.runs.models import OpenEffect, Run
+from flowstudio.runs.verification import verify_runs
 from flowstudio.tools.registry import signatures
 from tests.engine.test_cases import SCENARIOS
 
@@ -73,6 +74,7 @@ def test_a_live_run_ends_as_its_dry_run_does(scenario, runs, unjudged):
     row = Run.objects.get(id=started.json()["id"])
     play(runs, row.id, scenario["outcomes"])
 
+    assert verify_runs(row.workspace) == 1
     run = runs.get(row.id)
     live = run | {
         "status": "waiting" if run["status"] == "running" else run["status"],

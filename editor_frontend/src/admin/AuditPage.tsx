@@ -20,6 +20,7 @@ import { ExportMenu, Finding } from "./AuditTools";
 import { ACTIONS, deedInWords } from "./auditWording";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
+const BY_LABEL = Object.entries(ACTIONS).sort(([, one], [, other]) => one.localeCompare(other));
 
 export default function AuditPage() {
   const filters = useFilters();
@@ -76,7 +77,7 @@ export default function AuditPage() {
           )}
           {...filters.field("actor")}
         />
-        <NativeSelect label="What" data={choices("Anything", Object.entries(ACTIONS))} {...filters.field("action")} />
+        <NativeSelect label="What" data={choices("Anything", BY_LABEL)} {...filters.field("action")} />
         <NativeSelect label="Flow" data={choices("Any flow", flowNames)} {...filters.field("flow")} />
         <TextInput label="From" type="date" max="9999-12-31" {...filters.field("since")} />
         <TextInput label="To" type="date" max="9999-12-31" {...filters.field("until")} />

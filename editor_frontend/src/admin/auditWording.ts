@@ -3,6 +3,7 @@ import type { Json } from "../api/json";
 import type { AuditRecord } from "../api/schema";
 import { answerInWords } from "../inbox/cards";
 import { humanize, plural, showCost, showList } from "../ui/format";
+import { SETTINGS } from "./settingsWording";
 
 /** What can be done to an agent or a team. */
 const KEEPING: Record<string, string> = {
@@ -53,6 +54,7 @@ export const ACTIONS: Record<string, string> = {
   login: "Signed in",
   "token.created": "Token created",
   "token.revoked": "Token revoked",
+  ...Object.fromEntries(Object.entries(SETTINGS).map(([action, [label]]) => [action, label])),
 };
 
 const words = (value: Json | undefined) =>
@@ -141,6 +143,9 @@ export function deedInWords({ action, target, details, erased }: AuditRecord, fl
     case "token.revoked":
       return `revoked the API token “${words(details.name) || target}”`;
     default:
-      return `${action.replace(".", " ")}: ${target}`;
+      return (
+        SETTINGS[action]?.[1].replace(/FLOW|TARGET/, (slot) => (slot === "FLOW" ? flow : target)) ??
+        `${action.replace(/[.-]/g, " ")}: ${target}`
+      );
   }
 }

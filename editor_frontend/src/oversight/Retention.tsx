@@ -1,4 +1,4 @@
-import { Button, NumberInput, Radio, Stack, Text } from "@mantine/core";
+import { Anchor, NumberInput, Radio, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
@@ -26,11 +26,11 @@ export function Retention() {
   if (!rule) return null;
   return (
     <>
-      {rule.days ? `A run's data is erased ${plural(rule.days, "day")} after it ends.` : "Runs' data is kept for ever."}
+      {rule.days ? `A run's data is erased ${plural(rule.days, "day")} after it ends.` : "Runs' data is kept for ever."}{" "}
       {may.admin && (
-        <Button variant="subtle" size="compact-sm" ml={4} onClick={() => setOpen(true)}>
+        <Anchor component="button" inherit onClick={() => setOpen(true)}>
           Change retention
-        </Button>
+        </Anchor>
       )}
       {open && <RetentionDialog before={rule.days} onClose={() => setOpen(false)} />}
     </>

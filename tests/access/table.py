@@ -1,0 +1,192 @@
+"""Who may call each route, by the roles as documented. A new route needs a line here.
+
+A line is `who: route`, with a body after the route if an empty one would be refused before access is checked.
+What the URL's parts stand for is in `world.py`.
+"""
+
+from tests.access.world import AGENT, PASSWORD, TEAM, flow_named
+
+ADMIN = {"admin"}
+AUTHOR = {"author", *ADMIN}
+AUDITOR = {"auditor", *ADMIN}
+READER = AUTHOR | AUDITOR
+ADDRESSEE = {"reviewer"}  # not the other reviewer, nor the admin
+REVIEWER = {"second-reviewer", *ADDRESSEE, *ADMIN}
+STARTER = {"member"}
+ANYONE = READER | REVIEWER | STARTER
+PUBLIC = {"stranger", *ANYONE}
+# Without a part in their URL, routes are about the caller's own workspace. These are about the installation.
+MAIN_ADMIN = {"admin", "but no other workspace's"}
+
+
+def versioned(kind, definition):
+    return [
+        (AUTHOR, f"POST {kind}/", {"definition": definition | {"id": "new"}}),
+        (AUTHOR, f"PATCH {kind}/{{id}}/", {"archived": True}),
+        (READER, f"GET {kind}/{{id}}/versions/"),
+        (AUTHOR, f"POST {kind}/{{id}}/versions/", {"definition": definition, "baseVersion": 1}),
+        (READER, f"GET {kind}/{{id}}/versions/{{number}}/"),
+        (AUTHOR, f"POST {kind}/{{id}}/publish/", {"version": 1}),
+    ]
+
+
+def crew(kind, definition):
+    return [
+        *versioned(kind, definition),
+        (READER, f"GET {kind}/"),
+        (READER, f"GET {kind}/{{id}}/"),
+        (AUTHOR, f"POST {kind}/{{id}}/try/", {"prompt": "Hello"}),
+    ]
+
+
+FLOW = flow_named("ours")
+API = [
+    (PUBLIC, "GET schema/"),
+    # Oneself
+    (ANYONE, "GET me/"),
+    (ANYONE, "GET me/security/"),
+    (ANYONE, "POST me/password/", {"current": PASSWORD, "new": "another long password"}),
+    (ANYONE, "POST me/totp/setup/", {"password": PASSWORD}),
+    (ANYONE, "POST me/totp/activate/", {"ticket": "t", "code": "1"}),
+    (ANYONE, "POST me/totp/deactivate/", {"password": PASSWORD}),
+    (ANYONE, "POST me/totp/recovery-codes/", {"password": PASSWORD}),
+    (ANYONE, "GET directory/"),
+    (ANYONE, "GET notices/"),
+    (ANYONE, "POST notices/dismiss/", {"seen": []}),
+    (ANYONE, "GET tokens/"),
+    (ADMIN, "GET tokens/?everyone=true"),
+    (ANYONE, "POST tokens/", {"name": "New"}),
+    (STARTER | ADMIN, "DELETE tokens/{id}/"),
+    # Batches
+    (ANYONE, "GET flows/{id}/batches/"),
+    (ANYONE, "POST flows/{id}/batches/", {"file": "none"}),
+    (ANYONE, "POST flows/{id}/batches/preview/", {"file": "none"}),
+    (READER | STARTER, "GET batches/{id}/"),
+    (READER | STARTER, "GET batches/{id}/results/"),
+    (AUTHOR | STARTER, "POST batches/{id}/stop/"),
+    # People and settings
+    (AUTHOR, "GET people/"),
+    (ADMIN, "POST people/", {"name": "new", "roles": ["admin"], "password": PASSWORD}),
+    (ADMIN, "PATCH people/{name}/", {"roles": ["admin"]}),
+    (ADMIN, "GET people/{name}/security/"),
+    (ADMIN, "POST people/{name}/reset-link/"),
+    (ADMIN, "DELETE people/{name}/totp/"),
+    (ADMIN, "DELETE people/{name}/sign-on/"),
+    (AUTHOR, "GET groups/"),  # as people/, which names their groups
+    (ADMIN, "POST groups/", {"name": "new"}),
+    (ADMIN, "PATCH groups/{id}/", {"members": ["member"]}),
+    (ADMIN, "DELETE groups/{id}/"),
+    (ADMIN, "GET invitations/"),
+    (ADMIN, "POST invitations/", {"name": "new", "roles": ["admin"]}),
+    (ADMIN, "DELETE invitations/{id}/"),
+    (ADMIN, "POST invitations/{id}/renew/"),
+    (ADMIN, "PATCH workspace/", {"timezone": "Europe/Berlin"}),
+    (MAIN_ADMIN, "GET workspace/sign-on/"),
+    (MAIN_ADMIN, "PATCH workspace/sign-on/", {"mappings": []}),
+    (MAIN_ADMIN, "GET workspaces/"),
+    (MAIN_ADMIN, "POST workspaces/", {"name": "New", "admin": {"name": "new"}}),
+    (MAIN_ADMIN, "POST workspaces/{id}/invitation/", {"name": "new"}),
+    # Connections. Authors choose among them, and auditors read the flows that name them.
+    (READER, "GET connections/"),
+    (READER, "GET connection-kinds/"),
+    (ADMIN, "GET connections/{name}/"),
+    (AUTHOR, "GET connections/{name}/models/"),
+    (ADMIN, "POST connections/", {"name": "new", "kind": "http"}),
+    (ADMIN, "PATCH connections/{name}/"),
+    (ADMIN, "DELETE connections/{name}/"),
+    (ADMIN, "POST connections/{name}/test/"),
+    (ADMIN, "POST connections/{name}/refresh/"),
+    (ADMIN, "POST connections/{name}/sign-in/"),
+    (ADMIN, "POST connection-sign-ins/", {"state": "s", "code": "c"}),
+    # Flows, agents and teams. What changes nothing is open to auditors too.
+    *versioned("flows", FLOW),
+    *crew("agents", AGENT),
+    *crew("teams", TEAM),
+    (ANYONE, "GET flows/"),
+    (ANYONE, "GET flows/{id}/"),
+    (ANYONE, "GET flow-schema/"),
+    (ADMIN, "PATCH flows/{id}/access/"),  # and its owner, who is another author
+    (READER, "GET flows/{id}/export/"),
+    (AUTHOR, "POST flows/{id}/duplicate/"),
+    (AUTHOR, "POST imports/", FLOW),
+    (READER, "GET flows/{id}/tests/"),
+    (AUTHOR, "POST flows/{id}/tests/", {"name": "New"}),
+    (AUTHOR, "DELETE flows/{id}/tests/{test}/"),
+    (READER, "POST flows/{id}/tests/run/"),
+    (READER, "POST flows/{id}/replay/", {"version": 1}),
+    (READER, "GET tools/"),
+    (READER, "POST check/", {"definition": FLOW}),
+    (READER, "POST simulate/", {"definition": FLOW}),
+    (READER, "POST compare/", {"before": FLOW, "after": FLOW}),
+    (AUTHOR, "POST flow-proposals/", {"description": "Pay", "connection": "none", "model": "m"}),
+    (READER, "GET publish-requests/"),
+    (AUTHOR, "POST publish-requests/", {"subject": "ours", "version": 1}),
+    (READER, "GET publish-requests/{id}/"),
+    (AUTHOR, "POST publish-requests/{id}/approve/"),
+    (AUTHOR, "POST publish-requests/{id}/decline/"),
+    # Runs
+    (ANYONE, "POST flows/{id}/runs/", {"input": {"note": "Mine"}}),
+    (ANYONE, "GET runs/"),
+    (READER | STARTER, "GET runs/{id}/"),
+    (READER, "GET runs/{id}/events/"),
+    (READER, "GET runs/{id}/scenario/"),
+    (READER, "GET runs/{id}/transcripts/"),
+    (READER, "GET runs/{id}/report/"),
+    (STARTER, "POST runs/{id}/withdraw/"),
+    (AUTHOR, "POST runs/{id}/cancel/"),
+    (AUTHOR, "POST runs/{id}/retry/"),
+    (AUTHOR, "POST runs/{id}/release/"),
+    (AUTHOR, "POST runs/{id}/signals/{name}/"),
+    (AUTHOR, "POST runs/{id}/messages/", {"step": "ask", "mode": "stop"}),
+    (ADMIN, "POST runs/{id}/erase/", {"reason": "Asked for"}),
+    # Cards. A list is empty for whoever has none.
+    (ANYONE, "GET checkpoints/"),
+    (
+        ANYONE,
+        "POST checkpoints/answers/",
+        lambda world: {"value": "yes", "ids": [world.parts["checkpoints"]]},
+    ),
+    (ADDRESSEE, "GET checkpoints/{id}/"),
+    (ADDRESSEE, "POST checkpoints/{id}/answer/", {"value": "yes"}),
+    (ADDRESSEE, "POST checkpoints/{id}/comments/", {"text": "Why?"}),
+    (ADDRESSEE | ADMIN, "POST checkpoints/{id}/reassign/", {"people": ["second-reviewer"]}),
+    (ADDRESSEE | ADMIN, "GET checkpoints/{id}/candidates/"),
+    (ADMIN, "GET open-cards/"),
+    (REVIEWER, "GET away/"),
+    (REVIEWER, "POST away/", {"until": "2999-01-01", "standIn": "reviewer"}),
+    (REVIEWER, "DELETE away/"),
+    (ADMIN, "DELETE away/?person=colleague"),
+    # Files. This one is the starter's, and the card shows it.
+    (ANYONE, "POST files/"),
+    (READER | STARTER | ADDRESSEE, "GET files/{id}/"),
+    (READER | STARTER | ADDRESSEE, "GET files/{id}/content/"),
+    (READER | STARTER | ADDRESSEE, "GET files/{id}/preview/"),
+    # Oversight
+    (AUDITOR, "GET audit/"),
+    (AUDITOR, "GET audit/export/"),
+    (AUDITOR, "POST audit/verify/"),
+    (AUDITOR, "GET retention/"),
+    (ADMIN, "PATCH retention/", {"days": 30}),
+    (READER, "GET dashboard/"),
+]
+
+# Outside the API. A secret in the link, or the form's own password, is what guards a public page.
+PAGES = {
+    "healthz": PUBLIC,
+    "accounts/login/": PUBLIC,
+    "accounts/code/": PUBLIC,
+    "accounts/logout/": PUBLIC,
+    "accounts/reset/": PUBLIC,
+    "accounts/reset/{key}/": PUBLIC,
+    "accounts/setup/{key}/": PUBLIC,
+    "accounts/invitation/{key}/": PUBLIC,
+    "accounts/sign-on/": PUBLIC,
+    "accounts/sign-on/callback/": PUBLIC,
+    "": ANYONE,  # every page of the app, which holds no data itself
+}
+
+# For each subscription, who is sent each type of message.
+SOCKET = {
+    "run": {"run": READER | STARTER, "event": READER, "text": READER},
+    "inbox": {"checkpoint": ADDRESSEE},
+}

@@ -1,0 +1,81 @@
+"""One of everything that a URL can name, in the cast's workspace."""
+
+from flowstudio.workspaces.actions import add_person
+from flowstudio.workspaces.models import Group, Workspace
+from flowstudio.workspaces.profiles import NewPerson
+from tests.support.cast import PASSWORD
+from tests.support.flows import create, flow
+from tests.support.runs import ask
+
+# Each marks text that only some may see.
+OURS = "of-acme"  # nobody outside the workspace
+STATE = "in-the-state"  # only those who may read runs
+ON_THE_CARD = "on-the-card"  # those, and the card's addressee
+SECRET = "the-api-key"  # nobody
+
+AGENT = {"id": "ours", "name": "Agent", "instructions": "Help.", "connection": "ours", "model": "m"}
+TEAM = {
+    "id": "ours",
+    "name": "Team",
+    "process": "sequential",
+    "members": [{"name": "one", "agentId": "ours"}],
+    "budget": {"maxSteps": 5},
+}
+
+
+def flow_named(id):
+    fields = [{"name": name, "type": "text", "required": False} for name in ("note", "topic")]
+    card = ask(question="Go on with {{$.topic}}?", reads=["$.file"], assignees={"users": ["reviewer"]})
+    return flow(id, card, input=[*fields, {"name": "file", "type": "file", "required": False}])
+
+
+class World:
+    """Another author made it all, the member started the run, and its card is for the reviewer alone."""
+
+    def __init__(self, api, cast, service):
+        admin, member = api(cast.admin), api(cast.member)
+        new = NewPerson(name="colleague", password=PASSWORD, roles=["author", "reviewer"])
+        colleague = api(add_person(cast.workspace, new, actor=None))
+
+        def made(client, path, body=None, key="id"):
+            response = client.post(path, body)
+            assert response.status_code in (200, 201), (path, response.content)
+            return response.json().get(key)
+
+        model = {"settings": {"baseUrl": f"{service.url}/{OURS}"}, "secrets": {"apiKey": SECRET}}
+        made(admin, "connections/", {"name": "ours", "kind": "openai-compatible", **model})
+        for kind, definition in {"flows": flow_named("ours"), "agents": AGENT, "teams": TEAM}.items():
+            made(colleague, f"{kind}/", {"definition": definition | {"name": OURS}})
+            made(colleague, f"{kind}/ours/publish/", {"version": 1})
+        create(colleague, flow_named("proposed") | {"name": OURS})
+        file = member.upload(f"{OURS}.txt", OURS.encode()).json()["id"]
+        given = {"note": STATE, "topic": ON_THE_CARD, "file": file}
+        sheet = member.upload(f"{OURS}.csv", f"note\n{STATE}\n".encode()).json()["id"]
+        self.parts = {
+            "batches": made(member, "flows/ours/batches/", {"file": sheet}),
+            **dict.fromkeys(["flows", "agents", "teams", "connections"], "ours"),
+            "people": "colleague",
+            "versions": 1,
+            "signals": "go",
+            "files": file,
+            "runs": made(member, "flows/ours/runs/", {"input": given}),
+            "checkpoints": api(cast.reviewer).get("checkpoints/").json()["results"][0]["id"],
+            "tests": made(colleague, "flows/ours/tests/", {"name": OURS}),
+            "tokens": made(member, "tokens/", {"name": OURS}),
+            "invitations": made(admin, "invitations/", {"name": OURS, "roles": ["member"]}),
+            "groups": Group.objects.create(workspace=cast.workspace, name=OURS).id,
+            "workspaces": Workspace.objects.create(name=OURS).id,
+        }
+        admin.patch("workspace/", {"secondPersonPublishes": True})
+        self.parts["publish-requests"] = made(
+            colleague, "publish-requests/", {"subject": "proposed", "version": 1}
+        )
+        admin.patch("workspace/", {"secondPersonPublishes": False})
+
+    def url(self, route):
+        """A part of a URL stands for a thing of the kind named just before it."""
+        pieces = route.split("/")
+        return "/".join(
+            str(self.parts.get(before, "unknown")) if piece.startswith("{") else piece
+            for before, piece in zip(["", *pieces], pieces, strict=False)
+        )

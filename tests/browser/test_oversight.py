@@ -1,0 +1,55 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.browser.run_pages import button, region, textbox
+from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
+
+EXPENSE = "example-expense-approval"
+
+
+def test_an_admin_reviews_a_run_and_erases_it(server, open_page, scan):  # noqa: F811
+    admin, reviewer = server.add_user("ann", "admin"), server.add_user("rui", "reviewer", groups=["finance"])
+    given = {"input": {"amount": 900, "reason": "Taxi for Zoë"}}
+    run = admin.api.post(f"flows/{EXPENSE}/runs/", given).json()["id"]
+    (card,) = reviewer.api.get("checkpoints/").json()["results"]
+    reviewer.api.post(f"checkpoints/{card['id']}/answer/", {"value": "Approve", "comment": "Within policy"})
+
+    page = open_page(admin, "/dashboard/")
+    expect(region(page, "Runs by outcome")).to_contain_text("Approved 1")
+    scan(region(page, "Time to answer"))
+
+    page.goto(f"/runs/{run}/")
+    page.get_by_role("link", name="Report").click()
+    scan(page.get_by_text("rui answered “Approve”", exact=True))
+    page.emulate_media(media="print")
+    expect(page.get_by_text("Comment: Within policy")).to_be_visible()
+    expect(page.get_by_role("navigation")).to_be_hidden()
+    page.emulate_media(media="screen")
+
+    page.get_by_role("link", name="Back to the run").click()
+    button(page, "Erase data").click()
+    textbox(page, "Reason").fill("Asked for")
+    button(page, "Erase for good").click()
+    expect(page.get_by_text("This run's data was erased")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("Zoë")
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_text("What was shown and answered has been erased.")).to_be_visible()
+
+    page.goto("/audit/")
+    button(page, "Verify the history").click()
+    expect(page.get_by_text("The history is intact")).to_be_visible()
+    page.get_by_role("searchbox").fill("rui answered")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    expect(page.locator("tbody tr")).to_contain_text("rui answered a question")
+    button(page, "Export").click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="CSV").click()
+    assert Path(download.value.path()).read_text().count("\n") == 2
+
+    button(page, "Change retention").click()
+    page.get_by_label("For a set time").check()
+    textbox(page, "Days").fill("90")
+    scan(page.get_by_role("dialog"))
+    button(page, "Save").click()
+    expect(page.get_by_text("A run's data is erased 90 days after it ends.")).to_be_visible()
