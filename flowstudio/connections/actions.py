@@ -145,6 +145,7 @@ def rotate_key() -> tuple[int, list[str]]:
                 row.sealed_grant = row.sealed_grant and vault.seal(vault.unseal(row.sealed_grant))
                 row.save(update_fields=["sealed_secrets", "sealed_grant"])
                 count += 1
+            lost += [name for reseal in vault.resealers for name in reseal(workspace_id)]
             if rows:
                 record(workspace_id, "connection.key-rotated", "connections", actor=None)
     if not lost:  # an old key may be all that a restored row needs

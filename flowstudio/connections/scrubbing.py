@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from typing import TypeVar, cast
+from typing import NamedTuple, TypeVar, cast
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from flowstudio.language.values import Json, is_number
@@ -16,6 +16,7 @@ HIDDEN = "[secret]"
 # Anything shorter also turns up in honest data, which must not be spoilt.
 MIN_SECRET_LENGTH = 6
 _MIN_PART_LENGTH = 12
+_CLUE_LENGTH = 12
 _REMEMBERED = 1_000
 _SCHEME = re.compile(r"[A-Za-z][\w-]* +(\S+)")
 _JSON_ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
@@ -24,6 +25,12 @@ _URL_SAFE = str.maketrans("+/", "-_")
 
 _Value = TypeVar("_Value")
 _used_here: dict[str, None] = {}
+
+
+class _Pattern(NamedTuple):
+    spellings: re.Pattern[str]
+    # A text that matches holds one of these, in some letter case, and they are far quicker to look for.
+    clues: frozenset[str]
 
 
 class Scrubber:
@@ -59,21 +66,23 @@ class ScrubbedFormatter(logging.Formatter):
         return str(_scrub(super().format(record), _patterns(list(_used_here))))
 
 
-def _patterns(secrets: Iterable[str]) -> list[re.Pattern[str]]:
+def _patterns(secrets: Iterable[str]) -> list[_Pattern]:
     # The longest first, so that a secret which holds another goes whole.
     return [_pattern(secret) for secret in sorted(secrets, key=len, reverse=True)]
 
 
-def _scrub(value: Json, patterns: list[re.Pattern[str]]) -> Json:
+def _scrub(value: Json, patterns: list[_Pattern]) -> Json:
     if isinstance(value, str):
-        for pattern in patterns if len(value) >= MIN_SECRET_LENGTH else ():
-            value = pattern.sub(HIDDEN, value)
+        lowered = value.lower()
+        for spellings, clues in patterns if len(value) >= MIN_SECRET_LENGTH else ():
+            if any(clue in lowered for clue in clues):
+                value = spellings.sub(HIDDEN, value)
         return value
     if isinstance(value, dict):
         return {_scrub(key, patterns): _scrub(item, patterns) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_scrub(item, patterns) for item in value]
-    if is_number(value) and any(pattern.fullmatch(str(value)) for pattern in patterns):
+    if is_number(value) and any(one.spellings.fullmatch(str(value)) for one in patterns):
         return HIDDEN
     return value
 
@@ -87,12 +96,13 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _pattern(secret: str) -> re.Pattern[str]:
+def _pattern(secret: str) -> _Pattern:
     parts = {part for part in (secret, *_parts(secret)) if len(part) >= MIN_SECRET_LENGTH}
     forms = {form for part in parts for form in (part, part.encode().hex(), *_base64_forms(part))}
     spelt = ("".join(map(_spellings, form)) for form in sorted(forms, key=len, reverse=True))
+    clues = frozenset(max(re.split(r"[^a-z0-9]", form.lower()), key=len)[:_CLUE_LENGTH] for form in forms)
     # Header names and hosts come back in lower case.
-    return re.compile("|".join(spelt), re.IGNORECASE)
+    return _Pattern(re.compile("|".join(spelt), re.IGNORECASE), clues)
 
 
 def _parts(secret: str) -> Iterator[str]:

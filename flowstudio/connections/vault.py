@@ -9,6 +9,7 @@ import hashlib
 import os
 import secrets
 import tempfile
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from django.conf import settings
@@ -20,6 +21,9 @@ from flowstudio.workspaces.models import Workspace
 
 if TYPE_CHECKING:
     from cryptography.fernet import MultiFernet
+
+# For a rotation: each seals another app's secrets in a workspace anew, and names those that no key opens.
+resealers: list[Callable[[int], list[str]]] = []
 
 
 class WrongKeyError(Exception):

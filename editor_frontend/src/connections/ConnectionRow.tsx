@@ -82,7 +82,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
         </div>
       </Table.Td>
       <Table.Td data-label="May be used by">{usersOf(connection)}</Table.Td>
-      <Table.Td data-label="Tools">
+      <Table.Td>
         {kind?.givesTools ? (
           <Anchor component="button" size="sm" onClick={() => setDialog("tools")}>
             {counted(tools.length, "tool")}

@@ -48,7 +48,7 @@ export function EntryInput(props: Props) {
         onChange={(event) => onChange(event.currentTarget.value)}
       />
     );
-  switch (field.type) {
+  switch (field.type ?? "string") {
     case "boolean":
       return (
         <Checkbox
@@ -127,10 +127,10 @@ function Pairs({ field, value, onChange, isSecret }: Props) {
         size="compact-sm"
         w="fit-content"
         leftSection={<Plus size={14} />}
-        aria-label={`Add to ${field.title ?? ""}`}
+        aria-label={`Add a row to ${field.title ?? ""}`}
         onClick={() => change([...rows, ["", ""]])}
       >
-        Add
+        Add a row
       </Button>
     </Stack>
   );

@@ -35,7 +35,7 @@ class WebRequest(ToolData):
     )
     body: Json = Field(None, alias="json", title="Data to send", description="Sent as JSON.")
     connection: str | None = connection_field(
-        "http", "openapi", description="Signs in to the service with what an admin saved.", optional=True
+        "http", description="Signs in to the service with what an admin saved.", optional=True
     )
 
 
@@ -60,7 +60,7 @@ async def _request(request: WebRequest, call: ToolCall) -> WebReply:
             exchange.prepare(*asked), repeatable=repeatable, timeout_ms=call.timeout_ms
         )
     else:
-        connection = await call.open(request.connection, "http", "openapi")
+        connection = await call.open(request.connection, "http")
         reply = await signed_in.send(connection, asked, repeatable=repeatable, timeout_ms=call.timeout_ms)
     return WebReply(status=reply.status, headers=reply.headers, body=reply.body)
 

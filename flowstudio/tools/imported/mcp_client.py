@@ -63,7 +63,7 @@ async def _list_tools(client: Client) -> list[types.Tool]:
 def _declaration(tool: types.Tool) -> JsonObject:
     takes, gives = _exact(tool.input_schema), _exact(tool.output_schema)
     hints = tool.annotations or types.ToolAnnotations()
-    no_settings = {"properties": {}, "required": []} if takes.get("properties") == {} else {}
+    no_settings: JsonObject = {"properties": {}, "required": []} if takes.get("properties") == {} else {}
     return declare(
         tool.name,
         title=tool.title or hints.title,

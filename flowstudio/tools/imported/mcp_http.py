@@ -6,6 +6,7 @@ import httpx
 import httpx2
 
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.tools.network import exchange, oauth, signed_in
 from flowstudio.tools.network.replies import MAX_REPLY_BYTES
@@ -13,7 +14,7 @@ from flowstudio.tools.network.transport import GuardedTransport
 
 
 class Carrier(httpx2.AsyncBaseTransport):
-    """The SDK tells failures in its own words, so `trouble` keeps what became of the last message."""
+    """The SDK tells failures in its own words, so `trouble` keeps what became of the last request."""
 
     def __init__(self, connection: OpenConnection) -> None:
         self._connection = connection
@@ -21,7 +22,8 @@ class Carrier(httpx2.AsyncBaseTransport):
         self.trouble: exchange.Failure | StepError | None = None
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        is_message = request.method == "POST"
+        # What becomes of a notice, such as “cancelled”, says nothing about the call before it.
+        is_asking = request.method == "POST" and {"id", "method"} <= codec.loads(await request.aread()).keys()
         try:
             reply = await self._send(request)
             if reply.status_code == 401 and oauth.can_renew(self._connection):
@@ -33,9 +35,9 @@ class Carrier(httpx2.AsyncBaseTransport):
                 moved = f"It has moved to {reply.headers.get('location', '').partition('?')[0]}."
                 raise exchange.Failure(f"{moved} Change the connection's address.", may_have_happened=True)
         except (exchange.Failure, StepError) as trouble:
-            self.trouble = trouble if is_message else self.trouble
+            self.trouble = trouble if is_asking else self.trouble
             raise httpx2.ConnectError("The message was not delivered.") from None
-        if is_message:
+        if is_asking:
             self.trouble = exchange.refusal(self._host, reply.status_code) if reply.is_error else None
         # Without Content-Encoding, since a packed reply could unpack to any size.
         headers = [(name, value) for name, value in reply.headers.raw if name.lower() != b"content-encoding"]

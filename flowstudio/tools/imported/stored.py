@@ -1,6 +1,6 @@
 """The declarations that were stored when an admin added or refreshed a connection."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import lru_cache
 from importlib import import_module
 from uuid import UUID
@@ -52,7 +52,7 @@ async def perform(name: str, given: Json, call: ToolCall) -> Json:
     connection_name, _, own_name = name.partition(SEPARATOR)
     connection = await call.open(connection_name, *_PERFORMERS)
 
-    def prepare() -> tuple[JsonObject | None, object]:
+    def prepare() -> tuple[JsonObject | None, Callable[..., Awaitable[Json]]]:
         toolset = Connection.objects.filter(id=connection.id).values_list("toolset_id", flat=True).first()
         declared = _declarations(toolset).get(own_name) if toolset else None
         return declared, import_module(_PERFORMERS[connection.kind]).perform

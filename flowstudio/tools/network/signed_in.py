@@ -128,6 +128,8 @@ async def try_out(connection: OpenConnection) -> str:
         asked = Asked("GET", settings.test_path or "", {}, {})
         await send(connection, asked, repeatable=True, timeout_ms=ADMIN_PATIENCE_MS)
     except exchange.RefusedError as refusal:
+        if refusal.status in (401, 403):
+            raise StepError("step-failed", f"{refusal.message} Check the secrets.") from None
         # Many services have nothing at their base address.
         if settings.test_path or refusal.status not in (400, 404, 405, 406):
             raise

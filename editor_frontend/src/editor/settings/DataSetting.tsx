@@ -57,9 +57,9 @@ export function DataSetting(props: DataProps) {
   const [chosen, setChosen] = useState<Box>();
   const [wantsText, setWantsText] = useState(typeof value === "string" && numberOrText(value) !== value);
   const typed = kindsOf(schema);
-  const tellsNumbers = !isFixed && !wantsText && typed.length === 0 && schema.title !== undefined;
+  const tellsNumbers = !isFixed && !wantsText && typed.length === 0;
   const box =
-    tellsNumbers && isNumber(value) && chosen !== "number" ? "string" : boxFor(schema, value, chosen, usually);
+    tellsNumbers && isNumber(value) && chosen === "string" ? "string" : boxFor(schema, value, chosen, usually);
   const offered = typed.length
     ? [...new Set([...typed, ...(isFixed ? [] : ["string" as const])])]
     : (Object.keys(KINDS) as DataKind[]);

@@ -88,6 +88,6 @@ export function foldedParts({ properties = {}, required = [] }: Schema): [string
     ...usual.filter((name) => required.includes(name)),
     ...usual.filter((name) => !required.includes(name)),
   ];
-  const shown = usual.length > MOST_UNFOLDED ? ranked.slice(0, Math.max(required.length, LEAST_UNFOLDED)) : usual;
+  const shown = usual.length > MOST_UNFOLDED ? ranked.slice(0, Math.max(required.length, LEAST_UNFOLDED)) : ranked;
   return [shown, names.filter((name) => !shown.includes(name))];
 }
