@@ -93,7 +93,7 @@ def test_a_new_workspace_belongs_to_its_first_admin_and_is_closed_to_its_creator
         "Asia/Tokyo",
         False,
     )
-    assert len(kai.get("/api/v1/flows/").json()["results"]) == 4
+    assert kai.get("/api/v1/flows/example-expense-approval/").json()["owner"] == "kai"
     assert main.get("flows/").json()["results"] == []
     assert main.get("workspaces/").json()["results"][0] == {
         "id": created["id"],

@@ -1,4 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from django.db import connection
 
 from flowstudio.engine.outcomes import Failed
 from tests.support.flows import flow, save
@@ -167,3 +170,22 @@ def test_the_rule_covers_agents_and_teams(office):
         asked = request(author, 1, kind=kind)
         assert [decide(author, asked), decide(colleague, asked)] == [403, 200]
         assert author.get(f"{kind}s/pay/").json()["publishedVersion"] == 1
+        assert author.post(f"{kind}s/pay/try/", {"prompt": "Pay me."}).status_code == 403
+
+
+@pytest.mark.django_db(transaction=True)
+def test_of_an_approval_and_a_refusal_at_the_same_moment_one_wins(office):
+    author, colleague, admin = office
+    save(author, flow("pay"))
+    asked = request(author, 2)
+
+    def race(client, verb):
+        try:
+            return decide(client, asked, verb)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        statuses = list(pool.map(race, (colleague, admin), ("approve", "decline")))
+
+    assert (statuses, published(author)) in [([200, 409], 2), ([409, 200], 1)]

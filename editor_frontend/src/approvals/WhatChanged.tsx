@@ -28,7 +28,7 @@ export function WhatChanged({ id }: { id: string }) {
       </Text>
       {hasSentences && (comparison.data ? <Changes comparison={comparison.data} /> : <Pending query={comparison} />)}
       {kind === "flow" && (
-        <Button variant="subtle" size="compact-sm" mr="auto" aria-expanded={inFull} onClick={() => setInFull(!inFull)}>
+        <Button variant="default" size="xs" mr="auto" aria-expanded={inFull} onClick={() => setInFull(!inFull)}>
           {inFull ? "Hide the exact settings" : "Show the exact settings"}
         </Button>
       )}
