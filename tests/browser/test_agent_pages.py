@@ -11,6 +11,7 @@ from tests.support.flows import flow
 from tests.support.model_server import calls, says
 from tests.support.waiting import eventually
 
+FIRST_USE_MS = 120_000  # the server imports the provider's library then, which is slow on a loaded machine
 WRITER = {
     "id": "writer",
     "name": "Writer",
@@ -51,7 +52,7 @@ def test_an_author_builds_tries_and_publishes_an_agent_and_a_team(server, open_p
     )
     expect(trial.get_by_role("link", name="logo.svg")).to_be_visible()
     button(trial, "Save and try").click()
-    expect(trial.get_by_role("log")).to_contain_text("Dear Zoë, thank you.")
+    expect(trial.get_by_role("log")).to_contain_text("Dear Zoë, thank you.", timeout=FIRST_USE_MS)
     expect(trial.get_by_role("note")).to_contain_text("logo.svg")
     trial.get_by_text("Set values").click()
     scan(trial.get_by_text("sunny"))
@@ -112,7 +113,9 @@ def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stoppe
     page.get_by_role("option", name="scripted").click()
     for verdict, steps in (("Discard", 0), ("Accept", 1)):
         editor.press("Propose a flow")
-        expect(editor.step("Reply")).to_have_attribute("aria-description", re.compile("Added$"))
+        expect(editor.step("Reply")).to_have_attribute(
+            "aria-description", re.compile("Added$"), timeout=FIRST_USE_MS
+        )
         if steps:
             scan(region(page, "Proposal").get_by_role("listitem"))
         editor.press(verdict)

@@ -106,7 +106,8 @@ function Said({ message, name }: { message: Message; name: string }) {
       <Spoiler maxHeight={112} showLabel="Show all" hideLabel="Show less" styles={{ control: { fontSize: "inherit" } }}>
         <span className="typed-text">{lead}</span>
       </Spoiler>
-      {sections.map((section, index) => (
+      {/* The files left out come last, and are told below in plainer words. */}
+      {(leftOut.length ? sections.slice(0, -1) : sections).map((section, index) => (
         <details key={index} className={classes.call}>
           <summary>{section.title}</summary>
           <ValueView value={valueOf(section.text)} />
