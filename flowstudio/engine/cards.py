@@ -20,7 +20,8 @@ def ask(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
     options = _options(step, read)
     excluded = state.answerers(draft, frame, step.exclude_answerers_of or [])
     if step.exclude_starter and type(starter := value_at("$run.startedBy.name", read)) is str:
-        excluded.append(starter)
+        behind = value_at("$run.startedBy.behind", read)  # the people behind a trigger
+        excluded += behind if type(behind) is list else [starter]
 
     def after(ms: int | None) -> int | None:
         return None if ms is None else draft.now + ms

@@ -2,6 +2,7 @@ import hashlib
 import mimetypes
 import re
 from pathlib import PurePath
+from uuid import UUID, uuid4
 
 from django.core.files import File as Content
 from django.core.files.uploadedfile import UploadedFile
@@ -20,14 +21,21 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]{1,100}/[\w.+-]{1,100}", re.ASCII)
 def upload_file(upload: "UploadedFile[bytes]", *, actor: User) -> File:
     if (upload.size or 0) > MAX_UPLOAD_BYTES:
         raise Problem(413, f"The file is larger than the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
-    name = upload.name or "file"
-    media_type = _media_type(name, upload.content_type or "")
-    file = File(workspace_id=actor.workspace_id, uploader=actor, name=name, media_type=media_type)
-    store_file(file, upload)
+    file = stored_upload(upload, actor.workspace_id)
+    file.uploader = actor
     with transaction.atomic():
         file.save(force_insert=True)
-        details = {"name": name, "size": file.size, "sha256": file.sha256}
+        details = {"name": file.name, "size": file.size, "sha256": file.sha256}
         record(actor.workspace_id, "file.uploaded", str(file.id), actor=actor, details=details)
+    return file
+
+
+def stored_upload(upload: "UploadedFile[bytes]", workspace_id: int, file_id: UUID | None = None) -> File:
+    """Its content is on disk, and its row is still to be saved."""
+    name = upload.name or "file"
+    media_type = _media_type(name, upload.content_type or "")
+    file = File(id=file_id or uuid4(), workspace_id=workspace_id, name=name, media_type=media_type)
+    store_file(file, upload)
     return file
 
 

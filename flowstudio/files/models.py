@@ -13,7 +13,7 @@ class File(models.Model):
     workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="files")
     uploader = models.ForeignKey(
         User, models.PROTECT, null=True, related_name="files"
-    )  # null: a tool made it
+    )  # null: a tool made it, or it came through a trigger
     name = models.CharField(max_length=MAX_FILE_NAME_LENGTH)
     media_type = models.CharField(max_length=255)
     size = models.BigIntegerField()

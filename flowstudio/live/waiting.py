@@ -9,6 +9,9 @@ from flowstudio.live.pushes import layer, run_group
 from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
 from flowstudio.runs.threads import in_thread
+from flowstudio.triggers.addresses import HOOKS
+from flowstudio.triggers.replies import reply_to
+from flowstudio.web.exact_json import ExactJsonRenderer
 
 _HEADER = WAIT_HEADER.lower().encode()
 _RECHECK_SECONDS = 1  # in case a push is lost
@@ -21,7 +24,8 @@ class WaitingMiddleware:
         self._application = application
 
     async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
-        if b"wait" not in scope["query_string"]:
+        # A webhook can be set to wait without being asked.
+        if b"wait" not in scope["query_string"] and not scope["path"].startswith(HOOKS):
             await self._application(scope, receive, send)
             return
         asked: list[bytes] = []
@@ -33,9 +37,12 @@ class WaitingMiddleware:
 
         await self._application(scope, receive, hold_back)
         if asked:
-            run_id, seconds = asked[0].decode().split()
+            run_id, seconds, *trigger = asked[0].decode().split()
             await _until_at_rest(UUID(run_id), float(seconds))
-            await self._reply_with_run(scope, f"/api/v1/runs/{run_id}/", send)
+            if trigger:
+                await _reply_for_trigger(trigger[0], UUID(run_id), send)
+            else:
+                await self._reply_with_run(scope, f"/api/v1/runs/{run_id}/", send)
 
     async def _reply_with_run(self, scope: Message, path: str, send: Any) -> None:
         """As the caller's own GET, so that they see exactly what they may."""
@@ -54,6 +61,14 @@ class WaitingMiddleware:
             await send(message)
 
         await self._application(scope | request | {"headers": headers}, no_body, as_created)
+
+
+async def _reply_for_trigger(kind: str, run_id: UUID, send: Any) -> None:
+    """Its caller has no login with which to read the run."""
+    body = ExactJsonRenderer().render(await in_thread(reply_to, kind, run_id))
+    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
+    await send({"type": "http.response.start", "status": 201, "headers": headers})
+    await send({"type": "http.response.body", "body": body})
 
 
 async def _until_at_rest(run_id: UUID, seconds: float) -> None:

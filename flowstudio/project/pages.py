@@ -15,6 +15,18 @@ from flowstudio.web.problems import Problem
 @login_required
 @ensure_csrf_cookie
 def app(request: HttpRequest) -> HttpResponse:
+    return _front_end(request)
+
+
+@require_safe
+@never_cache
+def public_form(request: HttpRequest, secret: str) -> HttpResponse:
+    response = _front_end(request)
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _front_end(request: HttpRequest) -> HttpResponse:
     entry = editor_entry()
     if entry is None:
         return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with run.py."))

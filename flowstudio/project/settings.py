@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "flowstudio.oversight",
     "flowstudio.notices",
     "flowstudio.batches",
+    "flowstudio.triggers",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -20,12 +20,14 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.agents.drafting.api")),
     path("", include("flowstudio.oversight.api")),
     path("", include("flowstudio.batches.api")),
+    path("", include("flowstudio.triggers.api")),
     path("schema/", SpectacularJSONAPIView.as_view()),
 ]
 
 urlpatterns = [
     path("api/v1/", include(api)),
     path("accounts/", include("flowstudio.accounts.pages")),
+    path("forms/<str:secret>/", pages.public_form),
     path("healthz", pages.health),
     re_path(
         r"^(?:(?:flows|agents|teams|runs|inbox|requests|audit|dashboard|people|workspace|approvals|connections|account)/(?:[^/]+/)*)?$",

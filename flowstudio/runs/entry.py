@@ -14,14 +14,14 @@ class Entry:
 
     def __init__(self, sender: User) -> None:
         self._sender = sender
-        self._files: set[UUID] = set()
+        self.files: set[UUID] = set()
 
     def confirm(self, kind: str, text: str) -> str:
         if kind == "file":
             file = openable_file(self._sender, text)
             if file is None:
                 raise ValueError("must be a file that you uploaded or may open")
-            self._files.add(file.id)
+            self.files.add(file.id)
             return str(file.id)
         person = person_named(self._sender.workspace_id, text)
         if person is None:
@@ -30,7 +30,7 @@ class Entry:
 
     def attach(self, run: Run) -> None:
         RunFile.objects.bulk_create(
-            [RunFile(run=run, file_id=one) for one in self._files], ignore_conflicts=True
+            [RunFile(run=run, file_id=one) for one in self.files], ignore_conflicts=True
         )
 
 

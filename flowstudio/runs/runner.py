@@ -45,7 +45,7 @@ class OpenRun:
         self.parts = StoredParts(row)
         self.owes_work = self.stops_calls = False
         self._events: list[JsonObject] = []
-        self._audits: list[tuple[str, User | None, JsonObject]] = []
+        self._audits: list[tuple[str, User | str | None, JsonObject]] = []
         if row.head:
             self.head = load_head(row.head)
 
@@ -63,7 +63,7 @@ class OpenRun:
     def tell(self, event: str, **details: Json) -> None:
         self._events.append({"type": event, **details})
 
-    def audit(self, action: str, *, actor: User | None, **details: Json) -> None:
+    def audit(self, action: str, *, actor: User | str | None, **details: Json) -> None:
         self._audits.append((action, actor, details))
 
     def send(self, outcome: Outcome) -> None:

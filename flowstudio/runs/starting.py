@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from hashlib import sha256
+from typing import NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -33,6 +34,14 @@ MAX_TITLE_LENGTH = 300
 _LAST_RUN_PRECISION_MS = 5_000  # so that a flood of runs does not queue on its flow's row
 
 
+class Via(NamedTuple):
+    """The trigger that starts a run. The run then has no starter, and `actor` is the trigger's keeper."""
+
+    trigger_id: UUID
+    title: str
+    sent_by: str | None = None
+
+
 def start_run(
     flow: Flow,
     data: Json,
@@ -42,25 +51,30 @@ def start_run(
     locale: str | None = None,
     idempotency_key: str | None = None,
     pinned: pinning.Pinned | None = None,
+    via: Via | None = None,
+    entry: Entry | None = None,
 ) -> Run:
-    request_key = _digest([actor.id, idempotency_key]) if idempotency_key else None
+    sender = str(via.trigger_id) if via else actor.id
+    request_key = _digest([sender, idempotency_key]) if idempotency_key else None
     if earlier := _same_request(flow, request_key):
         return earlier
-    pinned, entry = pinned or pinning.pin(flow, version), Entry(actor)
+    pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
     checked = pinned.checked
     values = door.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
 
     now = clock.now()
     row = Run(id=_new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)
-    row.starter, row.started_at, row.request_key = actor, now, request_key
-    manager = actor.manager.name if actor.manager else None
-    facts = _facts(row, {"name": actor.name, "email": actor.email or None, "manager": manager})
+    row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
+    facts = _facts(row, _started_by(actor, via))
     _identify(row, checked, values, facts)
     try:
         with writing():
             _refuse_if_held(row)
             run = OpenRun(row, checked, now)
-            _tell_start(run, values, actor=actor)
+            if via:
+                _tell_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
+            else:
+                _tell_start(run, values, actor=actor)
             entry.attach(row)
             run.apply(start(checked, values, now, facts=facts, zone=actor.workspace.timezone))
             _note_last_run(flow, now)
@@ -135,6 +149,15 @@ def _new_id(now: int) -> UUID:
     return UUID(int=now << 80 | 7 << 76 | secrets.randbits(12) << 64 | 2 << 62 | secrets.randbits(62))
 
 
+def _started_by(actor: User, via: Via | None) -> JsonObject:
+    if via is None:
+        manager = actor.manager.name if actor.manager else None
+        return {"name": actor.name, "email": actor.email or None, "manager": manager}
+    # `excludeStarter` keeps out the people behind a trigger.
+    behind = [actor.name, via.sent_by] if via.sent_by else [actor.name]
+    return {"name": f"{via.title} (set up by {actor.name})", "email": None, "manager": None, "behind": behind}
+
+
 def _facts(row: Run, started_by: JsonObject) -> JsonObject:
     url = f"{settings.PUBLIC_URL or settings.LOCAL_URL}/runs/{row.id}/"
     return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
@@ -185,10 +208,11 @@ def _refuse_if_held(row: Run) -> None:
         raise Problem(409, detail, run_id=str(holder.id)) from None
 
 
-def _tell_start(run: OpenRun, values: JsonObject, *, actor: User, **details: Json) -> None:
-    flow = run.flow.definition
-    run.tell("run-started", input=values, by=actor.name, flowId=flow.id, flowVersion=flow.version, **details)
-    run.audit("run.started", actor=actor, version=flow.version, title=run.row.title)
+def _tell_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Json) -> None:
+    flow, by = run.flow.definition, actor if isinstance(actor, str) else actor.name
+    run.tell("run-started", input=values, by=by, flowId=flow.id, flowVersion=flow.version, **details)
+    trigger = {"trigger": details["trigger"]} if "trigger" in details else {}
+    run.audit("run.started", actor=actor, version=flow.version, title=run.row.title, **trigger)
 
 
 def _note_last_run(flow: Flow, now: int) -> None:

@@ -34,10 +34,18 @@ def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
 
 def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
     run, state = find_with_state(person, run_id)
-    head, inside = load_head(run.head), may(person, Permission.READ_RUNS)
-    return run, RunDetail(
+    return run, _detail(run, state if may(person, Permission.READ_RUNS) else None)
+
+
+def show_from_outside(run: Run) -> RunDetail:
+    return _detail(run, None)
+
+
+def _detail(run: Run, state: str | None) -> RunDetail:
+    head, inside = load_head(run.head), state is not None
+    return RunDetail(
         **_summary(run, head, _waits([run])[run.id], inside),
-        state=as_part(Scope, load_part(state)).values if inside else None,
+        state=as_part(Scope, load_part(state)).values if state else None,
         output=head.ending.output if head.ending else None,
         budget=stored(run.version_id).definition["budget"],
         pins=run.pins,

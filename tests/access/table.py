@@ -14,7 +14,8 @@ ADDRESSEE = {"reviewer"}  # not the other reviewer, nor the admin
 REVIEWER = {"second-reviewer", *ADDRESSEE, *ADMIN}
 STARTER = {"member"}
 ANYONE = READER | REVIEWER | STARTER
-PUBLIC = {"stranger", *ANYONE}
+PUBLIC = {"stranger", "outsider", *ANYONE}
+LINK_HOLDER = {"outsider", *PUBLIC}  # the secret in the URL is the permission
 # Without a part in their URL, routes are about the caller's own workspace. These are about the installation.
 MAIN_ADMIN = {"admin", "but no other workspace's"}
 
@@ -124,6 +125,18 @@ API = [
     (READER, "GET publish-requests/{id}/"),
     (AUTHOR, "POST publish-requests/{id}/approve/"),
     (AUTHOR, "POST publish-requests/{id}/decline/"),
+    # Triggers. The secret in an address is the permission to use it.
+    (READER, "GET flows/{id}/triggers/"),
+    (AUTHOR, "POST flows/{id}/triggers/", {"kind": "webhook"}),
+    (READER, "GET triggers/{id}/"),
+    (AUTHOR, "PATCH triggers/{id}/", {"paused": True}),
+    (AUTHOR, "DELETE triggers/{id}/"),
+    (AUTHOR, "POST triggers/{id}/renew/"),
+    (READER, "GET triggers/{id}/upcoming/"),
+    (READER, "GET schedule-preview/?cron=0+9+*+*+*&timezone=UTC"),
+    (PUBLIC, "POST hooks/{secret}/"),
+    (PUBLIC, "GET forms/{secret}/"),
+    (PUBLIC, "POST forms/{secret}/"),
     # Runs
     (ANYONE, "POST flows/{id}/runs/", {"input": {"note": "Mine"}}),
     (ANYONE, "GET runs/"),
@@ -161,6 +174,18 @@ API = [
     (READER | STARTER | ADDRESSEE, "GET files/{id}/"),
     (READER | STARTER | ADDRESSEE, "GET files/{id}/content/"),
     (READER | STARTER | ADDRESSEE, "GET files/{id}/preview/"),
+    # Triggers
+    (READER, "GET flows/{id}/triggers/"),
+    (AUTHOR, "POST flows/{id}/triggers/", {"kind": "webhook"}),
+    (READER, "GET triggers/{id}/"),
+    (AUTHOR, "PATCH triggers/{id}/", {"paused": True}),
+    (AUTHOR, "DELETE triggers/{id}/"),
+    (AUTHOR, "POST triggers/{id}/renew/"),
+    (READER, "GET triggers/{id}/upcoming/"),
+    (READER, "GET schedule-preview/?cron=@daily&timezone=UTC"),
+    (LINK_HOLDER, "POST hooks/{secret}/"),
+    (LINK_HOLDER, "GET forms/{secret}/"),
+    (LINK_HOLDER, "POST forms/{secret}/"),
     # Oversight
     (AUDITOR, "GET audit/"),
     (AUDITOR, "GET audit/export/"),
@@ -173,6 +198,7 @@ API = [
 # Outside the API. A secret in the link, or the form's own password, is what guards a public page.
 PAGES = {
     "healthz": PUBLIC,
+    "forms/{secret}/": PUBLIC,
     "accounts/login/": PUBLIC,
     "accounts/code/": PUBLIC,
     "accounts/logout/": PUBLIC,
@@ -182,6 +208,7 @@ PAGES = {
     "accounts/invitation/{key}/": PUBLIC,
     "accounts/sign-on/": PUBLIC,
     "accounts/sign-on/callback/": PUBLIC,
+    "forms/{secret}/": PUBLIC,
     "": ANYONE,  # every page of the app, which holds no data itself
 }
 

@@ -1,0 +1,3 @@
+from flowstudio.triggers.api import incoming, managing
+
+urlpatterns = [*managing.urlpatterns, *incoming.urlpatterns]

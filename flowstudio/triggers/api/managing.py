@@ -1,0 +1,173 @@
+import re
+from datetime import UTC
+from itertools import islice
+from uuid import UUID
+
+from django.conf import settings
+from django.urls import path
+from pydantic import Field
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from flowstudio.flows.lookup import find_flow
+from flowstudio.language.moments import iso, parse_date, to_ms
+from flowstudio.runs import clock
+from flowstudio.runs.models import Run
+from flowstudio.triggers import actions, addresses, cron, shapes
+from flowstudio.triggers.firing import ready_version
+from flowstudio.triggers.models import Trigger
+from flowstudio.web.bodies import Query
+from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.models import User
+from flowstudio.workspaces.preferences import Zone
+
+MAX_UPCOMING = 1_000
+
+
+class UpcomingQuery(Query):
+    after: str | None = None
+    count: int = Field(default=5, ge=1, le=MAX_UPCOMING)
+
+
+class SchedulePreviewQuery(UpcomingQuery):
+    cron: shapes.Cron
+    timezone: Zone
+
+
+class FlowTriggersView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[shapes.TriggerDetail]:
+        triggers = find_flow(actor, id, Permission.READ_FLOWS).triggers.select_related("keeper")
+        return paginate(
+            request, query, triggers, ["created_at", "id"], lambda one: _show(request, actor, one)
+        )
+
+    @endpoint(201)
+    def post(self, request: Request, actor: User, id: str, body: shapes.NewTrigger) -> shapes.TriggerDetail:
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        return _show(request, actor, actions.create_trigger(flow, body, actor=actor))
+
+
+class TriggerView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
+        return _show(request, actor, _find(actor, id, Permission.READ_FLOWS))
+
+    @endpoint()
+    def patch(
+        self, request: Request, actor: User, id: UUID, body: shapes.TriggerChange
+    ) -> shapes.TriggerDetail:
+        trigger = _find(actor, id, Permission.EDIT_FLOWS)
+        return _show(request, actor, actions.change_trigger(trigger.id, body, actor=actor))
+
+    @endpoint(204)
+    def delete(self, actor: User, id: UUID) -> None:
+        actions.delete_trigger(_find(actor, id, Permission.EDIT_FLOWS).id, actor=actor)
+
+
+class RenewView(APIView):
+    @endpoint()
+    def post(self, request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
+        trigger = _find(actor, id, Permission.EDIT_FLOWS)
+        return _show(request, actor, actions.renew_trigger(trigger.id, actor=actor))
+
+
+class UpcomingView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID, query: UpcomingQuery) -> shapes.UpcomingTimes:
+        trigger = _find(actor, id, Permission.READ_FLOWS)
+        if trigger.kind != "schedule":
+            raise Problem(409, "Only a schedule has upcoming times.")
+        times = _times(trigger.cron, trigger.timezone, query)
+        return shapes.UpcomingTimes(times=[] if trigger.paused else times)
+
+
+class SchedulePreviewView(APIView):
+    @endpoint()
+    def get(self, actor: User, query: SchedulePreviewQuery) -> shapes.SchedulePreview:
+        require(actor, Permission.READ_FLOWS)
+        times = _times(query.cron, query.timezone, query)
+        return shapes.SchedulePreview(words=cron.in_words(query.cron), times=times)
+
+
+def _find(person: User, trigger_id: UUID, permission: Permission) -> Trigger:
+    trigger = Trigger.objects.filter(id=trigger_id, flow__workspace_id=person.workspace_id).first()
+    if trigger is None:
+        raise Problem(404, "There is no such trigger, or you may not see it.")
+    require(person, permission)
+    return trigger
+
+
+def _times(line: str, zone: str, query: UpcomingQuery) -> list[str]:
+    after = clock.now()
+    if query.after:
+        # An offset's plus sign arrives as a space unless the caller escaped it.
+        moment = parse_date(re.sub(r"(:[\d.]+) (\d\d(:?\d\d)?)$", r"\1+\2", query.after[:100]), UTC)
+        if moment is None or not 1970 <= moment.year <= 3000:
+            raise Problem(422, "“after” must be a time from 1970 to 3000, such as 2027-03-28T00:00:00Z.")
+        after = to_ms(moment)
+    ticks = cron.ticks(line, zone, after)
+    return [iso(tick) for tick in islice(ticks, query.count)]
+
+
+def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDetail:
+    # Whoever knows a webhook's address can start runs in its keeper's place, and then approve them.
+    sees_address = may(person, Permission.EDIT_FLOWS) and (trigger.kind == "form" or trigger.keeper == person)
+    address = addresses.path_of(trigger) if sees_address else None
+    webhook = schedule = firing = refusal = None
+    if trigger.kind == "webhook":
+        webhook = shapes.WebhookDetail(
+            signed=bool(trigger.sealed_signing_secret),
+            key_header=trigger.key_header,
+            key_field=trigger.key_field,
+            wait_seconds=trigger.wait_seconds,
+        )
+    if trigger.kind == "schedule":
+        schedule = shapes.ScheduleDetail(
+            cron=trigger.cron,
+            timezone=trigger.timezone,
+            input=trigger.input,
+            words=cron.in_words(trigger.cron),
+            next_at=iso(trigger.next_at) if trigger.next_at else None,
+        )
+    if trigger.last_run and trigger.fired_at:
+        status = Run.objects.values_list("status", flat=True).get(id=trigger.last_run)
+        firing = shapes.LastFiring(at=iso(trigger.fired_at), run_id=trigger.last_run, status=status)
+    if trigger.refused_at:
+        refusal = shapes.LastRefusal(
+            at=iso(trigger.refused_at), reason=trigger.refusal, count=trigger.refusals
+        )
+    return shapes.TriggerDetail(
+        id=trigger.id,
+        kind=trigger.kind,
+        flow_id=trigger.flow.key,
+        paused=trigger.paused,
+        set_up_by=trigger.keeper.name,
+        created_at=iso(trigger.created_at),
+        url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
+        obstacle=_obstacle(trigger),
+        webhook=webhook,
+        schedule=schedule,
+        last_firing=firing,
+        last_refusal=refusal,
+    )
+
+
+def _obstacle(trigger: Trigger) -> str | None:
+    try:
+        ready_version(trigger)
+    except Problem as problem:
+        return None if trigger.paused else problem.detail
+    return None
+
+
+urlpatterns = [
+    path("flows/<str:id>/triggers/", FlowTriggersView.as_view()),
+    path("triggers/<uuid:id>/", TriggerView.as_view()),
+    path("triggers/<uuid:id>/renew/", RenewView.as_view()),
+    path("triggers/<uuid:id>/upcoming/", UpcomingView.as_view()),
+    path("schedule-preview/", SchedulePreviewView.as_view()),
+]

@@ -1,0 +1,14 @@
+from django.apps import AppConfig
+
+
+class TriggersConfig(AppConfig):
+    name = "flowstudio.triggers"
+
+    def ready(self) -> None:
+        from flowstudio.connections.vault import resealers
+        from flowstudio.runs.chores import register_chore
+        from flowstudio.triggers.addresses import reseal
+        from flowstudio.triggers.ticking import fire_due_schedules
+
+        register_chore(fire_due_schedules, every_seconds=1)
+        resealers.append(reseal)

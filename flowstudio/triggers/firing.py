@@ -1,0 +1,133 @@
+"""Starts a trigger's run, and keeps how its last firing went."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import TypeAlias
+from uuid import UUID
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import OperationalError
+from django.db.models import F
+
+from flowstudio.files.actions import stored_upload
+from flowstudio.files.models import File
+from flowstudio.flows import pinning
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.values import Json
+from flowstudio.runs import clock
+from flowstudio.runs.entry import Entry
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import writing
+from flowstudio.runs.starting import Via, start_run
+from flowstudio.triggers.actions import require_keeper
+from flowstudio.triggers.models import TITLES, Trigger
+from flowstudio.web.problems import Problem
+
+MAX_REASON_LENGTH = 1_000
+
+# Files that came with a request, by the text that stands for each in its input.
+Enclosures: TypeAlias = Mapping[str, "UploadedFile[bytes]"]
+
+_log = logging.getLogger(__name__)
+
+
+def ready_version(trigger: Trigger) -> pinning.Pinned:
+    """The published version, or a Problem that says why the trigger can start nothing."""
+    if trigger.paused:
+        raise Problem(409, "This trigger is paused.")
+    require_keeper(trigger)
+    return pinning.pin(trigger.flow, None)
+
+
+def fire(
+    trigger: Trigger,
+    pinned: pinning.Pinned,
+    data: Json,
+    *,
+    key: str | None = None,
+    enclosures: Enclosures | None = None,
+    locale: str | None = None,
+    sent_by: str | None = None,
+) -> Run:
+    entry = _TriggerEntry(trigger, enclosures or {})
+    via, run = Via(trigger.id, TITLES[trigger.kind], sent_by), None
+    try:
+        if pinned.checked.definition.input is None:
+            entry.take_all()
+        run = start_run(
+            trigger.flow,
+            data,
+            actor=trigger.keeper,
+            pinned=pinned,
+            locale=locale,
+            idempotency_key=key,
+            via=via,
+            entry=entry,
+        )
+    finally:
+        if run is None or run.id != entry.run_id:
+            entry.discard()
+    return run
+
+
+@contextmanager
+def noting_refusals(trigger: Trigger) -> Iterator[None]:
+    """Whatever goes wrong inside is kept for the author, and comes out as a Problem."""
+    try:
+        yield
+    except OperationalError:
+        raise  # the database is away, so the caller has to try again
+    except Exception as error:
+        if isinstance(error, Problem):
+            problem = error
+        elif isinstance(error, FaultsError):
+            problem = Problem(422, str(error), faults=error.faults)
+        else:
+            _log.exception("The trigger %s failed.", trigger.id)
+            problem = Problem(500, "Something went wrong in Flowstudio. The server's log has the cause.")
+        reason = problem.detail[:MAX_REASON_LENGTH].replace("\0", " ")
+        with writing():
+            ours = Trigger.objects.filter(id=trigger.id)
+            ours.update(refused_at=clock.now(), refusal=reason, refusals=F("refusals") + 1)
+        raise problem from None
+
+
+class _TriggerEntry(Entry):
+    """An enclosed file is kept only if the run takes it."""
+
+    def __init__(self, trigger: Trigger, enclosures: Enclosures) -> None:
+        super().__init__(trigger.keeper)
+        self._trigger, self._enclosures = trigger, enclosures
+        self._taken: dict[str, File] = {}
+        self.run_id: UUID | None = None
+
+    def confirm(self, kind: str, text: str) -> str:
+        if kind == "file" and text in self._enclosures:
+            return str(self._take(text).id)
+        if kind == "file" and self._trigger.kind == "form":
+            raise ValueError("must be a file that is sent with the form")
+        return super().confirm(kind, text)
+
+    def take_all(self) -> None:
+        """With no declared input nothing is converted, so the text that stands for a file becomes its id."""
+        for name in self._enclosures:
+            self._take(name, UUID(name))
+
+    def attach(self, run: Run) -> None:
+        self.run_id = run.id
+        Trigger.objects.filter(id=self._trigger.id).update(fired_at=run.started_at, last_run=run.id)
+        File.objects.bulk_create(self._taken.values())
+        super().attach(run)
+
+    def discard(self) -> None:
+        for file in self._taken.values():
+            file.content.delete(save=False)
+
+    def _take(self, name: str, file_id: UUID | None = None) -> File:
+        if name not in self._taken:
+            self._taken[name] = stored_upload(
+                self._enclosures[name], self._trigger.flow.workspace_id, file_id
+            )
+            self.files.add(self._taken[name].id)
+        return self._taken[name]

@@ -1,0 +1,49 @@
+"""One delivery to a webhook."""
+
+from django.http import HttpRequest
+
+from flowstudio.language.paths import reader, value_at
+from flowstudio.language.templates import spell
+from flowstudio.language.values import Json, is_number
+from flowstudio.runs.models import Run
+from flowstudio.triggers import addresses
+from flowstudio.triggers.bodies import Form, read_body, receive
+from flowstudio.triggers.firing import fire, noting_refusals, ready_version
+from flowstudio.triggers.form_values import as_input
+from flowstudio.triggers.models import Trigger
+from flowstudio.triggers.signatures import require_signature
+from flowstudio.web.limits import MAX_JSON_BYTES
+from flowstudio.web.problems import Problem
+
+
+def deliver(trigger: Trigger, request: HttpRequest) -> Run:
+    with noting_refusals(trigger):
+        body = receive(request, MAX_JSON_BYTES)
+        if trigger.sealed_signing_secret:
+            secret = addresses.unseal(trigger.sealed_signing_secret)
+            if secret is None:
+                raise Problem(
+                    503, "This webhook's signing secret cannot be read. It has to be entered again."
+                )
+            require_signature(secret, request.headers, body)
+        pinned = ready_version(trigger)
+        sent = read_body(request, body, MAX_JSON_BYTES)
+        data, files = (
+            as_input(sent, pinned.checked.definition.input) if isinstance(sent, Form) else (sent, {})
+        )
+        return fire(trigger, pinned, data, key=_key(trigger, request, data), enclosures=files)
+
+
+def _key(trigger: Trigger, request: HttpRequest, data: Json) -> str | None:
+    """A chosen key has to be there: without it a repeat would go through unseen."""
+    if trigger.key_header:
+        key, where = request.headers.get(trigger.key_header), f"the header {trigger.key_header}"
+    elif trigger.key_field:
+        found = value_at(trigger.key_field, reader(data, {})) if type(data) is dict else None
+        key = spell(found) if type(found) is str or is_number(found) else None
+        where = f"the value “{trigger.key_field}”"
+    else:
+        return request.headers.get("Idempotency-Key")
+    if not key:
+        raise Problem(422, f"This webhook tells repeats by {where}, which is missing.")
+    return key
