@@ -48,4 +48,5 @@ export type Run = Schemas["RunDetail"];
 export type RunSummary = Schemas["RunSummary"];
 export type RunEvent = Schemas["RunEvent"];
 export type Wait = Schemas["Waiting"];
-export type Card = WithFields<Schemas["CardView"], "fields">;
+type Fact = Omit<WithFields<Schemas["Fact"], "fields">, "items"> & { items: Omit<Field, "name"> | null };
+export type Card = Omit<WithFields<Schemas["CardView"], "fields">, "reads"> & { reads: Fact[] };
