@@ -83,7 +83,7 @@ def _delete_files(run: Run) -> dict[str, int]:
     deleted = {}
     # Locked, so that two runs which share a file and are erased together do not each leave it to the other.
     for file in File.objects.filter(id__in=ids).order_by("id").select_for_update():
-        file_id, name = str(file.id), file.content.name
+        file_id, name = str(file.id), str(file.content)
         try:
             file.delete()
         except ProtectedError:

@@ -11,5 +11,5 @@ _CONVERTED = re.compile(
 
 
 def as_text(cell: str) -> str:
-    """Such a cell gets an apostrophe in front. So does one that had one, so that it can be taken off again."""
+    """Such a cell gets an apostrophe in front. So does one that had one, so that this can be undone."""
     return f"'{cell}" if _FORMULA.match(cell) or _CONVERTED.fullmatch(cell) else cell

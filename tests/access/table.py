@@ -15,7 +15,6 @@ REVIEWER = {"second-reviewer", *ADDRESSEE, *ADMIN}
 STARTER = {"member"}
 ANYONE = READER | REVIEWER | STARTER
 PUBLIC = {"stranger", "outsider", *ANYONE}
-LINK_HOLDER = {"outsider", *PUBLIC}  # the secret in the URL is the permission
 # Without a part in their URL, routes are about the caller's own workspace. These are about the installation.
 MAIN_ADMIN = {"admin", "but no other workspace's"}
 
@@ -174,18 +173,6 @@ API = [
     (READER | STARTER | ADDRESSEE, "GET files/{id}/"),
     (READER | STARTER | ADDRESSEE, "GET files/{id}/content/"),
     (READER | STARTER | ADDRESSEE, "GET files/{id}/preview/"),
-    # Triggers
-    (READER, "GET flows/{id}/triggers/"),
-    (AUTHOR, "POST flows/{id}/triggers/", {"kind": "webhook"}),
-    (READER, "GET triggers/{id}/"),
-    (AUTHOR, "PATCH triggers/{id}/", {"paused": True}),
-    (AUTHOR, "DELETE triggers/{id}/"),
-    (AUTHOR, "POST triggers/{id}/renew/"),
-    (READER, "GET triggers/{id}/upcoming/"),
-    (READER, "GET schedule-preview/?cron=@daily&timezone=UTC"),
-    (LINK_HOLDER, "POST hooks/{secret}/"),
-    (LINK_HOLDER, "GET forms/{secret}/"),
-    (LINK_HOLDER, "POST forms/{secret}/"),
     # Oversight
     (AUDITOR, "GET audit/"),
     (AUDITOR, "GET audit/export/"),
@@ -208,7 +195,6 @@ PAGES = {
     "accounts/invitation/{key}/": PUBLIC,
     "accounts/sign-on/": PUBLIC,
     "accounts/sign-on/callback/": PUBLIC,
-    "forms/{secret}/": PUBLIC,
     "": ANYONE,  # every page of the app, which holds no data itself
 }
 

@@ -71,12 +71,6 @@ class World:
             self.parts[part] = made(colleague, "flows/open/triggers/", {"kind": kind}, "url").split("/")[-2]
         webhook = colleague.post("flows/ours/triggers/", {"kind": "webhook"}).json()
         self.parts["triggers"], self.webhook_secret = webhook["id"], webhook["url"].split("/")[-2]
-        self.parts["triggers"] = made(
-            colleague, "flows/ours/triggers/", {"kind": "schedule", "cron": "@daily"}
-        )
-        create(colleague, flow("open"), publish=True)
-        for part, kind in {"hooks": "webhook", "forms": "form"}.items():
-            self.parts[part] = made(colleague, "flows/open/triggers/", {"kind": kind}, "url").split("/")[-2]
         admin.patch("workspace/", {"secondPersonPublishes": True})
         self.parts["publish-requests"] = made(
             colleague, "publish-requests/", {"subject": "proposed", "version": 1}

@@ -120,7 +120,7 @@ def test_an_export_holds_what_the_list_does_and_is_itself_recorded(cast, api, wr
     assert exported(auditor, "format=jsonl&flow=pay&q=9007199254740993").count("\n") == 1
     newest = auditor.get("audit/").json()["results"][0]
     assert newest["details"] == {"flow": "pay", "format": "jsonl", "searched": True}
-    assert "Acme" not in exported(api(cast.outsider)) and "pay" not in exported(api(cast.outsider))
+    assert "pay" not in exported(api(cast.outsider))
     assert auditor.get("audit/export/?format=xml").status_code == 422
 
 

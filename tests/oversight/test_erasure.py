@@ -3,8 +3,10 @@ from pathlib import Path
 
 import pytest
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import DatabaseError, connection, transaction
 from django.db.models.deletion import PROTECT, get_candidate_relations_to_delete
+from django.test import Client
 
 from flowstudio.audit import blocks
 from flowstudio.audit.verification import AlteredError, verify
@@ -15,6 +17,7 @@ from flowstudio.mail.models import Mail
 from flowstudio.oversight.retention import apply_retention
 from tests.support.claims import MARKER, claim_until_paying, paid_claim, tables_holding
 from tests.support.crew import PAY, asks, says, uses
+from tests.support.flows import flow
 from tests.support.history import triggers_lifted
 
 DAY = 86_400_000
@@ -68,6 +71,18 @@ def test_an_agents_conversation_is_erased_and_its_cost_still_counts(runs, crew, 
     assert runs.author.get("dashboard/?flow=claim").json()["agents"] == []
 
 
+def test_a_run_that_a_webhook_started_is_erased_with_the_file_that_came_with_it(runs, erase):
+    runs.publish(flow("intake", title="{{$.name}}"))
+    url = runs.author.post("flows/intake/triggers/", {"kind": "webhook"}).json()["url"]
+    sent = Client().post(url, {"name": MARKER, "scan": SimpleUploadedFile(f"{MARKER}.txt", b"x")})
+    assert tables_holding(MARKER) >= {"files_file", "runs_run"}
+    verify()
+
+    assert erase(sent.json()["id"]).status_code == 200
+
+    assert (tables_holding(MARKER), verify()["runs"]) == (set(), 1)
+
+
 def test_who_did_what_and_when_stays(runs, api, cast, erase):
     run, auditor = paid_claim(runs), api(cast.auditor)
 
@@ -98,7 +113,7 @@ def test_an_erased_run_still_opens_everywhere_but_cannot_go_on(runs, api, cast, 
     assert [event["seq"] for event in events] == list(range(1, shown["seq"] + 1))
     assert [event["type"] for event in events] == ["erased"] * (len(events) - 1) + ["run-erased"]
     assert len(feeds.run_news(cast.author, call.caller.run_id, 0).messages) == len(events) + 1
-    for path in ("runs/", f"runs/{run}/report/", "dashboard/"):
+    for path in ("runs/", f"runs/{run}/report/", f"runs/{run}/transcripts/", "dashboard/"):
         assert runs.author.get(path).status_code == 200, path
     assert api(cast.member).get(f"runs/{run}/").status_code == 200
     assert runs.author.post("flows/claim/replay/", {"version": 1}).json()["runs"] == []
