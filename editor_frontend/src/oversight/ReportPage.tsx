@@ -92,7 +92,7 @@ function Contents({ report }: { report: Report }) {
   return (
     <Paper className={classes.report} px="lg" pb="md">
       <h2>The run</h2>
-      <Facts facts={facts.filter(([, value]) => value)} />
+      <Facts facts={facts.filter(([, value]) => !!value)} />
       {input && (
         <>
           <h2>{run.retryOf ? "What it went on with" : "What it was started with"}</h2>

@@ -56,7 +56,7 @@ function Shown({ card }: { card: Card }) {
   return (
     <>
       <h4>What was shown</h4>
-      <Facts facts={facts.filter(([, value]) => value)} />
+      <Facts facts={facts.filter(([, value]) => !!value)} />
     </>
   );
 }
