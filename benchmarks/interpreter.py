@@ -29,6 +29,4 @@ def steps_a_second(flow: CheckedFlow) -> float:
 if __name__ == "__main__":
     checked = admit(cycle(STEPS), Catalog(tools=signatures()))
     rates = [steps_a_second(checked) for _ in range(5)]
-    print(
-        f"{statistics.median(rates):,.0f} steps a second (median of 5; {min(rates):,.0f} to {max(rates):,.0f})"
-    )
+    print(f"{statistics.median(rates):,.0f} steps a second (median; {min(rates):,.0f} to {max(rates):,.0f})")

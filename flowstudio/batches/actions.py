@@ -82,15 +82,7 @@ def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> B
             BatchRow.objects.bulk_create(
                 (BatchRow(batch=batch, **line._asdict()) for line in plan.lines), 500
             )
-            details = {"name": file.name, "sha256": file.sha256, "rows": len(plan.lines) - len(misfits)}
-            record(
-                flow.workspace_id,
-                "batch.started",
-                str(batch.id),
-                actor=actor,
-                flow_id=flow.key,
-                details=details,
-            )
+            _record(batch, "batch.started", actor=actor, rows=len(plan.lines) - len(misfits))
     except IntegrityError:
         earlier = flow.batches.get(upload=file.id)
         raise Problem(409, "This upload has been started already.", batch_id=str(earlier.id)) from None
@@ -103,8 +95,12 @@ def stop_batch(batch: Batch, *, actor: User) -> None:
         left = batch.rows.filter(input__isnull=False).update(input=None, problem=f"Stopped by {actor.name}.")
         if not left:
             raise Problem(409, "Every row has been started already. A run can be cancelled on its own page.")
-        where = {"flow_id": batch.flow.key, "details": {"name": batch.file_name, "rows": left}}
-        record(batch.flow.workspace_id, "batch.stopped", str(batch.id), actor=actor, **where)
+        _record(batch, "batch.stopped", actor=actor, rows=left)
+
+
+def _record(batch: Batch, action: str, *, actor: User, rows: int) -> None:
+    details = {"name": batch.file_name, "sha256": batch.checksum, "rows": rows}
+    record(actor.workspace_id, action, str(batch.id), actor=actor, flow_id=batch.flow.key, details=details)
 
 
 def start_waiting_rows() -> None:

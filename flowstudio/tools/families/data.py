@@ -3,8 +3,9 @@
 from pydantic import ConfigDict, RootModel
 
 from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.form_schema import schema_of
 from flowstudio.language.values import Json
-from flowstudio.tools.declaration import Tool, schema_of
+from flowstudio.tools.declaration import Tool
 
 
 class Values(RootModel[Json]):
