@@ -897,6 +897,26 @@ export interface components {
                 [key: string]: Json;
             } | null;
         };
+        /** FormAnswers */
+        FormAnswers: {
+            /**
+             * Input
+             * @default {}
+             */
+            input?: {
+                [key: string]: Json;
+            };
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+        };
+        /** FormReceipt */
+        FormReceipt: {
+            /** Message */
+            message: string | null;
+        };
         /** GroupMapping */
         GroupMapping: {
             /** Outsidegroup */
@@ -973,6 +993,30 @@ export interface components {
             results: components["schemas"]["InvitationSummary"][];
             /** Next */
             next: string | null;
+        };
+        /** LastFiring */
+        LastFiring: {
+            /** At */
+            at: string;
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+        };
+        /** LastRefusal */
+        LastRefusal: {
+            /** At */
+            at: string;
+            /** Reason */
+            reason: string;
+            /** Count */
+            count: number;
         };
         /** LeftOutFile */
         LeftOutFile: {
@@ -1296,6 +1340,56 @@ export interface components {
              */
             expiresInDays?: number | null;
         };
+        /** NewTrigger */
+        NewTrigger: {
+            /**
+             * Signingsecret
+             * @default null
+             */
+            signingSecret?: string | null;
+            /**
+             * Keyheader
+             * @default null
+             */
+            keyHeader?: string | null;
+            /**
+             * Keyfield
+             * @default null
+             */
+            keyField?: string | null;
+            /**
+             * Waitseconds
+             * @default null
+             */
+            waitSeconds?: number | null;
+            /**
+             * Cron
+             * @default null
+             */
+            cron?: string | null;
+            /**
+             * Timezone
+             * @default null
+             */
+            timezone?: string | null;
+            /**
+             * Input
+             * @default null
+             */
+            input?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "webhook" | "schedule" | "form";
+        };
         /** NewVersion */
         NewVersion: {
             /** Definition */
@@ -1568,6 +1662,59 @@ export interface components {
             mappings: components["schemas"]["GroupMapping"][];
         };
         /**
+         * TriggerChange
+         * @description What is left out stays as it is, and null takes a setting away.
+         */
+        PatchedTriggerChange: {
+            /**
+             * Signingsecret
+             * @default null
+             */
+            signingSecret?: string | null;
+            /**
+             * Keyheader
+             * @default null
+             */
+            keyHeader?: string | null;
+            /**
+             * Keyfield
+             * @default null
+             */
+            keyField?: string | null;
+            /**
+             * Waitseconds
+             * @default null
+             */
+            waitSeconds?: number | null;
+            /**
+             * Cron
+             * @default null
+             */
+            cron?: string | null;
+            /**
+             * Timezone
+             * @default null
+             */
+            timezone?: string | null;
+            /**
+             * Input
+             * @default null
+             */
+            input?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Paused
+             * @default null
+             */
+            paused?: boolean | null;
+        };
+        /**
          * WorkspaceChange
          * @description What is left out stays as it is.
          */
@@ -1670,6 +1817,19 @@ export interface components {
              * @default null
              */
             manager?: string | null;
+        };
+        /** PublicForm */
+        PublicForm: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string | null;
+            /** Input */
+            input: {
+                [key: string]: Json;
+            }[] | null;
+            /** Maxfilebytes */
+            maxFileBytes: number;
         };
         /** Publication */
         Publication: {
@@ -2488,6 +2648,28 @@ export interface components {
             /** Tests */
             tests: components["schemas"]["TestVerdict"][];
         };
+        /** ScheduleDetail */
+        ScheduleDetail: {
+            /** Cron */
+            cron: string;
+            /** Timezone */
+            timezone: string;
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Words */
+            words: string;
+            /** Nextat */
+            nextAt: string | null;
+        };
+        /** SchedulePreview */
+        SchedulePreview: {
+            /** Times */
+            times: string[];
+            /** Words */
+            words: string;
+        };
         /** Security */
         Security: {
             /** Haspassword */
@@ -2743,12 +2925,53 @@ export interface components {
              */
             version?: number | null;
         };
+        /** TriggerDetail */
+        TriggerDetail: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "webhook" | "schedule" | "form";
+            /** Flowid */
+            flowId: string;
+            /** Paused */
+            paused: boolean;
+            /** Setupby */
+            setUpBy: string;
+            /** Createdat */
+            createdAt: string;
+            /** Url */
+            url: string | null;
+            /** Obstacle */
+            obstacle: string | null;
+            webhook: components["schemas"]["WebhookDetail"] | null;
+            schedule: components["schemas"]["ScheduleDetail"] | null;
+            lastFiring: components["schemas"]["LastFiring"] | null;
+            lastRefusal: components["schemas"]["LastRefusal"] | null;
+        };
+        /** TriggerDetailPage */
+        TriggerDetailPage: {
+            /** Results */
+            results: components["schemas"]["TriggerDetail"][];
+            /** Next */
+            next: string | null;
+        };
         /** TwoDrafts */
         TwoDrafts: {
             /** Before */
             before: Json;
             /** After */
             after: Json;
+        };
+        /** UpcomingTimes */
+        UpcomingTimes: {
+            /** Times */
+            times: string[];
         };
         /** Verification */
         Verification: {
@@ -2921,6 +3144,17 @@ export interface components {
                 [key: string]: Json;
             }[];
             waitingAt: components["schemas"]["WaitingAt"] | null;
+        };
+        /** WebhookDetail */
+        WebhookDetail: {
+            /** Signed */
+            signed: boolean;
+            /** Keyheader */
+            keyHeader: string | null;
+            /** Keyfield */
+            keyField: string | null;
+            /** Waitseconds */
+            waitSeconds: number;
         };
         /** WorkspaceSummary */
         WorkspaceSummary: {

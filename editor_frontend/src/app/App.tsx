@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Compass, Lock } from "lucide-react";
-import { Suspense, useEffect } from "react";
-import { matchRoute, Redirect, Route, Switch, useLocation, useRouter } from "wouter";
+import { lazy, Suspense, useEffect } from "react";
+import { matchRoute, Redirect, Route, Switch, useLocation, useRoute, useRouter } from "wouter";
 import { meQuery, useMay } from "../api/people";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Page } from "../ui/Page";
@@ -9,7 +9,21 @@ import { Empty, Loading, Pending } from "../ui/States";
 import { PAGES } from "./pages";
 import { Shell } from "./Shell";
 
+const PublicFormPage = lazy(() => import("../public/PublicFormPage"));
+
 export function App() {
+  const [isPublic, form] = useRoute("/forms/:secret/");
+  if (!isPublic) return <LoggedIn />;
+  return (
+    <ErrorBoundary>
+      <Suspense fallback={<Loading />}>
+        <PublicFormPage secret={form.secret} />
+      </Suspense>
+    </ErrorBoundary>
+  );
+}
+
+function LoggedIn() {
   const me = useQuery(meQuery);
   const [path] = useLocation();
   const { parser } = useRouter();

@@ -1,5 +1,5 @@
 import { ActionIcon, Badge, Button, Group, Text, Title } from "@mantine/core";
-import { FlaskConical, History, Play, Redo2, Settings2, Sparkles, Undo2 } from "lucide-react";
+import { FlaskConical, History, Play, Redo2, Settings2, Sparkles, Undo2, Zap } from "lucide-react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
 import { useEditor } from "./context";
@@ -23,6 +23,7 @@ interface Props {
 const PANELS = [
   { panel: "describe", label: "Describe", icon: Sparkles },
   { panel: "settings", label: "Settings", icon: Settings2 },
+  { panel: "triggers", label: "Triggers", icon: Zap },
   { panel: "versions", label: "Versions", icon: History },
   { panel: "test", label: "Test", icon: FlaskConical },
 ] as const;

@@ -32,6 +32,7 @@ import { type Panel, useNavigation } from "./useNavigation";
 
 const TestPanel = lazy(async () => ({ default: (await import("./testing/TestPanel")).TestPanel }));
 const VersionsPanel = lazy(async () => ({ default: (await import("./versions/VersionsPanel")).VersionsPanel }));
+const TriggersPanel = lazy(async () => ({ default: (await import("./triggers/TriggersPanel")).TriggersPanel }));
 const DescribePanel = lazy(async () => ({ default: (await import("./describing/DescribePanel")).DescribePanel }));
 const PublishDialog = lazy(async () => ({ default: (await import("./publishing/PublishDialog")).PublishDialog }));
 
@@ -141,6 +142,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
                   />
                 </div>
               )}
+              {panel === "triggers" && <TriggersPanel {...{ flowId, readOnly }} />}
               {panel === "versions" && (
                 <VersionsPanel {...{ flowId, definition, readOnly }} onShow={setComparison} onRestore={restore} />
               )}

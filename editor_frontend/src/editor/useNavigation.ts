@@ -5,7 +5,7 @@ import type { Flow, Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
 
-export type Panel = "step" | "settings" | "test" | "versions" | "describe";
+export type Panel = "step" | "settings" | "test" | "versions" | "describe" | "triggers";
 
 export const belongsToStart = ({ step, keys }: Spot): boolean =>
   step === null && (keys[0] === "input" || keys[0] === "start");

@@ -5,13 +5,14 @@ import { useState } from "react";
 import { Link, useLocation, useParams } from "wouter";
 import { api, ApiError, faultsOf } from "../api/client";
 import { flowQuery } from "../api/flows";
-import { stringifyJson, type JsonObject } from "../api/json";
+import type { JsonObject } from "../api/json";
 import type { Field } from "../api/language";
 import { useMe } from "../api/people";
 import type { Run } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
+import { useSendingKey } from "../ui/form/sendingKey";
 import { LOCALE } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
@@ -59,15 +60,9 @@ function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null
   const [, navigate] = useLocation();
   const unsent = unsentInput(useMe().name, flowId);
   const [initial] = useState(unsent.read);
-  const [keys] = useState(() => new Map<string, string>());
+  const keyOf = useSendingKey();
   const start = useMutation({
-    mutationFn: (input: JsonObject) => {
-      // If the answer is lost on its way, sending the same again must not start a second run.
-      const sent = stringifyJson(input);
-      const key = keys.get(sent) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-      keys.set(sent, key);
-      return api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, { headers: { "Idempotency-Key": key } });
-    },
+    mutationFn: (input: JsonObject) => api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, keyOf(input)),
     onSuccess: (run) => {
       unsent.forget();
       navigate(`/runs/${run.id}/`);

@@ -2,11 +2,17 @@ import { Select } from "@mantine/core";
 
 const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 
-export function ZoneSelect({ value, onChange }: { value: string; onChange: (zone: string) => void }) {
+interface Props {
+  value: string;
+  onChange: (zone: string) => void;
+  description?: string;
+}
+
+export function ZoneSelect({ value, onChange, description }: Props) {
   return (
     <Select
       label="Time zone"
-      description="It decides when a day begins for the flows here."
+      description={description ?? "It decides when a day begins for the flows here."}
       data={[...new Set([value, ...ZONES])]}
       searchable
       limit={100}

@@ -1,10 +1,12 @@
 import { Button, CloseButton, Group, Input, Text } from "@mantine/core";
 import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
-import { useId, useRef } from "react";
+import { use, useId, useRef } from "react";
 import { api } from "../../api/client";
 import type { StoredFile } from "../../api/schema";
 import { FileLink } from "../FileLink";
+import { randomKey } from "./sendingKey";
+import { VisitorFiles } from "./visitor";
 
 const UPLOADS = { mutationKey: ["upload"] };
 
@@ -23,14 +25,20 @@ interface Props {
 export function FileField({ value, onChange, error, ...frame }: Props) {
   const id = useId();
   const picker = useRef<HTMLInputElement>(null);
+  const waiting = use(VisitorFiles);
   const upload = useMutation({
     ...UPLOADS,
-    mutationFn: (file: File) => {
+    mutationFn: async (file: File) => {
+      if (waiting) {
+        const key = randomKey();
+        waiting.set(key, file);
+        return key;
+      }
       const form = new FormData();
       form.set("file", file);
-      return api.post<StoredFile>("files/", form);
+      return (await api.post<StoredFile>("files/", form)).id;
     },
-    onSuccess: (file) => onChange(file.id),
+    onSuccess: (chosen) => onChange(chosen),
   });
   const action = value ? "Replace" : "Choose a file";
   return (
@@ -57,9 +65,7 @@ export function FileField({ value, onChange, error, ...frame }: Props) {
         </Button>
         {value && (
           <>
-            <Text size="sm">
-              <FileLink id={value} />
-            </Text>
+            <Text size="sm">{waiting ? waiting.get(value)?.name : <FileLink id={value} />}</Text>
             <CloseButton aria-label={`Remove ${frame.label}`} onClick={() => onChange(null)} />
           </>
         )}

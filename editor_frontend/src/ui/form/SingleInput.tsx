@@ -1,10 +1,11 @@
 import { Group, NativeSelect, Radio, Select, Text, Textarea, TextInput } from "@mantine/core";
-import type { ChangeEvent } from "react";
+import { use, type ChangeEvent } from "react";
 import { isNumber, type Json } from "../../api/json";
 import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
 import { asTyped, isDay } from "../format";
 import { FileField } from "./FileField";
+import { VisitorFiles } from "./visitor";
 
 interface Props {
   field: ItemField;
@@ -16,6 +17,7 @@ interface Props {
 
 /** A field that holds one value. A number stays the text that was typed. */
 export function SingleInput({ field, label, value, onChange, error }: Props) {
+  const isVisitor = use(VisitorFiles) !== null;
   const required = field.required !== false;
   const frame = { label, description: field.help, error, required };
   const text = isNumber(value) ? asTyped(value) : typeof value === "string" ? value : "";
@@ -64,6 +66,7 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
         </Radio.Group>
       );
     case "person":
+      if (isVisitor) return <TextInput {...typed} placeholder="Their email address" autoComplete="off" />;
       return <PersonSelect {...frame} value={text || null} onChange={onChange} />;
     case "file":
       return <FileField {...frame} value={text || null} onChange={onChange} />;

@@ -1,0 +1,135 @@
+import { Alert, Anchor, Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../../api/client";
+import { useMe } from "../../api/people";
+import { FormDialog } from "../../ui/FormDialog";
+import { plural } from "../../ui/format";
+import { Failure } from "../../ui/States";
+import { Time } from "../../ui/Time";
+import { Address } from "./Address";
+import { showInZone, type Trigger, useTriggerCall } from "./triggers";
+
+const TITLES = { webhook: "Webhook", schedule: "Schedule", form: "Public link" };
+const SMALL = { variant: "subtle", size: "compact-sm" };
+
+export function TriggerCard({
+  trigger,
+  readOnly,
+  onEdit,
+}: {
+  trigger: Trigger;
+  readOnly: boolean;
+  onEdit: () => void;
+}) {
+  const { id, flowId, kind, paused, url, schedule, webhook, setUpBy } = trigger;
+  const isMine = useMe().name === setUpBy;
+  const [asking, setAsking] = useState<"renew" | "delete">();
+  const close = () => setAsking(undefined);
+  const pause = useTriggerCall(flowId, () => api.patch(`triggers/${id}/`, { paused: !paused }));
+  const renew = useTriggerCall(flowId, () => api.post(`triggers/${id}/renew/`), close);
+  const remove = useTriggerCall(flowId, () => api.delete(`triggers/${id}/`));
+  const renewal = isMine ? "New address" : "Take over";
+  return (
+    <Paper component="article" aria-label={TITLES[kind]} withBorder p="sm">
+      <Stack gap={6}>
+        <Group gap="xs">
+          <Text size="sm" fw={600}>
+            {schedule?.words ?? TITLES[kind]}
+          </Text>
+          {webhook?.signed && <Badge color="teal">Signed</Badge>}
+          {paused && <Badge color="gray">Paused</Badge>}
+        </Group>
+        {schedule?.nextAt && <Text size="sm">Next: {showInZone(schedule.nextAt, schedule.timezone)}</Text>}
+        {url && <Address label={`Address of the ${TITLES[kind].toLowerCase()}`} url={url} />}
+        <Text size="xs" c="dimmed">
+          Set up by {isMine ? "you" : setUpBy}.{" "}
+          {webhook && (isMine ? "Keep the address secret." : "Only they can see its address.")}
+          {kind === "form" && "Anyone with the link can send the form, and is not asked who they are."}
+        </Text>
+        <Firings trigger={trigger} />
+        <Failure error={pause.error} />
+        {!readOnly && (
+          <Group gap={0} ml={-8}>
+            {isMine && kind !== "form" && (
+              <Button {...SMALL} onClick={onEdit}>
+                Change
+              </Button>
+            )}
+            <Button {...SMALL} disabled={pause.isPending} onClick={() => pause.mutate()}>
+              {paused ? "Resume" : "Pause"}
+            </Button>
+            {!(isMine && schedule) && (
+              <Button {...SMALL} onClick={() => setAsking("renew")}>
+                {renewal}
+              </Button>
+            )}
+            <Button {...SMALL} color="red" onClick={() => setAsking("delete")}>
+              Delete
+            </Button>
+          </Group>
+        )}
+      </Stack>
+      {asking === "renew" && (
+        <FormDialog title={renewal} action={isMine ? "Replace the address" : renewal} mutation={renew} onClose={close}>
+          <Text size="sm">
+            {!isMine && "It will start runs with your rights, and count as you where a starter may not answer. "}
+            {!schedule && "The present address stops working at once, so whoever uses it needs the new one."}
+          </Text>
+        </FormDialog>
+      )}
+      {asking === "delete" && (
+        <FormDialog
+          title={`Delete the ${TITLES[kind].toLowerCase()}?`}
+          action="Delete"
+          danger
+          mutation={remove}
+          onClose={close}
+        >
+          <Text size="sm">It starts no more runs. Those that it has started go on.</Text>
+        </FormDialog>
+      )}
+    </Paper>
+  );
+}
+
+function Firings({ trigger: { obstacle, lastFiring, lastRefusal } }: { trigger: Trigger }) {
+  const isLatest = lastRefusal && lastRefusal.at >= (lastFiring?.at ?? "");
+  const refusal = lastRefusal && (
+    <>
+      Last refused <Time at={lastRefusal.at} /> ({plural(lastRefusal.count, "time")} in all): {lastRefusal.reason}
+    </>
+  );
+  return (
+    <>
+      {obstacle && (
+        <Alert color="yellow" p="xs" role="note">
+          It cannot start runs now. {obstacle}
+        </Alert>
+      )}
+      <Text size="sm">
+        {lastFiring ? (
+          <>
+            <Anchor component={Link} href={`/runs/${lastFiring.runId}/`} underline="always" inherit>
+              Last run
+            </Anchor>{" "}
+            <Time at={lastFiring.at} />: {lastFiring.status}
+          </>
+        ) : (
+          "No runs yet."
+        )}
+      </Text>
+      {isLatest ? (
+        <Alert color="red" p="xs" role="note" className="typed-text">
+          {refusal}
+        </Alert>
+      ) : (
+        refusal && (
+          <Text size="xs" c="dimmed" className="typed-text">
+            {refusal}
+          </Text>
+        )
+      )}
+    </>
+  );
+}

@@ -1,0 +1,80 @@
+import { Button, Stack, Text, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useState } from "react";
+import { api } from "../../api/client";
+import { getAll } from "../../api/paging";
+import { Failure, Pending } from "../../ui/States";
+import { Address } from "./Address";
+import { ScheduleDialog } from "./ScheduleDialog";
+import { TriggerCard } from "./TriggerCard";
+import { type Trigger, triggersKey, useTriggerCall } from "./triggers";
+import { WebhookDialog } from "./WebhookDialog";
+
+const REFRESH_MS = 5_000;
+const KINDS = [
+  { kind: "form", title: "Form", about: "People who can log in start it here.", add: "Make a public link" },
+  { kind: "schedule", title: "Schedules", about: "Start it at set times.", add: "Add a schedule" },
+  { kind: "webhook", title: "Webhooks", about: "Let another program start it.", add: "Add a webhook" },
+] as const;
+
+export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: boolean }) {
+  const path = `flows/${flowId}/triggers/`;
+  const query = useQuery({
+    queryKey: triggersKey(flowId),
+    queryFn: ({ signal }) => getAll<Trigger>(path, signal),
+    refetchInterval: REFRESH_MS,
+  });
+  const [editing, setEditing] = useState<{ kind: Trigger["kind"]; trigger?: Trigger }>();
+  const addForm = useTriggerCall(flowId, () => api.post(path, { kind: "form" }));
+  const dialog = { flowId, trigger: editing?.trigger, onClose: () => setEditing(undefined) };
+  return (
+    <Stack p="md" gap="lg" component="section" aria-label="Triggers">
+      <div>
+        <Title order={2} fz="md">
+          Triggers
+        </Title>
+        <Text size="sm" c="dimmed">
+          The ways to start this flow. They use the published version, and changes here apply at once.
+        </Text>
+      </div>
+      {!query.data && <Pending query={query} />}
+      {query.data &&
+        KINDS.map(({ kind, title, about, add }) => {
+          const triggers = query.data.filter((one) => one.kind === kind);
+          const isForm = kind === "form";
+          return (
+            <Stack key={kind} gap="xs">
+              <div>
+                <Title order={3} fz="sm">
+                  {title}
+                </Title>
+                <Text size="sm" c="dimmed">
+                  {about}
+                </Text>
+              </div>
+              {isForm && <Address label="Address of the form" url={`${location.origin}/flows/${flowId}/start/`} />}
+              {triggers.map((trigger) => (
+                <TriggerCard key={trigger.id} {...{ trigger, readOnly }} onEdit={() => setEditing({ kind, trigger })} />
+              ))}
+              {isForm && <Failure error={addForm.error} />}
+              {!readOnly && !(isForm && triggers.length > 0) && (
+                <Button
+                  variant="default"
+                  size="xs"
+                  mr="auto"
+                  leftSection={<Plus size={14} />}
+                  loading={isForm && addForm.isPending}
+                  onClick={() => (isForm ? addForm.mutate() : setEditing({ kind }))}
+                >
+                  {add}
+                </Button>
+              )}
+            </Stack>
+          );
+        })}
+      {editing?.kind === "schedule" && <ScheduleDialog {...dialog} />}
+      {editing?.kind === "webhook" && <WebhookDialog {...dialog} />}
+    </Stack>
+  );
+}

@@ -1,0 +1,75 @@
+import { Checkbox, NativeSelect, TextInput } from "@mantine/core";
+import { useState } from "react";
+import { FormDialog } from "../../ui/FormDialog";
+import { type DialogProps, saveTrigger, useTriggerCall } from "./triggers";
+
+const WAIT_SECONDS = 30;
+const KEYS = [
+  { value: "", label: "The header Idempotency-Key, if there is one" },
+  { value: "header", label: "Another header" },
+  { value: "field", label: "A value in what is sent" },
+];
+
+export function WebhookDialog(props: DialogProps) {
+  const { flowId, trigger, onClose } = props;
+  const old = trigger?.webhook;
+  const [signed, setSigned] = useState(old?.signed ?? false);
+  const [secret, setSecret] = useState("");
+  const [keyIn, setKeyIn] = useState(old?.keyHeader ? "header" : old?.keyField ? "field" : "");
+  const [key, setKey] = useState(old?.keyHeader ?? old?.keyField ?? "");
+  const [waits, setWaits] = useState(!!old?.waitSeconds);
+  const settings = {
+    ...(!signed ? { signingSecret: null } : secret && { signingSecret: secret }),
+    keyHeader: keyIn === "header" ? key : null,
+    keyField: keyIn === "field" ? key : null,
+    waitSeconds: waits ? old?.waitSeconds || WAIT_SECONDS : 0,
+  };
+  const save = useTriggerCall(flowId, () => saveTrigger("webhook", props, settings), onClose);
+  return (
+    <FormDialog
+      title={trigger ? "Change the webhook" : "Add a webhook"}
+      action="Save the webhook"
+      ready={(!signed || !!secret.trim() || !!old?.signed) && (!keyIn || !!key.trim())}
+      mutation={save}
+      onClose={onClose}
+    >
+      <Checkbox
+        label="Accept only signed requests"
+        description="For a sender that signs with a shared secret, as GitHub, Stripe and Shopify do."
+        checked={signed}
+        onChange={(event) => setSigned(event.currentTarget.checked)}
+      />
+      {signed && (
+        <TextInput
+          label="Signing secret"
+          description={old?.signed ? "Leave it empty to keep the present one." : "It is not shown again."}
+          autoComplete="off"
+          spellCheck={false}
+          value={secret}
+          onChange={(event) => setSecret(event.currentTarget.value)}
+        />
+      )}
+      <NativeSelect
+        label="Tell repeats by"
+        description="What is sent twice starts one run."
+        data={KEYS}
+        value={keyIn}
+        onChange={(event) => setKeyIn(event.currentTarget.value)}
+      />
+      {keyIn && (
+        <TextInput
+          label={keyIn === "header" ? "Name of the header" : "Name of the value"}
+          placeholder={keyIn === "header" ? "X-GitHub-Delivery" : "id"}
+          value={key}
+          onChange={(event) => setKey(event.currentTarget.value)}
+        />
+      )}
+      <Checkbox
+        label="Answer with the run's result"
+        description={`The sender waits up to ${old?.waitSeconds || WAIT_SECONDS} seconds for it.`}
+        checked={waits}
+        onChange={(event) => setWaits(event.currentTarget.checked)}
+      />
+    </FormDialog>
+  );
+}
