@@ -10,21 +10,16 @@ What it installs stays in this folder: uv in .uv/ if there is none, and the rest
 
 from __future__ import annotations
 
-import hashlib
 import importlib.util
 import os
-import re
 import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
-from urllib.parse import urljoin
-from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-PIP_PAGE = "https://pypi.org/simple/pip/"
 
 
 def main(arguments: list[str]) -> None:
@@ -62,33 +57,19 @@ def find_uv() -> str:
     places = os.pathsep.join([str(folder / "bin"), os.environ.get("PATH", "")])
     if not shutil.which("uv", path=places):
         with tempfile.TemporaryDirectory() as scratch:
-            pip = (
-                ["-m", "pip"] if importlib.util.find_spec("pip") else [str(fetch_pip(Path(scratch)) / "pip")]
-            )
+            python = sys.executable if importlib.util.find_spec("pip") else with_pip(Path(scratch))
             # With --target, pip also works where it refuses to install into the system's Python.
-            call(sys.executable, *pip, "install", "--quiet", "--no-user", "--target", folder, "uv")
+            call(python, "-m", "pip", "install", "--quiet", "--no-user", "--target", folder, "uv")
     return shutil.which("uv", path=places) or sys.exit(
         "uv could not be installed. Install it, and try again."
     )
 
 
-def fetch_pip(folder: Path) -> Path:
-    """Some systems ship Python without pip, which can run straight from its wheel."""
-    try:
-        with urlopen(PIP_PAGE, timeout=60) as page:
-            wheels = re.findall(
-                r'href="([^"]+/pip-25\.[\d.]+-py3-none-any\.whl)#sha256=(\w+)', page.read().decode()
-            )
-        address, checksum = wheels[-1]
-        with urlopen(urljoin(PIP_PAGE, address), timeout=60) as download:
-            content = download.read()
-    except (OSError, IndexError) as error:
-        sys.exit(f"pip could not be downloaded ({error}). Install pip or uv, and try again.")
-    if hashlib.sha256(content).hexdigest() != checksum:
-        sys.exit("The download of pip was damaged. Try again.")
-    wheel = folder / "pip.whl"
-    wheel.write_bytes(content)
-    return wheel
+def with_pip(folder: Path) -> str:
+    """Some systems ship Python without pip, and keep a copy of it only for virtual environments."""
+    if subprocess.call([sys.executable, "-m", "venv", folder], stdout=subprocess.DEVNULL):
+        sys.exit("This Python has no pip. Install pip (on Debian, python3-pip) or uv, and try again.")
+    return str(folder / PYTHON.relative_to(ROOT / ".venv"))
 
 
 def call(*command: str | Path, cwd: Path | None = None) -> None:

@@ -3,7 +3,6 @@ import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
-import type { JsonObject } from "../api/json";
 import type { Field } from "../api/language";
 import type { Schemas } from "../api/schema";
 import { labelOf, plural, showTime } from "../ui/format";
@@ -92,10 +91,7 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
               <Text fw={500} size="sm" mb={4}>
                 The first rows, as the flow will get them
               </Text>
-              <ValueView
-                value={seen.firstInputs as JsonObject[]}
-                field={{ type: "list", items: { type: "object", fields } }}
-              />
+              <ValueView value={seen.firstInputs} field={{ type: "list", items: { type: "object", fields } }} />
             </section>
           )}
           <Misfits preview={seen} />
