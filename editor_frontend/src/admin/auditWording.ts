@@ -14,16 +14,6 @@ const KEEPING: Record<string, string> = {
   restored: "brought back",
 };
 
-const TRIGGERING: Record<string, string> = {
-  created: "set up",
-  changed: "changed",
-  paused: "paused",
-  resumed: "resumed",
-  renewed: "renewed",
-  deleted: "deleted",
-  refused: "refused",
-};
-
 export const ACTIONS: Record<string, string> = {
   "checkpoint.answered": "Question answered",
   "checkpoint.commented": "Question commented on",
@@ -52,7 +42,6 @@ export const ACTIONS: Record<string, string> = {
   ),
   "batch.started": "Batch started",
   "batch.stopped": "Batch stopped",
-  ...Object.fromEntries(Object.entries(TRIGGERING).map(([deed, done]) => [`trigger.${deed}`, `Trigger ${done}`])),
   "file.uploaded": "File uploaded",
   "file.erased": "File erased",
   "audit.exported": "Audit log exported",
@@ -80,12 +69,6 @@ export function deedInWords({ action, target, details, erased }: AuditRecord, fl
   const [, kind, deed = ""] = /^(agent|team)\.(.+)$/.exec(action) ?? [];
   if (kind && KEEPING[deed])
     return `${KEEPING[deed]} ${version && `version ${version} of `}the ${kind} “${words(details.name) || target}”`;
-  if (action.startsWith("trigger.")) {
-    const trigger = `a ${details.kind === "form" ? "public form" : words(details.kind)} of ${flow}`;
-    if (details.reason) return `could not start a run for ${trigger}: ${words(details.reason)}`;
-    if (details.takenFrom) return `took over ${trigger} from ${words(details.takenFrom)}`;
-    return `${TRIGGERING[action.slice("trigger.".length)] ?? "changed"} ${trigger}`;
-  }
   switch (action) {
     case "checkpoint.answered": {
       const standingIn = details.onBehalfOf ? `, standing in for ${words(details.onBehalfOf)}` : "";
