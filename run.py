@@ -28,6 +28,7 @@ def main(arguments: list[str]) -> None:
     if not arguments:
         sys.exit(__doc__)
     command, *rest = arguments
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # every start would compile Django anew
     install(for_development=command in ("test", "setup"))
     if command == "test":
         call(PYTHON, ROOT / "scripts" / "npm.py", "test")

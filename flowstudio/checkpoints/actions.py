@@ -59,7 +59,7 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
 @contextmanager
 def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
     """An open card, read under its run's lock: until then it may close, or go to someone else."""
-    with opened(find_card(Checkpoint.objects.only("run_id"), card_id).run_id) as run:
+    with opened(find_card(Checkpoint.objects.only("run_id"), card_id).run_id, urgent=True) as run:
         catch_up(run)
         checkpoint = find_card(with_answers(cards), card_id)
         if checkpoint.status == "answered":

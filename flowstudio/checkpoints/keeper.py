@@ -1,6 +1,5 @@
 """Opens, escalates, reminds of and closes cards for the runner."""
 
-import re
 from collections.abc import Iterable
 from uuid import UUID
 from weakref import WeakKeyDictionary
@@ -17,7 +16,7 @@ from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json
 from flowstudio.runs.effect_rows import schedule
-from flowstudio.runs.entry import person_named
+from flowstudio.runs.entry import ids_in, person_named
 from flowstudio.runs.handlers import Kept
 from flowstudio.runs.models import OpenEffect, RunFile
 from flowstudio.runs.runner import OpenRun
@@ -26,7 +25,6 @@ from flowstudio.runs.runner import OpenRun
 card_changed = Signal()
 
 _STATUS: dict[Closing, str] = {"replied": "answered", "elapsed": "expired", "stopped": "cancelled"}
-_FILE_ID = re.compile(r'"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')
 _rosters = WeakKeyDictionary[OpenRun, Roster]()
 
 
@@ -58,7 +56,7 @@ class CardKeeper:
         if card.assignees:
             _address(checkpoint, card.assignees, roster)
         _link(checkpoint, "excluded", "user_id", audience.barred)
-        if shown := set(_FILE_ID.findall(codec.dumps([card.reads, card.fields, card.options]))):
+        if shown := ids_in([card.reads, card.fields, card.options]):
             ours = RunFile.objects.filter(run=run.row, file_id__in=shown)
             _link(checkpoint, "files", "file_id", ours.values_list("file_id", flat=True))
         names = roster.names(audience.waited_for)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Container, Iterable
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from flowstudio.engine.effects import CANCELLABLE, Call
@@ -23,6 +24,10 @@ LEASE_MS = 5_000
 MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
 _BATCH = 200
 _POSTPONE_MS = 10_000
+_SOONEST = (
+    "SELECT run_id, due_at FROM runs_openeffect "
+    "WHERE due_at IS NOT NULL AND (%s OR NOT is_call) ORDER BY due_at LIMIT %s"
+)
 
 
 class Claim(NamedTuple):
@@ -37,12 +42,17 @@ class Owed(NamedTuple):
 
 
 def sweep(*, busy: Collection[UUID] = (), with_calls: bool = True) -> Owed:
-    rows = OpenEffect.objects.filter(due_at__isnull=False).exclude(run_id__in=busy)
-    if not with_calls:
-        rows = rows.filter(is_call=False)
-    soonest, now = list(rows.order_by("due_at").values_list("run_id", "due_at")[:_BATCH]), clock.now()
-    runs = dict.fromkeys(run_id for run_id, due in soonest if due is not None and due <= now)
-    return Owed(list(runs), next((due for _, due in soonest if due is not None and due > now), None))
+    """In plain SQL, because it follows nearly every commit."""
+    now, runs, passed_over = clock.now(), dict[UUID, None](), set(busy)
+    with connection.cursor() as cursor:
+        cursor.execute(_SOONEST, [with_calls, _BATCH + len(busy)])
+        soonest = cursor.fetchall()
+    for stored, due in soonest:
+        if due > now:
+            return Owed(list(runs), due)
+        if (run_id := UUID(str(stored))) not in passed_over:
+            runs[run_id] = None
+    return Owed(list(runs), None)
 
 
 def drive(

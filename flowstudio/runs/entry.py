@@ -1,12 +1,23 @@
 """Files and people named in what someone sends to a run."""
 
+import re
 from uuid import UUID
 
 from flowstudio.files.access import openable_file
 from flowstudio.files.models import File
+from flowstudio.language import codec
+from flowstudio.language.values import Json
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
+
+_FILE_ID = re.compile(r'"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')
+_MAX_UNDECLARED_IDS = 1_000
+
+
+def ids_in(value: Json) -> list[str]:
+    """The texts in it that could be the id of a file."""
+    return list(dict.fromkeys(_FILE_ID.findall(codec.dumps(value))))
 
 
 class Entry:
@@ -27,6 +38,11 @@ class Entry:
         if person is None:
             raise ValueError("must be the name or email address of someone in this workspace")
         return person.name
+
+    def take_own_uploads(self, values: Json) -> None:
+        """For a flow that declares no input, and so has no file field."""
+        if named := ids_in(values)[:_MAX_UNDECLARED_IDS]:
+            self.files.update(self._sender.files.filter(id__in=named).values_list("id", flat=True))
 
     def attach(self, run: Run) -> None:
         RunFile.objects.bulk_create(

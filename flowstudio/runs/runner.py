@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from uuid import UUID
 
 from django.db import connection, transaction
@@ -32,7 +32,7 @@ run_committed = Signal()
 
 _MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
 _MOVING += ["outcome", "cost_millionths"]
-_sqlite_turn = threading.Lock()
+_sqlite_turn, _queue = threading.Lock(), threading.Lock()
 
 
 class OpenRun:
@@ -117,11 +117,17 @@ class OpenRun:
 
 
 @contextmanager
-def writing() -> Iterator[None]:
-    """SQLite's own lock makes rivals sleep and try again. Threads of one process can simply queue."""
-    queues = connection.vendor == "sqlite" and not connection.in_atomic_block
-    with _sqlite_turn if queues else nullcontext(), transaction.atomic():
-        yield
+def writing(*, urgent: bool = False) -> Iterator[None]:
+    """SQLite's own lock makes rivals sleep and try again. Threads of one process can simply queue.
+
+    An `urgent` write, which a person is waiting for, goes past that queue.
+    """
+    with ExitStack() as held:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            for lock in [_sqlite_turn] if urgent else [_queue, _sqlite_turn]:
+                held.enter_context(lock)
+        with transaction.atomic():
+            yield
 
 
 def locked(run_id: UUID) -> Run:
@@ -129,8 +135,8 @@ def locked(run_id: UUID) -> Run:
 
 
 @contextmanager
-def opened(run_id: UUID) -> Iterator[OpenRun]:
-    with writing():
+def opened(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
+    with writing(urgent=urgent):
         row = locked(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         yield run

@@ -61,6 +61,8 @@ def start_run(
     pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
     checked = pinned.checked
     values = door.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
+    if checked.definition.input is None and via is None:
+        entry.take_own_uploads(values)
 
     now = clock.now()
     row = Run(id=_new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)

@@ -84,10 +84,12 @@ def _waits(runs: Sequence[Run]) -> defaultdict[UUID, list[JsonObject]]:
     waits = defaultdict[UUID, list[JsonObject]](list)
     if unfinished := [run.id for run in runs if run.finished_at is None]:
         rows = OpenEffect.objects.filter(run_id__in=unfinished, shown__isnull=False)
-        ranked = rows.annotate(rank=Window(RowNumber(), partition_by=F("run_id"), order_by="id"))
-        for run_id, shown in (
-            ranked.filter(rank__lte=MAX_WAITS_SHOWN).order_by("id").values_list("run_id", "shown")
-        ):
+        if len(unfinished) > 1:  # ranking takes the ORM longer than all the rest of showing one run
+            ranked = rows.annotate(rank=Window(RowNumber(), partition_by=F("run_id"), order_by="id"))
+            rows = ranked.filter(rank__lte=MAX_WAITS_SHOWN)
+        for run_id, shown in rows.order_by("id").values_list("run_id", "shown")[
+            : MAX_WAITS_SHOWN * len(runs)
+        ]:
             waits[run_id].append(shown)
     return waits
 

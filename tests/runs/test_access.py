@@ -73,3 +73,9 @@ def test_a_person_field_takes_only_someone_of_this_workspace(runs):
     assert runs.get(runs.start("f", {"who": "Reviewer@Example.com"}))["state"] == {"who": "reviewer"}
     for who in ("outsider", "a\0b"):
         assert runs.author.post("flows/f/runs/", {"input": {"who": who}}).status_code == 422
+
+
+def test_with_no_declared_input_the_starters_own_uploads_join_the_run(runs, api, cast):
+    own, theirs = (api(one).upload("a.txt", b"a").json()["id"] for one in (cast.member, cast.reviewer))
+    runs.start(flow("f"), {"files": [own, theirs]}, by=cast.member)
+    assert [runs.author.get(f"files/{file}/content/").status_code for file in (own, theirs)] == [200, 404]

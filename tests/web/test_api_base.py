@@ -90,7 +90,7 @@ def test_the_openapi_description_is_valid_and_has_the_keys_of_the_wire(db, api):
     created = description["components"]["schemas"]["CreatedToken"]
 
     validate_schema(spectacular_settings.DEFAULT_GENERATOR_CLASS().get_schema(public=True))
-    assert created["required"] == ["id", "name", "createdAt", "token"]
+    assert created["required"] == ["id", "name", "holder", "createdAt", "expiresAt", "token"]
     assert description["paths"]["/api/v1/tokens/"]["post"]["security"] == [{"token": []}]
 
 
