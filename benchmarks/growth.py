@@ -13,7 +13,7 @@ from tests.support.flows import create
 from tests.support.server import HttpClient, Server
 from tests.support.service import Service
 
-ROUNDS = 3
+SMALL_ROUNDS = 3
 
 
 def stored_bytes(server: Server) -> int:
@@ -22,30 +22,35 @@ def stored_bytes(server: Server) -> int:
         return int(database.execute("SELECT sum(payload) FROM dbstat").fetchone()[0])
 
 
-def measure(server: Server, api: HttpClient, flow: str, given: JsonObject) -> tuple[float, int]:
-    before, began = stored_bytes(server), time.perf_counter()
+def cpu_seconds(server: Server) -> float:
+    """Reads the clock that Linux keeps for each process."""
+    return time.clock_gettime((~server.process.pid << 3) | 2)
+
+
+def measure(server: Server, api: HttpClient, flow: str, given: JsonObject) -> tuple[float, float, float]:
+    before, cpu, began = stored_bytes(server), cpu_seconds(server), time.perf_counter()
     run = api.post(f"flows/{flow}/runs/?wait=300", {"input": given}).json()
     while run["status"] in ("running", "waiting"):
         cards = api.get(f"checkpoints/?status=open&run={run['id']}").json()["results"]
         for card in cards:
             api.post(f"checkpoints/{card['id']}/answer/", {"value": True}).raise_for_status()
-        time.sleep(0 if cards else 0.05)
+        time.sleep(0 if cards else 0.25)
         run = api.get(f"runs/?flow={flow}&limit=1").json()["results"][0]
     assert run["status"] == "completed", run
-    return time.perf_counter() - began, stored_bytes(server) - before
+    return time.perf_counter() - began, cpu_seconds(server) - cpu, (stored_bytes(server) - before) / 1000
 
 
-def compare(server: Server, api: HttpClient, what: str, *sizes: tuple[str, JsonObject]) -> None:
-    measure(server, api, *sizes[0])  # warms the server up
-    rounds = [[measure(server, api, *size) for size in sizes] for _ in range(ROUNDS)]
-    (small_time, small_size), (large_time, large_size) = (
-        map(statistics.median, zip(*results, strict=True)) for results in zip(*rounds, strict=True)
-    )
-    print(
-        f"{what}: {small_time:.3f} s to {large_time:.3f} s ({large_time / small_time:.1f} times), "
-        f"{small_size / 1000:,.0f} kB to {large_size / 1000:,.0f} kB ({large_size / small_size:.1f} times)",
-        flush=True,
-    )
+def compare(
+    server: Server, api: HttpClient, what: str, small: tuple[str, JsonObject], large: tuple[str, JsonObject]
+) -> None:
+    """The large run stands between small ones, so that a machine whose speed drifts affects both alike."""
+    smalls = [measure(server, api, *small) for _ in range(SMALL_ROUNDS - 1)]
+    larges = measure(server, api, *large)
+    smalls.append(measure(server, api, *small))
+    medians = map(statistics.median, zip(*smalls, strict=True))
+    figures = zip(("s", "CPU-s", "kB"), medians, larges, strict=True)
+    told = (f"{less:,.2f} to {more:,.2f} {unit} ({more / less:.1f} times)" for unit, less, more in figures)
+    print(f"{what}: {', '.join(told)}", flush=True)
 
 
 def main(server: Server) -> None:
@@ -60,6 +65,9 @@ def main(server: Server) -> None:
         compare(server, api, f"map of {name}, 100 to 1,000 items", *((name, given) for given in lists))
     for shape in (flows.chain, flows.timers):
         ids = [create(api, shape(size), publish=True)["id"] for size in (1000, 10_000)]
+        for one in ids:  # a version is checked and loaded once, at its first run
+            run = api.post(f"flows/{one}/runs/", {"input": {"n": 1}}).json()["id"]
+            api.post(f"runs/{run}/cancel/")
         compare(server, api, f"{shape.__name__}, 1,000 to 10,000 steps", *((one, {"n": 1}) for one in ids))
 
 

@@ -2,6 +2,7 @@ import { Button, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
+import { Link } from "wouter";
 import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
 import { Failure, Pending } from "../../ui/States";
@@ -73,6 +74,19 @@ export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: 
             </Stack>
           );
         })}
+      <Stack gap="xs">
+        <div>
+          <Title order={3} fz="sm">
+            Batch
+          </Title>
+          <Text size="sm" c="dimmed">
+            Start one run for each row of a spreadsheet.
+          </Text>
+        </div>
+        <Button component={Link} href={`/flows/${flowId}/batches/`} variant="default" size="xs" mr="auto">
+          Start from a spreadsheet
+        </Button>
+      </Stack>
       {editing?.kind === "schedule" && <ScheduleDialog {...dialog} />}
       {editing?.kind === "webhook" && <WebhookDialog {...dialog} />}
     </Stack>
