@@ -12,7 +12,7 @@ from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunFile
-from flowstudio.runs.threads import in_thread
+from flowstudio.web.threads import in_thread
 
 MAX_BYTES = 4 * 2**20
 MAX_FILES = 4

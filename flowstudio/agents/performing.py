@@ -22,7 +22,7 @@ from flowstudio.engine.outcomes import Failed, ModelReport, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart
-from flowstudio.runs.threads import in_thread
+from flowstudio.web.threads import in_thread
 
 # Sent on the event loop as a reply is written, with `run_id` and `piece`. A receiver that fails is ignored.
 text_written = Signal()

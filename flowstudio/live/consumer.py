@@ -12,8 +12,8 @@ from flowstudio.language.values import Json
 from flowstudio.live import feeds
 from flowstudio.live.pushes import inbox_group, layer, person_group, run_group
 from flowstudio.live.texts import text_group
-from flowstudio.runs.threads import in_thread
 from flowstudio.web.problems import Problem
+from flowstudio.web.threads import in_thread
 from flowstudio.workspaces.authentication import authenticate_socket
 from flowstudio.workspaces.models import User
 

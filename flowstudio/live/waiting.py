@@ -8,10 +8,10 @@ from uuid import UUID
 from flowstudio.live.pushes import layer, run_group
 from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
-from flowstudio.runs.threads import in_thread
 from flowstudio.triggers.addresses import HOOKS
 from flowstudio.triggers.replies import reply_to
 from flowstudio.web.exact_json import ExactJsonRenderer
+from flowstudio.web.threads import in_thread
 
 _HEADER = WAIT_HEADER.lower().encode()
 _RECHECK_SECONDS = 1  # in case a push is lost

@@ -5,7 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from flowstudio.runs.threads import in_thread
+from flowstudio.web.threads import in_thread
 
 _chores: dict[Callable[[], object], float] = {}
 

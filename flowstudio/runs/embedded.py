@@ -9,11 +9,11 @@ from typing import Any
 from uuid import UUID
 
 from flowstudio.engine.outcomes import Reply
-from flowstudio.runs import clock, driving, handlers
+from flowstudio.runs import clock, driving, handlers, sweeping
 from flowstudio.runs.performing import Leash, perform
 from flowstudio.runs.runner import run_committed
-from flowstudio.runs.threads import in_thread
 from flowstudio.tools import registry
+from flowstudio.web.threads import in_thread
 
 MAX_CALLS = 500  # in flight at once; more wait their turn
 _DRIVERS = 2  # leaves threads for sockets
@@ -65,7 +65,9 @@ class Dispatcher:
             pause = _POLL_SECONDS
             try:
                 if len(self._driving) < MAX_CALLS:
-                    owed = await in_thread(driving.sweep, busy=list(self._driving), with_calls=self._room > 0)
+                    owed = await in_thread(
+                        sweeping.sweep, busy=list(self._driving), with_calls=self._room > 0
+                    )
                     for run_id in owed.runs:
                         self._start_driving(run_id)
                     if owed.next_due is not None:
@@ -84,7 +86,7 @@ class Dispatcher:
             self._stopping.clear()
             try:
                 if self._performing:
-                    for row_id in await in_thread(driving.renew, list(self._performing)):
+                    for row_id in await in_thread(sweeping.renew, list(self._performing)):
                         if leash := self._performing.get(row_id):
                             leash.pull()
             except Exception:
@@ -121,7 +123,7 @@ class Dispatcher:
             if replies:
                 self._replies[run_id].update(replies)
             with suppress(Exception):  # the database itself may be what failed
-                await in_thread(driving.postpone, run_id)
+                await in_thread(sweeping.postpone, run_id)
             await asyncio.sleep(_POLL_SECONDS)
             return
         for row_id in replies:

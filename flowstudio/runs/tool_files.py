@@ -9,10 +9,10 @@ from flowstudio.files.models import File
 from flowstudio.language.failures import StepError
 from flowstudio.runs.models import RunFile
 from flowstudio.runs.runner import writing
-from flowstudio.runs.threads import in_thread
 from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.run_files import Content
 from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.threads import in_thread
 from flowstudio.workspaces.models import User
 
 MAX_READ_BYTES = 50 * MEGABYTE

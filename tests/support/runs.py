@@ -3,7 +3,7 @@
 import pytest
 
 from flowstudio.engine.outcomes import Succeeded
-from flowstudio.runs import clock, driving
+from flowstudio.runs import clock, driving, sweeping
 from tests.support.flows import create
 
 START = 1_800_000_000_000
@@ -46,7 +46,7 @@ class Runs:
     def work(self):
         """Does all that is due, and gives the calls that were claimed."""
         claims = []
-        while due := driving.sweep().runs:
+        while due := sweeping.sweep().runs:
             for run in due:
                 claims += driving.drive(run)
         return claims
