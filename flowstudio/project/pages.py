@@ -1,3 +1,5 @@
+import secrets
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -6,6 +8,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from flowstudio.project.assets import editor_entry
+from flowstudio.web import content_policy
 from flowstudio.web.error_pages import refuse
 from flowstudio.web.problems import Problem
 
@@ -30,7 +33,10 @@ def _front_end(request: HttpRequest) -> HttpResponse:
     entry = editor_entry()
     if entry is None:
         return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with run.py."))
-    return render(request, "app.html", {"entry": entry})
+    nonce = secrets.token_urlsafe()
+    response = render(request, "app.html", {"entry": entry, "style_nonce": nonce})
+    response[content_policy.HEADER] = content_policy.policy(style_nonce=nonce)
+    return response
 
 
 @require_safe

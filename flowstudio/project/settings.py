@@ -72,6 +72,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "flowstudio.web.content_policy.content_policy",
     "flowstudio.web.addresses.screen_address",
     "flowstudio.project.assets.AssetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 
 import pytest
 
@@ -54,3 +55,21 @@ def test_an_editor_that_was_never_built_is_explained(cast, client, build):
 def test_a_missing_slash_is_added_and_an_unknown_page_says_so(client):
     assert client.get("/runs?status=failed").url == "/runs/?status=failed"
     assert "Page not found" in client.get("/nothing/").text
+
+
+@pytest.mark.parametrize("path", ["/", "/runs/7/report/", "/forms/any/", "/accounts/login/", "/nothing/"])
+def test_every_page_has_a_strict_content_policy(cast, client, build, path):
+    client.force_login(cast.member)
+    policy = client.get(path)["Content-Security-Policy"].split("; ")
+
+    assert {"default-src 'none'", "script-src 'self'", "form-action 'self'", "base-uri 'none'"} <= set(policy)
+    assert "unsafe" not in str(policy)
+
+
+def test_the_nonce_for_styles_is_new_on_each_page(cast, client, build):
+    client.force_login(cast.member)
+    pages = [client.get("/"), client.get("/")]
+    nonces = [re.search(r' nonce="(.+?)"', page.text)[1] for page in pages]
+
+    assert nonces[0] != nonces[1]
+    assert f"style-src 'self' 'nonce-{nonces[0]}';" in pages[0]["Content-Security-Policy"]

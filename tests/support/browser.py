@@ -1,4 +1,4 @@
-"""Real Chromium. A page that throws an error fails its test."""
+"""Real Chromium. A page that throws an error, or breaks its Content-Security-Policy, fails its test."""
 
 import shutil
 import subprocess
@@ -15,6 +15,8 @@ _NO_BROWSER = (
     ".venv/bin/playwright install --with-deps chromium"
 )
 _PATIENCE_MS = 20_000
+_REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (broken) => reportError(new Error(
+    `${broken.effectiveDirective} blocked ${broken.blockedURI} at ${broken.sourceFile}:${broken.lineNumber}`)))"""
 
 
 def launch(playwright):
@@ -60,6 +62,7 @@ def open_page(chromium, server):
         context = chromium.new_context(**defaults | options)
         context.set_default_timeout(_PATIENCE_MS)
         context.on("weberror", lambda thrown: errors.append(thrown.error.stack or thrown.error.message))
+        context.add_init_script(_REPORT_VIOLATIONS)
         contexts.append(context)
         if account:
             log_in(context, account)

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from flowstudio.accounts.adapters import note_failed_login
 from flowstudio.accounts.pages.fields import login_field, posted, text_input
 from flowstudio.web.problems import Problem
+from flowstudio.web import content_policy
 from flowstudio.workspaces.models import User
 from flowstudio.workspaces.signals import announce_lost_access
 
@@ -71,7 +72,10 @@ def log_in(request: HttpRequest) -> HttpResponse:
         "provider": settings.SIGN_ON,
         "was_reset": "reset" in request.GET,
     }
-    return render(request, "login.html", context, status=_status(form))
+    response = render(request, "login.html", context, status=_status(form))
+    # A sign-on provider may pass the browser on to any other.
+    response[content_policy.HEADER] = content_policy.policy(forms_leave=settings.SIGN_ON is not None)
+    return response
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:

@@ -8,6 +8,7 @@ import { valueLabel } from "../../flow/labels";
 import type { Spot } from "../../flow/model";
 import { ownersOf } from "../../flow/places";
 import { replaceSlots, slotFor, slotsOf } from "../../flow/templates";
+import { styleNonce } from "../../ui/styleNonce";
 import { useEditor } from "../context";
 import classes from "../editor.module.css";
 import { chipLabels, chips } from "./chips";
@@ -42,6 +43,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
       // Left to itself the editor would turn "\r\n" into "\n", and so change a text that was only looked at.
       EditorState.lineSeparator.of("\n"),
       EditorView.lineWrapping,
+      EditorView.cspNonce.of(styleNonce()),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !update.transactions.some((one) => one.annotation(fromOutside)))
           changed(update.state.doc.toString());
