@@ -4,6 +4,7 @@ from django.db import models
 
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.models import Run, millionths
+from flowstudio.web import writes
 
 
 class AgentSpend(models.Model):
@@ -16,11 +17,10 @@ class AgentSpend(models.Model):
     cost_millionths = models.BigIntegerField()
 
     class Meta:
-        indexes = [models.Index(fields=["workspace", "agent", "at", "cost_millionths"], name="agent_spend")]
+        indexes = [models.Index(fields=["workspace", "at", "agent", "cost_millionths"], name="agent_spend")]
 
 
 def keep_spend(run: Run, event: JsonObject, at: int) -> None:
     cost = millionths(event["cost"])
-    AgentSpend.objects.create(
-        workspace_id=run.workspace_id, run=run, agent=event["agentId"], at=at, cost_millionths=cost
-    )
+    where = {"workspace_id": run.workspace_id, "run_id": run.id}
+    writes.insert(AgentSpend(**where, agent=event["agentId"], at=at, cost_millionths=cost))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from flowstudio.agents import attachments, wording
@@ -22,6 +23,7 @@ from flowstudio.engine.outcomes import Failed, ModelReport, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart
+from flowstudio.web.prepared import prepared
 from flowstudio.web.threads import in_thread
 
 # Sent on the event loop as a reply is written, with `run_id` and `piece`. A receiver that fails is ignored.
@@ -29,7 +31,7 @@ text_written = Signal()
 
 CROWDED = 0.8  # of the model's context
 _SUMMARY_TRIES = 4
-_KEYS_A_QUERY = 500
+_KEYS_A_QUERY = 50
 
 
 class _Line:
@@ -125,13 +127,17 @@ def _read(run_id: UUID, call: ModelCall) -> tuple[list[Message], dict[str, bytes
     keys = [said_key(call.conversation, position) for position in range(call.start, call.end)]
     texts: dict[str, str] = {}
     for first in range(0, len(keys), _KEYS_A_QUERY):
-        rows = RunPart.objects.filter(run_id=run_id, key__in=keys[first : first + _KEYS_A_QUERY])
-        texts.update(rows.values_list("key", "text"))
+        texts.update(_parts(run_id, tuple(keys[first : first + _KEYS_A_QUERY])))
     if len(texts) < len(keys):
         raise StepError("cancelled", "The call was stopped before it was sent.")
     messages = [part.message for key in keys if isinstance(part := load_part(texts[key]), Said)]
     attached = {block.file_id for one in messages for block in one.blocks if isinstance(block, Attachment)}
     return messages, attachments.contents_of(run_id, attached) if attached and call.purpose == "reply" else {}
+
+
+@prepared
+def _parts(run_id: UUID, keys: tuple[str, ...]) -> QuerySet[RunPart, tuple[str, str]]:
+    return RunPart.objects.filter(run_id=run_id, key__in=keys).values_list("key", "text")
 
 
 def _size(call: ModelCall, request: Request) -> int:

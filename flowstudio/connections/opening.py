@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from channels.db import database_sync_to_async
+from django.db.models import QuerySet
 from pydantic import ValidationError
 
 from flowstudio.connections import vault
@@ -11,6 +11,8 @@ from flowstudio.connections.models import Connection
 from flowstudio.connections.scrubbing import Scrubber
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
+from flowstudio.web.prepared import prepared
+from flowstudio.web.threads import in_thread
 
 
 async def open_connection(
@@ -31,14 +33,18 @@ async def open_connection(
             raise StepError("unavailable", reason)
         return open_row(row)
 
-    opened: OpenConnection = await database_sync_to_async(read, thread_sensitive=False)()
-    return opened
+    return await in_thread(read)
 
 
 def find(workspace_id: int, name: str) -> Connection | None:
     if "\0" in name:
         return None
-    return Connection.objects.filter(workspace_id=workspace_id, name=name).first()
+    return next(iter(_named(workspace_id, name)), None)
+
+
+@prepared
+def _named(workspace_id: int, name: str) -> QuerySet[Connection]:
+    return Connection.objects.filter(workspace_id=workspace_id, name=name)
 
 
 def absence(name: str) -> str:

@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from flowstudio.flows.connection_use import agent_connection_faults, flow_connection_faults
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref, is_id, uses_of
@@ -15,6 +17,7 @@ from flowstudio.language.checker import Report, check, check_agent, check_team
 from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.registry import signatures
+from flowstudio.web.prepared import prepared
 
 _T = TypeVar("_T")
 
@@ -55,8 +58,12 @@ def published_reach(workspace_id: int, uses: frozenset[Ref]) -> dict[Ref, Stored
 
 
 def _published_ids(workspace_id: int) -> dict[Ref, UUID]:
-    rows = Flow.of_any_kind.filter(workspace_id=workspace_id).values_list("kind", "key", "published_id")
-    return {Ref(kind, key): version_id for kind, key, version_id in rows if version_id}
+    return {Ref(kind, key): version_id for kind, key, version_id in _published(workspace_id) if version_id}
+
+
+@prepared
+def _published(workspace_id: int) -> QuerySet[Flow, tuple[str, str, UUID | None]]:
+    return Flow.of_any_kind.filter(workspace_id=workspace_id).values_list("kind", "key", "published_id")
 
 
 class _Shelf(Mapping[str, _T]):

@@ -5,23 +5,31 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from flowstudio.flows.models import Flow
+from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
 
 
 def visible_flows(person: User) -> QuerySet[Flow]:
-    flows = Flow.objects.filter(workspace_id=person.workspace_id)
-    return flows if may(person, Permission.READ_FLOWS) else flows.filter(published__isnull=False)
+    return _visible(person.workspace_id, may(person, Permission.READ_FLOWS))
 
 
 def find_flow(person: User, key: str, permission: Permission) -> Flow:
-    try:
-        flow = visible_flows(person).get(key=key)
-    except Flow.DoesNotExist:
-        raise Problem(404, "There is no such flow, or you may not see it.") from None
-    require(person, permission)
-    return flow
+    for flow in _with_key(person.workspace_id, may(person, Permission.READ_FLOWS), key):
+        require(person, permission)
+        return flow
+    raise Problem(404, "There is no such flow, or you may not see it.")
+
+
+def _visible(workspace_id: int, with_drafts: bool) -> QuerySet[Flow]:
+    flows = Flow.objects.filter(workspace_id=workspace_id)
+    return flows if with_drafts else flows.filter(published__isnull=False)
+
+
+@prepared
+def _with_key(workspace_id: int, with_drafts: bool, key: str) -> QuerySet[Flow]:
+    return _visible(workspace_id, with_drafts).filter(key=key)
 
 
 def version_id_of(flow: Flow, number: int) -> UUID:

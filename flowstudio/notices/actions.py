@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from django.db import connection
 from django.db.models import F
 from django.db.models.functions import Greatest
 
@@ -10,6 +9,7 @@ from flowstudio.language.values import JsonObject
 from flowstudio.mail import outbox
 from flowstudio.notices.models import OWNED_FAILURE, Notice
 from flowstudio.runs.models import Run
+from flowstudio.web import writes
 from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.models import User
 
@@ -27,10 +27,8 @@ def note_ending(run: Run, ended: JsonObject) -> None:
     knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
     if run.starter_id and not knows:
         told.setdefault(run.starter_id, run.status)
-    for person, kind in told.items():
-        run_id = Run._meta.pk.get_db_prep_value(run.id, connection)
-        with connection.cursor() as cursor:
-            cursor.execute(_COUNT, [person, run.flow_id, kind, run_id, int(outbox.is_set_up())])
+    unmailed = int(outbox.is_set_up())
+    writes.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
 
 
 def dismiss(person: User, seen: Mapping[int, int]) -> None:

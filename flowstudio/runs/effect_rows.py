@@ -1,8 +1,10 @@
 """Keeps a run's OpenEffect rows in step with what the interpreter opened and closed."""
 
 from collections.abc import Mapping
-from itertools import islice
 from typing import TYPE_CHECKING
+from uuid import UUID
+
+from django.db.models import QuerySet
 
 from flowstudio.engine.effects import Call, Card, Closing, Effect, SignalWait, Timer, kind_of, step_of
 from flowstudio.engine.outcomes import Failed
@@ -12,28 +14,31 @@ from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.handlers import Kept, keepers
 from flowstudio.runs.models import OpenEffect
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 
 if TYPE_CHECKING:
     from flowstudio.runs.runner import OpenRun
 
-_BATCH = 500
+_DELETE = "DELETE FROM runs_openeffect WHERE id = %s"
 
 
 def close_effects(run: "OpenRun", closed: Mapping[str, Closing]) -> None:
-    keys = iter(closed)
-    while batch := list(islice(keys, _BATCH)):
-        rows = OpenEffect.objects.filter(run_id=run.row.id, key__in=batch)
-        stopped, over = list[int](), list[int]()
-        for row_id, key, kind, is_call in rows.values_list("id", "key", "kind", "is_call"):
-            # A stopped call may be in flight, so its row stays until it has replied.
-            (stopped if is_call and closed[key] == "stopped" else over).append(row_id)
+    for key, why in closed.items():
+        for row_id, kind, is_call in _with_key(run.row.id, key):
             if kind in keepers:
-                keepers[kind].close(run, key, closed[key])
-        if stopped:
-            OpenEffect.objects.filter(id__in=stopped).update(stopped=True)
-            run.stops_calls = True
-        if over:
-            OpenEffect.objects.filter(id__in=over).delete()
+                keepers[kind].close(run, key, why)
+            # A stopped call may be in flight, so its row stays until it has replied.
+            if is_call and why == "stopped":
+                writes.update(OpenEffect(id=row_id, stopped=True), "stopped")
+                run.stops_calls = True
+            else:
+                writes.execute(_DELETE, (row_id,))
+
+
+@prepared
+def _with_key(run_id: UUID, key: str) -> QuerySet[OpenEffect, tuple[int, str, bool]]:
+    return OpenEffect.objects.filter(run_id=run_id, key=key).values_list("id", "kind", "is_call")
 
 
 def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
@@ -41,7 +46,7 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
     rows, refused = [], []
     for effect in effects:
         row = OpenEffect(run=run.row, key=effect.id, kind=kind_of(effect), text=codec.dumps(effect))
-        row.is_call = isinstance(effect, Call)
+        row.is_call, row.flow_id = isinstance(effect, Call), run.row.flow_id
         try:
             kept = keepers[row.kind].open(run, effect) if row.kind in keepers else Kept(None, [])
         except StepError as error:
@@ -49,7 +54,7 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
             continue
         schedule(run, row, effect, kept)
         rows.append(row)
-    OpenEffect.objects.bulk_create(rows)
+    writes.insert(*rows)
     return refused
 
 

@@ -45,9 +45,9 @@ class Entry:
             self.files.update(self._sender.files.filter(id__in=named).values_list("id", flat=True))
 
     def attach(self, run: Run) -> None:
-        RunFile.objects.bulk_create(
-            [RunFile(run=run, file_id=one) for one in self.files], ignore_conflicts=True
-        )
+        if self.files:
+            rows = [RunFile(run=run, file_id=one) for one in self.files]
+            RunFile.objects.bulk_create(rows, ignore_conflicts=True)
 
 
 def person_named(workspace_id: int, login: str) -> User | None:

@@ -1,36 +1,62 @@
 """Finds runs as one person may see them."""
 
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from flowstudio.engine.execution import TOP, scope_key
 from flowstudio.runs.models import Run, RunPart
+from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
 
 
+class Sight(NamedTuple):
+    """People with the same sight see the same runs, and the same of each."""
+
+    workspace_id: int
+    starter_id: int | None  # for someone who sees only their own runs, and not their inside
+
+
+def sight_of(person: User) -> Sight:
+    return Sight(person.workspace_id, None if may(person, Permission.READ_RUNS) else person.id)
+
+
 def visible_runs(person: User) -> QuerySet[Run]:
-    runs = Run.objects.filter(workspace_id=person.workspace_id)
-    return runs if may(person, Permission.READ_RUNS) else runs.filter(starter=person)
+    return _visible(*sight_of(person))
 
 
 def find_run(person: User, run_id: UUID, permission: Permission) -> Run:
-    run = _one(visible_runs(person), run_id)
+    run = _one(_with_id(*sight_of(person), run_id))
     require(person, permission)
     return run
 
 
-def find_with_state(person: User, run_id: UUID) -> tuple[Run, str]:
+def find_with_state(sight: Sight, run_id: UUID) -> tuple[Run, str]:
     """In one query, so that the state is the one that goes with the run's `seq`."""
-    state = RunPart.objects.filter(run_id=OuterRef("id"), key=scope_key(TOP)).values("text")
-    run = _one(visible_runs(person).annotate(state=Subquery(state)), run_id)
+    run = _one(_with_state(*sight, run_id))
     return run, vars(run)["state"]
 
 
-def _one(runs: QuerySet[Run], run_id: UUID) -> Run:
-    try:
-        return runs.get(id=run_id)
-    except Run.DoesNotExist:
-        raise Problem(404, "There is no such run, or you may not see it.") from None
+def _visible(workspace_id: int, starter_id: int | None) -> QuerySet[Run]:
+    runs = Run.objects.filter(workspace_id=workspace_id)
+    return runs if starter_id is None else runs.filter(starter_id=starter_id)
+
+
+@prepared
+def _with_id(workspace_id: int, starter_id: int | None, run_id: UUID) -> QuerySet[Run]:
+    return _visible(workspace_id, starter_id).filter(id=run_id)
+
+
+@prepared
+def _with_state(workspace_id: int, starter_id: int | None, run_id: UUID) -> QuerySet[Run]:
+    state = RunPart.objects.filter(run_id=OuterRef("id"), key=scope_key(TOP)).values("text")
+    return _visible(workspace_id, starter_id).filter(id=run_id).annotate(state=Subquery(state))
+
+
+def _one(runs: list[Run]) -> Run:
+    if not runs:
+        raise Problem(404, "There is no such run, or you may not see it.")
+    return runs[0]

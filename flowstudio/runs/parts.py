@@ -5,11 +5,13 @@ from collections import OrderedDict
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db import connection
+from django.db.models import QuerySet
 
 from flowstudio.engine.execution import Part, load_part
 from flowstudio.language import codec
 from flowstudio.runs.models import Run, RunPart
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 
 _REMEMBERED_RUNS = 64
 _UPSERT = (
@@ -38,22 +40,19 @@ class StoredParts:
         return self._known[key]
 
     def _read(self, key: str) -> Part | None:
-        rows = RunPart.objects.filter(run_id=self._run.id, key=key).values_list("text", flat=True)
-        return next(map(load_part, rows), None)
+        return next(map(load_part, _text_of(self._run.id, key)), None)
 
     def update(self, changed: Mapping[str, Part | None]) -> None:
         self._known.update(changed)
         self._changed.update(changed)
 
     def save(self) -> None:
-        run_id = Run._meta.pk.get_db_prep_value(self._run.id, connection)
+        run_id = self._run.id
         kept = [(run_id, key, codec.dumps(part)) for key in self._changed if (part := self._known[key])]
         gone = [key for key in self._changed if self._known[key] is None]
-        with connection.cursor() as cursor:
-            if kept:
-                cursor.executemany(_UPSERT, kept)
-            if gone and not self._is_new:
-                cursor.executemany(_DELETE, [(run_id, key) for key in gone])
+        writes.execute(_UPSERT, *kept)
+        if not self._is_new:
+            writes.execute(_DELETE, *((run_id, key) for key in gone))
         for key in gone:
             del self._known[key]
 
@@ -64,6 +63,11 @@ class StoredParts:
                 _remembered[self._run.id] = (self._run.revision, self._known)
                 if len(_remembered) > _REMEMBERED_RUNS:
                     _remembered.popitem(last=False)
+
+
+@prepared
+def _text_of(run_id: UUID, key: str) -> QuerySet[RunPart, str]:
+    return RunPart.objects.filter(run_id=run_id, key=key).values_list("text", flat=True)
 
 
 def copy_parts(origin: Run, copy: Run) -> None:

@@ -7,9 +7,10 @@ from contextlib import ExitStack, contextmanager
 from uuid import UUID
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from flowstudio.audit.actions import record
+from flowstudio.audit.actions import Deed, record_all
 from flowstudio.engine.advance import advance
 from flowstudio.engine.execution import Advance, Execution, Head, load_head
 from flowstudio.engine.outcomes import Failed, Outcome
@@ -24,6 +25,8 @@ from flowstudio.runs.handlers import on_event, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.models import User
 
 # Sent after each commit, with `run` (the row), `owes_work` (whether an effect has a new due time) and
@@ -93,20 +96,24 @@ class OpenRun:
             row.needs_attention = bool(ending and ending.error and ending.error.kind == "escalated")
         commit = link_events(row, self._events, self.now) if self._events else None
         # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
-        row.save(force_insert=is_new, update_fields=None if is_new else _MOVING)
+        if is_new:
+            writes.insert(row)
+        else:
+            writes.update(row, *_MOVING)
         self.parts.save()
         for event in self._events:
             if listener := on_event.get(event["type"]):
                 listener(row, event, self.now)
         if commit:
-            commit.save(force_insert=True)
+            writes.insert(commit)
             if ends_now:
                 self.audit("run.ended", actor=None, **self.result)
-        for action, actor, details in self._audits:
+        if self._audits:
             # The hash joins the run's chain to its workspace's, so that a removed run shows.
             joined = {"seq": row.seq, "hash": commit.hash} if commit else {}
-            where = {"flow_id": stored(row.version_id).definition["id"], "run_id": row.id}
-            record(row.workspace_id, action, str(row.id), actor=actor, details=details | joined, **where)
+            where = (str(row.id), stored(row.version_id).definition["id"], row.id)
+            deeds = [Deed(action, actor, details | joined, *where) for action, actor, details in self._audits]
+            record_all(row.workspace_id, deeds)
         for hear in on_run_ended if ends_now else ():
             hear(row, next(event for event in reversed(self._events) if event["type"] == "run-ended"))
         transaction.on_commit(self._announce, robust=True)
@@ -131,7 +138,14 @@ def writing(*, urgent: bool = False) -> Iterator[None]:
 
 
 def locked(run_id: UUID) -> Run:
-    return Run.objects.select_for_update(no_key=True).get(id=run_id)
+    for row in _locking(run_id):
+        return row
+    raise Run.DoesNotExist(f"There is no run {run_id}.")
+
+
+@prepared
+def _locking(run_id: UUID) -> QuerySet[Run]:
+    return Run.objects.select_for_update(no_key=True).filter(id=run_id)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import IntegrityError
+from django.db.models import QuerySet
 
 from flowstudio.engine import retry
 from flowstudio.engine.advance import start
@@ -27,6 +28,7 @@ from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.parts import copy_parts
 from flowstudio.runs.runner import OpenRun, opened, writing
+from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -69,6 +71,7 @@ def start_run(
     row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
     facts = _facts(row, _started_by(actor, via))
     _identify(row, checked, values, facts)
+    moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
     try:
         with writing():
             _refuse_if_held(row)
@@ -78,7 +81,7 @@ def start_run(
             else:
                 _tell_start(run, values, actor=actor)
             entry.attach(row)
-            run.apply(start(checked, values, now, facts=facts, zone=actor.workspace.timezone))
+            run.apply(moved)
             _note_last_run(flow, now)
             run.save()
     except (IntegrityError, Problem):
@@ -194,7 +197,12 @@ def _digest(values: list[Json]) -> str:
 
 
 def _same_request(flow: Flow, request_key: str | None) -> Run | None:
-    return Run.objects.filter(flow=flow, request_key=request_key).first() if request_key else None
+    return next(iter(_with_request_key(flow.id, request_key)), None) if request_key else None
+
+
+@prepared
+def _with_request_key(flow_id: int, request_key: str) -> QuerySet[Run]:
+    return Run.objects.filter(flow_id=flow_id, request_key=request_key)
 
 
 def _refuse_if_held(row: Run) -> None:

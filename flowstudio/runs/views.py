@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Window
+from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from flowstudio.engine.effects import step_of
@@ -15,10 +15,11 @@ from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.lookup import find_with_state
+from flowstudio.runs.lookup import Sight, find_with_state, sight_of
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.shapes import CallInDoubt, RunDetail, RunSummary
+from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
@@ -33,8 +34,12 @@ def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
 
 
 def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
-    run, state = find_with_state(person, run_id)
-    return run, _detail(run, state if may(person, Permission.READ_RUNS) else None)
+    return show_in_sight(sight_of(person), run_id)
+
+
+def show_in_sight(sight: Sight, run_id: UUID) -> tuple[Run, RunDetail]:
+    run, state = find_with_state(sight, run_id)
+    return run, _detail(run, state if sight.starter_id is None else None)
 
 
 def show_from_outside(run: Run) -> RunDetail:
@@ -44,7 +49,7 @@ def show_from_outside(run: Run) -> RunDetail:
 def _detail(run: Run, state: str | None) -> RunDetail:
     head, inside = load_head(run.head), state is not None
     return RunDetail(
-        **_summary(run, head, _waits([run])[run.id], inside),
+        **_summary(run, head, [] if run.finished_at else _waits_of(run.id), inside),
         state=as_part(Scope, load_part(state)).values if state else None,
         output=head.ending.output if head.ending else None,
         budget=stored(run.version_id).definition["budget"],
@@ -84,14 +89,18 @@ def _waits(runs: Sequence[Run]) -> defaultdict[UUID, list[JsonObject]]:
     waits = defaultdict[UUID, list[JsonObject]](list)
     if unfinished := [run.id for run in runs if run.finished_at is None]:
         rows = OpenEffect.objects.filter(run_id__in=unfinished, shown__isnull=False)
-        if len(unfinished) > 1:  # ranking takes the ORM longer than all the rest of showing one run
-            ranked = rows.annotate(rank=Window(RowNumber(), partition_by=F("run_id"), order_by="id"))
-            rows = ranked.filter(rank__lte=MAX_WAITS_SHOWN)
-        for run_id, shown in rows.order_by("id").values_list("run_id", "shown")[
-            : MAX_WAITS_SHOWN * len(runs)
-        ]:
+        ranked = rows.annotate(rank=Window(RowNumber(), partition_by=F("run_id"), order_by="id"))
+        for run_id, shown in (
+            ranked.filter(rank__lte=MAX_WAITS_SHOWN).order_by("id").values_list("run_id", "shown")
+        ):
             waits[run_id].append(shown)
     return waits
+
+
+@prepared
+def _waits_of(run_id: UUID) -> QuerySet[OpenEffect, JsonObject]:
+    rows = OpenEffect.objects.filter(run_id=run_id, shown__isnull=False).order_by("id")
+    return rows.values_list("shown", flat=True)[:MAX_WAITS_SHOWN]
 
 
 def _in_doubt(run: Run, head: Head) -> list[CallInDoubt]:

@@ -4,22 +4,15 @@ import hashlib
 import secrets
 from datetime import datetime
 
-from django.db import connection, transaction
+from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 
 from flowstudio.audit.actions import record
 from flowstudio.language.values import JsonObject
-from flowstudio.workspaces.models import Token, User, Workspace
+from flowstudio.web.prepared import prepared
+from flowstudio.workspaces.models import Token, User
 from flowstudio.workspaces.signals import announce_lost_access
-
-_WORKSPACE = [field.attname for field in Workspace._meta.fields if not field.primary_key]
-_HOLDER = f"""
-    SELECT u.*, {", ".join(f"w.{key} AS w_{key}" for key in _WORKSPACE)}
-    FROM workspaces_token t
-    JOIN workspaces_user u ON u.id = t.user_id
-    JOIN workspaces_workspace w ON w.id = u.workspace_id
-    WHERE t.digest = %s AND u.is_active AND (t.expires_at IS NULL OR t.expires_at > %s)
-"""
 
 
 @transaction.atomic
@@ -41,13 +34,16 @@ def revoke_token(token: Token, *, actor: User | None) -> None:
 
 
 def holder_of(secret: str) -> User | None:
-    """In plain SQL: this runs on every call, and the ORM takes far longer to build it than to run it."""
-    moment = connection.ops.adapt_datetimefield_value(now())
-    for holder in User.objects.raw(_HOLDER, [digest_of(secret), moment]):
-        columns = [holder.workspace_id, *(getattr(holder, f"w_{key}") for key in _WORKSPACE)]
-        holder.workspace = Workspace.from_db("default", ["id", *_WORKSPACE], columns)
-        return holder
-    return None
+    return next((token.user for token in _with_holder(digest_of(secret), now())), None)
+
+
+def valid_tokens(moment: datetime) -> QuerySet[Token]:
+    return Token.objects.filter(Q(expires_at=None) | Q(expires_at__gt=moment), user__is_active=True)
+
+
+@prepared
+def _with_holder(digest: str, moment: datetime) -> QuerySet[Token]:
+    return valid_tokens(moment).filter(digest=digest).select_related("user__workspace").only("user")
 
 
 def digest_of(secret: str) -> str:

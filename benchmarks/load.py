@@ -1,0 +1,90 @@
+"""Sends one request over and over, so that Flowstudio and its peer are measured by the same code."""
+
+import json
+import os
+import statistics
+import time
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPResponse
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Target(NamedTuple):
+    ports: list[int]  # the clients are spread over these
+    processes: list[int]
+    path: str
+    body: Any
+    is_right: Callable[[Any], bool]
+    headers: dict[str, str]
+
+
+class Rate(NamedTuple):
+    per_second: float
+    cpu_ms: float
+    median_ms: float
+
+    def __str__(self) -> str:
+        return (
+            f"{self.per_second:.1f} a second, {self.cpu_ms:.1f} CPU-ms each, median {self.median_ms:.1f} ms"
+        )
+
+
+def request(
+    connection: HTTPConnection,
+    method: str,
+    path: str,
+    body: Any = None,
+    headers: dict[str, str] | None = None,
+) -> tuple[Any, HTTPResponse]:
+    sent = None if body is None else json.dumps(body).encode()
+    connection.request(method, path, sent, {"Content-Type": "application/json", **(headers or {})})
+    reply = connection.getresponse()
+    text = reply.read()
+    if reply.status >= 300:
+        raise OSError(f"{path}: {reply.status} {text[:200]!r}")
+    return json.loads(text), reply
+
+
+def _families(processes: Collection[int]) -> list[list[str]]:
+    """The fields of /proc/PID/stat that follow the name, for these processes and their descendants."""
+    everyone = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            everyone[int(stat.parent.name)] = stat.read_text().rsplit(")", 1)[1].split()
+    found = list(processes)
+    for parent in found:
+        found += [one for one, fields in everyone.items() if int(fields[1]) == parent]
+    return [everyone[one] for one in found]
+
+
+def cpu_seconds(processes: Collection[int]) -> float:
+    return sum(int(ticks) for one in _families(processes) for ticks in one[11:15]) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes(processes: Collection[int]) -> float:
+    return sum(int(one[21]) for one in _families(processes)) * os.sysconf("SC_PAGE_SIZE") / 2**20
+
+
+def load(target: Target, clients: int, seconds: float) -> Rate:
+    def client(number: int) -> list[float]:
+        took, port = [], target.ports[number % len(target.ports)]
+        with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+            while (sent := time.perf_counter()) < began + seconds:
+                answer, _ = request(connection, "POST", target.path, target.body, target.headers)
+                if not target.is_right(answer):
+                    raise ValueError(f"A wrong answer: {answer}")
+                took.append(time.perf_counter() - sent)
+        return took
+
+    cpu, began = cpu_seconds(target.processes), time.perf_counter()
+    with ThreadPoolExecutor(clients) as pool:
+        took = [one for part in pool.map(client, range(clients)) for one in part]
+    elapsed, cpu = time.perf_counter() - began, cpu_seconds(target.processes) - cpu
+    return Rate(len(took) / elapsed, 1000 * cpu / len(took), 1000 * statistics.median(took))
+
+
+def median_of(rates: list[Rate]) -> Rate:
+    return Rate(*map(statistics.median, zip(*rates, strict=True)))
