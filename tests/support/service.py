@@ -11,13 +11,13 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
     def answer(self):
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.received.append(
             SimpleNamespace(
                 method=self.command,
                 path=self.path,
                 headers=self.headers,
-                body=body,
+                body=self.body,
                 port=self.client_address[1],
             )
         )
