@@ -17,6 +17,8 @@ from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, keepers
 from flowstudio.runs.models import OpenEffect
 from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 
 LEASE_MS = 5_000
 MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
@@ -27,6 +29,7 @@ class Claim(NamedTuple):
     row_id: int
     caller: Caller
     call: Call
+    number: int  # the row's `claims`: a claim holds only while the row still has this number
 
 
 def drive(
@@ -38,10 +41,11 @@ def drive(
             run.send(reply)
         catch_up(run)
         claims = []
-        for row in _due(run).filter(is_call=True)[: min(max(room, 0), _BATCH)]:
+        for row in _due(run.row.id, run.now, True)[: max(room, 0)]:
             call = load_effect(row.text)
             if row.id in performing:
-                OpenEffect.objects.filter(id=row.id).update(due_at=run.now + LEASE_MS)
+                row.due_at = run.now + LEASE_MS
+                writes.update(row, "due_at")
             elif isinstance(call, Call):
                 claims.append((row, call))
         return _claim(run, claims)
@@ -49,7 +53,7 @@ def drive(
 
 def catch_up(run: OpenRun) -> None:
     """Rings what is due, so that an answer or a signal never overtakes a deadline that has passed."""
-    for row in _due(run).filter(is_call=False)[:_BATCH]:
+    for row in _due(run.row.id, run.now, False):
         ring(run, row)
 
 
@@ -62,8 +66,10 @@ def ring(run: OpenRun, row: OpenEffect) -> None:
         row.save(update_fields=["due_at", "shown"])
 
 
-def _due(run: OpenRun) -> QuerySet[OpenEffect]:
-    return OpenEffect.objects.filter(run_id=run.row.id, due_at__lte=run.now).order_by("due_at", "id")
+@prepared
+def _due(run_id: UUID, now: int, calls: bool) -> QuerySet[OpenEffect]:
+    rows = OpenEffect.objects.filter(run_id=run_id, due_at__lte=now, is_call=calls)
+    return rows.order_by("due_at", "id")[:_BATCH]
 
 
 def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
@@ -74,8 +80,10 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
         run.owes_work = True
         return []
     for row, _ in due:
-        OpenEffect.objects.filter(id=row.id).update(claims=row.claims + 1, due_at=run.now + LEASE_MS)
-    return [Claim(row.id, Caller(run.row.workspace_id, run.row.id, run.flow), call) for row, call in due]
+        row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
+        writes.update(row, "claims", "due_at")
+    caller = Caller(run.row.workspace_id, run.row.id, run.flow)
+    return [Claim(row.id, caller, call, row.claims) for row, call in due]
 
 
 def _refusal(row: OpenEffect, call: Call) -> Failed | None:

@@ -58,7 +58,8 @@ class Run(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["workspace", "started_at"], name="runs_by_workspace"),
+            # With the title, so that a search reads no row in vain.
+            models.Index(fields=["workspace", "started_at", "folded_title"], name="runs_by_workspace"),
             models.Index(fields=["workspace", "status", "started_at"], name="runs_by_status"),
             models.Index(fields=["flow", "started_at"], name="runs_by_flow"),
             models.Index(fields=["starter", "started_at"], name="runs_by_starter"),
@@ -114,6 +115,7 @@ class OpenEffect(models.Model):
     """Something that a run is owed. Sweeping `due_at` finds all the work there is."""
 
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="effects")
+    flow_id = models.BigIntegerField()  # the run's, so that the sweep can take flows in turn
     key = models.CharField(max_length=100)  # the effect's id
     kind = models.CharField(max_length=16)
     is_call = models.BooleanField()
@@ -128,6 +130,11 @@ class OpenEffect(models.Model):
         indexes = [
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="effects_by_due"),
             models.Index(fields=["run", "due_at"], name="effects_by_run_and_due"),
+            models.Index(
+                fields=["flow_id", "is_call", "due_at"],
+                condition=Q(due_at__isnull=False),
+                name="effects_by_lane",
+            ),
         ]
 
 
