@@ -1,13 +1,13 @@
 """Answering and commenting. The run's lock settles races with other answers, the deadline and a cancel."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 
 from flowstudio.checkpoints.answers import is_veto, read_answer
-from flowstudio.checkpoints.audience import Reviewer, Say
+from flowstudio.checkpoints.audience import Reviewer, Say, the_card
 from flowstudio.checkpoints.exclusions import exclude_after_answer
 from flowstudio.checkpoints.keeper import announce, roster_for, show_waiting, tell
 from flowstudio.checkpoints.models import Answer, Checkpoint
@@ -17,6 +17,8 @@ from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.driving import catch_up
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -32,14 +34,14 @@ def answer_card(
     card_id: UUID, value: Json, *, actor: User, comment: str | None = None, locale: str | None = None
 ) -> None:
     reviewer, entry = Reviewer(actor), Entry(actor)
-    with held(reviewer.cards(), card_id) as (run, checkpoint):
+    with held(reviewer.card, card_id) as (run, checkpoint):
         card, say = checkpoint.card, require_say(reviewer, checkpoint)
         value = read_answer(card, value, locale=locale, confirm=entry.confirm)
         entry.attach(run.row)
-        answers = list(checkpoint.answers.all())
+        answers = checkpoint.given_answers
         answer = Answer(checkpoint=checkpoint, person=actor, value=value, comment=comment, at=run.now)
         answer.on_behalf_of = say.on_behalf_of
-        answer.save()
+        writes.insert(answer)
         answers.append(answer)
         put_on_record(run, checkpoint, "answered", actor=actor, value=value, comment=comment, **_for(answer))
         for other in exclude_after_answer(run, checkpoint, answer):
@@ -48,7 +50,7 @@ def answer_card(
 
 
 def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
-    with held(Reviewer(actor).cards(), card_id) as (run, checkpoint):
+    with held(Reviewer(actor).card, card_id) as (run, checkpoint):
         if checkpoint.notes.count() >= MAX_NOTES:
             raise Problem(409, f"This card has {MAX_NOTES} comments, and takes no more.")
         checkpoint.notes.create(person=actor, text=text, at=run.now)
@@ -57,15 +59,13 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
 
 
 @contextmanager
-def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
+def held(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
     """An open card, read under its run's lock: until then it may close, or go to someone else."""
-    with opened(find_card(Checkpoint.objects.only("run_id"), card_id).run_id, urgent=True) as run:
+    with opened(the_card(_run_of(card_id)), urgent=True) as run:
         catch_up(run)
-        checkpoint = find_card(with_answers(cards), card_id)
+        checkpoint = find(card_id)
         if checkpoint.status == "answered":
-            raise Problem(
-                409, f"{list(checkpoint.answers.all())[-1].person.name} has already answered this card."
-            )
+            raise Problem(409, f"{checkpoint.given_answers[-1].person.name} has already answered this card.")
         if checkpoint.status != "open":
             raise Problem(409, _CLOSED[checkpoint.status])
         if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # one catch-up rings only so many
@@ -73,23 +73,15 @@ def held(cards: QuerySet[Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, 
         yield run, checkpoint
 
 
-def find_card(cards: QuerySet[Checkpoint], card_id: UUID) -> Checkpoint:
-    try:
-        return cards.get(id=card_id)
-    except Checkpoint.DoesNotExist:
-        raise Problem(404, "There is no such card, or it is not addressed to you.") from None
-
-
-def with_answers(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
-    return cards.prefetch_related(
-        Prefetch("answers", Answer.objects.select_related("person", "on_behalf_of"))
-    )
+@prepared
+def _run_of(card_id: UUID) -> QuerySet[Checkpoint, UUID]:
+    return Checkpoint.objects.filter(id=card_id).values_list("run_id", flat=True)
 
 
 def require_say(reviewer: Reviewer, checkpoint: Checkpoint) -> Say:
     if say := reviewer.say_on(checkpoint):
         return say
-    for answer in checkpoint.answers.all():
+    for answer in checkpoint.given_answers:
         if answer.person_id == reviewer.person.id:
             raise Problem(409, "You have already answered this card.")
         if answer.on_behalf_of_id == reviewer.person.id:
@@ -122,7 +114,7 @@ def _count(run: OpenRun, checkpoint: Checkpoint, answers: list[Answer]) -> None:
         run.send(Succeeded(card.id, last.value, details=details))
         return
     checkpoint.votes_needed = min(checkpoint.votes_needed, missing)
-    checkpoint.save(update_fields=["votes_needed"])
+    writes.update(checkpoint, "votes_needed")
     roster = roster_for(run)
     audience = roster.audience(checkpoint)
     if roster.can_settle(checkpoint, audience):

@@ -1,7 +1,7 @@
 from typing import Annotated, Literal
 from uuid import UUID
 
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Coalesce
 from django.urls import path
 from pydantic import Field
@@ -9,18 +9,17 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.checkpoints import absence_api, reassigning
-from flowstudio.checkpoints.actions import add_comment, answer_card, find_card
+from flowstudio.checkpoints.actions import add_comment, answer_card
 from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import Answer, Checkpoint
+from flowstudio.checkpoints.models import Answer, Checkpoint, with_details, with_runs
 from flowstudio.checkpoints.roster import Roster
+from flowstudio.checkpoints.search import saying
 from flowstudio.checkpoints.views import (
     CardHeading,
     CardStatus,
     CardView,
-    cards_to_show,
     heading_of,
     show_card,
-    with_runs,
 )
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
@@ -103,7 +102,7 @@ class CardsView(APIView):
     @endpoint(operation_id="checkpoints_list")
     def get(self, request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
         reviewer = Reviewer(actor)
-        cards = _filtered(cards_to_show(reviewer), query)
+        cards = _filtered(with_details(reviewer.cards()), query, actor)
         if query.status:
             cards = (
                 cards.exclude(status="open")
@@ -151,7 +150,9 @@ class AnswersView(APIView):
             except FaultsError as error:
                 refusals[id] = 422, str(error)
         reviewer, results = Reviewer(actor), []
-        cards = {card.id: show_card(reviewer, card) for card in cards_to_show(reviewer).filter(id__in=ids)}
+        cards = {
+            card.id: show_card(reviewer, card) for card in with_details(reviewer.cards()).filter(id__in=ids)
+        }
         for id in ids:
             status, detail = refusals.get(id, (200, None))
             results.append(AnswerResult(id=id, status=status, detail=detail, card=cards.get(id)))
@@ -186,7 +187,7 @@ class OpenCardsView(APIView):
         roster = Roster(actor.workspace_id)
         stranded = set(roster.stranded())
         ours = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
-        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query), "due_at")
+        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query, actor), "due_at")
         cards = cards.filter(id__in=stranded) if query.stranded else cards
         page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
         audiences = roster.audiences(ours.filter(id__in=[card.id for card in page.results]))
@@ -203,13 +204,11 @@ class OpenCardsView(APIView):
         return OpenCards(results=results, next=page.next, stranded=len(stranded))
 
 
-def _filtered(cards: QuerySet[Checkpoint], filters: CardFilters) -> QuerySet[Checkpoint]:
+def _filtered(cards: QuerySet[Checkpoint], filters: CardFilters, person: User) -> QuerySet[Checkpoint]:
     if filters.flow:
         cards = cards.filter(run__flow__key=filters.flow)
     if filters.q:
-        cards = cards.filter(
-            Q(run__folded_title__contains=filters.q.casefold()) | Q(text__icontains=filters.q)
-        )
+        cards = cards.filter(saying(person.workspace_id, filters.q))
     return cards
 
 
@@ -219,7 +218,7 @@ def _with_rank(cards: QuerySet[Checkpoint], moment: str) -> QuerySet[Checkpoint]
 
 def _show(actor: User, card_id: UUID) -> CardView:
     reviewer = Reviewer(actor)
-    return show_card(reviewer, find_card(cards_to_show(reviewer), card_id))
+    return show_card(reviewer, reviewer.card(card_id))
 
 
 def _written(text: str | None) -> str | None:

@@ -5,6 +5,7 @@ from uuid import UUID
 from weakref import WeakKeyDictionary
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from flowstudio.checkpoints.exclusions import excluded_at_opening, place_of
@@ -20,6 +21,8 @@ from flowstudio.runs.entry import ids_in, person_named
 from flowstudio.runs.handlers import Kept
 from flowstudio.runs.models import OpenEffect, RunFile
 from flowstudio.runs.runner import OpenRun
+from flowstudio.web import writes
+from flowstudio.web.prepared import prepared
 
 # Sent after the commit, with `workspace_id` and `card_id`.
 card_changed = Signal()
@@ -52,7 +55,7 @@ class CardKeeper:
             raise StepError("nobody", "There is no reviewer who may answer this question.")
         if not roster.can_settle(checkpoint, audience):
             raise StepError("nobody", f"{card.quorum} people must agree, but fewer than that may answer.")
-        checkpoint.save(force_insert=True)
+        writes.insert(checkpoint)
         if card.assignees:
             _address(checkpoint, card.assignees, roster)
         _link(checkpoint, "excluded", "user_id", audience.barred)
@@ -83,9 +86,14 @@ class CardKeeper:
         return Kept(_wake_at(checkpoint), roster.names(people))
 
     def close(self, run: OpenRun, effect_id: str, why: Closing) -> None:
-        cards = Checkpoint.objects.filter(run=run.row, effect=effect_id)
-        cards.update(status=_STATUS[why], closed_at=run.now)
-        announce(run.row.workspace_id, cards.values_list("id", flat=True).get())
+        (card_id,) = _card_of(run.row.id, effect_id)
+        writes.update(Checkpoint(id=card_id, status=_STATUS[why], closed_at=run.now), "status", "closed_at")
+        announce(run.row.workspace_id, card_id)
+
+
+@prepared
+def _card_of(run_id: UUID, effect_id: str) -> QuerySet[Checkpoint, UUID]:
+    return Checkpoint.objects.filter(run_id=run_id, effect=effect_id).values_list("id", flat=True)
 
 
 def roster_for(run: OpenRun) -> Roster:

@@ -2,12 +2,15 @@ import uuid
 from functools import cached_property
 
 from django.db import models
+from django.db.models import Prefetch, QuerySet
 
 from flowstudio.audit import chain
 from flowstudio.engine.effects import Card
 from flowstudio.engine.execution import load_effect
+from flowstudio.files.models import File
 from flowstudio.language import codec
 from flowstudio.web.columns import JsonTextField
+from flowstudio.web.prepared import prepared
 
 
 class Checkpoint(models.Model):
@@ -41,7 +44,7 @@ class Checkpoint(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "effect"], name="unique_checkpoint_effect")]
         indexes = [
-            models.Index(fields=["workspace", "status", "created_at", "closed_at"], name="cards_by_status"),
+            models.Index(fields=["workspace", "status", "created_at"], name="cards_by_status"),
             models.Index(fields=["workspace", "created_at"], name="cards_by_opening"),
             models.Index(fields=["workspace", "closed_at"], name="cards_by_closing"),
             models.Index(fields=["run", "flow_frame", "items"], name="cards_by_place"),
@@ -52,6 +55,18 @@ class Checkpoint(models.Model):
         card = load_effect(self.text)
         assert isinstance(card, Card)
         return card
+
+    @cached_property
+    def given_answers(self) -> list["Answer"]:
+        return _answers_to(self.id)
+
+    @cached_property
+    def written_notes(self) -> list["Note"]:
+        return _notes_on(self.id)
+
+    @cached_property
+    def shown_files(self) -> list[File]:
+        return _files_on(self.id)
 
     def shown_digest(self) -> str:
         """The run's history holds it, so that a change to what was shown can be found."""
@@ -104,3 +119,43 @@ class Summons(models.Model):
     checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="+")
     is_reminder = models.BooleanField(default=False)
     passed_over = JsonTextField(default=list)  # ids of those who had the card already
+
+
+def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
+    run = ("run__title", "run__version_id", "run__starter__name")
+    own = (field.name for field in Checkpoint._meta.concrete_fields)
+    return cards.select_related("run__starter").only(*own, *run)
+
+
+def with_details(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
+    """For a list. One card alone reads its details as they are asked for."""
+    return with_runs(cards).prefetch_related(
+        Prefetch("answers", _answers(), "given_answers"),
+        Prefetch("notes", _notes(), "written_notes"),
+        Prefetch("files", to_attr="shown_files"),
+    )
+
+
+def _answers() -> QuerySet[Answer]:
+    return Answer.objects.select_related("person", "on_behalf_of")
+
+
+def _notes() -> QuerySet[Note]:
+    return Note.objects.select_related("person")
+
+
+@prepared
+def _answers_to(card_id: uuid.UUID) -> QuerySet[Answer]:
+    return _answers().filter(checkpoint_id=card_id)
+
+
+@prepared
+def _notes_on(card_id: uuid.UUID) -> QuerySet[Note]:
+    return _notes().filter(checkpoint_id=card_id)
+
+
+@prepared
+def _files_on(card_id: uuid.UUID) -> QuerySet[File]:
+    return File.objects.filter(
+        id__in=Checkpoint.files.through.objects.filter(checkpoint_id=card_id).values("file")
+    )

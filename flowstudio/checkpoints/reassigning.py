@@ -1,11 +1,10 @@
 """Giving a card to other people. Exclusions and used says stay with the card, whoever gets it."""
 
+from collections.abc import Callable
 from uuid import UUID
 
-from django.db.models import QuerySet
-
-from flowstudio.checkpoints.actions import find_card, held, put_on_record, require_say
-from flowstudio.checkpoints.audience import Reviewer
+from flowstudio.checkpoints.actions import held, put_on_record, require_say
+from flowstudio.checkpoints.audience import Reviewer, the_card
 from flowstudio.checkpoints.keeper import roster_for, show_waiting
 from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
@@ -43,14 +42,16 @@ def reassign_card(
 
 
 def candidates(actor: User, card_id: UUID) -> list[str]:
-    checkpoint, roster = find_card(_reassignable(actor), card_id), Roster(actor.workspace_id)
+    checkpoint, roster = _reassignable(actor)(card_id), Roster(actor.workspace_id)
     return roster.names(roster.people.keys() - roster.audience(checkpoint).barred, most=None)
 
 
-def _reassignable(actor: User) -> QuerySet[Checkpoint]:
+def _reassignable(actor: User) -> Callable[[UUID], Checkpoint]:
     if may(actor, Permission.MANAGE_PEOPLE):
-        return Checkpoint.objects.filter(workspace_id=actor.workspace_id)
-    return Reviewer(actor).cards()
+        return lambda card_id: the_card(
+            Checkpoint.objects.filter(workspace_id=actor.workspace_id, id=card_id)
+        )
+    return Reviewer(actor).card
 
 
 def _candidate(login: str, roster: Roster, audience: Audience) -> int:

@@ -12,10 +12,12 @@ from django.db.models import Case, QuerySet, Value, When
 from flowstudio.checkpoints.models import Absence, Answer, Checkpoint
 from flowstudio.engine.effects import People
 from flowstudio.runs import clock
+from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.models import Group, User, fold
 
 _NAMES_SHOWN = 10
+_Link = tuple[UUID, str, int]
 
 
 class Member(NamedTuple):
@@ -41,8 +43,7 @@ class Roster:
 
     def __init__(self, workspace_id: int) -> None:
         self.workspace_id = workspace_id
-        rows = holders(workspace_id, Permission.ANSWER_CARDS).values_list("id", "name", "email")
-        self.people = {person: Member(name, email) for person, name, email in rows}
+        self.people = {person: Member(name, email) for person, name, email in _reviewers(workspace_id)}
         self._everyone = set(self.people)
 
     @cached_property
@@ -51,13 +52,12 @@ class Roster:
 
     @cached_property
     def _groups(self) -> dict[str, int]:
-        return dict(Group.objects.filter(workspace_id=self.workspace_id).values_list("name", "id"))
+        return dict(_groups(self.workspace_id))
 
     @cached_property
     def _members(self) -> defaultdict[int, set[int]]:
         members = defaultdict[int, set[int]](set)
-        rows = User.groups.through.objects.filter(group__workspace_id=self.workspace_id)
-        for group, person in rows.values_list("group_id", "user_id"):
+        for group, person in _memberships(self.workspace_id):
             if person in self.people:
                 members[group].add(person)
         return members
@@ -78,12 +78,15 @@ class Roster:
         return sorted((self.people[one].name for one in people), key=str.casefold)[:most]
 
     def audience(self, checkpoint: Checkpoint) -> Audience:
-        return self.audiences(Checkpoint.objects.filter(id=checkpoint.id))[checkpoint.id]
+        return self._gather(_links_of(checkpoint.id))[checkpoint.id]
 
     def audiences(self, cards: QuerySet[Checkpoint]) -> dict[UUID, Audience]:
+        return self._gather(_links(cards))
+
+    def _gather(self, links: Iterable[_Link]) -> dict[UUID, Audience]:
         # Sets are shared between cards, so none is changed in place.
         found = defaultdict[UUID, Audience](Audience)
-        for card, link, other in _links(cards):
+        for card, link, other in links:
             audience = found[card]
             if link == "card":
                 audience.addressed = self._everyone if other else audience.addressed
@@ -121,7 +124,28 @@ class Roster:
         return people.union(*(self._members[group] for group in self.groups_named(named.groups)))
 
 
-def _links(cards: QuerySet[Checkpoint]) -> Iterable[tuple[UUID, str, int]]:
+@prepared
+def _reviewers(workspace_id: int) -> QuerySet[User, tuple[int, str, str]]:
+    return holders(workspace_id, Permission.ANSWER_CARDS).values_list("id", "name", "email")
+
+
+@prepared
+def _groups(workspace_id: int) -> QuerySet[Group, tuple[str, int]]:
+    return Group.objects.filter(workspace_id=workspace_id).values_list("name", "id")
+
+
+@prepared
+def _memberships(workspace_id: int) -> QuerySet[Any, tuple[int, int]]:
+    rows = User.groups.through.objects.filter(group__workspace_id=workspace_id)
+    return rows.values_list("group_id", "user_id")
+
+
+@prepared
+def _links_of(card_id: UUID) -> QuerySet[Checkpoint, _Link]:
+    return _links(Checkpoint.objects.filter(id=card_id))
+
+
+def _links(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint, _Link]:
     """One query, so that it is one moment's truth."""
     answers = Answer.objects.order_by()
     tables: list[tuple[str, Any, str]] = [

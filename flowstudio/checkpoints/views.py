@@ -3,11 +3,9 @@
 from typing import Any, Literal
 from uuid import UUID
 
-from django.db.models import Prefetch, QuerySet
-
-from flowstudio.checkpoints.actions import vote_of, with_answers
+from flowstudio.checkpoints.actions import vote_of
 from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import Checkpoint, Note
+from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.flows.catalog import stored
 from flowstudio.language.fields import FieldType
 from flowstudio.language.moments import iso
@@ -74,19 +72,6 @@ class CardView(CardHeading):
     on_behalf_of: str | None  # whose say an answer would use
 
 
-def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
-    return cards.select_related("run__starter").defer("run__head")
-
-
-def cards_with_answers(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
-    notes = Prefetch("notes", Note.objects.select_related("person"))
-    return with_answers(with_runs(cards)).prefetch_related(notes, "files")
-
-
-def cards_to_show(reviewer: Reviewer) -> QuerySet[Checkpoint]:
-    return cards_with_answers(reviewer.cards())
-
-
 def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
     run = checkpoint.run
     flow = stored(run.version_id)
@@ -108,7 +93,7 @@ def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
 def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
     """With no reviewer, as an onlooker sees it."""
     card, say = checkpoint.card, reviewer.say_on(checkpoint) if reviewer else None
-    files = [str(file.id) for file in checkpoint.files.all()]
+    files = [str(file.id) for file in checkpoint.shown_files]
     return CardView.model_validate(
         {
             **heading_of(checkpoint),
@@ -117,12 +102,12 @@ def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
             "reads": [fact | {"type": "file"} if fact["value"] in files else fact for fact in card.reads],
             "files": files,
             "status": checkpoint.status,
-            "answers": [vote_of(answer) for answer in checkpoint.answers.all()],
+            "answers": [vote_of(answer) for answer in checkpoint.given_answers],
             "notes": [
                 CardNote(
                     by=note.person.name, text=note.text, reassigned_to=note.reassigned_to, at=iso(note.at)
                 )
-                for note in checkpoint.notes.all()
+                for note in checkpoint.written_notes
             ],
             "can_answer": say is not None,
             "on_behalf_of": say.on_behalf_of.name if say and say.on_behalf_of else None,

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from uuid import UUID
 
 from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.views import cards_to_show, show_card
+from flowstudio.checkpoints.models import with_details
+from flowstudio.checkpoints.views import show_card
 from flowstudio.language import codec
 from flowstudio.runs.history import events_of
 from flowstudio.runs.lookup import visible_runs
@@ -38,7 +39,7 @@ def may_read(person: User, run_id: UUID) -> bool:
 def card_news(person: User, card_id: UUID | None) -> dict[UUID, str]:
     """With no id, every open card."""
     reviewer = Reviewer(person)
-    cards = cards_to_show(reviewer)
+    cards = with_details(reviewer.cards())
     cards = (
         cards.filter(id=card_id) if card_id else cards.filter(status="open").order_by("created_at", "number")
     )

@@ -7,8 +7,8 @@ from uuid import UUID
 
 from flowstudio.audit.search import records_of_run
 from flowstudio.audit.shapes import AuditEntry, entry_of
-from flowstudio.checkpoints.models import Checkpoint
-from flowstudio.checkpoints.views import CardView, cards_with_answers, show_card
+from flowstudio.checkpoints.models import Checkpoint, with_details
+from flowstudio.checkpoints.views import CardView, show_card
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language.values import JsonObject
@@ -62,7 +62,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
             given = event["input"]
         elif "checkpointId" in event:
             card_events[event["checkpointId"]].append(RunEvent.model_validate(event))
-    cards = cards_with_answers(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
+    cards = with_details(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
     return RunReport(
         run=detail,
         version=ReportedVersion(

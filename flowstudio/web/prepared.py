@@ -33,7 +33,10 @@ def prepared(build: Callable[_P, QuerySet[Any, _Row]]) -> Callable[_P, list[_Row
     @lru_cache(_SHAPES_KEPT)
     def plan(shape: tuple[Hashable, ...], vendor: str) -> _Plan[_Row]:
         builder: Callable[..., QuerySet[Any, _Row]] = build
-        return _Plan(builder(*_placeholders(shape, count())))
+        # As with the ORM, an id may be given as text.
+        hints = build.__annotations__.values()
+        kinds = tuple(UUID if hint is UUID else kind for kind, hint in zip(shape, hints, strict=False))
+        return _Plan(builder(*_placeholders(kinds, count())))
 
     @wraps(build)
     def rows(*arguments: _P.args, **keywords: _P.kwargs) -> list[_Row]:

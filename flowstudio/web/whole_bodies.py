@@ -1,6 +1,7 @@
 """Receives a request's body before a thread is given to it, and holds it to the size limit."""
 
 from collections.abc import Awaitable, Callable, MutableMapping
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -11,16 +12,17 @@ _Message = MutableMapping[str, Any]
 _Receive = Callable[[], Awaitable[_Message]]
 _Send = Callable[[_Message], Awaitable[None]]
 Application = Callable[[_Message, _Receive, _Send], Awaitable[None]]
+WholeApplication = Callable[[_Message, IO[bytes], _Send], Awaitable[None]]
 
 
-def whole_bodies(application: Application) -> Application:
+def whole_bodies(application: WholeApplication) -> Application:
     """Without this, Django's WSGI handler reads a chunked body as empty, and a cut-off one as complete."""
 
     async def receive_first(scope: _Message, receive: _Receive, send: _Send) -> None:
         headers = dict(scope["headers"]) if scope["type"] == "http" else {}
         declared = int(headers.get(b"content-length", 0))
         if not declared and b"transfer-encoding" not in headers:
-            return await application(scope, receive, send)
+            return await application(scope, BytesIO(), send)
         if declared > MAX_REQUEST_BYTES:
             return await _refuse(send)
         with SpooledTemporaryFile(MEGABYTE) as body:
@@ -35,19 +37,10 @@ def whole_bodies(application: Application) -> Application:
                 more = message.get("more_body", False)
             if not declared:
                 scope["headers"] = [*scope["headers"], (b"content-length", b"%d" % body.tell())]
-            return await application(scope, _replay(body), send)
+            body.seek(0)
+            return await application(scope, body, send)
 
     return receive_first
-
-
-def _replay(body: IO[bytes]) -> _Receive:
-    size = body.tell()
-    body.seek(0)
-
-    async def receive() -> _Message:
-        return {"type": "http.request", "body": body.read(MEGABYTE), "more_body": body.tell() < size}
-
-    return receive
 
 
 async def _refuse(send: _Send) -> None:
