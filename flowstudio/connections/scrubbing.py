@@ -63,7 +63,11 @@ class ScrubbedFormatter(logging.Formatter):
     """Libraries log what they were sent, and tracebacks quote it."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return str(_scrub(super().format(record), _patterns(list(_used_here))))
+        return scrub_for_log(super().format(record))
+
+
+def scrub_for_log(text: str) -> str:
+    return str(_scrub(text, _patterns(list(_used_here))))
 
 
 def _patterns(secrets: Iterable[str]) -> list[_Pattern]:

@@ -8,11 +8,16 @@ from importlib import import_module
 
 COMMANDS = {
     "serve": "Serve the pages, the API and the websocket, and run flows.",
+    "worker": "Do the background work of an installation on PostgreSQL and Redis.",
     "user": "Add a person, or give one more roles, groups or a token.",
     "check": "Check a flow file for faults.",
     "simulate": "Run scenarios without calling anything.",
     "connections": "Rotate the key that encrypts the secrets of connections.",
+    "keys": "Go on after a key file was lost.",
     "audit": "Verify that the stored history has not been altered.",
+    "backup": "Write the database, files and keys to one file. The server may keep running.",
+    "restore": "Make a backup this installation's data.",
+    "move": "Move an embedded installation to the PostgreSQL database that DATABASE_URL names.",
 }
 
 

@@ -9,6 +9,11 @@ from pathlib import Path
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+DATABASE = "flowstudio.sqlite3"
+FILES = "files"
+KEYS = ("secret.key", "audit.key", "totp.key", "connections.key")
+_MOVED = "moved.txt"
+
 
 def open_data_folder() -> Path:
     named = os.environ.get("FLOWSTUDIO_DATA_DIR")
@@ -31,6 +36,51 @@ def read_key(path: Path) -> str:
     if not key:
         raise ImproperlyConfigured(f"The key file {path} is empty. Restore it from a backup.")
     return key
+
+
+def read_keys(folder: Path) -> dict[str, str]:
+    """All of them. Unlike `read_key`, it generates none."""
+    return {name: (folder / name).read_text(encoding="utf-8-sig").strip() for name in KEYS}
+
+
+def offer_keys(keys: dict[str, str]) -> None:
+    """Before Django starts: where the data folder lacks a key, it gets this one rather than a new one."""
+    folder = open_data_folder()
+    for name, key in keys.items():
+        if not (folder / name).exists() or not (folder / name).read_bytes().strip():
+            write_whole(folder / name, key)
+
+
+def write_whole(path: Path, text: str) -> None:
+    """With mode 600, and so that a crash leaves the old text or the new."""
+    from flowstudio.files.storage import sync_folder
+
+    path = path.resolve()
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    os.replace(draft.name, path)
+    sync_folder(path.parent)
+
+
+def copies_folder(folder: Path, inner: str = "") -> Path:
+    """Where data are kept that an upgrade or a restore has replaced."""
+    for path in (folder / "copies", folder / "copies" / inner):
+        path.mkdir(mode=0o700, exist_ok=True)
+    return path
+
+
+def mark_moved(folder: Path, where: str) -> None:
+    write_whole(folder / _MOVED, f"This installation was moved to {where}.\n")
+
+
+def refuse_moved(folder: Path) -> None:
+    if (mark := folder / _MOVED).exists():
+        raise ImproperlyConfigured(
+            f"{mark.read_text(encoding='utf-8').strip()} Set DATABASE_URL and start it there: two live copies "
+            f"would make every payment twice. Only if that copy has never run, and never will, delete {mark}."
+        )
 
 
 def _generate_key(path: Path) -> None:

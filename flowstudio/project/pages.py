@@ -1,7 +1,7 @@
 import secrets
 
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
@@ -30,15 +30,10 @@ def public_form(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _front_end(request: HttpRequest) -> HttpResponse:
-    entry = editor_entry()
+    entry = editor_entry(request.path)
     if entry is None:
         return refuse(request, Problem(503, "The editor has not been built. Start Flowstudio with run.py."))
     nonce = secrets.token_urlsafe()
     response = render(request, "app.html", {"entry": entry, "style_nonce": nonce})
     response[content_policy.HEADER] = content_policy.policy(style_nonce=nonce)
     return response
-
-
-@require_safe
-def health(request: HttpRequest) -> HttpResponse:
-    return JsonResponse({"status": "ok"})

@@ -1,6 +1,7 @@
 """Everything that an operator can set comes from the environment; see docs/administration.md."""
 
 import os
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -10,7 +11,10 @@ from django.core.exceptions import ImproperlyConfigured
 from flowstudio.accounts.provider import read_provider
 from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
-from flowstudio.project.data_folder import open_data_folder, read_key
+from flowstudio.project.choices import chosen
+from flowstudio.project.data_folder import DATABASE, FILES, open_data_folder, read_key
+from flowstudio.project.logs import read_logging
+from flowstudio.project.redis_url import read_redis_url
 
 _PROJECT = Path(__file__).parent
 
@@ -26,7 +30,7 @@ _database_url = os.environ.get("DATABASE_URL")
 DATABASES = {
     "default": databases.postgresql(_database_url)
     if _database_url
-    else databases.sqlite(DATA_DIR / "flowstudio.sqlite3")
+    else databases.sqlite(DATA_DIR / DATABASE)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -41,6 +45,18 @@ if PUBLIC_URL and (_public.scheme not in ("http", "https") or _public.path):
 ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 CSRF_FAILURE_VIEW = "flowstudio.web.error_pages.csrf_failure"
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()] if PUBLIC_URL else []
+# Supervisors and Prometheus ask these by the machine's own address, without TLS.
+PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
+METRICS_TOKEN = os.environ.get("FLOWSTUDIO_METRICS_TOKEN", "").strip()
+# Not implied by an https address: behind a proxy that does not forward the scheme, the redirect would loop.
+if chosen(os.environ, "FLOWSTUDIO_HTTPS_ONLY", "false", "true") == "true":
+    if _public.scheme != "https":
+        raise ImproperlyConfigured("FLOWSTUDIO_HTTPS_ONLY needs a FLOWSTUDIO_PUBLIC_URL that begins with https.")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in PROBE_PATHS]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 
 MAIL_SERVER = read_mail_server(os.environ)
 EMAIL_BACKEND = "flowstudio.mail.backend.QueueBackend"
@@ -53,6 +69,7 @@ INSTALLED_APPS = [
     "allauth.mfa",
     "allauth.socialaccount",
     "drf_spectacular",
+    "flowstudio.installation",
     "flowstudio.workspaces",
     "flowstudio.audit",
     "flowstudio.files",
@@ -68,6 +85,7 @@ INSTALLED_APPS = [
     "flowstudio.notices",
     "flowstudio.batches",
     "flowstudio.triggers",
+    "flowstudio.monitoring",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -76,11 +94,11 @@ MIDDLEWARE = [
     "flowstudio.web.addresses.screen_address",
     "flowstudio.project.assets.AssetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "flowstudio.web.origins.CsrfMiddleware",
+    # Ours works out its own origin behind a proxy, which a public URL makes needless.
+    "django.middleware.csrf.CsrfViewMiddleware" if PUBLIC_URL else "flowstudio.web.origins.CsrfMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "allauth.account.middleware.AccountMiddleware",
 ]
-SILENCED_SYSTEM_CHECKS = ["security.W003"]  # it does not recognise a subclass of the CSRF middleware
 ROOT_URLCONF = "flowstudio.project.urls"
 _YEAR = 366 * 24 * 3600
 CHANNEL_LAYERS = {
@@ -90,6 +108,14 @@ CHANNEL_LAYERS = {
         "CONFIG": {"capacity": 100_000, "expiry": 3600, "group_expiry": _YEAR},
     }
 }
+REDIS_URL = read_redis_url(os.environ)
+# So that installations can share a Redis.
+REDIS_PREFIX = "flowstudio-" + sha256(f"{DATABASES['default']['NAME']}{SECRET_KEY}".encode()).hexdigest()[:12]
+if REDIS_URL:
+    CHANNEL_LAYERS["default"] = {
+        "BACKEND": "flowstudio.cluster.layer.RedisLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
+    }
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -130,7 +156,7 @@ ASSETS_DIR = _PROJECT / "static"
 EDITOR_DIR = Path(os.environ.get("FLOWSTUDIO_EDITOR_DIR") or ASSETS_DIR / "editor").resolve()
 # A build folder named by a developer changes while the server runs.
 WHITENOISE_AUTOREFRESH = bool(os.environ.get("FLOWSTUDIO_EDITOR_DIR"))
-MEDIA_ROOT = DATA_DIR / "files"
+MEDIA_ROOT = DATA_DIR / FILES
 STORAGES = {**global_settings.STORAGES, "default": {"BACKEND": "flowstudio.files.storage.SyncedStorage"}}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
@@ -157,17 +183,4 @@ SPECTACULAR_SETTINGS = {
     "DEFAULT_GENERATOR_CLASS": "flowstudio.project.openapi.Generator",
 }
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {
-            "class": "flowstudio.connections.scrubbing.ScrubbedFormatter",
-            "format": "{asctime} {levelname} {name}: {message}",
-            "style": "{",
-        }
-    },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "WARNING"}, "django.request": {"level": "ERROR"}},
-}
+LOGGING = read_logging(os.environ)

@@ -1,50 +1,61 @@
 """Readies Django and the database for a command that needs them."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
 from django.conf import settings
-from django.core.exceptions import ImproperlyConfigured
-from django.core.management import call_command
+from django.core.exceptions import ImproperlyConfigured, SuspiciousFileOperation
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
 
+from flowstudio.project import locks, migrations_state
 from flowstudio.project.cli import CommandError
-
-_MIGRATION_LOCK = 0x466C6F77
+from flowstudio.project.data_folder import copies_folder, refuse_moved
 
 
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "flowstudio.project.settings"
-    try:
+    with explaining_failures():
         django.setup()
-    except ImproperlyConfigured as error:
-        raise CommandError(str(error)) from None
 
 
 def migrate() -> None:
+    with explaining_failures(), locks.migrating():
+        refuse_moved_folder()
+        applied = migrations_state.applied()
+        migrations_state.refuse_newer(applied, "The database is")
+        if migrations_state.shipped() <= applied:
+            return
+        if applied:
+            _take_copy(len(applied))
+        from django.core.management import call_command
+
+        call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def refuse_moved_folder() -> None:
+    if connection.vendor == "sqlite":
+        refuse_moved(settings.DATA_DIR)
+
+
+@contextmanager
+def explaining_failures() -> Iterator[None]:
     try:
-        with _alone():
-            executor = MigrationExecutor(connection)
-            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        yield
+    except (ImproperlyConfigured, SuspiciousFileOperation, OSError) as error:
+        raise CommandError(str(error)) from None
     except DatabaseError as error:
         raise CommandError(f"The database cannot be used: {error}") from None
 
 
-@contextmanager
-def _alone() -> Iterator[None]:
-    """Commands that start together on a new database must not both create its tables."""
-    if connection.vendor == "sqlite":
-        with FileLock(settings.DATA_DIR / "migrate.lock"):
-            yield
-        return
-    import psycopg
+def _take_copy(stage: int) -> None:
+    """Named for the database's stage, so that a migration which keeps failing does not fill the disk."""
+    from flowstudio.project.backups import snapshots
+    from flowstudio.project.backups.archive import write_backup
 
-    # Outside the pool, which would hide the cause of a failure behind a long wait.
-    with connection.wrap_database_errors, psycopg.connect(**connection.get_connection_params()) as holder:
-        holder.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        yield
+    path = copies_folder(settings.DATA_DIR) / f"before-upgrade-{stage}.backup"
+    print(f"Copying the database to {path} before upgrading it.", file=sys.stderr, flush=True)
+    with snapshots.of_this_installation() as contents:
+        write_backup(contents, path, with_files=False)

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from flowstudio.project import pages
+from flowstudio.project import pages, probes
 
 api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.workspaces.api")),
@@ -28,7 +28,9 @@ urlpatterns = [
     path("api/v1/", include(api)),
     path("accounts/", include("flowstudio.accounts.pages")),
     path("forms/<str:secret>/", pages.public_form),
-    path("healthz", pages.health),
+    path("healthz", probes.health),
+    path("readyz", probes.readiness),
+    path("metrics", probes.metrics),
     re_path(
         r"^(?:(?:flows|agents|teams|runs|inbox|requests|audit|dashboard|people|workspace|approvals|connections|account)/(?:[^/]+/)*)?$",
         pages.app,

@@ -16,6 +16,7 @@ from flowstudio.engine.outcomes import Elapsed, Failed, Reply
 from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, keepers
 from flowstudio.runs.models import OpenEffect
+from flowstudio.runs.restorations import is_doubted
 from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web import writes
 from flowstudio.web.prepared import prepared
@@ -73,7 +74,7 @@ def _due(run_id: UUID, now: int, calls: bool) -> QuerySet[OpenEffect]:
 
 
 def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
-    if refusals := [refusal for row, call in due if (refusal := _refusal(row, call))]:
+    if refusals := [refusal for row, call in due if (refusal := _refusal(run, row, call))]:
         # A refusal can stop the others, so they are left for the next round.
         for refusal in refusals:
             run.send(refusal)
@@ -86,7 +87,10 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
     return [Claim(row.id, caller, call, row.claims) for row, call in due]
 
 
-def _refusal(row: OpenEffect, call: Call) -> Failed | None:
+def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:
+    if not call.repeatable and is_doubted(run.row):
+        message = "This run was restored from a backup, and may have made this call after that was taken."
+        return Failed(call.id, "interrupted", message)
     if row.claims and not call.repeatable:
         message = "Flowstudio was stopped during this call, so nobody knows whether it went through."
         return Failed(call.id, "interrupted", message)

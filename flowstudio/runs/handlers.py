@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
 from flowstudio.engine.effects import Call, Closing
-from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.engine.outcomes import Failed, Reply, Succeeded
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import JsonObject
 
@@ -50,6 +50,8 @@ performers: dict[str, Performer] = {}
 keepers: dict[str, Keeper] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
 on_event: dict[str, Callable[["Run", JsonObject, int], None]] = {}
+# Each is given the call, its reply and the seconds that it took, on the event loop.
+on_call_ended: list[Callable[[Call, Reply, float], None]] = []
 on_shutdown: list[Callable[[], Awaitable[None]]] = []
 # Each is given the run and its `run-ended` event, last in the transaction that ends it.
 on_run_ended: list[Callable[["Run", JsonObject], None]] = []

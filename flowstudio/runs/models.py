@@ -144,3 +144,9 @@ class RunFile(models.Model):
     pk = models.CompositePrimaryKey("run_id", "file_id")
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="files")
     file = models.ForeignKey("files.File", models.PROTECT, related_name="+")
+
+
+class Restoration(models.Model):
+    """A restore after which the runs that it brought back make no unsafe call by themselves."""
+
+    doubts_runs_up_to = models.BigIntegerField()  # by `started_at`

@@ -1,53 +1,36 @@
 """Performs one claimed call. Whatever happens, the run gets a reply."""
 
-import asyncio
 import logging
-from collections.abc import Awaitable
-
-from msgspec.structs import replace
+import time
 
 from flowstudio.engine.effects import ToolCall, kind_of
 from flowstudio.engine.outcomes import Elapsed, Failed, Reply, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.runs.driving import Claim
-from flowstudio.runs.handlers import Caller, performers
+from flowstudio.runs.handlers import Caller, on_call_ended, performers
+from flowstudio.runs.leash import Leash
+from flowstudio.runs.log_context import about_run
 from flowstudio.tools import registry
 
 logger = logging.getLogger(__name__)
 
 
-class Leash:
-    """Ends a call at its time limit, or sooner once it is pulled."""
-
-    def __init__(self) -> None:
-        self.pulled = False
-        self._limit: asyncio.Timeout | None = None
-
-    def pull(self) -> None:
-        if self._limit and not self._limit.expired():
-            self._limit.reschedule(0)
-        self.pulled = True
-
-    async def hold(self, work: Awaitable[Succeeded | Failed], seconds: float) -> Reply:
-        try:
-            async with asyncio.timeout(0 if self.pulled else seconds) as limit:
-                self._limit = limit
-                reply = await work
-        finally:
-            self._limit = None
-        if (task := asyncio.current_task()) and task.cancelling():
-            raise asyncio.CancelledError  # a shutdown: the call is still owed
-        if limit.expired() and not self.pulled and isinstance(reply, Failed):
-            return replace(reply, kind="timeout", message="There was no reply in time.")
-        return reply
-
-
 async def perform(claim: Claim, leash: Leash | None = None) -> Reply:
+    with about_run(claim.caller.run_id):
+        began = time.monotonic()
+        reply = await _reply_to(claim, leash)
+        for hear in on_call_ended:
+            hear(claim.call, reply, time.monotonic() - began)
+    return reply
+
+
+async def _reply_to(claim: Claim, leash: Leash | None) -> Reply:
     call, performer = claim.call, performers.get(kind_of(claim.call))
     if performer is None:
         return Failed(call.id, "unavailable", "This installation cannot perform this kind of step.")
     try:
-        return await (leash or Leash()).hold(performer(call, claim.caller), call.timeout_ms / 1000)
+        leash, work = leash or Leash(), performer(call, claim.caller)
+        return await leash.hold(work if call.repeatable else leash.while_leased(work), call.timeout_ms / 1000)
     except StepError as error:
         return Failed(call.id, error.kind, error.message)
     except TimeoutError:

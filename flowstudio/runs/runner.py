@@ -23,6 +23,7 @@ from flowstudio.runs import clock
 from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.handlers import on_event, on_run_ended
 from flowstudio.runs.history import link_events
+from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.web import writes
@@ -150,7 +151,7 @@ def _locking(run_id: UUID) -> QuerySet[Run]:
 
 @contextmanager
 def opened(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
-    with writing(urgent=urgent):
+    with about_run(run_id), writing(urgent=urgent):
         row = locked(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         yield run

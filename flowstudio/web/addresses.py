@@ -1,5 +1,6 @@
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from flowstudio.web.error_pages import refuse
@@ -12,7 +13,8 @@ def screen_address(get_response: _Handler) -> _Handler:
     """Refuses a host that is not allowed, and a NUL in the URL, which PostgreSQL could not look up."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        request.get_host()
+        if request.path not in settings.PROBE_PATHS:
+            request.get_host()
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return refuse(request, Problem(400, "The address contains a NUL character."))
         return get_response(request)

@@ -150,6 +150,7 @@ API = [
     (AUTHOR, "POST runs/{id}/release/"),
     (AUTHOR, "POST runs/{id}/signals/{name}/"),
     (AUTHOR, "POST runs/{id}/messages/", {"step": "ask", "mode": "stop"}),
+    (ADMIN, "GET runs/{id}/erase/"),
     (ADMIN, "POST runs/{id}/erase/", {"reason": "Asked for"}),
     # Cards. A list is empty for whoever has none.
     (ANYONE, "GET checkpoints/"),
@@ -185,6 +186,8 @@ API = [
 # Outside the API. A secret in the link, or the form's own password, is what guards a public page.
 PAGES = {
     "healthz": PUBLIC,
+    "readyz": PUBLIC,
+    "metrics": PUBLIC,  # it takes a token of its own, and no login
     "forms/{secret}/": PUBLIC,
     "accounts/login/": PUBLIC,
     "accounts/code/": PUBLIC,

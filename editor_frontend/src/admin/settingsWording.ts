@@ -9,6 +9,7 @@ export const SETTINGS: Record<string, Wording> = {
   "trigger.renewed": ["Trigger renewed", "renewed a trigger of FLOW"],
   "trigger.deleted": ["Trigger deleted", "deleted a trigger of FLOW"],
   "trigger.refused": ["Scheduled run refused", "could not start a scheduled run of FLOW"],
+  "backup.restored": ["Backup restored", "restored the installation from a backup"],
   "connection.added": ["Connection added", "added the connection “TARGET”"],
   "connection.changed": ["Connection changed", "changed the connection “TARGET”"],
   "connection.rotated": ["Connection's secrets replaced", "replaced the secrets of the connection “TARGET”"],

@@ -1,0 +1,92 @@
+"""Counts in memory, and adds the counts to the database now and then, so that no run waits for them."""
+
+import json
+import logging
+import threading
+from bisect import bisect_left
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from uuid import UUID
+
+from django.db import DatabaseError, connection, transaction
+
+from flowstudio.engine.effects import Call, ToolCall, kind_of
+from flowstudio.engine.outcomes import Elapsed, Failed, Reply
+from flowstudio.language.values import JsonObject
+from flowstudio.monitoring.models import Tally
+from flowstudio.runs.log_context import about_run
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import writing
+from flowstudio.web.threads import in_thread
+
+Series = tuple[str, ...]
+
+BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, float("inf"))
+_ADD = (
+    "INSERT INTO monitoring_tally (series, value) VALUES (%s, %s) "
+    "ON CONFLICT (series) DO UPDATE SET value = monitoring_tally.value + excluded.value"
+)
+
+_unstored: defaultdict[Series, float] = defaultdict(float)
+_lock = threading.Lock()
+
+logger = logging.getLogger(__name__)
+
+
+def count_call(call: Call, reply: Reply, seconds: float) -> None:
+    labels = kind_of(call), call.tool if isinstance(call, ToolCall) else ""
+    counts = {
+        ("calls", *labels, str(BUCKETS[bisect_left(BUCKETS, seconds)])): 1,
+        ("seconds", *labels): seconds,
+    }
+    failure = "timeout" if isinstance(reply, Elapsed) else reply.kind if isinstance(reply, Failed) else None
+    if failure:
+        counts["failures", *labels, failure] = 1
+    if not isinstance(reply, Elapsed) and reply.cost:
+        counts["spend", labels[0]] = float(reply.cost)
+    _add(counts)
+    logger.info("The call of the step %r took %.3f s: %s.", call.step, seconds, failure or "ok")
+
+
+def count_ending(run: Run, event: JsonObject) -> None:
+    transaction.on_commit(partial(_count_committed_ending, run.id, run.status))
+
+
+def _count_committed_ending(run_id: UUID, status: str) -> None:
+    _add({("ended", status): 1})
+    if logger.isEnabledFor(logging.INFO):
+        with about_run(run_id):
+            logger.info("The run ended as %s.", status)
+
+
+def _add(counts: dict[Series, float]) -> None:
+    with _lock:
+        for series, count in counts.items():
+            _unstored[series] += count
+
+
+def store_counts() -> None:
+    with _lock:
+        counts = dict(_unstored)
+        _unstored.clear()
+    if not counts:
+        return
+    try:
+        with writing(), connection.cursor() as cursor:
+            # In order, so that two processes cannot each wait for a row that the other holds.
+            cursor.executemany(_ADD, sorted((json.dumps(series), count) for series, count in counts.items()))
+    except DatabaseError:
+        _add(counts)
+        raise
+
+
+async def store_the_last_counts() -> None:
+    with suppress(DatabaseError):
+        await in_thread(store_counts)
+
+
+def totals() -> dict[Series, float]:
+    """Only what is stored: with its own counts added, one process would show more than the next."""
+    stored = Tally.objects.order_by("series").values_list("series", "value")
+    return {tuple(json.loads(series)): value for series, value in stored}

@@ -1,0 +1,1 @@
+"""Backing up, restoring and moving: one portable form of an installation, read and loaded."""

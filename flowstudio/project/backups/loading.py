@@ -1,0 +1,94 @@
+"""Fills an empty database, and the storage, with an installation's contents."""
+
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from flowstudio.project.backups.contents import Contents
+from flowstudio.project.cli import CommandError
+
+
+def load_database(contents: Contents) -> None:
+    """Builds the tables as the contents' own release had them, fills them, and migrates from there."""
+    executor = MigrationExecutor(connection)
+    executor.migrate(sorted(contents.migrations & executor.loader.graph.nodes.keys()))
+    with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        for table in contents.tables:
+            try:
+                with connection.wrap_database_errors:
+                    _load_table(contents, table, cursor)
+            except DatabaseError as error:
+                raise CommandError(f"The table {table} could not be loaded: {error}") from None
+        connection.check_constraints()
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _load_table(contents: Contents, table: str, cursor: Any) -> None:
+    quote = connection.ops.quote_name
+    names = [column.name for column in connection.introspection.get_table_description(cursor, table)]
+    if set(names) != set(contents.tables[table]):
+        raise DatabaseError("its columns are not those that its migrations make.")
+    into = f"{quote(table)} ({', '.join(map(quote, contents.tables[table]))})"
+    cursor.execute(f"DELETE FROM {quote(table)}")  # whatever a migration put there
+    if connection.vendor == "sqlite":
+        marks = ", ".join("?" * len(names))
+        connection.connection.executemany(f"INSERT INTO {into} VALUES ({marks})", contents.rows(table))
+        return
+    with cursor.copy(f"COPY {into} FROM STDIN") as copy:
+        for row in contents.rows(table):
+            copy.write_row(row)
+    for sequence in connection.introspection.get_sequences(cursor, table):
+        highest = f"SELECT max({quote(sequence['column'])}) FROM {quote(table)}"
+        cursor.execute(f"SELECT setval(%s, ({highest}))", [quote(sequence["name"])])  # a null sets nothing
+    cursor.execute(f"ANALYZE {quote(table)}")
+
+
+@contextmanager
+def loaded_files(contents: Contents) -> Iterator[list[str]]:
+    """Gives the files that are nowhere to be had. If the block fails, those that were added go again."""
+    added, missing = [], []
+    try:
+        for name in contents.file_names():
+            is_there = default_storage.exists(name)
+            try:
+                source = contents.open_file(name)
+            except FileNotFoundError:
+                missing += [] if is_there else [name]
+                continue
+            with source, TemporaryFile() as draft:
+                shutil.copyfileobj(source, draft)
+                if not is_there:
+                    added.append(name)
+                elif _is_stored(name, draft):
+                    continue
+                else:
+                    default_storage.delete(name)  # a name is never used for other content, so it is damaged
+                draft.seek(0)
+                default_storage.save(name, File(draft))
+        yield missing
+    except BaseException:
+        for name in added:
+            default_storage.delete(name)
+        raise
+
+
+def _is_stored(name: str, content: IO[bytes]) -> bool:
+    content.seek(0)
+    with default_storage.open(name) as stored:
+        return _digest(stored) == _digest(content)
+
+
+def _digest(content: IO[bytes]) -> bytes:
+    digest = hashlib.sha256()
+    for chunk in File(content).chunks():
+        digest.update(chunk)
+    return digest.digest()

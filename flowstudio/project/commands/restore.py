@@ -1,0 +1,66 @@
+import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from flowstudio.project.backups.archive import read_backup
+from flowstudio.project.backups.installing import install
+from flowstudio.project.commands.backup import warn_of_missing
+from flowstudio.project.data_folder import offer_keys
+from flowstudio.project.startup import explaining_failures, load_django, refuse_moved_folder
+
+if TYPE_CHECKING:
+    from flowstudio.project.backups.doubts import Doubts
+
+_OCCUPIED = (
+    "This installation holds data, so nothing was changed. Restore into an empty data folder or database, "
+    "or add --replace, which sets the present data aside."
+)
+_WARNING = """
+Warning: {0:,} unfinished runs go on from where the backup has them. If the old installation
+ran after the backup, they may repeat what it did, payments included. In that case do not start
+the server: restore again with --replace --ask-first."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="made by `flowstudio backup`")
+    parser.add_argument("--replace", action="store_true", help="set aside the data that are there")
+    parser.add_argument(
+        "--ask-first",
+        action="store_true",
+        help="let no unfinished run make a call that is unsafe to repeat until a person decides",
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    with explaining_failures(), read_backup(options.file) as backup:
+        offer_keys(backup.contents.keys)
+        load_django()
+        refuse_moved_folder()
+        from flowstudio.project.backups.doubts import raise_doubts
+
+        doubts: list[Doubts] = []
+        installed = install(
+            backup.contents,
+            when_occupied=None if options.replace else _OCCUPIED,
+            last=lambda: doubts.append(raise_doubts(backup.taken_at, ask_first=options.ask_first)),
+        )
+    print(f"Restored the backup of {backup.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
+    if installed.set_aside:
+        print(f"What it replaced is in {installed.set_aside}.")
+    warn_of_missing(installed.missing_files)
+    _report(doubts[0], ask_first=options.ask_first)
+    return 0
+
+
+def _report(doubts: "Doubts", *, ask_first: bool) -> None:
+    counts = {
+        "Calls that were due, and are sent again only if that is safe": doubts.calls,
+        "Schedules whose missed times are skipped": doubts.schedules,
+        "Rows of batches that are not started": doubts.batch_rows,
+        "Runs that will stop at a call that is unsafe to repeat": doubts.unfinished_runs * ask_first,
+    }
+    for what, count in counts.items():
+        if count:
+            print(f"{what}: {count:,}.")
+    if doubts.unfinished_runs and not ask_first:
+        print(_WARNING.format(doubts.unfinished_runs))
