@@ -4,6 +4,7 @@ import pytest
 
 pytest_plugins = [
     "tests.support.server",
+    "tests.support.cluster",
     "tests.support.cast",
     "tests.support.crew",
     "tests.support.history",

@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 
 from flowstudio.files.storage import sync_folder
+from flowstudio.installation import keys as recorded
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
+from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import Workspace
 
 if TYPE_CHECKING:
@@ -33,6 +35,9 @@ class WrongKeyError(Exception):
 def hold_key(workspace_id: int) -> None:
     """First in any transaction that seals: a rotation then waits for it, and seals its work again."""
     Workspace.objects.select_for_update(no_key=True).filter(id=workspace_id).values_list("id").get()
+    if not recorded.fits(settings.CONNECTIONS_KEY_FILE.name, _keys()):
+        # Rotated on another machine: what this one sealed, no other could open.
+        raise Problem(503, "This server's connections.key is out of date. Ask whoever runs it to renew it.")
 
 
 def seal(values: JsonObject) -> str:
@@ -49,7 +54,8 @@ def unseal(sealed: str) -> JsonObject:
 
 
 def add_key() -> None:
-    _write([secrets.token_urlsafe(48), *_keys()])
+    _write([key := secrets.token_urlsafe(48), *_keys()])
+    recorded.adopt(settings.CONNECTIONS_KEY_FILE.name, key)
 
 
 def drop_old_keys() -> None:

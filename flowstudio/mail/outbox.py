@@ -9,6 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils.timezone import now
 
+from flowstudio.installation.address import address
 from flowstudio.language.moments import from_ms
 from flowstudio.mail.models import Mail
 
@@ -31,8 +32,7 @@ def is_set_up() -> bool:
 
 
 def link(path: str) -> str:
-    """Never built from a request's Host, which its sender chooses."""
-    return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
+    return f"{address()}{path}"
 
 
 def quoted(text: str) -> str:

@@ -30,5 +30,10 @@ def postgresql(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "DATABASE_URL must look like postgresql://user:password@host:5432/name. Unset it to use SQLite."
         )
-    database["OPTIONS"] = {"pool": {"min_size": 2, "max_size": 32}, **database.get("OPTIONS", {})}
+    database["ENGINE"] = "flowstudio.cluster.postgresql"
+    # Left to itself, the pool would wait for minutes between tries once the server had been away for long.
+    pool = {"min_size": 2, "max_size": 32, "reconnect_timeout": 2, "timeout": 10}
+    # A machine that vanishes closes no connection.
+    patience = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+    database["OPTIONS"] = {"pool": pool, **patience, **database.get("OPTIONS", {})}
     return database

@@ -6,7 +6,6 @@ from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
-from django.conf import settings
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
@@ -17,6 +16,7 @@ from flowstudio.engine.execution import state_of
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
 from flowstudio.flows.starters import require_retry
+from flowstudio.installation.address import address
 from flowstudio.language import door
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.moments import from_ms, iso, to_ms
@@ -41,7 +41,7 @@ class Via(NamedTuple):
 
     trigger_id: UUID
     title: str
-    sent_by: str | None = None
+    sent_by: tuple[str, ...] = ()
 
 
 def start_run(
@@ -159,12 +159,12 @@ def _started_by(actor: User, via: Via | None) -> JsonObject:
         manager = actor.manager.name if actor.manager else None
         return {"name": actor.name, "email": actor.email or None, "manager": manager}
     # `excludeStarter` keeps out the people behind a trigger.
-    behind = [actor.name, via.sent_by] if via.sent_by else [actor.name]
+    behind = [actor.name, *via.sent_by]
     return {"name": f"{via.title} (set up by {actor.name})", "email": None, "manager": None, "behind": behind}
 
 
 def _facts(row: Run, started_by: JsonObject) -> JsonObject:
-    url = f"{settings.PUBLIC_URL or settings.LOCAL_URL}/runs/{row.id}/"
+    url = f"{address()}/runs/{row.id}/"
     return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
 
 

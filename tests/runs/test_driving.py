@@ -1,7 +1,7 @@
 """Crashes, here, are claims that never reply. tests/runs/test_crashes.py kills a real server."""
 
 from flowstudio.engine.outcomes import Failed, Succeeded
-from flowstudio.runs import driving, sweeping
+from flowstudio.runs import driving, leases
 from flowstudio.runs.models import OpenEffect, RunPart
 from tests.support.flows import flow
 from tests.support.runs import ask, tool
@@ -46,7 +46,7 @@ def test_a_renewed_lease_holds(runs):
     (claim,) = runs.work()
     for _ in range(3):
         runs.later(driving.LEASE_MS - 1)
-        sweeping.renew([claim.row_id])
+        leases.renew([claim])
     runs.reply(claim)
     assert runs.get(run)["status"] == "completed"
 

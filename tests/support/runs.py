@@ -46,7 +46,7 @@ class Runs:
     def work(self):
         """Does all that is due, and gives the calls that were claimed."""
         claims = []
-        while due := sweeping.sweep().runs:
+        while due := dict.fromkeys(run for runs in sweeping.sweep().lanes.values() for run in runs):
             for run in due:
                 claims += driving.drive(run)
         return claims

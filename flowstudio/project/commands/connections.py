@@ -4,6 +4,7 @@ from django.conf import settings
 from filelock import FileLock
 
 from flowstudio.project.cli import CommandError
+from flowstudio.project.joining import require_same_keys
 from flowstudio.project.startup import load_django, migrate
 
 
@@ -16,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     load_django()
     migrate()
+    require_same_keys()
     from flowstudio.connections.actions import rotate_key
 
     try:

@@ -1,6 +1,7 @@
 import argparse
 import errno
 import gc
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from django.db import connection
 from filelock import FileLock, Timeout
 
 from flowstudio.project.cli import CommandError
+from flowstudio.project.joining import name_as_server, require_same_keys
 from flowstudio.project.startup import load_django, migrate
 from flowstudio.web.limits import MAX_SOCKET_MESSAGE_BYTES
 
@@ -24,7 +26,9 @@ def run(options: argparse.Namespace) -> int:
     gc.disable()  # what starting creates stays, so looking for garbage in it only slows the start
     load_django()
     with _only_server(), _listen(options.host, options.port) as listener:
+        name_as_server()
         migrate()
+        require_same_keys()
         config = uvicorn.Config(
             "flowstudio.project.asgi:application",
             log_config=None,
@@ -39,6 +43,8 @@ def run(options: argparse.Namespace) -> int:
         _announce(options.host, listener.getsockname()[1])
         connection.close()
         server = uvicorn.Server(config)
+        # Once it has drained, uvicorn raises the signal again, and a clean stop would look like a kill.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             server.run([listener])
     return 0 if server.started else 1
@@ -73,12 +79,13 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _announce(host: str, port: int) -> None:
+    from flowstudio.installation.address import address, announce_address
     from flowstudio.workspaces.first_admin import sign_up_path
 
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     settings.LOCAL_URL = f"http://{f'[{reachable}]' if ':' in reachable else reachable}:{port}"
-    url = settings.PUBLIC_URL or settings.LOCAL_URL
-    path = sign_up_path()
+    announce_address()
+    url, path = address(), sign_up_path()
     if path:
         print(f"Flowstudio is running. Create the first admin at this one-time link:\n\n    {url}{path}\n")
     else:

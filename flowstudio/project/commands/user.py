@@ -1,6 +1,7 @@
 import argparse
 
 from flowstudio.project.cli import CommandError
+from flowstudio.project.joining import require_same_keys
 from flowstudio.project.startup import load_django, migrate
 from flowstudio.workspaces.roles import Role
 
@@ -22,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     load_django()
     migrate()
+    require_same_keys()
     from flowstudio.web.bodies import parse
     from flowstudio.web.problems import Problem
     from flowstudio.workspaces import enrolment, tokens

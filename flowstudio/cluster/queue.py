@@ -1,0 +1,108 @@
+"""Celery on Redis. A message says only "drive this run", so a lost or repeated one does no harm."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from celery import Celery
+from django.conf import settings
+
+from flowstudio.cluster.outages import Outage
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import run_committed
+
+_TASK = "flowstudio.drive"
+_PATIENCE_SECONDS = 3
+_RETRY_SECONDS = 1
+_MOST_UNSENT = 10_000
+
+
+def _celery() -> Celery:
+    app = Celery("flowstudio", broker=settings.REDIS_URL, fixups=[], set_as_current=False)
+    app.conf.update(
+        task_default_queue=settings.REDIS_PREFIX,
+        task_ignore_result=True,
+        task_publish_retry=False,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_channel_error_retry=True,
+        broker_transport_options={
+            "socket_timeout": _PATIENCE_SECONDS,
+            "socket_connect_timeout": _PATIENCE_SECONDS,
+            "socket_keepalive": True,
+            "ack_emulation": False,  # the sweep recovers what a dead worker had taken
+        },
+        worker_enable_remote_control=False,
+        worker_prefetch_multiplier=0,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+    )
+    return app
+
+
+@contextmanager
+def enqueueing() -> Iterator[None]:
+    """Tells the workers of this process's commits, from a thread of its own, so that no request waits."""
+    app, unsent, news = _celery(), dict[UUID, int](), threading.Event()
+
+    def hear(run: Run, owes_work: bool, **_: object) -> None:
+        if owes_work and len(unsent) < _MOST_UNSENT:
+            unsent[run.id] = run.flow_id
+            news.set()
+
+    def send() -> None:
+        outage = Outage("Workers find new work by their sweep until it is back.")
+        while news.wait():
+            news.clear()
+            try:
+                for run_id in list(unsent):
+                    app.send_task(_TASK, (unsent.pop(run_id), run_id.hex), ignore_result=True)
+                outage.end()
+            except Exception as error:
+                outage.begin(error)
+                time.sleep(_RETRY_SECONDS)
+                unsent.clear()
+
+    threading.Thread(target=send, name="enqueueing", daemon=True).start()
+    run_committed.connect(hear)
+    try:
+        yield
+    finally:
+        run_committed.disconnect(hear)
+
+
+@contextmanager
+def consuming(offer: Callable[[int, UUID], None]) -> Iterator[None]:
+    """The task only hands the run to the dispatcher, which takes flows in turn as a queue cannot."""
+    app, stopped = _celery(), threading.Event()
+
+    @app.task(name=_TASK)
+    def drive(flow_id: int, run_id: str) -> None:
+        if not stopped.is_set():
+            offer(flow_id, UUID(run_id))
+
+    def consume() -> None:
+        outage = Outage("This worker finds new work by its sweep until it is back.")
+        app.set_current()
+        app.set_default()
+        # Celery's own retries slow down to one in 32 s, so it is started anew instead.
+        app.conf.update(broker_connection_retry=False, broker_connection_retry_on_startup=False)
+        while not stopped.is_set():
+            try:
+                with app.connection_for_read() as probe:
+                    probe.ensure_connection(max_retries=0)
+                outage.end()
+                options = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
+                app.WorkController(pool_cls="solo", concurrency=1, **options).start()
+            except Exception as error:
+                outage.begin(error)
+            stopped.wait(_RETRY_SECONDS)
+
+    logging.getLogger("celery.worker").setLevel(logging.CRITICAL + 1)  # a traceback for each lost connection
+    threading.Thread(target=consume, name="consuming", daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()

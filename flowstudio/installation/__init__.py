@@ -1,0 +1,1 @@
+"""What all the processes of one installation must agree on."""

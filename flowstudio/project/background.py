@@ -1,0 +1,49 @@
+"""What runs beside requests in `serve`, and what `worker` runs. Celery and Redis load only if used."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from django.conf import settings
+
+from flowstudio.cluster.stops import hearing_of_stops, telling_of_stops
+from flowstudio.live.pushes import layer, pushing
+from flowstudio.live.texts import passing_text_on
+from flowstudio.runs.chores import doing_chores
+from flowstudio.runs.dispatcher import Dispatcher
+
+
+@asynccontextmanager
+async def beside_requests() -> AsyncIterator[None]:
+    if not settings.REDIS_URL:
+        async with working():
+            yield
+        return
+    from flowstudio.cluster.queue import enqueueing
+
+    async with _telling_others():
+        with enqueueing():
+            yield
+
+
+@asynccontextmanager
+async def working() -> AsyncIterator[None]:
+    dispatcher = Dispatcher()
+    async with AsyncExitStack() as parts:
+        await parts.enter_async_context(_telling_others())
+        await parts.enter_async_context(passing_text_on())
+        if settings.REDIS_URL:
+            await parts.enter_async_context(hearing_of_stops(dispatcher.look_for_stops))
+        await parts.enter_async_context(dispatcher.running())
+        if settings.REDIS_URL:
+            from flowstudio.cluster.queue import consuming
+
+            parts.enter_context(consuming(dispatcher.offer))
+        await parts.enter_async_context(doing_chores())
+        yield
+
+
+@asynccontextmanager
+async def _telling_others() -> AsyncIterator[None]:
+    async with pushing(), telling_of_stops():
+        yield
+    await layer().flush()

@@ -1,0 +1,174 @@
+"""Does runs' background work on one event loop: it sweeps, drives and performs.
+
+It hears of new work from this process's commits and, in a worker, from the queue. Both only save time:
+the sweep finds whatever is owed, and never puts anything on the queue.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from uuid import UUID
+
+from django.db import OperationalError, connection
+
+from flowstudio.runs import clock, handlers, sweeping
+from flowstudio.runs.calls import Calls
+from flowstudio.runs.driving import LEASE_MS, Claim
+from flowstudio.runs.lanes import Lane, Lanes, Slots
+from flowstudio.runs.models import Run
+from flowstudio.runs.own_threads import OwnThreads
+from flowstudio.runs.runner import run_committed
+from flowstudio.runs.turns import Replied, Turn, take_turn
+from flowstudio.tools import registry
+
+DRAIN_SECONDS = 10
+_CLAIMS_A_TURN = 50
+_POLL_MS = 1_000  # finds work that no message told of
+_LEAST_PAUSE_SECONDS = 0.02  # between sweeps
+_RETRY_SECONDS = 1
+
+logger = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._idle_drivers = 2 if connection.vendor == "sqlite" else 4  # SQLite has one writer anyway
+        self._threads = OwnThreads(self._idle_drivers + 1, "driver")  # and the sweep
+        self._slots = Slots()
+        self._lanes = Lanes(self._slots)
+        self._calls = Calls(self._keep_reply, self._release)
+        self._flows: dict[int, int] = {}  # of the rows in hand
+        self._replies: dict[UUID, list[Replied]] = {}
+        self._driving: dict[UUID, asyncio.Task[None]] = {}
+        self._sweep_at = 0
+        self._sooner = asyncio.Event()
+        self._draining = False
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        run_committed.connect(self._hear)
+        sweeps, renewals = asyncio.create_task(self._sweep()), asyncio.create_task(self._calls.keep_leases())
+        try:
+            yield
+        finally:
+            run_committed.disconnect(self._hear)
+            sweeps.cancel()
+            await self._drain()
+            renewals.cancel()
+            for close in (registry.close, *handlers.on_shutdown):
+                await close()
+
+    def offer(self, flow_id: int, run_id: UUID) -> None:
+        """Says, from any thread, that this run may be owed something."""
+        self._loop.call_soon_threadsafe(self._offered, flow_id, run_id)
+
+    def look_for_stops(self) -> None:
+        """Says, from any thread, that a call in flight may have been stopped."""
+        self._loop.call_soon_threadsafe(self._calls.look_for_stops)
+
+    def _hear(self, run: Run, owes_work: bool, stops_calls: bool = False, **_: object) -> None:
+        if stops_calls:
+            self.look_for_stops()
+        if owes_work and not self._threads.include_this_one():  # a turn reports what it leaves
+            self.offer(run.flow_id, run.id)
+
+    def _offered(self, flow_id: int, run_id: UUID) -> None:
+        self._lanes.offer(Lane(flow_id, for_calls=False), run_id)
+        self._hand_out_turns()
+
+    def _sweep_by(self, moment: int) -> None:
+        if moment < self._sweep_at:
+            self._sweep_at = moment
+            self._sooner.set()
+
+    async def _sweep(self) -> None:
+        while True:
+            self._sweep_at = clock.now() + _POLL_MS
+            try:
+                owed = await self._threads.run(sweeping.sweep)
+            except Exception:
+                logger.exception("The sweep for due work failed.")
+                await asyncio.sleep(_RETRY_SECONDS)
+                continue
+            self._lanes.refill(owed.lanes, owed.behind)
+            self._hand_out_turns()
+            self._sweep_by(owed.next_due or self._sweep_at)
+            await asyncio.sleep(_LEAST_PAUSE_SECONDS)
+            with suppress(TimeoutError):
+                while (pause := min(self._sweep_at - clock.now(), _POLL_MS)) > 0:
+                    self._sooner.clear()
+                    async with asyncio.timeout(pause / 1000):
+                        await self._sooner.wait()
+
+    def _hand_out_turns(self) -> None:
+        while self._idle_drivers and (chosen := self._lanes.next(busy=self._driving)):
+            flow_id, run_id = chosen
+            replies = self._replies.pop(run_id, [])
+            if self._draining and not replies:
+                continue
+            room = 0 if self._draining else self._slots.room(flow_id, returning=len(replies))
+            room = min(room, _CLAIMS_A_TURN)
+            self._slots.take(flow_id, room)  # so that two turns cannot count on the same slots
+            self._idle_drivers -= 1
+            self._driving[run_id] = asyncio.create_task(self._drive(flow_id, run_id, replies, room))
+        if self._lanes.need_refilling:
+            self._sweep_by(0)
+
+    async def _drive(self, flow_id: int, run_id: UUID, replies: list[Replied], room: int) -> None:
+        lease_until, turn = clock.now() + LEASE_MS, None
+        try:
+            turn = await self._threads.run(take_turn, run_id, replies, room, self._calls.rows)
+        except Exception as error:
+            logger.exception("The run %s could not be driven. It will be tried again.", run_id)
+            if not isinstance(error, OperationalError):  # which is the database's trouble, not the run's
+                with suppress(Exception):
+                    await self._threads.run(sweeping.postpone, run_id)
+        self._slots.give_back(flow_id, room)
+        self._idle_drivers += 1
+        if turn:
+            self._follow_up(flow_id, run_id, replies, turn, lease_until)
+        else:
+            self._hand_out_turns()
+            await asyncio.sleep(_RETRY_SECONDS)
+            for replied in replies:
+                self._keep_reply(replied)
+        del self._driving[run_id]
+        self._hand_out_turns()
+
+    def _follow_up(self, flow_id: int, run_id: UUID, replies: list[Replied], turn: Turn, until: int) -> None:
+        for claim, _ in replies:
+            self._calls.forget(claim)
+            self._slots.give_back(self._flows.pop(claim.row_id), 1)
+        for claim in turn.claims:
+            self._flows[claim.row_id] = flow_id
+            self._slots.take(flow_id, 1)
+            self._calls.start(claim, until)
+        for for_calls, due_at in ((False, turn.timer_at), (True, turn.call_at)):
+            if due_at is not None and due_at <= clock.now():
+                self._lanes.offer(Lane(flow_id, for_calls), run_id)
+            elif due_at is not None:
+                self._sweep_by(due_at)
+
+    def _keep_reply(self, replied: Replied) -> None:
+        run_id = replied.claim.caller.run_id
+        self._replies.setdefault(run_id, []).append(replied)
+        self._lanes.add(Lane(self._flows[replied.claim.row_id], for_calls=False), run_id)
+        self._hand_out_turns()
+
+    def _release(self, claim: Claim) -> None:
+        logger.warning("A call of the run %s was taken over after its lease ran out.", claim.caller.run_id)
+        self._slots.give_back(self._flows.pop(claim.row_id), 1)
+        self._hand_out_turns()
+
+    async def _drain(self) -> None:
+        """Starts nothing new, and lets calls in flight finish, so that a restart leaves none in doubt."""
+        self._draining = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(DRAIN_SECONDS):
+                while self._driving or self._flows:
+                    await asyncio.sleep(_LEAST_PAUSE_SECONDS)
+        for task in self._driving.values():
+            task.cancel()
+        await self._calls.abandon()
