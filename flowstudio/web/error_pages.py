@@ -1,9 +1,12 @@
 """Errors outside any API view: a problem document under /api/, and a page elsewhere."""
 
+import sys
+
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
 
+from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import NOT_FOUND, Problem
 
 
@@ -29,6 +32,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if detail := outage_behind(sys.exception()):
+        return refuse(request, Problem(503, detail))
     return refuse(
         request, Problem(500, "Something went wrong in Flowstudio. The server's log has the cause.")
     )

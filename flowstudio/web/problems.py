@@ -12,6 +12,7 @@ from rest_framework import exceptions
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.values import Json
+from flowstudio.web.outages import outage_behind
 
 MEDIA_TYPE = "application/problem+json"
 NOT_FOUND = "There is nothing at this address, or you may not see it."
@@ -69,4 +70,4 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
             return Problem(415, f"Send the body with the Content-Type {wanted}.").response()
         case exceptions.APIException():
             return Problem(error.status_code, str(error.detail)).response()
-    return None
+    return Problem(503, detail).response() if (detail := outage_behind(error)) else None

@@ -45,7 +45,11 @@ def whole_bodies(application: WholeApplication) -> Application:
 
 async def _refuse(send: _Send) -> None:
     detail = f"The request is larger than the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB."
-    response = Problem(413, detail).response()
+    await send_problem(Problem(413, detail), send)
+
+
+async def send_problem(problem: Problem, send: _Send) -> None:
+    response = problem.response()
     headers = [(b"content-type", response["Content-Type"].encode())]
     await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
     await send({"type": "http.response.body", "body": response.content})
