@@ -11,6 +11,7 @@ _http = http_application()  # sets Django up, which the imports below need
 from flowstudio.live.consumer import LiveConsumer  # noqa: E402
 from flowstudio.live.waiting import WaitingMiddleware  # noqa: E402
 from flowstudio.project.background import beside_requests  # noqa: E402
+from flowstudio.project.outage_guard import guard_against_outages  # noqa: E402
 
 
 async def _lifespan(scope: Any, receive: Any, send: Any) -> None:
@@ -28,6 +29,6 @@ async def _websocket(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "websocket.close"})
 
 
-application = ProtocolTypeRouter(
-    {"http": WaitingMiddleware(_http), "websocket": _websocket, "lifespan": _lifespan}
+application = guard_against_outages(
+    ProtocolTypeRouter({"http": WaitingMiddleware(_http), "websocket": _websocket, "lifespan": _lifespan})
 )
