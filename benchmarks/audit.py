@@ -1,20 +1,20 @@
 """Lists, filters, the dashboard and the export over a large history, on a real server. It needs Linux.
 
-Run: python -m benchmarks.audit [RECORDS]. A tenth as many runs each have a model call, and half a card.
-With DATABASE_URL set, it fills that database, which must be empty.
+Run: python -m benchmarks.audit [RECORDS] [--keep FOLDER] [--no-export]. A tenth as many runs each have a
+model call, and half a card. With DATABASE_URL set, it fills that database, which must be empty.
 """
 
+import argparse
 import os
 import re
 import statistics
-import sys
 import tempfile
 import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from flowstudio.project.startup import load_django
+from flowstudio.project.startup import load_django, migrate
 from tests.support.flows import create, expense
 from tests.support.server import HttpClient, Server
 
@@ -82,8 +82,10 @@ def time_export(server: Server, api: HttpClient, form: str) -> None:
     )
 
 
-def main(server: Server, records: int) -> None:
-    api = server.start().add_user("admin", "admin").api
+def build(server: Server, records: int) -> str:
+    """Returns the admin's token."""
+    admin = server.start().add_user("admin", "admin")
+    api = admin.api
     for number in range(FLOWS):
         create(api, expense(id=f"flow-{number}"), publish=True)
         agent = {
@@ -99,23 +101,42 @@ def main(server: Server, records: int) -> None:
     api.post(f"checkpoints/{card['id']}/answer/", {"value": "Approve"}).raise_for_status()
     server.kill()
 
-    os.environ["FLOWSTUDIO_DATA_DIR"] = str(server.data_dir)
     load_django()
     from benchmarks.large_history import fill
 
     began = time.perf_counter()
     fill(records // 10, records)
-    print(
-        f"{records:,} records and {records // 10:,} runs in {time.perf_counter() - began:.0f} s", flush=True
-    )
+    print(f"built in {time.perf_counter() - began:.0f} s", flush=True)
+    return admin.token
 
-    server.start()
+
+def main(server: Server, records: int, exports: bool) -> None:
+    os.environ["FLOWSTUDIO_DATA_DIR"] = str(server.data_dir)
+    token = server.data_dir.with_name("token")  # written last, so it marks a finished build
+    if not token.exists():
+        if server.data_dir.exists():
+            raise SystemExit(f"{server.data_dir} is not a finished build. Remove it, or name another folder.")
+        token.write_text(build(server, records))
+    load_django()
+    migrate()
+    from benchmarks.large_history import catch_up
+
+    print(catch_up(), flush=True)
+    api = server.start().client(token.read_text())
     for path in paths(api):
         time_page(api, path)
-    for form in ("csv", "jsonl"):
+    for form in ("csv", "jsonl") if exports else ():
         time_export(server, api, form)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, closing(Server(Path(folder), {})) as made:
-        main(made, int(sys.argv[1]) if sys.argv[1:] else 1_000_000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("records", nargs="?", type=int, default=1_000_000)
+    parser.add_argument("--keep", type=Path, metavar="FOLDER", help="build the data here, or reuse it")
+    parser.add_argument("--no-export", action="store_true", help="time only the lists")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = (given.keep or Path(scratch)).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        with closing(Server(folder, {})) as made:
+            main(made, given.records, not given.no_export)

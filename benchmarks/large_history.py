@@ -15,6 +15,7 @@ from flowstudio.audit.models import AuditHead, AuditRecord
 from flowstudio.checkpoints.models import Answer, Checkpoint
 from flowstudio.flows.models import Flow
 from flowstudio.language import codec
+from flowstudio.oversight.day_totals import settle_days
 from flowstudio.runs.models import Run
 from flowstudio.workspaces.models import User
 
@@ -44,10 +45,18 @@ def fill(runs: int, records: int) -> None:
         head = AuditHead.objects.get()
         _copy(AuditRecord.objects.last(), _records(head.seq, records, began, ids, flows))
         AuditHead.objects.update(seq=records)
-    while add_blocks(run.workspace_id):
+
+
+def catch_up() -> str:
+    """Does what a server's background jobs would have done as the history grew. Says how large it is."""
+    head = AuditHead.objects.get()
+    while add_blocks(head.workspace_id):
+        pass
+    while not settle_days():
         pass
     if connection.vendor == "postgresql":
         connection.cursor().execute("VACUUM ANALYZE")  # as its autovacuum would have by then
+    return f"{head.seq:,} records, {Run.objects.count():,} runs, {Checkpoint.objects.count():,} cards"
 
 
 def _key(key: UUID) -> Any:

@@ -1,19 +1,22 @@
 """Keeps the summaries that make the log quick to search."""
 
 import time
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 from zlib import crc32
 
 from django.db import connection, transaction
 
-from flowstudio.audit.models import AuditBlock, AuditHead
+from flowstudio.audit.models import AuditBlock, AuditHead, AuditShelf
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 
 BLOCK_SIZE = 100
+SHELF_SIZE = 100  # in blocks
 _BLOCKS_A_TRANSACTION = 5  # few, because no record can be written meanwhile
 _SECONDS_A_TURN = 3
 _PAUSE_SECONDS = 0.02  # SQLite keeps no queue for its lock, so others need a gap
@@ -63,14 +66,18 @@ def _leaves(value: Json) -> Iterator[str]:
             yield str(item)
 
 
-def read_rows(workspace_id: int, first: int, last: int, conditions: dict[str, str | int]) -> list[Row]:
+def read_rows(workspace_id: int, seqs: Sequence[int], conditions: dict[str, str | int]) -> list[Row]:
     """Oldest first. The keys of `conditions` are SQL, such as "actor =", and never come from outside."""
+    if isinstance(seqs, range):
+        which, seqs = "BETWEEN %s AND %s", (seqs.start, seqs.stop - 1)
+    else:
+        which = f"IN ({', '.join(['%s'] * len(seqs))})"
     wanted = "".join(f" AND {condition} %s" for condition in conditions)
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT seq, at, actor, action, target, flow_id, run_id, details, salt = '' "
-            f"FROM audit_auditrecord WHERE workspace_id = %s AND seq BETWEEN %s AND %s{wanted} ORDER BY seq",
-            [workspace_id, first, last, *conditions.values()],
+            f"FROM audit_auditrecord WHERE workspace_id = %s AND seq {which}{wanted} ORDER BY seq",
+            [workspace_id, *seqs, *conditions.values()],
         )
         return list(map(Row._make, cursor.fetchall()))
 
@@ -79,8 +86,16 @@ def block_of(seq: int) -> int:
     return (seq - 1) // BLOCK_SIZE
 
 
-def span_of(number: int) -> tuple[int, int]:
-    return number * BLOCK_SIZE + 1, (number + 1) * BLOCK_SIZE
+def seqs_of(number: int) -> range:
+    return range(number * BLOCK_SIZE + 1, (number + 1) * BLOCK_SIZE + 1)
+
+
+def shelf_of(number: int) -> int:
+    return number // SHELF_SIZE
+
+
+def blocks_on(shelf: int) -> range:
+    return range(shelf * SHELF_SIZE, (shelf + 1) * SHELF_SIZE)
 
 
 @lru_cache(20_000)
@@ -90,7 +105,13 @@ def mark(actor: str | None, action: str | None, flow_id: str | None) -> str:
 
 
 def summarise(workspace_id: int, number: int) -> AuditBlock:
-    rows = read_rows(workspace_id, *span_of(number), {})
+    rows = read_rows(workspace_id, seqs_of(number), {})
+    places = defaultdict[str, int](int)
+    for row in rows:
+        bit = 1 << (row.seq - 1) % BLOCK_SIZE
+        for word in row.text().split():
+            places[word] |= bit
+    words = sorted(places)
     kinds = {(row.actor, row.action, row.flow_id) for row in rows}
     wanted = {some for kind in kinds for some in product(*((part, None) for part in kind))}
     return AuditBlock(
@@ -99,7 +120,32 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
         earliest=min((row.at for row in rows), default=0),
         latest=max((row.at for row in rows), default=0),
         marks="".join(sorted({mark(*some) for some in wanted})),
-        words=" ".join(sorted(set(" ".join(row.text() for row in rows).split()))),
+        words=" ".join(words),
+        places=" ".join(f"{places[word]:x}" for word in words),
+    )
+
+
+def seqs_holding(wanted: list[str], number: int, words: str, places: str) -> list[int]:
+    """The records of a block that hold all the wanted words. The other arguments are its columns."""
+    pairs, shared = list(zip(words.split(), places.split(), strict=False)), -1
+    for part in wanted:
+        shared &= reduce(or_, (int(bits, 16) for word, bits in pairs if part in word), 0)
+    return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1] if shared else []
+
+
+def summarise_shelf(workspace_id: int, shelf: int) -> AuditShelf:
+    numbers = blocks_on(shelf)
+    blocks = AuditBlock.objects.filter(workspace_id=workspace_id, number__range=(numbers[0], numbers[-1]))
+    earliest, latest, marks, words = zip(
+        *blocks.values_list("earliest", "latest", "marks", "words"), strict=True
+    )
+    return AuditShelf(
+        workspace_id=workspace_id,
+        number=shelf,
+        earliest=min(earliest),
+        latest=max(latest),
+        marks="#".join(sorted(set("".join(marks).split("#")))),
+        words=" ".join(sorted(set(" ".join(words).split()))),
     )
 
 
@@ -116,6 +162,8 @@ def add_blocks(workspace_id: int) -> bool:
         head = AuditHead.objects.select_for_update().get(workspace_id=workspace_id)
         numbers = range(count_blocks(workspace_id), head.seq // BLOCK_SIZE)[:_BLOCKS_A_TRANSACTION]
         AuditBlock.objects.bulk_create(summarise(workspace_id, number) for number in numbers)
+        for shelf in range(shelf_of(numbers.start), shelf_of(numbers.stop)):
+            summarise_shelf(workspace_id, shelf).save(force_insert=True)
     return bool(numbers)
 
 
@@ -131,6 +179,8 @@ def sum_up_new_records() -> None:
 def renew_blocks(workspace_id: int, seqs: Iterable[int]) -> None:
     """After those records were blanked, under the chain's lock."""
     count = count_blocks(workspace_id)
-    for number in set(map(block_of, seqs)):
-        if number < count:
-            summarise(workspace_id, number).save(force_update=True)
+    numbers = {number for number in map(block_of, seqs) if number < count}
+    for number in numbers:
+        summarise(workspace_id, number).save(force_update=True)
+    for shelf in set(map(shelf_of, numbers)) - {shelf_of(count)}:
+        summarise_shelf(workspace_id, shelf).save(force_update=True)

@@ -39,8 +39,8 @@ class AuditHead(models.Model):
     seal = models.CharField(max_length=64)
 
 
-class AuditBlock(models.Model):
-    """Sums up a hundred records in a row, so that a search can pass them over.
+class Summary(models.Model):
+    """Sums up records in a row, so that a search can pass them over.
 
     It is written in the background. Indexes on the records would instead slow down every run.
     """
@@ -52,3 +52,16 @@ class AuditBlock(models.Model):
     latest = models.BigIntegerField()
     marks = models.TextField()  # one for each combination of actor, action and flow that would find a record
     words = models.TextField()
+
+    class Meta:
+        abstract = True
+
+
+class AuditBlock(Summary):
+    """Of a hundred records."""
+
+    places = models.TextField()  # for each word, in hex, a bit for each record that holds it
+
+
+class AuditShelf(Summary):
+    """Of a hundred blocks. It is written together with the last of them."""

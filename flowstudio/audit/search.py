@@ -1,10 +1,16 @@
 """Finds records, a bounded number at a time, so that a page and an export of any size share one way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from flowstudio.audit.blocks import Row, block_of, count_blocks, fold, mark, read_rows, span_of
-from flowstudio.audit.models import AuditBlock, AuditRecord
+from django.db.models import QuerySet
+
+from flowstudio.audit import blocks
+from flowstudio.audit.blocks import Row, block_of, seqs_of
+from flowstudio.audit.models import AuditBlock, AuditRecord, AuditShelf, Summary
+
+_Summary = TypeVar("_Summary", bound=Summary)
 
 _BLOCKS_A_QUERY = 120  # enough for a page, even with one match in each
 
@@ -21,7 +27,7 @@ class Wanted:
 
     @property
     def words(self) -> list[str]:
-        return fold(self.text).split()
+        return blocks.fold(self.text).split()
 
 
 def newest_seq(workspace_id: int) -> int:
@@ -44,44 +50,66 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
     }
     conditions = {condition: value for condition, value in given.items() if value is not None}
     words = wanted.words
-    for number in _blocks_to_read(workspace_id, wanted, block_of(up_to), newest_first):
-        first, last = span_of(number)
-        rows = read_rows(workspace_id, first, min(last, up_to), conditions)
+    for seqs in _seqs_to_read(workspace_id, wanted, block_of(up_to), newest_first):
+        rows = blocks.read_rows(workspace_id, seqs, conditions) if seqs else []
         for row in reversed(rows) if newest_first else rows:
-            if not words or row.has(words):
+            if row.seq <= up_to and (not words or row.has(words)):
                 yield row
 
 
-def _blocks_to_read(workspace_id: int, wanted: Wanted, last: int, newest_first: bool) -> Iterator[int]:
+def _seqs_to_read(
+    workspace_id: int, wanted: Wanted, last: int, newest_first: bool
+) -> Iterator[Sequence[int]]:
     if wanted.run_id is not None:
         seqs = AuditRecord.objects.filter(run_id=wanted.run_id).values_list("workspace_id", "seq")
         numbers = {block_of(seq) for owner, seq in seqs if owner == workspace_id}
-        yield from sorted(numbers, reverse=newest_first)
+        yield from map(seqs_of, sorted(numbers, reverse=newest_first))
         return
-    count = 0 if wanted == Wanted() else min(count_blocks(workspace_id), last + 1)
+    count = 0 if wanted == Wanted() else min(blocks.count_blocks(workspace_id), last + 1)
     not_summed_up = range(count, last + 1)
     if newest_first:
-        yield from reversed(not_summed_up)
-    yield from _promising(workspace_id, wanted, count, newest_first)
+        yield from map(seqs_of, reversed(not_summed_up))
+    stretches = _stretches(workspace_id, wanted, count)
+    for low, high in reversed(stretches) if newest_first else stretches:
+        yield from _in_blocks(workspace_id, wanted, low, high, newest_first)
     if not newest_first:
-        yield from not_summed_up
+        yield from map(seqs_of, not_summed_up)
 
 
-def _promising(workspace_id: int, wanted: Wanted, count: int, newest_first: bool) -> Iterator[int]:
-    blocks = AuditBlock.objects.filter(workspace_id=workspace_id)
-    if wanted.since is not None:
-        blocks = blocks.filter(latest__gte=wanted.since)
-    if wanted.until is not None:
-        blocks = blocks.filter(earliest__lte=wanted.until)
-    if wanted.actor or wanted.action or wanted.flow_id:
-        blocks = blocks.filter(marks__contains=mark(wanted.actor, wanted.action, wanted.flow_id))
-    for word in wanted.words:
-        blocks = blocks.filter(words__contains=word)
-    numbers = blocks.order_by("-number" if newest_first else "number").values_list("number", flat=True)
-    low, high = 0, count
+def _stretches(workspace_id: int, wanted: Wanted, count: int) -> list[tuple[int, int]]:
+    """Those of the first `count` blocks that no shelf rules out: where each stretch starts and stops."""
+    unfilled = blocks.shelf_of(count)
+    shelves = _promising(AuditShelf.objects.filter(workspace_id=workspace_id, number__lt=unfilled), wanted)
+    stretches: list[tuple[int, int]] = []
+    for shelf in [*sorted(shelves.values_list("number", flat=True) if unfilled else ()), unfilled]:
+        numbers = blocks.blocks_on(shelf)
+        low = stretches.pop()[0] if stretches and stretches[-1][1] == numbers.start else numbers.start
+        stretches.append((low, min(numbers.stop, count)))
+    return stretches
+
+
+def _in_blocks(
+    workspace_id: int, wanted: Wanted, low: int, high: int, newest_first: bool
+) -> Iterator[Sequence[int]]:
+    words, ours = wanted.words, AuditBlock.objects.filter(workspace_id=workspace_id)
+    promising = _promising(ours, wanted).order_by("-number" if newest_first else "number")
+    rows = promising.values_list("number", *(("words", "places") if words else ()))
     while low < high:
-        found = list(numbers.filter(number__gte=low, number__lt=high)[:_BLOCKS_A_QUERY])
-        yield from found
+        found = list(rows.filter(number__gte=low, number__lt=high)[:_BLOCKS_A_QUERY])
+        for block in found:
+            yield blocks.seqs_holding(words, *block) if words else seqs_of(block[0])
         if len(found) < _BLOCKS_A_QUERY:
             return
-        low, high = (low, found[-1]) if newest_first else (found[-1] + 1, high)
+        low, high = (low, found[-1][0]) if newest_first else (found[-1][0] + 1, high)
+
+
+def _promising(summaries: QuerySet[_Summary], wanted: Wanted) -> QuerySet[_Summary]:
+    if wanted.since is not None:
+        summaries = summaries.filter(latest__gte=wanted.since)
+    if wanted.until is not None:
+        summaries = summaries.filter(earliest__lte=wanted.until)
+    if wanted.actor or wanted.action or wanted.flow_id:
+        summaries = summaries.filter(marks__contains=blocks.mark(wanted.actor, wanted.action, wanted.flow_id))
+    for word in wanted.words:
+        summaries = summaries.filter(words__contains=word)
+    return summaries

@@ -8,9 +8,9 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db import connection, transaction
 
 from flowstudio.audit import chain
-from flowstudio.audit.blocks import span_of, summarise
+from flowstudio.audit.blocks import blocks_on, count_blocks, seqs_of, shelf_of, summarise, summarise_shelf
 from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED
-from flowstudio.audit.models import BLANK_RECORD, AuditBlock, AuditHead, AuditRecord
+from flowstudio.audit.models import BLANK_RECORD, AuditBlock, AuditHead, AuditRecord, AuditShelf, Summary
 from flowstudio.workspaces.models import Workspace
 
 # What reading a row can raise when a column holds something that Flowstudio never wrote.
@@ -132,13 +132,19 @@ def _was_erased(entry: AuditRecord, files_erased: dict[str, int]) -> bool:
 
 def _verify_blocks(workspace: Workspace) -> None:
     """A changed summary would hide records from a search or an export."""
-    columns = ("number", "earliest", "latest", "marks", "words")
-    blocks = AuditBlock.objects.filter(workspace=workspace).order_by("number").values_list(*columns)
-    for number, stored in enumerate(blocks.iterator(chunk_size=100)):
-        true = summarise(workspace.id, number)
-        if stored != tuple(getattr(true, column) for column in columns):
-            first, last = span_of(number)
-            raise AlteredError(
-                f"The search index for audit records {first} to {last} of the workspace {workspace.name} "
-                "was changed."
-            )
+    blocks = AuditBlock.objects.filter(workspace=workspace).order_by("number")
+    for number, block in enumerate(blocks.iterator(chunk_size=100)):
+        _compare(workspace, block, summarise(workspace.id, number), range(number, number + 1))
+    for number in range(shelf_of(count_blocks(workspace.id))):
+        shelf = AuditShelf.objects.filter(workspace=workspace, number=number).first()
+        _compare(workspace, shelf, summarise_shelf(workspace.id, number), blocks_on(number))
+
+
+def _compare(workspace: Workspace, stored: Summary | None, true: Summary, blocks: range) -> None:
+    columns = [field.attname for field in true._meta.concrete_fields]
+    if any(getattr(stored, column, None) != getattr(true, column) for column in columns):
+        first, last = seqs_of(blocks[0])[0], seqs_of(blocks[-1])[-1]
+        raise AlteredError(
+            f"The search index for audit records {first} to {last} of the workspace {workspace.name} "
+            "was changed."
+        )

@@ -1,20 +1,20 @@
-"""A workspace's last days at a glance. Its sums are read from indexes alone."""
+"""A workspace's last days at a glance."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from datetime import date, datetime, time, timedelta
+from collections.abc import Iterable
+from datetime import date
 from decimal import Decimal
 from itertools import pairwise
 from uuid import UUID
 
-from django.db import connection
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import F
 
-from flowstudio.agents.models import AgentSpend
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.engine.execution import Status
 from flowstudio.flows.models import Flow
-from flowstudio.language.moments import from_ms, iso, to_ms
+from flowstudio.language.moments import iso
+from flowstudio.oversight.day_totals import Totals, last_days, totals_of
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunSummary
@@ -25,11 +25,6 @@ from flowstudio.workspaces.models import User
 _SHOWN = 10
 _HOUR_MS = 3_600_000
 _ANSWER_BANDS = (_HOUR_MS, 4 * _HOUR_MS, 24 * _HOUR_MS, 72 * _HOUR_MS)
-_ENDED_IN_A_DAY = (
-    "SELECT status, outcome, flow_id, count(*), sum(cost_millionths) FROM runs_run "
-    "WHERE workspace_id = %s AND finished_at >= %s AND finished_at < %s "
-    "AND flow_id = coalesce(%s, flow_id) GROUP BY flow_id, status, outcome"
-)
 
 
 class OutcomeSeries(Reply):
@@ -82,21 +77,22 @@ class Dashboard(Reply):
 def dashboard(person: User, length: int, flow: Flow | None) -> Dashboard:
     """Of the last `length` days in the workspace's time zone, today included."""
     workspace, now = person.workspace, clock.now()
-    today = from_ms(now).astimezone(workspace.zone).date()
-    days = [today + timedelta(offset) for offset in range(1 - length, 2)]
-    midnights = [to_ms(datetime.combine(day, time(), workspace.zone)) for day in days]
+    days, midnights = last_days(workspace, length)
+    sums = _Sums(midnights)
+    for day, flow_id, totals in totals_of(workspace.id, midnights, flow.id if flow else None):
+        sums.add(day, flow_id, totals)
     runs, cards = Run.objects.filter(workspace=workspace), Checkpoint.objects.filter(workspace=workspace)
-    if flow:
-        runs, cards = runs.filter(flow=flow), cards.filter(run__in=flow.runs.values("id"))
-    outcomes, flows = _ended_runs(workspace.id, midnights, flow)
+    if flow:  # “+ 0”: the flow's own index would lead through all its runs, and those wanted here are few
+        runs = runs.alias(of_flow=F("flow") + 0).filter(of_flow=flow.id)
+        cards = cards.alias(of_flow=F("run__flow") + 0).filter(of_flow=flow.id)
     overdue, attention = cards.filter(status="open", overdue_at__lte=now), runs.filter(needs_attention=True)
     return Dashboard(
-        days=days[:-1],
-        outcomes=outcomes,
+        days=days,
+        outcomes=sums.outcomes(),
         under_way=runs.filter(status__in=("running", "waiting")).count(),
-        flows=flows,
-        agents=_agents(workspace.id, midnights[0], flow),
-        answers=_answer_times(cards.filter(status="answered", created_at__gte=midnights[0])),
+        flows=sums.by_flow(workspace.id),
+        agents=sums.by_agent(workspace.id),
+        answers=_answer_times(sorted(sums.waits)),
         overdue_count=overdue.count(),
         overdue=[_overdue(card) for card in overdue.order_by("created_at").select_related("run")[:_SHOWN]],
         attention_count=attention.count(),
@@ -104,53 +100,50 @@ def dashboard(person: User, length: int, flow: Flow | None) -> Dashboard:
     )
 
 
-def _ended_runs(
-    workspace_id: int, midnights: list[int], only: Flow | None
-) -> tuple[list[OutcomeSeries], list[Spending]]:
-    series = defaultdict[tuple[Status, str | None], list[int]](lambda: [0] * (len(midnights) - 1))
-    runs, costs = Counter[int](), Counter[int]()
-    with connection.cursor() as cursor:
-        # A day at a time: days differ in length, and many small sorts are quicker than one large.
-        for day, bounds in enumerate(pairwise(midnights)):
-            cursor.execute(_ENDED_IN_A_DAY, [workspace_id, *bounds, only.id if only else None])
-            for status, outcome, flow_id, count, cost in cursor.fetchall():
-                series[status, outcome][day] += count
-                runs[flow_id] += count
-                costs[flow_id] += int(cost)
-    names = Flow.objects.filter(workspace_id=workspace_id).values_list("id", "key", "newest__name")
-    flows = [_spending(key, name, runs[one], costs[one]) for one, key, name in names if one in runs]
-    return (
-        [
+class _Sums:
+    def __init__(self, midnights: list[int]) -> None:
+        self._since = midnights[0]
+        self._series = defaultdict[tuple[Status, str | None], list[int]](lambda: [0] * (len(midnights) - 1))
+        self._counts, self._costs = Counter[int | str](), Counter[int | str]()  # by flow's id or agent's key
+        self.waits: list[int] = []
+
+    def add(self, day: int, flow_id: int, totals: Totals) -> None:
+        for status, outcome, count, cost in totals.runs:
+            self._series[status, outcome][day] += count
+            self._counts[flow_id] += count
+            self._costs[flow_id] += cost
+        for agent, count, cost in totals.calls:
+            self._counts[agent] += count
+            self._costs[agent] += cost
+        self.waits += totals.waits[bisect_left(totals.openings, self._since) :]
+
+    def outcomes(self) -> list[OutcomeSeries]:
+        ranked = sorted(self._series.items(), key=lambda one: (-sum(one[1]), one[0][0], one[0][1] or ""))
+        return [
             OutcomeSeries(status=status, outcome=outcome, counts=counts)
-            for (status, outcome), counts in sorted(series.items(), key=lambda one: -sum(one[1]))
-        ],
-        _dearest_first(flows),
-    )
+            for (status, outcome), counts in ranked
+        ]
+
+    def by_flow(self, workspace_id: int) -> list[Spending]:
+        flows = Flow.objects.filter(workspace_id=workspace_id)
+        return self._dearest_first(flows.values_list("id", "key", "newest__name"))
+
+    def by_agent(self, workspace_id: int) -> list[Spending]:
+        agents = Flow.of_any_kind.filter(workspace_id=workspace_id, kind="agent")
+        return self._dearest_first(
+            (key, key, name) for key, name in agents.values_list("key", "newest__name")
+        )
+
+    def _dearest_first(self, spenders: Iterable[tuple[int | str, str, str]]) -> list[Spending]:
+        lines = [
+            Spending(id=key, name=name, count=count, cost_minor_units=Decimal(self._costs[one]) / 1_000_000)
+            for one, key, name in spenders
+            if (count := self._counts[one])
+        ]
+        return sorted(lines, key=lambda line: (-line.cost_minor_units, -line.count, line.name))
 
 
-def _agents(workspace_id: int, since: int, only: Flow | None) -> list[Spending]:
-    agents = Flow.of_any_kind.filter(workspace_id=workspace_id, kind="agent")
-    names = dict(agents.values_list("key", "newest__name"))
-    calls = AgentSpend.objects.filter(workspace_id=workspace_id, agent__in=names, at__gte=since)
-    if only:
-        calls = calls.filter(run__in=only.runs.values("id"))
-    sums = calls.values_list("agent").annotate(count=Count("*"), cost=Sum("cost_millionths"))
-    return _dearest_first([_spending(key, names[key], count, cost) for key, count, cost in sums])
-
-
-def _spending(key: str, name: str, count: int, millionths: int) -> Spending:
-    return Spending(id=key, name=name, count=count, cost_minor_units=Decimal(millionths) / 1_000_000)
-
-
-def _dearest_first(lines: list[Spending]) -> list[Spending]:
-    return sorted(lines, key=lambda line: (-line.cost_minor_units, -line.count, line.name))
-
-
-def _answer_times(cards: QuerySet[Checkpoint]) -> AnswerTimes:
-    with connection.cursor() as cursor:  # the ORM would take longer over each row than the database
-        cursor.execute(*cards.values_list(F("closed_at") - F("created_at")).query.sql_with_params())
-        waits = sorted(wait for (wait,) in cursor.fetchall())
-
+def _answer_times(waits: list[int]) -> AnswerTimes:
     def within(percent: int) -> int | None:
         return waits[(len(waits) * percent - 1) // 100] if waits else None
 

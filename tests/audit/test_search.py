@@ -7,7 +7,7 @@ from django.db import connection
 
 from flowstudio.audit import blocks, search
 from flowstudio.audit.actions import record
-from flowstudio.audit.models import AuditBlock, AuditHead, AuditRecord
+from flowstudio.audit.models import AuditBlock, AuditHead, AuditRecord, AuditShelf
 from flowstudio.audit.search import Wanted, find
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.language import codec
@@ -26,6 +26,7 @@ def write(cast):
 @pytest.fixture
 def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 4)
+    monkeypatch.setattr(blocks, "SHELF_SIZE", 5)
     monkeypatch.setattr(search, "_BLOCKS_A_QUERY", 3)
 
 
@@ -65,22 +66,26 @@ def test_summaries_never_change_what_is_found(cast, write, small_blocks, monkeyp
         pools = {"actor": "ann bo cy", "action": "a.x a.y", "flow_id": "pay hire", "run_id": "r1 r2 r3"}
         return {key: dice.choice([*pool.split(), *more]) for key, pool in pools.items()}
 
-    for _ in range(90):
+    def colours(number):
+        return dice.choice(["red", "green", "blue"]) + " teal" * (number // 20 % 2)  # not on every shelf
+
+    for number in range(90):
         monkeypatch.setattr("time.time_ns", lambda: dice.randrange(100) * 1_000_000)  # a clock that jumps
-        rows.append(write(**choose(), details={"text": dice.choice(["red", "green", "blue"])}))
+        rows.append(write(**choose(), details={"text": colours(number)}))
     sum_up(cast.workspace)
     rows += [write(**choose(), details={"text": "red"}) for _ in range(7)]
-    assert AuditBlock.objects.count() == 24
+    assert (AuditBlock.objects.count(), AuditShelf.objects.count()) == (24, 4)
 
-    for _ in range(60):
-        keys, since, text = choose(*[None] * 4), dice.choice([None, 60]), dice.choice(["", "red"])
+    for _ in range(90):
+        keys, since = choose(*[None] * 6), dice.choice([None, 60])
+        text = dice.choice(["", "red", "teal", "eal gre"])
         wanted, up_to = Wanted(**keys, since=since, until=90, text=text), dice.randrange(50, 110)
         expected = [
             row.seq
             for row in rows
             if all(value in (None, getattr(row, key)) for key, value in keys.items())
             and (since or 0) <= row.at <= 90
-            and text in row.details
+            and all(word in row.details for word in text.split())
             and row.seq <= up_to
         ]
         for newest_first in (False, True):
@@ -99,12 +104,25 @@ def test_pages_of_a_search_have_no_gap_or_repeat(cast, api, write):
     assert found == seqs[::-2]
 
 
-@pytest.mark.parametrize("change", ["SET marks = ''", "SET words = ''", "SET latest = 0", "SET number = 9"])
+@pytest.mark.parametrize(
+    "change", ["SET marks = ''", "SET words = ''", "SET latest = 0", "SET number = 9", "SET places = ''"]
+)
 def test_a_summary_changed_to_hide_records_fails_verification(cast, small_blocks, change):
     sum_up(cast.workspace)
     verify()
     connection.cursor().execute(f"UPDATE audit_auditblock {change}")
     with pytest.raises(AlteredError, match="search index for audit records 1 to 4"):
+        verify()
+
+
+@pytest.mark.parametrize("change", ["UPDATE {} SET marks = ''", "UPDATE {} SET words = ''", "DELETE FROM {}"])
+def test_a_shelf_changed_to_hide_records_fails_verification(cast, write, small_blocks, change):
+    for _ in range(15):
+        write()
+    sum_up(cast.workspace)
+    verify()
+    connection.cursor().execute(change.format("audit_auditshelf"))
+    with pytest.raises(AlteredError, match="search index for audit records 1 to 20"):
         verify()
 
 

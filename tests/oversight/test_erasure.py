@@ -26,6 +26,7 @@ DAY = 86_400_000
 @pytest.mark.parametrize("ending", ["paid", "in doubt", "cancelled"])
 def test_nothing_of_an_erased_run_is_left_in_any_table(runs, cast, erase, monkeypatch, ending):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 3)
+    monkeypatch.setattr(blocks, "SHELF_SIZE", 2)
     other = paid_claim(runs, "bystander")
     before = runs.get(other), runs.events(other)
     run, call = claim_until_paying(runs)
@@ -41,7 +42,7 @@ def test_nothing_of_an_erased_run_is_left_in_any_table(runs, cast, erase, monkey
         pass
     stored = Path(File.objects.get(name__contains=MARKER).content.path)
     assert tables_holding(MARKER) >= {
-        *("audit_auditrecord", "audit_auditblock", "files_file", "mail_mail"),
+        *("audit_auditrecord", "audit_auditblock", "audit_auditshelf", "files_file", "mail_mail"),
         *("runs_run", "runs_runpart", "runs_commit"),
         *("checkpoints_checkpoint", "checkpoints_answer", "checkpoints_note"),
     }
