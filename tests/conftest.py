@@ -8,6 +8,7 @@ pytest_plugins = [
     "tests.support.cast",
     "tests.support.crew",
     "tests.support.history",
+    "tests.support.installations",
     "tests.support.model_server",
     "tests.support.mail",
     "tests.support.runs",

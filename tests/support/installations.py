@@ -1,0 +1,25 @@
+"""Installations that begin with nothing, not even a data folder."""
+
+import os
+
+import pytest
+
+from tests.support.server import PostgresDatabases, Server
+
+
+@pytest.fixture
+def installation(tmp_path_factory):
+    """`installation()` is on SQLite whatever the tests run on, and `installation(postgres=True)` is not."""
+    databases, servers = PostgresDatabases(os.environ.get("DATABASE_URL")), []
+
+    def make(*, postgres=False, **environment):
+        ours = {"DATABASE_URL": databases.create() if postgres else "", "FLOWSTUDIO_PRIVATE_HOSTS": "127.0.0.1"}
+        servers.append(Server(tmp_path_factory.mktemp("installation"), ours | environment))
+        return servers[-1]
+
+    yield make
+    for server in servers:
+        server.close()
+    databases.drop_all()
+    for server in servers:
+        assert not server.process or "Traceback" not in server.log, server.log
