@@ -31,7 +31,7 @@ text_written = Signal()
 
 CROWDED = 0.8  # of the model's context
 _SUMMARY_TRIES = 4
-_KEYS_A_QUERY = 50
+_KEYS_A_QUERY = 500
 
 
 class _Line:

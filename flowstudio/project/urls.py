@@ -4,6 +4,9 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from flowstudio.project import pages, probes
 
 api: list[URLPattern | URLResolver] = [
+    # The busiest first: routes are tried in turn.
+    path("", include("flowstudio.runs.api")),
+    path("", include("flowstudio.checkpoints.api")),
     path("", include("flowstudio.workspaces.api")),
     path("", include("flowstudio.accounts.api")),
     path("", include("flowstudio.audit.api")),
@@ -11,9 +14,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.connections.api")),
     path("", include("flowstudio.tools.sign_in_api")),
     path("", include("flowstudio.flows.api")),
-    path("", include("flowstudio.runs.api")),
     path("", include("flowstudio.runs.replay_api")),
-    path("", include("flowstudio.checkpoints.api")),
     path("", include("flowstudio.notices.api")),
     path("", include("flowstudio.files.preview_api")),
     path("", include("flowstudio.agents.api")),

@@ -1,12 +1,11 @@
 """One transaction on one run: feed the interpreter, and store what it returns."""
 
-import threading
 from collections import deque
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
@@ -28,6 +27,7 @@ from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.web import writes
 from flowstudio.web.prepared import prepared
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 # Sent after each commit, with `run` (the row), `owes_work` (whether an effect has a new due time) and
@@ -36,7 +36,6 @@ run_committed = Signal()
 
 _MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
 _MOVING += ["outcome", "cost_millionths"]
-_sqlite_turn, _queue = threading.Lock(), threading.Lock()
 
 
 class OpenRun:
@@ -122,20 +121,6 @@ class OpenRun:
     def _announce(self) -> None:
         self.parts.remember()
         run_committed.send(Run, run=self.row, owes_work=self.owes_work, stops_calls=self.stops_calls)
-
-
-@contextmanager
-def writing(*, urgent: bool = False) -> Iterator[None]:
-    """SQLite's own lock makes rivals sleep and try again. Threads of one process can simply queue.
-
-    An `urgent` write, which a person is waiting for, goes past that queue.
-    """
-    with ExitStack() as held:
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            for lock in [_sqlite_turn] if urgent else [_queue, _sqlite_turn]:
-                held.enter_context(lock)
-        with transaction.atomic():
-            yield
 
 
 def locked(run_id: UUID) -> Run:

@@ -27,9 +27,10 @@ from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.parts import copy_parts
-from flowstudio.runs.runner import OpenRun, opened, writing
+from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import write_together
 from flowstudio.workspaces.models import User
 
 MAX_TITLE_LENGTH = 300
@@ -72,18 +73,21 @@ def start_run(
     facts = _facts(row, _started_by(actor, via))
     _identify(row, checked, values, facts)
     moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
+
+    def store() -> None:
+        _refuse_if_held(row)
+        run = OpenRun(row, checked, now)
+        if via:
+            _tell_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
+        else:
+            _tell_start(run, values, actor=actor)
+        entry.attach(row)
+        run.apply(moved)
+        _note_last_run(flow, now)
+        run.save()
+
     try:
-        with writing():
-            _refuse_if_held(row)
-            run = OpenRun(row, checked, now)
-            if via:
-                _tell_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
-            else:
-                _tell_start(run, values, actor=actor)
-            entry.attach(row)
-            run.apply(moved)
-            _note_last_run(flow, now)
-            run.save()
+        write_together(store)
     except (IntegrityError, Problem):
         # A twin of this request may have got there first.
         if earlier := _same_request(flow, request_key):

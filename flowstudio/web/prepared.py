@@ -1,7 +1,6 @@
 """Reads for hot paths. The ORM takes far longer to write a query than to run it, so here it does so once."""
 
 from collections.abc import Callable, Hashable, Iterator
-from copy import copy
 from datetime import datetime
 from functools import lru_cache, wraps
 from itertools import count
@@ -15,6 +14,7 @@ from django.db.models import BigIntegerField, DateTimeField, Field, QuerySet, Te
 _P = ParamSpec("_P")
 _Row = TypeVar("_Row")
 _SHAPES_KEPT = 64
+_MOST_VALUES = 16  # longer lists seldom come twice at the same length
 _FIELDS: dict[type, "Field[Any, Any]"] = {
     int: BigIntegerField(),
     str: TextField(),
@@ -42,7 +42,10 @@ def prepared(build: Callable[_P, QuerySet[Any, _Row]]) -> Callable[_P, list[_Row
     def rows(*arguments: _P.args, **keywords: _P.kwargs) -> list[_Row]:
         assert not keywords, "A prepared query takes its arguments by position."
         database, values = connections[DEFAULT_DB_ALIAS], list[Any]()
-        return plan(_shape(arguments, values), database.vendor).rows(values, database)
+        shape = _shape(arguments, values)
+        if len(values) > _MOST_VALUES:
+            return list(build(*arguments, **keywords))
+        return plan(shape, database.vendor).rows(values, database)
 
     return rows
 
@@ -99,11 +102,18 @@ class _Plan(Generic[_Row]):
             for one in self._parameters
         ]
         # Django reads the rows as ever, through a compiler that has its answers ready.
-        compiler, queryset = copy(self._compiler), self._queryset.all()
+        compiler, query, queryset = map(_twin, (self._compiler, self._queryset.query, self._queryset))
         vars(compiler).update(
             connection=database,
             as_sql=lambda: (self._sql, parameters),
             get_converters=lambda _: self._converters,
         )
-        vars(queryset.query)["get_compiler"] = lambda *_, **__: compiler
+        query.get_compiler, queryset._query = lambda *_, **__: compiler, query
         return list(queryset)
+
+
+def _twin(original: object) -> Any:
+    """`copy` would run a queryset, and `all` would clone its whole query."""
+    twin = object.__new__(type(original))
+    vars(twin).update(vars(original))
+    return twin

@@ -34,11 +34,14 @@ def run(options: argparse.Namespace) -> int:
             log_config=None,
             access_log=False,
             server_header=False,
+            http="flowstudio.web.long_heads:BoundedHeads",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
+            ws_per_message_deflate=False,  # it would compress the same news again for each socket
             timeout_graceful_shutdown=10,
         )
         config.load()
         gc.freeze()
+        gc.set_threshold(10_000)  # by default, every request sets off several collections
         gc.enable()
         _announce(options.host, listener.getsockname()[1])
         connection.close()
