@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import uuid
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -17,9 +18,13 @@ import psycopg
 import pytest
 
 from flowstudio.language import codec
+from tests.support.forks import CAN_FORK, Forks
 
 PASSWORD = "correct horse battery"
 COMMAND = [sys.executable, "-m", "flowstudio"]
+_TRUST = httpx.create_ssl_context(trust_env=False)  # or each client would read every certificate anew
+# What a server imports for its first call to a model.
+_MODEL_CLIENTS = ["flowstudio.agents.providers.exchange", "pydantic_ai.models.openai"]
 
 
 def free_port():
@@ -51,8 +56,10 @@ class Account:
 
 
 class Server:
-    def __init__(self, folder, environment, enroller=None):
-        self.enroller = enroller
+    """Without `forks`, each of its processes starts from nothing, as a user's does."""
+
+    def __init__(self, folder, environment, enroller=None, forks=None):
+        self.enroller, self.forks = enroller, forks
         self.data_dir = folder / "data"
         self.log_path = folder / "serve.log"
         self.environment = {**os.environ, "FLOWSTUDIO_DATA_DIR": str(self.data_dir), **environment}
@@ -70,22 +77,29 @@ class Server:
         return re.findall(r"http://\S+/accounts/setup/\S+", self.log)[-1]
 
     def command(self, *arguments):
+        if self.forks:
+            return self.forks.run(arguments, self.environment, timeout=120)
         return subprocess.run(
             [*COMMAND, *arguments], env=self.environment, capture_output=True, text=True, timeout=120
         )
 
+    def spawn(self, *arguments):
+        """Starts a command that writes to the log, and gives its process."""
+        with self.log_path.open("a") as log:
+            if self.forks:
+                return self.forks.start(arguments, self.environment, self.log_path, self.log_path)
+            return subprocess.Popen([*COMMAND, *arguments], env=self.environment, stdout=log, stderr=log)
+
     def start(self):
         """Also starts it again after `kill`, on the same port and data."""
-        with self.log_path.open("a") as log:
-            arguments = [*COMMAND, "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(arguments, env=self.environment, stdout=log, stderr=log)
+        self.process = self.spawn("serve", "--port", str(self.port))
         deadline = time.monotonic() + 120
         with self.client() as client:
             while self.process.poll() is None and time.monotonic() < deadline:
                 try:
                     client.get(f"{self.url}/healthz").raise_for_status()
                 except httpx.TransportError:
-                    time.sleep(0.05)
+                    time.sleep(0.02)
                 else:
                     return self
         pytest.fail(f"The server did not start:\n{self.log}")
@@ -96,7 +110,9 @@ class Server:
 
     def client(self, token=None):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
-        client = HttpClient(base_url=f"{self.url}/api/v1/", headers=headers, timeout=60, trust_env=False)
+        client = HttpClient(
+            base_url=f"{self.url}/api/v1/", headers=headers, timeout=60, trust_env=False, verify=_TRUST
+        )
         self._clients.append(client)
         return client
 
@@ -157,21 +173,27 @@ def _migrated(tmp_path_factory):
     subprocess.run([sys.executable, "-c", script], env=template.environment, check=True)
     command = [sys.executable, "-P", str(Path(__file__).with_name("enroller.py"))]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, env=template.environment, **pipes) as template.enroller:
+    with ExitStack() as stack:
+        template.enroller = stack.enter_context(subprocess.Popen(command, env=template.environment, **pipes))
+        if CAN_FORK:
+            template.forks = stack.enter_context(closing(Forks(template.environment)))
         yield template
     postgres.drop_all()
 
 
 @pytest.fixture
-def make_server(_migrated, tmp_path_factory):
+def make_server(_migrated, tmp_path_factory, request):
     """`make_server(FLOWSTUDIO_PRIVATE_HOSTS="127.0.0.1").start()`. A logged traceback fails the test."""
     postgres = PostgresDatabases(os.environ.get("DATABASE_URL"))
     servers = []
+    if _migrated.forks and "model" in request.fixturenames:
+        _migrated.forks.ask("preload", *_MODEL_CLIENTS)
 
     def make(**environment):
         if template_url := _migrated.environment.get("DATABASE_URL"):
             environment.setdefault("DATABASE_URL", postgres.create(template_url))
-        servers.append(Server(tmp_path_factory.mktemp("server"), environment, _migrated.enroller))
+        folder = tmp_path_factory.mktemp("server")
+        servers.append(Server(folder, environment, _migrated.enroller, _migrated.forks))
         shutil.copytree(_migrated.data_dir, servers[-1].data_dir)
         return servers[-1]
 
