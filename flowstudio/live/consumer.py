@@ -1,62 +1,68 @@
 """The socket at /ws/. One message is handled at a time, so a run's events have no gap and no repeat."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from channels.consumer import get_handler_name
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
+from channels.utils import await_many_dispatch
 
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
-from flowstudio.live.pushes import inbox_group, layer, person_group, run_group
+from flowstudio.live.hub import listening
+from flowstudio.live.pushes import inbox_group, person_group, run_group
+from flowstudio.live.reading import LoggedOutError, read_as
 from flowstudio.live.texts import text_group
 from flowstudio.web.problems import Problem
 from flowstudio.web.threads import in_thread
 from flowstudio.workspaces.authentication import authenticate_socket
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.logins import Login
 
 MAX_SUBSCRIPTIONS = 1_000
 LOGGED_OUT = 4401
 _USAGE = 'Send {"subscribe": "inbox"}, or {"subscribe": "run", "id": …, "after": …}.'
 
-_T = TypeVar("_T")
-
-
-class _LoggedOutError(Exception):
-    pass
-
 
 class LiveConsumer(AsyncWebsocketConsumer):
+    _login: Login
+
     def __init__(self) -> None:
         super().__init__()
         self._runs: dict[UUID, int] = {}  # the last `seq` sent
         self._inbox: str | None = None
-        self._person: str | None = None
-        self._cards: set[UUID] = set()  # those sent, so that one that is taken away can be reported
+        self._cards: dict[UUID, int] = {}  # a hash of each as it was last sent
         self._open = False
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """Hears of pushes from the hub, and has no channel of its own."""
+        self.scope, self.base_send = scope, send
+        async with listening() as self._listener:
+            with suppress(StopConsumer):
+                await await_many_dispatch([receive, self._listener.next], self.dispatch)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Without Channels' clean-up of connections before each message: `in_thread` does that."""
         try:
             await getattr(self, get_handler_name(message))(message)
-        except _LoggedOutError:
-            await self._leave_all()
+        except LoggedOutError:
+            self._open, self._inbox, self._runs = False, None, {}
+            await self._listener.leave_all()
             await self.close(LOGGED_OUT)
         except Problem as problem:
             await self.send(codec.dumps({"type": "error", "message": problem.detail, **problem.extra}))
 
     async def connect(self) -> None:
-        self._person = await self._as_caller(lambda person: person_group(person.id))
+        login = await in_thread(authenticate_socket, self.scope["headers"])
+        if login is None:
+            raise LoggedOutError
         # Join first and ask again, so that a removal just now is not missed.
-        await layer().group_add(self._person, self.channel_name)
-        self._workspace_id = await self._as_caller(lambda person: person.workspace_id)
-        self._open = True
+        await self._listener.join(person_group(login.person_id))
+        self._workspace_id = (await read_as(login, feeds.SIGHT)).workspace_id
+        self._login, self._open = login, True
         await self.accept()
-
-    async def disconnect(self, code: int) -> None:
-        await self._leave_all()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self._open:
@@ -72,7 +78,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self._leave_run(_run_id(run_id))
             case {"subscribe": "inbox"}:
                 self._inbox = inbox_group(self._workspace_id)
-                await layer().group_add(self._inbox, self.channel_name)
+                await self._listener.join(self._inbox)
                 await self._send_cards(None)
             case {"unsubscribe": "inbox"}:
                 await self._leave_inbox()
@@ -85,17 +91,17 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def text_written(self, push: dict[str, Any]) -> None:
         run_id = UUID(push["id"])
-        if run_id in self._runs and await self._as_caller(lambda person: feeds.may_read(person, run_id)):
+        if run_id in self._runs and (await read_as(self._login, feeds.SIGHT)).is_inside:
             for piece in push["pieces"]:
                 await self.send(codec.dumps({"type": "text", "runId": run_id, **piece}))
 
     async def access_lost(self, push: dict[str, Any]) -> None:
         if self._open:
-            await self._as_caller(lambda person: None)
+            await read_as(self._login, feeds.SIGHT)
 
     async def card_changed(self, push: dict[str, Any]) -> None:
         if self._inbox:
-            await self._send_cards(UUID(push["id"]))
+            await self._send_cards(UUID(push["id"]), unsure="unsure" in push)
 
     async def _follow_run(self, run_id: UUID, after: Json) -> None:
         if type(after) is not int or after < 0:
@@ -105,16 +111,14 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self._runs[run_id] = after
         # Join first and read second, so that nothing falls between the two.
         for group in (run_group(run_id), text_group(run_id)):
-            await layer().group_add(group, self.channel_name)
+            await self._listener.join(group)
         await self._send_run(run_id)
 
     async def _send_run(self, run_id: UUID) -> None:
         more = True
         while more:
             try:
-                news = await self._as_caller(
-                    lambda person: feeds.run_news(person, run_id, self._runs[run_id])
-                )
+                news = await read_as(self._login, feeds.RUN, run_id, self._runs[run_id])
             except Problem as problem:
                 await self._leave_run(run_id)
                 raise Problem(problem.status, problem.detail, runId=str(run_id)) from None
@@ -122,43 +126,27 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self.send(message)
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
 
-    async def _send_cards(self, card_id: UUID | None) -> None:
-        news = await self._as_caller(lambda person: feeds.card_news(person, card_id))
-        self._cards.update(news)
-        for message in news.values():
-            await self.send(message)
+    async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
+        """An `unsure` push may be about a card that was closed before this socket opened."""
+        news = await read_as(self._login, feeds.CARDS, card_id)
+        for key, (message, is_open) in news.items():
+            if card_id and self._cards.get(key) == hash(message):
+                continue
+            if is_open or key in self._cards or not unsure:
+                self._cards[key] = hash(message)
+                await self.send(message)
         if card_id in self._cards and not news:
-            self._cards.remove(card_id)
+            del self._cards[card_id]
             await self.send(codec.dumps({"type": "checkpoint-gone", "id": card_id}))
-
-    async def _as_caller(self, read: Callable[[User], _T]) -> _T:
-        """Asks anew each time who is calling, so a logout or a lost role holds for open sockets too."""
-
-        def work() -> _T:
-            person = authenticate_socket(self.scope["headers"])
-            if person is None:
-                raise _LoggedOutError
-            return read(person)
-
-        return await in_thread(work)
 
     async def _leave_run(self, run_id: UUID) -> None:
         self._runs.pop(run_id, None)
-        for group in (run_group(run_id), text_group(run_id)):
-            await layer().group_discard(group, self.channel_name)
+        await self._listener.leave(run_group(run_id), text_group(run_id))
 
     async def _leave_inbox(self) -> None:
         if self._inbox:
-            await layer().group_discard(self._inbox, self.channel_name)
+            await self._listener.leave(self._inbox)
         self._inbox = None
-
-    async def _leave_all(self) -> None:
-        self._open = False
-        if self._person:
-            await layer().group_discard(self._person, self.channel_name)
-        await self._leave_inbox()
-        for run_id in list(self._runs):
-            await self._leave_run(run_id)
 
 
 def _run_id(given: Json) -> UUID:

@@ -8,10 +8,11 @@ from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.models import with_details
 from flowstudio.checkpoints.views import show_card
 from flowstudio.language import codec
+from flowstudio.live.reading import Feed
 from flowstudio.runs.history import events_of
-from flowstudio.runs.lookup import visible_runs
-from flowstudio.runs.views import show_run
-from flowstudio.workspaces.access import Permission, may
+from flowstudio.runs.lookup import Sight, sight_of
+from flowstudio.runs.views import show_in_sight
+from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _EVENTS_AT_ONCE = 2_000
@@ -23,25 +24,40 @@ class RunNews(NamedTuple):
     more: bool
 
 
-def run_news(person: User, run_id: UUID, after: int) -> RunNews:
-    run, shown = show_run(person, run_id)
-    events = list(islice(events_of(run, after), _EVENTS_AT_ONCE)) if may(person, Permission.READ_RUNS) else []
+class CardNews(NamedTuple):
+    message: str
+    is_open: bool
+
+
+def _run_news(sight: Sight, run_id: UUID, after: int) -> RunNews:
+    run, shown = show_in_sight(sight, run_id)
+    events = list(islice(events_of(run, after), _EVENTS_AT_ONCE)) if sight.is_inside else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
         return RunNews(messages, events[-1]["seq"], more=True)
     return RunNews([*messages, codec.dumps({"type": "run", "run": shown.model_dump()})], run.seq, more=False)
 
 
-def may_read(person: User, run_id: UUID) -> bool:
-    return may(person, Permission.READ_RUNS) and visible_runs(person).filter(id=run_id).exists()
-
-
-def card_news(person: User, card_id: UUID | None) -> dict[UUID, str]:
+def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
     """With no id, every open card."""
     reviewer = Reviewer(person)
-    cards = with_details(reviewer.cards())
-    cards = (
-        cards.filter(id=card_id) if card_id else cards.filter(status="open").order_by("created_at", "number")
-    )
-    shown = (show_card(reviewer, card).model_dump() for card in cards.iterator(chunk_size=500))
-    return {card["id"]: codec.dumps({"type": "checkpoint", "checkpoint": card}) for card in shown}
+    if card_id is None:
+        queue = with_details(reviewer.cards()).filter(status="open").order_by("created_at", "number")
+        cards = queue.iterator(chunk_size=500)
+    else:
+        try:
+            cards = iter([reviewer.card(card_id)])
+        except Problem:
+            return {}
+    shown = (show_card(reviewer, card).model_dump() for card in cards)
+    return {
+        card["id"]: CardNews(
+            codec.dumps({"type": "checkpoint", "checkpoint": card}), card["status"] == "open"
+        )
+        for card in shown
+    }
+
+
+RUN = Feed(sight_of, _run_news)
+CARDS = Feed(lambda person: person, _card_news)
+SIGHT: Feed[Sight] = Feed(sight_of, lambda sight: sight)

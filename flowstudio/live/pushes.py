@@ -13,43 +13,51 @@ from flowstudio.runs.models import Run
 from flowstudio.runs.runner import run_committed
 from flowstudio.workspaces.signals import access_lost
 
+Push = dict[str, Any]
+RUN, INBOX = "run.", "inbox."
+
 
 def layer() -> BaseChannelLayer:
     return channel_layers["default"]
 
 
 def run_group(run_id: UUID) -> str:
-    return f"run.{run_id.hex}"
+    return f"{RUN}{run_id.hex}"
 
 
 def inbox_group(workspace_id: int) -> str:
-    return f"inbox.{workspace_id}"
+    return f"{INBOX}{workspace_id}"
 
 
 def person_group(person_id: int) -> str:
     return f"person.{person_id}"
 
 
+def run_push(run_id: UUID, seq: int, status: str) -> Push:
+    return {"type": "run.changed", "group": run_group(run_id), "id": run_id.hex, "seq": seq, "status": status}
+
+
+def card_push(workspace_id: int, card_id: UUID) -> Push:
+    return {"type": "card.changed", "group": inbox_group(workspace_id), "id": card_id.hex}
+
+
 @asynccontextmanager
 async def pushing() -> AsyncIterator[None]:
     loop = asyncio.get_running_loop()
 
-    def push(group: str, message: dict[str, Any]) -> None:
+    def push(message: Push) -> None:
         # Commits happen on worker threads, and the in-memory layer may be used only on its own loop.
-        asyncio.run_coroutine_threadsafe(layer().group_send(group, message), loop)
+        asyncio.run_coroutine_threadsafe(layer().group_send(message["group"], message), loop)
 
     def on_run(run: Run, **_: object) -> None:
         if run.revision > 1:  # nobody can be listening to a run before it exists
-            push(
-                run_group(run.id),
-                {"type": "run.changed", "id": run.id.hex, "seq": run.seq, "status": run.status},
-            )
+            push(run_push(run.id, run.seq, run.status))
 
     def on_card(workspace_id: int, card_id: UUID, **_: object) -> None:
-        push(inbox_group(workspace_id), {"type": "card.changed", "id": card_id.hex})
+        push(card_push(workspace_id, card_id))
 
     def on_lost_access(person_id: int, **_: object) -> None:
-        push(person_group(person_id), {"type": "access.lost"})
+        push({"type": "access.lost", "group": person_group(person_id)})
 
     access_lost.connect(on_lost_access)
     run_committed.connect(on_run)

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from flowstudio.agents.performing import text_written
 from flowstudio.language.values import JsonObject
-from flowstudio.live.pushes import layer
+from flowstudio.live.pushes import Push, layer
 
 # One push a run in this time, however many agents write: a flood would crowd out the news of its commits.
 _GATHER_SECONDS = 0.1
@@ -15,6 +15,10 @@ _GATHER_SECONDS = 0.1
 
 def text_group(run_id: UUID) -> str:
     return f"text.{run_id.hex}"
+
+
+def text_push(run_id: UUID, pieces: list[JsonObject]) -> Push:
+    return {"type": "text.written", "group": text_group(run_id), "id": run_id.hex, "pieces": pieces}
 
 
 @asynccontextmanager
@@ -33,8 +37,8 @@ async def passing_text_on() -> AsyncIterator[None]:
         while await written.wait():
             written.clear()
             for run_id in list(gathered):
-                news = {"type": "text.written", "id": run_id.hex, "pieces": [*gathered.pop(run_id).values()]}
-                await asyncio.gather(layer().group_send(text_group(run_id), news), return_exceptions=True)
+                news = text_push(run_id, [*gathered.pop(run_id).values()])
+                await asyncio.gather(layer().group_send(news["group"], news), return_exceptions=True)
             await asyncio.sleep(_GATHER_SECONDS)
 
     pushing = asyncio.create_task(push())

@@ -5,16 +5,19 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
-from flowstudio.live.pushes import layer, run_group
+from django.db.models import QuerySet
+
+from flowstudio.live.hub import listening
+from flowstudio.live.pushes import run_group
 from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
 from flowstudio.triggers.addresses import HOOKS
 from flowstudio.triggers.replies import reply_to
 from flowstudio.web.exact_json import ExactJsonRenderer
+from flowstudio.web.prepared import prepared
 from flowstudio.web.threads import in_thread
 
 _HEADER = WAIT_HEADER.lower().encode()
-_RECHECK_SECONDS = 1  # in case a push is lost
 
 Message = dict[str, Any]
 
@@ -72,16 +75,15 @@ async def _reply_for_trigger(kind: str, run_id: UUID, send: Any) -> None:
 
 
 async def _until_at_rest(run_id: UUID, seconds: float) -> None:
-    channel, group = await layer().new_channel(), run_group(run_id)
-    await layer().group_add(group, channel)
-    try:
+    async with listening() as listener:
+        await listener.join(run_group(run_id))
+        (status,) = await in_thread(_status_of, run_id)
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
-                while await in_thread(Run.objects.filter(id=run_id, status="running").exists):
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(_RECHECK_SECONDS):
-                            while (await layer().receive(channel))["status"] == "running":
-                                pass
-                            return
-    finally:
-        await layer().group_discard(group, channel)
+                while status == "running":
+                    status = (await listener.next())["status"]
+
+
+@prepared
+def _status_of(run_id: UUID) -> QuerySet[Run, str]:
+    return Run.objects.filter(id=run_id).values_list("status", flat=True)

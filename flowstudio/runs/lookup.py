@@ -19,6 +19,10 @@ class Sight(NamedTuple):
     workspace_id: int
     starter_id: int | None  # for someone who sees only their own runs, and not their inside
 
+    @property
+    def is_inside(self) -> bool:
+        return self.starter_id is None
+
 
 def sight_of(person: User) -> Sight:
     return Sight(person.workspace_id, None if may(person, Permission.READ_RUNS) else person.id)

@@ -39,7 +39,7 @@ def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
 
 def show_in_sight(sight: Sight, run_id: UUID) -> tuple[Run, RunDetail]:
     run, state = find_with_state(sight, run_id)
-    return run, _detail(run, state if sight.starter_id is None else None)
+    return run, _detail(run, state if sight.is_inside else None)
 
 
 def show_from_outside(run: Run) -> RunDetail:

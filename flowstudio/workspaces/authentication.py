@@ -12,8 +12,10 @@ from rest_framework.request import Request
 from flowstudio.web.error_pages import forged
 from flowstudio.web.origins import CsrfMiddleware, is_own_origin
 from flowstudio.web.problems import Problem
+from flowstudio.web.rates import recognise
+from flowstudio.workspaces.logins import Login
 from flowstudio.workspaces.models import User
-from flowstudio.workspaces.tokens import holder_of
+from flowstudio.workspaces.tokens import digest_of, holder_of
 
 
 class TokenOrCookie(BaseAuthentication):
@@ -24,27 +26,36 @@ class TokenOrCookie(BaseAuthentication):
             if holder is None:
                 raise Problem(401, "This API token is not known, has expired, or has been revoked.")
             return holder, None
-        person = get_user(request._request)
-        if not isinstance(person, User):
+        person = _logged_in(request._request)
+        if person is None:
             return None
         _ApiCsrfCheck(_no_view).process_view(request._request, _no_view, (), {})
         return person, None
 
 
-def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> User | None:
+def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> Login | None:
     """Takes an ASGI scope's headers. It reads the database, so call it from a worker thread."""
     request = HttpRequest()
     for name, value in headers:
         request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")
     token = bearer_token(request)
     if token is not None:
-        return holder_of(token)
+        holder = holder_of(token)
+        return holder and Login(holder.id, token_digest=digest_of(token))
     if not is_own_origin(request):
         return None
     cookies = parse_cookie(request.META.get("HTTP_COOKIE", ""))
     request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
+    person = _logged_in(request)
+    return person and Login(person.id, session_key=request.session.session_key, state=person.login_state)
+
+
+def _logged_in(request: HttpRequest) -> User | None:
     person = get_user(request)
-    return person if isinstance(person, User) else None
+    if not isinstance(person, User):
+        return None
+    recognise(request.session.session_key)
+    return person
 
 
 def bearer_token(request: HttpRequest) -> str | None:

@@ -71,9 +71,13 @@ class User(AbstractBaseUser):
     def group_names(self) -> list[str]:
         return sorted(group.name for group in self.groups.all())
 
+    @property
+    def login_state(self) -> str:
+        """Logins end when this changes."""
+        return f"{self.login_epoch} {self.password}"
+
     def _get_session_auth_hash(self, secret: str | None = None) -> str:
-        state = f"{self.login_epoch} {self.password}"
-        return salted_hmac("login", state, secret=secret, algorithm="sha256").hexdigest()
+        return salted_hmac("login", self.login_state, secret=secret, algorithm="sha256").hexdigest()
 
 
 class Token(models.Model):

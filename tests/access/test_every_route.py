@@ -13,7 +13,7 @@ from flowstudio.audit.models import AuditHead
 from flowstudio.language import codec
 from flowstudio.live import consumer
 from flowstudio.live.pushes import layer
-from flowstudio.live.texts import text_group
+from flowstudio.live.texts import text_push
 from tests.access.table import ADDRESSEE, ANYONE, API, MAIN_ADMIN, PAGES, PUBLIC, READER, SOCKET
 from tests.access.world import ON_THE_CARD, OURS, SECRET, STATE, World
 
@@ -122,9 +122,8 @@ async def hear(token, subscription, run):
     heard = None
     if (await socket.receive_output(60))["type"] == "websocket.accept":
         heard = await up_to_a_marker({"subscribe": subscription, "id": run})
-        await layer().group_send(
-            text_group(UUID(run)), {"type": "text.written", "id": run, "pieces": [{"text": STATE}]}
-        )
+        push = text_push(UUID(run), [{"text": STATE}])
+        await layer().group_send(push["group"], push)
         heard += await up_to_a_marker() + await up_to_a_marker()  # pushes and requests take turns
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})
     await socket.wait(60)
