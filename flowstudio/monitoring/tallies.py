@@ -1,11 +1,13 @@
 """Counts in memory, and adds the counts to the database now and then, so that no run waits for them."""
 
+import asyncio
 import json
 import logging
 import threading
 from bisect import bisect_left
 from collections import defaultdict
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from uuid import UUID
 
@@ -23,6 +25,7 @@ from flowstudio.web.threads import in_thread
 Series = tuple[str, ...]
 
 BUCKETS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300, float("inf"))
+_STORE_SECONDS = 5
 _ADD = (
     "INSERT INTO monitoring_tally (series, value) VALUES (%s, %s) "
     "ON CONFLICT (series) DO UPDATE SET value = monitoring_tally.value + excluded.value"
@@ -70,8 +73,6 @@ def store_counts() -> None:
     with _lock:
         counts = dict(_unstored)
         _unstored.clear()
-    if not counts:
-        return
     try:
         with writing(), connection.cursor() as cursor:
             # In order, so that two processes cannot each wait for a row that the other holds.
@@ -81,9 +82,25 @@ def store_counts() -> None:
         raise
 
 
-async def store_the_last_counts() -> None:
-    with suppress(DatabaseError):
-        await in_thread(store_counts)
+@asynccontextmanager
+async def storing_counts() -> AsyncIterator[None]:
+    """Not a chore, since a web process beside workers does none, and counts too."""
+    stop = asyncio.Event()
+
+    async def repeat() -> None:
+        while not stop.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), _STORE_SECONDS)
+            if _unstored:
+                with suppress(DatabaseError):  # they are kept for the next time
+                    await in_thread(store_counts)
+
+    storing = asyncio.create_task(repeat())
+    try:
+        yield
+    finally:
+        stop.set()
+        await storing
 
 
 def totals() -> dict[Series, float]:

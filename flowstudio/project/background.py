@@ -8,6 +8,7 @@ from django.conf import settings
 from flowstudio.cluster.stops import hearing_of_stops, telling_of_stops
 from flowstudio.live.pushes import layer, pushing
 from flowstudio.live.texts import passing_text_on
+from flowstudio.monitoring.tallies import storing_counts
 from flowstudio.runs.chores import doing_chores
 from flowstudio.runs.dispatcher import Dispatcher
 
@@ -44,6 +45,6 @@ async def working() -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def _telling_others() -> AsyncIterator[None]:
-    async with pushing(), telling_of_stops():
+    async with storing_counts(), pushing(), telling_of_stops():
         yield
     await layer().flush()

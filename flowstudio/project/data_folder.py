@@ -78,8 +78,8 @@ def mark_moved(folder: Path, where: str) -> None:
 def refuse_moved(folder: Path) -> None:
     if (mark := folder / _MOVED).exists():
         raise ImproperlyConfigured(
-            f"{mark.read_text(encoding='utf-8').strip()} Set DATABASE_URL and start it there: two live copies "
-            f"would make every payment twice. Only if that copy has never run, and never will, delete {mark}."
+            f"{mark.read_text(encoding='utf-8').strip()} Start it there: two live copies would make every "
+            f"payment twice. Only if that copy has never run, and never will, delete {mark}."
         )
 
 

@@ -9,12 +9,15 @@ from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 
 from flowstudio.accounts.provider import read_provider
+from flowstudio.files.bucket_settings import read_storage
 from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
 from flowstudio.project.choices import chosen
 from flowstudio.project.data_folder import DATABASE, FILES, open_data_folder, read_key
 from flowstudio.project.logs import read_logging
+from flowstudio.project.rate_settings import read_rate
 from flowstudio.project.redis_url import read_redis_url
+from flowstudio.web.limits import DEFAULT_ANONYMOUS_RATE, DEFAULT_RATE
 
 _PROJECT = Path(__file__).parent
 
@@ -28,9 +31,7 @@ DEBUG = False
 
 _database_url = os.environ.get("DATABASE_URL")
 DATABASES = {
-    "default": databases.postgresql(_database_url)
-    if _database_url
-    else databases.sqlite(DATA_DIR / DATABASE)
+    "default": databases.postgresql(_database_url) if _database_url else databases.sqlite(DATA_DIR / DATABASE)
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -45,6 +46,8 @@ if PUBLIC_URL and (_public.scheme not in ("http", "https") or _public.path):
 ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 CSRF_FAILURE_VIEW = "flowstudio.web.error_pages.csrf_failure"
+RATE_LIMIT = read_rate("FLOWSTUDIO_RATE_LIMIT", DEFAULT_RATE)
+ANONYMOUS_RATE_LIMIT = read_rate("FLOWSTUDIO_ANONYMOUS_RATE_LIMIT", DEFAULT_ANONYMOUS_RATE)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()] if PUBLIC_URL else []
 # Supervisors and Prometheus ask these by the machine's own address, without TLS.
 PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
@@ -52,7 +55,7 @@ METRICS_TOKEN = os.environ.get("FLOWSTUDIO_METRICS_TOKEN", "").strip()
 # Not implied by an https address: behind a proxy that does not forward the scheme, the redirect would loop.
 if chosen(os.environ, "FLOWSTUDIO_HTTPS_ONLY", "false", "true") == "true":
     if _public.scheme != "https":
-        raise ImproperlyConfigured("FLOWSTUDIO_HTTPS_ONLY needs a FLOWSTUDIO_PUBLIC_URL that begins with https.")
+        raise ImproperlyConfigured("FLOWSTUDIO_HTTPS_ONLY needs an https FLOWSTUDIO_PUBLIC_URL.")
     SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     SECURE_SSL_HOST = _public.netloc
     SECURE_REDIRECT_EXEMPT = [f"^{path[1:]}$" for path in PROBE_PATHS]
@@ -100,13 +103,8 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "flowstudio.project.urls"
-_YEAR = 366 * 24 * 3600
-CHANNEL_LAYERS = {
-    "default": {
-        "BACKEND": "channels.layers.InMemoryChannelLayer",
-        # By default it drops a socket from its groups after a day, or when a push waits for a minute.
-        "CONFIG": {"capacity": 100_000, "expiry": 3600, "group_expiry": _YEAR},
-    }
+CHANNEL_LAYERS: dict[str, dict[str, object]] = {
+    "default": {"BACKEND": "flowstudio.live.local_layer.LocalLayer", "CONFIG": {"capacity": 100_000}}
 }
 REDIS_URL = read_redis_url(os.environ)
 # So that installations can share a Redis.
@@ -157,7 +155,7 @@ EDITOR_DIR = Path(os.environ.get("FLOWSTUDIO_EDITOR_DIR") or ASSETS_DIR / "edito
 # A build folder named by a developer changes while the server runs.
 WHITENOISE_AUTOREFRESH = bool(os.environ.get("FLOWSTUDIO_EDITOR_DIR"))
 MEDIA_ROOT = DATA_DIR / FILES
-STORAGES = {**global_settings.STORAGES, "default": {"BACKEND": "flowstudio.files.storage.SyncedStorage"}}
+STORAGES = {**global_settings.STORAGES, "default": read_storage(os.environ)}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
 

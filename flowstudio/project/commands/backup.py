@@ -2,6 +2,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from django.db import connection
+
 from flowstudio.project import migrations_state
 from flowstudio.project.backups import snapshots
 from flowstudio.project.backups.archive import write_backup
@@ -20,7 +22,8 @@ def run(options: argparse.Namespace) -> int:
         if not contents.migrations:
             raise CommandError("The database is empty. Check FLOWSTUDIO_DATA_DIR and DATABASE_URL.")
         migrations_state.refuse_newer(contents.migrations, "The database is")
-        _refuse_other_keys(contents)
+        if connection.vendor == "postgresql":
+            _refuse_other_keys(contents)
         missing = write_backup(contents, options.file.resolve())
     print(f"The database, files and keys are in {options.file}. It opens every secret, so keep it safe.")
     warn_of_missing(missing)
@@ -28,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _refuse_other_keys(contents: Contents) -> None:
-    """On PostgreSQL a mistaken data folder would give a backup that looks whole and opens no secret."""
+    """A mistaken data folder would give a backup that looks whole and opens no secret."""
     from flowstudio.installation.keys import fits
     from flowstudio.installation.models import Fact
 

@@ -1,8 +1,8 @@
 import argparse
 
 from django.conf import settings
-from filelock import FileLock
 
+from flowstudio.project import locks
 from flowstudio.project.cli import CommandError
 from flowstudio.project.joining import require_same_keys
 from flowstudio.project.startup import load_django, migrate
@@ -21,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     from flowstudio.connections.actions import rotate_key
 
     try:
-        with FileLock(settings.DATA_DIR / "rotate.lock"):
+        with locks.key_rotation(settings.DATA_DIR):
             count, lost = rotate_key()
     except OSError as error:
         raise CommandError(f"The key file cannot be replaced: {error.strerror}.") from None

@@ -3,14 +3,13 @@ import errno
 import gc
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 import uvicorn
 from django.conf import settings
 from django.db import connection
-from filelock import FileLock, Timeout
 
+from flowstudio.project import locks
 from flowstudio.project.cli import CommandError
 from flowstudio.project.joining import name_as_server, require_same_keys
 from flowstudio.project.startup import load_django, migrate
@@ -53,21 +52,10 @@ def run(options: argparse.Namespace) -> int:
     return 0 if server.started else 1
 
 
-@contextmanager
-def _only_server() -> Iterator[None]:
+def _only_server() -> AbstractContextManager[None]:
     if connection.vendor != "sqlite":
-        yield
-        return
-    try:
-        # The operating system frees this lock when the process ends, however it ends.
-        lock = FileLock(settings.DATA_DIR / "serve.lock").acquire(blocking=False)
-    except Timeout:
-        raise CommandError(
-            f"Flowstudio is already running on the data folder {settings.DATA_DIR}. "
-            "Stop it first, or set FLOWSTUDIO_DATA_DIR to another folder."
-        ) from None
-    with lock:
-        yield
+        return nullcontext()
+    return locks.serving(settings.DATA_DIR, "Stop it first, or set FLOWSTUDIO_DATA_DIR to another folder.")
 
 
 def _listen(host: str, port: int) -> socket.socket:
