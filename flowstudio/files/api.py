@@ -50,7 +50,7 @@ class ContentView(APIView):
         try:
             content = file.content.open("rb")
         except FileNotFoundError:
-            raise Problem(410, "This file's content is no longer in the data folder.") from None
+            raise Problem(410, "This file's content is no longer stored.") from None
         # Whatever the file holds, no browser may run it as a page or a script of this site.
         response = FileResponse(
             content,

@@ -37,7 +37,7 @@ def preview(file: File, page: int) -> Preview:
                 raise Problem(415, "Only pictures and PDF files have a preview.")
             content = head + stored.read(MAX_PREVIEW_BYTES)
     except FileNotFoundError:
-        raise Problem(410, "This file's content is no longer in the data folder.") from None
+        raise Problem(410, "This file's content is no longer stored.") from None
     if len(content) > MAX_PREVIEW_BYTES:
         raise Problem(
             413, f"Files over {MAX_PREVIEW_BYTES // MEGABYTE} MB have no preview. Download it to see it."

@@ -1,14 +1,13 @@
 """The calls that this process has in hand, from their claim until their reply is committed."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import connection
 
-from flowstudio.runs import leases
+from flowstudio.runs import leases, troubles
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.leash import Leash
 from flowstudio.runs.own_threads import OwnThreads
@@ -16,8 +15,6 @@ from flowstudio.runs.performing import perform
 from flowstudio.runs.turns import Replied
 
 _RENEW_SECONDS = LEASE_MS / 4000
-
-logger = logging.getLogger(__name__)
 
 
 class _InHand(NamedTuple):
@@ -40,10 +37,13 @@ class Calls:
 
     def start(self, claim: Claim, lease_until: int) -> None:
         async def work() -> None:
-            self._on_reply(Replied(claim, await perform(claim, leash)))
+            reply = await perform(claim, leash)
+            if not task.cancelling():  # a performer may turn being cancelled into a failure of its own
+                self._on_reply(Replied(claim, reply))
 
         leash = Leash(lease_until if self._has_rivals else None)
-        self._in_hand[claim.row_id] = _InHand(claim, leash, asyncio.create_task(work()))
+        task = asyncio.create_task(work())
+        self._in_hand[claim.row_id] = _InHand(claim, leash, task)
 
     def forget(self, claim: Claim) -> None:
         del self._in_hand[claim.row_id]
@@ -68,8 +68,8 @@ class Calls:
                     await self._renew()
                 if self._has_rivals:
                     await self._thread.run(leases.end_frozen_transactions)
-            except Exception:
-                logger.exception("Leases could not be renewed.")
+            except Exception as error:
+                troubles.report(error, "Leases could not be renewed.")
 
     async def _renew(self) -> None:
         asked = list(self._in_hand.values())

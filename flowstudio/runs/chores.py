@@ -1,15 +1,14 @@
-"""Periodic background jobs. Every server process runs them all, so each must claim its rows first."""
+"""Periodic background jobs. Every process that drives runs does them all, so each must claim its rows first."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from flowstudio.web.threads import in_thread
+from flowstudio.runs import troubles
+from flowstudio.runs.own_threads import OwnThreads
 
+_THREADS = 4
 _chores: dict[Callable[[], object], float] = {}
-
-logger = logging.getLogger(__name__)
 
 
 def register_chore(work: Callable[[], object], *, every_seconds: float) -> None:
@@ -19,7 +18,8 @@ def register_chore(work: Callable[[], object], *, every_seconds: float) -> None:
 
 @asynccontextmanager
 async def doing_chores() -> AsyncIterator[None]:
-    tasks = [asyncio.create_task(_repeat(work, pause)) for work, pause in _chores.items()]
+    threads = OwnThreads(_THREADS, "chore")
+    tasks = [asyncio.create_task(_repeat(threads, work, pause)) for work, pause in _chores.items()]
     try:
         yield
     finally:
@@ -28,10 +28,10 @@ async def doing_chores() -> AsyncIterator[None]:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _repeat(work: Callable[[], object], pause: float) -> None:
+async def _repeat(threads: OwnThreads, work: Callable[[], object], pause: float) -> None:
     while True:
         try:
-            await in_thread(work)
-        except Exception:
-            logger.exception("The chore %s failed. It will be tried again.", work.__name__)
+            await threads.run(work)
+        except Exception as error:
+            troubles.report(error, "The chore %s failed. It will be tried again.", work.__name__)
         await asyncio.sleep(pause)

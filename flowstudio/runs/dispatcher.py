@@ -10,9 +10,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
-from django.db import OperationalError, connection
+from django.db import connection
 
-from flowstudio.runs import clock, handlers, sweeping
+from flowstudio.runs import clock, handlers, sweeping, troubles
 from flowstudio.runs.calls import Calls
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.lanes import Lane, Lanes, Slots
@@ -24,7 +24,6 @@ from flowstudio.tools import registry
 
 DRAIN_SECONDS = 10
 _CLAIMS_A_TURN = 50
-_POLL_MS = 1_000  # finds work that no message told of
 _LEAST_PAUSE_SECONDS = 0.02  # between sweeps
 _RETRY_SECONDS = 1
 
@@ -85,11 +84,12 @@ class Dispatcher:
 
     async def _sweep(self) -> None:
         while True:
-            self._sweep_at = clock.now() + _POLL_MS
+            self._sweep_at = clock.now() + sweeping.SWEEP_MS
+            self._lanes.expect_refill()
             try:
                 owed = await self._threads.run(sweeping.sweep)
-            except Exception:
-                logger.exception("The sweep for due work failed.")
+            except Exception as error:
+                troubles.report(error, "The sweep for due work failed.")
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
             self._lanes.refill(owed.lanes, owed.behind)
@@ -97,7 +97,7 @@ class Dispatcher:
             self._sweep_by(owed.next_due or self._sweep_at)
             await asyncio.sleep(_LEAST_PAUSE_SECONDS)
             with suppress(TimeoutError):
-                while (pause := min(self._sweep_at - clock.now(), _POLL_MS)) > 0:
+                while (pause := min(self._sweep_at - clock.now(), sweeping.SWEEP_MS)) > 0:
                     self._sooner.clear()
                     async with asyncio.timeout(pause / 1000):
                         await self._sooner.wait()
@@ -121,8 +121,7 @@ class Dispatcher:
         try:
             turn = await self._threads.run(take_turn, run_id, replies, room, self._calls.rows)
         except Exception as error:
-            logger.exception("The run %s could not be driven. It will be tried again.", run_id)
-            if not isinstance(error, OperationalError):  # which is the database's trouble, not the run's
+            if not troubles.report(error, "The run %s could not be driven. It will be tried again.", run_id):
                 with suppress(Exception):
                     await self._threads.run(sweeping.postpone, run_id)
         self._slots.give_back(flow_id, room)

@@ -39,6 +39,7 @@ class Lanes:
         self._slots = slots
         self._waiting: dict[Lane, dict[UUID, None]] = {}
         self._behind: set[Lane] = set()  # the database has more for these
+        self._passed_over: set[Lane] = set()  # since the last sweep began, which may not have seen it
 
     def add(self, lane: Lane, run_id: UUID) -> None:
         self._waiting.setdefault(lane, {})[run_id] = None
@@ -47,11 +48,15 @@ class Lanes:
         """Leaves it to the sweep if the lane is full, or if older runs are still in the database."""
         if lane in self._behind or len(self._waiting.get(lane, ())) >= LANE_LENGTH:
             self._behind.add(lane)
+            self._passed_over.add(lane)
         else:
             self.add(lane, run_id)
 
+    def expect_refill(self) -> None:
+        self._passed_over.clear()
+
     def refill(self, found: dict[Lane, list[UUID]], behind: Iterable[Lane]) -> None:
-        self._behind = set(behind)
+        self._behind = self._passed_over.union(behind)
         for lane, runs in found.items():
             for run_id in runs:
                 if len(self._waiting.get(lane, ())) >= LANE_LENGTH:

@@ -11,7 +11,7 @@ _T = TypeVar("_T")
 
 
 class OwnThreads:
-    """For database work that must not queue behind sockets, chores and calls, as `in_thread` would."""
+    """For database work that must neither hold up nor queue behind what uses `in_thread`."""
 
     def __init__(self, count: int, name: str) -> None:
         self._name, self._executor = name, ThreadPoolExecutor(count, name)

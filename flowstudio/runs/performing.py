@@ -11,6 +11,7 @@ from flowstudio.runs.handlers import Caller, on_call_ended, performers
 from flowstudio.runs.leash import Leash
 from flowstudio.runs.log_context import about_run
 from flowstudio.tools import registry
+from flowstudio.web.problems import Problem
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,8 @@ async def _reply_to(claim: Claim, leash: Leash | None) -> Reply:
         return await leash.hold(work if call.repeatable else leash.while_leased(work), call.timeout_ms / 1000)
     except StepError as error:
         return Failed(call.id, error.kind, error.message)
+    except Problem as problem:  # such as file storage that is away, perhaps after something was sent
+        return Failed(call.id, "interrupted", problem.detail)
     except TimeoutError:
         return Elapsed(call.id)
     except Exception:

@@ -10,6 +10,7 @@ from flowstudio.runs.lanes import LANE_LENGTH, Lane
 from flowstudio.runs.models import OpenEffect
 from flowstudio.runs.runner import writing
 
+SWEEP_MS = 1_000  # the longest between sweeps, and so the delay of work that no message told of
 _POSTPONE_MS = 10_000
 _DUE = "SELECT flow_id, is_call, run_id FROM runs_openeffect WHERE due_at <= %s ORDER BY due_at LIMIT %s"
 _NEXT_DUE = "SELECT MIN(due_at) FROM runs_openeffect WHERE due_at > %s"

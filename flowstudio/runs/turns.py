@@ -10,12 +10,11 @@ from flowstudio.engine.outcomes import Reply
 from flowstudio.runs import clock, driving
 from flowstudio.runs.leases import still_held
 from flowstudio.runs.runner import writing
+from flowstudio.runs.sweeping import SWEEP_MS
 
 _LOCKED_PAUSE_MS = 100
 _LOCK = "SELECT 1 FROM runs_run WHERE id = %s FOR NO KEY UPDATE"
-# The sum keeps the planner to the run's own index: by `effects_by_due` it might pass a million other rows.
-_FIRST = "SELECT MIN(due_at + 0) FROM runs_openeffect WHERE run_id = %s AND due_at IS NOT NULL"
-_SOONEST = f"SELECT ({_FIRST} AND NOT is_call), ({_FIRST} AND is_call)"
+_SOONEST = "SELECT is_call, MIN(due_at) FROM runs_openeffect WHERE run_id = %s AND due_at <= %s GROUP BY 1"
 
 
 class Replied(NamedTuple):
@@ -24,6 +23,8 @@ class Replied(NamedTuple):
 
 
 class Turn(NamedTuple):
+    """It leaves out a time that the next sweep will find soon enough."""
+
     claims: list[driving.Claim]
     timer_at: int | None  # when the run is next owed something other than a call
     call_at: int | None  # when one of its calls is next free to be claimed
@@ -58,5 +59,6 @@ def _lock(run_id: UUID, *, wait: bool) -> bool:
 
 def _with_next_times(run_id: UUID, claims: list[driving.Claim]) -> Turn:
     with connection.cursor() as cursor:
-        cursor.execute(_SOONEST, [run_id.hex, run_id.hex])
-        return Turn(claims, *cursor.fetchone())
+        cursor.execute(_SOONEST, [run_id.hex, clock.now() + SWEEP_MS])
+        soonest = dict(cursor.fetchall())
+    return Turn(claims, soonest.get(False), soonest.get(True))

@@ -1,0 +1,113 @@
+"""The real dispatcher, on a clock that stands still. Its limits are made small, so that floods can be."""
+
+import asyncio
+from collections import Counter
+from uuid import UUID
+
+import pytest
+from django.db import connections
+
+from flowstudio.engine.outcomes import Succeeded
+from flowstudio.runs import dispatcher, handlers, lanes, sweeping
+from flowstudio.runs.models import Run
+from flowstudio.runs.own_threads import OwnThreads
+from tests.support.flows import flow
+from tests.support.runs import tool
+
+pytestmark = pytest.mark.django_db(transaction=True)
+FLOOD = 40
+
+
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    monkeypatch.setattr(lanes, "MAX_CALLS", 16)
+    for module in (lanes, sweeping):
+        monkeypatch.setattr(module, "LANE_LENGTH", 10)
+    monkeypatch.setattr(handlers, "on_shutdown", [])
+
+
+def dispatch(story):
+    """`story` is given a way to wait until something is true of the database."""
+    threads = OwnThreads(1, "test")
+
+    async def until(look):
+        async with asyncio.timeout(60):
+            while not await threads.run(look):
+                await asyncio.sleep(0.01)
+
+    async def main():
+        async with dispatcher.Dispatcher().running():
+            await story(until)
+        await threads.run(connections.close_all)
+
+    asyncio.run(main())
+
+
+def flood(runs, name, step, count=FLOOD):
+    runs.publish(flow(name, step))
+    started = [UUID(runs.start(name)) for _ in range(count)]
+    runs.now += 1
+    return started
+
+
+def all_have_ended():
+    return not Run.objects.exclude(status="completed").exists()
+
+
+def test_a_run_behind_a_flood_of_another_flow_is_driven_at_once(runs, monkeypatch):
+    pause = {"name": "pause", "kind": "wait", "forMs": 1000}
+    many, [single] = flood(runs, "many", pause), flood(runs, "single", pause, 1)
+    runs.now += 1000
+    order, drive = [], dispatcher.Dispatcher._drive
+
+    def noting(self, flow_id, run_id, *more):
+        order.append(run_id)
+        return drive(self, flow_id, run_id, *more)
+
+    monkeypatch.setattr(dispatcher.Dispatcher, "_drive", noting)
+    dispatch(lambda until: until(all_have_ended))
+    assert order.index(single) <= 1
+    assert set(order) == {single, *many}
+
+
+def test_floods_of_slow_calls_leave_slots_for_another_flow_and_all_are_made_once(runs, monkeypatch):
+    started = [*flood(runs, "a", tool("slow")), *flood(runs, "b", tool("slow"))]
+    [single] = flood(runs, "single", tool("quick"), 1)
+    made, release = [], asyncio.Event()
+
+    async def perform(call, caller):
+        made.append(caller)
+        if call.step == "slow":
+            await release.wait()
+        return Succeeded(call.id, None)
+
+    async def story(until):
+        await until(Run.objects.filter(id=single, status="completed").exists)
+        await until(lambda: len(made) > 10)
+        held = Counter(caller.flow.definition.id for caller in made)
+        assert max(held.values()) <= 8
+        assert held["a"] + held["b"] <= 12
+        release.set()
+        await until(all_have_ended)
+
+    monkeypatch.setitem(handlers.performers, "tool", perform)
+    dispatch(story)
+    assert sorted(caller.run_id for caller in made) == sorted([*started, single])
+
+
+def test_a_flow_that_comes_late_gets_its_share_as_calls_end():
+    slots, held = lanes.Slots(), Counter()
+
+    def fill():
+        for flow_id in (1, 2):
+            held[flow_id] += (room := slots.room(flow_id))
+            slots.take(flow_id, room)
+
+    fill()
+    assert held == {1: 8, 2: 4}
+    for flow_id in (1, 2) * 4:
+        held[flow_id] -= 1
+        slots.give_back(flow_id, 1)
+        fill()
+    assert abs(held[1] - held[2]) <= 1
+    assert slots.room(3) >= 2

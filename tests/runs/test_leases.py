@@ -1,0 +1,61 @@
+"""A worker that was frozen past its lease, and wakes."""
+
+import asyncio
+
+import pytest
+
+from flowstudio.engine.outcomes import Elapsed, Succeeded
+from flowstudio.runs import handlers, leases
+from flowstudio.runs.driving import LEASE_MS
+from flowstudio.runs.leash import Leash
+from flowstudio.runs.models import OpenEffect
+from flowstudio.runs.performing import perform
+from flowstudio.runs.turns import Replied, take_turn
+from tests.support.flows import flow
+from tests.support.runs import tool
+
+READ = flow("f", tool("read", input={"method": "GET"}, assignTo="got"))
+
+
+def test_a_stale_renewal_leaves_the_new_claim_alone_and_reports_the_loss(runs):
+    runs.start(READ)
+    [stale], [fresh] = runs.work(), runs.later(LEASE_MS)
+    runs.now += 100
+    assert leases.renew([stale]).lost == {stale.row_id}
+    assert OpenEffect.objects.get().due_at == runs.now - 100 + LEASE_MS
+    assert leases.renew([fresh]).renewed == {fresh.row_id}
+
+
+@pytest.mark.postgres
+def test_a_stale_timeout_does_not_end_the_attempt_of_another_worker(runs):
+    run = runs.start(READ)
+    [stale], [fresh] = runs.work(), runs.later(LEASE_MS)
+    for claim, reply in ((stale, Elapsed(stale.call.id)), (fresh, Succeeded(fresh.call.id, "new"))):
+        take_turn(claim.caller.run_id, [Replied(claim, reply)], 1, ())
+    assert (runs.get(run)["status"], runs.get(run)["state"]) == ("completed", {"got": "new"})
+
+
+@pytest.mark.parametrize("still_ours", [True, False])
+def test_a_payment_whose_lease_ran_out_while_it_connected_waits_for_a_renewal(runs, monkeypatch, still_ours):
+    runs.start(flow("f", tool("pay")))
+    [claim], sent = runs.work(), []
+
+    async def pay(call, _):
+        runs.now += LEASE_MS
+        await asyncio.sleep(0)
+        sent.append(call.key)
+        return Succeeded(call.id, "paid")
+
+    async def story():
+        leash = Leash(runs.now + LEASE_MS)
+        call = asyncio.create_task(perform(claim, leash))
+        for _ in range(10):
+            await asyncio.sleep(0)
+        assert sent == []
+        leash.extend(runs.now + LEASE_MS) if still_ours else call.cancel()
+        await asyncio.wait([call])
+        return call
+
+    monkeypatch.setitem(handlers.performers, "tool", pay)
+    call = asyncio.run(story())
+    assert (len(sent), call.cancelled()) == ((1, False) if still_ours else (0, True))
