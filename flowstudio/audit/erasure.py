@@ -1,6 +1,6 @@
 """The log's part in erasing a run, and where apps say what else they hold of one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,6 +12,8 @@ RUN_ERASED = "run.erased"
 FILE_ERASED = "file.erased"
 
 erasers: list[Callable[[UUID], object]] = []
+# Each is given runs that are about to be erased, and names the copies of their data that will have to stay.
+remains_finders: list[Callable[[Sequence[UUID]], Iterable[str]]] = []
 
 
 def register_eraser(eraser: Callable[[UUID], object]) -> None:

@@ -31,4 +31,7 @@ class BatchRow(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "number"], name="unique_batch_row")]
-        indexes = [models.Index(fields=["id"], condition=Q(input__isnull=False), name="rows_to_start")]
+        indexes = [
+            models.Index(fields=["id"], condition=Q(input__isnull=False), name="rows_to_start"),
+            models.Index(fields=["run"], condition=Q(run__isnull=False), name="rows_by_run"),
+        ]

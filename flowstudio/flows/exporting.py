@@ -28,7 +28,7 @@ def export_flow(flow: Flow, *, actor: User) -> Bundle:
         definition, secrets = redact_flow(definition)
         tests = []
         for test in tests_of(one):
-            cleaned, names = redact(dict(test))
+            cleaned, names = redact({key: value for key, value in test if key != "kept_from"})
             tests.append(cleaned)
             secrets += [(f"the test “{test.name}”", name) for name in names]
         flows.append({"definition": definition, "tests": tests})

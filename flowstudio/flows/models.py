@@ -93,6 +93,7 @@ class SavedTest(models.Model):
     input = JsonTextField()
     outcomes = JsonTextField()
     expect = JsonTextField()
+    kept_from = models.UUIDField(null=True, db_index=True)  # the run whose data it holds, and is erased with
 
     class Meta:
         ordering = ["position"]

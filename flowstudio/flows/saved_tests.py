@@ -1,10 +1,11 @@
 """A flow's saved tests: keeping them, and running them on any draft."""
 
 from collections.abc import Mapping, Sequence
+from typing import Annotated
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Max
+from django.db.models import Count, Max, QuerySet
 from pydantic import Field
 
 from flowstudio.engine.scenario import Scenario
@@ -29,6 +30,10 @@ class NewTest(Body):
     expect: JsonObject = Field(default_factory=dict)
 
 
+class KeptTest(NewTest):
+    kept_from: Annotated[UUID, Field(strict=False)] | None = None
+
+
 class TestVerdict(Reply):
     id: UUID
     name: str
@@ -40,7 +45,7 @@ class TestVerdict(Reply):
 @transaction.atomic
 def add_test(flow: Flow, new: NewTest, *, actor: User) -> SavedTest:
     [test] = keep_tests(hold(flow), [new])
-    note_down(flow, "flow.test-added", {"name": new.name}, actor=actor)
+    note_down(flow, "flow.test-added", _on_record(test), actor=actor)
     return test
 
 
@@ -50,7 +55,16 @@ def remove_test(flow: Flow, test_id: UUID, *, actor: User) -> None:
     if test is None:
         raise Problem(404, "This flow has no such test. Someone may have removed it.")
     test.delete()
-    note_down(flow, "flow.test-removed", {"name": test.name}, actor=actor)
+    note_down(flow, "flow.test-removed", _on_record(test), actor=actor)
+
+
+def tests_kept_from(workspace_id: int, run_ids: Sequence[UUID]) -> QuerySet[SavedTest]:
+    return SavedTest.objects.filter(kept_from__in=run_ids, flow__workspace_id=workspace_id)
+
+
+def _on_record(test: SavedTest) -> JsonObject:
+    """A kept test is often named after its run, and no erasure would find the name in the log."""
+    return {"keptFrom": str(test.kept_from)} if test.kept_from else {"name": test.name}
 
 
 def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
@@ -60,7 +74,7 @@ def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
         raise Problem(422, f"A flow keeps at most {MAX_TESTS_PER_FLOW} tests. Remove one first.")
     for test in tests:
         parse(Scenario, {"flow": {}, "outcomes": test.outcomes, "expect": test.expect})
-        if len(codec.dumps(dict(test))) > MAX_TEST_LENGTH:
+        if len(codec.dumps({key: getattr(test, key) for key in NewTest.model_fields})) > MAX_TEST_LENGTH:
             raise Problem(413, f"The test is larger than the limit of {MAX_TEST_LENGTH // 1_000_000} MB.")
     return SavedTest.objects.bulk_create(
         SavedTest(flow=flow, position=position, **dict(test))
@@ -68,11 +82,9 @@ def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
     )
 
 
-def tests_of(flow: Flow) -> list[NewTest]:
-    return [
-        NewTest(name=test.name, input=test.input, outcomes=test.outcomes, expect=test.expect)
-        for test in flow.tests.all()
-    ]
+def tests_of(flow: Flow) -> list[KeptTest]:
+    rows = flow.tests.values(*KeptTest.model_fields)
+    return [KeptTest.model_validate(row, by_name=True) for row in rows]
 
 
 def run_tests(flow: Flow, definition: Json) -> list[TestVerdict]:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from django.db.models import F
 from django.db.models.functions import Greatest
 
+from flowstudio.flows.models import Flow
 from flowstudio.language.values import JsonObject
 from flowstudio.mail import outbox
-from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
 from flowstudio.runs.models import Run
 from flowstudio.web import writes
 from flowstudio.workspaces.access import Permission, holders
@@ -22,7 +23,7 @@ _COUNT = (
 
 
 def note_ending(run: Run, ended: JsonObject) -> None:
-    told = dict.fromkeys(_responsible(run), OWNED_FAILURE) if run.status == "failed" else {}
+    told = dict.fromkeys(_responsible(run.flow), OWNED_FAILURE) if run.status == "failed" else {}
     # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
     knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
     if run.starter_id and not knows:
@@ -31,17 +32,27 @@ def note_ending(run: Run, ended: JsonObject) -> None:
     writes.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
 
 
+def note_refusal(flow: Flow, keeper_id: int, at: int) -> None:
+    """However many of the flow's triggers are refused, a person has one notice of them."""
+    keeper = (
+        holders(flow.workspace_id, Permission.READ_RUNS).filter(id=keeper_id).values_list("id", flat=True)
+    )
+    for person in sorted({*_responsible(flow), *keeper}):
+        news = {"refused_at": at, "unread": 1, "unmailed": int(outbox.is_set_up())}
+        Notice.objects.update_or_create(person_id=person, flow=flow, kind=REFUSED_TRIGGER, defaults=news)
+
+
 def dismiss(person: User, seen: Mapping[int, int]) -> None:
     """`seen` has the count that each notice showed, so that a run that has ended since is still told."""
     for notice in Notice.objects.filter(person=person, id__in=seen).values_list("id", flat=True):
         Notice.objects.filter(id=notice).update(unread=Greatest(F("unread") - seen[notice], 0))
 
 
-def _responsible(run: Run) -> list[int]:
+def _responsible(flow: Flow) -> list[int]:
     """The admins take the place of an owner who can no longer look into runs."""
-    readers = holders(run.workspace_id, Permission.READ_RUNS).values_list("id", flat=True)
-    admins = holders(run.workspace_id, Permission.MANAGE_PEOPLE).values_list("id", flat=True)
-    return list(readers.filter(id=run.flow.owner_id) or admins)
+    readers = holders(flow.workspace_id, Permission.READ_RUNS).values_list("id", flat=True)
+    admins = holders(flow.workspace_id, Permission.MANAGE_PEOPLE).values_list("id", flat=True)
+    return list(readers.filter(id=flow.owner_id) or admins)
 
 
 def _cancelled_by_starter(run: Run, ended: JsonObject) -> bool:

@@ -1,11 +1,14 @@
 from typing import Literal
 
+from django.db.models import F
+from django.db.models.functions import Coalesce
 from django.urls import path
 from pydantic import Field
 from rest_framework.views import APIView
 
+from flowstudio.language.moments import iso
 from flowstudio.notices.actions import dismiss
-from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
 from flowstudio.runs.shapes import RunSummary
 from flowstudio.runs.views import summaries
 from flowstudio.web.bodies import Body, Reply
@@ -18,9 +21,12 @@ MAX_NOTICES_SHOWN = 100
 
 class NoticeView(Reply):
     id: int
-    kind: Literal["completed", "failed", "cancelled", "owned-failure"]
+    kind: Literal["completed", "failed", "cancelled", "owned-failure", "refused-trigger"]
     count: int
-    run: RunSummary  # the newest of them
+    at: str
+    flow_id: str
+    flow_name: str
+    run: RunSummary | None  # the newest of them; a refused trigger has none
 
 
 class Notices(Reply):
@@ -52,17 +58,29 @@ class DismissView(APIView):
 def _unread(person: User) -> Notices:
     rows = Notice.objects.filter(person=person, unread__gt=0).select_related("run")
     if not may(person, Permission.READ_RUNS):
-        rows = rows.exclude(kind=OWNED_FAILURE)
-    notices = list(rows.order_by("-run__finished_at")[:MAX_NOTICES_SHOWN])
-    runs = summaries(person, [notice.run for notice in notices])
-    return Notices(
-        results=[
-            NoticeView.model_validate(
-                {"id": notice.id, "kind": notice.kind, "count": notice.unread, "run": run}
-            )
-            for notice, run in zip(notices, runs, strict=True)
-        ]
+        rows = rows.exclude(kind__in=(OWNED_FAILURE, REFUSED_TRIGGER))
+    named = rows.annotate(
+        at=Coalesce("refused_at", "run__finished_at"),
+        flow_key=F("flow__key"),
+        flow_name=F("flow__newest__name"),
     )
+    notices = list(named.order_by("-at")[:MAX_NOTICES_SHOWN])
+    runs = {run.id: run for run in summaries(person, [notice.run for notice in notices if notice.run])}
+    results = [
+        NoticeView.model_validate(
+            {
+                "id": notice.id,
+                "kind": notice.kind,
+                "count": notice.unread,
+                "at": iso(notice.at),
+                "flow_id": notice.flow_key,
+                "flow_name": runs[notice.run.id].flow_name if notice.run else notice.flow_name,
+                "run": runs[notice.run.id] if notice.run else None,
+            }
+        )
+        for notice in notices
+    ]
+    return Notices(results=results)
 
 
 urlpatterns = [path("notices/", NoticesView.as_view()), path("notices/dismiss/", DismissView.as_view())]

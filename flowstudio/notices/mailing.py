@@ -2,9 +2,12 @@
 
 from django.db.models import F
 
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
 from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.runs.models import Run
 from flowstudio.runs.runner import writing
 from flowstudio.runs.views import summaries
 from flowstudio.workspaces.models import User
@@ -22,18 +25,21 @@ def mail_notices() -> None:
 
 
 def _mail(person: User, notice: Notice) -> None:
+    if (run := notice.run) is None:
+        outbox.queue_news(person.email, "refusals", 1, lambda: [_refusal(notice.flow)], _refusals)
+        return
     is_owner = notice.kind == OWNED_FAILURE
     outbox.queue_news(
         person.email,
         "failures" if is_owner else "results",
         notice.unmailed,
-        (lambda: [_letter(person, notice)]) if notice.unmailed == 1 else None,
+        (lambda: [_letter(person, notice, run)]) if notice.unmailed == 1 else None,
         _failures if is_owner else _results,
     )
 
 
-def _letter(person: User, notice: Notice) -> Letter:
-    (run,) = summaries(person, [notice.run])
+def _letter(person: User, notice: Notice, ended: Run) -> Letter:
+    (run,) = summaries(person, [ended])
     lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
     if run.outcome:
         lines.append(f"Result: {run.outcome}")
@@ -44,6 +50,19 @@ def _letter(person: User, notice: Notice) -> Letter:
     else:
         opening = _ENDINGS[notice.kind] + (f" ({run.outcome})" if run.outcome else "")
     return Letter(f"{opening}: {run.title}", "\n".join(lines), run.id)
+
+
+def _refusal(flow: Flow) -> Letter:
+    """Without the reason, which may quote what was sent."""
+    link = outbox.link(f"/flows/{flow.key}/?panel=triggers")
+    return Letter(
+        f"A trigger could not start a run: {stored(flow.newest_id).version.name}", f"See why:\n{link}"
+    )
+
+
+def _refusals(count: int) -> Letter:
+    flows = f"{count:,} of your flows" if count > 1 else "another of your flows"
+    return Letter(f"Triggers could not start {flows}", f"The bell lists them:\n{outbox.link('/flows/')}")
 
 
 def _failures(count: int) -> Letter:

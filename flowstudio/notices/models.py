@@ -2,6 +2,7 @@ from django.db import models
 from django.db.models import Q
 
 OWNED_FAILURE = "owned-failure"
+REFUSED_TRIGGER = "refused-trigger"
 
 
 class Notice(models.Model):
@@ -9,8 +10,10 @@ class Notice(models.Model):
 
     person = models.ForeignKey("workspaces.User", models.CASCADE, db_index=False, related_name="+")
     flow = models.ForeignKey("flows.Flow", models.CASCADE, db_index=False, related_name="+")
-    kind = models.CharField(max_length=16)  # the status of the person's own run, or OWNED_FAILURE
-    run = models.ForeignKey("runs.Run", models.CASCADE, db_index=False, related_name="+")  # the newest
+    kind = models.CharField(max_length=16)  # the status of the person's own run, or one of the two above
+    # The newest run. A refusal starts none, and has only its time.
+    run = models.ForeignKey("runs.Run", models.CASCADE, null=True, db_index=False, related_name="+")
+    refused_at = models.BigIntegerField(null=True)
     unread = models.BigIntegerField()
     unmailed = models.BigIntegerField()
 

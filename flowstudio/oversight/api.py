@@ -8,8 +8,9 @@ from rest_framework.views import APIView
 from flowstudio.flows.lookup import find_flow
 from flowstudio.oversight import retention
 from flowstudio.oversight.dashboard import Dashboard, dashboard
+from flowstudio.oversight.day_totals import MAX_DAYS
 from flowstudio.oversight.report import RunReport, report_on
-from flowstudio.runs.erasure import erase_run
+from flowstudio.runs.erasure import ErasurePlan, erase_with_retries, plan_erasure
 from flowstudio.runs.lookup import find_run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.runs.views import show_run
@@ -22,12 +23,16 @@ _DaysKept = Annotated[int, Field(ge=1, le=36_500)]
 
 
 class DashboardQuery(Query):
-    days: int = Field(default=30, ge=1, le=366)
+    days: int = Field(default=30, ge=1, le=MAX_DAYS)
     flow: str | None = None
 
 
 class Erasure(Body):
     reason: Name
+
+
+class ErasedRun(RunDetail):
+    erasure: ErasurePlan
 
 
 class RetentionQuery(Query):
@@ -59,9 +64,14 @@ class ReportView(APIView):
 
 class EraseView(APIView):
     @endpoint()
-    def post(self, actor: User, id: UUID, body: Erasure) -> RunDetail:
-        erase_run(find_run(actor, id, Permission.ERASE_RUNS).id, actor=actor, reason=body.reason)
-        return show_run(actor, id)[1]
+    def get(self, actor: User, id: UUID) -> ErasurePlan:
+        return plan_erasure(find_run(actor, id, Permission.ERASE_RUNS))
+
+    @endpoint()
+    def post(self, actor: User, id: UUID, body: Erasure) -> ErasedRun:
+        run = find_run(actor, id, Permission.ERASE_RUNS)
+        plan = erase_with_retries(run.id, actor=actor, reason=body.reason)
+        return ErasedRun(**dict(show_run(actor, id)[1]), erasure=plan)
 
 
 class RetentionView(APIView):

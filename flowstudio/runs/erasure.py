@@ -8,23 +8,80 @@ from django.db.models import ProtectedError
 from msgspec.structs import replace
 
 from flowstudio.audit.actions import record
-from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, erasers
+from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, erasers, remains_finders
 from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.search import Wanted, find
-from flowstudio.engine.execution import TOP, Ending, Frame, Head, Scope, frame_key, scope_key
+from flowstudio.engine.execution import TOP, Ending, Frame, Head, Scope, frame_key, load_head, scope_key
 from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
+from flowstudio.flows.saved_tests import tests_kept_from
 from flowstudio.language.moments import to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.runner import OpenRun, locked, writing
+from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _ERASED = "The reason was erased with the run's data."
 _UPLOAD_MS = 3_600_000  # far more than lies between a file's time and its record's
+
+
+class ErasurePlan(Reply):
+    other_runs: list[UUID]  # its retries, and the runs that it goes on from
+    tests: list[str]
+    remains: list[str]
+
+
+def plan_erasure(run: Run) -> ErasurePlan:
+    """What `erase_with_retries` will reach besides the run, and which copies of its data it will not."""
+    ids = [one.id for one in _attempts(run) if one.erased_at is None]
+    files = RunFile.objects.filter(run__in=ids).values("file")
+    shared = File.objects.filter(
+        id__in=RunFile.objects.filter(file__in=files).exclude(run__in=ids).values("file")
+    )
+    remains = [
+        f"The file “{name}”, which other runs use too. It is erased with the last of them."
+        for name in shared.order_by("name").values_list("name", flat=True)
+    ]
+    return ErasurePlan(
+        other_runs=[one for one in ids if one != run.id],
+        tests=list(tests_kept_from(run.workspace_id, ids).values_list("name", flat=True)),
+        remains=remains + [copy for finder in remains_finders for copy in finder(ids)],
+    )
+
+
+def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan:
+    """A retry starts from a copy of its origin's state, so all the attempts are erased, or none."""
+    with writing():
+        # Oldest first, and before the log's lock is taken, as every other writer does.
+        attempts = [locked(one.id) for one in _attempts(Run.objects.get(id=run_id))]
+        while attempts[-1].retried_as:  # it was retried just now
+            attempts.append(locked(attempts[-1].retried_as))
+        plan = plan_erasure(next(one for one in attempts if one.id == run_id))
+        for one in attempts:
+            if one.id != run_id and not _is_over(load_head(one.head)):
+                detail = "Another attempt of this run is still under way, and has a copy of its data."
+                raise Problem(409, f"{detail} Erase them once it has ended.", run_id=str(one.id))
+        for one_id in (run_id, *plan.other_runs):
+            erase_run(one_id, actor=actor, reason=reason)
+    return plan
+
+
+def _attempts(run: Run) -> list[Run]:
+    """Oldest first."""
+    attempts = [run]
+    while earlier := attempts[0].retry_of:
+        attempts.insert(0, Run.objects.get(id=earlier))
+    while later := attempts[-1].retried_as:
+        attempts.append(Run.objects.get(id=later))
+    return attempts
+
+
+def _is_over(head: Head) -> bool:
+    return head.ending is not None and not head.calls
 
 
 def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
@@ -33,14 +90,15 @@ def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         if row.erased_at is not None:
             raise Problem(409, "This run's data has already been erased.")
-        if run.head.ending is None or run.head.calls:
+        if not _is_over(run.head):
             raise Problem(409, "This run is still under way. Its data can be erased once it has ended.")
         for eraser in erasers:
             eraser(row.id)
         files = _delete_files(row)
+        tests, _ = tests_kept_from(row.workspace_id, [row.id]).delete()
         _blank(run)
         run.tell("run-erased", by=actor and actor.name)
-        run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result)
+        run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result, **({"tests": tests} if tests else {}))
         run.save()
         blank_records(row.workspace_id, AuditRecord.objects.filter(run_id=str(row.id)))
         if files:

@@ -52,6 +52,7 @@ class RunScenario(Reply):
     input: JsonObject
     outcomes: JsonObject
     expect: JsonObject
+    kept_from: UUID
 
 
 class ReplayView(APIView):
@@ -75,7 +76,7 @@ class ScenarioView(APIView):
     @endpoint()
     def get(self, actor: User, id: UUID) -> RunScenario:
         """The run as a test: add a `name`, and post it to its flow's tests."""
-        return RunScenario(**scenario_of(find_run(actor, id, Permission.READ_RUNS)))
+        return RunScenario(**scenario_of(find_run(actor, id, Permission.READ_RUNS)), kept_from=id)
 
 
 def _shown(replayed: Replayed) -> ReplayedRun:

@@ -5,10 +5,13 @@ class TriggersConfig(AppConfig):
     name = "flowstudio.triggers"
 
     def ready(self) -> None:
+        from flowstudio.audit.erasure import remains_finders
         from flowstudio.connections.vault import resealers
         from flowstudio.runs.chores import register_chore
         from flowstudio.triggers.addresses import reseal
+        from flowstudio.triggers.erasure import inputs_left
         from flowstudio.triggers.ticking import fire_due_schedules
 
         register_chore(fire_due_schedules, every_seconds=1)
         resealers.append(reseal)
+        remains_finders.append(inputs_left)

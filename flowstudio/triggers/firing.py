@@ -15,8 +15,9 @@ from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
+from flowstudio.notices.actions import note_refusal
 from flowstudio.runs import clock
-from flowstudio.runs.entry import Entry
+from flowstudio.runs.entry import Entry, person_named
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import writing
 from flowstudio.runs.starting import Via, start_run
@@ -25,6 +26,7 @@ from flowstudio.triggers.models import TITLES, Trigger
 from flowstudio.web.problems import Problem
 
 MAX_REASON_LENGTH = 1_000
+_QUIET_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told
 
 # Files that came with a request, by the text that stands for each in its input.
 Enclosures: TypeAlias = Mapping[str, "UploadedFile[bytes]"]
@@ -48,7 +50,7 @@ def fire(
     key: str | None = None,
     enclosures: Enclosures | None = None,
     locale: str | None = None,
-    sent_by: str | None = None,
+    sent_by: tuple[str, ...] = (),
 ) -> Run:
     entry = _TriggerEntry(trigger, enclosures or {})
     via, run = Via(trigger.id, TITLES[trigger.kind], sent_by), None
@@ -90,7 +92,19 @@ def noting_refusals(trigger: Trigger) -> Iterator[None]:
         with writing():
             ours = Trigger.objects.filter(id=trigger.id)
             ours.update(refused_at=clock.now(), refusal=reason, refusals=F("refusals") + 1)
+            if "run_id" not in problem.extra:  # turning a repeat away is what `uniqueBy` is for
+                tell_of_refusal(trigger)
         raise problem from None
+
+
+def tell_of_refusal(trigger: Trigger) -> None:
+    """Seldom, however often it is refused. Whoever paused a trigger expects no runs from it."""
+    now = clock.now()
+    if trigger.paused or now - trigger.told_at < _QUIET_MS:
+        return
+    with writing():
+        if Trigger.objects.filter(id=trigger.id, told_at=trigger.told_at).update(told_at=now):
+            note_refusal(trigger.flow, trigger.keeper_id, now)
 
 
 class _TriggerEntry(Entry):
@@ -107,6 +121,9 @@ class _TriggerEntry(Entry):
             return str(self._take(text).id)
         if kind == "file" and self._trigger.kind == "form":
             raise ValueError("must be a file that is sent with the form")
+        if kind == "person" and self._trigger.kind == "form":  # a refusal would show who has no account
+            person = person_named(self._trigger.flow.workspace_id, text)
+            return person.name if person else text
         return super().confirm(kind, text)
 
     def take_all(self) -> None:

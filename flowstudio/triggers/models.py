@@ -38,6 +38,7 @@ class Trigger(models.Model):
     refused_at = models.BigIntegerField(null=True)
     refusal = models.TextField(default="")
     refusals = models.BigIntegerField(default=0)
+    told_at = models.BigIntegerField(default=0)  # when a refusal last made a notice
 
     class Meta:
         constraints = [

@@ -10,7 +10,8 @@ from flowstudio.runs import clock
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import writing
 from flowstudio.triggers.bodies import Form, read_body, read_json, receive
-from flowstudio.triggers.firing import Enclosures, fire, noting_refusals, ready_version
+from flowstudio.triggers.firing import Enclosures, fire, noting_refusals, ready_version, tell_of_refusal
+from flowstudio.triggers.form_people import possible_senders
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.limits import MEGABYTE
@@ -33,6 +34,7 @@ def open_form(trigger: Trigger) -> Pinned:
     try:
         return ready_version(trigger)
     except Problem:
+        tell_of_refusal(trigger)  # this visitor will not get as far as sending it
         raise Problem(409, _CLOSED) from None
 
 
@@ -46,10 +48,14 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
             pinned = ready_version(trigger)
             # A flow that declares no input would take any value, an approval too.
             data, files = (answers.input, files) if pinned.checked.definition.input else ({}, {})
-            key, name = request.headers.get("Idempotency-Key"), visitor.name if visitor else None
+            named = possible_senders(pinned.checked, data, answers.locale, trigger.flow.workspace_id)
+            key, names = (
+                request.headers.get("Idempotency-Key"),
+                (*([visitor.name] if visitor else ()), *named),
+            )
             try:
                 return fire(
-                    trigger, pinned, data, key=key, enclosures=files, locale=answers.locale, sent_by=name
+                    trigger, pinned, data, key=key, enclosures=files, locale=answers.locale, sent_by=names
                 )
             except FaultsError as error:
                 mistakes = error  # the visitor's to mend, and no news for the author

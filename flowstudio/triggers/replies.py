@@ -2,12 +2,18 @@
 
 from uuid import UUID
 
+from flowstudio.flows import pinning
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.runs.views import show_from_outside
+from flowstudio.triggers.form_people import may_quote_a_person
 from flowstudio.triggers.shapes import FormReceipt
 
 
 def reply_to(kind: str, run_id: UUID) -> RunDetail | FormReceipt:
-    shown = show_from_outside(Run.objects.get(id=run_id))
-    return shown if kind == "webhook" else FormReceipt(message=shown.message)
+    run = Run.objects.get(id=run_id)
+    shown = show_from_outside(run)
+    if kind == "webhook":
+        return shown
+    is_held_back = may_quote_a_person(pinning.load(run.version_id, run.pins))
+    return FormReceipt(message=None if is_held_back else shown.message)

@@ -95,6 +95,7 @@ class TriggerDetail(Reply):
     created_at: str
     url: str | None  # a webhook's is shown only to the person who set it up
     obstacle: str | None  # why it could not start a run now
+    warnings: list[str]
     webhook: WebhookDetail | None
     schedule: ScheduleDetail | None
     last_firing: LastFiring | None

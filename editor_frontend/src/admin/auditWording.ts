@@ -105,9 +105,11 @@ export function deedInWords({ action, target, details, erased }: AuditRecord, fl
     case "flow.exported":
       return `exported ${flow}`;
     case "flow.test-added":
-      return `kept the test “${words(details.name)}” of ${flow}`;
+      return details.keptFrom ? `kept a run as a test of ${flow}` : `kept the test “${words(details.name)}” of ${flow}`;
     case "flow.test-removed":
-      return `removed the test “${words(details.name)}” of ${flow}`;
+      return details.keptFrom
+        ? `removed a test of ${flow} that was kept from a run`
+        : `removed the test “${words(details.name)}” of ${flow}`;
     case "flow.drafted": {
       const cost = details.priceKnown ? `a cost of ${showCost(Number(details.costMinorUnits))}` : "an unknown cost";
       return `asked “${words(details.model)}” to draft ${target ? flow : "a flow"}, at ${cost}`;

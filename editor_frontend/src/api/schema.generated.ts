@@ -700,10 +700,82 @@ export interface components {
              */
             definition?: Json;
         };
+        /** ErasedRun */
+        ErasedRun: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Flowid */
+            flowId: string;
+            /** Flowname */
+            flowName: string;
+            /** Flowversion */
+            flowVersion: number;
+            /** Title */
+            title: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Currentstep */
+            currentStep: string | null;
+            spend: components["schemas"]["Spend"];
+            /** Outcome */
+            outcome: string | null;
+            /** Message */
+            message: string | null;
+            error: components["schemas"]["RunError"] | null;
+            /** Waitingfor */
+            waitingFor: components["schemas"]["Waiting"][];
+            /** Needsattention */
+            needsAttention: boolean;
+            /** Startedby */
+            startedBy: string | null;
+            /** Startedat */
+            startedAt: string;
+            /** Finishedat */
+            finishedAt: string | null;
+            /** Erasedat */
+            erasedAt: string | null;
+            /** Retryof */
+            retryOf: string | null;
+            /** Retriedas */
+            retriedAs: string | null;
+            /** Seq */
+            seq: number;
+            /**
+             * State
+             * @default null
+             */
+            state?: {
+                [key: string]: Json;
+            } | null;
+            /** Output */
+            output: Json;
+            budget: components["schemas"]["RunBudget"];
+            pins: components["schemas"]["Pins"];
+            /** Holdsvalues */
+            holdsValues: boolean;
+            /** Indoubt */
+            inDoubt: components["schemas"]["CallInDoubt"][];
+            erasure: components["schemas"]["ErasurePlan"];
+        };
         /** Erasure */
         Erasure: {
             /** Reason */
             reason: string;
+        };
+        /** ErasurePlan */
+        ErasurePlan: {
+            /** Otherruns */
+            otherRuns: string[];
+            /** Tests */
+            tests: string[];
+            /** Remains */
+            remains: string[];
         };
         /** Fact */
         Fact: {
@@ -993,6 +1065,28 @@ export interface components {
             results: components["schemas"]["InvitationSummary"][];
             /** Next */
             next: string | null;
+        };
+        /** KeptTest */
+        KeptTest: {
+            /** Name */
+            name: string;
+            /** Input */
+            input?: {
+                [key: string]: Json;
+            };
+            /** Outcomes */
+            outcomes?: {
+                [key: string]: Json;
+            };
+            /** Expect */
+            expect?: {
+                [key: string]: Json;
+            };
+            /**
+             * Keptfrom
+             * @default null
+             */
+            keptFrom?: string | null;
         };
         /** LastFiring */
         LastFiring: {
@@ -1421,10 +1515,16 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "completed" | "failed" | "cancelled" | "owned-failure";
+            kind: "completed" | "failed" | "cancelled" | "owned-failure" | "refused-trigger";
             /** Count */
             count: number;
-            run: components["schemas"]["RunSummary"];
+            /** At */
+            at: string;
+            /** Flowid */
+            flowId: string;
+            /** Flowname */
+            flowName: string;
+            run: components["schemas"]["RunSummary"] | null;
         };
         /** Notices */
         Notices: {
@@ -2582,6 +2682,11 @@ export interface components {
             expect: {
                 [key: string]: Json;
             };
+            /**
+             * Keptfrom
+             * Format: uuid
+             */
+            keptFrom: string;
         };
         /** RunSummary */
         RunSummary: {
@@ -2949,6 +3054,8 @@ export interface components {
             url: string | null;
             /** Obstacle */
             obstacle: string | null;
+            /** Warnings */
+            warnings: string[];
             webhook: components["schemas"]["WebhookDetail"] | null;
             schedule: components["schemas"]["ScheduleDetail"] | null;
             lastFiring: components["schemas"]["LastFiring"] | null;

@@ -12,7 +12,7 @@ export const belongsToStart = ({ step, keys }: Spot): boolean =>
 
 export function useNavigation(flow: Flow) {
   const [chosen, setChosen] = useState([START]);
-  const [panel, setPanel] = useState<Panel>("step");
+  const [panel, setPanel] = useState<Panel>(location.search === "?panel=triggers" ? "triggers" : "step");
   const [wanted, setWanted] = useState<Spot>();
   const selected = useMemo(() => {
     const present = chosen.filter((name) => findStep(flow, name)).map((name) => shownAs(flow, name));

@@ -1,13 +1,22 @@
-import { Text, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { List, Text, TextInput } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
-import type { Run } from "../api/schema";
+import type { Run, Schemas } from "../api/schema";
 import { FormDialog } from "../ui/FormDialog";
+import { plural } from "../ui/format";
 import { notifyDone } from "../ui/notify";
+import { Failure } from "../ui/States";
 
 export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void }) {
   const [reason, setReason] = useState("");
+  const plan = useQuery({
+    queryKey: ["erasure", run.id],
+    queryFn: () => api.get<Schemas["ErasurePlan"]>(`runs/${run.id}/erase/`),
+    gcTime: 0,
+  });
+  const { otherRuns = [], tests = [], remains = [] } = plan.data ?? {};
+  const attempts = otherRuns.length ? [`${plural(otherRuns.length, "other attempt")} of this run`] : [];
   const erase = useMutation({
     mutationFn: () => api.post(`runs/${run.id}/erase/`, { reason }),
     onSuccess: () => {
@@ -20,7 +29,7 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
       title="Erase this run's data?"
       action="Erase for good"
       danger
-      ready={!!reason.trim()}
+      ready={!!reason.trim() && plan.isSuccess}
       mutation={erase}
       onClose={onClose}
     >
@@ -28,11 +37,9 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
         Its title, input, results, questions, answers, comments and conversations are erased, with the files that
         nothing else uses. Who did what and when, its outcome and its cost stay. This cannot be undone.
       </Text>
-      {(run.retryOf ?? run.retriedAs) && (
-        <Text size="sm" fw={600}>
-          The run that it {run.retriedAs ? "was retried as" : "goes on from"} has its own copy. Erase that one too.
-        </Text>
-      )}
+      <Copies title="Erased with it" lines={[...attempts, ...tests.map((name) => `The test “${name}”`)]} />
+      <Copies title="What will remain" lines={remains} />
+      <Failure error={plan.error} retry={plan.refetch} />
       <TextInput
         label="Reason"
         description="It stays in the audit log, so leave personal details out."
@@ -42,5 +49,21 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
         onChange={(event) => setReason(event.currentTarget.value)}
       />
     </FormDialog>
+  );
+}
+
+function Copies({ title, lines }: { title: string; lines: string[] }) {
+  if (!lines.length) return null;
+  return (
+    <div>
+      <Text size="sm" fw={600}>
+        {title}
+      </Text>
+      <List size="sm" pr="md" style={{ overflowWrap: "anywhere" }}>
+        {lines.map((line, place) => (
+          <List.Item key={place}>{line}</List.Item>
+        ))}
+      </List>
+    </div>
   );
 }

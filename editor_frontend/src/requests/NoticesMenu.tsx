@@ -16,23 +16,25 @@ const REFRESH_MS = 20_000;
 const KEY = ["notices"];
 const ENDINGS = { completed: "finished", failed: "could not be finished", cancelled: "cancelled" };
 
-function inWords({ kind, count, run }: Notice): string {
+function inWords({ kind, count, flowName, run }: Notice): string {
+  if (kind === "refused-trigger" || !run) return `A trigger could not start a run of “${flowName}”`;
   if (kind === "owned-failure") {
-    if (count > 1) return `${plural(count, "run")} of “${run.flowName}” failed`;
+    if (count > 1) return `${plural(count, "run")} of “${flowName}” failed`;
     return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${run.title}`;
   }
-  if (count > 1) return `${plural(count, "request")} for “${run.flowName}”: ${ENDINGS[kind]}`;
+  if (count > 1) return `${plural(count, "request")} for “${flowName}”: ${ENDINGS[kind]}`;
   return `${run.title}: ${run.outcome ? humanize(run.outcome) : ENDINGS[kind]}`;
 }
 
-function placeOf({ kind, count, run }: Notice): string {
+function placeOf({ kind, count, flowId, run }: Notice): string {
+  if (!run) return withQuery(`/flows/${flowId}/`, { panel: "triggers" });
   if (count === 1) return `/runs/${run.id}/`;
   return kind === "owned-failure"
-    ? withQuery("/runs/", { flow: run.flowId, status: "failed" })
+    ? withQuery("/runs/", { flow: flowId, status: "failed" })
     : withQuery("/requests/", { status: kind });
 }
 
-/** Results of one's own requests, failures of one's flows, and for an admin the cards that need reassigning. */
+/** Results of one's own requests, failures of one's flows and triggers, and for an admin the cards that need reassigning. */
 export function NoticesMenu() {
   const stranded = useStranded(3 * REFRESH_MS);
   const query = useQuery({
@@ -74,7 +76,7 @@ export function NoticesMenu() {
           <Menu.Item key={notice.id} component={Link} href={placeOf(notice)} onClick={() => dismiss.mutate([notice])}>
             {inWords(notice)}
             <Text size="xs">
-              <Time at={notice.run.finishedAt ?? notice.run.startedAt} />
+              <Time at={notice.at} />
             </Text>
           </Menu.Item>
         ))}

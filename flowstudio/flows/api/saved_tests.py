@@ -7,7 +7,7 @@ from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import SavedTest
 from flowstudio.flows.outline import labels_of
-from flowstudio.flows.saved_tests import NewTest, TestVerdict
+from flowstudio.flows.saved_tests import KeptTest, TestVerdict
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
@@ -41,7 +41,7 @@ class TestsView(APIView):
         return Page(results=[_shown(test) for test in tests], next=None)
 
     @endpoint(201)
-    def post(self, actor: User, id: str, body: NewTest) -> FlowTest:
+    def post(self, actor: User, id: str, body: KeptTest) -> FlowTest:
         return _shown(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
 
 

@@ -9,12 +9,15 @@ from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from flowstudio.flows import pinning
 from flowstudio.flows.lookup import find_flow
+from flowstudio.language.faults import FaultsError
 from flowstudio.language.moments import iso, parse_date, to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
 from flowstudio.triggers import actions, addresses, cron, shapes
 from flowstudio.triggers.firing import ready_version
+from flowstudio.triggers.form_people import warnings_about
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Query
 from flowstudio.web.endpoints import endpoint
@@ -149,6 +152,7 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         created_at=iso(trigger.created_at),
         url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
         obstacle=_obstacle(trigger),
+        warnings=_warnings(trigger) if trigger.kind == "form" else [],
         webhook=webhook,
         schedule=schedule,
         last_firing=firing,
@@ -162,6 +166,15 @@ def _obstacle(trigger: Trigger) -> str | None:
     except Problem as problem:
         return None if trigger.paused else problem.detail
     return None
+
+
+def _warnings(form: Trigger) -> list[str]:
+    """Of the version that it starts or, before the flow is published, of the one that it may start."""
+    flow = form.flow
+    try:
+        return list(warnings_about(pinning.pin_version(flow, flow.published_id or flow.newest_id).checked))
+    except (Problem, FaultsError):
+        return []  # it starts nothing then
 
 
 urlpatterns = [

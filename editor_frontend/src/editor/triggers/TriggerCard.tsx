@@ -47,6 +47,11 @@ export function TriggerCard({
           {webhook && (isMine ? "Keep the address secret." : "Only they can see its address.")}
           {kind === "form" && "Anyone with the link can send the form, and is not asked who they are."}
         </Text>
+        {trigger.warnings.map((warning) => (
+          <Alert key={warning} color="yellow" p="xs" role="note">
+            {warning}
+          </Alert>
+        ))}
         <Firings trigger={trigger} />
         <Failure error={pause.error} />
         {!readOnly && (

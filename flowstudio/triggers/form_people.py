@@ -1,0 +1,109 @@
+"""The people in a public form. Its visitor must not learn who has an account, nor approve what they sent."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from flowstudio.language import door
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.paths import Path, is_position, parse_path
+from flowstudio.language.steps import CheckpointStep
+from flowstudio.language.templates import parse_template
+from flowstudio.language.values import Json
+from flowstudio.workspaces.models import User, fold
+
+_Place = tuple[str, ...]  # the names that lead to a field; a list's items lie where the list does
+
+
+def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspace_id: int) -> list[str]:
+    """Whoever the answers name in a person field or by email address, unless as the one to be asked."""
+    if not _bars_starter(flow):
+        return []
+    fields, logins = flow.definition.input, set[str]()
+    asked = set(_places_of_assignees(flow))
+    with suppress(FaultsError):  # starting the run will say the same
+        for place, field, text in _texts(_whole(fields), door.convert(fields, data, locale=locale), ()):
+            if (field.type == "person" or "@" in text) and place not in asked and text != field.default:
+                logins.add(fold(text.strip()))
+    # Removed people too: they may be restored while the card is open.
+    people = User.objects.filter(workspace_id=workspace_id).values_list("name", "folded_name", "folded_email")
+    return sorted(name for name, *known_as in (people if logins else ()) if logins.intersection(known_as))
+
+
+def may_quote_a_person(flow: CheckedFlow) -> bool:
+    """Whether a closing message could show that an address became an account's name.
+
+    It goes by the flow alone: a message that was held back for some answers would show as much.
+    """
+    fields = flow.definition.input or []
+    plain = {field.name for field in fields if not _has_person(field)}
+    messages = (step.message for step in flow.steps.values() if step.kind == "done" and step.message)
+    paths = (piece for text in messages for piece in parse_template(text).pieces if isinstance(piece, Path))
+    return len(plain) < len(fields) and any(
+        not path.in_run and plain.isdisjoint(path.keys[:1]) for path in paths
+    )
+
+
+def warnings_about(flow: CheckedFlow) -> Iterator[str]:
+    if _bars_starter(flow):
+        yield (
+            "This flow keeps its starter from answering, but a colleague who logs out and leaves their "
+            "name off this form can approve their own request. Have colleagues use the flow's own form, "
+            "which needs a login, or ask for two people's approval."
+        )
+    if _has_person(_whole(flow.definition.input)):
+        yield (
+            "A person field takes any name here, so that visitors cannot find out who has an account. "
+            "A mistyped name reaches the run as it is."
+        )
+    if may_quote_a_person(flow):
+        yield (
+            "Visitors are not shown the closing message, because it could give away who has an account. "
+            "To have it shown, let it quote only the form's other fields."
+        )
+
+
+def _checkpoints(flow: CheckedFlow) -> list[CheckpointStep]:
+    return [step for step in flow.steps.values() if isinstance(step, CheckpointStep)]
+
+
+def _bars_starter(flow: CheckedFlow) -> bool:
+    return any(step.exclude_starter for one in (flow, *flow.called.values()) for step in _checkpoints(one))
+
+
+def _places_of_assignees(flow: CheckedFlow) -> Iterator[_Place]:
+    for step in _checkpoints(flow):
+        for assignees in (step.assignees, step.escalate.assignees if step.escalate else None):
+            if assignees and assignees.from_ and (path := parse_path(assignees.from_)):
+                yield from _origins(tuple(path.keys), flow)
+
+
+def _origins(keys: _Place, flow: CheckedFlow) -> Iterator[_Place]:
+    """Inside a for-each, a path may start at the item of one of the form's lists."""
+    yield tuple(key for key in keys if not is_position(key))
+    for step in flow.steps.values():
+        if step.kind == "map" and keys[:1] == (step.as_,) and isinstance(step.over, str):
+            over = parse_path(step.over)
+            yield tuple(key for key in (*(over.keys if over else ()), *keys[1:]) if not is_position(key))
+
+
+def _whole(fields: list[NamedField] | None) -> ItemField:
+    return ItemField(type="object", fields=fields or [])
+
+
+def _has_person(field: ItemField) -> bool:
+    return field.type == "person" or any(
+        map(_has_person, [field.items] if field.items else field.fields or ())
+    )
+
+
+def _texts(field: ItemField, value: Json, place: _Place) -> Iterator[tuple[_Place, ItemField, str]]:
+    if type(value) is str and field.type in ("person", "text"):
+        yield place, field, value
+    elif type(value) is list and field.items:
+        for item in value:
+            yield from _texts(field.items, item, place)
+    elif type(value) is dict:
+        for inner in field.fields or ():
+            yield from _texts(inner, value.get(inner.name), (*place, inner.name))
