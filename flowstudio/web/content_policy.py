@@ -1,4 +1,4 @@
-"""The Content-Security-Policy: a page loads from this server alone, and runs nothing that is written in it."""
+"""The Content-Security-Policy: a page loads from this server alone, and runs nothing written in it."""
 
 from collections.abc import Callable
 

@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST
 
 from flowstudio.accounts.adapters import note_failed_login
 from flowstudio.accounts.pages.fields import login_field, posted, text_input
-from flowstudio.web.problems import Problem
 from flowstudio.web import content_policy
+from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 from flowstudio.workspaces.signals import announce_lost_access
 
