@@ -7,8 +7,8 @@ from collections.abc import Callable
 
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import check
-from flowstudio.language.paths import parse_path
-from flowstudio.language.templates import parse_template
+from flowstudio.language.paths import PATHS
+from flowstudio.language.templates import TEMPLATES
 from flowstudio.language.values import JsonObject
 from flowstudio.tools.registry import signatures
 
@@ -53,8 +53,8 @@ def flow(size: int, jump: Callable[[int], int] | None) -> JsonObject:
 
 
 def timed(definition: JsonObject, catalog: Catalog, *, with_reach: bool) -> float:
-    parse_path.cache_clear()
-    parse_template.cache_clear()
+    PATHS.clear()
+    TEMPLATES.clear()
     began = time.process_time()
     report = check(definition, catalog)
     if with_reach:

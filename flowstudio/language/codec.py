@@ -1,11 +1,12 @@
 """The one JSON codec, for storage, the API and the socket. Numbers keep their digits."""
 
 import json
+import re
 from decimal import Decimal, InvalidOperation
 
 import msgspec
 
-from flowstudio.language.limits import MAX_JSON_DEPTH, MAX_NUMBER_DIGITS
+from flowstudio.language.limits import MAX_JSON_DEPTH, MAX_JSON_VALUES, MAX_NUMBER_DIGITS
 from flowstudio.language.values import Json, Number, is_number
 
 _encoder = msgspec.json.Encoder(decimal_format="number")
@@ -13,6 +14,11 @@ _decoder = msgspec.json.Decoder(float_hook=Decimal)
 
 _TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
 _TOO_LONG = f"A number has more than {MAX_NUMBER_DIGITS} digits."
+_LEAST_TOO_LONG: int = 10**MAX_NUMBER_DIGITS
+# Outside quotes, each value but the outermost follows a comma or the bracket that opens its list or object.
+_TOO_MANY = re.compile(
+    rf'(?:(?:[^",\[{{]++|"(?:[^"\\]++|\\.)*+"|[\[{{]\s*+[\]}}])*+[,\[{{]){{{MAX_JSON_VALUES}}}+'
+)
 
 
 class UnreadableJsonError(ValueError):
@@ -29,9 +35,12 @@ def loads(text: str | bytes) -> Json:
 
 
 def read(data: str | bytes) -> Json:
-    """Reads JSON from outside, in any Unicode encoding, within the limits on depth and digits."""
+    """Reads JSON from outside, in any Unicode encoding, within the limits on values, depth and digits."""
+    text = data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data)
+    if len(text) > MAX_JSON_VALUES and _TOO_MANY.match(text):
+        raise UnreadableJsonError(f"The JSON has more than {MAX_JSON_VALUES:,} values.")
     try:
-        value = loads(data.removeprefix("\ufeff") if isinstance(data, str) else decode_text(data))
+        value = loads(text)
     except RecursionError:
         raise UnreadableJsonError(_TOO_DEEP) from None
     except (InvalidOperation, msgspec.ValidationError):
@@ -52,8 +61,12 @@ def decode_text(data: bytes) -> str:
 
 
 def is_too_long(number: Number) -> bool:
-    exact = Decimal(number)
-    return len(exact.as_tuple().digits) > MAX_NUMBER_DIGITS or abs(exact.adjusted()) >= MAX_NUMBER_DIGITS
+    if isinstance(number, int):
+        return abs(number) >= _LEAST_TOO_LONG
+    if abs(number.adjusted()) >= MAX_NUMBER_DIGITS:
+        return True
+    # Counting digits is slow, and a short spelling settles it.
+    return len(str(number)) > MAX_NUMBER_DIGITS and len(number.as_tuple().digits) > MAX_NUMBER_DIGITS
 
 
 def _hold_to_limits(value: Json) -> None:

@@ -1,6 +1,7 @@
 """Every size that the language bounds."""
 
 MAX_JSON_DEPTH = 100
+MAX_JSON_VALUES = 3_000_000  # in one text from outside: each can take 50 times its length in memory
 MAX_NUMBER_DIGITS = 400
 MAX_STATE_SIZE = 16_000_000  # characters of JSON, about
 MAX_NAME_LENGTH = 200

@@ -1,12 +1,12 @@
 """Paths such as `$.order.lines.0.price`, and the values that they reach."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from flowstudio.language import codec
+from flowstudio.language.remembered import Remembered
 from flowstudio.language.values import MISSING, Json
 
 
@@ -32,9 +32,12 @@ def is_plain_key(key: str) -> bool:
     return all(letter in " _-" or unicodedata.category(letter)[0] in "LMN" for letter in key)
 
 
-@lru_cache(maxsize=65_536)
 def parse_path(text: str) -> Path | None:
     """None if the text is no path."""
+    return PATHS[text]
+
+
+def _parse(text: str) -> Path | None:
     rest = text.strip()
     root = _ROOT.match(rest)
     if root:
@@ -47,17 +50,18 @@ def parse_path(text: str) -> Path | None:
         if not found or (found["plain"] and not is_plain_key(found["plain"])):
             return None
         try:
-            keys.append(found["plain"] or found["position"] or json.loads(found["quoted"]))
+            keys.append(found["plain"] or found["position"] or codec.read(found["quoted"]))
         except ValueError:
             return None
         at = found.end()
     return Path(tuple(keys), bool(root and root[1]))
 
 
+PATHS = Remembered(_parse)
+
+
 def spell_path(path: Path) -> str:
-    keys = (
-        f".{key}" if is_plain_key(key) else f"[{json.dumps(key, ensure_ascii=False)}]" for key in path.keys
-    )
+    keys = (f".{key}" if is_plain_key(key) else f"[{codec.dumps(key)}]" for key in path.keys)
     return ("$run" if path.in_run else "$") + "".join(keys)
 
 

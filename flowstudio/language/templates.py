@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
-from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -11,10 +10,12 @@ from flowstudio.language import codec
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.money import show_money
 from flowstudio.language.paths import Path, Reader, parse_path
+from flowstudio.language.remembered import Remembered
 from flowstudio.language.values import MISSING, Json, is_absent, is_number, too_large
 
 # A bracketed key may hold braces. The look-ahead leaves an outer brace, as in `{{{$.a}}}`, to the text.
-_SLOT = re.compile(r'\{\{(?!\{)((?:\["(?:[^"\\]|\\.){0,500}"\]|[^{}])*+)\}\}')
+# A slot that is never closed matches too, so that no text is scanned twice.
+_SLOT = re.compile(r'\{\{(?!\{)((?:\["(?:[^"\\]|\\.){0,500}"\]|[^{}])*+)(\}\})?')
 
 NO_CURRENCIES: Mapping[Path, str] = MappingProxyType({})
 
@@ -25,21 +26,29 @@ class Template(NamedTuple):
     unclosed: bool
 
 
-@lru_cache(maxsize=65_536)
 def parse_template(text: str) -> Template:
-    parts = _SLOT.split(text)
+    return TEMPLATES[text]
+
+
+def _parse(text: str) -> Template:
     pieces: list[str | Path] = []
     not_paths = []
-    for number, part in enumerate(parts):
-        if number % 2 == 0:
-            if part:
-                pieces.append(part)
-        elif path := parse_path(part):
-            pieces.append(path)
-        else:
-            pieces.append("{{" + part + "}}")
-            not_paths.append(part.strip())
-    return Template(tuple(pieces), tuple(not_paths), any("{{" in part for part in parts[::2]))
+    at, unclosed = 0, False
+    for slot in _SLOT.finditer(text):
+        if not slot[2]:
+            unclosed = True
+            continue
+        pieces.append(text[at : slot.start()])
+        path = parse_path(slot[1])
+        pieces.append(path or slot[0])
+        if path is None:
+            not_paths.append(slot[1].strip())
+        at = slot.end()
+    unclosed = unclosed or any(type(piece) is str and piece.endswith("{{") for piece in pieces)
+    return Template(tuple(filter(None, [*pieces, text[at:]])), tuple(not_paths), unclosed)
+
+
+TEMPLATES = Remembered(_parse)
 
 
 def spell(value: Json) -> str:

@@ -72,7 +72,9 @@ def measure(value: Json, room: int = MAX_STATE_SIZE, depth: int = MAX_JSON_DEPTH
             for item in value:
                 size += measure(item, room - size, depth - 1)
     else:
-        size = len(str(value)) + 1
+        size = len(text := str(value)) + 1
+        if kind is Decimal and "E" in text:
+            size += abs(value.adjusted())  # a template writes those zeros out
     if size > room:
         raise too_large()
     return size

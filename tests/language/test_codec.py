@@ -22,9 +22,18 @@ def test_digits_and_key_order_survive_in_any_unicode_encoding(encoding):
         (b"1e999999999", "digits"),
         (b"1e99999999999999999999999", "digits"),
         (b"9" * 5000, "digits"),
+        (b"-1" + b"0" * 400, "digits"),
+        (b"1." + b"0" * 400, "digits"),
+        (b"[" + b"0," * 2_999_999 + b"0]", "3,000,000 values"),
     ],
     ids=lambda value: repr(value)[:20],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(data, words):
     with pytest.raises(codec.UnreadableJsonError, match=words):
         codec.read(data)
+
+
+def test_commas_and_brackets_in_text_are_not_counted_as_values():
+    text = '\\",[{' * 1_100_000
+
+    assert codec.read(codec.dumps([text, 10**400 - 1])) == [text, 10**400 - 1]

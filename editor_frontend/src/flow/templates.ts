@@ -8,11 +8,13 @@ export interface Slot {
 }
 
 // The look-ahead with its back-reference stands in for a possessive group, which JavaScript lacks.
-const SLOT = /\{\{(?!\{)(?=((?:\["(?:[^"\\]|\\.){0,500}"\]|[^{}])*))\1\}\}/g;
+// A slot that is never closed matches too, so that no text is scanned twice.
+const SLOT = /\{\{(?!\{)(?=((?:\["(?:[^"\\]|\\.){0,500}"\]|[^{}])*))\1(\}\})?/g;
 
 export function slotsOf(text: string): Slot[] {
   if (!text.includes("{{")) return [];
   return [...text.matchAll(SLOT)]
+    .filter((found) => found[2])
     .map((found) => ({ from: found.index, to: found.index + found[0].length, path: (found[1] ?? "").trim() }))
     .filter((slot) => parsePath(slot.path));
 }
