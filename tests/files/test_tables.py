@@ -46,6 +46,9 @@ SAVED = {
     "padded title": "Claims,,,\n,,,\n" + CLEAN,
     "empty rows and columns": CLEAN.replace("\n", ",,\n,,,\n\n"),
     "spaces": CLEAN.replace(",", " , "),
+    "code block": f"```csv\n{CLEAN}```\n",
+    "code block under a sentence": f"Here it is, as asked, in CSV:\n\n```\n{CLEAN}```",
+    "end of a code block": f"{CLEAN}```",
     "total": CLEAN + "Total,,1207.5,\n",
     "exponent": CLEAN.replace("1200.5", "1.2005E+03"),
     "wide digits": CLEAN.replace("1200.5", "１２００．５"),
@@ -106,6 +109,17 @@ def bomb():
     return content.getvalue()
 
 
+def test_the_rows_that_a_workbook_skips_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr("flowstudio.files.tables.grid.MAX_CELLS", 1_000)
+    saved, content = zipfile.ZipFile(io.BytesIO(workbook(["a"], ["x"]))), io.BytesIO()
+    with zipfile.ZipFile(content, "w") as package:
+        for name in saved.namelist():
+            package.writestr(name, saved.read(name).replace(b'<row r="2"', b'<row r="999999999999"'))
+
+    with pytest.raises(UnreadableFileError, match="1,000 cells"):
+        read(content.getvalue())
+
+
 @pytest.mark.parametrize(
     ("content", "words"),
     [
@@ -119,6 +133,8 @@ def bomb():
         ("a,b\nx,1\ny,2\nz,1,200\n", "Row 4 has 3 cells"),
         ("a,b\nx,1,5\ny,2,5\n", "Row 2 has 3 cells"),
         ("a,a\nx,y\n", "Two columns"),
+        ("```\na,b\nx,y\n```\nAnything else?", "Row 4 ends a Markdown code block"),
+        (b"a," * 16_384 + b"a", "more than 16,384 cells"),
         ("1,2\n3,4\n", "must name the columns"),
         (workbook(["a"], ["=1+1"]), "A2 has never been calculated"),
         (workbook(["a"], ["#DIV/0!"]), "A2 holds the error"),
@@ -153,3 +169,15 @@ def test_written_text_never_becomes_a_formula_and_a_long_number_keeps_its_digits
 
 def test_a_supplier_named_total_is_a_row_like_any_other():
     assert [row["a"] for row in read("a,b\nShell,5\nTotal,7\n")] == ["Shell", "Total"]
+
+
+def test_a_code_block_inside_a_cell_stays_there():
+    assert read('id,note\nx,"Run\n```\nls\n```\nfirst"\n') == [
+        {"id": "x", "note": "Run\n```\nls\n```\nfirst"}
+    ]
+
+
+def test_a_wide_table_is_not_gone_through_again_for_each_column():
+    names = [f"c{number}" for number in range(8_000)]
+
+    assert read(",".join(names) + "\n" + "7," * 8_000) == [dict.fromkeys(names, 7)]

@@ -14,6 +14,7 @@ from flowstudio.web.spreadsheet_text import as_text
 _SEPARATORS = "\t;|,"  # the rarest in text first, since a tie goes to the first
 _SAMPLE_ROWS = 200
 _NAMED_SEPARATOR = re.compile(r'"?sep=(.)"?(?:\r\n|\r|\n)', re.IGNORECASE)
+_FENCE = re.compile(r"`{3,} ?\w*")
 _NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x19]")
 # What other encodings look like when they are read as Windows-1252.
 _GARBLED = re.compile(
@@ -32,13 +33,27 @@ def read_delimited(content: bytes) -> tuple[list[Row], str]:
         separator = max(_SEPARATORS, key=lambda one: _agreement(text, one))
     lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        return filled_rows(map(_unguarded, line) for line in lines), separator
+        return _unfenced(filled_rows(map(_unguarded, line) for line in lines)), separator
     except csv.Error as error:
         if "field limit" in str(error):
             cause = f"a cell has over {csv.field_size_limit():,} characters, or a quotation mark is open"
         else:
             cause = "a quotation mark is not closed, or text follows the closing one"
         raise UnreadableFileError(f"Line {lines.line_num} cannot be read: {cause}.") from None
+
+
+def _unfenced(rows: list[Row]) -> list[Row]:
+    """What is inside the Markdown code block in which a model or a chat gives a table."""
+    fences = [n for n, row in enumerate(rows) if len(row.cells) == 1 and _FENCE.fullmatch(str(row.cells[0]))]
+    if fences == [len(rows) - 1]:
+        return rows[:-1]
+    if len(fences) < 2:
+        return rows[1:] if fences == [0] else rows
+    if fences[1] < len(rows) - 1:
+        raise UnreadableFileError(
+            f"Row {rows[fences[1]].number} ends a Markdown code block, but text follows. Keep only the table."
+        )
+    return rows[fences[0] + 1 : -1]
 
 
 def _unguarded(cell: str) -> str:

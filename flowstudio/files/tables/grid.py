@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from flowstudio.files.unreadable import UnreadableFileError
 
 MAX_ROWS = 100_000
+MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 3_000_000
 
 Cell: TypeAlias = str | int | Decimal | bool | None
@@ -21,8 +23,12 @@ def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:
     """Without empty rows, empty cells at a row's end, or spaces around a text."""
     rows, count = [], 0
     for number, line in enumerate(lines, 1):
-        cells = [(cell.strip() or None) if type(cell) is str else cell for cell in line]
-        count += len(cells)
+        cells = [
+            (cell.strip() or None) if type(cell) is str else cell for cell in islice(line, MAX_COLUMNS + 1)
+        ]
+        if len(cells) > MAX_COLUMNS:
+            raise UnreadableFileError(f"Row {number} has more than {MAX_COLUMNS:,} cells.")
+        count += len(cells) or 1  # a workbook can skip a billion rows in a few bytes
         while cells and cells[-1] is None:
             cells.pop()
         if cells:

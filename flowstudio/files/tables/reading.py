@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from flowstudio.files.office import open_package
 from flowstudio.files.tables.columns import date_locale, is_figure, number_locale, typed
@@ -20,7 +21,8 @@ _SAMPLE_ROWS = 50
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计):?", re.IGNORECASE)
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     headers: list[str]
     rows: list[Row]  # each as wide as the headers
     separator: str | None  # None for a workbook
@@ -30,20 +32,30 @@ class Table(NamedTuple):
 
     def find(self, name: str) -> int | None:
         """The column of that name, in any letter case and spacing."""
-        if name in self.headers:
-            return self.headers.index(name)
-        return next((n for n, header in enumerate(self.headers) if _folded(header) == _folded(name)), None)
+        return self._by_name.get(name, self._by_folded_name.get(_folded(name)))
 
     def locales(self, index: int, given: str | None = None) -> tuple[str | None, str | None]:
         """What settles the column's numbers, and its dates: its own cells, else `given`, else the others."""
         own = self.column(index)
         numbers, dates = number_locale(own) or given, date_locale(own) or given
         if numbers is None or dates is None:
-            sample = [cell for row in self.rows[:_SAMPLE_ROWS] for cell in row.cells]
-            numbers, dates = numbers or number_locale(sample), dates or date_locale(sample)
+            numbers, dates = numbers or self._usual_locales[0], dates or self._usual_locales[1]
         if numbers is None and self.separator == "," and not any("," in spell(cell) for cell in own):
             numbers = "en"  # where commas separate cells, a point is a decimal point
         return numbers, dates
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return {header: n for n, header in enumerate(self.headers)}
+
+    @cached_property
+    def _by_folded_name(self) -> dict[str, int]:
+        return {_folded(header): n for header, n in reversed(self._by_name.items())}
+
+    @cached_property
+    def _usual_locales(self) -> tuple[str | None, str | None]:
+        sample = [cell for row in self.rows[:_SAMPLE_ROWS] for cell in row.cells]
+        return number_locale(sample), date_locale(sample)
 
 
 def read_table(content: bytes, sheet: str | None = None) -> Table:
@@ -75,7 +87,7 @@ def read_table(content: bytes, sheet: str | None = None) -> Table:
     # Joined exports repeat their header.
     data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
     table = Table(headers, data, separator)
-    return table._replace(rows=data[:-1]) if _ends_in_a_total(table) else table
+    return replace(table, rows=data[:-1]) if _ends_in_a_total(table) else table
 
 
 def _ends_in_a_total(table: Table) -> bool:
