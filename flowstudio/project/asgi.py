@@ -5,6 +5,7 @@ from typing import Any
 from channels.routing import ProtocolTypeRouter
 
 from flowstudio.project.http import http_application
+from flowstudio.web.rates import RateLimited
 
 _http = http_application()  # sets Django up, which the imports below need
 
@@ -29,6 +30,7 @@ async def _websocket(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "websocket.close"})
 
 
-application = guard_against_outages(
-    ProtocolTypeRouter({"http": WaitingMiddleware(_http), "websocket": _websocket, "lifespan": _lifespan})
+_router = ProtocolTypeRouter(
+    {"http": WaitingMiddleware(_http), "websocket": _websocket, "lifespan": _lifespan}
 )
+application = RateLimited(guard_against_outages(_router))

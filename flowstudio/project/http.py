@@ -12,7 +12,8 @@ from typing import IO, Any, cast
 from a2wsgi.wsgi import build_environ
 from django.core.wsgi import get_wsgi_application
 
-from flowstudio.web.whole_bodies import Application, whole_bodies
+from flowstudio.web.asgi_replies import Application
+from flowstudio.web.whole_bodies import whole_bodies
 
 _THREADS = 16
 

@@ -48,7 +48,9 @@ class Problem(Exception):
             **{to_camel(key): value for key, value in self.extra.items()},
         )
         content = codec.dumps(document.model_dump(exclude=None if self.faults else {"faults"}))
-        headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else None
+        headers = {"WWW-Authenticate": "Bearer"} if self.status == 401 else {}
+        if "retry_after" in self.extra:
+            headers["Retry-After"] = str(self.extra["retry_after"])
         return HttpResponse(content, status=self.status, content_type=MEDIA_TYPE, headers=headers)
 
 

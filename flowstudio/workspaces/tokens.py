@@ -11,6 +11,7 @@ from django.utils.timezone import now
 from flowstudio.audit.actions import record
 from flowstudio.language.values import JsonObject
 from flowstudio.web.prepared import prepared
+from flowstudio.web.rates import recognise
 from flowstudio.workspaces.models import Token, User
 from flowstudio.workspaces.signals import announce_lost_access
 
@@ -34,7 +35,10 @@ def revoke_token(token: Token, *, actor: User | None) -> None:
 
 
 def holder_of(secret: str) -> User | None:
-    return next((token.user for token in _with_holder(digest_of(secret), now())), None)
+    for token in _with_holder(digest_of(secret), now()):
+        recognise(secret)
+        return token.user
+    return None
 
 
 def valid_tokens(moment: datetime) -> QuerySet[Token]:

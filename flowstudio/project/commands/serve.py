@@ -11,7 +11,7 @@ from django.db import connection
 
 from flowstudio.project import locks
 from flowstudio.project.cli import CommandError
-from flowstudio.project.joining import name_as_server, require_same_keys
+from flowstudio.project.joining import become_server, require_same_keys
 from flowstudio.project.startup import load_django, migrate
 from flowstudio.web.limits import MAX_SOCKET_MESSAGE_BYTES
 
@@ -25,7 +25,7 @@ def run(options: argparse.Namespace) -> int:
     gc.disable()  # what starting creates stays, so looking for garbage in it only slows the start
     load_django()
     with _only_server(), _listen(options.host, options.port) as listener:
-        name_as_server()
+        become_server()
         migrate()
         require_same_keys()
         config = uvicorn.Config(
@@ -34,6 +34,7 @@ def run(options: argparse.Namespace) -> int:
             access_log=False,
             server_header=False,
             http="flowstudio.web.long_heads:BoundedHeads",
+            ws="flowstudio.live.gathering:GatheringProtocol",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress the same news again for each socket
             timeout_graceful_shutdown=10,

@@ -19,7 +19,6 @@ from flowstudio.triggers.replies import reply_to
 from flowstudio.triggers.shapes import FormReceipt
 from flowstudio.triggers.webhooks import deliver
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _KEY = [OpenApiParameter("Idempotency-Key", str, "header")]
@@ -58,13 +57,7 @@ class PublicFormView(_OpenView):
         trigger, person = find_by_address("form", secret), get_user(request._request)
         ours = trigger.flow.workspace_id
         visitor = person if isinstance(person, User) and person.workspace_id == ours else None
-        try:
-            run = public_forms.send_form(trigger, request._request, visitor)
-        except Problem as problem:
-            response = problem.response()
-            if "retry_after" in problem.extra:
-                response["Retry-After"] = problem.extra["retry_after"]
-            return response
+        run = public_forms.send_form(trigger, request._request, visitor)
         return _created("form", run, query.wait)
 
 
