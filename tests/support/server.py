@@ -24,7 +24,7 @@ PASSWORD = "correct horse battery"
 COMMAND = [sys.executable, "-m", "flowstudio"]
 _TRUST = httpx.create_ssl_context(trust_env=False)  # or each client would read every certificate anew
 # What a server imports for its first call to a model.
-_MODEL_CLIENTS = ["flowstudio.agents.providers.exchange", "pydantic_ai.models.openai"]
+MODEL_CLIENTS = ["flowstudio.agents.providers.exchange", "pydantic_ai.models.openai"]
 
 
 def free_port():
@@ -187,7 +187,7 @@ def make_server(_migrated, tmp_path_factory, request):
     postgres = PostgresDatabases(os.environ.get("DATABASE_URL"))
     servers = []
     if _migrated.forks and "model" in request.fixturenames:
-        _migrated.forks.ask("preload", *_MODEL_CLIENTS)
+        _migrated.forks.ask("preload", *MODEL_CLIENTS)
 
     def make(**environment):
         if template_url := _migrated.environment.get("DATABASE_URL"):
