@@ -4,6 +4,8 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
 import django
 from django.conf import settings
@@ -18,7 +20,20 @@ from flowstudio.project.data_folder import copies_folder, refuse_moved
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "flowstudio.project.settings"
     with explaining_failures():
+        _load_rest_framework()
         django.setup()
+
+
+def _load_rest_framework() -> None:
+    """It would load each of these that is installed, for features that go unused, in a fifth of the start."""
+    hidden = {"django.contrib.postgres", "markdown", "pygments", "requests"} - sys.modules.keys()
+    modules: dict[str, Any] = sys.modules
+    modules.update(dict.fromkeys(hidden))
+    try:
+        import_module("rest_framework.compat")
+    finally:
+        for name in hidden:
+            del modules[name]
 
 
 def migrate() -> None:

@@ -21,6 +21,7 @@ from flowstudio.files.storage import sync_folder
 from flowstudio.project.backups.contents import Contents, Row
 from flowstudio.project.cli import CommandError
 from flowstudio.project.data_folder import KEYS
+from flowstudio.web.problems import Problem
 
 FORMAT = 1
 _MANIFEST = "flowstudio.json"
@@ -68,6 +69,8 @@ def write_backup(contents: Contents, path: Path, *, with_files: bool = True) -> 
         sync_folder(path.parent)
     except OSError as error:
         raise CommandError(f"The backup {path} could not be written: {error.strerror or error}.") from None
+    except Problem as problem:  # a bucket's
+        raise CommandError(problem.detail) from None
     return missing
 
 

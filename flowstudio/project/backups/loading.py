@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -15,12 +15,16 @@ from django.db.migrations.executor import MigrationExecutor
 
 from flowstudio.project.backups.contents import Contents
 from flowstudio.project.cli import CommandError
+from flowstudio.web.problems import Problem
 
 
 def load_database(contents: Contents) -> None:
     """Builds the tables as the contents' own release had them, fills them, and migrates from there."""
     executor = MigrationExecutor(connection)
-    executor.migrate(sorted(contents.migrations & executor.loader.graph.nodes.keys()))
+    everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    executor.migrate(
+        None, [step for step in everything if (step[0].app_label, step[0].name) in contents.migrations]
+    )
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
         for table in contents.tables:
             try:
@@ -75,9 +79,12 @@ def loaded_files(contents: Contents) -> Iterator[list[str]]:
                 draft.seek(0)
                 default_storage.save(name, File(draft))
         yield missing
-    except BaseException:
-        for name in added:
-            default_storage.delete(name)
+    except BaseException as error:
+        with suppress(OSError, Problem):  # the storage may be what failed, and no row refers to them
+            for name in added:
+                default_storage.delete(name)
+        if isinstance(error, Problem):
+            raise CommandError(error.detail) from None
         raise
 
 
