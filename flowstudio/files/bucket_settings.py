@@ -19,7 +19,7 @@ def read_storage(environment: Mapping[str, str]) -> dict[str, Any]:
         return {"BACKEND": "flowstudio.files.storage.SyncedStorage"}
     if "/" in bucket:
         raise ImproperlyConfigured(
-            "FLOWSTUDIO_S3_BUCKET must be only the bucket's name. A folder in it goes in FLOWSTUDIO_S3_PREFIX."
+            "FLOWSTUDIO_S3_BUCKET must be only the bucket's name. A folder goes in FLOWSTUDIO_S3_PREFIX."
         )
     if endpoint and not endpoint.startswith(("http://", "https://")):
         raise ImproperlyConfigured("FLOWSTUDIO_S3_ENDPOINT must look like https://s3.example.com.")

@@ -1,17 +1,29 @@
-"""What a process checks before it writes to an installation that others may share."""
+"""What a process sees to before it writes to an installation that others may share."""
+
+import sys
 
 from django.conf import settings
 from django.db import connection
 
 from flowstudio.project.cli import CommandError
 
+_OPEN_FILES = 10_240
 
-def name_as_server() -> None:
-    """Before the first connection. Only a server's transaction is ended when it falls silent."""
+
+def become_server() -> None:
+    """For `serve` and `worker`, before the first connection."""
     from flowstudio.runs.leases import SERVER_NAME
 
-    if connection.vendor == "postgresql":
+    if connection.vendor == "postgresql":  # only a server's transaction is ended when it falls silent
         connection.settings_dict["OPTIONS"]["application_name"] = SERVER_NAME
+    if sys.platform != "win32":
+        import resource
+
+        # The usual 1,024 would not cover the calls in flight and the sockets.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def require_same_keys() -> None:

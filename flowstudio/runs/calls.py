@@ -1,39 +1,42 @@
-"""The calls that this process has in hand, from their claim until their reply is committed."""
+"""The calls that this process has in hand, from their claim until their reply is committed.
+
+A thread renews their leases, so that a busy event loop, or a slow import on it, costs no payment its claim.
+"""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
-from typing import NamedTuple
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from django.db import connection
 
 from flowstudio.runs import leases, troubles
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.leash import Leash
-from flowstudio.runs.own_threads import OwnThreads
 from flowstudio.runs.performing import perform
 from flowstudio.runs.turns import Replied
 
 _RENEW_SECONDS = LEASE_MS / 4000
-
-
-class _InHand(NamedTuple):
-    claim: Claim
-    leash: Leash
-    task: asyncio.Task[None]
+_HUNG_SECONDS = 60  # a loop that is silent for this long gives its calls up
 
 
 class Calls:
     def __init__(self, on_reply: Callable[[Replied], None], on_loss: Callable[[Claim], None]) -> None:
         self._on_reply, self._on_loss = on_reply, on_loss
-        self._in_hand: dict[int, _InHand] = {}
-        self._has_rivals = connection.vendor != "sqlite"
-        self._stops = asyncio.Event()
-        self._thread = OwnThreads(1, "leases")
+        self._loop = asyncio.get_running_loop()
+        self._claims: dict[int, Claim] = {}  # shared between threads, so copied before it is walked
+        self._started: dict[int, tuple[Leash, asyncio.Task[None]]] = {}
+        self._stops = threading.Event()
+        self._unheard_since: float | None = None
 
     @property
     def rows(self) -> frozenset[int]:
-        return frozenset(self._in_hand)
+        return frozenset(self._claims.copy())
+
+    def hold(self, claims: Iterable[Claim]) -> None:
+        """From any thread, as soon as they are committed."""
+        self._claims.update({claim.row_id: claim for claim in claims})
 
     def start(self, claim: Claim, lease_until: int) -> None:
         async def work() -> None:
@@ -41,45 +44,63 @@ class Calls:
             if not task.cancelling():  # a performer may turn being cancelled into a failure of its own
                 self._on_reply(Replied(claim, reply))
 
-        leash = Leash(lease_until if self._has_rivals else None)
+        leash = Leash(lease_until if leases.has_rivals() else None)
         task = asyncio.create_task(work())
-        self._in_hand[claim.row_id] = _InHand(claim, leash, task)
+        self._started[claim.row_id] = leash, task
 
     def forget(self, claim: Claim) -> None:
-        del self._in_hand[claim.row_id]
+        del self._claims[claim.row_id], self._started[claim.row_id]
 
     def look_for_stops(self) -> None:
+        """From any thread."""
         self._stops.set()
 
     async def abandon(self) -> None:
         """Their leases run out, and then they count as interrupted."""
-        tasks = [one.task for one in self._in_hand.values() if one.task.cancel()]
-        if tasks:
+        if tasks := [task for _, task in self._started.values() if task.cancel()]:
             await asyncio.wait(tasks, timeout=1)
 
-    async def keep_leases(self) -> None:
+    @contextmanager
+    def keeping_leases(self) -> Iterator[None]:
+        over = threading.Event()
+        threading.Thread(target=self._keep_leases, args=[over], name="leases", daemon=True).start()
+        try:
+            yield
+        finally:
+            over.set()
+            self._stops.set()
+
+    def _keep_leases(self, over: threading.Event) -> None:
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(_RENEW_SECONDS):
-                    await self._stops.wait()
+            self._stops.wait(_RENEW_SECONDS)
             self._stops.clear()
+            if over.is_set():
+                return connection.close()
             try:
-                if self._in_hand:
-                    await self._renew()
-                if self._has_rivals:
-                    await self._thread.run(leases.end_frozen_transactions)
+                self._renew()
+                if leases.has_rivals():
+                    leases.end_frozen_transactions()
             except Exception as error:
                 troubles.report(error, "Leases could not be renewed.")
+            connection.close_if_unusable_or_obsolete()
 
-    async def _renew(self) -> None:
-        asked = list(self._in_hand.values())
-        renewal = await self._thread.run(leases.renew, [one.claim for one in asked])
-        for claim, leash, task in asked:
-            if claim.row_id in renewal.lost:
-                if task.cancel():  # or else it has replied, and its turn will forget it
-                    self.forget(claim)
-                    self._on_loss(claim)
+    def _renew(self) -> None:
+        claims, now = list(self._claims.copy().values()), time.monotonic()
+        if claims and now - (self._unheard_since or now) < _HUNG_SECONDS:
+            renewal = leases.renew(claims)
+            self._unheard_since = self._unheard_since or now
+            with suppress(RuntimeError):  # the loop has just closed
+                self._loop.call_soon_threadsafe(self._follow, claims, renewal)
+
+    def _follow(self, claims: list[Claim], renewal: leases.Renewal) -> None:
+        self._unheard_since = None
+        for claim in claims:
+            if self._claims.get(claim.row_id) is not claim or claim.row_id not in self._started:
                 continue
+            leash, task = self._started[claim.row_id]
+            if claim.row_id in renewal.lost and task.cancel():  # one that has replied is its turn's to forget
+                self.forget(claim)
+                self._on_loss(claim)
             if claim.row_id in renewal.renewed:
                 leash.extend(renewal.until)
             if claim.row_id in renewal.stopped:

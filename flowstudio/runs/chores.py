@@ -1,4 +1,4 @@
-"""Periodic background jobs. Every process that drives runs does them all, so each must claim its rows first."""
+"""Periodic jobs. Every process that drives runs does them all, so each must claim its rows first."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable

@@ -10,12 +10,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
-from django.db import connection
-
 from flowstudio.runs import clock, handlers, sweeping, troubles
 from flowstudio.runs.calls import Calls
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.lanes import Lane, Lanes, Slots
+from flowstudio.runs.leases import has_rivals
 from flowstudio.runs.models import Run
 from flowstudio.runs.own_threads import OwnThreads
 from flowstudio.runs.runner import run_committed
@@ -26,6 +25,7 @@ DRAIN_SECONDS = 10
 _CLAIMS_A_TURN = 50
 _LEAST_PAUSE_SECONDS = 0.02  # between sweeps
 _RETRY_SECONDS = 1
+_AWAY_MS = 3_000
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ logger = logging.getLogger(__name__)
 class Dispatcher:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._idle_drivers = 2 if connection.vendor == "sqlite" else 4  # SQLite has one writer anyway
+        self._idle_drivers = 4 if has_rivals() else 2  # SQLite has one writer anyway
         self._threads = OwnThreads(self._idle_drivers + 1, "driver")  # and the sweep
         self._slots = Slots()
         self._lanes = Lanes(self._slots)
@@ -48,16 +48,16 @@ class Dispatcher:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         run_committed.connect(self._hear)
-        sweeps, renewals = asyncio.create_task(self._sweep()), asyncio.create_task(self._calls.keep_leases())
-        try:
-            yield
-        finally:
-            run_committed.disconnect(self._hear)
-            sweeps.cancel()
-            await self._drain()
-            renewals.cancel()
-            for close in (registry.close, *handlers.on_shutdown):
-                await close()
+        sweeps = asyncio.create_task(self._sweep())
+        with self._calls.keeping_leases():
+            try:
+                yield
+            finally:
+                run_committed.disconnect(self._hear)
+                sweeps.cancel()
+                await self._drain()
+        for close in (registry.close, *handlers.on_shutdown):
+            await close()
 
     def offer(self, flow_id: int, run_id: UUID) -> None:
         """Says, from any thread, that this run may be owed something."""
@@ -65,7 +65,7 @@ class Dispatcher:
 
     def look_for_stops(self) -> None:
         """Says, from any thread, that a call in flight may have been stopped."""
-        self._loop.call_soon_threadsafe(self._calls.look_for_stops)
+        self._calls.look_for_stops()
 
     def _hear(self, run: Run, owes_work: bool, stops_calls: bool = False, **_: object) -> None:
         if stops_calls:
@@ -83,6 +83,7 @@ class Dispatcher:
             self._sooner.set()
 
     async def _sweep(self) -> None:
+        swept_at: int | None = None
         while True:
             self._sweep_at = clock.now() + sweeping.SWEEP_MS
             self._lanes.expect_refill()
@@ -92,6 +93,12 @@ class Dispatcher:
                 troubles.report(error, "The sweep for due work failed.")
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
+            if has_rivals() and swept_at and clock.now() - swept_at > _AWAY_MS:
+                # If the database was away, no lease could be renewed. Their holders get the first chance.
+                swept_at = None
+                await asyncio.sleep(_AWAY_MS / 1000)
+                continue
+            swept_at = clock.now()
             self._lanes.refill(owed.lanes, owed.behind)
             self._hand_out_turns()
             self._sweep_by(owed.next_due or self._sweep_at)
@@ -119,7 +126,7 @@ class Dispatcher:
     async def _drive(self, flow_id: int, run_id: UUID, replies: list[Replied], room: int) -> None:
         lease_until, turn = clock.now() + LEASE_MS, None
         try:
-            turn = await self._threads.run(take_turn, run_id, replies, room, self._calls.rows)
+            turn = await self._threads.run(self._take_turn, run_id, replies, room)
         except Exception as error:
             if not troubles.report(error, "The run %s could not be driven. It will be tried again.", run_id):
                 with suppress(Exception):
@@ -135,6 +142,11 @@ class Dispatcher:
                 self._keep_reply(replied)
         del self._driving[run_id]
         self._hand_out_turns()
+
+    def _take_turn(self, run_id: UUID, replies: list[Replied], room: int) -> Turn:
+        turn = take_turn(run_id, replies, room, self._calls.rows)
+        self._calls.hold(turn.claims)
+        return turn
 
     def _follow_up(self, flow_id: int, run_id: UUID, replies: list[Replied], turn: Turn, until: int) -> None:
         for claim, _ in replies:

@@ -10,7 +10,7 @@ from flowstudio.engine.effects import CANCELLABLE
 from flowstudio.runs import clock
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.models import OpenEffect
-from flowstudio.runs.runner import writing
+from flowstudio.web.transactions import writing
 
 SERVER_NAME = "flowstudio-server"  # PostgreSQL's `application_name` for `serve` and `worker`
 FROZEN_SECONDS = 10
@@ -29,6 +29,11 @@ class Renewal(NamedTuple):
     renewed: set[int]  # rows. One that is in neither this nor `lost` was locked just now.
     stopped: set[int]  # and should be cancelled
     lost: set[int]
+
+
+def has_rivals() -> bool:
+    """Whether other processes may drive runs too."""
+    return connection.vendor != "sqlite"
 
 
 def still_held(claims: Collection[Claim]) -> dict[int, bool]:

@@ -8,7 +8,7 @@ from django.db import connection
 from flowstudio.runs import clock
 from flowstudio.runs.lanes import LANE_LENGTH, Lane
 from flowstudio.runs.models import OpenEffect
-from flowstudio.runs.runner import writing
+from flowstudio.web.transactions import writing
 
 SWEEP_MS = 1_000  # the longest between sweeps, and so the delay of work that no message told of
 _POSTPONE_MS = 10_000

@@ -8,9 +8,9 @@ from django.db import connection
 
 from flowstudio.engine.outcomes import Reply
 from flowstudio.runs import clock, driving
-from flowstudio.runs.leases import still_held
-from flowstudio.runs.runner import writing
+from flowstudio.runs.leases import has_rivals, still_held
 from flowstudio.runs.sweeping import SWEEP_MS
+from flowstudio.web.transactions import writing
 
 _LOCKED_PAUSE_MS = 100
 _LOCK = "SELECT 1 FROM runs_run WHERE id = %s FOR NO KEY UPDATE"
@@ -36,7 +36,7 @@ def take_turn(run_id: UUID, replies: Collection[Replied], room: int, performing:
         idle, now = _with_next_times(run_id, []), clock.now()
         if not any(at is not None and at <= now for at in (idle.timer_at, idle.call_at if room else None)):
             return idle
-    if connection.vendor == "sqlite":  # which only one process drives
+    if not has_rivals():
         return _drive(run_id, replies, room, performing)
     with writing():
         if not _lock(run_id, wait=bool(replies)):

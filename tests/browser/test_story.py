@@ -38,9 +38,13 @@ def claim(page, amount):
 
 
 def test_a_flow_is_built_run_and_approved_live_and_a_waiting_run_survives_a_kill(server, open_page):
+    play_story(server, server, open_page)
+
+
+def play_story(server, reviewers_server, open_page):
     ann = open_page()
     sign_up_and_add_a_reviewer(ann, server.sign_up_link)
-    bob = open_page(None, "/inbox/")
+    bob = open_page(None, "/inbox/", base_url=reviewers_server.url)
     log_in(bob, "bob")
     expect(bob.get_by_role("heading", name="Inbox")).to_be_visible()
     reloads = []

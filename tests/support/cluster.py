@@ -30,8 +30,10 @@ class Program:
 
     def launch(self):
         with self.log_path.open("a") as log:
-            self._earlier = len(self.log)
-            self.process = subprocess.Popen(self.arguments, env=self.environment, stdout=log, stderr=log)
+            self._earlier, self.process = len(self.log), self.spawn(log)
+
+    def spawn(self, log):
+        return subprocess.Popen(self.arguments, env=self.environment, stdout=log, stderr=log)
 
     def wait_until_ready(self):
         deadline = time.monotonic() + 120
@@ -86,8 +88,14 @@ class Redis(Program):
 class Worker(Program):
     READY = "worker is running"
 
-    def __init__(self, log_path, environment):
+    def __init__(self, log_path, environment, forks=None):
         super().__init__([*COMMAND, "worker"], log_path, environment)
+        self.forks = forks
+
+    def spawn(self, log):
+        if self.forks:
+            return self.forks.start(["worker"], self.environment, self.log_path, self.log_path)
+        return super().spawn(log)
 
 
 class Cluster:
@@ -100,6 +108,7 @@ class Cluster:
         self.folder, self.data_dir = folder, folder / "data"
         folder.mkdir(parents=True, exist_ok=True)
         self._databases, self._enroller = PostgresDatabases(postgres_url), template and template.enroller
+        self._forks = template and template.forks
         self.database_url = self._databases.create(template and template.environment["DATABASE_URL"])
         if template:
             shutil.copytree(template.data_dir, self.data_dir)
@@ -121,7 +130,7 @@ class Cluster:
         """Not yet started."""
         folder = self.folder / f"web-{len(self.webs)}"
         folder.mkdir()
-        web = Server(folder, self.environment | environment, self._enroller)
+        web = Server(folder, self.environment | environment, self._enroller, self._forks)
         web.data_dir = self.data_dir
         self.webs.append(web)
         return web
@@ -129,7 +138,7 @@ class Cluster:
     def add_worker(self, **environment):
         """Not yet started."""
         log_path = self.folder / f"worker-{len(self.workers)}.log"
-        self.workers.append(Worker(log_path, {**os.environ, **self.environment, **environment}))
+        self.workers.append(Worker(log_path, {**os.environ, **self.environment, **environment}, self._forks))
         return self.workers[-1]
 
     def start(self):

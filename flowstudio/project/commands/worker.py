@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 
 from flowstudio.project.cli import CommandError
-from flowstudio.project.joining import name_as_server, require_same_keys
+from flowstudio.project.joining import become_server, require_same_keys
 from flowstudio.project.startup import load_django, migrate
 
 
@@ -24,7 +24,7 @@ def run(options: argparse.Namespace) -> int:
             "A worker needs PostgreSQL and Redis: set DATABASE_URL and REDIS_URL, as for `flowstudio serve`. "
             "Without REDIS_URL, `flowstudio serve` does the background work itself."
         )
-    name_as_server()
+    become_server()
     migrate()
     require_same_keys()
     connection.close()

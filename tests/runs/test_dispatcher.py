@@ -1,14 +1,15 @@
 """The real dispatcher, on a clock that stands still. Its limits are made small, so that floods can be."""
 
 import asyncio
+import threading
 from collections import Counter
 from uuid import UUID
 
 import pytest
 from django.db import connections
 
-from flowstudio.engine.outcomes import Succeeded
-from flowstudio.runs import dispatcher, handlers, lanes, sweeping
+from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.runs import calls, dispatcher, handlers, lanes, leases, sweeping
 from flowstudio.runs.models import Run
 from flowstudio.runs.own_threads import OwnThreads
 from tests.support.flows import flow
@@ -93,6 +94,20 @@ def test_floods_of_slow_calls_leave_slots_for_another_flow_and_all_are_made_once
     monkeypatch.setitem(handlers.performers, "tool", perform)
     dispatch(story)
     assert sorted(caller.run_id for caller in made) == sorted([*started, single])
+
+
+def test_leases_are_renewed_while_the_event_loop_is_blocked(runs, monkeypatch):
+    flood(runs, "f", tool("pay"), 1)
+    renewed, renew = threading.Event(), leases.renew
+
+    async def block(call, _):
+        renewed.clear()
+        return Succeeded(call.id, None) if renewed.wait(50) else Failed(call.id, "step-failed", "No renewal.")
+
+    monkeypatch.setattr(calls, "_RENEW_SECONDS", 0.01)
+    monkeypatch.setattr(leases, "renew", lambda claims: (renew(claims), renewed.set())[0])
+    monkeypatch.setitem(handlers.performers, "tool", block)
+    dispatch(lambda until: until(all_have_ended))
 
 
 def test_a_flow_that_comes_late_gets_its_share_as_calls_end():
