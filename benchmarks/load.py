@@ -1,15 +1,15 @@
 """Sends one request over and over, so that Flowstudio and its peer are measured by the same code."""
 
 import json
-import os
 import statistics
 import time
 from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import closing
 from http.client import HTTPConnection, HTTPResponse
-from pathlib import Path
 from typing import Any, NamedTuple
+
+import psutil
 
 
 class Target(NamedTuple):
@@ -48,24 +48,18 @@ def request(
     return json.loads(text), reply
 
 
-def _families(processes: Collection[int]) -> list[list[str]]:
-    """The fields of /proc/PID/stat that follow the name, for these processes and their descendants."""
-    everyone = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with suppress(OSError):
-            everyone[int(stat.parent.name)] = stat.read_text().rsplit(")", 1)[1].split()
-    found = list(processes)
-    for parent in found:
-        found += [one for one, fields in everyone.items() if int(fields[1]) == parent]
-    return [everyone[one] for one in found]
+def _families(processes: Collection[int]) -> list[psutil.Process]:
+    heads = [psutil.Process(pid) for pid in processes]
+    return [one for head in heads for one in (head, *head.children(recursive=True))]
 
 
 def cpu_seconds(processes: Collection[int]) -> float:
-    return sum(int(ticks) for one in _families(processes) for ticks in one[11:15]) / os.sysconf("SC_CLK_TCK")
+    """With that of their children, alive or not."""
+    return sum(sum(one.cpu_times()[:4]) for one in _families(processes))
 
 
 def megabytes(processes: Collection[int]) -> float:
-    return sum(int(one[21]) for one in _families(processes)) * os.sysconf("SC_PAGE_SIZE") / 2**20
+    return sum(one.memory_info().rss for one in _families(processes)) / 2**20
 
 
 def load(target: Target, clients: int, seconds: float) -> Rate:

@@ -1,5 +1,7 @@
 """The socket at /ws/. One message is handled at a time, so a run's events have no gap and no repeat."""
 
+import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any
 from uuid import UUID
@@ -7,7 +9,6 @@ from uuid import UUID
 from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
-from channels.utils import await_many_dispatch
 
 from flowstudio.language import codec
 from flowstudio.language.values import Json
@@ -34,14 +35,25 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self._runs: dict[UUID, int] = {}  # the last `seq` sent
         self._inbox: str | None = None
         self._cards: dict[UUID, int] = {}  # a hash of each as it was last sent
-        self._open = False
+        self._open, self._turn = False, asyncio.Lock()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Hears of pushes from the hub, and has no channel of its own."""
         self.scope, self.base_send = scope, send
         async with listening() as self._listener:
-            with suppress(StopConsumer):
-                await await_many_dispatch([receive, self._listener.next], self.dispatch)
+            sides = [asyncio.create_task(self._handle(source)) for source in (receive, self._listener.next)]
+            try:
+                (ended, *_), _ = await asyncio.wait(sides, return_when=asyncio.FIRST_COMPLETED)
+                ended.result()
+            finally:
+                for side in sides:
+                    side.cancel()
+
+    async def _handle(self, source: Callable[[], Awaitable[dict[str, Any]]]) -> None:
+        with suppress(StopConsumer):
+            while message := await source():
+                async with self._turn:
+                    await self.dispatch(message)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         """Without Channels' clean-up of connections before each message: `in_thread` does that."""

@@ -22,29 +22,36 @@ class Feed(NamedTuple, Generic[_T]):
 
 
 _Question = tuple[Feed[Any], tuple[Hashable, ...]]
-_gathering: dict[_Question, tuple[set[Login], asyncio.Task[dict[Login, Any]]]] = {}
+_gathering: dict[_Question, list[tuple[Login, asyncio.Future[Any]]]] = {}
+_reads: set[asyncio.Task[None]] = set()
 
 
 async def read_as(login: Login, feed: Feed[_T], *arguments: Hashable) -> _T:
     """Asks anew each time who is calling, so a logout or a lost role holds for open sockets too."""
-    question = (feed, arguments)
-    if question not in _gathering:
-        _gathering[question] = (set(), asyncio.create_task(_read_soon(question)))
-    logins, reading = _gathering[question]
-    logins.add(login)
-    answers = await asyncio.shield(reading)
-    if login not in answers:
-        raise LoggedOutError
-    answer: _T | Problem = answers[login]
-    if isinstance(answer, Problem):
-        raise Problem(answer.status, answer.detail)
-    return answer
+    question, answer = (feed, arguments), asyncio.Future[_T]()
+    if not (asking := _gathering.setdefault(question, [])):
+        _reads.add(read := asyncio.create_task(_answer(question)))
+        read.add_done_callback(_reads.discard)
+    asking.append((login, answer))
+    return await answer
 
 
-async def _read_soon(question: _Question) -> dict[Login, Any]:
+async def _answer(question: _Question) -> None:
     """Starts once the sockets that one push woke have all asked. Whoever asks later gets a later read."""
-    logins, _ = _gathering.pop(question)
-    return await in_thread(_read, question, logins)
+    asking = _gathering.pop(question)
+    logins = {login for login, _ in asking}
+    try:
+        answers = await in_thread(_read, question, logins)
+    except Exception as error:
+        answers = dict.fromkeys(logins, error)
+    for login, answer in asking:
+        if answer.cancelled():
+            continue
+        found = answers[login] if login in answers else LoggedOutError()
+        if isinstance(found, Exception):
+            answer.set_exception(found)
+        else:
+            answer.set_result(found)
 
 
 def _read(question: _Question, logins: set[Login]) -> dict[Login, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime
 from functools import lru_cache, wraps
+from inspect import signature
 from itertools import count
 from typing import Any, Generic, ParamSpec, TypeVar
 from uuid import UUID
@@ -34,8 +35,8 @@ def prepared(build: Callable[_P, QuerySet[Any, _Row]]) -> Callable[_P, list[_Row
     def plan(shape: tuple[Hashable, ...], vendor: str) -> _Plan[_Row]:
         builder: Callable[..., QuerySet[Any, _Row]] = build
         # As with the ORM, an id may be given as text.
-        hints = build.__annotations__.values()
-        kinds = tuple(UUID if hint is UUID else kind for kind, hint in zip(shape, hints, strict=False))
+        hints = [one.annotation for one in signature(build).parameters.values()]
+        kinds = tuple(UUID if hint is UUID else kind for kind, hint in zip(shape, hints, strict=True))
         return _Plan(builder(*_placeholders(kinds, count())))
 
     @wraps(build)
