@@ -20,11 +20,11 @@ from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import NamedField
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.runner import writing
 from flowstudio.runs.starting import start_run
 from flowstudio.runs.tool_files import MAX_READ_BYTES
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ROUND_SECONDS = 3

@@ -8,8 +8,8 @@ from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
 from flowstudio.notices.models import OWNED_FAILURE, Notice
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import writing
 from flowstudio.runs.views import summaries
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _BATCH = 500

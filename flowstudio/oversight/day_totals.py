@@ -16,7 +16,7 @@ from flowstudio.language.moments import from_ms, to_ms
 from flowstudio.oversight.models import SettledDay
 from flowstudio.runs import clock
 from flowstudio.runs.models import OpenEffect, Run
-from flowstudio.runs.runner import writing
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import Workspace
 
 MAX_DAYS = 366

@@ -20,9 +20,10 @@ from flowstudio.language.moments import to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.runs.runner import OpenRun, locked, writing
+from flowstudio.runs.runner import OpenRun, locked
 from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ERASED = "The reason was erased with the run's data."

@@ -15,12 +15,12 @@ from flowstudio.language import door
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.runner import writing
 from flowstudio.triggers import addresses
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import TITLES, ScheduleFile, Trigger
 from flowstudio.triggers.shapes import SETTINGS_OF, NewTrigger, TriggerChange, TriggerSettings
 from flowstudio.web.problems import NOT_FOUND, Problem
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_TRIGGERS_A_FLOW = 100

@@ -19,11 +19,11 @@ from flowstudio.notices.actions import note_refusal
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry, person_named
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import writing
 from flowstudio.runs.starting import Via, start_run
 from flowstudio.triggers.actions import require_keeper
 from flowstudio.triggers.models import TITLES, Trigger
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import writing
 
 MAX_REASON_LENGTH = 1_000
 _QUIET_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told

@@ -16,10 +16,10 @@ from flowstudio.workspaces.models import User, fold
 _Place = tuple[str, ...]  # the names that lead to a field; a list's items lie where the list does
 
 
-def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspace_id: int) -> list[str]:
+def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspace_id: int) -> tuple[str, ...]:
     """Whoever the answers name in a person field or by email address, unless as the one to be asked."""
     if not _bars_starter(flow):
-        return []
+        return ()
     fields, logins = flow.definition.input, set[str]()
     asked = set(_places_of_assignees(flow))
     with suppress(FaultsError):  # starting the run will say the same
@@ -28,7 +28,8 @@ def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspac
                 logins.add(fold(text.strip()))
     # Removed people too: they may be restored while the card is open.
     people = User.objects.filter(workspace_id=workspace_id).values_list("name", "folded_name", "folded_email")
-    return sorted(name for name, *known_as in (people if logins else ()) if logins.intersection(known_as))
+    named = (name for name, *known_as in (people if logins else ()) if logins.intersection(known_as))
+    return tuple(sorted(named))
 
 
 def may_quote_a_person(flow: CheckedFlow) -> bool:

@@ -8,7 +8,6 @@ from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import writing
 from flowstudio.triggers.bodies import Form, read_body, read_json, receive
 from flowstudio.triggers.firing import Enclosures, fire, noting_refusals, ready_version, tell_of_refusal
 from flowstudio.triggers.form_people import possible_senders
@@ -16,6 +15,7 @@ from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_FILE_BYTES = 20 * MEGABYTE  # of all files together
@@ -48,11 +48,9 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
             pinned = ready_version(trigger)
             # A flow that declares no input would take any value, an approval too.
             data, files = (answers.input, files) if pinned.checked.definition.input else ({}, {})
-            named = possible_senders(pinned.checked, data, answers.locale, trigger.flow.workspace_id)
-            key, names = (
-                request.headers.get("Idempotency-Key"),
-                (*([visitor.name] if visitor else ()), *named),
-            )
+            names = possible_senders(pinned.checked, data, answers.locale, trigger.flow.workspace_id)
+            names += (visitor.name,) if visitor else ()
+            key = request.headers.get("Idempotency-Key")
             try:
                 return fire(
                     trigger, pinned, data, key=key, enclosures=files, locale=answers.locale, sent_by=names

@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def summary_fields():
+def summary_fields() -> list[Any]:
     return [
         ('pk', models.CompositePrimaryKey('workspace_id', 'number', blank=True, editable=False, primary_key=True, serialize=False)),
         ('number', models.BigIntegerField()),
