@@ -28,6 +28,17 @@ test("keys that JavaScript treats specially stay data", () => {
   expect(roundTrip(text)).toBe(text);
 });
 
+test("keys keep their order, whole numbers too", () => {
+  const key = fc.constantFrom("2024", "7", "0", "007", "total", '"1":', "1.5", "__proto__", "4294967296");
+  const check = (keys: string[]) => {
+    const inner = `{${keys.map((one, index) => `${JSON.stringify(one)}:${index}`).join()}}`;
+    const text = `{"b":"1","2":[${inner}],"1":1.10}`;
+    expect(roundTrip(text)).toBe(text);
+    expect(Object.keys(parseJson(inner.replaceAll(/":(\d)/g, '" : $1')) as object)).toEqual(keys);
+  };
+  fc.assert(fc.property(fc.uniqueArray(key), check), { seed: 1 });
+});
+
 test("a text as long as the largest state is read", () => {
   const text = `[${JSON.stringify('a"\n'.repeat(3_000_000))},1.0]`;
   expect(roundTrip(text) === text).toBe(true);

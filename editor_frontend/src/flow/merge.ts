@@ -1,4 +1,5 @@
 // Three-way merge of an author's draft with a colleague's save.
+import { objectFrom } from "../api/json";
 import { copySteps, putOnLink } from "./clips";
 import { conditionKeys } from "./conditions";
 import { bodyOfLink, everyLink, linksInto, linksOf, mayBeOpen, nextOf, pointAt, sweep, targetOf } from "./links";
@@ -170,13 +171,13 @@ function mergeOnce(
       !FREE_FORM.includes(String(spot.keys[0])) &&
       sides.some((side) => "operator" in side || "all" in side || "any" in side);
     const condition = isCondition ? (whole(sides.map(conditionKeys) as Sides<unknown>, spot) as Tree) : {};
-    const entries = Object.keys({ ...sides[2], ...sides[1] }).map((key) => [
+    const entries = [...new Set([...Object.keys(sides[2]), ...Object.keys(sides[1])])].map((key): [string, unknown] => [
       key,
       Object.hasOwn(condition, key)
         ? condition[key]
         : part(sides.map((side) => getIn(side, [key])) as Sides<unknown>, inside(spot, key)),
     ]);
-    return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Tree;
+    return objectFrom(entries.filter(([, value]) => value !== undefined));
   }
 
   function part(sides: Sides<unknown>, spot: Spot): unknown {

@@ -1,4 +1,5 @@
 // Renaming rewrites exactly the references to what is renamed.
+import { objectFrom } from "../api/json";
 import { everyLink, targetOf } from "./links";
 import type { Field, Flow, Spot, Step } from "./model";
 import { itemKey, keysSet } from "./names";
@@ -151,6 +152,6 @@ export function renameEntry(flow: Flow, spot: Spot, from: string, to: string): F
   return write(
     followed,
     spot,
-    Object.fromEntries(Object.entries(entries).map(([key, value]) => [key === from ? to : key, value])),
+    objectFrom(Object.entries(entries).map(([key, value]) => [key === from ? to : key, value])),
   );
 }

@@ -1,5 +1,5 @@
 // Reading and changing JSON-like trees without mutation. What does not change keeps its identity.
-import { isNumber, isObject } from "../api/json";
+import { isNumber, isObject, objectFrom } from "../api/json";
 import type { Key } from "./model";
 
 export type Tree = Record<string, unknown>;
@@ -31,8 +31,8 @@ export function setIn<T>(root: T, keys: readonly Key[], value: unknown): T {
     return list as T;
   }
   const entries = Object.entries(isTree(root) ? root : {});
-  const kept = changed === undefined ? entries.filter(([name]) => name !== key) : [...entries, [key, changed]];
-  return Object.fromEntries(kept) as T;
+  const kept = changed === undefined ? entries.filter(([name]) => name !== key) : [...entries, [key, changed] as const];
+  return objectFrom(kept) as T;
 }
 
 export function mapList<T>(list: T[], change: (item: T, index: number) => T): T[] {
@@ -44,7 +44,7 @@ export function mapTree<T extends object>(tree: T, change: (value: unknown, key:
   let result = tree;
   for (const key in tree) {
     const value = change(tree[key], key);
-    if (value !== tree[key]) result = { ...result, [key]: value };
+    if (value !== tree[key]) result = objectFrom([...Object.entries(result), [key, value]]) as T;
   }
   return result;
 }

@@ -2,8 +2,10 @@ import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { type JsonObject, parseJson, stringifyJson } from "../../api/json";
+import { applyEdit } from "../edits";
 import { drawFlow } from "../layout/drawing";
-import { KIND_TITLES, type Key } from "../model";
+import { merge } from "../merge";
+import { type Flow, KIND_TITLES, type Key } from "../model";
 import { everyStep } from "../places";
 import { openFlow, writeFlow } from "../reading";
 import { unheededAnswers } from "../refusals";
@@ -23,6 +25,24 @@ it("saves every valid flow of the shared cases exactly as it opened it", () => {
     const { flow, repairs } = openFlow(definition);
     expect([stringifyJson(writeFlow(flow)), repairs]).toEqual([stringifyJson(definition), []]);
   }
+});
+
+it("keeps whole-number keys in their places, through opening, editing and merging", () => {
+  const textWith = (input: string, field = "n") =>
+    `{"input":[{"name":"${field}"}],"steps":[{"name":"a","kind":"tool","input":{${input}}}],"start":"a"}`;
+  const saved = (flow: Flow) => stringifyJson(writeFlow(flow));
+  const text = textWith('"z":1,"2025":"{{$.n}}","2024":3');
+  const { flow } = openFlow(parseJson(text));
+  const spot = { step: "a", keys: ["input"] };
+  const added = applyEdit(flow, { type: "set", spot, values: { 1: 4 } });
+  const changed = applyEdit(flow, { type: "set", spot, values: { z: 2 } });
+
+  expect(saved(flow)).toBe(text);
+  expect(saved(merge(flow, added, changed).flow)).toBe(textWith('"z":2,"2025":"{{$.n}}","2024":3,"1":4'));
+  expect(saved(applyEdit(flow, { type: "rename-entry", spot, from: "2024", to: "9" }))).toBe(text.replace("2024", "9"));
+  expect(saved(applyEdit(flow, { type: "rename", spot: { step: null, keys: ["input", 0, "name"] }, to: "m" }))).toBe(
+    textWith('"z":1,"2025":"{{$.m}}","2024":3', "m"),
+  );
 });
 
 it("keeps long numbers, nulls and odd keys", () => {
