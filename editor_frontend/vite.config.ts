@@ -29,8 +29,16 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: "src/main.tsx",
-      // Left alone, each shared icon and control becomes a request of its own.
-      output: { codeSplitting: { groups: [{ name: "controls", test: /node_modules.(@mantine|lucide-react)/ }] } },
+      // Left alone, each shared icon, control and module becomes a request of its own.
+      output: {
+        codeSplitting: {
+          groups: [
+            { name: "controls", test: /node_modules.(@mantine|lucide-react)/ },
+            { name: "shell", tags: ["$initial"] },
+            { name: "shared", test: /editor_frontend.src.(api|canvas|flow|ui)[\\/]/ },
+          ],
+        },
+      },
       // Libraries carry directives for tools that are not used here.
       onLog: (level, log, show) => log.code !== "MODULE_LEVEL_DIRECTIVE" && show(level, log),
     },

@@ -1,6 +1,7 @@
 """Serves styles and the built editor from where they lie, so that nobody has to collect them."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from django.http import HttpRequest, HttpResponseBase
 from whitenoise.middleware import WhiteNoiseMiddleware
 
 _EDITOR_URL = "/static/editor/"
+# The largest page. Left to the app, its code would be asked for only once the app itself had loaded.
+_FLOW_PAGE, _FLOW_PAGE_CHUNK = re.compile(r"/flows/[^/]+/"), "EditorRoute"
 
 
 class AssetMiddleware(WhiteNoiseMiddleware):  # type: ignore[misc]
@@ -30,15 +33,22 @@ class EditorEntry:
     styles: list[str]
 
 
-def editor_entry() -> EditorEntry | None:
-    """What a page must load to start the editor; None if it has not been built."""
+def editor_entry(path: str) -> EditorEntry | None:
+    """What the page at that path must load to start the editor; None if it has not been built."""
     try:
         manifest = json.loads((settings.EDITOR_DIR / "manifest.json").read_bytes())
     except FileNotFoundError:
         return None
-    names = [next(name for name, chunk in manifest.items() if chunk.get("isEntry"))]
-    for name in names:
-        names.extend(needed for needed in manifest[name].get("imports", []) if needed not in names)
-    script, *preloads = (_EDITOR_URL + manifest[name]["file"] for name in names)
-    styles = [_EDITOR_URL + style for name in reversed(names) for style in manifest[name].get("css", [])]
+
+    def needed_by(names: list[str]) -> list[str]:
+        for name in names:
+            names.extend(needed for needed in manifest[name].get("imports", []) if needed not in names)
+        return names
+
+    app = needed_by([name for name, chunk in manifest.items() if chunk.get("isEntry")])
+    page = needed_by([name for name, chunk in manifest.items() if chunk.get("name") == _FLOW_PAGE_CHUNK])
+    ahead = [name for name in page if name not in app] if _FLOW_PAGE.fullmatch(path) else []
+    script, *preloads = (_EDITOR_URL + manifest[name]["file"] for name in app + ahead)
+    # A chunk's styles override those of what it imports, so they come later.
+    styles = [_EDITOR_URL + one for name in reversed(ahead + app) for one in manifest[name].get("css", [])]
     return EditorEntry(script, preloads, styles)

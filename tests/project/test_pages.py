@@ -17,6 +17,7 @@ def build(tmp_path, settings):
             "css": ["assets/main.css"],
         },
         "shared": {"file": "assets/shared.js", "imports": ["main"], "css": ["assets/shared.css"]},
+        "flow": {"file": "assets/flow.js", "name": "EditorRoute", "imports": ["shared"]},
         "lazy": {"file": "assets/lazy.js"},
     }
     (tmp_path / "manifest.json").write_text(json.dumps(manifest))
@@ -35,6 +36,7 @@ def test_every_page_needs_a_login_and_then_serves_the_app(cast, client, build, p
 
     assert all(name in page.text for name in ("main.js", "main.css", "shared.js", "shared.css"))
     assert "lazy.js" not in page.text
+    assert ("flow.js" in page.text) == (path == "/flows/pay/")
     assert "csrftoken" in page.cookies
 
 

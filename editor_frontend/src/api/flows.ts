@@ -6,6 +6,9 @@ import type { FlowDetail, FlowSummary, Version } from "./schema";
 export const flowQuery = (id: string) =>
   queryOptions({ queryKey: ["flow", id, "summary"], queryFn: () => api.get<FlowDetail>(`flows/${id}/`), gcTime: 0 });
 
+// Structural sharing would take a definition apart key by key, and lose one called "__proto__".
+export const editedFlowQuery = (id: string) => queryOptions({ ...flowQuery(id), structuralSharing: false });
+
 export const allFlowsQuery = queryOptions({ queryKey: ["flows", "all"], queryFn: () => getAll<FlowSummary>("flows/") });
 
 export const versionQuery = (id: string, version: number) =>

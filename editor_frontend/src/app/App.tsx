@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Compass, Lock } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import { matchRoute, Redirect, Route, Switch, useLocation, useRoute, useRouter } from "wouter";
+import { editedFlowQuery } from "../api/flows";
 import { meQuery, useMay } from "../api/people";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Page } from "../ui/Page";
@@ -33,6 +34,9 @@ function LoggedIn() {
       ?.load()
       .catch(() => null);
   }, [parser, path]);
+  // So does the flow that is to be edited. Nothing here is drawn from it.
+  const id = useRoute("/flows/:id/")[1]?.id;
+  useQuery({ ...editedFlowQuery(id ?? ""), enabled: id !== undefined, notifyOnChangeProps: [] });
   if (!me.data) return <Pending query={me} />;
   return (
     <Shell>

@@ -1,8 +1,9 @@
-import { lazy, type ComponentType } from "react";
+import type { ComponentType } from "react";
 import type { May } from "../api/people";
+import { lazyPage } from "./lazyPage";
 
 function page(path: string, load: () => Promise<{ default: ComponentType }>, needs?: keyof May) {
-  return { path, load, needs, Content: lazy(load) };
+  return { path, needs, ...lazyPage(load) };
 }
 
 export const PAGES = [

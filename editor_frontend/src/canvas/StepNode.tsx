@@ -1,5 +1,6 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { memo, useContext } from "react";
+import { same } from "../flow/tree";
 import { plural } from "../ui/format";
 import classes from "./canvas.module.css";
 import { dragSource, dropTarget } from "./dragging";
@@ -41,7 +42,7 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
         <div className={classes.words}>
           <button
             type="button"
-            className={`${classes.opener} nopan`}
+            className={classes.opener}
             data-step={name}
             aria-description={[data.kindTitle, summary, badge, problems].filter(Boolean).join(". ")}
             aria-pressed={data.isSelected}
@@ -64,8 +65,4 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
       {badge && <span className={classes.badge}>{badge}</span>}
     </div>
   );
-});
-
-export function CaptionNode({ data }: { data: { text: string } }) {
-  return <div className={classes.caption}>{data.text}</div>;
-}
+}, same);

@@ -2,6 +2,7 @@ import { Plus } from "lucide-react";
 import { memo, useContext } from "react";
 import type { Point } from "../flow/layout/arrange";
 import { MAX_LABEL_WIDTH } from "../flow/layout/drawing";
+import { same } from "../flow/tree";
 import classes from "./canvas.module.css";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
@@ -55,7 +56,7 @@ export const WireNode = memo(function WireNode({ data }: { data: WireData }) {
       {editing && (
         <button
           type="button"
-          className={`${classes.add} nopan`}
+          className={classes.add}
           style={{ left, top }}
           aria-label={`Add a step ${where}`}
           title={only ? "Add a step here, or drag onto a step to lead there" : "Add a step here"}
@@ -68,4 +69,4 @@ export const WireNode = memo(function WireNode({ data }: { data: WireData }) {
       )}
     </div>
   );
-});
+}, same);

@@ -1,6 +1,4 @@
-// The drawing as xyflow's nodes. Links are nodes too: their routes come from the layout, and
-// xyflow then leaves out exactly those that are out of sight.
-import type { Node } from "@xyflow/react";
+// What is shown of the drawing: its words and marks, worked out only for the part that is in view.
 import { own } from "../api/json";
 import { titleIn } from "../flow/labels";
 import type { Point } from "../flow/layout/arrange";
@@ -9,7 +7,7 @@ import { type Flow, KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { bodiesOf, findStep } from "../flow/places";
 import { routerOf } from "../flow/questions";
 import { startSummary, summaryOf } from "../flow/summaries";
-import { same } from "../flow/tree";
+import type { Area } from "./panZoom";
 
 export type StepState =
   "visited" | "current" | "waiting" | "failed" | "skipped" | "added" | "removed" | "changed" | "untested";
@@ -44,14 +42,16 @@ export type StepData = StepMark & {
   isContainer: boolean;
   isSelected: boolean;
   trouble?: Trouble;
-  [key: string]: unknown;
 };
 
 export type WireData = Pick<Wire, "links" | "label" | "points" | "head" | "end"> & {
   where: string;
   isTaken: boolean;
-  [key: string]: unknown;
 };
+
+export type SceneNode = Area & { id: string; layer?: number } & (
+    { type: "step"; data: StepData } | { type: "wire"; data: WireData } | { type: "caption"; text: string }
+  );
 
 const TELLING: (StepState | undefined)[] = ["failed", "changed"];
 
@@ -61,10 +61,10 @@ function markOf(flow: Flow, { marks = {} }: Dressing, { step }: Box): StepMark {
   return TELLING.includes(folded?.state) && mark?.state !== "added" ? { ...mark, ...folded } : (mark ?? {});
 }
 
-function boxNode(flow: Flow, box: Box, dressing: Dressing): Node {
+function boxNode(flow: Flow, box: Box, dressing: Dressing): SceneNode {
   const { step, caption, x, y, width, height } = box;
-  const frame = { position: { x, y }, width, height };
-  if (caption) return { ...frame, id: `caption ${caption.id}`, type: "caption", data: { text: caption.text } };
+  const frame = { x, y, width, height };
+  if (caption) return { ...frame, id: `caption ${caption.id}`, type: "caption", text: caption.text };
   const name = step?.name ?? START;
   const data: StepData = {
     ...markOf(flow, dressing, box),
@@ -94,11 +94,21 @@ export function whereIs(
   return `inside ${titleIn(flow, owner)}${path === undefined ? "" : `: ${path}`}`;
 }
 
-function wireNode(flow: Flow, wire: Wire, isTaken: boolean): Node {
-  const [xs, ys] = [wire.points.map(([x]) => x), wire.points.map(([, y]) => y)];
-  const margin = wire.label ? MAX_LABEL_WIDTH / 2 : 40;
-  const [left, top] = [Math.min(...xs) - margin, Math.min(...ys) - 8];
-  const local = ([x, y]: Point): Point => [x - left, y - top];
+function areaAround({ points, label }: Wire): Area {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const point of points) {
+    left = Math.min(left, point[0]);
+    right = Math.max(right, point[0]);
+    top = Math.min(top, point[1]);
+    bottom = Math.max(bottom, point[1]);
+  }
+  const margin = label ? MAX_LABEL_WIDTH / 2 : 40;
+  return { x: left - margin, y: top - 8, width: right - left + 2 * margin, height: bottom - top + 24 };
+}
+
+function wireNode(flow: Flow, wire: Wire, isTaken: boolean): SceneNode {
+  const area = areaAround(wire);
+  const local = ([x, y]: Point): Point => [x - area.x, y - area.y];
   const { links, label, end } = wire;
   const data: WireData = {
     links,
@@ -109,22 +119,26 @@ function wireNode(flow: Flow, wire: Wire, isTaken: boolean): Node {
     points: wire.points.map(local),
     head: local(wire.head),
   };
-  const size = { width: Math.max(...xs) + margin - left, height: Math.max(...ys) + 16 - top };
-  return { ...size, id: `wire ${wire.id}`, type: "wire", position: { x: left, y: top }, zIndex: isTaken ? 2 : 1, data };
+  return { ...area, id: `wire ${wire.id}`, type: "wire", layer: isTaken ? 2 : 1, data };
 }
 
 const REACHED: (StepState | undefined)[] = ["visited", "current", "waiting", "failed", "skipped"];
 
-/** A node that looks as it did in `earlier` is that same object, so React skips it. */
-export function sceneOf(flow: Flow, drawing: Drawing, dressing: Dressing, earlier: Node[]): Node[] {
+const overlap = (a: Area, b: Area) =>
+  a.y < b.y + b.height && b.y < a.y + a.height && a.x < b.x + b.width && b.x < a.x + a.width;
+
+/** Without `inView`, all of it. */
+export function sceneOf(flow: Flow, drawing: Drawing, dressing: Dressing, inView?: Area): SceneNode[] {
+  const boxes = drawing.boxes.filter((box) => !inView || overlap(box, inView));
+  const wires = drawing.wires.filter((wire) => !inView || overlap(areaAround(wire), inView));
   const route = new Set(dressing.route?.map((pair) => pair.join("\n")));
   const wasTaken = (link: Spot, target = START) =>
     link.keys.at(-1) === "start"
       ? REACHED.includes(own(dressing.marks ?? {}, target)?.state)
       : route.has(`${link.step}\n${target}`);
   const nodes = [
-    ...drawing.boxes.map((box) => boxNode(flow, box, dressing)),
-    ...drawing.wires.map((wire) =>
+    ...boxes.map((box) => boxNode(flow, box, dressing)),
+    ...wires.map((wire) =>
       wireNode(
         flow,
         wire,
@@ -132,13 +146,6 @@ export function sceneOf(flow: Flow, drawing: Drawing, dressing: Dressing, earlie
       ),
     ),
   ];
-  const known = new Map(earlier.map((node) => [node.id, node]));
   // The order of the nodes is the order of the Tab key.
-  return nodes
-    .sort((a, b) => a.position.y - b.position.y)
-    .map((node) => {
-      const sized = { ...node, measured: { width: node.width, height: node.height }, handles: [] };
-      const old = known.get(node.id);
-      return old && same(old, sized) ? old : sized;
-    });
+  return nodes.sort((a, b) => a.y - b.y);
 }

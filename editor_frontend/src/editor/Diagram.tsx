@@ -1,59 +1,21 @@
-import { SegmentedControl, Select, Text } from "@mantine/core";
-import { Search } from "lucide-react";
+import { Text } from "@mantine/core";
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
 import type { Editing } from "../canvas/gestures";
 import { type Dressing, START, type Trouble } from "../canvas/scene";
 import { canMove } from "../flow/clips";
 import { canLink } from "../flow/edits";
-import { titleIn } from "../flow/labels";
-import { everyStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
-import { summaryOf } from "../flow/summaries";
 import { useTools } from "./catalog";
 import { useEditor } from "./context";
+import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
-import { focusStep, onDiagramKey } from "./keyboard";
+import { onDiagramKey } from "./keyboard";
 import { Outline } from "./Outline";
 import type { Commands } from "./useCommands";
 import { type Navigation, belongsToStart } from "./useNavigation";
 
 const NONE: string[] = [];
-
-function StepSearch() {
-  const { flow, select } = useEditor();
-  const [search, setSearch] = useState("");
-  const words = search.trim().toLowerCase();
-  const found = (words ? everyStep(flow) : []).filter(
-    (step) =>
-      shownAs(flow, step.name) === step.name &&
-      `${titleIn(flow, step)} ${summaryOf(flow, step)}`.toLowerCase().includes(words),
-  );
-  return (
-    <Select
-      aria-label="Find a step"
-      placeholder="Find a step"
-      size="xs"
-      w={170}
-      leftSection={<Search size={14} />}
-      rightSection={<></>}
-      searchable
-      selectFirstOptionOnChange
-      comboboxProps={{ width: 260, position: "bottom-start" }}
-      value={null}
-      searchValue={search}
-      onSearchChange={setSearch}
-      filter={({ options }) => options}
-      nothingFoundMessage={words && "No such step"}
-      data={found.slice(0, 30).map((step) => ({ value: step.name, label: titleIn(flow, step) }))}
-      onChange={(name) => {
-        if (name === null) return;
-        select([name]);
-        focusStep(name);
-      }}
-    />
-  );
-}
 
 interface Props extends Pick<Dressing, "marks" | "route"> {
   navigation: Navigation;
@@ -102,10 +64,7 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
       tabIndex={-1}
       onKeyDown={(event) => onDiagramKey(event, flow, navigation, readOnly ? undefined : commands)}
     >
-      <div className={classes.tools}>
-        <SegmentedControl aria-label="View" size="xs" data={["Diagram", "Outline"]} value={view} onChange={setView} />
-        <StepSearch />
-      </div>
+      <DiagramTools view={view} onView={setView} />
       {view === "Outline" ? (
         <Outline navigation={navigation} toolTitle={toolTitle} />
       ) : (

@@ -1,7 +1,9 @@
 import { ActionIcon, Badge, Button, Group, Text, Title } from "@mantine/core";
-import { FlaskConical, History, Play, Redo2, Settings2, Sparkles, Undo2, Zap } from "lucide-react";
+import { FlaskConical, History, type LucideIcon, Play, Redo2, Settings2, Sparkles, Undo2, Zap } from "lucide-react";
+import { memo } from "react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
+import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
 import classes from "./editor.module.css";
 import { SaveButton } from "./saving/SaveButton";
@@ -28,7 +30,68 @@ const PANELS = [
   { panel: "test", label: "Test", icon: FlaskConical },
 ] as const;
 
-export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSave, onPublish, onProblems }: Props) {
+// The header is drawn on every keystroke, and its buttons cost too much for that.
+const HistoryButton = memo(function HistoryButton({
+  label,
+  keys,
+  icon: Icon,
+  ...button
+}: {
+  label: string;
+  keys: string;
+  icon: LucideIcon;
+  disabled: boolean;
+  onClick: () => void;
+}) {
+  return (
+    <ActionIcon
+      variant="subtle"
+      color="gray"
+      size="lg"
+      className={classes.quiet}
+      aria-label={label}
+      title={`${label} (${keys})`}
+      {...button}
+    >
+      <Icon size={18} />
+    </ActionIcon>
+  );
+});
+
+const PanelButtons = memo(function PanelButtons({
+  readOnly,
+  panel,
+  onPanel,
+}: Pick<Props, "readOnly" | "panel" | "onPanel">) {
+  return (
+    <Group gap={2}>
+      {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
+        <Button
+          key={label}
+          px="xs"
+          variant={panel === one.panel ? "light" : "subtle"}
+          color={panel === one.panel ? undefined : "gray"}
+          aria-pressed={panel === one.panel}
+          leftSection={<Icon size={16} />}
+          onClick={() => onPanel(panel === one.panel ? "step" : one.panel)}
+        >
+          {label}
+        </Button>
+      ))}
+    </Group>
+  );
+});
+
+const PublishButton = memo(function PublishButton({ onClick }: { onClick: () => void }) {
+  return <Button onClick={onClick}>Publish</Button>;
+});
+
+export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, ...on }: Props) {
+  const onPanel = useStable(on.onPanel);
+  const onSave = useStable(on.onSave);
+  const onPublish = useStable(on.onPublish);
+  const undo = useStable(draft.undo);
+  const redo = useStable(draft.redo);
   const errors = useEditor().problems.filter((problem) => problem.severity === "error").length;
   const { publishedVersion } = detail;
   const { base, isDirty } = draft;
@@ -54,47 +117,11 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
       {readOnly && <Badge color="gray">Read only</Badge>}
       {!readOnly && (
         <Group gap={2} wrap="nowrap">
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            size="lg"
-            className={classes.quiet}
-            aria-label="Undo"
-            title="Undo (Ctrl+Z)"
-            disabled={!draft.undo}
-            onClick={draft.undo}
-          >
-            <Undo2 size={18} />
-          </ActionIcon>
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            size="lg"
-            className={classes.quiet}
-            aria-label="Redo"
-            title="Redo (Ctrl+Shift+Z)"
-            disabled={!draft.redo}
-            onClick={draft.redo}
-          >
-            <Redo2 size={18} />
-          </ActionIcon>
+          <HistoryButton label="Undo" keys="Ctrl+Z" icon={Undo2} disabled={!draft.undo} onClick={undo} />
+          <HistoryButton label="Redo" keys="Ctrl+Shift+Z" icon={Redo2} disabled={!draft.redo} onClick={redo} />
         </Group>
       )}
-      <Group gap={2}>
-        {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
-          <Button
-            key={label}
-            px="xs"
-            variant={panel === one.panel ? "light" : "subtle"}
-            color={panel === one.panel ? undefined : "gray"}
-            aria-pressed={panel === one.panel}
-            leftSection={<Icon size={16} />}
-            onClick={() => onPanel(panel === one.panel ? "step" : one.panel)}
-          >
-            {label}
-          </Button>
-        ))}
-      </Group>
+      <PanelButtons {...{ readOnly, panel, onPanel }} />
       {!readOnly && <SaveButton isSaving={isSaving} onSave={onSave} />}
       {isLive && !isDirty
         ? detail.mayStart && (
@@ -107,7 +134,7 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onPanel, onSa
               Start a run
             </Button>
           )
-        : !readOnly && <Button onClick={onPublish}>Publish</Button>}
+        : !readOnly && <PublishButton onClick={onPublish} />}
     </div>
   );
 }

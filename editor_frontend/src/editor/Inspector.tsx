@@ -1,11 +1,12 @@
 import { Alert, Group, Stack, Text, ThemeIcon, Title } from "@mantine/core";
 import { Copy, Layers, Move, Settings2, Trash2 } from "lucide-react";
-import { type KeyboardEvent, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, memo, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
 import { START } from "../canvas/scene";
-import { KIND_TITLES, type Key, type Spot } from "../flow/model";
+import { KIND_TITLES, type Key, type Kind, type Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
+import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
 import classes from "./editor.module.css";
 import { SettingsForm, StartForm } from "./forms/flowForms";
@@ -31,6 +32,39 @@ function focusSetting(form: HTMLElement, { keys }: Spot) {
   control?.focus();
   if (control instanceof HTMLInputElement) control.select();
 }
+
+interface HeadingProps extends Record<"pickUp" | "copy" | "remove", () => void> {
+  title: string;
+  kind: Kind | "start" | undefined;
+  /** Of the selected steps. */
+  count: number;
+  readOnly: boolean;
+}
+
+const Heading = memo(function Heading({ title, kind, count, readOnly, pickUp, copy, remove }: HeadingProps) {
+  const OtherIcon = count ? Layers : Settings2;
+  return (
+    <Group gap="xs" wrap="nowrap" className={classes.panelHead}>
+      {kind ? (
+        <KindIcon kind={kind} size={30} />
+      ) : (
+        <ThemeIcon size={30} variant="light" color="gray">
+          <OtherIcon size={16} />
+        </ThemeIcon>
+      )}
+      <Title order={2} fz="md" flex={1}>
+        {title}
+      </Title>
+      {count > 0 && !readOnly && (
+        <Group gap={2} mt={-4}>
+          {count === 1 && <RowButton icon={Move} label="Move" onClick={pickUp} />}
+          <RowButton icon={Copy} label="Copy" onClick={copy} />
+          <RowButton icon={Trash2} label="Delete" onClick={remove} />
+        </Group>
+      )}
+    </Group>
+  );
+});
 
 export function Inspector({ navigation, commands }: { navigation: Navigation; commands: Commands }) {
   const { flow, readOnly, problems } = useEditor();
@@ -63,7 +97,9 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
       shownAs(flow, spot.step) === step.name &&
       (spot.keys.length === 0 || spot.step !== step.name),
   );
-  const OtherIcon = steps.length ? Layers : Settings2;
+  const pickUp = useStable(() => commands.pickUp());
+  const copy = useStable(() => commands.copy());
+  const remove = useStable(() => commands.remove());
   const backToDiagram = ({ key, target, currentTarget }: KeyboardEvent<HTMLElement>) => {
     // An open drop-down takes the key for itself.
     const isOwn = target instanceof HTMLElement && currentTarget.contains(target) && !("expanded" in target.dataset);
@@ -71,25 +107,11 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
   };
   return (
     <section aria-label="Details" onKeyDown={backToDiagram}>
-      <Group gap="xs" wrap="nowrap" className={classes.panelHead}>
-        {step || title === "Start" ? (
-          <KindIcon kind={step?.kind ?? "start"} size={30} />
-        ) : (
-          <ThemeIcon size={30} variant="light" color="gray">
-            <OtherIcon size={16} />
-          </ThemeIcon>
-        )}
-        <Title order={2} fz="md" flex={1}>
-          {title}
-        </Title>
-        {steps.length > 0 && !readOnly && (
-          <Group gap={2} mt={-4}>
-            {step && <RowButton icon={Move} label="Move" onClick={() => commands.pickUp()} />}
-            <RowButton icon={Copy} label="Copy" onClick={() => commands.copy()} />
-            <RowButton icon={Trash2} label="Delete" onClick={() => commands.remove()} />
-          </Group>
-        )}
-      </Group>
+      <Heading
+        {...{ title, readOnly, pickUp, copy, remove }}
+        count={steps.length}
+        kind={step?.kind ?? (title === "Start" ? "start" : undefined)}
+      />
       <fieldset ref={form} className={classes.form} disabled={readOnly} data-flow-form>
         <FoldsSearched value={wanted !== undefined && searched === wanted}>
           <Stack gap="sm">

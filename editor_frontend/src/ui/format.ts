@@ -62,19 +62,22 @@ export function showDuration(ms: number): string {
   return parts.join(" ");
 }
 
-const MOMENT = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "medium" });
-const DAY = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" });
+// Made on first use: the first of them takes as long as drawing a page.
+const formats: Partial<Record<"moment" | "day", Intl.DateTimeFormat>> = {};
+const momentFormat = () =>
+  (formats.moment ??= new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "medium" }));
+const dayFormat = () => (formats.day ??= new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" }));
 
 export function showTime(iso: string): string {
   const moment = Date.parse(iso);
-  return Number.isNaN(moment) ? iso : MOMENT.format(moment);
+  return Number.isNaN(moment) ? iso : momentFormat().format(moment);
 }
 
 export const isDay = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text);
 
 /** A day stays that day in every time zone, and a time with no zone is left as it is. */
 export function showDate(iso: string): string {
-  if (isDay(iso) && !Number.isNaN(Date.parse(iso))) return DAY.format(Date.parse(iso));
+  if (isDay(iso) && !Number.isNaN(Date.parse(iso))) return dayFormat().format(Date.parse(iso));
   return /(Z|[+-]\d\d:\d\d)$/.test(iso) ? showTime(iso) : iso;
 }
 

@@ -1,5 +1,8 @@
 import { Select, type SelectProps, Text } from "@mantine/core";
+import { memo } from "react";
+import { same } from "../../flow/tree";
 import { humanize } from "../../ui/format";
+import { useStable } from "../../ui/useStable";
 import { type Tool, giverOf, toolsMatching } from "../catalog";
 
 interface Props extends Omit<SelectProps, "value" | "onChange" | "data"> {
@@ -36,7 +39,7 @@ function grouped(tools: Tool[]) {
   }));
 }
 
-export function ToolSelect({ tools, value, onChange, ...input }: Props) {
+const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Props) {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const ranked = tools.toSorted((one, other) => rankOf(one) - rankOf(other));
   const gone = value === undefined || byName.has(value) ? [] : [{ value, label: value }];
@@ -71,4 +74,9 @@ export function ToolSelect({ tools, value, onChange, ...input }: Props) {
       onChange={(name) => name && name !== value && onChange(name)}
     />
   );
+}, same);
+
+/** It holds every tool, which is too much to draw again for each letter typed elsewhere in the form. */
+export function ToolSelect({ onChange, ...props }: Props) {
+  return <ToolList {...props} onChange={useStable(onChange)} />;
 }

@@ -1,8 +1,14 @@
 import { Button, Popover, Stack, TextInput } from "@mantine/core";
 import { ChevronDown } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 
-export function SaveButton({ isSaving, onSave }: { isSaving: boolean; onSave: (note?: string) => void }) {
+export const SaveButton = memo(function SaveButton({
+  isSaving,
+  onSave,
+}: {
+  isSaving: boolean;
+  onSave: (note?: string) => void;
+}) {
   const [note, setNote] = useState<string>();
   const isOpen = note !== undefined;
   return (
@@ -52,4 +58,4 @@ export function SaveButton({ isSaving, onSave }: { isSaving: boolean; onSave: (n
       </Popover>
     </Button.Group>
   );
-}
+});

@@ -3,6 +3,7 @@
 import { isObject, parseJson, stringifyJson } from "../../api/json";
 import type { Flow } from "../../flow/model";
 import { readFlow, writeFlow } from "../../flow/reading";
+import { derived } from "../../flow/remembered";
 
 /** The saved version that a draft started from. */
 export interface Base {
@@ -14,6 +15,8 @@ export interface Draft {
   base: Base;
   flow: Flow;
 }
+
+const textOf = derived((flow: Flow) => stringifyJson(writeFlow(flow)));
 
 export class DraftStore {
   private readonly key: string;
@@ -38,11 +41,7 @@ export class DraftStore {
   keep(draft: Draft | undefined): boolean {
     try {
       if (draft) {
-        const text = stringifyJson({
-          version: draft.base.version,
-          base: writeFlow(draft.base.flow),
-          flow: writeFlow(draft.flow),
-        });
+        const text = `{"version":${draft.base.version},"base":${textOf(draft.base.flow)},"flow":${textOf(draft.flow)}}`;
         localStorage.setItem(this.key, text);
         sessionStorage.setItem(this.key, text);
       } else if (sessionStorage.getItem(this.key) !== null) {

@@ -63,24 +63,25 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
     });
   }, [value]);
 
-  useLayoutEffect(() => {
+  const labelOf = (path: string) => valueLabel(flow, path, ownersOf(flow, spot.step));
+  const configure = useEffectEvent(() => {
     const effects = settings.reconfigure([
-      chipLabels.of((path) => valueLabel(flow, path, ownersOf(flow, spot.step))),
+      chipLabels.of(labelOf),
       placeholderText(placeholder),
       EditorView.editable.of(!readOnly),
       EditorView.contentAttributes.of({ "aria-label": label, spellcheck: "true", tabindex: "0" }),
     ]);
     view.current?.dispatch({ effects });
-  }, [settings, flow, spot.step, label, placeholder, readOnly]);
+  });
+  // Each change of settings makes the box measure itself, so most edits of the flow must not cause one.
+  const shownChips = JSON.stringify(slotsOf(value).map(({ path }) => [path, labelOf(path)]));
+  useLayoutEffect(() => configure(), [shownChips, label, placeholder, readOnly]);
 
   const exampleFor = (path: string) => {
     const type = typeAt(editor, spot, path);
     return exampleOf(editor, spot, path, type) ?? madeUpExample(type);
   };
-  const preview = replaceSlots(
-    value,
-    (path) => exampleFor(path) ?? `‹${valueLabel(flow, path, ownersOf(flow, spot.step))}›`,
-  );
+  const preview = replaceSlots(value, (path) => exampleFor(path) ?? `‹${labelOf(path)}›`);
   return (
     <div className={classes.grows}>
       <div className={classes.template} data-tall={isTall || undefined}>

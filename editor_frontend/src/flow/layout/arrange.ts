@@ -113,8 +113,8 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
       bottom: columns.length ? row : node.height + BEND,
       lanes: [],
     };
-    for (const { target, exit, isBack, isLane, child, ...column } of columns) {
-      const x = column.x - middle;
+    for (const { target, exit, isBack, isLane, child, x: offset } of columns) {
+      const x = offset - middle;
       if (child && target) hang(block, node, target, x, row);
       if (exit >= vertex.targets.length) continue;
       const fork = node.height + FORK;
@@ -173,8 +173,8 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
 
   const tops = new Map<T, Point>([[entry.item, [0, 0]]]);
   const absolute = ({ node, x, y }: { node: T; x: number; y: number }): Point => {
-    const [left, top] = tops.get(node) ?? [0, 0];
-    return [left + x, top + y];
+    const top = tops.get(node);
+    return top ? [top[0] + x, top[1] + y] : [x, y];
   };
   for (const { item } of graph.order) {
     const place = hung.get(item);
@@ -187,13 +187,11 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
       return [trail, { from, exit, end, head, points: trail.bends.map(absolute) }] as const;
     }),
   );
-  const taken = [
-    ...[...tops].map(([node, [x, y]]) => strip(x, node.width, y, y + node.height)),
-    ...[...routes.values()].flatMap(({ from, exit, head: [x, y], points }) => [
-      strip(x, Math.max(from.labels[exit] ?? 0, 48), y - 26, y + BEND),
-      ...points.slice(1).map(([left, bottom], index) => strip(left, 2, points[index]?.[1] ?? bottom, bottom)),
-    ]),
-  ];
+  const taken = Array.from(tops, ([node, top]) => strip(top[0], node.width, top[1], top[1] + node.height));
+  for (const { from, exit, head, points } of routes.values()) {
+    taken.push(strip(head[0], Math.max(from.labels[exit] ?? 0, 48), head[1] - 26, head[1] + BEND));
+    points.slice(1).forEach((point, index) => taken.push(strip(point[0], 2, (points[index] as Point)[1], point[1])));
+  }
   for (const trail of backwards) {
     const target = (trail.target as Vertex<T>).item;
     leadBack(routes.get(trail) as Route<T>, tops.get(target) as Point, target, taken);

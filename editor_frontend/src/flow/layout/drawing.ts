@@ -4,6 +4,7 @@ import { FLOW_START, startLinksOf, targetOf } from "../links";
 import { type Body, type Flow, type Spot, type Step, spotId } from "../model";
 import { bodiesOf } from "../places";
 import { shownAs } from "../questions";
+import { derived, remembered } from "../remembered";
 import { type Exit, exitsOf } from "../summaries";
 import { type Arrangement, JOIN_GAP, type Point, type Shape, arrange } from "./arrange";
 import type { Vertex } from "./graph";
@@ -78,6 +79,22 @@ function itemFor(flow: Flow, step: Step): Item {
   return { ...size, step, exits, bodies, labels: exits.map((exit) => Number(labelWidth(exit.label))) };
 }
 
+/** A node's shape, and the positions in the plan of those that it leads to. */
+type Plan = [width: number, height: number, labels: number[], targets: number[]][];
+type Numbered = Shape & { index: number };
+
+function arrangePlan(plan: Plan): Arrangement<Numbered> {
+  const vertices = plan.map((one, index): Vertex<Numbered> => ({
+    item: { width: one[0], height: one[1], labels: one[2], index },
+    targets: [],
+  }));
+  for (const vertex of vertices) vertex.targets = plan[vertex.item.index]?.[3].map((index) => vertices[index]) ?? [];
+  return arrange(vertices[0] as Vertex<Numbered>, vertices.slice(1));
+}
+
+// Most edits move nothing, and the rest change one body, so each body's last arrangement is kept.
+const lastOf = remembered((): { plan?: string; arrangement?: Arrangement<Numbered> } => ({}));
+
 function arrangeBody(
   flow: Flow,
   body: Body,
@@ -85,18 +102,32 @@ function arrangeBody(
   head: Pick<Item, "width" | "height" | "caption">,
 ): Arrangement<Item> {
   const shown = (body.steps ?? []).filter((step) => shownAs(flow, step.name) === step.name);
-  const byName = new Map<string | undefined, Vertex<Item>>(
-    shown.map((step) => [step.name, { item: itemFor(flow, step), targets: [] }]),
-  );
   const exits = [{ link: start, label: "", target: targetOf(flow, start) }];
-  const entry: Vertex<Item> = { item: { ...head, step: null, exits, bodies: [], labels: [0] }, targets: [] };
-  for (const vertex of [entry, ...byName.values()])
-    vertex.targets = vertex.item.exits.map((exit) => byName.get(exit.target));
-  return arrange(entry, [...byName.values()]);
+  const items: Item[] = [
+    { ...head, step: null, exits, bodies: [], labels: [0] },
+    ...shown.map((step) => itemFor(flow, step)),
+  ];
+  const positions = new Map<string | undefined, number>(shown.map((step, index) => [step.name, index + 1]));
+  const plan: Plan = items.map((item) => [
+    item.width,
+    item.height,
+    item.labels,
+    item.exits.map((exit) => positions.get(exit.target) ?? -1),
+  ]);
+  const [last, text] = [lastOf(spotId(start)), JSON.stringify(plan)];
+  if (last.plan !== text || !last.arrangement) [last.plan, last.arrangement] = [text, arrangePlan(plan)];
+  const { tops, routes, joins, bounds } = last.arrangement;
+  const itemAt = ({ index }: Numbered) => items[index] as Item;
+  return {
+    tops: new Map(Array.from(tops, (top) => [itemAt(top[0]), top[1]])),
+    routes: routes.map((route) => ({ ...route, from: itemAt(route.from) })),
+    joins: joins.map(itemAt),
+    bounds,
+  };
 }
 
 function draw(drawing: Drawing, body: Arrangement<Item>, dx: number, dy: number) {
-  const shift = ([x, y]: Point): Point => [x + dx, y + dy];
+  const shift = (point: Point): Point => [point[0] + dx, point[1] + dy];
   const arriving = new Map<string | undefined, Spot[]>();
   for (const { from, exit, points, head, end } of body.routes.toSorted((a, b) => a.exit - b.exit)) {
     const { link, label, target } = from.exits[exit] as Exit;
@@ -141,9 +172,9 @@ function draw(drawing: Drawing, body: Arrangement<Item>, dx: number, dy: number)
   }
 }
 
-export function drawFlow(flow: Flow): Drawing {
+export const drawFlow = derived((flow: Flow): Drawing => {
   const top = arrangeBody(flow, flow, FLOW_START, CARD);
   const drawing: Drawing = { boxes: [], wires: [], width: widthOf(top), height: top.bounds.bottom };
   draw(drawing, top, -top.bounds.left, 0);
   return drawing;
-}
+});

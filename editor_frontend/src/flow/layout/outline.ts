@@ -17,13 +17,16 @@ export const moved = (band: Band, x: number, y: number): Band => ({
   right: band.right + x,
 });
 
-export const around = (bands: Band[]): Band =>
-  bands.reduce((a, b) => ({
-    top: Math.min(a.top, b.top),
-    bottom: Math.max(a.bottom, b.bottom),
-    left: Math.min(a.left, b.left),
-    right: Math.max(a.right, b.right),
-  }));
+export function around(bands: Band[]): Band {
+  const all = { top: Infinity, bottom: -Infinity, left: Infinity, right: -Infinity };
+  for (const band of bands) {
+    all.top = Math.min(all.top, band.top);
+    all.bottom = Math.max(all.bottom, band.bottom);
+    all.left = Math.min(all.left, band.left);
+    all.right = Math.max(all.right, band.right);
+  }
+  return all;
+}
 
 export function simplified(bands: Band[]): Band[] {
   if (bands.length <= EXACT_BANDS) return bands;

@@ -1,0 +1,102 @@
+// Dragging and the wheel move the view; a pinch, or the wheel with Ctrl, zooms it.
+import { select } from "d3-selection";
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+
+export const MIN_ZOOM = 0.1;
+const MAX_ZOOM = 1.5;
+const [LINE_HEIGHT, CLICK_SLIP] = [20, 3];
+
+/** Where the drawing's corner is in the pane, and the pane's size, in the screen's pixels. */
+export interface View {
+  x: number;
+  y: number;
+  zoom: number;
+  width: number;
+  height: number;
+}
+
+export interface Area {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+/** The part of the drawing that is in view. */
+export const areaOf = ({ x, y, zoom, width, height }: View): Area => ({
+  x: -x / zoom,
+  y: -y / zoom,
+  width: width / zoom,
+  height: height / zoom,
+});
+
+const inPixels = (event: WheelEvent, delta: number) => delta * (event.deltaMode ? LINE_HEIGHT : 1);
+
+/** The power of two to zoom by. A pinch comes as many small turns, and a mouse's notch as one large one. */
+export const wheelZoom = (event: WheelEvent) => Math.max(-0.3, Math.min(0.3, -inPixels(event, event.deltaY) / 50));
+
+const zooms = (event: WheelEvent) => event.ctrlKey || event.metaKey;
+
+/** `onSteer` is called when the reader moves the view, and not when `place` does. */
+export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer: () => void) {
+  // Kept, because reading it from the page in the middle of an edit would force a layout.
+  let size = { width: pane.clientWidth, height: pane.clientHeight };
+  const view = (): View => {
+    const { x, y, k } = zoomTransform(pane);
+    return { x, y, zoom: k, ...size };
+  };
+  const behaviour = zoom<HTMLElement, unknown>()
+    .scaleExtent([MIN_ZOOM, MAX_ZOOM])
+    .extent((): [[number, number], [number, number]] => [
+      [0, 0],
+      [size.width, size.height],
+    ])
+    .clickDistance(CLICK_SLIP)
+    .wheelDelta(wheelZoom)
+    .filter((event: MouseEvent) =>
+      event instanceof WheelEvent ? zooms(event) : !event.button && !(event.target as Element).closest("button"),
+    )
+    .on("zoom", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
+      if (sourceEvent) onSteer();
+      onView(view());
+    });
+  const selection = select(pane).call(behaviour).on("dblclick.zoom", null);
+
+  function scroll(event: WheelEvent) {
+    // At the end of its range a zoom is left to the browser, which would zoom the page.
+    event.preventDefault();
+    if (zooms(event)) return;
+    const { deltaX, deltaY, shiftKey } = event;
+    const [across, down] = shiftKey && !deltaX ? [deltaY, 0] : [deltaX, deltaY];
+    const scale = -1 / view().zoom;
+    onSteer();
+    behaviour.translateBy(selection, inPixels(event, across) * scale, inPixels(event, down) * scale);
+  }
+  selection.on("wheel.scroll", scroll, { passive: false });
+
+  const observer = new ResizeObserver(() => {
+    if (pane.clientWidth === size.width && pane.clientHeight === size.height) return;
+    size = { width: pane.clientWidth, height: pane.clientHeight };
+    onView(view());
+  });
+  observer.observe(pane);
+
+  return {
+    view,
+    place: (x: number, y: number, k: number) => behaviour.transform(selection, zoomIdentity.translate(x, y).scale(k)),
+    zoomBy(factor: number) {
+      onSteer();
+      behaviour.scaleBy(selection, factor);
+    },
+    centreOn(x: number, y: number) {
+      onSteer();
+      behaviour.translateTo(selection, x, y);
+    },
+    stop: () => {
+      observer.disconnect();
+      selection.on(".zoom .scroll", null);
+    },
+  };
+}
+
+export type PanZoom = ReturnType<typeof panZoom>;
