@@ -86,7 +86,6 @@ def outside_tool(
     work: Callable[[Input, ToolCall], Awaitable[BaseModel]],
     repeatable: Callable[[Json], bool] = lambda _input: False,
     close: Callable[[], Awaitable[None]] | None = None,
-    written_out: tuple[str, ...] = (),
 ) -> Tool:
     async def perform(given: Json, call: ToolCall) -> Json:
         result = await work(read_input(takes, given), call)
@@ -99,9 +98,18 @@ def outside_tool(
         input_schema=schema_of(takes),
         output_schema=schema_of(gives),
         repeatable=repeatable,
-        written_out=written_out,
+        written_out=_written_out(takes),
     )
     return Tool(signature, perform, close)
+
+
+def _written_out(model: type[BaseModel]) -> tuple[str, ...]:
+    """The checker refuses a value in these, and the editor, which sees the same mark, offers none."""
+    return tuple(
+        field.alias or name
+        for name, field in model.model_fields.items()
+        if isinstance(field.json_schema_extra, dict) and field.json_schema_extra.get("writtenOut")
+    )
 
 
 def read_input(model: type[Input], given: Json) -> Input:

@@ -50,6 +50,24 @@ def test_a_tool_and_another_flow_get_forms_from_what_they_take(ann, open_page, s
     assert [(call.method, call.body) for call in service.received] == [("POST", b'{"to":"Oslo"}')]
 
 
+def test_a_query_takes_its_values_apart_from_its_text(ann, open_page):
+    query = {"name": "find", "kind": "tool", "tool": "sql.query"}
+    store(ann, flow("orders", query, input=[{"name": "city", "type": "text"}]))
+    editor = open_editor(open_page, ann, "orders")
+    editor.open("Find")
+    editor.write("Query", "SELECT 1\nWHERE :city @")
+    expect(editor.button("Insert a value into Query")).to_have_count(0)
+    editor.press("Add a named value to Values")
+    editor.write("Name of name", "city")
+    editor.insert_value("Value of city", "City")
+    editor.save(2)
+
+    assert step_of(ann, "orders", "find")["input"] == {
+        "query": "SELECT 1\nWHERE :city @",
+        "parameters": {"city": "{{$.city}}"},
+    }
+
+
 def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page):
     store(ann, expense())
     editor = open_editor(open_page, ann, "expense")

@@ -24,6 +24,8 @@ export interface Schema {
   labels?: Record<string, string>;
   /** It is folded away until it is asked for. */
   rare?: boolean;
+  /** It must be written out in the flow: no value may become part of it. */
+  writtenOut?: boolean;
   /** It applies only while each of these other fields has one of its listed values. */
   shownWith?: Record<string, Json[]>;
 }

@@ -58,8 +58,8 @@ class Statement(ToolData):
     query: str = Field(
         min_length=1,
         title="Query",
-        description="One SQL statement. Write :name where a value goes, and give that value below.",
-        json_schema_extra={"format": "multiline"},
+        description="One SQL statement. Write :name where a value goes, and add that name under “Values”.",
+        json_schema_extra={"format": "multiline", "writtenOut": True},
     )
     parameters: JsonObject = Field({}, title="Values", description="One for each :name in the query.")
     changes_data: bool = Field(False, title="It changes data", description="Then it is never sent twice.")
@@ -107,7 +107,6 @@ TOOLS = [
         gives=Answer,
         work=_query,
         repeatable=_only_reads,
-        written_out=("query",),
     )
 ]
 

@@ -1,5 +1,5 @@
 // Any piece of data in a step: a tool's input, a flow's result, a default. A schema, if there is one, shapes it.
-import { ActionIcon, Button, Group, Menu, TextInput } from "@mantine/core";
+import { ActionIcon, Button, Group, Menu, Textarea, TextInput } from "@mantine/core";
 import { AtSign, Ellipsis } from "lucide-react";
 import { useState } from "react";
 import { type Json, isNumber, isObject, stringifyJson } from "../../api/json";
@@ -77,6 +77,7 @@ export function DataSetting(props: DataProps) {
   const isNested = box === "object" || box === "array";
   const shaped = { ...props, schema: isNested ? formFor(schema, box) : schema };
   const hasParts = box === "object" && !!shaped.schema.properties;
+  const isTall = schema.format === "multiline";
   const isTop = spot.keys.length === 1;
   const isFlush = hasParts ? isTop || isEntry : !!shaped.schema.items?.properties;
   // The whole of it can be a value of the flow, which for a list or a file is the usual thing.
@@ -151,11 +152,21 @@ export function DataSetting(props: DataProps) {
             {...{ spot, label }}
             value={text}
             placeholder={usual ?? (schema.format?.startsWith("date") ? "Such as 2030-01-31" : undefined)}
-            isTall={schema.format === "multiline"}
+            isTall={isTall}
             onChange={setTemplate}
           />
         )}
-        {box === "string" && isFixed && (
+        {box === "string" && isFixed && isTall && (
+          <Textarea
+            {...named}
+            autosize
+            minRows={3}
+            spellCheck={false}
+            value={text}
+            onChange={(event) => setAs("string")(event.currentTarget.value)}
+          />
+        )}
+        {box === "string" && isFixed && !isTall && (
           <TextInput {...named} value={text} onChange={(event) => setAs("string")(event.currentTarget.value)} />
         )}
         {box === "number" && (

@@ -53,7 +53,7 @@ export function Entries({ spot, label, schema = {}, isFixed, isEntry, value }: D
       description={isEntry && spot.keys.at(-1) !== 0 ? undefined : described[name]?.description}
       schema={described[name]}
       isOptional={!schema.required?.includes(name)}
-      isFixed={isFixed}
+      isFixed={isFixed || described[name]?.writtenOut}
     />
   );
   return (
