@@ -13,6 +13,7 @@ from websockets.sync.client import ClientConnection, connect
 from benchmarks.faults.ledger import Ledger, Order
 from benchmarks.faults.orders import WITH_CARD, answer_for
 
+REFUSED = "requests refused with 503"
 _PAUSE = 0.3  # between tries
 
 
@@ -53,9 +54,10 @@ class Clients:
         return self._http.request(method, f"http://{next(self._addresses)}/api/v1/{path}", **options)
 
     def _follow(self, order: Order) -> bool:
-        address, options = f"ws://{next(self._addresses)}/ws/", {"ping_interval": None, "proxy": None}
+        address, options = next(self._addresses), {"ping_interval": None, "proxy": None, "open_timeout": 30}
         try:
-            with connect(address, additional_headers=self._headers, open_timeout=30, **options) as socket:
+            with connect(f"ws://{address}/ws/", additional_headers=self._headers, **options) as socket:
+                order.listening_at = address
                 after = order.heard[-1]["seq"] if order.heard else 0
                 socket.send(json.dumps({"subscribe": "run", "id": order.run_id, "after": after}))
                 if order.kind in WITH_CARD and not order.card_shown:
@@ -67,6 +69,8 @@ class Clients:
             return False
         except (OSError, InvalidHandshake):
             return False
+        finally:
+            order.listening_at = None
         return True
 
     def _hear(self, order: Order, socket: ClientConnection) -> None:
@@ -108,7 +112,7 @@ class Clients:
                 if reply.status_code < 500:
                     return reply, repeated
                 if reply.status_code == 503 and "problem+json" in reply.headers.get("Content-Type", ""):
-                    self._note_setback("requests refused with 503")
+                    self._note_setback(REFUSED)
                 else:
                     self._note_surprise(reply)
             repeated = True

@@ -1,20 +1,30 @@
 """The processes of one set-up: a server on SQLite, or two servers and two workers on PostgreSQL and Redis."""
 
 import os
-import subprocess
-from collections.abc import Sequence
+import sys
+from collections.abc import Callable, Sequence
 from functools import partial
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import Any
 
-from benchmarks.faults.processes import PATIENCE, Process
+from benchmarks.faults.processes import PATIENCE, Process, spawn
 from benchmarks.faults.stores import Postgres, Redis
 from tests.support.server import free_port
 
+# Is given a `flowstudio` command's arguments, its environment and its log. Gives a `Popen` or its like.
+Launch = Callable[[Sequence[str], dict[str, str], Path], Any]
+
+
+def launching(module: str) -> Launch:
+    return lambda arguments, settings, log: spawn(
+        [sys.executable, "-m", module, *arguments], log, env=settings
+    )
+
 
 class Installation:
-    def __init__(self, folder: Path, command: Sequence[str], *, scaled: bool, fsync: bool) -> None:
-        self._folder, self._command = folder, command
+    def __init__(self, folder: Path, launch: Launch, *, scaled: bool, fsync: bool) -> None:
+        self._folder, self._launch = folder, launch
         # None of the caller's settings, which could name a real installation.
         ours = ("FLOWSTUDIO_", "DATABASE_URL", "REDIS_URL")
         self._environment = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
@@ -47,9 +57,9 @@ class Installation:
         return output.splitlines()[-1]
 
     def run(self, *arguments: str) -> tuple[int, str]:
-        command = [*self._command, *arguments]
-        ended = subprocess.run(command, env=self._environment, capture_output=True, text=True, timeout=600)
-        return ended.returncode, (ended.stderr + ended.stdout).strip()
+        """Gives the command's exit status and output."""
+        log = self._folder / f"{arguments[0]}.log"
+        return self._launch(arguments, self._environment, log).wait(), log.read_text().strip()
 
     def close(self) -> None:
         for process in self.processes:
@@ -58,16 +68,12 @@ class Installation:
             process.kill()
 
     def _server(self, number: int, port: int) -> Process:
-        command = [*self._command, "serve", "--port", str(port)]
-        log = self._folder / f"server-{number}.log"
-        return Process(log, command, partial(_is_healthy, port), env=self._environment)
+        launch = partial(self._launch, ["serve", "--port", str(port)], self._environment)
+        return Process(self._folder / f"server-{number}.log", launch, partial(_is_healthy, port))
 
     def _worker(self, number: int) -> Process:
-        def has_joined() -> bool:
-            return "worker is running" in worker.output
-
-        log = self._folder / f"worker-{number}.log"
-        worker = Process(log, [*self._command, "worker"], has_joined, env=self._environment)
+        launch = partial(self._launch, ["worker"], self._environment)
+        worker = Process(self._folder / f"worker-{number}.log", launch, lambda: "is running" in worker.output)
         return worker
 
 

@@ -17,6 +17,7 @@ class Order:
     kind: str
     pause: float = 0  # before it is sent, and again before its card is answered
     run_id: str | None = None  # once it is accepted
+    listening_at: str | None = None  # the server of its open socket
     card_shown: bool = False  # on the inbox socket
     answered: bool = False  # the answer was accepted
     heard: list[Event] = field(default_factory=list)  # on sockets, in the order of arrival

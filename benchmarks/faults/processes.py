@@ -1,14 +1,12 @@
 """A process that the harness starts, and what can be done to it and its children. Linux only."""
 
-import shutil
 import signal
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import psutil
 
@@ -24,23 +22,27 @@ def wait_until(holds: Callable[[], object], seconds: float = PATIENCE) -> bool:
     return True
 
 
+def spawn(command: Sequence[str], log: Path, **options: Any) -> subprocess.Popen[bytes]:
+    with log.open("a") as output:
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, **options)
+
+
 class Process:
     def __init__(
-        self, log: Path, command: Sequence[str], is_ready: Callable[[], object], **options: Any
+        self,
+        log: Path,
+        launch: Callable[[Path], Any],
+        is_ready: Callable[[], object],
+        user: str | None = None,
     ) -> None:
-        self.name, self._log, self._command = log.stem, log, command
-        self._is_ready, self._options = is_ready, options
+        """`launch` is given the log, and gives a `Popen` or its like."""
+        self.name, self._log, self._launch, self._is_ready, self._user = log.stem, log, launch, is_ready, user
         self._popen: subprocess.Popen[bytes] | None = None
         self._log_start = 0
 
     @property
     def alive(self) -> bool:
         return self._popen is not None and self._popen.poll() is None
-
-    @property
-    def pid(self) -> int:
-        assert self._popen
-        return self._popen.pid
 
     @property
     def output(self) -> str:
@@ -50,10 +52,7 @@ class Process:
     def start(self) -> None:
         self._log.touch()
         self._log_start = self._log.stat().st_size
-        # Through a pipe, so that the log goes on while the process may write to no file.
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-        self._popen = subprocess.Popen(self._command, bufsize=0, **pipes, **self._options)
-        threading.Thread(target=self._keep_log, args=[self._popen.stdout], daemon=True).start()
+        self._popen = self._launch(self._log)
 
     def await_ready(self) -> None:
         if not wait_until(lambda: not self.alive or self._is_ready()) or not self.alive:
@@ -79,15 +78,13 @@ class Process:
         self._signal(signal.SIGCONT)
 
     def limit_files(self, size: str) -> None:
-        """At "0" the kernel refuses its every write to a file, until the size is "unlimited" again."""
-        # As its own user: to limit another user's process takes a privilege that containers withhold.
-        as_owner = {key: self._options[key] for key in ("user", "group") if key in self._options}
+        """At "0" the kernel refuses its every write to a file, its log too, until it is "unlimited" again."""
         done: set[int] = set()
         while pids := [one.pid for one in self._family() if one.pid not in done]:
             for pid in pids:  # any of them may just have ended
-                subprocess.run(
-                    ["prlimit", f"--pid={pid}", f"--fsize={size}:"], capture_output=True, **as_owner
-                )
+                # As its own user: to limit another's process takes a privilege that containers withhold.
+                limit = ["prlimit", f"--pid={pid}", f"--fsize={size}:"]
+                subprocess.run(limit, capture_output=True, user=self._user, group=self._user)
             done.update(pids)
 
     def ports(self) -> set[int]:
@@ -109,10 +106,6 @@ class Process:
         for one in self._family():
             with suppress(psutil.NoSuchProcess):
                 one.send_signal(number)
-
-    def _keep_log(self, output: IO[bytes]) -> None:
-        with output, self._log.open("ab", buffering=0) as log:
-            shutil.copyfileobj(output, log)
 
 
 def _runs(process: psutil.Process) -> bool:

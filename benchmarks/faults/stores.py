@@ -4,12 +4,13 @@ import os
 import shutil
 import signal
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import psycopg
 import redis
 
-from benchmarks.faults.processes import Process
+from benchmarks.faults.processes import Process, spawn
 from tests.support.server import free_port
 
 
@@ -17,17 +18,17 @@ class Postgres(Process):
     def __init__(self, folder: Path, *, fsync: bool) -> None:
         data, port, programs = folder / "postgres", free_port(), _postgres_programs()
         self.url = f"postgresql://flowstudio@127.0.0.1:{port}/postgres"
-        options = {"cwd": folder}
+        user = "postgres" if os.geteuid() == 0 else None  # it refuses to run as root
+        options = {"cwd": folder, "user": user, "group": user}
         data.mkdir()
-        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
-            options |= {"user": "postgres", "group": "postgres"}
-            shutil.chown(data, "postgres")
+        if user:
+            shutil.chown(data, user)
         create = [programs / "initdb", data, "--auth=trust", "--username=flowstudio", "-EUTF8", "--no-sync"]
         subprocess.run(create, check=True, stdout=subprocess.DEVNULL, **options)
         settings = ["--listen_addresses=127.0.0.1", f"--port={port}", "--unix_socket_directories="]
         settings += [f"--fsync={fsync}", "--max_connections=300"]
         command = [str(programs / "postgres"), f"-D{data}", *settings]
-        super().__init__(folder / "postgres.log", command, self._answers, **options)
+        super().__init__(folder / "postgres.log", partial(spawn, command, **options), self._answers, user)
 
     def crash(self) -> None:
         """Its immediate shutdown: nothing is flushed, and the next start replays the log."""
@@ -46,11 +47,15 @@ class Redis(Process):
         port = free_port()
         self.url = f"redis://127.0.0.1:{port}/0"
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-        super().__init__(folder / "redis.log", command, self._answers, cwd=folder)
+        super().__init__(folder / "redis.log", partial(spawn, command, cwd=folder), self._answers)
 
     def queued(self) -> int:
         with self._client() as client:
             return sum(client.llen(key) for key in client.scan_iter(_type="list"))
+
+    def has_waiting_readers(self) -> bool:
+        with self._client() as client:
+            return bool(client.info("clients")["blocked_clients"])
 
     def flush(self) -> None:
         with self._client() as client:

@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from benchmarks.faults.clients import REFUSED
 from benchmarks.faults.installation import Installation
-from benchmarks.faults.ledger import Fault, Ledger, seconds
+from benchmarks.faults.ledger import Fault, Ledger
 from benchmarks.faults.outside import Outside
 from benchmarks.faults.processes import Process, wait_until
 
 FREEZE_SECONDS = 6.5  # a lease lasts 5
 _LONGEST_FREEZE = 20
+_GATHER_SECONDS = 0.5
 _OUTAGE_SECONDS = 1.5
 _LONG_OUTAGE_SECONDS = 12
-_REFUSED = "requests refused with 503"
 
 
 class Scene(NamedTuple):
@@ -40,14 +41,22 @@ def kill_worker(scene: Scene) -> None:
 
 
 def kill_server(scene: Scene) -> None:
-    victim = scene.dice.choice(scene.installation.servers)
-    with _counting(scene, "sockets cut"):
-        victim.kill()
-        scene.outside.release()
-        scene.send_the_rest()
-        scene.fault.resume_from = scene.fault.began
-        victim.start()
-        victim.await_ready()
+    """The one with the socket of a run that cannot end meanwhile."""
+    installation, ledger = scene.installation, scene.ledger
+    payer = next((call.order for call in scene.outside.held if not call.repeatable), None)
+    order = next((order for order in ledger.orders if order.id == payer), ledger.orders[-1])
+    wait_until(lambda: order.listening_at, 30)
+    victim = installation.servers[
+        installation.addresses.index(order.listening_at or installation.addresses[0])
+    ]
+    cut = ledger.setbacks["sockets cut"]
+    scene.fault.resume_from = time.time()
+    victim.kill()
+    scene.outside.release()
+    scene.send_the_rest()
+    victim.start()
+    victim.await_ready()
+    scene.fault.bites["sockets cut"] = ledger.setbacks["sockets cut"] - cut
 
 
 def freeze_worker(scene: Scene) -> None:
@@ -65,19 +74,20 @@ def freeze_worker(scene: Scene) -> None:
 
 
 def fill_disk(scene: Scene) -> None:
-    installation = scene.installation
-    victim = installation.postgres or installation.servers[0]
-    with _counting(scene, _REFUSED):
-        refused = scene.ledger.setbacks[_REFUSED]
-        victim.limit_files("0")
-        _endure_outage(scene, _OUTAGE_SECONDS)
-        wait_until(lambda: scene.ledger.setbacks[_REFUSED] > refused, 30)
+    installation, setbacks = scene.installation, scene.ledger.setbacks
+    victim, refused = installation.postgres or installation.servers[0], setbacks[REFUSED]
+    victim.limit_files("0")
+    _endure_outage(scene, _OUTAGE_SECONDS)
+    if installation.postgres:
+        # It gives up when it cannot write its log, so whoever frees the disk starts it again.
+        scene.fault.bites["times PostgreSQL gave up"] = int(wait_until(lambda: not victim.alive, 30))
+        installation.postgres.crash()
+        victim.start()
+        victim.await_ready()
+    else:
+        wait_until(lambda: setbacks[REFUSED] > refused, 30)
         victim.limit_files("unlimited")
-        if victim is installation.postgres:
-            # It gives up when it cannot write its log, so whoever freed the disk starts it again.
-            victim.crash()
-            victim.start()
-            victim.await_ready()
+        scene.fault.bites[REFUSED] = setbacks[REFUSED] - refused
 
 
 def restart_postgres(scene: Scene) -> None:
@@ -95,8 +105,10 @@ def flush_redis(scene: Scene) -> None:
     redis, workers = scene.installation.redis, scene.installation.workers
     for worker in workers:
         worker.freeze()
+    wait_until(lambda: not redis.has_waiting_readers(), 3)
     scene.send_the_rest()
-    wait_until(lambda: redis.queued() > 1, 10)
+    time.sleep(_GATHER_SECONDS)
+    wait_until(redis.queued, 30)
     scene.fault.bites["queued messages lost"] = redis.queued()
     redis.flush()
     for worker in workers:
@@ -104,19 +116,18 @@ def flush_redis(scene: Scene) -> None:
 
 
 def restart_redis(scene: Scene) -> None:
-    redis = scene.installation.redis
+    redis, ledger = scene.installation.redis, scene.ledger
+    wait_until(lambda: any(order.listening_at for order in ledger.orders), 30)
     redis.kill()
+    scene.fault.bites["sockets open"] = sum(bool(order.listening_at) for order in ledger.orders)
+    calls = len(ledger.calls)
     scene.outside.release()
     scene.send_the_rest()
     time.sleep(_OUTAGE_SECONDS)
+    wait_until(lambda: len(ledger.calls) > calls, 30)
+    scene.fault.bites["calls made while it was down"] = len(ledger.calls) - calls
     redis.start()
     redis.await_ready()
-
-
-def count_unannounced(fault: Fault, ledger: Ledger) -> None:
-    """What a restart of Redis bit is known only afterwards, from the histories."""
-    moments = (seconds(event["at"]) for order in ledger.orders for event in order.history)
-    fault.bites["events stored while it was down"] = sum(fault.began < at < fault.healed for at in moments)
 
 
 def _endure_outage(scene: Scene, length: float) -> None:
@@ -143,13 +154,6 @@ def _catching_calls(scene: Scene, victim: Process) -> Iterator[set[str]]:
             scene.fault.bites["repeatable calls caught" if call.repeatable else "payments caught"] += 1
             orders.add(call.order)
     scene.outside.release()
-
-
-@contextmanager
-def _counting(scene: Scene, setback: str) -> Iterator[None]:
-    before = scene.ledger.setbacks[setback]
-    yield
-    scene.fault.bites[setback] = scene.ledger.setbacks[setback] - before
 
 
 # By set-up. A trial shares its kills among the kinds that begin with "kill".

@@ -5,7 +5,6 @@ Nothing is restarted during that wait, so no later fault can free a stuck run or
 
 import itertools
 import random
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -17,16 +16,17 @@ from typing import Any
 import httpx
 
 from benchmarks.faults.clients import Clients
-from benchmarks.faults.installation import Installation
+from benchmarks.faults.installation import Installation, Launch, launching
 from benchmarks.faults.ledger import Fault, Ledger, Order
 from benchmarks.faults.orders import KINDS, definitions
 from benchmarks.faults.outside import Outside
 from benchmarks.faults.processes import wait_until
-from benchmarks.faults.strikes import STRIKES, Scene, count_unannounced, restart_redis
+from benchmarks.faults.strikes import STRIKES, Scene
 
 SMALLEST_WAVE = 7
 _KILLS_TO_EACH_OTHER_FAULT = 20
 _SPREAD_SECONDS = 0.6  # over which a wave's orders arrive
+_AS_INSTALLED = launching("flowstudio")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Plan:
     seed: int
     fsync: bool = True  # PostgreSQL's; SQLite always syncs
     kinds: Sequence[str] = KINDS
-    command: Sequence[str] = (sys.executable, "-m", "flowstudio")
+    launch: Launch = _AS_INSTALLED
 
 
 def schedule(setup: str, kills: int, seed: int) -> list[str]:
@@ -54,7 +54,7 @@ def hold_trial(plan: Plan, folder: Path, tell: Callable[[str], None] = lambda _:
     ledger, dice = Ledger(), random.Random(plan.seed)
     with ExitStack() as stack:
         outside = stack.enter_context(closing(Outside(ledger, plan.seed)))
-        installation = Installation(folder, plan.command, scaled=plan.setup == "scaled", fsync=plan.fsync)
+        installation = Installation(folder, plan.launch, scaled=plan.setup == "scaled", fsync=plan.fsync)
         token = stack.enter_context(closing(installation)).start()
         clients = stack.enter_context(closing(Clients(installation.addresses, token, ledger)))
         stack.callback(clients.give_up)
@@ -71,9 +71,6 @@ def hold_trial(plan: Plan, folder: Path, tell: Callable[[str], None] = lambda _:
         clients.give_up()
         _take_stock(clients, ledger)
         ledger.audit = installation.run("audit", "verify")
-    for fault in ledger.faults:
-        if STRIKES[plan.setup][fault.kind] is restart_redis:
-            count_unannounced(fault, ledger)
     return ledger
 
 
@@ -123,7 +120,7 @@ def _play_round(
     ledger.faults.append(fault)
     with outside.holding():
         send(threads[:early])
-        wait_until(lambda: len(outside.held) == 2 or at_rest(), 30)
+        wait_until(lambda: len(outside.held) == 2 or at_rest())
         time.sleep(dice.uniform(0, _SPREAD_SECONDS))  # the other runs are at any point of their work
         fault.began = time.time()
         scene = Scene(installation, outside, ledger, fault, dice, lambda: send(threads[early:]))

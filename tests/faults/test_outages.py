@@ -1,11 +1,12 @@
 """What callers are told when the disk is full or the database is lost."""
 
 import asyncio
-import resource
 import socket
 import sqlite3
 from contextlib import closing
+from functools import partial
 
+import psutil
 import psycopg
 import pytest
 from django.db import connection
@@ -36,17 +37,19 @@ def connect_in_vain():
         psycopg.connect(host="127.0.0.1", port=deaf.getsockname()[1])
 
 
+@pytest.mark.needs("prlimit")  # which only Linux has
 def test_a_full_disk_refuses_uploads_of_any_size_until_there_is_room(server):
     ann = server.add_user("ann", "admin").api
-    unlimited = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    limit = partial(psutil.Process(server.process.pid).rlimit, psutil.RLIMIT_FSIZE)
+    unlimited = limit()
 
     def upload(size):
         return ann.post("files/", files={"file": ("scan.bin", b"x" * size)})
 
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, unlimited[1]))
+    limit((0, unlimited[1]))
     for refused in (upload(10), upload(1_100_000)):  # the second is too large to wait in memory
         assert (refused.status_code, NO_ROOM in refused.json()["detail"]) == (503, True)
-    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, unlimited)
+    limit(unlimited)
     assert [upload(10).status_code, upload(1_100_000).status_code] == [201, 201]
 
 
