@@ -1,21 +1,19 @@
 """Answers for an outage that strikes outside Django: in a large body, in `?wait`, or on a socket."""
 
-from collections.abc import MutableMapping
 from contextlib import suppress
-from typing import Any
 
+from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_problem
 from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
-from flowstudio.web.whole_bodies import Application, send_problem
 
 TRY_AGAIN_LATER = 1013
 
 
 def guard_against_outages(application: Application) -> Application:
-    async def guarded(scope: MutableMapping[str, Any], receive: Any, send: Any) -> None:
+    async def guarded(scope: Message, receive: Receive, send: Send) -> None:
         has_begun = False
 
-        async def send_on(message: MutableMapping[str, Any]) -> None:
+        async def send_on(message: Message) -> None:
             nonlocal has_begun
             has_begun = True
             await send(message)
@@ -26,7 +24,7 @@ def guard_against_outages(application: Application) -> Application:
             if has_begun or scope["type"] == "lifespan" or not (detail := outage_behind(error)):
                 raise
             if scope["type"] == "http":
-                await send_problem(Problem(503, detail), send)
+                await send_problem(scope, send, Problem(503, detail))
             else:
                 with suppress(OSError, RuntimeError):  # it may have closed meanwhile
                     await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})
