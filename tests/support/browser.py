@@ -11,19 +11,25 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 _NO_BROWSER = (
     "Browser tests need Chrome or Chromium; none was found, and none could be installed. "
-    "Install one (on Debian: apt-get install chromium), or run: "
+    "Install one (on Debian: apt-get install chromium-headless-shell), or run: "
     ".venv/bin/playwright install --with-deps chromium"
 )
 _PATIENCE_MS = 20_000
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (broken) => reportError(new Error(
-    `${broken.effectiveDirective} blocked ${broken.blockedURI} at ${broken.sourceFile}:${broken.lineNumber}`)))"""
+    `${broken.effectiveDirective} blocked ${broken.blockedURI} in ${broken.sourceFile}`)))"""
 
 
-def launch(playwright):
-    on_path = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+def launch(playwright, *, for_tests=False):
+    """Benchmarks get the browser as its users have it. Tests get the same engine for half the CPU time."""
+    names, flags = ["chromium", "chromium-browser", "google-chrome"], []
+    if for_tests:
+        names.insert(0, "chromium-headless-shell")
+        # A test's page is gone before optimizing its scripts has paid off.
+        flags = ["--disable-gpu", "--js-flags=--max-opt=1"]
+    on_path = filter(None, map(shutil.which, names))
     for choice in [*({"executable_path": path} for path in on_path), {"channel": "chrome"}, {}]:
         with suppress(Error):
-            return playwright.chromium.launch(**choice)
+            return playwright.chromium.launch(args=flags, **choice)
     return None
 
 
@@ -39,10 +45,10 @@ def _install():
 def chromium():
     expect.set_options(timeout=_PATIENCE_MS)
     with sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser = launch(playwright, for_tests=True)
         if browser is None:
             _install()
-            browser = launch(playwright)
+            browser = launch(playwright, for_tests=True)
         if browser is None:
             pytest.skip(_NO_BROWSER)
         yield browser
