@@ -49,6 +49,7 @@ class QueuedMessage(Reply):
     mode: Literal["steer", "follow-up"]
     text: str
     by: str
+    model: JsonObject | None
 
 
 class Transcript(Reply):

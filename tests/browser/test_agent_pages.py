@@ -78,11 +78,31 @@ def test_an_author_builds_tries_and_publishes_an_agent_and_a_team(server, open_p
     assert (team["manager"], team["budget"]) == ("Chief", {"maxSteps": 50, "maxCostMinorUnits": 110})
     assert team["members"][1] == {"agentId": "writer", "name": "Writer", "tools": []}
 
+    bob = server.add_user("bob", "author")
+    ann.api.patch("workspace/", json={"secondPersonPublishes": True}).raise_for_status()
+    page.goto("/agents/writer/")
+    textbox(page, "Instructions").fill("Answer briefly.")
+    button(page, "Publish").click()
+    textbox(page, "Note for whoever approves").fill("Shorter letters")
+    button(page, "Ask to publish version 3").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    expect(page.get_by_role("alert", name="Version 3 is waiting")).to_contain_text("bob can approve it.")
+    assert ann.api.get("agents/writer/").json()["publishedVersion"] == 2
+    second_page = open_page(bob, "/agents/")
+    second_page.get_by_role("link", name="Waiting to be published").click()
+    expect(region(second_page, "Version 3 of “Writer”")).to_contain_text(
+        re.compile("Shorter letters.*Answer kindly.*Answer briefly")
+    )
+    button(second_page, "Approve and publish").click()
+    expect(second_page.get_by_text("Nothing is waiting")).to_be_visible()
+    assert ann.api.get("agents/writer/").json()["published"]["instructions"] == "Answer briefly."
+
 
 def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stopped(
     server, open_page, model, scan
 ):
     ann = server.add_user("ann", "admin")
+    model.models.append("larger")
     ann.api.post("connections/", json=model.connection()).raise_for_status()
     members = [{"name": name, "agentId": "writer"} for name in ("Drafter", "Polisher")]
     desk = {
@@ -124,7 +144,8 @@ def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stoppe
     editor.publish()
 
     watching, hold = threading.Event(), threading.Event()
-    answers = [says("Thanks a lot.", hold=hold), says("Merci."), says("Polishing on", hold=threading.Event())]
+    answers = [says("Thanks a lot.", hold=hold), says("Merci."), says("Merci, Ann.")]
+    answers.append(says("Polishing on", hold=threading.Event()))
     model.answer = lambda _: watching.wait(60) and answers.pop(0)
     run = ann.api.post("flows/mail/runs/", json={"input": {}}).json()["id"]
     heard = []
@@ -134,16 +155,27 @@ def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stoppe
     textbox(page, "Message to the agent").fill("In French, please")
     button(page, "Steer now").click()
     expect(drafter).to_contain_text("Message from ann, not read yet")
+    button(page, "Change model").click()
+    page.get_by_role("combobox", name="Model").click()
+    page.get_by_role("option", name="larger").click()
+    textbox(page, "Message to the agent").fill("Now sign it")
+    button(page, "Follow up").click()
+    expect(drafter).to_contain_text(
+        "Follow-up from ann, not read yetNow sign itWith a change to the model larger"
+    )
     # Live text goes only to those who have subscribed by then.
     eventually(lambda: page.wait_for_timeout(10) or any('"type":"run"' in frame for frame in heard))
     watching.set()
     scan(drafter.get_by_text("Thanks", exact=True))
     hold.set()
-    expect(drafter).to_contain_text("Merci.")
+    expect(drafter).to_contain_text("Merci, Ann.")
     expect(page.get_by_role("log", name="Conversation with Polisher")).to_contain_text("Polishing")
+    *_, steered, signing, polishing = model.received
+    assert [one.body["model"] for one in (steered, signing, polishing)] == ["scripted", "larger", "scripted"]
+    assert "Now sign it" in signing.texts[-1]
     button(page, "Stop").click()
     expect_status(page, "Failed")
     expect(region(page, "What the AI cost").get_by_role("row", name="Drafter")).to_have_text(
-        "Reply › Drafter20.05"
+        "Reply › Drafter30.05"
     )
     scan(region(page, "History").get_by_text("ann stopped the agent"))

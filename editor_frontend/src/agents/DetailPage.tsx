@@ -1,11 +1,12 @@
-import { Alert, Badge, Button, Grid, Group, List, Modal, Stack } from "@mantine/core";
+import { Alert, Anchor, Badge, Button, Grid, Group, List, Modal, Stack } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useLocation, useParams } from "wouter";
+import { Link, useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
+import { Waiting } from "../approvals/Waiting";
 import { BackLink } from "../ui/BackLink";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
@@ -34,6 +35,7 @@ export default function DetailPage() {
 
 function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
   const may = useMay();
+  const { secondPersonPublishes } = useMe().workspace;
   const editing = useEditing(kind, saved);
   const { definition, faults, isDirty } = editing;
   const { newestVersion, publishedVersion } = saved;
@@ -57,6 +59,13 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
       }
       actions={may.author && <Actions {...{ kind, saved, editing }} />}
     >
+      {secondPersonPublishes && (
+        <Waiting kind={kind} id={saved.id}>
+          <Anchor component={Link} href="/approvals/" c="inherit" inherit underline="always">
+            See the request
+          </Anchor>
+        </Waiting>
+      )}
       {editing.isOvertaken && (
         <Alert color="yellow" title={`Version ${newestVersion} was saved after you began`}>
           It is listed under Versions, and stays there whichever you choose.

@@ -7,6 +7,7 @@ import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { AgentOrTeam } from "../api/schema";
+import { WaitingLink } from "../approvals/WaitingLink";
 import { createNamed } from "../flows/creation";
 import { useFilters } from "../ui/filters";
 import { FormDialog } from "../ui/FormDialog";
@@ -43,11 +44,14 @@ export default function ListPage() {
       title={KINDS[kind].title}
       about={KINDS[kind].about}
       actions={
-        may.author && (
-          <Button leftSection={<Plus size={16} />} onClick={() => setCreating(true)}>
-            New {kind}
-          </Button>
-        )
+        <>
+          <WaitingLink />
+          {may.author && (
+            <Button leftSection={<Plus size={16} />} onClick={() => setCreating(true)}>
+              New {kind}
+            </Button>
+          )}
+        </>
       }
     >
       {connections?.length === 0 && <NoProvider />}

@@ -41,7 +41,9 @@ export function NoProvider() {
 /** With `unchanged`, either may be left as that says. */
 export function ModelInputs({ form, unchanged }: { form: Binding; unchanged?: string }) {
   const connections = useModelConnections();
-  const connection = form.textOf("connection") ?? "";
+  const chosen = form.textOf("connection");
+  // Where there is only one provider, that is the one that stays.
+  const connection = chosen ?? (unchanged && connections?.length === 1 ? connections[0] : undefined) ?? "";
   const offered = useQuery({
     queryKey: ["offered-models", connection],
     queryFn: () => api.get<Schemas["OfferedModels"]>(`connections/${encodeURIComponent(connection)}/models/`),
@@ -55,7 +57,7 @@ export function ModelInputs({ form, unchanged }: { form: Binding; unchanged?: st
       <ConnectionSelect label="Provider" kinds={MODEL_KINDS} none={unchanged} {...form.choice("connection")} />
       <Autocomplete
         label="Model"
-        placeholder={unchanged ?? "Pick one, or type its name"}
+        placeholder={unchanged && !chosen ? unchanged : "Pick one, or type its name"}
         description={offered.error && `Its models could not be listed. ${offered.error.message}`}
         data={[...new Set(offered.data?.names)]}
         limit={200}

@@ -2060,6 +2060,10 @@ export interface components {
             text: string;
             /** By */
             by: string;
+            /** Model */
+            model: {
+                [key: string]: Json;
+            } | null;
         };
         /** Reach */
         Reach: {

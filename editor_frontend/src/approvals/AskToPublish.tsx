@@ -1,11 +1,11 @@
-import { Alert, Button, Stack, Textarea } from "@mantine/core";
+import { Button, Stack, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { api, withQuery } from "../api/client";
-import type { Page } from "../api/paging";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Failure } from "../ui/States";
+import { Waiting } from "./Waiting";
 import { whoMayApprove } from "./wording";
 
 type Asked = Schemas["PublishRequestSummary"];
@@ -21,11 +21,6 @@ interface Props {
 export function AskToPublish({ kind, id, version, onDone }: Props) {
   const client = useQueryClient();
   const [note, setNote] = useInputState("");
-  const waiting = useQuery({
-    queryKey: ["publish-requests", kind, id],
-    queryFn: () => api.get<Page<Asked>>(withQuery("publish-requests/", { kind, subject: id, open: true })),
-    gcTime: 0,
-  }).data?.results[0];
   const ask = useMutation({
     mutationFn: () => api.post<Asked>("publish-requests/", { kind, subject: id, version, note }),
     onSuccess: ({ approvers }) => {
@@ -36,11 +31,7 @@ export function AskToPublish({ kind, id, version, onDone }: Props) {
   });
   return (
     <Stack gap="xs" flex="1 1 100%">
-      {waiting && (
-        <Alert color="yellow" title={`Version ${waiting.version} is waiting for approval`}>
-          {waiting.requestedBy} asked for it. {whoMayApprove(waiting.approvers)} Asking again replaces that request.
-        </Alert>
-      )}
+      <Waiting {...{ kind, id }}>Asking again replaces that request.</Waiting>
       <Textarea
         label="Note for whoever approves"
         description="Here a second person approves each publish."

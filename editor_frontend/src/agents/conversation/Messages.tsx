@@ -64,12 +64,18 @@ export function Messages({ transcript, writing }: { transcript: Transcript; writ
             <Loader type="dots" size="xs" aria-hidden />
           </div>
         )}
-        {queued.map(({ id, mode, text, by }) => (
+        {queued.map(({ id, mode, text, by, model }) => (
           <div key={id} className={classes.request} data-queued>
             <div className={classes.speaker}>
               {SOURCES[mode]} from {by}, {status === "working" ? "not read yet" : "never read"}
             </div>
             <span className="typed-text">{text}</span>
+            {model && (
+              <Text size="xs" c="dimmed">
+                With a change{" "}
+                {typeof model.model === "string" ? `to the model ${model.model}` : "of the model’s settings"}
+              </Text>
+            )}
           </div>
         ))}
         {error && (

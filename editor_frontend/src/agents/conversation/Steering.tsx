@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Textarea } from "@mantine/core";
+import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
@@ -30,9 +30,10 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
   });
   const isOver = transcript.status !== "working";
   if (isOver && !text) return null;
+  const lacksModel = model?.connection !== undefined && model.model === undefined;
   const button = (mode: Mode) => ({
     size: "xs",
-    disabled: isOver || send.isPending || (mode !== "stop" && !text.trim()),
+    disabled: isOver || send.isPending || (mode !== "stop" && (!text.trim() || lacksModel)),
     onClick: () => send.mutate(mode),
   });
   const form = bind(model, [], setModel);
@@ -51,6 +52,11 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
         <>
           <ModelInputs form={form} unchanged="As it is now" />
           <ThinkingInputs form={form} usual="As it is now" />
+          <Text size="xs" c="dimmed">
+            {lacksModel
+              ? "Choose one of that provider’s models."
+              : "The change goes with your message, and starts when the agent reads it."}
+          </Text>
         </>
       )}
       <Group gap={6}>

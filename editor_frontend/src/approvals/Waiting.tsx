@@ -1,0 +1,24 @@
+import { Alert } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, withQuery } from "../api/client";
+import type { Page } from "../api/paging";
+import type { Schemas } from "../api/schema";
+import { whoMayApprove } from "./wording";
+
+type Asked = Schemas["PublishRequestSummary"];
+
+/** Tells of the open request to publish this flow, agent or team, if there is one. */
+export function Waiting({ kind, id, children }: { kind: Asked["kind"]; id: string; children: ReactNode }) {
+  const waiting = useQuery({
+    queryKey: ["publish-requests", kind, id],
+    queryFn: () => api.get<Page<Asked>>(withQuery("publish-requests/", { kind, subject: id, open: true })),
+    gcTime: 0,
+  }).data?.results[0];
+  if (!waiting) return null;
+  return (
+    <Alert color="yellow" title={`Version ${waiting.version} is waiting for approval`}>
+      {waiting.requestedBy} asked for it. {whoMayApprove(waiting.approvers)} {children}
+    </Alert>
+  );
+}
