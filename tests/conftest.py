@@ -1,10 +1,13 @@
+import gc
 import os
+import shutil
 
 import pytest
 
 pytest_plugins = [
     "tests.support.server",
     "tests.support.cluster",
+    "tests.support.assets",
     "tests.support.cast",
     "tests.support.crew",
     "tests.support.history",
@@ -17,14 +20,32 @@ pytest_plugins = [
 ]
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "chromium" in item.fixturenames:
+        fixtures = set(item.fixturenames)
+        if "chromium" in fixtures:
             item.add_marker("browser")
-        if item.get_closest_marker("postgres") and not os.environ.get("DATABASE_URL"):
-            item.add_marker(
-                pytest.mark.skip(reason="Needs PostgreSQL: set DATABASE_URL to a server of yours.")
-            )
+        if fixtures & {"db", "transactional_db", "make_server"} or item.get_closest_marker("django_db"):
+            item.add_marker("database")
+        if fixtures & {"cluster", "make_cluster"}:
+            item.add_marker(pytest.mark.needs("redis-server"))
+        for reason in _what_is_missing(item):
+            item.add_marker(pytest.mark.skip(reason=reason))
+
+
+def _what_is_missing(item):
+    if item.get_closest_marker("postgres") and not os.environ.get("DATABASE_URL"):
+        yield "Needs PostgreSQL: set DATABASE_URL to a server of yours."
+    for program in (marker.args[0] for marker in item.iter_markers("needs")):
+        if not shutil.which(program):
+            yield f"Needs {program} on the PATH. On Debian: apt-get install {program}"
+
+
+def pytest_collection_finish():
+    # All that is imported by now stays, and looking for garbage in it again and again is slow.
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(wrapper=True)
