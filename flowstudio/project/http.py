@@ -13,16 +13,19 @@ from a2wsgi.wsgi import build_environ
 from django.core.wsgi import get_wsgi_application
 
 from flowstudio.web.asgi_replies import Application
+from flowstudio.web.precedence import give_way, going_first
 from flowstudio.web.whole_bodies import whole_bodies
 
-_THREADS = 16
 
 _Message = dict[str, Any]
 
 
 def http_application() -> Application:
     django: Any = get_wsgi_application()
-    threads = ThreadPoolExecutor(_THREADS, "http")
+    from flowstudio.triggers.addresses import HOOKS  # only once Django is set up
+
+    # A flood of new runs queues for threads of its own, so that pages and answers do not wait behind it.
+    for_starts, for_the_rest = ThreadPoolExecutor(8, "start"), ThreadPoolExecutor(16, "http")
 
     async def serve(scope: Any, body: IO[bytes], send: Any) -> None:
         loop = asyncio.get_running_loop()
@@ -45,7 +48,22 @@ def http_application() -> Application:
                     asyncio.run_coroutine_threadsafe(send(message), loop).result()
                 return [_piece(b"", more=False)]
 
-        for message in await loop.run_in_executor(threads, respond):
+        def start_run() -> list[_Message]:
+            give_way()
+            return respond()
+
+        def answer() -> list[_Message]:
+            with going_first():
+                return respond()
+
+        posted = scope["path"] if scope["method"] == "POST" else ""
+        if posted.endswith("/runs/") or posted.startswith(HOOKS):
+            responding = loop.run_in_executor(for_starts, start_run)
+        else:
+            responding = loop.run_in_executor(
+                for_the_rest, answer if posted.endswith("/answer/") else respond
+            )
+        for message in await responding:
             await send(message)
 
     return whole_bodies(serve)

@@ -24,6 +24,7 @@ from flowstudio.agents.providers.requests import (
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.engine.messages import Message, Text, storable, unfenced
+from flowstudio.web.precedence import give_way
 
 MAX_BUSY_RETRIES = 3
 MAX_BUSY_WAIT_SECONDS = 60  # in all
@@ -83,6 +84,7 @@ class Exchange:
                 instrument=False,
             ) as self._stream:
                 async for event in self._stream:
+                    give_way()
                     match event:
                         case (
                             theirs.PartStartEvent(part=theirs.TextPart(content=text))
