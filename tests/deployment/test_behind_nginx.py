@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import shutil
 import socket
 import ssl
 import subprocess
@@ -22,7 +21,6 @@ from tests.support.server import PASSWORD, free_port
 from tests.support.waiting import eventually
 
 ROOT = Path(__file__).parents[2]
-NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 CERTIFY = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=localhost "
     "-addext subjectAltName=DNS:localhost -keyout privkey.pem -out fullchain.pem"
@@ -51,7 +49,7 @@ def launch_nginx(folder, upstream, port):
     main = f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ access_log off; {paths}\n"
     (folder / "nginx.conf").write_text(f"{main}{site}}}")
     subprocess.run(CERTIFY.split(), cwd=folder, check=True, capture_output=True)
-    return subprocess.Popen([NGINX, "-e", "stderr", "-c", folder / "nginx.conf"])
+    return subprocess.Popen(["nginx", "-e", "stderr", "-c", folder / "nginx.conf"])
 
 
 class Site:

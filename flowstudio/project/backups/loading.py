@@ -26,6 +26,8 @@ def load_database(contents: Contents) -> None:
         None, [step for step in everything if (step[0].app_label, step[0].name) in contents.migrations]
     )
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
+        if connection.vendor == "postgresql":
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # a migration leaves some immediate
         for table in contents.tables:
             try:
                 with connection.wrap_database_errors:
