@@ -1,8 +1,8 @@
 import uuid
-from functools import cached_property
 
 from django.db import models
 from django.db.models import Prefetch, QuerySet
+from django.utils.functional import cached_property  # a prefetch would call the one from functools
 
 from flowstudio.audit import chain
 from flowstudio.engine.effects import Card

@@ -1,6 +1,8 @@
 from urllib.parse import quote
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from flowstudio.checkpoints import search
 from tests.support.flows import flow
@@ -25,3 +27,14 @@ def test_cards_are_found_by_their_words_or_title_in_any_letter_case(runs, api, c
         {first, second},
         set(),
     ]
+
+
+def test_a_longer_list_of_cards_takes_no_more_queries(runs):
+    runs.publish(flow("f", ask()))
+    counts = []
+    for length in (1, 2, 3):
+        runs.start("f")
+        with CaptureQueriesContext(connection) as queries:
+            assert len(runs.cards()) == length
+        counts.append(len(queries))
+    assert counts[1] == counts[2] > 0
