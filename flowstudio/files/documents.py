@@ -1,13 +1,11 @@
 """The text of a PDF or a Word file. Its bytes decide which it is, never its name."""
 
 import io
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from flowstudio.files.office import open_package
+from flowstudio.files.pdf_process import run_on_pdf
 from flowstudio.files.unreadable import UnreadableFileError
 
 MAX_TEXT_LENGTH = 5_000_000
@@ -33,13 +31,10 @@ def read_text(content: bytes) -> str:
 
 
 def _pdf(content: bytes) -> str:
-    # -P: this folder's modules must not hide the standard library's.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_text.py")), str(MAX_TEXT_LENGTH)]
-    try:
-        read = subprocess.run(command, input=content, capture_output=True, timeout=_PDF_SECONDS, check=True)
-    except subprocess.SubprocessError:
-        raise UnreadableFileError("The PDF cannot be read: it may be damaged or need a password.") from None
-    return read.stdout.decode().replace("\f", "\n\n")
+    text = run_on_pdf("pdf_text.py", content, MAX_TEXT_LENGTH, seconds=_PDF_SECONDS)
+    if text is None:
+        raise UnreadableFileError("The PDF cannot be read: it may be damaged or need a password.")
+    return text.decode().replace("\f", "\n\n")
 
 
 def _word(content: bytes) -> str:

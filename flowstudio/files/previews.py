@@ -1,13 +1,11 @@
 """A file as a picture. Its bytes decide what it is, never its name or the type that its sender claimed."""
 
 import re
-import subprocess
-import sys
 import threading
-from pathlib import Path
 from typing import NamedTuple
 
 from flowstudio.files.models import File
+from flowstudio.files.pdf_process import run_on_pdf
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 
@@ -49,15 +47,10 @@ def preview(file: File, page: int) -> Preview:
 
 
 def _draw(pdf: bytes, page: int) -> Preview:
-    # -P: this folder's modules must not hide the standard library's.
-    command = [sys.executable, "-P", str(Path(__file__).with_name("pdf_page.py")), str(page)]
-    try:
-        with _drawing:
-            drawn = subprocess.run(
-                command, input=pdf, capture_output=True, timeout=_SECONDS_A_PAGE, check=True
-            )
-    except subprocess.SubprocessError:
+    with _drawing:
+        drawn = run_on_pdf("pdf_page.py", pdf, page, seconds=_SECONDS_A_PAGE)
+    if drawn is None:
         detail = "This PDF cannot be shown here: it may be damaged or need a password. Download it to see it."
-        raise Problem(422, detail) from None
-    pages, _, png = drawn.stdout.partition(b"\n")
+        raise Problem(422, detail)
+    pages, _, png = drawn.partition(b"\n")
     return Preview("image/png", png, int(pages))
