@@ -1,10 +1,12 @@
 """A batch is stored whole and then started row by row, so that a crash loses and repeats none."""
 
 import time
+from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db import IntegrityError, transaction
+from django.db.models import Min
 
 from flowstudio.audit.actions import record
 from flowstudio.batches import matching
@@ -104,13 +106,18 @@ def _record(batch: Batch, action: str, *, actor: User, rows: int) -> None:
 
 
 def start_waiting_rows() -> None:
-    """Safe in several processes at once."""
+    """Batches take turns, so that a long one holds no other up. Safe in several processes at once."""
     waiting, ends_at = BatchRow.objects.filter(input__isnull=False), time.monotonic() + _ROUND_SECONDS
-    while time.monotonic() < ends_at and waiting.exists():
+    if not waiting.exists():
+        return
+    turns = deque(waiting.values_list("batch_id").annotate(first=Min("id")).order_by("first"))
+    while turns and time.monotonic() < ends_at:
+        batch_id, first = turns.popleft()
         with writing():
-            if (row := waiting.select_for_update(skip_locked=True).order_by("id").first()) is None:
-                return
-            _start(row)
+            rest = waiting.filter(batch_id=batch_id, id__gte=first).order_by("id")
+            if row := rest.select_for_update(skip_locked=True).first():
+                _start(row)
+                turns.append((batch_id, row.id))
 
 
 def _start(row: BatchRow) -> None:

@@ -97,6 +97,18 @@ def test_a_crash_while_starting_a_row_neither_loses_nor_repeats_it(member, runs,
     assert member.get("flows/pay/batches/").json()["results"][0]["notStarted"] == 0
 
 
+def test_a_short_batch_does_not_wait_for_a_long_one(member, monkeypatch):
+    for rows in ("a,1\nb,1\nc,1", "x,1"):
+        member.post("flows/pay/batches/", upload(member, f"code,amount\n{rows}\n"))
+    monkeypatch.setattr(actions, "_ROUND_SECONDS", 60)
+    order, start = [], actions.start_run
+    monkeypatch.setattr(
+        actions, "start_run", lambda flow, row, **more: order.append(row["code"]) or start(flow, row, **more)
+    )
+    actions.start_waiting_rows()
+    assert order == ["a", "x", "b", "c"]
+
+
 def test_a_stopped_batch_starts_no_more(member):
     batch = member.post("flows/pay/batches/", upload(member, "code,amount\na,1\n")).json()["id"]
     assert member.post(f"batches/{batch}/stop/").json()["notStarted"] == 1
