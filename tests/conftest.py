@@ -39,7 +39,7 @@ def _what_is_missing(item):
         yield "Needs PostgreSQL: set DATABASE_URL to a server of yours."
     for program in (marker.args[0] for marker in item.iter_markers("needs")):
         if not shutil.which(program):
-            yield f"Needs {program} on the PATH. On Debian: apt-get install {program}"
+            yield f"Needs the program {program}: install it, and have it on the PATH."
 
 
 def pytest_collection_finish():
