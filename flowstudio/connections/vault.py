@@ -6,15 +6,13 @@ It is read at each use, so that a running server follows a rotation.
 
 import base64
 import hashlib
-import os
 import secrets
-import tempfile
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from flowstudio.files.storage import sync_folder
+from flowstudio.files.storage import write_whole
 from flowstudio.installation import keys as recorded
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
@@ -74,11 +72,4 @@ def _cipher() -> "MultiFernet":
 
 
 def _write(keys: list[str]) -> None:
-    path = settings.CONNECTIONS_KEY_FILE.resolve()
-    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-        draft.write("\n".join(keys))
-        draft.flush()
-        os.fsync(draft.fileno())
-    os.replace(draft.name, path)
-    if os.name == "posix":
-        sync_folder(path.parent)
+    write_whole(settings.CONNECTIONS_KEY_FILE, "\n".join(keys))

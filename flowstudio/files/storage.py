@@ -1,4 +1,5 @@
 import os
+import tempfile
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,14 +14,26 @@ class SyncedStorage(FileSystemStorage):
         path = Path(self.path(saved))
         with path.open("r+b") as file:
             os.fsync(file.fileno())
-        if os.name == "posix":
-            # The folders above it may be new as well.
-            for folder in path.parents[: len(Path(saved).parts)]:
-                sync_folder(folder)
+        # The folders above it may be new as well.
+        for folder in path.parents[: len(Path(saved).parts)]:
+            sync_folder(folder)
         return saved
 
 
+def write_whole(path: Path, text: str) -> None:
+    """With mode 600, and so that a crash leaves the old text or the new."""
+    path = path.resolve()
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+    os.replace(draft.name, path)
+    sync_folder(path.parent)
+
+
 def sync_folder(folder: Path) -> None:
+    if os.name != "posix":
+        return
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)

@@ -19,8 +19,8 @@ from flowstudio.language.values import JsonObject
 from flowstudio.monitoring.models import Tally
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import writing
 from flowstudio.web.threads import in_thread
+from flowstudio.web.transactions import writing
 
 Series = tuple[str, ...]
 

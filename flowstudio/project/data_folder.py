@@ -9,6 +9,8 @@ from pathlib import Path
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from flowstudio.files.storage import write_whole
+
 DATABASE = "flowstudio.sqlite3"
 FILES = "files"
 KEYS = ("secret.key", "audit.key", "totp.key", "connections.key")
@@ -49,19 +51,6 @@ def offer_keys(keys: dict[str, str]) -> None:
     for name, key in keys.items():
         if not (folder / name).exists() or not (folder / name).read_bytes().strip():
             write_whole(folder / name, key)
-
-
-def write_whole(path: Path, text: str) -> None:
-    """With mode 600, and so that a crash leaves the old text or the new."""
-    from flowstudio.files.storage import sync_folder
-
-    path = path.resolve()
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-    os.replace(draft.name, path)
-    sync_folder(path.parent)
 
 
 def copies_folder(folder: Path, inner: str = "") -> Path:

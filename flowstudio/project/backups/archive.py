@@ -89,7 +89,7 @@ def _write(contents: Contents, file: IO[bytes], with_files: bool) -> list[str]:
     with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for table in contents.tables:
             entry = archive.open(f"tables/{table}.jsonl", "w", force_zip64=True)
-            with io.BufferedWriter(entry, _BUFFER) as lines:  # type: ignore[type-var]
+            with io.BufferedWriter(entry, _BUFFER) as lines:
                 lines.writelines(msgspec.json.encode(row) + b"\n" for row in contents.rows(table))
         for name in contents.file_names() if with_files else ():
             try:

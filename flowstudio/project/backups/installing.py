@@ -11,14 +11,14 @@ from typing import NamedTuple
 from django.conf import settings
 from django.db import connection, transaction
 
-from flowstudio.files.storage import sync_folder
+from flowstudio.files.storage import sync_folder, write_whole
 from flowstudio.project import locks, migrations_state
 from flowstudio.project.backups import snapshots
 from flowstudio.project.backups.archive import write_backup
 from flowstudio.project.backups.contents import Contents
 from flowstudio.project.backups.loading import load_database, loaded_files
 from flowstudio.project.cli import CommandError
-from flowstudio.project.data_folder import DATABASE, copies_folder, read_keys, write_whole
+from flowstudio.project.data_folder import DATABASE, copies_folder, read_keys
 
 _SQLITE_FILES = [f"{DATABASE}{ending}" for ending in ("-shm", "-wal", "")]
 
