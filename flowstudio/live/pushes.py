@@ -43,11 +43,12 @@ def card_push(workspace_id: int, card_id: UUID) -> Push:
 
 @asynccontextmanager
 async def pushing() -> AsyncIterator[None]:
-    loop = asyncio.get_running_loop()
+    # Channels makes the layer on first use, with no lock: a commit and a socket could each get their own.
+    loop, channels = asyncio.get_running_loop(), layer()
 
     def push(message: Push) -> None:
         # Commits happen on worker threads, and the in-memory layer may be used only on its own loop.
-        asyncio.run_coroutine_threadsafe(layer().group_send(message["group"], message), loop)
+        asyncio.run_coroutine_threadsafe(channels.group_send(message["group"], message), loop)
 
     def on_run(run: Run, **_: object) -> None:
         if run.revision > 1:  # nobody can be listening to a run before it exists
