@@ -2,6 +2,7 @@
 
 import argparse
 import shutil
+import signal
 import statistics
 import sys
 import tempfile
@@ -53,6 +54,7 @@ def main() -> int:
     if options.runs < (least := SMALLEST_WAVE * len(faults)):
         parser.error(f"{len(faults)} faults need at least {least} runs to land on")
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that no process is left behind
     folder, began = Path(tempfile.mkdtemp(prefix="flowstudio-faults-")), time.monotonic()
     folder.chmod(0o711)
     print(f"The data and the logs are in {folder}, and stay there if a promise is broken.", file=sys.stderr)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import httpx
-from websockets.exceptions import ConnectionClosed, InvalidHandshake
+from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
+from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
 from benchmarks.faults.ledger import Ledger, Order
@@ -64,8 +65,14 @@ class Clients:
                     socket.send(json.dumps({"subscribe": "inbox"}))
                 while not order.heard_end:
                     self._hear(order, socket)
-        except ConnectionClosed:
+        except ConnectionClosed as cut:
             self._note_setback("sockets cut")
+            if cut.rcvd and cut.rcvd.code != CloseCode.TRY_AGAIN_LATER:
+                self._ledger.surprises.append(f"A socket was closed with {cut.rcvd}.")
+            return False
+        except InvalidStatus as refusal:
+            if refusal.response.status_code != 503:
+                self._ledger.surprises.append(f"A socket was refused with {refusal.response.status_code}.")
             return False
         except (OSError, InvalidHandshake):
             return False

@@ -19,14 +19,15 @@ def guard_against_outages(application: Application) -> Application:
             await send(message)
 
         try:
-            await application(scope, receive, send_on if scope["type"] == "http" else send)
+            await application(scope, receive, send_on)
         except Exception as error:
-            if has_begun or scope["type"] == "lifespan" or not (detail := outage_behind(error)):
+            can_be_told = scope["type"] == "websocket" or (scope["type"] == "http" and not has_begun)
+            if not (detail := can_be_told and outage_behind(error)):
                 raise
-            if scope["type"] == "http":
-                await send_problem(scope, send, Problem(503, detail))
-            else:
-                with suppress(OSError, RuntimeError):  # it may have closed meanwhile
+            with suppress(OSError, RuntimeError):  # the caller may have left
+                if has_begun:
                     await send({"type": "websocket.close", "code": TRY_AGAIN_LATER})
+                else:
+                    await send_problem(scope, send, Problem(503, detail))
 
     return guarded

@@ -90,19 +90,23 @@ def test_a_session_that_postgresql_ended_is_an_outage(db):
     assert NO_DATABASE in outage_behind(error)
 
 
-def test_a_socket_is_closed_with_try_again_later_and_a_bug_is_not_hidden():
+def sent_on_a_socket(failure, *first):
     sent = []
 
-    def serve(failure):
-        async def application(scope, receive, send):
-            failure()
+    async def application(scope, receive, send):
+        for message in first:
+            await send(message)
+        failure()
 
-        async def send(message):
-            sent.append(message)
+    async def send(message):
+        sent.append(message)
 
-        asyncio.run(guard_against_outages(application)({"type": "websocket"}, None, send))
+    asyncio.run(guard_against_outages(application)({"type": "websocket"}, None, send))
+    return sent
 
-    serve(connect_in_vain)
+
+def test_a_socket_is_told_to_try_again_later_and_a_bug_is_not_hidden():
+    assert sent_on_a_socket(connect_in_vain)[0]["status"] == 503
+    assert sent_on_a_socket(connect_in_vain, {"type": "websocket.accept"})[1]["code"] == 1013
     with pytest.raises(ZeroDivisionError):
-        serve(lambda: 1 / 0)
-    assert sent == [{"type": "websocket.close", "code": 1013}]
+        sent_on_a_socket(lambda: 1 / 0)

@@ -29,12 +29,14 @@ def folder(_migrated):
             print(f"--- {log.name}\n{log.read_text()[-5000:]}")
 
 
-@pytest.mark.parametrize("setup", ["embedded", pytest.param("scaled", marks=SCALED)])
-def test_every_promise_holds_through_every_kind_of_fault(setup, folder, _migrated):
-    def fork(arguments, environment, log):
-        return _migrated.forks.start(arguments, environment, log, log)
-
+@pytest.fixture
+def fork(_migrated):
     _migrated.forks.ask("preload", *MODEL_CLIENTS)
+    return lambda arguments, environment, log: _migrated.forks.start(arguments, environment, log, log)
+
+
+@pytest.mark.parametrize("setup", ["embedded", pytest.param("scaled", marks=SCALED)])
+def test_every_promise_holds_through_every_kind_of_fault(setup, folder, fork):
     faults = list(STRIKES[setup])
     plan = Plan(setup, SMALLEST_WAVE * len(faults), faults, seed=1, fsync=False, launch=fork)
     ledger = hold_trial(plan, folder, print)
