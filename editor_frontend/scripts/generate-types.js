@@ -1,6 +1,6 @@
 // Writes the TypeScript types of the flow language and of the API's bodies from the server's own models.
 import { execFileSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { env, platform } from "node:process";
 import openapiTS, { astToString } from "openapi-typescript";
@@ -25,7 +25,9 @@ async function write(name, description) {
     schema.type === "number" ? ts.factory.createTypeReferenceNode("JsonNumber") : undefined;
   const types = astToString(await openapiTS(description, { defaultNonNullable: false, transform }));
   const exact = types.replace(/(?<=[:|] |\()unknown\b(?!-)/g, "Json");
-  writeFileSync(join(import.meta.dirname, "..", "src", "api", name), HEADER + exact);
+  const path = join(import.meta.dirname, "..", "src", "api", name);
+  // A file that is only touched would have uv build the editor again.
+  if (!existsSync(path) || readFileSync(path, "utf8") !== HEADER + exact) writeFileSync(path, HEADER + exact);
 }
 
 const run = (...args) => JSON.parse(execFileSync(python, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 }));
