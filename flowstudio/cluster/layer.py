@@ -96,7 +96,7 @@ class _Line(RedisSingleShardConnection):  # type: ignore[misc]
             try:
                 async with self._client.pubsub() as pubsub:
                     async with asyncio.timeout(_PATIENCE_SECONDS):
-                        await pubsub.connect()
+                        await pubsub.connect()  # type: ignore[no-untyped-call]
                     self._changed, self._is_listening = set(self._wanted), True
                     self._to_ask.set()
                     async with asyncio.TaskGroup() as both:

@@ -26,9 +26,9 @@ def _celery() -> Celery:
         task_default_queue=settings.REDIS_PREFIX,
         task_ignore_result=True,
         task_publish_retry=False,
-        broker_connection_max_retries=None,
-        broker_connection_retry_on_startup=True,
-        broker_channel_error_retry=True,
+        # Celery's own retries slow down as an outage lasts, so `consuming` starts it anew instead.
+        broker_connection_retry=False,
+        broker_connection_retry_on_startup=False,
         broker_transport_options={
             "socket_timeout": _PATIENCE_SECONDS,
             "socket_connect_timeout": _PATIENCE_SECONDS,
@@ -87,15 +87,18 @@ def consuming(offer: Callable[[int, UUID], None]) -> Iterator[None]:
         outage = Outage("This worker finds new work by its sweep until it is back.")
         app.set_current()
         app.set_default()
-        # Celery's own retries slow down to one in 32 s, so it is started anew instead.
-        app.conf.update(broker_connection_retry=False, broker_connection_retry_on_startup=False)
         while not stopped.is_set():
             try:
                 with app.connection_for_read() as probe:
                     probe.ensure_connection(max_retries=0)
                 outage.end()
-                options = {"without_heartbeat": True, "without_mingle": True, "without_gossip": True}
-                app.WorkController(pool_cls="solo", concurrency=1, **options).start()
+                app.WorkController(
+                    pool_cls="solo",
+                    concurrency=1,
+                    without_heartbeat=True,
+                    without_mingle=True,
+                    without_gossip=True,
+                ).start()
             except Exception as error:
                 outage.begin(error)
             stopped.wait(_RETRY_SECONDS)
