@@ -45,7 +45,7 @@ def back_up_under_load(server, api, path):
 def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_twice(
     installation, service, tmp_path, postgres
 ):
-    server = installation(postgres=postgres)
+    server = installation(postgres=postgres, may_have_tables=True)
     api, path = server.start().add_user("ann", "admin").api, tmp_path / "night.backup"
     bank = {"settings": {"baseUrl": service.url}, "secrets": {"headers": {"Authorization": SECRET}}}
     ok(api.post("connections/", {"name": "bank", "kind": "http", **bank}))

@@ -27,7 +27,7 @@ def test_every_column_is_of_a_type_that_a_backup_carries():
 
 
 def test_an_older_database_is_copied_first_and_a_newer_one_is_refused(installation):
-    old = installation()
+    old = installation(may_have_tables=True)
     token = old.add_user("ann", "admin").token
     execute(old, "DROP TABLE monitoring_tally; DELETE FROM django_migrations WHERE app = 'monitoring'")
 

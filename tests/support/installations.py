@@ -4,17 +4,17 @@ import os
 
 import pytest
 
-from tests.support.server import MODEL_CLIENTS, PostgresDatabases, Server
+from tests.support.server import PostgresDatabases, Server
 
 
 @pytest.fixture
-def installation(_migrated, tmp_path_factory, request):
+def installation(_migrated, make_server, tmp_path_factory):
     """`installation()` is on SQLite whatever the tests run on, and `installation(postgres=True)` is not."""
     databases, servers = PostgresDatabases(os.environ.get("DATABASE_URL")), []
-    if _migrated.forks and "model" in request.fixturenames:
-        _migrated.forks.ask("preload", *MODEL_CLIENTS)
 
-    def make(*, postgres=False, **environment):
+    def make(*, postgres=False, may_have_tables=False, **environment):
+        if may_have_tables and postgres == bool(os.environ.get("DATABASE_URL")):  # saves migrating
+            return make_server(FLOWSTUDIO_PRIVATE_HOSTS="127.0.0.1", **environment)
         ours = {
             "DATABASE_URL": databases.create() if postgres else "",
             "FLOWSTUDIO_PRIVATE_HOSTS": "127.0.0.1",
