@@ -8,7 +8,15 @@ import { messageAt } from "../ui/form/draft";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
-import { type Entries, isMoved, secretsToSend, settingsToSend, shownFields } from "./entries";
+import {
+  type Entries,
+  hasShortSecret,
+  isMoved,
+  MIN_HIDDEN_LENGTH,
+  secretsToSend,
+  settingsToSend,
+  shownFields,
+} from "./entries";
 import { EntryInput } from "./EntryInput";
 import { type Connection, type Kind, pathOf, useReload } from "./queries";
 
@@ -148,6 +156,11 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
         </Alert>
       )}
       {secretFields.filter((one) => !isRare(one)).map(secret)}
+      {hasShortSecret(secrets) && (
+        <Text size="sm" c="dimmed" role="status">
+          A secret under {MIN_HIDDEN_LENGTH} characters is not hidden if the service sends it back.
+        </Text>
+      )}
       {wantsMore
         ? more
         : more.length > 0 && (

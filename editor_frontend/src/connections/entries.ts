@@ -40,3 +40,13 @@ export function isMoved(kind: Kind, before: Entries, after: Entries): boolean {
     return !kind.harmless.includes(key) && !same(one, other);
   });
 }
+
+/** The server does not look for a shorter secret in replies, since it would match honest data too. */
+export const MIN_HIDDEN_LENGTH = 6;
+
+export const hasShortSecret = (secrets: Entries): boolean =>
+  Object.values(secrets).some((value) =>
+    typeof value === "string"
+      ? value.trim() !== "" && value.trim().length < MIN_HIDDEN_LENGTH
+      : isObject(value) && hasShortSecret(value),
+  );
