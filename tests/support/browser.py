@@ -20,7 +20,7 @@ _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (broken) => 
 
 
 def launch(playwright, *, for_tests=False):
-    """Benchmarks get the browser as its users have it. Tests get the same engine for half the CPU time."""
+    """Benchmarks get the browser as its users have it. Tests get the same engine for less CPU time."""
     names, flags = ["chromium", "chromium-browser", "google-chrome"], []
     if for_tests:
         names.insert(0, "chromium-headless-shell")
