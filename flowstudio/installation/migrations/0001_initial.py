@@ -2,14 +2,18 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
+
     initial = True
+
+    dependencies = [
+    ]
 
     operations = [
         migrations.CreateModel(
-            name="Fact",
+            name='Fact',
             fields=[
-                ("name", models.CharField(max_length=32, primary_key=True, serialize=False)),
-                ("value", models.TextField()),
+                ('name', models.CharField(max_length=32, primary_key=True, serialize=False)),
+                ('value', models.TextField()),
             ],
         ),
     ]

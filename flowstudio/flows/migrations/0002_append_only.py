@@ -1,8 +1,0 @@
-from django.db import migrations
-
-from flowstudio.audit.append_only import AppendOnly
-
-
-class Migration(migrations.Migration):
-    dependencies = [("flows", "0001_initial")]
-    operations = [AppendOnly("FlowVersion")]
