@@ -64,9 +64,9 @@ class Editor:
     def field(self, label):
         return self.form.get_by_role("group", name=f"Field {label}", exact=True)
 
-    def create(self, name):
+    def create(self, name, button="New flow"):
         """From the list of flows."""
-        self.press("New flow")
+        self.press(button)
         expect(self.page.get_by_role("dialog").get_by_label("Name")).to_be_focused()
         self.type(f"{name}\n")
         expect(self.step("Start")).to_be_visible()

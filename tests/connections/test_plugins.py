@@ -7,7 +7,7 @@ import pytest
 
 from flowstudio.tools import registry
 
-DOCS = (Path(__file__).parents[2] / "docs/connections.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[2] / "docs/development.md").read_text(encoding="utf-8")
 
 
 def block(language):
