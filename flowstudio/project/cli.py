@@ -25,8 +25,7 @@ class CommandError(Exception):
     """Ends the command with this message and exit status 1."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    arguments = sys.argv[1:] if arguments is None else arguments
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="flowstudio")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
@@ -35,7 +34,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
             module = import_module(f"flowstudio.project.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    options = parser.parse_args(arguments)
+    return parser.parse_args(arguments)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = parse(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Messages hold any script, whatever the locale can spell.
         sys.stdout.reconfigure(encoding="utf-8")

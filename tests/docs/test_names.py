@@ -1,0 +1,82 @@
+"""The commands, settings, labels, tools and routes that the pages name are those of the code."""
+
+import re
+import shlex
+
+import pytest
+from drf_spectacular.generators import SchemaGenerator
+
+from flowstudio.accounts.provider import read_provider
+from flowstudio.files.bucket_settings import read_storage
+from flowstudio.mail.server import read_mail_server
+from flowstudio.project import cli
+from flowstudio.tools.registry import signatures
+from tests.docs.pages import PAGES, ROOT, blocks, prose, source, spans
+
+ALL = "\n".join(PAGES.values())
+SETTING = re.compile(r"FLOWSTUDIO_\w*[A-Z]\b")
+COMMAND = re.compile(r"(?:^|\$\(|bin/|=\S+ )flowstudio ([a-z][^|#)\n]*)", re.MULTILINE)
+
+
+def command_lines():
+    for code in [*blocks(ALL, "sh"), *spans(ALL)]:
+        for line in COMMAND.findall(re.sub(r"python3 run\.py (?!test|setup)", "flowstudio ", code)):
+            yield line.strip()
+
+
+@pytest.mark.parametrize("line", sorted(set(command_lines())))
+def test_a_command_line_parses(line):
+    words = shlex.split(re.sub(r"[\[\]…]", "", line).replace("adopt FILE", "adopt audit.key"))
+    assert words[0] in cli.COMMANDS
+    if len(words) > 1 and words != ["user", "add"]:  # otherwise it only names the command
+        cli.parse(words)
+
+
+def test_the_guide_for_admins_lists_every_command():
+    assert set(cli.COMMANDS) <= {span.split()[0] for span in spans(PAGES[ROOT / "docs/administration.md"])}
+
+
+def settings_read_by_prefix():
+    asked = set()
+
+    class Environment(dict):
+        def get(self, name, default):
+            asked.add(name)
+            return super().get(name.removeprefix("FLOWSTUDIO_"), default)
+
+    mail = {"SMTP_HOST": "localhost", "MAIL_FROM": "flows@example.com"}
+    sign_on = {"OIDC_ISSUER": "https://example.com", "OIDC_CLIENT_ID": "id", "OIDC_CLIENT_SECRET": "secret"}
+    for read in (read_mail_server, read_provider, read_storage):
+        read(Environment(mail | sign_on))
+    return asked
+
+
+def test_every_setting_is_documented_and_every_documented_one_is_read():
+    in_code = {*SETTING.findall(source("flowstudio/**/*.py")), *settings_read_by_prefix()}
+    assert set(SETTING.findall(ALL)) == in_code
+    assert set(SETTING.findall(source("deploy/*"))) <= in_code
+
+
+def test_every_label_in_bold_is_on_some_screen():
+    screens = " ".join(source("editor_frontend/src/**/*.ts*", "templates/*.html").split())
+    # A browser checks the tutorial, and the others use bold for emphasis.
+    left_out = ("tutorial", "limits", "security", "backups")
+    guides = "\n".join(text for path, text in PAGES.items() if path.stem not in left_out)
+    labels = {" ".join(label.split()) for label in re.findall(r"\*\*([A-Z][^*]*\w)\*\*", prose(guides))}
+    assert labels
+    assert {label for label in labels if label not in screens} == set()
+
+
+def test_the_page_of_tools_has_every_tool():
+    assert set(signatures()) - set(spans(PAGES[ROOT / "docs/tools.md"])) == set()
+
+
+def test_every_call_that_is_written_out_is_in_the_api():
+    def shape(path):
+        return re.sub(r"{\w+}", "{}", path.removeprefix("/api/v1/"))
+
+    paths = SchemaGenerator().get_schema(public=True)["paths"]
+    offered = {(method.upper(), shape(path)) for path, methods in paths.items() for method in methods}
+    named = re.findall(r"`(GET|POST|PATCH|DELETE) ([\w{}/-]+/)[?`]", ALL)
+    assert named
+    assert {(method, shape(path)) for method, path in named} - offered == set()
