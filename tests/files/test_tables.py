@@ -51,6 +51,7 @@ SAVED = {
     "end of a code block": f"{CLEAN}```",
     "total": CLEAN + "Total,,1207.5,\n",
     "exponent": CLEAN.replace("1200.5", "1.2005E+03"),
+    "exponent with no decimals": CLEAN.replace(",7,", ",7E+00,"),
     "wide digits": CLEAN.replace("1200.5", "１２００．５"),
     "money": CLEAN.replace("1200.5", '"€1,200.5"').replace(",7,", ",€7,"),
     "day first": CLEAN.replace("2026-04-03", "03/04/2026").replace("2026-04-25", "25/04/2026"),

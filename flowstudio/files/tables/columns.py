@@ -14,7 +14,7 @@ CURRENCY_SIGNS = "$€£¥₹"
 _SIGN = f"[{CURRENCY_SIGNS}]?"
 _AMOUNT = re.compile(rf"\(?[-−]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d[\d.,'’\s]*?)\s?{_SIGN}[-)]?")
 # Only with a sign in the exponent, since 12E3 is more often a code.
-_SCIENTIFIC = re.compile(r"-?\d[.,](?P<fraction>\d{1,20})E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
+_SCIENTIFIC = re.compile(r"-?\d(?:[.,](?P<fraction>\d{1,20}))?E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
 # A leading zero, or groups with no decimals, as in a phone number or a network address.
 _CODE = re.compile(r"0\d.*|\d+(\s\d+){2,}|\d+(\.\d+){3,}")
 _POINT = re.compile(r".*(\.\d{1,2}|\.\d{4,}|,\d{3}[.,]\d+)|(0|\d{4,})\.\d+")
@@ -84,7 +84,7 @@ def _number(cell: Cell, locale: str | None) -> Json:
         cell = unicodedata.normalize("NFKC", cell) if re.search("[０-９]", cell) else cell
         # Excel saves a long id as 1.23457E+15, and those digits are gone.
         if (found := _SCIENTIFIC.fullmatch(cell)) and int(found["exponent"]) <= max(
-            len(found["fraction"]), 10
+            len(found["fraction"] or ""), 10
         ):
             number = Decimal(cell.replace(",", "."))
             return int(number) if number == int(number) else number
