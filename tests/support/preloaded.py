@@ -112,6 +112,9 @@ if __name__ == "__main__":
     import_module(_SETTINGS)
     preload("flowstudio.project.urls", "django.contrib.auth.hashers")
     sys.modules["django.contrib.auth.hashers"].PBKDF2PasswordHasher.iterations = 1
+    # After Ctrl+C, the fixtures still need answers to clean up.
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
     command = answer_requests()
+    signal.signal(signal.SIGINT, on_interrupt)
     gc.enable()
     become(*command)
