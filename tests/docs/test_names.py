@@ -18,7 +18,13 @@ SETTING = re.compile(r"FLOWSTUDIO_\w*[A-Z]\b")
 COMMAND = re.compile(r"(?:^|\$\(|bin/|=\S+ )flowstudio ([a-z][^|#)\n]*)", re.MULTILINE)
 
 
+def listed_commands():
+    table = PAGES[ROOT / "docs/administration.md"].partition("## Commands")[2].partition("## Settings")[0]
+    return spans(" ".join(re.findall(r"^\| (`.+?) \|", table, re.MULTILINE)))
+
+
 def command_lines():
+    yield from listed_commands()
     for code in [*blocks(ALL, "sh"), *spans(ALL)]:
         for line in COMMAND.findall(re.sub(r"python3 run\.py (?!test|setup)", "flowstudio ", code)):
             yield line.strip()
@@ -26,14 +32,15 @@ def command_lines():
 
 @pytest.mark.parametrize("line", sorted(set(command_lines())))
 def test_a_command_line_parses(line):
-    words = shlex.split(re.sub(r"[\[\]…]", "", line).replace("adopt FILE", "adopt audit.key"))
+    filled_in = line.replace("adopt FILE", "adopt audit.key").replace("ROLE", "admin")
+    words = shlex.split(re.sub(r"[\[\]…]", "", filled_in))
     assert words[0] in cli.COMMANDS
     if len(words) > 1 and words != ["user", "add"]:  # otherwise it only names the command
         cli.parse(words)
 
 
 def test_the_guide_for_admins_lists_every_command():
-    assert set(cli.COMMANDS) <= {span.split()[0] for span in spans(PAGES[ROOT / "docs/administration.md"])}
+    assert {line.split()[0] for line in listed_commands()} == set(cli.COMMANDS)
 
 
 def settings_read_by_prefix():
