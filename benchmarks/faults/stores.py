@@ -4,13 +4,15 @@ import os
 import shutil
 import signal
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 import psycopg
 import redis
 
-from benchmarks.faults.processes import Process, spawn
+from benchmarks.faults.processes import Process, spawn, wait_until
 from tests.support.server import free_port
 
 
@@ -53,9 +55,14 @@ class Redis(Process):
         with self._client() as client:
             return sum(client.llen(key) for key in client.scan_iter(_type="list"))
 
-    def has_waiting_readers(self) -> bool:
+    @contextmanager
+    def keeping_messages(self) -> Iterator[None]:
+        """Lets no worker take one from the queue."""
         with self._client() as client:
-            return bool(client.info("clients")["blocked_clients"])
+            client.execute_command("ACL SETUSER default -brpop")
+            wait_until(lambda: not client.info("clients")["blocked_clients"])
+            yield
+            client.execute_command("ACL SETUSER default +brpop")
 
     def flush(self) -> None:
         with self._client() as client:

@@ -101,18 +101,13 @@ def restart_postgres(scene: Scene) -> None:
 
 
 def flush_redis(scene: Scene) -> None:
-    """The workers are paused for a moment, so that the queue has something to lose."""
-    redis, workers = scene.installation.redis, scene.installation.workers
-    for worker in workers:
-        worker.freeze()
-    wait_until(lambda: not redis.has_waiting_readers(), 3)
-    scene.send_the_rest()
-    time.sleep(_GATHER_SECONDS)
-    wait_until(redis.queued, 30)
-    scene.fault.bites["queued messages lost"] = redis.queued()
-    redis.flush()
-    for worker in workers:
-        worker.wake()
+    redis = scene.installation.redis
+    with redis.keeping_messages():  # so that the queue has something to lose
+        scene.send_the_rest()
+        time.sleep(_GATHER_SECONDS)
+        wait_until(redis.queued, 30)
+        scene.fault.bites["queued messages lost"] = redis.queued()
+        redis.flush()
 
 
 def restart_redis(scene: Scene) -> None:
