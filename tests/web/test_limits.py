@@ -18,10 +18,10 @@ JSON = {"Content-Type": "application/json"}
 @pytest.fixture
 def start_capped(make_server):
     def start(**environment):
-        # Each further arena would reserve address space that is never used.
-        server = make_server(MALLOC_ARENA_MAX="2", **environment).start()
+        server = make_server(**environment).start()
         if hasattr(resource, "prlimit"):  # Linux
-            resource.prlimit(server.process.pid, resource.RLIMIT_AS, (1024 * MB,) * 2)
+            # RLIMIT_AS would also count the space that malloc reserves for each thread and never uses.
+            resource.prlimit(server.process.pid, resource.RLIMIT_DATA, (1024 * MB,) * 2)
             resource.prlimit(server.process.pid, resource.RLIMIT_CPU, (120, 120))
         return server
 
