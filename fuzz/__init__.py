@@ -1,1 +1,1 @@
-"""Fuzzers, run by hand; see docs/limits.md. What they find is kept in tests/."""
+"""Fuzzers, run by hand; see docs/development.md. What they find is kept in tests/."""
