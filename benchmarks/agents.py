@@ -31,7 +31,7 @@ def post(port: int, token: str, path: str, body: Any) -> Any:
 
 def answer_cards(port: int, token: str, cards: list[str], line: Connection) -> None:
     """In a process of its own, so that the threads of the scripted model do not slow the stopwatch."""
-    post(port, token, f"checkpoints/{cards.pop()}/answer/", {"value": "Approve"})  # a server's first is slower
+    post(port, token, f"checkpoints/{cards.pop()}/answer/", {"value": "Approve"})  # warms it up
     line.send("ready")
     took = []
     while cards and not line.poll(0.2):

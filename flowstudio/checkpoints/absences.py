@@ -9,8 +9,8 @@ from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
 from flowstudio.runs import clock
 from flowstudio.runs.entry import person_named
-from flowstudio.runs.runner import writing
 from flowstudio.web.problems import Problem
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 

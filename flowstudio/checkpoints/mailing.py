@@ -9,7 +9,7 @@ from flowstudio.checkpoints.roster import Audience, Member, Roster
 from flowstudio.flows.catalog import stored
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
-from flowstudio.runs.runner import writing
+from flowstudio.web.transactions import writing
 
 _BATCH = 2_000
 

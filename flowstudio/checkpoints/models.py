@@ -129,7 +129,7 @@ def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
 
 def with_details(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
     """For a list. One card alone reads its details as they are asked for."""
-    return with_runs(cards).prefetch_related(
+    return with_runs(cards).prefetch_related(  # type: ignore[no-redef]  # it fills the cached properties
         Prefetch("answers", _answers(), "given_answers"),
         Prefetch("notes", _notes(), "written_notes"),
         Prefetch("files", to_attr="shown_files"),

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from django.conf import settings
 
+from flowstudio.installation.key_files import KEY_FILES
 from flowstudio.installation.models import Fact
-
-KEY_FILES = ("secret.key", "audit.key", "totp.key", "connections.key")
 
 
 def keys_in(name: str) -> list[str]:

@@ -30,7 +30,7 @@ async def _websocket(scope: Any, receive: Any, send: Any) -> None:
         await send({"type": "websocket.close"})
 
 
-_router = ProtocolTypeRouter(
+_router: Any = ProtocolTypeRouter(
     {"http": WaitingMiddleware(_http), "websocket": _websocket, "lifespan": _lifespan}
 )
 application = RateLimited(guard_against_outages(_router))

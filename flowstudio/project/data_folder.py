@@ -10,10 +10,10 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from flowstudio.files.storage import write_whole
+from flowstudio.installation.key_files import KEY_FILES
 
 DATABASE = "flowstudio.sqlite3"
 FILES = "files"
-KEYS = ("secret.key", "audit.key", "totp.key", "connections.key")
 _MOVED = "moved.txt"
 
 
@@ -42,7 +42,7 @@ def read_key(path: Path) -> str:
 
 def read_keys(folder: Path) -> dict[str, str]:
     """All of them. Unlike `read_key`, it generates none."""
-    return {name: (folder / name).read_text(encoding="utf-8-sig").strip() for name in KEYS}
+    return {name: (folder / name).read_text(encoding="utf-8-sig").strip() for name in KEY_FILES}
 
 
 def offer_keys(keys: dict[str, str]) -> None:

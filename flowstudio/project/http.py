@@ -16,7 +16,6 @@ from flowstudio.web.asgi_replies import Application
 from flowstudio.web.precedence import give_way, going_first
 from flowstudio.web.whole_bodies import whole_bodies
 
-
 _Message = dict[str, Any]
 
 

@@ -8,11 +8,11 @@ from flowstudio.files.actions import store_file
 from flowstudio.files.models import File
 from flowstudio.language.failures import StepError
 from flowstudio.runs.models import RunFile
-from flowstudio.runs.runner import writing
 from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.run_files import Content
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.threads import in_thread
+from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_READ_BYTES = 50 * MEGABYTE

@@ -52,7 +52,7 @@ def prepared(build: Callable[_P, QuerySet[Any, _Row]]) -> Callable[_P, list[_Row
 
 
 def _shape(arguments: tuple[Any, ...], values: list[Any]) -> tuple[Hashable, ...]:
-    shape: list[Hashable] = []
+    shape: list[Any] = []
     for one in arguments:
         if one is None or type(one) is bool:
             shape.append(one)
@@ -78,7 +78,7 @@ class _Placeholder(Value):
         super().__init__(None, _FIELDS[kind])
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
 
 

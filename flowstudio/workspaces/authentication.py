@@ -41,13 +41,13 @@ def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> Login | None:
     token = bearer_token(request)
     if token is not None:
         holder = holder_of(token)
-        return holder and Login(holder.id, token_digest=digest_of(token))
+        return Login(holder.id, token_digest=digest_of(token)) if holder else None
     if not is_own_origin(request):
         return None
     cookies = parse_cookie(request.META.get("HTTP_COOKIE", ""))
     request.session = SessionStore(cookies.get(settings.SESSION_COOKIE_NAME))
     person = _logged_in(request)
-    return person and Login(person.id, session_key=request.session.session_key, state=person.login_state)
+    return Login(person.id, None, request.session.session_key, person.login_state) if person else None
 
 
 def _logged_in(request: HttpRequest) -> User | None:

@@ -4,7 +4,8 @@ from django.core.exceptions import ImproperlyConfigured
 from flowstudio.connections import vault
 from flowstudio.connections.actions import rotate_key
 from flowstudio.files.bucket_settings import read_storage
-from flowstudio.installation.keys import KEY_FILES, differing_keys
+from flowstudio.installation.key_files import KEY_FILES
+from flowstudio.installation.keys import differing_keys
 from flowstudio.project.redis_url import read_redis_url
 from flowstudio.web.problems import Problem
 

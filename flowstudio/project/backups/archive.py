@@ -18,9 +18,9 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import msgspec
 
 from flowstudio.files.storage import sync_folder
+from flowstudio.installation.key_files import KEY_FILES
 from flowstudio.project.backups.contents import Contents, Row
 from flowstudio.project.cli import CommandError
-from flowstudio.project.data_folder import KEYS
 from flowstudio.web.problems import Problem
 
 FORMAT = 1
@@ -135,7 +135,7 @@ def _checked_manifest(archive: ZipFile, path: Path) -> _Manifest:
     manifest = msgspec.json.decode(text, type=_Manifest)
     names = set(archive.namelist())
     is_whole = len(names) == manifest.entries and {f"tables/{one}.jsonl" for one in manifest.tables} <= names
-    if not is_whole or manifest.keys.keys() != set(KEYS) or archive.testzip():
+    if not is_whole or manifest.keys.keys() != set(KEY_FILES) or archive.testzip():
         raise BadZipFile
     return manifest
 
