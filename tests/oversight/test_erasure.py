@@ -15,6 +15,7 @@ from flowstudio.files.models import File
 from flowstudio.live import feeds
 from flowstudio.mail.models import Mail
 from flowstudio.oversight.retention import apply_retention
+from flowstudio.runs.lookup import sight_of
 from tests.support.claims import MARKER, claim_until_paying, paid_claim, tables_holding
 from tests.support.crew import PAY, asks, says, uses
 from tests.support.flows import flow
@@ -113,7 +114,7 @@ def test_an_erased_run_still_opens_everywhere_but_cannot_go_on(runs, api, cast, 
     assert (shown["state"], shown["inDoubt"], shown["error"]["step"]) == ({}, [], "pay")
     assert [event["seq"] for event in events] == list(range(1, shown["seq"] + 1))
     assert [event["type"] for event in events] == ["erased"] * (len(events) - 1) + ["run-erased"]
-    assert len(feeds.run_news(cast.author, call.caller.run_id, 0).messages) == len(events) + 1
+    assert len(feeds.RUN.read(sight_of(cast.author), call.caller.run_id, 0).messages) == len(events) + 1
     for path in ("runs/", f"runs/{run}/report/", f"runs/{run}/transcripts/", "dashboard/"):
         assert runs.author.get(path).status_code == 200, path
     assert api(cast.member).get(f"runs/{run}/").status_code == 200

@@ -27,7 +27,7 @@ def test_an_answer_whose_audit_record_cannot_be_written_is_not_kept(runs, monkey
     run = runs.start(expense(), {"amount": 900})
     (card,) = runs.cards()
     with monkeypatch.context() as patch:
-        patch.setattr(runner, "record", lambda *_, **__: 1 / 0)
+        patch.setattr(runner, "record_all", lambda *_, **__: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             runs.answer(card, "Approve")
     assert runs.cards() == [card]
