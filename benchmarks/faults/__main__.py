@@ -32,10 +32,10 @@ def figures(ledger: Ledger) -> Iterator[str]:
         yield f"{title} received: {len(received):,}, of which repeats: {len(received) - len(set(received)):,}"
     yield f"payments left in doubt: {sum(is_doubt(event) for order in orders for event in order.history):,}"
     delays = defaultdict(list)
-    for kind, delay in resumptions(ledger):
-        delays[kind].append(delay)
-    for kind, all_of in sorted(delays.items()):
-        yield f"resumed after “{kind}”: median {statistics.median(all_of):.1f} s, slowest {max(all_of):.1f} s"
+    for kind, work, delay in resumptions(ledger):
+        delays[f"{work} resumed after “{kind}”"].append(delay)
+    for title, all_of in sorted(delays.items()):
+        yield f"{title}: median {statistics.median(all_of):.1f} s, slowest {max(all_of):.1f} s"
     yield f"audit verify: {ledger.audit[1]}"
 
 

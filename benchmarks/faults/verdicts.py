@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 
 from benchmarks.faults.ledger import Call, Event, Ledger, Order, moves, seconds
 from benchmarks.faults.orders import AGENT_IN_DOUBT, WITH_CARD, answer_for, paid_lines, right_output
@@ -24,8 +25,8 @@ def broken_promises(ledger: Ledger) -> list[str]:
 def late_promises(ledger: Ledger) -> list[str]:
     """Those that an overloaded machine breaks too, by letting leases run out."""
     verdicts = [
-        f"Slow: work resumed {delay:.1f} s after “{kind}”."
-        for kind, delay in resumptions(ledger)
+        f"Slow: {work} resumed {delay:.1f} s after “{kind}”."
+        for kind, work, delay in resumptions(ledger)
         if delay > RESUME_SECONDS and kind.startswith("kill")
     ]
     for order in ledger.orders:
@@ -38,18 +39,23 @@ def late_promises(ledger: Ledger) -> list[str]:
     return verdicts
 
 
-def resumptions(ledger: Ledger) -> Iterator[tuple[str, float]]:
-    """For each kill or frozen worker, how long the last of the calls and timers that it met took to end."""
-    owed = [
-        (seconds(before["at"]), seconds(before.get("until") or before["at"]), seconds(after["at"]))
-        for order in ledger.orders
-        for before, after in moves(order.history)
-        if "key" in before or "until" in before or before["type"].startswith("agent-")
-    ]
-    for fault in ledger.faults:
-        if (since := fault.resume_from) is not None:
-            delays = [ended - max(since, due) for began, due, ended in owed if began <= fault.began < ended]
-            yield fault.kind, max([0, *delays])
+def resumptions(ledger: Ledger) -> Iterator[tuple[str, str, float]]:
+    """For each kill or frozen worker, how long the last of the work that it met took to end.
+
+    Agents stand apart, because a new process must first load the model's libraries.
+    """
+    owed = defaultdict(list)
+    for order in ledger.orders:
+        for before, after in moves(order.history):
+            if "key" in before or "until" in before or before["type"].startswith("agent-"):
+                moments = (before["at"], before.get("until") or before["at"], after["at"])
+                owed["agents" if order.kind == "agent" else "calls and timers"].append(
+                    [*map(seconds, moments)]
+                )
+    for fault, (work, spans) in product(ledger.faults, owed.items()):
+        met = [(due, ended) for began, due, ended in spans if began <= fault.began < ended]
+        if met and fault.resume_from is not None:
+            yield fault.kind, work, max(0, *(ended - max(fault.resume_from, due) for due, ended in met))
 
 
 def is_doubt(event: Event) -> bool:

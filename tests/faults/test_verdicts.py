@@ -90,7 +90,7 @@ DOCTORED = [
 
 def test_a_sound_ledger_passes_and_its_recovery_is_timed_from_the_restart(ledger):
     assert broken_promises(ledger) + late_promises(ledger) == []
-    assert list(resumptions(ledger)) == [("kill the server", 4)]
+    assert list(resumptions(ledger)) == [("kill the server", "calls and timers", 4)]
 
 
 @pytest.mark.parametrize(("name", "doctor"), DOCTORED, ids=[name for name, _ in DOCTORED])
