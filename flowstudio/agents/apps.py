@@ -5,12 +5,13 @@ class AgentsConfig(AppConfig):
     name = "flowstudio.agents"
 
     def ready(self) -> None:
-        from flowstudio.agents import attachments, performing
+        from flowstudio.agents import attachments, performing, warming
         from flowstudio.agents.models import keep_spend
         from flowstudio.agents.needs import needs_of_agent
         from flowstudio.agents.providers import asking
         from flowstudio.flows.needs import other_needs
         from flowstudio.runs import handlers
+        from flowstudio.runs.chores import register_chore
 
         handlers.performers.update(
             model=performing.take_turn, when=performing.answer_question, files=attachments.sort_files
@@ -18,3 +19,4 @@ class AgentsConfig(AppConfig):
         handlers.on_event["agent-spent"] = keep_spend
         handlers.on_shutdown.append(asking.close)
         other_needs.append(needs_of_agent)
+        register_chore(warming.load_if_agents_are_at_work, every_seconds=5)

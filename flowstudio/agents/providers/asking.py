@@ -1,6 +1,7 @@
 """Asks a model. The providers' libraries take seconds to import, so that waits for first use, in a thread."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -29,6 +30,7 @@ class _Pool:
 
 
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pool] = WeakKeyDictionary()
+_importing = threading.Lock()
 
 
 async def ask(
@@ -50,6 +52,13 @@ async def context_window(connection: OpenConnection, model: str) -> int:
     """In tokens."""
     stated: int | None = getattr(connection.settings, "context_window", None)
     return stated or (await _model(connection, model)).context_window or DEFAULT_CONTEXT_WINDOW
+
+
+def load_libraries(kind: str) -> None:
+    with _importing:  # two threads could each meet a module that the other has half loaded
+        import_module("flowstudio.agents.providers.exchange")
+        import_module("flowstudio.agents.providers.clients")
+        import_module(f"pydantic_ai.models.{'anthropic' if kind == 'anthropic' else 'openai'}")
 
 
 async def close() -> None:
@@ -75,7 +84,7 @@ def _ready(pool: _Pool, connection: OpenConnection, name: str) -> "Model | None"
 
 
 def _make(pool: _Pool, connection: OpenConnection, name: str) -> "Model":
-    import_module("flowstudio.agents.providers.exchange")
+    load_libraries(connection.kind)
     from flowstudio.agents.providers.clients import Client
 
     client = pool.clients.get(connection.id)
