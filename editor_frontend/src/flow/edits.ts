@@ -7,6 +7,7 @@ import { findStep, placesOf, read, write } from "./places";
 import { addExits, keepInStep, shownAs } from "./questions";
 import { removeSteps } from "./removal";
 import { rename, renameEntry } from "./renaming";
+import { keepTitleInStep } from "./runTitle";
 import { isTree, same, setIn } from "./tree";
 
 export type Edit =
@@ -35,7 +36,8 @@ function setValues(flow: Flow, spot: Spot, values: Record<string, unknown>): Flo
     holder,
   );
   const written = write(flow, spot, changed);
-  return spot.step === null || written === flow ? written : sweep(flow, keepInStep(flow, written, spot.step));
+  if (spot.step === null) return keepTitleInStep(flow, written);
+  return written === flow ? written : sweep(flow, keepInStep(flow, written, spot.step));
 }
 
 function addPart(flow: Flow, name: string, list: "cases" | "branches"): Flow {

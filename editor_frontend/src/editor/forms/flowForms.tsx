@@ -18,6 +18,16 @@ import { TargetSetting } from "../settings/TargetSetting";
 
 const at = (...keys: Key[]): Spot => ({ step: null, keys });
 
+function RunTitle() {
+  return (
+    <TemplateSetting
+      spot={at("title")}
+      label="Title of each run"
+      description="Names it in lists, on cards and in mail. A search for runs looks here."
+    />
+  );
+}
+
 export function StartForm() {
   const { flow } = useEditor();
   const { setKeys } = useSetting(at());
@@ -35,6 +45,7 @@ export function StartForm() {
           onChange={() => setKeys({ input: flow.input ? undefined : [] })}
         />
       )}
+      {!!flow.input?.length && <RunTitle />}
       <Fold holds={["start"]} title="What comes next" spot={at()}>
         <TargetSetting link={FLOW_START} label="Begin with" />
       </Fold>
@@ -103,7 +114,7 @@ export function SettingsForm() {
     <>
       <TextSetting spot={at("name")} label="Flow name" />
       <TextSetting spot={at("description")} label="Description" description="Shown above the start form." isLong />
-      <TemplateSetting spot={at("title")} label="Title of each run" description="Names it in lists and on cards." />
+      <RunTitle />
       <PathsSetting
         spot={at("uniqueBy")}
         label="Refuse duplicates"
