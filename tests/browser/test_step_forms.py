@@ -30,8 +30,6 @@ def test_a_tool_and_another_flow_get_forms_from_what_they_take(ann, open_page, s
     editor.pick("What to do", "Call a web service")
     editor.write("Web address", f"{service.url}/rate")
     editor.choose("Method", "POST")
-    editor.press("Kind of Data to send")
-    editor.click(editor.page.get_by_role("menuitem", name="Named values"))
     editor.press("Add a named value to Data to send")
     editor.write("Name of name", "to")
     editor.insert_value("Value of to", "City")
@@ -73,6 +71,15 @@ def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page)
     editor = open_editor(open_page, ann, "expense")
     editor.open("Manager approval")
     editor.pick("Add a value to Facts and files to show them", "Amount")
+    editor.write("Question", "Pay ")
+    editor.type("@")
+    expect(editor.page.get_by_label("Find a value")).to_be_focused()
+    editor.click(editor.option("Amount"))
+    expect(editor.setting("Question")).to_be_focused()
+    editor.type(" to a@b.org, @")
+    editor.page.get_by_label("Find a value").fill("here")
+    editor.page.keyboard.press("Escape")
+    expect(editor.setting("Question")).to_be_focused()
     editor.write("Deadline", "1.5")
     expect(editor.button("Add a step after Manager approval: No answer in time")).to_be_visible()
     editor.unfold("Rules for reviewers")
@@ -88,6 +95,7 @@ def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page)
 
     assert step_of(ann, "expense", "approval") == expense()["steps"][1] | {
         "options": ["Approve", "Decline"],
+        "question": "Pay {{$.amount}} to a@b.org, @here",
         "reads": ["$.amount"],
         "timeoutMs": DAY * 3 // 2,
         "onFailure": {"action": "skip", "next": "not answered"},

@@ -22,6 +22,8 @@ export interface Schema {
   kinds?: string[];
   /** Words for the values of `enum`. */
   labels?: Record<string, string>;
+  /** For what may be anything: the kind of box to start with. */
+  usually?: "object";
   /** It is folded away until it is asked for. */
   rare?: boolean;
   /** It must be written out in the flow: no value may become part of it. */

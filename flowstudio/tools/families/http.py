@@ -33,7 +33,13 @@ class WebRequest(ToolData):
     headers: Annotated[JsonObject, AfterValidator(sendable)] | None = Field(
         None, title="Headers", description="Extra details that the service asks for."
     )
-    body: Json = Field(None, alias="json", title="Data to send", description="Sent as JSON.")
+    body: Json = Field(
+        None,
+        alias="json",
+        title="Data to send",
+        description="Each value under the name that the service expects. It is sent as JSON.",
+        json_schema_extra={"usually": "object"},
+    )
     connection: str | None = connection_field(
         "http", description="Signs in to the service with what an admin saved.", optional=True
     )

@@ -221,7 +221,7 @@ export function QuestionForm({ step }: StepProps) {
           Give each answer its own exit
         </AddButton>
       )}
-      <PathsSetting spot={at("reads")} label="Facts and files to show them" />
+      <PathsSetting spot={at("reads")} label="Facts and files to show them" offersForm />
       <DurationSetting spot={at("timeoutMs")} label="Deadline" placeholder="None" />
       {(step.timeoutMs ?? step.default) !== undefined && (
         <DataSetting

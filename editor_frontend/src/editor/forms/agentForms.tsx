@@ -102,7 +102,7 @@ export function AgentForm({ step }: StepProps) {
         </>
       )}
       <TemplateSetting spot={at("prompt")} label="Task" isTall />
-      <PathsSetting spot={at("reads")} label="Facts to show it" />
+      <PathsSetting offersForm spot={at("reads")} label="Facts to show it" />
       <PathsSetting spot={at("attachments")} label="Files to attach" accepts={["file", "list"]} />
       <ReplySetting step={step} bodies={bodies} />
       {step.output !== undefined && <FieldsSetting spot={at("output")} />}

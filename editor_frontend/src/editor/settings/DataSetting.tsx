@@ -51,7 +51,8 @@ function boxFor(schema: Schema, value: Json | undefined, chosen: Box | undefined
 }
 
 export function DataSetting(props: DataProps) {
-  const { spot, label, description, schema = {}, isFixed, usually = "string", isEntry, isOptional } = props;
+  const { spot, label, description, schema = {}, isFixed, isEntry, isOptional } = props;
+  const usually = props.usually ?? schema.usually ?? "string";
   const { value, set, type, error, ownError } = useSetting<Json>(spot);
   // An emptied box stays the kind of box that it was.
   const [chosen, setChosen] = useState<Box>();
@@ -133,7 +134,12 @@ export function DataSetting(props: DataProps) {
           <Choose
             {...named}
             value={value}
-            choices={[...unset, ...schema.enum.map((one): Choice<Json> => [one, optionLabel(schema, one)])]}
+            choices={[
+              ...unset,
+              ...schema.enum
+                .filter((one) => isEntry || one !== schema.default || one === value)
+                .map((one): Choice<Json> => [one, optionLabel(schema, one)]),
+            ]}
             onChange={set}
           />
         )}

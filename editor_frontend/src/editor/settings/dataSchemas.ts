@@ -89,5 +89,7 @@ export function foldedParts({ properties = {}, required = [] }: Schema): [string
     ...usual.filter((name) => !required.includes(name)),
   ];
   const shown = usual.length > MOST_UNFOLDED ? ranked.slice(0, Math.max(required.length, LEAST_UNFOLDED)) : ranked;
-  return [shown, names.filter((name) => !shown.includes(name))];
+  // What the other parts mean depends on the connection, so it is chosen first.
+  const rank = (name: string) => Number(properties[name]?.format !== "connection");
+  return [shown.toSorted((a, b) => rank(a) - rank(b)), names.filter((name) => !shown.includes(name))];
 }

@@ -1,6 +1,9 @@
 // Settings that read values of the flow.
+import { Group } from "@mantine/core";
 import { type Spot, inside } from "../../flow/model";
+import { statePath } from "../../flow/paths";
 import type { ValueType } from "../checking";
+import { useEditor } from "../context";
 import { TemplateInput } from "../values/TemplateInput";
 import { ValuePicker } from "../values/ValuePicker";
 import { ValueSelect } from "../values/ValueSelect";
@@ -49,8 +52,11 @@ function PathRow({ spot, label, accepts, onRemove }: Props & { spot: Spot; onRem
   );
 }
 
-export function PathsSetting({ spot, label, description, accepts }: Props) {
+export function PathsSetting({ spot, label, description, accepts, offersForm }: Props & { offersForm?: boolean }) {
+  const { flow } = useEditor();
   const { value: paths = [], set, ownError } = useSetting<string[]>(spot);
+  const fields = (offersForm && flow.input) || [];
+  const unlisted = fields.map(({ name = "" }) => statePath(name)).filter((path) => !paths.includes(path));
   return (
     <Frame {...{ spot, label, description }} error={ownError}>
       {paths.map((_, index) => (
@@ -62,15 +68,22 @@ export function PathsSetting({ spot, label, description, accepts }: Props) {
           onRemove={() => set(paths.length > 1 ? paths.toSpliced(index, 1) : undefined)}
         />
       ))}
-      <ValuePicker
-        {...{ spot, accepts }}
-        onPick={({ path }) => set([...new Set([...paths, path])])}
-        target={(toggle) => (
-          <AddButton aria-label={`Add a value to ${label}`} onClick={toggle}>
-            Add a value
+      <Group gap={4}>
+        <ValuePicker
+          {...{ spot, accepts }}
+          onPick={({ path }) => set([...new Set([...paths, path])])}
+          target={(toggle) => (
+            <AddButton aria-label={`Add a value to ${label}`} onClick={toggle}>
+              Add a value
+            </AddButton>
+          )}
+        />
+        {unlisted.length > 1 && (
+          <AddButton aria-label={`Add the whole start form to ${label}`} onClick={() => set([...paths, ...unlisted])}>
+            Add the whole start form
           </AddButton>
         )}
-      />
+      </Group>
     </Frame>
   );
 }

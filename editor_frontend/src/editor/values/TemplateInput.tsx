@@ -34,6 +34,16 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
   const view = useRef<EditorView>(null);
   const [settings] = useState(() => new Compartment());
   const changed = useEffectEvent(onChange);
+  const openPicker = useRef<() => void>(null);
+  // The picker was opened by a typed @, which a value replaces and other words follow.
+  const afterSign = useRef(false);
+  const insert = (text: string, replacing = 0) => {
+    const box = view.current as EditorView;
+    const { from, to } = box.state.selection.main;
+    const start = from - replacing;
+    box.dispatch({ changes: { from: start, to, insert: text }, selection: { anchor: start + text.length } });
+    box.focus();
+  };
 
   useLayoutEffect(() => {
     const extensions = [
@@ -44,6 +54,12 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
       EditorState.lineSeparator.of("\n"),
       EditorView.lineWrapping,
       EditorView.cspNonce.of(styleNonce()),
+      EditorView.inputHandler.of(({ state }, from, _, text) => {
+        // Only at the start of a word, so that an email address can be typed.
+        afterSign.current = text === "@" && !state.sliceDoc(Math.max(0, from - 1), from).trim();
+        if (afterSign.current) openPicker.current?.();
+        return false;
+      }),
       EditorView.updateListener.of((update) => {
         if (update.docChanged && !update.transactions.some((one) => one.annotation(fromOutside)))
           changed(update.state.doc.toString());
@@ -88,17 +104,19 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
         <div ref={host} className={classes.grows} />
         <ValuePicker
           spot={spot}
-          onPick={({ path }) => {
-            view.current?.dispatch(view.current.state.replaceSelection(slotFor(path)));
-            view.current?.focus();
-          }}
+          ref={openPicker}
+          onPick={({ path }) => insert(slotFor(path), afterSign.current ? 1 : 0)}
+          onLeave={(typed) => afterSign.current && insert(typed)}
           target={(toggle) => (
             <ActionIcon
               variant="light"
               m={3}
               aria-label={`Insert a value into ${label}`}
               title="Insert a value"
-              onClick={toggle}
+              onClick={() => {
+                afterSign.current = false;
+                toggle();
+              }}
             >
               <AtSign size={16} />
             </ActionIcon>

@@ -1,5 +1,5 @@
 import { Badge, Combobox, Group, ScrollArea, Text, useCombobox } from "@mantine/core";
-import { type ReactElement, useState } from "react";
+import { type ReactElement, type Ref, useImperativeHandle, useState } from "react";
 import type { Spot } from "../../flow/model";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
@@ -67,16 +67,21 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
   ));
 }
 
+interface Props extends PickerProps {
+  isSelect?: boolean;
+  target: (toggle: () => void) => ReactElement;
+  /** It was closed by a key, with nothing picked. */
+  onLeave?: (typed: string) => void;
+  /** Gets the function that opens it. */
+  ref?: Ref<() => void>;
+}
+
 /** Lists the values in reach, under the button that `target` draws. */
-export function ValuePicker({
-  target,
-  isSelect,
-  onPick,
-  ...props
-}: PickerProps & { isSelect?: boolean; target: (toggle: () => void) => ReactElement }) {
+export function ValuePicker({ target, isSelect, onPick, onLeave, ref, ...props }: Props) {
   const { reach } = useEditor();
   const [search, setSearch] = useState("");
   const combobox = useCombobox({ onDropdownClose: () => setSearch("") });
+  useImperativeHandle(ref, () => combobox.openDropdown);
   const close = () => {
     combobox.targetRef.current?.focus();
     combobox.closeDropdown();
@@ -93,10 +98,13 @@ export function ValuePicker({
           placeholder="Find a value"
           value={search}
           onChange={(event) => setSearch(event.currentTarget.value)}
-          onKeyDown={(event) => {
-            if (event.key !== "Escape" && event.key !== "Tab") return;
+          // On the way down, since the dropdown closes on Escape before the key would come back up.
+          onKeyDownCapture={(event) => {
+            const isSpace = event.key === " " && !search;
+            if (event.key !== "Escape" && event.key !== "Tab" && !isSpace) return;
             event.preventDefault();
             close();
+            onLeave?.(isSpace ? " " : search);
           }}
         />
         <ScrollArea.Autosize mah={300} type="auto" scrollbars="y">
