@@ -1,15 +1,18 @@
 """A checkpoint's card, and what its answer leaves in the state."""
 
+from collections.abc import Iterable
+
 from flowstudio.engine import state
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Card, People
 from flowstudio.engine.execution import Frame, Wait
 from flowstudio.language import codec
+from flowstudio.language.checker.wording import capital
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
 from flowstudio.language.moments import iso
 from flowstudio.language.paths import Path, Reader, is_position, parse_path, value_at
-from flowstudio.language.steps import Assignees, CheckpointStep
+from flowstudio.language.steps import Assignees, CheckpointStep, Step
 from flowstudio.language.values import MISSING, Json, JsonObject, measure
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
@@ -103,11 +106,24 @@ def _fact(draft: Draft, frame: Frame, text: str) -> JsonObject:
     shape = field.model_dump(by_alias=True, exclude_none=True) if field else {}
     return {
         "path": text,
-        "label": shape.get("label") or " / ".join(path.keys) or "Everything",
+        "label": shape.get("label") or _undeclared_label(draft.flow_of(frame).steps.values(), path),
         "value": None if value is MISSING else value,
         "currency": draft.flow_of(frame).currencies.get(frame.step, {}).get(path),
         **{key: shape.get(key) for key in ("type", "items", "fields")},
     }
+
+
+def _undeclared_label(steps: Iterable[Step], path: Path) -> str:
+    """A step's result goes by that step, as in the editor, where an author never sees its key."""
+    if not path.keys:
+        return "Everything"
+    root, *parts = path.keys
+    writers = [step for step in steps if step.assign_to == root and not path.in_run]
+    if len(writers) != 1 or not (title := writers[0].label):
+        return " / ".join(path.keys)
+    if parts:
+        return " › ".join([title, *map(capital, parts)])
+    return f"Answer to {title}" if writers[0].kind == "checkpoint" else f"Result of {title}"
 
 
 def _declared(draft: Draft, frame: Frame, path: Path) -> ItemField | None:

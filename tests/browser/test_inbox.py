@@ -62,6 +62,20 @@ def test_all_four_kinds_of_question_are_answered_on_a_phone(server, open_page):
     expect(page.get_by_text("1 is not a shortcut here")).to_be_visible()
 
 
+def test_on_a_phone_an_answer_brings_the_card_after_it_into_view(server, open_page):
+    ann, bob = server.add_user("ann", "author"), server.add_user("bob", "reviewer")
+    store(ann, expense(), publish=True)
+    for amount in (601, 602, 603):
+        start_run(ann, "expense", amount=amount)
+    page = open_page(bob, "/inbox/", viewport={"width": 375, "height": 420})
+
+    button(card(page, "Pay 602?"), "Approve").click()
+
+    expect(card(page, "Pay 603?")).to_be_focused()
+    expect(button(card(page, "Pay 603?"), "Approve")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_text("You answered").locator("..")).to_contain_text("Pay 602?")
+
+
 def test_cards_come_and_go_live_and_one_key_answers_only_one(server, open_page):
     ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
     store(ann, expense(), publish=True)

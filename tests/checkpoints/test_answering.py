@@ -127,3 +127,11 @@ def test_a_card_inside_a_for_each_labels_its_facts_as_the_form_did(runs):
     single, whole = runs.cards()[0]["reads"]
     assert (single["label"], single["value"], single["currency"]) == ("Total", 5, "EUR")
     assert whole["fields"][0]["currency"] == "EUR"
+
+
+def test_a_card_names_a_steps_result_after_that_step(runs):
+    first = {"name": "do", "label": "Quote", "kind": "tool", "tool": "data.set", "input": {"total": 5}}
+    runs.start(
+        flow("f", first | {"assignTo": "result2", "next": "ask"}, ask(reads=["$.result2", "$.result2.total"]))
+    )
+    assert [fact["label"] for fact in runs.cards()[0]["reads"]] == ["Result of Quote", "Quote › Total"]

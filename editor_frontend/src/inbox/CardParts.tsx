@@ -7,14 +7,17 @@ import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { answerInWords, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
-const labelOf = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
+export const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
 
 export function Reads({ card }: { card: Card }) {
   if (!card.reads.length) return null;
   return (
     <KnownFiles value={card.files}>
       <Facts
-        facts={card.reads.map((read) => [labelOf(read), <ValueView key={read.path} value={read.value} field={read} />])}
+        facts={card.reads.map((read) => [
+          factLabel(read),
+          <ValueView key={read.path} value={read.value} field={read} />,
+        ])}
       />
     </KnownFiles>
   );

@@ -25,7 +25,11 @@ export default function InboxPage() {
   const filters = useFilters();
   const view = filters.get("show");
   return (
-    <Page title="Inbox" about="Questions for you, the soonest due first." width={760}>
+    <Page
+      title="Inbox"
+      about={view ? "Closed questions, newest first." : "Questions for you, the soonest due first."}
+      width={760}
+    >
       <Group justify="space-between" gap="xs">
         <SegmentedControl aria-label="Show" data={VIEWS} value={view} onChange={(next) => filters.set("show", next)} />
         <Group gap="xs">

@@ -23,7 +23,7 @@ function pressShortcut(event: KeyboardEvent<HTMLElement>): void {
   event.currentTarget.querySelector<HTMLElement>(`[aria-keyshortcuts="${event.key}"]`)?.click();
 }
 
-export function OpenCard({ card, frozen }: { card: Card; frozen?: boolean }) {
+export function OpenCard({ card, frozen, onAnswering }: { card: Card; frozen?: boolean; onAnswering?: () => void }) {
   const heading = useId();
   const may = useMay();
   const [comment, setComment] = useState("");
@@ -31,6 +31,7 @@ export function OpenCard({ card, frozen }: { card: Card; frozen?: boolean }) {
   const answer = useMutation({
     mutationFn: (value: Json) =>
       api.post<Card>(`checkpoints/${card.id}/answer/`, { value, comment: comment.trim() || undefined, locale: LOCALE }),
+    onMutate: () => onAnswering?.(),
     onSuccess: (answered) => hearOf([answered]),
     onError: (error) => error instanceof ApiError && [404, 409].includes(error.status) && refreshInbox(),
   });

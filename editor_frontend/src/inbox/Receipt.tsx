@@ -30,6 +30,9 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
             </Anchor>{" "}
             · <Time at={card.closedAt ?? last?.at ?? card.createdAt} />
           </Text>
+          <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
+            {card.question}
+          </Text>
           {children}
         </Box>
       </Group>
@@ -44,9 +47,6 @@ export function PastCard({ card, withPreviews }: { card: Card; withPreviews?: bo
   return (
     <Receipt card={card}>
       <Stack gap={6} mt={6}>
-        <Text size="sm" className="typed-text">
-          {card.question}
-        </Text>
         <Reads card={card} />
         {withPreviews && <Previews files={card.files} />}
         {form && <Facts facts={[["What was filled in", <ValueView key="form" value={form} field={card} />]]} />}

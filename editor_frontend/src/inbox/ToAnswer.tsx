@@ -67,9 +67,16 @@ function OneByOne({ cards }: { cards: Card[] }) {
   const list = useRef<HTMLDivElement>(null);
   const top = first[0]?.id;
 
+  // The card after the one that was just answered here. It comes into view, so a pile needs no scrolling.
+  const next = useRef<number>(undefined);
+
   useEffect(() => {
-    if (document.activeElement?.matches("body, main"))
-      list.current?.querySelector("article")?.focus({ preventScroll: true });
+    const open = list.current?.querySelectorAll("article") ?? [];
+    const following = next.current === undefined ? undefined : open[Math.min(next.current, open.length - 1)];
+    next.current = undefined;
+    if (!document.activeElement?.matches("body, main")) return;
+    (following ?? open[0])?.focus({ preventScroll: true });
+    following?.scrollIntoView({ block: "nearest" });
   }, [top, waiting.length]);
 
   if (!cards.length) return null;
@@ -77,7 +84,14 @@ function OneByOne({ cards }: { cards: Card[] }) {
     <Stack ref={list}>
       {cards.map((card) =>
         isWaiting(card) ? (
-          shown.has(card) && <OpenCard key={card.id} card={card} frozen={settled !== departures} />
+          shown.has(card) && (
+            <OpenCard
+              key={card.id}
+              card={card}
+              frozen={settled !== departures}
+              onAnswering={() => (next.current = first.indexOf(card))}
+            />
+          )
         ) : (
           <Receipt key={card.id} card={card} />
         ),
