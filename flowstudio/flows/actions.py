@@ -85,10 +85,11 @@ def publish(flow: Flow, number: int, *, actor: User | None, approved: bool = Fal
     with transaction.atomic():
         flow = hold(flow)
         if flow.published_id != version.id:
+            replaced = {"replaces": stored(flow.published_id).version.number} if flow.published_id else {}
             flow.published_id, flow.updated_at = version.id, now()
             flow.released = sorted({*flow.released, number})
             flow.save(update_fields=["published", "released", "updated_at"])
-            note_down(flow, "flow.published", {"version": number}, actor=actor)
+            note_down(flow, "flow.published", {"version": number, **replaced}, actor=actor)
     return faults
 
 

@@ -85,7 +85,7 @@ class _Differ:
 
     def step(self, old: Node, new: Node) -> Iterator[str]:
         title = new.title
-        if old.label != new.label:
+        if old.label != new.label and old.raw.get("label") != new.raw.get("label"):
             yield f"{old.title} is now called {title}."
         if _home(old) != _home(new):
             yield f"{title} is now {_place(new)}, was {_place(old)}."

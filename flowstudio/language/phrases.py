@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal, localcontext
 
-from flowstudio.language.checker.outline import Outline, as_list, as_object, text_at
+from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, text_at
 from flowstudio.language.checker.wording import KIND_WORDS, key_words, listed, quoted
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
@@ -59,6 +59,15 @@ def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
     return None
 
 
+def _name_exits(question: Node) -> None:
+    """The editor draws a branch on the answer as the question's exits, and gives it no label."""
+    branch, label = question.block.by_name.get(question.next or ""), text_at(question.raw, "label")
+    if branch and label:
+        paths = [parse_path(text_at(case, "path") or "") for case in as_list(branch.raw.get("cases"))]
+        if paths and all(path and path.keys[:1] == (question.assign_to,) for path in paths):
+            branch.shown_as = f"Exits of {label}"
+
+
 class Phrases:
     def __init__(self, definition: Json) -> None:
         self.outline = Outline(definition)
@@ -68,6 +77,8 @@ class Phrases:
             form = node.raw.get("fields" if node.kind == "checkpoint" else "output")
             if node.assign_to:
                 self._roots.setdefault(node.assign_to, {"fields": form})
+            if node.kind == "checkpoint":
+                _name_exits(node)
             if node.kind == "map" and (over := parse_path(text_at(node.raw, "over") or "")):
                 item = as_object(self._follow(over)[1].get("items"))
                 self._roots.setdefault(text_at(node.raw, "as") or "item", item)

@@ -11,6 +11,9 @@ from flowstudio.checkpoints.models import Checkpoint, with_details
 from flowstudio.checkpoints.views import CardView, show_card
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.checker.outline import Node
+from flowstudio.language.phrases import Phrases
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.history import events_of
 from flowstudio.runs.models import Run
@@ -88,6 +91,7 @@ class _Steps:
         self._top = pinning.load(run.version_id, run.pins)
         self._called: dict[int | None, str | None] = {}  # the flow that each frame belongs to
         self._lines: dict[tuple[str | None, str], ReportedStep] = {}
+        self._steps: dict[CheckedFlow, dict[str, Node]] = {}
 
     def count(self, event: JsonObject) -> None:
         kind = event["type"]
@@ -106,7 +110,9 @@ class _Steps:
     def _line(self, flow_id: str | None, name: str) -> ReportedStep:
         if (flow_id, name) not in self._lines:
             flow = self._top.called.get(flow_id or "", self._top)
-            label = flow.steps[name].title if name in flow.steps else name
+            if flow not in self._steps:
+                self._steps[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
+            label = node.label if (node := self._steps[flow].get(name)) else name
             within = "" if flow is self._top else f"{flow.definition.name}: "
             self._lines[flow_id, name] = ReportedStep(label=within + label)
         return self._lines[flow_id, name]

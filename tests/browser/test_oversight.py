@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.run_pages import button, region, textbox
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
+from tests.support.flows import save
 
 EXPENSE = "example-expense-approval"
 
@@ -36,7 +37,12 @@ def test_an_admin_reviews_a_run_and_erases_it(server, open_page, scan):  # noqa:
     page.get_by_role("link", name="Report").click()
     expect(page.get_by_text("What was shown and answered has been erased.")).to_be_visible()
 
+    renamed = admin.api.get(f"flows/{EXPENSE}/versions/1/").json()["definition"] | {"name": "Claims"}
+    save(admin.api, renamed, publish=True)
     page.goto("/audit/")
+    published = page.get_by_role("row").filter(has_text="published version 2")
+    button(published, "Details").click()
+    expect(published.get_by_role("list", name="Changes")).to_contain_text("is now “Claims”")
     button(page, "Verify the history").click()
     expect(page.get_by_text("The history is intact")).to_be_visible()
     page.get_by_role("searchbox").fill("rui answered")

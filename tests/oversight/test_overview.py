@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from flowstudio.engine.outcomes import Failed, Succeeded
 from tests.support.claims import claim_until_paying, paid_claim
-from tests.support.flows import caller, flow
+from tests.support.flows import caller, flow, save
 from tests.support.runs import tool
 
 HOUR = 3_600_000
@@ -32,6 +32,27 @@ def test_the_report_says_what_was_shown_who_decided_and_what_it_cost(runs, api, 
         "costMinorUnits": Decimal("12.5"),
     } in report["steps"]
     assert report["records"][-1]["details"]["hash"] == report["hash"]
+
+
+def test_the_report_names_the_branch_on_an_answer_after_its_question(runs):
+    question = {"name": "ask", "label": "Lead", "kind": "checkpoint", "question": "Buy?", "options": ["yes"]}
+    cases = [{"path": "$.answer", "operator": "equals", "value": "yes", "next": "end"}]
+    steps = [
+        question | {"assignTo": "answer", "next": "ask-answer"},
+        {"name": "ask-answer", "kind": "branch", "cases": cases},
+        {"name": "end", "label": "Bought", "kind": "done"},
+    ]
+    run = runs.start(flow("f", *steps))
+    runs.answer(runs.cards()[0], "yes")
+    report = runs.author.get(f"runs/{run}/report/").json()
+    assert [step["label"] for step in report["steps"]] == ["Lead", "Exits of Lead", "Bought"]
+
+
+def test_the_record_of_a_publish_names_the_version_that_it_replaces(runs, api, cast):
+    runs.publish(flow("f", {"name": "one", "kind": "done"}))
+    save(runs.author, flow("f", {"name": "two", "kind": "done"}), publish=True)
+    records = api(cast.auditor).get("audit/?action=flow.published&flow=f").json()["results"]
+    assert [record["details"] for record in records] == [{"version": 2, "replaces": 1}, {"version": 1}]
 
 
 def test_the_report_names_a_called_flows_steps(runs):

@@ -1,4 +1,4 @@
-import { Anchor, Box, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState } from "react";
@@ -15,9 +15,9 @@ import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
-import { ValueView } from "../ui/ValueView";
 import { ExportMenu, Finding } from "./AuditTools";
 import { ACTIONS, deedInWords } from "./auditWording";
+import { RecordDetails } from "./RecordDetails";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
 const BY_LABEL = Object.entries(ACTIONS).sort(([, one], [, other]) => one.localeCompare(other));
@@ -123,11 +123,7 @@ function AuditRow({ record, flowName }: { record: AuditRecord; flowName: string 
             (details erased)
           </Text>
         )}
-        {open && (
-          <Box className="nested" mt="xs">
-            <ValueView value={record.details} />
-          </Box>
-        )}
+        {open && <RecordDetails record={record} />}
       </Table.Td>
       <Table.Td w={1}>
         <Text component="time" dateTime={record.at} size="sm" c="dimmed" textWrap="nowrap">

@@ -115,7 +115,7 @@ function Contents({ report }: { report: Report }) {
             data={{
               head: ["Step", "Done", "Failed", "Skipped", "Cost"],
               body: steps.map(({ label, done, failed, skipped, costMinorUnits }) => [
-                label,
+                label.charAt(0).toUpperCase() + label.slice(1),
                 ...[done, failed, skipped].map((times) => (times ? times.toLocaleString(LOCALE) : "–")),
                 showCost(costMinorUnits),
               ]),

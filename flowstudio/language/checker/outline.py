@@ -51,10 +51,11 @@ class Node:
         self.failure_next = text_at(failure, "next")
         self.failure_assign_to = text_at(failure, "assignTo")
         self.bodies: list[Block] = []
+        self.shown_as: str | None = None  # in place of a name that its author never saw
 
     @property
     def label(self) -> str:
-        return text_at(self.raw, "label") or self.name
+        return text_at(self.raw, "label") or self.shown_as or self.name
 
     @property
     def title(self) -> str:
