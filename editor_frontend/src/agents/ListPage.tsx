@@ -26,7 +26,7 @@ export default function ListPage() {
   const may = useMay();
   const filters = useFilters();
   const connections = useModelConnections();
-  const [creating, setCreating] = useState(false);
+  const [creating, setCreating] = useState(location.hash === "#new");
   const query = usePaged<AgentOrTeam>(
     [kind],
     withQuery(`${kind}s/`, { q: filters.get("q"), archived: filters.get("archived") }),

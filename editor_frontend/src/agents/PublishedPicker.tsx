@@ -25,7 +25,7 @@ export function PublishedPicker({ kind, onChange, ...input }: Props) {
       />
       <Text size="xs" c="dimmed" mt={4}>
         {all?.length === 0 && `No ${kind} is published yet. `}
-        <Anchor href={`/${kind}s/${chosen ? `${input.value}/` : ""}`} target="_blank" inherit underline="always">
+        <Anchor href={`/${kind}s/${chosen ? `${input.value}/` : "#new"}`} target="_blank" inherit underline="always">
           {chosen ? `Open this ${kind}` : `Make a new ${kind}`}
         </Anchor>
       </Text>

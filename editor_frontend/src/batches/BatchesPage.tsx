@@ -1,9 +1,10 @@
-import { Paper, Stack, Title } from "@mantine/core";
+import { Anchor, Group, Paper, Stack, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { useParams } from "wouter";
+import { Link, useParams } from "wouter";
 import { flowQuery } from "../api/flows";
 import { usePaged } from "../api/paging";
+import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { FileField } from "../ui/form/FileField";
@@ -17,6 +18,7 @@ const REFRESH_MS = 2000;
 
 export default function BatchesPage() {
   const { id } = useParams<{ id: string }>();
+  const may = useMay();
   const flow = useQuery(flowQuery(id));
   const batches = usePaged<Schemas["BatchSummary"]>(["batches"], `flows/${id}/batches/?limit=5`, REFRESH_MS);
   const [file, setFile] = useState<string | null>(null);
@@ -49,9 +51,14 @@ export default function BatchesPage() {
       )}
       {Boolean(batches.data?.length) && (
         <>
-          <Title order={2} size="h4">
-            Batches
-          </Title>
+          <Group justify="space-between">
+            <Title order={2} size="h4">
+              Batches
+            </Title>
+            <Anchor component={Link} size="sm" href={may.inspect ? `/runs/?flow=${id}` : "/requests/"}>
+              See the runs
+            </Anchor>
+          </Group>
           <PagedList query={batches} empty={null}>
             {(all) => all.map((one) => <BatchProgress key={one.id} batch={one} onStopped={batches.refetch} />)}
           </PagedList>

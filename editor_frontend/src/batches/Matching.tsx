@@ -5,6 +5,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import type { Field } from "../api/language";
 import type { Schemas } from "../api/schema";
+import { useStoredFile } from "../ui/FileLink";
 import { labelOf, plural, showTime } from "../ui/format";
 import { Failure, Loading } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
@@ -30,6 +31,7 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   const [columns, setColumns] = useState<Preview["columns"] | null>(null);
   const [locale, setLocale] = useState("");
   const [typedSheet, setSheet] = useState("");
+  const hasSheets = !/\.[ct]sv$/i.test(useStoredFile(file).data?.name ?? "");
   const [sheet] = useDebouncedValue(typedSheet.trim(), 400);
   const asked = {
     file,
@@ -54,15 +56,17 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   return (
     <>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        <TextInput
-          label="Sheet"
-          placeholder="The first"
-          value={typedSheet}
-          onChange={(event) => {
-            setSheet(event.currentTarget.value);
-            setColumns(null);
-          }}
-        />
+        {hasSheets && (
+          <TextInput
+            label="Sheet"
+            placeholder="The first"
+            value={typedSheet}
+            onChange={(event) => {
+              setSheet(event.currentTarget.value);
+              setColumns(null);
+            }}
+          />
+        )}
         <NativeSelect
           label="Numbers and dates"
           data={FORMATS}

@@ -51,7 +51,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
     },
     onSuccess: async () => {
       await reload();
-      notifyDone(connection ? "The change is saved." : `“${name.trim()}” is added.`);
+      notifyDone(connection ? "The change is saved." : `“${name.trim()}” is added. Test it to see that it works.`);
       onClose();
     },
   });

@@ -5,13 +5,13 @@ import { api, API_ROOT } from "../api/client";
 import type { StoredFile } from "../api/schema";
 import { showSize } from "./format";
 
+const pathOf = (id: string) => `files/${encodeURIComponent(id)}/`;
+
+export const useStoredFile = (id: string) =>
+  useQuery({ queryKey: ["file", id], queryFn: () => api.get<StoredFile>(pathOf(id)), staleTime: Infinity });
+
 export function FileLink({ id }: { id: string }) {
-  const path = `files/${encodeURIComponent(id)}/`;
-  const { data, error } = useQuery({
-    queryKey: ["file", id],
-    queryFn: () => api.get<StoredFile>(path),
-    staleTime: Infinity,
-  });
+  const { data, error } = useStoredFile(id);
   if (!data) {
     return (
       <Text span inherit c="dimmed">
@@ -20,7 +20,7 @@ export function FileLink({ id }: { id: string }) {
     );
   }
   return (
-    <Anchor href={`${API_ROOT}${path}content/`} download inherit>
+    <Anchor href={`${API_ROOT}${pathOf(id)}content/`} download inherit>
       <Paperclip size={14} className="inline-icon" /> {data.name} ({showSize(data.size)})
     </Anchor>
   );
