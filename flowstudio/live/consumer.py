@@ -13,6 +13,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
+from flowstudio.live.bundling import BUNDLES
 from flowstudio.live.hub import listening
 from flowstudio.live.pushes import inbox_group, person_group, run_group
 from flowstudio.live.reading import LoggedOutError, read_as
@@ -134,9 +135,15 @@ class LiveConsumer(AsyncWebsocketConsumer):
             except Problem as problem:
                 await self._leave_run(run_id)
                 raise Problem(problem.status, problem.detail, runId=str(run_id)) from None
-            for message in news.messages:
-                await self.send(message)
+            await self._send_all(news.messages)
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
+
+    async def _send_all(self, texts: tuple[str, ...]) -> None:
+        if BUNDLES in self.scope.get("extensions", ()):
+            return await self.base_send({"type": "websocket.send", "texts": texts})
+        for text in texts:
+            await self.send(text)
+        return None
 
     async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
         """An `unsure` push may be about a card that was closed before this socket opened."""

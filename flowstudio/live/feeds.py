@@ -19,7 +19,7 @@ _EVENTS_AT_ONCE = 2_000
 
 
 class RunNews(NamedTuple):
-    messages: list[str]
+    messages: tuple[str, ...]
     seq: int
     more: bool
 
@@ -34,8 +34,8 @@ def _run_news(sight: Sight, run_id: UUID, after: int) -> RunNews:
     events = list(islice(events_of(run, after), _EVENTS_AT_ONCE)) if sight.is_inside else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
-        return RunNews(messages, events[-1]["seq"], more=True)
-    return RunNews([*messages, codec.dumps({"type": "run", "run": shown.model_dump()})], run.seq, more=False)
+        return RunNews(tuple(messages), events[-1]["seq"], more=True)
+    return RunNews((*messages, codec.dumps({"type": "run", "run": shown.model_dump()})), run.seq, more=False)
 
 
 def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
