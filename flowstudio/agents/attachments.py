@@ -12,7 +12,7 @@ from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunFile
-from flowstudio.web.threads import in_thread
+from flowstudio.web.threads import patiently
 
 MAX_BYTES = 4 * 2**20
 MAX_FILES = 4
@@ -34,7 +34,7 @@ class _LeftOutError(Exception):
 
 async def sort_files(call: FilesCall, caller: Caller) -> Succeeded:
     accepts = caller.flow.agents[call.agent_id].accepts
-    return Succeeded(call.id, await in_thread(_sort, caller.run_id, call.attachments, accepts))
+    return Succeeded(call.id, await patiently(_sort, caller.run_id, call.attachments, accepts))
 
 
 def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> JsonObject:

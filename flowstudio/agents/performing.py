@@ -24,7 +24,7 @@ from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart
 from flowstudio.web.prepared import prepared
-from flowstudio.web.threads import in_thread
+from flowstudio.web.threads import patiently
 
 # Sent on the event loop as a reply is written, with `run_id` and `piece`. A receiver that fails is ignored.
 text_written = Signal()
@@ -87,7 +87,7 @@ class _Line:
 
 async def take_turn(call: ModelCall, caller: Caller) -> Succeeded | Failed:
     connection = await _open(call, caller, call.model.connection or "")
-    messages, files = await in_thread(_read, caller.run_id, call)
+    messages, files = await patiently(_read, caller.run_id, call)
     line, agent = _Line(call, connection), caller.flow.agents[call.agent_id]
     try:
         window = await asking.context_window(connection, call.model.model or agent.model)
@@ -119,7 +119,7 @@ async def _open(call: ModelCall | WhenCall, caller: Caller, name: str) -> OpenCo
             caller.workspace_id, name, kinds=MODEL_KINDS, flow_id=caller.flow_of(call), agent_id=call.agent_id
         )
     except StepError as error:
-        obstacle = await in_thread(obstacle_to, caller.workspace_id, name, call.agent_id)
+        obstacle = await patiently(obstacle_to, caller.workspace_id, name, call.agent_id)
         raise StepError(error.kind, obstacle or error.message) from None
 
 

@@ -12,7 +12,7 @@ from flowstudio.connections.scrubbing import Scrubber
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
 from flowstudio.web.prepared import prepared
-from flowstudio.web.threads import in_thread
+from flowstudio.web.threads import patiently
 
 
 async def open_connection(
@@ -33,7 +33,7 @@ async def open_connection(
             raise StepError("unavailable", reason)
         return open_row(row)
 
-    return await in_thread(read)
+    return await patiently(read)
 
 
 def find(workspace_id: int, name: str) -> Connection | None:

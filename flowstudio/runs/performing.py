@@ -11,6 +11,7 @@ from flowstudio.runs.handlers import Caller, on_call_ended, performers
 from flowstudio.runs.leash import Leash
 from flowstudio.runs.log_context import about_run
 from flowstudio.tools import registry
+from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
 
 logger = logging.getLogger(__name__)
@@ -38,7 +39,9 @@ async def _reply_to(claim: Claim, leash: Leash | None) -> Reply:
         return Failed(call.id, "interrupted", problem.detail)
     except TimeoutError:
         return Elapsed(call.id)
-    except Exception:
+    except Exception as error:
+        if outage := outage_behind(error):
+            return Failed(call.id, "interrupted", outage)
         logger.exception("The step %r of the run %s broke.", call.step, claim.caller.run_id)
         return Failed(
             call.id, "interrupted", "The call broke in an unforeseen way. The server's log says how."

@@ -11,7 +11,7 @@ from flowstudio.runs.models import RunFile
 from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.run_files import Content
 from flowstudio.web.limits import MEGABYTE
-from flowstudio.web.threads import in_thread
+from flowstudio.web.threads import patiently
 from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
@@ -20,10 +20,10 @@ MAX_READ_BYTES = 50 * MEGABYTE
 
 class ToolFiles:
     async def read(self, call: ToolCall, file_id: str) -> Content:
-        return await in_thread(_read, call.run_id, file_id)
+        return await patiently(_read, call.run_id, file_id)
 
     async def keep(self, call: ToolCall, content: Content) -> str:
-        return await in_thread(_keep, call, content)
+        return await patiently(_keep, call, content)
 
 
 def _read(run_id: str, file_id: str) -> Content:

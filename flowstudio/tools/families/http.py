@@ -47,8 +47,8 @@ class WebRequest(ToolData):
 
 class WebReply(ToolData):
     status: int = Field(title="Status code", description="200 means that all went well.", examples=[200])
-    headers: dict[str, str] = Field(title="Headers", description="Their names are in lower case.")
     body: Json = Field(title="Reply", description="What the service answered.")
+    headers: dict[str, str] = Field(title="Headers", description="Their names are in lower case.")
 
 
 def _repeatable(given: Json) -> bool:
