@@ -41,6 +41,11 @@ class Process:
         self._log_start = 0
 
     @property
+    def pid(self) -> int:
+        assert self._popen
+        return self._popen.pid
+
+    @property
     def alive(self) -> bool:
         return self._popen is not None and self._popen.poll() is None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import with_details
+from flowstudio.checkpoints.models import Checkpoint, with_details
 from flowstudio.checkpoints.views import show_card
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
@@ -46,7 +46,7 @@ def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
         cards = queue.iterator(chunk_size=500)
     else:
         try:
-            cards = iter([reviewer.card(card_id)])
+            cards = iter([_as_of_one_moment(reviewer, card_id)])
         except Problem:
             return {}
     shown = (show_card(reviewer, card).model_dump() for card in cards)
@@ -56,6 +56,12 @@ def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
         )
         for card in shown
     }
+
+
+def _as_of_one_moment(reviewer: Reviewer, card_id: UUID) -> Checkpoint:
+    """Its answers are read after its row, so one of them may have closed it in between."""
+    card = reviewer.card(card_id)
+    return reviewer.card(card_id) if card.status == "open" and card.given_answers else card
 
 
 RUN = Feed(sight_of, _run_news)

@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils.timezone import now
 
+from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.language import codec
 from flowstudio.live import feeds
 from flowstudio.live.missed import Missed
@@ -86,3 +87,20 @@ def test_lost_pushes_are_made_up_from_the_database(runs, cast):
     assert heard() == [(groups[0], run, "waiting")]
     runs.answer(card, "Approve")
     assert heard() == [(groups[0], run, "completed"), (groups[1], card["id"], None)]
+
+
+def test_a_card_that_is_answered_while_it_is_read_is_not_sent_as_open(runs, cast, monkeypatch):
+    runs.start(expense(), {"amount": 900})
+    (card,), read = runs.cards(), Reviewer.card
+
+    def read_and_then_answer(reviewer, card_id):
+        monkeypatch.setattr(Reviewer, "card", read)
+        found = read(reviewer, card_id)
+        runs.answer(card, "Approve")
+        return found
+
+    monkeypatch.setattr(Reviewer, "card", read_and_then_answer)
+    (news,) = feeds.CARDS.read(cast.reviewer, UUID(card["id"])).values()
+
+    sent = codec.loads(news.message)["checkpoint"]
+    assert (sent["status"], [vote["value"] for vote in sent["answers"]]) == ("answered", ["Approve"])
