@@ -166,8 +166,8 @@ def crew(runs, monkeypatch):
     async def window(*_):
         return crew.window
 
-    monkeypatch.setattr(performing, "in_thread", at_once)
-    monkeypatch.setattr(attachments, "in_thread", at_once)
+    monkeypatch.setattr(performing, "patiently", at_once)
+    monkeypatch.setattr(attachments, "patiently", at_once)
     monkeypatch.setattr(performing, "open_connection", by_name)
     monkeypatch.setattr(asking, "ask", crew.ask)
     monkeypatch.setattr(asking, "context_window", window)
