@@ -139,11 +139,12 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
 
     async def _send_all(self, texts: tuple[str, ...]) -> None:
-        if BUNDLES in self.scope.get("extensions", ()):
-            return await self.base_send({"type": "websocket.send", "texts": texts})
-        for text in texts:
-            await self.send(text)
-        return None
+        if BUNDLES in (self.scope.get("extensions") or ()):
+            bundle: Any = {"type": "websocket.send", "texts": texts}
+            await self.base_send(bundle)
+        else:
+            for text in texts:
+                await self.send(text)
 
     async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
         """An `unsure` push may be about a card that was closed before this socket opened."""
