@@ -12,11 +12,9 @@ from typing import IO, Any, cast
 from a2wsgi.wsgi import build_environ
 from django.core.wsgi import get_wsgi_application
 
-from flowstudio.web.asgi_replies import Application
+from flowstudio.web.asgi_replies import Application, Message
 from flowstudio.web.precedence import give_way, going_first
 from flowstudio.web.whole_bodies import whole_bodies
-
-_Message = dict[str, Any]
 
 
 def http_application() -> Application:
@@ -29,9 +27,9 @@ def http_application() -> Application:
     async def serve(scope: Any, body: IO[bytes], send: Any) -> None:
         loop = asyncio.get_running_loop()
 
-        def respond() -> list[_Message]:
+        def respond() -> list[Message]:
             """Gives what is still to be sent."""
-            start: _Message = {"type": "http.response.start"}
+            start: Message = {"type": "http.response.start"}
 
             def start_response(status: str, headers: list[tuple[str, str]]) -> None:
                 start["status"] = int(status[:3])
@@ -47,11 +45,11 @@ def http_application() -> Application:
                     asyncio.run_coroutine_threadsafe(send(message), loop).result()
                 return [_piece(b"", more=False)]
 
-        def start_run() -> list[_Message]:
+        def start_run() -> list[Message]:
             give_way()
             return respond()
 
-        def answer() -> list[_Message]:
+        def answer() -> list[Message]:
             with going_first():
                 return respond()
 
@@ -68,5 +66,5 @@ def http_application() -> Application:
     return whole_bodies(serve)
 
 
-def _piece(body: bytes, *, more: bool) -> _Message:
+def _piece(body: bytes, *, more: bool) -> Message:
     return {"type": "http.response.body", "body": body, "more_body": more}

@@ -2,11 +2,9 @@
 
 from contextlib import suppress
 
-from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_problem
+from flowstudio.web.asgi_replies import TRY_AGAIN_LATER, Application, Message, Receive, Send, send_problem
 from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
-
-TRY_AGAIN_LATER = 1013
 
 
 def guard_against_outages(application: Application) -> Application:

@@ -5,6 +5,8 @@ from typing import Any
 
 from flowstudio.web.problems import Problem
 
+TRY_AGAIN_LATER = 1013  # the websocket close code
+
 Message = MutableMapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]

@@ -13,11 +13,9 @@ from time import monotonic
 from django.conf import settings
 from django.http import parse_cookie
 
-from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_problem
+from flowstudio.web.asgi_replies import TRY_AGAIN_LATER, Application, Message, Receive, Send, send_problem
 from flowstudio.web.limits import BURST_SECONDS, MAX_CALLERS_COUNTED
 from flowstudio.web.problems import Problem
-
-TRY_AGAIN_LATER = 1013  # the websocket close code
 
 _recognised: set[int] = set()
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from tests.support.server import PostgresDatabases, Server
+from tests.support.server import PostgresDatabases, Server, clear_away
 
 
 @pytest.fixture
@@ -24,8 +24,4 @@ def installation(_migrated, make_server, tmp_path_factory):
         return servers[-1]
 
     yield make
-    for server in servers:
-        server.close()
-    databases.drop_all()
-    for server in servers:
-        assert not server.process or "Traceback" not in server.log, server.log
+    clear_away(servers, databases)

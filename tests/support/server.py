@@ -198,9 +198,13 @@ def make_server(_migrated, tmp_path_factory, request):
         return servers[-1]
 
     yield make
+    clear_away(servers, postgres)
+
+
+def clear_away(servers, databases):
     for server in servers:
         server.close()
-    postgres.drop_all()
+    databases.drop_all()
     for server in servers:
         assert not server.process or "Traceback" not in server.log, server.log
 
