@@ -76,20 +76,26 @@ def vet(flow: Flow, version: FlowVersion) -> list[Fault]:
     return faults
 
 
-def publish(flow: Flow, number: int, *, actor: User | None, approved: bool = False) -> list[Fault]:
-    """Gives the version's warnings. With `approved`, the actor is the second person."""
-    if actor and not approved:
+def publish(flow: Flow, number: int, *, actor: User | None, requester: User | None = None) -> list[Fault]:
+    """Gives the version's warnings. With a `requester`, the actor is the second person."""
+    if actor and not requester:
         refuse_lone_publish(actor)
     version = stored(version_id_of(flow, number)).version
     faults = vet(flow, version)
     with transaction.atomic():
         flow = hold(flow)
         if flow.published_id != version.id:
-            replaced = {"replaces": stored(flow.published_id).version.number} if flow.published_id else {}
+            details: JsonObject = {"version": number}
+            if flow.published_id:
+                details["replaces"] = stored(flow.published_id).version.number
+            by, approved_by = actor.name if actor else None, None
+            if requester:
+                by, approved_by = requester.name, by
+                details["requestedBy"] = by
             flow.published_id, flow.updated_at = version.id, now()
-            flow.released = sorted({*flow.released, number})
-            flow.save(update_fields=["published", "released", "updated_at"])
-            note_down(flow, "flow.published", {"version": number, **replaced}, actor=actor)
+            flow.save(update_fields=["published", "updated_at"])
+            version.publications.create(by=by, approved_by=approved_by, at=flow.updated_at)
+            note_down(flow, "flow.published", details, actor=actor)
     return faults
 
 

@@ -38,7 +38,6 @@ class Flow(models.Model):
     last_run_at = models.DateTimeField(null=True)
     start_limit = models.CharField(max_length=10, default=StartLimit.ANYONE.value)
     start_groups = models.ManyToManyField("workspaces.Group", related_name="+")
-    released = JsonTextField(default=list)  # the numbers of the versions that have ever been published
     copied_from_work_of = JsonTextField(default=list)  # who saved the drafts of which this is a duplicate
 
     objects = _OnlyFlows()
@@ -46,6 +45,9 @@ class Flow(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "kind", "key"], name="unique_flow_key")]
+
+    def ever_published(self) -> set[int]:
+        return set(Publication.objects.filter(version__flow=self).values_list("version__number", flat=True))
 
 
 class FlowVersion(models.Model):
@@ -83,6 +85,18 @@ class FlowVersion(models.Model):
         return chain.link(
             previous, "version", *where, self.format, self.author, to_ms(self.created_at), self.digest
         )
+
+
+class Publication(models.Model):
+    """One for each time that a version became the published one."""
+
+    version = models.ForeignKey(FlowVersion, models.PROTECT, related_name="publications")
+    by = models.TextField(null=True)  # a name; null for the examples
+    approved_by = models.TextField(null=True)  # the second person, where one was needed
+    at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["id"]
 
 
 class SavedTest(models.Model):

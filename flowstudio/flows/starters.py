@@ -24,7 +24,7 @@ def require_retry(person: User, flow: Flow, version: int, starter: User | None) 
     """A run that failed before a limit or the rule was set does not get round it by being retried."""
     if not any(is_within_limit(one, flow) for one in (person, starter) if one):
         raise _refusal(flow)
-    if version not in flow.released:
+    if version not in flow.ever_published():
         refuse_unpublished_run(person)
 
 

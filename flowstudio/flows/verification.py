@@ -3,9 +3,11 @@
 from flowstudio.audit import chain
 from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.verification import AlteredError, reading
-from flowstudio.flows.models import Flow
+from flowstudio.flows.models import Flow, Publication
 from flowstudio.language import codec
 from flowstudio.workspaces.models import Workspace
+
+_Publish = tuple[int, str | None, str | None]  # the version, who published it, and who approved
 
 
 def verify_versions(workspace: Workspace) -> int:
@@ -40,23 +42,35 @@ def _verify(workspace: Workspace, kind: str) -> int:
     if saved:
         raise altered(*next(iter(saved)), "is missing")
     for flow in flows:
-        if live.get(flow.key) != published.get(flow.key) or (flow.published_id and flow.key not in live):
+        logged = published.get(flow.key, [])
+        last = logged[-1][0] if logged else None
+        if live.get(flow.key) != last or (flow.published_id and flow.key not in live):
             raise AlteredError(
                 f"The published version of the {kind} {flow.key} in the workspace {workspace.name} "
                 "is not the one in the audit log."
             )
+        publications = Publication.objects.filter(version__flow=flow)
+        if list(publications.values_list("version__number", "by", "approved_by")) != logged:
+            raise AlteredError(
+                f"Who published the {kind} {flow.key} in the workspace {workspace.name} "
+                "is not as in the audit log."
+            )
     return count
 
 
-def _audited(workspace: Workspace, kind: str) -> tuple[dict[tuple[str, int], str], dict[str, int]]:
-    saved, published = {}, {}
+def _audited(workspace: Workspace, kind: str) -> tuple[dict[tuple[str, int], str], dict[str, list[_Publish]]]:
+    saved = {}
+    published: dict[str, list[_Publish]] = {}
     actions = (f"{kind}.created", f"{kind}.saved", f"{kind}.published")
     for entry in (
         AuditRecord.objects.filter(workspace=workspace, action__in=actions).order_by("seq").iterator()
     ):
         details = codec.loads(entry.details)
         if entry.action == f"{kind}.published":
-            published[entry.target] = details["version"]
+            people = (
+                (details["requestedBy"], entry.actor) if "requestedBy" in details else (entry.actor, None)
+            )
+            published.setdefault(entry.target, []).append((details["version"], *people))
         else:
             saved[entry.target, details["version"]] = details["hash"]
     return saved, published

@@ -2,7 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
+from flowstudio.audit.verification import verify
 from flowstudio.engine.outcomes import Failed
 from tests.support.flows import flow, save
 from tests.support.logins import audited
@@ -62,6 +64,30 @@ def test_a_second_person_sees_what_changed_and_publishes_that_very_version(cast,
     (entry,) = audited(api, cast.admin, "flow.publish-approved")
     assert (entry["actor"], entry["details"]["requestedBy"]) == ("member", "author")
     assert [mail["To"] for mail in mailbox.deliver()] == ["author@example.com"]
+
+
+def test_each_version_says_who_published_it_and_who_approved(office):
+    author, colleague, admin = office
+    save(author, flow("pay"))
+    decide(colleague, request(author, 2))
+    set_rule(admin, False)
+    admin.post("flows/pay/publish/", {"version": 1})
+    colleague.post("flows/pay/publish/", {"version": 2})
+    with CaptureQueriesContext(connection) as of_two:
+        author.get("flows/pay/versions/")
+    queries = len(of_two)
+    save(author, flow("pay"))
+
+    with CaptureQueriesContext(connection) as of_three:
+        third, second, first = author.get("flows/pay/versions/").json()["results"]
+
+    assert len(of_three) == queries > 0
+    assert (third["publications"], first["publications"][-1]["by"]) == ([], "admin")
+    approved, again = second["publications"]
+    assert (approved["by"], approved["approvedBy"]) == ("author", "member")
+    assert (again["by"], again["approvedBy"], again["at"] >= approved["at"]) == ("member", None, True)
+    assert author.get("flows/pay/versions/2/").json()["publications"] == [approved, again]
+    assert verify()["flow versions"] == 3
 
 
 def test_nobody_who_saved_an_unpublished_version_may_approve(office):

@@ -5,7 +5,7 @@ import pytest
 from django.db import DatabaseError, transaction
 
 from flowstudio.audit.verification import AlteredError, verify
-from flowstudio.flows.models import Flow, FlowVersion
+from flowstudio.flows.models import Flow, FlowVersion, Publication
 from tests.support.flows import caller, create, expense, flow, save
 from tests.support.history import triggers_lifted
 
@@ -148,6 +148,7 @@ def cut_off_the_newest():
         (lambda: FlowVersion.objects.filter(number=2).delete(), "Version 2 .*missing"),
         (cut_off_the_newest, "Version 3 .*missing"),
         (lambda: Flow.objects.update(published=FlowVersion.objects.get(number=3)), "published version"),
+        (lambda: Publication.objects.update(approved_by="admin"), "Who published the flow expense"),
     ],
 )
 def test_verification_names_an_altered_version(author, tamper, finding):

@@ -3110,6 +3110,8 @@ export interface components {
             note: string;
             /** Published */
             published: boolean;
+            /** Publications */
+            publications: components["schemas"]["VersionPublication"][];
             /** Definition */
             definition: Json;
         };
@@ -3117,6 +3119,18 @@ export interface components {
         VersionChoice: {
             /** Version */
             version: number;
+        };
+        /** VersionPublication */
+        VersionPublication: {
+            /** By */
+            by: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Approvedby */
+            approvedBy: string | null;
         };
         /** VersionSummary */
         VersionSummary: {
@@ -3133,6 +3147,8 @@ export interface components {
             note: string;
             /** Published */
             published: boolean;
+            /** Publications */
+            publications: components["schemas"]["VersionPublication"][];
         };
         /** VersionSummaryPage */
         VersionSummaryPage: {

@@ -13,7 +13,14 @@ from rest_framework.views import APIView
 from flowstudio.agents.actions import try_out
 from flowstudio.flows import actions
 from flowstudio.flows.api.flows import FlowChange, FlowQuery, NewFlow
-from flowstudio.flows.api.versions import NewVersion, Version, VersionChoice, VersionSummary, summary_of
+from flowstudio.flows.api.versions import (
+    NewVersion,
+    Version,
+    VersionChoice,
+    VersionSummary,
+    page_of_versions,
+    summary_of,
+)
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
@@ -107,10 +114,7 @@ class _OneView(_View):
 class _VersionsView(_View):
     @endpoint()
     def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
-        row = self.find(actor, id, Permission.READ_FLOWS)
-        return paginate(
-            request, query, row.versions.defer("text"), ["-number"], lambda one: summary_of(one, row)
-        )
+        return page_of_versions(request, query, self.find(actor, id, Permission.READ_FLOWS))
 
     @endpoint(201)
     def post(self, actor: User, id: str, body: NewVersion) -> CrewVersion:

@@ -34,12 +34,19 @@ class SavedVersion(Reply):
     tests: list[TestVerdict]
 
 
+class VersionPublication(Reply):
+    by: str  # who published it, or asked to
+    at: datetime
+    approved_by: str | None  # the second person, where one was needed
+
+
 class VersionSummary(Reply):
     version: int
     author: str
     created_at: datetime
     note: str
-    published: bool
+    published: bool  # it is the published version now
+    publications: list[VersionPublication]  # oldest first
 
 
 class Version(VersionSummary):
@@ -56,10 +63,7 @@ class Publication(Reply):
 class VersionsView(APIView):
     @endpoint(operation_id="flows_versions_list")
     def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
-        flow = find_flow(actor, id, Permission.READ_FLOWS)
-        return paginate(
-            request, query, flow.versions.defer("text"), ["-number"], lambda one: summary_of(one, flow)
-        )
+        return page_of_versions(request, query, find_flow(actor, id, Permission.READ_FLOWS))
 
     @endpoint(201)
     def post(self, actor: User, id: str, body: NewVersion) -> SavedVersion:
@@ -93,6 +97,11 @@ def saved(version: FlowVersion) -> SavedVersion:
     return SavedVersion(id=flow.key, version=version.number, faults=faults, tests=run_tests(flow, definition))
 
 
+def page_of_versions(request: Request, query: PageQuery, flow: Flow) -> Page[VersionSummary]:
+    rows = flow.versions.defer("text").prefetch_related("publications")
+    return paginate(request, query, rows, ["-number"], lambda one: summary_of(one, flow))
+
+
 def summary_of(version: FlowVersion, flow: Flow) -> VersionSummary:
     return VersionSummary(
         version=version.number,
@@ -100,4 +109,8 @@ def summary_of(version: FlowVersion, flow: Flow) -> VersionSummary:
         created_at=version.created_at,
         note=version.note,
         published=version.id == flow.published_id,
+        publications=[
+            VersionPublication(by=one.by or "Flowstudio", at=one.at, approved_by=one.approved_by)
+            for one in version.publications.all()
+        ],
     )

@@ -45,7 +45,7 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
     vet(flow, request.version)  # before the first record, which locks the workspace's audit chain
     _tell(request.requester, request, f"{actor.name} approved and published", comment)
     _close(request, "approved", comment, actor)
-    publish(flow, number, actor=actor, approved=True)
+    publish(flow, number, actor=actor, requester=request.requester)
 
 
 @transaction.atomic

@@ -23,7 +23,7 @@ def leave_to_admins(person: User, deed: str) -> None:
 def second_people(flow: Flow, number: int, requester: User) -> list[User]:
     """Authors and admins, but for whoever asked and whoever saved any of the unpublished versions."""
     # Going back may bring out versions that were passed over, and so were never shown to anyone else.
-    base = max((released for released in flow.released if released <= number), default=0)
+    base = max((one for one in flow.ever_published() if one <= number), default=0)
     passed_over = flow.versions.filter(number__gt=base, number__lte=number).values_list("author", flat=True)
     involved = {*unpublished_savers(flow), *filter(None, passed_over)}
     people = holders(flow.workspace_id, Permission.EDIT_FLOWS).exclude(id=requester.id)
@@ -32,8 +32,9 @@ def second_people(flow: Flow, number: int, requester: User) -> list[User]:
 
 def unpublished_savers(flow: Flow) -> list[str]:
     """Those whose work is in the newest version and has never been published. A copy carries them along."""
-    drafts = flow.versions.filter(number__gt=max(flow.released, default=0))
-    inherited = () if flow.released else flow.copied_from_work_of
+    published = flow.ever_published()
+    drafts = flow.versions.filter(number__gt=max(published, default=0))
+    inherited = () if published else flow.copied_from_work_of
     return sorted({*filter(None, drafts.values_list("author", flat=True)), *inherited})
 
 
