@@ -4,7 +4,6 @@ import logging
 import smtplib
 from contextlib import suppress
 from datetime import timedelta
-from email.utils import parseaddr
 from uuid import UUID
 
 from django.conf import settings
@@ -68,8 +67,7 @@ def connection_to(server: MailServer) -> EmailBackend:
 
 def _attempt(mail: Mail, server: MailServer, connection: EmailBackend) -> bool:
     """Whether the connection is still good for the next one."""
-    domain = parseaddr(server.sender)[1].rpartition("@")[2].encode("idna").decode()
-    headers = {"Message-ID": f"<{mail.id}@{domain}>", "Auto-Submitted": "auto-generated"}
+    headers = {"Message-ID": server.message_id(str(mail.id)), "Auto-Submitted": "auto-generated"}
     row = Mail.objects.filter(id=mail.id)
     try:
         connection.open()

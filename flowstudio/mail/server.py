@@ -19,6 +19,10 @@ class MailServer:
     user: str = ""
     password: str = field(default="", repr=False)
 
+    def message_id(self, unique: str) -> str:
+        domain = parseaddr(self.sender)[1].rpartition("@")[2].encode("idna").decode()
+        return f"<{unique}@{domain}>"
+
 
 def read_mail_server(environment: Mapping[str, str]) -> MailServer | None:
     def setting(name: str) -> str:

@@ -52,10 +52,6 @@ def _condition(operator: str) -> Condition:
 
 
 def _named(value: Json) -> str:
-    return (
-        f"the text “{value[:60]}”"
-        if type(value) is str
-        else f"{value}"
-        if is_number(value)
-        else json_type(value)
-    )
+    if type(value) is str:
+        return f"the text “{value[:60]}”"
+    return f"{value}" if is_number(value) else json_type(value)

@@ -1,7 +1,8 @@
 """How a tool is declared: its input and output once, as models, and the function that does the work."""
 
+import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -10,13 +11,17 @@ from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.language import codec
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.form_schema import schema_of
 from flowstudio.language.values import Json
+from flowstudio.tools.run_files import FileContent, run_files
 
 SEPARATOR = "/"  # between a connection's name and that of a tool which it gives
 Edition = tuple[tuple[str, UUID], ...]  # the name and the toolset of each connection that gives tools
+
+_LONGEST_FILE_NAME = 255
 
 _Value = TypeVar("_Value")
 
@@ -30,6 +35,7 @@ class ToolCall:
     flow_id: str | None = None  # the flow that holds the step
     agent_id: str | None = None  # the agent that asked for it, if one did
     _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
+    _kept: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     async def open(self, name: str, *kinds: str) -> OpenConnection:
         """The connection, if it is of one of `kinds` and its limits allow this call."""
@@ -40,6 +46,18 @@ class ToolCall:
         )
         self._opened.append(opened)
         return opened
+
+    async def read_file(self, file_id: str) -> FileContent:
+        """Fails the step unless the file belongs to this run."""
+        return await run_files().read(self, file_id)
+
+    async def keep_file(self, file: FileContent) -> str:
+        """Adds a file to the run, and gives its id. A call that is repeated gets the same ids again."""
+        key = f"{self.key}/{len(self._kept)}" if self._kept else self.key
+        self._kept.append(key)
+        name = re.sub(r"[\x00-\x1f/\\]", " ", file.name)[-_LONGEST_FILE_NAME:].strip() or "file"
+        storable = FileContent(name, file.media_type[:_LONGEST_FILE_NAME], file.data)
+        return await run_files().keep(replace(self, key=key), storable)
 
     def scrub(self, value: _Value) -> _Value:
         """The registry does this to results and errors. A tool need do it only before it cuts a text."""
@@ -59,7 +77,12 @@ class ToolData(BaseModel):
     """A tool's input or output. The titles and descriptions of its fields label the editor's form."""
 
     model_config = ConfigDict(
-        alias_generator=to_camel, extra="forbid", frozen=True, strict=True, defer_build=True
+        alias_generator=to_camel,
+        validate_by_name=True,
+        extra="forbid",
+        frozen=True,
+        strict=True,
+        defer_build=True,
     )
 
 
@@ -84,12 +107,14 @@ def outside_tool(
     takes: type[Input],
     gives: type[BaseModel],
     work: Callable[[Input, ToolCall], Awaitable[BaseModel]],
-    repeatable: Callable[[Json], bool] = lambda _input: False,
+    repeatable: bool | Callable[[Json], bool] = False,
     close: Callable[[], Awaitable[None]] | None = None,
 ) -> Tool:
+    """`repeatable` may be a function of the input, as the flow gave it. `close` is called at shutdown."""
+
     async def perform(given: Json, call: ToolCall) -> Json:
         result = await work(read_input(takes, given), call)
-        return result.model_dump(by_alias=True)
+        return codec.loads(codec.dumps(result.model_dump(by_alias=True)))  # a state holds no float or date
 
     signature = ToolSignature(
         name=name,
@@ -97,7 +122,7 @@ def outside_tool(
         description=description,
         input_schema=schema_of(takes),
         output_schema=schema_of(gives),
-        repeatable=repeatable,
+        repeatable=repeatable if callable(repeatable) else lambda _input: repeatable,
         written_out=_written_out(takes),
     )
     return Tool(signature, perform, close)
@@ -116,7 +141,8 @@ def read_input(model: type[Input], given: Json) -> Input:
     if not isinstance(given, dict):
         raise StepError("step-failed", "The step's settings must be a group of named values.")
     try:
-        return model.model_validate({key: value for key, value in given.items() if value is not None})
+        filled = {key: value for key, value in given.items() if value is not None}
+        return model.model_validate(filled, by_name=False)
     except ValidationError as error:
         sentences = (_sentence(model, one) for one in error.errors(include_input=False))
         raise StepError("step-failed", " ".join(dict.fromkeys(sentences))) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, WithJsonSchema
 
@@ -25,6 +25,7 @@ def _number(value: object) -> object:
 
 Exact = Annotated[int | Decimal, PlainValidator(_number), WithJsonSchema(NUMBER)]
 Whole = Annotated[int, WHOLE]
+Locale = Literal["en-US", "en-GB", "de-DE", "fr-FR", "es-ES", "it-IT", "nl-NL", "pt-BR"]
 
 
 def choice(title: str, description: str, labels: dict[str, str], default: Any = ...) -> Any:
@@ -67,10 +68,4 @@ def locale_field() -> Any:
         "nl-NL": "Netherlands: 1.200,50 and 31-12-2026",
         "pt-BR": "Brazil: 1.200,50 and 31/12/2026",
     }
-    extra: JsonObject = {"enum": list(labels), "labels": labels}
-    return Field(
-        None,
-        title="Country's formats",
-        description="How numbers and dates are written.",
-        json_schema_extra=extra,
-    )
+    return choice("Country's formats", "How numbers and dates are written.", labels, None)

@@ -1,27 +1,31 @@
-"""A tool's way to files: it reads those that belong to its run, and what it makes joins them."""
+"""The files of a run, as its tools see them. The runner, which lies above the tools, keeps them."""
 
-from typing import Annotated, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Annotated, NamedTuple, Protocol
 
 from pydantic import WithJsonSchema
 
-from flowstudio.tools.declaration import ToolCall
+if TYPE_CHECKING:
+    from flowstudio.tools.declaration import ToolCall
 
 FILE = {"type": "string", "format": "file"}
 FileId = Annotated[str, WithJsonSchema(FILE)]
 
 
-class Content(NamedTuple):
+class FileContent(NamedTuple):
     name: str
     media_type: str
     data: bytes
 
 
+Content = FileContent
+
+
 class RunFiles(Protocol):
-    async def read(self, call: ToolCall, file_id: str) -> Content:
+    async def read(self, call: "ToolCall", file_id: str) -> FileContent:
         """Raises StepError."""
 
-    async def keep(self, call: ToolCall, content: Content) -> str:
-        """Gives the file's id, which is the same if the call is repeated."""
+    async def keep(self, call: "ToolCall", content: FileContent) -> str:
+        """Gives the file's id, which the call's key decides."""
 
 
 _registered: list[RunFiles] = []

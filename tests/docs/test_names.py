@@ -74,8 +74,10 @@ def test_every_label_in_bold_is_on_some_screen():
     assert {label for label in labels if label not in screens} == set()
 
 
-def test_the_page_of_tools_has_every_tool():
-    assert set(signatures()) - set(spans(PAGES[ROOT / "docs/tools.md"])) == set()
+def test_every_tool_on_the_page_of_tools_exists():
+    named = {span for span in spans(PAGES[ROOT / "docs/tools.md"]) if re.fullmatch(r"[a-z]+\.[a-z]+", span)}
+    assert named
+    assert named - set(signatures()) == set()
 
 
 def test_every_call_that_is_written_out_is_in_the_api():

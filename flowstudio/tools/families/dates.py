@@ -16,7 +16,7 @@ from pydantic import AfterValidator, Field, WithJsonSchema
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import parse_date
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
-from flowstudio.tools.pure import DATE, NUMBER, TEXT, Whole, choice, locale_field, pure_tool
+from flowstudio.tools.pure import DATE, NUMBER, TEXT, Locale, Whole, choice, locale_field, pure_tool
 
 MAX_WORKING_DAYS = 40_000
 _DAY = timedelta(days=1)
@@ -90,7 +90,7 @@ class Wording(ToolData):
     style: Literal["short", "medium", "long", "full"] = choice(
         "Style", "How much is spelled out.", {"full": "long, with the weekday"}, "long"
     )
-    locale: str | None = locale_field()
+    locale: Locale | None = locale_field()
     time_zone: ZoneName | None = _zone()
 
 
@@ -221,6 +221,6 @@ TOOLS = [
         takes=Clock,
         gives=Present,
         work=_now,
-        repeatable=lambda _given: True,
+        repeatable=True,
     ),
 ]

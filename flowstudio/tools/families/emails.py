@@ -4,14 +4,14 @@ import asyncio
 import smtplib
 from contextlib import suppress
 from email.message import EmailMessage
-from email.utils import formatdate, getaddresses, parseaddr
+from email.utils import formatdate, getaddresses
 from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
-from flowstudio.tools.run_files import FileId, run_files
+from flowstudio.tools.run_files import FileId
 
 if TYPE_CHECKING:
     from flowstudio.mail.server import MailServer
@@ -65,17 +65,14 @@ async def _send(given: Email, call: ToolCall) -> Sent:
             "step-failed", f"An email goes to at least one address, and at most {MAX_RECIPIENTS}."
         )
     message = EmailMessage()
-    domain = parseaddr(server.sender)[1].rpartition("@")[2].encode("idna").decode()
     headers = {
         "From": server.sender,
         "To": ", ".join(to),
         "Cc": ", ".join(cc),
         "Reply-To": ", ".join(reply_to),
-    }
-    headers |= {
         "Subject": as_subject(given.subject),
         "Date": formatdate(),
-        "Message-ID": f"<{call.key}@{domain}>",
+        "Message-ID": server.message_id(call.key),
     }
     for name, value in headers.items():
         if value:
@@ -83,7 +80,7 @@ async def _send(given: Email, call: ToolCall) -> Sent:
     message.set_content(given.text, cte="quoted-printable")
     size = 0
     for file_id in given.attachments:
-        file = await run_files().read(call, file_id)
+        file = await call.read_file(file_id)
         if (size := size + len(file.data)) > MAX_ATTACHED_BYTES:
             raise StepError(
                 "step-failed", f"The attachments are larger than {MAX_ATTACHED_BYTES // 10**6} MB."

@@ -13,8 +13,8 @@ from flowstudio.files.tables.reading import read_table, records
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
-from flowstudio.tools.pure import choice, locale_field
-from flowstudio.tools.run_files import Content, FileId, run_files
+from flowstudio.tools.pure import Locale, choice, locale_field
+from flowstudio.tools.run_files import FileContent, FileId
 
 _T = TypeVar("_T")
 
@@ -25,7 +25,7 @@ class TableFile(ToolData):
     columns: list[str] = Field(
         [], title="Columns", description="Only these, found in any letter case. Left empty, all of them."
     )
-    locale: str | None = locale_field()
+    locale: Locale | None = locale_field()
 
 
 class Rows(RootModel[list[JsonObject]]):
@@ -61,7 +61,7 @@ async def _aside(name: str, work: Callable[[], _T]) -> _T:
 
 
 async def _read(given: TableFile, call: ToolCall) -> Rows:
-    file = await run_files().read(call, given.file)
+    file = await call.read_file(given.file)
     rows = await _aside(
         file.name, lambda: records(read_table(file.data, given.sheet), given.columns, given.locale)
     )
@@ -69,16 +69,16 @@ async def _read(given: TableFile, call: ToolCall) -> Rows:
 
 
 async def _write(given: NewTable, call: ToolCall) -> WrittenFile:
-    stem = re.sub(r"[\x00-\x1f/\\]|\.(?:csv|xlsx)$", " ", given.name, flags=re.IGNORECASE).strip() or "table"
+    stem = re.sub(r"\.(?:csv|xlsx)$", "", given.name, flags=re.IGNORECASE).strip() or "table"
     ending = given.format or ("csv" if given.name.lower().endswith(".csv") else "xlsx")
     write, media_type = writing.FORMATS[ending]
     headers = given.columns or list(dict.fromkeys(key for row in given.rows for key in row))
     data = await _aside(stem, lambda: write(headers, given.rows))
-    return WrittenFile(file=await run_files().keep(call, Content(f"{stem}.{ending}", media_type, data)))
+    return WrittenFile(file=await call.keep_file(FileContent(f"{stem}.{ending}", media_type, data)))
 
 
 async def _text(given: Document, call: ToolCall) -> DocumentText:
-    file = await run_files().read(call, given.file)
+    file = await call.read_file(given.file)
     return DocumentText(text=await _aside(file.name, lambda: read_text(file.data)))
 
 
@@ -90,7 +90,7 @@ TOOLS = [
         takes=TableFile,
         gives=Rows,
         work=_read,
-        repeatable=lambda _given: True,
+        repeatable=True,
     ),
     outside_tool(
         name="table.write",
@@ -99,7 +99,7 @@ TOOLS = [
         takes=NewTable,
         gives=WrittenFile,
         work=_write,
-        repeatable=lambda _given: True,
+        repeatable=True,
     ),
     outside_tool(
         name="document.text",
@@ -108,6 +108,6 @@ TOOLS = [
         takes=Document,
         gives=DocumentText,
         work=_text,
-        repeatable=lambda _given: True,
+        repeatable=True,
     ),
 ]

@@ -12,7 +12,7 @@ from pydantic import Field
 from flowstudio.language.failures import StepError
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
 from flowstudio.tools.programs import Finished, Registered, Setting, run_program
-from flowstudio.tools.run_files import FileId, run_files
+from flowstudio.tools.run_files import FileId
 
 MAX_FILES = 200
 
@@ -96,9 +96,8 @@ async def _commit(given: NewCommit, call: ToolCall) -> Committed:
         sha = await git.do("commit-tree", tree, *(["-p", parent] if parent else []), given=message)
         if branch == checked_out and await git.do("rev-parse", "--is-bare-repository") == "false":
             await git.ask("update-index", "-q", "--refresh")
-            await git.do(
-                "read-tree", "-m", "-u", *filter(None, (tip, sha))
-            )  # refuses to overwrite local edits
+            # This refuses to overwrite local edits.
+            await git.do("read-tree", "-m", "-u", *filter(None, (tip, sha)))
         await git.do("update-ref", f"refs/heads/{branch}", sha, tip)
     return Committed(committed=True, sha=sha, branch=branch)
 
@@ -117,7 +116,7 @@ async def _tree(git: _Git, parent: str, files: list[FileToWrite], call: ToolCall
                 raise StepError("step-failed", f"“{one.path[:100]}” is not a place inside the repository.")
             if (one.content is None) == (one.file is None):
                 raise StepError("step-failed", f"Give “{one.path}” either a text or a file.")
-            data = (await run_files().read(call, one.file)).data if one.file else (one.content or "").encode()
+            data = (await call.read_file(one.file)).data if one.file else (one.content or "").encode()
             blob = await git.do("hash-object", "-w", "--stdin", given=data)
             listed = await git.do(
                 "--literal-pathspecs", "ls-files", "--stage", "--", one.path, GIT_INDEX_FILE=index

@@ -11,7 +11,7 @@ from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import read_number
 from flowstudio.language.values import Json, Number, too_large
 from flowstudio.tools.declaration import ToolData
-from flowstudio.tools.pure import NUMBER, TEXT, Whole, choice, locale_field, pure_tool
+from flowstudio.tools.pure import NUMBER, TEXT, Locale, Whole, choice, locale_field, pure_tool
 
 _CHANGES: dict[str, Callable[[str], str]] = {
     "upper": str.upper,
@@ -48,7 +48,7 @@ class Replacement(ToolData):
 class Part(ToolData):
     text: str = _text()
     length: Whole = Field(ge=0, title="Characters", description="How many to keep.")
-    end: Literal["start", "end"] = choice(
+    side: Literal["start", "end"] = choice(
         "From", "Where to count from.", {"start": "the start", "end": "the end"}, "start"
     )
 
@@ -61,13 +61,13 @@ class Split(ToolData):
 
 
 class Join(ToolData):
-    items: list[Json] = Field(title="List", description="The values to join.")
+    items: list[Json] = Field(alias="list", title="List", description="The values to join.")
     separator: str = Field(", ", title="Between them", description="Left empty, a comma and a space.")
 
 
 class Digits(ToolData):
     text: str = _text()
-    locale: str | None = locale_field()
+    locale: Locale | None = locale_field()
 
 
 def _replace(given: Replacement) -> str:
@@ -78,7 +78,7 @@ def _replace(given: Replacement) -> str:
 
 def _part(given: Part) -> str:
     text = given.text
-    return text[: given.length] if given.end == "start" else text[max(len(text) - given.length, 0) :]
+    return text[: given.length] if given.side == "start" else text[max(len(text) - given.length, 0) :]
 
 
 def _join(given: Join) -> str:

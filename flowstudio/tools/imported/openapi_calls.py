@@ -18,8 +18,7 @@ from flowstudio.tools.imported.openapi import FORM, MULTIPART, PLACEHOLDER, is_j
 from flowstudio.tools.network import signed_in
 from flowstudio.tools.network.exchange import Content, Reply, form_of
 from flowstudio.tools.network.headers import sendable
-from flowstudio.tools.run_files import Content as FileContent
-from flowstudio.tools.run_files import run_files
+from flowstudio.tools.run_files import FileContent
 
 _DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
@@ -95,8 +94,8 @@ async def _content(media_type: str, schema: JsonObject, body: Json, call: ToolCa
         return await _multipart(schema.get("properties", {}), body, call)
     if schema["format"] != "file":
         return Content(media_type, body.encode())
-    _, data, its_type = await _file(body, call)
-    return Content(its_type if "*" in media_type else media_type, data)
+    file = await call.read_file(body)
+    return Content(file.media_type if "*" in media_type else media_type, file.data)
 
 
 async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -> Content:
@@ -105,16 +104,12 @@ async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -
         schema = properties.get(name, {})
         for item in value if isinstance(value, list) else [value]:
             if item is not None and schema.get("items", schema).get("format") == "file":
-                parts.append((name, await _file(item, call)))
+                file = await call.read_file(item)
+                parts.append((name, (file.name, file.data, file.media_type)))
             elif item is not None:
                 parts.append((name, (None, spell(item).encode(), None)))
     encoded = httpx.Request("POST", "/", files=parts)
     return Content(encoded.headers.get("Content-Type", MULTIPART), encoded.read())
-
-
-async def _file(file_id: Json, call: ToolCall) -> tuple[str, bytes, str]:
-    file = await run_files().read(call, file_id)
-    return file.name, file.data, file.media_type
 
 
 async def _kept(reply: Reply, name: str, call: ToolCall) -> str:
@@ -124,4 +119,4 @@ async def _kept(reply: Reply, name: str, call: ToolCall) -> str:
     media_type = headers.get_content_type()
     name = headers.get_filename() or name + (mimetypes.guess_extension(media_type) or "")
     data = call.scrub(reply.body.decode("latin-1")).encode("latin-1")
-    return await run_files().keep(call, FileContent(name, media_type, data))
+    return await call.keep_file(FileContent(name, media_type, data))
