@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,20 +12,19 @@ from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
 from flowstudio.triggers.addresses import HOOKS
 from flowstudio.triggers.replies import reply_to
+from flowstudio.web.asgi_replies import Application, Message, Receive, Send
 from flowstudio.web.exact_json import ExactJsonRenderer
 from flowstudio.web.prepared import prepared
 from flowstudio.web.threads import in_thread
 
 _HEADER = WAIT_HEADER.lower().encode()
 
-Message = dict[str, Any]
-
 
 class WaitingMiddleware:
-    def __init__(self, application: Any) -> None:
+    def __init__(self, application: Application) -> None:
         self._application = application
 
-    async def __call__(self, scope: Message, receive: Any, send: Any) -> None:
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         # A webhook can be set to wait without being asked.
         if b"wait" not in scope["query_string"] and not scope["path"].startswith(HOOKS):
             await self._application(scope, receive, send)
@@ -47,7 +45,7 @@ class WaitingMiddleware:
             else:
                 await self._reply_with_run(scope, f"/api/v1/runs/{run_id}/", send)
 
-    async def _reply_with_run(self, scope: Message, path: str, send: Any) -> None:
+    async def _reply_with_run(self, scope: Message, path: str, send: Send) -> None:
         """As the caller's own GET, so that they see exactly what they may."""
         headers = [(name, value) for name, value in scope["headers"] if not name.startswith(b"content-")]
         request = {"method": "GET", "path": path, "raw_path": path.encode(), "query_string": b""}
@@ -57,16 +55,13 @@ class WaitingMiddleware:
 
         async def as_created(message: Message) -> None:
             if message.get("status") == 200:
-                message = message | {
-                    "status": 201,
-                    "headers": [*message["headers"], (b"location", path.encode())],
-                }
+                message.update(status=201, headers=[*message["headers"], (b"location", path.encode())])
             await send(message)
 
-        await self._application(scope | request | {"headers": headers}, no_body, as_created)
+        await self._application({**scope, **request, "headers": headers}, no_body, as_created)
 
 
-async def _reply_for_trigger(kind: str, run_id: UUID, send: Any) -> None:
+async def _reply_for_trigger(kind: str, run_id: UUID, send: Send) -> None:
     """Its caller has no login with which to read the run."""
     body = ExactJsonRenderer().render(await in_thread(reply_to, kind, run_id))
     headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]

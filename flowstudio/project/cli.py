@@ -3,8 +3,9 @@
 import argparse
 import io
 import sys
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from importlib import import_module
+from importlib.metadata import version
 
 COMMANDS = {
     "serve": "Serve the pages, the API and the websocket, and run flows.",
@@ -25,16 +26,22 @@ class CommandError(Exception):
     """Ends the command with this message and exit status 1."""
 
 
-def parse(arguments: Sequence[str]) -> argparse.Namespace:
+def parser_for(names: Container[str]) -> argparse.ArgumentParser:
+    """It lists every command, but knows the options only of these."""
     parser = argparse.ArgumentParser(prog="flowstudio")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {version('flowstudio')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
-        if name in arguments[:1]:
+        if name in names:
             module = import_module(f"flowstudio.project.commands.{name}")
             module.configure(command)
             command.set_defaults(run=module.run)
-    return parser.parse_args(arguments)
+    return parser
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    return parser_for(arguments[:1]).parse_args(arguments)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

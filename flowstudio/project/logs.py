@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from flowstudio.project.choices import chosen
+from flowstudio.project.setting_values import chosen
 
 _FORMATTERS = {"text": "TextFormatter", "json": "JsonFormatter"}
 

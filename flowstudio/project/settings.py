@@ -12,11 +12,10 @@ from flowstudio.accounts.provider import read_provider
 from flowstudio.files.bucket_settings import read_storage
 from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
-from flowstudio.project.choices import chosen
 from flowstudio.project.data_folder import DATABASE, FILES, open_data_folder, read_key
 from flowstudio.project.logs import read_logging
-from flowstudio.project.rate_settings import read_rate
 from flowstudio.project.redis_url import read_redis_url
+from flowstudio.project.setting_values import chosen, read_rate
 from flowstudio.web.limits import DEFAULT_ANONYMOUS_RATE, DEFAULT_RATE
 
 _PROJECT = Path(__file__).parent
@@ -46,8 +45,8 @@ if PUBLIC_URL and (_public.scheme not in ("http", "https") or _public.path):
 ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"] if _public.hostname else ["*"]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 CSRF_FAILURE_VIEW = "flowstudio.web.error_pages.csrf_failure"
-RATE_LIMIT = read_rate("FLOWSTUDIO_RATE_LIMIT", DEFAULT_RATE)
-ANONYMOUS_RATE_LIMIT = read_rate("FLOWSTUDIO_ANONYMOUS_RATE_LIMIT", DEFAULT_ANONYMOUS_RATE)
+RATE_LIMIT = read_rate(os.environ, "FLOWSTUDIO_RATE_LIMIT", DEFAULT_RATE)
+ANONYMOUS_RATE_LIMIT = read_rate(os.environ, "FLOWSTUDIO_ANONYMOUS_RATE_LIMIT", DEFAULT_ANONYMOUS_RATE)
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL.lower()] if PUBLIC_URL else []
 # Supervisors and Prometheus ask these by the machine's own address, without TLS.
 PROBE_PATHS = ("/healthz", "/readyz", "/metrics")

@@ -1,4 +1,4 @@
-"""What people do to a run that is under way, or over. `starting.py` makes new ones."""
+"""What people do to a run that is under way, or over. `starting.py` and `retrying.py` make new ones."""
 
 from uuid import UUID
 

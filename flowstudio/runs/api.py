@@ -14,7 +14,7 @@ from flowstudio.engine.retry import Decision, ItHappened, SendAgain
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
 from flowstudio.language.values import Json
-from flowstudio.runs import actions, starting
+from flowstudio.runs import actions, retrying, starting
 from flowstudio.runs.history import events_of
 from flowstudio.runs.lookup import find_run, visible_runs
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
@@ -146,7 +146,7 @@ class RetryView(APIView):
             call: SendAgain() if decision.send else ItHappened(decision.result)
             for call, decision in body.decisions.items()
         }
-        run = starting.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
+        run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
         return created(actor, run.id, query.wait)
 
 

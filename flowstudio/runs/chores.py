@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from flowstudio.runs import troubles
-from flowstudio.runs.own_threads import OwnThreads
+from flowstudio.web.threads import OwnThreads
 
 _THREADS = 4
 _chores: dict[Callable[[], object], float] = {}

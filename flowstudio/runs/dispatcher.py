@@ -16,10 +16,10 @@ from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.lanes import Lane, Lanes, Slots
 from flowstudio.runs.leases import has_rivals
 from flowstudio.runs.models import Run
-from flowstudio.runs.own_threads import OwnThreads
 from flowstudio.runs.runner import run_committed
 from flowstudio.runs.turns import Replied, Turn, take_turn
 from flowstudio.tools import registry
+from flowstudio.web.threads import OwnThreads
 
 DRAIN_SECONDS = 10
 _CLAIMS_A_TURN = 50

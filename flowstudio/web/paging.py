@@ -40,30 +40,30 @@ def paginate(
 ) -> Page[_Item]:
     """`order` is as for `order_by`. Its columns are never null, and together they are unique."""
     if query.cursor:
-        rows = rows.filter(_after(order, read_cursor(request, query.cursor)))
+        rows = rows.filter(_after(order, read_cursor(request, query.cursor, order)))
     found = list(rows.order_by(*order)[: query.limit + 1])
     shown = found[: query.limit]
     following = None
     if len(found) > len(shown):
-        following = next_url(request, [str(getattr(shown[-1], key.lstrip("-"))) for key in order])
+        following = next_url(request, [str(getattr(shown[-1], key.lstrip("-"))) for key in order], order)
     return Page(results=[present(row) for row in shown], next=following)
 
 
-def next_url(request: Request, position: Any) -> str:
-    cursor = _signer(request).sign_object(position)
+def next_url(request: Request, position: Any, order: Sequence[str] = ()) -> str:
+    cursor = _signer(request, order).sign_object(position)
     return replace_query_param(request.build_absolute_uri(), "cursor", cursor)
 
 
-def read_cursor(request: Request, cursor: str) -> Any:
+def read_cursor(request: Request, cursor: str, order: Sequence[str] = ()) -> Any:
     try:
-        return _signer(request).unsign_object(cursor)
+        return _signer(request, order).unsign_object(cursor)
     except signing.BadSignature:
         raise Problem(400, "This cursor is not from this list. Start again at its first page.") from None
 
 
-def _signer(request: Request) -> signing.Signer:
-    # Signed, so that a cursor can hold only what the list's own columns held.
-    return signing.Signer(salt=f"cursor {request.path}")
+def _signer(request: Request, order: Sequence[str]) -> signing.Signer:
+    # Signed, so that a cursor can hold only what these very columns of this list held.
+    return signing.Signer(salt=f"cursor {request.path} {' '.join(order)}")
 
 
 def _after(order: Sequence[str], position: Sequence[str]) -> Q:

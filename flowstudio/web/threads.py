@@ -1,9 +1,14 @@
+"""Database work off the event loop."""
+
 import asyncio
+import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
-from channels.db import DatabaseSyncToAsync
+from django.db import connection
 
 from flowstudio.web.outages import outage_behind
 
@@ -15,9 +20,7 @@ _T = TypeVar("_T")
 
 
 async def in_thread(work: Callable[_P, _T], *arguments: _P.args, **keywords: _P.kwargs) -> _T:
-    """Does database work off the event loop, side by side with other such work."""
-    result: _T = await DatabaseSyncToAsync(work, thread_sensitive=False)(*arguments, **keywords)
-    return result
+    return await asyncio.to_thread(_tidily, partial(work, *arguments, **keywords))
 
 
 async def patiently(work: Callable[_P, _T], *arguments: _P.args, **keywords: _P.kwargs) -> _T:
@@ -30,3 +33,24 @@ async def patiently(work: Callable[_P, _T], *arguments: _P.args, **keywords: _P.
             if time.monotonic() > until or not outage_behind(error):
                 raise
         await asyncio.sleep(_RETRY_SECONDS)
+
+
+class OwnThreads:
+    """For work that must neither hold up nor queue behind what uses `in_thread`."""
+
+    def __init__(self, count: int, name: str) -> None:
+        self._name, self._executor = name, ThreadPoolExecutor(count, name)
+
+    async def run(self, work: Callable[_P, _T], *arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._executor, _tidily, partial(work, *arguments, **keywords))
+
+    def include_this_one(self) -> bool:
+        return threading.current_thread().name.startswith(self._name)
+
+
+def _tidily(work: Callable[[], _T]) -> _T:
+    try:
+        return work()
+    finally:
+        connection.close_if_unusable_or_obsolete()  # which hands a pooled one back

@@ -1,17 +1,19 @@
-"""Receives a request's body before a thread is given to it, and holds it to the size limit."""
+"""Receives a request's body before a thread is given to it, and holds it to the limits."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO
 
 from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_problem
-from flowstudio.web.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES, MEGABYTE
+from flowstudio.web.limits import MAX_REQUEST_BYTES, MAX_SILENCE_SECONDS, MAX_UPLOAD_BYTES, MEGABYTE
 from flowstudio.web.problems import Problem
 
 WholeApplication = Callable[[Message, IO[bytes], Send], Awaitable[None]]
 
 _TOO_LARGE = Problem(413, f"The request is larger than the limit of {MAX_UPLOAD_BYTES // MEGABYTE} MB.")
+_TOO_SLOW = Problem(408, f"Nothing more of the request came for {MAX_SILENCE_SECONDS} seconds.")
 
 
 def whole_bodies(application: WholeApplication) -> Application:
@@ -27,7 +29,11 @@ def whole_bodies(application: WholeApplication) -> Application:
         with SpooledTemporaryFile(MEGABYTE) as body:
             more = True
             while more:
-                message = await receive()
+                try:
+                    async with asyncio.timeout(MAX_SILENCE_SECONDS):
+                        message = await receive()
+                except TimeoutError:
+                    return await send_problem(scope, send, _TOO_SLOW)
                 if message["type"] == "http.disconnect":
                     return None
                 body.write(message.get("body", b""))

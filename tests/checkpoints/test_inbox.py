@@ -30,6 +30,11 @@ def test_cards_are_ordered_and_filtered_across_pages(runs, api, cast):
     assert listed(client, "status=closed&order=closed") == ["soon", "never", "late"]
     assert listed(client, "mine=true") == ["never"]
 
+    cursor = client.get("checkpoints/?limit=1").json()["next"].partition("?")[2]
+    for order in ("due", "closed"):
+        refused = client.get(f"checkpoints/?{cursor}&order={order}")
+        assert (refused.status_code, "not from this list" in refused.json()["detail"]) == (400, True)
+
 
 def test_each_of_many_cards_is_answered_or_refused_by_itself(runs, api, cast):
     kinds = [{}, {"options": ["red"]}, {}, {"assignees": {"users": ["admin"]}}, {}]

@@ -11,7 +11,7 @@ from django.db import connections
 from flowstudio.engine.outcomes import Failed, Succeeded
 from flowstudio.runs import calls, dispatcher, handlers, lanes, leases, sweeping
 from flowstudio.runs.models import Run
-from flowstudio.runs.own_threads import OwnThreads
+from flowstudio.web.threads import OwnThreads
 from tests.support.flows import flow
 from tests.support.runs import tool
 

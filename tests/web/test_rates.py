@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from flowstudio.project.rate_settings import read_rate
+from flowstudio.project.setting_values import read_rate
 from flowstudio.web import rates
 from flowstudio.web.limits import BURST_SECONDS, DEFAULT_RATE
 
@@ -57,8 +57,6 @@ def test_anonymous_callers_are_counted_by_network(settings, monkeypatch, first, 
 
 
 @pytest.mark.parametrize("given", ["0", "-5", "fast", "1.5"])
-def test_a_rate_that_is_no_whole_number_is_refused_at_the_start(monkeypatch, given):
-    monkeypatch.setenv("FLOWSTUDIO_RATE_LIMIT", given)
-
+def test_a_rate_that_is_no_whole_number_is_refused_at_the_start(given):
     with pytest.raises(ImproperlyConfigured, match="FLOWSTUDIO_RATE_LIMIT must be a whole number"):
-        read_rate("FLOWSTUDIO_RATE_LIMIT", 1)
+        read_rate({"FLOWSTUDIO_RATE_LIMIT": given}, "FLOWSTUDIO_RATE_LIMIT", 1)

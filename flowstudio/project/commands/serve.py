@@ -3,6 +3,7 @@ import errno
 import gc
 import signal
 import socket
+import sys
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 import uvicorn
@@ -13,7 +14,7 @@ from flowstudio.project import locks
 from flowstudio.project.cli import CommandError
 from flowstudio.project.joining import become_server, require_same_keys
 from flowstudio.project.startup import load_django, migrate
-from flowstudio.web.limits import MAX_SOCKET_MESSAGE_BYTES
+from flowstudio.web.limits import MAX_SILENCE_SECONDS, MAX_SOCKET_MESSAGE_BYTES
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
             log_config=None,
             access_log=False,
             server_header=False,
-            http="flowstudio.web.long_heads:BoundedHeads",
+            http="flowstudio.web.heads:BoundedHeads",
             ws="flowstudio.live.bundling:BundlingProtocol",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress the same news again for each socket
@@ -63,11 +64,16 @@ def _listen(host: str, port: int) -> socket.socket:
     if not 0 <= port <= 65535:
         raise CommandError(f"There is no port {port}. Choose one from 1 to 65535.")
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(f"Port {port} is already in use. Choose another with --port.") from None
         raise CommandError(f"Cannot listen on {host}, port {port}: {error.strerror}.") from None
+    if sys.platform == "linux":  # each connection inherits it, and so ends once its caller stops reading
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, MAX_SILENCE_SECONDS * 1000)
+    return listener
 
 
 def _announce(host: str, port: int) -> None:

@@ -28,9 +28,7 @@ def run(options: argparse.Namespace) -> int:
     migrate()
     require_same_keys()
     connection.close()
-    import_module(
-        settings.ROOT_URLCONF
-    )  # so that all that registers itself on import is there, as in `serve`
+    import_module(settings.ROOT_URLCONF)  # for all that registers itself on import, as in `serve`
     asyncio.run(_work())
     return 0
 

@@ -1,3 +1,5 @@
+"""Reads one setting from the environment, or says what is wrong with it."""
+
 from collections.abc import Mapping
 
 from django.core.exceptions import ImproperlyConfigured
@@ -9,3 +11,10 @@ def chosen(environment: Mapping[str, str], name: str, *options: str) -> str:
     if value not in options:
         raise ImproperlyConfigured(f"{name} must be {' or '.join(options)}.")
     return value
+
+
+def read_rate(environment: Mapping[str, str], name: str, default: int) -> int:
+    given = environment.get(name, "").strip() or str(default)
+    if not (given.isdecimal() and len(given) < 10 and int(given)):
+        raise ImproperlyConfigured(f"{name} must be a whole number of requests a second, such as {default}.")
+    return int(given)

@@ -1,8 +1,10 @@
-"""uvicorn's HTTP protocol, which by itself keeps a request's address and headers however long they grow."""
+"""uvicorn's HTTP protocol, which by itself lets a request's address and headers take any room and time."""
+
+import asyncio
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from flowstudio.web.limits import MAX_HEAD_BYTES
+from flowstudio.web.limits import MAX_HEAD_BYTES, MAX_SILENCE_SECONDS
 from flowstudio.web.problems import MEDIA_TYPE, Problem
 
 _LINGER_SECONDS = 5  # closing on a caller who is still sending would lose the reply
@@ -10,6 +12,15 @@ _LINGER_SECONDS = 5  # closing on a caller who is still sending would lose the r
 
 class BoundedHeads(HttpToolsProtocol):
     _pending = 0  # bytes since the parser last finished something
+    _patience: asyncio.TimerHandle
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._patience = self.loop.call_later(MAX_SILENCE_SECONDS, transport.close)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._patience.cancel()
+        super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
         if self._pending > MAX_HEAD_BYTES:
@@ -21,11 +32,17 @@ class BoundedHeads(HttpToolsProtocol):
 
     def on_headers_complete(self) -> None:
         self._pending = 0
+        self._patience.cancel()
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
         self._pending = 0
         super().on_body(body)
+
+    def on_response_complete(self) -> None:
+        if not self.pipeline and not self.transport.is_closing():
+            self._patience = self.loop.call_later(MAX_SILENCE_SECONDS, self.transport.close)
+        super().on_response_complete()
 
     def _refuse(self) -> None:
         detail = f"The address and headers are larger than the limit of {MAX_HEAD_BYTES // 1024} kB."

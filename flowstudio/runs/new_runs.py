@@ -1,0 +1,42 @@
+"""What a start and a retry both give a new run."""
+
+import secrets
+from uuid import UUID
+
+from flowstudio.installation.address import address
+from flowstudio.language.moments import iso
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import OpenRun
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+
+def new_id(now: int) -> UUID:
+    """Version 7, so that new rows land together in every index."""
+    return UUID(int=now << 80 | 7 << 76 | secrets.randbits(12) << 64 | 2 << 62 | secrets.randbits(62))
+
+
+def facts_of(row: Run, started_by: JsonObject) -> JsonObject:
+    url = f"{address()}/runs/{row.id}/"
+    return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
+
+
+def refuse_if_held(row: Run) -> None:
+    if not row.holds_values:
+        return
+    holder = Run.objects.filter(
+        flow_id=row.flow_id, unique_values=row.unique_values, holds_values=True
+    ).first()
+    if holder:
+        detail = (
+            "This flow has already been run for these values. An author can release them once that run ends."
+        )
+        raise Problem(409, detail, run_id=str(holder.id)) from None
+
+
+def tell_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Json) -> None:
+    flow, by = run.flow.definition, actor if isinstance(actor, str) else actor.name
+    run.tell("run-started", input=values, by=by, flowId=flow.id, flowVersion=flow.version, **details)
+    trigger = {"trigger": details["trigger"]} if "trigger" in details else {}
+    run.audit("run.started", actor=actor, version=flow.version, title=run.row.title, **trigger)
