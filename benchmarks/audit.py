@@ -31,10 +31,12 @@ def paths(api: HttpClient) -> list[str]:
             *("flow=flow-3", f"run={run}", f"since={day}", f"until={day}", f"since={day}&until={day}"),
             *("since=2999-01-01", "actor=person7&flow=flow-3", "actor=person7&action=run.ended"),
             *("q=policy", "q=seldom", "q=invoice+471", "q=nothing"),
+            *("q=version", "q=recorded+the+end+of+flow+3"),
         ],
         "runs/": [
             *("", "flow=flow-3", "status=failed", "status=waiting", "flow=flow-3&status=cancelled"),
-            *("mine=true", "attention=true", "q=invoice", "q=nothing"),
+            *("mine=true", "attention=true", "q=invoice", "q=nothing", "q=northwind+inv-2026-471"),
+            f"q={run}",
         ],
         "checkpoints/": [
             "",

@@ -22,6 +22,7 @@ from flowstudio.workspaces.models import User
 SPAN_MS = 89 * 86_400_000  # all of it falls within the dashboard's longest period
 _ENDINGS = [("completed", "paid")] * 80 + [("completed", "refused")] * 15 + [("failed", None)] * 4
 _ENDINGS += [("cancelled", None)]
+_SUPPLIER = "northwind office supplies ltd accounts@northwind.example paper and toner for the second floor"
 _dice = random.Random(6)
 
 
@@ -83,6 +84,7 @@ def _runs(ids: list[UUID], starts: list[int], flows: list[Any]) -> Iterator[dict
             "version_id": _key(version),
             "title": f"Invoice {number}",
             "folded_title": f"invoice {number}",
+            "folded_input": f"inv-2026-{number} {_SUPPLIER} {number % 9_000}.5 2026-03-14 {run_id}",
             "starter_id": _dice.choice(people),
             "started_at": at,
             "finished_at": at + 60_000,

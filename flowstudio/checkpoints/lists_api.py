@@ -19,7 +19,7 @@ from flowstudio.checkpoints.views import (
     heading_of,
     show_card,
 )
-from flowstudio.web.bodies import Query, Text
+from flowstudio.web.bodies import Query, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces.access import Permission, require
@@ -31,7 +31,7 @@ _QUEUE = ["created_at", "number", "id"]
 
 class CardFilters(Query):
     flow: Text | None = None
-    q: Text | None = None
+    q: Search | None = None
 
 
 class CardsQuery(CardFilters, PageQuery):

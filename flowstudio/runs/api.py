@@ -17,9 +17,10 @@ from flowstudio.language.values import Json
 from flowstudio.runs import actions, retrying, starting
 from flowstudio.runs.history import events_of
 from flowstudio.runs.lookup import find_run, visible_runs
+from flowstudio.runs.search import matching
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
 from flowstudio.runs.views import show_run, summaries
-from flowstudio.web.bodies import Body, Name, Query, Text
+from flowstudio.web.bodies import Body, Name, Query, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
 from flowstudio.workspaces.access import Permission
@@ -44,7 +45,7 @@ class WaitQuery(Query):
 class RunsQuery(PageQuery):
     flow: Text | None = None
     status: Status | None = None
-    q: Text | None = None
+    q: Search | None = None
     mine: bool = False
     attention: bool = False
 
@@ -100,11 +101,11 @@ class RunsView(APIView):
         wanted = {
             "flow__key": query.flow,
             "status": query.status,
-            "folded_title__contains": query.q and query.q.casefold(),
             "starter": query.mine and actor,
             "needs_attention": query.attention,
         }
         runs = visible_runs(actor).filter(**{key: value for key, value in wanted.items() if value})
+        runs = runs.filter(matching(query.q or ""))
         page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
         return Page(results=summaries(actor, page.results), next=page.next)
 

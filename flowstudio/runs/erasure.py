@@ -131,8 +131,9 @@ def _blank(run: OpenRun) -> None:
     run.parts.update({scope_key(TOP): Scope(values={}), frame_key(TOP): top})
     run.head = blank_head(run.head)
     row.title = stored(row.version_id).version.name
-    row.folded_title, row.erased_at, row.needs_attention = row.title.casefold(), run.now, False
-    row.save(update_fields=["title", "folded_title", "erased_at"])
+    row.folded_title, row.folded_input = row.title.casefold(), ""
+    row.erased_at, row.needs_attention = run.now, False
+    row.save(update_fields=["title", "folded_title", "folded_input", "erased_at"])
 
 
 def _delete_files(run: Run) -> dict[str, int]:

@@ -25,6 +25,7 @@ class Run(models.Model):
     pins = JsonTextField()
     title = models.TextField()
     folded_title = models.TextField()
+    folded_input = models.TextField(default="")  # apart, since reviewers may search only the title
     starter = models.ForeignKey(
         "workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+"
     )
@@ -58,8 +59,10 @@ class Run(models.Model):
             ),
         ]
         indexes = [
-            # With the title, so that a search reads no row in vain.
-            models.Index(fields=["workspace", "started_at", "folded_title"], name="runs_by_workspace"),
+            # With what is searched, so that a search reads no row in vain.
+            models.Index(
+                fields=["workspace", "started_at", "folded_title", "folded_input"], name="runs_by_workspace"
+            ),
             models.Index(fields=["workspace", "status", "started_at"], name="runs_by_status"),
             models.Index(fields=["flow", "started_at"], name="runs_by_flow"),
             models.Index(fields=["starter", "started_at"], name="runs_by_starter"),

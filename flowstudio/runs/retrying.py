@@ -14,7 +14,16 @@ from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
-_KEPT = ("workspace_id", "flow_id", "version_id", "pins", "starter_id", "title", "folded_title")
+_KEPT = (
+    "workspace_id",
+    "flow_id",
+    "version_id",
+    "pins",
+    "starter_id",
+    "title",
+    "folded_title",
+    "folded_input",
+)
 
 
 def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: User) -> Run:

@@ -21,6 +21,7 @@ from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run
 from flowstudio.runs.new_runs import facts_of, new_id, refuse_if_held, tell_start
 from flowstudio.runs.runner import OpenRun
+from flowstudio.runs.search import fold_input
 from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.web.transactions import write_together
@@ -106,7 +107,7 @@ def _identify(row: Run, flow: CheckedFlow, values: JsonObject, facts: JsonObject
     except TooLargeError as error:
         raise Problem(422, str(error)) from None
     row.title = " ".join(title[:MAX_TITLE_LENGTH].replace("\0", " ").split()) or definition.name
-    row.folded_title = row.title.casefold()
+    row.folded_title, row.folded_input = row.title.casefold(), fold_input(values)
     unique = [value_at(path, read) for path in definition.unique_by or ()]
     if not all(map(is_absent, unique)):
         # The paths are left out, so that renaming a field lets no invoice through twice.

@@ -140,7 +140,7 @@ def _compare_ending(run: Run, said: dict[str, JsonObject], told: _Told) -> None:
     if run.erased_at != told.times.get("run-erased"):
         raise AlteredError(f"The run {run.id} was not erased as its events say.")
     if erasure:
-        if head != blank_head(head) or run.title != stored(run.version_id).version.name:
+        if head != blank_head(head) or run.folded_input or run.title != stored(run.version_id).version.name:
             raise AlteredError(f"The run {run.id} was erased, but has been given data again.")
         return
     started = told.last["run-started"]

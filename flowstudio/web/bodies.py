@@ -15,7 +15,7 @@ from pydantic_core import ErrorDetails
 
 from flowstudio.language.faults import Fault, fault, pointer
 from flowstudio.language.values import Json
-from flowstudio.web.limits import MAX_NAME_LENGTH, MAX_TEXT_LENGTH
+from flowstudio.web.limits import MAX_NAME_LENGTH, MAX_SEARCH_LENGTH, MAX_TEXT_LENGTH
 from flowstudio.web.problems import Problem
 
 _MAX_FAULTS = 20
@@ -28,8 +28,9 @@ def _without_nul(text: str) -> str:
     return text
 
 
-# Text that goes into a database column or a look-up must be one of these two: PostgreSQL refuses NUL.
+# Text that goes into a database column or a look-up must be one of these: PostgreSQL refuses NUL.
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH), AfterValidator(_without_nul)]
+Search = Annotated[str, StringConstraints(max_length=MAX_SEARCH_LENGTH), AfterValidator(_without_nul)]
 Name = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
