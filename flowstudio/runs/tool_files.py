@@ -9,7 +9,7 @@ from flowstudio.files.models import File
 from flowstudio.language.failures import StepError
 from flowstudio.runs.models import RunFile
 from flowstudio.tools.declaration import ToolCall
-from flowstudio.tools.run_files import Content
+from flowstudio.tools.run_files import FileContent
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.threads import patiently
 from flowstudio.web.transactions import writing
@@ -19,14 +19,14 @@ MAX_READ_BYTES = 50 * MEGABYTE
 
 
 class ToolFiles:
-    async def read(self, call: ToolCall, file_id: str) -> Content:
+    async def read(self, call: ToolCall, file_id: str) -> FileContent:
         return await patiently(_read, call.run_id, file_id)
 
-    async def keep(self, call: ToolCall, content: Content) -> str:
+    async def keep(self, call: ToolCall, content: FileContent) -> str:
         return await patiently(_keep, call, content)
 
 
-def _read(run_id: str, file_id: str) -> Content:
+def _read(run_id: str, file_id: str) -> FileContent:
     try:
         file = RunFile.objects.select_related("file").get(run_id=UUID(run_id), file_id=UUID(file_id)).file
         with file.content.open("rb") as stored:
@@ -37,10 +37,10 @@ def _read(run_id: str, file_id: str) -> Content:
         ) from None
     if len(data) > MAX_READ_BYTES:
         raise StepError("step-failed", f"“{file.name}” is larger than {MAX_READ_BYTES // MEGABYTE} MB.")
-    return Content(file.name, file.media_type, data)
+    return FileContent(file.name, file.media_type, data)
 
 
-def _keep(call: ToolCall, content: Content) -> str:
+def _keep(call: ToolCall, content: FileContent) -> str:
     run_id = UUID(call.run_id)
     file = File(id=uuid5(run_id, call.key), workspace_id=call.workspace_id, name=content.name)
     file.media_type = content.media_type

@@ -17,9 +17,6 @@ class FileContent(NamedTuple):
     data: bytes
 
 
-Content = FileContent
-
-
 class RunFiles(Protocol):
     async def read(self, call: "ToolCall", file_id: str) -> FileContent:
         """Raises StepError."""
