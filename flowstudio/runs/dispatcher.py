@@ -10,11 +10,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
+from django.db import DatabaseError
+
 from flowstudio.runs import clock, handlers, sweeping, troubles
 from flowstudio.runs.calls import Calls
 from flowstudio.runs.driving import LEASE_MS, Claim
 from flowstudio.runs.lanes import Lane, Lanes, Slots
-from flowstudio.runs.leases import has_rivals
+from flowstudio.runs.leases import end_leases_of_predecessor, has_rivals
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import run_committed
 from flowstudio.runs.turns import Replied, Turn, take_turn
@@ -47,6 +49,9 @@ class Dispatcher:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        if not has_rivals():
+            with suppress(DatabaseError):  # they then run out by themselves
+                await self._threads.run(end_leases_of_predecessor)
         run_committed.connect(self._hear)
         sweeps = asyncio.create_task(self._sweep())
         with self._calls.keeping_leases():

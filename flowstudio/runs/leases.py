@@ -59,6 +59,18 @@ def renew(claims: Collection[Claim]) -> Renewal:
     return Renewal(until, renewed, {row_id for row_id in held if held[row_id]}, numbers.keys() - held.keys())
 
 
+def end_leases_of_predecessor() -> None:
+    """For a process without rivals, before it claims anything: whoever holds a lease then is dead."""
+    now = clock.now()
+    if rows := list(
+        OpenEffect.objects.filter(is_call=True, due_at__range=(now, now + LEASE_MS)).values_list(
+            "id", flat=True
+        )
+    ):
+        with writing():
+            OpenEffect.objects.filter(id__in=rows).update(due_at=now)
+
+
 def end_frozen_transactions() -> None:
     """Rolls back what a frozen or cut-off process left open, so that its locks are freed."""
     with connection.cursor() as cursor:

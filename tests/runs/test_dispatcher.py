@@ -110,6 +110,15 @@ def test_leases_are_renewed_while_the_event_loop_is_blocked(runs, monkeypatch):
     dispatch(lambda until: until(all_have_ended))
 
 
+def test_the_only_server_does_not_wait_for_the_leases_of_the_one_that_died(runs, monkeypatch):
+    [run] = flood(runs, "f", tool("pay"), 1)
+    assert len(runs.work()) == 1  # and the clock stands still from here
+    monkeypatch.setattr(dispatcher, "has_rivals", lambda: False)
+
+    dispatch(lambda until: until(Run.objects.filter(status="failed").exists))
+    assert runs.get(run)["error"]["kind"] == "interrupted"
+
+
 def test_a_flow_that_comes_late_gets_its_share_as_calls_end():
     slots, held = lanes.Slots(), Counter()
 
