@@ -1,85 +1,24 @@
 """Keeps the summaries that make the log quick to search."""
 
+import re
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Iterable
+from functools import lru_cache
 from itertools import product
-from operator import or_
-from typing import NamedTuple
 from zlib import crc32
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from flowstudio.audit.models import AuditBlock, AuditHead, AuditShelf
+from flowstudio.audit.rows import read_rows
 from flowstudio.language import codec
-from flowstudio.language.values import Json
 
 BLOCK_SIZE = 100
 SHELF_SIZE = 100  # in blocks
 _BLOCKS_A_TRANSACTION = 5  # few, because no record can be written meanwhile
 _SECONDS_A_TURN = 3
 _PAUSE_SECONDS = 0.02  # SQLite keeps no queue for its lock, so others need a gap
-_NOT_WORDS = ("hash", "seq", "sha256", "checkpointId")  # their digits would match any search for a number
-
-
-class Row(NamedTuple):
-    """A record without its hashes, read in plain SQL: a model would take five times as long."""
-
-    seq: int
-    at: int
-    actor: str | None
-    action: str
-    target: str
-    flow_id: str | None
-    run_id: str | None
-    details: str
-    erased: bool
-
-    def has(self, words: list[str]) -> bool:
-        # Most records can be turned down without parsing their details.
-        raw = f"{self.actor} {self.action} {self.target} {self.flow_id} {self.details}".casefold()
-        for word in words:
-            if word not in raw and codec.dumps(word)[1:-1] not in raw:
-                return False
-        text = self.text()
-        return all(word in text for word in words)
-
-    def text(self) -> str:
-        """What a search looks through."""
-        details = codec.loads(self.details)
-        for key in _NOT_WORDS:
-            details.pop(key, None)
-        target = "" if self.target == self.run_id else self.target
-        return fold(" ".join([self.actor or "", self.action, target, self.flow_id or "", *_leaves(details)]))
-
-
-def fold(text: str) -> str:
-    return text.casefold().replace("\0", " ")
-
-
-def _leaves(value: Json) -> Iterator[str]:
-    for item in value.values() if type(value) is dict else value:
-        if type(item) in (dict, list):
-            yield from _leaves(item)
-        elif item is not None:
-            yield str(item)
-
-
-def read_rows(workspace_id: int, seqs: Sequence[int], conditions: dict[str, str | int]) -> list[Row]:
-    """Oldest first. The keys of `conditions` are SQL, such as "actor =", and never come from outside."""
-    if isinstance(seqs, range):
-        which, seqs = "BETWEEN %s AND %s", (seqs.start, seqs.stop - 1)
-    else:
-        which = f"IN ({', '.join(['%s'] * len(seqs))})"
-    wanted = "".join(f" AND {condition} %s" for condition in conditions)
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT seq, at, actor, action, target, flow_id, run_id, details, salt = '' "
-            f"FROM audit_auditrecord WHERE workspace_id = %s AND seq {which}{wanted} ORDER BY seq",
-            [workspace_id, *seqs, *conditions.values()],
-        )
-        return list(map(Row._make, cursor.fetchall()))
 
 
 def block_of(seq: int) -> int:
@@ -109,7 +48,7 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
     places = defaultdict[str, int](int)
     for row in rows:
         bit = 1 << (row.seq - 1) % BLOCK_SIZE
-        for word in row.text().split():
+        for word in row.words():
             places[word] |= bit
     words = sorted(places)
     kinds = {(row.actor, row.action, row.flow_id) for row in rows}
@@ -125,11 +64,15 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
     )
 
 
-def seqs_holding(wanted: list[str], number: int, words: str, places: str) -> list[int]:
-    """The records of a block that hold all the wanted words. The other arguments are its columns."""
-    pairs, shared = list(zip(words.split(), places.split(), strict=False)), -1
-    for part in wanted:
-        shared &= reduce(or_, (int(bits, 16) for word, bits in pairs if part in word), 0)
+def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: str) -> list[int]:
+    """The records of a block in which every term is found. The other arguments are its columns."""
+    bits, shared = places.split(), -1
+    for term in terms:
+        holding = place = start = 0
+        for found in term.finditer(words):
+            place, start = place + words.count(" ", start, found.start()), found.start()
+            holding |= int(bits[place], 16)
+        shared &= holding
     return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1] if shared else []
 
 

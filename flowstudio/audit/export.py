@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 
-from flowstudio.audit.blocks import Row
+from flowstudio.audit.rows import Row
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
 from flowstudio.web.spreadsheet_text import as_text

@@ -1,18 +1,42 @@
 """Finds records, a bounded number at a time, so that a page and an export of any size share one way."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from flowstudio.audit import blocks
-from flowstudio.audit.blocks import Row, block_of, seqs_of
+from flowstudio.audit.blocks import block_of, seqs_of
 from flowstudio.audit.models import AuditBlock, AuditRecord, AuditShelf, Summary
+from flowstudio.audit.rows import Row, read_rows, tag_of, words_of
 
 _Summary = TypeVar("_Summary", bound=Summary)
 
 _BLOCKS_A_QUERY = 120  # enough for a page, even with one match in each
+
+
+@dataclass(frozen=True)
+class Term:
+    """A word that is searched for, and the tags of the flows that have it in their names."""
+
+    word: str
+    tags: tuple[str, ...]
+
+    @property
+    def pattern(self) -> str:
+        return "|".join(map(re.escape, (self.word, *self.tags)))
+
+
+def terms_of(text: str, flow_names: Mapping[str, str]) -> tuple[Term, ...]:
+    """`flow_names` is by the flows' ids."""
+    names = {key: " ".join(words_of(name)) for key, name in flow_names.items()} if text else {}
+    return tuple(
+        # A word of the id finds the record as it is.
+        Term(word, tuple(tag_of(key) for key, name in names.items() if word in name and word not in key))
+        for word in dict.fromkeys(words_of(text))
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,11 +47,11 @@ class Wanted:
     run_id: str | None = None
     since: int | None = None
     until: int | None = None
-    text: str = ""
+    terms: tuple[Term, ...] = ()
 
     @property
-    def words(self) -> list[str]:
-        return blocks.fold(self.text).split()
+    def patterns(self) -> list[re.Pattern[str]]:
+        return [re.compile(term.pattern) for term in self.terms]
 
 
 def newest_seq(workspace_id: int) -> int:
@@ -49,12 +73,17 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
         "at <=": wanted.until,
     }
     conditions = {condition: value for condition, value in given.items() if value is not None}
-    words = wanted.words
+    patterns = wanted.patterns
     for seqs in _seqs_to_read(workspace_id, wanted, block_of(up_to), newest_first):
-        rows = blocks.read_rows(workspace_id, seqs, conditions) if seqs else []
+        rows = read_rows(workspace_id, seqs, conditions) if seqs else []
         for row in reversed(rows) if newest_first else rows:
-            if row.seq <= up_to and (not words or row.has(words)):
+            if row.seq <= up_to and (not patterns or _holds_all(row, patterns)):
                 yield row
+
+
+def _holds_all(row: Row, patterns: list[re.Pattern[str]]) -> bool:
+    words = " ".join(row.words())
+    return all(pattern.search(words) for pattern in patterns)
 
 
 def _seqs_to_read(
@@ -91,13 +120,13 @@ def _stretches(workspace_id: int, wanted: Wanted, count: int) -> list[tuple[int,
 def _in_blocks(
     workspace_id: int, wanted: Wanted, low: int, high: int, newest_first: bool
 ) -> Iterator[Sequence[int]]:
-    words, ours = wanted.words, AuditBlock.objects.filter(workspace_id=workspace_id)
+    patterns, ours = wanted.patterns, AuditBlock.objects.filter(workspace_id=workspace_id)
     promising = _promising(ours, wanted).order_by("-number" if newest_first else "number")
-    rows = promising.values_list("number", *(("words", "places") if words else ()))
+    rows = promising.values_list("number", *(("words", "places") if patterns else ()))
     while low < high:
         found = list(rows.filter(number__gte=low, number__lt=high)[:_BLOCKS_A_QUERY])
         for block in found:
-            yield blocks.seqs_holding(words, *block) if words else seqs_of(block[0])
+            yield blocks.seqs_holding(patterns, *block) if patterns else seqs_of(block[0])
         if len(found) < _BLOCKS_A_QUERY:
             return
         low, high = (low, found[-1][0]) if newest_first else (found[-1][0] + 1, high)
@@ -110,6 +139,7 @@ def _promising(summaries: QuerySet[_Summary], wanted: Wanted) -> QuerySet[_Summa
         summaries = summaries.filter(earliest__lte=wanted.until)
     if wanted.actor or wanted.action or wanted.flow_id:
         summaries = summaries.filter(marks__contains=blocks.mark(wanted.actor, wanted.action, wanted.flow_id))
-    for word in wanted.words:
-        summaries = summaries.filter(words__contains=word)
+    for term in wanted.terms:
+        by_flow = Q(words__regex="|".join(map(re.escape, term.tags))) if term.tags else Q()
+        summaries = summaries.filter(Q(words__contains=term.word) | by_flow)
     return summaries

@@ -1,6 +1,7 @@
 from datetime import datetime
 
-from flowstudio.audit.blocks import Row
+from flowstudio.audit.rows import Row
+from flowstudio.audit.wording import summary_of
 from flowstudio.language import codec
 from flowstudio.language.moments import from_ms
 from flowstudio.language.values import JsonObject
@@ -17,7 +18,10 @@ class AuditEntry(Reply):
     run_id: str | None
     details: JsonObject
     erased: bool  # its details were
+    summary: str  # what the actor did, in words that a later release may change
 
 
-def entry_of(row: Row) -> AuditEntry:
-    return AuditEntry(**row._asdict() | {"at": from_ms(row.at), "details": codec.loads(row.details)})
+def entry_of(row: Row, flow_name: str | None) -> AuditEntry:
+    details = codec.loads(row.details)
+    summary = summary_of(row.action, row.target, details, flow_name=flow_name, erased=row.erased)
+    return AuditEntry(**row._asdict() | {"at": from_ms(row.at), "details": details}, summary=summary)

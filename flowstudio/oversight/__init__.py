@@ -1,1 +1,1 @@
-"""What admins and auditors do across runs: the dashboard, reports, retention and erasure."""
+"""What admins and auditors do across runs: the audit log, the dashboard, reports, retention and erasure."""

@@ -79,7 +79,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         files=list(run.files.values_list("file_id", flat=True)),
         cards=[ReportedCard(card=show_card(None, one), events=card_events[str(one.id)]) for one in cards],
         steps=list(steps.in_order()),
-        records=list(map(entry_of, records_of_run(run.workspace_id, str(run.id)))),
+        records=[entry_of(row, detail.flow_name) for row in records_of_run(run.workspace_id, str(run.id))],
         hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
     )
 

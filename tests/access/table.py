@@ -176,6 +176,7 @@ API = [
     (READER | STARTER | ADDRESSEE, "GET files/{id}/preview/"),
     # Oversight
     (AUDITOR, "GET audit/"),
+    (AUDITOR, "GET audit/actions/"),
     (AUDITOR, "GET audit/export/"),
     (AUDITOR, "POST audit/verify/"),
     (AUDITOR, "GET retention/"),

@@ -8,7 +8,7 @@ from django.db import connection
 from flowstudio.audit import blocks, search
 from flowstudio.audit.actions import record
 from flowstudio.audit.models import AuditBlock, AuditHead, AuditRecord, AuditShelf
-from flowstudio.audit.search import Wanted, find
+from flowstudio.audit.search import Wanted, find, terms_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.language import codec
 from flowstudio.web.spreadsheet_text import as_text
@@ -54,7 +54,7 @@ def test_a_search_finds_every_word_in_any_case_and_place(cast, api, write, small
         page = api(cast.auditor).django.get("/api/v1/audit/", {"q": text}).json()
         return [one["seq"] for one in page["results"]]
 
-    for text in ("STRASSE", "ZOË ann", "100%", "9007199254740993", '"b"', "c_d", "invoice", "RUN-7"):
+    for text in ("STRASSE", "ZOË ann", "100%", "9007199254740993", '"b" zoë', "c_d", "invoice", "RUN-7"):
         assert found(text) == [wanted.seq], text
     assert found("zoë street") == found("title") == found("feed") == []
 
@@ -79,7 +79,10 @@ def test_summaries_never_change_what_is_found(cast, write, small_blocks, monkeyp
     for _ in range(90):
         keys, since = choose(*[None] * 6), dice.choice([None, 60])
         text = dice.choice(["", "red", "teal", "eal gre"])
-        wanted, up_to = Wanted(**keys, since=since, until=90, text=text), dice.randrange(50, 110)
+        wanted, up_to = (
+            Wanted(**keys, since=since, until=90, terms=terms_of(text, {})),
+            dice.randrange(50, 110),
+        )
         expected = [
             row.seq
             for row in rows
@@ -133,7 +136,8 @@ def test_an_export_holds_what_the_list_does_and_is_itself_recorded(cast, api, wr
     lines = [codec.loads(line) for line in exported(auditor, "format=jsonl").splitlines()]
 
     listed = auditor.get("audit/").json()["results"][::-1]
-    assert [line | {"at": 0} for line in lines] == [one | {"at": 0} for one in listed]
+    unlike = {"at": None, "summary": None}
+    assert [line | unlike for line in lines] == [one | unlike for one in listed]
     assert (lines[-1]["actor"], lines[-1]["action"]) == ("auditor", "audit.exported")
     assert exported(auditor, "format=jsonl&flow=pay&q=9007199254740993").count("\n") == 1
     newest = auditor.get("audit/").json()["results"][0]

@@ -76,6 +76,24 @@ def test_the_run_list_and_the_audit_log_say_who_did_what_and_can_be_filtered(ser
     expect(rows(page)).to_have_count(2)
 
 
+def test_an_auditor_finds_a_payment_by_its_number_and_then_all_its_records(server, open_page):
+    ann, bob = server.add_user("ann", "author"), server.add_user("bob", "reviewer")
+    store(ann, expense() | {"title": "Invoice INV-{{$.amount}}"}, publish=True)
+    for amount in (601, 602):
+        answer(bob, start_run(ann, "expense", amount=amount), "Approve")
+    page = open_page(server.add_user("cy", "auditor"), "/audit/")
+
+    page.get_by_role("searchbox").fill("inv-601")
+    expect(rows(page)).to_contain_text(["on version 1: “Invoice INV-601”"])
+    expect(rows(page)).to_have_count(1)
+    button(page, "Only this run").click()
+
+    expect(rows(page)).to_have_text([re.compile(said) for said in ("paid", "bob.*Pay 601", "INV-601")])
+    expect(page.get_by_role("searchbox")).to_have_value("")
+    page.go_back()
+    expect(page.get_by_role("searchbox")).to_have_value("inv-601")
+
+
 def test_an_admin_adds_and_changes_a_person_and_makes_a_token(server, open_page):
     ann = server.add_user("ann", "admin")
     page = open_page(ann, "/people/")

@@ -149,6 +149,20 @@ export interface components {
             /** Mediatype */
             mediaType: string;
         };
+        /** AuditAction */
+        AuditAction: {
+            /** Action */
+            action: string;
+            /** Label */
+            label: string;
+        };
+        /** AuditActionPage */
+        AuditActionPage: {
+            /** Results */
+            results: components["schemas"]["AuditAction"][];
+            /** Next */
+            next: string | null;
+        };
         /** AuditEntry */
         AuditEntry: {
             /** Seq */
@@ -174,6 +188,8 @@ export interface components {
             };
             /** Erased */
             erased: boolean;
+            /** Summary */
+            summary: string;
         };
         /** AuditEntryPage */
         AuditEntryPage: {

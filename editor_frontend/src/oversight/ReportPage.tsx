@@ -3,7 +3,6 @@ import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { useParams } from "wouter";
-import { deedInWords } from "../admin/auditWording";
 import { api } from "../api/client";
 import type { Field } from "../api/language";
 import { useMe } from "../api/people";
@@ -127,7 +126,7 @@ function Contents({ report }: { report: Report }) {
       <Timeline
         lines={records.map((record) => ({
           at: record.at,
-          what: `${record.actor ?? "Flowstudio"} ${deedInWords(record, run.flowName)} (record ${record.seq})`,
+          what: `${record.actor ?? "Flowstudio"} ${record.summary} (record ${record.seq})`,
         }))}
       />
       <h2>References</h2>

@@ -14,5 +14,6 @@ export function useFilters() {
     value: get(key),
     onChange: (event: { currentTarget: { value: string } }) => set(key, event.currentTarget.value),
   });
-  return { get, set, field, any: params.size > 0 };
+  const only = (kept: Record<string, string>) => setParams(kept);
+  return { get, set, only, field, any: params.size > 0 };
 }

@@ -5,10 +5,9 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { allFlowsQuery } from "../api/flows";
-import { usePaged } from "../api/paging";
+import { getAll, usePaged } from "../api/paging";
 import { useDirectory } from "../api/people";
 import type { AuditRecord, Schemas } from "../api/schema";
-import { Retention } from "../oversight/Retention";
 import { useFilters } from "../ui/filters";
 import { showTime } from "../ui/format";
 import { Page } from "../ui/Page";
@@ -16,19 +15,24 @@ import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { ExportMenu, Finding } from "./AuditTools";
-import { ACTIONS, deedInWords } from "./auditWording";
 import { RecordDetails } from "./RecordDetails";
+import { Retention } from "./Retention";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
-const BY_LABEL = Object.entries(ACTIONS).sort(([, one], [, other]) => one.localeCompare(other));
+
+const actionsQuery = {
+  queryKey: ["audit-actions"],
+  queryFn: () => getAll<Schemas["AuditAction"]>("audit/actions/"),
+  staleTime: Infinity,
+};
 
 export default function AuditPage() {
   const filters = useFilters();
   const people = useDirectory().data?.people ?? [];
   const flowNames = new Map(useQuery(allFlowsQuery).data?.map(({ id, name }) => [id, name]));
+  const actions = new Map(useQuery(actionsQuery).data?.map(({ action, label }) => [action, label]));
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<AuditRecord>(["audit"], withQuery("audit/", wanted));
-  const [clearings, setClearings] = useState(0);
   const check = useMutation({
     mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
     onSuccess: () => void query.refetch(),
@@ -37,6 +41,18 @@ export default function AuditPage() {
     { value: "", label: all },
     ...Array.from(pairs, ([value, label]) => ({ value, label })),
   ];
+  const empty = (
+    <Empty icon={<ScrollText />} title="No record matches">
+      {wanted.q && (
+        <>
+          The log has runs' titles, questions, answers and comments, but not their input.{" "}
+          <Anchor component={Link} href={withQuery("/runs/", { q: wanted.q })} inherit>
+            Search the runs for it
+          </Anchor>
+        </>
+      )}
+    </Empty>
+  );
   return (
     <Page
       title="Audit log"
@@ -62,8 +78,8 @@ export default function AuditPage() {
       <Finding check={check} />
       <Group>
         <SearchBox
-          key={clearings}
           label="Search the records"
+          placeholder="Search by any words, or a run's id"
           initial={filters.get("q")}
           onSearch={(text) => filters.set("q", text)}
         />
@@ -77,30 +93,24 @@ export default function AuditPage() {
           )}
           {...filters.field("actor")}
         />
-        <NativeSelect label="What" data={choices("Anything", BY_LABEL)} {...filters.field("action")} />
+        <NativeSelect label="What" data={choices("Anything", actions)} {...filters.field("action")} />
         <NativeSelect label="Flow" data={choices("Any flow", flowNames)} {...filters.field("flow")} />
         <TextInput label="From" type="date" max="9999-12-31" {...filters.field("since")} />
         <TextInput label="To" type="date" max="9999-12-31" {...filters.field("until")} />
         {filters.any && (
-          <Button
-            variant="subtle"
-            onClick={() => {
-              for (const key of FILTERS) filters.set(key, null);
-              setClearings(clearings + 1);
-            }}
-          >
-            {filters.get("run") ? "Show more than this run" : "Clear"}
+          <Button variant="subtle" onClick={() => filters.only({})}>
+            {wanted.run ? "Show more than this run" : "Clear"}
           </Button>
         )}
       </Group>
-      <PagedList query={query} empty={<Empty icon={<ScrollText />} title="No record matches" />}>
+      <PagedList query={query} empty={empty}>
         {(records) => (
           <ListTable columns={["What happened", "When", "Actions"]}>
             {records.map((record) => (
               <AuditRow
                 key={record.seq}
                 record={record}
-                flowName={flowNames.get(record.flowId ?? "") ?? record.flowId ?? ""}
+                onRun={wanted.run ? undefined : (run) => filters.only({ run })}
               />
             ))}
           </ListTable>
@@ -110,19 +120,14 @@ export default function AuditPage() {
   );
 }
 
-function AuditRow({ record, flowName }: { record: AuditRecord; flowName: string }) {
+function AuditRow({ record, onRun }: { record: AuditRecord; onRun?: (id: string) => void }) {
   const [open, setOpen] = useState(false);
-  const link = record.runId ? `/runs/${record.runId}/` : record.flowId && `/flows/${record.flowId}/`;
+  const { runId, flowId } = record;
+  const link = runId ? `/runs/${runId}/` : flowId && `/flows/${flowId}/`;
   return (
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
-        <b>{record.actor ?? "Flowstudio"}</b> {deedInWords(record, flowName)}
-        {record.erased && (
-          <Text span inherit c="dimmed">
-            {" "}
-            (details erased)
-          </Text>
-        )}
+        <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
         {open && <RecordDetails record={record} />}
       </Table.Td>
       <Table.Td w={1}>
@@ -132,9 +137,14 @@ function AuditRow({ record, flowName }: { record: AuditRecord; flowName: string 
       </Table.Td>
       <Table.Td ml="auto">
         <Group gap="md" justify="flex-end" wrap="nowrap" style={{ whiteSpace: "nowrap" }}>
+          {runId && onRun && (
+            <Anchor component="button" size="sm" onClick={() => onRun(runId)}>
+              Only this run
+            </Anchor>
+          )}
           {link && (
             <Anchor component={Link} href={link} size="sm">
-              {record.runId ? "Open run" : "Open flow"}
+              {runId ? "Open run" : "Open flow"}
             </Anchor>
           )}
           {Object.keys(record.details).length > 0 && (

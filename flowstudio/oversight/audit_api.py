@@ -13,11 +13,13 @@ from rest_framework.views import APIView
 
 from flowstudio.audit.actions import record
 from flowstudio.audit.export import as_csv, as_json_lines
-from flowstudio.audit.search import Wanted, find, newest_seq, records_of_run
+from flowstudio.audit.search import Wanted, find, newest_seq, records_of_run, terms_of
 from flowstudio.audit.shapes import AuditEntry, entry_of
 from flowstudio.audit.verification import AlteredError, verify
+from flowstudio.audit.wording import LABELS
+from flowstudio.flows.models import Flow
 from flowstudio.language.moments import parse_date, to_ms
-from flowstudio.web.bodies import Name, Query, Reply
+from flowstudio.web.bodies import Query, Reply, Search
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, next_url, read_cursor
 from flowstudio.web.problems import Problem
@@ -31,7 +33,7 @@ _verifying = threading.Semaphore(2)  # each holds one of the server's threads fo
 class AuditFilters(Query):
     """`since` and `until` are included; a bare date is in the workspace's time zone."""
 
-    q: Name | None = None
+    q: Search | None = None
     actor: str | None = None
     action: str | None = None
     flow: str | None = None
@@ -48,6 +50,11 @@ class AuditExportQuery(AuditFilters):
     format: Literal["csv", "jsonl"] = "csv"
 
 
+class AuditAction(Reply):
+    action: str
+    label: str
+
+
 class Verification(Reply):
     intact: bool
     problem: str | None
@@ -60,10 +67,21 @@ class AuditView(APIView):
         """Newest first."""
         require(actor, Permission.READ_AUDIT)
         up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
-        found = find(actor.workspace_id, _wanted(actor, query), up_to=up_to, newest_first=True)
+        names = _flow_names(actor)
+        found = find(actor.workspace_id, _wanted(actor, query, names), up_to=up_to, newest_first=True)
         rows = list(islice(found, query.limit + 1))
         following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
-        return Page(results=list(map(entry_of, rows)), next=following)
+        entries = [entry_of(row, row.flow_id and names.get(row.flow_id, row.flow_id)) for row in rows]
+        return Page(results=entries, next=following)
+
+
+class ActionsView(APIView):
+    @endpoint()
+    def get(self, actor: User) -> Page[AuditAction]:
+        """What the filter `action` can be, in the order of the labels."""
+        require(actor, Permission.READ_AUDIT)
+        actions = [AuditAction(action=action, label=label) for action, label in LABELS.items()]
+        return Page(results=sorted(actions, key=lambda one: one.label), next=None)
 
 
 class ExportView(APIView):
@@ -71,7 +89,7 @@ class ExportView(APIView):
     def get(self, actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
         """Oldest first, up to the record of this export."""
         require(actor, Permission.READ_AUDIT)
-        wanted, (write, media_type) = _wanted(actor, query), _FORMATS[query.format]
+        wanted, (write, media_type) = _wanted(actor, query, _flow_names(actor)), _FORMATS[query.format]
         with transaction.atomic():
             # Not the words searched for: they may be a run's data, and no erasure would find them here.
             details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
@@ -101,8 +119,12 @@ class VerifyView(APIView):
         return result
 
 
-def _wanted(actor: User, query: AuditFilters) -> Wanted:
-    zone, run_id, text = actor.workspace.zone, query.run, query.q or ""
+def _flow_names(actor: User) -> dict[str, str]:
+    return dict(Flow.objects.filter(workspace_id=actor.workspace_id).values_list("key", "newest__name"))
+
+
+def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> Wanted:
+    zone, run_id, text = actor.workspace.zone, query.run, (query.q or "").strip()
     if not run_id and text and any(records_of_run(actor.workspace_id, text.lower())):
         run_id, text = text.lower(), ""  # a run's id, pasted into the search box
     return Wanted(
@@ -112,7 +134,7 @@ def _wanted(actor: User, query: AuditFilters) -> Wanted:
         run_id=run_id,
         since=_moment(query.since, zone, time_of_day="00:00"),
         until=_moment(query.until, zone, time_of_day="23:59:59.999"),
-        text=text,
+        terms=terms_of(text, flow_names),
     )
 
 
@@ -127,6 +149,7 @@ def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None
 
 urlpatterns = [
     path("audit/", AuditView.as_view()),
+    path("audit/actions/", ActionsView.as_view()),
     path("audit/export/", ExportView.as_view()),
     path("audit/verify/", VerifyView.as_view()),
 ]

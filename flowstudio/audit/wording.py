@@ -1,0 +1,163 @@
+"""Records in words, for the log's rows, a run's report and the search.
+
+The search index holds these words, and verification works it out again. So a change to what is said of
+an existing action needs a migration that empties AuditBlock and AuditShelf, which then fill by themselves.
+"""
+
+from decimal import Decimal
+
+from flowstudio.language.values import Json, JsonObject
+
+_VERSIONED = {
+    "created": ("created", "created {it}"),
+    "saved": ("saved", "saved version {version} of {it}"),
+    "published": ("published", "published version {version} of {it}"),
+    "archived": ("archived", "archived {it}"),
+    "restored": ("brought back", "brought {it} back from the archive"),
+    "publish-requested": ("put up for publishing", "asked for {it} to be published"),
+    "publish-approved": ("approved for publishing", "approved publishing {it}"),
+    "publish-declined": ("declined for publishing", "declined to publish {it}"),
+    "publish-withdrawn": ("withdrawn from publishing", "withdrew the request to publish {it}"),
+}
+
+# An action's label, and what its actor did. A part between bars is left out if one of its slots is empty.
+# A slot is a key of the details, or comes from `_slots`.
+_WORDINGS = {
+    f"{kind}.{deed}": (f"{kind.capitalize()} {label}", said.replace("{it}", it))
+    for kind, it in {"flow": "{flow}", "agent": "the agent “{it}”", "team": "the team “{it}”"}.items()
+    for deed, (label, said) in _VERSIONED.items()
+} | {
+    "audit.exported": ("Audit log exported", "exported audit records"),
+    "audit.verified": ("History verified", "verified the history, and found it altered"),
+    "backup.restored": ("Backup restored", "restored the installation from a backup"),
+    "batch.started": ("Batch started", "started {run} for each row| of “{name}”"),
+    "batch.stopped": ("Batch stopped", "stopped a batch of {flow}| from “{name}”"),
+    "checkpoint.answered": (
+        "Question answered",
+        "{answer} {question} in {run}|, standing in for {onBehalfOf}",
+    ),
+    "checkpoint.commented": ("Question commented on", "commented on {question} in {run}"),
+    "checkpoint.reassigned": ("Question reassigned", "reassigned {question} in {run}"),
+    "connection.added": ("Connection added", "added the connection “{target}”"),
+    "connection.changed": ("Connection changed", "changed the connection “{target}”"),
+    "connection.deleted": ("Connection deleted", "deleted the connection “{target}”"),
+    "connection.key-rotated": ("Connections' key replaced", "replaced the key that protects all secrets"),
+    "connection.refreshed": ("Connection's tools read", "read the tools of the connection “{target}” again"),
+    "connection.rotated": (
+        "Connection's secrets replaced",
+        "replaced the secrets of the connection “{target}”",
+    ),
+    "connection.signed-in": ("Connection signed in", "signed the connection “{target}” in to its service"),
+    "file.erased": ("File erased", "erased a file with its run"),
+    "file.uploaded": ("File uploaded", "uploaded a file|: “{name}”"),
+    "flow.access-changed": ("Flow's owner or starters changed", "changed who owns or may start {flow}"),
+    "flow.drafted": ("Flow drafted by a model", "asked “{model}” to draft {flow}|, at a cost of {cost}"),
+    "flow.exported": ("Flow exported", "exported {flow}"),
+    "flow.test-added": ("Test kept", "kept a test of {flow}|: “{name}”"),
+    "flow.test-removed": ("Test removed", "removed a test of {flow}|: “{name}”"),
+    "group.created": ("Group created", "created the group “{target}”"),
+    "group.deleted": ("Group deleted", "deleted the group “{target}”"),
+    "invitation.accepted": ("Invitation accepted", "accepted their invitation"),
+    "invitation.created": ("Invitation made", "invited {target}"),
+    "invitation.renewed": ("Invitation renewed", "renewed the invitation of {target}"),
+    "invitation.withdrawn": ("Invitation withdrawn", "withdrew the invitation of {target}"),
+    "login": ("Logged in", "logged in"),
+    "login.failed": ("Login refused", "refused a login as {target}"),
+    "password.link-issued": ("Password link made", "made a link for {target} to set a new password"),
+    "person.added": ("Person added", "added {target}"),
+    "person.away": ("Stand-in set", "set a stand-in for {target}"),
+    "person.back": ("Stand-in ended", "ended the stand-in for {target}"),
+    "person.changed": ("Person changed", "changed| the {changes} of| {target}"),
+    "retention.changed": ("Retention changed", "set runs' data to be kept for {period}"),
+    "run.cancelled": ("Run cancelled", "cancelled {run}"),
+    "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
+    "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
+    "run.released": ("Repeat allowed", "allowed a repeat of {run}"),
+    "run.retried": ("Run retried", "retried {run}"),
+    "run.signalled": ("Signal sent", "sent a signal to {run}|: “{name}”"),
+    "run.started": ("Run started", "started {run}| on version {version}|: “{title}”"),
+    "run.steered": ("Agent steered or stopped", "steered an agent in {run}"),
+    "sign-on.linked": ("Single sign-on linked", "linked their account to single sign-on"),
+    "sign-on.mapped": ("Single sign-on groups changed", "changed what single sign-on groups grant"),
+    "sign-on.unlinked": ("Single sign-on unlinked", "unlinked {target} from single sign-on"),
+    "token.created": ("Token created", "created an API token for {target}|: “{name}”"),
+    "token.revoked": ("Token revoked", "revoked an API token of {target}|: “{name}”"),
+    "totp.codes-renewed": ("Recovery codes renewed", "made new recovery codes"),
+    "totp.disabled": ("Two-step login off", "turned off two-step login for {target}"),
+    "totp.enabled": ("Two-step login on", "turned on two-step login"),
+    "trigger.changed": ("Trigger changed", "changed a trigger of {flow}"),
+    "trigger.created": ("Trigger added", "added a trigger to {flow}"),
+    "trigger.deleted": ("Trigger deleted", "deleted a trigger of {flow}"),
+    "trigger.paused": ("Trigger paused", "paused a trigger of {flow}"),
+    "trigger.refused": ("Scheduled run refused", "could not start a scheduled run of {flow}"),
+    "trigger.renewed": ("Trigger renewed", "renewed a trigger of {flow}"),
+    "trigger.resumed": ("Trigger resumed", "resumed a trigger of {flow}"),
+    "workspace.changed": ("Workspace changed", "changed the workspace's settings"),
+    "workspace.created": ("Workspace created", "created the workspace “{target}”"),
+}
+
+LABELS = {action: label for action, (label, _) in _WORDINGS.items()}
+
+
+def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str | None, erased: bool) -> str:
+    """Ends a sentence that begins with the actor."""
+    flow = "a flow" if flow_name is None else f"“{flow_name}”"
+    given = details | {"target": target, "flow": flow, "run": f"a run of {flow}"}
+    given |= _slots(action, target, details, flow_name)
+    slots = {key: value for key, value in given.items() if value is not None and value != ""}
+    summary = ""
+    for part in _template(action, details).split("|"):
+        try:
+            summary += part.format_map(slots)
+        except KeyError:
+            continue
+    summary = summary or f"{action.replace('.', ' ')}: {target}"
+    return f"{summary} (details erased)" if erased else summary
+
+
+def _template(action: str, details: JsonObject) -> str:
+    if action == "run.cancelled" and details.get("withdrawn"):
+        return "withdrew {run}"
+    if action == "run.steered" and details.get("mode") == "stop":
+        return "stopped an agent in {run}"
+    if action == "audit.verified" and details.get("intact"):
+        return "verified the history, and found it intact"
+    return _WORDINGS[action][1] if action in _WORDINGS else ""
+
+
+def _slots(action: str, target: str, details: JsonObject, flow_name: str | None) -> JsonObject:
+    match action.split("."):
+        case "checkpoint", _:
+            question = f"“{details['question']}”" if details.get("question") else "a question"
+            answer = _answer(details["value"]) if "value" in details else "answered"
+            return {"question": question, "answer": answer}
+        case "agent" | "team", _:
+            return {"it": details.get("name") or target}
+        case "run", "started" if details.get("title") == flow_name:
+            return {"title": None}  # the flow gives its runs no title of their own
+        case "run", "ended":
+            return {"ending": (details.get("outcome") or details.get("status") or "").replace("_", " ")}
+        case "flow", "drafted" if details.get("priceKnown"):
+            return {"cost": f"{Decimal(details['costMinorUnits']) / 100:f}"}
+        case "person", "changed" if details.keys() - {"via"}:
+            *others, last = ("access" if key == "active" else key for key in details if key != "via")
+            return {"changes": f"{', '.join(others)} and {last}" if others else last}
+        case "retention", _:
+            days = details.get("days")
+            return {"period": f"{days} day{'s' * (days != 1)}" if days else "ever"}
+    return {}
+
+
+def _answer(value: Json) -> str:
+    choice = value.get("choice") if isinstance(value, dict) else value
+    if choice is not None:
+        return f"answered “{_option(choice)}” to"
+    return "chose not to decide" if value is None else "filled in the form of"
+
+
+def _option(option: Json) -> str:
+    if isinstance(option, bool):
+        return "Yes" if option else "No"
+    if isinstance(option, dict | list):
+        return ", ".join(map(_option, option.values() if isinstance(option, dict) else option))
+    return "" if option is None else str(option)

@@ -1,0 +1,119 @@
+import hashlib
+from decimal import Decimal
+
+import pytest
+
+from flowstudio.audit import blocks
+from flowstudio.audit.actions import record
+from flowstudio.audit.rows import Row
+from flowstudio.audit.verification import verify
+from flowstudio.audit.wording import LABELS, summary_of
+from flowstudio.language import codec
+from tests.support.flows import create, expense, save
+
+ASKED = {"question": "Pay {it}?"}
+RUN = "a run of “Claims”"
+SAID = [
+    ("flow.published", {"version": 2}, "published version 2 of “Claims”"),
+    ("agent.publish-requested", {}, "asked for the agent “bo” to be published"),
+    ("run.started", {"version": 1, "title": "INV-7"}, f"started {RUN} on version 1: “INV-7”"),
+    ("run.started", {"version": 1, "title": "Claims"}, f"started {RUN} on version 1"),
+    ("run.ended", {"status": "completed", "outcome": "too_dear"}, f"recorded the end of {RUN}: too dear"),
+    ("run.ended", {"status": "failed", "outcome": None}, f"recorded the end of {RUN}: failed"),
+    ("run.cancelled", {"withdrawn": True}, f"withdrew {RUN}"),
+    ("run.steered", {"mode": "stop"}, f"stopped an agent in {RUN}"),
+    ("checkpoint.answered", ASKED | {"value": False}, f"answered “No” to “Pay {{it}}?” in {RUN}"),
+    ("checkpoint.answered", ASKED | {"value": None}, f"chose not to decide “Pay {{it}}?” in {RUN}"),
+    ("checkpoint.answered", {"value": {"sum": 5}}, f"filled in the form of a question in {RUN}"),
+    (
+        "checkpoint.answered",
+        {"value": {"choice": Decimal("2.50")}, "onBehalfOf": "cy"},
+        f"answered “2.50” to a question in {RUN}, standing in for cy",
+    ),
+    ("person.changed", {"roles": {}, "active": {}, "via": "sign-on"}, "changed the roles and access of bo"),
+    ("retention.changed", {"days": 1}, "set runs' data to be kept for 1 day"),
+    ("retention.changed", {"days": None}, "set runs' data to be kept for ever"),
+    ("audit.verified", {"intact": False}, "verified the history, and found it altered"),
+    (
+        "flow.drafted",
+        {"model": "m", "priceKnown": True, "costMinorUnits": Decimal("1.25")},
+        "asked “m” to draft “Claims”, at a cost of 0.0125",
+    ),
+    ("plug-in.used", {}, "plug-in used: bo"),
+]
+FILLED = {"version": 3, "name": "Ledger", "model": "m"}
+
+
+@pytest.mark.parametrize(("action", "details", "said"), SAID)
+def test_a_record_is_put_in_words(action, details, said):
+    assert summary_of(action, "bo", details, flow_name="Claims", erased=False) == said
+
+
+def test_an_erased_record_claims_nothing_that_was_in_its_details():
+    actions = ("checkpoint.answered", "run.started")
+    assert [summary_of(action, "bo", {}, flow_name="Claims", erased=True) for action in actions] == [
+        f"answered a question in {RUN} (details erased)",
+        f"started {RUN} (details erased)",
+    ]
+
+
+def test_the_words_in_the_index_change_only_with_a_migration_that_empties_it():
+    """Without one, the indexes that are already written would fail verification."""
+    samples = [(action, details) for action, details, _ in SAID] + [(one, FILLED) for one in sorted(LABELS)]
+    rows = [Row(1, 0, None, action, "bo", "pay", None, codec.dumps(more), False) for action, more in samples]
+
+    assert (
+        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "2fca71236888"
+    )
+
+
+@pytest.fixture
+def found(cast, api):
+    def found(text):
+        return api(cast.auditor).django.get("/api/v1/audit/", {"q": text, "limit": 1000}).json()["results"]
+
+    return found
+
+
+@pytest.fixture(params=["as written", "summed up"])
+def sum_up(request, cast, monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 4)
+    monkeypatch.setattr(blocks, "SHELF_SIZE", 2)
+
+    def sum_up():
+        while request.param == "summed up" and blocks.add_blocks(cast.workspace.id):
+            pass
+
+    return sum_up
+
+
+def test_every_row_is_found_by_what_it_says(cast, api, found, sum_up):
+    create(api(cast.author), expense(id="pay") | {"name": "Zoë's claims"})
+    listed = api(cast.auditor).get("audit/actions/").json()["results"]
+    for action, details, *_ in [*SAID, *((one["action"], FILLED) for one in listed)]:
+        record(cast.workspace.id, action, "bo", actor=None, flow_id="pay", details=details)
+    sum_up()
+
+    for row in found(""):
+        assert row in found(f"{row['actor'] or 'Flowstudio'} {row['summary']}")
+    assert {row["action"] for row in found("version")} == {
+        "run.started",
+        "person.changed",  # which names the keys of its details
+        *(f"{kind}.{deed}" for kind in ("flow", "agent", "team") for deed in ("saved", "published")),
+    }
+    (row,) = found('owns "zoë\N{RIGHT SINGLE QUOTATION MARK}s')
+    assert row["summary"] == "changed who owns or may start “Zoë's claims”"
+
+
+def test_a_renamed_flow_s_records_show_its_new_name_and_are_found_by_it(cast, api, found, sum_up):
+    create(api(cast.author), expense(id="pay") | {"name": "Old claims"})
+    for _ in range(16):
+        record(cast.workspace.id, "flow.exported", "pay-2", actor="ann", flow_id="pay-2")
+    sum_up()
+    save(api(cast.author), expense(id="pay") | {"name": "Travel costs"})
+
+    assert [row["summary"] for row in found("travel")] == [
+        "saved version 2 of “Travel costs”",
+        "created “Travel costs”",
+    ]
+    assert verify(cast.workspace)["audit records"] > 16
