@@ -76,6 +76,27 @@ def test_on_a_phone_an_answer_brings_the_card_after_it_into_view(server, open_pa
     expect(page.get_by_text("You answered").locator("..")).to_contain_text("Pay 602?")
 
 
+def test_on_a_phone_an_admin_s_navigation_has_words_and_the_whole_count(server, open_page):
+    ann = server.add_user("ann", "admin")
+    store(ann, expense(), publish=True)
+    for amount in range(601, 613):
+        start_run(ann, "expense", amount=amount)
+    page = open_page(ann, "/flows/", viewport={"width": 320, "height": 600})
+    navigation = page.get_by_role("navigation")
+
+    count = navigation.get_by_text("12", exact=True)
+    expect(count).to_be_in_viewport(ratio=1)
+    assert count.evaluate("label => label.scrollWidth <= label.clientWidth")
+    expect(navigation.locator("a, button")).to_have_text(["Flows", "Agents", "Runs", "Inbox12", "More"])
+    for place in navigation.locator("a, button").all():
+        expect(place).to_be_in_viewport(ratio=1)
+        expect(place).to_have_css("font-size", "12px")
+    button(navigation, "More").click()
+    expect(page.get_by_role("menuitem")).to_have_text(["Dashboard", "Audit log", "Connections", "People"])
+    page.get_by_role("menuitem", name="People").click()
+    expect(page.get_by_role("heading", name="People")).to_be_visible()
+
+
 def test_cards_come_and_go_live_and_one_key_answers_only_one(server, open_page):
     ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
     store(ann, expense(), publish=True)

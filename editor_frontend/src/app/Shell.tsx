@@ -1,18 +1,16 @@
-import { Badge } from "@mantine/core";
 import { useDidUpdate } from "@mantine/hooks";
-import { Activity, Bot, ChartColumn, Inbox, Plug, ScrollText, Send, Users, WifiOff, Workflow } from "lucide-react";
+import { WifiOff } from "lucide-react";
 import { useRef, useSyncExternalStore, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
-import { useMay } from "../api/people";
 import { isReachable, watchReachability } from "../api/reachability";
 import { useLiveInbox } from "../inbox/useInbox";
 import { NoticesMenu } from "../requests/NoticesMenu";
 import { useCardCountInTitle } from "../ui/title";
 import { AccountMenu } from "./AccountMenu";
+import { Navigation } from "./Navigation";
 import classes from "./Shell.module.css";
 
 export function Shell({ children }: { children: ReactNode }) {
-  const may = useMay();
   const [path] = useLocation();
   const cards = useLiveInbox();
   const reachable = useSyncExternalStore(watchReachability, isReachable);
@@ -22,18 +20,6 @@ export function Shell({ children }: { children: ReactNode }) {
     scrollTo(0, 0);
     if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
-
-  const links = [
-    { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
-    { to: "/agents/", label: "Agents", Icon: Bot, shown: may.inspect },
-    { to: "/runs/", label: "Runs", Icon: Activity, shown: may.inspect },
-    { to: "/requests/", label: "My requests", Icon: Send, shown: !may.inspect },
-    { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
-    { to: "/dashboard/", label: "Dashboard", Icon: ChartColumn, shown: may.inspect },
-    { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
-    { to: "/connections/", label: "Connections", Icon: Plug, shown: may.admin },
-    { to: "/people/", label: "People", Icon: Users, shown: may.admin },
-  ].filter((link) => link.shown);
 
   return (
     <div className={classes.shell}>
@@ -45,24 +31,7 @@ export function Shell({ children }: { children: ReactNode }) {
           <img src="/static/logo.svg" alt="" width={28} height={28} />
           Flowstudio
         </Link>
-        <nav className={classes.links} aria-label="Main">
-          {links.map(({ to, label, Icon, count }) => (
-            <Link
-              key={to}
-              href={to}
-              className={classes.link}
-              aria-current={path.replace(/^\/teams/, "/agents").startsWith(to) ? "page" : undefined}
-            >
-              <Icon size={17} />
-              {label}
-              {!!count && (
-                <Badge variant="filled" size="sm" px={6} className={classes.count}>
-                  {count}
-                </Badge>
-              )}
-            </Link>
-          ))}
-        </nav>
+        <Navigation cards={cards} />
         <NoticesMenu />
         <AccountMenu />
       </header>

@@ -1,0 +1,70 @@
+import { Badge, Menu, UnstyledButton } from "@mantine/core";
+import { useMediaQuery } from "@mantine/hooks";
+import { Activity, Bot, ChartColumn, Ellipsis, Inbox, Plug, ScrollText, Send, Users, Workflow } from "lucide-react";
+import { Link, useLocation } from "wouter";
+import { useMay } from "../api/people";
+import classes from "./Shell.module.css";
+
+// As many as a phone has room for, with their words. All of an admin's need a wide window.
+const PLACES = 5;
+
+export function Navigation({ cards }: { cards: number }) {
+  const may = useMay();
+  const [path] = useLocation();
+  const isNarrow = useMediaQuery("(max-width: 75em)", false, { getInitialValueInEffect: false });
+  // The inbox is among the first four, so that its count is never folded away.
+  const links = [
+    { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
+    { to: "/agents/", label: "Agents", Icon: Bot, shown: may.inspect },
+    { to: "/runs/", label: "Runs", Icon: Activity, shown: may.inspect },
+    { to: "/requests/", label: "My requests", Icon: Send, shown: !may.inspect },
+    { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
+    { to: "/dashboard/", label: "Dashboard", Icon: ChartColumn, shown: may.inspect },
+    { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
+    { to: "/connections/", label: "Connections", Icon: Plug, shown: may.admin },
+    { to: "/people/", label: "People", Icon: Users, shown: may.admin },
+  ].filter((link) => link.shown);
+  const room = isNarrow && links.length > PLACES ? PLACES - 1 : links.length;
+  const folded = links.slice(room);
+  const current = (to: string) => (path.replace(/^\/teams/, "/agents").startsWith(to) ? "page" : undefined);
+
+  return (
+    <nav className={classes.links} aria-label="Main">
+      {links.slice(0, room).map(({ to, label, Icon, count }) => (
+        <Link key={to} href={to} className={classes.link} aria-current={current(to)}>
+          <Icon size={17} />
+          {label}
+          {!!count && (
+            <Badge variant="filled" size="sm" px={6} className={classes.count}>
+              {count}
+            </Badge>
+          )}
+        </Link>
+      ))}
+      {folded.length > 0 && (
+        <Menu position="bottom-end" width={200} shadow="md">
+          <Menu.Target>
+            <UnstyledButton className={classes.link} aria-current={folded.some(({ to }) => current(to)) || undefined}>
+              <Ellipsis size={17} />
+              More
+            </UnstyledButton>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {folded.map(({ to, label, Icon }) => (
+              <Menu.Item
+                key={to}
+                component={Link}
+                href={to}
+                py="sm"
+                leftSection={<Icon size={17} />}
+                aria-current={current(to)}
+              >
+                {label}
+              </Menu.Item>
+            ))}
+          </Menu.Dropdown>
+        </Menu>
+      )}
+    </nav>
+  );
+}
