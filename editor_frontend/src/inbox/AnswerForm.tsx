@@ -54,7 +54,6 @@ export function AnswerForm({
             variant={index ? "default" : "filled"}
             disabled={blocked}
             aria-keyshortcuts={keyOf(index)}
-
             onClick={() => onAnswer(fields ? { ...asSent(values), choice: option } : option)}
           >
             {optionLabel(option)}

@@ -2,9 +2,10 @@ import { Button, Group, Modal, Skeleton, Stack, Text, UnstyledButton } from "@ma
 import { useIntersection } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api, API_ROOT, ApiError } from "../api/client";
+import { API_ROOT, ApiError } from "../api/client";
 import type { JsonObject } from "../api/json";
 import type { StoredFile } from "../api/schema";
+import { useStoredFile } from "../ui/FileLink";
 import { useFirst } from "../ui/useFirst";
 import classes from "./inbox.module.css";
 
@@ -12,7 +13,7 @@ const HAS_PREVIEW = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
 
 async function fetchPage(id: string, page: number, signal: AbortSignal) {
   const response = await fetch(`${API_ROOT}files/${id}/preview/?page=${page}`, { signal });
-  if (!response.ok) throw new ApiError(response.status, (await response.json()) as JsonObject);
+  if (!response.ok) throw new ApiError(response.status, (await response.json().catch(() => ({}))) as JsonObject);
   const reader = new FileReader();
   reader.readAsDataURL(await response.blob());
   await new Promise((resolve) => (reader.onloadend = resolve));
@@ -33,11 +34,7 @@ export function Previews({ files }: { files: string[] }) {
 }
 
 function PreviewIfAny({ id }: { id: string }) {
-  const { data } = useQuery({
-    queryKey: ["file", id],
-    queryFn: () => api.get<StoredFile>(`files/${id}/`),
-    staleTime: Infinity,
-  });
+  const { data } = useStoredFile(id);
   return data && HAS_PREVIEW.test(data.mediaType) && <Preview file={data} />;
 }
 

@@ -1,7 +1,7 @@
 import { Button, Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Paged } from "../api/paging";
-import { Pending } from "./States";
+import { Failure, Pending } from "./States";
 
 interface Props<T> {
   query: Paged<T>;
@@ -15,6 +15,7 @@ export function PagedList<T>({ query, empty, children }: Props<T>) {
   return (
     <>
       {children(query.data)}
+      {query.isFetchNextPageError && <Failure error={query.error} />}
       {query.hasNextPage && (
         <Button
           variant="default"

@@ -14,6 +14,7 @@ export const theme = createTheme({
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600 } },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
     Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
+    Popover: { defaultProps: { clickOutsideCapture: true } }, // the canvas keeps a press to itself
     PasswordInput: { defaultProps: { visibilityToggleButtonProps: { "aria-label": "Show what is typed" } } },
     Notification: { defaultProps: { closeButtonProps: { "aria-label": "Dismiss" } } },
   },
