@@ -1,12 +1,12 @@
 """Which files may travel to a model. A file is the run's only through RunFile, and is judged by its bytes."""
 
-import re
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from uuid import UUID
 
 from flowstudio.engine.effects import FilesCall
 from flowstudio.engine.outcomes import Succeeded
+from flowstudio.files.media import HEAD_BYTES, PDF, media_type_of
 from flowstudio.files.models import File
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
@@ -17,15 +17,6 @@ from flowstudio.web.threads import patiently
 MAX_BYTES = 4 * 2**20
 MAX_FILES = 4
 UNREADABLE = "It is not a file of this run, or it cannot be read."
-
-_SIGNATURES = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"RIFF.{4}WEBP",
-    "application/pdf": rb"(\xef\xbb\xbf)?\s*%PDF-",
-}
-_SNIFFED_BYTES = 1024
 
 
 class _LeftOutError(Exception):
@@ -55,13 +46,12 @@ def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> Js
 
 
 def _admit(file: File | None, accepts: Collection[str], admitted: int) -> str:
-    beginning = _read(file, _SNIFFED_BYTES) if file else None
+    beginning = _read(file, HEAD_BYTES) if file else None
     if file is None or beginning is None:
         raise _LeftOutError("unreadable", UNREADABLE)
-    found = (name for name, pattern in _SIGNATURES.items() if re.match(pattern, beginning, re.DOTALL))
-    if (media_type := next(found, None)) is None:
+    if (media_type := media_type_of(beginning)) is None:
         raise _LeftOutError("unsupported-media-type", "Only PNG, JPEG, WebP, GIF and PDF files can be shown.")
-    modality = "pdf" if media_type == "application/pdf" else "image"
+    modality = "pdf" if media_type == PDF else "image"
     if modality not in accepts:
         what = "PDF files" if modality == "pdf" else "images"
         raise _LeftOutError("modality-not-accepted", f"This agent is not set up to read {what}.")

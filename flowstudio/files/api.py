@@ -1,7 +1,8 @@
 from uuid import UUID
 
-from django.http import FileResponse, Http404
+from django.http import FileResponse, Http404, HttpResponse
 from django.urls import path
+from pydantic import Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.views import APIView
@@ -9,14 +10,16 @@ from rest_framework.views import APIView
 from flowstudio.files.access import openable_file
 from flowstudio.files.actions import upload_file
 from flowstudio.files.models import File
-from flowstudio.web.bodies import Reply
+from flowstudio.files.previews import preview
+from flowstudio.web.bodies import Query, Reply
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _BINARY = {"type": "string", "format": "binary"}
 _UPLOAD = {"type": "object", "properties": {"file": _BINARY}, "required": ["file"]}
+# Whatever a file holds, no browser may run it as a page or a script of this site.
+_INERT = {"Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "private, no-store"}
 
 
 class FileSummary(Reply):
@@ -24,6 +27,10 @@ class FileSummary(Reply):
     name: str
     size: int
     media_type: str
+
+
+class PreviewQuery(Query):
+    page: int = Field(default=1, ge=1, le=1_000_000)
 
 
 class FilesView(APIView):
@@ -51,19 +58,21 @@ class ContentView(APIView):
             content = file.content.open("rb")
         except FileNotFoundError:
             raise Problem(410, "This file's content is no longer stored.") from None
-        # Whatever the file holds, no browser may run it as a page or a script of this site.
-        response = FileResponse(
+        return FileResponse(
             content,
             as_attachment=True,
             filename=file.name,
             content_type="application/octet-stream",
-            headers={
-                "Content-Security-Policy": "sandbox; default-src 'none'",
-                "Cache-Control": "private, no-store",
-            },
+            headers=_INERT,
         )
-        response.block_size = MEGABYTE // 4
-        return response
+
+
+class PreviewView(APIView):
+    @endpoint(responses={(200, "image/*"): _BINARY})
+    def get(self, actor: User, id: UUID, query: PreviewQuery) -> HttpResponse:
+        shown = preview(_find(actor, id), query.page)
+        headers = _INERT | {"Flowstudio-Pages": str(shown.pages)}
+        return HttpResponse(shown.content, content_type=shown.media_type, headers=headers)
 
 
 def _find(actor: User, file_id: UUID) -> File:
@@ -81,4 +90,5 @@ urlpatterns = [
     path("files/", FilesView.as_view()),
     path("files/<uuid:id>/", FileView.as_view()),
     path("files/<uuid:id>/content/", ContentView.as_view()),
+    path("files/<uuid:id>/preview/", PreviewView.as_view()),
 ]

@@ -11,9 +11,8 @@ MAX_FILE_NAME_LENGTH = 255
 class File(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4)
     workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="files")
-    uploader = models.ForeignKey(
-        User, models.PROTECT, null=True, related_name="files"
-    )  # null: a tool made it, or it came through a trigger
+    # Null where a tool made it, or it came through a trigger.
+    uploader = models.ForeignKey(User, models.PROTECT, null=True, related_name="files")
     name = models.CharField(max_length=MAX_FILE_NAME_LENGTH)
     media_type = models.CharField(max_length=255)
     size = models.BigIntegerField()

@@ -1,9 +1,9 @@
-"""A file as a picture. Its bytes decide what it is, never its name or the type that its sender claimed."""
+"""A file as a picture."""
 
-import re
 import threading
 from typing import NamedTuple
 
+from flowstudio.files.media import HEAD_BYTES, PDF, media_type_of
 from flowstudio.files.models import File
 from flowstudio.files.pdf_process import run_on_pdf
 from flowstudio.web.limits import MEGABYTE
@@ -11,12 +11,6 @@ from flowstudio.web.problems import Problem
 
 MAX_PREVIEW_BYTES = 25 * MEGABYTE
 _SECONDS_A_PAGE = 20
-_PICTURES = {
-    "image/png": rb"\x89PNG\r\n\x1a\n",
-    "image/jpeg": rb"\xff\xd8\xff",
-    "image/gif": rb"GIF8[79]a",
-    "image/webp": rb"(?s)RIFF.{4}WEBP",
-}
 _drawing = threading.Semaphore(2)
 
 
@@ -29,9 +23,8 @@ class Preview(NamedTuple):
 def preview(file: File, page: int) -> Preview:
     try:
         with file.content.open("rb") as stored:
-            head = stored.read(1024)
-            kind = next((kind for kind, start in _PICTURES.items() if re.match(start, head)), None)
-            if kind is None and b"%PDF-" not in head:
+            head = stored.read(HEAD_BYTES)
+            if (kind := media_type_of(head)) is None:
                 raise Problem(415, "Only pictures and PDF files have a preview.")
             content = head + stored.read(MAX_PREVIEW_BYTES)
     except FileNotFoundError:
@@ -40,7 +33,7 @@ def preview(file: File, page: int) -> Preview:
         raise Problem(
             413, f"Files over {MAX_PREVIEW_BYTES // MEGABYTE} MB have no preview. Download it to see it."
         )
-    shown = Preview(kind, content, 1) if kind else _draw(content, page)
+    shown = _draw(content, page) if kind == PDF else Preview(kind, content, 1)
     if page > shown.pages:
         raise Problem(404, f"This file has no page {page}.")
     return shown

@@ -49,6 +49,8 @@ SAVED = {
     "code block": f"```csv\n{CLEAN}```\n",
     "code block under a sentence": f"Here it is, as asked, in CSV:\n\n```\n{CLEAN}```",
     "end of a code block": f"{CLEAN}```",
+    "units": CLEAN.replace("Due\n", "Due\n,-,€,\n"),
+    "units in brackets": CLEAN.replace("Due\n", "Due\n[-],,[EUR],[date]\n") + "Total,,1207.5,\n",
     "total": CLEAN + "Total,,1207.5,\n",
     "exponent": CLEAN.replace("1200.5", "1.2005E+03"),
     "exponent with no decimals": CLEAN.replace(",7,", ",7E+00,"),
@@ -133,6 +135,7 @@ def test_the_rows_that_a_workbook_skips_count_towards_the_limit(monkeypatch):
         ('a,b\n"x,1\ny,2\n', "quotation mark"),
         ("a,b\nx,1\ny,2\nz,1,200\n", "Row 4 has 3 cells"),
         ("a,b\nx,1,5\ny,2,5\n", "Row 2 has 3 cells"),
+        ("a,b\n,kg\nx,1\n", "Row 2 has “kg” above a column of numbers"),
         ("a,a\nx,y\n", "Two columns"),
         ("```\na,b\nx,y\n```\nAnything else?", "Row 4 ends a Markdown code block"),
         (b"a," * 16_384 + b"a", "more than 16,384 cells"),
@@ -170,6 +173,11 @@ def test_written_text_never_becomes_a_formula_and_a_long_number_keeps_its_digits
 
 def test_a_supplier_named_total_is_a_row_like_any_other():
     assert [row["a"] for row in read("a,b\nShell,5\nTotal,7\n")] == ["Shell", "Total"]
+
+
+@pytest.mark.parametrize("first", ["Ann,open", ",n/a", "[draft],", "7,open"])
+def test_a_first_row_without_an_amount_is_not_taken_for_units(first):
+    assert len(read(f"a,b\n{first}\nBob,7\n")) == 2
 
 
 def test_a_code_block_inside_a_cell_stays_there():

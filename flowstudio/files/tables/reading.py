@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from flowstudio.files.office import open_package
-from flowstudio.files.tables.columns import date_locale, is_figure, number_locale, typed
+from flowstudio.files.tables.columns import CURRENCY_SIGNS, date_locale, is_figure, number_locale, typed
 from flowstudio.files.tables.delimited import read_delimited
 from flowstudio.files.tables.grid import MAX_CELLS, Cell, Row
 from flowstudio.files.tables.workbook import read_workbook
@@ -19,6 +19,8 @@ from flowstudio.language.values import JsonObject, is_number
 
 _SAMPLE_ROWS = 50
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计):?", re.IGNORECASE)
+_UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
+_NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,29 @@ def read_table(content: bytes, sheet: str | None = None) -> Table:
         raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one of them.")
     # Joined exports repeat their header.
     data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
-    table = Table(headers, data, separator)
-    return replace(table, rows=data[:-1]) if _ends_in_a_total(table) else table
+    table = Table(headers, data[1:] if _begins_with_units(data) else data, separator)
+    return replace(table, rows=table.rows[:-1]) if _ends_in_a_total(table) else table
+
+
+def _begins_with_units(rows: list[Row]) -> bool:
+    """Taken for a row, they would turn each column of numbers into text. Refuses where it is not sure."""
+    if len(rows) < 2 or len(rows[0].cells) < 2:
+        return False
+    first, below = rows[0], rows[1:_SAMPLE_ROWS]
+    said = {n: text for n, text in enumerate(map(spell, first.cells)) if not _NO_VALUE.fullmatch(text)}
+    if any(re.search(r"\d", text) for text in said.values()):
+        return False
+    columns = {n: [row.cells[n] for row in below if row.cells[n] is not None] for n in said}
+    over_figures = {n for n, cells in columns.items() if cells and all(map(is_figure, cells))}
+    unsure = {n for n, text in said.items() if not _UNIT.fullmatch(text)}
+    if not over_figures or unsure - over_figures:
+        return False
+    if unsure:
+        raise UnreadableFileError(
+            f"Row {first.number} has “{said[min(unsure)][:40]}” above a column of numbers, and no data. "
+            "If it gives the units, remove it, or write them in square brackets."
+        )
+    return True
 
 
 def _ends_in_a_total(table: Table) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 from flowstudio.files.tables.grid import Cell, Row, filled_rows
 from flowstudio.files.unreadable import UnreadableFileError
 
-_EXCEL_DIGITS = 15
+EXCEL_DIGITS = 15
 _NEVER_CALCULATED = re.compile(
     rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
 )
@@ -63,7 +63,7 @@ def _cell(cell: Any) -> Cell:
         case int():
             return value
         case float():
-            number = Decimal(f"{value:.{_EXCEL_DIGITS}g}")
+            number = Decimal(f"{value:.{EXCEL_DIGITS}g}")
             return int(number) if number == number.to_integral_value() else number
         case datetime() if value.time() == time():
             return value.date().isoformat()

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from datetime import UTC
 from decimal import Decimal
 
+from flowstudio.files.tables.workbook import EXCEL_DIGITS
 from flowstudio.language.moments import parse_date
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.spreadsheet_text import as_text
 
-_EXCEL_DIGITS = 15
 _EXCEL_CELL_LENGTH = 32_767
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -55,7 +55,7 @@ def write_xlsx(headers: Sequence[str], rows: Sequence[JsonObject]) -> bytes:
 
 def _for_excel(value: Json) -> Json:
     # Excel would round a longer number, so that goes as text.
-    if value is None or type(value) is bool or (is_number(value) and _digit_count(value) <= _EXCEL_DIGITS):
+    if value is None or type(value) is bool or (is_number(value) and _digit_count(value) <= EXCEL_DIGITS):
         return value
     if len(text := _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", spell(value))) > _EXCEL_CELL_LENGTH:
         raise ValueError(

@@ -1,0 +1,52 @@
+"""A Word file's text, from its XML: python-docx's own leaves out insertions, form fields and text boxes."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+from flowstudio.files.unreadable import UnreadableFileError
+
+# Deleted and moved-away text, and the copy of a text box that is kept for old programs.
+_UNSEEN = ("del", "moveFrom", "Fallback")
+
+
+def read_word(content: bytes) -> str:
+    """Its page headers, its body, then its footers, where a letter has the sender and the bank account."""
+    import docx
+
+    try:
+        document = docx.Document(io.BytesIO(content))
+        parts = [*_margins(document, "header"), *_lines(document.element.body), *_margins(document, "footer")]
+    except Exception:  # a damaged file can raise anything that zipfile, zlib and lxml do
+        raise UnreadableFileError("The Word file is damaged.") from None
+    return "\n".join(parts)
+
+
+def _margins(document: Any, which: str) -> list[str]:
+    parts = (one.target_part for one in document.part.rels.values() if one.reltype.endswith(f"/{which}"))
+    return list(dict.fromkeys(filter(None, ("\n".join(_lines(part.element)) for part in parts))))
+
+
+def _lines(element: Any) -> Iterator[str]:
+    for block in _outermost(element, "p", "tr"):
+        if _tag(block) == "tr":
+            yield "\t".join(" ".join(_lines(cell)) for cell in _outermost(block, "tc"))
+            continue
+        runs = list(_outermost(block, "r"))
+        yield "".join(run.text for run in runs)
+        for run in runs:
+            yield from _lines(run)  # its text boxes
+
+
+def _outermost(element: Any, *tags: str) -> Iterator[Any]:
+    for child in element.iterchildren("{*}*"):
+        if (tag := _tag(child)) in tags:
+            yield child
+        elif tag not in _UNSEEN:
+            yield from _outermost(child, *tags)
+
+
+def _tag(element: Any) -> str:
+    """Drawings and formulas have paragraphs and runs too, which are not Word's own."""
+    space, _, name = element.tag.rpartition("}")
+    return str(name) if "wordprocessingml" in space or name == "Fallback" else ""
