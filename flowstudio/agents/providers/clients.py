@@ -20,7 +20,6 @@ _COMPATIBLE = OpenAIModelProfile(
     supports_json_schema_output=True,
     json_schema_transformer=None,
     openai_supports_strict_tool_definition=False,
-    openai_chat_supports_max_completion_tokens=False,
     openai_chat_function_tools_require_reasoning_off=False,
 )
 
@@ -69,10 +68,7 @@ def _openai(connection: OpenConnection, http: httpx2.AsyncClient) -> Callable[[s
 
 
 def settings(request: Request, kind: str) -> ModelSettings:
-    chosen: dict[str, object] = {
-        "max_tokens": request.max_output_tokens,
-        "service_tier": request.service_tier,
-    }
+    chosen: dict[str, object] = {"service_tier": request.service_tier}
     if kind == "openai-compatible":
         chosen["openai_reasoning_effort"] = request.effort
     else:

@@ -39,7 +39,6 @@ class Request:
     effort: Effort | None = None
     service_tier: ServiceTier | None = None
     prices: Prices | None = None
-    max_output_tokens: int | None = None
 
 
 class Usage(Struct, frozen=True, rename="camel", omit_defaults=True):

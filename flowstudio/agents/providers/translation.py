@@ -105,11 +105,9 @@ def _asked(message: Message, request: Request) -> Iterator[theirs.ModelRequestPa
             )
         elif isinstance(block, Text) and block.text.strip():
             content.append(block.text)
-        elif isinstance(block, Attachment) and block.file_id in request.files:
+        elif isinstance(block, Attachment):
             content.append(f"The file “{block.name}”:")
             content.append(theirs.BinaryContent(request.files[block.file_id], media_type=block.media_type))
-        elif isinstance(block, Attachment):
-            content.append(f"The file “{block.name}” can no longer be shown.")
     texts = [one for one in content if isinstance(one, str)]
     if len(texts) < len(content):
         yield theirs.UserPromptPart(content)
