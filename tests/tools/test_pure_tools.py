@@ -65,6 +65,8 @@ def kept(*tests, **more):
         (shift("2026-03-28T02:30", 1, "days", **BERLIN), "2026-03-29T03:30:00+02:00"),
         (between("2026-03-29", "2026-03-30", "hours", **BERLIN), 23),
         (between("2026-12-28", "2026-12-21", "working-days"), -5),
+        (between("2026-03-02T09:00-05:00", "2026-03-05", "days"), 3),
+        (between("2026-03-02", "2026-03-05T00:30+02:00", "days"), 3),
         (between("2000-12-26", "2026-12-25", "years"), 25),
         (("date.write", {"date": "2026-03-02T23:30Z", "locale": "de-DE", **BERLIN}), "3. März 2026 00:30"),
         (kept(("sum", "at-most", D("0.2")), ("who", "equals", "Zoe")), [A, C]),

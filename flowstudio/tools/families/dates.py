@@ -111,8 +111,8 @@ def _within_the_calendar() -> Iterator[None]:
         raise StepError("step-failed", "The date would lie outside the years 1 to 9999.") from None
 
 
-def _moment(text: str, zone_name: str | None) -> datetime:
-    zone: tzinfo = ZoneInfo(zone_name) if zone_name else UTC
+def _moment(text: str, zone_name: str | None, otherwise: tzinfo | None = None) -> datetime:
+    zone = ZoneInfo(zone_name) if zone_name else otherwise or UTC
     moment = parse_date(text, zone)
     assert moment is not None
     return moment.astimezone(zone) if zone_name else moment
@@ -156,8 +156,9 @@ def _shift(given: Shift) -> str:
 
 @_within_the_calendar()
 def _between(given: Span) -> int:
-    start = _moment(given.start, given.time_zone)
-    end = _moment(given.end, given.time_zone).astimezone(start.tzinfo)
+    # A due date has no offset, and is meant where the other date is.
+    start = _moment(given.start, given.time_zone, _moment(given.end, None).tzinfo)
+    end = _moment(given.end, given.time_zone, start.tzinfo).astimezone(start.tzinfo)
     sign = 1
     if end.astimezone(UTC) < start.astimezone(UTC):
         start, end, sign = end, start, -1
