@@ -52,7 +52,7 @@ class Roster:
 
     @cached_property
     def _groups(self) -> dict[str, int]:
-        return dict(_groups(self.workspace_id))
+        return {fold(name): group for name, group in _groups(self.workspace_id)}
 
     @cached_property
     def _members(self) -> defaultdict[int, set[int]]:
@@ -72,7 +72,7 @@ class Roster:
         return self._logins.get(fold(login))
 
     def groups_named(self, names: Iterable[str]) -> list[int]:
-        return [self._groups[name] for name in names if name in self._groups]
+        return [self._groups[name] for name in map(fold, names) if name in self._groups]
 
     def names(self, people: Iterable[int], most: int | None = _NAMES_SHOWN) -> list[str]:
         return sorted((self.people[one].name for one in people), key=str.casefold)[:most]

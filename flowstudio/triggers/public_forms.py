@@ -15,6 +15,7 @@ from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
+from flowstudio.web.rates import network_of
 from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
@@ -76,7 +77,7 @@ def _read(request: HttpRequest) -> tuple[FormAnswers, Enclosures]:
 
 
 def _count(trigger: Trigger, address: str) -> None:
-    now, sender = clock.now(), salted_hmac("public form", address).hexdigest()
+    now, sender = clock.now(), salted_hmac("public form", network_of(address)).hexdigest()
     limits = [(sender, MAX_A_MINUTE_FROM_ONE_ADDRESS, 60_000), ("", MAX_AN_HOUR, 3_600_000)]
     with writing():
         if not Trigger.objects.select_for_update().filter(id=trigger.id).values_list("id"):

@@ -68,7 +68,8 @@ class RateLimited:
         if credential in _recognised:
             meter, wait = self._known, self._known.count(credential, monotonic())
         else:
-            meter, wait = self._anonymous, self._anonymous.count(_network(scope), monotonic())
+            network = network_of(scope["client"][0] if scope.get("client") else "")
+            meter, wait = self._anonymous, self._anonymous.count(network, monotonic())
         if not wait:
             return None
         caller = "token or login" if meter is self._known else "address, without a login"
@@ -106,11 +107,10 @@ def _credential(headers: dict[bytes, bytes]) -> str | None:
     return parse_cookie(headers.get(b"cookie", b"").decode("latin-1")).get(settings.SESSION_COOKIE_NAME)
 
 
-def _network(scope: Message) -> Hashable:
+def network_of(address: str) -> str:
     """An IPv6 subscriber has a whole /64."""
-    address: str = scope["client"][0] if scope.get("client") else ""
     if ":" in address:
         with suppress(ValueError):
             parsed = IPv6Address(address)
-            return str(parsed.ipv4_mapped) if parsed.ipv4_mapped else parsed.packed[:8]
+            return str(parsed.ipv4_mapped) if parsed.ipv4_mapped else parsed.packed[:8].hex()
     return address[:50]

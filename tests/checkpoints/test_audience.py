@@ -16,6 +16,7 @@ def asked(runs):
         (None, ["admin", "reviewer", "second_reviewer"]),
         ({"users": ["Reviewer", "author", "outsider"]}, ["reviewer"]),
         ({"groups": ["finance"]}, ["reviewer", "second_reviewer"]),
+        ({"groups": ["FINANCE"]}, ["reviewer", "second_reviewer"]),
         ({"from": "$run.startedBy.manager"}, ["reviewer"]),
         ({"from": "$.who"}, ["admin"]),
     ],
