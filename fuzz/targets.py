@@ -5,7 +5,7 @@ import zipfile
 from contextlib import suppress
 from decimal import Decimal
 
-from flowstudio.engine.simulate import TooLongError, simulate
+from flowstudio.engine import TooLongError, simulate
 from flowstudio.files.tables.reading import read_table, records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
 from flowstudio.files.unreadable import UnreadableFileError

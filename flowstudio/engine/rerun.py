@@ -9,9 +9,9 @@ from collections.abc import Callable
 from itertools import count
 from typing import NamedTuple
 
-from flowstudio.engine.advance import advance, start
 from flowstudio.engine.effects import Call, Card, Effect, SignalWait, Timer
 from flowstudio.engine.execution import Advance, Execution, Part
+from flowstudio.engine.interpreter import advance, start
 from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded
 from flowstudio.engine.recording import Frames, Place, Visit, moment_of
 from flowstudio.language.checked import CheckedFlow

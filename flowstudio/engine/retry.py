@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from flowstudio.engine import nesting, state, stopping
-from flowstudio.engine.advance import run_on
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import ToolCall
 from flowstudio.engine.execution import TOP, Advance, Execution, Frame, Meter
+from flowstudio.engine.interpreter import run_on
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 

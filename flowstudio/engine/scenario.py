@@ -1,31 +1,19 @@
-"""The one format of dry runs, saved tests and scenario files."""
+"""A scenario: the one format of dry runs, saved tests and scenario files, and its result."""
 
-from typing import Literal, Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError
 
+from flowstudio.engine.dry_run import DryRun, Scripted
+from flowstudio.engine.effects import Effect
+from flowstudio.language import codec, door
+from flowstudio.language.catalog import Catalog, ToolSignature
+from flowstudio.language.checker import admit
 from flowstudio.language.definition import Definition
-from flowstudio.language.failures import ErrorKind
-from flowstudio.language.values import Json, JsonObject, is_number
-
-
-class Scripted(Definition):
-    """The result of one visit. With neither `error` nor `timeout` it is `value`, which may be null."""
-
-    value: Json = None
-    error: str | None = None
-    kind: ErrorKind = "step-failed"
-    timeout: bool = False
-    cost_minor_units: Json = 0
-
-    @model_validator(mode="after")
-    def _is_one_result(self) -> Self:
-        if (self.value is not None) + (self.error is not None) + self.timeout > 1:
-            raise ValueError("must be only one of a value, an error or a timeout")
-        if not is_number(self.cost_minor_units):
-            raise ValueError("must give its cost as a number")
-        return self
-
+from flowstudio.language.faults import FaultsError, fault, pointer
+from flowstudio.language.values import Json, JsonObject, same
 
 ResultKey = Literal["name", "status", "outcome", "output", "errorKind", "state", "spend", "effects", "faults"]
 
@@ -37,3 +25,65 @@ class Scenario(Definition):
     input: Json = Field(default_factory=dict)
     outcomes: dict[str, list[Scripted]] = Field(default_factory=dict)
     expect: dict[ResultKey, Json] = Field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Simulation:
+    result: JsonObject
+    mismatches: list[str]  # empty if `expect` holds
+    events: list[JsonObject] = field(default_factory=list)
+    waiting_at: Effect | None = None  # what had no scripted result left
+
+
+def simulate(
+    scenario: Json,
+    tools: Mapping[str, ToolSignature],
+    *,
+    flows: Mapping[str, Json] | None = None,
+    max_events: int | None = None,
+) -> Simulation:
+    """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError."""
+    try:
+        parsed = Scenario.model_validate(scenario)
+    except ValidationError as error:
+        return _unreadable(scenario, error)
+    try:
+        flow = admit(parsed.flow, Catalog(tools=tools, flows={**(flows or {}), **parsed.flows}))
+        values = door.convert(flow.definition.input, parsed.input)
+    except FaultsError as error:
+        result = _invalid(parsed.name, error)
+        return Simulation(result, _mismatches(parsed, result))
+    run = DryRun(flow, values, parsed.outcomes)
+    waiting_at = run.play(max_events)
+    result = {"name": parsed.name, **run.result()}
+    return Simulation(result, _mismatches(parsed, result), run.events, waiting_at)
+
+
+def _invalid(name: str, error: FaultsError) -> JsonObject:
+    faults = [one.model_dump(exclude_none=True) for one in error.faults]
+    spend = {"steps": 0, "costMinorUnits": 0}
+    return {"name": name, "status": "invalid", "faults": faults, "state": {}, "spend": spend, "effects": []}
+
+
+def _unreadable(scenario: Json, error: ValidationError) -> Simulation:
+    faults = []
+    for one in error.errors():
+        at = pointer(*(key for key in one["loc"] if key != "[key]"))
+        cause = one["msg"].removeprefix("Value error, ")
+        faults.append(fault("invalid", at, f"The scenario cannot be read at “{at or '/'}”: {cause}."))
+    name = scenario.get("name") if type(scenario) is dict else None
+    result = _invalid(name if type(name) is str else "", FaultsError(faults))
+    return Simulation(result, [one.message for one in faults])
+
+
+def _mismatches(scenario: Scenario, result: JsonObject) -> list[str]:
+    return [
+        f"Expected the {key} to be {_brief(wanted)}, but it was {_brief(result.get(key))}."
+        for key, wanted in scenario.expect.items()
+        if not same(wanted, result.get(key))
+    ]
+
+
+def _brief(value: Json) -> str:
+    text = f"“{value}”" if type(value) is str else "nothing" if value is None else codec.dumps(value)
+    return text if len(text) <= 1_000 else text[:1_000] + " …"

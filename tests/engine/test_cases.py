@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from flowstudio.engine.simulate import simulate
+from flowstudio.engine import simulate
 from flowstudio.language import codec
 from flowstudio.tools.registry import signatures
 

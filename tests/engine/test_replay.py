@@ -2,14 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from flowstudio.engine.advance import advance, start
+from flowstudio.engine import advance, simulate, start
 from flowstudio.engine.effects import Timer
 from flowstudio.engine.execution import Execution
 from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded
 from flowstudio.engine.recording import outcomes_of
 from flowstudio.engine.replay import Finding, replay, summarise
 from flowstudio.engine.rerun import PastRun
-from flowstudio.engine.simulate import simulate
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import admit

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from flowstudio.engine.simulate import simulate
+from flowstudio.engine import simulate
 from flowstudio.tools.registry import signatures
 from tests.support.flows import caller, flow
 

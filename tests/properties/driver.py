@@ -2,12 +2,12 @@
 
 import json
 
-from flowstudio.engine.advance import advance, start
+from flowstudio.engine import advance, start
+from flowstudio.engine.dry_run import PRETEND_FACTS
 from flowstudio.engine.effects import Call, Card, ModelCall, SignalWait, Timer, ToolCall, WhenCall
 from flowstudio.engine.execution import Execution
 from flowstudio.engine.messages import Message, Text, ToolUse
 from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, ModelReport, Signal, Succeeded
-from flowstudio.engine.simulate import PRETEND_FACTS
 from flowstudio.language import door
 from tests.properties.generator import input_for
 
