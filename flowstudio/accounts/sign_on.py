@@ -13,7 +13,7 @@ from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.actions import add_person, change_person, end_logins, hold_people
-from flowstudio.workspaces.models import User, Workspace
+from flowstudio.workspaces.models import User, Workspace, fold
 from flowstudio.workspaces.profiles import Groups, NewPerson, PersonChange
 from flowstudio.workspaces.roles import Role
 
@@ -113,7 +113,8 @@ def _mapped(person: User, mappings: list[GroupMapping], matching: list[GroupMapp
     """What any mapping names follows the provider. The rest stays as an admin set it."""
     roles = {*person.roles} - {role for one in mappings for role in one.roles}
     roles |= {role for one in matching for role in one.roles}
-    groups = {*person.group_names} - {group for one in mappings for group in one.groups}
+    mapped = {fold(group) for one in mappings for group in one.groups}
+    groups = {group for group in person.group_names if fold(group) not in mapped}
     groups |= {group for one in matching for group in one.groups}
     admins = holders(person.workspace_id, Permission.MANAGE_PEOPLE)
     if Role.ADMIN in person.roles and not admins.exclude(id=person.id).exists():

@@ -10,7 +10,7 @@ from flowstudio.language import codec
 from flowstudio.language.faults import Fault
 from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.workspaces.models import Group, User
+from flowstudio.workspaces.models import User, fold, groups_of
 
 other_needs: list[Callable[[Flow], Iterable[str]]] = []  # that apps further up know of
 
@@ -46,7 +46,7 @@ def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
             if not User.objects.known_as(person).filter(workspace_id=workspace_id).exists():
                 yield f"asks “{person}”, who is not in this workspace"
         for group in _names(walk(step, (*place, "groups"))):
-            if not Group.objects.filter(workspace_id=workspace_id, name=group).exists():
+            if fold(group) not in groups_of(workspace_id):
                 yield f"asks the group “{group}”, which this workspace does not have"
 
 

@@ -12,7 +12,7 @@ from flowstudio.language.values import JsonObject
 from flowstudio.web.bodies import Body, Name
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
-from flowstudio.workspaces.models import Group, User
+from flowstudio.workspaces.models import Group, User, fold, groups_of
 from flowstudio.workspaces.profiles import Groups
 
 
@@ -56,10 +56,10 @@ def _groups(flow: Flow, names: list[str] | None) -> list[Group]:
         if names:
             raise Problem(422, "Groups can be named only if the flow is limited to some groups.")
         return []
-    ours = Group.objects.filter(workspace_id=flow.workspace_id)
-    groups = list(flow.start_groups.all() if names is None else ours.filter(name__in=names))
-    if unknown := set(names or ()) - {group.name for group in groups}:
-        raise Problem(422, f"There is no group called “{min(unknown)}”.")
+    ours = groups_of(flow.workspace_id)
+    if unknown := [name for name in names or () if fold(name) not in ours]:
+        raise Problem(422, f"There is no group called “{unknown[0]}”.")
+    groups = list(flow.start_groups.all() if names is None else {ours[fold(name)] for name in names})
     if not groups:
         raise Problem(422, "Choose at least one group whose people may start this flow.")
     return groups

@@ -8,7 +8,7 @@ from flowstudio.audit.actions import record
 from flowstudio.language.faults import fault
 from flowstudio.language.values import JsonObject
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.models import Group, User, Workspace, fold
+from flowstudio.workspaces.models import Group, User, Workspace, fold, groups_of
 from flowstudio.workspaces.profiles import NewPerson, PersonChange, Profile
 from flowstudio.workspaces.roles import Role
 from flowstudio.workspaces.signals import announce_lost_access
@@ -94,9 +94,11 @@ def _apply(person: User, wanted: NewPerson | PersonChange) -> None:
     except IntegrityError:
         raise Problem(409, "Someone else has just taken this name or email address.") from None
     if wanted.groups is not None:
-        person.groups.set(
-            Group.objects.get_or_create(workspace=person.workspace, name=name)[0] for name in wanted.groups
-        )
+        groups = groups_of(person.workspace_id)
+        for name in wanted.groups:
+            if fold(name) not in groups:
+                groups[fold(name)] = Group.objects.create(workspace=person.workspace, name=name)
+        person.groups.set({groups[fold(name)] for name in wanted.groups})
 
 
 def _refuse_if_taken(person: User, key: str, login: str) -> None:

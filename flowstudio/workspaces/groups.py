@@ -5,14 +5,14 @@ from django.db import transaction
 from flowstudio.audit.actions import record
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.actions import change_person, hold_people, refusal
-from flowstudio.workspaces.models import Group, User, fold
+from flowstudio.workspaces.models import Group, User, fold, groups_of
 from flowstudio.workspaces.profiles import MAX_GROUPS, PersonChange
 
 
 @transaction.atomic
 def create_group(name: str, members: list[str], *, actor: User) -> Group:
     hold_people(actor.workspace)
-    if any(fold(name) == fold(taken) for taken in actor.workspace.groups.values_list("name", flat=True)):
+    if fold(name) in groups_of(actor.workspace_id):
         raise refusal(409, "name", f"There is already a group called “{name}”.")
     group = Group.objects.create(workspace=actor.workspace, name=name)
     record(actor.workspace_id, "group.created", name, actor=actor)

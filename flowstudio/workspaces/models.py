@@ -42,6 +42,11 @@ class Group(models.Model):
         constraints = [models.UniqueConstraint(fields=["workspace", "name"], name="unique_group_name")]
 
 
+def groups_of(workspace_id: int) -> dict[str, Group]:
+    """By folded name: like people's names, those that differ only in letter case are the same."""
+    return {fold(group.name): group for group in Group.objects.filter(workspace_id=workspace_id)}
+
+
 class UserManager(BaseUserManager["User"]):
     def known_as(self, login: str) -> models.QuerySet["User"]:
         """Whoever has this name or email address: at most one person."""

@@ -98,6 +98,12 @@ def test_only_a_mapped_group_gets_a_newcomer_an_account_and_what_is_mapped_follo
     assert audited(api, cast.admin, "person.changed")[0]["details"]["via"] == "sign-on"
 
 
+def test_a_mapped_group_is_taken_away_however_the_mapping_spells_it(cast, api, sign_on):
+    map_groups(api, cast, {"outsideGroup": "approvers", "groups": ["FINANCE"]})
+    logins = (sign_on(DANA | {"groups": groups}) for groups in (["approvers"], []))
+    assert [one.get("/api/v1/me/").json()["groups"] for one in logins] == [["finance"], []]
+
+
 def test_a_mapping_never_takes_away_the_last_admin(cast, api, sign_on):
     map_groups(api, cast, {"outsideGroup": "it", "roles": ["admin"]})
     assert sign_on(AUTHOR | {"email": "admin@example.com"}).get("/api/v1/me/").json()["roles"] == ["admin"]

@@ -115,3 +115,10 @@ def test_each_call_is_for_its_roles_alone(cast, api, method, path, body, allowed
         status = api(person).call(method, path, body).status_code
         assert status in ((200, 201) if person.name in allowed else (403,)), person.name
     assert api(None).call(method, path, body).status_code == 401
+
+
+def test_a_group_is_the_same_in_any_letter_case(cast, api):
+    admin = api(cast.admin)
+    added = admin.post("people/", {**NEW, "groups": ["FINANCE", "Legal", "legal"]})
+    assert added.json()["groups"] == ["Legal", "finance"]
+    assert sorted(group["name"] for group in admin.get("groups/").json()["results"]) == ["Legal", "finance"]
