@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 
 from flowstudio.flows.connection_use import agent_connection_faults, flow_connection_faults
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.outline import Ref, is_id, uses_of
+from flowstudio.flows.outline import Ref, is_id, placed_steps, uses_of
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checker import Report, check, check_agent, check_team
@@ -105,12 +105,58 @@ def _by_id(draft: Json) -> dict[str, Json]:
 def check_draft(workspace_id: int, definition: Json) -> Report:
     """Checks it as it would stand once published, so a flow that calls itself calls this definition."""
     published = _published_ids(workspace_id) if uses_of(definition) else {}
-    catalog = catalog_of(signatures(workspace_id), published, definition)
+    circle = _circle(workspace_id, definition, published)
+    catalog = catalog_of(signatures(workspace_id), published | circle, definition)
     report = check(definition, catalog)
-    if not (more := flow_connection_faults(workspace_id, definition, catalog)):
+    more = flow_connection_faults(workspace_id, definition, catalog)
+    more += _awaited(definition, circle, published)
+    if not more:
         return report
     faults = sorted([*report.faults, *more], key=lambda one: one.severity != "error")
     return replace(report, faults=faults, flow=None if faults[0].severity == "error" else report.flow)
+
+
+def _circle(workspace_id: int, definition: Json, published: Mapping[Ref, UUID]) -> dict[Ref, UUID]:
+    """For a flow's first publish, the flows that it calls and that lead back to it, drafts included.
+
+    One of them has to be first. A flow that is published already gets no such leave: it would stop working.
+    """
+    own = next((Ref("flow", key) for key in _by_id(definition)), None)
+    called = {ref for ref in uses_of(definition) if ref.kind == "flow"}
+    if own is None or not called or own in published:
+        return {}
+    drafts = Flow.objects.filter(workspace_id=workspace_id, published=None).values_list("key", "newest_id")
+    versions = {Ref("flow", key): newest for key, newest in drafts} | dict(published)
+    uses, waiting = {own: frozenset(called)}, list(called)
+    for ref in waiting:
+        if ref in versions and ref not in uses:
+            uses[ref] = stored(versions[ref]).uses
+            waiting.extend(uses[ref])
+    circle = {own}
+    while callers := {ref for ref in uses.keys() - circle if uses[ref] & circle}:
+        circle |= callers
+    return {ref: versions[ref] for ref in circle - {own}}
+
+
+def _awaited(definition: Json, circle: Mapping[Ref, UUID], published: Mapping[Ref, UUID]) -> list[Fault]:
+    names = [f"“{stored(circle[ref]).version.name}”" for ref in sorted(circle.keys() - published.keys())]
+    if not names:
+        return []
+    message = (
+        f"These flows call each other, so this one cannot start until you publish {' and '.join(names)} too."
+    )
+    keys = [ref.key for ref in circle]
+    return [
+        Fault(
+            code="unknown-flow",
+            severity="warning",
+            step=str(step.get("name")),
+            at=f"{at}/flowId",
+            message=message,
+        )
+        for at, step in placed_steps(definition)
+        if step.get("flowId") in keys
+    ]
 
 
 def faults_of(saved: Flow, definition: Json) -> list[Fault]:
@@ -128,19 +174,3 @@ def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:
     return {key: one.definition for (kind, key), one in reached.items() if kind == "flow"} | _by_id(
         definition
     )
-
-
-def broken_callers(flow: Flow) -> list[str]:
-    """A sentence for each published flow that calls this one and cannot start as things stand."""
-    others = Flow.objects.filter(workspace_id=flow.workspace_id, archived=False).exclude(pk=flow.pk)
-    naming_it = others.filter(published__text__contains=f'"flowId":"{flow.key}"').order_by("key")
-    sentences = []
-    for version, definition, uses in map(stored, naming_it.values_list("published_id", flat=True)):
-        if (
-            Ref("flow", flow.key) in uses
-            and (report := check_draft(flow.workspace_id, definition)).flow is None
-        ):
-            sentences.append(
-                f"“{version.name}” runs this flow, and cannot start now: {report.faults[0].message}"
-            )
-    return sentences

@@ -1,7 +1,7 @@
 """What can be read from a definition that may have any fault, since a save is kept whatever it holds."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -9,11 +9,13 @@ from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.values import Json, JsonObject
 
+Kind: TypeAlias = Literal["flow", "agent", "team"]
+
 _ID = TypeAdapter(Id)
 
 
 class Ref(NamedTuple):
-    kind: str  # "flow", "agent" or "team"
+    kind: str  # a Kind
     key: str
 
 

@@ -13,6 +13,7 @@ from flowstudio.runs.shapes import RunSummary
 from flowstudio.runs.views import summaries
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
@@ -29,8 +30,8 @@ class NoticeView(Reply):
     run: RunSummary | None  # the newest of them; a refused trigger has none
 
 
-class Notices(Reply):
-    results: list[NoticeView]
+class Notices(Page[NoticeView]):
+    """The newest, on one page. Dismissing them brings up the rest."""
 
 
 class SeenNotice(Body):
@@ -80,7 +81,7 @@ def _unread(person: User) -> Notices:
         )
         for notice in notices
     ]
-    return Notices(results=results)
+    return Notices(results=results, next=None)
 
 
 urlpatterns = [path("notices/", NoticesView.as_view()), path("notices/dismiss/", DismissView.as_view())]

@@ -88,7 +88,10 @@ def test_an_export_carries_agents_and_teams_and_lists_the_connection_they_lack(c
     exported = crew.author.get("flows/job/export/").json()
     (tmp_path / "job.json").write_text(codec.dumps(exported))
     assert main(["check", str(tmp_path / "job.json")]) == 0
-    assert crew.author.post("imports/", exported).json()["reused"] == ["clerk", "desk"]
+    assert crew.author.post("imports/", exported).json()["reused"] == [
+        {"kind": "agent", "id": "clerk"},
+        {"kind": "team", "id": "desk"},
+    ]
 
     theirs = api(cast.outsider)
     theirs.post("agents/", {"definition": an_agent("clerk", model="another")})

@@ -44,7 +44,8 @@ def test_a_flow_moves_with_all_that_it_calls_and_nothing_is_published(exported, 
 
 def test_called_flows_that_are_already_here_are_used(exported, author):
     answer = author.post("imports/", exported).json()
-    assert (answer["id"], answer["reused"], answer["missing"]) == ("top-2", ["expense", "middle"], [])
+    assert (answer["id"], answer["missing"]) == ("top-2", [])
+    assert answer["reused"] == [{"kind": "flow", "id": "expense"}, {"kind": "flow", "id": "middle"}]
     assert definition_of(author, "top-2") == caller("top-2", "middle") | {
         "name": "Top (imported)",
         "version": 1,

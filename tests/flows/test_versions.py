@@ -111,6 +111,44 @@ def test_publishing_names_the_callers_that_it_breaks(author):
     assert author.post("flows/child/publish/", {"version": 1}).json()["breaks"] == []
 
 
+def test_publishing_names_a_flow_that_it_breaks_through_another(author):
+    create(author, flow("child", input=[]), publish=True)
+    create(author, caller("parent", "child"), publish=True)
+    create(author, caller("elder", "parent"), publish=True)
+    save(author, expense(id="child"))
+    breaks = author.post("flows/child/publish/", {"version": 2}).json()["breaks"]
+    assert [sentence.split()[0] for sentence in breaks] == ["“Parent”", "“Elder”"]
+
+    namesake = {"id": "child", "name": "Child", "instructions": "Play.", "connection": "ai", "model": "m"}
+    author.post("agents/", {"definition": namesake})
+    assert author.post("agents/child/publish/", {"version": 1}).json()["breaks"] == []
+
+
+@pytest.mark.parametrize("order", ["abc", "acb"])
+def test_flows_that_call_each_other_are_published_in_any_order_and_start_once_all_are(author, order):
+    for id, called in ("ab", "bc", "ca"):
+        create(author, caller(id, called))
+    warnings, starts = [], []
+    for id in order:
+        published = author.post(f"flows/{id}/publish/", {"version": 1})
+        assert published.status_code == 200
+        warnings += [one["message"] for one in published.json()["faults"] if one["code"] == "unknown-flow"]
+        starts.append(author.post("flows/a/runs/", {"input": {}}).status_code)
+    assert starts == [422, 422, 201]
+    awaited = [warning.partition("until you publish ")[2] for warning in warnings]
+    assert awaited == ["“B” and “C” too.", f"“{order[2].upper()}” too."]
+
+
+def test_a_flow_that_works_cannot_be_published_to_wait_for_a_draft(author):
+    create(author, flow("a"), publish=True)
+    create(author, caller("b", "a"))
+    save(author, caller("a", "b"))
+    assert [
+        author.post(f"flows/{id}/publish/", {"version": n}).status_code
+        for id, n in (("a", 2), ("b", 1), ("a", 2))
+    ] == [422, 200, 200]
+
+
 def test_every_change_is_in_the_audit_log_once(api, cast, author):
     create(author, expense(), publish=True)
     author.post("flows/expense/publish/", {"version": 1})

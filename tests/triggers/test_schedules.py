@@ -167,3 +167,17 @@ def test_erasing_one_run_leaves_the_schedule_its_file(triggers, api, cast):
     assert erased.status_code < 300, erased.content
     pass_time(triggers, 1)
     assert len(triggers.started()) == 2
+
+
+def test_a_publish_that_a_schedules_input_no_longer_fits_says_so_at_once(triggers):
+    triggers.order()
+    schedule = triggers.add("schedule", cron="0 9 1 * *", input={"name": "Rent"})
+    assert schedule["obstacle"] is None
+    save(triggers.author, flow("order", input=[{"name": "iban", "type": "text"}]))
+
+    [sentence] = triggers.author.post("flows/order/publish/", {"version": 2}).json()["breaks"]
+
+    obstacle = "Its input does not fit the published version. “iban” is required."
+    assert (sentence.startswith("The schedule “At 09:00"), sentence.endswith(obstacle)) == (True, True)
+    assert triggers.get(schedule)["obstacle"] == obstacle
+    assert triggers.author.post("flows/order/publish/", {"version": 1}).json()["breaks"] == []

@@ -1037,7 +1037,7 @@ export interface components {
             /** Imported */
             imported: components["schemas"]["ImportedVersion"][];
             /** Reused */
-            reused: string[];
+            reused: components["schemas"]["Reused"][];
             /** Missing */
             missing: string[];
         };
@@ -1051,8 +1051,11 @@ export interface components {
             faults: components["schemas"]["Fault"][];
             /** Tests */
             tests: components["schemas"]["TestVerdict"][];
-            /** Kind */
-            kind: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "flow" | "agent" | "team";
         };
         /** InvitationSummary */
         InvitationSummary: {
@@ -1542,10 +1545,15 @@ export interface components {
             flowName: string;
             run: components["schemas"]["RunSummary"] | null;
         };
-        /** Notices */
+        /**
+         * Notices
+         * @description The newest, on one page. Dismissing them brings up the rest.
+         */
         Notices: {
             /** Results */
             results: components["schemas"]["NoticeView"][];
+            /** Next */
+            next: string | null;
         };
         /** OfferedModels */
         OfferedModels: {
@@ -2284,6 +2292,16 @@ export interface components {
             decisions?: {
                 [key: string]: components["schemas"]["CallDecision"];
             };
+        };
+        /** Reused */
+        Reused: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "flow" | "agent" | "team";
+            /** Id */
+            id: string;
         };
         /**
          * Role

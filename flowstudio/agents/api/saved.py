@@ -15,10 +15,12 @@ from flowstudio.flows import actions
 from flowstudio.flows.api.flows import FlowChange, FlowQuery, NewFlow
 from flowstudio.flows.api.versions import (
     NewVersion,
+    Publication,
     Version,
     VersionChoice,
     VersionSummary,
     page_of_versions,
+    published,
     summary_of,
 )
 from flowstudio.flows.catalog import faults_of, stored
@@ -135,10 +137,9 @@ class _VersionView(_View):
 
 class _PublishView(_View):
     @endpoint()
-    def post(self, actor: User, id: str, body: VersionChoice) -> CrewVersion:
+    def post(self, actor: User, id: str, body: VersionChoice) -> Publication:
         """422, with `faults`, if it has errors. Runs that start from now on use it."""
-        warnings = actions.publish(self.find(actor, id, Permission.EDIT_FLOWS), body.version, actor=actor)
-        return CrewVersion(id=id, version=body.version, faults=warnings)
+        return published(self.find(actor, id, Permission.EDIT_FLOWS), body.version, actor=actor)
 
 
 class _TryView(_View):

@@ -11,6 +11,7 @@ from flowstudio.flows.copying import duplicate_flow, import_flows
 from flowstudio.flows.exporting import export_flow
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.needs import needs_of
+from flowstudio.flows.outline import Kind
 from flowstudio.language import codec
 from flowstudio.web.bodies import Body, Name, Reply
 from flowstudio.web.endpoints import endpoint
@@ -24,13 +25,18 @@ class NewCopy(Body):
 
 
 class ImportedVersion(SavedVersion):
-    kind: str  # "flow", "agent" or "team"
+    kind: Kind
+
+
+class Reused(Reply):
+    kind: Kind
+    id: str
 
 
 class Imported(Reply):
     id: str
     imported: list[ImportedVersion]
-    reused: list[str]  # the ids of flows, agents and teams that were already here, unchanged
+    reused: list[Reused]  # what was already here, unchanged
     missing: list[str]
 
 
@@ -63,7 +69,9 @@ class ImportsView(APIView):
         needs = (
             need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
         )
-        unique = list(dict.fromkeys(needs))
         return Imported(
-            id=added[0].key, imported=imported, reused=[flow.key for flow in reused], missing=unique
+            id=added[0].key,
+            imported=imported,
+            reused=[Reused(kind=flow.kind, id=flow.key) for flow in reused],
+            missing=list(dict.fromkeys(needs)),
         )

@@ -12,7 +12,7 @@ from flowstudio.flows.models import Flow, StartLimit
 from flowstudio.flows.ownership import AccessChange, change_access
 from flowstudio.flows.starters import is_within_limit, within_limit
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.web.bodies import Body, Reply, Text
+from flowstudio.web.bodies import Body, Reply, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces.access import Permission, may, require
@@ -22,7 +22,7 @@ _MAX_SEARCH_WORDS = 20
 
 
 class FlowQuery(PageQuery):
-    q: str = ""
+    q: Search = ""
     archived: bool = False
 
 
@@ -70,7 +70,7 @@ class FlowsView(APIView):
         if not may(actor, Permission.READ_FLOWS):
             flows = within_limit(actor, flows)
         for word in fold(query.q).split()[:_MAX_SEARCH_WORDS]:
-            flows = flows.filter(**{f"{_shown_version(actor)}__folded_words__contains": word[:200]})
+            flows = flows.filter(**{f"{_shown_version(actor)}__folded_words__contains": word})
         return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
 
     @endpoint(201)

@@ -10,8 +10,10 @@ from rest_framework.views import APIView
 
 from flowstudio.flows.approvals import actions
 from flowstudio.flows.approvals.rule import second_people
-from flowstudio.flows.catalog import broken_callers, stored
+from flowstudio.flows.breakage import broken_by
+from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow, PublishRequest
+from flowstudio.flows.outline import Kind
 from flowstudio.language.values import Json
 from flowstudio.web.bodies import Body, Name, Reply, Text
 from flowstudio.web.endpoints import endpoint
@@ -19,17 +21,15 @@ from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
-_Kind = Literal["flow", "agent", "team"]
-
 
 class PublishRequestQuery(PageQuery):
     open: bool | None = None
-    kind: _Kind | None = None
+    kind: Kind | None = None
     subject: Name | None = None
 
 
 class NewPublishRequest(Body):
-    kind: _Kind = "flow"
+    kind: Kind = "flow"
     subject: Name  # the id of the flow, agent or team
     version: int = Field(ge=1, lt=2**31)
     note: Text | None = None
@@ -41,7 +41,7 @@ class PublishDecision(Body):
 
 class PublishRequestSummary(Reply):
     id: UUID
-    kind: _Kind
+    kind: Kind
     subject: str
     name: str
     version: int
@@ -100,7 +100,7 @@ class ApproveView(APIView):
         """Publishes the version."""
         asked = _find(actor, id, Permission.EDIT_FLOWS)
         actions.approve(asked, body.comment or "", actor=actor)
-        return ApprovedRequest(**dict(_summary(asked)), breaks=broken_callers(asked.flow))
+        return ApprovedRequest(**dict(_summary(asked)), breaks=broken_by(asked.flow))
 
 
 class DeclineView(APIView):

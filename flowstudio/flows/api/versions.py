@@ -4,7 +4,8 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.flows import actions
-from flowstudio.flows.catalog import broken_callers, faults_of, stored
+from flowstudio.flows.breakage import broken_by
+from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.lookup import find_flow, version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.saved_tests import TestVerdict, run_tests
@@ -57,7 +58,9 @@ class Publication(Reply):
     id: str
     version: int
     faults: list[Fault]  # warnings only
-    breaks: list[str]  # a sentence for each published flow that calls this one and now cannot start
+    breaks: list[
+        str
+    ]  # a sentence for each published flow that uses it, and each schedule, that cannot start now
 
 
 class VersionsView(APIView):
@@ -86,9 +89,12 @@ class PublishView(APIView):
     @endpoint()
     def post(self, actor: User, id: str, body: VersionChoice) -> Publication:
         """422, with `faults`, if it has errors against the published versions of the flows that it calls."""
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        warnings = actions.publish(flow, body.version, actor=actor)
-        return Publication(id=flow.key, version=body.version, faults=warnings, breaks=broken_callers(flow))
+        return published(find_flow(actor, id, Permission.EDIT_FLOWS), body.version, actor=actor)
+
+
+def published(flow: Flow, number: int, *, actor: User) -> Publication:
+    warnings = actions.publish(flow, number, actor=actor)
+    return Publication(id=flow.key, version=number, faults=warnings, breaks=broken_by(flow))
 
 
 def saved(version: FlowVersion) -> SavedVersion:

@@ -16,9 +16,9 @@ from flowstudio.language.moments import iso, parse_date, to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
 from flowstudio.triggers import actions, addresses, cron, shapes
-from flowstudio.triggers.firing import ready_version
 from flowstudio.triggers.form_people import warnings_about
 from flowstudio.triggers.models import Trigger
+from flowstudio.triggers.obstacles import obstacle_to
 from flowstudio.web.bodies import Query
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -151,21 +151,13 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         set_up_by=trigger.keeper.name,
         created_at=iso(trigger.created_at),
         url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
-        obstacle=_obstacle(trigger),
+        obstacle=obstacle_to(trigger),
         warnings=_warnings(trigger) if trigger.kind == "form" else [],
         webhook=webhook,
         schedule=schedule,
         last_firing=firing,
         last_refusal=refusal,
     )
-
-
-def _obstacle(trigger: Trigger) -> str | None:
-    try:
-        ready_version(trigger)
-    except Problem as problem:
-        return None if trigger.paused else problem.detail
-    return None
 
 
 def _warnings(form: Trigger) -> list[str]:

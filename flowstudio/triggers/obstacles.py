@@ -1,0 +1,33 @@
+"""What would keep a trigger from starting its next run."""
+
+from collections.abc import Iterator
+
+from flowstudio.flows.models import Flow
+from flowstudio.language import door
+from flowstudio.language.faults import FaultsError
+from flowstudio.runs.entry import Entry
+from flowstudio.triggers.cron import in_words
+from flowstudio.triggers.firing import ready_version
+from flowstudio.triggers.models import Trigger
+from flowstudio.web.problems import Problem
+
+
+def obstacle_to(trigger: Trigger) -> str | None:
+    if trigger.paused:
+        return None
+    try:
+        fields = ready_version(trigger).checked.definition.input
+        if trigger.kind == "schedule":
+            door.convert(fields, trigger.input, confirm=Entry(trigger.keeper).confirm)
+    except Problem as problem:
+        return problem.detail
+    except FaultsError as error:
+        return f"Its input does not fit the published version. {error}"
+    return None
+
+
+def stopped_schedules(flow: Flow) -> Iterator[str]:
+    """Otherwise a monthly schedule's trouble would come to light only when it is due."""
+    for schedule in Trigger.objects.filter(flow=flow, kind="schedule").order_by("created_at"):
+        if obstacle := obstacle_to(schedule):
+            yield f"The schedule “{in_words(schedule.cron)}” cannot start runs now. {obstacle}"
