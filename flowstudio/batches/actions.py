@@ -1,11 +1,12 @@
 """A batch is stored whole and then started row by row, so that a crash loses and repeats none."""
 
+import logging
 import time
 from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Min
 
 from flowstudio.audit.actions import record
@@ -30,6 +31,8 @@ from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ROUND_SECONDS = 3
+
+_log = logging.getLogger(__name__)
 
 
 class Plan(NamedTuple):
@@ -69,6 +72,8 @@ def plan_batch(
 
 
 def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> Batch:
+    if plan.fields and not plan.columns:
+        raise Problem(422, "No column of the file is matched to a field of the flow. Is it the right sheet?")
     misfits = [line for line in plan.lines if line.problem]
     if misfits and (not skip_misfits or len(misfits) == len(plan.lines)):
         first = misfits[0]
@@ -128,5 +133,11 @@ def _start(row: BatchRow) -> None:
             row.run = start_run(batch.flow, row.input, actor=batch.starter, version=batch.version)
     except (Problem, FaultsError) as refusal:
         row.problem = str(refusal)
+    except OperationalError:
+        raise  # the database is away, and the row is tried again
+    except Exception:
+        # Left to start, it would be the first of every round, and hold up all batches for good.
+        _log.exception("Row %s of the batch %s failed.", row.number, batch.id)
+        row.problem = "Something went wrong in Flowstudio. The server's log has the cause."
     row.input = None
     row.save(update_fields=["input", "run", "problem"])

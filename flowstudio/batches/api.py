@@ -1,9 +1,9 @@
 from io import BytesIO
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, get_args
 from uuid import UUID
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 from django.http import FileResponse
 from django.urls import path
 from rest_framework.request import Request
@@ -12,7 +12,8 @@ from rest_framework.views import APIView
 from flowstudio.batches import actions
 from flowstudio.batches.matching import fits_a_cell
 from flowstudio.batches.models import Batch
-from flowstudio.batches.results import results_of
+from flowstudio.batches.results import count_runs, results_of
+from flowstudio.engine.execution import Status
 from flowstudio.files.tables import writing
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
@@ -27,7 +28,6 @@ from flowstudio.workspaces.models import User
 
 _MISFITS_SHOWN = 200
 _ROWS_SHOWN = 3
-_STATUSES = ("running", "waiting", "completed", "failed", "cancelled")
 
 
 class BatchFile(Body):
@@ -93,12 +93,8 @@ def _find(person: User, batch_id: UUID) -> Batch:
 
 
 def _summary(batch: Batch) -> BatchSummary:
-    counts = batch.rows.aggregate(
-        rows=Count("id"),
-        to_start=Count("input"),
-        not_started=Count("problem"),
-        **{status: Count("id", filter=Q(run__status=status)) for status in _STATUSES},
-    )
+    counts = batch.rows.aggregate(rows=Count("id"), to_start=Count("input"), not_started=Count("problem"))
+    runs = count_runs(batch)
     return BatchSummary(
         id=batch.id,
         flow_id=batch.flow.key,
@@ -106,7 +102,7 @@ def _summary(batch: Batch) -> BatchSummary:
         file_name=batch.file_name,
         started_by=batch.starter.name,
         started_at=iso(batch.created_at),
-        runs={status: counts.pop(status) for status in _STATUSES},
+        runs={status: runs[status] for status in get_args(Status)},
         **counts,
     )
 

@@ -1,15 +1,16 @@
 """Turns a table's rows into a flow's inputs, through the same door as any other start."""
 
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, typed
 from flowstudio.files.tables.reading import Table
 from flowstudio.language import door
-from flowstudio.language.faults import FaultsError
+from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
 from flowstudio.language.templates import spell
+from flowstudio.language.typed_text import AmbiguousError
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.problems import Problem
 
@@ -22,6 +23,10 @@ class Line(NamedTuple):
     problem: str | None
 
 
+class _Undeclared(NamedField):
+    """Takes its column as `table.read` gives it, whatever the type."""
+
+
 def fits_a_cell(field: NamedField) -> bool:
     return field.type not in ("file", "list", "object")
 
@@ -30,14 +35,7 @@ def fields_of(declared: list[NamedField] | None, table: Table) -> list[NamedFiel
     """A flow that declares no input takes every column."""
     if declared is not None:
         return declared
-    fields = []
-    for index, header in enumerate(table.headers):
-        numbers, dates = table.locales(index)
-        values = [one for one in typed(table.column(index), numbers=numbers, dates=dates) if one is not None]
-        numeric = any(map(is_number, values))
-        keys = {"name": header[:200], "type": "number" if numeric else "text", "required": False}
-        fields.append(NamedField.model_validate(keys))
-    return fields
+    return [_Undeclared.model_construct(name=header, type="text", required=False) for header in table.headers]
 
 
 def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
@@ -86,6 +84,8 @@ def _reader(
     if (index := table.find(column)) is None:
         raise Problem(422, f"The file has no column “{column}”.")
     numbers, dates = table.locales(index, locale)
+    if isinstance(field, _Undeclared):
+        return partial(_settled, table, index, typed(table.column(index), numbers=numbers, dates=dates))
 
     def read(at: int) -> Json:
         cell: Json = table.rows[at].cells[index]
@@ -101,3 +101,10 @@ def _reader(
         )
 
     return read
+
+
+def _settled(table: Table, index: int, values: list[Json | AmbiguousError], at: int) -> Json:
+    if isinstance(value := values[at], AmbiguousError):
+        message = f"“{table.rows[at].cells[index]}” under “{table.headers[index]}” {value}."
+        raise FaultsError([fault("bad-input", "", message)])
+    return value

@@ -1,4 +1,8 @@
-"""The file of a batch's results."""
+"""How a batch's rows stand. A run that was retried counts as its last retry."""
+
+from collections import Counter
+
+from django.db.models import Count
 
 from flowstudio.batches.models import Batch
 from flowstudio.engine.execution import Ending, load_head
@@ -7,6 +11,22 @@ from flowstudio.mail.outbox import link
 from flowstudio.runs.models import Run
 
 _COLUMNS = ["Row", "Title", "Status", "Outcome", "Message", "Run"]
+
+
+def count_runs(batch: Batch) -> Counter[str]:
+    """By status."""
+    counts = Counter[str]()
+    runs = Run.objects.filter(id__in=batch.rows.values("run"))
+    while True:
+        retries = []
+        for status, retry, count in runs.values_list("status", "retried_as").annotate(Count("id")).order_by():
+            if retry:
+                retries.append(retry)
+            else:
+                counts[status] += count
+        if not retries:
+            return counts
+        runs = Run.objects.filter(id__in=retries)
 
 
 def results_of(batch: Batch) -> tuple[list[str], list[JsonObject]]:

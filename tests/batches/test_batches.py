@@ -3,8 +3,10 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.batches import actions
+from flowstudio.engine.outcomes import Failed
 from flowstudio.files.tables.reading import read_table, records
 from tests.support.flows import flow, save
+from tests.support.runs import tool
 
 FIELDS = [
     {"name": "code", "type": "text", "label": "Invoice number"},
@@ -123,6 +125,52 @@ def test_a_flow_with_no_declared_input_gets_every_column(runs):
     runs.publish(flow("any"))
     preview = runs.author.post("flows/any/batches/preview/", upload(runs.author, "No.,sum\n007,1.5\n")).json()
     assert preview["firstInputs"] == [{"No.": "007", "sum": Decimal("1.5")}]
+
+
+def test_with_no_declared_input_cells_are_typed_as_in_a_table_and_none_is_guessed_at(runs):
+    runs.publish(flow("any"))
+    long = "Why " * 60 + "so"
+    file = upload(runs.author, f"sum;due;paid;{long}\n7;25/04/2026;TRUE;x\n1.200;;FALSE;y\n")
+    preview = runs.author.post("flows/any/batches/preview/", file).json()
+    assert preview["firstInputs"] == [{"sum": 7, "due": "2026-04-25", "paid": True, long: "x"}]
+    assert preview["misfits"] == [
+        {"row": 3, "message": "“1.200” under “sum” could mean two numbers. Write 1200 or 1.2."}
+    ]
+    german = runs.author.post("flows/any/batches/preview/", file | {"locale": "de"}).json()
+    assert german["firstInputs"][1] == {"sum": 1200, "paid": False, long: "y"}
+
+
+def test_a_file_with_none_of_the_flows_columns_starts_no_empty_runs(runs):
+    runs.publish(flow("note", input=[{"name": "remark", "type": "text", "required": False}]))
+    refused = runs.author.post("flows/note/batches/", upload(runs.author, "name,town\nAnn,Ulm\n"))
+    assert (refused.status_code, "No column" in refused.json()["detail"]) == (422, True)
+
+
+def test_a_row_that_breaks_the_server_holds_up_no_other(member, monkeypatch):
+    batch = member.post("flows/pay/batches/", upload(member, "code,amount\na,0\nb,2\n")).json()["id"]
+    start = actions.start_run
+    monkeypatch.setattr(
+        actions, "start_run", lambda flow, row, **more: 1 / row["amount"] and start(flow, row, **more)
+    )
+    actions.start_waiting_rows()
+    broken, paid = results(member, batch)
+    assert (broken["Status"], "went wrong" in broken["Message"]) == ("not started", True)
+    assert paid["Status"] == "completed"
+
+
+def test_a_row_counts_as_its_last_retry(runs):
+    runs.publish(flow("send", tool("send")))
+    batch = runs.author.post("flows/send/batches/", upload(runs.author, "to,sum\na,1\nb,2\n")).json()["id"]
+    actions.start_waiting_rows()
+    for claim in runs.work():
+        runs.send(claim, Failed(claim.call.id, "step-failed", "No."))
+    failed = runs.author.get("runs/").json()["results"][0]
+    assert runs.author.post(f"runs/{failed['id']}/retry/", {}).status_code == 201
+    runs.reply(*runs.work())
+
+    counts = runs.author.get(f"batches/{batch}/").json()["runs"]
+    assert counts == {"running": 0, "waiting": 0, "completed": 1, "failed": 1, "cancelled": 0}
+    assert sorted(row["Status"] for row in results(runs.author, batch)) == ["completed", "failed"]
 
 
 def test_an_unreadable_file_or_someone_elses_is_refused(member, runs):
