@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from flowstudio.engine.simulate import Simulation, TooLongError, simulate
+from flowstudio.engine import Simulation, TooLongError, simulate
 from flowstudio.flows.catalog import called_by_draft
 from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
 from flowstudio.language.catalog import ToolSignature

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from flowstudio.engine.simulate import Simulation
+from flowstudio.engine import Simulation
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, same
 

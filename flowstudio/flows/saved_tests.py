@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Count, Max, QuerySet
 from pydantic import Field
 
+from flowstudio.engine import TooLongError
 from flowstudio.engine.scenario import Scenario
-from flowstudio.engine.simulate import TooLongError
 from flowstudio.flows.actions import hold, note_down
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW

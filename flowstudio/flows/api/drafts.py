@@ -6,8 +6,8 @@ import msgspec
 from pydantic import Field
 from rest_framework.views import APIView
 
+from flowstudio.engine import TooLongError
 from flowstudio.engine.effects import Effect, kind_of
-from flowstudio.engine.simulate import TooLongError
 from flowstudio.flows.catalog import check_draft
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.language.checker.bounds import Bounds
