@@ -72,8 +72,9 @@ def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: 
         for found in term.finditer(words):
             place, start = place + words.count(" ", start, found.start()), found.start()
             holding |= int(bits[place], 16)
-        shared &= holding
-    return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1] if shared else []
+        if not (shared := shared & holding):
+            return []
+    return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1]
 
 
 def summarise_shelf(workspace_id: int, shelf: int) -> AuditShelf:

@@ -32,10 +32,12 @@ class Term:
 def terms_of(text: str, flow_names: Mapping[str, str]) -> tuple[Term, ...]:
     """`flow_names` is by the flows' ids."""
     names = {key: " ".join(words_of(name)) for key, name in flow_names.items()} if text else {}
+    words = sorted(dict.fromkeys(words_of(text)), key=len, reverse=True)  # long ones rule out the most
     return tuple(
         # A word of the id finds the record as it is.
         Term(word, tuple(tag_of(key) for key, name in names.items() if word in name and word not in key))
-        for word in dict.fromkeys(words_of(text))
+        for place, word in enumerate(words)
+        if not any(word in longer for longer in words[:place])
     )
 
 

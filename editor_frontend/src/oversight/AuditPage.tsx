@@ -130,7 +130,7 @@ function AuditRow({ record, onRun }: { record: AuditRecord; onRun?: (id: string)
         <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
         {open && <RecordDetails record={record} />}
       </Table.Td>
-      <Table.Td w={1}>
+      <Table.Td w={{ sm: 1 }}>
         <Text component="time" dateTime={record.at} size="sm" c="dimmed" textWrap="nowrap">
           {showTime(record.at)}
         </Text>
