@@ -7,7 +7,7 @@ import { FieldsForm } from "../ui/form/FieldsForm";
 import { useIsUploading } from "../ui/form/FileField";
 import { optionLabel } from "./cards";
 
-export const SHORTCUT_KEYS = 9;
+const SHORTCUT_KEYS = 9;
 
 interface Props {
   asked: { options?: Json[] | null; fields?: Field[] | null; enough?: string | null };

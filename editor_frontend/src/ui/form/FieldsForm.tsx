@@ -44,7 +44,7 @@ interface InputProps {
   at?: string;
 }
 
-export function FieldInput({ field, label, value, onChange, faults = [], at = "" }: InputProps) {
+function FieldInput({ field, label, value, onChange, faults = [], at = "" }: InputProps) {
   const error = messageAt(faults, at);
   if (field.type !== "object" && field.type !== "list") {
     return <SingleInput field={field} label={label} value={value ?? null} onChange={onChange} error={error} />;
