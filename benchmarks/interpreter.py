@@ -4,7 +4,7 @@ import statistics
 import time
 
 from benchmarks.flows import cycle
-from flowstudio.engine.advance import advance, start
+from flowstudio.engine import advance, start
 from flowstudio.engine.execution import Execution, Part
 from flowstudio.engine.outcomes import Elapsed
 from flowstudio.language.catalog import Catalog

@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from flowstudio.audit.actions import Deed, record_all
-from flowstudio.engine.advance import advance
+from flowstudio.engine import advance
 from flowstudio.engine.execution import Advance, Execution, Head, load_head
 from flowstudio.engine.outcomes import Failed, Outcome
 from flowstudio.flows import pinning

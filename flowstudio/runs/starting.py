@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
-from flowstudio.engine.advance import start
+from flowstudio.engine import start
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
 from flowstudio.language import door

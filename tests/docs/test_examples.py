@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from flowstudio.engine.simulate import simulate
+from flowstudio.engine import simulate
 from flowstudio.language import codec
 from flowstudio.tools.registry import signatures
 from tests.docs.pages import PAGES, ROOT, blocks

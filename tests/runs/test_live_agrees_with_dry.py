@@ -4,8 +4,9 @@ from collections import deque
 
 import pytest
 
+from flowstudio.engine import simulate
+from flowstudio.engine.dry_run import asked_of
 from flowstudio.engine.outcomes import Elapsed, Failed, Succeeded
-from flowstudio.engine.simulate import asked_of, simulate
 from flowstudio.flows import actions, pinning
 from flowstudio.language.checker import admit
 from flowstudio.language.values import same

@@ -2,7 +2,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from flowstudio.engine.simulate import Simulation, simulate
+from flowstudio.engine import Simulation, simulate
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.project.cli import CommandError
