@@ -6,15 +6,12 @@ import shlex
 import pytest
 from drf_spectacular.generators import SchemaGenerator
 
-from flowstudio.accounts.provider import read_provider
-from flowstudio.files.bucket_settings import read_storage
-from flowstudio.mail.server import read_mail_server
 from flowstudio.project import cli
 from flowstudio.tools.registry import signatures
 from tests.docs.pages import PAGES, ROOT, blocks, prose, source, spans
+from tests.support.settings_in_code import SETTING, settings_in_code
 
 ALL = "\n".join(PAGES.values())
-SETTING = re.compile(r"FLOWSTUDIO_\w*[A-Z]\b")
 COMMAND = re.compile(r"(?:^|\$\(|bin/|=\S+ )flowstudio ([a-z][^|#)\n]*)", re.MULTILINE)
 
 
@@ -43,23 +40,8 @@ def test_the_guide_for_admins_lists_every_command():
     assert {line.split()[0] for line in listed_commands()} == set(cli.COMMANDS)
 
 
-def settings_read_by_prefix():
-    asked = set()
-
-    class Environment(dict):
-        def get(self, name, default):
-            asked.add(name)
-            return super().get(name.removeprefix("FLOWSTUDIO_"), default)
-
-    mail = {"SMTP_HOST": "localhost", "MAIL_FROM": "flows@example.com"}
-    sign_on = {"OIDC_ISSUER": "https://example.com", "OIDC_CLIENT_ID": "id", "OIDC_CLIENT_SECRET": "secret"}
-    for read in (read_mail_server, read_provider, read_storage):
-        read(Environment(mail | sign_on))
-    return asked
-
-
 def test_every_setting_is_documented_and_every_documented_one_is_read():
-    in_code = {*SETTING.findall(source("flowstudio/**/*.py")), *settings_read_by_prefix()}
+    in_code = settings_in_code()
     assert set(SETTING.findall(ALL)) == in_code
     assert set(SETTING.findall(source("deploy/*"))) <= in_code
 

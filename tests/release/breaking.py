@@ -29,6 +29,17 @@ def in_api(old, new):
     return found
 
 
+def in_surface(old, new):
+    found = []
+    for side in ("inputs", "outputs"):
+        for name, was in old[side].items():
+            if (now := new[side].get(name)) is None:
+                found.append(f"{name} is gone")
+            else:
+                found += Comparison(was, now, is_input=side == "inputs").of(was, now, name)
+    return found
+
+
 def _operations(description):
     """The name of a part of the path is nothing that a program sends."""
     return {

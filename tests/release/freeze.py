@@ -8,7 +8,7 @@ import tomllib
 from contextlib import closing
 from pathlib import Path
 
-from tests.release import waiting_runs
+from tests.release import surface, waiting_runs
 from tests.support.model_server import ModelServer
 from tests.support.server import Server
 from tests.support.service import Service
@@ -37,6 +37,7 @@ def describe(server, target):
     server.start()
     for name, path in {"openapi.json": "schema/", "flow.schema.json": "flow-schema/"}.items():
         write(target / name, json.loads(ann.api.get(path).raise_for_status().content))
+    write(target / "surface.json", surface.describe())
 
 
 def write(path, value):

@@ -11,7 +11,7 @@ from flowstudio.runs.performing import perform
 from flowstudio.tools import registry
 from tests.support.flows import flow
 
-DOCS = (Path(__file__).parents[2] / "docs/development.md").read_text(encoding="utf-8")
+DOCS = (Path(__file__).parents[2] / "docs/python.md").read_text(encoding="utf-8")
 
 
 def block(language):
