@@ -74,6 +74,6 @@ def test_an_expired_login_leads_to_the_login_page_and_back(ann, open_page):
     expect(page.get_by_role("heading", name="Audit log")).to_be_visible()
 
     button(page, "Account of ann").click()
-    page.get_by_role("menuitem", name="Sign out").click()
+    page.get_by_role("menuitem", name="Log out").click()
     expect(page).to_have_url(re.compile("/accounts/login/"))
     assert page.request.get("/api/v1/me/").status == 401

@@ -24,7 +24,7 @@ export default function PeoplePage() {
   return (
     <Page
       title="People"
-      about="Who can sign in, and what each of them may do."
+      about="Who can log in, and what each of them may do."
       actions={
         <>
           <Button variant="default" leftSection={<UserPlus size={16} />} onClick={() => setDialog({})}>

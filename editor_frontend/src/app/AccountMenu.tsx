@@ -58,7 +58,7 @@ export function AccountMenu() {
           ))}
           <Menu.Divider />
           <Menu.Item leftSection={<LogOut size={16} />} onClick={signOut}>
-            Sign out
+            Log out
           </Menu.Item>
         </Menu.Dropdown>
       </Menu>

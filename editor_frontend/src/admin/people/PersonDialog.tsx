@@ -49,7 +49,7 @@ export function PersonDialog({ person, inviting, onClose }: Props) {
     onSuccess: async (sent) => {
       await refreshPeople();
       if (sent) return;
-      notifyDone(person ? "The change is saved." : `${draft.name} can now sign in.`);
+      notifyDone(person ? "The change is saved." : `${draft.name} can now log in.`);
       onClose();
     },
     gcTime: 0,

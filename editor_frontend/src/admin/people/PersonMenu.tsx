@@ -30,7 +30,7 @@ export function PersonMenu({ person }: { person: Person }) {
     await refreshPeople();
     notifyDone(message);
   };
-  const bringBack = () => done(api.patch(path, { active: true }), `${name} can sign in again.`).catch(notifyFailure);
+  const bringBack = () => done(api.patch(path, { active: true }), `${name} can log in again.`).catch(notifyFailure);
   const close = () => setAsking(undefined);
   return (
     <>
