@@ -42,7 +42,13 @@ def attempt(draft: Draft, frame: Frame) -> None:
         return
     # A nest means that an earlier attempt got past both.
     if frame.nest is None:
-        if step.kind != "branch" and step.skip_if and state.holds(draft, frame, step.skip_if):
+        # A card that failed has cleared its answer, which must not make the next attempt skip it.
+        if (
+            step.kind != "branch"
+            and step.skip_if
+            and not frame.asked
+            and state.holds(draft, frame, step.skip_if)
+        ):
             draft.tell(frame, "step-skipped", next=step.next)
             transitions.go_to(draft, frame, step.next)
             return

@@ -48,6 +48,7 @@ def ask(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
     )
     measure([card.fields, card.reads])
     draft.tell(frame, "step-started", attempt=frame.attempt, question=card.question)
+    frame.asked = True
     draft.wait_for(frame, card, Wait(effect=card.id, kind="card"))
 
 

@@ -2,6 +2,9 @@
 
 An execution is a small head and many parts, each stored by itself. One step touches only its own frame and
 those around it, so its cost does not grow with the run's history or with its siblings.
+
+Stored runs outlive releases. A field at its default is not written, so neither a name nor a default may
+change here or in an effect, and a new field needs a default.
 """
 
 from collections.abc import Mapping
@@ -78,6 +81,8 @@ class Nest(_Stored, kw_only=True):
     size: int = 0
     limit_at: int | None = None
     cost: Json = 0  # of the model calls in this attempt
+    remarks: tuple[tuple[str, str], ...] = ()  # a loop's ledger, for the pass that is to start
+    scope: int | None = None  # see `state.shield`
 
 
 class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
@@ -106,6 +111,7 @@ class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
     talk: Talk | None = None  # an agent's, or the brief of a team
     use: ToolUse | None = None  # a call's
     approved: bool = False
+    asked: bool = False  # a checkpoint has raised a card in this visit
 
 
 class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
@@ -116,6 +122,7 @@ class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
     parent: int | None = None
     given: JsonObject = {}  # a map's item
     answerers: dict[str, list[str]] = {}  # by checkpoint
+    hides: tuple[str, ...] = ()  # keys of `parent` that read as missing
 
 
 class Items(_Stored, kw_only=True, tag="items", tag_field="part"):

@@ -51,7 +51,7 @@ def _flow_ended(draft: Draft, frame: Frame, step: SubflowStep, ending: Ending) -
 def _pass_ended(draft: Draft, frame: Frame, step: LoopStep, last: Nest, child: Frame) -> None:
     stopping.drop_inside(draft, frame)
     nest = frame.nest = nesting.new_nest(draft, 1)
-    nest.passes, nest.limit_at = last.passes + 1, last.limit_at
+    nest.passes, nest.limit_at, nest.remarks = last.passes + 1, last.limit_at, child.remarks
     if state.holds(draft, frame, step.until):
         transitions.complete(
             draft, frame, step, {"converged": True, "stop": "until", "iterations": nest.passes}
@@ -60,7 +60,6 @@ def _pass_ended(draft: Draft, frame: Frame, step: LoopStep, last: Nest, child: F
     gave_up = step.give_up is not None and state.holds(draft, frame, step.give_up)
     if not gave_up and nest.passes < step.max:
         nesting.fill(draft, frame, step, nest)
-        draft.frame(nest.first).remarks = child.remarks
         return
     result = {"converged": False, "stop": "give-up" if gave_up else "max", "iterations": nest.passes}
     how = "gave up" if gave_up else "still had not reached its goal"
@@ -84,12 +83,17 @@ def join_if_idle(draft: Draft, frame: Frame, step: MapStep | ParallelStep) -> No
     else:
         result = {branch.name: entry for branch, entry in zip(step.branches, entries, strict=True)}
 
+    landing = [
+        state.scope_of(draft, child.scope).values
+        for child in (children if isinstance(step, ParallelStep) else ())
+        if child.status == "completed"
+    ]
+
     def land() -> None:
         for child in children:
-            scope = state.scope_of(draft, child.scope)
-            state.add_answerers(draft, frame, scope.answerers)
-            if isinstance(step, ParallelStep) and child.status == "completed":
-                state.assign(draft, frame, scope.values)
+            state.add_answerers(draft, frame, state.scope_of(draft, child.scope).answerers)
+        for values in landing:
+            state.assign(draft, frame, values)
 
     if all(entry["ok"] for entry in entries):
         land()
@@ -98,6 +102,9 @@ def join_if_idle(draft: Draft, frame: Frame, step: MapStep | ParallelStep) -> No
     failure = _failure(step, entries)
 
     def salvage() -> None:
+        own = (step.assign_to, step.on_failure and step.on_failure.assign_to)
+        if keys := [*(key for values in landing for key in values), *filter(None, own)]:
+            state.shield(draft, frame, nest, (one for one in children if one.status != "completed"), keys)
         land()
         if step.assign_to and failure.kind == "child":
             state.assign(draft, frame, {step.assign_to: result})

@@ -123,6 +123,7 @@ def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: in
     child = Frame(id=number, kind="pass", status="ready", step="", parent=parent.id, scope=number)
     child.flow_id, child.flow_frames = parent.flow_id, parent.flow_frames
     values: JsonObject = {}
+    outer = parent.scope if nest.scope is None else nest.scope
     match step:
         case SubflowStep():
             called = draft.top.called[step.flow_id].definition
@@ -137,13 +138,13 @@ def _start(draft: Draft, parent: Frame, step: NestingStep, nest: Nest, index: in
             child.flow_id, child.flow_frames = step.flow_id, (*parent.flow_frames, number)
             budgets.set_deadline(draft, child)
         case LoopStep():
-            child.step, child.scope = step.start, parent.scope
+            child.step, child.scope, child.remarks = step.start, parent.scope, nest.remarks
         case MapStep():
             values = {step.as_: items_of(draft, parent)[index]}
-            state.open_scope(draft, number, Scope(values={}, parent=parent.scope, given=values))
+            state.open_scope(draft, number, Scope(values={}, parent=outer, given=values))
             child.kind, child.step = "item", step.start
         case ParallelStep():
-            state.open_scope(draft, number, Scope(values={}, parent=parent.scope))
+            state.open_scope(draft, number, Scope(values={}, parent=outer))
             child.kind, child.step = "branch", step.branches[index].start
     draft.add(child)
     tell_start(draft, parent, child, values)

@@ -1,9 +1,10 @@
 """Reading and writing the state that a frame sees."""
 
+from collections.abc import Iterable
 from copy import copy
 
 from flowstudio.engine.draft import Draft
-from flowstudio.engine.execution import Frame, Scope, as_part, scope_key
+from flowstudio.engine.execution import Frame, Nest, Scope, as_part, scope_key
 from flowstudio.language.conditions import Condition, IncomparableError, Judge
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_STATE_SIZE
@@ -30,8 +31,7 @@ def reader(draft: Draft, frame: Frame) -> Reader:
         if path.in_run:
             return walk(draft.head.facts, keys)
         if not keys:
-            layers = (layer for one in reversed(scopes(draft, frame)) for layer in (one.given, one.values))
-            return {key: value for layer in layers for key, value in layer.items()}
+            return _whole(scopes(draft, frame))
         at: int | None = frame.scope
         while at is not None:
             scope = scope_of(draft, at)
@@ -39,10 +39,19 @@ def reader(draft: Draft, frame: Frame) -> Reader:
                 return walk(scope.values, keys)
             if keys[0] in scope.given:
                 return walk(scope.given, keys)
-            at = scope.parent
+            at = None if keys[0] in scope.hides else scope.parent
         return MISSING
 
     return read
+
+
+def _whole(layers: list[Scope]) -> JsonObject:
+    whole: JsonObject = {}
+    for scope in reversed(layers):
+        for key in scope.hides:
+            whole.pop(key, None)
+        whole |= scope.given | scope.values
+    return whole
 
 
 def filled(draft: Draft, frame: Frame, template: Json) -> Json:
@@ -101,6 +110,27 @@ def assign(draft: Draft, frame: Frame, values: JsonObject, *, limited: bool = Tr
     if values:
         put(draft, frame, values, limited=limited)
         draft.tell(frame, "assigned", values=values)
+
+
+def shield(draft: Draft, frame: Frame, nest: Nest, inside: Iterable[Frame], keys: Iterable[str]) -> None:
+    """A failed map or parallel still assigns `keys`, and may then be resumed by a retry further out.
+
+    The frames `inside` must go on with the state that they began with, so a scope between keeps it.
+    """
+    if nest.scope is None:
+        nest.scope, earlier = draft.head.next_frame, Scope(values={}, parent=frame.scope)
+        draft.head.next_frame += 1
+    else:
+        earlier = scope_of(draft, nest.scope)
+    before = _whole([earlier, *scopes(draft, frame)])
+    kept = dict.fromkeys([*earlier.values, *earlier.hides, *keys])
+    draft.changed[scope_key(nest.scope)] = Scope(
+        values={key: before[key] for key in kept if key in before},
+        hides=tuple(key for key in kept if key not in before),
+        parent=frame.scope,
+    )
+    for inner in inside:
+        _own(draft, inner).parent = nest.scope
 
 
 def answerers(draft: Draft, frame: Frame, checkpoints: list[str]) -> list[str]:

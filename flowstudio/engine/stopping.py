@@ -88,10 +88,14 @@ def drop_inside(draft: Draft, frame: Frame) -> None:
             transcript.forget(draft, inner)
         if inner.scope == inner.id:
             draft.changed[scope_key(inner.id)] = None
-        _drop_items(draft, inner)
-    _drop_items(draft, frame)
+        _drop_nest(draft, inner)
+    _drop_nest(draft, frame)
 
 
-def _drop_items(draft: Draft, frame: Frame) -> None:
-    if frame.nest and draft.step_of(frame).kind == "map":
+def _drop_nest(draft: Draft, frame: Frame) -> None:
+    if (nest := frame.nest) is None:
+        return
+    if draft.step_of(frame).kind == "map":
         draft.changed[items_key(frame.id)] = None
+    if nest.scope is not None:
+        draft.changed[scope_key(nest.scope)] = None

@@ -37,6 +37,7 @@ def go_to(draft: Draft, frame: Frame, name: str | None, ending: Ending | None = 
         end_frame(draft, frame, ending or Ending())
         return
     frame.step, frame.attempt, frame.tries = name, 0, 0
+    frame.asked = False
     frame.visit += 1
     if frame.status != "ready":
         draft.wake(frame)

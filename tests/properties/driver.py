@@ -4,7 +4,7 @@ import json
 
 from flowstudio.engine import advance, start
 from flowstudio.engine.dry_run import PRETEND_FACTS
-from flowstudio.engine.effects import Call, Card, ModelCall, SignalWait, Timer, ToolCall, WhenCall
+from flowstudio.engine.effects import Call, Card, FilesCall, ModelCall, SignalWait, Timer, ToolCall, WhenCall
 from flowstudio.engine.execution import Execution
 from flowstudio.engine.messages import Message, Text, ToolUse
 from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, ModelReport, Signal, Succeeded
@@ -15,16 +15,15 @@ _MOST_OUTCOMES = 3_000
 
 
 class Driver:
-    def __init__(self, flow, random):
+    def __init__(self, flow, random, given=None):
         self.flow, self.random = flow, random
         self.now = self.waited = 0  # the time that calls take is no waiting
         self.parts, self.open = {}, {}
         self.owed = {}  # calls that were stopped in flight
         self.log = []  # each effect as it was opened, and each outcome as it was sent
         self.trouble = random.choice([0, 0.1, 0.3])
-        self.apply(
-            start(flow, door.convert(flow.definition.input, input_for(random)), 0, facts=PRETEND_FACTS)
-        )
+        values = door.convert(flow.definition.input, input_for(random) if given is None else given)
+        self.apply(start(flow, values, 0, facts=PRETEND_FACTS))
 
     @property
     def execution(self):
@@ -70,7 +69,7 @@ class Driver:
         if isinstance(effect, SignalWait):
             return Signal(effect.name, 1)
         if isinstance(effect, Card):
-            answer = random.choice(effect.options + [None] * bool(effect.enough))
+            answer = random.choice((effect.options or ["Text."]) + [None] * bool(effect.enough))
             return Failed(effect.id, "nobody", "No one.") if unlucky else Succeeded(effect.id, answer)
         cost = random.choice([0, 2])
         if unlucky:
@@ -79,6 +78,8 @@ class Driver:
         if isinstance(effect, ToolCall):
             record = {"n": random.randint(0, 3), "rows": [1, 2]} | random.choice([{}, {"tip": 1}])
             return Succeeded(effect.id, record, cost)
+        if isinstance(effect, FilesCall):
+            return Succeeded(effect.id, {"files": [], "leftOut": []})
         if isinstance(effect, ModelCall):
             return Succeeded(effect.id, None, cost, report=ModelReport(said=self._said(), tokens=(1, 1)))
         return Succeeded(effect.id, random.random() < 0.5 if isinstance(effect, WhenCall) else "Text.", cost)

@@ -36,6 +36,8 @@ def test_every_run_waits_for_something_until_it_ends_within_its_step_budget(rand
         assert run.head.status in ("completed", "failed", "cancelled")
         assert run.head.meter.steps <= flow.definition.budget.max_steps
         assert run.head.calls == 0
+        if run.head.status == "completed":
+            assert [key for key in run.parts if key.startswith(("frame", "scope", "items"))] == ["scope:0"]
 
 
 @examples(100)
