@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self, assert_never
 from pydantic import Field, model_validator
 
 from flowstudio.language.definition import Definition, PathText, Scalar
-from flowstudio.language.moments import parse_date, to_ms
+from flowstudio.language.moments import parse_date
 from flowstudio.language.paths import Reader, value_at
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, is_absent, is_number, json_type, same
@@ -102,7 +102,7 @@ class Judge:
             return (left > right) - (left < right)
         first, second = parse_date(left, self.zone), parse_date(right, self.zone)
         if first and second:
-            return to_ms(first) - to_ms(second)
+            return (first > second) - (first < second)
         if self.strict:
             raise IncomparableError(_unlike(condition, left, right))
         self.notices.append(_unlike(condition, left, right))
@@ -114,6 +114,10 @@ class Judge:
         if type(left) is str:
             return spell(right) in left
         if type(left) is not list:
+            if is_number(left):
+                self.notices.append(
+                    f"{_holder(condition, left)}, and only text or a list contains something."
+                )
             return False
         if any(same(item, right) for item in left):
             return True
@@ -123,8 +127,11 @@ class Judge:
 
 
 def _unlike(condition: Condition, left: Json, right: Json) -> str:
-    name = (condition.path or "").removeprefix("$.")
-    return f"“{name}” holds {_describe(left)}, which cannot be compared with {_describe(right)}."
+    return f"{_holder(condition, left)}, which cannot be compared with {_describe(right)}."
+
+
+def _holder(condition: Condition, left: Json) -> str:
+    return f"“{(condition.path or '').removeprefix('$.')}” holds {_describe(left)}"
 
 
 def _describe(value: Json) -> str:

@@ -170,6 +170,8 @@ class CheckpointStep(SkippableStep):
             raise ValueError("counts votes, so it needs choices and cannot have a form")
         if self.fields and choices and any(field.name == "choice" for field in self.fields):
             raise ValueError("keeps the chosen answer under “choice”, so no field may have that name")
+        if self.details_to is not None and self.details_to == self.assign_to:
+            raise ValueError("needs different names for its answer and for the answer’s details")
         return self
 
 

@@ -94,10 +94,11 @@ def _date_parts(text: str, locale: str | None) -> tuple[int, int, int]:
         if second > 12:
             return year, first, second
         known = _locale(locale)
-        if known is None:
+        pattern = known.date_formats["short"].pattern if known else ""
+        # Where the year comes first, as in Sweden and Canada, nothing says what comes first when it does not.
+        if pattern.find("y") <= pattern.find("d"):
             one, other = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"
             raise AmbiguousError(f"could mean two dates. Write {one} or {other}")
-        pattern = known.date_formats["short"].pattern
         return (year, second, first) if pattern.find("d") < pattern.find("M") else (year, first, second)
     for form in _NAMED_MONTH:
         if found := form.fullmatch(text):

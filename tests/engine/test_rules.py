@@ -58,6 +58,7 @@ def decides(left, operator, right):
         (Decimal("250.00"), "equals", 250),
         (9007199254740993, "greater-than", 9007199254740992),
         ("2026-01-01T00:30+01:00", "less-than", "2026-01-01"),
+        ("2026-01-01T00:00:00.0002Z", "greater-than", "2026-01-01T00:00:00.0001Z"),
         ("costs 500.", "contains", Decimal("500.0")),
     ],
 )
@@ -69,6 +70,11 @@ def test_comparisons_are_exact(left, operator, right):
 def test_a_number_against_text_is_never_an_unexplained_no(operator):
     notice = "“a” holds the text “42”, which cannot be compared with the number 42."
     assert decides("42", operator, 42) == ("no", [notice])
+
+
+def test_looking_inside_a_number_is_never_an_unexplained_no():
+    notice = "“a” holds the number 12345, and only text or a list contains something."
+    assert decides(12345, "contains", "23") == ("no", [notice])
 
 
 def test_each_pass_waits_for_all_its_branches():
@@ -100,6 +106,42 @@ def test_a_retried_map_leaves_the_item_in_doubt_and_reruns_the_one_refused(doubt
         ["A", "B", "B"],
         "child",
     )
+
+
+def retried_from_outside(*steps):
+    return loop(*steps, until={"path": "$.never", "operator": "absent"}, onFailure=RETRY)
+
+
+@pytest.mark.parametrize("fail_fast", [False, True])
+def test_a_resumed_branch_sees_nothing_that_landed_from_the_others(fail_fast):
+    sets = body(keep("a", {"v": 2}, assignTo="x", next="b"), keep("b", {}, assignTo="new"))
+    seen = {"x": "{{$.x.v}}", "new": "{{$.new}}", "all": "{{$}}"}
+    bodies = [sets, body(call("pay", input=seen, assignTo="paid")), body(call("tell", input=seen))]
+    branches = [{"name": str(n), **one} for n, one in enumerate(bodies)]
+    both = {"name": "p", "kind": "parallel", "branches": branches, "assignTo": "p", "failFast": fail_fast}
+    result = run(flow("f", retried_from_outside(both)), {"x": {"v": 1}}, pay=[NO, OK], tell=[NO, OK])
+    assert [one["input"] for one in result["effects"][2:]] == [{"x": 1, "all": {"x": {"v": 1}}}] * 4
+    assert (result["status"], [*result["state"]], result["state"]["x"]) == (
+        "completed",
+        ["x", "new", "p", "paid"],
+        {"v": 2},
+    )
+
+
+def test_a_resumed_item_does_not_see_the_result_of_its_failed_map():
+    pay = call("pay", input={"first": "{{$.rows.0}}"})
+    each = {"name": "m", "kind": "map", "over": "$.rows", "assignTo": "rows", **body(pay)}
+    result = run(flow("f", retried_from_outside(each)), {"rows": ["A"]}, pay=[NO, OK])
+    assert [one["input"] for one in result["effects"]] == [{"first": "A"}] * 2
+
+
+def test_a_card_that_nobody_answered_is_raised_again_though_its_own_failure_would_skip_it():
+    ask = {"name": "ask", "kind": "checkpoint", "question": "Right?", "assignTo": "draft", "timeoutMs": 5}
+    ask |= {"skipIf": {"path": "$.draft", "operator": "absent"}, "onFailure": RETRY}
+    tidy = keep("tidy", {}, skipIf={"path": "$.draft", "operator": "exists"})
+    definition = flow("f", ask | {"next": "tidy"}, tidy)
+    result = run(definition, {"draft": "A"}, ask=[{"timeout": True}, {"value": "B"}])
+    assert (asked(result), result["state"]) == (["ask", "ask"], {"draft": "B"})
 
 
 def test_an_enclosing_timeout_stops_the_inside_and_no_failure_route_there_runs():
@@ -141,18 +183,24 @@ def test_each_question_after_the_first_costs_a_step():
     assert (result["errorKind"], result["spend"]["steps"]) == ("no-branch", 3)
 
 
-def test_a_reviewer_closes_only_its_own_remarks():
+@pytest.mark.parametrize("passes", [{}, {"max": 1, "onFailure": RETRY}])
+def test_a_reviewer_closes_only_its_own_remarks_and_a_retry_closes_none(passes):
     def reviewer(name, **more):
         return {"name": name, "kind": "agent", "agentId": name, "prompt": "?", "verdict": "loop"} | more
 
-    approved = {"path": "$.v.approved", "operator": "equals", "value": True}
+    approved = {"path": "$.last.approved", "operator": "equals", "value": True}
     review = loop(
-        reviewer("legal", next="style"), reviewer("style", assignTo="v"), ledger=True, until=approved
+        reviewer("style", assignTo="v", next="legal"),
+        reviewer("legal", assignTo="last"),
+        ledger=True,
+        until=approved,
+        **passes,
     )
     yes, no = {"value": {"approved": True}}, {"value": {"approved": False, "remarks": ["Cite it."]}}
     result = run(flow("f", review), legal=[no, yes], style=[yes, yes])
     verdicts = [event["result"] for event in result["events"] if event.get("assignTo") == "v"]
-    assert verdicts == [{"approved": False, "remarks": ["Cite it."]}, {"approved": True, "remarks": []}]
+    assert verdicts == [{"approved": True, "remarks": []}, {"approved": False, "remarks": ["Cite it."]}]
+    assert result["state"]["last"] == {"approved": True, "remarks": []}
 
 
 @pytest.mark.parametrize("grown", [["{{$.x}}", "{{$.x}}"], "{{$.x.v}}{{$.x.v}}", ["{{$.x}}"]])

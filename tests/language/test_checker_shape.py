@@ -48,6 +48,11 @@ def test_a_flow_has_exactly_the_faults_that_its_case_expects(case):
             "/kind",
             "The kind of “c” cannot be “chekpoint”. Did you mean “checkpoint”?",
         ),
+        (
+            ask("c", assignTo="a", detailsTo="a"),
+            "",
+            "“c” needs different names for its answer and for the answer’s details.",
+        ),
         (tool("t", 5), "/input", "The input of “t” must be a group of values or text."),
         (
             ask("c", fields=[{"name": "n", "type": "choice", "label": "Kind"}]),
@@ -70,6 +75,12 @@ def test_a_fault_of_shape_is_a_sentence_with_its_place(step, at, message):
     (fault,) = report(flow(step, done())).faults
     assert (fault.code, fault.step, fault.at) == ("invalid", step["name"], "/steps/0" + at)
     assert fault.message == message
+
+
+def test_a_limit_is_named_by_its_own_words():
+    assert messages(flow(done(), budget={"maxSteps": 0})) == [
+        "The step limit of the flow must be at least 1."
+    ]
 
 
 @pytest.mark.parametrize("definition", [None, [], "flow", 7])

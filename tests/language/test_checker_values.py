@@ -215,6 +215,12 @@ def test_with_no_declared_input_any_key_may_be_given():
     assert codes(flow(ask("c", "{{a}}", assignTo="a"), input=None)) == MAYBE
 
 
+def test_a_wait_for_a_signal_must_name_it():
+    assert faults(flow({"name": "w", "kind": "wait", "forSignal": " "})) == [
+        ("bad-template", "/steps/0/forSignal")
+    ]
+
+
 def test_the_title_and_unique_values_see_only_the_input():
     definition = flow(ask("c", assignTo="a"), title="{{a}}", uniqueBy=["who", "nmber"])
     assert faults(definition) == [("unknown-value", "/title"), ("unknown-value", "/uniqueBy/1")]

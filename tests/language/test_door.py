@@ -82,6 +82,12 @@ def test_an_unclear_date_is_refused_with_its_cause(value, words):
         convert_value(field("date"), value)
 
 
+@pytest.mark.parametrize("locale", ["sv-SE", "en-CA"])
+def test_a_locale_that_writes_the_year_first_does_not_say_which_is_the_month(locale):
+    with pytest.raises(FaultsError, match="two dates"):
+        convert_value(field("date"), "03/04/2026", locale=locale)
+
+
 def test_defaults_fill_in_and_what_is_blank_or_undeclared_is_left_out():
     fields = [
         field("boolean", "rush", default=False),

@@ -109,6 +109,8 @@ def _name(keys: Keys, raw: Json, whole: str) -> str:
     parts = [whole]
     for depth, key in enumerate(keys):
         raw = raw[key]
+        if key == "budget" and depth + 1 < len(keys):
+            continue  # each limit's own words say enough
         if isinstance(key, str):
             parts.append(f"the {key_words(key)}")
         elif entry := _ENTRIES.get(str(keys[depth - 1])):

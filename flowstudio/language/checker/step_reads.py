@@ -56,6 +56,8 @@ class StepReads:
                 return _model(step, reading)
             case WaitStep():
                 reading.text(step.for_signal, "/forSignal")
+                if step.for_signal is not None and not step.for_signal.strip():
+                    reading.report("bad-template", "/forSignal", "waits for a signal, but does not name one.")
                 if step.until is not None:
                     _expect(reading.path(step.until, "/until"), ("date",), "/until", reading, "a date")
         return ANY
