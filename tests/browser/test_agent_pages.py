@@ -96,6 +96,8 @@ def test_an_author_builds_tries_and_publishes_an_agent_and_a_team(server, open_p
     button(second_page, "Approve and publish").click()
     expect(second_page.get_by_text("Nothing is waiting")).to_be_visible()
     assert ann.api.get("agents/writer/").json()["published"]["instructions"] == "Answer briefly."
+    page.reload()
+    expect(region(page, "Versions")).to_contain_text("Published by ann, approved by bob, ")
 
 
 def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stopped(

@@ -84,6 +84,26 @@ def test_two_versions_are_compared_and_restoring_saves_a_third(ann, open_page):
     assert ann.api.get("flows/expense/").json()["definition"]["steps"] == expense()["steps"]
 
 
+def test_a_version_says_who_published_it_each_time_and_who_approved(server, ann, open_page):
+    bob = server.add_user("bob", "author")
+    store(ann, expense(), publish=True)
+    store(ann, expense(threshold=1000), base=1)
+    bob.api.post("flows/expense/publish/", json={"version": 2}).raise_for_status()
+    ann.api.patch("workspace/", json={"secondPersonPublishes": True}).raise_for_status()
+    asked = ann.api.post("publish-requests/", json={"subject": "expense", "version": 1})
+    bob.api.post(f"publish-requests/{asked.json()['id']}/approve/", json={}).raise_for_status()
+    page = open_page(ann, "/flows/expense/")
+
+    button(page, "Versions").click()
+
+    second, first = (page.get_by_role("listitem", name=f"Version {number}") for number in (2, 1))
+    expect(second).to_contain_text("Published by bob, ")
+    expect(first.get_by_text("by ann")).to_contain_text(
+        ["Saved by ann, ", "Published by ann, ", "Published again by ann, approved by bob, "]
+    )
+    expect(first.locator("time")).to_have_count(3)
+
+
 def test_publishing_shows_the_runs_that_would_have_gone_differently(ann, open_page):
     store(ann, expense() | {"title": "Claim of {{$.amount}}"}, publish=True)
     start_run(ann, "expense", amount=20)

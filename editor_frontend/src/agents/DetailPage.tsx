@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Link, useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
 import { useMay, useMe } from "../api/people";
-import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
+import type { AgentOrTeam, AgentOrTeamDetail, Publication } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
 import { Waiting } from "../approvals/Waiting";
 import { BackLink } from "../ui/BackLink";
@@ -117,9 +117,10 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
     async mutationFn() {
       const version = await editing.save();
       if (mustAsk) return setAsking(version);
-      await api.post(`${path}publish/`, { version });
+      const { breaks } = await api.post<Publication>(`${path}publish/`, { version });
       await editing.refresh();
       notifyDone(`Version ${version} is published. New runs will use it.`);
+      breaks.forEach(notifyFailure);
     },
     onError: (error) => (faultsOf(error).length ? editing.setFaults(faultsOf(error)) : notifyFailure(error)),
   });

@@ -1,10 +1,11 @@
-import { Badge, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Badge, Box, Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Json } from "../api/json";
 import { usePaged } from "../api/paging";
 import type { Version, VersionSummary } from "../api/schema";
+import { Publications } from "../editor/versions/Publications";
 import { Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
 import { Pending } from "../ui/States";
@@ -29,26 +30,30 @@ export function Versions({ kind, id, onRestore }: Props) {
   });
   return (
     <Section title="Versions">
-      <Stack gap="xs">
-        <PagedList query={versions} empty={null}>
-          {(all) => (
-            <Stack component="ol" className="plain-list" gap={6}>
-              {all.map(({ version, author, createdAt, note, published }) => (
-                <Group component="li" key={version} gap="xs">
-                  <Button variant="subtle" size="compact-sm" onClick={() => show(version)}>
-                    Version {version}
-                  </Button>
-                  {published && <Badge color="teal">Published</Badge>}
-                  <Text size="xs" c="dimmed" ml="auto">
-                    {[note, author].map((words) => words && `${words} · `)}
-                    <Time at={createdAt} />
+      <PagedList query={versions} empty={null}>
+        {(all) => (
+          <Stack component="ol" className="plain-list" gap="xs">
+            {all.map(({ version, author, createdAt, note, published, publications }) => (
+              <Group component="li" key={version} gap="xs" align="flex-start">
+                <Button variant="subtle" size="compact-sm" onClick={() => show(version)}>
+                  Version {version}
+                </Button>
+                {published && (
+                  <Badge color="teal" mt={3}>
+                    Published
+                  </Badge>
+                )}
+                <Box ml="auto" mt={4} ta="right">
+                  <Text size="xs" c="dimmed">
+                    {note && `${note} · `}Saved by {author}, <Time at={createdAt} />
                   </Text>
-                </Group>
-              ))}
-            </Stack>
-          )}
-        </PagedList>
-      </Stack>
+                  <Publications publications={publications} />
+                </Box>
+              </Group>
+            ))}
+          </Stack>
+        )}
+      </PagedList>
       {shown !== undefined && (
         <Modal opened title={`Version ${shown}`} size="xl" onClose={() => show(undefined)}>
           {old.data ? (

@@ -12,6 +12,7 @@ import { Failure, Pending } from "../../ui/States";
 import { Time } from "../../ui/Time";
 import { Changes } from "./Changes";
 import { type ShowComparison, useComparison } from "./comparison";
+import { Publications } from "./Publications";
 
 interface Props {
   flowId: string;
@@ -52,7 +53,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
       <PagedList query={versions} empty={null}>
         {(all) => (
           <Stack component="ol" className="plain-list" gap="xs">
-            {all.map(({ version, author, createdAt, note, published }, index) => (
+            {all.map(({ version, author, createdAt, note, published, publications }, index) => (
               <Paper component="li" key={version} withBorder p="sm" aria-label={`Version ${version}`}>
                 <Group gap="xs">
                   <Text size="sm" fw={600}>
@@ -84,6 +85,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
                 <Text size="xs" c="dimmed">
                   Saved by {author}, <Time at={createdAt} />
                 </Text>
+                <Publications publications={publications} />
                 {note && (
                   <Text size="sm" mt={4} className="typed-text">
                     {note}

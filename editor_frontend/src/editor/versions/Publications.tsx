@@ -1,0 +1,13 @@
+import { Text } from "@mantine/core";
+import type { VersionSummary } from "../../api/schema";
+import { Time } from "../../ui/Time";
+
+/** Each time that a version went live, oldest first. */
+export function Publications({ publications }: Pick<VersionSummary, "publications">) {
+  return publications.map(({ by, at, approvedBy }, index) => (
+    <Text key={index} size="xs" c="dimmed">
+      Published {index > 0 && "again "}by {by}
+      {approvedBy && `, approved by ${approvedBy}`}, <Time at={at} />
+    </Text>
+  ));
+}
