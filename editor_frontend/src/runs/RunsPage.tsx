@@ -1,4 +1,4 @@
-import { Anchor, Badge, Chip, Group, NativeSelect, Table, Text } from "@mantine/core";
+import { Anchor, Badge, Group, NativeSelect, Table, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Activity } from "lucide-react";
 import { Link } from "wouter";
@@ -7,6 +7,7 @@ import { allFlowsQuery } from "../api/flows";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { RunSummary } from "../api/schema";
+import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
 import { humanize, showList } from "../ui/format";
 import { Page } from "../ui/Page";
@@ -27,9 +28,17 @@ export default function RunsPage() {
   const flows = useQuery(allFlowsQuery).data ?? [];
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<RunSummary>(["runs"], withQuery("runs/", wanted), REFRESH_MS);
+  const q = filters.get("q");
+  const inAuditLog = may.audit && q && (
+    <Anchor component={Link} href={withQuery("/audit/", { q })} size="sm">
+      Search the audit log, which has answers and comments too
+    </Anchor>
+  );
   const empty = (
-    <Empty icon={<Activity />} title={filters.any ? "No run matches" : "No runs yet"}>
-      {filters.any ? "Try other words, or fewer filters." : "Start a flow, and you can follow it here."}
+    <Empty icon={<Activity />} title={filters.any ? "No run matches" : "No runs yet"} action={inAuditLog}>
+      {!filters.any && "Start a flow, and you can follow it here."}
+      {q && "A search looks at a run’s title, its id and the details that it was started with. "}
+      {filters.any && "Try other words, or fewer filters."}
     </Empty>
   );
   return (
@@ -38,7 +47,12 @@ export default function RunsPage() {
       about={may.inspect ? "Everything that was started, newest first." : "What you have started, newest first."}
     >
       <Group gap="xs">
-        <SearchBox label="Search runs" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
+        <SearchBox
+          label="Search runs"
+          placeholder="Search by title, details or id"
+          initial={q}
+          onSearch={(text) => filters.set("q", text)}
+        />
         <NativeSelect
           aria-label="Flow"
           maw={220}
@@ -51,15 +65,10 @@ export default function RunsPage() {
           {...filters.field("status")}
         />
         {may.inspect &&
-          Object.entries(SWITCHES).map(([key, label]) => (
-            <Chip
-              key={key}
-              variant="outline"
-              checked={!!filters.get(key)}
-              onChange={(on) => filters.set(key, on ? "true" : null)}
-            >
+          Object.entries(SWITCHES).map(([name, label]) => (
+            <FilterChip key={name} name={name}>
               {label}
-            </Chip>
+            </FilterChip>
           ))}
       </Group>
       <PagedList query={query} empty={empty}>
