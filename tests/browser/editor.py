@@ -58,8 +58,19 @@ class Editor:
     def step(self, title):
         return self.button(title, self.diagram)
 
+    def scroll_to(self, target):
+        """The diagram does not scroll as a page does, so Playwright cannot bring its parts into view."""
+        pane, box = self.diagram.bounding_box(), target.bounding_box()
+        room = {"x": pane["width"] / 2 - 30, "y": pane["height"] / 2 - 60}
+        middle = {"x": pane["x"] + pane["width"] / 2, "y": pane["y"] + pane["height"] / 2}
+        away = {axis: box[axis] - middle[axis] for axis in "xy"}
+        if any(abs(away[axis]) > room[axis] for axis in "xy"):
+            self.page.mouse.move(*middle.values())
+            self.page.mouse.wheel(*away.values())
+        return target
+
     def open(self, title):
-        self.click(self.step(title))
+        self.click(self.scroll_to(self.step(title)))
 
     def field(self, label):
         return self.form.get_by_role("group", name=f"Field {label}", exact=True)
@@ -78,7 +89,7 @@ class Editor:
         self.type(label)
 
     def add(self, where, kind, title=None):
-        self.press(f"Add a step {where}", self.diagram)
+        self.click(self.scroll_to(self.button(f"Add a step {where}", self.diagram)))
         self.click(self.option(kind))
         expect(self.form.locator(":focus")).to_have_count(1)
         if title:
@@ -122,6 +133,9 @@ class KeyboardEditor(Editor):
         ? "Shift+Tab" : "Tab"
     """
 
+    def scroll_to(self, target):
+        return target
+
     def tab_to(self, target):
         handle = target.element_handle()
         for _ in range(80):
@@ -146,6 +160,7 @@ class KeyboardEditor(Editor):
             )
         else:
             self.tab_to(target)
+            expect(target).to_be_in_viewport()
         if target.evaluate("one => !one.matches('input, [contenteditable]')"):
             self.page.keyboard.press("Enter")
 

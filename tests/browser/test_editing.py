@@ -108,6 +108,14 @@ def test_publishing_is_refused_naming_the_readers_of_a_deleted_step(ann, open_pa
     assert ann.api.get("flows/checks/").json()["publishedVersion"] is None
 
 
+def test_the_outline_shows_a_problem_of_the_start_form(ann, open_page):
+    store(ann, flow("form", input=[{"name": "size", "type": "choice", "options": []}]))
+    editor = open_editor(open_page, ann, "form")
+    editor.click(editor.page.get_by_text("Outline"))
+    outline = editor.page.get_by_role("region", name="Flow outline")
+    expect(outline.locator("[data-step='']")).to_contain_text("Add at least one choice.")
+
+
 def test_renaming_check_leaves_check2_alone(ann, open_page):
     store(ann, checks())
     editor = open_editor(open_page, ann, "checks")

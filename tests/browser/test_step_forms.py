@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editor import ended, newest, open_editor
-from tests.browser.run_pages import start_run, store
+from tests.browser.run_pages import ask, start_run, store
 from tests.support.flows import expense, flow
 
 DAY = 86_400_000
@@ -105,6 +105,20 @@ def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page)
         "escalate": {"afterMs": 2 * DAY, "assignees": {"groups": ["finance"]}},
     }
     assert step_of(ann, "expense", "answer")["cases"][1]["value"] == "Decline"
+
+
+def test_the_whole_start_form_is_added_to_a_card_without_repeating_a_field(ann, open_page):
+    fields = [{"name": name, "type": "text"} for name in ("supplier", "reason", "Cost (EUR)")]
+    store(ann, flow("buy", ask("check", "Buy it?", reads=["reason"]), input=fields))
+    editor = open_editor(open_page, ann, "buy")
+    editor.open("Check")
+    whole = "Add the whole start form to Facts and files to show them"
+    editor.press(whole)
+    expect(editor.button(whole)).to_have_count(0)
+    editor.expect_problems(0)
+    editor.save(2)
+
+    assert step_of(ann, "buy", "check")["reads"] == ["reason", "$.supplier", '$["Cost (EUR)"]']
 
 
 def test_waits_agents_teams_and_the_flows_limits_can_be_set(ann, open_page):

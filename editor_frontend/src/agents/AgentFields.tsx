@@ -1,9 +1,9 @@
 import { Checkbox, Group, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
-import { NumberInput } from "../editor/settings/NumberInput";
+import { CostInput, NumberInput } from "../editor/settings/NumberInput";
 import { Choose } from "../editor/settings/simple";
 import { Section } from "../ui/Page";
 import type { Binding } from "./binding";
-import { CostInput, DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "./inputs";
+import { DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "./inputs";
 
 export function AgentFields({ form }: { form: Binding }) {
   const [tools, approved, prices] = [form.names("tools"), form.names("needsApproval"), form.part("prices")];

@@ -3,11 +3,11 @@ import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
 import { isObject, type Json, type JsonObject } from "../api/json";
 import { AddButton, RowButton } from "../editor/settings/Frame";
-import { NumberInput } from "../editor/settings/NumberInput";
+import { CostInput, NumberInput } from "../editor/settings/NumberInput";
 import { Choose } from "../editor/settings/simple";
 import { Section } from "../ui/Page";
 import type { Binding } from "./binding";
-import { CostInput, ToolsInput } from "./inputs";
+import { ToolsInput } from "./inputs";
 import { publishedQuery } from "./kinds";
 import { PublishedPicker } from "./PublishedPicker";
 

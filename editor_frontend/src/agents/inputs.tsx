@@ -1,15 +1,12 @@
 // Inputs that agents, teams and messages to them share.
 import { Alert, Anchor, Autocomplete, MultiSelect, type MultiSelectProps } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import type { ComponentProps } from "react";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
+import { useToolTitles } from "../api/tools";
 import { ConnectionSelect } from "../connections/ConnectionSelect";
 import { connectionsQuery } from "../connections/queries";
-import { useTools } from "../editor/catalog";
-import { NumberInput } from "../editor/settings/NumberInput";
-import { shiftPoint } from "../editor/settings/numbers";
 import { Choose } from "../editor/settings/simple";
 import type { Binding } from "./binding";
 
@@ -101,20 +98,9 @@ export function ThinkingInputs({ form, usual }: { form: Binding; usual: string }
   );
 }
 
-/** Typed as money, and kept in hundredths. */
-export function CostInput({ value, onChange, ...input }: ComponentProps<typeof NumberInput>) {
-  return (
-    <NumberInput
-      {...input}
-      value={value === undefined ? value : shiftPoint(value, -2)}
-      onChange={(amount) => onChange(amount === undefined ? amount : shiftPoint(amount, 2))}
-    />
-  );
-}
-
 /** Offers every tool, or those `among`. */
 export function ToolsInput({ among, ...input }: MultiSelectProps & { among?: string[]; value: string[] }) {
-  const titles = new Map(useTools().map(({ name, title }) => [name, title]));
+  const titles = new Map(useToolTitles());
   titles.set(DELEGATE, "Pass work to a team member");
   const names = new Set([...(among ?? titles.keys()), ...input.value]);
   return (

@@ -21,12 +21,11 @@ export const KINDS = {
   },
 };
 
-export const everyOneQuery = (kind: Kind) =>
-  queryOptions({ queryKey: [kind, "all"], queryFn: () => getAll<AgentOrTeam>(`${kind}s/`) });
-
-export const publishedQuery = (kind: Kind) => ({
-  ...everyOneQuery(kind),
-  select: (all: AgentOrTeam[]) => all.filter((one) => one.publishedVersion !== null),
-  // One is often made in another tab, to be picked in this one.
-  refetchOnWindowFocus: "always" as const,
-});
+export const publishedQuery = (kind: Kind) =>
+  queryOptions({
+    queryKey: [kind, "all"],
+    queryFn: () => getAll<AgentOrTeam>(`${kind}s/`),
+    select: (all) => all.filter((one) => one.publishedVersion !== null),
+    // One is often made in another tab, to be picked in this one.
+    refetchOnWindowFocus: "always",
+  });

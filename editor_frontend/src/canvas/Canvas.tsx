@@ -1,20 +1,22 @@
-import { ActionIcon } from "@mantine/core";
-import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
-import { memo, useMemo, useRef, useState } from "react";
+import { type FocusEvent, useMemo, useRef, useState } from "react";
+import { useToolTitles } from "../api/tools";
 import { drawFlow } from "../flow/layout/drawing";
 import type { Flow } from "../flow/model";
+import { shownAs } from "../flow/questions";
 import { useCamera } from "./camera";
 import classes from "./canvas.module.css";
+import { READABLE, areaOfPlus, boxOf } from "./framing";
 import { type Dragged, type Editing, type Gestures, GesturesContext } from "./gestures";
 import { Overview } from "./Overview";
 import { type View, areaOf } from "./panZoom";
 import { type Dressing, type SceneNode, sceneOf } from "./scene";
 import { StepNode } from "./StepNode";
+import { ViewButtons } from "./ViewButtons";
 import { WireNode } from "./WireNode";
 
-export interface CanvasProps extends Dressing {
+interface Props extends Omit<Dressing, "toolTitles"> {
   flow: Flow;
-  /** The step to keep in view. */
+  /** The step to bring into view. */
   focus?: string;
   onPick: Gestures["onPick"];
   onClear?: () => void;
@@ -24,49 +26,40 @@ export interface CanvasProps extends Dressing {
 // A small flow is drawn whole, so that the Tab key and the browser's own search reach all of it.
 const DRAWN_WHOLE = 60;
 const NEEDS_MAP = 14;
-const [ZOOM_STEP, DOT_GAP] = [1.2, 20];
+const DOT_GAP = 20;
 const UNPLACED: View = { x: 0, y: 0, zoom: 1, width: 0, height: 0 };
 
-const ZoomButtons = memo(function ZoomButtons(props: { zoomBy: (factor: number) => void; fitAll: () => void }) {
-  const zoomButtons = [
-    { label: "Zoom in", icon: ZoomIn, act: () => props.zoomBy(ZOOM_STEP) },
-    { label: "Zoom out", icon: ZoomOut, act: () => props.zoomBy(1 / ZOOM_STEP) },
-    { label: "Show the whole flow", icon: Maximize, act: props.fitAll },
-  ];
-  return (
-    <ActionIcon.Group className={classes.zoom}>
-      {zoomButtons.map(({ label, icon: Icon, act }) => (
-        <ActionIcon key={label} variant="default" size="lg" aria-label={label} title={label} onClick={act}>
-          <Icon size={16} />
-        </ActionIcon>
-      ))}
-    </ActionIcon.Group>
-  );
-});
-
-function placed(node: SceneNode) {
-  const { id, x, y, width, height, layer } = node;
-  return (
-    <div key={id} className={classes.node} style={{ width, height, zIndex: layer, translate: `${x}px ${y}px` }}>
-      {node.type === "step" && <StepNode data={node.data} />}
-      {node.type === "wire" && <WireNode data={node.data} />}
-      {node.type === "caption" && <div className={classes.caption}>{node.text}</div>}
-    </div>
-  );
-}
-
-export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: CanvasProps) {
+export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: Props) {
   const pane = useRef<HTMLDivElement>(null);
   const drawing = drawFlow(flow);
-  const { view, reveal: onReach, fitAll, zoomBy, centreOn } = useCamera(pane, drawing, focus);
+  const [chosen, at] = [focus, dressing.at].map((name) => name && shownAs(flow, name));
+  const { view, mode, setMode, reveal, zoomBy, centreOn } = useCamera(pane, drawing, chosen, at);
+  const toolTitles = useToolTitles();
   const [dragged, setDragged] = useState<Dragged>();
-  const gestures = useMemo(
-    () => ({ onPick, onReach, editing, dragged, setDragged }),
-    [onPick, onReach, editing, dragged],
-  );
+  const gestures = useMemo(() => ({ onPick, editing, dragged, setDragged }), [onPick, editing, dragged]);
   const { x, y, zoom } = view ?? UNPLACED;
   const inView = areaOf(view ?? UNPLACED);
-  const nodes = sceneOf(flow, drawing, dressing, drawing.boxes.length > DRAWN_WHOLE ? inView : undefined);
+  const drawn = drawing.boxes.length > DRAWN_WHOLE ? inView : undefined;
+  const nodes = sceneOf(flow, drawing, { ...dressing, toolTitles }, drawn);
+  const wayBack = at !== undefined ? "Follow the run" : zoom < READABLE ? "Reading size" : undefined;
+
+  function placed(node: SceneNode) {
+    const { id, x, y, width, height, layer } = node;
+    const onTabbedTo = ({ target }: FocusEvent) => {
+      if (!target.matches(":focus-visible")) return;
+      if (node.type === "step") reveal(boxOf(drawing, node.data.name));
+      if (node.type === "wire") reveal(areaOfPlus(node, node.data));
+    };
+    const style = { width, height, zIndex: layer, translate: `${x}px ${y}px` };
+    return (
+      <div key={id} className={classes.node} style={style} onFocus={onTabbedTo}>
+        {node.type === "step" && <StepNode data={node.data} />}
+        {node.type === "wire" && <WireNode data={node.data} />}
+        {node.type === "caption" && <div className={classes.caption}>{node.text}</div>}
+      </div>
+    );
+  }
+
   return (
     <div className={classes.canvas} data-ready={view && true} role="region" aria-label="Flow diagram">
       <div
@@ -79,7 +72,7 @@ export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: C
           <GesturesContext value={gestures}>{nodes.map(placed)}</GesturesContext>
         </div>
       </div>
-      <ZoomButtons {...{ zoomBy, fitAll }} />
+      <ViewButtons {...{ mode, setMode, zoomBy }} wayBack={mode === "following" ? undefined : wayBack} />
       {drawing.boxes.length > NEEDS_MAP && <Overview {...{ drawing, inView, centreOn, zoomBy }} />}
     </div>
   );

@@ -2,11 +2,11 @@ import { CircleAlert, TriangleAlert } from "lucide-react";
 import { memo, useContext } from "react";
 import { same } from "../flow/tree";
 import { plural } from "../ui/format";
-import classes from "./canvas.module.css";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
 import { KindIcon } from "./KindIcon";
 import { START, type StepData, type StepState } from "./scene";
+import classes from "./StepNode.module.css";
 
 const STATE_WORDS: Record<StepState, string> = {
   visited: "Done",
@@ -25,7 +25,7 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
   const { name, kind, title, summary, state, trouble } = data;
   const { editing, dragged } = gestures ?? {};
   const link = dragged && "link" in dragged && editing?.canLink(dragged.link, name) ? dragged.link : undefined;
-  const badge = data.badge ?? (state && STATE_WORDS[state]);
+  const badge = [state && STATE_WORDS[state], data.badge].filter(Boolean).join(" · ");
   const problems = trouble && plural(trouble.count, "problem");
   const Alert = trouble?.severity === "error" ? CircleAlert : TriangleAlert;
   return (
@@ -48,7 +48,6 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
             aria-pressed={data.isSelected}
             title={`${title}\n${summary}`}
             onClick={(event) => gestures?.onPick(name, event.shiftKey || event.ctrlKey || event.metaKey)}
-            onFocus={(event) => event.target.matches(":focus-visible") && gestures?.onReach(name)}
             {...(name === START ? {} : dragSource(gestures, { step: name }))}
             {...dropTarget(gestures, link && (() => editing?.onLink(link, name)))}
           >

@@ -3,10 +3,10 @@ import { memo, useContext } from "react";
 import type { Point } from "../flow/layout/arrange";
 import { MAX_LABEL_WIDTH } from "../flow/layout/drawing";
 import { same } from "../flow/tree";
-import classes from "./canvas.module.css";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
 import type { WireData } from "./scene";
+import classes from "./WireNode.module.css";
 
 const RADIUS = 12;
 

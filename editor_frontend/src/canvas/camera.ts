@@ -1,65 +1,45 @@
-// What part of the drawing is in view. The whole flow is kept in sight until its reader pans or zooms.
+// What part of the drawing is in view, and who decides that.
 import { type RefObject, useCallback, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { Drawing } from "../flow/layout/drawing";
+import { type Framed, READABLE, boxOf, fitted, showing } from "./framing";
 import { MIN_ZOOM, type PanZoom, type View, panZoom } from "./panZoom";
 import { START } from "./scene";
 
-const [MARGIN, TOP] = [24, 52];
-const [LEGIBLE, COMFORTABLE] = [0.6, 0.85];
+/** It follows the work at a readable size, shows the whole flow, or stays where its reader has moved it. */
+export type Mode = "following" | "whole" | "steered";
 
-export function useCamera(paneRef: RefObject<HTMLElement | null>, drawing: Drawing, focus: string | undefined) {
+/** `focus`, the step that the reader chose, is always brought into view; `at`, where a run is, only while following. */
+export function useCamera(paneRef: RefObject<HTMLElement | null>, drawing: Drawing, focus?: string, at?: string) {
   const [view, setView] = useState<View>();
+  const [mode, setMode] = useState<Mode>("following");
   const lens = useRef<PanZoom>(null);
-  const isSteered = useRef(false);
-  const isPlaced = useRef(false);
-  const latest = useRef(drawing);
   useLayoutEffect(() => {
-    latest.current = drawing;
-  });
-
-  const fit = useCallback((least: number): boolean => {
-    if (!lens.current) return false;
-    const frame = lens.current.view();
-    const { width, height, boxes } = latest.current;
-    const fitting = Math.min(1, (frame.width - 2 * MARGIN) / width, (frame.height - TOP - MARGIN) / height);
-    const isTooLarge = fitting < least && least === LEGIBLE;
-    if (isTooLarge && isPlaced.current) return false;
-    const zoom = isTooLarge ? COMFORTABLE : Math.max(least, fitting);
-    const start = boxes[0];
-    const middle = width * zoom > frame.width && start ? start.x + start.width / 2 : width / 2;
-    lens.current.place(frame.width / 2 - middle * zoom, TOP, zoom);
-    isPlaced.current = frame.width > 0;
-    return !isTooLarge;
-  }, []);
-
-  const reveal = useCallback((name: string) => {
-    const box = latest.current.boxes.find((one) => !one.caption && (one.step?.name ?? START) === name);
-    if (!box || !lens.current) return;
-    const { x, y, zoom, width, height } = lens.current.view();
-    const [middle, top] = [(box.x + box.width / 2) * zoom, box.y * zoom];
-    const half = (Math.min(box.width, 320) * zoom) / 2;
-    const inRow = x + middle - half >= 0 && x + middle + half <= width;
-    const inColumn = y + top >= 0 && y + top + Math.min(box.height + 110, 180) * zoom <= height;
-    if (inRow && inColumn) return;
-    lens.current.place(inRow ? x : width / 2 - middle, inColumn ? y : height / 3 - top, zoom);
-  }, []);
-
-  useLayoutEffect(() => {
-    const made = (lens.current = panZoom(paneRef.current as HTMLElement, setView, () => (isSteered.current = true)));
+    const made = (lens.current = panZoom(paneRef.current as HTMLElement, setView, () => setMode("steered")));
     return made.stop;
   }, [paneRef]);
 
-  const follow = useEffectEvent(() => {
-    const showsAll = !isSteered.current && fit(LEGIBLE);
-    if (!showsAll && focus !== undefined) reveal(focus);
-  });
-  useLayoutEffect(() => follow(), [view?.width, view?.height, drawing.width, drawing.height, focus]);
+  // A test that begins is followed, however the flow was moved while it was being written.
+  const isRunning = at !== undefined;
+  const [wasRunning, setWasRunning] = useState(isRunning);
+  if (isRunning !== wasRunning) {
+    setWasRunning(isRunning);
+    if (isRunning && mode === "steered") setMode("following");
+  }
 
-  const fitAll = useCallback(() => {
-    isSteered.current = true;
-    fit(MIN_ZOOM);
-  }, [fit]);
+  const frame = useEffectEvent(() => {
+    if (!lens.current || mode === "steered") return;
+    const fit = (from: View) => fitted(from, drawing, mode === "whole" ? MIN_ZOOM : READABLE);
+    // Fitted twice: for the zoom at which to look for the step, and then to leave no empty space past the edges.
+    lens.current.place(fit(showing(fit(lens.current.view()), boxOf(drawing, at ?? focus ?? START))));
+  });
+  useLayoutEffect(() => frame(), [mode, at, view?.width, view?.height, drawing.width, drawing.height]);
+
+  const reveal = (box: Framed | undefined) => lens.current?.place(showing(lens.current.view(), box));
+  const chosen = boxOf(drawing, focus);
+  const revealChosen = useEffectEvent(() => reveal(chosen));
+  useLayoutEffect(() => revealChosen(), [focus, chosen?.y]);
+
   const zoomBy = useCallback((factor: number) => lens.current?.zoomBy(factor), []);
   const centreOn = useCallback((x: number, y: number) => lens.current?.centreOn(x, y), []);
-  return { view, reveal, fitAll, zoomBy, centreOn };
+  return { view, mode, setMode, reveal, zoomBy, centreOn };
 }

@@ -14,7 +14,6 @@ export interface Editing {
 
 export interface Gestures {
   onPick: (name: string, adds: boolean) => void;
-  onReach: (name: string) => void;
   editing?: Editing;
   dragged?: Dragged;
   setDragged: (dragged: Dragged | undefined) => void;

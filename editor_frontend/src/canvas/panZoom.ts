@@ -37,6 +37,12 @@ export const wheelZoom = (event: WheelEvent) => Math.max(-0.3, Math.min(0.3, -in
 
 const zooms = (event: WheelEvent) => event.ctrlKey || event.metaKey;
 
+/** Steps cover most of a small screen, so a finger may start anywhere. A mouse drags what can be dragged. */
+function movesView(event: MouseEvent | TouchEvent): boolean {
+  if (event instanceof WheelEvent) return zooms(event);
+  return !(event instanceof MouseEvent) || (!event.button && !(event.target as Element).closest("[draggable]"));
+}
+
 /** `onSteer` is called when the reader moves the view, and not when `place` does. */
 export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer: () => void) {
   // Kept, because reading it from the page in the middle of an edit would force a layout.
@@ -53,9 +59,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
     ])
     .clickDistance(CLICK_SLIP)
     .wheelDelta(wheelZoom)
-    .filter((event: MouseEvent) =>
-      event instanceof WheelEvent ? zooms(event) : !event.button && !(event.target as Element).closest("button"),
-    )
+    .filter(movesView)
     .on("zoom", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       if (sourceEvent) onSteer();
       onView(view());
@@ -83,7 +87,11 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
 
   return {
     view,
-    place: (x: number, y: number, k: number) => behaviour.transform(selection, zoomIdentity.translate(x, y).scale(k)),
+    place({ x, y, zoom: k }: View) {
+      const now = view();
+      if (x !== now.x || y !== now.y || k !== now.zoom)
+        behaviour.transform(selection, zoomIdentity.translate(x, y).scale(k));
+    },
     zoomBy(factor: number) {
       onSteer();
       behaviour.scaleBy(selection, factor);

@@ -25,12 +25,18 @@ export interface Trouble {
 /** Stands for the start wherever a step's name is expected. No step's name can be empty. */
 export const START = "";
 
-export interface Dressing {
-  marks?: Record<string, StepMark>;
-  route?: (readonly [string, string])[];
+/** Where a run or a test has been. */
+export interface Trail {
+  marks: Record<string, StepMark>;
+  route?: [from: string, to: string][];
+  /** The step that it is at, failed at or ended at. */
+  at?: string;
+}
+
+export interface Dressing extends Partial<Trail> {
   troubles?: Record<string, Trouble>;
   selected: string[];
-  toolTitle?: (tool: string) => string | undefined;
+  toolTitles?: ReadonlyMap<string, string>;
 }
 
 export type StepData = StepMark & {
@@ -72,7 +78,7 @@ function boxNode(flow: Flow, box: Box, dressing: Dressing): SceneNode {
     kind: step?.kind ?? "start",
     kindTitle: step ? KIND_TITLES[step.kind] : "Start",
     title: step ? titleIn(flow, step) : "Start",
-    summary: step ? summaryOf(flow, step, dressing.toolTitle) : startSummary(flow),
+    summary: step ? summaryOf(flow, step, dressing.toolTitles) : startSummary(flow),
     isContainer: step !== null && bodiesOf(step).length > 0,
     isSelected: dressing.selected.includes(name),
     trouble: own(dressing.troubles ?? {}, name),

@@ -10,6 +10,7 @@ import { giverOf, toolsMatching, useTools } from "./catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";
+import listed from "./values/values.module.css";
 
 export interface Adding {
   links: Spot[];
@@ -43,7 +44,8 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   const [search, setSearch] = useState("");
   const combobox = useCombobox({ opened: true });
   const tools = useTools();
-  const ref = useClickOutside<HTMLDivElement>(onClose);
+  // The canvas keeps a mouse's and a finger's own events to itself.
+  const ref = useClickOutside<HTMLDivElement>(onClose, ["pointerdown"]);
   const [place] = useState(() => {
     const { left, right, top } = anchor.getBoundingClientRect();
     const beside = right + EDGE + WIDTH < innerWidth ? right + EDGE : left - EDGE - WIDTH;
@@ -80,9 +82,8 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
 
   return (
     <Portal>
-      <FocusTrap>
+      <FocusTrap innerRef={ref}>
         <Paper
-          ref={ref}
           role="dialog"
           aria-label="Add a step"
           className={classes.menu}
@@ -109,8 +110,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
                   <Combobox.Option
                     key={index}
                     value={String(index)}
-
-                    className={classes.option}
+                    className={listed.option}
                     onClick={() => {
                       onClose();
                       choose();

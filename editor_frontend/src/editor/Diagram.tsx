@@ -1,37 +1,36 @@
 import { Text } from "@mantine/core";
-import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
 import type { Editing } from "../canvas/gestures";
-import { type Dressing, START, type Trouble } from "../canvas/scene";
+import { type Trail, type Trouble } from "../canvas/scene";
 import { canMove } from "../flow/clips";
 import { canLink } from "../flow/edits";
-import { shownAs } from "../flow/questions";
-import { useTools } from "./catalog";
 import { useEditor } from "./context";
 import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
 import { onDiagramKey } from "./keyboard";
 import { Outline } from "./Outline";
 import type { Commands } from "./useCommands";
-import { type Navigation, belongsToStart } from "./useNavigation";
+import { type Navigation, nodeOf } from "./useNavigation";
 
 const NONE: string[] = [];
 
-interface Props extends Pick<Dressing, "marks" | "route"> {
+interface Props {
   navigation: Navigation;
   commands: Commands;
+  /** Of the test that is open. */
+  trail: Trail | null;
 }
 
 /** The flow being edited, as a diagram or as an outline. */
-export function Diagram({ navigation, commands, marks, route }: Props) {
+export function Diagram({ navigation, commands, trail }: Props) {
   const { flow, readOnly, problems, apply, addAt } = useEditor();
   const [view, setView] = useState("Diagram");
-  const tools = useTools();
-  const toolTitle = useCallback((name: string) => tools.find((tool) => tool.name === name)?.title, [tools]);
   const troubles = useMemo(() => {
     const found = new Map<string, Trouble>();
-    for (const { spot, severity } of problems.filter((one) => one.spot.step !== null || belongsToStart(one.spot))) {
-      const name = spot.step === null ? START : shownAs(flow, spot.step);
+    for (const { spot, severity } of problems) {
+      const name = nodeOf(flow, spot);
+      if (name === undefined) continue;
       const earlier = found.get(name);
       found.set(name, { severity: earlier?.severity ?? severity, count: (earlier?.count ?? 0) + 1 });
     }
@@ -55,9 +54,6 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
   );
 
   const isEditing = navigation.panel === "step";
-  const live = Object.entries(marks ?? {}).findLast(
-    ([, mark]) => mark.state === "waiting" || mark.state === "failed",
-  )?.[0];
   return (
     <div
       className={classes.diagram}
@@ -66,12 +62,13 @@ export function Diagram({ navigation, commands, marks, route }: Props) {
     >
       <DiagramTools view={view} onView={setView} />
       {view === "Outline" ? (
-        <Outline navigation={navigation} toolTitle={toolTitle} />
+        <Outline navigation={navigation} />
       ) : (
         <Canvas
-          {...{ flow, marks, route, troubles, toolTitle }}
+          {...{ flow, troubles, ...trail }}
           selected={isEditing ? navigation.selected : NONE}
-          focus={isEditing ? navigation.selected.at(-1) : live}
+          focus={isEditing ? navigation.selected.at(-1) : undefined}
+          at={isEditing ? undefined : trail?.at}
           editing={readOnly ? undefined : editing}
           onPick={navigation.pick}
           onClear={navigation.narrow}

@@ -44,15 +44,7 @@ const HistoryButton = memo(function HistoryButton({
   onClick: () => void;
 }) {
   return (
-    <ActionIcon
-      variant="subtle"
-      color="gray"
-      size="lg"
-      className={classes.quiet}
-      aria-label={label}
-      title={`${label} (${keys})`}
-      {...button}
-    >
+    <ActionIcon variant="subtle" color="gray" size="lg" aria-label={label} title={`${label} (${keys})`} {...button}>
       <Icon size={18} />
     </ActionIcon>
   );

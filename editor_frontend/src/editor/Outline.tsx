@@ -1,5 +1,5 @@
 import { Anchor, Text, UnstyledButton } from "@mantine/core";
-import { useMemo } from "react";
+import { useToolTitles } from "../api/tools";
 import { KindIcon } from "../canvas/KindIcon";
 import { START, whereIs } from "../canvas/scene";
 import { titleIn } from "../flow/labels";
@@ -8,21 +8,16 @@ import { type Body, KIND_TITLES, type Step } from "../flow/model";
 import { bodiesOf, findStep } from "../flow/places";
 import { startSummary, summaryOf } from "../flow/summaries";
 import { useEditor } from "./context";
-import classes from "./editor.module.css";
 import { focusStep } from "./keyboard";
+import classes from "./Outline.module.css";
 import { AddButton } from "./settings/Frame";
-import type { Navigation } from "./useNavigation";
+import { type Navigation, nodeOf } from "./useNavigation";
 
 /** The flow as a list, in the order of the diagram, for screen readers and small screens. */
-export function Outline({
-  navigation,
-  toolTitle,
-}: {
-  navigation: Navigation;
-  toolTitle: (tool: string) => string | undefined;
-}) {
+export function Outline({ navigation }: { navigation: Navigation }) {
+  const toolTitles = useToolTitles();
   const { flow, readOnly, addAt, problems } = useEditor();
-  const { boxes, wires } = useMemo(() => drawFlow(flow), [flow]);
+  const { boxes, wires } = drawFlow(flow);
   const rows = new Map(boxes.map((box) => [box.step, box.y]));
 
   const exit = (wire: Wire) => {
@@ -58,7 +53,7 @@ export function Outline({
       <li key={name}>
         {meeting.length > 0 && <ul>{meeting.map(exit)}</ul>}
         <UnstyledButton
-          className={classes.outlined}
+          className={classes.step}
           data-step={name}
           aria-pressed={navigation.selected.includes(name)}
           onClick={(event) => navigation.pick(name, event.shiftKey)}
@@ -69,10 +64,10 @@ export function Outline({
               {step ? titleIn(flow, step) : "Start"}
             </Text>
             <Text span display="block" size="xs" c="dimmed">
-              {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, toolTitle)}` : startSummary(flow)}
+              {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, toolTitles)}` : startSummary(flow)}
             </Text>
             {problems
-              .filter(({ spot }) => spot.step === name)
+              .filter(({ spot }) => nodeOf(flow, spot) === name)
               .map(({ message }, index) => (
                 <Text key={index} span display="block" size="xs" c="red">
                   {message}
@@ -84,7 +79,7 @@ export function Outline({
           bodiesOf(step).map(({ body, keys }) => (
             <div
               key={keys.join()}
-              className={classes.nested}
+              className={classes.body}
               role="group"
               aria-label={`Inside ${body === step ? titleIn(flow, step) : body.name}`}
             >

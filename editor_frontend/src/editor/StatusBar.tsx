@@ -1,16 +1,14 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
 import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-
 import { titleIn } from "../flow/labels";
 import { findStep } from "../flow/places";
-import { shownAs } from "../flow/questions";
 import { limitIsAutomatic } from "../flow/stepLimit";
 import { plural, showDuration, showList } from "../ui/format";
 import { useFirst } from "../ui/useFirst";
 import type { Bounds } from "./checking";
 import { useEditor } from "./context";
-import classes from "./editor.module.css";
-import { belongsToStart } from "./useNavigation";
+import classes from "./StatusBar.module.css";
+import { nodeOf } from "./useNavigation";
 
 function worstCaseWords({ steps, humanAnswers, modelCalls, waitingMs }: Bounds): string {
   if (steps === null) return "Can go round more than once, up to its step limit";
@@ -31,8 +29,9 @@ function ProblemList() {
     <section className={classes.problems} aria-label="Problems">
       <ul className="plain-list">
         {first.map(({ spot, severity, message }, index) => {
-          const step = spot.step === null ? undefined : findStep(flow, shownAs(flow, spot.step));
-          const title = step ? titleIn(flow, step) : belongsToStart(spot) ? "Start" : "Settings";
+          const node = nodeOf(flow, spot);
+          const step = findStep(flow, node);
+          const title = step ? titleIn(flow, step) : node === undefined ? "Settings" : "Start";
           const Icon = severity === "error" ? CircleAlert : TriangleAlert;
           return (
             <li key={index}>

@@ -4,7 +4,7 @@ import type { Json, JsonObject } from "../api/json";
 import { useMay, useMe } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { FlowCanvas } from "../canvas/FlowCanvas";
-import type { Dressing } from "../canvas/scene";
+import type { Trail } from "../canvas/scene";
 import type { Spot } from "../flow/model";
 import { openFlow, readFlow, writeFlow } from "../flow/reading";
 import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../flow/stepLimit";
@@ -29,6 +29,7 @@ import { useSaving } from "./saving/useSaving";
 import { StatusBar } from "./StatusBar";
 import { useCommands } from "./useCommands";
 import { type Panel, useNavigation } from "./useNavigation";
+import type { Compared } from "./versions/comparison";
 
 const TestPanel = lazy(async () => ({ default: (await import("./testing/TestPanel")).TestPanel }));
 const VersionsPanel = lazy(async () => ({ default: (await import("./versions/VersionsPanel")).VersionsPanel }));
@@ -72,11 +73,11 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
 
   // A test stays where it is while its author goes to mend a step.
   const [isTesting, setTesting] = useState(false);
-  const [trail, setTrail] = useState<Pick<Dressing, "marks" | "route"> | null>(null);
-  const [comparison, setComparison] = useState<(Pick<Dressing, "marks"> & { definition: Json }) | null>(null);
+  const [trail, setTrail] = useState<Trail | null>(null);
+  const [comparison, setComparison] = useState<Compared | null>(null);
   // A proposal has been paid for, so it too outlasts a look at another panel.
   const [hasDescribed, setDescribed] = useState(false);
-  const [proposal, setProposal] = useState<typeof comparison>(null);
+  const [proposal, setProposal] = useState<Compared | null>(null);
   const compared = panel === "versions" ? comparison : panel === "describe" ? proposal : null;
   const [tested, setTested] = useState<JsonObject>();
   const latestState = useQuery(exampleStateQuery(flowId)).data;
@@ -116,7 +117,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
                 <FlowCanvas {...compared} />
               </div>
             ) : (
-              <Diagram {...{ navigation, commands }} {...(isTesting && trail)} />
+              <Diagram {...{ navigation, commands }} trail={isTesting ? trail : null} />
             )}
             <StatusBar
               {...{ error, isCurrent }}

@@ -3,6 +3,7 @@ import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api, withQuery } from "../api/client";
 import { type Json, isObject, own, stringifyJson } from "../api/json";
 import type { FlowTest, Run } from "../api/schema";
+import { toolsQuery } from "../api/tools";
 
 export interface Schema {
   type?: string | string[];
@@ -57,14 +58,7 @@ export function toolsMatching(tools: Tool[], search: string): Tool[] {
 
 const NO_TOOLS: Tool[] = [];
 
-export function useTools(): Tool[] {
-  const query = useQuery({
-    queryKey: ["tools"],
-    queryFn: () => api.get<{ results: Tool[] }>("tools/"),
-    staleTime: 60_000,
-  });
-  return query.data?.results ?? NO_TOOLS;
-}
+export const useTools = (): Tool[] => useQuery(toolsQuery).data ?? NO_TOOLS;
 
 /** The state of the latest run, or else the input of a saved test. */
 export const exampleStateQuery = (flowId: string) =>

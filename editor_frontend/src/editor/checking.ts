@@ -21,7 +21,6 @@ export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
   const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
   const problems = report.faults
-
     .map(({ at, severity, message }): Problem => {
       const spot = spotAt(filled, at);
       return { spot, severity, message: inScreenWords(flow, message, ownersOf(flow, spot.step)) };

@@ -8,7 +8,6 @@ import type { Key, Kind, Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { mainLink } from "../flow/questions";
 import { plural } from "../ui/format";
-
 import type { DraftState } from "./saving/useDraft";
 import type { Navigation } from "./useNavigation";
 

@@ -7,8 +7,13 @@ import { shownAs } from "../flow/questions";
 
 export type Panel = "step" | "settings" | "test" | "versions" | "describe" | "triggers";
 
-export const belongsToStart = ({ step, keys }: Spot): boolean =>
-  step === null && (keys[0] === "input" || keys[0] === "start");
+const belongsToStart = ({ step, keys }: Spot): boolean => step === null && (keys[0] === "input" || keys[0] === "start");
+
+/** The node on which a setting is shown. The flow's own settings have none. */
+export function nodeOf(flow: Flow, spot: Spot): string | undefined {
+  if (spot.step !== null) return shownAs(flow, spot.step);
+  return belongsToStart(spot) ? START : undefined;
+}
 
 export function useNavigation(flow: Flow) {
   const [chosen, setChosen] = useState([START]);

@@ -38,11 +38,7 @@ export function startSummary(flow: Flow): string {
 
 const NOT_SET_UP = "Not set up yet";
 
-export function summaryOf(
-  flow: Flow,
-  step: Step,
-  toolTitle: (tool: string) => string | undefined = () => undefined,
-): string {
+export function summaryOf(flow: Flow, step: Step, toolTitles?: ReadonlyMap<string, string>): string {
   const owners = ownersOf(flow, step.name);
   const text = (template: string | undefined) => (template ? templateWords(flow, template, owners) : NOT_SET_UP);
   const value = (path: string) => valueLabel(flow, path, owners);
@@ -53,7 +49,7 @@ export function summaryOf(
     case "team":
       return text(step.prompt);
     case "tool":
-      return step.tool ? (toolTitle(step.tool) ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
+      return step.tool ? (toolTitles?.get(step.tool) ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
     case "subflow":
       return step.flowId ? `Runs ${wordsFrom(step.flowId)}` : NOT_SET_UP;
     case "branch": {

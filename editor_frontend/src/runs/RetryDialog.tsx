@@ -4,12 +4,13 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import type { Run } from "../api/schema";
+import { useTool } from "../api/tools";
 import { findStep } from "../flow/places";
 import { freeValue, type FreeDraft } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { ValueView } from "../ui/ValueView";
-import { resultDraft, schemaShape, useTool } from "./tools";
+import { resultDraft, schemaShape } from "./tools";
 import { flowVersionQuery } from "./useDefinitions";
 
 /** Send the call again, or take this as its result. Nothing is chosen beforehand: either may cost money. */

@@ -3,6 +3,7 @@ import { ChevronRight } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
 import type { Tool } from "../api/schema";
+import { useTool } from "../api/tools";
 import type { Field, Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { answerInWords } from "../inbox/cards";
@@ -13,7 +14,7 @@ import { Facts, ValueView, type Shape } from "../ui/ValueView";
 import { chainOf, type Frame, type Visit } from "./fold";
 import classes from "./Inspector.module.css";
 import { shapeOf, stepLabel } from "./outline";
-import { schemaShape, useTool } from "./tools";
+import { schemaShape } from "./tools";
 
 interface Props {
   flow: Flow;

@@ -41,6 +41,7 @@ test("any number of events gives the state and the route as they then were", () 
   expect(trail(events, 3)).toEqual({
     marks: { b: { state: "visited" }, ask: { state: "waiting" } },
     route: [["b", "ask"]],
+    at: "ask",
   });
 });
 
@@ -74,6 +75,18 @@ test("one failed item among thousands still shows", () => {
     n === 7 ? fail(n + 1, "pay", "fail") : set(n + 1, "pay", n),
   ]);
   expect(trail(history(...items.flat())).marks.pay).toEqual({ state: "failed", badge: "5000×" });
+});
+
+test("a run is at its open step, else where it failed, else where it ended", () => {
+  const items = [enter(1, "item"), fail(1, "pay", "fail"), enter(2, "item"), set(2, "pay", 1), set(2, "tell", 1)];
+  expect(trail(history(...items, fail(0, "outer", "fail"))).at).toBe("pay");
+  const events = history(
+    fail(0, "look", "skip"),
+    { type: "step-started", step: "ask" },
+    set(0, "ask", 1),
+    set(0, "end", 1),
+  );
+  expect([1, 3, 5].map((count) => trail(events, count).at)).toEqual(["", "ask", "end"]);
 });
 
 test("a called flow's steps stay off its caller's canvas", () => {

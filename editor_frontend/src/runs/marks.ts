@@ -1,11 +1,6 @@
 /** How visits are drawn on the canvas. */
-import type { StepMark } from "../canvas/FlowCanvas";
+import { START, type StepMark, type Trail } from "../canvas/scene";
 import type { Visit } from "./fold";
-
-export interface Trail {
-  marks: Record<string, StepMark>;
-  route: [string, string][];
-}
 
 function waits(visit: Visit): boolean {
   const inside = visit.inner.flatMap((frame) => frame.visits.slice(-1)).filter(({ status }) => status === "open");
@@ -28,6 +23,15 @@ function badgeOf(visits: Visit[]): string | undefined {
   return visits.length > 1 ? `${visits.length}×` : undefined;
 }
 
+/** A failure that the run carried on from is passed over. */
+function standing(visits: Visit[]): Visit | undefined {
+  return (
+    visits.findLast(({ status }) => status === "open") ??
+    visits.findLast((visit) => visit.status === "failed" && visit === visit.frame.visits.at(-1)) ??
+    visits.at(-1)
+  );
+}
+
 export function trailOf(visits: Visit[]): Trail {
   const byStep = new Map<string, Visit[]>();
   const route = new Map<string, [string, string]>();
@@ -42,5 +46,5 @@ export function trailOf(visits: Visit[]): Trail {
     step,
     { state: stateOf(all), badge: badgeOf(all) },
   ]);
-  return { marks: Object.fromEntries(marks), route: [...route.values()] };
+  return { marks: Object.fromEntries(marks), route: [...route.values()], at: standing(visits)?.step ?? START };
 }

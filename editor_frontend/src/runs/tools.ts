@@ -1,20 +1,7 @@
 /** What a tool's schemas say about the values that it takes and gives. */
-import { useQuery } from "@tanstack/react-query";
 import { isObject, type Json } from "../api/json";
-import { getAll } from "../api/paging";
-import type { Tool } from "../api/schema";
 import { freeDraft, type FreeDraft } from "../ui/form/freeValue";
 import type { Shape } from "../ui/ValueView";
-
-export function useTool(name: string | undefined) {
-  return useQuery({
-    queryKey: ["tools", "list"],
-    queryFn: () => getAll<Tool>("tools/"),
-    select: (tools) => tools.find((tool) => tool.name === name) ?? null,
-    enabled: name !== undefined,
-    staleTime: 60_000,
-  });
-}
 
 function propertiesOf(schema: Json | undefined) {
   const properties = isObject(schema) && isObject(schema.properties) ? schema.properties : {};

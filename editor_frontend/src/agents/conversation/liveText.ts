@@ -1,7 +1,7 @@
 /** The replies that are being written, as the socket has told them so far. */
 import type { Push } from "../../api/socket";
 
-export interface Writing {
+interface Writing {
   call: string;
   text: string;
   /** Where the next piece belongs. */

@@ -7,7 +7,6 @@ import { everyStep } from "../../flow/places";
 import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questions";
 import type { Schema } from "../catalog";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { FieldsSetting } from "../settings/FieldsSetting";
@@ -15,6 +14,7 @@ import { AddButton, Fold, Frame, Row, RowButton } from "../settings/Frame";
 import { OptionsSetting } from "../settings/OptionsSetting";
 import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
+import classes from "../settings/settings.module.css";
 import {
   type Choice,
   ChoiceSetting,

@@ -9,8 +9,7 @@ import { plural } from "../../ui/format";
 import { useEditor } from "../context";
 import { FieldsSetting } from "../settings/FieldsSetting";
 import { Fold } from "../settings/Frame";
-import { NumberInput } from "../settings/NumberInput";
-import { shiftPoint } from "../settings/numbers";
+import { CostInput, NumberInput } from "../settings/NumberInput";
 import { PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
 import { DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
@@ -97,14 +96,14 @@ function CostLimit() {
   const spot = at("budget", "maxCostMinorUnits");
   const { value, type, error } = useSetting<JsonNumber>(spot);
   return (
-    <NumberInput
+    <CostInput
       {...marking(spot)}
       label="Most that one run may cost"
       description="What AI models and services charge, in the currency that they bill in."
       placeholder="No limit"
-      value={value === undefined ? value : shiftPoint(value, -2)}
+      value={value}
       error={error}
-      onChange={(amount) => type(amount === undefined ? amount : shiftPoint(amount, 2))}
+      onChange={type}
     />
   );
 }

@@ -4,7 +4,6 @@ import type { Edit } from "../../flow/edits";
 import { record, redo, startHistory, undo } from "../../flow/history";
 import type { Flow } from "../../flow/model";
 import { same } from "../../flow/tree";
-
 import type { Base, DraftStore } from "./drafts";
 
 const NO_ROOM = "This browser cannot keep your unsaved changes. Save before you leave the page.";

@@ -16,12 +16,12 @@ import { isDay } from "../../ui/format";
 import { PersonSelect } from "../../ui/form/SingleInput";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
 import { AddButton, Frame, Row, RowButton } from "./Frame";
 import { NumberInput } from "./NumberInput";
 import { useSetting } from "./setting";
+import classes from "./settings.module.css";
 import { type Choice, Choose } from "./simple";
 
 const OTHER_SIDE = "Compared with";

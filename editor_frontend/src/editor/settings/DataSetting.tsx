@@ -1,6 +1,5 @@
 // Any piece of data in a step: a tool's input, a flow's result, a default. A schema, if there is one, shapes it.
-import { ActionIcon, Button, Group, Menu, Textarea, TextInput } from "@mantine/core";
-import { AtSign, Ellipsis } from "lucide-react";
+import { Group, Menu, TextInput } from "@mantine/core";
 import { useState } from "react";
 import { type Json, isNumber, isObject, stringifyJson } from "../../api/json";
 import { ConnectionSelect } from "../../connections/ConnectionSelect";
@@ -8,15 +7,15 @@ import type { Spot } from "../../flow/model";
 import { slotFor, wholePath } from "../../flow/templates";
 import { type Schema, optionLabel } from "../catalog";
 import type { ValueType } from "../checking";
-import classes from "../editor.module.css";
 import { TemplateInput } from "../values/TemplateInput";
-import { ValuePicker } from "../values/ValuePicker";
 import { ValueSelect } from "../values/ValueSelect";
+import { FixedText, KindMenu, UseValue } from "./dataControls";
 import { AddItem, Entries, Items } from "./dataParts";
-import { type DataKind, KINDS, formFor, kindOf, kindsOf, numberOrText } from "./dataSchemas";
+import { type Box, type DataKind, KINDS, boxFor, formFor, kindsOf, numberOrText } from "./dataSchemas";
 import { AddButton, Frame, Row } from "./Frame";
 import { NumberInput } from "./NumberInput";
 import { useSetting, useTypedText } from "./setting";
+import classes from "./settings.module.css";
 import { type Choice, Choose } from "./simple";
 
 export interface DataProps {
@@ -33,22 +32,12 @@ export interface DataProps {
   isOptional?: boolean;
 }
 
-/** "listed" is one of the schema's choices, or a connection. */
-type Box = DataKind | "listed";
-
 const ACCEPTED: Partial<Record<Box, ValueType["type"][]>> = {
   number: ["number"],
   boolean: ["boolean"],
   array: ["list"],
   object: ["object"],
 };
-
-function boxFor(schema: Schema, value: Json | undefined, chosen: Box | undefined, usually: DataKind): Box {
-  const isConnection = schema.format === "connection";
-  if (value === undefined) return chosen ?? (schema.enum || isConnection ? "listed" : (kindsOf(schema)[0] ?? usually));
-  const isNamed = isConnection && chosen !== "string" && typeof value === "string" && !value.includes("{{");
-  return isNamed || schema.enum?.includes(value) ? "listed" : kindOf(value);
-}
 
 export function DataSetting(props: DataProps) {
   const { spot, label, description, schema = {}, isFixed, isEntry, isOptional } = props;
@@ -104,23 +93,7 @@ export function DataSetting(props: DataProps) {
     if (next === "listed") set(schema.enum?.[0]);
     else set(next === "string" && !isEntry ? undefined : KINDS[next].empty);
   };
-  const useValue = takesValue && value === undefined && (
-    <ValuePicker
-      {...pick}
-      target={(toggle) => (
-        <Button
-          variant="subtle"
-          size="compact-sm"
-          fw={500}
-          leftSection={<AtSign size={14} />}
-          aria-label={`Use a value as ${label}`}
-          onClick={toggle}
-        >
-          Use a value
-        </Button>
-      )}
-    />
-  );
+  const valueButton = takesValue && value === undefined && <UseValue {...pick} label={label} />;
   const hasMenu = offered.length > 1 || (hasList && !isFixed) || ((isNested || isFile) && value !== undefined);
   return (
     <Frame
@@ -162,18 +135,8 @@ export function DataSetting(props: DataProps) {
             onChange={setTemplate}
           />
         )}
-        {box === "string" && isFixed && isTall && (
-          <Textarea
-            {...named}
-            autosize
-            minRows={3}
-            spellCheck={false}
-            value={text}
-            onChange={(event) => setAs("string")(event.currentTarget.value)}
-          />
-        )}
-        {box === "string" && isFixed && !isTall && (
-          <TextInput {...named} value={text} onChange={(event) => setAs("string")(event.currentTarget.value)} />
+        {box === "string" && isFixed && (
+          <FixedText {...named} value={text} isTall={isTall} onChange={setAs("string")} />
         )}
         {box === "number" && (
           <NumberInput
@@ -184,22 +147,7 @@ export function DataSetting(props: DataProps) {
             onChange={setAs("number")}
           />
         )}
-        {box === "number" && takesValue && (
-          <ValuePicker
-            {...pick}
-            target={(toggle) => (
-              <ActionIcon
-                variant="light"
-                mt={4}
-                aria-label={`Use a value as ${label}`}
-                title="Use a value"
-                onClick={toggle}
-              >
-                <AtSign size={16} />
-              </ActionIcon>
-            )}
-          />
-        )}
+        {box === "number" && takesValue && <UseValue {...pick} label={label} isIcon />}
         {box === "boolean" && (
           <Choose {...named} value={value} choices={[...unset, [true, "Yes"], [false, "No"]]} onChange={set} />
         )}
@@ -210,13 +158,13 @@ export function DataSetting(props: DataProps) {
               <>
                 <Items {...shaped} value={Array.isArray(value) ? value : []} />
                 <Group gap={4}>
-                  {useValue}
+                  {valueButton}
                   <AddItem {...shaped} />
                 </Group>
               </>
             ) : hasParts && isOptional && value === undefined ? (
               <Group gap={4}>
-                {useValue}
+                {valueButton}
                 <AddButton aria-label={`Fill in ${label}`} onClick={() => set({})}>
                   Fill in
                 </AddButton>
@@ -227,29 +175,15 @@ export function DataSetting(props: DataProps) {
           </div>
         )}
         {hasMenu && !(hasParts && isEntry) && (
-          <Menu position="bottom-end">
-            <Menu.Target>
-              <ActionIcon
-                variant="subtle"
-                color="gray"
-                mt={4}
-                className={isNested && !isEntry ? classes.corner : undefined}
-                aria-label={`Kind of ${label}`}
-                title="Change what kind of thing this is"
-              >
-                <Ellipsis size={16} />
-              </ActionIcon>
-            </Menu.Target>
-            <Menu.Dropdown>
-              {hasList && <Menu.Item onClick={() => switchTo("listed")}>One of the choices</Menu.Item>}
-              {offered.map((one) => (
-                <Menu.Item key={one} disabled={one === box && !tellsNumbers} onClick={() => switchTo(one)}>
-                  {one === "string" && isFixed ? "Text" : KINDS[one].words}
-                </Menu.Item>
-              ))}
-              {!isEntry && value !== undefined && <Menu.Item onClick={() => set(undefined)}>Clear</Menu.Item>}
-            </Menu.Dropdown>
-          </Menu>
+          <KindMenu label={label} isInCorner={isNested && !isEntry}>
+            {hasList && <Menu.Item onClick={() => switchTo("listed")}>One of the choices</Menu.Item>}
+            {offered.map((one) => (
+              <Menu.Item key={one} disabled={one === box && !tellsNumbers} onClick={() => switchTo(one)}>
+                {one === "string" && isFixed ? "Text" : KINDS[one].words}
+              </Menu.Item>
+            ))}
+            {!isEntry && value !== undefined && <Menu.Item onClick={() => set(undefined)}>Clear</Menu.Item>}
+          </KindMenu>
         )}
       </Row>
     </Frame>

@@ -8,13 +8,13 @@ import { fresh, keyFrom, keysInUse } from "../../flow/names";
 import { read } from "../../flow/places";
 import { LOCALE } from "../../ui/format";
 import { type Editor, useEditor } from "../context";
-import classes from "../editor.module.css";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
 import { AddButton, Fold, Frame, Row, RowButton } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
+import classes from "./settings.module.css";
 import { type Choice, ChoiceSetting, Choose, FlagSetting, NameSetting, TextSetting } from "./simple";
 
 type Sort = FieldType | "money";

@@ -5,8 +5,8 @@ import type { Spot } from "../../flow/model";
 import { read } from "../../flow/places";
 import { startsWith } from "../../flow/tree";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { marking } from "./setting";
+import classes from "./settings.module.css";
 
 interface FrameProps {
   spot: Spot;
@@ -95,7 +95,7 @@ export function RowButton({
       variant="subtle"
       color="gray"
       mt={4}
-      className={classes.quiet}
+      className={classes.rowButton}
       aria-label={label}
       title={label}
       {...button}

@@ -1,7 +1,7 @@
 import { Text, TextInput, type TextInputProps } from "@mantine/core";
 import type { JsonNumber } from "../../api/json";
 import { asTyped } from "../../ui/format";
-import { readNumber } from "./numbers";
+import { readNumber, shiftPoint } from "./numbers";
 import { useTypedText } from "./setting";
 
 interface Props extends Omit<TextInputProps, "value" | "onChange"> {
@@ -40,6 +40,17 @@ export function NumberInput({ value, onChange, unit, error, fallback, ...input }
         remember(currentTarget.value, number === undefined ? number : Number(number));
         onChange(number);
       }}
+    />
+  );
+}
+
+/** Typed as money, and kept in hundredths. */
+export function CostInput({ value, onChange, ...input }: Props) {
+  return (
+    <NumberInput
+      {...input}
+      value={value === undefined ? value : shiftPoint(value, -2)}
+      onChange={(amount) => onChange(amount === undefined ? amount : shiftPoint(amount, 2))}
     />
   );
 }

@@ -1,9 +1,9 @@
 import { inside } from "../../flow/model";
 import { fresh } from "../../flow/names";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { AddButton, Frame, Row, RowButton } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
+import classes from "./settings.module.css";
 import { NameSetting } from "./simple";
 
 /** `noun` is what one of them is called: "Answer", "Choice". */

@@ -6,11 +6,11 @@ import { type Spot, inside, spotId } from "../../flow/model";
 import { fresh } from "../../flow/names";
 import { humanize } from "../../ui/format";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { emptyOf, foldedParts } from "./dataSchemas";
 import { type DataProps, DataSetting } from "./DataSetting";
 import { AddButton, Fold, Row, RowButton } from "./Frame";
 import { useSetting, useTypedText } from "./setting";
+import classes from "./settings.module.css";
 
 function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: string[] }) {
   const { apply } = useEditor();

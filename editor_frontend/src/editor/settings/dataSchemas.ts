@@ -43,6 +43,16 @@ export function kindsOf(schema: Schema): DataKind[] {
   return [...types, ...(schema.anyOf ?? []).flatMap(kindsOf)];
 }
 
+/** "listed" is one of the schema's choices, or a connection. */
+export type Box = DataKind | "listed";
+
+export function boxFor(schema: Schema, value: Json | undefined, chosen: Box | undefined, usually: DataKind): Box {
+  const isConnection = schema.format === "connection";
+  if (value === undefined) return chosen ?? (schema.enum || isConnection ? "listed" : (kindsOf(schema)[0] ?? usually));
+  const isNamed = isConnection && chosen !== "string" && typeof value === "string" && !value.includes("{{");
+  return isNamed || schema.enum?.includes(value) ? "listed" : kindOf(value);
+}
+
 /** With every reference replaced by what it names. One that goes round makes a circle, so draw it lazily. */
 export function linked(root: Schema): Schema {
   const made = new Map<Schema, Schema>();

@@ -1,7 +1,7 @@
 // Settings that read values of the flow.
 import { Group } from "@mantine/core";
-import { type Spot, inside } from "../../flow/model";
-import { statePath } from "../../flow/paths";
+import { inside } from "../../flow/model";
+import { normalPath, statePath } from "../../flow/paths";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { TemplateInput } from "../values/TemplateInput";
@@ -28,19 +28,18 @@ export function TemplateSetting(
   );
 }
 
-export function PathSetting({ spot, label, description, accepts, isOptional }: Props & { isOptional?: boolean }) {
+export function PathSetting({ spot, label, description, accepts }: Props) {
   const { value, set, error } = useSetting<string>(spot);
   return (
     <Frame {...{ spot, label, description, error }}>
       <Row>
         <ValueSelect {...{ spot, label, accepts }} path={value} onPick={({ path }) => set(path)} />
-        {isOptional && value !== undefined && <RowButton label={`Clear ${label}`} onClick={() => set(undefined)} />}
       </Row>
     </Frame>
   );
 }
 
-function PathRow({ spot, label, accepts, onRemove }: Props & { spot: Spot; onRemove: () => void }) {
+function PathRow({ spot, label, accepts, onRemove }: Props & { onRemove: () => void }) {
   const { value, set, error } = useSetting<string>(spot);
   return (
     <Frame spot={spot} error={error}>
@@ -56,7 +55,8 @@ export function PathsSetting({ spot, label, description, accepts, offersForm }: 
   const { flow } = useEditor();
   const { value: paths = [], set, ownError } = useSetting<string[]>(spot);
   const fields = (offersForm && flow.input) || [];
-  const unlisted = fields.map(({ name = "" }) => statePath(name)).filter((path) => !paths.includes(path));
+  const listed = paths.map(normalPath);
+  const unlisted = fields.map(({ name = "" }) => statePath(name)).filter((path) => !listed.includes(path));
   return (
     <Frame {...{ spot, label, description }} error={ownError}>
       {paths.map((_, index) => (

@@ -21,15 +21,16 @@ export function useSetting<T>(spot: Spot) {
     (problem) => problem.spot.step === spot.step && startsWith(problem.spot.keys, spot.keys),
   );
   const words = (found: typeof here) => [...new Set(found.map((problem) => problem.message))].join(" ") || undefined;
+  const change = (value: T | undefined, group?: string) =>
+    apply([{ type: "set", spot: holder, values: { [spot.keys.at(-1) ?? ""]: value } }], group);
   return {
     value: read(flow, spot) as T | undefined,
     error: words(here),
     /** Leaves out the problems of its parts, which show them themselves. */
     ownError: words(here.filter((problem) => problem.spot.keys.length === spot.keys.length)),
-    set: (value: T | undefined) => apply([{ type: "set", spot: holder, values: { [spot.keys.at(-1) ?? ""]: value } }]),
+    set: (value: T | undefined) => change(value),
     /** As `set`, but undone together with the keystrokes before it. */
-    type: (value: T | undefined) =>
-      apply([{ type: "set", spot: holder, values: { [spot.keys.at(-1) ?? ""]: value } }], spotId(spot)),
+    type: (value: T | undefined) => change(value, spotId(spot)),
     setKeys: (values: Record<string, unknown>) => apply([{ type: "set", spot, values }]),
   };
 }

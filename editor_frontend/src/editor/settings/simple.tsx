@@ -1,10 +1,9 @@
 // Settings that hold one plain value.
-import { Checkbox, NativeSelect, TagsInput, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { JsonNumber } from "../../api/json";
 import { applyEdit } from "../../flow/edits";
 import { type Flow, type Spot, spotId } from "../../flow/model";
-
 import { renameRefusal } from "../../flow/renaming";
 import { same } from "../../flow/tree";
 import { useEditor } from "../context";
@@ -36,21 +35,6 @@ export function FlagSetting({ spot, byDefault = false, ...input }: SettingProps 
       checked={value}
       error={error}
       onChange={() => set(value === byDefault ? !value : undefined)}
-    />
-  );
-}
-
-export function NamesSetting({ spot, ...input }: SettingProps & { data?: string[]; placeholder?: string }) {
-  const { value = [], set, error } = useSetting<string[]>(spot);
-  return (
-    <TagsInput
-      {...input}
-      {...marking(spot)}
-      splitChars={[]}
-      limit={50}
-      value={value}
-      error={error}
-      onChange={(names) => set(names.length ? names : undefined)}
     />
   );
 }

@@ -7,10 +7,10 @@ import { api } from "../../api/client";
 import { isObject, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import type { WalkReport } from "../../api/schema";
-import type { StepMark } from "../../canvas/FlowCanvas";
+import type { StepMark, Trail } from "../../canvas/scene";
 import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
-import { trailOf, type Trail } from "../../runs/marks";
+import { trailOf } from "../../runs/marks";
 import { stateShape } from "../../runs/outline";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
@@ -30,7 +30,7 @@ interface Props {
   onSample: (state: JsonObject) => void;
 }
 
-const UNTESTED: StepMark = { state: "untested", badge: "Not tested" };
+const UNTESTED: StepMark = { state: "untested" };
 
 export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSample }: Props) {
   const [definition] = useDebouncedValue(draft, 250);
@@ -54,9 +54,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
   const sample = useEffectEvent(onSample);
   useEffect(() => {
     const { results = [], unvisited = [] } = verdicts.data ?? {};
-    const untested = results.length
-      ? { marks: Object.fromEntries(unvisited.map((step) => [step, UNTESTED])), route: [] }
-      : null;
+    const untested = results.length ? { marks: Object.fromEntries(unvisited.map((step) => [step, UNTESTED])) } : null;
     show(fold ? trailOf(visitsAround(fold.top)) : untested);
     return () => show(null);
   }, [fold, verdicts.data]);

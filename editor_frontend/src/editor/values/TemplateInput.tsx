@@ -1,7 +1,7 @@
 import { standardKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
-import { ActionIcon, Text } from "@mantine/core";
+import { ActionIcon, Box, Text } from "@mantine/core";
 import { AtSign } from "lucide-react";
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { valueLabel } from "../../flow/labels";
@@ -10,10 +10,10 @@ import { ownersOf } from "../../flow/places";
 import { replaceSlots, slotFor, slotsOf } from "../../flow/templates";
 import { styleNonce } from "../../ui/styleNonce";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { chipLabels, chips } from "./chips";
 import { exampleOf, madeUpExample, typeAt } from "./offers";
 import { ValuePicker } from "./ValuePicker";
+import classes from "./values.module.css";
 
 interface Props {
   spot: Spot;
@@ -99,9 +99,9 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
   };
   const preview = replaceSlots(value, (path) => exampleFor(path) ?? `‹${labelOf(path)}›`);
   return (
-    <div className={classes.grows}>
+    <Box flex={1} miw={0}>
       <div className={classes.template} data-tall={isTall || undefined}>
-        <div ref={host} className={classes.grows} />
+        <div ref={host} />
         <ValuePicker
           spot={spot}
           ref={openPicker}
@@ -128,6 +128,6 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
           Preview: {preview}
         </Text>
       )}
-    </div>
+    </Box>
   );
 }

@@ -3,9 +3,9 @@ import { type ReactElement, type Ref, useImperativeHandle, useState } from "reac
 import type { Spot } from "../../flow/model";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { type Offer, TYPE_WORDS, exampleOf, namedParts, offersAt } from "./offers";
 import { SelectFirst } from "./SelectFirst";
+import classes from "./values.module.css";
 
 export interface PickerProps {
   spot: Spot;
@@ -45,7 +45,6 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
             <Combobox.Option
               key={offer.path}
               value={offer.path}
-
               className={classes.option}
               onClick={() => onPick(offer)}
             >
@@ -112,7 +111,6 @@ export function ValuePicker({ target, isSelect, onPick, onLeave, ref, ...props }
             <Offers
               {...props}
               search={search}
-
               onPick={(offer) => {
                 close();
                 onPick(offer);

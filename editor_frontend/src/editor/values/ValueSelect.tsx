@@ -2,8 +2,8 @@ import { Combobox, Input } from "@mantine/core";
 import { valueLabel } from "../../flow/labels";
 import { ownersOf } from "../../flow/places";
 import { useEditor } from "../context";
-import classes from "../editor.module.css";
 import { type PickerProps, ValuePicker } from "./ValuePicker";
+import classes from "./values.module.css";
 
 export function ValueSelect({ label, path, ...picker }: PickerProps & { label: string; path: string | undefined }) {
   const { flow } = useEditor();

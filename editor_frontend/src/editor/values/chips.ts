@@ -2,7 +2,7 @@
 import { Facet, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, WidgetType } from "@codemirror/view";
 import { slotsOf } from "../../flow/templates";
-import classes from "../editor.module.css";
+import classes from "./values.module.css";
 
 type Labeller = (path: string) => string;
 

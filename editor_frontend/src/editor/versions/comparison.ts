@@ -3,9 +3,8 @@ import { useEffect, useEffectEvent } from "react";
 import { api } from "../../api/client";
 import type { Json } from "../../api/json";
 import type { Comparison } from "../../api/schema";
-import type { StepMark } from "../../canvas/FlowCanvas";
+import type { StepMark } from "../../canvas/scene";
 import { withRemovedSteps } from "../../flow/comparison";
-import { humanize } from "../../ui/format";
 
 export const comparisonQuery = (before: Json | undefined, after: Json | undefined) =>
   queryOptions({
@@ -15,7 +14,14 @@ export const comparisonQuery = (before: Json | undefined, after: Json | undefine
     gcTime: 0,
   });
 
-export type ShowComparison = (view: { definition: Json; marks: Record<string, StepMark> } | null) => void;
+/** Two versions as one drawing, seen from a step that differs. */
+export interface Compared {
+  definition: Json;
+  marks: Record<string, StepMark>;
+  focus: string | undefined;
+}
+
+export type ShowComparison = (view: Compared | null) => void;
 
 /** Compares two definitions, and has that drawn on the canvas for as long as the caller is mounted. */
 export function useComparison(before: Json | undefined, after: Json | undefined, onShow: ShowComparison) {
@@ -25,9 +31,9 @@ export function useComparison(before: Json | undefined, after: Json | undefined,
   useEffect(() => {
     if (!comparison || !before || !after) return;
     const marks = (["added", "removed", "changed"] as const).flatMap((state) =>
-      comparison[state].map((step): [string, StepMark] => [step, { state, badge: humanize(state) }]),
+      comparison[state].map((step): [string, StepMark] => [step, { state }]),
     );
-    show({ definition: withRemovedSteps(before, after), marks: Object.fromEntries(marks) });
+    show({ definition: withRemovedSteps(before, after), marks: Object.fromEntries(marks), focus: marks[0]?.[0] });
     return () => show(null);
   }, [comparison, before, after]);
 

@@ -12,7 +12,7 @@ export interface Shape {
   labels: number[];
 }
 
-export interface Route<T> {
+interface Route<T> {
   from: T;
   exit: number;
   points: Point[];
