@@ -8,6 +8,7 @@ from typing import Annotated, Literal, Self, assert_never
 from pydantic import Field, model_validator
 
 from flowstudio.language.definition import Definition, PathText, Scalar
+from flowstudio.language.limits import MAX_CASES
 from flowstudio.language.moments import parse_date
 from flowstudio.language.paths import Reader, value_at
 from flowstudio.language.templates import spell
@@ -23,8 +24,8 @@ class Condition(Definition):
     operator: Operator | None = None
     value: Scalar | None = None
     value_path: PathText | None = None
-    all: Annotated[list[Condition], Field(min_length=1)] | None = None
-    any: Annotated[list[Condition], Field(min_length=1)] | None = None
+    all: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = None
+    any: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = None
 
     @property
     def is_blank(self) -> bool:

@@ -9,7 +9,7 @@ from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import read_date, read_number, read_yes_or_no
 from flowstudio.language.values import Json, JsonObject, TooLargeError, is_number, json_type, measure, same
 
-MAX_FAULTS = 100
+_MOST_FAULTS = 100
 
 # Given the type ("file" or "person") and the text, gives the value to keep, or raises ValueError.
 Confirm: TypeAlias = Callable[[str, str], str]
@@ -65,7 +65,7 @@ class _Door:
             raise FaultsError(self.faults)
 
     def refuse(self, at: str, message: str) -> None:
-        if len(self.faults) < MAX_FAULTS:
+        if len(self.faults) < _MOST_FAULTS:
             self.faults.append(fault("bad-input", at, message))
 
     def group(self, fields: list[NamedField], data: JsonObject, at: str, within: str) -> JsonObject:

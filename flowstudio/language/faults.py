@@ -34,9 +34,12 @@ class Fault(BaseModel):
     message: str
 
 
+def severity_of(code: ErrorCode | WarningCode) -> Literal["error", "warning"]:
+    return "warning" if code in get_args(WarningCode) else "error"
+
+
 def fault(code: ErrorCode | WarningCode, at: str, message: str, step: str | None = None) -> Fault:
-    warns = code in get_args(WarningCode)
-    return Fault(code=code, severity="warning" if warns else "error", step=step, at=at, message=message)
+    return Fault(code=code, severity=severity_of(code), step=step, at=at, message=message)
 
 
 def pointer(*keys: str | int) -> str:

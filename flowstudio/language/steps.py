@@ -107,7 +107,7 @@ class Case(Condition):
 
 class BranchStep(BaseStep):
     kind: Literal["branch"]
-    cases: list[Case]
+    cases: Annotated[list[Case], pydantic.Field(max_length=limits.MAX_CASES)]
     otherwise: Name | None = None
     agent_id: Name | None = None
 

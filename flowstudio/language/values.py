@@ -11,6 +11,8 @@ Json: TypeAlias = Any
 JsonObject: TypeAlias = dict[str, Any]
 Number: TypeAlias = int | Decimal
 
+_LARGE = 10_000  # characters
+
 
 class Missing(enum.Enum):
     MISSING = enum.auto()
@@ -53,28 +55,44 @@ def same(left: Json, right: Json) -> bool:
     return bool(left == right)
 
 
-def measure(value: Json, room: int = MAX_STATE_SIZE, depth: int = MAX_JSON_DEPTH) -> int:
+def measure(
+    value: Json,
+    room: int = MAX_STATE_SIZE,
+    depth: int = MAX_JSON_DEPTH,
+    known: dict[tuple[int, int], int] | None = None,
+) -> int:
     """About the length of the value as JSON.
 
-    Stops once `room` is passed: shared parts can make a value that is small in memory and vast as text.
+    Shared parts can make a value that is small in memory and vast as text. So it stops once `room` is passed,
+    and keeps the sizes of large parts in `known`.
     """
     kind = type(value)
     if kind is str:
         size = len(value) + 3
-    elif kind is dict or kind is list:
-        if depth == 0:
-            raise TooLargeError(f"The data is nested more than {MAX_JSON_DEPTH} levels deep.")
-        size = 3
-        if kind is dict:
-            for key, item in value.items():
-                size += len(key) + 3 + measure(item, room - size, depth - 1)
-        else:
-            for item in value:
-                size += measure(item, room - size, depth - 1)
-    else:
+    elif kind is not dict and kind is not list:
         size = len(text := str(value)) + 1
         if kind is Decimal and "E" in text:
             size += abs(value.adjusted())  # a template writes those zeros out
+    elif known and (id(value), depth) in known:
+        size = known[id(value), depth]
+    else:
+        if depth == 0:
+            raise TooLargeError(f"The data is nested more than {MAX_JSON_DEPTH} levels deep.")
+        size, known = 3, {} if known is None else known
+        # Text and whole numbers are most of a state, and a call for each is slow.
+        if kind is dict:
+            for key, item in value.items():
+                if type(item) is str:
+                    size += len(key) + len(item) + 6
+                elif type(item) is int:
+                    size += len(key) + len(str(item)) + 4
+                else:
+                    size += len(key) + 3 + measure(item, room - size, depth - 1, known)
+        else:
+            for item in value:
+                size += measure(item, room - size, depth - 1, known)
+        if size > _LARGE:
+            known[id(value), depth] = size
     if size > room:
         raise too_large()
     return size

@@ -4,6 +4,7 @@ import pytest
 
 from flowstudio.language import codec
 from flowstudio.language.checker import admit
+from flowstudio.language.checker.outline import Outline
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_STEPS_IN_FLOW
 from tests.support.definitions import (
@@ -139,7 +140,37 @@ def test_a_flow_past_a_limit_is_refused_with_that_limit():
     ]
     assert messages(nested(2_000)) == ["The flow is nested more than 100 levels deep."]
     long = flow(*(done(f"s{n}") for n in range(MAX_STEPS_IN_FLOW + 1)))
-    assert messages(long) == ["The flow has 20,001 steps. The limit is 20,000."]
+    assert messages(long) == ["The flow has more than 20,000 steps, which is the limit."]
+
+
+def test_what_lies_past_the_limit_on_steps_is_not_read():
+    empty = {"name": "p", "kind": "parallel", "branches": [0] * 2_000}
+    assert len(Outline({"steps": [0] * 100_000}).nodes) == MAX_STEPS_IN_FLOW + 1
+    assert len(Outline({"steps": [empty] * 100}).blocks) < MAX_STEPS_IN_FLOW + 2_000
+    assert faults(flow(done()) | {"steps": [empty] * 100}) == [("invalid", "/steps")]
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        (done(output=[0] * 1_000_000), "The flow holds more than 1,000,000 values, which is the limit."),
+        (done(requires=[0] * 20_001), "“end” has too many faults to list."),
+        (
+            {"name": "b", "kind": "branch", "cases": [where("a", "exists", next="b")] * 5_001},
+            "The list of cases of “b” must have at most 5,000 entries.",
+        ),
+    ],
+    ids=["values", "faults", "cases"],
+)
+def test_a_vast_step_is_one_fault(step, message):
+    assert messages(flow(step)) == [message]
+
+
+def test_no_number_of_warnings_hides_an_error(monkeypatch):
+    monkeypatch.setattr("flowstudio.language.checker.findings.MAX_FAULTS", 2)
+    warned = [ask(f"c{n}", "{{tip}}") for n in range(3)]
+    found = report(flow(*warned, done(output=["{{a}}", "{{b}}", "{{c}}"]))).faults
+    assert [one.code for one in found] == ["unknown-value"] * 2 + ["maybe-missing"] * 2
 
 
 def test_a_long_route_and_a_long_chain_of_calls_need_no_deep_stack():

@@ -8,7 +8,7 @@ from flowstudio.language import codec
 from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.remembered import Remembered
 from flowstudio.language.templates import parse_template, spell
-from flowstudio.language.values import measure
+from flowstudio.language.values import TooLargeError, measure
 from tests.support.definitions import flow, messages, says
 
 
@@ -37,3 +37,18 @@ def test_long_texts_do_not_pile_up_among_the_parsed():
 @pytest.mark.parametrize("number", ["1E+399", "1E-399"])
 def test_a_number_weighs_what_a_template_would_write(number):
     assert measure(Decimal(number)) >= len(spell(Decimal(number))) >= 400
+
+
+def test_a_part_that_is_shared_is_weighed_once_and_counted_every_time():
+    doubled = [1]
+    for _ in range(60):
+        doubled = [doubled, doubled]
+
+    assert measure(doubled, room=2**70) == 8 * 2**60 - 3
+
+
+def test_a_shared_part_is_held_to_the_depth_of_each_place():
+    part = [["x" * 20_000]]
+
+    with pytest.raises(TooLargeError, match="nested"):
+        measure([part, [part]], depth=3)

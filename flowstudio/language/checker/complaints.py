@@ -11,6 +11,7 @@ from flowstudio.language.checker.outline import Node, text_at
 from flowstudio.language.checker.wording import key_words, listed, quoted
 from flowstudio.language.definition import keys_of
 from flowstudio.language.faults import pointer
+from flowstudio.language.limits import MAX_FAULTS
 from flowstudio.language.values import Json
 
 Keys = tuple[str | int, ...]
@@ -57,11 +58,16 @@ def complain(
     findings: Findings,
     *,
     whole: str = "the flow",
-) -> None:
-    places: dict[Keys, list[ErrorDetails]] = {}
-    for details in error.errors(include_url=False):
-        places.setdefault(_keys(details, raw), []).append(details)
+) -> list[ErrorDetails] | None:
+    """Gives the errors, or None where there are too many to go through."""
     whole = node.title if node else whole
+    if error.error_count() > MAX_FAULTS or findings.is_full("error"):
+        findings.add("invalid", node, "", f"{whole} has too many faults to list.")
+        return None
+    errors = error.errors(include_url=False)
+    places: dict[Keys, list[ErrorDetails]] = {}
+    for details in errors:
+        places.setdefault(_keys(details, raw), []).append(details)
     for keys, (first, *others) in places.items():
         if first["type"] == "missing":
             words = key_words(str(keys[-1]))
@@ -72,6 +78,7 @@ def complain(
         else:
             message = f"{_name(keys, raw, whole)} {_rule([first, *others], keys, findings)}"
         findings.add("invalid", node, pointer(*keys), message)
+    return errors
 
 
 def _keys(details: ErrorDetails, raw: Json) -> Keys:

@@ -1,10 +1,12 @@
 """Collects a flow's faults."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.checker.wording import capital, closest, quoted
-from flowstudio.language.faults import ErrorCode, Fault, WarningCode, fault
+from flowstudio.language.faults import ErrorCode, Fault, WarningCode, fault, severity_of
+from flowstudio.language.limits import MAX_FAULTS
 
 # Looking for a close name is slow, and a flow with thousands of faults must still be checked at once.
 _MOST_HINTS = 25
@@ -15,11 +17,17 @@ class Findings:
         self.faults: list[Fault] = []
         self._said: set[tuple[str, str]] = set()
         self._hints = 0
+        self._counts = Counter[str]()
+
+    def is_full(self, severity: str) -> bool:
+        """Each severity has its own room, so that no number of warnings can hide an error."""
+        return self._counts[severity] >= MAX_FAULTS
 
     def add(self, code: ErrorCode | WarningCode, node: Node | None, at: str, message: str) -> None:
         """`at` leads from the step, or from the flow where there is none."""
-        where = node.at + at if node else at
-        if (where, message) not in self._said:
+        where, severity = node.at + at if node else at, severity_of(code)
+        if (where, message) not in self._said and not self.is_full(severity):
+            self._counts[severity] += 1
             self._said.add((where, message))
             self.faults.append(fault(code, where, capital(message), node.name or None if node else None))
 

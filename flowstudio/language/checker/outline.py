@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flowstudio.language.checker.wording import KIND_WORDS, quoted
-from flowstudio.language.limits import MAX_BODY_DEPTH
+from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_CONCURRENCY, MAX_STEPS_IN_FLOW
 from flowstudio.language.steps import Step
 from flowstudio.language.values import Json, JsonObject
 
@@ -104,16 +104,25 @@ class Node:
 
 
 class Outline:
+    """Stops just past the limits on steps and on branches, which is enough to refuse the flow."""
+
     def __init__(self, definition: Json) -> None:
         self.nodes: list[Node] = []  # in the order written, each before its bodies
         self.blocks: list[Block] = []
         self.too_deep: list[Node] = []
         self.top = self._block(definition, "", None, 0)
 
+    @property
+    def too_long(self) -> bool:
+        """Every body needs a step, so an empty one counts as one."""
+        return len(self.nodes) > MAX_STEPS_IN_FLOW or len(self.blocks) > MAX_STEPS_IN_FLOW + 1
+
     def _block(self, holder: Json, at: str, owner: Node | None, depth: int) -> Block:
         block = Block(at, owner, text_at(holder, "name") or "", text_at(holder, "start"))
         self.blocks.append(block)
         for number, raw in enumerate(as_list(as_object(holder).get("steps"))):
+            if self.too_long:
+                break
             node = Node(raw, f"{at}/steps/{number}", block)
             self.nodes.append(node)
             block.nodes.append(node)
@@ -131,7 +140,8 @@ def _holders(node: Node) -> list[tuple[str, Json]]:
     if node.kind in ("loop", "map") or (node.kind is None and "steps" in node.raw):
         return [("", node.raw)]
     if node.kind in ("parallel", None):
-        return [(f"/branches/{n}", one) for n, one in enumerate(as_list(node.raw.get("branches")))]
+        branches = as_list(node.raw.get("branches"))[: MAX_CONCURRENCY + 1]
+        return [(f"/branches/{n}", one) for n, one in enumerate(branches)]
     return []
 
 

@@ -11,7 +11,7 @@ from flowstudio.language.checker.links import check_links
 from flowstudio.language.checker.outline import Block, Node, Outline, as_list, as_object
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow import Flow
-from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_JSON_DEPTH, MAX_STEPS_IN_FLOW
+from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_JSON_DEPTH, MAX_STEPS_IN_FLOW, MAX_VALUES_IN_FLOW
 from flowstudio.language.steps import Step, bodies_of
 from flowstudio.language.values import Json, JsonObject
 
@@ -33,8 +33,11 @@ class Shape:
 
 def read_shape(definition: Json) -> Shape:
     findings = Findings()
-    outline = Outline(definition)
-    if refusal := _refusal(definition, outline):
+    refusal = _refusal(definition)
+    outline = Outline(None if refusal else definition)
+    if outline.too_long:
+        refusal = "/steps", f"The flow has more than {MAX_STEPS_IN_FLOW:,} steps, which is the limit."
+    if refusal:
         findings.add("invalid", None, *refusal)
         return Shape(outline=Outline(None), faults=findings.faults)
     flow, spoilt = None, frozenset[str]()
@@ -59,13 +62,14 @@ def read_shape(definition: Json) -> Shape:
     )
 
 
-def _refusal(definition: Json, outline: Outline) -> tuple[str, str] | None:
+def _refusal(definition: Json) -> tuple[str, str] | None:
     if type(definition) is not dict:
         return "", "A flow must be a group of settings: a JSON object with an id, a name and steps."
-    if len(outline.nodes) > MAX_STEPS_IN_FLOW:
-        return "/steps", f"The flow has {len(outline.nodes):,} steps. The limit is {MAX_STEPS_IN_FLOW:,}."
     level: list[Json] = [definition]
+    values = 0
     for _ in range(MAX_JSON_DEPTH):
+        if (values := values + sum(map(len, level))) > MAX_VALUES_IN_FLOW:
+            return "", f"The flow holds more than {MAX_VALUES_IN_FLOW:,} values, which is the limit."
         level = [
             part
             for holder in level
@@ -94,8 +98,9 @@ def _read_settings(definition: JsonObject, findings: Findings) -> frozenset[str]
     try:
         Flow.model_validate(_hollow(definition))
     except ValidationError as error:
-        complain(error, Flow, definition, None, findings)
-        return frozenset(str(details["loc"][0]) for details in error.errors() if details["loc"])
+        if (errors := complain(error, Flow, definition, None, findings)) is None:
+            return frozenset(definition)
+        return frozenset(str(details["loc"][0]) for details in errors if details["loc"])
     return frozenset()
 
 
@@ -116,7 +121,9 @@ def _read_step(node: Node, findings: Findings) -> None:
     try:
         node.step = _MODELS[node.kind].model_validate(raw)
     except ValidationError as error:
-        complain(error, _MODELS[node.kind], raw, node, findings)
-        for details in error.errors():
-            if details["type"] == "extra_forbidden" or not _ROUTING.isdisjoint(details["loc"][-1:]):
-                node.block.in_doubt = True
+        errors = complain(error, _MODELS[node.kind], raw, node, findings)
+        if errors is None or any(
+            details["type"] == "extra_forbidden" or not _ROUTING.isdisjoint(details["loc"][-1:])
+            for details in errors
+        ):
+            node.block.in_doubt = True
