@@ -102,7 +102,7 @@ def join_if_idle(draft: Draft, frame: Frame, step: MapStep | ParallelStep) -> No
     failure = _failure(step, entries)
 
     def salvage() -> None:
-        own = (step.assign_to, step.on_failure and step.on_failure.assign_to)
+        own = (step.assign_to, step.on_failure.assign_to if step.on_failure else None)
         if keys := [*(key for values in landing for key in values), *filter(None, own)]:
             state.shield(draft, frame, nest, (one for one in children if one.status != "completed"), keys)
         land()

@@ -86,9 +86,9 @@ def open_scope(draft: Draft, scope_id: int, scope: Scope) -> None:
 
 def _own(draft: Draft, frame: Frame) -> Scope:
     key = scope_key(frame.scope)
-    scope = scope_of(draft, frame.scope)
-    if key not in draft.changed:
-        scope = draft.changed[key] = copy(scope)
+    scope = draft.changed.get(key)
+    if not isinstance(scope, Scope):
+        scope = draft.changed[key] = copy(scope_of(draft, frame.scope))
         scope.values = dict(scope.values)
     return scope
 
