@@ -12,8 +12,11 @@ with atheris.instrument_imports(include=["flowstudio"], enable_loader_override=F
     from flowstudio.language import codec
     from flowstudio.language.checker.outline import as_object
     from fuzz import targets
+    from fuzz.mutations import Mutations
+    from tests.properties.generator import Generator, input_for
 
 ROOT = Path(__file__).parents[1]
+LONGEST = 3_000  # bytes of a scenario: the cost of one grows faster than what it finds
 PATHS = ["$.a.b.1", 'a["b"][3]["c d"]', "$run.id", "a.b.length", '$["\\u00e9\\n"]', '["\\ud83d\\ude00"]', "$"]
 TABLES = [
     'Name;Amount;Due\r\nAnn;"1.234,50 €";30.04.2026\r\nBob;(7,5);1/2/2026\r\nTotal;1.227,00 €;\r\n',
@@ -21,60 +24,56 @@ TABLES = [
     "sep=|\na|b\n1|-2\n",
     "```csv\na,b\n1,2\n```\n",
 ]
-ODD = [None, True, 0, -1, 10**18, 10**399, codec.loads("1e-399"), codec.loads("0.5"), "", " ", "\0", [], {}]
-ODD += ["$", "$run", "{{$}}", "{{", "a/~b", "9999-12-31", "0001-01-01T00:00+23:59", "²", [[]], {"": {}}]
+
+
+class _Brief(Generator):
+    """Flows that are cheap to check: one read a step, and no form."""
+
+    def reads(self):
+        return {"v": self.read()}
+
+    def flow(self, *arguments):
+        return super().flow(*arguments) | {"input": None}
 
 
 def scenarios():
     for file in sorted(ROOT.glob("tests/cases/*.jsonl")):
-        yield from (line for line in file.read_bytes().splitlines()[::4] if len(line) < 6000)
+        yield from map(codec.read, file.read_bytes().splitlines()[:: 12 if file.stem == "conformance" else 1])
     for file in sorted(ROOT.glob("flowstudio/flows/examples/*.json")):
         if definition := as_object(codec.read(file.read_bytes())).get("definition"):
-            yield codec.dumps({"name": "example", "flow": definition}).encode()
+            yield {"name": "example", "flow": definition}
+    for chance in map(random.Random, range(60)):
+        generator = _Brief(chance, 1)
+        called = {"leaf": generator.flow("leaf", [], 3)} if chance.random() < 0.3 else {}
+        yield {"flow": generator.flow("top", [*called], 1), "flows": called, "input": input_for(chance)}
 
 
-def places(value):
-    if isinstance(value, dict | list):
-        for key in value if isinstance(value, dict) else range(len(value)):
-            yield value, key
-            yield from places(value[key])
-
-
-def graft(donors):
-    """Changes JSON as JSON, since a changed byte seldom leaves a flow that the checker looks far into."""
-    by_key = {}
-    for holder, key in donors:
-        by_key.setdefault(key, []).append(holder[key])
+def mutator(first):
+    mutations = Mutations([codec.loads(seed) for seed in first])
 
     def mutate(data, most, seed):
         chance = random.Random(seed)
         try:
-            document = codec.read(data)
-            holder, key = chance.choice(list(places(document)))
-        except (codec.UnreadableJsonError, IndexError):
+            document = codec.loads(data)
+        except (ValueError, ArithmeticError, RecursionError):
+            document = None
+        if not as_object(document):
+            return chance.choice(first)[:most]
+        if chance.random() < 0.02:
             return atheris.Mutate(data, most)
-        match chance.randrange(8):
-            case 0:
-                return atheris.Mutate(data, most)
-            case 1:
-                del holder[key]
-            case 2:
-                holder[key] = chance.choice(ODD)
-            case 3 if isinstance(holder[key], str):
-                holder[key] = atheris.Mutate(holder[key].encode(), 200).decode(errors="ignore")
-            case 4:
-                other, name = chance.choice(donors)
-                holder[name if isinstance(holder, dict) and isinstance(name, str) else key] = other[name]
-            case _:
-                holder[key] = chance.choice(by_key.get(key, ODD))
-        return codec.dumps(document).encode()[:most]
+        if chance.random() < 0.2:
+            mutations.spoil(document, chance, atheris.Mutate)
+        else:
+            mutations.reshape(document, chance)
+        changed = codec.dumps(document).encode()
+        return changed if len(changed) <= most else data
 
     return mutate
 
 
 def seeds(name):
     if name == "flow":
-        return list(scenarios())
+        return [text for one in scenarios() if len(text := codec.dumps(one).encode()) < LONGEST]
     if name == "table":
         sheet = re.sub(rb"^<\?.*?\?>\s*", b"", targets.WORKBOOK.read(targets.SHEET))
         return [sheet, *(text.encode(encoding) for text in TABLES for encoding in ("utf-8", "utf-16"))]
@@ -85,10 +84,12 @@ def main(name, *options):
     corpus, first = Path(tempfile.mkdtemp(prefix=f"fuzz-{name}-")), seeds(name)
     for number, seed in enumerate(first):
         (corpus / str(number)).write_bytes(seed)
-    donors = [place for seed in first for place in places(codec.read(seed))] if name == "flow" else None
     defaults = ["-timeout=20", "-rss_limit_mb=1000", "-print_final_stats=1", f"-artifact_prefix={corpus}/"]
-    mutator = {"custom_mutator": graft(donors)} if donors else {}
-    atheris.Setup([sys.argv[0], *defaults, *options, str(corpus)], getattr(targets, name), **mutator)
+    custom = {}
+    if name == "flow":
+        custom["custom_mutator"] = mutator(first)
+        defaults += [f"-max_len={LONGEST}", "-mutate_depth=3"]
+    atheris.Setup([sys.argv[0], *defaults, *options, str(corpus)], getattr(targets, name), **custom)
     atheris.Fuzz()
 
 

@@ -1,29 +1,36 @@
 """What must hold of each parser for any bytes. Any exception that leaves a target is a finding."""
 
 import io
+import random
 import zipfile
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
+from itertools import islice
 
-from flowstudio.engine import TooLongError, simulate
+from flowstudio.engine import TooLongError, load_head, load_part, simulate
+from flowstudio.engine.retry import retry
 from flowstudio.files.tables.reading import read_table, records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language import codec
-from flowstudio.language.catalog import Catalog
-from flowstudio.language.checker import check
+from flowstudio.language.checker import admit, check
 from flowstudio.language.checker.outline import as_object
 from flowstudio.language.diff import compare
+from flowstudio.language.faults import FaultsError
 from flowstudio.language.paths import Path, parse_path, reader, spell_path
 from flowstudio.language.templates import fill, fill_text, parse_template
 from flowstudio.language.values import MISSING
 from flowstudio.tools.registry import signatures
+from tests.properties.driver import Driver
+from tests.properties.generator import TOOLS, catalog_of
+from tests.support.flows import expense
 
 SHEET = "xl/worksheets/sheet1.xml"
 WORKBOOK = zipfile.ZipFile(io.BytesIO(write_xlsx(["a", "b"], [{"a": "x", "b": Decimal("1.5")}])))
 
 _READ = reader({"a": {"b": [1, Decimal("2.50"), None, {"c d": "é"}]}, "n": Decimal("1E+30")}, {"id": "r"})
-_TOOLS = signatures()
+_TOOLS = {**signatures(), **TOOLS}
 
 
 def path(data):
@@ -43,18 +50,44 @@ def template(data):
 
 
 def flow(data):
-    """A scenario, as in tests/cases: its flow is checked, described and, if its shape allows, run."""
+    """A scenario, as in tests/cases. Its bytes decide whether it is checked, compared or run."""
     try:
-        document = codec.read(data)
+        document = as_object(codec.read(data))
     except codec.UnreadableJsonError:
         return
-    assert codec.read(codec.dumps(document)) == document
-    definition, others = as_object(document).get("flow"), as_object(as_object(document).get("flows"))
-    report = check(definition, Catalog(tools=_TOOLS, flows=others))
-    described = compare(next(iter(others.values()), {}), definition)
-    codec.dumps([one.model_dump() for one in (*report.faults, report.reach, described)])
-    with suppress(TooLongError):
-        codec.dumps(simulate(document, _TOOLS, max_events=200).result)
+    chance = random.Random(data)
+    definition, others = document.get("flow"), as_object(document.get("flows"))
+    catalog = replace(catalog_of(others), tools=_TOOLS)
+    match chance.randrange(16):
+        case 0:
+            assert codec.read(codec.dumps(document)) == document
+            codec.dumps(check(definition, catalog).reach.model_dump())
+        case 1 | 2 | 3 | 4:
+            codec.dumps([one.message for one in check(definition, catalog).faults])
+        case 5 | 6:
+            codec.dumps(compare(chance.choice([{}, expense(), *others.values()]), definition).model_dump())
+        case 7 | 8 | 9:
+            with suppress(TooLongError):
+                codec.dumps(simulate(document, _TOOLS, max_events=200).result)
+        case _:
+            with suppress(FaultsError):
+                _run(admit(definition, catalog), document.get("input", {}), chance)
+
+
+def _run(flow, given, chance):
+    """Unlike a dry run, it has work side by side, late replies, agents' turns, a cancel and a retry."""
+    if flow.definition.budget.max_steps > 300:
+        return
+    run = Driver(flow, chance, given)
+    for _ in range(2):
+        for _ in islice(run.outcomes(), 30):
+            assert run.head.meter.steps <= flow.definition.budget.max_steps
+        assert not run.open if run.head.ending else run.open or run.owed
+        stored = {key: load_part(codec.dumps(part)) for key, part in run.parts.items()}
+        assert (load_head(codec.dumps(run.head)), stored) == run.execution
+        if run.head.status != "failed" or run.owed:
+            return
+        run.apply(retry(flow, run.execution, {}, run.now, facts=run.head.facts))
 
 
 def table(data):
