@@ -88,7 +88,7 @@ class FlowVersion(models.Model):
 
 
 class Publication(models.Model):
-    """One for each time that a version became the published one."""
+    """One for each time that a version became the published one. Append-only."""
 
     version = models.ForeignKey(FlowVersion, models.PROTECT, related_name="publications")
     by = models.TextField(null=True)  # a name; null for the examples

@@ -170,6 +170,13 @@ def test_the_database_refuses_to_change_or_delete_a_version(author):
             change()
 
 
+def test_the_database_refuses_to_change_who_published(author):
+    create(author, expense(), publish=True)
+    for change in (lambda: Publication.objects.update(by="x"), Publication.objects.all().delete):
+        with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
+            change()
+
+
 def cut_off_the_newest():
     Flow.objects.update(newest=FlowVersion.objects.get(number=2))
     FlowVersion.objects.filter(number=3).delete()

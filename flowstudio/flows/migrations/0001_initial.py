@@ -27,7 +27,6 @@ class Migration(migrations.Migration):
                 ('updated_at', models.DateTimeField()),
                 ('last_run_at', models.DateTimeField(null=True)),
                 ('start_limit', models.CharField(default='anyone', max_length=10)),
-                ('released', flowstudio.web.columns.JsonTextField(default=list)),
                 ('copied_from_work_of', flowstudio.web.columns.JsonTextField(default=list)),
                 ('owner', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('start_groups', models.ManyToManyField(related_name='+', to='workspaces.group')),
@@ -62,6 +61,19 @@ class Migration(migrations.Migration):
             model_name='flow',
             name='published',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to='flows.flowversion'),
+        ),
+        migrations.CreateModel(
+            name='Publication',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('by', models.TextField(null=True)),
+                ('approved_by', models.TextField(null=True)),
+                ('at', models.DateTimeField()),
+                ('version', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='publications', to='flows.flowversion')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
         ),
         migrations.CreateModel(
             name='PublishRequest',
@@ -108,4 +120,5 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(condition=models.Q(('status', 'open')), fields=('flow',), name='one_open_publish_request'),
         ),
         AppendOnly("FlowVersion"),
+        AppendOnly("Publication"),
     ]

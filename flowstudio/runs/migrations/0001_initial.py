@@ -32,6 +32,7 @@ class Migration(migrations.Migration):
                 ('pins', flowstudio.web.columns.JsonTextField()),
                 ('title', models.TextField()),
                 ('folded_title', models.TextField()),
+                ('folded_input', models.TextField(default='')),
                 ('started_at', models.BigIntegerField()),
                 ('finished_at', models.BigIntegerField(null=True)),
                 ('status', models.CharField(max_length=16)),
@@ -103,7 +104,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='run',
-            index=models.Index(fields=['workspace', 'started_at', 'folded_title'], name='runs_by_workspace'),
+            index=models.Index(fields=['workspace', 'started_at', 'folded_title', 'folded_input'], name='runs_by_workspace'),
         ),
         migrations.AddIndex(
             model_name='run',
