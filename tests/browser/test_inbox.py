@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from playwright.sync_api import expect
 
-from tests.browser.run_pages import answer, ask, button, start_run, store, textbox
+from tests.browser.run_pages import answer, ask, button, open_cards, start_run, store, textbox
 from tests.support.flows import expense, flow
 
 PHONE = {"width": 375, "height": 700}
@@ -74,6 +74,33 @@ def test_on_a_phone_an_answer_brings_the_card_after_it_into_view(server, open_pa
     expect(card(page, "Pay 603?")).to_be_focused()
     expect(button(card(page, "Pay 603?"), "Approve")).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("You answered").locator("..")).to_contain_text("Pay 602?")
+
+
+def test_no_card_takes_the_place_of_one_that_someone_else_answers_or_takes_away(server, open_page):
+    ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
+    question = ask("ok", "Pay {{$.amount}}?", options=["Approve", "Reject"], reads=["$.lines"])
+    store(ann, flow("pay", question), publish=True)
+    runs = [start_run(ann, "pay", amount=amount, lines=list(range(20))) for amount in range(6)]
+    page = open_page(bob, "/inbox/", viewport=PHONE)
+    expect(card(page, "Pay 0?")).to_be_focused()
+    page.evaluate("document.body.style.overflowAnchor = 'none'")  # as in Safari
+
+    button(card(page, "Pay 2?"), "Approve").scroll_into_view_if_needed()
+    before = [card(page, f"Pay {amount}?").bounding_box() for amount in (0, 3)]
+    answer(ann, runs[2], "Reject")
+    ann.api.post(f"checkpoints/{open_cards(ann, runs[1])[0]['id']}/reassign/", json={"people": ["ann"]})
+    expect(page.get_by_text("No longer yours to answer")).to_be_visible()
+    expect(page.get_by_text("ann answered “Reject”")).to_be_in_viewport(ratio=1)
+    assert [card(page, f"Pay {amount}?").bounding_box() for amount in (0, 3)] == before
+
+    expect(button(card(page, "Pay 0?"), "Approve")).to_be_enabled()
+    page.keyboard.press("1")  # the outlined card is out of sight, so this only shows it
+    expect(card(page, "Pay 0?")).to_be_in_viewport()
+
+    button(card(page, "Pay 3?"), "Approve").click()
+    expect(card(page, "Pay 4?")).to_be_focused()
+    expect(page.get_by_text("You answered “Approve”")).to_be_in_viewport(ratio=1)
+    assert len(open_cards(bob, runs[0])) == 1
 
 
 def test_on_a_phone_an_admin_s_navigation_has_words_and_the_whole_count(server, open_page):

@@ -57,7 +57,10 @@ def test_requests_are_reviewed_from_mail_in_bulk_and_by_others(server, mailbox, 
     button(page, "Next").click()
     expect(page.get_by_text("Page 2 of 2")).to_be_visible()
     expect(page.get_by_role("img", name="Preview of bill.pdf")).to_have_js_property("naturalWidth", 1600)
+    label = button(page, "Previous").get_by_text("Previous")
+    assert label.evaluate("label => label.scrollWidth <= label.clientWidth")
     textbox(page, "Comment").fill("Who emptied the minibar?")
+    expect(page.get_by_text("It is not sent to mia.")).to_be_visible()
     button(page, "Comment without answering").click()
     expect(page.get_by_text("bob commented")).to_be_visible()
     scan(page.get_by_text("Reminder", exact=True))
@@ -72,12 +75,16 @@ def test_requests_are_reviewed_from_mail_in_bulk_and_by_others(server, mailbox, 
     page.get_by_label("Tick all 2").check()
     scan(button(page, "Reject"))
     button(page, "Reject").click()
+    expect(page.get_by_role("dialog").get_by_text("Pay for")).to_have_text(
+        ["Pay for Taxi out?", "Pay for Taxi back?"]
+    )
     button(page, "Send the answers").click()
     expect(page.get_by_text("No card matches")).to_be_visible()
     page.get_by_text("Answer several").click()
     page.get_by_role("searchbox").fill("")
 
     button(page.get_by_role("article", name="Pay for Lunch?"), "Reassign").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Pay for Lunch?")
     pick(page, "Give it to", "ann")
     button(page.get_by_role("dialog"), "Reassign").click()
     expect(page.get_by_role("article")).to_have_count(2)

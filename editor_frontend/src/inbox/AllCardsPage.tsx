@@ -27,7 +27,7 @@ type OpenCard = Schemas["OpenCard"];
 export default function AllCardsPage() {
   const filters = useFilters();
   const stranded = useStranded(REFRESH_MS);
-  const [reassigning, setReassigning] = useState<string>();
+  const [reassigning, setReassigning] = useState<OpenCard>();
   const wanted = Object.fromEntries(["q", "flow", "stranded"].map((key) => [key, filters.get(key)]));
   const query = usePaged<OpenCard>(["open-cards"], withQuery("open-cards/", wanted), REFRESH_MS);
   const empty = <Empty icon={<CheckCheck />} title={filters.any ? "No card matches" : "No card is open"} />;
@@ -51,12 +51,12 @@ export default function AllCardsPage() {
         {(cards) => (
           <ListTable columns={["Question", "Waits for", "Asked", "Due", "Actions"]}>
             {cards.map((card) => (
-              <CardRow key={card.id} card={card} onReassign={() => setReassigning(card.id)} />
+              <CardRow key={card.id} card={card} onReassign={() => setReassigning(card)} />
             ))}
           </ListTable>
         )}
       </PagedList>
-      {reassigning && <ReassignDialog cardId={reassigning} onClose={() => setReassigning(undefined)} />}
+      {reassigning && <ReassignDialog card={reassigning} onClose={() => setReassigning(undefined)} />}
     </Page>
   );
 }

@@ -8,7 +8,7 @@ import { plural } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { useFirst } from "../ui/useFirst";
-import { Marks, Reads, Trail } from "./CardParts";
+import { CardName, Marks, Reads, Trail } from "./CardParts";
 import { optionLabel, sharedOptions, subjectOf } from "./cards";
 import classes from "./inbox.module.css";
 import { hearOf } from "./useInbox";
@@ -114,6 +114,11 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
           mutation={{ ...send, mutate: () => send.mutate(choice) }}
           onClose={() => setChoice(undefined)}
         >
+          <Stack gap="xs" className="nested" mah="35dvh" style={{ overflowY: "auto" }} tabIndex={0}>
+            {choice.cards.map((card) => (
+              <CardName key={card.id} card={card} />
+            ))}
+          </Stack>
           <Textarea
             label="A comment for all of them, if you like"
             autosize

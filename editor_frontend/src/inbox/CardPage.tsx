@@ -15,7 +15,7 @@ import { useInbox } from "./useInbox";
 export default function CardPage() {
   const { id } = useParams<{ id: string }>();
   const inbox = useInbox();
-  const live = inbox.cards.find((card) => card.id === id);
+  const live = inbox.cards.find((card) => card.id === id && !card.gone);
   // The inbox knows the open cards, so this is for one that closed earlier or has gone to someone else.
   const query = useQuery({
     queryKey: ["card", id, !!live],

@@ -4,10 +4,26 @@ import type { Card } from "../api/schema";
 import { humanize, showList } from "../ui/format";
 import { Time } from "../ui/Time";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
-import { answerInWords, voterInWords } from "./cards";
+import { answerInWords, subjectOf, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
 export const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
+
+export type NamedCard = Pick<Card, "id" | "question" | "flowName" | "runTitle">;
+
+/** Says which card is meant, in a dialog that hides it. */
+export function CardName({ card }: { card: NamedCard }) {
+  return (
+    <div>
+      <Text size="sm" fw={600} className="typed-text" lineClamp={3}>
+        {card.question}
+      </Text>
+      <Text size="xs" c="dimmed">
+        {subjectOf(card)}
+      </Text>
+    </div>
+  );
+}
 
 export function Reads({ card }: { card: Card }) {
   if (!card.reads.length) return null;

@@ -1,6 +1,6 @@
 import { Anchor, Button, Group, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useId, useState, type KeyboardEvent } from "react";
+import { useId, useState, type KeyboardEvent, type Ref } from "react";
 import { Link } from "wouter";
 import { api, ApiError, faultsOf } from "../api/client";
 import type { Json } from "../api/json";
@@ -16,14 +16,27 @@ import { Previews } from "./Preview";
 import { ReassignDialog } from "./ReassignDialog";
 import { hearOf, refreshInbox } from "./useInbox";
 
+const IN_VIEW_PX = 120;
+
 /** A digit answers only while the card itself has the focus, never while something in it is being typed. */
 function pressShortcut(event: KeyboardEvent<HTMLElement>): void {
   const isPlain = !event.repeat && !event.ctrlKey && !event.metaKey && !event.altKey;
   if (event.target !== event.currentTarget || !isPlain || !/^\d$/.test(event.key)) return;
-  event.currentTarget.querySelector<HTMLElement>(`[aria-keyshortcuts="${event.key}"]`)?.click();
+  const card = event.currentTarget;
+  const { top, bottom } = card.getBoundingClientRect();
+  // The focus stays behind when the page is scrolled, and its reader may mean another card.
+  if (bottom < IN_VIEW_PX || top > innerHeight - IN_VIEW_PX) card.scrollIntoView({ block: "nearest" });
+  else card.querySelector<HTMLElement>(`[aria-keyshortcuts="${event.key}"]`)?.click();
 }
 
-export function OpenCard({ card, frozen, onAnswering }: { card: Card; frozen?: boolean; onAnswering?: () => void }) {
+interface Props {
+  card: Card;
+  frozen?: boolean;
+  onAnswering?: () => void;
+  ref?: Ref<HTMLElement>;
+}
+
+export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
   const heading = useId();
   const may = useMay();
   const [comment, setComment] = useState("");
@@ -44,6 +57,7 @@ export function OpenCard({ card, frozen, onAnswering }: { card: Card; frozen?: b
   });
   return (
     <Paper
+      ref={ref}
       component="article"
       aria-labelledby={heading}
       className="card"
@@ -118,7 +132,12 @@ export function OpenCard({ card, frozen, onAnswering }: { card: Card; frozen?: b
             )}
           </Group>
         </Group>
-        {reassigning && <ReassignDialog cardId={card.id} onClose={() => setReassigning(false)} />}
+        {comment.trim() && card.askedBy && (
+          <Text size="xs" c="dimmed">
+            Without an answer, your comment shows on this card. It is not sent to {card.askedBy}.
+          </Text>
+        )}
+        {reassigning && <ReassignDialog card={card} onClose={() => setReassigning(false)} />}
       </Stack>
     </Paper>
   );

@@ -51,7 +51,7 @@ function Preview({ file }: { file: StoredFile }) {
   });
   const picture = data && <img src={data.picture} alt={`Preview of ${file.name}`} />;
   const pager = data && data.pages > 1 && (
-    <Group gap="xs" wrap="nowrap">
+    <Group gap="xs" wrap="nowrap" flex="none">
       <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
         Previous
       </Button>

@@ -9,22 +9,23 @@ import { showList } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { Failure } from "../ui/States";
+import { CardName, type NamedCard } from "./CardParts";
 import { refreshInbox } from "./useInbox";
 
-export function ReassignDialog({ cardId, onClose }: { cardId: string; onClose: () => void }) {
+export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: () => void }) {
   const me = useMe();
   const { admin } = useMay();
   const directory = useDirectory().data;
   const candidates = useQuery({
-    queryKey: ["cards", "candidates", cardId],
-    queryFn: () => api.get<Schemas["Candidates"]>(`checkpoints/${cardId}/candidates/`),
+    queryKey: ["cards", "candidates", card.id],
+    queryFn: () => api.get<Schemas["Candidates"]>(`checkpoints/${card.id}/candidates/`),
     gcTime: 0,
   });
   const [people, setPeople] = useState<string[]>([]);
   const [groups, setGroups] = useState<string[]>([]);
   const [comment, setComment] = useState("");
   const reassign = useMutation({
-    mutationFn: () => api.post(`checkpoints/${cardId}/reassign/`, { people, groups, comment }),
+    mutationFn: () => api.post(`checkpoints/${card.id}/reassign/`, { people, groups, comment }),
     onSuccess: () => {
       notifyDone(`The card has gone to ${showList([...people, ...groups])}.`);
       onClose();
@@ -43,6 +44,7 @@ export function ReassignDialog({ cardId, onClose }: { cardId: string; onClose: (
       mutation={reassign}
       onClose={onClose}
     >
+      <CardName card={card} />
       <Text size="sm" c="dimmed">
         {admin
           ? "Those you choose take the place of everyone who is asked now. Answers so far still count."

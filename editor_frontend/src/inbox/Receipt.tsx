@@ -14,6 +14,7 @@ import { Previews } from "./Preview";
 export function Receipt({ card, children }: { card: Card; children?: ReactNode }) {
   const me = useMe();
   const last = card.answers.at(-1);
+  const at = card.closedAt ?? last?.at;
   return (
     <Paper withBorder px="lg" py="sm">
       <Group wrap="nowrap" align="flex-start" gap="sm">
@@ -27,8 +28,9 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
           <Text size="xs" c="dimmed">
             <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
               {subjectOf(card)}
-            </Anchor>{" "}
-            · <Time at={card.closedAt ?? last?.at ?? card.createdAt} />
+            </Anchor>
+            {at && " · "}
+            {at && <Time at={at} />}
           </Text>
           <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
             {card.question}

@@ -7,7 +7,8 @@ import { batched } from "../api/batching";
 import { dueFirst, isWaiting, withNews } from "./cards";
 
 interface Inbox {
-  cards: Card[];
+  /** One that is `gone` went to someone else while this tab watched. It stays, so that those after it do not move. */
+  cards: (Card & { gone?: true })[];
   /** Counts up whenever a card stops waiting for this person. */
   departures: number;
   loaded: boolean;
@@ -30,7 +31,11 @@ function watch(watcher: () => void): () => void {
 }
 
 export const hearOf = (news: Card[]) => update({ cards: withNews(inbox.cards, news) });
-export const tidyInbox = () => update({ cards: dueFirst(inbox.cards.filter((card) => card.status === "open")) });
+const stillOpen = () => inbox.cards.filter((card) => card.status === "open" && !card.gone);
+export const tidyInbox = () => update({ cards: dueFirst(stillOpen()) });
+
+const losing = (isGone: (id: string) => boolean): Inbox["cards"] =>
+  inbox.cards.map((card) => (isGone(card.id) ? { ...card, canAnswer: false, gone: true } : card));
 
 /** Asks how a card that is no longer listed ended. */
 async function followUp({ id }: Card): Promise<void> {
@@ -38,13 +43,13 @@ async function followUp({ id }: Card): Promise<void> {
     hearOf([await api.get<Card>(`checkpoints/${id}/`)]);
   } catch (error) {
     if (!(error instanceof ApiError && [403, 404].includes(error.status))) throw error;
-    update({ cards: inbox.cards.filter((card) => card.id !== id) });
+    update({ cards: losing((other) => other === id) });
   }
 }
 
 export async function refreshInbox(): Promise<void> {
   try {
-    const before = inbox.cards.filter((card) => card.status === "open");
+    const before = stillOpen();
     const open = await getAll<Card>("checkpoints/?status=open&limit=1000");
     update({ cards: withNews(inbox.cards, open), loaded: true, error: null });
     const listed = new Set(open.map((card) => card.id));
@@ -66,7 +71,7 @@ export function useLiveInbox(): number {
         if (push.type === "checkpoint") newest.set(push.checkpoint.id, push.checkpoint);
         if (push.type === "checkpoint-gone") newest.set(push.id, null);
       }
-      const kept = inbox.cards.filter((card) => newest.get(card.id) !== null);
+      const kept = losing((id) => newest.get(id) === null);
       update({
         cards: withNews(
           kept,
