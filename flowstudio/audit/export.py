@@ -2,29 +2,34 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from flowstudio.audit.rows import Row
+from flowstudio.audit.wording import summary_of
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
 from flowstudio.web.spreadsheet_text import as_text
 
 _COLUMNS = ("seq", "at", "actor", "action", "target", "flowId", "runId", "details", "erased")
+_CSV_COLUMNS = (*_COLUMNS[:3], "summary", *_COLUMNS[3:])
 _ROWS_A_PIECE = 200
 
 
-def as_csv(rows: Iterator[Row]) -> Iterator[str]:
+def as_csv(rows: Iterator[Row], flow_names: Mapping[str, str]) -> Iterator[str]:
+    """It is read by people, so it has each record in words too."""
     # Without the byte order mark, Excel guesses a legacy encoding.
-    yield "\ufeff" + ",".join(_COLUMNS) + "\r\n"
+    yield "\ufeff" + ",".join(_CSV_COLUMNS) + "\r\n"
     for piece in _pieces(rows):
         text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_cells, piece))
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(_cells(row, flow_names) for row in piece)
         yield text.getvalue()
 
 
-def _cells(row: Row) -> list[int | str]:
-    words = (as_text(cell or "") for cell in (row.actor, row.action, row.target, row.flow_id))
+def _cells(row: Row, flow_names: Mapping[str, str]) -> list[int | str]:
+    name = row.flow_id and flow_names.get(row.flow_id, row.flow_id)
+    summary = summary_of(row.action, row.target, codec.loads(row.details), flow_name=name, erased=row.erased)
+    words = (as_text(cell or "") for cell in (row.actor, summary, row.action, row.target, row.flow_id))
     return [row.seq, iso(row.at), *words, row.run_id or "", row.details, "yes" if row.erased else "no"]
 
 

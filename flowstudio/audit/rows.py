@@ -65,17 +65,21 @@ def _leaves(value: Json) -> Iterator[str]:
             yield str(item)
 
 
-def read_rows(workspace_id: int, seqs: Sequence[int], conditions: dict[str, str | int]) -> list[Row]:
+def read_rows(
+    workspace_id: int, seqs: Sequence[int], conditions: dict[str, str | int], actions: Sequence[str] = ()
+) -> list[Row]:
     """Oldest first. The keys of `conditions` are SQL, such as "actor =", and never come from outside."""
     if isinstance(seqs, range):
         which, seqs = "BETWEEN %s AND %s", (seqs.start, seqs.stop - 1)
     else:
         which = f"IN ({', '.join(['%s'] * len(seqs))})"
     wanted = "".join(f" AND {condition} %s" for condition in conditions)
+    if actions:
+        wanted += f" AND action IN ({', '.join(['%s'] * len(actions))})"
     with connection.cursor() as cursor:
         cursor.execute(
             "SELECT seq, at, actor, action, target, flow_id, run_id, details, salt = '' "
             f"FROM audit_auditrecord WHERE workspace_id = %s AND seq {which}{wanted} ORDER BY seq",
-            [workspace_id, *seqs, *conditions.values()],
+            [workspace_id, *seqs, *conditions.values(), *actions],
         )
         return list(map(Row._make, cursor.fetchall()))

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
@@ -11,6 +13,7 @@ from flowstudio.audit import blocks
 from flowstudio.audit.blocks import block_of, seqs_of
 from flowstudio.audit.models import AuditBlock, AuditRecord, AuditShelf, Summary
 from flowstudio.audit.rows import Row, read_rows, tag_of, words_of
+from flowstudio.audit.wording import LABELS
 
 _Summary = TypeVar("_Summary", bound=Summary)
 
@@ -52,6 +55,14 @@ class Wanted:
     terms: tuple[Term, ...] = ()
 
     @property
+    def actions(self) -> tuple[str, ...]:
+        """`flow.*` stands for each action that begins with `flow.`."""
+        if self.action is None:
+            return ()
+        family = (one for one in LABELS if f"{one.partition('.')[0]}.*" == self.action)
+        return tuple(family) or (self.action,)
+
+    @property
     def patterns(self) -> list[re.Pattern[str]]:
         return [re.compile(term.pattern) for term in self.terms]
 
@@ -68,16 +79,15 @@ def records_of_run(workspace_id: int, run_id: str) -> Iterator[Row]:
 def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -> Iterator[Row]:
     given = {
         "actor =": wanted.actor,
-        "action =": wanted.action,
         "flow_id =": wanted.flow_id,
         "run_id =": wanted.run_id,
         "at >=": wanted.since,
         "at <=": wanted.until,
     }
     conditions = {condition: value for condition, value in given.items() if value is not None}
-    patterns = wanted.patterns
+    patterns, actions = wanted.patterns, wanted.actions
     for seqs in _seqs_to_read(workspace_id, wanted, block_of(up_to), newest_first):
-        rows = read_rows(workspace_id, seqs, conditions) if seqs else []
+        rows = read_rows(workspace_id, seqs, conditions, actions) if seqs else []
         for row in reversed(rows) if newest_first else rows:
             if row.seq <= up_to and (not patterns or _holds_all(row, patterns)):
                 yield row
@@ -140,7 +150,8 @@ def _promising(summaries: QuerySet[_Summary], wanted: Wanted) -> QuerySet[_Summa
     if wanted.until is not None:
         summaries = summaries.filter(earliest__lte=wanted.until)
     if wanted.actor or wanted.action or wanted.flow_id:
-        summaries = summaries.filter(marks__contains=blocks.mark(wanted.actor, wanted.action, wanted.flow_id))
+        marks = (blocks.mark(wanted.actor, action, wanted.flow_id) for action in wanted.actions or [None])
+        summaries = summaries.filter(reduce(or_, (Q(marks__contains=mark) for mark in marks)))
     for term in wanted.terms:
         by_flow = Q(words__regex="|".join(map(re.escape, term.tags))) if term.tags else Q()
         summaries = summaries.filter(Q(words__contains=term.word) | by_flow)

@@ -26,7 +26,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
-_FORMATS = {"csv": (as_csv, "text/csv"), "jsonl": (as_json_lines, "application/jsonl")}
+_MEDIA_TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
 _verifying = threading.Semaphore(2)  # each holds one of the server's threads for as long as it reads
 
 
@@ -85,11 +85,12 @@ class ActionsView(APIView):
 
 
 class ExportView(APIView):
-    @endpoint(responses={(200, media_type): {"type": "string"} for _, media_type in _FORMATS.values()})
+    @endpoint(responses={(200, media_type): {"type": "string"} for media_type in _MEDIA_TYPES.values()})
     def get(self, actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
         """Oldest first, up to the record of this export."""
         require(actor, Permission.READ_AUDIT)
-        wanted, (write, media_type) = _wanted(actor, query, _flow_names(actor)), _FORMATS[query.format]
+        names = _flow_names(actor)
+        wanted = _wanted(actor, query, names)
         with transaction.atomic():
             # Not the words searched for: they may be a run's data, and no erasure would find them here.
             details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
@@ -97,7 +98,8 @@ class ExportView(APIView):
         rows = find(actor.workspace_id, wanted, up_to=entry.seq, newest_first=False)
         name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-        return StreamingHttpResponse(write(rows), f"{media_type}; charset=utf-8", headers=headers)
+        pieces = as_csv(rows, names) if query.format == "csv" else as_json_lines(rows)
+        return StreamingHttpResponse(pieces, f"{_MEDIA_TYPES[query.format]}; charset=utf-8", headers=headers)
 
 
 class VerifyView(APIView):

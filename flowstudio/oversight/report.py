@@ -10,6 +10,7 @@ from flowstudio.audit.shapes import AuditEntry, entry_of
 from flowstudio.checkpoints.models import Checkpoint, with_details
 from flowstudio.checkpoints.views import CardView, show_card
 from flowstudio.flows import pinning
+from flowstudio.flows.api.versions import VersionPublication, summary_of
 from flowstudio.flows.catalog import stored
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import Node
@@ -27,6 +28,7 @@ class ReportedVersion(Reply):
     author: str | None
     created_at: datetime
     note: str
+    publications: list[VersionPublication]  # oldest first
     hash: str
     input: list[JsonObject] | None  # its declared fields
 
@@ -72,6 +74,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
             author=version.version.author,
             created_at=version.version.created_at,
             note=version.version.note,
+            publications=summary_of(version.version, run.flow).publications,
             hash=version.version.hash,
             input=version.definition.get("input"),
         ),

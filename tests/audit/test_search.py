@@ -12,6 +12,7 @@ from flowstudio.audit.search import Wanted, find, terms_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.language import codec
 from flowstudio.web.spreadsheet_text import as_text
+from tests.support.flows import flow
 from tests.support.history import triggers_lifted
 
 
@@ -98,6 +99,21 @@ def test_summaries_never_change_what_is_found(cast, write, small_blocks, monkeyp
             assert found == sorted(expected, reverse=newest_first)
 
 
+@pytest.mark.parametrize("summed_up", [False, True])
+def test_a_star_finds_a_whole_family_of_actions(cast, api, write, small_blocks, summed_up):
+    actions = ("flow.saved", "run.started", "agent.saved", "flow.published")
+    seqs = {(action, flow): write(action, flow_id=flow).seq for action in actions for flow in "abcde"}
+    if summed_up:
+        sum_up(cast.workspace)
+
+    def found(query):
+        return [one["seq"] for one in api(cast.auditor).get(f"audit/?{query}").json()["results"]]
+
+    assert found("action=flow.*&flow=b") == [seqs["flow.published", "b"], seqs["flow.saved", "b"]]
+    assert found("action=agent.*") == [seqs["agent.saved", flow] for flow in "edcba"]
+    assert found("action=fl*") == found("action=*") == found("action=flow.%25") == []
+
+
 def test_pages_of_a_search_have_no_gap_or_repeat(cast, api, write):
     seqs = [write(target="odd" if number % 2 else "even").seq for number in range(10)]
     found, path = [], "audit/?q=odd&limit=2"
@@ -144,6 +160,15 @@ def test_an_export_holds_what_the_list_does_and_is_itself_recorded(cast, api, wr
     assert newest["details"] == {"flow": "pay", "format": "jsonl", "searched": True}
     assert "pay" not in exported(api(cast.outsider))
     assert auditor.get("audit/export/?format=xml").status_code == 422
+
+
+def test_a_csv_row_says_what_the_list_says(cast, api, runs):
+    runs.publish(flow("pay", {"name": "end", "kind": "done"}, name="=Pay, “now”"))
+
+    text = exported(api(cast.auditor), "action=flow.published")
+
+    (row,) = csv.DictReader(io.StringIO(text[1:], newline=""))
+    assert (row["actor"], row["summary"]) == ("author", "published version 1 of “=Pay, “now””")
 
 
 def test_csv_cells_survive_a_spreadsheet(cast, api, write):

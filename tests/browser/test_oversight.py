@@ -2,9 +2,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.run_pages import button, region, textbox
+from tests.browser.run_pages import ask, button, region, start_run, store, textbox
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
-from tests.support.flows import save
+from tests.support.flows import flow, save
 
 EXPENSE = "example-expense-approval"
 
@@ -59,3 +59,32 @@ def test_an_admin_reviews_a_run_and_erases_it(server, open_page, scan):  # noqa:
     scan(page.get_by_role("dialog"))
     button(page, "Save").click()
     expect(page.get_by_text("A run's data is erased 90 days after it ends.")).to_be_visible()
+
+
+def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_prints_them(server, open_page):
+    ann, ben = server.add_user("ann", "admin"), server.add_user("ben", "author")
+    ann.api.patch("workspace/", json={"timezone": "Asia/Tokyo"})
+    question = ask("ok", "Pay?", options=["Yes"], reads=["$.at"])
+    store(ann, flow("pay", question, name="Pay"), publish=True)
+    store(ben, flow("pay", question, name="Bills"), base=1)
+    ann.api.post("flows/pay/publish/", {"version": 2})
+    run = start_run(ben, "pay", at="2027-03-01T20:00:00.000Z")
+    ann.api.patch("flows/pay/", json={"archived": True})
+    page = open_page(server.add_user("aud", "auditor"), f"/runs/{run}/", timezone_id="Europe/Berlin")
+
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_text("Version published").locator("..")).to_contain_text("by ann")
+    expect(page.get_by_text("Mar 2, 2027, 5:00:00 AM")).to_have_count(2)  # the input, and the card
+    started = page.get_by_role("row").filter(has_text="started a run").get_by_role("rowheader").inner_text()
+    page.get_by_role("link", name="Changes to this flow").click()
+
+    expect(page.get_by_label("Flow", exact=True).locator(":checked")).to_have_text("Bills (archived)")
+    deeds = ["ann archived", "ann published version 2", "ben saved", "ann published version 1", "ann created"]
+    expect(page.locator("tbody tr")).to_have_count(len(deeds))
+    expect(page.locator("tbody tr")).to_contain_text(deeds)
+    page.emulate_media(media="print")
+    expect(page.get_by_text("is now “Bills”")).to_be_visible()
+    expect(page.get_by_role("navigation")).to_be_hidden()
+    expect(button(page, "Details")).to_have_count(0)
+    page.get_by_label("What").select_option("run.started")
+    expect(page.locator("tbody time")).to_have_text([started])

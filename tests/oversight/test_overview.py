@@ -55,6 +55,14 @@ def test_the_record_of_a_publish_names_the_version_that_it_replaces(runs, api, c
     assert [record["details"] for record in records] == [{"version": 2, "replaces": 1}, {"version": 1}]
 
 
+def test_the_report_tells_who_published_the_version_from_who_saved_it(runs, api, cast):
+    runs.publish(flow("f", {"name": "one", "kind": "done"}))
+    save(runs.author, flow("f", {"name": "two", "kind": "done"}))
+    api(cast.admin).post("flows/f/publish/", {"version": 2})
+    version = runs.author.get(f"runs/{runs.start('f')}/report/").json()["version"]
+    assert (version["author"], [one["by"] for one in version["publications"]]) == ("author", ["admin"])
+
+
 def test_the_report_names_a_called_flows_steps(runs):
     runs.publish(flow("inner", {"name": "call", "label": "Inside", "kind": "done"}))
     report = runs.author.get(f"runs/{runs.start(caller('outer', 'inner', label='Outside'))}/report/").json()

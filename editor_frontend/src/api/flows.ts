@@ -1,4 +1,4 @@
-import { queryOptions } from "@tanstack/react-query";
+import { queryOptions, useQuery } from "@tanstack/react-query";
 import { api } from "./client";
 import { getAll } from "./paging";
 import type { FlowDetail, FlowSummary, Version } from "./schema";
@@ -10,6 +10,17 @@ export const flowQuery = (id: string) =>
 export const editedFlowQuery = (id: string) => queryOptions({ ...flowQuery(id), structuralSharing: false });
 
 export const allFlowsQuery = queryOptions({ queryKey: ["flows", "all"], queryFn: () => getAll<FlowSummary>("flows/") });
+
+const archivedFlowsQuery = queryOptions({
+  queryKey: ["flows", "all", "archived"],
+  queryFn: () => getAll<FlowSummary>("flows/?archived=true"),
+});
+
+/** For a filter on the past, which archived flows have too. */
+export function useFlowChoices() {
+  const flows = [...(useQuery(allFlowsQuery).data ?? []), ...(useQuery(archivedFlowsQuery).data ?? [])];
+  return flows.map(({ id, name, archived }) => ({ value: id, label: archived ? `${name} (archived)` : name }));
+}
 
 export const versionQuery = (id: string, version: number) =>
   queryOptions({

@@ -2267,6 +2267,8 @@ export interface components {
             createdAt: string;
             /** Note */
             note: string;
+            /** Publications */
+            publications: components["schemas"]["VersionPublication"][];
             /** Hash */
             hash: string;
             /** Input */

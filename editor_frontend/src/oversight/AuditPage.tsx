@@ -4,35 +4,33 @@ import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
-import { allFlowsQuery } from "../api/flows";
-import { getAll, usePaged } from "../api/paging";
-import { useDirectory } from "../api/people";
+import { useFlowChoices } from "../api/flows";
+import { usePaged } from "../api/paging";
+import { useDirectory, useMe } from "../api/people";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
-import { showTime } from "../ui/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
+import { actionsQuery, FLOW_CHANGES } from "./actions";
 import { ExportMenu, Finding } from "./AuditTools";
 import { RecordDetails } from "./RecordDetails";
+import classes from "./report.module.css";
 import { Retention } from "./Retention";
+import { useWorkspaceTime } from "./Timeline";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
-
-const actionsQuery = {
-  queryKey: ["audit-actions"],
-  queryFn: () => getAll<Schemas["AuditAction"]>("audit/actions/"),
-  staleTime: Infinity,
-};
 
 export default function AuditPage() {
   const filters = useFilters();
   const people = useDirectory().data?.people ?? [];
-  const flowNames = new Map(useQuery(allFlowsQuery).data?.map(({ id, name }) => [id, name]));
+  const flows = useFlowChoices();
+  const { timezone } = useMe().workspace;
   const actions = new Map(useQuery(actionsQuery).data?.map(({ action, label }) => [action, label]));
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<AuditRecord>(["audit"], withQuery("audit/", wanted));
+  const isFlowHistory = !!wanted.flow && wanted.action === FLOW_CHANGES;
   const check = useMutation({
     mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
     onSuccess: () => void query.refetch(),
@@ -58,11 +56,11 @@ export default function AuditPage() {
       title="Audit log"
       about={
         <>
-          Who did what, and when. <Retention />
+          Who did what, and when. All times are {timezone}. <Retention />
         </>
       }
       actions={
-        <>
+        <Group gap="xs" className={classes.screenOnly}>
           <Button
             variant="default"
             leftSection={<ShieldCheck size={16} />}
@@ -72,7 +70,7 @@ export default function AuditPage() {
             Verify the history
           </Button>
           <ExportMenu filters={wanted} />
-        </>
+        </Group>
       }
     >
       <Finding check={check} />
@@ -94,34 +92,45 @@ export default function AuditPage() {
           {...filters.field("actor")}
         />
         <NativeSelect label="What" data={choices("Anything", actions)} {...filters.field("action")} />
-        <NativeSelect label="Flow" data={choices("Any flow", flowNames)} {...filters.field("flow")} />
+        <NativeSelect label="Flow" data={[{ value: "", label: "Any flow" }, ...flows]} {...filters.field("flow")} />
         <TextInput label="From" type="date" max="9999-12-31" {...filters.field("since")} />
         <TextInput label="To" type="date" max="9999-12-31" {...filters.field("until")} />
         {filters.any && (
-          <Button variant="subtle" onClick={() => filters.only({})}>
+          <Button variant="subtle" className={classes.screenOnly} onClick={() => filters.only({})}>
             {wanted.run ? "Show more than this run" : "Clear"}
           </Button>
         )}
       </Group>
       <PagedList query={query} empty={empty}>
         {(records) => (
-          <ListTable columns={["What happened", "When", "Actions"]}>
-            {records.map((record) => (
-              <AuditRow
-                key={record.seq}
-                record={record}
-                onRun={wanted.run ? undefined : (run) => filters.only({ run })}
-              />
-            ))}
-          </ListTable>
+          <div className={classes.log}>
+            <ListTable columns={["What happened", "When", "Actions"]}>
+              {records.map((record) => (
+                <AuditRow
+                  key={record.seq}
+                  record={record}
+                  unfolded={isFlowHistory && record.action === "flow.published"}
+                  onRun={wanted.run ? undefined : (run) => filters.only({ run })}
+                />
+              ))}
+            </ListTable>
+          </div>
         )}
       </PagedList>
     </Page>
   );
 }
 
-function AuditRow({ record, onRun }: { record: AuditRecord; onRun?: (id: string) => void }) {
-  const [open, setOpen] = useState(false);
+interface RowProps {
+  record: AuditRecord;
+  /** Its details show until they are closed. */
+  unfolded: boolean;
+  onRun?: (id: string) => void;
+}
+
+function AuditRow({ record, unfolded, onRun }: RowProps) {
+  const time = useWorkspaceTime();
+  const [open = unfolded, setOpen] = useState<boolean>();
   const { runId, flowId } = record;
   const link = runId ? `/runs/${runId}/` : flowId && `/flows/${flowId}/`;
   return (
@@ -132,7 +141,7 @@ function AuditRow({ record, onRun }: { record: AuditRecord; onRun?: (id: string)
       </Table.Td>
       <Table.Td w={{ sm: 1 }}>
         <Text component="time" dateTime={record.at} size="sm" c="dimmed" textWrap="nowrap">
-          {showTime(record.at)}
+          {time(record.at)}
         </Text>
       </Table.Td>
       <Table.Td ml="auto">

@@ -28,6 +28,7 @@ export function ExportMenu({ filters }: { filters: Record<string, string> }) {
             {label}
           </Menu.Item>
         ))}
+        <Menu.Item onClick={() => print()}>Print the records shown, or save as PDF</Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );

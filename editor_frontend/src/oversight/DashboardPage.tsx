@@ -3,7 +3,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
-import { allFlowsQuery } from "../api/flows";
+import { useFlowChoices } from "../api/flows";
 import type { Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
 import { LOCALE, plural, showCost, showDuration } from "../ui/format";
@@ -21,7 +21,7 @@ const REFRESH_MS = 30_000;
 
 export default function DashboardPage() {
   const filters = useFilters();
-  const flows = useQuery(allFlowsQuery).data ?? [];
+  const flows = useFlowChoices();
   const [days, flow] = [filters.get("days") || "30", filters.get("flow")];
   const path = withQuery("dashboard/", { days, flow });
   const query = useQuery({
@@ -35,7 +35,7 @@ export default function DashboardPage() {
       <NativeSelect
         aria-label="Flow"
         w={180}
-        data={[{ value: "", label: "All flows" }, ...flows.map(({ id, name }) => ({ value: id, label: name }))]}
+        data={[{ value: "", label: "All flows" }, ...flows]}
         {...filters.field("flow")}
       />
       <NativeSelect aria-label="Period" data={PERIODS} {...filters.field("days")} value={days} />

@@ -1,18 +1,19 @@
-import { Button, Paper, Table, Text } from "@mantine/core";
+import { Button, Group, Paper, Table, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
-import { useParams } from "wouter";
-import { api } from "../api/client";
+import { Link, useParams } from "wouter";
+import { api, withQuery } from "../api/client";
 import type { Field } from "../api/language";
-import { useMe } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { humanize, LOCALE, plural, showCost } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Pending } from "../ui/States";
 import { ShowsAll } from "../ui/useFirst";
-import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import { Facts, KnownFiles, TimeZone, ValueView } from "../ui/ValueView";
+import { FLOW_CHANGES } from "./actions";
 import classes from "./report.module.css";
 import { ReportedCard } from "./ReportedCard";
 import { Timeline, useWorkspaceTime } from "./Timeline";
@@ -22,6 +23,7 @@ type Report = Schemas["RunReport"];
 export default function ReportPage() {
   const { id } = useParams<{ id: string }>();
   const me = useMe();
+  const may = useMay();
   const time = useWorkspaceTime();
   const query = useQuery({ queryKey: ["report", id], queryFn: () => api.get<Report>(`runs/${id}/report/`), gcTime: 0 });
   const report = query.data;
@@ -37,16 +39,29 @@ export default function ReportPage() {
       about={report && `Made for ${me.name} on ${time(query.dataUpdatedAt)}. All times are ${me.workspace.timezone}.`}
       actions={
         report && (
-          <Button className={classes.screenOnly} leftSection={<Printer size={16} />} onClick={() => print()}>
-            Print or save as PDF
-          </Button>
+          <Group gap="xs" className={classes.screenOnly}>
+            {may.audit && (
+              <Button
+                variant="default"
+                component={Link}
+                href={withQuery("/audit/", { flow: report.run.flowId, action: FLOW_CHANGES })}
+              >
+                Changes to this flow
+              </Button>
+            )}
+            <Button leftSection={<Printer size={16} />} onClick={() => print()}>
+              Print or save as PDF
+            </Button>
+          </Group>
         )
       }
     >
       {report ? (
         <ShowsAll value>
           <KnownFiles value={report.files}>
-            <Contents report={report} />
+            <TimeZone value={me.workspace.timezone}>
+              <Contents report={report} />
+            </TimeZone>
           </KnownFiles>
         </ShowsAll>
       ) : (
@@ -66,10 +81,14 @@ function Contents({ report }: { report: Report }) {
   const { run, version, input, cards, steps, records } = report;
   const time = useWorkspaceTime();
   const result = [humanize(run.status), run.outcome && `“${humanize(run.outcome)}”`].filter(Boolean).join(" as ");
+  const publications = version.publications.map(
+    ({ at, by, approvedBy }) => `${time(at)} by ${by}${approvedBy ? `, approved by ${approvedBy}` : ""}`,
+  );
   const facts: [string, ReactNode][] = [
     ["Flow", `${run.flowName}, version ${run.flowVersion}`],
     ["Version saved", `${time(version.createdAt)}${version.author ? ` by ${version.author}` : ""}`],
     ["Note on the version", version.note],
+    ["Version published", publications.join("; ") || "Never"],
     ["Flows that it may call", versionsInWords(run.pins.flows)],
     ["Agents", versionsInWords(run.pins.agents)],
     ["Teams", versionsInWords(run.pins.teams)],

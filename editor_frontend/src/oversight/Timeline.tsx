@@ -1,16 +1,13 @@
 import { Table } from "@mantine/core";
-import { useMemo, type ReactNode } from "react";
+import type { ReactNode } from "react";
 import { useMe } from "../api/people";
-import { LOCALE } from "../ui/format";
+import { showTime } from "../ui/format";
 import classes from "./report.module.css";
 
 /** Paper is read elsewhere, so its times are the workspace's and not the browser's. */
 export function useWorkspaceTime() {
   const timeZone = useMe().workspace.timezone;
-  return useMemo(() => {
-    const format = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "medium", timeZone });
-    return (at: string | number) => format.format(new Date(at));
-  }, [timeZone]);
+  return (at: string | number) => showTime(new Date(at).toISOString(), timeZone);
 }
 
 export function Timeline({ lines }: { lines: { at: string; what: ReactNode }[] }) {

@@ -1,9 +1,8 @@
 import { Anchor, Badge, Group, NativeSelect, Table, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Activity } from "lucide-react";
 import { Link } from "wouter";
 import { withQuery } from "../api/client";
-import { allFlowsQuery } from "../api/flows";
+import { useFlowChoices } from "../api/flows";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { RunSummary } from "../api/schema";
@@ -25,7 +24,7 @@ const SWITCHES = { mine: "Started by me", attention: "Needs attention" };
 export default function RunsPage() {
   const may = useMay();
   const filters = useFilters();
-  const flows = useQuery(allFlowsQuery).data ?? [];
+  const flows = useFlowChoices();
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<RunSummary>(["runs"], withQuery("runs/", wanted), REFRESH_MS);
   const q = filters.get("q");
@@ -56,7 +55,7 @@ export default function RunsPage() {
         <NativeSelect
           aria-label="Flow"
           maw={220}
-          data={[{ value: "", label: "All flows" }, ...flows.map(({ id, name }) => ({ value: id, label: name }))]}
+          data={[{ value: "", label: "All flows" }, ...flows]}
           {...filters.field("flow")}
         />
         <NativeSelect

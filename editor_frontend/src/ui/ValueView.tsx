@@ -16,6 +16,11 @@ export interface Shape {
 /** Ids that are files, wherever in a value they turn up. */
 export const KnownFiles = createContext<readonly string[]>([]);
 
+/** The time zone of times, where it is not the browser's. */
+export const TimeZone = createContext<string | undefined>(undefined);
+
+/** As Flowstudio writes a moment, such as that of an answer. No form declares those. */
+const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const MOST_COLUMNS = 8;
 const LONG_TEXT = 2_000;
 
@@ -31,7 +36,9 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
   if (typeof value === "string") {
     if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
     if (value.length > LONG_TEXT && !use(ShowsAll)) return <LongText text={value} />;
-    return <span className="typed-text">{field?.type === "date" ? showDate(value) : value}</span>;
+    const isDate = field?.type ? field.type === "date" : MOMENT.test(value);
+    if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;
+    return <span className="typed-text">{value}</span>;
   }
   if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Blank>None</Blank>;
   return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Blank>Nothing</Blank>;

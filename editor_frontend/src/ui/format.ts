@@ -63,22 +63,27 @@ export function showDuration(ms: number): string {
 }
 
 // Made on first use: the first of them takes as long as drawing a page.
-const formats: Partial<Record<"moment" | "day", Intl.DateTimeFormat>> = {};
-const momentFormat = () =>
-  (formats.moment ??= new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeStyle: "medium" }));
+const formats: Partial<Record<string, Intl.DateTimeFormat>> = {};
+const momentFormat = (timeZone?: string) =>
+  (formats[`moment ${timeZone}`] ??= new Intl.DateTimeFormat(LOCALE, {
+    dateStyle: "medium",
+    timeStyle: "medium",
+    timeZone,
+  }));
 const dayFormat = () => (formats.day ??= new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" }));
 
-export function showTime(iso: string): string {
+/** In the browser's time zone, unless one is given. */
+export function showTime(iso: string, timeZone?: string): string {
   const moment = Date.parse(iso);
-  return Number.isNaN(moment) ? iso : momentFormat().format(moment);
+  return Number.isNaN(moment) ? iso : momentFormat(timeZone).format(moment);
 }
 
 export const isDay = (text: string) => /^\d{4}-\d\d-\d\d$/.test(text);
 
 /** A day stays that day in every time zone, and a time with no zone is left as it is. */
-export function showDate(iso: string): string {
+export function showDate(iso: string, timeZone?: string): string {
   if (isDay(iso) && !Number.isNaN(Date.parse(iso))) return dayFormat().format(Date.parse(iso));
-  return /(Z|[+-]\d\d:\d\d)$/.test(iso) ? showTime(iso) : iso;
+  return /(Z|[+-]\d\d:\d\d)$/.test(iso) ? showTime(iso, timeZone) : iso;
 }
 
 /** "5 minutes ago", "in 2 days". */
