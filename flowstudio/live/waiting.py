@@ -5,6 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
 
 from flowstudio.live.hub import listening
 from flowstudio.live.pushes import run_group
@@ -12,7 +13,7 @@ from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
 from flowstudio.triggers.addresses import HOOKS
 from flowstudio.triggers.replies import reply_to
-from flowstudio.web.asgi_replies import Application, Message, Receive, Send
+from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_response
 from flowstudio.web.exact_json import ExactJsonRenderer
 from flowstudio.web.prepared import prepared
 from flowstudio.web.threads import in_thread
@@ -41,7 +42,7 @@ class WaitingMiddleware:
             run_id, seconds, *trigger = asked[0].decode().split()
             await _until_at_rest(UUID(run_id), float(seconds))
             if trigger:
-                await _reply_for_trigger(trigger[0], UUID(run_id), send)
+                await _reply_for_trigger(scope, trigger[0], UUID(run_id), send)
             else:
                 await self._reply_with_run(scope, f"/api/v1/runs/{run_id}/", send)
 
@@ -61,12 +62,11 @@ class WaitingMiddleware:
         await self._application({**scope, **request, "headers": headers}, no_body, as_created)
 
 
-async def _reply_for_trigger(kind: str, run_id: UUID, send: Send) -> None:
+async def _reply_for_trigger(scope: Message, kind: str, run_id: UUID, send: Send) -> None:
     """Its caller has no login with which to read the run."""
     body = ExactJsonRenderer().render(await in_thread(reply_to, kind, run_id))
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-    await send({"type": "http.response.start", "status": 201, "headers": headers})
-    await send({"type": "http.response.body", "body": body})
+    headers = {"Content-Type": "application/json", "Content-Length": len(body)}
+    await send_response(scope, send, HttpResponse(body, status=201, headers=headers))
 
 
 async def _until_at_rest(run_id: UUID, seconds: float) -> None:

@@ -90,9 +90,9 @@ INSTALLED_APPS = [
     "flowstudio.monitoring",
 ]
 MIDDLEWARE = [
+    "flowstudio.web.content_policy.content_policy",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "flowstudio.web.content_policy.content_policy",
     "flowstudio.web.addresses.screen_address",
     "flowstudio.project.assets.AssetMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -24,13 +24,15 @@ def policy(*, style_nonce: str = "", forms_leave: bool = False) -> str:
     return "; ".join(directives)
 
 
+STRICT = policy()
+
+
 def content_policy(get_response: _Handler) -> _Handler:
     """Gives the policy to every reply whose view has set none."""
-    strict = policy()
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.setdefault(HEADER, strict)
+        response.setdefault(HEADER, STRICT)
         return response
 
     return middleware

@@ -17,10 +17,7 @@ def refuse(request: HttpRequest, problem: Problem) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    detail = (
-        "The request is malformed, has too many parts, or names a host that this server does not answer to."
-    )
-    return refuse(request, Problem(400, detail))
+    return refuse(request, Problem(400, "The request is malformed, or has too many parts."))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

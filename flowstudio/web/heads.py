@@ -2,15 +2,15 @@
 
 import asyncio
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-
+from flowstudio.web.content_policy import HEADER, STRICT
 from flowstudio.web.limits import MAX_HEAD_BYTES, MAX_SILENCE_SECONDS
 from flowstudio.web.problems import MEDIA_TYPE, Problem
+from flowstudio.web.upgrades import DecliningUpgrades
 
 _LINGER_SECONDS = 5  # closing on a caller who is still sending would lose the reply
 
 
-class BoundedHeads(HttpToolsProtocol):
+class BoundedHeads(DecliningUpgrades):
     _pending = 0  # bytes since the parser last finished something
     _patience: asyncio.TimerHandle
 
@@ -51,6 +51,7 @@ class BoundedHeads(HttpToolsProtocol):
             "HTTP/1.1 431 Request Header Fields Too Large",
             f"content-type: {MEDIA_TYPE}",
             f"content-length: {len(body)}",
+            f"{HEADER}: {STRICT}",
             "connection: close",
         ]
         self.transport.write("\r\n".join(head).encode() + b"\r\n\r\n" + body)

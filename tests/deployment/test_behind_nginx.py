@@ -173,7 +173,8 @@ def check_large_bodies(browser, api):
 
 def check_direct_requests(site):
     client, url = site.server.client(), site.server.url
-    assert client.get(f"{url}/runs/").headers["Location"] == f"{site.url}/runs/"
+    moved = client.get(f"{url}/runs/").headers
+    assert (moved["Location"], "Content-Security-Policy" in moved) == (f"{site.url}/runs/", True)
     for path in ("healthz", "readyz"):
         assert client.get(f"{url}/{path}", headers={"Host": "web-1.internal"}).json()["status"] == "ok"
 

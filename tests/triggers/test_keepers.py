@@ -79,6 +79,7 @@ def test_the_server_waits_for_results_and_starts_one_run_for_rival_repeats(serve
             reply = sender.post(url, json={"secret": "kept inside"})
             assert (reply.status_code, reply.json()["message"]) == (201, "Done.")
             assert "state" not in reply.json()
+            assert "default-src 'none'" in reply.headers["Content-Security-Policy"]
         assert sender.post(f"{form.replace('/forms/', '/api/v1/forms/')}?wait=60").json() == {
             "message": "Done."
         }

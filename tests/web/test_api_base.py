@@ -108,3 +108,10 @@ def test_a_body_past_the_limit_never_reaches_django(monkeypatch, chunked):
             return await client.post("http://testserver/", content=chunks() if chunked else b"x" * 11)
 
     assert asyncio.run(post()).json()["status"] == 413
+
+
+def test_a_request_for_another_host_is_told_which_setting_names_ours(client, settings):
+    settings.ALLOWED_HOSTS = ["flows.test"]
+    refused = client.get("/api/v1/me/", headers={"Host": "other.test"})
+
+    assert (refused.status_code, "FLOWSTUDIO_PUBLIC_URL" in refused.json()["detail"]) == (400, True)
