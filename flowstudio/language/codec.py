@@ -11,6 +11,7 @@ from flowstudio.language.values import Json, Number, is_number
 
 _encoder = msgspec.json.Encoder(decimal_format="number")
 _decoder = msgspec.json.Decoder(float_hook=Decimal)
+_unread_decoder = msgspec.json.Decoder(list[dict[str, msgspec.Raw]])
 
 _TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} levels deep."
 _TOO_LONG = f"A number has more than {MAX_NUMBER_DIGITS} digits."
@@ -32,6 +33,11 @@ def dumps(value: object) -> str:
 def loads(text: str | bytes) -> Json:
     """Reads what `dumps` wrote. Text from outside goes through `read`."""
     return _decoder.decode(text)
+
+
+def loads_unread(text: str) -> list[dict[str, msgspec.Raw]]:
+    """Objects whose values stay text, for `dumps` to pass on. Read, they can take 20 times the room."""
+    return _unread_decoder.decode(text)
 
 
 def read(data: str | bytes) -> Json:

@@ -31,7 +31,9 @@ class CardNews(NamedTuple):
 
 def _run_news(sight: Sight, run_id: UUID, after: int) -> RunNews:
     run, shown = show_in_sight(sight, run_id)
-    events = list(islice(events_of(run, after), _EVENTS_AT_ONCE)) if sight.is_inside else []
+    events = (
+        list(islice(events_of(run, after, codec.loads_unread), _EVENTS_AT_ONCE)) if sight.is_inside else []
+    )
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
         return RunNews(tuple(messages), events[-1]["seq"], more=True)

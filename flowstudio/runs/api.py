@@ -13,6 +13,7 @@ from flowstudio.engine.execution import Status
 from flowstudio.engine.retry import Decision, ItHappened, SendAgain
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
+from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.runs import actions, retrying, starting
 from flowstudio.runs.history import events_of
@@ -121,7 +122,7 @@ class EventsView(APIView):
     def get(self, request: Request, actor: User, id: UUID, query: EventsQuery) -> Response:
         run = find_run(actor, id, Permission.READ_RUNS)
         after = read_cursor(request, query.cursor) if query.cursor else query.after
-        events = list(islice(events_of(run, after), query.limit))
+        events = list(islice(events_of(run, after, codec.loads_unread), query.limit))
         last = after + len(events)
         return Response({"results": events, "next": next_url(request, last) if last < run.seq else None})
 

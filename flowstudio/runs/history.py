@@ -1,6 +1,6 @@
 """A run's events. They are appended, a commit at a time, and never rewritten; erasure blanks them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import repeat
 from uuid import UUID
 
@@ -33,7 +33,9 @@ def _between(run_id: UUID, after: int, until: int) -> QuerySet[Commit, tuple[int
     return later.order_by("last_seq").values_list("first_seq", "last_seq", "at", "events")[:_COMMITS_A_QUERY]
 
 
-def events_of(run: Run, after: int = 0) -> Iterator[JsonObject]:
+def events_of(
+    run: Run, after: int = 0, load: Callable[[str], list[JsonObject]] = codec.loads
+) -> Iterator[JsonObject]:
     """Up to `run.seq`, so that they agree with that reading of the run."""
     while after < run.seq:
         commits = _between(run.id, after, run.seq)
@@ -41,7 +43,7 @@ def events_of(run: Run, after: int = 0) -> Iterator[JsonObject]:
             raise LookupError(f"The run {run.id} has lost its events after {after}.")
         for first, last, at, text in commits:
             when = iso(at)
-            events = codec.loads(text) or repeat({"type": "erased"}, last - first + 1)
+            events = load(text) or repeat({"type": "erased"}, last - first + 1)
             for seq, event in enumerate(events, first):
                 if seq > after:
                     after = seq

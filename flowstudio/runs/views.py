@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+import msgspec
 from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from flowstudio.engine.effects import step_of
-from flowstudio.engine.execution import Ending, Execution, Head, Scope, as_part, load_head, load_part
+from flowstudio.engine.execution import Ending, Execution, Head, load_head
 from flowstudio.engine.retry import calls_in_doubt
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
@@ -26,6 +27,15 @@ from flowstudio.workspaces.models import User
 MAX_WAITS_SHOWN = 20
 # A failure's own message can quote the state.
 _FAILED = "This run could not be finished. The flow's owner can see why."
+
+
+class _UnreadScope(msgspec.Struct):
+    """The state is only passed on, so its values stay text: read, they can take 20 times the room."""
+
+    values: dict[str, msgspec.Raw]
+
+
+_load_unread = msgspec.json.Decoder(_UnreadScope).decode
 
 
 def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
@@ -50,7 +60,7 @@ def _detail(run: Run, state: str | None) -> RunDetail:
     head, inside = load_head(run.head), state is not None
     return RunDetail(
         **_summary(run, head, [] if run.finished_at else _waits_of(run.id), inside),
-        state=as_part(Scope, load_part(state)).values if state else None,
+        state=_load_unread(state).values if state else None,
         output=head.ending.output if head.ending else None,
         budget=stored(run.version_id).definition["budget"],
         pins=run.pins,

@@ -1,5 +1,6 @@
 """Each main limit, passed on a real server that has little memory and little time."""
 
+import json
 import resource
 import time
 from itertools import repeat
@@ -29,12 +30,13 @@ def start_capped(make_server):
 
 
 def refusal(response):
+    assert response.headers["Content-Security-Policy"].startswith("default-src 'none'")
     return f"{response.status_code} {response.json()['detail']}"
 
 
-def socket(server, token):
+def socket(server, token, **options):
     headers = {"Authorization": f"Bearer {token}"}
-    return connect(f"ws://127.0.0.1:{server.port}/ws/", additional_headers=headers, proxy=None)
+    return connect(f"ws://127.0.0.1:{server.port}/ws/", additional_headers=headers, proxy=None, **options)
 
 
 def farewell(connection, messages):
@@ -101,6 +103,24 @@ def test_whatever_is_too_large_is_refused_with_its_limit(start_capped):
         error = run_once(ann.api, started.json()["id"], "failed")["error"]
         assert error["kind"] == "too-large"
         assert "16 MB" in error["message"]
+
+
+def test_a_run_that_doubled_many_small_values_can_still_be_read(start_capped):
+    server = start_capped()
+    ann = server.add_user("ann", "author")
+    twice = {"l": "{{$.a}}", "r": "{{$.a}}"}
+    double = {"name": "again", "kind": "tool", "tool": "data.set", "input": twice, "assignTo": "a"}
+    create(ann.api, flow("doubles", double | {"next": "again"}, budget={"maxSteps": 99}), publish=True)
+
+    # Read into objects, its state and events would take more than the server has.
+    started = ann.api.post("flows/doubles/runs/?wait=100", {"input": {"a": {}}})
+    path = started.headers["Location"].removeprefix("/api/v1/")
+    events = ann.api.get(f"{path}events/")
+    with socket(server, ann.token, max_size=None) as connection:
+        connection.send(json.dumps({"subscribe": "run", "id": path.split("/")[1], "after": 0}))
+        run = next(text for text in connection if not text.startswith('{"type":"event"'))
+
+    assert ['"kind":"too-large"' in text for text in (started.text, events.text, run)] == [True] * 3
 
 
 def until_refused(call):
