@@ -74,6 +74,8 @@ def test_bad_input_is_refused_before_anything_is_sent(service, failure, given, c
         ("text/plain; charset=unicode_escape", b"\\ud800", "\\ud800"),
         ("application/json", '["Zoë"]'.encode("utf-16"), ["Zoë"]),
         ("application/problem+json", b'\xef\xbb\xbf"a\\u0000b"', "a\0b"),
+        ("application/json", rb'["cut \ud83d", "\uDE00\ud83d\ude00"]', ["cut \ufffd", "\ufffd😀"]),
+        ("application/json", rb'"C:\\ud83d"', "C:\\ud83d"),
         ("application/json", b"", None),
     ],
 )

@@ -1,6 +1,7 @@
 """Reads a reply's body: unpacked within a size limit, decoded, and parsed if it is JSON."""
 
 import codecs
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
@@ -20,6 +21,10 @@ _BYTE_ORDER_MARKS = {
 }
 # Python knows these names, but they are not character sets.
 _NOT_CHARSETS = {"punycode", "idna", "unicode-escape", "raw-unicode-escape", "utf-7"}
+# An escaped backslash, a whole pair, or half of one, as JavaScript leaves it when it cuts text in an emoji.
+_ESCAPES = re.compile(
+    r"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE
+)
 
 
 class UnreadableReplyError(Exception):
@@ -35,9 +40,16 @@ async def read_body(reply: httpx.Response) -> Json:
     if not media_type.endswith(("/json", "+json")):
         return text
     try:
-        return codec.read(text) if text.strip() else None
+        return codec.read(_without_halves(text)) if text.strip() else None
     except codec.UnreadableJsonError as error:
         raise UnreadableReplyError(f"could not be read. {error}") from None
+
+
+def _without_halves(text: str) -> str:
+    """One broken character must not put a whole payment in doubt."""
+    if "\\ud" not in text and "\\uD" not in text:
+        return text
+    return _ESCAPES.sub(lambda found: "\ufffd" if found[1] else found[0], text)
 
 
 async def read_excerpt(reply: httpx.Response, scrub: Callable[[str], str]) -> str:
