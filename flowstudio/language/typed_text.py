@@ -64,7 +64,7 @@ def read_number(text: str, locale: str | None = None, currency: str | None = Non
     if _GROUPED.fullmatch(whole):
         whole = re.sub(r"\D", "", whole)
     if not (whole + fraction).isdecimal():
-        raise ValueError("must be a number")
+        raise ValueError(f"must be a number, in {currency}" if currency else "must be a number")
     number = Decimal(f"{sign}{whole}.{fraction}") if fraction else int(sign + whole)
     if is_too_long(number):
         raise ValueError(f"must be a number of at most {MAX_NUMBER_DIGITS} digits")

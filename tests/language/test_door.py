@@ -48,6 +48,11 @@ def test_what_is_no_number_or_could_be_two_is_refused(value):
         convert_value(field("number", label="Amount", currency="EUR"), value, locale="xx-XX")
 
 
+def test_an_amount_in_another_currency_is_told_which_is_wanted():
+    with pytest.raises(FaultsError, match="“Amount” must be a number, in EUR"):
+        convert_value(field("number", label="Amount", currency="EUR"), "$1200.5")
+
+
 @pytest.mark.parametrize(
     ("text", "locale", "date"),
     [
