@@ -41,8 +41,8 @@ def test_an_older_database_is_copied_first_and_a_newer_one_is_refused(installati
     unready = probe.get(f"{old.url}/readyz")
     assert (unready.status_code, unready.json()["database"]) == (503, "newer")
     old.kill()
-    refused = old.command("serve", "--port", "0")
-    assert (refused.returncode, "from a newer release" in refused.stderr) == (1, True)
+    for refused in (old.command("serve", "--port", "0"), old.command("audit", "verify")):
+        assert (refused.returncode, "from a newer release" in refused.stderr) == (1, True)
 
     new = installation(FLOWSTUDIO_METRICS_TOKEN="scraper")
     restored = new.command("restore", str(copy))

@@ -2,6 +2,7 @@ import argparse
 
 from django.db import DatabaseError
 
+from flowstudio.project import migrations_state
 from flowstudio.project.cli import CommandError
 from flowstudio.project.startup import load_django
 
@@ -15,6 +16,7 @@ def run(options: argparse.Namespace) -> int:
     from flowstudio.audit.verification import AlteredError, verify
 
     try:
+        migrations_state.refuse_newer(migrations_state.applied(), "The database is")
         counts = verify()
     except AlteredError as error:
         print(f"The history was altered. {error}")
