@@ -107,7 +107,8 @@ export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) 
 
 const FIX_THE_FLOW = "The flow has to be changed before a new run can get past this.";
 const ADVICE: Record<string, string> = {
-  "step-failed": "The service refused. Once the cause is mended, retry from here.",
+  "step-failed":
+    "If the cause is outside the flow, mend it and retry from here. A retry keeps this version, so a change to the flow needs a new run.",
   provider: "The AI service did not answer properly. Once that has passed or is mended, retry from here.",
   timeout: "It took longer than it may. Check whether it happened before you retry.",
   interrupted: "Contact was lost halfway, so nobody knows whether it happened. Check that before you retry.",
