@@ -1,4 +1,5 @@
 import asyncio
+import gzip
 from decimal import Decimal
 
 import httpx
@@ -37,6 +38,12 @@ def test_a_bad_request_gets_a_problem_that_names_the_cause(cast, api, method, pa
     assert (answer.status_code, answer["Content-Type"]) == (status, "application/problem+json")
     assert answer.json()["status"] == status
     assert cause in answer.json()["detail"]
+
+
+def test_a_packed_body_is_refused_as_such(cast, api):
+    answer = api(cast.admin).post("tokens/", gzip.compress(b"{}"), headers={"Content-Encoding": "gzip"})
+
+    assert (answer.status_code, "Content-Encoding" in answer.json()["detail"]) == (415, True)
 
 
 def test_another_media_type_is_refused(cast, api):
