@@ -102,7 +102,7 @@ def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page)
         "excludeStarter": True,
         "quorum": 2,
         "veto": "Decline",
-        "escalate": {"afterMs": 2 * DAY, "assignees": {"groups": ["finance"]}},
+        "escalate": {"afterMs": DAY * 3 // 4, "assignees": {"groups": ["finance"]}},
     }
     assert step_of(ann, "expense", "answer")["cases"][1]["value"] == "Decline"
 

@@ -1,7 +1,11 @@
 import { Anchor, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Choose } from "../editor/settings/simple";
-import { type Kind, publishedQuery } from "./kinds";
+import { showList } from "../ui/format";
+import { crewQuery, type Kind, publishedQuery } from "./kinds";
+
+const MOST_NAMED = 3;
+const LINK = { target: "_blank", inherit: true, underline: "always" } as const;
 
 interface Props {
   kind: Kind;
@@ -11,9 +15,14 @@ interface Props {
   onChange: (id: string, names: { now?: string; before?: string }) => void;
 }
 
-/** One of the published agents or teams. Its link opens beside the form, so that no work is left behind. */
+/** One of the published agents or teams. Its links open beside the form, so that no work is left behind. */
 export function PublishedPicker({ kind, onChange, ...input }: Props) {
   const all = useQuery(publishedQuery(kind)).data;
+  const drafts = (useQuery(crewQuery(kind)).data ?? [])
+    .filter((one) => one.publishedVersion === null)
+    .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))
+    .slice(0, MOST_NAMED)
+    .map(({ name }) => `“${name}”`);
   const nameOf = (id: string | undefined) => all?.find((one) => one.id === id)?.name;
   const chosen = nameOf(input.value);
   return (
@@ -25,8 +34,14 @@ export function PublishedPicker({ kind, onChange, ...input }: Props) {
       />
       <Text size="xs" c="dimmed" mt={4}>
         {all?.length === 0 && `No ${kind} is published yet. `}
-        <Anchor href={`/${kind}s/${chosen ? `${input.value}/` : "#new"}`} target="_blank" inherit underline="always">
-          {chosen ? `Open this ${kind}` : `Make a new ${kind}`}
+        {drafts.length > 0 && `Publish ${showList(drafts, "or")} to choose it here. `}
+        {chosen && (
+          <Anchor href={`/${kind}s/${input.value}/`} mr="sm" {...LINK}>
+            Open this {kind}
+          </Anchor>
+        )}
+        <Anchor href={`/${kind}s/#new`} {...LINK}>
+          Make a new {kind}
         </Anchor>
       </Text>
     </div>

@@ -21,11 +21,13 @@ export const KINDS = {
   },
 };
 
-export const publishedQuery = (kind: Kind) =>
+export const crewQuery = (kind: Kind) =>
   queryOptions({
     queryKey: [kind, "all"],
     queryFn: () => getAll<AgentOrTeam>(`${kind}s/`),
-    select: (all) => all.filter((one) => one.publishedVersion !== null),
     // One is often made in another tab, to be picked in this one.
     refetchOnWindowFocus: "always",
   });
+
+export const publishedQuery = (kind: Kind) =>
+  queryOptions({ ...crewQuery(kind), select: (all) => all.filter((one) => one.publishedVersion !== null) });

@@ -7,9 +7,11 @@ import type { Flow } from "../flow/model";
 import { findStep, ownersOf, spotAt } from "../flow/places";
 import { writeFlow } from "../flow/reading";
 import { unheededAnswers } from "../flow/refusals";
+import { slipsIn } from "../flow/slips";
 import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
 import { startsWith } from "../flow/tree";
 import { type Problem, fillGaps } from "../flow/unfinished";
+import { useWorkspaceWarnings } from "./surroundings";
 
 export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
@@ -35,7 +37,8 @@ interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {
 }
 
 /** Not a query: each change of a query's state would draw the whole editor again, on every keystroke. */
-export function useChecking(flow: Flow) {
+export function useChecking(flowId: string, flow: Flow) {
+  const warnings = useWorkspaceWarnings(flowId, flow);
   const [checked, setChecked] = useState<Checked>({});
   const lastEditRef = useRef(-Infinity);
   useEffect(() => {
@@ -55,6 +58,8 @@ export function useChecking(flow: Flow) {
     if (performance.now() - lastEditRef.current < PAUSE_MS) timer = setTimeout(() => void check(), PAUSE_MS);
     else void check();
     lastEditRef.current = performance.now();
+    // A flow that this one runs may have been published in another tab.
+    window.addEventListener("focus", () => void check(), { signal: stop.signal });
     return () => {
       clearTimeout(timer);
       stop.abort();
@@ -63,8 +68,8 @@ export function useChecking(flow: Flow) {
 
   const problems = useMemo(() => {
     const current = (checked.problems ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step));
-    const all = [...fillGaps(flow).gaps, ...current, ...unheededAnswers(flow)];
+    const all = [...fillGaps(flow).gaps, ...current, ...unheededAnswers(flow), ...slipsIn(flow), ...warnings];
     return all.sort((a, b) => a.severity.localeCompare(b.severity));
-  }, [flow, checked]);
+  }, [flow, checked, warnings]);
   return { ...checked, problems, isCurrent: checked.flow === flow };
 }

@@ -112,6 +112,11 @@ function answerSchema(step: Step): Schema {
     : { ...form, properties: { choice: { ...choice, title: "Answer" }, ...form.properties } };
 }
 
+const TWO_DAYS_MS = 172_800_000;
+
+/** Early enough for those who are added to answer before the deadline. */
+const usualEscalationMs = ({ timeoutMs }: Step) => Math.min(TWO_DAYS_MS, Math.ceil(Number(timeoutMs ?? Infinity) / 2));
+
 function ReviewerRules({ step }: StepProps) {
   const { flow } = useEditor();
   const { at, setKeys } = useStep(step);
@@ -138,6 +143,8 @@ function ReviewerRules({ step }: StepProps) {
       <MultiSelect
         {...marking(at("excludeAnswerersOf"))}
         label="Nor may whoever answered"
+        description="So that one person cannot give two approvals."
+        placeholder={excluded.value?.length ? undefined : "Choose another question"}
         data={questions.map((one) => ({ value: one.name, label: stepTitle(one) }))}
         value={excluded.value ?? []}
         error={excluded.error}
@@ -170,7 +177,7 @@ function ReviewerRules({ step }: StepProps) {
           />
         </div>
       ) : (
-        <AddButton onClick={() => setKeys({ escalate: { afterMs: 172_800_000, assignees: {} } })}>
+        <AddButton onClick={() => setKeys({ escalate: { afterMs: usualEscalationMs(step), assignees: {} } })}>
           Ask more people if it takes long
         </AddButton>
       )}

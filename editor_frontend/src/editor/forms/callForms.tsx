@@ -3,6 +3,7 @@ import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
 import type { Field } from "../../flow/model";
+import { readFlow } from "../../flow/reading";
 import { useTools } from "../catalog";
 import { linked, schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
@@ -52,17 +53,19 @@ export function OtherFlowForm({ step }: StepProps) {
   const flows = useQuery(allFlowsQuery).data ?? [];
   const nameOf = (id: string | undefined) => flows.find((flow) => flow.id === id)?.name;
   const isKnown = nameOf(step.flowId) !== undefined;
-  const fields = useQuery({ ...flowQuery(step.flowId ?? ""), enabled: isKnown }).data?.form?.input as
-    Field[] | null | undefined;
+  const called = useQuery({ ...flowQuery(step.flowId ?? ""), enabled: isKnown }).data;
+  const fields = (called?.form ?? (called && readFlow(called.definition)))?.input as Field[] | null | undefined;
   return (
     <>
       <Choose
         {...marking(at("flowId"))}
         label="Flow to run"
-        description="Only published flows are listed."
         error={useSetting(at("flowId")).error}
         value={step.flowId}
-        choices={flows.filter((flow) => flow.publishedVersion !== null).map((flow) => [flow.id, flow.name])}
+        choices={flows.map(({ id, name, publishedVersion }) => [
+          id,
+          publishedVersion ? name : `${name} (not published)`,
+        ])}
         onChange={(flowId) =>
           setKeys({ flowId, input: undefined, ...titled(step, nameOf(flowId), nameOf(step.flowId)) })
         }

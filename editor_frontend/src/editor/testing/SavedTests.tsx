@@ -25,7 +25,12 @@ const MOST_NAMED = 5;
 function untestedInWords(flow: Flow, unvisited: string[]): string {
   const names = unvisited.filter((step) => !isHidden(flow, step)).map((step) => `“${stepLabel(flow, step)}”`);
   if (!names.length) return "Every step is visited.";
-  return `No test visits ${names.length > MOST_NAMED ? `${names.length} of the steps` : showList(names, "or")}.`;
+  if (names.length > MOST_NAMED) return `No test visits ${names.length} of the steps.`;
+  const listed = [...new Set(names)].map((name) => {
+    const count = names.filter((one) => one === name).length;
+    return count > 1 ? `${count} steps named ${name}` : name;
+  });
+  return `No test visits ${showList(listed, "or")}.`;
 }
 
 export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk }: Props) {

@@ -4,6 +4,7 @@ import { CircleAlert, Flag } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { WalkReport } from "../../api/schema";
+import { same } from "../../flow/tree";
 import { humanize } from "../../ui/format";
 import { Failure } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
@@ -46,7 +47,7 @@ export function WalkEnd({ flowId, walk, report, readOnly, onKept }: Props) {
           {error?.message ?? message}
         </Text>
       </Alert>
-      {output != null && (
+      {output != null && !same(output, {}) && (
         <Box fz="sm">
           <ValueView value={output} />
         </Box>

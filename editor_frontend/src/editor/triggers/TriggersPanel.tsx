@@ -4,12 +4,11 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
-import { getAll } from "../../api/paging";
 import { Failure, Pending } from "../../ui/States";
 import { Address } from "./Address";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { TriggerCard } from "./TriggerCard";
-import { type Trigger, triggersKey, useTriggerCall } from "./triggers";
+import { type Trigger, triggersQuery, useTriggerCall } from "./triggers";
 import { WebhookDialog } from "./WebhookDialog";
 
 const REFRESH_MS = 5_000;
@@ -20,14 +19,9 @@ const KINDS = [
 ] as const;
 
 export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: boolean }) {
-  const path = `flows/${flowId}/triggers/`;
-  const query = useQuery({
-    queryKey: triggersKey(flowId),
-    queryFn: ({ signal }) => getAll<Trigger>(path, signal),
-    refetchInterval: REFRESH_MS,
-  });
+  const query = useQuery({ ...triggersQuery(flowId), refetchInterval: REFRESH_MS });
   const [editing, setEditing] = useState<{ kind: Trigger["kind"]; trigger?: Trigger }>();
-  const addForm = useTriggerCall(flowId, () => api.post(path, { kind: "form" }));
+  const addForm = useTriggerCall(flowId, () => api.post(`flows/${flowId}/triggers/`, { kind: "form" }));
   const dialog = { flowId, trigger: editing?.trigger, onClose: () => setEditing(undefined) };
   return (
     <Stack p="md" gap="lg" component="section" aria-label="Triggers">

@@ -1,11 +1,16 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
 import { api } from "../../api/client";
+import { getAll } from "../../api/paging";
 import type { Schemas } from "../../api/schema";
 import { LOCALE } from "../../ui/format";
 
 export type Trigger = Schemas["TriggerDetail"];
 
-export const triggersKey = (flowId: string) => ["triggers", flowId];
+export const triggersQuery = (flowId: string) =>
+  queryOptions({
+    queryKey: ["triggers", flowId],
+    queryFn: ({ signal }) => getAll<Trigger>(`flows/${flowId}/triggers/`, signal),
+  });
 
 /** A call after which the list is read again. */
 export function useTriggerCall<Given = void>(
@@ -17,7 +22,7 @@ export function useTriggerCall<Given = void>(
   return useMutation({
     mutationFn: call,
     onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: triggersKey(flowId) });
+      await client.invalidateQueries(triggersQuery(flowId));
       done?.();
     },
   });

@@ -9,6 +9,8 @@ import { type Flow, KIND_TITLES, type Key } from "../model";
 import { everyStep } from "../places";
 import { openFlow, writeFlow } from "../reading";
 import { unheededAnswers } from "../refusals";
+import { slipsIn } from "../slips";
+import { understaffed } from "../staffing";
 import { summaryOf } from "../summaries";
 import { getIn, isList, isTree, setIn } from "../tree";
 import { fillGaps } from "../unfinished";
@@ -91,6 +93,8 @@ it("draws a flow whatever is wrong with its shape", () => {
     const { flow } = openFlow(broken);
     fillGaps(flow);
     unheededAnswers(flow);
+    slipsIn(flow);
+    understaffed(flow, []);
     for (const step of everyStep(flow)) expect(summaryOf(flow, step)).toBeTypeOf("string");
     expect(drawFlow(flow).boxes.every((box) => Number.isFinite(box.x + box.y))).toBe(true);
   });
