@@ -142,6 +142,10 @@ def test_a_run_is_followed_until_its_reader_moves_the_canvas(ann, open_page):
     button(page, "Show the whole flow").click()
     expect_whole(page)
 
+    page.mouse.move(*middle_of(step(page, "Director")))
+    page.mouse.wheel(0, 2000)
+    expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
+
 
 def test_on_a_phone_a_run_opens_at_its_end_and_fingers_move_it_from_any_step(ann, open_page):
     store(ann, purchase(), publish=True)

@@ -43,7 +43,10 @@ function movesView(event: MouseEvent | TouchEvent): boolean {
   return !(event instanceof MouseEvent) || (!event.button && !(event.target as Element).closest("[draggable]"));
 }
 
-/** `onSteer` is called when the reader moves the view, and not when `place` does. */
+/**
+ * `onSteer` is called when the reader moves the view, and not when `place` does.
+ * Inside an element marked `data-wheel="page"`, a plain turn of the wheel is left to the page.
+ */
 export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer: () => void) {
   // Kept, because reading it from the page in the middle of an edit would force a layout.
   let size = { width: pane.clientWidth, height: pane.clientHeight };
@@ -67,6 +70,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
   const selection = select(pane).call(behaviour).on("dblclick.zoom", null);
 
   function scroll(event: WheelEvent) {
+    if (!zooms(event) && pane.closest("[data-wheel=page]")) return;
     // At the end of its range a zoom is left to the browser, which would zoom the page.
     event.preventDefault();
     if (zooms(event)) return;

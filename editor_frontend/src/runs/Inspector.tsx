@@ -51,7 +51,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
     <div className={classes.grid}>
       <Paper component="section" aria-label="Route" withBorder className={classes.route}>
         {frame.owner && <Whereabouts frame={frame} label={placeOf} onOpen={(id) => setFocus({ frame: id })} />}
-        <div className={classes.canvas}>
+        <div className={classes.canvas} data-wheel="page">
           {version ? (
             <FlowCanvas
               key={version.flow.id}
