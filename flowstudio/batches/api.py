@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.batches import actions
+from flowstudio.batches.cancelling import cancel_waiting_runs
 from flowstudio.batches.matching import fits_a_cell
 from flowstudio.batches.models import Batch
 from flowstudio.batches.results import count_runs, results_of
@@ -92,6 +93,13 @@ def _find(person: User, batch_id: UUID) -> Batch:
     return batch
 
 
+def _managed(person: User, batch_id: UUID) -> Batch:
+    batch = _find(person, batch_id)
+    if batch.starter != person:
+        require(person, Permission.MANAGE_RUNS)
+    return batch
+
+
 def _summary(batch: Batch) -> BatchSummary:
     counts = batch.rows.aggregate(rows=Count("id"), to_start=Count("input"), not_started=Count("problem"))
     runs = count_runs(batch)
@@ -160,10 +168,17 @@ class BatchView(APIView):
 class BatchStopView(APIView):
     @endpoint()
     def post(self, actor: User, id: UUID) -> BatchSummary:
-        batch = _find(actor, id)
-        if batch.starter != actor:
-            require(actor, Permission.MANAGE_RUNS)
+        batch = _managed(actor, id)
         actions.stop_batch(batch, actor=actor)
+        return _summary(batch)
+
+
+class BatchCancelView(APIView):
+    @endpoint()
+    def post(self, actor: User, id: UUID) -> BatchSummary:
+        """Stops the batch, and cancels its waiting runs for a few seconds. Repeat it while any wait."""
+        batch = _managed(actor, id)
+        cancel_waiting_runs(batch, actor=actor)
         return _summary(batch)
 
 
@@ -173,7 +188,7 @@ class BatchResultsView(APIView):
         batch = _find(actor, id)
         write, media_type = writing.FORMATS[query.format]
         try:
-            content = write(*results_of(batch))
+            content = write(*results_of(batch, with_errors=may(actor, Permission.READ_RUNS)))
         except ValueError as error:
             raise Problem(422, str(error)) from None
         name = f"{PurePath(batch.file_name).stem} results.{query.format}"
@@ -185,5 +200,6 @@ urlpatterns = [
     path("flows/<str:id>/batches/preview/", BatchPreviewView.as_view()),
     path("batches/<uuid:id>/", BatchView.as_view()),
     path("batches/<uuid:id>/stop/", BatchStopView.as_view()),
+    path("batches/<uuid:id>/cancel/", BatchCancelView.as_view()),
     path("batches/<uuid:id>/results/", BatchResultsView.as_view()),
 ]

@@ -1,6 +1,6 @@
 """Turns a table's rows into a flow's inputs, through the same door as any other start."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -42,10 +42,22 @@ def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
     """The column for each field whose name or label one has, in any letter case and spacing."""
     columns = {}
     for field in filter(fits_a_cell, fields):
-        found = (table.find(name) for name in (field.name, field.label) if name)
+        found = map(table.find, _headers_for(field))
         if (index := next((one for one in found if one is not None), None)) is not None:
             columns[field.name] = table.headers[index]
     return columns
+
+
+def _headers_for(field: NamedField) -> Iterator[str]:
+    """A column of money often names its currency. Any other addition, such as (net), may change its sense."""
+    names = [name for name in (field.name, field.label) if name]
+    yield from names
+    if field.currency:
+        from babel.numbers import get_currency_symbol  # slow to import
+
+        for unit in (field.currency, get_currency_symbol(field.currency, locale="en")):
+            for ending in (unit, f"({unit})", f"[{unit}]", f"in {unit}"):
+                yield from (f"{name} {ending}" for name in names)
 
 
 def match(

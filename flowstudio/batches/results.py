@@ -29,8 +29,8 @@ def count_runs(batch: Batch) -> Counter[str]:
         runs = Run.objects.filter(id__in=retries)
 
 
-def results_of(batch: Batch) -> tuple[list[str], list[JsonObject]]:
-    """The columns and the rows. It holds only what a run's starter may see."""
+def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[JsonObject]]:
+    """The columns and the rows. Errors apart, it holds only what a run's starter may see."""
     lines = []
     for row in batch.rows.select_related("run").defer("input").order_by("number").iterator():
         line: JsonObject = {"Row": row.number, "Status": "not started", "Message": row.problem}
@@ -39,7 +39,8 @@ def results_of(batch: Batch) -> tuple[list[str], list[JsonObject]]:
                 run = Run.objects.get(id=run.retried_as)
             ending = load_head(run.head).ending or Ending()
             line |= {"Title": run.title, "Status": run.status, "Outcome": ending.outcome}
-            line |= {"Message": ending.message, "Run": link(f"/runs/{run.id}/")}
+            message = ending.error.message if ending.error and with_errors else ending.message
+            line |= {"Message": message, "Run": link(f"/runs/{run.id}/")}
             output = ending.output if isinstance(ending.output, dict) else {"": ending.output}
             line |= {f"Result {key}".strip(): value for key, value in output.items() if value is not None}
         lines.append(line)

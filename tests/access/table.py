@@ -64,6 +64,7 @@ API = [
     (READER | STARTER, "GET batches/{id}/"),
     (READER | STARTER, "GET batches/{id}/results/"),
     (AUTHOR | STARTER, "POST batches/{id}/stop/"),
+    (AUTHOR | STARTER, "POST batches/{id}/cancel/"),
     # People and settings
     (AUTHOR, "GET people/"),
     (ADMIN, "POST people/", {"name": "new", "roles": ["admin"], "password": PASSWORD}),
@@ -177,6 +178,7 @@ API = [
     # Oversight
     (AUDITOR, "GET audit/"),
     (AUDITOR, "GET audit/actions/"),
+    (AUDITOR, "GET audit/people/"),
     (AUDITOR, "GET audit/export/"),
     (AUDITOR, "POST audit/verify/"),
     (AUDITOR, "GET retention/"),

@@ -2,11 +2,11 @@ from decimal import Decimal
 
 import pytest
 
-from flowstudio.batches import actions
+from flowstudio.batches import actions, cancelling
 from flowstudio.engine.outcomes import Failed
 from flowstudio.files.tables.reading import read_table, records
 from tests.support.flows import flow, save
-from tests.support.runs import tool
+from tests.support.runs import ask, tool
 
 FIELDS = [
     {"name": "code", "type": "text", "label": "Invoice number"},
@@ -119,6 +119,63 @@ def test_a_stopped_batch_starts_no_more(member):
         [],
         "Stopped by member.",
     )
+
+
+@pytest.mark.parametrize(
+    ("header", "matches"),
+    [("Amount (€)", True), ("amount in eur", True), ("Amount (USD)", False), ("Amount (net)", False)],
+)
+def test_a_column_may_name_the_fields_own_currency_and_nothing_else(member, header, matches):
+    preview = member.post("flows/pay/batches/preview/", upload(member, f"Code;{header}\n1;5\n")).json()
+    assert preview["columns"].get("amount") == (header if matches else None)
+
+
+def test_only_those_who_may_look_inside_runs_get_the_cause_of_a_failure(runs, api, cast):
+    runs.publish(flow("send", tool("send")))
+    member = api(cast.member)
+    batch = member.post("flows/send/batches/", upload(member, "to,sum\na,1\n")).json()["id"]
+    actions.start_waiting_rows()
+    (claim,) = runs.work()
+    runs.send(claim, Failed(claim.call.id, "step-failed", "The supplier is blocked."))
+    assert [row["Message"] for row in results(runs.author, batch)] == ["The supplier is blocked."]
+    assert [row["Message"] for row in results(member, batch)] == [None]
+
+
+@pytest.fixture
+def asking(runs):
+    """A batch of three rows, each of which is sent somewhere and then asked about."""
+    runs.publish(flow("buy", tool("send", next="ask"), ask()))
+    file = upload(runs.author, "to,sum\na,1\nb,2\nc,3\n")
+    return runs.author.post("flows/buy/batches/", file).json()["id"]
+
+
+def test_cancelling_a_batch_ends_its_waiting_runs_and_retries_and_cuts_into_no_call(runs, asking):
+    actions.start_waiting_rows()
+    waiting, failing, _at_work = runs.work()
+    runs.reply(waiting)
+    runs.send(failing, Failed(failing.call.id, "step-failed", "No."))
+    (failed,) = runs.author.get("runs/?status=failed").json()["results"]
+    runs.author.post(f"runs/{failed['id']}/retry/", {})
+    runs.reply(*runs.work())
+    assert len(runs.cards()) == 2
+
+    counts = runs.author.post(f"batches/{asking}/cancel/").json()["runs"]
+    assert counts == {"running": 1, "waiting": 0, "completed": 0, "failed": 0, "cancelled": 2}
+    assert runs.cards() == []
+
+
+def test_a_long_batch_is_cancelled_over_several_calls(runs, asking, monkeypatch):
+    monkeypatch.setattr(cancelling, "_CALL_SECONDS", 0)
+    actions.start_waiting_rows()
+    for claim in runs.work():
+        runs.reply(claim)
+    left = [runs.author.post(f"batches/{asking}/cancel/").json()["runs"]["waiting"] for _ in range(4)]
+    assert left == [2, 1, 0, 0]
+
+
+def test_a_cancelled_batch_starts_no_more(runs, asking):
+    summary = runs.author.post(f"batches/{asking}/cancel/").json()
+    assert (summary["toStart"], summary["notStarted"]) == (0, 3)
 
 
 def test_a_flow_with_no_declared_input_gets_every_column(runs):

@@ -4,6 +4,7 @@ from flowstudio.files.tables.reading import read_table, records
 from tests.batches.test_batches import END, FIELDS, FILE
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.support.flows import create, flow
+from tests.support.runs import ask
 
 
 def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, scan):  # noqa: F811
@@ -28,3 +29,22 @@ def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, sca
         batch.get_by_role("link", name="Results").click()
     rows = records(read_table(download.value.path().read_bytes()))
     assert [row["Status"] for row in rows] == ["completed", "not started"] * 2
+
+
+def test_a_missing_column_is_asked_for_and_a_batch_can_be_taken_back(server, open_page):
+    ann = server.add_user("ann", "admin")
+    create(ann.api, flow("pay", ask(), input=FIELDS), publish=True)
+    page = open_page(ann, "/flows/pay/batches/")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "may.csv", "mimeType": "text/csv", "buffer": b"Code,Sum\na,1\nb,2\n"}
+    )
+    column = page.get_by_label("Column for Amount")
+    expect(column).to_have_accessible_description("Choose the column that holds this.")
+    column.select_option("Sum")
+    page.get_by_role("button", name="Start 2 runs").click()
+
+    batch = page.get_by_role("article", name="may.csv")
+    expect(batch).to_contain_text("2 waiting")
+    batch.get_by_role("button", name="Cancel waiting runs").click()
+    page.get_by_role("button", name="Cancel them").click()
+    expect(batch).to_contain_text("2 cancelled")

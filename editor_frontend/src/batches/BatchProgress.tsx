@@ -1,8 +1,11 @@
 import { Button, Group, Paper, Progress, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
+import { useState } from "react";
 import { api, API_ROOT } from "../api/client";
 import type { Schemas } from "../api/schema";
+import { plural } from "../ui/format";
+import { FormDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
 
@@ -11,10 +14,25 @@ interface Props {
   onStopped: () => unknown;
 }
 
+/** One call cancels for a few seconds, so a long batch takes several. */
+async function cancelWaiting(id: string, before = Infinity): Promise<void> {
+  const { waiting = 0 } = (await api.post<Props["batch"]>(`batches/${id}/cancel/`)).runs;
+  if (waiting > 0 && waiting < before) await cancelWaiting(id, waiting);
+}
+
 export function BatchProgress({ batch, onStopped }: Props) {
   const stop = useMutation({ mutationFn: () => api.post(`batches/${batch.id}/stop/`), onSuccess: () => onStopped() });
+  const [isAsking, setAsking] = useState(false);
+  const cancel = useMutation({
+    mutationFn: () => cancelWaiting(batch.id),
+    onSuccess: async () => {
+      await onStopped();
+      setAsking(false);
+    },
+  });
+  const { waiting = 0, running = 0 } = batch.runs;
   const counts = Object.entries({ "to start": batch.toStart, ...batch.runs, "left out": batch.notStarted });
-  const open = batch.toStart + (batch.runs.running ?? 0) + (batch.runs.waiting ?? 0);
+  const open = batch.toStart + running + waiting;
   return (
     <Paper withBorder p="md" component="article" aria-label={batch.fileName}>
       <Stack gap="xs">
@@ -22,13 +40,18 @@ export function BatchProgress({ batch, onStopped }: Props) {
           <div>
             <Text fw={600}>{batch.fileName}</Text>
             <Text size="sm" c="dimmed">
-              {batch.startedBy}, <Time at={batch.startedAt} />
+              {batch.startedBy}, <Time at={batch.startedAt} />, on version {batch.flowVersion}
             </Text>
           </div>
           <Group gap="xs">
             {batch.toStart > 0 && (
               <Button variant="default" size="xs" loading={stop.isPending} onClick={() => stop.mutate()}>
                 Start no more
+              </Button>
+            )}
+            {waiting > 0 && (
+              <Button variant="default" size="xs" onClick={() => setAsking(true)}>
+                Cancel waiting runs
               </Button>
             )}
             {(["xlsx", "csv"] as const).map((format) => (
@@ -54,6 +77,20 @@ export function BatchProgress({ batch, onStopped }: Props) {
         </Text>
         <Failure error={stop.error} />
       </Stack>
+      {isAsking && (
+        <FormDialog
+          title={`Cancel ${plural(waiting, "waiting run")}?`}
+          action="Cancel them"
+          danger
+          mutation={cancel}
+          onClose={() => setAsking(false)}
+        >
+          <Text size="sm">
+            Their cards leave the inboxes, and no more rows of “{batch.fileName}” are started. What has been done stays
+            done, and a run that is at work just now goes on.
+          </Text>
+        </FormDialog>
+      )}
     </Paper>
   );
 }

@@ -50,6 +50,8 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   });
   const seen = preview.error ? undefined : preview.data;
   const chosen = columns ?? seen?.columns ?? {};
+  const lacksColumn = ({ name, required, fitsACell }: Preview["fields"][number]) =>
+    required && fitsACell && !chosen[name];
   const choose = (field: string, column: string) =>
     setColumns(Object.fromEntries(Object.entries({ ...chosen, [field]: column }).filter(([, name]) => name)));
 
@@ -80,6 +82,7 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
             description={field.fitsACell ? undefined : "A file or a list cannot come from a cell."}
             disabled={!field.fitsACell}
             withAsterisk={field.required}
+            error={lacksColumn(field) && "Choose the column that holds this."}
             data={[{ value: "", label: "None" }, ...seen.headers]}
             value={chosen[field.name] ?? ""}
             onChange={(event) => choose(field.name, event.currentTarget.value)}
@@ -98,7 +101,7 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
               <ValueView value={seen.firstInputs} field={{ type: "list", items: { type: "object", fields } }} />
             </section>
           )}
-          <Misfits preview={seen} />
+          {!seen.fields.some(lacksColumn) && <Misfits preview={seen} />}
           {seen.startedBefore && (
             <Alert color="red" title="This file has been started before">
               The same file was started on {showTime(seen.startedBefore)}. Starting it again does the work twice.

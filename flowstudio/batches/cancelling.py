@@ -1,0 +1,39 @@
+"""Takes a batch back, such as one started from the wrong file or on a version with a mistake."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from uuid import UUID
+
+from flowstudio.batches.actions import stop_batch
+from flowstudio.batches.models import Batch
+from flowstudio.engine.outcomes import Cancel
+from flowstudio.runs.models import Run
+from flowstudio.runs.runner import opened
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
+
+_CALL_SECONDS = 3
+
+
+def cancel_waiting_runs(batch: Batch, *, actor: User) -> None:
+    """Leaves what it has no time for to the next call. It never cuts into a call, such as a payment."""
+    with suppress(Problem):  # every row has been started
+        stop_batch(batch, actor=actor)
+    ends_at = time.monotonic() + _CALL_SECONDS
+    for run_id in _waiting(batch):
+        with opened(run_id) as run:
+            if run.head.status == "waiting":  # an answer may have come since it was listed
+                run.audit("run.cancelled", actor=actor)
+                run.send(Cancel(actor.name))
+        if time.monotonic() >= ends_at:
+            return
+
+
+def _waiting(batch: Batch) -> Iterator[UUID]:
+    runs = Run.objects.filter(id__in=batch.rows.values("run"))
+    while True:
+        yield from runs.filter(status="waiting").values_list("id", flat=True)
+        if not (retries := [one for one in runs.values_list("retried_as", flat=True) if one]):
+            return
+        runs = Run.objects.filter(id__in=retries)
