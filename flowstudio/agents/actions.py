@@ -97,6 +97,7 @@ def _trial_flow(saved: Flow, actor: User) -> Flow:
 
 
 def _trial_of(kind: str, key: str) -> JsonObject:
+    """Stored trial flows are known by being equal to this, so a change here needs a new id."""
     step = {
         "name": "try",
         "kind": kind,

@@ -21,7 +21,7 @@ from flowstudio.flows.models import Flow
 from flowstudio.language.moments import parse_date, to_ms
 from flowstudio.web.bodies import Query, Reply, Search
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.paging import Page, PageQuery, next_url, read_cursor
+from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
@@ -55,6 +55,11 @@ class AuditAction(Reply):
     label: str
 
 
+class AuditPerson(Reply):
+    name: str
+    active: bool
+
+
 class Verification(Reply):
     intact: bool
     problem: str | None
@@ -82,6 +87,21 @@ class ActionsView(APIView):
         require(actor, Permission.READ_AUDIT)
         actions = [AuditAction(action=action, label=label) for action, label in LABELS.items()]
         return Page(results=sorted(actions, key=lambda one: one.label), next=None)
+
+
+class AuditPeopleView(APIView):
+    @endpoint()
+    def get(self, request: Request, actor: User, query: PageQuery) -> Page[AuditPerson]:
+        """Whom the filter `actor` can name: those who were removed too."""
+        require(actor, Permission.READ_AUDIT)
+        people = actor.workspace.people.all()
+        return paginate(
+            request,
+            query,
+            people,
+            ["folded_name"],
+            lambda one: AuditPerson(name=one.name, active=one.is_active),
+        )
 
 
 class ExportView(APIView):
@@ -152,6 +172,7 @@ def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None
 urlpatterns = [
     path("audit/", AuditView.as_view()),
     path("audit/actions/", ActionsView.as_view()),
+    path("audit/people/", AuditPeopleView.as_view()),
     path("audit/export/", ExportView.as_view()),
     path("audit/verify/", VerifyView.as_view()),
 ]

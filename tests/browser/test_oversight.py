@@ -70,6 +70,7 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     ann.api.post("flows/pay/publish/", {"version": 2})
     run = start_run(ben, "pay", at="2027-03-01T20:00:00.000Z")
     ann.api.patch("flows/pay/", json={"archived": True})
+    ann.api.patch("people/ben/", json={"active": False})
     page = open_page(server.add_user("aud", "auditor"), f"/runs/{run}/", timezone_id="Europe/Berlin")
 
     page.get_by_role("link", name="Report").click()
@@ -82,6 +83,10 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     deeds = ["ann archived", "ann published version 2", "ben saved", "ann published version 1", "ann created"]
     expect(page.locator("tbody tr")).to_have_count(len(deeds))
     expect(page.locator("tbody tr")).to_contain_text(deeds)
+    page.get_by_label("Who").select_option(label="ben (removed)")
+    expect(page.locator("tbody tr")).to_contain_text(["ben saved"])
+    expect(page.locator("tbody tr")).to_have_count(1)
+    page.get_by_label("Who").select_option(label="Anyone")
     page.emulate_media(media="print")
     expect(page.get_by_text("is now “Bills”")).to_be_visible()
     expect(page.get_by_role("navigation")).to_be_hidden()

@@ -198,6 +198,20 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** AuditPerson */
+        AuditPerson: {
+            /** Name */
+            name: string;
+            /** Active */
+            active: boolean;
+        };
+        /** AuditPersonPage */
+        AuditPersonPage: {
+            /** Results */
+            results: components["schemas"]["AuditPerson"][];
+            /** Next */
+            next: string | null;
+        };
         /** BatchField */
         BatchField: {
             /** Name */

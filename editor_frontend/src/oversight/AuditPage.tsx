@@ -5,8 +5,8 @@ import { useState } from "react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
-import { usePaged } from "../api/paging";
-import { useDirectory, useMe } from "../api/people";
+import { getAll, usePaged } from "../api/paging";
+import { useMe } from "../api/people";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
@@ -21,10 +21,14 @@ import { Retention } from "./Retention";
 import { useWorkspaceTime } from "./Timeline";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
+const peopleQuery = {
+  queryKey: ["audit-people"],
+  queryFn: () => getAll<Schemas["AuditPerson"]>("audit/people/"),
+};
 
 export default function AuditPage() {
   const filters = useFilters();
-  const people = useDirectory().data?.people ?? [];
+  const people = useQuery(peopleQuery).data ?? [];
   const flows = useFlowChoices();
   const { timezone } = useMe().workspace;
   const actions = new Map(useQuery(actionsQuery).data?.map(({ action, label }) => [action, label]));
@@ -87,7 +91,7 @@ export default function AuditPage() {
           label="Who"
           data={choices(
             "Anyone",
-            people.map((name) => [name, name]),
+            people.map(({ name, active }) => [name, active ? name : `${name} (removed)`]),
           )}
           {...filters.field("actor")}
         />
