@@ -7,9 +7,8 @@ from uuid import UUID
 
 from flowstudio.batches.actions import stop_batch
 from flowstudio.batches.models import Batch
-from flowstudio.engine.outcomes import Cancel
+from flowstudio.runs.actions import cancel_if_waiting
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import opened
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -22,10 +21,7 @@ def cancel_waiting_runs(batch: Batch, *, actor: User) -> None:
         stop_batch(batch, actor=actor)
     ends_at = time.monotonic() + _CALL_SECONDS
     for run_id in _waiting(batch):
-        with opened(run_id) as run:
-            if run.head.status == "waiting":  # an answer may have come since it was listed
-                run.audit("run.cancelled", actor=actor)
-                run.send(Cancel(actor.name))
+        cancel_if_waiting(run_id, actor=actor)  # an answer may have come since it was listed
         if time.monotonic() >= ends_at:
             return
 

@@ -12,6 +12,7 @@ from flowstudio.checkpoints.views import CardView, show_card
 from flowstudio.flows import pinning
 from flowstudio.flows.api.versions import VersionPublication, summary_of
 from flowstudio.flows.catalog import stored
+from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.phrases import Phrases
@@ -22,6 +23,8 @@ from flowstudio.runs.shapes import RunDetail, RunEvent
 from flowstudio.runs.views import show_run
 from flowstudio.web.bodies import ExactNumber, Reply
 from flowstudio.workspaces.models import User
+
+_DATA = ("input", "result", "output", "values", "payload")
 
 
 class ReportedVersion(Reply):
@@ -61,7 +64,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
     run, detail = show_run(person, run_id)
     version, steps = stored(run.version_id), _Steps(run)
     given, card_events = None, defaultdict[str, list[RunEvent]](list)
-    for event in events_of(run):
+    for event in events_of(run, load=_without_data):
         steps.count(event)
         if event["type"] == "run-started":
             given = event["input"]
@@ -85,6 +88,15 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         records=[entry_of(row, detail.flow_name) for row in records_of_run(run.workspace_id, str(run.id))],
         hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
     )
+
+
+def _without_data(text: str) -> list[JsonObject]:
+    """The report shows no step's data, and reading them can take 20 times their room."""
+    events = []
+    for event in codec.loads_unread(text):
+        left_out = () if codec.loads(bytes(event["type"])) == "run-started" else _DATA
+        events.append({key: codec.loads(bytes(raw)) for key, raw in event.items() if key not in left_out})
+    return events
 
 
 class _Steps:

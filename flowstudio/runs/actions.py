@@ -13,8 +13,13 @@ from flowstudio.workspaces.models import User
 def cancel_run(run_id: UUID, *, actor: User) -> None:
     with opened(run_id) as run:
         _refuse_if_ended(run, "cancelled")
-        run.audit("run.cancelled", actor=actor)
-        run.send(Cancel(actor.name))
+        _cancel(run, actor)
+
+
+def cancel_if_waiting(run_id: UUID, *, actor: User) -> None:
+    with opened(run_id) as run:
+        if run.head.status == "waiting":
+            _cancel(run, actor)
 
 
 def withdraw_run(run_id: UUID, *, actor: User) -> None:
@@ -25,8 +30,7 @@ def withdraw_run(run_id: UUID, *, actor: User) -> None:
         _refuse_if_ended(run, "withdrawn")
         if run.head.status != "waiting":
             raise Problem(409, "This request is being carried out just now, so it cannot be withdrawn.")
-        run.audit("run.cancelled", actor=actor, withdrawn=True)
-        run.send(Cancel(actor.name))
+        _cancel(run, actor, withdrawn=True)
 
 
 def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
@@ -51,6 +55,11 @@ def release_values(run_id: UUID, *, actor: User) -> None:
         run.row.save(update_fields=["holds_values"])
         run.tell("values-released", by=actor.name)
         run.audit("run.released", actor=actor)
+
+
+def _cancel(run: OpenRun, actor: User, **details: Json) -> None:
+    run.audit("run.cancelled", actor=actor, **details)
+    run.send(Cancel(actor.name))
 
 
 def _refuse_if_ended(run: OpenRun, what: str) -> None:
