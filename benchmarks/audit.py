@@ -31,7 +31,7 @@ def paths(api: HttpClient) -> list[str]:
             *("flow=flow-3", f"run={run}", f"since={day}", f"until={day}", f"since={day}&until={day}"),
             *("since=2999-01-01", "actor=person7&flow=flow-3", "actor=person7&action=run.ended"),
             *("q=policy", "q=seldom", "q=invoice+471", "q=nothing"),
-            *("q=version", "q=recorded+the+end+of+flow+3"),
+            *("q=version", "q=recorded+the+end+of+flow+3", "q=version+signal", "action=flow.*"),
         ],
         "runs/": [
             *("", "flow=flow-3", "status=failed", "status=waiting", "flow=flow-3&status=cancelled"),
