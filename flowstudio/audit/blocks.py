@@ -60,21 +60,26 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
         latest=max((row.at for row in rows), default=0),
         marks="".join(sorted({mark(*some) for some in wanted})),
         words=" ".join(words),
-        places=" ".join(f"{places[word]:x}" for word in words),
+        places="".join(f"{places[word]:0{_digits_a_word()}x}" for word in words),
     )
 
 
 def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: str) -> list[int]:
     """The records of a block in which every term is found. The other arguments are its columns."""
-    bits, shared = places.split(), -1
+    width, shared = _digits_a_word(), -1
     for term in terms:
         holding = place = start = 0
         for found in term.finditer(words):
             place, start = place + words.count(" ", start, found.start()), found.start()
-            holding |= int(bits[place], 16)
+            holding |= int(places[place * width : (place + 1) * width], 16)
         if not (shared := shared & holding):
             return []
     return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1]
+
+
+def _digits_a_word() -> int:
+    """In `places`. The same for every word, so that a search need not split them."""
+    return (BLOCK_SIZE + 3) // 4
 
 
 def summarise_shelf(workspace_id: int, shelf: int) -> AuditShelf:
