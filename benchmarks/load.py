@@ -55,7 +55,11 @@ def _families(processes: Collection[int]) -> list[psutil.Process]:
 
 def cpu_seconds(processes: Collection[int]) -> float:
     """With that of their children, alive or not."""
-    return sum(sum(one.cpu_times()[:4]) for one in _families(processes))
+    family = _families(processes)
+    try:
+        return sum(sum(one.cpu_times()[:4]) for one in family)
+    except psutil.NoSuchProcess:  # a child has just ended, and its time is now its parent's
+        return cpu_seconds(processes)
 
 
 def megabytes(processes: Collection[int]) -> float:

@@ -19,7 +19,7 @@ from schemathesis.core.errors import SerializationNotPossible
 
 from tests.support.definitions import an_agent
 from tests.support.flows import create, expense
-from tests.support.server import Server
+from tests.support.server import PostgresDatabases, Server
 
 # These would call an address, a program or a model that a request named.
 LEFT_OUT = re.compile(r"(POST|PATCH) connection|GET connections/.*/models/|POST flow-proposals/|POST .*/try/")
@@ -118,11 +118,13 @@ def fuzz(url, tokens, bodies, parameters, examples, label):
 
 def main(examples="25", pattern=""):
     global SCHEMA  # the workers inherit it
+    postgres = PostgresDatabases(os.environ.get("DATABASE_URL"))
+    database = {"DATABASE_URL": postgres.create()} if os.environ.get("DATABASE_URL") else {}
     for name in [
         name for name in os.environ if name.startswith(("FLOWSTUDIO_", "DATABASE_URL", "REDIS_URL"))
     ]:
         del os.environ[name]
-    server = Server(Path(tempfile.mkdtemp(prefix="fuzz-api-")), {})
+    server = Server(Path(tempfile.mkdtemp(prefix="fuzz-api-")), database)
     try:
         admin, member = server.add_user("ann", "admin"), server.add_user("bob", "member")
         server.start()
@@ -143,6 +145,7 @@ def main(examples="25", pattern=""):
             sent, found = map(sum, zip(*pool.map(work, labels, 1), strict=True))
     finally:
         server.close()
+        postgres.drop_all()
     found += server.log.count("Traceback")
     print(f"{sent:,} requests to {len(labels)} operations, {found} findings. The log is {server.log_path}.")
     return bool(found)
