@@ -19,6 +19,7 @@ LINES = b"item,amount\nlamp,12.50\n"
 STAND_INS = "http://service.invalid", "http://model.invalid"
 # Long enough to be waiting when the server is killed, and over whenever the data are opened again.
 SOON_MS = 20_000
+YEARLY = {"kind": "schedule", "cron": "0 9 1 1 *", "timezone": "Europe/Berlin"}
 
 
 def request(name, url, method="POST", **more):
@@ -97,6 +98,12 @@ def make(server, service, model):
     hook = ok(api.post("flows/hooked/triggers/", {"kind": "webhook"}))["url"].partition("/api/v1/")[2]
     run_once(api, ok(api.post(hook, {}))["id"], "completed")
     file = ok(api.post("files/", files={"file": ("lines.csv", LINES)}))["id"]
+    schedule = ok(api.post("flows/hooked/triggers/", YEARLY))["id"]
+    # Enough records for the log's index to have a block, whose form is stored too.
+    for _ in range(100 - ok(api.get("audit/"))["results"][0]["seq"]):
+        ok(api.post("audit/verify/"))
+    with closing(sqlite3.connect(server.data_dir / "flowstudio.sqlite3")) as database:
+        eventually(lambda: database.execute("SELECT 1 FROM audit_auditblock").fetchall())
 
     service.routes["/slow"] = lambda _: threading.Event().wait(600)
     service.on("/flaky", 503)
@@ -112,7 +119,7 @@ def make(server, service, model):
     eventually(lambda: len(service.received) >= 3)
     server.kill()
     assert sorted(one.path for one in service.received) == ["/flaky", "/slow", "/slow"], "A run went on."
-    return {"token": ann.token, "file": file, "hook": hook, "runs": runs}
+    return {"token": ann.token, "file": file, "hook": hook, "schedule": schedule, "runs": runs}
 
 
 def readdress(data_dir, old, new):
@@ -158,5 +165,8 @@ def finish(release, server, service, model):
 
     assert [one["version"] for one in ok(api.get("flows/card/versions/"))["results"]] == [2, 1]
     assert api.get(f"files/{facts['file']}/content/").content == LINES
+    upcoming = f"triggers/{facts['schedule']}/upcoming/?after=2030-06-01T00:00:00Z&count=1"
+    assert ok(api.get(upcoming))["times"] == ["2031-01-01T08:00:00.000Z"]
+    assert [one["target"] for one in ok(api.get("audit/?q=published+clerk"))["results"]] == ["clerk"]
     create(api, flow("new"), publish=True)  # its id comes from a sequence
     assert ok(api.post("audit/verify/"))["intact"]
