@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from django.db import IntegrityError, OperationalError, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Min
 
 from flowstudio.audit.actions import record
@@ -26,13 +26,14 @@ from flowstudio.runs.entry import Entry
 from flowstudio.runs.starting import start_run
 from flowstudio.runs.tool_files import MAX_READ_BYTES
 from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
 from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ROUND_SECONDS = 3
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 class Plan(NamedTuple):
@@ -133,11 +134,11 @@ def _start(row: BatchRow) -> None:
             row.run = start_run(batch.flow, row.input, actor=batch.starter, version=batch.version)
     except (Problem, FaultsError) as refusal:
         row.problem = str(refusal)
-    except OperationalError:
-        raise  # the database is away, and the row is tried again
-    except Exception:
+    except Exception as error:
+        if outage_behind(error):
+            raise  # and the row is tried again
         # Left to start, it would be the first of every round, and hold up all batches for good.
-        _log.exception("Row %s of the batch %s failed.", row.number, batch.id)
+        logger.exception("Row %s of the batch %s failed.", row.number, batch.id)
         row.problem = "Something went wrong in Flowstudio. The server's log has the cause."
     row.input = None
     row.save(update_fields=["input", "run", "problem"])

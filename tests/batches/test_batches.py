@@ -1,3 +1,4 @@
+import errno
 from decimal import Decimal
 
 import pytest
@@ -213,6 +214,20 @@ def test_a_row_that_breaks_the_server_holds_up_no_other(member, monkeypatch):
     broken, paid = results(member, batch)
     assert (broken["Status"], "went wrong" in broken["Message"]) == ("not started", True)
     assert paid["Status"] == "completed"
+
+
+def test_a_row_that_meets_a_full_disk_is_started_later(member, monkeypatch):
+    batch = member.post("flows/pay/batches/", upload(member, "code,amount\na,1\n")).json()["id"]
+
+    def no_room(*_, **__):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(actions, "start_run", no_room)
+        with pytest.raises(OSError, match="No space"):
+            actions.start_waiting_rows()
+    actions.start_waiting_rows()
+    assert results(member, batch)[0]["Status"] == "completed"
 
 
 def test_a_row_counts_as_its_last_retry(runs):

@@ -58,9 +58,8 @@ class Publication(Reply):
     id: str
     version: int
     faults: list[Fault]  # warnings only
-    breaks: list[
-        str
-    ]  # a sentence for each published flow that uses it, and each schedule, that cannot start now
+    # A sentence for each published flow that uses it, and each schedule, that cannot start now.
+    breaks: list[str]
 
 
 class VersionsView(APIView):
