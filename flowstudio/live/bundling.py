@@ -10,6 +10,7 @@ from websockets.protocol import State
 
 # An ASGI extension: where the scope names it, `websocket.send` takes `texts`, a tuple.
 BUNDLES = "flowstudio.bundles"
+LARGEST_BUNDLE = 1_000_000  # characters: it is copied as it is framed, and then kept
 
 
 class BundlingProtocol(WebSocketsSansIOProtocol):

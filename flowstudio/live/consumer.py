@@ -13,7 +13,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
-from flowstudio.live.bundling import BUNDLES
+from flowstudio.live.bundling import BUNDLES, LARGEST_BUNDLE
 from flowstudio.live.hub import listening
 from flowstudio.live.pushes import inbox_group, person_group, run_group
 from flowstudio.live.reading import LoggedOutError, read_as
@@ -139,7 +139,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
 
     async def _send_all(self, texts: tuple[str, ...]) -> None:
-        if BUNDLES in (self.scope.get("extensions") or ()):
+        if BUNDLES in (self.scope.get("extensions") or ()) and sum(map(len, texts)) < LARGEST_BUNDLE:
             bundle: Any = {"type": "websocket.send", "texts": texts}
             await self.base_send(bundle)
         else:

@@ -1,6 +1,5 @@
 """What a socket is sent, read from the database with the same look-ups as HTTP."""
 
-from itertools import islice
 from typing import NamedTuple
 from uuid import UUID
 
@@ -9,7 +8,7 @@ from flowstudio.checkpoints.models import Checkpoint, with_details
 from flowstudio.checkpoints.views import show_card
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
-from flowstudio.runs.history import events_of
+from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import Sight, sight_of
 from flowstudio.runs.views import show_in_sight
 from flowstudio.web.problems import Problem
@@ -31,9 +30,7 @@ class CardNews(NamedTuple):
 
 def _run_news(sight: Sight, run_id: UUID, after: int) -> RunNews:
     run, shown = show_in_sight(sight, run_id)
-    events = (
-        list(islice(events_of(run, after, codec.loads_unread), _EVENTS_AT_ONCE)) if sight.is_inside else []
-    )
+    events = next_events(run, after, _EVENTS_AT_ONCE) if sight.is_inside else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
         return RunNews(tuple(messages), events[-1]["seq"], more=True)

@@ -1,4 +1,3 @@
-from itertools import islice
 from typing import Literal, Self
 from uuid import UUID
 
@@ -13,10 +12,9 @@ from flowstudio.engine.execution import Status
 from flowstudio.engine.retry import Decision, ItHappened, SendAgain
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
-from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.runs import actions, retrying, starting
-from flowstudio.runs.history import events_of
+from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import find_run, visible_runs
 from flowstudio.runs.search import matching
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
@@ -122,7 +120,7 @@ class EventsView(APIView):
     def get(self, request: Request, actor: User, id: UUID, query: EventsQuery) -> Response:
         run = find_run(actor, id, Permission.READ_RUNS)
         after = read_cursor(request, query.cursor) if query.cursor else query.after
-        events = list(islice(events_of(run, after, codec.loads_unread), query.limit))
+        events = next_events(run, after, query.limit)
         last = after + len(events)
         return Response({"results": events, "next": next_url(request, last) if last < run.seq else None})
 

@@ -2,10 +2,11 @@ import pytest
 from django.db import DatabaseError, connection, transaction
 
 from flowstudio.audit.verification import AlteredError, verify
-from flowstudio.runs import runner
+from flowstudio.runs import history, runner
 from flowstudio.runs.models import Run
-from tests.support.flows import expense
+from tests.support.flows import expense, flow
 from tests.support.history import triggers_lifted
+from tests.support.runs import tool
 
 
 @pytest.fixture
@@ -66,3 +67,19 @@ def test_verifying_names_a_removed_run(runs):
         Run.objects.all().delete()
     with pytest.raises(AlteredError, match=f"{run} is missing"):
         verify()
+
+
+def test_large_events_fill_more_pages_and_none_is_lost(runs, monkeypatch):
+    monkeypatch.setattr(history, "MAX_BYTES_AT_ONCE", 100_000)
+    run = runs.start(flow("f", tool("a", next="b"), tool("b", next="c"), tool("c")))
+    claims = runs.work()
+    for letter in "xyz":
+        claims = runs.reply(claims[0], letter * 60_000)
+
+    first = runs.author.get(f"runs/{run}/events/").json()
+    second = runs.author.get(first["next"].partition("/api/v1/")[2]).json()
+
+    pages = [[one["result"] for one in page["results"] if "result" in one] for page in (first, second)]
+    assert pages == [["x" * 60_000, "y" * 60_000], ["z" * 60_000]]
+    seqs = [one["seq"] for one in first["results"] + second["results"]]
+    assert (seqs, second["next"]) == (list(range(1, runs.get(run)["seq"] + 1)), None)

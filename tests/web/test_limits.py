@@ -1,6 +1,7 @@
 """Each main limit, passed on a real server that has little memory and little time."""
 
 import json
+import re
 import resource
 import time
 from itertools import repeat
@@ -116,6 +117,8 @@ def test_a_run_that_doubled_many_small_values_can_still_be_read(start_capped):
     started = ann.api.post("flows/doubles/runs/?wait=100", {"input": {"a": {}}})
     path = started.headers["Location"].removeprefix("/api/v1/")
     events = ann.api.get(f"{path}events/")
+    while following := re.search(r'"next":"(http[^"]+)"}$', events.text[-500:]):
+        events = ann.api.get(following[1])
     with socket(server, ann.token, max_size=None) as connection:
         connection.send(json.dumps({"subscribe": "run", "id": path.split("/")[1], "after": 0}))
         run = next(text for text in connection if not text.startswith('{"type":"event"'))
