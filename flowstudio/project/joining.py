@@ -1,13 +1,16 @@
 """What a process sees to before it writes to an installation that others may share."""
 
+import ctypes
 import sys
 
 from django.conf import settings
 from django.db import connection
 
 from flowstudio.project.cli import CommandError
+from flowstudio.web.limits import MEGABYTE
 
 _OPEN_FILES = 10_240
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def become_server() -> None:
@@ -24,6 +27,10 @@ def become_server() -> None:
         wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # Left to itself, glibc has each thread keep the room of the largest run that it ever read.
+        mallopt(_M_MMAP_THRESHOLD, MEGABYTE)
+        mallopt(_M_TRIM_THRESHOLD, 2 * MEGABYTE)
 
 
 def require_same_keys() -> None:
