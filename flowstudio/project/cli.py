@@ -5,7 +5,6 @@ import io
 import sys
 from collections.abc import Container, Sequence
 from importlib import import_module
-from importlib.metadata import version
 
 COMMANDS = {
     "serve": "Serve the pages, the API and the websocket, and run flows.",
@@ -26,10 +25,20 @@ class CommandError(Exception):
     """Ends the command with this message and exit status 1."""
 
 
+class _ShowVersion(argparse.Action):
+    """argparse's own needs the number beforehand, and looking it up would slow every command's start."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(parser.prog, version("flowstudio"))
+        parser.exit()
+
+
 def parser_for(names: Container[str]) -> argparse.ArgumentParser:
     """It lists every command, but knows the options only of these."""
     parser = argparse.ArgumentParser(prog="flowstudio")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('flowstudio')}")
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the release's number")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)

@@ -3,6 +3,7 @@ import stat
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 
 import pytest
 
@@ -111,3 +112,9 @@ def test_manage_py_checks_a_flow_with_no_data_folder(fresh, tmp_path):
     checked = subprocess.run(command, env=fresh.environment, capture_output=True, text=True)
 
     assert (checked.returncode, '"faults"' in checked.stdout, fresh.data_dir.exists()) == (1, True, False)
+
+
+def test_the_command_says_which_release_it_is(fresh):
+    said = fresh.command("--version")
+
+    assert (said.returncode, said.stdout) == (0, f"flowstudio {version('flowstudio')}\n")
