@@ -27,7 +27,7 @@ def as_csv(rows: Iterator[Row], flow_names: Mapping[str, str]) -> Iterator[str]:
 
 
 def _cells(row: Row, flow_names: Mapping[str, str]) -> list[int | str]:
-    name = row.flow_id and flow_names.get(row.flow_id, row.flow_id)
+    name = row.flow_name_in(flow_names)
     summary = summary_of(row.action, row.target, codec.loads(row.details), flow_name=name, erased=row.erased)
     words = (as_text(cell or "") for cell in (row.actor, summary, row.action, row.target, row.flow_id))
     return [row.seq, iso(row.at), *words, row.run_id or "", row.details, "yes" if row.erased else "no"]

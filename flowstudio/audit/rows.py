@@ -1,6 +1,6 @@
 """Records as a search and an export read them, and the words by which each is found."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import connection
@@ -24,6 +24,9 @@ class Row(NamedTuple):
     run_id: str | None
     details: str
     erased: bool
+
+    def flow_name_in(self, names: Mapping[str, str]) -> str | None:
+        return self.flow_id and names.get(self.flow_id, self.flow_id)
 
     def words(self) -> list[str]:
         """What it shows and what it stores. Its flow may be renamed, so a tag stands for that name."""

@@ -76,7 +76,7 @@ class AuditView(APIView):
         found = find(actor.workspace_id, _wanted(actor, query, names), up_to=up_to, newest_first=True)
         rows = list(islice(found, query.limit + 1))
         following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
-        entries = [entry_of(row, row.flow_id and names.get(row.flow_id, row.flow_id)) for row in rows]
+        entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
         return Page(results=entries, next=following)
 
 

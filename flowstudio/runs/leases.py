@@ -62,13 +62,10 @@ def renew(claims: Collection[Claim]) -> Renewal:
 def end_leases_of_predecessor() -> None:
     """For a process without rivals, before it claims anything: whoever holds a lease then is dead."""
     now = clock.now()
-    if rows := list(
-        OpenEffect.objects.filter(is_call=True, due_at__range=(now, now + LEASE_MS)).values_list(
-            "id", flat=True
-        )
-    ):
+    leased = OpenEffect.objects.filter(is_call=True, due_at__range=(now, now + LEASE_MS))
+    if leased.exists():
         with writing():
-            OpenEffect.objects.filter(id__in=rows).update(due_at=now)
+            leased.update(due_at=now)
 
 
 def end_frozen_transactions() -> None:
