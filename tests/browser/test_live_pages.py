@@ -32,9 +32,11 @@ def test_a_page_whose_socket_dropped_catches_up_over_the_new_one(ann, open_page)
     # With polling cut off too, only the socket can bring the news.
     page.route("**/api/v1/runs/**", lambda route: route.abort())
     allowed[0] = False
-    links[-1].close()
+    for link in links:
+        link.close()
+    notice = page.get_by_text("Flowstudio cannot be reached")
+    expect(notice).to_be_visible()
     answer(ann, run, "Approve")
-    expect(page.get_by_text("Flowstudio cannot be reached")).to_be_visible()
     expect_status(page, "Waiting")
 
     allowed[0] = True
@@ -43,6 +45,9 @@ def test_a_page_whose_socket_dropped_catches_up_over_the_new_one(ann, open_page)
     for told in ["ann started the run", "ann answered “Approve”", "The run ended as “Paid”"]:
         expect(history.get_by_text(told)).to_have_count(1)
     expect(page).to_have_title("Expense · Flowstudio")
+
+    page.unroute("**/api/v1/runs/**")
+    expect(notice).to_be_hidden()
 
 
 def test_with_no_socket_at_all_cards_and_runs_still_move(ann, open_page):

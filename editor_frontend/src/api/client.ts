@@ -19,6 +19,9 @@ export class ApiError extends Error {
   }
 }
 
+/** Whether asking again later may succeed. */
+export const mayPass = (error: unknown) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
+
 export const faultsOf = (error: unknown): Fault[] => (error instanceof ApiError ? error.faults : []);
 
 interface Options {
@@ -62,11 +65,11 @@ async function request<T>(method: string, path: string, body: unknown, options: 
     text = await response.text();
   } catch (error) {
     if (options.signal?.aborted) throw error;
-    setReachable(false);
+    setReachable(api, false);
     throw new ApiError(0, { detail: UNREACHABLE });
   }
   const answer = readAnswer(text);
-  setReachable(answer !== undefined || response.status < 502);
+  setReachable(api, answer !== undefined || response.status < 502);
   if (response.ok && answer !== undefined) return answer as T;
   if (response.status === 401) logInAgain();
   throw new ApiError(response.status, isObject(answer) ? answer : {});

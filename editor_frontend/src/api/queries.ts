@@ -1,7 +1,5 @@
 import { QueryClient } from "@tanstack/react-query";
-import { ApiError } from "./client";
-
-const mayPass = (error: Error) => error instanceof ApiError && (error.status === 0 || error.status >= 500);
+import { mayPass } from "./client";
 
 export const queryClient = new QueryClient({
   defaultOptions: {

@@ -1,13 +1,14 @@
-/** Whether the last call reached the server. */
-let reachable = true;
+/** Whether the page hears from the server. One part's success does not make up for another's failure. */
+const cutOff = new Set<object>();
 const watchers = new Set<() => void>();
 
-export const isReachable = () => reachable;
+export const isReachable = () => cutOff.size === 0;
 
-export function setReachable(now: boolean): void {
-  if (now === reachable) return;
-  reachable = now;
-  for (const watcher of watchers) watcher();
+export function setReachable(part: object, now: boolean): void {
+  const before = isReachable();
+  if (now) cutOff.delete(part);
+  else cutOff.add(part);
+  if (isReachable() !== before) for (const watcher of watchers) watcher();
 }
 
 export function watchReachability(watcher: () => void): () => void {

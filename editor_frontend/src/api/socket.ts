@@ -1,5 +1,7 @@
 /** The one websocket. It reconnects by itself, and subscribes again from where each listener left off. */
+import { mayPass } from "./client";
 import { parseJson, stringifyJson } from "./json";
+import { isReachable, setReachable } from "./reachability";
 import type { Card, Run, RunEvent } from "./schema";
 
 export type Push =
@@ -14,8 +16,8 @@ interface Listener {
   subscribe: () => object;
   unsubscribe: object;
   receive: (push: Push) => void;
-  /** Asks over HTTP for what the socket would have said. It never rejects. */
-  poll: () => Promise<void>;
+  /** Asks over HTTP for what the socket would have said. It never rejects, but gives what went wrong. */
+  poll: () => Promise<Error | null>;
 }
 
 const POLL_MS = 2_000;
@@ -65,7 +67,10 @@ export function listen(listener: Listener): () => void {
   let polledAt = 0;
   const poll = () => {
     polledAt = Infinity;
-    polls = polls.then(listener.poll).finally(() => (polledAt = Date.now()));
+    polls = polls.then(listener.poll).then((error) => {
+      polledAt = Date.now();
+      if (listeners.has(listener)) setReachable(listener, !mayPass(error));
+    });
   };
   const join = () =>
     void polls.then(() => {
@@ -74,7 +79,7 @@ export function listen(listener: Listener): () => void {
       poll(); // for what ended just before the subscription
     });
   const timer = setInterval(() => {
-    if (Date.now() - polledAt > (isOpen() ? POLL_WHILE_OPEN_MS : 0)) poll();
+    if (Date.now() - polledAt > (isOpen() && isReachable() ? POLL_WHILE_OPEN_MS : 0)) poll();
   }, POLL_MS);
 
   listeners.set(listener, join);
@@ -84,6 +89,7 @@ export function listen(listener: Listener): () => void {
   return () => {
     clearInterval(timer);
     listeners.delete(listener);
+    setReachable(listener, true);
     send(listener.unsubscribe);
   };
 }

@@ -47,7 +47,7 @@ async function followUp({ id }: Card): Promise<void> {
   }
 }
 
-export async function refreshInbox(): Promise<void> {
+export async function refreshInbox(): Promise<Error | null> {
   try {
     const before = stillOpen();
     const open = await getAll<Card>("checkpoints/?status=open&limit=1000");
@@ -57,6 +57,7 @@ export async function refreshInbox(): Promise<void> {
   } catch (error) {
     update({ error: error as Error });
   }
+  return inbox.error;
 }
 
 export const useInbox = () => useSyncExternalStore(watch, () => inbox);

@@ -37,6 +37,7 @@ function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void)
     } catch (error) {
       show((live = { ...live, error: error as Error }));
     }
+    return live.error;
   };
   const receive = batched((pushes: Push[]) =>
     hear(
