@@ -77,7 +77,7 @@ def is_too_long(number: Number) -> bool:
 
 def _hold_to_limits(value: Json) -> None:
     level = [value]
-    for _ in range(MAX_JSON_DEPTH + 1):
+    for depth in range(MAX_JSON_DEPTH + 1):
         below: list[Json] = []
         for item in level:
             if type(item) is dict:
@@ -86,7 +86,8 @@ def _hold_to_limits(value: Json) -> None:
                 below.extend(item)
             elif is_number(item) and is_too_long(item):
                 raise UnreadableJsonError(_TOO_LONG)
+        if depth == MAX_JSON_DEPTH and any(type(item) in (dict, list) for item in level):
+            raise UnreadableJsonError(_TOO_DEEP)
         if not below:
             return
         level = below
-    raise UnreadableJsonError(_TOO_DEEP)

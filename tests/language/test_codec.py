@@ -17,7 +17,8 @@ def test_digits_and_key_order_survive_in_any_unicode_encoding(encoding):
         (b"[NaN]", "not valid JSON"),
         (b'"\\ud800"', "not valid JSON"),
         (b"", "not valid JSON"),
-        (b"[" * 102 + b"]" * 102, "nested"),
+        (b"[" * 101 + b"]" * 101, "nested"),
+        (b"[" * 100 + b"{}" + b"]" * 100, "nested"),
         (b"[" * 100_000, "nested"),
         (b"1e999999999", "digits"),
         (b"1e99999999999999999999999", "digits"),
@@ -31,6 +32,13 @@ def test_digits_and_key_order_survive_in_any_unicode_encoding(encoding):
 def test_what_cannot_be_read_is_refused_with_its_cause(data, words):
     with pytest.raises(codec.UnreadableJsonError, match=words):
         codec.read(data)
+
+
+@pytest.mark.parametrize(
+    "text", ["[" * 100 + "]" * 100, "[" * 99 + '{"a":1}' + "]" * 99], ids=["empty", "filled"]
+)
+def test_the_deepest_json_that_is_allowed_is_read(text):
+    assert codec.dumps(codec.read(text)) == text
 
 
 def test_commas_and_brackets_in_text_are_not_counted_as_values():
