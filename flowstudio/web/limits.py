@@ -6,6 +6,7 @@ MAX_REQUEST_BYTES = MAX_UPLOAD_BYTES + MEGABYTE  # an upload, with room for its 
 MAX_HEAD_BYTES = 64 * 1024
 MAX_SOCKET_MESSAGE_BYTES = MEGABYTE
 MAX_SILENCE_SECONDS = 60
+MAX_SECONDS_A_MEGABYTE = 1_000  # of a body: a seventh of a telephone modem's speed
 
 DEFAULT_RATE = 2_000  # requests a second
 DEFAULT_ANONYMOUS_RATE = 500

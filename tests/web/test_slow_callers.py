@@ -1,12 +1,16 @@
-"""A caller who falls silent keeps neither a thread nor, for long, its connection."""
+"""A caller who falls silent or trickles keeps neither a thread nor, for long, its connection."""
 
+import asyncio
 import socket
 import sys
 import time
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
+
+from flowstudio.web import whole_bodies
 
 MB = 1024 * 1024
 IMPATIENT = (
@@ -76,3 +80,25 @@ def test_silence_at_any_point_ends_the_connection(make_server, monkeypatch):
         while not_reading.getsockname() in [one.raddr for one in process.net_connections()]:
             assert time.monotonic() < deadline
             time.sleep(0.1)
+
+
+@pytest.mark.parametrize(("each_time", "seconds", "outcome"), [(1, 100, 408), (60_000, 5_000, 6_000_000)])
+def test_a_body_may_come_over_a_slow_line_but_not_in_a_trickle(monkeypatch, each_time, seconds, outcome):
+    """A hundred parts, with 50 seconds before each."""
+    clock, heard = SimpleNamespace(now=0, monotonic=lambda: clock.now), []
+    monkeypatch.setattr(whole_bodies, "time", clock)
+
+    async def receive():
+        clock.now += 50
+        return {"type": "http.request", "body": bytes(each_time), "more_body": clock.now < 5_000}
+
+    async def send(message):
+        heard.append(message.get("status"))
+
+    async def application(_scope, body, _send):
+        heard.append(len(body.read()))
+
+    scope = {"type": "http", "path": "/api/v1/files/", "headers": [(b"transfer-encoding", b"chunked")]}
+    asyncio.run(whole_bodies.whole_bodies(application)(scope, receive, send))
+
+    assert (clock.now, heard[0]) == (seconds, outcome)
