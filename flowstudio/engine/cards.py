@@ -7,6 +7,7 @@ from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Card, People
 from flowstudio.engine.execution import Frame, Wait
 from flowstudio.language import codec
+from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.wording import capital
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
@@ -111,11 +112,23 @@ def _fact(draft: Draft, frame: Frame, text: str) -> JsonObject:
         "value": None if value is MISSING else value,
         "currency": draft.flow_of(frame).currencies.get(frame.step, {}).get(path),
         **{key: shape.get(key) for key in ("type", "items", "fields")},
+        "byAi": value is not MISSING and value is not None and _only_ai_writes(draft.flow_of(frame), path),
     }
 
 
+def _only_ai_writes(flow: CheckedFlow, path: Path) -> bool:
+    """False where the start form or another kind of step could have set the value too."""
+    if path.in_run or not path.keys:
+        return False
+    root = path.keys[0]
+    if any(field.name == root for field in flow.definition.input or ()):
+        return False
+    kinds = {step.kind for step in flow.steps.values() if step.assign_to == root}
+    return bool(kinds) and kinds <= {"agent", "team"}
+
+
 def _undeclared_label(steps: Iterable[Step], path: Path) -> str:
-    """A step's result goes by that step, as in the editor, where an author never sees its key."""
+    """A step's result goes by that step, since neither its author nor a reviewer ever sees its key."""
     if not path.keys:
         return "Everything"
     root, *parts = path.keys
@@ -124,7 +137,7 @@ def _undeclared_label(steps: Iterable[Step], path: Path) -> str:
         return " / ".join(path.keys)
     if parts:
         return " › ".join([title, *map(capital, parts)])
-    return f"Answer to {title}" if writers[0].kind == "checkpoint" else f"Result of {title}"
+    return f"Answer to {title}" if writers[0].kind == "checkpoint" else title
 
 
 def _declared(draft: Draft, frame: Frame, path: Path) -> ItemField | None:

@@ -134,4 +134,4 @@ def test_a_card_names_a_steps_result_after_that_step(runs):
     runs.start(
         flow("f", first | {"assignTo": "result2", "next": "ask"}, ask(reads=["$.result2", "$.result2.total"]))
     )
-    assert [fact["label"] for fact in runs.cards()[0]["reads"]] == ["Result of Quote", "Quote › Total"]
+    assert [fact["label"] for fact in runs.cards()[0]["reads"]] == ["Quote", "Quote › Total"]
