@@ -54,6 +54,7 @@ _WORDINGS = {
     "flow.drafted": ("Flow drafted by a model", "asked “{model}” to draft {flow}|, at a cost of {cost}"),
     "flow.exported": ("Flow exported", "exported {flow}"),
     "flow.test-added": ("Test kept", "kept a test of {flow}|: “{name}”"),
+    "flow.test-updated": ("Test updated", "updated a test of {flow}|: “{name}”"),
     "flow.test-removed": ("Test removed", "removed a test of {flow}|: “{name}”"),
     "group.created": ("Group created", "created the group “{target}”"),
     "group.deleted": ("Group deleted", "deleted the group “{target}”"),

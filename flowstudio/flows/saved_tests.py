@@ -34,6 +34,13 @@ class KeptTest(NewTest):
     kept_from: Annotated[UUID, Field(strict=False)] | None = None
 
 
+class TestChange(Body):
+    name: Name | None = None
+    input: JsonObject | None = None
+    outcomes: JsonObject | None = None
+    expect: JsonObject | None = None
+
+
 class TestVerdict(Reply):
     id: UUID
     name: str
@@ -50,12 +57,35 @@ def add_test(flow: Flow, new: NewTest, *, actor: User) -> SavedTest:
 
 
 @transaction.atomic
+def update_test(flow: Flow, test_id: UUID, change: TestChange, *, actor: User) -> SavedTest:
+    """It keeps its place in the list, and is still erased with the run that it was kept from."""
+    test = _find(hold(flow), test_id)
+    for key, value in change:
+        if value is not None:
+            setattr(test, key, value)
+    _check(test)
+    test.save()
+    note_down(flow, "flow.test-updated", _on_record(test), actor=actor)
+    return test
+
+
+@transaction.atomic
 def remove_test(flow: Flow, test_id: UUID, *, actor: User) -> None:
-    test = hold(flow).tests.filter(id=test_id).first()
-    if test is None:
-        raise Problem(404, "This flow has no such test. Someone may have removed it.")
+    test = _find(hold(flow), test_id)
     test.delete()
     note_down(flow, "flow.test-removed", _on_record(test), actor=actor)
+
+
+def _find(flow: Flow, test_id: UUID) -> SavedTest:
+    if test := flow.tests.filter(id=test_id).first():
+        return test
+    raise Problem(404, "This flow has no such test. Someone may have removed it.")
+
+
+def _check(test: NewTest | SavedTest) -> None:
+    parse(Scenario, {"flow": {}, "outcomes": test.outcomes, "expect": test.expect})
+    if len(codec.dumps({key: getattr(test, key) for key in NewTest.model_fields})) > MAX_TEST_LENGTH:
+        raise Problem(413, f"The test is larger than the limit of {MAX_TEST_LENGTH // 1_000_000} MB.")
 
 
 def tests_kept_from(workspace_id: int, run_ids: Sequence[UUID]) -> QuerySet[SavedTest]:
@@ -73,9 +103,7 @@ def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
     if kept["count"] + len(tests) > MAX_TESTS_PER_FLOW:
         raise Problem(422, f"A flow keeps at most {MAX_TESTS_PER_FLOW} tests. Remove one first.")
     for test in tests:
-        parse(Scenario, {"flow": {}, "outcomes": test.outcomes, "expect": test.expect})
-        if len(codec.dumps({key: getattr(test, key) for key in NewTest.model_fields})) > MAX_TEST_LENGTH:
-            raise Problem(413, f"The test is larger than the limit of {MAX_TEST_LENGTH // 1_000_000} MB.")
+        _check(test)
     return SavedTest.objects.bulk_create(
         SavedTest(flow=flow, position=position, **dict(test))
         for position, test in enumerate(tests, kept["last"] + 1)

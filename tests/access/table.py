@@ -112,6 +112,7 @@ API = [
     (AUTHOR, "POST imports/", FLOW),
     (READER, "GET flows/{id}/tests/"),
     (AUTHOR, "POST flows/{id}/tests/", {"name": "New"}),
+    (AUTHOR, "PATCH flows/{id}/tests/{test}/", {"name": "New"}),
     (AUTHOR, "DELETE flows/{id}/tests/{test}/"),
     (READER, "POST flows/{id}/tests/run/"),
     (READER, "POST flows/{id}/replay/", {"version": 1}),

@@ -7,7 +7,7 @@ from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import SavedTest
 from flowstudio.flows.outline import labels_of
-from flowstudio.flows.saved_tests import KeptTest, TestVerdict
+from flowstudio.flows.saved_tests import KeptTest, TestChange, TestVerdict
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
@@ -46,6 +46,12 @@ class TestsView(APIView):
 
 
 class TestView(APIView):
+    @endpoint()
+    def patch(self, actor: User, id: str, test: UUID, body: TestChange) -> FlowTest:
+        """Each part that is given is replaced whole."""
+        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+        return _shown(saved_tests.update_test(flow, test, body, actor=actor))
+
     @endpoint(204)
     def delete(self, actor: User, id: str, test: UUID) -> None:
         saved_tests.remove_test(find_flow(actor, id, Permission.EDIT_FLOWS), test, actor=actor)
