@@ -16,6 +16,11 @@ SCAN = """async () => {
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.any[0]?.message ?? ""}`));
 }"""
+SAMPLES = """(place, pairs) => pairs.forEach(([color, background]) => {
+    const sample = place.appendChild(document.createElement("span"));
+    sample.textContent = "Sample";
+    Object.assign(sample.style, { color, background, display: "inline-block", padding: "8px" });
+})"""
 
 pytestmark = pytest.mark.skipif(
     not AXE.exists(), reason="axe is not installed. Run `npm ci` in editor_frontend."
@@ -99,3 +104,19 @@ def test_axe_finds_nothing_serious_in_the_editor(server, open_page, scan):
     scan(region(page, "Comparison"))
     button(page, "Publish").click()
     scan(button(page, "Publish version 2"))
+
+
+def test_every_colour_of_button_can_be_read_under_the_mouse_too(server, open_page, scan):
+    page = open_page(server.add_user("ann", "admin"), "/inbox/")
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    shade = "var(--mantine-color-{}-{})".format
+    pairs = [
+        (text, shade(colour, f"{ground}{state}"))
+        for colour in ("indigo", "red", "green", "teal", "yellow", "orange", "blue", "gray")
+        for text, ground in ((shade(colour, "light-color"), "light"), ("white", "filled"))
+        for state in ("", "-hover")
+    ]
+    page.get_by_role("main").evaluate(SAMPLES, pairs)
+
+    expect(page.get_by_text("Sample")).to_have_count(32)
+    scan(page.get_by_text("Sample"))

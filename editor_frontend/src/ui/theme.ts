@@ -53,6 +53,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-dimmed": "#5b6470",
     "--mantine-color-placeholder": "#687280",
     "--mantine-color-error": DEEP.red,
+    "--mantine-color-indigo-light-color": "#2f45ae", // on the darker ground under the mouse, too
     "--app-backdrop": "#f6f7fb",
   },
   dark: {
@@ -61,6 +62,7 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-dimmed": "#a9adb6",
     "--mantine-color-placeholder": "#9a9ea8",
     "--mantine-color-error": "var(--mantine-color-red-4)",
+    "--mantine-color-yellow-light-color": "var(--mantine-color-yellow-2)",
     "--mantine-color-anchor": "var(--mantine-color-indigo-3)",
     "--mantine-color-indigo-text": "var(--mantine-color-indigo-3)",
     "--app-backdrop": "var(--mantine-color-dark-8)",
