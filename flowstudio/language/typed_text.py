@@ -29,6 +29,7 @@ _NAMED_MONTH = [
     for first, second in ((_DAY, _MONTH), (_MONTH, _DAY))
 ]
 _NO_DATE = "must be a date, such as 2026-04-30"
+_SERIAL_DATE = re.compile(r"[1-9]\d{4}(?:[.,]\d+)?")
 
 
 class AmbiguousError(ValueError):
@@ -103,6 +104,12 @@ def _date_parts(text: str, locale: str | None) -> tuple[int, int, int]:
     for form in _NAMED_MONTH:
         if found := form.fullmatch(text):
             return int(found["year"]), _month(found["month"], locale), int(found["day"])
+    # Not converted: spreadsheets count from 1900 or from 1904, and 30426 may be 030426 without its zero.
+    if _SERIAL_DATE.fullmatch(text):
+        raise ValueError(
+            f"{_NO_DATE}. A spreadsheet saves such a number for a cell that has lost its date format. "
+            "Format the column as dates, and save the file again"
+        )
     raise ValueError(_NO_DATE)
 
 
