@@ -13,6 +13,7 @@ from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.runs.performing import perform
 from flowstudio.tools import registry
+from tests.files.test_sheets import APRIL, book_of
 from tests.support.flows import flow
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -186,3 +187,10 @@ def test_a_commit_stays_inside_its_repository_and_overwrites_no_local_edit(git, 
         with pytest.raises(StepError):
             commit(**given)
     assert (git("rev-parse", "main"), (tmp_path / "a").read_text()) == (sha, "edited")
+
+
+def test_a_spreadsheet_is_read_from_the_sheet_that_has_the_columns(runs):
+    file = runs.author.upload("in.xlsx", book_of(Rates=[["Country", "Rate"]], April=APRIL)).json()["id"]
+    step = use("table.read", "rows", input={"file": "{{$.file}}", "columns": ["amount"]})
+    run = finish(runs, runs.start(flow("f", step, input=FILE), {"file": file}))
+    assert run["state"]["rows"] == [{"amount": 5}]

@@ -1,5 +1,6 @@
 """A sheet's cells before anything is known of its header."""
 
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import islice
@@ -10,6 +11,7 @@ from flowstudio.files.unreadable import UnreadableFileError
 MAX_ROWS = 100_000
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 3_000_000
+SAMPLE_ROWS = 50  # the header is among these
 
 Cell: TypeAlias = str | int | Decimal | bool | None
 
@@ -19,7 +21,7 @@ class Row(NamedTuple):
     cells: list[Cell]
 
 
-def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:
+def filled_rows(lines: Iterable[Iterable[Cell]], most: int | None = None) -> list[Row]:
     """Without empty rows, empty cells at a row's end, or spaces around a text."""
     rows, count = [], 0
     for number, line in enumerate(lines, 1):
@@ -33,6 +35,13 @@ def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:
             cells.pop()
         if cells:
             rows.append(Row(number, cells))
+        if len(rows) == most:
+            break
         if len(rows) > MAX_ROWS + 1 or count > MAX_CELLS:
             raise UnreadableFileError(f"The table has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
     return rows
+
+
+def folded(name: str) -> str:
+    """A column's name, whatever its letter case and spacing."""
+    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())

@@ -10,14 +10,14 @@ from functools import cached_property
 from flowstudio.files.office import open_package
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, date_locale, is_figure, number_locale, typed
 from flowstudio.files.tables.delimited import read_delimited
-from flowstudio.files.tables.grid import MAX_CELLS, Cell, Row
-from flowstudio.files.tables.workbook import read_workbook
+from flowstudio.files.tables.grid import MAX_CELLS, SAMPLE_ROWS, Cell, Row, folded
+from flowstudio.files.tables.sheets import SheetError, Wanted, choose_sheet
+from flowstudio.files.tables.workbook import Workbook
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError
 from flowstudio.language.values import JsonObject, is_number
 
-_SAMPLE_ROWS = 50
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计):?", re.IGNORECASE)
 _UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
 _NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
@@ -28,13 +28,15 @@ class Table:
     headers: list[str]
     rows: list[Row]  # each as wide as the headers
     separator: str | None  # None for a workbook
+    sheet: str | None = None  # the one that was read, where there are others
+    sheets: Sequence[str] = ()  # then, those that are visible
 
     def column(self, index: int) -> list[Cell]:
         return [row.cells[index] for row in self.rows]
 
     def find(self, name: str) -> int | None:
         """The column of that name, in any letter case and spacing."""
-        return self._by_name.get(name, self._by_folded_name.get(_folded(name)))
+        return self._by_name.get(name, self._by_folded_name.get(folded(name)))
 
     def locales(self, index: int, given: str | None = None) -> tuple[str | None, str | None]:
         """What settles the column's numbers, and its dates: its own cells, else `given`, else the others."""
@@ -52,18 +54,30 @@ class Table:
 
     @cached_property
     def _by_folded_name(self) -> dict[str, int]:
-        return {_folded(header): n for header, n in reversed(self._by_name.items())}
+        return {folded(header): n for header, n in reversed(self._by_name.items())}
 
     @cached_property
     def _usual_locales(self) -> tuple[str | None, str | None]:
-        sample = [cell for row in self.rows[:_SAMPLE_ROWS] for cell in row.cells]
+        sample = [cell for row in self.rows[:SAMPLE_ROWS] for cell in row.cells]
         return number_locale(sample), date_locale(sample)
 
 
-def read_table(content: bytes, sheet: str | None = None) -> Table:
-    """Raises UnreadableFileError."""
-    package = open_package(content, ".xlsx or CSV")
-    rows, separator = (read_workbook(content, package, sheet), None) if package else read_delimited(content)
+def read_table(content: bytes, sheet: str | None = None, wanted: Wanted = ()) -> Table:
+    """With no `sheet`, the `wanted` columns help to find it. Raises UnreadableFileError."""
+    if not (package := open_package(content, ".xlsx or CSV")):
+        return _table_of(*read_delimited(content))
+    book = Workbook(content, package)
+    if (title := choose_sheet(book, sheet, wanted)) is None:
+        return _table_of([], None)
+    if len(book.titles) == 1:
+        return _table_of(book.rows_of(title), None)
+    try:
+        return replace(_table_of(book.rows_of(title), None), sheet=title, sheets=book.visible)
+    except UnreadableFileError as error:
+        raise SheetError(f"Sheet “{title}”: {error}", book.visible) from None
+
+
+def _table_of(rows: list[Row], separator: str | None) -> Table:
     if not rows:
         raise UnreadableFileError("The table is empty: it has not even a row of column names.")
     at = _header_index(rows)
@@ -96,7 +110,7 @@ def _begins_with_units(rows: list[Row]) -> bool:
     """Taken for a row, they would turn each column of numbers into text. Refuses where it is not sure."""
     if len(rows) < 2 or len(rows[0].cells) < 2:
         return False
-    first, below = rows[0], rows[1:_SAMPLE_ROWS]
+    first, below = rows[0], rows[1:SAMPLE_ROWS]
     said = {n: text for n, text in enumerate(map(spell, first.cells)) if not _NO_VALUE.fullmatch(text)}
     if any(re.search(r"\d", text) for text in said.values()):
         return False
@@ -131,7 +145,8 @@ def records(table: Table, columns: Sequence[str] = (), locale: str | None = None
     for name in columns or table.headers:
         if (index := table.find(name)) is None:
             offered = ", ".join(f"“{header}”" for header in table.headers[:30])
-            raise UnreadableFileError(f"The table has no column “{name}”. It has {offered}.")
+            where = f"sheet “{table.sheet}”" if table.sheet else "table"
+            raise UnreadableFileError(f"The {where} has no column “{name}”. It has {offered}.")
         numbers, dates = table.locales(index, locale)
         values[name] = typed(table.column(index), numbers=numbers, dates=dates)
         for row, value in zip(table.rows, values[name], strict=True):
@@ -145,7 +160,7 @@ def records(table: Table, columns: Sequence[str] = (), locale: str | None = None
 
 def _header_index(rows: list[Row]) -> int:
     """The first row that spans the table, and is mostly filled. What stands above it is a title."""
-    sample = rows[:_SAMPLE_ROWS]
+    sample = rows[:SAMPLE_ROWS]
     spans = Counter(len(row.cells) for row in sample)
     usual = max(spans, key=lambda span: (spans[span], span))
     if usual == 1 and len(rows) > 1 and max(spans) == 1:
@@ -171,7 +186,3 @@ def _refuse_if_data(row: Row, above: Row | None) -> None:
 
 def _is_year(cell: Cell) -> bool:
     return len(text := spell(cell)) == 4 and text.startswith(("19", "20"))
-
-
-def _folded(name: str) -> str:
-    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())

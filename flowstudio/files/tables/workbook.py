@@ -1,14 +1,16 @@
-"""One sheet of an Excel workbook."""
+"""The sheets of an Excel workbook."""
 
 import io
 import re
 import warnings
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
-from flowstudio.files.tables.grid import Cell, Row, filled_rows
+from flowstudio.files.tables.grid import SAMPLE_ROWS, Cell, Row, filled_rows
 from flowstudio.files.unreadable import UnreadableFileError
 
 EXCEL_DIGITS = 15
@@ -17,29 +19,46 @@ _NEVER_CALCULATED = re.compile(
 )
 
 
-def read_workbook(content: bytes, package: zipfile.ZipFile, sheet: str | None) -> list[Row]:
-    """With no `sheet`, the first visible one that is not empty."""
-    import openpyxl
+class Workbook:
+    def __init__(self, content: bytes, package: zipfile.ZipFile) -> None:
+        import openpyxl
 
-    if "xl/workbook.xml" not in package.namelist():
-        raise UnreadableFileError("The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV.")
-    warnings.filterwarnings("ignore", module="openpyxl")  # of styles and extensions that it passes over
+        if "xl/workbook.xml" not in package.namelist():
+            raise UnreadableFileError(
+                "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
+            )
+        warnings.filterwarnings("ignore", module="openpyxl")  # of styles and extensions that it passes over
+        with _refusing_damage():
+            book = openpyxl.load_workbook(
+                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+            )
+            self._package, self._sheets = package, {one.title: one for one in book.worksheets}
+        for sheet in self._sheets.values():
+            sheet.reset_dimensions()  # some programs write a wrong size
+        self.titles = list(self._sheets)
+        self.visible = [title for title, one in self._sheets.items() if one.sheet_state == "visible"]
+
+    def top_of(self, title: str) -> list[Row]:
+        """As text, and whatever is wrong with its cells."""
+        with _refusing_damage():
+            lines = self._sheets[title].iter_rows(values_only=True)
+            return filled_rows(
+                ((None if one is None else str(one) for one in line) for line in lines), SAMPLE_ROWS
+            )
+
+    def rows_of(self, title: str) -> list[Row]:
+        with _refusing_damage():
+            return _rows(self._package, self._sheets[title])
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
-        return next(filter(None, (_rows(package, one) for one in _sheets(book.worksheets, sheet))), [])
+        yield
     except UnreadableFileError:
         raise
     except Exception:  # a damaged file can raise anything that zipfile, zlib and the XML parser do
         raise UnreadableFileError("The workbook is damaged. Open it in Excel and save it again.") from None
-
-
-def _sheets(sheets: list[Any], wanted: str | None) -> list[Any]:
-    if not wanted:
-        return [one for one in sheets if one.sheet_state == "visible"]
-    if named := [one for one in sheets if one.title.strip().casefold() == wanted.strip().casefold()]:
-        return named
-    titles = ", ".join(f"“{one.title}”" for one in sheets)
-    raise UnreadableFileError(f"The workbook has no sheet “{wanted[:100]}”. It has {titles}.")
 
 
 def _rows(package: zipfile.ZipFile, sheet: Any) -> list[Row]:
@@ -48,7 +67,6 @@ def _rows(package: zipfile.ZipFile, sheet: Any) -> list[Row]:
             f"The formula in cell {formula[1].decode()} has never been calculated. "
             "Open the workbook in Excel and save it again."
         )
-    sheet.reset_dimensions()  # some programs write a wrong size
     return filled_rows(map(_cell, line) for line in sheet.iter_rows())
 
 

@@ -21,7 +21,9 @@ _T = TypeVar("_T")
 
 class TableFile(ToolData):
     file: FileId = Field(title="File", description="CSV, or an Excel workbook (.xlsx).")
-    sheet: str | None = Field(None, title="Sheet", description="Its name. Left empty, the first sheet.")
+    sheet: str | None = Field(
+        None, title="Sheet", description="Its name. Left empty, the first, or the one after a cover."
+    )
     columns: list[str] = Field(
         [], title="Columns", description="Only these, found in any letter case. Left empty, all of them."
     )
@@ -62,8 +64,9 @@ async def _aside(name: str, work: Callable[[], _T]) -> _T:
 
 async def _read(given: TableFile, call: ToolCall) -> Rows:
     file = await call.read_file(given.file)
+    wanted = [[name] for name in given.columns]
     rows = await _aside(
-        file.name, lambda: records(read_table(file.data, given.sheet), given.columns, given.locale)
+        file.name, lambda: records(read_table(file.data, given.sheet, wanted), given.columns, given.locale)
     )
     return Rows.model_construct(rows)
 
