@@ -14,7 +14,8 @@ from flowstudio.batches import matching
 from flowstudio.batches.models import Batch, BatchRow
 from flowstudio.files.access import openable_file
 from flowstudio.files.models import File
-from flowstudio.files.tables.reading import read_table
+from flowstudio.files.tables.reading import Table, read_table
+from flowstudio.files.tables.sheets import SheetError
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
@@ -39,7 +40,7 @@ logger = logging.getLogger(__name__)
 class Plan(NamedTuple):
     file: File
     version: int
-    headers: list[str]
+    table: Table
     fields: list[NamedField]
     columns: dict[str, str]
     lines: list[matching.Line]
@@ -61,15 +62,18 @@ def plan_batch(
         raise Problem(422, "There is no such file, or you may not open it.")
     if file.size > MAX_READ_BYTES:
         raise Problem(422, f"A spreadsheet may be at most {MAX_READ_BYTES // MEGABYTE} MB.")
+    declared = pinned.checked.definition.input
     try:
         with file.content.open("rb") as stored:
-            table = read_table(stored.read(), sheet)
+            table = read_table(stored.read(), sheet, matching.wanted_columns(declared, columns))
+    except SheetError as error:
+        raise Problem(422, str(error), sheets=error.sheets) from None
     except UnreadableFileError as error:
         raise Problem(422, str(error)) from None
-    fields = matching.fields_of(pinned.checked.definition.input, table)
+    fields = matching.fields_of(declared, table)
     chosen = matching.suggest(fields, table) if columns is None else dict(columns)
     lines = matching.match(fields, table, chosen, locale, Entry(actor).confirm)
-    return Plan(file, pinned.version.number, table.headers, fields, chosen, lines)
+    return Plan(file, pinned.version.number, table, fields, chosen, lines)
 
 
 def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> Batch:
@@ -84,6 +88,7 @@ def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> B
     file = plan.file
     batch = Batch(flow=flow, version=plan.version, starter=actor, created_at=clock.now())
     batch.upload, batch.file_name, batch.checksum = file.id, file.name, file.sha256
+    batch.sheet = plan.table.sheet
     try:
         with writing():
             batch.save(force_insert=True)
@@ -107,7 +112,7 @@ def stop_batch(batch: Batch, *, actor: User) -> None:
 
 
 def _record(batch: Batch, action: str, *, actor: User, rows: int) -> None:
-    details = {"name": batch.file_name, "sha256": batch.checksum, "rows": rows}
+    details = {"name": batch.file_name, "sheet": batch.sheet, "sha256": batch.checksum, "rows": rows}
     record(actor.workspace_id, action, str(batch.id), actor=actor, flow_id=batch.flow.key, details=details)
 
 

@@ -55,6 +55,8 @@ class Misfit(Reply):
 
 
 class BatchPreview(Reply):
+    sheet: str | None  # the one that was read, where the file has several
+    sheets: list[str]
     headers: list[str]
     fields: list[BatchField]
     columns: dict[str, str]
@@ -62,7 +64,7 @@ class BatchPreview(Reply):
     fitting: int
     first_inputs: list[JsonObject]
     misfits: list[Misfit]  # the first 200
-    started_before: str | None  # when a file with these very bytes was last started
+    started_before: str | None  # when this sheet of a file with these very bytes was last started
 
 
 class BatchSummary(Reply):
@@ -70,6 +72,7 @@ class BatchSummary(Reply):
     flow_id: str
     flow_version: int
     file_name: str
+    sheet: str | None
     started_by: str
     started_at: str
     rows: int
@@ -108,6 +111,7 @@ def _summary(batch: Batch) -> BatchSummary:
         flow_id=batch.flow.key,
         flow_version=batch.version,
         file_name=batch.file_name,
+        sheet=batch.sheet,
         started_by=batch.starter.name,
         started_at=iso(batch.created_at),
         runs={status: runs[status] for status in get_args(Status)},
@@ -126,9 +130,15 @@ class BatchPreviewView(APIView):
         flow, plan = _plan(actor, id, body)
         inputs = [line.input for line in plan.lines if line.input is not None]
         misfits = [Misfit(row=line.number, message=line.problem) for line in plan.lines if line.problem]
-        twin = flow.batches.filter(checksum=plan.file.sha256).order_by("created_at").last()
+        twin = (
+            flow.batches.filter(checksum=plan.file.sha256, sheet=plan.table.sheet)
+            .order_by("created_at")
+            .last()
+        )
         return BatchPreview(
-            headers=plan.headers,
+            sheet=plan.table.sheet,
+            sheets=list(plan.table.sheets),
+            headers=plan.table.headers,
             fields=[
                 BatchField(
                     name=one.name,

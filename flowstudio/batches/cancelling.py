@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from uuid import UUID
 
+from django.db.models import Case, When
+
 from flowstudio.batches.actions import stop_batch
+from flowstudio.batches.attempts import count_last_attempts
 from flowstudio.batches.models import Batch
 from flowstudio.runs.actions import cancel_if_waiting
-from flowstudio.runs.models import Run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -27,9 +29,5 @@ def cancel_waiting_runs(batch: Batch, *, actor: User) -> None:
 
 
 def _waiting(batch: Batch) -> Iterator[UUID]:
-    runs = Run.objects.filter(id__in=batch.rows.values("run"))
-    while True:
-        yield from runs.filter(status="waiting").values_list("id", flat=True)
-        if not (retries := [one for one in runs.values_list("retried_as", flat=True) if one]):
-            return
-        runs = Run.objects.filter(id__in=retries)
+    id_if_waiting = Case(When(status="waiting", then="id"))
+    return (run_id for run_id, _ in count_last_attempts(batch, id_if_waiting) if run_id)

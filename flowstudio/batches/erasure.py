@@ -13,12 +13,14 @@ _ERASED = "The reason was erased with the spreadsheet."
 
 
 def erase_spreadsheet(run_id: UUID) -> None:
+    BatchRow.objects.filter(run=run_id).update(cells=None)
     for batch in Batch.objects.filter(rows__run=run_id):
         # Locked, so that the last two runs do not each leave it to the other.
         is_there = bool(File.objects.filter(id=batch.upload).select_for_update().values_list("id"))
         if _is_still_needed([batch], [run_id]):
             continue
-        batch.rows.filter(problem__isnull=False).update(problem=_ERASED)  # it quotes the row's cells
+        # The problem quotes the row's cells.
+        batch.rows.filter(problem__isnull=False).update(problem=_ERASED, cells=None)
         if is_there and not _is_still_needed(_sharing(batch), [run_id]):
             # Now it is one of the run's files, and goes as they do.
             RunFile.objects.bulk_create([RunFile(run_id=run_id, file_id=batch.upload)], ignore_conflicts=True)

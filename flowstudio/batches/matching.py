@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, typed
 from flowstudio.files.tables.reading import Table
+from flowstudio.files.tables.sheets import Wanted
 from flowstudio.language import door
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
@@ -15,12 +16,14 @@ from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.problems import Problem
 
 MAX_BATCH_ROWS = 20_000
+MAX_KEPT_CELL_LENGTH = 1_000
 
 
 class Line(NamedTuple):
     number: int
     input: JsonObject | None
     problem: str | None
+    cells: JsonObject  # as converted or, where one does not fit, as written
 
 
 class _Undeclared(NamedField):
@@ -36,6 +39,12 @@ def fields_of(declared: list[NamedField] | None, table: Table) -> list[NamedFiel
     if declared is not None:
         return declared
     return [_Undeclared.model_construct(name=header, type="text", required=False) for header in table.headers]
+
+
+def wanted_columns(declared: list[NamedField] | None, columns: Mapping[str, str] | None) -> Wanted:
+    if columns is not None:
+        return [[column] for column in columns.values()]
+    return [list(_headers_for(field)) for field in filter(fits_a_cell, declared or ())]
 
 
 def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
@@ -75,6 +84,7 @@ def match(
     readers = {
         field.name: _reader(field, table, columns.get(field.name), locale, confirm) for field in fields
     }
+    places = {name: table.find(columns[name]) for name in readers if name in columns}
     lines = []
     for at, row in enumerate(table.rows):
         values, problems = {}, []
@@ -84,8 +94,14 @@ def match(
                     values[name] = value
             except FaultsError as error:
                 problems.append(str(error))
-        lines.append(Line(row.number, None if problems else values, " ".join(problems) or None))
+        cells = {name: _cut(values.get(name, row.cells[n])) for name, n in places.items() if n is not None}
+        lines.append(Line(row.number, None if problems else values, " ".join(problems) or None, cells))
     return lines
+
+
+def _cut(cell: Json) -> Json:
+    is_long = type(cell) is str and len(cell) > MAX_KEPT_CELL_LENGTH
+    return f"{cell[: MAX_KEPT_CELL_LENGTH - 1]}…" if is_long else cell
 
 
 def _reader(

@@ -14,6 +14,7 @@ class Batch(models.Model):
     created_at = models.BigIntegerField()
     upload = models.UUIDField()
     file_name = models.TextField()
+    sheet = models.TextField(null=True)  # where the file has several
     checksum = models.CharField(max_length=64)
 
     class Meta:
@@ -28,6 +29,7 @@ class BatchRow(models.Model):
     input = JsonTextField(null=True)
     run = models.ForeignKey("runs.Run", models.PROTECT, null=True, db_index=False, related_name="+")
     problem = JsonTextField(null=True)
+    cells = JsonTextField(null=True)  # by field, to tell the row by in the results; null once erased
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "number"], name="unique_batch_row")]

@@ -38,7 +38,10 @@ export function BatchProgress({ batch, onStopped }: Props) {
       <Stack gap="xs">
         <Group justify="space-between">
           <div>
-            <Text fw={600}>{batch.fileName}</Text>
+            <Text fw={600}>
+              {batch.fileName}
+              {batch.sheet && `, sheet “${batch.sheet}”`}
+            </Text>
             <Text size="sm" c="dimmed">
               {batch.startedBy}, <Time at={batch.startedAt} />, on version {batch.flowVersion}
             </Text>

@@ -1,11 +1,9 @@
-import { Alert, Button, Group, NativeSelect, SimpleGrid, Spoiler, Table, Text, TextInput } from "@mantine/core";
-import { useDebouncedValue } from "@mantine/hooks";
+import { Alert, Button, Group, NativeSelect, SimpleGrid, Spoiler, Table, Text } from "@mantine/core";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../api/client";
+import { api, ApiError } from "../api/client";
 import type { Field } from "../api/language";
 import type { Schemas } from "../api/schema";
-import { useStoredFile } from "../ui/FileLink";
 import { labelOf, plural, showTime } from "../ui/format";
 import { Failure, Loading } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
@@ -27,18 +25,14 @@ interface Props {
   onStarted: () => void;
 }
 
+const sheetsIn = (error: unknown): string[] =>
+  error instanceof ApiError && Array.isArray(error.problem.sheets) ? (error.problem.sheets as string[]) : [];
+
 export function Matching({ flowId, file, fields, onStarted }: Props) {
   const [columns, setColumns] = useState<Preview["columns"] | null>(null);
   const [locale, setLocale] = useState("");
-  const [typedSheet, setSheet] = useState("");
-  const hasSheets = !/\.[ct]sv$/i.test(useStoredFile(file).data?.name ?? "");
-  const [sheet] = useDebouncedValue(typedSheet.trim(), 400);
-  const asked = {
-    file,
-    columns: sheet === typedSheet.trim() ? columns : null,
-    locale: locale || null,
-    sheet: sheet || null,
-  };
+  const [sheet, setSheet] = useState<string | null>(null);
+  const asked = { file, columns, locale: locale || null, sheet };
   const preview = useQuery({
     queryKey: ["batch-preview", flowId, asked],
     queryFn: ({ signal }) => api.post<Preview>(`flows/${flowId}/batches/preview/`, asked, { signal }),
@@ -52,17 +46,26 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   const chosen = columns ?? seen?.columns ?? {};
   const lacksColumn = ({ name, required, fitsACell }: Preview["fields"][number]) =>
     required && fitsACell && !chosen[name];
-  const choose = (field: string, column: string) =>
+  const shownSheet = sheet ?? seen?.sheet ?? null;
+  const [sheets, setSheets] = useState<string[]>([]);
+  // Kept, so that the choice stays on the page while another sheet is read or refused.
+  const offered = seen?.sheets ?? sheetsIn(preview.error);
+  if (offered.length > sheets.length) setSheets(offered);
+  const choose = (field: string, column: string) => {
+    setSheet(shownSheet); // or other columns could lead to another sheet
     setColumns(Object.fromEntries(Object.entries({ ...chosen, [field]: column }).filter(([, name]) => name)));
+  };
 
   return (
     <>
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
-        {hasSheets && (
-          <TextInput
+        {sheets.length > 1 && (
+          <NativeSelect
             label="Sheet"
-            placeholder="The first"
-            value={typedSheet}
+            description={`Only this one of the ${sheets.length} sheets is read.`}
+            inputWrapperOrder={["label", "input", "description"]}
+            data={[...(shownSheet ? [] : [{ value: "", label: "Choose one" }]), ...sheets]}
+            value={shownSheet ?? ""}
             onChange={(event) => {
               setSheet(event.currentTarget.value);
               setColumns(null);
