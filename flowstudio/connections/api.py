@@ -12,7 +12,9 @@ from flowstudio.connections.shapes import (
     ConnectionSummary,
     ConnectionTest,
     NewConnection,
+    SavedConnection,
     every_kind,
+    saved_as,
     summary_of,
 )
 from flowstudio.files.access import openable_file
@@ -35,7 +37,7 @@ class ConnectionsView(APIView):
         return paginate(request, query, rows, ["name"], lambda row: summary_of(row, whole=whole))
 
     @endpoint(201)
-    def post(self, actor: User, body: NewConnection) -> ConnectionSummary:
+    def post(self, actor: User, body: NewConnection) -> SavedConnection:
         require(actor, Permission.MANAGE_CONNECTIONS)
         row = actions.add_connection(
             body.name,
@@ -46,7 +48,7 @@ class ConnectionsView(APIView):
             description=_description(actor, body),
             actor=actor,
         )
-        return summary_of(row)
+        return saved_as(row, body)
 
 
 class ConnectionView(APIView):
@@ -55,7 +57,7 @@ class ConnectionView(APIView):
         return summary_of(find_managed(actor, name))
 
     @endpoint()
-    def patch(self, actor: User, name: str, body: ConnectionChange) -> ConnectionSummary:
+    def patch(self, actor: User, name: str, body: ConnectionChange) -> SavedConnection:
         """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
         row = actions.change_connection(
             find_managed(actor, name),
@@ -65,7 +67,7 @@ class ConnectionView(APIView):
             description=_description(actor, body),
             actor=actor,
         )
-        return summary_of(row)
+        return saved_as(row, body)
 
     @endpoint(204)
     def delete(self, actor: User, name: str) -> None:

@@ -70,6 +70,12 @@ def scrub_for_log(text: str) -> str:
     return str(_scrub(text, _patterns(list(_used_here))))
 
 
+def has_short_secret(secrets: Json) -> bool:
+    """Whether one of them, or the token in one, is too short to be looked for."""
+    tokens = (re.sub(r"(?i)^(?:bearer|token) +", "", text) for text in _texts(secrets))
+    return any(0 < len(token) < MIN_SECRET_LENGTH for token in tokens)
+
+
 def _patterns(secrets: Iterable[str]) -> list[_Pattern]:
     # The longest first, so that a secret which holds another goes whole.
     return [_pattern(secret) for secret in sorted(secrets, key=len, reverse=True)]

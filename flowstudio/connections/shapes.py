@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 from flowstudio.connections import entries
 from flowstudio.connections.kinds import KINDS, MAX_CONNECTION_NAME_LENGTH, Kind
 from flowstudio.connections.models import Connection
+from flowstudio.connections.scrubbing import MIN_SECRET_LENGTH, has_short_secret
 from flowstudio.language.definition import Id
 from flowstudio.language.form_schema import schema_of
 from flowstudio.language.values import Json, JsonObject
@@ -59,6 +60,10 @@ class ConnectionSummary(Reply):
     updated_at: datetime | None = None
 
 
+class SavedConnection(ConnectionSummary):
+    warnings: list[str] = Field(description="Of the secrets that were just given.")
+
+
 class ConnectionKind(Reply):
     name: str
     title: str
@@ -87,6 +92,13 @@ def summary_of(row: Connection, *, whole: bool = True) -> ConnectionSummary:
         signed_in=bool(row.sealed_grant),
         tools_read_at=row.toolset.read_at if row.toolset else None,
         updated_at=row.updated_at,
+    )
+
+
+def saved_as(row: Connection, change: ConnectionChange) -> SavedConnection:
+    warning = f"A secret under {MIN_SECRET_LENGTH} characters is not hidden if the service sends it back."
+    return SavedConnection(
+        **dict(summary_of(row)), warnings=[warning] if has_short_secret(change.secrets) else []
     )
 
 

@@ -140,3 +140,19 @@ def test_with_a_lost_key_the_admin_is_told_and_can_enter_the_secrets_again(key_f
     assert rotate_key() == (0, ["bank"])
     assert admin.patch("connections/bank/", {"secrets": KEY}).status_code == 200
     assert kept() == "Bearer first-secret-key"
+
+
+@pytest.mark.parametrize(
+    ("secret", "is_short"),
+    [("12345", True), ("Bearer 12345", True), ("123456", False), ("Bearer 123456", False)],
+)
+def test_whoever_saves_a_secret_too_short_to_be_hidden_is_told(add, admin, secret, is_short):
+    secrets = {"headers": {"Authorization": secret}}
+    saved = [
+        add("bank", BANK, secrets=secrets),
+        admin.patch("connections/bank/", {"secrets": secrets}).json(),
+    ]
+    warning = "A secret under 6 characters is not hidden if the service sends it back."
+    assert [one["warnings"] for one in saved] == [[warning] if is_short else []] * 2
+    token = secret.split()[-1]
+    assert open_row(Connection.objects.get()).scrub(token) == (token if is_short else "[secret]")

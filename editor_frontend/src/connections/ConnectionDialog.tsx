@@ -157,9 +157,9 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
       )}
       {secretFields.filter((one) => !isRare(one)).map(secret)}
       {hasShortSecret(secrets) && (
-        <Text size="sm" c="dimmed" role="status">
+        <Alert color="yellow" role="status">
           A secret under {MIN_HIDDEN_LENGTH} characters is not hidden if the service sends it back.
-        </Text>
+        </Alert>
       )}
       {wantsMore
         ? more

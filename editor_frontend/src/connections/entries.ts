@@ -47,6 +47,6 @@ export const MIN_HIDDEN_LENGTH = 6;
 export const hasShortSecret = (secrets: Entries): boolean =>
   Object.values(secrets).some((value) =>
     typeof value === "string"
-      ? value.trim() !== "" && value.trim().length < MIN_HIDDEN_LENGTH
+      ? value.trim() !== "" && value.trim().replace(/^(bearer|token) +/i, "").length < MIN_HIDDEN_LENGTH
       : isObject(value) && hasShortSecret(value),
   );
