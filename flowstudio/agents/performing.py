@@ -107,7 +107,7 @@ async def answer_question(call: WhenCall, caller: Caller) -> Succeeded | Failed:
         raise StepError("unavailable", f"The agent “{call.agent_id}” is not published.")
     line = _Line(call, await _open(call, caller, agent.connection))
     try:
-        said = await line.ask(wording.question(agent, call.prompt))
+        said = await line.ask(wording.question(agent, call.prompt + call.currencies))
     except ModelError as error:
         return line.failed(error)
     return line.succeeded(wording.yes_or_no(said.text))

@@ -10,7 +10,17 @@ their own. `turns.py` moves an agent's frame, `errands.py` a call's, and `teams.
 
 from hashlib import sha256
 
-from flowstudio.engine import calls, errands, nesting, reviews, teams, transcript, transitions, turns
+from flowstudio.engine import (
+    calls,
+    currencies,
+    errands,
+    nesting,
+    reviews,
+    teams,
+    transcript,
+    transitions,
+    turns,
+)
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import AgentCall, TeamCall
 from flowstudio.engine.execution import Ending, Failure, Frame, Nest, Wait
@@ -37,10 +47,11 @@ def begin(draft: Draft, frame: Frame, step: AgentStep | TeamStep) -> None:
         draft.bulk += measure(call.reads)
 
     def start(_index: int) -> None:
-        if isinstance(call, AgentCall):
-            teams.start_agent(draft, frame, 0, _talk(draft, frame, call))
+        if isinstance(call, AgentCall) and isinstance(step, AgentStep):
+            teams.start_agent(draft, frame, 0, _talk(draft, frame, step, call))
         else:
-            teams.start_team(draft, frame, Talk(task=call.prompt, attachments=call.attachments))
+            task = call.prompt + currencies.section(draft, frame, [step.prompt])
+            teams.start_team(draft, frame, Talk(task=task, attachments=call.attachments))
 
     nest = frame.nest = frame.nest or nesting.new_nest(draft, 1)
     draft.tell(frame, "step-started", attempt=frame.attempt, prompt=call.prompt)
@@ -50,7 +61,7 @@ def begin(draft: Draft, frame: Frame, step: AgentStep | TeamStep) -> None:
         transcript.talk_of(draft.frame(nest.first)).paid = True  # its first call is the step's own
 
 
-def _talk(draft: Draft, frame: Frame, call: AgentCall) -> Talk:
+def _talk(draft: Draft, frame: Frame, step: AgentStep, call: AgentCall) -> Talk:
     sections = [call.prompt]
     for path, value in call.reads.items():
         sections.append(f"## {path}\n\n{value if type(value) is str else codec.dumps(value)}")
@@ -58,7 +69,8 @@ def _talk(draft: Draft, frame: Frame, call: AgentCall) -> Talk:
         own = {frame.step: " (raised by you)"}
         lines = (f"- {remark['text']}{own.get(remark['step'], '')}" for remark in call.remarks)
         sections.append("## Open review remarks\n\n" + "\n".join(lines))
-    talk = Talk(task="\n\n".join(sections), attachments=call.attachments, agent_id=call.agent_id)
+    money = currencies.section(draft, frame, [step.prompt, step.instructions], call.reads)
+    talk = Talk(task="\n\n".join(sections) + money, attachments=call.attachments, agent_id=call.agent_id)
     talk.instructions, talk.tools = call.instructions, tuple(draft.top.agents[call.agent_id].tools)
     if call.memory:
         talk.conversation = "m" + sha256(f"{call.memory}/{call.agent_id}".encode()).hexdigest()[:24]

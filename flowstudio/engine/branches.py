@@ -1,6 +1,6 @@
 """A branch: the first case that holds wins."""
 
-from flowstudio.engine import budgets, calls, state, transitions
+from flowstudio.engine import budgets, calls, currencies, state, transitions
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import WhenCall
 from flowstudio.engine.execution import Frame
@@ -23,7 +23,8 @@ def decide(draft: Draft, frame: Frame, step: BranchStep, first: int = 0, **detai
             budgets.spend_step(draft, frame)
         keys = calls.call_keys(draft, frame, step, f".{number}")
         prompt = fill_text(case.when, state.reader(draft, frame))
-        call = WhenCall(**keys, agent_id=step.agent_id or "", prompt=prompt)
+        money = currencies.section(draft, frame, [case.when])
+        call = WhenCall(**keys, agent_id=step.agent_id or "", prompt=prompt, currencies=money)
         speaker = Speaker(step=frame.step, home=frame.id, agent_id=call.agent_id)
         calls.send(draft, frame, call, case=number, speaker=speaker)
         return

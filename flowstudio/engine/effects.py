@@ -83,6 +83,7 @@ class TeamCall(_Call, frozen=True, kw_only=True, tag="team"):
 class WhenCall(_Call, frozen=True, kw_only=True, tag="when"):
     agent_id: str
     prompt: str
+    currencies: str = ""  # told to the model after the prompt
 
 
 class ModelCall(_Call, frozen=True, kw_only=True, tag="model"):

@@ -19,6 +19,7 @@ class CheckedFlow:
     definition: Flow
     steps: Mapping[str, Step]  # by name, those in bodies too
     # The amounts that a step's text or `reads` show to a person, by step name; under None, the title's.
+    # A step that asks a model also has those inside the groups and lists that it reads.
     currencies: Mapping[str | None, Mapping[Path, str]]
     called: Mapping[str, CheckedFlow]  # every flow that a run can reach, by id
     tools: Mapping[str, ToolSignature]

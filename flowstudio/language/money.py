@@ -5,6 +5,8 @@ from decimal import localcontext
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.values import Number
 
+EACH_ITEM = "*"  # in the path of the amounts in a list, where a position would stand
+
 
 def show_money(amount: Number, currency: str) -> str:
     """Never rounds: a reviewer approves the amount that will be paid."""

@@ -20,7 +20,9 @@ from flowstudio.language.checker.value_types import (
 )
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import ErrorCode, WarningCode, pointer
+from flowstudio.language.money import EACH_ITEM
 from flowstudio.language.paths import Path, parse_path
+from flowstudio.language.steps import AgentStep, BranchStep, TeamStep
 from flowstudio.language.templates import parse_template, whole_path
 from flowstudio.language.values import Json
 
@@ -73,9 +75,18 @@ class Reading:
             return value
         if gaps := found.gaps & ~allow:
             self.report("maybe-missing", at, f"uses {found.title}, which {_why_missing(found, gaps)}.")
-        if found.type.currency:
-            self.currencies[path] = found.type.currency
+        self._note_currencies(path, found.type)
         return found
+
+    def _note_currencies(self, path: Path, kind: ValueType) -> None:
+        if kind.currency:
+            self.currencies[path] = kind.currency
+        elif self.node and isinstance(self.node.step, AgentStep | TeamStep | BranchStep):
+            inside = (
+                [(EACH_ITEM, kind.items)] if kind.items else [(one.name, one.type) for one in kind.members]
+            )
+            for key, inner in inside:
+                self._note_currencies(Path((*path.keys, key), path.in_run), inner)
 
     def text(self, text: str | None, at: str, allow: int = 0) -> None:
         if text is None or "{{" not in text:
