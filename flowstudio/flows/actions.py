@@ -11,7 +11,7 @@ from flowstudio.flows.approvals.rule import leave_to_admins, refuse_lone_publish
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
-from flowstudio.flows.models import Flow, FlowVersion
+from flowstudio.flows.models import Flow, FlowVersion, PublishRequest
 from flowstudio.flows.outline import id_of, one_of, text_of
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault, FaultsError, fault
@@ -96,7 +96,25 @@ def publish(flow: Flow, number: int, *, actor: User | None, requester: User | No
             flow.save(update_fields=["published", "updated_at"])
             version.publications.create(by=by, approved_by=approved_by, at=flow.updated_at)
             note_down(flow, "flow.published", details, actor=actor)
+            # What it shows as changed is no longer so, and approving it could undo this publish.
+            withdraw_open_request(flow, f"Version {number} was published directly.", actor)
     return faults
+
+
+def withdraw_open_request(flow: Flow, why: str, actor: User | None) -> None:
+    for request in flow.publish_requests.filter(status="open"):
+        close_request(request, "withdrawn", why, actor)
+
+
+def close_request(request: PublishRequest, status: str, comment: str, actor: User | None) -> None:
+    request.status, request.comment, request.decider, request.decided_at = status, comment, actor, now()
+    request.save(update_fields=["status", "comment", "decider", "decided_at"])
+    note_request(request, status, comment, actor)
+
+
+def note_request(request: PublishRequest, what: str, comment: str, actor: User | None) -> None:
+    details = {"version": request.version.number, "requestedBy": request.requester.name, "comment": comment}
+    note_down(request.flow, f"flow.publish-{what}", details, actor=actor)
 
 
 @transaction.atomic

@@ -139,9 +139,26 @@ def test_a_request_that_is_declined_withdrawn_replaced_or_overtaken_publishes_no
     assert [decide(colleague, one) for one in (declined, withdrawn, replaced, overtaken)] == [409] * 4
     closed = author.get("publish-requests/?open=false").json()["results"]
     assert ([one["status"] for one in closed], published(author)) == (
-        ["withdrawn", "withdrawn", "declined"],
+        ["withdrawn", "withdrawn", "withdrawn", "declined"],
         3,
     )
+
+
+@pytest.mark.parametrize("directly", [[2], [3], [3, 1]])
+def test_publishing_directly_closes_the_open_request(cast, api, office, directly):
+    author, colleague, admin = office
+    save(author, flow("pay"))
+    save(author, flow("pay"))
+    asked = request(author, 2)
+    set_rule(admin, False)
+    for version in directly:
+        admin.post("flows/pay/publish/", {"version": version})
+
+    closed = author.get(f"publish-requests/{asked['id']}/").json()
+    why = f"Version {directly[0]} was published directly."
+    assert (closed["status"], closed["decidedBy"], closed["comment"]) == ("withdrawn", "admin", why)
+    assert (decide(colleague, asked), published(author)) == (409, directly[-1])
+    assert [one["details"]["comment"] for one in audited(api, cast.admin, "flow.publish-withdrawn")] == [why]
 
 
 def test_a_version_with_errors_cannot_be_asked_for(office):

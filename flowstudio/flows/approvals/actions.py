@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.utils.timezone import now
 
-from flowstudio.flows.actions import hold, note_down, publish, vet
+from flowstudio.flows.actions import close_request, hold, note_request, publish, vet, withdraw_open_request
 from flowstudio.flows.approvals.rule import second_people
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import version_id_of
@@ -23,14 +23,13 @@ def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> Publi
         flow = hold(flow)
         if flow.published_id == version.id:
             raise Problem(409, f"Version {number} is published already.")
-        for earlier in flow.publish_requests.filter(status="open"):
-            _close(earlier, "withdrawn", f"Replaced by a request for version {number}.", actor)
+        withdraw_open_request(flow, f"Replaced by a request for version {number}.", actor)
         request = flow.publish_requests.create(
             version=version, replaces_id=flow.published_id, note=note, requester=actor, requested_at=now()
         )
         for person in second_people(flow, number, actor):
             _tell(person, request, f"{actor.name} asks you to approve", note)
-        _note_down(request, "requested", note, actor)
+        note_request(request, "requested", note, actor)
     return request
 
 
@@ -40,11 +39,9 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
     if actor not in second_people(flow, number, request.requester):
         part = "asked for this" if actor == request.requester else "saved one of the unpublished versions"
         raise Problem(403, f"You {part}, so someone else has to approve it.")
-    if flow.published_id != request.replaces_id:
-        raise Problem(409, "Another version was published after this request. It has to be made again.")
     vet(flow, request.version)  # before the first record, which locks the workspace's audit chain
     _tell(request.requester, request, f"{actor.name} approved and published", comment)
-    _close(request, "approved", comment, actor)
+    close_request(request, "approved", comment, actor)
     publish(flow, number, actor=actor, requester=request.requester)
 
 
@@ -53,10 +50,10 @@ def decline(request: PublishRequest, comment: str, *, actor: User) -> None:
     """Any author may, since saying no publishes nothing. From whoever asked, it is a withdrawal."""
     _hold_open(request)
     if actor == request.requester:
-        _close(request, "withdrawn", comment, actor)
+        close_request(request, "withdrawn", comment, actor)
     else:
         _tell(request.requester, request, f"{actor.name} declined to publish", comment)
-        _close(request, "declined", comment, actor)
+        close_request(request, "declined", comment, actor)
 
 
 def _hold_open(request: PublishRequest) -> Flow:
@@ -65,17 +62,6 @@ def _hold_open(request: PublishRequest) -> Flow:
     if request.status != "open":
         raise Problem(409, f"This request has already been {request.status}.")
     return flow
-
-
-def _close(request: PublishRequest, status: str, comment: str, actor: User) -> None:
-    request.status, request.comment, request.decider, request.decided_at = status, comment, actor, now()
-    request.save(update_fields=["status", "comment", "decider", "decided_at"])
-    _note_down(request, status, comment, actor)
-
-
-def _note_down(request: PublishRequest, what: str, comment: str, actor: User) -> None:
-    details = {"version": request.version.number, "requestedBy": request.requester.name, "comment": comment}
-    note_down(request.flow, f"flow.publish-{what}", details, actor=actor)
 
 
 def _tell(person: User, request: PublishRequest, what: str, remark: str) -> None:
