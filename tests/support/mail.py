@@ -1,18 +1,17 @@
 """A real SMTP server on loopback."""
 
-import socket
 from email import message_from_bytes, policy
 
 import pytest
 
 from flowstudio.mail.server import read_mail_server
+from tests.support.server import free_port
 
 
 class Mailbox:
     def __init__(self):
         self.received, self.refusals = [], {}  # `refusals` has SMTP replies, by address
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = free_port()
         self.environment = {
             "FLOWSTUDIO_SMTP_HOST": "127.0.0.1",
             "FLOWSTUDIO_SMTP_PORT": str(self.port),

@@ -1,14 +1,16 @@
 """A real `flowstudio serve` process with its own data, on PostgreSQL if DATABASE_URL is set."""
 
+import itertools
 import os
 import re
+import secrets
 import shutil
 import socket
 import subprocess
 import sys
 import time
 import uuid
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -25,11 +27,17 @@ COMMAND = [sys.executable, "-m", "flowstudio"]
 _TRUST = httpx.create_ssl_context(trust_env=False)  # or each client would read every certificate anew
 # What a server imports for its first call to a model.
 MODEL_CLIENTS = ["flowstudio.agents.providers.exchange", "pydantic_ai.models.openai"]
+_WORKER = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+_LOWEST_PORT, _WORKERS, _PORTS_EACH = 12_000, 16, 1_250
+_turns = itertools.count(secrets.randbelow(_PORTS_EACH))  # so that two test commands seldom meet
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Not one that the system hands out, nor another worker's: either could be taken before it is used."""
+    while True:
+        port = _LOWEST_PORT + next(_turns) % _PORTS_EACH * _WORKERS + _WORKER % _WORKERS
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 class HttpClient(httpx.Client):
