@@ -49,8 +49,7 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
     press(admin, "Ask to publish version 2")
     expect(admin.get_by_text("bob can approve it.")).to_be_visible()
 
-    bob.context.clear_cookies()
-    bob.goto("/approvals/")
+    bob = open_page(None, "/approvals/", reduced_motion="reduce")
     bob.get_by_label("Name or email").fill("bob")
     bob.get_by_label("Password").fill(PASSWORD)
     press(bob, "Log in")
@@ -77,5 +76,6 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
     admin.get_by_role("menuitem", name="Remove").click()
     press(admin.get_by_role("dialog"), "Remove")
     scan(admin.get_by_text("Removed", exact=True))
-    bob.goto("/flows/")
-    expect(bob.get_by_label("Name or email")).to_be_visible()
+    later = bob.context.new_page()  # the open one leaves for the login by itself, at a time of its own
+    later.goto("/flows/")
+    expect(later.get_by_label("Name or email")).to_be_visible()

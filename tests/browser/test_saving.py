@@ -49,8 +49,9 @@ def test_added_steps_survive_a_reload_a_closed_tab_and_an_expired_login(server, 
     log_in(editor.page, server.add_user("bob", "author"))
     expect_steps(0)
 
+    editor.page.goto("about:blank")  # or the page could leave for the login by itself, in mid-reload
     context.clear_cookies()
-    editor.page.reload()
+    editor.page.goto("/flows/expense/")
     log_in(editor.page, ann)
     expect_steps(1)
     editor.save(2)
