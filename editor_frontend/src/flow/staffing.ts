@@ -18,7 +18,10 @@ function askedBy(step: Step, people: Person[]): Person[] {
   if (!namesAnyone(step)) return step.assignees?.from ? [] : people;
   const [users, groups] = [step.assignees?.users, step.assignees?.groups].map((names) => new Set(names?.map(fold)));
   return people.filter(
-    (one) => users?.has(fold(one.name)) || users?.has(fold(one.email)) || one.groups.some((g) => groups?.has(fold(g))),
+    (one) =>
+      users?.has(fold(one.name)) ||
+      users?.has(fold(one.email ?? one.name)) ||
+      one.groups.some((g) => groups?.has(fold(g))),
   );
 }
 
