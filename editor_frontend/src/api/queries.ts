@@ -1,7 +1,15 @@
-import { QueryClient } from "@tanstack/react-query";
+import { QueryClient, type InvalidateOptions, type InvalidateQueryFilters } from "@tanstack/react-query";
 import { mayPass } from "./client";
 
-export const queryClient = new QueryClient({
+/** The library restarts only a fetch that has older data. A first one would bring what was true before a change. */
+class Client extends QueryClient {
+  override async invalidateQueries(filters?: InvalidateQueryFilters, options?: InvalidateOptions): Promise<void> {
+    await this.cancelQueries({ ...filters, type: "active" });
+    await super.invalidateQueries(filters, options);
+  }
+}
+
+export const queryClient = new Client({
   defaultOptions: {
     // "always": a server on this machine answers even when the browser thinks that it is offline.
     queries: { networkMode: "always", refetchOnReconnect: true, retry: (count, error) => count < 2 && mayPass(error) },

@@ -7,6 +7,7 @@ import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
 import { getAll, usePaged } from "../api/paging";
 import { useMe } from "../api/people";
+import { queryClient } from "../api/queries";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
