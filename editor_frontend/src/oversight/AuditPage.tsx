@@ -38,7 +38,7 @@ export default function AuditPage() {
   const isFlowHistory = !!wanted.flow && wanted.action === FLOW_CHANGES;
   const check = useMutation({
     mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
-    onSuccess: () => void query.refetch(),
+    onSuccess: () => void queryClient.invalidateQueries({ queryKey: ["audit"] }),
   });
   const choices = (all: string, pairs: Iterable<[string, string]>) => [
     { value: "", label: all },

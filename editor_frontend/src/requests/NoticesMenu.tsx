@@ -45,7 +45,10 @@ export function NoticesMenu() {
   const dismiss = useMutation({
     mutationFn: (seen: Notice[]) =>
       api.post("notices/dismiss/", { seen: seen.map(({ id, count }) => ({ id, count })) }),
-    onSuccess: (left) => queryClient.setQueryData(KEY, left),
+    onSuccess: async (left) => {
+      await queryClient.cancelQueries({ queryKey: KEY }); // or an older reply could bring them back
+      queryClient.setQueryData(KEY, left);
+    },
     onError: notifyFailure,
   });
   const notices = query.data?.results ?? [];
