@@ -34,8 +34,8 @@ def invite(workspace: Workspace, profile: Profile, *, actor: User) -> Sent:
     logins = _logins(profile)
     if any(logins & _logins(Profile(**other.profile)) for other in workspace.invitations.all()):
         raise refusal(409, "name", "Someone with this name or email has been invited. Renew that invitation.")
-    invitation = Invitation(workspace=workspace, profile=profile.model_dump(mode="json"))
-    return _send(invitation, "invitation.created", actor)
+    kept = profile.model_dump(mode="json") | {"email": profile.email or None}
+    return _send(Invitation(workspace=workspace, profile=kept), "invitation.created", actor)
 
 
 @transaction.atomic

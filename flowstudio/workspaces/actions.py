@@ -125,7 +125,7 @@ def _is_admin(person: User) -> bool:
 
 def _profile(person: User) -> JsonObject:
     return {
-        "email": person.email,
+        "email": person.email or None,
         "roles": person.roles,
         "groups": sorted(person.groups.values_list("name", flat=True)),
         "manager": person.manager.name if person.manager else None,

@@ -112,3 +112,14 @@ def test_a_new_workspace_belongs_to_its_first_admin_and_is_closed_to_its_creator
 def test_a_refused_workspace_leaves_nothing_behind(cast, api, change, status):
     assert api(cast.admin).post("workspaces/", BRANCH | change).status_code == status
     assert [one["name"] for one in api(cast.admin).get("workspaces/").json()["results"]] == ["Elsewhere"]
+
+
+@pytest.mark.parametrize("none", [{}, {"email": ""}, {"email": None}])
+def test_no_email_is_null_wherever_the_api_shows_it(cast, api, none):
+    admin = api(cast.admin)
+    admin.post("invitations/", {"name": "dana", "roles": ["member"], **none})
+    added = admin.post("people/", {"name": "eli", "roles": ["member"], **none}).json()
+    (invited,) = admin.get("invitations/").json()["results"]
+    me = api(User.objects.get(name="eli")).get("me/").json()
+    assert [one["email"] for one in (invited, added, me)] == [None] * 3
+    assert '"email":""' not in admin.get("audit/").content.decode()

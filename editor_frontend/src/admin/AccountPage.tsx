@@ -32,7 +32,7 @@ export default function AccountPage() {
         <Facts
           facts={[
             ["User name", me.name],
-            ["Email", me.email || "None"],
+            ["Email", me.email ?? "None"],
             ["Roles", showList(rolesToShow(me.roles).map((role) => ROLES[role].label))],
             ["Groups", showList(me.groups) || "None"],
             ["Workspace", `${me.workspace.name} (${me.workspace.timezone})`],

@@ -247,6 +247,10 @@ export interface components {
         };
         /** BatchPreview */
         BatchPreview: {
+            /** Sheet */
+            sheet: string | null;
+            /** Sheets */
+            sheets: string[];
             /** Headers */
             headers: string[];
             /** Fields */
@@ -281,6 +285,8 @@ export interface components {
             flowVersion: number;
             /** Filename */
             fileName: string;
+            /** Sheet */
+            sheet: string | null;
             /** Startedby */
             startedBy: string;
             /** Startedat */
@@ -827,6 +833,11 @@ export interface components {
             fields: {
                 [key: string]: Json;
             }[] | null;
+            /**
+             * Byai
+             * @default false
+             */
+            byAi: boolean;
         };
         /** Fault */
         Fault: {
@@ -1171,7 +1182,7 @@ export interface components {
             /** Name */
             name: string;
             /** Email */
-            email: string;
+            email: string | null;
             /** Roles */
             roles: components["schemas"]["Role"][];
             /** Groups */
@@ -1799,6 +1810,35 @@ export interface components {
             /** Mappings */
             mappings: components["schemas"]["GroupMapping"][];
         };
+        /** TestChange */
+        PatchedTestChange: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Input
+             * @default null
+             */
+            input?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Outcomes
+             * @default null
+             */
+            outcomes?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Expect
+             * @default null
+             */
+            expect?: {
+                [key: string]: Json;
+            } | null;
+        };
         /**
          * TriggerChange
          * @description What is left out stays as it is, and null takes a setting away.
@@ -1878,7 +1918,7 @@ export interface components {
             /** Name */
             name: string;
             /** Email */
-            email: string;
+            email: string | null;
             /** Roles */
             roles: components["schemas"]["Role"][];
             /** Groups */
@@ -2715,6 +2755,8 @@ export interface components {
             files: string[];
             /** Cards */
             cards: components["schemas"]["ReportedCard"][];
+            /** Unanswered */
+            unanswered: components["schemas"]["UnansweredQuestion"][];
             /** Steps */
             steps: components["schemas"]["ReportedStep"][];
             /** Records */
@@ -2795,6 +2837,48 @@ export interface components {
             results: components["schemas"]["RunSummary"][];
             /** Next */
             next: string | null;
+        };
+        /** SavedConnection */
+        SavedConnection: {
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /**
+             * Settings
+             * @default null
+             */
+            settings: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Filled
+             * @description Which of its secrets have a value.
+             * @default null
+             */
+            filled: string[] | null;
+            /** @default null */
+            limits: components["schemas"]["ConnectionLimits"] | null;
+            /**
+             * Signedin
+             * @default null
+             */
+            signedIn: boolean | null;
+            /**
+             * Toolsreadat
+             * @default null
+             */
+            toolsReadAt: string | null;
+            /**
+             * Updatedat
+             * @default null
+             */
+            updatedAt: string | null;
+            /**
+             * Warnings
+             * @description Of the secrets that were just given.
+             */
+            warnings: string[];
         };
         /** SavedVersion */
         SavedVersion: {
@@ -3128,6 +3212,18 @@ export interface components {
             before: Json;
             /** After */
             after: Json;
+        };
+        /**
+         * UnansweredQuestion
+         * @description One that nobody could be asked has no card.
+         */
+        UnansweredQuestion: {
+            /** Label */
+            label: string;
+            /** At */
+            at: string;
+            /** Reason */
+            reason: string;
         };
         /** UpcomingTimes */
         UpcomingTimes: {

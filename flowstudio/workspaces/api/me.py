@@ -17,7 +17,7 @@ class WorkspaceSummary(Reply):
 
 class Me(Reply):
     name: str
-    email: str
+    email: str | None
     roles: list[Role]
     groups: list[str]
     workspace: WorkspaceSummary
@@ -28,7 +28,7 @@ class MeView(APIView):
     def get(self, actor: User) -> Me:
         return Me(
             name=actor.name,
-            email=actor.email,
+            email=actor.email or None,
             roles=actor.roles,
             groups=actor.group_names,
             workspace=_summary(actor.workspace),

@@ -15,7 +15,7 @@ from flowstudio.workspaces.roles import Role
 
 class Person(Reply):
     name: str
-    email: str
+    email: str | None
     roles: list[Role]
     groups: list[str]
     manager: str | None
@@ -76,7 +76,7 @@ def change_keeping_login(request: Request, person: User, change: PersonChange, *
 def _person(person: User) -> Person:
     return Person(
         name=person.name,
-        email=person.email,
+        email=person.email or None,
         roles=person.roles,
         groups=person.group_names,
         manager=person.manager.name if person.manager else None,

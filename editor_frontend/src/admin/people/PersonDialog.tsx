@@ -14,7 +14,6 @@ import { refreshPeople } from "./refresh";
 
 const NOBODY = {
   name: "",
-  email: "",
   roles: [] as Role[],
   groups: [] as string[],
   manager: null as string | null,
@@ -29,7 +28,7 @@ interface Props {
 /** Adds or invites a person, or changes the one given. */
 export function PersonDialog({ person, inviting, onClose }: Props) {
   const groups = useGroupNames();
-  const [draft, setDraft] = useState({ ...NOBODY, ...person, password: "" });
+  const [draft, setDraft] = useState({ ...NOBODY, ...person, email: person?.email ?? "", password: "" });
   const change = (part: Partial<typeof draft>) => setDraft({ ...draft, ...part });
   const save = useMutation({
     mutationFn: async () => {
