@@ -23,6 +23,7 @@ class Fact(Reply):
     currency: str | None
     items: JsonObject | None
     fields: list[JsonObject] | None
+    by_ai: bool = False  # only an agent or a team can have written it
 
 
 class Vote(Reply):

@@ -1,5 +1,6 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
-import { BellRing, Clock, UserRoundCheck, UsersRound } from "lucide-react";
+import { BellRing, Clock, Sparkles, UserRoundCheck, UsersRound } from "lucide-react";
+import type { ReactNode } from "react";
 import type { Card } from "../api/schema";
 import { humanize, showList } from "../ui/format";
 import { Time } from "../ui/Time";
@@ -7,7 +8,20 @@ import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { answerInWords, subjectOf, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
-export const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
+const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
+
+export const factsOf = (card: Card) =>
+  card.reads.map((read): [string, ReactNode] => [
+    factLabel(read),
+    <>
+      <ValueView value={read.value} field={read} />
+      {read.byAi && (
+        <Text size="xs" c="dimmed">
+          <Sparkles size={11} aria-hidden /> Written by AI
+        </Text>
+      )}
+    </>,
+  ]);
 
 export type NamedCard = Pick<Card, "id" | "question" | "flowName" | "runTitle">;
 
@@ -29,12 +43,7 @@ export function Reads({ card }: { card: Card }) {
   if (!card.reads.length) return null;
   return (
     <KnownFiles value={card.files}>
-      <Facts
-        facts={card.reads.map((read) => [
-          factLabel(read),
-          <ValueView key={read.path} value={read.value} field={read} />,
-        ])}
-      />
+      <Facts facts={factsOf(card)} />
     </KnownFiles>
   );
 }

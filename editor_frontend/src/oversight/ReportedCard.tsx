@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { isObject } from "../api/json";
 import type { Card, RunEvent, Schemas } from "../api/schema";
-import { factLabel } from "../inbox/CardParts";
+import { factsOf } from "../inbox/CardParts";
 import { answerInWords, optionLabel } from "../inbox/cards";
 import { eventInWords } from "../runs/wording";
 import { labelOf, showList } from "../ui/format";
@@ -39,7 +39,7 @@ function Shown({ card }: { card: Card }) {
   const choices = [...(card.options ?? []).map(optionLabel), ...(card.enough ? [card.enough] : [])];
   const facts: [string, ReactNode][] = [
     ["Question", <b className="typed-text">{card.question}</b>],
-    ...card.reads.map((read): [string, ReactNode] => [factLabel(read), <ValueView value={read.value} field={read} />]),
+    ...factsOf(card),
     ...(card.fields ?? []).map((field): [string, ReactNode] => [
       `${labelOf(field)} (to fill in)`,
       <ValueView value={field.default} field={field} />,
