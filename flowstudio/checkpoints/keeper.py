@@ -28,6 +28,8 @@ from flowstudio.web.prepared import prepared
 card_changed = Signal()
 
 _STATUS: dict[Closing, str] = {"replied": "answered", "elapsed": "expired", "stopped": "cancelled"}
+_NO_REVIEWER = "Nobody could be asked. It is addressed to no reviewer."
+_ALL_EXCLUDED = "Nobody could be asked. It is addressed only to the requester or to others who are excluded."
 _rosters = WeakKeyDictionary[OpenRun, Roster]()
 
 
@@ -52,7 +54,7 @@ class CardKeeper:
         )
         audience = Audience(roster.named(card.assignees), barred=excluded_at_opening(run, checkpoint))
         if not audience.waited_for:
-            raise StepError("nobody", "There is no reviewer who may answer this question.")
+            raise StepError("nobody", _ALL_EXCLUDED if audience.addressed else _NO_REVIEWER)
         if not roster.can_settle(checkpoint, audience):
             raise StepError("nobody", f"{card.quorum} people must agree, but fewer than that may answer.")
         writes.insert(checkpoint)

@@ -41,6 +41,14 @@ class ReportedCard(Reply):
     events: list[RunEvent]
 
 
+class UnansweredQuestion(Reply):
+    """One that nobody could be asked has no card."""
+
+    label: str
+    at: str
+    reason: str
+
+
 class ReportedStep(Reply):
     label: str
     done: int = 0
@@ -55,6 +63,7 @@ class RunReport(Reply):
     input: JsonObject | None
     files: list[UUID]
     cards: list[ReportedCard]
+    unanswered: list[UnansweredQuestion]
     steps: list[ReportedStep]
     records: list[AuditEntry]
     hash: str  # of its newest events, which covers all before them
@@ -84,6 +93,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         input=given,
         files=list(run.files.values_list("file_id", flat=True)),
         cards=[ReportedCard(card=show_card(None, one), events=card_events[str(one.id)]) for one in cards],
+        unanswered=steps.unanswered,
         steps=list(steps.in_order()),
         records=[entry_of(row, detail.flow_name) for row in records_of_run(run.workspace_id, str(run.id))],
         hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
@@ -107,6 +117,7 @@ class _Steps:
         self._called: dict[int | None, str | None] = {}  # the flow that each frame belongs to
         self._lines: dict[tuple[str | None, str], ReportedStep] = {}
         self._steps: dict[CheckedFlow, dict[str, Node]] = {}
+        self.unanswered: list[UnansweredQuestion] = []
 
     def count(self, event: JsonObject) -> None:
         kind = event["type"]
@@ -118,6 +129,12 @@ class _Steps:
             line.failed += kind == "step-failed"
             line.skipped += kind == "step-skipped"
             line.cost_minor_units += event.get("costMinorUnits") or 0
+            error = event.get("error") or {}
+            # A loop around the question fails with the same error, and is not listed again.
+            if kind == "step-failed" and (error.get("kind"), error.get("step")) == ("nobody", event["step"]):
+                self.unanswered.append(
+                    UnansweredQuestion(label=line.label, at=event["at"], reason=error["message"])
+                )
 
     def in_order(self) -> Iterable[ReportedStep]:
         return self._lines.values()

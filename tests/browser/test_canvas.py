@@ -159,7 +159,7 @@ def test_on_a_phone_a_run_opens_at_its_end_and_fingers_move_it_from_any_step(ann
     size = letter_size(order)
 
     x, y = middle_of(order)
-    touch(page, ((x, y), (x + 40, y + 60)))
+    touch(page, ((x - 30, y), (x + 10, y + 60)), ((x + 30, y), (x + 70, y + 60)))
     assert middle_of(order) == pytest.approx((x + 40, y + 60), abs=1)
 
     x, y = middle_of(order)

@@ -37,15 +37,18 @@ export const wheelZoom = (event: WheelEvent) => Math.max(-0.3, Math.min(0.3, -in
 
 const zooms = (event: WheelEvent) => event.ctrlKey || event.metaKey;
 
+const isInScrollingPage = (pane: Element) => pane.closest("[data-scrolls=page]") !== null;
+
 /** Steps cover most of a small screen, so a finger may start anywhere. A mouse drags what can be dragged. */
-function movesView(event: MouseEvent | TouchEvent): boolean {
+function movesView(pane: Element, event: MouseEvent | TouchEvent): boolean {
   if (event instanceof WheelEvent) return zooms(event);
-  return !(event instanceof MouseEvent) || (!event.button && !(event.target as Element).closest("[draggable]"));
+  if (event instanceof MouseEvent) return !event.button && !(event.target as Element).closest("[draggable]");
+  return event.touches.length > 1 || !isInScrollingPage(pane);
 }
 
 /**
  * `onSteer` is called when the reader moves the view, and not when `place` does.
- * Inside an element marked `data-wheel="page"`, a plain turn of the wheel is left to the page.
+ * Inside an element marked `data-scrolls="page"`, a single finger and a plain turn of the wheel are left to the page.
  */
 export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer: () => void) {
   // Kept, because reading it from the page in the middle of an edit would force a layout.
@@ -62,7 +65,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
     ])
     .clickDistance(CLICK_SLIP)
     .wheelDelta(wheelZoom)
-    .filter(movesView)
+    .filter((event: MouseEvent | TouchEvent) => movesView(pane, event))
     .on("zoom", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
       if (sourceEvent) onSteer();
       onView(view());
@@ -70,7 +73,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
   const selection = select(pane).call(behaviour).on("dblclick.zoom", null);
 
   function scroll(event: WheelEvent) {
-    if (!zooms(event) && pane.closest("[data-wheel=page]")) return;
+    if (!zooms(event) && isInScrollingPage(pane)) return;
     // At the end of its range a zoom is left to the browser, which would zoom the page.
     event.preventDefault();
     if (zooms(event)) return;

@@ -132,7 +132,7 @@ export function addExits(flow: Flow, name: string): Flow {
   return routeAnswers(joined, step, router, step, was.next);
 }
 
-const needsLateExit = (step: Step) => step.timeoutMs !== undefined && step.default === undefined;
+export const needsLateExit = (step: Step) => step.timeoutMs !== undefined && step.default === undefined;
 
 function syncDeadline(flow: Flow, was: Step, step: Step): Flow {
   const policy = { step: step.name, keys: ["onFailure"] };

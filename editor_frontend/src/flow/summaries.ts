@@ -7,7 +7,7 @@ import { nextOf, targetOf } from "./links";
 import type { Case, Condition, Flow, Spot, Step } from "./model";
 import { wordsFrom } from "./names";
 import { ownersOf } from "./places";
-import { answerLabel, answersOf, routerOf } from "./questions";
+import { answerLabel, answersOf, needsLateExit, routerOf } from "./questions";
 
 export function conditionWords(flow: Flow, condition: Condition, owners: Step[], isNested = false): string {
   const comparison = asComparison(condition);
@@ -76,6 +76,9 @@ export function summaryOf(flow: Flow, step: Step, toolTitles?: ReadonlyMap<strin
   }
 }
 
+/** The language gives a passed deadline and a question that nobody may answer the same way out. */
+export const NO_ANSWER_EXIT = "No answer, or nobody to ask";
+
 export interface Exit {
   link: Spot;
   label: string;
@@ -112,10 +115,10 @@ function usualExits(flow: Flow, step: Step): Omit<Exit, "target">[] {
 export function exitsOf(flow: Flow, step: Step): Exit[] {
   const exits = usualExits(flow, step);
   if (step.onFailure?.next !== undefined) {
-    const isLate = step.kind === "checkpoint" && step.timeoutMs !== undefined;
+    const isLate = step.kind === "checkpoint" && needsLateExit(step);
     exits.push({
       link: { step: step.name, keys: ["onFailure", "next"] },
-      label: isLate ? "No answer in time" : "If it fails",
+      label: isLate ? NO_ANSWER_EXIT : "If it fails",
     });
   }
   return exits.map((exit) => ({ ...exit, target: targetOf(flow, exit.link) }));

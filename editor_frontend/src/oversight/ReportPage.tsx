@@ -78,7 +78,7 @@ function versionsInWords(pins: Record<string, number> | null | undefined): strin
 }
 
 function Contents({ report }: { report: Report }) {
-  const { run, version, input, cards, steps, records } = report;
+  const { run, version, input, cards, unanswered, steps, records } = report;
   const time = useWorkspaceTime();
   const result = [humanize(run.status), run.outcome && `“${humanize(run.outcome)}”`].filter(Boolean).join(" as ");
   const publications = version.publications.map(
@@ -124,6 +124,12 @@ function Contents({ report }: { report: Report }) {
       {cards.map((one) => (
         <ReportedCard key={one.card.id} {...one} erased={!!run.erasedAt} />
       ))}
+      {unanswered.length > 0 && (
+        <>
+          <h2>Questions that got no decision</h2>
+          <Timeline lines={unanswered.map(({ at, label, reason }) => ({ at, what: `“${label}”: ${reason}` }))} />
+        </>
+      )}
       {steps.length > 0 && (
         <>
           <h2>Steps and cost</h2>

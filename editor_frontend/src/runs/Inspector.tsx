@@ -13,6 +13,8 @@ import { trailOf } from "./marks";
 import { stateShape, stepLabel } from "./outline";
 import { Replay } from "./Replay";
 import { StepDetails } from "./StepDetails";
+import { neverAsked } from "./unanswered";
+import { Undecided } from "./Undecided";
 import { useDefinitions } from "./useDefinitions";
 import { eventInWords, frameLabel } from "./wording";
 
@@ -38,7 +40,12 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const version = definitions.of(frame);
   const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
-  const describe = (event: RunEvent) => eventInWords(event, (step) => stepLabel(flowAt(event), step));
+  const labelOf = (event: RunEvent) => stepLabel(flowAt(event), event.step);
+  const unasked = useMemo(() => neverAsked(events), [events]);
+  const describe = (event: RunEvent) =>
+    unasked.has(event)
+      ? `“${labelOf(event)}” could not be asked: ${event.question}`
+      : eventInWords(event, (step) => stepLabel(flowAt(event), step));
   const trailTo = (id: number) =>
     chainOf(whole.frames.get(id) ?? whole.top)
       .slice(1)
@@ -50,8 +57,9 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   return (
     <div className={classes.grid}>
       <Paper component="section" aria-label="Route" withBorder className={classes.route}>
+        <Undecided {...{ events, labelOf }} />
         {frame.owner && <Whereabouts frame={frame} label={placeOf} onOpen={(id) => setFocus({ frame: id })} />}
-        <div className={classes.canvas} data-wheel="page">
+        <div className={classes.canvas} data-scrolls="page">
           {version ? (
             <FlowCanvas
               key={version.flow.id}
@@ -64,6 +72,9 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
             <Loading />
           )}
         </div>
+        <Text size="xs" c="dimmed" ta="center" className={classes.fingers}>
+          Use two fingers to move or zoom the diagram.
+        </Text>
         <Replay
           position={position}
           count={events.length}
@@ -88,7 +99,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
             <RunConversations
               {...{ run, events }}
               opened={focus.step}
-              labelOf={(event) => stepLabel(flowAt(event), event.step)}
+              labelOf={labelOf}
               placeOf={trailTo}
               onOpen={(event) => setFocus({ frame: event.frame ?? 0, step: event.step })}
             />

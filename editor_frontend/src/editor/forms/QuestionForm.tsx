@@ -5,6 +5,7 @@ import { stepTitle } from "../../flow/labels";
 import { type Assignees, type Spot, type Step, inside } from "../../flow/model";
 import { everyStep } from "../../flow/places";
 import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questions";
+import { NO_ANSWER_EXIT } from "../../flow/summaries";
 import type { Schema } from "../catalog";
 import { useEditor } from "../context";
 import { schemaOfField } from "../settings/dataSchemas";
@@ -111,6 +112,11 @@ function answerSchema(step: Step): Schema {
     ? form
     : { ...form, properties: { choice: { ...choice, title: "Answer" }, ...form.properties } };
 }
+
+const whenUnanswered = (step: Step) =>
+  step.default === undefined
+    ? `Without one, the flow takes the exit “${NO_ANSWER_EXIT}”. It takes it at once if nobody may answer.`
+    : "It is not assumed if nobody may answer: the step then fails at once.";
 
 const TWO_DAYS_MS = 172_800_000;
 
@@ -235,7 +241,7 @@ export function QuestionForm({ step }: StepProps) {
           key={switches}
           spot={at("default")}
           label="Answer to assume at the deadline"
-          description="Without one, the flow takes the exit “No answer in time”."
+          description={whenUnanswered(step)}
           schema={answerSchema(step)}
           isFixed
         />

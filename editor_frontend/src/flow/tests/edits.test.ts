@@ -62,7 +62,7 @@ describe("a question", () => {
 
   it("has an exit for no answer in time, unless an answer is assumed", () => {
     const timed = edited(expense(), set(at("ask"), { timeoutMs: 1000 }));
-    expect(exits(timed, "ask")[2]).toEqual(["No answer in time", "Not answered"]);
+    expect(exits(timed, "ask")[2]).toEqual(["No answer, or nobody to ask", "Not answered"]);
     expect(exits(edited(timed, set(at("ask"), { default: "Reject" })), "ask")).toHaveLength(2);
   });
 

@@ -1,0 +1,40 @@
+import pytest
+
+from tests.support.flows import flow
+from tests.support.runs import ask
+
+LATE = {"label": "Approval", "timeoutMs": 1000, "onFailure": {"action": "skip", "next": "end"}}
+END = {"name": "end", "kind": "done", "outcome": "not answered"}
+
+
+def unanswered(runs, run):
+    report = runs.author.get(f"runs/{run}/report/").json()
+    return [(one["label"], one["reason"]) for one in report["unanswered"]]
+
+
+@pytest.mark.parametrize(
+    ("asked", "starter", "reason"),
+    [
+        ("reviewer", "author", "Nobody answered in time."),
+        ("author", "author", "Nobody could be asked. It is addressed to no reviewer."),
+        (
+            "reviewer",
+            "reviewer",
+            "Nobody could be asked. It is addressed only to the requester or to others who are excluded.",
+        ),
+    ],
+)
+def test_the_report_tells_apart_the_causes_that_share_one_exit(runs, cast, asked, starter, reason):
+    question = ask(**LATE, assignees={"users": [getattr(cast, asked).name]}, excludeStarter=True)
+    run = runs.start(flow("f", question, END), by=getattr(cast, starter))
+    runs.later(1000)
+    assert runs.get(run)["outcome"] == "not answered"
+    assert unanswered(runs, run) == [("Approval", reason)]
+
+
+def test_a_loop_that_fails_with_its_question_is_not_listed_as_another(runs):
+    until = {"path": "$.said", "operator": "equals", "value": "yes"}
+    body = {"steps": [ask(label="Approval", timeoutMs=1000, assignTo="said")], "start": "ask"}
+    run = runs.start(flow("f", {"name": "again", "kind": "loop", "max": 2, "until": until, **body}))
+    runs.later(1000)
+    assert unanswered(runs, run) == [("Approval", "Nobody answered in time.")]
