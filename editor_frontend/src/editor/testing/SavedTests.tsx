@@ -1,4 +1,4 @@
-import { ActionIcon, Stack, Text, Title } from "@mantine/core";
+import { ActionIcon, Button, Stack, Text, Title } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -18,6 +18,7 @@ interface Props {
   verdicts: UseQueryResult<TestReport>;
   readOnly: boolean;
   onWalk: (test: FlowTest) => void;
+  onUpdate: (test: FlowTest) => void;
 }
 
 const MOST_NAMED = 5;
@@ -33,7 +34,7 @@ function untestedInWords(flow: Flow, unvisited: string[]): string {
   return `No test visits ${showList(listed, "or")}.`;
 }
 
-export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk }: Props) {
+export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate }: Props) {
   const client = useQueryClient();
   const tests = useQuery(savedTestsQuery(flowId)).data;
   const [doomed, setDoomed] = useState<TestVerdict>();
@@ -61,6 +62,16 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk }: Props) 
           const test = tests?.find(({ id }) => id === verdict.id);
           return (
             <Verdict key={verdict.id} verdict={verdict}>
+              {!readOnly && !verdict.passed && test && (
+                <Button
+                  variant="light"
+                  size="compact-xs"
+                  aria-label={`Update ${verdict.name}`}
+                  onClick={() => onUpdate(test)}
+                >
+                  Update
+                </Button>
+              )}
               <ActionIcon
                 variant="subtle"
                 size={24}

@@ -1,12 +1,12 @@
-import { Button, Divider, Stack, Text, Title } from "@mantine/core";
+import { Alert, Button, Divider, Stack, Text, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { RotateCcw, Undo2 } from "lucide-react";
-import { useEffect, useEffectEvent, useMemo, useState } from "react";
+import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { api } from "../../api/client";
 import { isObject, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
-import type { WalkReport } from "../../api/schema";
+import type { FlowTest, WalkReport } from "../../api/schema";
 import type { StepMark, Trail } from "../../canvas/scene";
 import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
@@ -37,6 +37,8 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
   const flow = useMemo(() => readFlow(definition), [definition]);
   const [walk, setWalk] = useState<Walk>();
   const [typed, setTyped] = useState<JsonObject>();
+  const [outdated, setOutdated] = useState<FlowTest>();
+  const top = useRef<HTMLDivElement>(null);
   const verdicts = useQuery(verdictsQuery(flowId, definition));
   const simulation = useQuery({
     queryKey: ["walk", definition, walk?.input, walk?.outcomes],
@@ -69,12 +71,25 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
   const begin = (input: JsonObject) => {
     const read = fields ? withNumbers({ type: "object", fields }, input) : input;
     setTyped(input);
-    setWalk({ input: isObject(read) ? read : input, outcomes: {} });
+    // A saved test whose input no longer fits keeps its answers while that is mended.
+    setWalk({ input: isObject(read) ? read : input, outcomes: (outdated && walk?.outcomes) ?? {} });
+  };
+  const walkSaved = (test: FlowTest, updates: boolean) => {
+    setOutdated(updates ? test : undefined);
+    // The form could not take out the value of a field that is gone.
+    const asked = Object.entries(test.input).filter(([key]) => !fields || fields.some(({ name }) => name === key));
+    if (updates) setTyped(Object.fromEntries(asked));
+    setWalk({ input: test.input, outcomes: test.outcomes });
+    top.current?.scrollIntoView({ block: "nearest" });
+  };
+  const leave = () => {
+    setOutdated(undefined);
+    setWalk(undefined);
   };
 
   return (
     <Stack p="md" component="section" aria-label="Test">
-      <div>
+      <div ref={top}>
         <Title order={2} fz="md">
           Test without consequences
         </Title>
@@ -82,6 +97,18 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
           Nothing is sent and nobody is asked. You supply the answers.
         </Text>
       </div>
+      {outdated && (
+        <Alert
+          role="note"
+          color="yellow"
+          p="xs"
+          withCloseButton
+          closeButtonLabel="Leave the test as it is"
+          onClose={leave}
+        >
+          You are updating “{outdated.name}”. Walk it to its end, and check that this is what should happen.
+        </Alert>
+      )}
       <Failure error={walk && simulation.error} retry={simulation.refetch} />
       {walk && report && fold ? (
         <>
@@ -95,12 +122,14 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
             />
           ) : (
             <WalkEnd
-              key={report.events.length}
+              key={`${outdated?.id} ${report.events.length}`}
               flowId={flowId}
               walk={walk}
               report={report}
+              outdated={outdated}
+              busy={simulation.isPlaceholderData}
               readOnly={readOnly}
-              onKept={() => setWalk(undefined)}
+              onKept={leave}
             />
           )}
           <Button.Group>
@@ -133,6 +162,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
         </>
       ) : (
         <InputForm
+          key={outdated?.id}
           fields={fields}
           initial={typed}
           action="Start the test"
@@ -160,7 +190,8 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
         flow={flow}
         verdicts={verdicts}
         readOnly={readOnly}
-        onWalk={({ input, outcomes }) => setWalk({ input, outcomes })}
+        onWalk={(test) => walkSaved(test, false)}
+        onUpdate={(test) => walkSaved(test, true)}
       />
     </Stack>
   );

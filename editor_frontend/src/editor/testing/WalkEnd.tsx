@@ -3,7 +3,7 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { CircleAlert, Flag } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
-import type { WalkReport } from "../../api/schema";
+import type { FlowTest, WalkReport } from "../../api/schema";
 import { same } from "../../flow/tree";
 import { humanize } from "../../ui/format";
 import { Failure } from "../../ui/States";
@@ -14,21 +14,36 @@ interface Props {
   flowId: string;
   walk: Walk;
   report: WalkReport;
+  /** The saved test that this walk is to replace. */
+  outdated: FlowTest | undefined;
+  /** The report is still that of an earlier walk. */
+  busy: boolean;
   readOnly: boolean;
   onKept: () => void;
 }
 
+function endingInWords(hasFailed: boolean, outcome: unknown): string {
+  if (hasFailed) return "It fails";
+  return outcome && typeof outcome === "string" ? `It ends as “${humanize(outcome)}”` : "It runs to its end";
+}
+
+/** A name that only told the old ending would now be untrue. */
+const hasOwnName = ({ name, expect }: FlowTest) => name !== endingInWords(Boolean(expect.errorKind), expect.outcome);
+
 /** How the walk ended, and the offer to keep it. */
-export function WalkEnd({ flowId, walk, report, readOnly, onKept }: Props) {
+export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept }: Props) {
   const client = useQueryClient();
   const { outcome, error, message, output } = report.events.findLast((event) => event.type === "run-ended") ?? {};
-  const title = error ? "It fails" : outcome ? `It ends as “${humanize(outcome)}”` : "It runs to its end";
-  const [name, setName] = useState(title.slice(0, 200));
-  const [withEffects, setWithEffects] = useState(true);
+  const title = endingInWords(Boolean(error), outcome);
+  const [typedName, setName] = useState<string>();
+  const name = typedName ?? (outdated && hasOwnName(outdated) ? outdated.name : title.slice(0, 200));
+  const [withEffects, setWithEffects] = useState(!outdated || "effects" in outdated.expect);
   const keep = useMutation({
     mutationFn: () => {
-      const expect = expectationOf(report.result, withEffects);
-      return api.post(`flows/${flowId}/tests/`, { name, input: walk.input, outcomes: walk.outcomes, expect });
+      const expect = expectationOf(report.result, withEffects, outdated?.expect);
+      const test = { name, input: walk.input, outcomes: walk.outcomes, expect };
+      const path = `flows/${flowId}/tests/`;
+      return outdated ? api.patch(`${path}${outdated.id}/`, test) : api.post(path, test);
     },
     onSuccess: async () => {
       await client.invalidateQueries({ queryKey: ["tests", flowId] });
@@ -67,8 +82,8 @@ export function WalkEnd({ flowId, walk, report, readOnly, onKept }: Props) {
             onChange={(event) => setWithEffects(event.currentTarget.checked)}
           />
           <Failure error={keep.error} />
-          <Button disabled={!name.trim()} loading={keep.isPending} onClick={() => keep.mutate()}>
-            Keep as a test
+          <Button disabled={busy || !name.trim()} loading={keep.isPending} onClick={() => keep.mutate()}>
+            {outdated ? "Expect this from now on" : "Keep as a test"}
           </Button>
         </>
       )}

@@ -20,9 +20,10 @@ export function walkOn(walk: Walk, step: string, pretence: Pretence): Walk {
   return { input: walk.input, outcomes: { ...walk.outcomes, [step]: results }, before: walk };
 }
 
-/** What a later version must still do for the test to pass. */
-export function expectationOf(result: JsonObject, withEffects: boolean): JsonObject {
-  const keys = ["status", "outcome", "output", "errorKind", ...(withEffects ? ["effects"] : [])];
+/** What a later version must still do for the test to pass. An updated test goes on checking what it did `before`. */
+export function expectationOf(result: JsonObject, withEffects: boolean, before: JsonObject = {}): JsonObject {
+  const checked = Object.keys(before).filter((key) => key !== "effects");
+  const keys = ["status", "outcome", "output", "errorKind", ...checked, ...(withEffects ? ["effects"] : [])];
   return Object.fromEntries(keys.map((key) => [key, result[key] ?? null]));
 }
 
