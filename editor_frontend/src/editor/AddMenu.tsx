@@ -1,12 +1,14 @@
 import { Combobox, FocusTrap, Group, Paper, Portal, ScrollArea, Text, ThemeIcon, useCombobox } from "@mantine/core";
 import { useClickOutside } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import { ClipboardPaste } from "lucide-react";
 import { useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
 import { KIND_LOOKS } from "../canvas/kinds";
+import { connectionsQuery } from "../connections/queries";
 import { newStep } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
-import { giverOf, toolsMatching, useTools } from "./catalog";
+import { giverOf, toolsMatching, toolsUsing, useTools } from "./catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";
@@ -44,6 +46,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   const [search, setSearch] = useState("");
   const combobox = useCombobox({ opened: true });
   const tools = useTools();
+  const connections = useQuery(connectionsQuery).data ?? [];
   // The canvas keeps a mouse's and a finger's own events to itself.
   const ref = useClickOutside<HTMLDivElement>(onClose, ["pointerdown"]);
   const [place] = useState(() => {
@@ -70,12 +73,26 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
     about: [giverOf(tool), tool.description].filter(Boolean).join(": "),
     choose: () => commands.insert(links, newStep("tool", { tool: tool.name, label: tool.title })),
   }));
+  const has = (text: string) => text.toLowerCase().includes(words);
+  const connected = (words ? connections.filter(({ name }) => has(name)).slice(0, MOST_TOOLS) : []).flatMap(
+    ({ name, kind }) =>
+      toolsUsing(tools, kind).map(([tool, key]): Entry => {
+        const title = `${tool.title}: ${name}`;
+        const step = { tool: tool.name, label: tool.title, input: { [key]: name } };
+        return {
+          kind: "tool",
+          title,
+          about: tool.description,
+          choose: () => commands.insert(links, newStep("tool", step)),
+        };
+      }),
+  );
   const all: Entry[] = [
     ...(pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
     ...kinds,
     ...named,
+    ...connected,
   ];
-  const has = (text: string) => text.toLowerCase().includes(words);
   const entries = [
     ...new Set([...all.filter(({ title }) => has(title)), ...all.filter(({ about }) => has(about)), ...named]),
   ];
@@ -137,7 +154,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
                 ))}
                 {entries.length === 0 && <Combobox.Empty>No step does that</Combobox.Empty>}
               </Combobox.Options>
-              <SelectFirst store={combobox} listed={words} />
+              <SelectFirst store={combobox} listed={`${words} ${entries.length}`} />
             </ScrollArea.Autosize>
           </Combobox>
         </Paper>

@@ -56,6 +56,14 @@ export function toolsMatching(tools: Tool[], search: string): Tool[] {
   return [...new Set([...anywhere.filter(({ title }) => has(title)), ...anywhere])];
 }
 
+/** The tools that can work through a connection of this kind, each with the part of its input that names it. */
+export const toolsUsing = (tools: Tool[], kind: string): [Tool, key: string][] =>
+  tools.flatMap((tool) =>
+    Object.entries(tool.inputSchema.properties ?? {})
+      .filter(([, part]) => part.format === "connection" && part.kinds?.includes(kind))
+      .map(([key]): [Tool, string] => [tool, key]),
+  );
+
 const NO_TOOLS: Tool[] = [];
 
 export const useTools = (): Tool[] => useQuery(toolsQuery).data ?? NO_TOOLS;
