@@ -39,6 +39,16 @@ export function useCamera(paneRef: RefObject<HTMLElement | null>, drawing: Drawi
   const revealChosen = useEffectEvent(() => reveal(chosen));
   useLayoutEffect(() => revealChosen(), [focus, chosen?.y]);
 
+  // A panel that opens beneath the diagram must not cover the step that it is about.
+  const lastHeight = useRef(0);
+  const keepChosenInView = useEffectEvent(() => {
+    if (!view) return;
+    const { x, y } = showing({ ...view, height: lastHeight.current }, chosen);
+    if (mode === "steered" && x === view.x && y === view.y) reveal(chosen);
+    lastHeight.current = view.height;
+  });
+  useLayoutEffect(() => keepChosenInView(), [view?.height]);
+
   const zoomBy = useCallback((factor: number) => lens.current?.zoomBy(factor), []);
   const centreOn = useCallback((x: number, y: number) => lens.current?.centreOn(x, y), []);
   return { view, mode, setMode, reveal, zoomBy, centreOn };

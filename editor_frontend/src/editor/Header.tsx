@@ -56,11 +56,10 @@ const PanelButtons = memo(function PanelButtons({
   onPanel,
 }: Pick<Props, "readOnly" | "panel" | "onPanel">) {
   return (
-    <Group gap={2}>
+    <Group gap={2} className={classes.panelButtons}>
       {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
         <Button
           key={label}
-          px="xs"
           variant={panel === one.panel ? "light" : "subtle"}
           color={panel === one.panel ? undefined : "gray"}
           aria-pressed={panel === one.panel}
@@ -102,13 +101,13 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, .
         </Text>
       </div>
       {errors > 0 && (
-        <Button variant="light" color="red" size="compact-sm" onClick={onProblems}>
+        <Button variant="light" color="red" size="compact-sm" className={classes.toFix} onClick={onProblems}>
           {errors} to fix
         </Button>
       )}
       {readOnly && <Badge color="gray">Read only</Badge>}
       {!readOnly && (
-        <Group gap={2} wrap="nowrap">
+        <Group gap={2} wrap="nowrap" className={classes.history}>
           <HistoryButton label="Undo" keys="Ctrl+Z" icon={Undo2} disabled={!draft.undo} onClick={undo} />
           <HistoryButton label="Redo" keys="Ctrl+Shift+Z" icon={Redo2} disabled={!draft.redo} onClick={redo} />
         </Group>

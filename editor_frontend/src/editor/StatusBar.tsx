@@ -1,5 +1,5 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
-import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
+import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
 import { titleIn } from "../flow/labels";
 import { findStep } from "../flow/places";
 import { limitIsAutomatic } from "../flow/stepLimit";
@@ -57,9 +57,12 @@ interface Props {
   hint: string | undefined;
   isOpen: boolean;
   setOpen: (isOpen: boolean) => void;
+  /** Whether the panel beneath is folded away, on a narrow screen. */
+  isFolded: boolean;
+  setFolded: (isFolded: boolean) => void;
 }
 
-export function StatusBar({ error, isCurrent, hint, isOpen, setOpen }: Props) {
+export function StatusBar({ error, isCurrent, hint, isOpen, setOpen, isFolded, setFolded }: Props) {
   const { flow, problems, bounds, goTo } = useEditor();
 
   const hasErrors = problems.some((problem) => problem.severity === "error");
@@ -96,10 +99,19 @@ export function StatusBar({ error, isCurrent, hint, isOpen, setOpen }: Props) {
             A run may be stopped at {plural(limit, "step")}
           </Button>
         )}
+        <UnstyledButton className={classes.fold} onClick={() => setFolded(!isFolded)}>
+          {isFolded ? "Show the panel" : "Hide the panel"}
+          {isFolded ? <ChevronUp size={16} /> : <ChevronDown size={16} />}
+        </UnstyledButton>
         <Text size="xs" fw={500} aria-live="polite">
           {hint}
         </Text>
-        <Text size="xs" c={error ? "red" : "dimmed"} ml="auto">
+        <Text
+          size="xs"
+          c={error ? "red" : "dimmed"}
+          ml="auto"
+          className={error || isFolded ? undefined : classes.spare}
+        >
           {error ? `Not checked. ${error.message}` : bounds && worstCaseWords(bounds)}
         </Text>
       </div>

@@ -52,7 +52,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   useTitle(flow.name ?? detail.name);
 
   const navigation = useNavigation(flow);
-  const { panel, goTo, select } = navigation;
+  const { panel, isFolded, setFolded, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
   const { problems, reach, bounds, error, isCurrent } = useChecking(flowId, flow);
   const [showsProblems, setShowsProblems] = useState(false);
@@ -90,6 +90,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     if (next === "test" || panel === "test") setTesting(next === "test");
     if (next === "describe") setDescribed(true);
     navigation.setPanel(next);
+    setFolded(next === "step");
   };
   const restore = (old: Json, version: number) => {
     const restored = setIn(readFlow(old), ["version"], flow.version);
@@ -105,12 +106,13 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     <EditorContext value={editor}>
       <div className={classes.workbench}>
         <Header
-          {...{ detail, draft, readOnly, panel, isSaving, onSave, onPublish }}
+          {...{ detail, draft, readOnly, isSaving, onSave, onPublish }}
+          panel={isFolded ? "step" : panel}
           onPanel={openPanel}
           onProblems={() => setShowsProblems(true)}
         />
         <Notices {...{ draft, newest, repairs }} />
-        <div className={classes.columns}>
+        <div className={classes.columns} data-folded={isFolded || undefined}>
           <div className={classes.middle}>
             {compared ? (
               <div className={classes.diagram}>
@@ -120,7 +122,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
               <Diagram {...{ navigation, commands }} trail={isTesting ? trail : null} />
             )}
             <StatusBar
-              {...{ error, isCurrent }}
+              {...{ error, isCurrent, isFolded, setFolded }}
               hint={commands.hint}
               isOpen={showsProblems}
               setOpen={setShowsProblems}

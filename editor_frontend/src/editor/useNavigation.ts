@@ -17,30 +17,45 @@ export function nodeOf(flow: Flow, spot: Spot): string | undefined {
 
 export function useNavigation(flow: Flow) {
   const [chosen, setChosen] = useState([START]);
-  const [panel, setPanel] = useState<Panel>(location.search === "?panel=triggers" ? "triggers" : "step");
+  const [panel, choosePanel] = useState<Panel>(location.search === "?panel=triggers" ? "triggers" : "step");
+  // Only a narrow screen, where the panel takes the diagram's room, ever folds it away.
+  const [isFolded, setFolded] = useState(panel === "step");
+  const setPanel = useCallback((next: Panel) => {
+    choosePanel(next);
+    setFolded(false);
+  }, []);
   const [wanted, setWanted] = useState<Spot>();
   const selected = useMemo(() => {
     const present = chosen.filter((name) => findStep(flow, name)).map((name) => shownAs(flow, name));
     return present.length ? present : [START];
   }, [flow, chosen]);
 
-  const select = useCallback((steps: string[]) => {
-    setChosen(steps);
-    setPanel("step");
-    setWanted(undefined);
-  }, []);
-  const pick = useCallback((name: string, adds: boolean) => {
-    setChosen((old) => (!adds ? [name] : old.includes(name) ? old.filter((one) => one !== name) : [...old, name]));
-    setPanel("step");
-    setWanted(undefined);
-  }, []);
-  const goTo = useCallback((spot: Spot) => {
-    setChosen([spot.step ?? START]);
-    setPanel(spot.step !== null || belongsToStart(spot) ? "step" : "settings");
-    setWanted({ ...spot });
-  }, []);
+  const select = useCallback(
+    (steps: string[]) => {
+      setChosen(steps);
+      setPanel("step");
+      setWanted(undefined);
+    },
+    [setPanel],
+  );
+  const pick = useCallback(
+    (name: string, adds: boolean) => {
+      setChosen((old) => (!adds ? [name] : old.includes(name) ? old.filter((one) => one !== name) : [...old, name]));
+      setPanel("step");
+      setWanted(undefined);
+    },
+    [setPanel],
+  );
+  const goTo = useCallback(
+    (spot: Spot) => {
+      setChosen([spot.step ?? START]);
+      setPanel(spot.step !== null || belongsToStart(spot) ? "step" : "settings");
+      setWanted({ ...spot });
+    },
+    [setPanel],
+  );
   const narrow = useCallback(() => setChosen((old) => old.slice(-1)), []);
-  return { narrow, selected, panel, wanted, setPanel, select, pick, goTo };
+  return { narrow, selected, panel, wanted, isFolded, setFolded, setPanel, select, pick, goTo };
 }
 
 export type Navigation = ReturnType<typeof useNavigation>;
