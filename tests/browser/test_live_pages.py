@@ -67,11 +67,12 @@ def test_with_no_socket_at_all_cards_and_runs_still_move(ann, open_page):
 
 def test_an_expired_login_leads_to_the_login_page_and_back(ann, open_page):
     page = open_page(ann, "/flows/")
-    expect(button(page, "New flow")).to_be_visible()
-    page.wait_for_load_state("networkidle")  # or a request of this page could be the one that is refused
+    page.get_by_role("link", name="Audit log").click()
+    expect(page.get_by_role("heading", name="Audit log")).to_be_visible()
+    page.get_by_role("searchbox").focus()
     page.context.clear_cookies()
 
-    page.get_by_role("link", name="Audit log").click()
+    page.keyboard.press("x")  # a search, unless a call of the page's own has been refused already
     expect(page).to_have_url(re.compile("/accounts/login/"))
     page.get_by_label("name").fill(ann.name)
     page.get_by_label("Password").fill(ann.password)
