@@ -10,6 +10,7 @@ from tests.browser.run_pages import answer, ask, button, region, set_value, star
 from tests.support.flows import expense, flow
 
 LAPTOP, PHONE = {"width": 1366, "height": 768}, {"width": 390, "height": 844}
+ON_A_PHONE = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
 LEAST_LETTER_PX = 12
 
 
@@ -152,7 +153,7 @@ def test_on_a_phone_a_run_opens_at_its_end_and_fingers_move_it_from_any_step(ann
     run = start_run(ann, "purchase", amount=20, centre="Office")
     answer(ann, run, "Approve")
     ended(ann, run)
-    page = open_page(ann, f"/runs/{run}/", viewport=PHONE, has_touch=True, is_mobile=True)
+    page = open_page(ann, f"/runs/{run}/", **ON_A_PHONE)
     expect_readable(page, "Ordered")
     order = step(page, "Order")
     expect(order).to_have_accessible_description("Do something. Set values. Done")
@@ -182,3 +183,47 @@ def test_a_press_on_the_canvas_closes_a_menu_and_a_picker(ann, open_page):
         expect(editor.page.get_by_label(box)).to_be_focused()
         editor.page.mouse.click(60, 500)
         expect(editor.page.get_by_label(box)).to_have_count(0)
+
+
+def test_a_run_says_that_nobody_could_be_asked_and_a_finger_scrolls_past_its_diagram(ann, open_page):
+    definition = expense()
+    definition["steps"][1] |= {
+        "assignees": {"users": ["ann"]},
+        "excludeStarter": True,
+        "timeoutMs": 86_400_000,
+        "onFailure": {"action": "skip", "next": "refused"},
+    }
+    store(ann, definition, publish=True)
+    run = start_run(ann, "expense", amount=900)
+    page = open_page(ann, f"/runs/{run}/", **ON_A_PHONE)
+    expect(page.get_by_role("note")).to_contain_text("got no decision. Nobody could be asked")
+    expect(region(page, "History")).to_contain_text("“Manager approval” could not be asked: Pay 900?")
+    diagram = region(page, "Flow diagram")
+    expect(diagram).to_contain_text("No answer, or nobody to ask")
+
+    expect(page.get_by_text("Use two fingers")).to_be_visible()
+    sheet = diagram.locator("[style*=transform]")
+    before, (x, y) = sheet.get_attribute("style"), middle_of(diagram)
+    touch(page, ((x, y), (x, y - 300)))
+    expect(page.get_by_role("heading", level=1)).not_to_be_in_viewport()
+    assert sheet.get_attribute("style") == before
+
+    page.goto(f"/runs/{run}/report/")
+    expect(page.get_by_role("cell", name="“Manager approval”: Nobody could be asked")).to_be_visible()
+
+
+def test_on_a_phone_the_diagram_has_the_screen_until_a_step_is_opened(ann, open_page):
+    store(ann, expense())
+    editor = open_editor(open_page, ann, "expense", **ON_A_PHONE)
+    editor.expect_problems(0)
+    assert editor.diagram.bounding_box()["height"] > 0.65 * PHONE["height"]
+
+    editor.press("Zoom out")
+    editor.step("Refused").tap()
+    expect(editor.setting("Step name")).to_be_in_viewport()
+    expect(editor.step("Refused")).to_be_in_viewport(ratio=0.99)
+
+    editor.press("Hide the panel")
+    expect(editor.form).to_be_hidden()
+    editor.press("Test")
+    expect(editor.button("Start the test")).to_be_in_viewport()

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.editor import ended, open_editor
+from tests.browser.editor import ended, newest, open_editor
 from tests.browser.run_pages import button, start_run, store
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.support.flows import flow
@@ -119,3 +119,20 @@ def test_an_author_fills_in_typed_tools_and_picks_a_connection(ann, open_page, s
     assert ended(ann, start_run(ann, "buy", amount=600))["state"]["result"] == "large"
     assert [one.path for one in service.received] == ["/orders", "/ping"]
     assert json.loads(service.received[0].body) == {"totalAmount": 600, "dueOn": None}
+
+
+def test_the_name_of_a_connection_adds_a_call_through_it(ann, open_page):
+    for name in ("Ledger", "Payroll"):
+        connection = {"name": name, "kind": "http", "settings": {"baseUrl": "https://books.invalid"}}
+        ann.api.post("connections/", json=connection).raise_for_status()
+    store(ann, flow("book"))
+    editor = open_editor(open_page, ann, "book")
+
+    editor.press("Add a step after Start")
+    editor.page.get_by_label("Find a kind of step").fill("ledg")
+    expect(editor.page.get_by_role("listbox", name="Kinds of step").get_by_role("option")).to_have_count(1)
+    editor.click(editor.option("Call a web service: Ledger"))
+    editor.save(2)
+
+    [call] = [step for step in newest(ann, "book")["steps"] if step["kind"] == "tool"]
+    assert (call["tool"], call["input"]) == ("http.request", {"connection": "Ledger"})

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.editor import open_editor
 from tests.browser.run_pages import answer, ask, button, region, start_run, store, textbox
 from tests.support.flows import expense, flow
 
@@ -131,3 +132,38 @@ def test_publishing_a_flow_with_an_error_is_refused_by_naming_it(ann, open_page)
     refusal = page.get_by_role("dialog", name="This version cannot be published yet")
     expect(refusal).to_contain_text("Manager approval")
     expect(refusal.get_by_role("button", name="Publish")).to_have_count(0)
+
+
+def test_an_outdated_test_is_given_what_it_lacks_and_expects_the_new_ending(ann, open_page):
+    changed = expense(threshold=100)
+    changed["input"].append({"name": "reason", "type": "text"})
+    store(ann, changed)
+    given = {"amount": 200, "gone": True}
+    old = {"name": "It ends as “Paid”", "input": given, "expect": {"outcome": "paid", "spend": {}}}
+    test = ann.api.post("flows/expense/tests/", json=old).json()
+    editor = open_editor(open_page, ann, "expense")
+
+    editor.press("Test")
+    editor.press("Update It ends as “Paid”")
+    expect(textbox(editor.page, "Reason")).to_have_attribute("aria-invalid", "true")
+    textbox(editor.page, "Reason").fill("Desks")
+    editor.press("Start the test")
+    editor.press("Reject", region(editor.page, "Pretend result"))
+    editor.press("Expect this from now on")
+
+    expect(region(editor.page, "Saved tests")).to_contain_text("The one test passes.")
+    assert ann.api.get("flows/expense/tests/").json()["results"] == [
+        {
+            "id": test["id"],
+            "name": "It ends as “Refused”",
+            "input": {"amount": 200, "reason": "Desks"},
+            "outcomes": {"approval": [{"value": "Reject"}]},
+            "expect": {
+                "status": "completed",
+                "outcome": "refused",
+                "output": None,
+                "errorKind": None,
+                "spend": {"steps": 3, "costMinorUnits": 0},
+            },
+        }
+    ]
