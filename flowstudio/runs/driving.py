@@ -16,7 +16,6 @@ from flowstudio.engine.outcomes import Elapsed, Failed, Reply
 from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, keepers
 from flowstudio.runs.models import OpenEffect
-from flowstudio.runs.restorations import is_doubted
 from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web import writes
 from flowstudio.web.prepared import prepared
@@ -88,7 +87,7 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
 
 
 def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:
-    if not call.repeatable and is_doubted(run.row):
+    if not call.repeatable and run.row.doubted:
         message = "This run was restored from a backup, and may have made this call after that was taken."
         return Failed(call.id, "interrupted", message)
     if row.claims and not call.repeatable:

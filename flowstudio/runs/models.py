@@ -42,6 +42,7 @@ class Run(models.Model):
     request_key = models.CharField(max_length=64, null=True)  # a digest of the Idempotency-Key
     unique_values = models.CharField(max_length=64, null=True)  # a digest of the `uniqueBy` values
     holds_values = models.BooleanField(default=False)
+    doubted = models.BooleanField(default=False)  # it came from a backup, and may have gone further since
     seq = models.BigIntegerField(default=0)
     revision = models.BigIntegerField(default=0)
     seal = models.CharField(max_length=64, default=chain.START)
@@ -147,9 +148,3 @@ class RunFile(models.Model):
     pk = models.CompositePrimaryKey("run_id", "file_id")
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="files")
     file = models.ForeignKey("files.File", models.PROTECT, related_name="+")
-
-
-class Restoration(models.Model):
-    """A restore after which the runs that it brought back make no unsafe call by themselves."""
-
-    doubts_runs_up_to = models.BigIntegerField()  # by `started_at`

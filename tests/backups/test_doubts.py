@@ -13,8 +13,8 @@ from tests.support.runs import ask, tool
 DAY = 24 * 3600 * 1000
 
 
-def restore():
-    return raise_doubts(datetime.now(UTC), ask_first=False)
+def restore(ask_first=False):
+    return raise_doubts(datetime.now(UTC), [], ask_first=ask_first)
 
 
 def test_of_the_calls_that_were_due_only_safe_ones_are_sent(runs):
@@ -22,11 +22,21 @@ def test_of_the_calls_that_were_due_only_safe_ones_are_sent(runs):
     runs.start(flow("look", tool("look", input={"method": "GET"})))
     runs.start(flow("later", ask(next="pay"), tool("pay")))
 
-    assert restore() == Doubts(unfinished_runs=3, calls=2, schedules=0, batch_rows=0)
+    assert restore() == Doubts(doubted_runs=0, free_runs=3, calls=2, schedules=0, batch_rows=0)
     assert [claim.call.step for claim in runs.work()] == ["look"]
     assert (runs.get(pay)["error"]["kind"], len(runs.get(pay)["inDoubt"])) == ("interrupted", 1)
     runs.answer(runs.cards()[0], "yes")
     assert [claim.call.step for claim in runs.work()] == ["pay"]
+
+
+def test_asking_first_stops_each_waiting_run_at_its_unsafe_call_but_no_new_run(runs):
+    waiting = runs.start(flow("later", ask(next="pay"), tool("pay")))
+
+    assert restore(ask_first=True) == Doubts(doubted_runs=1, free_runs=0, calls=0, schedules=0, batch_rows=0)
+    runs.answer(runs.cards()[0], "yes")
+    runs.start(flow("new", tool("send")))
+    assert [claim.call.step for claim in runs.work()] == ["send"]
+    assert "restored from a backup" in runs.get(waiting)["error"]["message"]
 
 
 def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
@@ -38,7 +48,7 @@ def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
     batch.rows.create(number=2, input={})
     runs.now += DAY
 
-    assert restore() == Doubts(unfinished_runs=0, calls=0, schedules=1, batch_rows=1)
+    assert restore() == Doubts(doubted_runs=0, free_runs=0, calls=0, schedules=1, batch_rows=1)
     fire_due_schedules()
     start_waiting_rows()
     assert (Run.objects.count(), "restored from a backup" in batch.rows.get().problem) == (0, True)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from flowstudio.project.data_folder import read_keys
-from tests.release.waiting_runs import SECRET, card, ok, paying, request
+from tests.release.waiting_runs import RELEASES, SECRET, card, ok, paying, request
 from tests.support.flows import create, flow
 from tests.support.waiting import eventually, run_once
 
@@ -55,7 +55,7 @@ def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_tw
     for definition in (paying("card", card()), brief, slow):
         create(api, definition, publish=True)
     upload = ok(api.post("files/", files={"file": ("scan.bin", content := os.urandom(300_000))}))
-    asking, sending = start(api, "card"), start(api, "slow")
+    asking, untouched, sending = start(api, "card"), start(api, "card"), start(api, "slow")
     eventually(lambda: service.received)
     keys, tokens = read_keys(server.data_dir), ok(api.get("tokens/"))
 
@@ -71,11 +71,13 @@ def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_tw
 
     (server.data_dir / "connections.key").write_text("another")
     next(one for one in server.data_dir.glob("files/**/*") if one.is_file()).write_bytes(b"rotten")
-    restored = server.command("restore", str(path), "--replace", "--ask-first")
+    restored = server.command("restore", str(path), "--replace")
     assert restored.returncode == 0, restored.stderr
     [aside] = server.data_dir.glob("copies/replaced-*")
     assert (aside / ("database.backup" if postgres else "flowstudio.sqlite3")).stat().st_size
     assert (read_keys(aside)["connections.key"], read_keys(server.data_dir)) == ("another", keys)
+    # The second time, only the first one's mark shows that a run went further.
+    assert server.command("restore", str(path), "--replace").returncode == 0
 
     server.start()
     assert api.get(f"runs/{later}/").status_code == 404
@@ -84,8 +86,16 @@ def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_tw
     stopped = approve(api, asking)
     assert ("restored from a backup" in stopped["error"]["message"], len(stopped["inDoubt"])) == (True, 1)
     assert [one.path for one in service.received] == ["/slow", "/pay/card"]
-    assert approve(api, start(api, "card"))["status"] == "completed"
+    assert approve(api, untouched)["status"] == "completed"
     assert service.received[-1].headers["Authorization"] == SECRET
     assert (api.get(f"files/{upload['id']}/content/").content, ok(api.get("tokens/"))) == (content, tokens)
-    assert ok(api.get("audit/?action=backup.restored"))["results"][0]["details"]["askFirst"] is True
+    assert ok(api.get("audit/?action=backup.restored"))["results"][0]["details"]["askFirst"] is False
     assert ok(api.post("audit/verify/"))["intact"]
+
+
+@pytest.mark.parametrize(("flags", "warns"), [((), True), (("--ask-first",), False)])
+def test_a_restore_with_nothing_to_compare_warns_unless_the_runs_ask_first(installation, flags, warns):
+    restored = installation().command("restore", str(RELEASES[-1] / "data.backup"), *flags)
+
+    assert restored.returncode == 0, restored.stderr
+    assert ("Warning:" in restored.stdout, "Runs that will stop" in restored.stdout) == (warns, not warns)

@@ -18,10 +18,13 @@ class Contents:
     rows: Callable[[str], Iterator[Row]]
     open_file: Callable[[str], IO[bytes]]  # raises FileNotFoundError
 
-    def column(self, table: str, name: str) -> Iterator[str]:
+    def columns(self, table: str, *names: str) -> Iterator[Row]:
         if table in self.tables:
-            place = self.tables[table].index(name)
-            yield from (str(row[place]) for row in self.rows(table) if row[place])
+            places = [self.tables[table].index(name) for name in names]
+            yield from ([row[place] for place in places] for row in self.rows(table))
+
+    def column(self, table: str, name: str) -> Iterator[str]:
+        return (str(value) for (value,) in self.columns(table, name) if value)
 
     def file_names(self) -> Iterator[str]:
         return self.column("files_file", "content")

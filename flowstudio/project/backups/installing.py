@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,16 +28,26 @@ class Installed(NamedTuple):
     set_aside: Path | None  # the folder that has what was replaced
 
 
-def install(contents: Contents, *, when_occupied: str | None, last: Callable[[], None]) -> Installed:
+def install(
+    contents: Contents,
+    *,
+    when_occupied: str | None,
+    first: Callable[[Contents], None] = lambda _: None,
+    last: Callable[[], None],
+) -> Installed:
     """`when_occupied` is the refusal if there are data; without one they are set aside.
 
-    `last` runs on the loaded data, just before they become the installation's.
+    `first` is shown what will be replaced, if that can be read. `last` runs on the loaded data, just
+    before they become the installation's.
     """
     migrations_state.refuse_newer(contents.migrations, "These data are")
     with locks.no_server(), locks.migrating():
         occupied = _is_occupied()
         if occupied and when_occupied:
             raise CommandError(when_occupied)
+        if occupied:
+            with suppress(CommandError), snapshots.of_this_installation() as present:
+                first(present)
         keys = read_keys(settings.DATA_DIR)
         aside = f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
         replacing = _replacing_sqlite if connection.vendor == "sqlite" else _replacing_postgresql

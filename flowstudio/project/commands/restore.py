@@ -16,8 +16,8 @@ _OCCUPIED = (
     "or add --replace, which sets the present data aside."
 )
 _WARNING = """
-Warning: {0:,} unfinished runs go on from where the backup has them. If the old installation
-ran after the backup, they may repeat what it did, payments included. In that case do not start
+Warning: {0:,} unfinished runs go on from where the backup has them. If they went further in
+data that are now lost, they may repeat what they did, payments included. In that case do not start
 the server: restore again with --replace --ask-first."""
 
 
@@ -36,31 +36,33 @@ def run(options: argparse.Namespace) -> int:
         offer_keys(backup.contents.keys)
         load_django()
         refuse_moved_folder()
-        from flowstudio.project.backups.doubts import raise_doubts
+        from flowstudio.project.backups.doubts import raise_doubts, runs_gone_further
 
+        further: list[str] = []
         doubts: list[Doubts] = []
         installed = install(
             backup.contents,
             when_occupied=None if options.replace else _OCCUPIED,
-            last=lambda: doubts.append(raise_doubts(backup.taken_at, ask_first=options.ask_first)),
+            first=lambda present: further.extend(runs_gone_further(backup.contents, present)),
+            last=lambda: doubts.append(raise_doubts(backup.taken_at, further, ask_first=options.ask_first)),
         )
     print(f"Restored the backup of {backup.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
     if installed.set_aside:
         print(f"What it replaced is in {installed.set_aside}.")
     warn_of_missing(installed.missing_files)
-    _report(doubts[0], ask_first=options.ask_first)
+    _report(doubts[0])
     return 0
 
 
-def _report(doubts: "Doubts", *, ask_first: bool) -> None:
+def _report(doubts: "Doubts") -> None:
     counts = {
         "Calls that were due, and are sent again only if that is safe": doubts.calls,
         "Schedules whose missed times are skipped": doubts.schedules,
         "Rows of batches that are not started": doubts.batch_rows,
-        "Runs that will stop at a call that is unsafe to repeat": doubts.unfinished_runs * ask_first,
+        "Runs that will stop at a call that is unsafe to repeat": doubts.doubted_runs,
     }
     for what, count in counts.items():
         if count:
             print(f"{what}: {count:,}.")
-    if doubts.unfinished_runs and not ask_first:
-        print(_WARNING.format(doubts.unfinished_runs))
+    if doubts.free_runs:
+        print(_WARNING.format(doubts.free_runs))

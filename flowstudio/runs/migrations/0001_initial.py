@@ -19,13 +19,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Restoration',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('doubts_runs_up_to', models.BigIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
             name='Run',
             fields=[
                 ('id', models.UUIDField(primary_key=True, serialize=False)),
@@ -45,6 +38,7 @@ class Migration(migrations.Migration):
                 ('request_key', models.CharField(max_length=64, null=True)),
                 ('unique_values', models.CharField(max_length=64, null=True)),
                 ('holds_values', models.BooleanField(default=False)),
+                ('doubted', models.BooleanField(default=False)),
                 ('seq', models.BigIntegerField(default=0)),
                 ('revision', models.BigIntegerField(default=0)),
                 ('seal', models.CharField(default='', max_length=64)),
