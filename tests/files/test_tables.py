@@ -171,10 +171,6 @@ def test_written_text_never_becomes_a_formula_and_a_long_number_keeps_its_digits
     assert read(content) == rows
 
 
-def test_a_supplier_named_total_is_a_row_like_any_other():
-    assert [row["a"] for row in read("a,b\nShell,5\nTotal,7\n")] == ["Shell", "Total"]
-
-
 @pytest.mark.parametrize("first", ["Ann,open", ",n/a", "[draft],", "7,open"])
 def test_a_first_row_without_an_amount_is_not_taken_for_units(first):
     assert len(read(f"a,b\n{first}\nBob,7\n")) == 2

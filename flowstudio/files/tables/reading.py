@@ -12,13 +12,13 @@ from flowstudio.files.tables.columns import CURRENCY_SIGNS, date_locale, is_figu
 from flowstudio.files.tables.delimited import read_delimited
 from flowstudio.files.tables.grid import MAX_CELLS, SAMPLE_ROWS, Cell, Row, folded
 from flowstudio.files.tables.sheets import SheetError, Wanted, choose_sheet
+from flowstudio.files.tables.totals import without_totals
 from flowstudio.files.tables.workbook import Workbook
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError
-from flowstudio.language.values import JsonObject, is_number
+from flowstudio.language.values import JsonObject
 
-_TOTAL = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|somme|合計|合计):?", re.IGNORECASE)
 _UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
 _NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
 
@@ -103,7 +103,7 @@ def _table_of(rows: list[Row], separator: str | None) -> Table:
     # Joined exports repeat their header.
     data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
     table = Table(headers, data[1:] if _begins_with_units(data) else data, separator)
-    return replace(table, rows=table.rows[:-1]) if _ends_in_a_total(table) else table
+    return replace(table, rows=without_totals(table.rows, lambda index: table.locales(index)[0]))
 
 
 def _begins_with_units(rows: list[Row]) -> bool:
@@ -125,18 +125,6 @@ def _begins_with_units(rows: list[Row]) -> bool:
             "If it gives the units, remove it, or write them in square brackets."
         )
     return True
-
-
-def _ends_in_a_total(table: Table) -> bool:
-    """Taken for a row, it would pay everything again. It must be called a total, and be one."""
-    if len(table.rows) < 2 or not any(_TOTAL.fullmatch(spell(cell)) for cell in table.rows[-1].cells):
-        return False
-    for index, last in enumerate(table.rows[-1].cells):
-        if is_figure(last):
-            *amounts, total = typed(table.column(index), numbers=table.locales(index)[0], dates=None)
-            if is_number(total) and total == sum(filter(is_number, amounts)):
-                return True
-    return False
 
 
 def records(table: Table, columns: Sequence[str] = (), locale: str | None = None) -> list[JsonObject]:

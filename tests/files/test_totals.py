@@ -1,0 +1,59 @@
+import pytest
+
+from flowstudio.files.unreadable import UnreadableFileError
+from tests.files.test_tables import read, workbook
+
+
+def names(rows):
+    return "".join(row["Name"][0] for row in read("Name,Dept,Amount\n" + rows.replace("|", "\n")))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,x,5|b,x,TBC|c,y,7|Total,,12",
+        "a,x,5|b,x,£85.00|c,y,7|Total,,12",
+        "a,x,5|b,x,£85.00|c,y,7|Total,,97",
+        "a,x,0.33|b,x,0.33|c,y,0.33|Total:,,1.01",
+        "a,x,5|b,x,6|Subtotal,,11|c,y,7|Subtotal,,7|Grand total,,18",
+        "a,x,5|b,x,6|,x Total,11|c,y,7|,y Total,7|,Grand Total,18",
+        "a,x,5|b,x,6|Subtotal,,11|c,y,7|Total due,,18",
+        "a,x,5|b,x,6|c,y,7|TOTAL,all,18",
+        "a,x,5|b,x,6|c,y,-11|Total,,0",
+    ],
+)
+def test_totals_and_subtotals_are_left_out(rows):
+    assert names(rows) == "abc"
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "a,x,5|Total,y,7",
+        "a,x,5|Total,y,5|b,x,1",
+        "a,x,5|b,x,6|Total Office Supplies,y,11",
+        "a,x,5|b,x,6|Total Office Supplies,,12",
+        "a,1,5|b,1,6|Total,2,9",
+        "a,0,5|b,0,6|d,0,7|Total Office Supplies,0,|c,0,1",
+        "Total,,0|a,x,5",
+    ],
+)
+def test_a_supplier_named_total_is_a_row_like_any_other(rows):
+    assert names(rows) == "".join(row[0] for row in rows.split("|"))
+
+
+def test_a_workbooks_total_is_left_out_though_an_amount_is_text():
+    content = workbook(["No.", "Amount"], ["a", 71.964], ["b", "TBC"], ["c", "£85.00"], ["Total", 71.964])
+    assert [row["No."] for row in read(content)] == ["a", "b", "c"]
+
+
+def test_a_total_is_found_before_it_is_said_how_the_numbers_are_written():
+    assert read("Name;Amount\na;500\nb;1.500\nTotal;2.000\n", locale="de") == [
+        {"Name": "a", "Amount": 500},
+        {"Name": "b", "Amount": 1500},
+    ]
+
+
+def test_a_total_that_does_not_add_up_is_refused():
+    with pytest.raises(UnreadableFileError, match="Row 4 looks like a total, but is not the sum"):
+        names("a,x,5|b,x,6|Total,,30")
