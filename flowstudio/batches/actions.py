@@ -11,6 +11,7 @@ from django.db.models import Min
 
 from flowstudio.audit.actions import record
 from flowstudio.batches import matching
+from flowstudio.batches.cautions import without_repeats
 from flowstudio.batches.models import Batch, BatchRow
 from flowstudio.files.access import openable_file
 from flowstudio.files.models import File
@@ -73,6 +74,7 @@ def plan_batch(
     fields = matching.fields_of(declared, table)
     chosen = matching.suggest(fields, table) if columns is None else dict(columns)
     lines = matching.match(fields, table, chosen, locale, Entry(actor).confirm)
+    lines = without_repeats(flow.id, pinned.checked.definition, lines)
     return Plan(file, pinned.version.number, table, fields, chosen, lines)
 
 

@@ -1,4 +1,5 @@
 from io import BytesIO
+from itertools import islice
 from pathlib import PurePath
 from typing import Literal, get_args
 from uuid import UUID
@@ -11,6 +12,7 @@ from rest_framework.views import APIView
 
 from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
+from flowstudio.batches.cautions import odd_amounts
 from flowstudio.batches.matching import fits_a_cell
 from flowstudio.batches.models import Batch
 from flowstudio.batches.results import count_runs, results_of
@@ -29,6 +31,7 @@ from flowstudio.workspaces.models import User
 
 _MISFITS_SHOWN = 200
 _ROWS_SHOWN = 3
+_OUTCOMES_SHOWN = 10
 
 
 class BatchFile(Body):
@@ -64,6 +67,7 @@ class BatchPreview(Reply):
     fitting: int
     first_inputs: list[JsonObject]
     misfits: list[Misfit]  # the first 200
+    warnings: list[Misfit]  # of rows that do fit: the first 200
     started_before: str | None  # when this sheet of a file with these very bytes was last started
 
 
@@ -79,6 +83,7 @@ class BatchSummary(Reply):
     to_start: int
     not_started: int
     runs: dict[str, int]  # by status
+    outcomes: dict[str, int]  # of the completed runs: the ten commonest
 
 
 class ResultsQuery(Query):
@@ -105,7 +110,7 @@ def _managed(person: User, batch_id: UUID) -> Batch:
 
 def _summary(batch: Batch) -> BatchSummary:
     counts = batch.rows.aggregate(rows=Count("id"), to_start=Count("input"), not_started=Count("problem"))
-    runs = count_runs(batch)
+    runs, outcomes = count_runs(batch)
     return BatchSummary(
         id=batch.id,
         flow_id=batch.flow.key,
@@ -115,6 +120,7 @@ def _summary(batch: Batch) -> BatchSummary:
         started_by=batch.starter.name,
         started_at=iso(batch.created_at),
         runs={status: runs[status] for status in get_args(Status)},
+        outcomes=dict(outcomes.most_common(_OUTCOMES_SHOWN)),
         **counts,
     )
 
@@ -153,6 +159,10 @@ class BatchPreviewView(APIView):
             fitting=len(inputs),
             first_inputs=inputs[:_ROWS_SHOWN],
             misfits=misfits[:_MISFITS_SHOWN],
+            warnings=[
+                Misfit(row=row, message=message)
+                for row, message in islice(odd_amounts(plan.fields, plan.lines), _MISFITS_SHOWN)
+            ],
             started_before=iso(twin.created_at) if twin else None,
         )
 

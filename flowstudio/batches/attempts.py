@@ -15,16 +15,16 @@ def last_attempt(run: Run) -> Run:
     return run
 
 
-def count_last_attempts(batch: Batch, by: Expression | str) -> Iterator[tuple[Any, int]]:
-    """Each value of `by`, with a count. It takes one query a round of retries, so a value may come again."""
+def count_last_attempts(batch: Batch, *by: Expression | str) -> Iterator[tuple[list[Any], int]]:
+    """The values of `by`, with a count. It takes one query a round of retries, so they may come again."""
     runs = Run.objects.filter(id__in=batch.rows.values("run"))
     while True:
         retries = []
-        for value, retry, count in runs.values_list(by, "retried_as").annotate(Count("id")).order_by():
+        for *values, retry, count in runs.values_list(*by, "retried_as").annotate(Count("id")).order_by():
             if retry:
                 retries.append(retry)
             else:
-                yield value, count
+                yield values, count
         if not retries:
             return
         runs = Run.objects.filter(id__in=retries)

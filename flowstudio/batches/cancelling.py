@@ -30,4 +30,4 @@ def cancel_waiting_runs(batch: Batch, *, actor: User) -> None:
 
 def _waiting(batch: Batch) -> Iterator[UUID]:
     id_if_waiting = Case(When(status="waiting", then="id"))
-    return (run_id for run_id, _ in count_last_attempts(batch, id_if_waiting) if run_id)
+    return (run_id for (run_id,), _ in count_last_attempts(batch, id_if_waiting) if run_id)

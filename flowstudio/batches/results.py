@@ -11,12 +11,14 @@ from flowstudio.mail.outbox import link
 _COLUMNS = ["Title", "Status", "Outcome", "Message", "Run"]
 
 
-def count_runs(batch: Batch) -> Counter[str]:
-    """By status."""
-    counts = Counter[str]()
-    for status, count in count_last_attempts(batch, "status"):
-        counts[status] += count
-    return counts
+def count_runs(batch: Batch) -> tuple[Counter[str], Counter[str]]:
+    """By status, and those that completed by outcome."""
+    statuses, outcomes = Counter[str](), Counter[str]()
+    for (status, outcome), count in count_last_attempts(batch, "status", "outcome"):
+        statuses[status] += count
+        if outcome and status == "completed":
+            outcomes[outcome] += count
+    return statuses, outcomes
 
 
 def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[JsonObject]]:

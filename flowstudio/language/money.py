@@ -14,3 +14,9 @@ def show_money(amount: Number, currency: str) -> str:
 
     with localcontext(prec=3 * MAX_NUMBER_DIGITS):
         return format_currency(amount, currency, locale="en", decimal_quantization=False)
+
+
+def places_of(currency: str) -> int:
+    from babel.numbers import get_currency_precision
+
+    return get_currency_precision(currency)

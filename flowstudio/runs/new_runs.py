@@ -8,7 +8,6 @@ from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import OpenRun
-from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 
@@ -20,19 +19,6 @@ def new_id(now: int) -> UUID:
 def facts_of(row: Run, started_by: JsonObject) -> JsonObject:
     url = f"{address()}/runs/{row.id}/"
     return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
-
-
-def refuse_if_held(row: Run) -> None:
-    if not row.holds_values:
-        return
-    holder = Run.objects.filter(
-        flow_id=row.flow_id, unique_values=row.unique_values, holds_values=True
-    ).first()
-    if holder:
-        detail = (
-            "This flow has already been run for these values. An author can release them once that run ends."
-        )
-        raise Problem(409, detail, run_id=str(holder.id)) from None
 
 
 def tell_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Json) -> None:

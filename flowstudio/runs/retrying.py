@@ -8,8 +8,9 @@ from flowstudio.engine.effects import step_of
 from flowstudio.engine.execution import state_of
 from flowstudio.flows.starters import require_retry
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.runs.new_runs import facts_of, new_id, refuse_if_held, tell_start
+from flowstudio.runs.new_runs import facts_of, new_id, tell_start
 from flowstudio.runs.parts import copy_parts
+from flowstudio.runs.repeats import refuse_if_held
 from flowstudio.runs.runner import OpenRun, opened
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -38,7 +39,7 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         row.unique_values, row.holds_values = old.unique_values, old.unique_values is not None
         old.retried_as, old.needs_attention, old.holds_values = row.id, False, False
         old.save(update_fields=["retried_as", "holds_values"])
-        refuse_if_held(row)
+        refuse_if_held(row, origin.flow.definition)
         copy_parts(old, row)
         RunFile.objects.bulk_create(RunFile(run=row, file_id=one.file_id) for one in old.files.all())
 

@@ -1,6 +1,5 @@
 """Starts a run from its input."""
 
-from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,13 +12,14 @@ from flowstudio.flows.models import Flow
 from flowstudio.language import door
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.moments import from_ms, to_ms
-from flowstudio.language.paths import reader, value_at
-from flowstudio.language.templates import NO_CURRENCIES, fill_text, spell
-from flowstudio.language.values import Json, JsonObject, TooLargeError, is_absent
+from flowstudio.language.paths import reader
+from flowstudio.language.templates import NO_CURRENCIES, fill_text
+from flowstudio.language.values import Json, JsonObject, TooLargeError
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run
-from flowstudio.runs.new_runs import facts_of, new_id, refuse_if_held, tell_start
+from flowstudio.runs.new_runs import facts_of, new_id, tell_start
+from flowstudio.runs.repeats import digest, refuse_if_held, unique_values
 from flowstudio.runs.runner import OpenRun
 from flowstudio.runs.search import fold_input
 from flowstudio.web.prepared import prepared
@@ -52,7 +52,7 @@ def start_run(
     entry: Entry | None = None,
 ) -> Run:
     sender = str(via.trigger_id) if via else actor.id
-    request_key = _digest([sender, idempotency_key]) if idempotency_key else None
+    request_key = digest([sender, idempotency_key]) if idempotency_key else None
     if earlier := _same_request(flow, request_key):
         return earlier
     pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
@@ -69,7 +69,7 @@ def start_run(
     moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
 
     def store() -> None:
-        refuse_if_held(row)
+        refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
         if via:
             tell_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
@@ -86,7 +86,7 @@ def start_run(
         # A twin of this request may have got there first.
         if earlier := _same_request(flow, request_key):
             return earlier
-        refuse_if_held(row)
+        refuse_if_held(row, checked.definition)
         raise
     return row
 
@@ -108,22 +108,8 @@ def _identify(row: Run, flow: CheckedFlow, values: JsonObject, facts: JsonObject
         raise Problem(422, str(error)) from None
     row.title = " ".join(title[:MAX_TITLE_LENGTH].replace("\0", " ").split()) or definition.name
     row.folded_title, row.folded_input = row.title.casefold(), fold_input(values)
-    unique = [value_at(path, read) for path in definition.unique_by or ()]
-    if not all(map(is_absent, unique)):
-        # The paths are left out, so that renaming a field lets no invoice through twice.
-        row.unique_values = _digest([None if is_absent(one) else one for one in unique])
-        row.holds_values = True
-
-
-def _digest(values: list[Json]) -> str:
-    """Equal values have equal digests, whatever their spelling (250.00) or their keys' order."""
-
-    def ordered(value: Json) -> Json:
-        if type(value) is dict:
-            return {key: ordered(value[key]) for key in sorted(value)}
-        return list(map(ordered, value)) if type(value) is list else value
-
-    return sha256(spell(ordered(values)).encode()).hexdigest()
+    row.unique_values = unique_values(definition, read)
+    row.holds_values = row.unique_values is not None
 
 
 def _same_request(flow: Flow, request_key: str | None) -> Run | None:

@@ -47,14 +47,16 @@ def test_a_preview_matches_columns_and_names_the_rows_that_do_not_fit(member, ru
     assert preview["columns"] == {"code": "INVOICE NUMBER", "amount": "Amount"}
     assert [(one["row"], "“amount” must be a number" in one["message"]) for one in preview["misfits"]] == [
         (5, True),
+        (6, False),
         (7, True),
     ]
     chosen = member.post(
-        "flows/pay/batches/preview/", file | {"columns": preview["columns"] | {"due": "when"}}
+        "flows/pay/batches/preview/",
+        upload(member, FILE.replace("007;(", "070;(")) | {"columns": preview["columns"] | {"due": "when"}},
     )
     assert chosen.json()["firstInputs"] == [
         {"code": "007", "amount": Decimal("1200.50"), "due": "2026-04-25"},
-        {"code": "007", "amount": -5, "due": "2026-04-03"},
+        {"code": "070", "amount": -5, "due": "2026-04-03"},
     ]
     assert member.post("flows/pay/batches/", file).status_code == 422
     assert runs.author.get("runs/").json()["results"] == []
@@ -70,11 +72,12 @@ def test_each_row_gets_one_run_on_the_version_that_it_was_checked_against(member
 
     progress = member.get(f"batches/{batch['id']}/").json()
     assert (batch["toStart"], progress["toStart"], progress["runs"]["completed"], progress["notStarted"]) == (
-        2,
+        1,
         0,
         1,
         3,
     )
+    assert progress["outcomes"] == {"paid": 1}
     paid, _, twice, _ = results(member, batch["id"], format)
     assert (paid["Row"], paid["Title"], paid["Outcome"], paid["Result paid"]) == (
         4,
@@ -82,10 +85,40 @@ def test_each_row_gets_one_run_on_the_version_that_it_was_checked_against(member
         "paid",
         Decimal("1200.5"),
     )
-    assert (twice["Status"], "already been run" in twice["Message"]) == ("not started", True)
+    assert (twice["Status"], twice["Message"]) == ("not started", "Row 4 has the same “Invoice number”.")
     assert (
         member.post("flows/pay/batches/preview/", upload(member)).json()["startedBefore"]
         == batch["startedAt"]
+    )
+
+
+def test_a_preview_leaves_out_what_has_run_before_and_a_start_what_has_run_since(member, runs):
+    runs.start("pay", {"code": "A-1", "amount": 1})
+    file = upload(member, "code,amount\na-1,1\nb,2\nc,3\nA-1,4\n")
+    preview = member.post("flows/pay/batches/preview/", file).json()
+    refused = [
+        one["row"] for one in preview["misfits"] if "run with the same “Invoice number”" in one["message"]
+    ]
+    assert (preview["fitting"], refused) == (2, [2, 5])
+
+    batch = member.post("flows/pay/batches/", file | {"skipMisfits": True}).json()["id"]
+    runs.start("pay", {"code": "c", "amount": 3})
+    actions.start_waiting_rows()
+    assert [row["Input code"] for row in results(member, batch) if row["Run"]] == ["b"]
+
+
+def test_values_that_only_a_run_has_make_no_row_a_repeat(runs):
+    runs.publish(flow("pay", END, input=FIELDS, uniqueBy=["$.code", "$run.id"]))
+    file = upload(runs.author, "code,amount\na,1\na,1\n")
+    assert runs.author.post("flows/pay/batches/preview/", file).json()["fitting"] == 2
+
+
+def test_a_preview_warns_of_amounts_that_are_negative_or_finer_than_a_cent(member):
+    file = upload(member, "code,amount\na,71.9640\nb,-40\nc,12.5000\nd,0\ne,1200\n")
+    preview = member.post("flows/pay/batches/preview/", file).json()
+    assert (preview["fitting"], [(one["row"], one["message"][:30]) for one in preview["warnings"]]) == (
+        5,
+        [(2, "“amount” is €71.964, which has"), (3, "“amount” is -€40.00, which is ")],
     )
 
 

@@ -20,11 +20,12 @@ def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, sca
     page.get_by_label("Column for Due").select_option("When")
     expect(page.get_by_role("region", name="The first rows")).to_contain_text("Apr 25, 2026")
     expect(page.get_by_role("table", name="Rows that do not fit")).to_contain_text("Row 5")
+    expect(page.get_by_role("table", name="Odd amounts")).to_contain_text("-€5.00, which is below zero")
     scan(page.get_by_role("button", name="Start 2 runs"))
     page.get_by_role("button", name="Start 2 runs").click()
 
     batch = page.get_by_role("article", name="april.csv")
-    expect(batch).to_contain_text("2 completed · 2 left out")
+    expect(batch).to_contain_text("2 completed (Paid: 2) · 2 left out")
     scan(batch)
     with page.expect_download() as download:
         batch.get_by_role("link", name="Results").click()

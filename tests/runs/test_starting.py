@@ -96,6 +96,23 @@ def test_one_invoice_is_run_once_until_its_values_are_released(runs):
     assert runs.author.post("flows/f/runs/", again).status_code == 201
 
 
+@pytest.mark.parametrize(
+    ("again", "status"),
+    [
+        *[(same, 409) for same in ("pr-1 a", " PR-1  A\n", "PR–1\u00a0A", "ＰＲ-１ A", "PR-1\u200b A")],
+        *[(other, 201) for other in ("PR-01 A", "PR1 A", "PR-1 Ä")],
+    ],
+)
+def test_an_invoice_number_that_is_typed_again_is_the_same_number(runs, again, status):
+    fields = [{"name": "no", "type": "text", "label": "Request number"}]
+    runs.start(flow("f", input=fields, uniqueBy=["$.no"]), {"no": "PR-1 A"})
+    reply = runs.author.post("flows/f/runs/", {"input": {"no": again}})
+    assert (reply.status_code, "the same “Request number”" in reply.json().get("detail", "")) == (
+        status,
+        status == 409,
+    )
+
+
 def test_a_title_and_a_question_show_money_as_money(runs):
     fields = [{"name": "amount", "type": "number", "currency": "EUR"}]
     definition = flow("f", ask(question="Pay {{$.amount}}?"), input=fields, title="Claim of {{$.amount}}")

@@ -269,6 +269,8 @@ export interface components {
             }[];
             /** Misfits */
             misfits: components["schemas"]["Misfit"][];
+            /** Warnings */
+            warnings: components["schemas"]["Misfit"][];
             /** Startedbefore */
             startedBefore: string | null;
         };
@@ -299,6 +301,10 @@ export interface components {
             notStarted: number;
             /** Runs */
             runs: {
+                [key: string]: number;
+            };
+            /** Outcomes */
+            outcomes: {
                 [key: string]: number;
             };
         };

@@ -4,7 +4,7 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { api, API_ROOT } from "../api/client";
 import type { Schemas } from "../api/schema";
-import { plural } from "../ui/format";
+import { humanize, plural } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
@@ -32,6 +32,7 @@ export function BatchProgress({ batch, onStopped }: Props) {
   });
   const { waiting = 0, running = 0 } = batch.runs;
   const counts = Object.entries({ "to start": batch.toStart, ...batch.runs, "left out": batch.notStarted });
+  const outcomes = Object.entries(batch.outcomes).map(([outcome, count]) => `${humanize(outcome)}: ${count}`);
   const open = batch.toStart + running + waiting;
   return (
     <Paper withBorder p="md" component="article" aria-label={batch.fileName}>
@@ -75,9 +76,17 @@ export function BatchProgress({ batch, onStopped }: Props) {
         <Text size="sm">
           {counts
             .filter(([, count]) => count)
-            .map(([what, count]) => `${count} ${what}`)
+            .map(
+              ([what, count]) =>
+                `${count} ${what}` + (what === "completed" && outcomes.length ? ` (${outcomes.join(", ")})` : ""),
+            )
             .join(" · ")}
         </Text>
+        {batch.notStarted > 0 && (
+          <Text size="xs" c="dimmed">
+            The results say why each row was left out.
+          </Text>
+        )}
         <Failure error={stop.error} />
       </Stack>
       {isAsking && (

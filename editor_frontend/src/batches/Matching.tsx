@@ -104,8 +104,19 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
               <ValueView value={seen.firstInputs} field={{ type: "list", items: { type: "object", fields } }} />
             </section>
           )}
-          {!seen.fields.some(lacksColumn) && <Misfits preview={seen} />}
-          {seen.startedBefore && (
+          {!seen.fields.some(lacksColumn) && (
+            <RowNotes
+              title={`${plural(seen.rows - seen.fitting, "row")} of ${seen.rows} will be left out`}
+              label="Rows that do not fit"
+              notes={seen.misfits}
+            />
+          )}
+          <RowNotes
+            title="Check these amounts. They will be used as they are"
+            label="Odd amounts"
+            notes={seen.warnings}
+          />
+          {seen.startedBefore && seen.fitting > 0 && (
             <Alert color="red" title="This file has been started before">
               The same file was started on {showTime(seen.startedBefore)}. Starting it again does the work twice.
             </Alert>
@@ -125,15 +136,15 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   );
 }
 
-function Misfits({ preview: { rows, fitting, misfits } }: { preview: Preview }) {
-  if (rows === fitting) return null;
+function RowNotes({ title, label, notes }: { title: string; label: string; notes: Preview["misfits"] }) {
+  if (!notes.length) return null;
   return (
-    <Alert color="yellow" title={`${plural(rows - fitting, "row")} of ${rows} will be left out`}>
+    <Alert color="yellow" title={title}>
       <Spoiler maxHeight={180} showLabel="Show more" hideLabel="Show fewer">
-        <Table aria-label="Rows that do not fit">
+        <Table aria-label={label}>
           <Table.Tbody>
-            {misfits.map(({ row, message }) => (
-              <Table.Tr key={row}>
+            {notes.map(({ row, message }) => (
+              <Table.Tr key={`${row} ${message}`}>
                 <Table.Th scope="row" w={90}>
                   Row {row}
                 </Table.Th>

@@ -22,6 +22,8 @@ function inWords({ kind, count, flowName, run }: Notice): string {
     if (count > 1) return `${plural(count, "run")} of “${flowName}” failed`;
     return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${run.title}`;
   }
+  // Some of them may have been refused, which “finished” would hide.
+  if (count > 1 && kind === "completed") return `${plural(count, "request")} for “${flowName}” ended. See how`;
   if (count > 1) return `${plural(count, "request")} for “${flowName}”: ${ENDINGS[kind]}`;
   return `${run.title}: ${run.outcome ? humanize(run.outcome) : ENDINGS[kind]}`;
 }

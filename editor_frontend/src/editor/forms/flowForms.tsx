@@ -117,7 +117,7 @@ export function SettingsForm() {
       <PathsSetting
         spot={at("uniqueBy")}
         label="Refuse duplicates"
-        description="A start with the same values as an earlier run is refused, so nothing is paid twice."
+        description="A start with the same values as an earlier run is refused, so nothing is paid twice. Letter case does not count."
       />
       <StepLimit />
       <CostLimit />
