@@ -20,6 +20,8 @@ STAND_INS = "http://service.invalid", "http://model.invalid"
 # Long enough to be waiting when the server is killed, and over whenever the data are opened again.
 SOON_MS = 20_000
 YEARLY = {"kind": "schedule", "cron": "0 9 1 1 *", "timezone": "Europe/Berlin"}
+INVOICE = {"input": {"number": "Straße–1", "total": 12480.5}}
+KEY = {"Idempotency-Key": "first"}
 
 
 def request(name, url, method="POST", **more):
@@ -93,8 +95,9 @@ def make(server, service, model):
     ok(api.post("agents/", {"definition": clerk}))
     ok(api.post("agents/clerk/publish/", {"version": 1}))
     child, *flows = _flows()
-    for definition in (child, *flows, flow("hooked")):
+    for definition in (child, *flows, flow("hooked"), flow("once", uniqueBy=["$.number", "$.total"])):
         create(api, definition, publish=True)
+    ok(api.post("flows/once/runs/", INVOICE, headers=KEY))
     hook = ok(api.post("flows/hooked/triggers/", {"kind": "webhook"}))["url"].partition("/api/v1/")[2]
     run_once(api, ok(api.post(hook, {}))["id"], "completed")
     file = ok(api.post("files/", files={"file": ("lines.csv", LINES)}))["id"]
@@ -168,5 +171,8 @@ def finish(release, server, service, model):
     upcoming = f"triggers/{facts['schedule']}/upcoming/?after=2030-06-01T00:00:00Z&count=1"
     assert ok(api.get(upcoming))["times"] == ["2031-01-01T08:00:00.000Z"]
     assert [one["target"] for one in ok(api.get("audit/?q=published+clerk"))["results"]] == ["clerk"]
+    [once] = ok(api.get("runs/?q=straße+12480.5"))["results"]
+    assert api.post("flows/once/runs/", INVOICE).json()["runId"] == once["id"]
+    assert ok(api.post("flows/once/runs/", INVOICE, headers=KEY))["id"] == once["id"]
     create(api, flow("new"), publish=True)  # its id comes from a sequence
     assert ok(api.post("audit/verify/"))["intact"]
