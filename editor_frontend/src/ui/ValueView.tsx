@@ -1,17 +1,20 @@
-import { Table, Text } from "@mantine/core";
-import { createContext, use, type ReactNode } from "react";
+import { Button, Table, Text } from "@mantine/core";
+import { createContext, use, useState, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
-import { labelOf, showDate, showMoney } from "./format";
+import { labelOf, plural, showDate, showMoney } from "./format";
 import { ShowsAll, useFirst } from "./useFirst";
+import { useFits } from "./useFits";
 
 /** What is known about a value. Every field of the language is one. */
 export interface Shape {
   type?: string | null;
   currency?: string | null;
   items?: Shape | null;
-  fields?: (Shape & { name: string; label?: string | null })[] | null;
+  fields?: NamedShape[] | null;
 }
+
+type NamedShape = Shape & { name: string; label?: string | null };
 
 /** Ids that are files, wherever in a value they turn up. */
 export const KnownFiles = createContext<readonly string[]>([]);
@@ -23,6 +26,7 @@ export const TimeZone = createContext<string | undefined>(undefined);
 const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const MOST_COLUMNS = 8;
 const LONG_TEXT = 2_000;
+const FOLDED_TEXT = 200;
 
 const fieldOf = (shape: Shape | null | undefined, name: string) =>
   shape?.fields?.find((field) => field.name === name) ?? { name };
@@ -53,11 +57,15 @@ function Blank({ children }: { children: string }) {
 }
 
 function LongText({ text }: { text: string }) {
+  const [whole, setWhole] = useState(false);
+  const start = text.slice(0, FOLDED_TEXT).replace(/\p{Surrogate}$/u, "");
   return (
-    <details>
-      <summary>{text.slice(0, 200)}…</summary>
-      <span className="typed-text">{text}</span>
-    </details>
+    <>
+      <div className="typed-text">{whole ? text : `${start}…`}</div>
+      <Button variant="light" size="xs" my={4} aria-expanded={whole} onClick={() => setWhole(!whole)}>
+        {whole ? "Show less" : `Show all ${plural(text.length, "character")}`}
+      </Button>
+    </>
   );
 }
 
@@ -94,41 +102,53 @@ function Items({ items, shape }: { items: Json[]; shape?: Shape | null }) {
   const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))].map((name) => fieldOf(shape, name));
   const isFlat = rows.every((row) => !Object.values(row).some(isObject));
   const isTable = rows.length === first.length && isFlat && columns.length > 0 && columns.length <= MOST_COLUMNS;
+  const list = (
+    <ol className="value-list">
+      {first.map((item, index) => (
+        <li key={index}>
+          <ValueView value={item} field={shape} />
+        </li>
+      ))}
+    </ol>
+  );
   return (
     <>
-      {isTable ? (
-        <div className="value-table" tabIndex={0}>
-          <Table withTableBorder fz="inherit" verticalSpacing={4}>
-            <Table.Thead>
-              <Table.Tr>
-                {columns.map((column) => (
-                  <Table.Th key={column.name}>{labelOf(column)}</Table.Th>
-                ))}
-              </Table.Tr>
-            </Table.Thead>
-            <Table.Tbody>
-              {rows.map((row, index) => (
-                <Table.Tr key={index}>
-                  {columns.map((column) => (
-                    <Table.Td key={column.name}>
-                      <ValueView value={own(row, column.name)} field={column} />
-                    </Table.Td>
-                  ))}
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
-        </div>
-      ) : (
-        <ol className="value-list">
-          {first.map((item, index) => (
-            <li key={index}>
-              <ValueView value={item} field={shape} />
-            </li>
-          ))}
-        </ol>
-      )}
+      {isTable ? <Rows rows={rows} columns={columns} stacked={list} /> : list}
       {more}
     </>
+  );
+}
+
+/** A table that is too wide is stacked, since nobody looks for a column that is out of sight. Paper has its own width. */
+function Rows({ rows, columns, stacked }: { rows: JsonObject[]; columns: NamedShape[]; stacked: ReactNode }) {
+  const [box, fits] = useFits();
+  const isPrinted = use(ShowsAll);
+  return (
+    <div ref={box} className="value-table" tabIndex={isPrinted ? 0 : undefined}>
+      {fits || isPrinted ? (
+        <Table withTableBorder fz="inherit" verticalSpacing={4}>
+          <Table.Thead>
+            <Table.Tr>
+              {columns.map((column) => (
+                <Table.Th key={column.name}>{labelOf(column)}</Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {rows.map((row, index) => (
+              <Table.Tr key={index}>
+                {columns.map((column) => (
+                  <Table.Td key={column.name}>
+                    <ValueView value={own(row, column.name)} field={column} />
+                  </Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      ) : (
+        stacked
+      )}
+    </div>
   );
 }
