@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ExactNumber } from "../api/json";
 import { freeDraft, freeValue, readTyped } from "./form/freeValue";
-import { asTyped, humanize, showDuration, showMoney, showRelative } from "./format";
+import { asTyped, humanize, moneyAsTyped, showDuration, showMoney, showRelative } from "./format";
 
 test.each([
   ["1200.5", "EUR", "€1,200.50"],
@@ -12,6 +12,17 @@ test.each([
   ["5", "euro", "5 euro"],
 ])("%s %s is shown unrounded", (digits, currency, shown) => {
   expect(showMoney(new ExactNumber(digits), currency, "en")).toBe(shown);
+});
+
+test.each([
+  ["1200.5", "EUR", "en", "1200.50"],
+  ["-1200", "EUR", "de", "-1200,00"],
+  ["0.005", "USD", "en", "0.005"],
+  ["1500", "JPY", "en", "1500"],
+  ["1E+400", "EUR", "en", "1E+400"],
+  ["5", "euro", "en", "5"],
+])("%s %s is put in a field with its currency's decimals, unrounded", (digits, currency, locale, typed) => {
+  expect(moneyAsTyped(new ExactNumber(digits), currency, locale)).toBe(typed);
 });
 
 test.each([

@@ -1,5 +1,5 @@
 /** Numbers, money, time and names, as people read them. */
-import type { JsonNumber } from "../api/json";
+import { ExactNumber, type JsonNumber } from "../api/json";
 
 function browserLocale(): string {
   try {
@@ -13,12 +13,13 @@ function browserLocale(): string {
 export const LOCALE = browserLocale();
 
 const MOST_DECIMALS = 20;
+const CURRENCY = /^[A-Z]{3}$/;
 
 /** Never rounds: a reviewer approves the amount that will be paid. */
 export function showMoney(amount: JsonNumber, currency: string, locale = LOCALE): string {
   const digits = String(amount);
   const fits = new RegExp(`^-?\\d{1,300}(\\.\\d{1,${MOST_DECIMALS}})?$`).test(digits);
-  if (!fits || !/^[A-Z]{3}$/.test(currency)) return `${digits} ${currency}`;
+  if (!fits || !CURRENCY.test(currency)) return `${digits} ${currency}`;
   const format = new Intl.NumberFormat(locale, { style: "currency", currency, maximumFractionDigits: MOST_DECIMALS });
   return format.format(digits as Intl.StringNumericLiteral);
 }
@@ -32,6 +33,15 @@ export function showCost(minorUnits: JsonNumber): string {
 export function asTyped(number: JsonNumber, locale = LOCALE): string {
   const point = new Intl.NumberFormat(locale).formatToParts(1.5).find((part) => part.type === "decimal");
   return String(number).replace(".", point?.value ?? ".");
+}
+
+/** As `asTyped`, with at least the decimals that the currency has. */
+export function moneyAsTyped(amount: JsonNumber, currency: string, locale = LOCALE): string {
+  const [, whole, decimals = ""] = /^(-?\d+)(?:\.(\d+))?$/.exec(String(amount)) ?? [];
+  if (!whole || !CURRENCY.test(currency)) return asTyped(amount, locale);
+  const format = new Intl.NumberFormat(locale, { style: "currency", currency });
+  const padded = decimals.padEnd(format.resolvedOptions().minimumFractionDigits ?? 0, "0");
+  return padded ? asTyped(new ExactNumber(`${whole}.${padded}`), locale) : whole;
 }
 
 export function plural(count: number, one: string, many = `${one}s`): string {

@@ -1,9 +1,9 @@
 import { Group, NativeSelect, Radio, Select, Text, Textarea, TextInput } from "@mantine/core";
 import { use, type ChangeEvent } from "react";
-import { isNumber, type Json } from "../../api/json";
+import { isNumber, type Json, type JsonNumber } from "../../api/json";
 import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
-import { asTyped, isDay } from "../format";
+import { asTyped, isDay, moneyAsTyped } from "../format";
 import { FileField } from "./FileField";
 import { VisitorFiles } from "./visitor";
 
@@ -20,7 +20,8 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
   const isVisitor = use(VisitorFiles) !== null;
   const required = field.required !== false;
   const frame = { label, description: field.help, error, required };
-  const text = isNumber(value) ? asTyped(value) : typeof value === "string" ? value : "";
+  const spell = (number: JsonNumber) => (field.currency ? moneyAsTyped(number, field.currency) : asTyped(number));
+  const text = isNumber(value) ? spell(value) : typeof value === "string" ? value : "";
   const typed = {
     ...frame,
     value: text,
