@@ -6,6 +6,7 @@ import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
+import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
 import { plural, showList } from "../ui/format";
@@ -65,7 +66,9 @@ function whom({ people, peopleCount, votesNeeded }: OpenCard): string {
   const others = peopleCount - MOST_NAMES;
   const names = others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people;
   if (!peopleCount) return "Nobody";
-  return votesNeeded > 1 ? `${votesNeeded} answers, from ${showList(names)}` : showList(names, "or");
+  return votesNeeded > 1
+    ? `${votesNeeded} answers, from ${showList(names.map(isolated))}`
+    : showList(names.map(isolated), "or");
 }
 
 function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void }) {
@@ -73,7 +76,7 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
     <Table.Tr>
       <Table.Td>
         <Anchor component={Link} href={`/runs/${card.runId}/`} fw={600} size="sm" lineClamp={2}>
-          {card.question || card.label}
+          {isolated(card.question || card.label)}
         </Anchor>
         <Text size="xs" c="dimmed">
           {subjectOf(card)}

@@ -2,6 +2,7 @@ import { Badge, Group, Stack, Text } from "@mantine/core";
 import { BellRing, Clock, Sparkles, UserRoundCheck, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Card } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { humanize, showList } from "../ui/format";
 import { Time } from "../ui/Time";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
@@ -30,7 +31,7 @@ export function CardName({ card }: { card: NamedCard }) {
   return (
     <div>
       <Text size="sm" fw={600} className="typed-text" lineClamp={3}>
-        {card.question}
+        {isolated(card.question)}
       </Text>
       <Text size="xs" c="dimmed">
         {subjectOf(card)}
@@ -81,7 +82,9 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     ...card.notes.map(({ by, at, text, reassignedTo }) => ({
       at,
       text,
-      deed: reassignedTo ? `${by} gave this to ${showList(reassignedTo)}` : `${by} commented`,
+      deed: reassignedTo
+        ? `${isolated(by)} gave this to ${showList(reassignedTo.map(isolated))}`
+        : `${isolated(by)} commented`,
     })),
     ...votes.map((vote) => ({
       at: vote.at,

@@ -1,6 +1,7 @@
 /** The inbox as this tab knows it: open cards, and those that closed while it watched. */
 import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
 import type { Card } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { showList } from "../ui/format";
 
 export const isWaiting = (card: Card) => card.status === "open" && card.canAnswer;
@@ -8,7 +9,7 @@ export const isWaiting = (card: Card) => card.status === "open" && card.canAnswe
 export const isPlainChoice = (card: Card) => !card.fields && !!card.options?.length;
 
 export const subjectOf = (card: Pick<Card, "flowName" | "runTitle">) =>
-  [...new Set([card.flowName, card.runTitle])].filter(Boolean).join(" · ");
+  [...new Set([card.flowName, card.runTitle])].filter(Boolean).map(isolated).join(" · ");
 
 const progress = (card: Card) => card.answers.length + card.notes.length;
 
@@ -38,7 +39,7 @@ export function matches(card: Card, { q, flow, overdue }: { q: string; flow: str
   if ((flow && card.flowId !== flow) || (overdue && !card.remindedAt && !card.escalatedAt)) return false;
   if (!q) return true;
   const facts = card.reads.map((read) => optionLabel(read.value));
-  const text = [subjectOf(card), card.question, card.askedBy, ...facts].join("\n");
+  const text = [card.flowName, card.runTitle, card.question, card.askedBy, ...facts].join("\n");
   return text.toLowerCase().includes(q.toLowerCase());
 }
 
@@ -56,14 +57,14 @@ export function optionLabel(option: Json): string {
 }
 
 export function voterInWords(vote: { by?: string | null; onBehalfOf?: string | null }, me?: string): string {
-  const who = vote.by === me ? "You" : (vote.by ?? "");
-  return vote.onBehalfOf ? `${who}, for ${vote.onBehalfOf === me ? "you" : vote.onBehalfOf},` : who;
+  const who = vote.by === me ? "You" : isolated(vote.by ?? "");
+  return vote.onBehalfOf ? `${who}, for ${vote.onBehalfOf === me ? "you" : isolated(vote.onBehalfOf)},` : who;
 }
 
 /** Ends a sentence that begins with who answered. */
 export function answerInWords(value: Json | undefined): string {
   const choice = isObject(value) ? value.choice : value;
-  if (choice != null) return `answered “${optionLabel(choice)}”`;
+  if (choice != null) return `answered “${isolated(optionLabel(choice))}”`;
   return value == null ? "chose not to decide" : "filled in the form";
 }
 

@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
 import type { Schemas } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { useFilters } from "../ui/filters";
 import { LOCALE, plural, showCost, showDuration } from "../ui/format";
 import { Page, Section } from "../ui/Page";
@@ -107,7 +108,7 @@ function RunLine({ id, title, children }: { id: string; title: string; children:
   return (
     <Box component="li" miw={0}>
       <Anchor component={Link} href={`/runs/${id}/`} size="sm" fw={550} lineClamp={1}>
-        {title}
+        {isolated(title)}
       </Anchor>
       <Text size="xs" c="dimmed" lineClamp={2}>
         {children}

@@ -6,6 +6,7 @@ import { api, withQuery } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { useStranded } from "../inbox/useStranded";
+import { isolated } from "../ui/direction";
 import { humanize, plural } from "../ui/format";
 import { notifyFailure } from "../ui/notify";
 import { Time } from "../ui/Time";
@@ -20,12 +21,12 @@ function inWords({ kind, count, flowName, run }: Notice): string {
   if (kind === "refused-trigger" || !run) return `A trigger could not start a run of “${flowName}”`;
   if (kind === "owned-failure") {
     if (count > 1) return `${plural(count, "run")} of “${flowName}” failed`;
-    return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${run.title}`;
+    return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${isolated(run.title)}`;
   }
   // Some of them may have been refused, which “finished” would hide.
   if (count > 1 && kind === "completed") return `${plural(count, "request")} for “${flowName}” ended. See how`;
   if (count > 1) return `${plural(count, "request")} for “${flowName}”: ${ENDINGS[kind]}`;
-  return `${run.title}: ${run.outcome ? humanize(run.outcome) : ENDINGS[kind]}`;
+  return `${isolated(run.title)}: ${run.outcome ? humanize(run.outcome) : ENDINGS[kind]}`;
 }
 
 function placeOf({ kind, count, flowId, run }: Notice): string {

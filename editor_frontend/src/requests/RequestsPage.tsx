@@ -6,6 +6,7 @@ import { usePaged } from "../api/paging";
 import type { RunSummary } from "../api/schema";
 import { StatusBadge, STATUSES } from "../runs/StatusBadge";
 import { runTitle, whomOf } from "../runs/wording";
+import { isolated } from "../ui/direction";
 import { useFilters } from "../ui/filters";
 import { humanize, showTime } from "../ui/format";
 import { Page } from "../ui/Page";
@@ -71,17 +72,17 @@ function Request({ run }: { run: RunSummary }) {
         <Box miw={0} flex="1 1 260px">
           <Group gap="xs" mb={4}>
             <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} miw={0}>
-              {title}
+              {isolated(title)}
             </Anchor>
             <StatusBadge status={run.status} />
           </Group>
           {standing(run).map((line, index) => (
             <Text key={index} size="sm" className="typed-text" lineClamp={4}>
-              {line}
+              {isolated(line)}
             </Text>
           ))}
           <Text size="xs" c="dimmed" mt={4}>
-            {title !== run.flowName && `${run.flowName} · `}Sent <Time at={run.startedAt} />
+            {title !== run.flowName && `${isolated(run.flowName)} · `}Sent <Time at={run.startedAt} />
           </Text>
         </Box>
         <Withdraw run={run} />

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { RunSummary } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 
@@ -33,8 +34,8 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
           onClose={() => setOpen(false)}
         >
           <Text size="sm">
-            “{run.title}” will go no further, and nobody will be asked about it any more. What was already done is not
-            undone.
+            “{isolated(run.title)}” will go no further, and nobody will be asked about it any more. What was already
+            done is not undone.
           </Text>
         </FormDialog>
       )}

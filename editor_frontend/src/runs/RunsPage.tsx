@@ -6,6 +6,7 @@ import { useFlowChoices } from "../api/flows";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { RunSummary } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
 import { humanize, showList } from "../ui/format";
@@ -94,7 +95,7 @@ function RunRow({ run }: { run: RunSummary }) {
     <Table.Tr>
       <Table.Td>
         <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} size="sm" lineClamp={2}>
-          {runTitle(run)}
+          {isolated(runTitle(run))}
         </Anchor>
         <Text size="xs" c="dimmed">
           {runTitle(run) !== run.flowName ? `${run.flowName}, version` : "Version"} {run.flowVersion}

@@ -3,6 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
 import { api, API_ROOT } from "../api/client";
 import type { StoredFile } from "../api/schema";
+import { isolated } from "./direction";
 import { showSize } from "./format";
 
 const pathOf = (id: string) => `files/${encodeURIComponent(id)}/`;
@@ -21,7 +22,7 @@ export function FileLink({ id }: { id: string }) {
   }
   return (
     <Anchor href={`${API_ROOT}${pathOf(id)}content/`} download inherit>
-      <Paperclip size={14} className="inline-icon" /> {data.name} ({showSize(data.size)})
+      <Paperclip size={14} className="inline-icon" /> {isolated(data.name)} ({showSize(data.size)})
     </Anchor>
   );
 }

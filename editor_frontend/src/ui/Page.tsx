@@ -1,5 +1,6 @@
 import { Box, Container, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useId, type ReactNode } from "react";
+import { isolated } from "./direction";
 import { useTitle } from "./title";
 
 interface PageProps {
@@ -22,7 +23,7 @@ export function Page({ title, about, above, badge, actions, width = 1120, childr
             {above}
             <Group gap="sm">
               <Title order={1} fz={26}>
-                {title}
+                {isolated(title)}
               </Title>
               {badge}
             </Group>
