@@ -4,8 +4,15 @@ from playwright.sync_api import expect
 
 from tests.browser.run_pages import answer, ask, button, open_cards, start_run, store, textbox
 from tests.support.flows import expense, flow
+from tests.support.waiting import eventually
 
 PHONE = {"width": 375, "height": 700}
+LEFT_TO_RIGHT = """({ firstChild: text }, letters) => [...letters].map((letter) => {
+    const range = new Range(), at = text.data.indexOf(letter);
+    range.setStart(text, at);
+    range.setEnd(text, at + 1);
+    return range.getBoundingClientRect().left;
+}).every((left, index, all) => !index || left > all[index - 1])"""
 
 
 def card(page, question):
@@ -74,6 +81,10 @@ def test_on_a_phone_an_answer_brings_the_card_after_it_into_view(server, open_pa
     expect(card(page, "Pay 603?")).to_be_focused()
     expect(button(card(page, "Pay 603?"), "Approve")).to_be_in_viewport(ratio=1)
     expect(page.get_by_text("You answered").locator("..")).to_contain_text("Pay 602?")
+    assert (
+        page.get_by_text("You answered").bounding_box()["y"]
+        >= page.get_by_role("banner").bounding_box()["height"]
+    )
 
 
 def test_no_card_takes_the_place_of_one_that_someone_else_answers_or_takes_away(server, open_page):
@@ -101,6 +112,83 @@ def test_no_card_takes_the_place_of_one_that_someone_else_answers_or_takes_away(
     expect(card(page, "Pay 4?")).to_be_focused()
     expect(page.get_by_text("You answered “Approve”")).to_be_in_viewport(ratio=1)
     assert len(open_cards(bob, runs[0])) == 1
+
+
+def test_answering_several_on_a_phone_hides_nothing_and_moves_nothing(server, open_page):
+    ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
+    question = ask("ok", "Pay {{$.to}}?", options=["Countersign", "Reject"], reads=["$.lines", "$.why"])
+    store(ann, flow("pay", question, title="{{$.to}}, €374.50"), publish=True)
+    lines = [
+        {"item": "Adjustable desk", "sku": "DSK2026001", "quantity": 4, "price": 780.03, "total": 3120.12}
+    ]
+    why = "It is needed. " * 150 + "The account has changed."
+    runs = [start_run(ann, "pay", to=to, lines=lines, why=why) for to in ("نور", "Acme", "W" * 60)]
+    page = open_page(bob, "/inbox/?several=true", viewport=PHONE)
+    first, second = card(page, "نور"), card(page, "Pay Acme?")
+
+    total = first.get_by_text("3120.12")
+    total.evaluate("total => scrollBy(0, total.getBoundingClientRect().top - 300)")
+    expect(total).to_be_in_viewport(ratio=1)
+    button(first, "Show all 2,124 characters").click()
+    expect(first).to_contain_text("The account has changed.")
+    button(first, "Show less").click()
+    assert first.get_by_text("€374.50").evaluate(LEFT_TO_RIGHT, "ن€3")
+    page.get_by_label("Tick all 3").check()
+    label = button(page, "Countersign").get_by_text("Countersign")
+    assert label.evaluate("label => label.scrollWidth <= label.clientWidth && label.clientHeight < 40")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+    page.evaluate("scrollTo(0, 0)")
+    before = second.bounding_box()
+    answer(ann, runs[0], "Reject")
+    expect(page.get_by_text("ann answered “Reject”")).to_be_visible()
+    expect(page.get_by_label("2 of 2 ticked")).to_be_checked()
+    assert second.bounding_box() == before
+
+    page.set_viewport_size({"width": 1000, "height": 700})
+    expect(second.get_by_role("cell", name="3120.12")).to_be_visible()
+
+
+def test_what_is_typed_on_a_card_is_kept_and_never_dropped_unsaid(server, open_page):
+    ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")
+    fields = [{"name": "sum", "type": "number", "currency": "EUR", "default": "{{$.amount}}"}]
+    store(ann, flow("book", ask("ok", "Book {{$.amount}}?", options=["Book"], fields=fields)), publish=True)
+    runs = [start_run(ann, "book", amount=amount) for amount in (1, 2, 3)]
+    page = open_page(bob, "/inbox/", viewport=PHONE)
+    last = card(page, "Book 3?")
+    expect(textbox(last, "Sum")).to_have_value("3.00")
+    textbox(last, "Sum").fill("7")
+    for amount in (1, 2, 3):
+        textbox(card(page, f"Book {amount}?"), "Comment").fill(f"Doubt {amount}")
+
+    not_sent = page.get_by_role("alert", name="What you typed was not sent")
+    answer(ann, runs[0], {"sum": 1, "choice": "Book"})
+    expect(not_sent).to_contain_text("Doubt 1")
+    button(not_sent, "Discard what you typed").click()
+    page.goto("/requests/")
+    answer(ann, runs[1], {"sum": 2, "choice": "Book"})
+    page.route_web_socket("**/ws/", lambda link: link.close())  # so that the page keeps asking
+    page.goto("/inbox/")
+    expect(not_sent).to_contain_text("Doubt 2")
+    expect(textbox(last, "Sum")).to_have_value("7")
+
+    page.route("**/api/v1/**", lambda route: route.abort())
+    button(last, "Book").click()
+    expect(last).to_contain_text("cannot be reached")
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    expect(page.get_by_text("this page may be out of date")).to_be_in_viewport(ratio=1)
+    page.unroute("**/api/v1/**")
+    expect(last).to_contain_text("Your answer was not taken")
+    button(last, "Book").click()
+    expect(page.get_by_text("You answered “Book”").first).to_be_visible()
+    [vote] = bob.api.get(f"checkpoints/?run={runs[2]}").json()["results"][0]["answers"]
+    assert (vote["value"]["sum"], vote["comment"]) == (7, "Doubt 3")
+    eventually(lambda: page.evaluate("sessionStorage.length") == 1)
+
+    button(page, "Account of bob").click()
+    page.get_by_role("menuitem", name="Log out").click()
+    expect(page.get_by_label("Password")).to_be_visible()
+    assert page.evaluate("sessionStorage.length") == 0
 
 
 def test_on_a_phone_an_admin_s_navigation_has_words_and_the_whole_count(server, open_page):

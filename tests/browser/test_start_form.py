@@ -97,7 +97,7 @@ def test_starting_again_after_a_lost_answer_gives_the_same_run(server, open_page
 
     page.route("**/flows/pay/runs/", lose_the_answer, times=1)
     button(page, "Start").click()
-    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("connection")
     button(page, "Start").click()
 
     expect_status(page, "Completed")

@@ -1,4 +1,6 @@
 /** Whether the page hears from the server. One part's success does not make up for another's failure. */
+import { useSyncExternalStore } from "react";
+
 const cutOff = new Set<object>();
 const watchers = new Set<() => void>();
 
@@ -15,3 +17,5 @@ export function watchReachability(watcher: () => void): () => void {
   watchers.add(watcher);
   return () => watchers.delete(watcher);
 }
+
+export const useReachable = () => useSyncExternalStore(watchReachability, isReachable);

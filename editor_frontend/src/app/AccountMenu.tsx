@@ -4,6 +4,7 @@ import { useRef } from "react";
 import { Link } from "wouter";
 import { csrfToken } from "../api/client";
 import { useMay, useMe } from "../api/people";
+import { forgetAllUnsent } from "../ui/form/unsent";
 
 const SCHEMES = [
   ["light", "Light", Sun],
@@ -18,6 +19,7 @@ export function AccountMenu() {
   const token = useRef<HTMLInputElement>(null);
   const signOut = () => {
     if (!token.current) return;
+    forgetAllUnsent();
     token.current.value = csrfToken();
     token.current.form?.submit();
   };

@@ -1,8 +1,8 @@
 import { useDidUpdate } from "@mantine/hooks";
 import { WifiOff } from "lucide-react";
-import { useRef, useSyncExternalStore, type ReactNode } from "react";
+import { useRef, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
-import { isReachable, watchReachability } from "../api/reachability";
+import { useReachable } from "../api/reachability";
 import { useLiveInbox } from "../inbox/useInbox";
 import { NoticesMenu } from "../requests/NoticesMenu";
 import { useCardCountInTitle } from "../ui/title";
@@ -13,7 +13,7 @@ import classes from "./Shell.module.css";
 export function Shell({ children }: { children: ReactNode }) {
   const [path] = useLocation();
   const cards = useLiveInbox();
-  const reachable = useSyncExternalStore(watchReachability, isReachable);
+  const reachable = useReachable();
   const main = useRef<HTMLElement>(null);
   useCardCountInTitle(cards);
   useDidUpdate(() => {
@@ -35,7 +35,7 @@ export function Shell({ children }: { children: ReactNode }) {
         <NoticesMenu />
         <AccountMenu />
       </header>
-      <div role="status">
+      <div role="status" className={classes.status}>
         {!reachable && (
           <p className={classes.offline}>
             <WifiOff size={15} className="inline-icon" /> Flowstudio cannot be reached, so this page may be out of date.

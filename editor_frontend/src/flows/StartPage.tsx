@@ -13,11 +13,11 @@ import { BackLink } from "../ui/BackLink";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
 import { useSendingKey } from "../ui/form/sendingKey";
+import { unsent } from "../ui/form/unsent";
 import { LOCALE } from "../ui/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
 import { limitInWords } from "./startLimit";
-import { unsentInput } from "./unsentInput";
 
 export default function StartPage() {
   const { id } = useParams<{ id: string }>();
@@ -58,13 +58,13 @@ export default function StartPage() {
 
 function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null }) {
   const [, navigate] = useLocation();
-  const unsent = unsentInput(useMe().name, flowId);
-  const [initial] = useState(unsent.read);
+  const forms = unsent(useMe().name, "start");
+  const [initial] = useState(() => forms.read(flowId));
   const keyOf = useSendingKey();
   const start = useMutation({
     mutationFn: (input: JsonObject) => api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, keyOf(input)),
     onSuccess: (run) => {
-      unsent.forget();
+      forms.forget(flowId);
       navigate(`/runs/${run.id}/`);
     },
   });
@@ -73,7 +73,7 @@ function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null
     <InputForm
       fields={fields}
       initial={initial}
-      onEdit={unsent.keep}
+      onEdit={(input) => forms.keep(flowId, input)}
       action="Start"
       pending={start.isPending}
       faults={faultsOf(start.error)}

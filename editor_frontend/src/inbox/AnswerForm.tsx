@@ -1,16 +1,20 @@
 import { Button, Group, Kbd, Stack, Textarea } from "@mantine/core";
 import { useState, type ReactNode } from "react";
-import type { Json } from "../api/json";
+import { own, stringifyJson, type Json, type JsonObject } from "../api/json";
 import type { Fault, Field } from "../api/language";
+import { isolated } from "../ui/direction";
 import { asSent, blankValues } from "../ui/form/draft";
 import { FieldsForm } from "../ui/form/FieldsForm";
 import { useIsUploading } from "../ui/form/FileField";
 import { optionLabel } from "./cards";
+import type { Draft } from "./drafts";
 
 const SHORTCUT_KEYS = 9;
 
 interface Props {
   asked: { options?: Json[] | null; fields?: Field[] | null; enough?: string | null };
+  initial?: Draft;
+  onEdit?: (typed: Pick<Draft, "text" | "edits">) => void;
   onAnswer: (value: Json) => void;
   faults?: Fault[];
   disabled?: boolean;
@@ -23,27 +27,40 @@ interface Props {
 /** The four ways to answer: a choice, yes or no, free text, or fields with or without a choice. */
 export function AnswerForm({
   asked: { options, fields, enough },
+  initial,
+  onEdit,
   onAnswer,
   faults,
   disabled,
   shortcuts,
   children,
 }: Props) {
-  const [values, setValues] = useState(() => blankValues(fields ?? []));
-  const [text, setText] = useState("");
+  const blank = blankValues(fields ?? []);
+  const [values, setValues] = useState({ ...blank, ...initial?.edits });
+  const [text, setText] = useState(initial?.text ?? "");
+  const fill = (next: JsonObject) => {
+    setValues(next);
+    const edits = Object.entries(next).filter(
+      ([name, value]) => stringifyJson(value) !== stringifyJson(own(blank, name)),
+    );
+    onEdit?.({ edits: Object.fromEntries(edits) });
+  };
   const blocked = useIsUploading() || disabled;
   const isText = !fields && !options?.length;
   const keyOf = (index: number) => (shortcuts && index < SHORTCUT_KEYS ? String(index + 1) : undefined);
   return (
     <Stack gap="sm">
-      {fields && <FieldsForm fields={fields} value={values} onChange={setValues} faults={faults} />}
+      {fields && <FieldsForm fields={fields} value={values} onChange={fill} faults={faults} />}
       {isText && (
         <Textarea
           label="Your answer"
           autosize
           minRows={2}
           value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
+          onChange={({ currentTarget }) => {
+            setText(currentTarget.value);
+            onEdit?.({ text: currentTarget.value });
+          }}
         />
       )}
       {children}
@@ -56,7 +73,7 @@ export function AnswerForm({
             aria-keyshortcuts={keyOf(index)}
             onClick={() => onAnswer(fields ? { ...asSent(values), choice: option } : option)}
           >
-            {optionLabel(option)}
+            {isolated(optionLabel(option))}
             {keyOf(index) && (
               <Kbd size="xs" aria-hidden visibleFrom="sm">
                 {keyOf(index)}

@@ -1,16 +1,20 @@
 import { Alert, Button, Checkbox, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useState } from "react";
+import { useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Json } from "../api/json";
 import type { Card, Schemas } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { plural } from "../ui/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { useFirst } from "../ui/useFirst";
 import { CardName, Marks, Reads, Trail } from "./CardParts";
-import { optionLabel, sharedOptions, subjectOf } from "./cards";
+import { isWaiting, optionLabel, sharedOptions, subjectOf } from "./cards";
+import { useDrafts } from "./drafts";
 import classes from "./inbox.module.css";
+import { NotSent } from "./NotSent";
+import { closeGaps, Place } from "./Place";
 import { hearOf } from "./useInbox";
 
 const AT_ONCE = 200;
@@ -20,22 +24,32 @@ interface Choice {
   cards: Card[];
 }
 
-/** Gives a sentence for each card that was refused. */
-async function answerAll({ value, cards }: Choice, comment: string): Promise<string[]> {
-  const refusals: string[] = [];
+/** Gives a sentence for each card that was refused, by its id. */
+async function answerAll({ value, cards }: Choice, comment: string): Promise<Map<string, string>> {
+  const refusals = new Map<string, string>();
   for (let first = 0; first < cards.length; first += AT_ONCE) {
     const lot = cards.slice(first, first + AT_ONCE);
     const ids = lot.map((card) => card.id);
     const { results } = await api.post<Schemas["AnswerResults"]>("checkpoints/answers/", { ids, value, comment });
     hearOf(results.flatMap(({ card }) => (card as Card | null) ?? []));
-    refusals.push(...results.flatMap(({ detail }, index) => (detail ? `${lot[index]?.runTitle}: ${detail}` : [])));
+    lot.forEach((card, index) => {
+      const detail = results[index]?.detail;
+      if (detail) refusals.set(card.id, isolated(`${card.runTitle}: ${detail}`));
+    });
   }
   return refusals;
 }
 
 /** Only cards that are on the page can be ticked, so that nobody approves what they were never shown. */
 export function AnswerSeveral({ cards }: { cards: Card[] }) {
-  const [shown, more] = useFirst(cards, 50);
+  const [shown, more] = useFirst(cards.filter(isWaiting), 50);
+  const list = useRef<HTMLDivElement>(null);
+  // A card that closes leaves a receipt in its place, until this person's next answer.
+  const closed = cards.filter((card) => !isWaiting(card));
+  const drafts = useDrafts();
+  const doneWith = (some: Card[]) => new Set(some.map(({ id }) => id).filter((id) => !drafts.read(id)));
+  const [cleared, setCleared] = useState(() => doneWith(closed));
+  const placed = new Set([...shown, ...closed.filter(({ id }) => !cleared.has(id))]);
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
   const [choice, setChoice] = useState<Choice>();
   const [comment, setComment] = useState("");
@@ -44,7 +58,9 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   const send = useMutation({
     mutationFn: (sent: Choice) => answerAll(sent, comment),
     onSuccess: (refusals, sent) => {
-      notifyDone(`${plural(sent.cards.length - refusals.length, "card")} answered.`);
+      notifyDone(`${plural(sent.cards.length - refusals.size, "card")} answered.`);
+      setCleared(doneWith([...closed, ...sent.cards.filter(({ id }) => !refusals.has(id))]));
+      if (list.current) closeGaps(list.current);
       setChoice(undefined);
       setTicked(new Set());
       setComment("");
@@ -55,33 +71,41 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
     if (!next.delete(id)) next.add(id);
     setTicked(next);
   };
+  if (!placed.size && !send.data?.size && !choice) return null;
   return (
-    <>
-      {!!send.data?.length && (
-        <Alert color="red" title={`${plural(send.data.length, "card")} could not be answered`}>
-          {send.data.map((refusal, index) => (
-            <div key={index}>{refusal}</div>
+    <Stack ref={list}>
+      {!!send.data?.size && (
+        <Alert color="red" title={`${plural(send.data.size, "card")} could not be answered`}>
+          {[...send.data].map(([id, refusal]) => (
+            <div key={id}>{refusal}</div>
           ))}
         </Alert>
       )}
-      {shown.map((card) => (
-        <Paper key={card.id} withBorder px="md" py="sm">
-          <Stack gap={6}>
-            <Group justify="space-between" align="flex-start" gap="xs">
-              <Checkbox
-                flex="1 1 240px"
-                label={<span className="typed-text">{card.question}</span>}
-                description={subjectOf(card)}
-                checked={ticked.has(card.id)}
-                onChange={() => toggle(card.id)}
-              />
-              <Marks card={card} />
-            </Group>
-            <Reads card={card} />
-            <Trail card={card} />
-          </Stack>
-        </Paper>
-      ))}
+      {cards
+        .filter((card) => placed.has(card))
+        .map((card) => (
+          <Place key={card.id} card={card}>
+            {(ref) => (
+              <Paper ref={ref} component="article" aria-label={card.question} withBorder px="md" py="sm">
+                <Stack gap={6}>
+                  <Group justify="space-between" align="flex-start" gap="xs">
+                    <Checkbox
+                      className={classes.tick}
+                      label={<span className="typed-text">{isolated(card.question)}</span>}
+                      description={subjectOf(card)}
+                      checked={ticked.has(card.id)}
+                      onChange={() => toggle(card.id)}
+                    />
+                    <Marks card={card} />
+                  </Group>
+                  <Reads card={card} />
+                  <Trail card={card} />
+                  <NotSent id={card.id} card={card} />
+                </Stack>
+              </Paper>
+            )}
+          </Place>
+        ))}
       {more}
       {shown.length > 0 && (
         <Paper withBorder shadow="md" p="sm" className={classes.choices}>
@@ -92,14 +116,14 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
               indeterminate={chosen.length > 0 && chosen.length < shown.length}
               onChange={() => setTicked(new Set(chosen.length ? [] : shown.map((card) => card.id)))}
             />
-            <Group gap="xs" className="answers">
+            <Group gap="xs" justify="flex-end" flex="1 1 auto" className="answers">
               {options.map((value, index) => (
                 <Button
                   key={index}
                   variant={index ? "default" : "filled"}
                   onClick={() => setChoice({ value, cards: chosen })}
                 >
-                  {optionLabel(value)}
+                  {isolated(optionLabel(value))}
                 </Button>
               ))}
               {chosen.length > 0 && !options.length && <Text size="sm">These cards have no answer in common.</Text>}
@@ -109,7 +133,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
       )}
       {choice && (
         <FormDialog
-          title={`Answer “${optionLabel(choice.value)}” to ${plural(choice.cards.length, "card")}?`}
+          title={`Answer “${isolated(optionLabel(choice.value))}” to ${plural(choice.cards.length, "card")}?`}
           action="Send the answers"
           mutation={{ ...send, mutate: () => send.mutate(choice) }}
           onClose={() => setChoice(undefined)}
@@ -128,6 +152,6 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
           />
         </FormDialog>
       )}
-    </>
+    </Stack>
   );
 }

@@ -8,6 +8,7 @@ import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/States";
 import { isWaiting } from "./cards";
+import { NotSent } from "./NotSent";
 import { OpenCard } from "./OpenCard";
 import { PastCard } from "./Receipt";
 import { useInbox } from "./useInbox";
@@ -27,12 +28,13 @@ export default function CardPage() {
   return (
     <Page title={card?.label ?? "Card"} above={<BackLink to="/inbox/">Inbox</BackLink>} width={760}>
       {card ? (
-        <ShownCard card={card} />
+        <ShownCard key={card.id} card={card} />
       ) : query.error instanceof ApiError && query.error.status === 404 ? (
         <Paper withBorder>
           <Empty icon={<Inbox />} title="This card is not yours to answer">
             It may have been given to someone else, or the link is meant for another account.
           </Empty>
+          <NotSent id={id} />
         </Paper>
       ) : (
         <Pending query={query} />

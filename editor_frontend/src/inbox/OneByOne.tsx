@@ -1,41 +1,46 @@
 /** The pile of cards. It moves only after this person's own answer, so that no other card comes under their finger. */
-import { Stack } from "@mantine/core";
+import { Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import { notifications } from "@mantine/notifications";
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { useFirst } from "../ui/useFirst";
-import { isWaiting } from "./cards";
-import classes from "./inbox.module.css";
+import { closingInWords, isWaiting } from "./cards";
 import { OpenCard } from "./OpenCard";
-import { Receipt } from "./Receipt";
+import { closeGaps, Place } from "./Place";
 import { useInbox } from "./useInbox";
 
 const SETTLE_MS = 600;
-const BARS_PX = 144; // the page's scroll padding
+const BAR_PX = 60;
 
-/** As a card goes, its place keeps its height, unless it is below all that is in view. */
-function holdPlace(card: HTMLElement | null) {
-  return () => {
-    if (!card?.parentElement) return;
-    const { top, height } = card.getBoundingClientRect();
-    if (top < innerHeight) card.parentElement.style.minHeight = `${height}px`;
-  };
-}
-
-/** Closes the gaps, and brings the card after the answered one into view. */
-function moveOn(list: HTMLElement, answeredId: string): void {
-  const places = [...list.querySelectorAll<HTMLElement>("[data-card]")];
-  for (const place of places) place.style.minHeight = "";
+/** Closes the gaps, and brings the next card into view. Says whether the answered one's receipt is in view too. */
+function moveOn(list: HTMLElement, answeredId: string): boolean {
+  const places = closeGaps(list);
   const index = places.findIndex((place) => place.dataset.card === answeredId);
+  const receipt = places[index];
+  if (!receipt) return false;
   const cardsIn = (some: HTMLElement[]) => some.flatMap((place) => place.querySelector("article") ?? []);
   const following = cardsIn(places.slice(index))[0] ?? cardsIn(places).at(-1);
-  if (!following || !document.activeElement?.matches("body, main")) return;
-  following.focus({ preventScroll: true });
-  // A card that needs scrolling anyway begins under the line that says what was answered.
-  const isTall = following.offsetHeight > innerHeight - BARS_PX;
-  if (isTall && following.parentElement === places[index + 1]) places[index]?.scrollIntoView({ block: "start" });
-  else following.scrollIntoView({ block: isTall ? "start" : "nearest" });
+  if (document.activeElement?.matches("body, main")) {
+    following?.focus({ preventScroll: true });
+    following?.scrollIntoView({ block: following.offsetHeight > innerHeight - 2 * BAR_PX ? "start" : "nearest" });
+    // Where the two do not fit, the card begins under the line that says what was answered.
+    if (!following || following.parentElement === places[index + 1]) receipt.scrollIntoView({ block: "nearest" });
+  }
+  const { top } = receipt.getBoundingClientRect();
+  return top >= BAR_PX && top <= innerHeight - 2 * BAR_PX;
+}
+
+/** Another card is in view by now, so this names the question, and keeps clear of that card's buttons. */
+function announce(card: Card, me: string): void {
+  const message = (
+    <Text size="sm" c="dimmed" lineClamp={2}>
+      {isolated(card.question)}
+    </Text>
+  );
+  notifications.show({ title: closingInWords(card, me), message, position: "top-center", role: "status" });
 }
 
 export function OneByOne({ cards }: { cards: Card[] }) {
@@ -48,12 +53,14 @@ export function OneByOne({ cards }: { cards: Card[] }) {
   const list = useRef<HTMLDivElement>(null);
   const [tried, setTried] = useState<string>();
   // A colleague may have been quicker.
-  const isAnswered = cards.some((card) => card.id === tried && card.answers.some(({ by }) => by === me.name));
+  const answered = cards.find((card) => card.id === tried && card.answers.some(({ by }) => by === me.name));
+  const answeredId = answered?.id;
+  const sayAnswer = useEffectEvent(() => answered && announce(answered, me.name));
   const hasAny = first.length > 0;
 
   useLayoutEffect(() => {
-    if (list.current && tried && isAnswered) moveOn(list.current, tried);
-  }, [tried, isAnswered]);
+    if (list.current && answeredId && !moveOn(list.current, answeredId)) sayAnswer();
+  }, [answeredId]);
 
   useEffect(() => {
     if (document.activeElement?.matches("body, main"))
@@ -66,18 +73,11 @@ export function OneByOne({ cards }: { cards: Card[] }) {
       {cards
         .filter((card) => shown.has(card) || !isWaiting(card))
         .map((card) => (
-          <div key={card.id} data-card={card.id} className={classes.place}>
-            {isWaiting(card) ? (
-              <OpenCard
-                ref={holdPlace}
-                card={card}
-                frozen={settled !== departures}
-                onAnswering={() => setTried(card.id)}
-              />
-            ) : (
-              <Receipt card={card} />
+          <Place key={card.id} card={card}>
+            {(ref) => (
+              <OpenCard ref={ref} card={card} frozen={settled !== departures} onAnswering={() => setTried(card.id)} />
             )}
-          </div>
+          </Place>
         ))}
       {more}
     </Stack>

@@ -6,12 +6,14 @@ import { api, ApiError, faultsOf } from "../api/client";
 import type { Json } from "../api/json";
 import { useMay } from "../api/people";
 import type { Card } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { LOCALE } from "../ui/format";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
 import { AnswerForm } from "./AnswerForm";
 import { Marks, Reads, Trail } from "./CardParts";
 import { subjectOf } from "./cards";
+import { useDraft, type Draft } from "./drafts";
 import { Previews } from "./Preview";
 import { ReassignDialog } from "./ReassignDialog";
 import { hearOf, refreshInbox } from "./useInbox";
@@ -39,20 +41,31 @@ interface Props {
 export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
   const heading = useId();
   const may = useMay();
-  const [comment, setComment] = useState("");
+  const [draft, replace] = useDraft(card.id);
+  const { comment = "" } = draft;
+  const edit = (change: Draft) => replace({ ...draft, ...change, question: card.question });
   const [reassigning, setReassigning] = useState(false);
   const answer = useMutation({
     mutationFn: (value: Json) =>
       api.post<Card>(`checkpoints/${card.id}/answer/`, { value, comment: comment.trim() || undefined, locale: LOCALE }),
-    onMutate: () => onAnswering?.(),
-    onSuccess: (answered) => hearOf([answered]),
+    onMutate: (): void => {
+      post.reset();
+      onAnswering?.();
+    },
+    onSuccess: (answered) => {
+      replace({});
+      hearOf([answered]);
+    },
     onError: (error) => error instanceof ApiError && [404, 409].includes(error.status) && refreshInbox(),
   });
   const post = useMutation({
     mutationFn: () => api.post<Card>(`checkpoints/${card.id}/comments/`, { text: comment }),
+    onMutate: (): void => {
+      if (answer.isError) answer.reset();
+    },
     onSuccess: (commented) => {
       hearOf([commented]);
-      setComment("");
+      edit({ comment: "" });
     },
   });
   return (
@@ -77,7 +90,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Reads card={card} />
         <Previews files={card.files} />
         <Title order={2} fz="lg" id={heading} className="typed-text">
-          {card.question}
+          {isolated(card.question)}
         </Title>
         {card.quorum > 1 && (
           <Text size="sm" c="dimmed">
@@ -87,6 +100,8 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Trail card={card} />
         <AnswerForm
           asked={card}
+          initial={draft}
+          onEdit={edit}
           onAnswer={answer.mutate}
           faults={faultsOf(answer.error)}
           disabled={frozen || answer.isPending}
@@ -98,13 +113,14 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
             autosize
             minRows={1}
             value={comment}
-            onChange={(event) => setComment(event.currentTarget.value)}
+            onChange={(event) => edit({ comment: event.currentTarget.value })}
           />
-          <Failure error={answer.error ?? post.error} />
+          <Failure error={answer.error} whenBack="Your answer was not taken, so give it again." />
+          <Failure error={post.error} whenBack="If your comment is not shown above, send it again." />
         </AnswerForm>
         <Group justify="space-between" gap={4}>
           <Text size="xs" c="dimmed">
-            Asked {card.askedBy && `by ${card.askedBy} `}
+            Asked {card.askedBy && `by ${isolated(card.askedBy)} `}
             <Time at={card.createdAt} />
             {" · "}
             <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>

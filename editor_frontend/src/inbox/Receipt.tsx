@@ -4,10 +4,13 @@ import type { ReactNode } from "react";
 import { Link } from "wouter";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
+import { isolated } from "../ui/direction";
 import { Time } from "../ui/Time";
 import { Facts, ValueView } from "../ui/ValueView";
 import { Reads, Trail } from "./CardParts";
 import { closingInWords, subjectOf } from "./cards";
+import classes from "./inbox.module.css";
+import { NotSent } from "./NotSent";
 import { Previews } from "./Preview";
 
 /** What is left of a card that needs no more of this person: who answered, and how. */
@@ -16,7 +19,7 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
   const last = card.answers.at(-1);
   const at = card.closedAt ?? last?.at;
   return (
-    <Paper withBorder px="lg" py="sm">
+    <Paper withBorder px="lg" py="sm" className={classes.receipt}>
       <Group wrap="nowrap" align="flex-start" gap="sm">
         <ThemeIcon variant="light" radius="xl" color={last ? "indigo" : "gray"} mt={4}>
           {last ? <Check size={16} /> : <CircleSlash size={16} />}
@@ -33,11 +36,12 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
             {at && <Time at={at} />}
           </Text>
           <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
-            {card.question}
+            {isolated(card.question)}
           </Text>
           {children}
         </Box>
       </Group>
+      <NotSent id={card.id} card={card} />
     </Paper>
   );
 }

@@ -8,19 +8,23 @@ import { Empty, Pending } from "../ui/States";
 import { AnswerSeveral } from "./AnswerSeveral";
 import { CardFilters } from "./CardFilters";
 import { isPlainChoice, isWaiting, matches } from "./cards";
+import { NotSent, useLeftBehind } from "./NotSent";
 import { OneByOne } from "./OneByOne";
+import { Receipt } from "./Receipt";
 import { refreshInbox, tidyInbox, useInbox } from "./useInbox";
 
 export function ToAnswer() {
   const { cards: all, loaded, error } = useInbox();
   const filters = useFilters();
   useLayoutEffect(tidyInbox, [loaded]);
-  if (!loaded) return <Pending query={{ error, refetch: refreshInbox }} />;
+  const leftBehind = useLeftBehind(loaded ? all : undefined);
+  if (!leftBehind) return <Pending query={{ error, refetch: refreshInbox }} />;
 
   const wanted = { q: filters.get("q"), flow: filters.get("flow"), overdue: !!filters.get("overdue") };
   const cards = all.filter((card) => matches(card, wanted));
   const waiting = cards.filter(isWaiting);
-  const several = filters.get("several") && waiting.filter(isPlainChoice);
+  const several = !!filters.get("several");
+  const leftOut = waiting.filter((card) => !isPlainChoice(card)).length;
   return (
     <>
       <CardFilters cards={all}>
@@ -28,12 +32,14 @@ export function ToAnswer() {
         <FilterChip name="several">Answer several</FilterChip>
       </CardFilters>
       <VisuallyHidden role="status">{plural(waiting.length, "question")} to answer</VisuallyHidden>
-      {several && several.length < waiting.length && (
-        <Text size="sm" c="dimmed">
-          Left out here: {plural(waiting.length - several.length, "card")} with something to fill in.
+      {leftBehind.map(({ id, card }) => (card ? <Receipt key={id} card={card} /> : <NotSent key={id} id={id} />))}
+      {several && !cards.every(isPlainChoice) && (
+        // The line keeps its room when the last such card closes.
+        <Text size="sm" c="dimmed" style={{ visibility: leftOut ? undefined : "hidden" }}>
+          Left out here: {plural(leftOut, "card")} with something to fill in.
         </Text>
       )}
-      {several ? <AnswerSeveral cards={several} /> : <OneByOne cards={cards} />}
+      {several ? <AnswerSeveral cards={cards.filter(isPlainChoice)} /> : <OneByOne cards={cards} />}
       {!waiting.length && (
         <Paper withBorder>
           {all.some(isWaiting) ? (

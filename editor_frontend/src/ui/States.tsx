@@ -1,6 +1,8 @@
 import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from "@mantine/core";
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { ApiError } from "../api/client";
+import { useReachable } from "../api/reachability";
 
 export function Loading() {
   return (
@@ -37,13 +39,22 @@ export function Empty({
   );
 }
 
+interface FailureProps {
+  error: Error | null | undefined;
+  retry?: () => unknown;
+  /** What to do about a call that got no answer, once the server is back. */
+  whenBack?: string;
+}
+
 /** Draws nothing without an error, so it can stand wherever one may come. */
-export function Failure({ error, retry }: { error: Error | null | undefined; retry?: () => unknown }) {
+export function Failure({ error, retry, whenBack = "Try again." }: FailureProps) {
+  const reachable = useReachable();
   if (!error) return null;
+  const isBack = reachable && error instanceof ApiError && error.status === 0;
   return (
     <Alert color="red" icon={<CircleAlert size={18} />}>
       <Stack gap="xs" align="flex-start">
-        {error.message}
+        {isBack ? `The connection was lost, and is back. ${whenBack}` : error.message}
         {retry && (
           <Button size="xs" variant="default" onClick={() => void retry()}>
             Try again
