@@ -7,23 +7,12 @@ from flowstudio.checkpoints.actions import vote_of
 from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.flows.catalog import stored
-from flowstudio.language.fields import FieldType
+from flowstudio.flows.facts import Fact
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Reply
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
-
-
-class Fact(Reply):
-    path: str
-    label: str
-    value: Json
-    type: FieldType | None
-    currency: str | None
-    items: JsonObject | None
-    fields: list[JsonObject] | None
-    by_ai: bool = False  # only an agent or a team can have written it
 
 
 class Vote(Reply):

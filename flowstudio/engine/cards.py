@@ -1,20 +1,17 @@
 """A checkpoint's card, and what its answer leaves in the state."""
 
-from collections.abc import Iterable
-
 from flowstudio.engine import state
 from flowstudio.engine.draft import Draft
 from flowstudio.engine.effects import Card, People
 from flowstudio.engine.execution import Frame, Wait
+from flowstudio.engine.facts import fact
 from flowstudio.language import codec
-from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.checker.wording import capital
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
 from flowstudio.language.moments import iso
-from flowstudio.language.paths import Path, Reader, is_position, parse_path, value_at
-from flowstudio.language.steps import Assignees, CheckpointStep, Step
-from flowstudio.language.values import MISSING, Json, JsonObject, measure
+from flowstudio.language.paths import Reader, value_at
+from flowstudio.language.steps import Assignees, CheckpointStep
+from flowstudio.language.values import Json, JsonObject, measure
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
 
@@ -37,7 +34,7 @@ def ask(draft: Draft, frame: Frame, step: CheckpointStep) -> None:
         form="fields" if step.fields is not None else step.form or ("choice" if options else "text"),
         options=options,
         fields=None if step.fields is None else [_drafted(draft, frame, field) for field in step.fields],
-        reads=[_fact(draft, frame, text) for text in step.reads or ()],
+        reads=[fact(draft, frame, text) for text in step.reads or ()],
         assignees=_people(step.assignees, read) if step.assignees else None,
         excluded=excluded,
         quorum=step.quorum or 1,
@@ -100,58 +97,3 @@ def _drafted(draft: Draft, frame: Frame, field: ItemField) -> JsonObject:
     if (default := state.filled(draft, frame, field.default)) is not None:
         drafted["default"] = default
     return drafted
-
-
-def _fact(draft: Draft, frame: Frame, text: str) -> JsonObject:
-    path = parse_path(text) or Path((text,))
-    value, field = value_at(text, state.reader(draft, frame)), _declared(draft, frame, path)
-    shape = field.model_dump(by_alias=True, exclude_none=True) if field else {}
-    return {
-        "path": text,
-        "label": shape.get("label") or _undeclared_label(draft.flow_of(frame).steps.values(), path),
-        "value": None if value is MISSING else value,
-        "currency": draft.flow_of(frame).currencies.get(frame.step, {}).get(path),
-        **{key: shape.get(key) for key in ("type", "items", "fields")},
-        "byAi": value is not MISSING and value is not None and _only_ai_writes(draft.flow_of(frame), path),
-    }
-
-
-def _only_ai_writes(flow: CheckedFlow, path: Path) -> bool:
-    """False where the start form or another kind of step could have set the value too."""
-    if path.in_run or not path.keys:
-        return False
-    root = path.keys[0]
-    if any(field.name == root for field in flow.definition.input or ()):
-        return False
-    kinds = {step.kind for step in flow.steps.values() if step.assign_to == root}
-    return bool(kinds) and kinds <= {"agent", "team"}
-
-
-def _undeclared_label(steps: Iterable[Step], path: Path) -> str:
-    """A step's result goes by that step, since neither its author nor a reviewer ever sees its key."""
-    if not path.keys:
-        return "Everything"
-    root, *parts = path.keys
-    writers = [step for step in steps if step.assign_to == root and not path.in_run]
-    if len(writers) != 1 or not (title := writers[0].label):
-        return " / ".join(path.keys)
-    if parts:
-        return " › ".join([title, *map(capital, parts)])
-    return f"Answer to {title}" if writers[0].kind == "checkpoint" else title
-
-
-def _declared(draft: Draft, frame: Frame, path: Path) -> ItemField | None:
-    """The input field that the path leads to, through the lists that maps around it walk."""
-    keys = path.keys
-    for _, _, around in draft.bodies_around(frame):
-        over = parse_path(around.over) if around.kind == "map" and isinstance(around.over, str) else None
-        if over and around.kind == "map" and keys[:1] == (around.as_,):
-            keys = (*over.keys, "0", *keys[1:])
-    declared = draft.flow_of(frame).definition.input
-    field = ItemField(type="object", fields=declared) if declared and not path.in_run else None
-    for key in keys:
-        if field is None:
-            break
-        named = (inner for inner in field.fields or () if inner.name == key)
-        field = field.items if field.items and is_position(key) else next(named, None)
-    return field

@@ -135,3 +135,13 @@ def test_a_card_names_a_steps_result_after_that_step(runs):
         flow("f", first | {"assignTo": "result2", "next": "ask"}, ask(reads=["$.result2", "$.result2.total"]))
     )
     assert [fact["label"] for fact in runs.cards()[0]["reads"]] == ["Quote", "Quote › Total"]
+
+
+def test_a_card_names_the_step_whose_details_it_shows(runs):
+    first = ask("first", label="Manager approval", detailsTo="details", next="ask")
+    runs.start(flow("f", first, ask(reads=["$.details", "$.details.by"])))
+    runs.answer(runs.cards()[0], "yes")
+    assert [(fact["label"], fact["isDetails"]) for fact in runs.cards()[0]["reads"]] == [
+        ("Details of Manager approval", True),
+        ("Details of Manager approval › Answered by", False),
+    ]

@@ -2,6 +2,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from tests.support.flows import caller, create, expense, flow, save
+from tests.support.runs import ask
 
 LARGE = {"name": "Large", "input": {"amount": 800}, "outcomes": {"approval": [{"value": "Reject"}]}}
 ENDLESS = flow(
@@ -51,6 +52,7 @@ def test_a_walk_stops_inside_the_published_version_of_a_called_flow(author):
         "kind": "checkpoint",
         "question": "Pay 800?",
         "options": ["Approve", "Reject"],
+        "reads": [],
         "canTimeOut": False,
     }
     ended = author.post(
@@ -138,3 +140,29 @@ def test_a_test_that_could_never_run_is_refused(author, bad):
     create(author, expense())
     assert author.post("flows/expense/tests/", LARGE | bad).status_code == 422
     assert author.get("flows/expense/tests/").json()["results"] == []
+
+
+def facts_after(author, step, result, *reads):
+    steps = [step | {"name": "one", "label": "Pay", "next": "ask"}, ask(reads=list(reads))]
+    walk = {"definition": flow("f", *steps), "outcomes": {"one": [result]}}
+    return author.post("simulate/", walk).json()["waitingAt"]["reads"]
+
+
+def test_a_walk_gives_a_cards_facts_under_the_names_that_their_tool_gives_them(author):
+    call = {"kind": "tool", "tool": "http.request", "input": {"url": "x"}, "assignTo": "result"}
+    reply = {"value": {"status": 201, "body": {"payment_id": "P-9"}}}
+    part, whole = facts_after(author, call, reply, "$.result.body.payment_id", "$.result")
+    assert (part["label"], part["value"]) == ("Pay › Reply › Payment id", "P-9")
+    assert [field["label"] for field in whole["fields"]] == ["Status code", "Reply", "Headers"]
+
+
+def test_a_cards_facts_name_a_failure_a_forms_field_and_the_runs_own_values(author):
+    form = {"kind": "checkpoint", "question": "?", "assignTo": "answer"}
+    form["fields"] = [{"name": "po", "label": "Order no.", "type": "text"}]
+    form["onFailure"] = {"action": "skip", "assignTo": "error"}
+    facts = facts_after(author, form, {"error": "No."}, "$.error.kind", "$.answer.po", "$run.startedBy.name")
+    assert [fact["label"] for fact in facts] == [
+        "Error of Pay › Kind of failure",
+        "Pay › Order no.",
+        "This run › Started by › Name",
+    ]

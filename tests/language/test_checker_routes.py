@@ -181,3 +181,9 @@ def test_a_value_in_reach_has_its_label_its_setter_and_its_options():
         "type": money,
     }
     assert values["$.a"] == {"path": "$.a", "name": "a", "label": "a", "from": "c", "type": choice}
+
+
+def test_a_group_in_reach_says_whether_it_may_have_other_parts():
+    steps = [tool("none", {}, assignTo="a"), tool("all", "{{$}}", assignTo="b"), done()]
+    values = report(flow(*steps)).reach.model_dump()["values"]
+    assert [value["type"].get("open") for value in values if value["from"]] == [None, True]

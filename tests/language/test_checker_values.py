@@ -177,6 +177,8 @@ def compared(path, value):
     free_text=([ask("c", assignTo="a"), *compared("a", 1)], MISMATCH),
     the_choice_of_a_form=([ask("c", fields=[], **YES_NO), *compared("a.choice", "maybe")], OPTION),
     details=([ask("c", detailsTo="d"), *compared("d.answered", 1)], MISMATCH),
+    who_answered=([ask("c", detailsTo="d"), *compared("d.by", 1)], MISMATCH),
+    a_vote=([ask("c", options=["yes"], detailsTo="d"), *compared("d.votes.0.value", "maybe")], OPTION),
     an_agents_fields=(
         [agent("g", output=[{"name": "n", "type": "number"}], assignTo="a"), *compared("a.n", "1")],
         MISMATCH,

@@ -844,6 +844,11 @@ export interface components {
              * @default false
              */
             byAi: boolean;
+            /**
+             * Isdetails
+             * @default false
+             */
+            isDetails: boolean;
         };
         /** Fault */
         Fault: {
@@ -2206,6 +2211,11 @@ export interface components {
              * @default null
              */
             fields?: components["schemas"]["ReachField"][] | null;
+            /**
+             * Open
+             * @default null
+             */
+            open?: boolean | null;
         };
         /**
          * ReachValue
@@ -3392,6 +3402,11 @@ export interface components {
              * @default null
              */
             enough: string | null;
+            /**
+             * Reads
+             * @default null
+             */
+            reads: components["schemas"]["Fact"][] | null;
             /** Cantimeout */
             canTimeOut: boolean;
         };

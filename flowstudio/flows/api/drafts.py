@@ -7,9 +7,10 @@ from pydantic import Field
 from rest_framework.views import APIView
 
 from flowstudio.engine import TooLongError
-from flowstudio.engine.effects import Effect, kind_of
+from flowstudio.engine.effects import Card, Effect, kind_of
 from flowstudio.flows.catalog import check_draft
 from flowstudio.flows.dry_runs import DryRuns
+from flowstudio.flows.facts import Fact
 from flowstudio.language.checker.bounds import Bounds
 from flowstudio.language.checker.reach import Reach
 from flowstudio.language.diff import Comparison, compare
@@ -66,6 +67,7 @@ class WaitingAt(Reply):
     options: list[Json] | None = None
     fields: list[JsonObject] | None = None
     enough: str | None = None
+    reads: list[Fact] | None = None
     can_time_out: bool
 
 
@@ -139,6 +141,7 @@ def _waiting_at(effect: Effect, top_flow: str) -> WaitingAt:
         | {
             "kind": kind_of(effect),
             "flow_id": effect.flow_id or top_flow,
+            "reads": effect.reads if isinstance(effect, Card) else None,
             "can_time_out": effect.due_at is not None or "timeout_ms" in asked,
         }
     )

@@ -125,8 +125,10 @@ class Inference:
             output = None if step.output is None else reading.template(step.output, "/output")
             return [Ending(step.outcome, output), *self._failure_endings(node)]
 
-        self._settle(node, "result", self._result(node, reading))
-        self._settle(node, "details", results.DETAILS)
+        result = self._result(node, reading)
+        self._settle(node, "result", result)
+        if node.details_to is not None:
+            self._settle(node, "details", results.details(result))
         if step is None and node in self._routes[node.block].endings:
             return [Ending(handed_to=Interface()), *self._failure_endings(node)]
         endings = self._failure_endings(node)

@@ -28,6 +28,7 @@ class ReachType(BaseModel):
     currency: str | None = Field(default=None, exclude_if=_is_none)
     items: ReachType | None = Field(default=None, exclude_if=_is_none)
     fields: list[ReachField] | None = Field(default=None, exclude_if=_is_none)
+    open: bool | None = Field(default=None, exclude_if=_is_none)  # it may have other fields too
 
 
 class ReachValue(BaseModel):
@@ -134,5 +135,6 @@ class _Cursor:
                 currency=type.currency,
                 items=self._type(type.items) if type.items else None,
                 fields=fields if type.kind == "object" else None,
+                open=type.open or None,
             )
         return self._types[type]

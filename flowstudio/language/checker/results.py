@@ -45,22 +45,13 @@ ERROR = object_of(
 )
 LOOP_RESULT = object_of(
     [
-        Member("converged", BOOLEAN, label="Reached its goal"),
+        Member("converged", BOOLEAN, label="Goal reached"),
         Member("stop", choice_of(["until", "give-up", "max"]), label="Why it stopped"),
-        Member("iterations", NUMBER, label="Passes"),
-    ]
-)
-DETAILS = object_of(
-    [
-        Member("answered", BOOLEAN, label="Answered"),
-        Member("by", ANY, label="Answered by"),
-        Member("at", DATE, label="Answered at"),
-        Member("comment", TEXT, label="Comment"),
-        Member("votes", ANY, label="Votes"),
+        Member("iterations", NUMBER, label="Rounds done"),
     ]
 )
 _VERDICT = object_of(
-    [Member("approved", BOOLEAN, label="Approved"), Member("remarks", list_of(ANY), label="Remarks")]
+    [Member("approved", BOOLEAN, label="Approved"), Member("remarks", list_of(TEXT), label="Remarks")]
 )
 
 
@@ -82,11 +73,23 @@ def offered(step: CheckpointStep, listed: ValueType) -> ValueType | None:
 def answer(step: CheckpointStep, choice: ValueType | None) -> ValueType:
     if step.fields is None:
         return choice or TEXT
-    chosen = [Member("choice", choice, label="Choice")] if choice else []
+    chosen = [Member("choice", choice, label="Answer")] if choice else []
     members = [member_of(field) for field in step.fields]
     if type(step.default) is dict:
         members = [one._replace(optional=one.optional or one.name not in step.default) for one in members]
     return object_of([*members, *chosen])
+
+
+def details(answer: ValueType) -> ValueType:
+    """What a checkpoint's `detailsTo` gets."""
+    given = [
+        Member("by", PERSON, label="Answered by"),
+        Member("at", DATE, label="Answered at"),
+        Member("comment", TEXT, label="Comment"),
+    ]
+    own = [Member("value", answer, label="Answer"), Member("onBehalfOf", PERSON, True, "On behalf of")]
+    votes = Member("votes", list_of(object_of([*given, *own])), label="Votes")
+    return object_of([Member("answered", BOOLEAN, label="Answered"), *given, votes])
 
 
 def body_report(output: ValueType | None, outcomes: list[str | None], *, may_fail: bool) -> list[Member]:
@@ -96,6 +99,6 @@ def body_report(output: ValueType | None, outcomes: list[str | None], *, may_fai
     return [
         Member("ok", BOOLEAN, label="Succeeded"),
         Member("outcome", outcome, may_fail or None in outcomes, "Outcome"),
-        Member("output", output or ANY, may_fail, "Output"),
-        Member("error", ERROR, True, "Failure"),
+        Member("output", output or ANY, may_fail, "Result"),
+        Member("error", ERROR, True, "Error"),
     ]

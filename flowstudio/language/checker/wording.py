@@ -8,6 +8,7 @@ from itertools import islice
 _LONGEST_QUOTE = 80
 _MOST_LISTED = 8
 _MOST_COMPARED = 500
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 KIND_WORDS = {
     "tool": "Do something",
@@ -106,6 +107,12 @@ _KEY_WORDS = {
 
 def key_words(key: str) -> str:
     return _KEY_WORDS.get(key, key)
+
+
+def in_words(name: str) -> str:
+    """“customerId” and “customer_id” read “Customer id”."""
+    words = " ".join(word if word.isupper() else word.lower() for word in _WORD.findall(name))
+    return words[:1].upper() + words[1:] or name
 
 
 def quoted(text: str) -> str:

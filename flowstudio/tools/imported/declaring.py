@@ -8,10 +8,11 @@ from pydantic import Field
 
 from flowstudio.connections.kinds import MAX_CONNECTION_NAME_LENGTH
 from flowstudio.language import codec
+from flowstudio.language.checker.wording import in_words
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.imported.schemas import in_words, line_of
+from flowstudio.tools.imported.schemas import line_of
 
 MAX_TOOLS = 1_000
 MAX_TOOLSET_BYTES = 10_000_000

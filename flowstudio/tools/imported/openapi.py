@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.language.checker.wording import in_words
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.imported.declaring import declare, toolset_of
 from flowstudio.tools.imported.documents import read_document
-from flowstudio.tools.imported.schemas import as_list, as_object, followed, in_words, line_of, simplified
+from flowstudio.tools.imported.schemas import as_list, as_object, followed, line_of, simplified
 from flowstudio.tools.network import signed_in
 from flowstudio.tools.run_files import FILE
 

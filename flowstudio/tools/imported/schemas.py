@@ -3,10 +3,10 @@
 References are filled in. What lies too deep, or goes round in a circle, becomes “any value”.
 """
 
-import re
 from collections import deque
 from urllib.parse import unquote
 
+from flowstudio.language.checker.wording import in_words
 from flowstudio.language.values import Json, JsonObject, is_number
 
 MAX_DEPTH = 6
@@ -15,7 +15,6 @@ MAX_OPTIONS = 1_000
 _MAX_HOPS = 20
 _TYPES = ("string", "number", "integer", "boolean", "array", "object")
 _FORMATS = {"date": "date", "date-time": "date-time"}
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
 def as_object(value: Json) -> JsonObject:
@@ -29,12 +28,6 @@ def as_list(value: Json) -> list[Json]:
 def line_of(value: Json, longest: int) -> str:
     text = " ".join(value[: longest * 4].replace("\0", " ").split()) if isinstance(value, str) else ""
     return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def in_words(name: str) -> str:
-    """“customerId” and “customer_id” read “Customer id”."""
-    words = " ".join(word if word.isupper() else word.lower() for word in _WORD.findall(name))
-    return words[:1].upper() + words[1:] or name
 
 
 def followed(root: Json, value: Json) -> JsonObject:

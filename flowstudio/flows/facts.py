@@ -1,0 +1,17 @@
+"""A value that a card shows, in a run or in a test."""
+
+from flowstudio.language.fields import FieldType
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.web.bodies import Reply
+
+
+class Fact(Reply):
+    path: str
+    label: str
+    value: Json
+    type: FieldType | None
+    currency: str | None
+    items: JsonObject | None
+    fields: list[JsonObject] | None
+    by_ai: bool = False  # only an agent or a team can have written it
+    is_details: bool = False  # it is the whole of what a checkpoint's `detailsTo` got
