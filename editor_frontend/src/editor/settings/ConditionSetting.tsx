@@ -18,7 +18,7 @@ import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
-import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { AddButton, Frame, Removable, Row, RowButton } from "./Frame";
 import { NumberInput } from "./NumberInput";
 import { useSetting } from "./setting";
 import classes from "./settings.module.css";
@@ -192,21 +192,24 @@ function Part({ spot, onRemove }: { spot: Spot; onRemove?: () => void }) {
     parts.length <= 2 ? (parts[1 - index] ?? {}) : { [joiner]: parts.toSpliced(index, 1) };
   return (
     <Frame spot={spot} error={ownError}>
-      <Row>
-        <Choose
-          aria-label="How the conditions combine"
-          value={joiner}
-          choices={JOINERS}
-          onChange={(key) => replace({ [key]: parts })}
-        />
-        {remove}
-      </Row>
-      <div className={classes.nested}>
-        {parts.map((_, index) => (
-          <Part key={index} spot={inside(spot, joiner, index)} onRemove={() => replace(without(index))} />
-        ))}
-        <AddButton onClick={() => add(joiner, parts)}>Add a condition</AddButton>
-      </div>
+      <Removable
+        button={remove}
+        head={
+          <Choose
+            aria-label="How the conditions combine"
+            value={joiner}
+            choices={JOINERS}
+            onChange={(key) => replace({ [key]: parts })}
+          />
+        }
+      >
+        <div className={classes.nested}>
+          {parts.map((_, index) => (
+            <Part key={index} spot={inside(spot, joiner, index)} onRemove={() => replace(without(index))} />
+          ))}
+          <AddButton onClick={() => add(joiner, parts)}>Add a condition</AddButton>
+        </div>
+      </Removable>
     </Frame>
   );
 }

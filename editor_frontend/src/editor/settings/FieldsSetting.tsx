@@ -11,7 +11,7 @@ import { type Editor, useEditor } from "../context";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
-import { AddButton, Fold, Frame, Row, RowButton } from "./Frame";
+import { AddButton, Fold, Frame, Removable, Row, RowButton } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
 import classes from "./settings.module.css";
@@ -134,41 +134,50 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
   };
   return (
     <div className={classes.card} role="group" aria-label={`Field ${title}`} {...marking(spot)}>
-      <Row>
-        <TextInput
-          aria-label="Field label"
-          flex={1}
-          placeholder={stemOf(field.name ?? "") === UNNAMED ? "What is it called?" : title}
-          value={field.label ?? ""}
-          error={ownError}
-          onChange={(event) => relabel(event.currentTarget.value)}
-        />
-        <SortSelect spot={spot} label={`Type of ${title}`} />
-        <RowButton icon={Trash2} label={`Remove ${title}`} onClick={() => set(undefined)} />
-      </Row>
-      <SortDetails spot={spot} field={field} title={title} />
-      <Fold title={field.required === false ? "More (optional field)" : "More"} spot={spot} holds={["default", "name"]}>
-        <Extras spot={spot} field={field} />
-        <NameSetting
-          spot={inside(spot, "name")}
-          label="Name for other systems"
-          description="This flow follows a change. Whatever starts it from outside does not."
-        />
-        <Row>
-          <RowButton
-            icon={ArrowUp}
-            label={`Move ${title} up`}
-            disabled={index === 0}
-            onClick={() => swapWith(index - 1)}
+      <Removable
+        head={
+          <>
+            <TextInput
+              aria-label="Field label"
+              flex={1}
+              placeholder={stemOf(field.name ?? "") === UNNAMED ? "What is it called?" : title}
+              value={field.label ?? ""}
+              error={ownError}
+              onChange={(event) => relabel(event.currentTarget.value)}
+            />
+            <SortSelect spot={spot} label={`Type of ${title}`} />
+          </>
+        }
+        button={<RowButton icon={Trash2} label={`Remove ${title}`} onClick={() => set(undefined)} />}
+      >
+        <SortDetails spot={spot} field={field} title={title} />
+        <Fold
+          title={field.required === false ? "More (optional field)" : "More"}
+          spot={spot}
+          holds={["default", "name"]}
+        >
+          <Extras spot={spot} field={field} />
+          <NameSetting
+            spot={inside(spot, "name")}
+            label="Name for other systems"
+            description="This flow follows a change. Whatever starts it from outside does not."
           />
-          <RowButton
-            icon={ArrowDown}
-            label={`Move ${title} down`}
-            disabled={index === fields.length - 1}
-            onClick={() => swapWith(index + 1)}
-          />
-        </Row>
-      </Fold>
+          <Row>
+            <RowButton
+              icon={ArrowUp}
+              label={`Move ${title} up`}
+              disabled={index === 0}
+              onClick={() => swapWith(index - 1)}
+            />
+            <RowButton
+              icon={ArrowDown}
+              label={`Move ${title} down`}
+              disabled={index === fields.length - 1}
+              onClick={() => swapWith(index + 1)}
+            />
+          </Row>
+        </Fold>
+      </Removable>
     </div>
   );
 }

@@ -105,6 +105,17 @@ export function RowButton({
   );
 }
 
+/** The button stands beside `head`, but the Tab key comes to it only after all that there is to fill in. */
+export function Removable({ head, button, children }: { head: ReactNode; button: ReactNode; children: ReactNode }) {
+  return (
+    <div className={classes.removable}>
+      <Row>{head}</Row>
+      <div className={classes.stack}>{children}</div>
+      {button}
+    </div>
+  );
+}
+
 export function Row({ children }: { children: ReactNode }) {
   return <div className={classes.row}>{children}</div>;
 }

@@ -1,6 +1,6 @@
 import { ActionIcon, Select } from "@mantine/core";
 import { Plus } from "lucide-react";
-import { titleIn } from "../../flow/labels";
+import { distinctTitle } from "../../flow/labels";
 import { bodyOfLink, mayBeOpen } from "../../flow/links";
 import type { Body, Spot } from "../../flow/model";
 import { shownAs } from "../../flow/questions";
@@ -30,7 +30,7 @@ export function TargetSetting({ link, label }: { link: Spot; label: string }) {
           allowDeselect={false}
           comboboxProps={{ keepMounted: false }}
           placeholder="Choose a step"
-          data={[...steps.map((step) => ({ value: step.name, label: titleIn(flow, step) })), end]}
+          data={[...steps.map((step) => ({ value: step.name, label: distinctTitle(flow, step) })), end]}
           value={value ?? (mayBeOpen(link) ? END : null)}
           onFocus={(event) => event.currentTarget.select()}
           onChange={(target) =>

@@ -8,7 +8,7 @@ import { humanize } from "../../ui/format";
 import { useEditor } from "../context";
 import { emptyOf, foldedParts } from "./dataSchemas";
 import { type DataProps, DataSetting } from "./DataSetting";
-import { AddButton, Fold, Row, RowButton } from "./Frame";
+import { AddButton, Fold, Removable, Row, RowButton } from "./Frame";
 import { useSetting, useTypedText } from "./setting";
 import classes from "./settings.module.css";
 
@@ -68,11 +68,12 @@ export function Entries({ spot, label, schema = {}, isFixed, isEntry, value }: D
         .filter((name) => !own(described, name))
         .map((name, index) => (
           <div key={index} className={classes.card}>
-            <Row>
-              <EntryName spot={spot} name={name} taken={names} />
-              <RowButton label={`Remove ${name}`} onClick={() => setKeys({ [name]: undefined })} />
-            </Row>
-            <DataSetting spot={inside(spot, name)} label={`Value of ${name}`} isFixed={isFixed} isEntry />
+            <Removable
+              head={<EntryName spot={spot} name={name} taken={names} />}
+              button={<RowButton label={`Remove ${name}`} onClick={() => setKeys({ [name]: undefined })} />}
+            >
+              <DataSetting spot={inside(spot, name)} label={`Value of ${name}`} isFixed={isFixed} isEntry />
+            </Removable>
           </div>
         ))}
       {!schema.properties && (
