@@ -136,3 +136,11 @@ def test_the_name_of_a_connection_adds_a_call_through_it(ann, open_page):
 
     [call] = [step for step in newest(ann, "book")["steps"] if step["kind"] == "tool"]
     assert (call["tool"], call["input"]) == ("http.request", {"connection": "Ledger"})
+
+    editor.write("Web address", "entries")
+    editor.write("What to do", "payr")
+    editor.click(editor.option("Call a web service: Payroll"))
+    expect(editor.setting("What to do")).to_have_value("Call a web service")
+    editor.save(3)
+    [call] = [step for step in newest(ann, "book")["steps"] if step["kind"] == "tool"]
+    assert call["input"] == {"connection": "Payroll", "url": "entries"}

@@ -8,7 +8,7 @@ import { KIND_LOOKS } from "../canvas/kinds";
 import { connectionsQuery } from "../connections/queries";
 import { newStep } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
-import { giverOf, toolsMatching, toolsUsing, useTools } from "./catalog";
+import { giverOf, toolsMatching, toolsThrough, useTools } from "./catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";
@@ -74,19 +74,14 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
     choose: () => commands.insert(links, newStep("tool", { tool: tool.name, label: tool.title })),
   }));
   const has = (text: string) => text.toLowerCase().includes(words);
-  const connected = (words ? connections.filter(({ name }) => has(name)).slice(0, MOST_TOOLS) : []).flatMap(
-    ({ name, kind }) =>
-      toolsUsing(tools, kind).map(([tool, key]): Entry => {
-        const title = `${tool.title}: ${name}`;
-        const step = { tool: tool.name, label: tool.title, input: { [key]: name } };
-        return {
-          kind: "tool",
-          title,
-          about: tool.description,
-          choose: () => commands.insert(links, newStep("tool", step)),
-        };
-      }),
-  );
+  const found = words ? connections.filter(({ name }) => has(name)).slice(0, MOST_TOOLS) : [];
+  const connected = toolsThrough(tools, found).map(({ tool, title, connection, key }): Entry => ({
+    kind: "tool",
+    title,
+    about: tool.description,
+    choose: () =>
+      commands.insert(links, newStep("tool", { tool: tool.name, label: tool.title, input: { [key]: connection } })),
+  }));
   const all: Entry[] = [
     ...(pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
     ...kinds,

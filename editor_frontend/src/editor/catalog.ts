@@ -56,12 +56,22 @@ export function toolsMatching(tools: Tool[], search: string): Tool[] {
   return [...new Set([...anywhere.filter(({ title }) => has(title)), ...anywhere])];
 }
 
-/** The tools that can work through a connection of this kind, each with the part of its input that names it. */
-export const toolsUsing = (tools: Tool[], kind: string): [Tool, key: string][] =>
-  tools.flatMap((tool) =>
-    Object.entries(tool.inputSchema.properties ?? {})
-      .filter(([, part]) => part.format === "connection" && part.kinds?.includes(kind))
-      .map(([key]): [Tool, string] => [tool, key]),
+export interface Connected {
+  tool: Tool;
+  title: string;
+  connection: string;
+  /** The part of the tool's input that names the connection. */
+  key: string;
+}
+
+/** Each tool that can work through one of these connections, with that connection chosen. */
+export const toolsThrough = (tools: Tool[], connections: { name: string; kind: string }[]): Connected[] =>
+  connections.flatMap(({ name, kind }) =>
+    tools.flatMap((tool) =>
+      Object.entries(tool.inputSchema.properties ?? {})
+        .filter(([, part]) => part.format === "connection" && part.kinds?.includes(kind))
+        .map(([key]) => ({ tool, title: `${tool.title}: ${name}`, connection: name, key })),
+    ),
   );
 
 const NO_TOOLS: Tool[] = [];

@@ -1,14 +1,17 @@
 import { Select, type SelectProps, Text } from "@mantine/core";
-import { memo } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { memo, useState } from "react";
+import { connectionsQuery } from "../../connections/queries";
 import { same } from "../../flow/tree";
 import { humanize } from "../../ui/format";
 import { useStable } from "../../ui/useStable";
-import { type Tool, giverOf, toolsMatching } from "../catalog";
+import { type Tool, giverOf, toolsMatching, toolsThrough } from "../catalog";
 
 interface Props extends Omit<SelectProps, "value" | "onChange" | "data"> {
   tools: Tool[];
   value: string | undefined;
-  onChange: (name: string) => void;
+  /** With `input` if the tool was found by a connection's name. */
+  onChange: (name: string, input?: Record<string, string>) => void;
 }
 
 const MOST_SHOWN = 100;
@@ -43,6 +46,28 @@ const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Pr
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
   const ranked = tools.toSorted((one, other) => rankOf(one) - rankOf(other));
   const gone = value === undefined || byName.has(value) ? [] : [{ value, label: value }];
+  const [search, setSearch] = useState(() => byName.get(value ?? "")?.title ?? "");
+  const connections = useQuery(connectionsQuery).data ?? [];
+  const connected = new Map(
+    toolsThrough(tools, connections).map((one) => [`${one.tool.name}\n${one.connection}`, one]),
+  );
+  const connectedMatching = (words: string) => ({
+    group: "Connections",
+    items: [...connected]
+      .filter(([, one]) => one.connection.toLowerCase().includes(words))
+      .map(([id, one]) => ({ value: id, label: one.title })),
+  });
+  const found = (words: string) => [
+    ...grouped(toolsMatching(ranked, words).slice(0, MOST_SHOWN)),
+    ...(words ? [connectedMatching(words)] : []),
+  ];
+  const choose = (id: string) => {
+    const one = connected.get(id);
+    const name = one?.tool.name ?? id;
+    // The box would keep what was typed if the tool stays the same.
+    setSearch(byName.get(name)?.title ?? name);
+    if (id !== value) onChange(name, one && { [one.key]: one.connection });
+  };
   return (
     <Select
       {...input}
@@ -55,8 +80,8 @@ const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Pr
       comboboxProps={{ shadow: "md" }}
       placeholder="Search, or choose"
       nothingFoundMessage="No tool does that"
-      data={[...gone, ...grouped(tools)]}
-      filter={({ search }) => grouped(toolsMatching(ranked, search).slice(0, MOST_SHOWN))}
+      data={[...gone, ...grouped(tools), connectedMatching("")]}
+      filter={({ search }) => found(search.trim().toLowerCase())}
       renderOption={({ option }) => (
         <div>
           <Text size="sm" fw={600} lh={1.35}>
@@ -70,8 +95,10 @@ const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Pr
         </div>
       )}
       value={value ?? null}
+      searchValue={search}
+      onSearchChange={setSearch}
       onFocus={(event) => event.currentTarget.select()}
-      onChange={(name) => name && name !== value && onChange(name)}
+      onChange={(id) => id && choose(id)}
     />
   );
 }, same);

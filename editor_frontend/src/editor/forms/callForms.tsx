@@ -2,6 +2,7 @@
 import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
+import { isObject } from "../../api/json";
 import type { Field } from "../../flow/model";
 import { readFlow } from "../../flow/reading";
 import { useTools } from "../catalog";
@@ -27,10 +28,10 @@ export function ToolForm({ step }: StepProps) {
         error={useSetting(at("tool")).error}
         value={step.tool}
         tools={tools}
-        onChange={(name) =>
+        onChange={(name, input) =>
           setKeys({
             tool: name,
-            input: undefined,
+            input: name === step.tool && isObject(step.input) ? { ...step.input, ...input } : input,
             ...titled(step, tools.find((one) => one.name === name)?.title, tool?.title),
           })
         }
