@@ -41,12 +41,16 @@ def test_a_walk_is_drawn_kept_and_then_catches_a_skipped_approval(ann, open_page
 def test_a_call_and_a_form_get_pretend_results_without_any_json(ann, open_page):
     call = {
         "name": "look",
+        "label": "Look up",
         "kind": "tool",
         "tool": "http.request",
         "input": {"url": "https://rates.invalid/"},
     }
     form = ask("offer", "Your offer?", fields=[{"name": "price", "type": "number"}], timeoutMs=1000)
-    store(ann, flow("rates", call | {"assignTo": "reply", "next": "offer"}, form, input=[]))
+    form["reads"] = ["$.reply.body.rate_id"]
+    form |= {"detailsTo": "details", "next": "check"}
+    check = ask("check", "Fair?", options=["Yes"], reads=["$.details"])
+    store(ann, flow("rates", call | {"assignTo": "reply", "next": "offer"}, form, check, input=[]))
     page = open_page(ann, "/flows/rates/", locale="de-DE")
 
     button(page, "Test").click()
@@ -55,12 +59,16 @@ def test_a_call_and_a_form_get_pretend_results_without_any_json(ann, open_page):
     expect(region(page, "Test")).to_contain_text("This was a pretend failure.")
     button(page, "One answer back").click()
     textbox(page, "Status code").fill("201")
+    page.get_by_role("textbox", name="rate_id", exact=True).fill("R-7")
     button(page, "Go on with this result").click()
+    expect(region(page, "Pretend result")).to_contain_text("Look up › Reply › Rate idR-7")
     button(page, "No answer in time").click()
     expect(region(page, "Test")).to_contain_text("Nobody answered in time.")
     button(page, "One answer back").click()
     textbox(page, "Price").fill("250,10")
     button(page, "Send answer").click()
+    expect(region(page, "Pretend result")).to_contain_text("Details of OfferA reviewer filled in the form")
+    button(region(page, "Pretend result"), "Yes").click()
     button(page, "Keep as a test").click()
 
     expect(region(page, "Saved tests")).to_contain_text("Every step is visited.")

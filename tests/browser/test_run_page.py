@@ -88,7 +88,7 @@ def test_the_events_of_nested_work_fold_to_the_servers_state_and_each_part_opens
 
     expect(region(page, "History")).to_contain_text("The run ended")
     assert ann.api.get(f"runs/{run}/").json()["state"] == {"seed": "sxx", "left": "sxx", "right": "sxx"}
-    assert shown_values(page) == ["Result of Grow sxx", "Result of Left sxx", "Result of Right sxx"]
+    assert shown_values(page) == ["Grow sxx", "Left sxx", "Right sxx"]
 
     region(page, "History").get_by_role("button", name="“Each” was done").click()
     region(page, "Each").get_by_role("button", name="Item 2 plum").click()
@@ -96,7 +96,7 @@ def test_the_events_of_nested_work_fold_to_the_servers_state_and_each_part_opens
     region(page, "History").get_by_role("button", name="Item 2: “Call” was done").click()
     region(page, "Call").get_by_role("button", name="Child").click()
     expect(node(page, "Inner")).to_be_visible()
-    assert shown_values(page, "Values in Child") == ["Given plum", "Result of Inner plum"]
+    assert shown_values(page, "Values in Child") == ["Given plum", "Inner plum"]
     button(page, "The whole run").click()
     expect(region(page, "Values")).to_be_visible()
 
@@ -147,7 +147,7 @@ def test_a_payment_in_doubt_is_sent_again_only_if_a_person_says_so(server, open_
     first, again = (call.headers["Idempotency-Key"] for call in service.received)
     assert first == again
     expect(region(page, "History")).to_contain_text("Item 1: “Pay” was done")
-    assert shown_values(page) == ["Result of Batch Week 12"]
+    assert shown_values(page) == ["Batch Week 12"]
 
 
 def test_a_member_follows_their_run_without_seeing_inside_it(server, open_page):

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
-import { useToolTitles } from "../api/tools";
+import { useToolsByName } from "../api/tools";
 import { ConnectionSelect } from "../connections/ConnectionSelect";
 import { connectionsQuery } from "../connections/queries";
 import { Choose } from "../editor/settings/simple";
@@ -100,7 +100,7 @@ export function ThinkingInputs({ form, usual }: { form: Binding; usual: string }
 
 /** Offers every tool, or those `among`. */
 export function ToolsInput({ among, ...input }: MultiSelectProps & { among?: string[]; value: string[] }) {
-  const titles = new Map(useToolTitles());
+  const titles = new Map(Array.from(useToolsByName(), ([name, { title }]) => [name, title]));
   titles.set(DELEGATE, "Pass work to a team member");
   const names = new Set([...(among ?? titles.keys()), ...input.value]);
   return (

@@ -36,7 +36,7 @@ export type Transcripts = Schemas["Transcripts"];
 export type FlowTest = Schemas["FlowTest"];
 export type TestVerdict = Schemas["TestVerdict"];
 export type TestReport = Schemas["TestReport"];
-export type WaitingAt = WithFields<Schemas["WaitingAt"], "fields">;
+export type WaitingAt = Omit<WithFields<Schemas["WaitingAt"], "fields">, "reads"> & { reads?: Fact[] | null };
 export type WalkReport = Omit<Schemas["WalkReport"], "events" | "waitingAt"> & {
   events: RunEvent[];
   waitingAt: WaitingAt | null;

@@ -1,4 +1,6 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
+import { derived } from "../flow/remembered";
+import { NO_TOOLS, type Tools } from "../flow/schemas";
 import { getAll } from "./paging";
 import type { Tool } from "./schema";
 
@@ -13,7 +15,9 @@ export function useTool(name: string | undefined) {
   return useQuery({ ...toolsQuery, select, enabled: name !== undefined });
 }
 
-const titlesOf = (tools: Tool[]) => new Map(tools.map(({ name, title }) => [name, title]));
+const byName = derived((tools: Tool[]): Tools => new Map(tools.map((tool) => [tool.name, tool])));
 
-/** By the tools' names. Undefined until they have loaded. */
-export const useToolTitles = () => useQuery({ ...toolsQuery, select: titlesOf }).data;
+export function useToolsByName(): Tools {
+  const tools = useQuery(toolsQuery).data;
+  return tools ? byName(tools) : NO_TOOLS;
+}

@@ -1,5 +1,5 @@
 import { type FocusEvent, useMemo, useRef, useState } from "react";
-import { useToolTitles } from "../api/tools";
+import { useToolsByName } from "../api/tools";
 import { drawFlow } from "../flow/layout/drawing";
 import type { Flow } from "../flow/model";
 import { shownAs } from "../flow/questions";
@@ -14,7 +14,7 @@ import { StepNode } from "./StepNode";
 import { ViewButtons } from "./ViewButtons";
 import { WireNode } from "./WireNode";
 
-interface Props extends Omit<Dressing, "toolTitles"> {
+interface Props extends Omit<Dressing, "tools"> {
   flow: Flow;
   /** The step to bring into view. */
   focus?: string;
@@ -31,16 +31,16 @@ const UNPLACED: View = { x: 0, y: 0, zoom: 1, width: 0, height: 0 };
 
 export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: Props) {
   const pane = useRef<HTMLDivElement>(null);
-  const drawing = drawFlow(flow);
+  const tools = useToolsByName();
+  const drawing = drawFlow(flow, tools);
   const [chosen, at] = [focus, dressing.at].map((name) => name && shownAs(flow, name));
   const { view, mode, setMode, reveal, zoomBy, centreOn } = useCamera(pane, drawing, chosen, at);
-  const toolTitles = useToolTitles();
   const [dragged, setDragged] = useState<Dragged>();
   const gestures = useMemo(() => ({ onPick, editing, dragged, setDragged }), [onPick, editing, dragged]);
   const { x, y, zoom } = view ?? UNPLACED;
   const inView = areaOf(view ?? UNPLACED);
   const drawn = drawing.boxes.length > DRAWN_WHOLE ? inView : undefined;
-  const nodes = sceneOf(flow, drawing, { ...dressing, toolTitles }, drawn);
+  const nodes = sceneOf(flow, drawing, { ...dressing, tools }, drawn);
   const wayBack = at !== undefined ? "Follow the run" : zoom < READABLE ? "Reading size" : undefined;
 
   function placed(node: SceneNode) {

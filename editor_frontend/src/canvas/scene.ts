@@ -6,6 +6,7 @@ import { type Box, type Drawing, MAX_LABEL_WIDTH, type Wire } from "../flow/layo
 import { type Flow, KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { bodiesOf, findStep } from "../flow/places";
 import { routerOf } from "../flow/questions";
+import type { Tools } from "../flow/schemas";
 import { startSummary, summaryOf } from "../flow/summaries";
 import type { Area } from "./panZoom";
 
@@ -36,7 +37,7 @@ export interface Trail {
 export interface Dressing extends Partial<Trail> {
   troubles?: Record<string, Trouble>;
   selected: string[];
-  toolTitles?: ReadonlyMap<string, string>;
+  tools: Tools;
 }
 
 export type StepData = StepMark & {
@@ -78,7 +79,7 @@ function boxNode(flow: Flow, box: Box, dressing: Dressing): SceneNode {
     kind: step?.kind ?? "start",
     kindTitle: step ? KIND_TITLES[step.kind] : "Start",
     title: step ? titleIn(flow, step) : "Start",
-    summary: step ? summaryOf(flow, step, dressing.toolTitles) : startSummary(flow),
+    summary: step ? summaryOf(flow, step, dressing.tools) : startSummary(flow),
     isContainer: step !== null && bodiesOf(step).length > 0,
     isSelected: dressing.selected.includes(name),
     trouble: own(dressing.troubles ?? {}, name),

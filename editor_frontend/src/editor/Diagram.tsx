@@ -5,6 +5,7 @@ import type { Editing } from "../canvas/gestures";
 import { type Trail, type Trouble } from "../canvas/scene";
 import { canMove } from "../flow/clips";
 import { canLink } from "../flow/edits";
+import { drawFlow } from "../flow/layout/drawing";
 import { useEditor } from "./context";
 import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
@@ -24,7 +25,7 @@ interface Props {
 
 /** The flow being edited, as a diagram or as an outline. */
 export function Diagram({ navigation, commands, trail }: Props) {
-  const { flow, readOnly, problems, apply, addAt } = useEditor();
+  const { flow, tools, readOnly, problems, apply, addAt } = useEditor();
   const [view, setView] = useState("Diagram");
   const troubles = useMemo(() => {
     const found = new Map<string, Trouble>();
@@ -58,7 +59,7 @@ export function Diagram({ navigation, commands, trail }: Props) {
     <div
       className={classes.diagram}
       tabIndex={-1}
-      onKeyDown={(event) => onDiagramKey(event, flow, navigation, readOnly ? undefined : commands)}
+      onKeyDown={(event) => onDiagramKey(event, drawFlow(flow, tools), navigation, readOnly ? undefined : commands)}
     >
       <DiagramTools view={view} onView={setView} />
       {view === "Outline" ? (

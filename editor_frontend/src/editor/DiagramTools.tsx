@@ -1,7 +1,7 @@
 import { SegmentedControl, Select } from "@mantine/core";
 import { Search } from "lucide-react";
 import { memo, useState } from "react";
-import { titleIn } from "../flow/labels";
+import { distinctTitle, titleIn } from "../flow/labels";
 import { everyStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
 import { summaryOf } from "../flow/summaries";
@@ -45,15 +45,15 @@ const SearchBox = memo(function SearchBox({ search, found, onSearch, select }: B
 }, same);
 
 function StepSearch() {
-  const { flow, select } = useEditor();
+  const { flow, tools, select } = useEditor();
   const [search, setSearch] = useState("");
   const words = search.trim().toLowerCase();
   const steps = (words ? everyStep(flow) : []).filter(
     (step) =>
       shownAs(flow, step.name) === step.name &&
-      `${titleIn(flow, step)} ${summaryOf(flow, step)}`.toLowerCase().includes(words),
+      `${titleIn(flow, step)} ${summaryOf(flow, step, tools)}`.toLowerCase().includes(words),
   );
-  const found = steps.slice(0, 30).map((step) => ({ value: step.name, label: titleIn(flow, step) }));
+  const found = steps.slice(0, 30).map((step) => ({ value: step.name, label: distinctTitle(flow, step) }));
   return <SearchBox {...{ search, found, select }} onSearch={setSearch} />;
 }
 

@@ -1,5 +1,4 @@
 import { Anchor, Text, UnstyledButton } from "@mantine/core";
-import { useToolTitles } from "../api/tools";
 import { KindIcon } from "../canvas/KindIcon";
 import { START, whereIs } from "../canvas/scene";
 import { titleIn } from "../flow/labels";
@@ -15,9 +14,8 @@ import { type Navigation, nodeOf } from "./useNavigation";
 
 /** The flow as a list, in the order of the diagram, for screen readers and small screens. */
 export function Outline({ navigation }: { navigation: Navigation }) {
-  const toolTitles = useToolTitles();
-  const { flow, readOnly, addAt, problems } = useEditor();
-  const { boxes, wires } = drawFlow(flow);
+  const { flow, tools, readOnly, addAt, problems } = useEditor();
+  const { boxes, wires } = drawFlow(flow, tools);
   const rows = new Map(boxes.map((box) => [box.step, box.y]));
 
   const exit = (wire: Wire) => {
@@ -64,7 +62,7 @@ export function Outline({ navigation }: { navigation: Navigation }) {
               {step ? titleIn(flow, step) : "Start"}
             </Text>
             <Text span display="block" size="xs" c="dimmed">
-              {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, toolTitles)}` : startSummary(flow)}
+              {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, tools)}` : startSummary(flow)}
             </Text>
             {problems
               .filter(({ spot }) => nodeOf(flow, spot) === name)

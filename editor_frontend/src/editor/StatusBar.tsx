@@ -1,6 +1,6 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
 import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
-import { titleIn } from "../flow/labels";
+import { distinctTitle } from "../flow/labels";
 import { findStep } from "../flow/places";
 import { limitIsAutomatic } from "../flow/stepLimit";
 import { plural, showDuration, showList } from "../ui/format";
@@ -31,7 +31,7 @@ function ProblemList() {
         {first.map(({ spot, severity, message }, index) => {
           const node = nodeOf(flow, spot);
           const step = findStep(flow, node);
-          const title = step ? titleIn(flow, step) : node === undefined ? "Settings" : "Start";
+          const title = step ? distinctTitle(flow, step) : node === undefined ? "Settings" : "Start";
           const Icon = severity === "error" ? CircleAlert : TriangleAlert;
           return (
             <li key={index}>

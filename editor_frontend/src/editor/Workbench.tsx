@@ -3,6 +3,7 @@ import { Suspense, lazy, useCallback, useMemo, useState } from "react";
 import type { Json, JsonObject } from "../api/json";
 import { useMay, useMe } from "../api/people";
 import type { FlowDetail } from "../api/schema";
+import { useToolsByName } from "../api/tools";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import type { Trail } from "../canvas/scene";
 import type { Spot } from "../flow/model";
@@ -98,9 +99,10 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     save({ flow: restored, note: `Restored version ${version}` });
   };
 
+  const tools = useToolsByName();
   const editor = useMemo(
-    () => ({ flow, saved: base.flow, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample }),
-    [flow, base, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample],
+    () => ({ flow, saved: base.flow, tools, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample }),
+    [flow, base, tools, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample],
   );
   return (
     <EditorContext value={editor}>

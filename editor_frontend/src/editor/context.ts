@@ -2,6 +2,7 @@ import { createContext, useContext } from "react";
 import type { JsonObject } from "../api/json";
 import type { Edit } from "../flow/edits";
 import type { Flow, Spot } from "../flow/model";
+import type { Tools } from "../flow/schemas";
 import type { Problem } from "../flow/unfinished";
 import type { Bounds, Reach } from "./checking";
 
@@ -9,6 +10,7 @@ export interface Editor {
   flow: Flow;
   /** The flow as it was last saved. */
   saved: Flow;
+  tools: Tools;
   readOnly: boolean;
   apply: (edits: Edit[], group?: string) => void;
   /** Opens the form that holds a setting, and puts the cursor in it. */

@@ -1,8 +1,7 @@
 import { useWindowEvent } from "@mantine/hooks";
 import type { KeyboardEvent } from "react";
 import { START } from "../canvas/scene";
-import { drawFlow } from "../flow/layout/drawing";
-import type { Flow } from "../flow/model";
+import type { Drawing } from "../flow/layout/drawing";
 import type { Commands } from "./useCommands";
 import type { Navigation } from "./useNavigation";
 
@@ -13,13 +12,13 @@ const DIRECTIONS: Record<string, [x: number, y: number]> = {
   ArrowRight: [1, 0],
 };
 
-function middlesOf(flow: Flow) {
-  const boxes = drawFlow(flow).boxes.filter((box) => !box.caption);
+function middlesOf(drawing: Drawing) {
+  const boxes = drawing.boxes.filter((box) => !box.caption);
   return boxes.map(({ step, x, y, width }) => ({ name: step?.name ?? START, x: x + width / 2, y }));
 }
 
-function neighbour(flow: Flow, name: string, [dx, dy]: [number, number]): string | undefined {
-  const nodes = middlesOf(flow);
+function neighbour(drawing: Drawing, name: string, [dx, dy]: [number, number]): string | undefined {
+  const nodes = middlesOf(drawing);
   const from = nodes.find((node) => node.name === name);
   if (!from) return undefined;
   const ahead = nodes
@@ -42,7 +41,7 @@ export function focusStep(name: string, framesLeft = 5) {
 /** The keys that work while the cursor is on the diagram or the outline. */
 export function onDiagramKey(
   event: KeyboardEvent<HTMLElement>,
-  flow: Flow,
+  drawing: Drawing,
   navigation: Navigation,
   commands: Commands | undefined,
 ) {
@@ -67,11 +66,11 @@ export function onDiagramKey(
         ? undefined
         : () => navigation.goTo(focused === START ? { step: null, keys: ["input"] } : { step: focused, keys: [] }),
     ...(direction && {
-      [event.key]: () => move(neighbour(flow, focused ?? navigation.selected.at(-1) ?? START, direction)),
+      [event.key]: () => move(neighbour(drawing, focused ?? navigation.selected.at(-1) ?? START, direction)),
     }),
   };
   const withControl: typeof plain = {
-    a: () => navigation.select(middlesOf(flow).map((node) => node.name)),
+    a: () => navigation.select(middlesOf(drawing).map((node) => node.name)),
     c: () => commands?.copy(),
     x: () => commands?.pickUp(),
     v: () => commands?.pasteAfter(),

@@ -1,5 +1,7 @@
 // What steps and values are called on screen.
 import { own } from "../api/json";
+import type { Shape } from "../ui/ValueView";
+import { linksInto } from "./links";
 import { type Field, type Flow, KIND_TITLES, type Step } from "./model";
 import { keysWritten, wordsFrom } from "./names";
 import { EVERY, mapBinding, originOf, writerOf } from "./origins";
@@ -7,6 +9,7 @@ import { isPosition, parsePath, statePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
 import { shownAs } from "./questions";
 import { derived } from "./remembered";
+import { type Tools, resultShape } from "./schemas";
 import { replaceSlots } from "./templates";
 
 export function stepTitle(step: Step): string {
@@ -25,6 +28,26 @@ const BODY_ENDS: Partial<Record<Step["kind"], string>> = {
 export function titleIn(flow: Flow, step: Step): string {
   const owner = step.kind === "done" && !step.label && !step.outcome && ownersOf(flow, step.name).at(-1);
   return (owner && BODY_ENDS[owner.kind]) || stepTitle(step);
+}
+
+/** The titles that more than one step on the diagram has. */
+const sharedTitles = derived((flow: Flow) =>
+  repeated(everyStep(flow).flatMap((step) => (shownAs(flow, step.name) === step.name ? [titleIn(flow, step)] : []))),
+);
+
+/** For lists, where its place does not tell a step from its namesakes: "Rejected (after Manager approval)". */
+export function distinctTitle(flow: Flow, step: Step): string {
+  const title = titleIn(flow, step);
+  const [link] = sharedTitles(flow).has(title) ? linksInto(flow, step.name) : [];
+  if (!link) return title;
+  const from = link.step === null ? undefined : findStep(flow, shownAs(flow, link.step));
+  if (!from) return `${title} (after Start)`;
+  return `${title} (${link.keys.at(-1) === "start" ? "inside" : "after"} ${titleIn(flow, from)})`;
+}
+
+function repeated(texts: string[]): Set<string> {
+  const seen = new Set<string>();
+  return new Set(texts.filter((text) => seen.has(text) || !seen.add(text)));
 }
 
 export const fieldTitle = (field: Field): string => field.label?.trim() || wordsFrom(field.name ?? "Item");
@@ -46,6 +69,8 @@ const PARTS: Record<string, string> = {
   output: "Result",
 };
 
+const isItem = (key: string) => key === EVERY || isPosition(key);
+
 /** The declared field behind a path, if there is one. */
 export function fieldAt(flow: Flow, path: string, owners: Step[]): Field | undefined {
   const [root, ...rest] = originOf(flow, path, owners)?.keys ?? [];
@@ -54,21 +79,38 @@ export function fieldAt(flow: Flow, path: string, owners: Step[]): Field | undef
   const top =
     flow.input?.find((field) => field.name === root) ?? (fields && writer?.assignTo === root ? { fields } : undefined);
   return rest.reduce<Field | undefined>(
-    (field, key) =>
-      field?.items && (key === EVERY || isPosition(key)) ? field.items : field?.fields?.find((one) => one.name === key),
+    (field, key) => (field?.items && isItem(key) ? field.items : field?.fields?.find((one) => one.name === key)),
     top,
   );
 }
 
 /** The keys that more than one step sets. */
-const sharedKeys = derived((flow: Flow) => {
-  const seen = new Set<string>();
-  return new Set(
-    everyStep(flow)
-      .flatMap(keysWritten)
-      .filter((key) => seen.has(key) || !seen.add(key)),
+const sharedKeys = derived((flow: Flow) => repeated(everyStep(flow).flatMap(keysWritten)));
+
+type Part = Shape & { label?: string | null };
+
+// As in flowstudio/language/checker/results.py.
+const GIVEN = [
+  { name: "by", label: "Answered by" },
+  { name: "at", label: "Answered at" },
+];
+const DETAILS: Shape = {
+  fields: [...GIVEN, { name: "votes", items: { fields: [...GIVEN, { name: "value", label: "Answer" }] } }],
+};
+const ERROR: Shape = { fields: [{ name: "kind", label: "Kind of failure" }] };
+
+/** What a tool, or the language itself, says of a value that a step sets. */
+export function setShape(flow: Flow, path: string, owners: Step[], tools: Tools): Part | undefined {
+  const [root, ...rest] = originOf(flow, path, owners)?.keys ?? [];
+  const writer = writerOf(flow, root);
+  if (!writer) return undefined;
+  const tool = tools.get(writer.tool ?? "");
+  const top = writer.assignTo === root ? tool && resultShape(tool) : writer.detailsTo === root ? DETAILS : ERROR;
+  return rest.reduce<Part | undefined>(
+    (shape, key) => shape?.fields?.find((one) => one.name === key) ?? (isItem(key) ? shape?.items : null) ?? undefined,
+    top,
   );
-});
+}
 
 function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): string {
   if (mapBinding(owners, key)) return `This ${wordsFrom(key).toLowerCase()}`;
@@ -79,11 +121,10 @@ function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): s
   const title = stepTitle(writer);
   if (writer.detailsTo === key) return `Details of ${title}`;
   if (writer.assignTo !== key) return `Error of ${title}`;
-  if (!isWhole) return title;
-  return writer.kind === "checkpoint" ? `Answer to ${title}` : `Result of ${title}`;
+  return isWhole && writer.kind === "checkpoint" ? `Answer to ${title}` : title;
 }
 
-function labelParts(flow: Flow, text: string, owners: Step[]): string[] {
+function labelParts(flow: Flow, text: string, owners: Step[], tools: Tools): string[] {
   const path = parsePath(text);
   if (!path) return [text.trim() ? "An unreadable value" : "…"];
   const { keys, inRun } = path;
@@ -91,23 +132,25 @@ function labelParts(flow: Flow, text: string, owners: Step[]): string[] {
   return keys.map((key, index) => {
     if (inRun) return (index === 0 && own(RUN_FACTS, key)) || wordsFrom(key);
     if (index === 0) return rootLabel(flow, key, owners, keys.length === 1);
-    const field = fieldAt(flow, statePath(...keys.slice(0, index + 1)), owners);
+    const part = statePath(...keys.slice(0, index + 1));
+    const field = fieldAt(flow, part, owners);
     if (field?.name !== undefined) return fieldTitle(field);
-    return isPosition(key) ? `Item ${Number(key) + 1}` : (own(PARTS, key) ?? wordsFrom(key));
+    if (isPosition(key)) return `Item ${Number(key) + 1}`;
+    return setShape(flow, part, owners, tools)?.label || (own(PARTS, key) ?? wordsFrom(key));
   });
 }
 
-export const valueLabel = (flow: Flow, path: string, owners: Step[]): string =>
-  labelParts(flow, path, owners).join(" › ");
+export const valueLabel = (flow: Flow, path: string, owners: Step[], tools: Tools): string =>
+  labelParts(flow, path, owners, tools).join(" › ");
 
 /** For the diagram, where room is short: a declared field goes by its own label alone. */
-export function shortLabel(flow: Flow, path: string, owners: Step[]): string {
+export function shortLabel(flow: Flow, path: string, owners: Step[], tools: Tools): string {
   const field = fieldAt(flow, path, owners);
-  return field?.name === undefined ? valueLabel(flow, path, owners) : fieldTitle(field);
+  return field?.name === undefined ? valueLabel(flow, path, owners, tools) : fieldTitle(field);
 }
 
-export const templateWords = (flow: Flow, text: string, owners: Step[]): string =>
-  replaceSlots(text, (path) => `‹${shortLabel(flow, path, owners)}›`);
+export const templateWords = (flow: Flow, text: string, owners: Step[], tools: Tools): string =>
+  replaceSlots(text, (path) => `‹${shortLabel(flow, path, owners, tools)}›`);
 
 /** The checker quotes a result by its key and an unlabelled step by its name. Here both have other titles. */
 export function inScreenWords(flow: Flow, message: string, owners: Step[]): string {

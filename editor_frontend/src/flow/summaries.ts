@@ -8,27 +8,34 @@ import type { Case, Condition, Flow, Spot, Step } from "./model";
 import { wordsFrom } from "./names";
 import { ownersOf } from "./places";
 import { answerLabel, answersOf, needsLateExit, routerOf } from "./questions";
+import { NO_TOOLS, type Tools } from "./schemas";
 
-export function conditionWords(flow: Flow, condition: Condition, owners: Step[], isNested = false): string {
+export function conditionWords(
+  flow: Flow,
+  condition: Condition,
+  owners: Step[],
+  tools: Tools,
+  isNested = false,
+): string {
   const comparison = asComparison(condition);
   if (!comparison) {
-    const parts = (condition.all ?? condition.any ?? []).map((one) => conditionWords(flow, one, owners, true));
+    const parts = (condition.all ?? condition.any ?? []).map((one) => conditionWords(flow, one, owners, tools, true));
     const joined = parts.join(condition.all ? " and " : " or ");
     return isNested && parts.length > 1 ? `(${joined})` : joined;
   }
   const { path, verb, value, valuePath } = comparison;
   if (!path || !verb) return "…";
   const field = fieldAt(flow, path, owners);
-  const start = `${shortLabel(flow, path, owners)} ${verbWords(verb, field?.type)}`;
+  const start = `${shortLabel(flow, path, owners, tools)} ${verbWords(verb, field?.type)}`;
   if (!takesValue(verb)) return start;
-  if (valuePath !== undefined) return `${start} ${valueLabel(flow, valuePath, owners)}`;
+  if (valuePath !== undefined) return `${start} ${valueLabel(flow, valuePath, owners, tools)}`;
   if (isNumber(value)) return `${start} ${field?.currency ? showMoney(value, field.currency) : String(value)}`;
   return `${start} ${value === undefined ? "…" : answerLabel(value)}`;
 }
 
-function caseWords(flow: Flow, one: Case, owners: Step[]): string {
-  const asked = one.when === undefined ? [] : [templateWords(flow, one.when, owners)];
-  return [...(isBlank(one) && asked.length ? [] : [conditionWords(flow, one, owners)]), ...asked].join(" and ");
+function caseWords(flow: Flow, one: Case, owners: Step[], tools: Tools): string {
+  const asked = one.when === undefined ? [] : [templateWords(flow, one.when, owners, tools)];
+  return [...(isBlank(one) && asked.length ? [] : [conditionWords(flow, one, owners, tools)]), ...asked].join(" and ");
 }
 
 export function startSummary(flow: Flow): string {
@@ -38,10 +45,10 @@ export function startSummary(flow: Flow): string {
 
 const NOT_SET_UP = "Not set up yet";
 
-export function summaryOf(flow: Flow, step: Step, toolTitles?: ReadonlyMap<string, string>): string {
+export function summaryOf(flow: Flow, step: Step, tools = NO_TOOLS): string {
   const owners = ownersOf(flow, step.name);
-  const text = (template: string | undefined) => (template ? templateWords(flow, template, owners) : NOT_SET_UP);
-  const value = (path: string) => valueLabel(flow, path, owners);
+  const text = (template: string | undefined) => (template ? templateWords(flow, template, owners, tools) : NOT_SET_UP);
+  const value = (path: string) => valueLabel(flow, path, owners, tools);
   switch (step.kind) {
     case "checkpoint":
       return text(step.question);
@@ -49,13 +56,13 @@ export function summaryOf(flow: Flow, step: Step, toolTitles?: ReadonlyMap<strin
     case "team":
       return text(step.prompt);
     case "tool":
-      return step.tool ? (toolTitles?.get(step.tool) ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
+      return step.tool ? (tools.get(step.tool)?.title ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
     case "subflow":
       return step.flowId ? `Runs ${wordsFrom(step.flowId)}` : NOT_SET_UP;
     case "branch": {
       const [first, ...others] = step.cases ?? [];
       if (!first || (isBlank(first) && first.when === undefined)) return NOT_SET_UP;
-      return `If ${caseWords(flow, first, owners)}${others.length ? `, and ${plural(others.length, "more case")}` : ""}`;
+      return `If ${caseWords(flow, first, owners, tools)}${others.length ? `, and ${plural(others.length, "more case")}` : ""}`;
     }
     case "wait":
       if (step.forMs !== undefined) return `For ${showDuration(Number(step.forMs))}`;
@@ -63,7 +70,7 @@ export function summaryOf(flow: Flow, step: Step, toolTitles?: ReadonlyMap<strin
       return step.forSignal ? `For the signal ${text(step.forSignal)}` : NOT_SET_UP;
     case "loop":
       if (typeof step.until !== "object") return NOT_SET_UP;
-      return `Until ${conditionWords(flow, step.until, owners)}, at most ${plural(Number(step.max ?? 1), "round")}`;
+      return `Until ${conditionWords(flow, step.until, owners, tools)}, at most ${plural(Number(step.max ?? 1), "round")}`;
     case "map":
       if (step.over === undefined) return NOT_SET_UP;
       return typeof step.over === "string"
@@ -100,20 +107,20 @@ function answerExits(step: Step, router: Step): Omit<Exit, "target">[] {
   return [...exits, { link: { step: router.name, keys: ["otherwise"] }, label: rest.join(" / ") || "Anything else" }];
 }
 
-function usualExits(flow: Flow, step: Step): Omit<Exit, "target">[] {
+function usualExits(flow: Flow, step: Step, tools: Tools): Omit<Exit, "target">[] {
   const router = routerOf(flow, step);
   if (router) return answerExits(step, router);
   if (step.kind === "done") return [];
   if (step.kind !== "branch") return [{ link: nextOf(step.name), label: "" }];
   const cases = (step.cases ?? []).map((one, index) => ({
     link: { step: step.name, keys: ["cases", index, "next"] },
-    label: one.label || caseWords(flow, one, ownersOf(flow, step.name)).replace(/^…$/, `Case ${index + 1}`),
+    label: one.label || caseWords(flow, one, ownersOf(flow, step.name), tools).replace(/^…$/, `Case ${index + 1}`),
   }));
   return [...cases, { link: { step: step.name, keys: ["otherwise"] }, label: "Otherwise" }];
 }
 
-export function exitsOf(flow: Flow, step: Step): Exit[] {
-  const exits = usualExits(flow, step);
+export function exitsOf(flow: Flow, step: Step, tools = NO_TOOLS): Exit[] {
+  const exits = usualExits(flow, step, tools);
   if (step.onFailure?.next !== undefined) {
     const isLate = step.kind === "checkpoint" && needsLateExit(step);
     exits.push({

@@ -6,16 +6,17 @@ import { isolated } from "../ui/direction";
 import { humanize, showList } from "../ui/format";
 import { Time } from "../ui/Time";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import { AnswerDetails } from "./AnswerDetails";
 import { answerInWords, subjectOf, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
 const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
 
-export const factsOf = (card: Card) =>
+export const factsOf = (card: Pick<Card, "reads">) =>
   card.reads.map((read): [string, ReactNode] => [
     factLabel(read),
     <>
-      <ValueView value={read.value} field={read} />
+      {read.isDetails ? <AnswerDetails details={read.value} /> : <ValueView value={read.value} field={read} />}
       {read.byAi && (
         <Text size="xs" c="dimmed">
           <Sparkles size={11} aria-hidden /> Written by AI
@@ -40,7 +41,7 @@ export function CardName({ card }: { card: NamedCard }) {
   );
 }
 
-export function Reads({ card }: { card: Card }) {
+export function Reads({ card }: { card: Pick<Card, "reads" | "files"> }) {
   if (!card.reads.length) return null;
   return (
     <KnownFiles value={card.files}>

@@ -1,6 +1,7 @@
 import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
 import { lazy, Suspense, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
+import { useToolsByName } from "../api/tools";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
@@ -33,6 +34,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const whole = useMemo(() => foldEvents(events), [events]);
   const fold = useMemo(() => (drawn < events.length ? foldEvents(events, drawn) : whole), [events, drawn, whole]);
   const definitions = useDefinitions(run, whole);
+  const tools = useToolsByName();
 
   const frame = fold.frames.get(focus.frame) ?? fold.top;
   const visits = useMemo(() => visitsAround(frame), [frame]);
@@ -107,7 +109,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
         )}
         <Section title={frame.owner ? `Values in ${placeOf(frame)}` : "Values"}>
           <Box fz="sm">
-            <ValueView value={stateOf(frame)} field={version && stateShape(version.flow, frame)} />
+            <ValueView value={stateOf(frame)} field={version && stateShape(version.flow, frame, tools)} />
           </Box>
         </Section>
         <Budget run={run} />

@@ -5,12 +5,14 @@ import { useLocation } from "wouter";
 import { api } from "../api/client";
 import type { Run } from "../api/schema";
 import { useTool } from "../api/tools";
+import { partsRead } from "../flow/partsRead";
 import { findStep } from "../flow/places";
+import { schemaShape } from "../flow/schemas";
 import { freeValue, type FreeDraft } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { ValueView } from "../ui/ValueView";
-import { resultDraft, schemaShape } from "./tools";
+import { resultDraft } from "./tools";
 import { flowVersionQuery } from "./useDefinitions";
 
 /** Send the call again, or take this as its result. Nothing is chosen beforehand: either may cost money. */
@@ -67,14 +69,16 @@ function Doubt({
   onChoose: (choice: Choice) => void;
 }) {
   const flow = useQuery(flowVersionQuery(run.flowId, run.flowVersion)).data?.flow;
-  const tool = useTool(flow && findStep(flow, call.step)?.tool).data;
+  const step = flow && findStep(flow, call.step);
+  const tool = useTool(step?.tool).data;
+  const blank = () => resultDraft(tool?.outputSchema, flow && step ? partsRead(flow, step) : []);
   return (
     <Paper withBorder p="sm">
       <Radio.Group
         label={`Did “${call.label}” happen?`}
         description="This was sent, but no answer came back. Check with the service before you choose."
         value={typeof choice === "object" ? "happened" : (choice ?? null)}
-        onChange={(value) => onChoose(value === "send" ? "send" : resultDraft(tool?.outputSchema))}
+        onChange={(value) => onChoose(value === "send" ? "send" : blank())}
       >
         <Box fz="sm" my="xs">
           <ValueView value={call.input} field={schemaShape(tool?.inputSchema)} />

@@ -6,6 +6,7 @@ import type { Tool } from "../api/schema";
 import { useTool } from "../api/tools";
 import type { Field, Flow } from "../flow/model";
 import { findStep } from "../flow/places";
+import { schemaShape } from "../flow/schemas";
 import { answerInWords } from "../inbox/cards";
 import { humanize, showCost, showDuration, showTime } from "../ui/format";
 import { Section } from "../ui/Page";
@@ -14,7 +15,6 @@ import { Facts, ValueView, type Shape } from "../ui/ValueView";
 import { chainOf, type Frame, type Visit } from "./fold";
 import classes from "./Inspector.module.css";
 import { shapeOf, stepLabel } from "./outline";
-import { schemaShape } from "./tools";
 
 interface Props {
   flow: Flow;

@@ -1,9 +1,10 @@
 /** What a flow's definition tells the pages about its steps and values. */
-import { titleIn, valueLabel, fieldAt } from "../flow/labels";
+import { fieldAt, setShape, titleIn, valueLabel } from "../flow/labels";
 import type { Field, Flow } from "../flow/model";
 import { statePath } from "../flow/paths";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
+import type { Tools } from "../flow/schemas";
 import { humanize } from "../ui/format";
 import type { Shape } from "../ui/ValueView";
 import { chainOf, type Frame } from "./fold";
@@ -23,12 +24,12 @@ export function shapeOf(field: Field | undefined): Shape | undefined {
   return { type: field.type, currency: field.currency, items: shapeOf(field.items), fields };
 }
 
-export function stateShape(flow: Flow, frame: Frame): Shape {
+export function stateShape(flow: Flow, frame: Frame, tools: Tools): Shape {
   const owners = chainOf(frame).flatMap((one) => findStep(flow, one.owner?.step) ?? []);
   const fields = [...frame.state.keys()].map((name) => ({
-    ...shapeOf(fieldAt(flow, statePath(name), owners)),
+    ...(shapeOf(fieldAt(flow, statePath(name), owners)) ?? setShape(flow, statePath(name), owners, tools)),
     name,
-    label: valueLabel(flow, statePath(name), owners),
+    label: valueLabel(flow, statePath(name), owners, tools),
   }));
   return { fields };
 }

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { isObject, parseJson, type Json } from "../../api/json";
 import type { Transcript } from "../../api/schema";
 import { useTool } from "../../api/tools";
-import { schemaShape } from "../../runs/tools";
+import { schemaShape } from "../../flow/schemas";
 import { FileLink } from "../../ui/FileLink";
 import { humanize } from "../../ui/format";
 import { Facts, ValueView } from "../../ui/ValueView";

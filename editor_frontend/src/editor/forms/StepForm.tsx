@@ -162,11 +162,11 @@ function Title({ step }: StepProps) {
 }
 
 export function StepForm({ step }: StepProps) {
-  const { flow } = useEditor();
+  const { flow, tools } = useEditor();
   const { at } = useStep(step);
   const Form = FORMS[step.kind];
   const works = step.kind !== "branch" && step.kind !== "done";
-  const exits = works ? exitsOf(flow, step) : [];
+  const exits = works ? exitsOf(flow, step, tools) : [];
   return (
     <>
       <Title step={step} />

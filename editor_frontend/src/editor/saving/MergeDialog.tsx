@@ -2,6 +2,7 @@ import { Button, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { isNumber } from "../../api/json";
+import { useToolsByName } from "../../api/tools";
 import { stepTitle, templateWords, valueLabel } from "../../flow/labels";
 import { type Collision, merge } from "../../flow/merge";
 import type { Flow, Spot } from "../../flow/model";
@@ -9,6 +10,7 @@ import { wordsFrom } from "../../flow/names";
 import { findStep, ownersOf } from "../../flow/places";
 import { answerLabel } from "../../flow/questions";
 import { readFlow, writeFlow } from "../../flow/reading";
+import type { Tools } from "../../flow/schemas";
 import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
 import { showDuration } from "../../ui/format";
@@ -34,18 +36,18 @@ const SETTING_WORDS: Record<string, string> = {
   flowId: "flow to run",
 };
 
-function sideWords(flow: Flow, spot: Spot, value: unknown): string {
+function sideWords(flow: Flow, tools: Tools, spot: Spot, value: unknown): string {
   const [key, owners] = [String(spot.keys.at(-1)), ownersOf(flow, spot.step)];
   if (value === undefined) return "removed";
   if (isNumber(value)) return key.endsWith("Ms") ? showDuration(Number(value)) : String(value);
   if (typeof value === "boolean") return answerLabel(value);
   if (isList(value) && value.every((one) => typeof one === "string"))
-    return value.map((one) => sideWords(flow, spot, one)).join(", ");
-  if (isTree(value) && (value.operator ?? value.all ?? value.any)) return conditionWords(flow, value, owners);
+    return value.map((one) => sideWords(flow, tools, spot, one)).join(", ");
+  if (isTree(value) && (value.operator ?? value.all ?? value.any)) return conditionWords(flow, value, owners, tools);
   if (typeof value !== "string") return "changed";
   const target = ["next", "otherwise", "start"].includes(key) && findStep(flow, value);
   if (target) return stepTitle(target);
-  return value.startsWith("$") ? valueLabel(flow, value, owners) : templateWords(flow, value, owners);
+  return value.startsWith("$") ? valueLabel(flow, value, owners, tools) : templateWords(flow, value, owners, tools);
 }
 
 interface Props {
@@ -59,6 +61,7 @@ export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
   const { author, version, definition, note } = clash.theirs;
   const [mine, theirs] = [clash.request.flow, readFlow(definition)];
   const [takeTheirs, setTakeTheirs] = useState<string[]>([]);
+  const tools = useToolsByName();
   const changes = useQuery(comparisonQuery(writeFlow(base), definition));
   const { flow, collisions } = merge(base, mine, theirs, takeTheirs);
   const heading = ({ spot }: Collision) => {
@@ -89,11 +92,11 @@ export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
                 ])
               }
             >
-              <Radio mt="xs" value="mine" label={`Yours: ${sideWords(mine, collision.spot, collision.mine)}`} />
+              <Radio mt="xs" value="mine" label={`Yours: ${sideWords(mine, tools, collision.spot, collision.mine)}`} />
               <Radio
                 mt="xs"
                 value="theirs"
-                label={`${author}’s: ${sideWords(theirs, collision.spot, collision.theirs)}`}
+                label={`${author}’s: ${sideWords(theirs, tools, collision.spot, collision.theirs)}`}
               />
             </Radio.Group>
           </Paper>

@@ -2,22 +2,27 @@ import { Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Json } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
-import type { WaitingAt } from "../../api/schema";
+import type { RunEvent, WaitingAt } from "../../api/schema";
 import { useTool } from "../../api/tools";
 import type { Flow, Step } from "../../flow/model";
+import { partsRead, type PartRead } from "../../flow/partsRead";
 import { findStep } from "../../flow/places";
+import { schemaShape } from "../../flow/schemas";
 import { AnswerForm } from "../../inbox/AnswerForm";
+import { Reads } from "../../inbox/CardParts";
 import { stepLabel } from "../../runs/outline";
-import { resultDraft, schemaShape } from "../../runs/tools";
+import { resultDraft } from "../../runs/tools";
 import { freeValue } from "../../ui/form/freeValue";
 import { FreeValueInput } from "../../ui/form/FreeValueInput";
 import { Loading } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
+import { withPretendVotes } from "./facts";
 import { withNumbers, type Pretence } from "./walk";
 
 interface Props {
   flow: Flow;
   at: WaitingAt;
+  events: RunEvent[];
   busy: boolean;
   onPretend: (pretence: Pretence) => void;
 }
@@ -46,7 +51,7 @@ function askedAt(at: WaitingAt, step: Step | undefined) {
 }
 
 /** Asks for a pretend result where the flow would reach outside. */
-export function Pretend({ flow, at, busy, onPretend }: Props) {
+export function Pretend({ flow, at, events, busy, onPretend }: Props) {
   const own = at.flowId === flow.id ? flow : undefined;
   const step = own && findStep(own, at.step);
   const asked = askedAt(at, step);
@@ -70,6 +75,7 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
             {WOULD[at.kind]}
           </Text>
         </div>
+        {at.reads && <Reads card={{ reads: withPretendVotes(at.reads, own, events), files: [] }} />}
         {(at.question ?? at.prompt ?? at.input) != null && (
           <Box fz="sm" className="nested">
             <ValueView value={at.question ?? at.prompt ?? at.input} field={schemaShape(tool?.inputSchema)} />
@@ -80,7 +86,12 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
         ) : isLoading ? (
           <Loading />
         ) : (
-          <ResultForm schema={tool?.outputSchema} busy={busy} onResult={answer} />
+          <ResultForm
+            schema={tool?.outputSchema}
+            read={own && step ? partsRead(own, step) : []}
+            busy={busy}
+            onResult={answer}
+          />
         )}
         <Group gap={4}>
           {at.kind !== "checkpoint" && at.kind !== "signal" && (
@@ -113,14 +124,16 @@ export function Pretend({ flow, at, busy, onPretend }: Props) {
 
 function ResultForm({
   schema,
+  read,
   busy,
   onResult,
 }: {
   schema: Json | undefined;
+  read: PartRead[];
   busy: boolean;
   onResult: (value: Json) => void;
 }) {
-  const [draft, setDraft] = useState(() => resultDraft(schema));
+  const [draft, setDraft] = useState(() => resultDraft(schema, read));
   const value = freeValue(draft);
   return (
     <>

@@ -4,8 +4,10 @@ import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { FlowTest, TestReport, TestVerdict } from "../../api/schema";
+import { distinctTitle } from "../../flow/labels";
 import type { Flow } from "../../flow/model";
-import { isHidden, stepLabel } from "../../runs/outline";
+import { findStep } from "../../flow/places";
+import { isHidden } from "../../runs/outline";
 import { showList } from "../../ui/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Pending } from "../../ui/States";
@@ -24,7 +26,8 @@ interface Props {
 const MOST_NAMED = 5;
 
 function untestedInWords(flow: Flow, unvisited: string[]): string {
-  const names = unvisited.filter((step) => !isHidden(flow, step)).map((step) => `“${stepLabel(flow, step)}”`);
+  const steps = unvisited.filter((name) => !isHidden(flow, name)).flatMap((name) => findStep(flow, name) ?? []);
+  const names = steps.map((step) => `“${distinctTitle(flow, step)}”`);
   if (!names.length) return "Every step is visited.";
   if (names.length > MOST_NAMED) return `No test visits ${names.length} of the steps.`;
   const listed = [...new Set(names)].map((name) => {

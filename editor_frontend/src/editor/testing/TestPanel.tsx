@@ -7,6 +7,7 @@ import { api } from "../../api/client";
 import { isObject, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import type { FlowTest, WalkReport } from "../../api/schema";
+import { useToolsByName } from "../../api/tools";
 import type { StepMark, Trail } from "../../canvas/scene";
 import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
@@ -38,6 +39,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
   const [walk, setWalk] = useState<Walk>();
   const [typed, setTyped] = useState<JsonObject>();
   const [outdated, setOutdated] = useState<FlowTest>();
+  const tools = useToolsByName();
   const top = useRef<HTMLDivElement>(null);
   const verdicts = useQuery(verdictsQuery(flowId, definition));
   const simulation = useQuery({
@@ -117,6 +119,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
               key={report.events.length}
               flow={flow}
               at={report.waitingAt}
+              events={report.events}
               busy={simulation.isFetching}
               onPretend={(pretence) => report.waitingAt && setWalk(walkOn(walk, report.waitingAt.step, pretence))}
             />
@@ -157,7 +160,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
             <Title order={3} fz="sm">
               Values so far
             </Title>
-            <ValueView value={stateOf(fold.top)} field={stateShape(flow, fold.top)} />
+            <ValueView value={stateOf(fold.top)} field={stateShape(flow, fold.top, tools)} />
           </Text>
         </>
       ) : (

@@ -79,7 +79,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
     });
   }, [value]);
 
-  const labelOf = (path: string) => valueLabel(flow, path, ownersOf(flow, spot.step));
+  const labelOf = (path: string) => valueLabel(flow, path, ownersOf(flow, spot.step), editor.tools);
   const configure = useEffectEvent(() => {
     const effects = settings.reconfigure([
       chipLabels.of(labelOf),

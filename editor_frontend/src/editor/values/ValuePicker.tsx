@@ -24,7 +24,7 @@ function Offers({ spot, accepts, search, onPick }: PickerProps & { search: strin
       (words ? label.toLowerCase().includes(words) : !isRare) &&
       (!accepts || type.type === "any" || accepts.includes(type.type)),
   );
-  const offers = [...matching, ...namedParts(editor.flow, spot, all, search)];
+  const offers = [...matching, ...namedParts(editor, spot, all, search)];
   if (offers.length === 0)
     return (
       <Combobox.Empty>

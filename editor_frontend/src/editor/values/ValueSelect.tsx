@@ -6,8 +6,8 @@ import { type PickerProps, ValuePicker } from "./ValuePicker";
 import classes from "./values.module.css";
 
 export function ValueSelect({ label, path, ...picker }: PickerProps & { label: string; path: string | undefined }) {
-  const { flow } = useEditor();
-  const shown = path && valueLabel(flow, path, ownersOf(flow, picker.spot.step));
+  const { flow, tools } = useEditor();
+  const shown = path && valueLabel(flow, path, ownersOf(flow, picker.spot.step), tools);
   return (
     <ValuePicker
       {...picker}

@@ -19,9 +19,11 @@ export interface Offer {
   isUnsure: boolean;
   /** Shown only to someone who searches. */
   isRare: boolean;
+  /** It may have parts that are not listed. */
+  isOpen: boolean;
 }
 
-type Known = Pick<Editor, "flow" | "reach" | "sample">;
+type Known = Pick<Editor, "flow" | "tools" | "reach" | "sample">;
 type Root = Reach["values"][number] & { isUnsure: boolean };
 
 const ANY: ValueType = { type: "any" };
@@ -64,29 +66,34 @@ function sampleAt({ flow, sample }: Known, spot: Spot, path: string): unknown {
   return valueAt(sample, path) ?? (keys && valueAt(sample, statePath(...keys)));
 }
 
-const isOpen = (type: ValueType) => type.type === "any" || (type.type === "object" && !type.fields?.length);
+const isOpen = (type: ValueType) => type.type === "any" || !!type.open;
 
 export function offersAt(known: Known, spot: Spot): Offer[] {
-  const { flow, reach, sample } = known;
+  const { flow, tools, reach, sample } = known;
   const owners = ownersOf(flow, spot.step);
-  const expand = (offer: Omit<Offer, "label">, depth: number): Offer[] => {
+  const expand = (offer: Omit<Offer, "label" | "isOpen">, depth: number, isDeclared = true): Offer[] => {
     const { path, type } = offer;
     const example = isOpen(type) ? sampleAt(known, spot, path) : undefined;
-    let keys = isTree(example) ? Object.keys(example) : (type.fields ?? []).map((field) => field.name);
+    const declared = (type.fields ?? []).map((field) => field.name);
+    let keys = [...new Set([...declared, ...(isTree(example) ? Object.keys(example) : [])])];
     if (type.type === "list" || isList(example)) keys = ["length", "0"];
     const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) =>
       expand(
         { ...offer, path: within(path, key), type: partOf(type, key), isRare: offer.isRare || key === "0" },
         depth + 1,
+        !!type.items || declared.includes(key),
       ),
     );
-    return path === "$run" ? parts : [{ ...offer, label: valueLabel(flow, path, owners) }, ...parts];
+    if (path === "$run") return parts;
+    // Of a part that only an example has shown, that example is all that is known.
+    const hasRoom = isOpen(type) && (isDeclared || isTree(example));
+    return [{ ...offer, label: valueLabel(flow, path, owners, tools), isOpen: hasRoom }, ...parts];
   };
   const roots = rootsAt(flow, reach, spot);
   const undeclared = Object.keys((!flow.input && sample) || {}).filter(
     (key) => !reach?.values.some((value) => value.name === key),
   );
-  const groups: [string, Omit<Offer, "label" | "group" | "isRare">[]][] = [
+  const groups: [string, Omit<Offer, "label" | "group" | "isRare" | "isOpen">[]][] = [
     ["From earlier steps", roots.filter((root) => root.from !== null).reverse()],
     [
       "From the start form",
@@ -103,26 +110,24 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
 }
 
 /** Nothing says what is inside some values, such as a service's reply, so a part of one is named by typing. */
-export function namedParts(flow: Flow, spot: Spot, offers: Offer[], typed: string): Offer[] {
+export function namedParts({ flow, tools }: Known, spot: Spot, offers: Offer[], typed: string): Offer[] {
   const keys = typed
     .split(/[›>]/)
     .map((key) => key.trim())
     .filter(Boolean);
   if (keys.length === 0) return [];
-  const holders = [
-    ...(flow.input ? [] : ["$"]),
-    ...offers.filter((offer) => isOpen(offer.type)).map((offer) => offer.path),
-  ];
+  const holders = [...(flow.input ? [] : ["$"]), ...offers.filter((offer) => offer.isOpen).map((offer) => offer.path)];
   return holders
     .map((holder) => keys.reduce(within, holder))
     .filter((path) => !offers.some((offer) => offer.path === path))
     .map((path) => ({
       path,
-      label: valueLabel(flow, path, ownersOf(flow, spot.step)),
+      label: valueLabel(flow, path, ownersOf(flow, spot.step), tools),
       type: ANY,
       group: "A part with exactly this name",
       isUnsure: false,
       isRare: false,
+      isOpen: true,
     }));
 }
 

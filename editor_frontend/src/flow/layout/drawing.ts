@@ -5,6 +5,7 @@ import { type Body, type Flow, type Spot, type Step, spotId } from "../model";
 import { bodiesOf } from "../places";
 import { shownAs } from "../questions";
 import { derived, remembered } from "../remembered";
+import { NO_TOOLS, type Tools } from "../schemas";
 import { type Exit, exitsOf } from "../summaries";
 import { type Arrangement, JOIN_GAP, type Point, type Shape, arrange } from "./arrange";
 import type { Vertex } from "./graph";
@@ -42,6 +43,8 @@ export interface Drawing {
 const CARD = { width: 264, height: 64 };
 const ENDING = { width: 136, height: 40 };
 const [PADDING, CAPTION_HEIGHT] = [24, 30];
+/** The mean width of a title's letters in the widest of the usual system fonts. */
+const BOLD_LETTER = 10;
 export const MAX_LABEL_WIDTH = 220;
 
 interface Item extends Shape {
@@ -56,13 +59,13 @@ const widthOf = ({ bounds }: Arrangement<Item>) => bounds.right - bounds.left;
 const widthOfAll = (bodies: Arrangement<Item>[]) =>
   bodies.reduce((sum, body) => sum + widthOf(body) + PADDING, PADDING);
 
-function itemFor(flow: Flow, step: Step): Item {
-  const exits = exitsOf(flow, step);
+function itemFor(flow: Flow, tools: Tools, step: Step): Item {
+  const exits = exitsOf(flow, step, tools);
   const starts = startLinksOf(step);
   const bodies = bodiesOf(step).map(({ body }, index) => {
     const start = starts[index] as Spot;
-    if (step.kind !== "parallel") return arrangeBody(flow, body, start, { width: 0, height: 0 });
-    return arrangeBody(flow, body, start, {
+    if (step.kind !== "parallel") return arrangeBody(flow, tools, body, start, { width: 0, height: 0 });
+    return arrangeBody(flow, tools, body, start, {
       width: CARD.width / 1.5,
       height: CAPTION_HEIGHT,
       caption: { id: spotId(start), text: body.name ?? "" },
@@ -74,7 +77,10 @@ function itemFor(flow: Flow, step: Step): Item {
         height: CARD.height + Math.max(...bodies.map((body) => body.bounds.bottom)) + PADDING,
       }
     : step.kind === "done"
-      ? { ...ENDING, width: Math.min(CARD.width, Math.max(ENDING.width, 64 + titleIn(flow, step).length * 8)) }
+      ? {
+          ...ENDING,
+          width: Math.min(CARD.width, Math.max(ENDING.width, 56 + titleIn(flow, step).length * BOLD_LETTER)),
+        }
       : CARD;
   return { ...size, step, exits, bodies, labels: exits.map((exit) => Number(labelWidth(exit.label))) };
 }
@@ -97,6 +103,7 @@ const lastOf = remembered((): { plan?: string; arrangement?: Arrangement<Numbere
 
 function arrangeBody(
   flow: Flow,
+  tools: Tools,
   body: Body,
   start: Spot,
   head: Pick<Item, "width" | "height" | "caption">,
@@ -105,7 +112,7 @@ function arrangeBody(
   const exits = [{ link: start, label: "", target: targetOf(flow, start) }];
   const items: Item[] = [
     { ...head, step: null, exits, bodies: [], labels: [0] },
-    ...shown.map((step) => itemFor(flow, step)),
+    ...shown.map((step) => itemFor(flow, tools, step)),
   ];
   const positions = new Map<string | undefined, number>(shown.map((step, index) => [step.name, index + 1]));
   const plan: Plan = items.map((item) => [
@@ -172,9 +179,13 @@ function draw(drawing: Drawing, body: Arrangement<Item>, dx: number, dy: number)
   }
 }
 
-export const drawFlow = derived((flow: Flow): Drawing => {
-  const top = arrangeBody(flow, flow, FLOW_START, CARD);
-  const drawing: Drawing = { boxes: [], wires: [], width: widthOf(top), height: top.bounds.bottom };
-  draw(drawing, top, -top.bounds.left, 0);
-  return drawing;
-});
+const drawingsWith = derived((tools: Tools) =>
+  derived((flow: Flow): Drawing => {
+    const top = arrangeBody(flow, tools, flow, FLOW_START, CARD);
+    const drawing: Drawing = { boxes: [], wires: [], width: widthOf(top), height: top.bounds.bottom };
+    draw(drawing, top, -top.bounds.left, 0);
+    return drawing;
+  }),
+);
+
+export const drawFlow = (flow: Flow, tools = NO_TOOLS): Drawing => drawingsWith(tools)(flow);
