@@ -30,13 +30,13 @@ def paths(api: HttpClient) -> list[str]:
             *("", "actor=person7", "actor=seldom", "actor=nobody", "action=run.ended", "action=person.added"),
             *("flow=flow-3", f"run={run}", f"since={day}", f"until={day}", f"since={day}&until={day}"),
             *("since=2999-01-01", "actor=person7&flow=flow-3", "actor=person7&action=run.ended"),
-            *("q=policy", "q=seldom", "q=invoice+471", "q=nothing"),
+            *("q=policy", "q=seldom", "q=invoice+471", "q=nothing", "q=8.471,50", "q=12,480.50"),
             *("q=version", "q=recorded+the+end+of+flow+3", "q=version+signal", "action=flow.*"),
         ],
         "runs/": [
             *("", "flow=flow-3", "status=failed", "status=waiting", "flow=flow-3&status=cancelled"),
             *("mine=true", "attention=true", "q=invoice", "q=nothing", "q=northwind+inv-2026-471"),
-            f"q={run}",
+            *(f"q={run}", "q=northwind+8.471,50"),
         ],
         "checkpoints/": [
             "",
@@ -45,6 +45,7 @@ def paths(api: HttpClient) -> list[str]:
             "mine=true",
             "flow=flow-4",
             "q=nothing",
+            "q=12.480,50",
         ],
         "open-cards/": [""],
         "flows/": [""],

@@ -13,6 +13,7 @@ from django.db import transaction
 from flowstudio.audit.models import AuditBlock, AuditHead, AuditShelf
 from flowstudio.audit.rows import read_rows
 from flowstudio.language import codec
+from flowstudio.web.searching import joined
 
 BLOCK_SIZE = 100
 SHELF_SIZE = 100  # in blocks
@@ -59,7 +60,7 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
         earliest=min((row.at for row in rows), default=0),
         latest=max((row.at for row in rows), default=0),
         marks="".join(sorted({mark(*some) for some in wanted})),
-        words=" ".join(words),
+        words=joined(words),
         places="".join(f"{places[word]:0{_digits_a_word()}x}" for word in words),
     )
 
@@ -68,9 +69,9 @@ def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: 
     """The records of a block in which every term is found. The other arguments are its columns."""
     width, shared = _digits_a_word(), -1
     for term in terms:
-        holding = place = start = 0
+        holding, place, start = 0, -1, 0
         for found in term.finditer(words):
-            place, start = place + words.count(" ", start, found.start()), found.start()
+            place, start = place + words.count(" ", start, found.end()), found.end()
             holding |= int(places[place * width : (place + 1) * width], 16)
         if not (shared := shared & holding):
             return []
@@ -94,7 +95,7 @@ def summarise_shelf(workspace_id: int, shelf: int) -> AuditShelf:
         earliest=min(earliest),
         latest=max(latest),
         marks="#".join(sorted(set("".join(marks).split("#")))),
-        words=" ".join(sorted(set(" ".join(words).split()))),
+        words=joined(sorted(set(" ".join(words).split()))),
     )
 
 

@@ -1,13 +1,13 @@
 """Records as a search and an export read them, and the words by which each is found."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import connection
 
 from flowstudio.audit.wording import summary_of
 from flowstudio.language import codec
-from flowstudio.language.values import Json
+from flowstudio.web.searching import texts_in, words_of
 
 _NOT_WORDS = ("hash", "seq", "sha256", "checkpointId")  # their digits would match any search for a number
 
@@ -42,30 +42,14 @@ class Row(NamedTuple):
             self.action,
             target,
             self.flow_id or "",
-            *_leaves(details),
+            *texts_in(details),
         ]
-        return words_of(" ".join(said)) + ([tag_of(self.flow_id)] if self.flow_id else [])
-
-
-def words_of(text: str) -> list[str]:
-    """Quotes only part words, so that it does not matter which kind a keyboard types."""
-    text = text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    for mark in '\0"“”„':
-        text = text.replace(mark, " ")
-    return text.split()
+        return words_of("\n".join(said)) + ([tag_of(self.flow_id)] if self.flow_id else [])
 
 
 def tag_of(flow_id: str) -> str:
     """No word has quotes, so no text can pass for a tag."""
     return f'"{flow_id}"'
-
-
-def _leaves(value: Json) -> Iterator[str]:
-    for item in value.values() if type(value) is dict else value:
-        if type(item) in (dict, list):
-            yield from _leaves(item)
-        elif item is not None:
-            yield str(item)
 
 
 def read_rows(

@@ -12,8 +12,9 @@ from django.db.models import Q, QuerySet
 from flowstudio.audit import blocks
 from flowstudio.audit.blocks import block_of, seqs_of
 from flowstudio.audit.models import AuditBlock, AuditRecord, AuditShelf, Summary
-from flowstudio.audit.rows import Row, read_rows, tag_of, words_of
+from flowstudio.audit.rows import Row, read_rows, tag_of
 from flowstudio.audit.wording import LABELS
+from flowstudio.web.searching import Spellings, joined, searchable, sought_in
 
 _Summary = TypeVar("_Summary", bound=Summary)
 
@@ -24,24 +25,27 @@ _BLOCKS_A_QUERY = 120  # enough for a page, even with one match in each
 class Term:
     """A word that is searched for, and the tags of the flows that have it in their names."""
 
-    word: str
+    spellings: Spellings
     tags: tuple[str, ...]
 
     @property
     def pattern(self) -> str:
-        return "|".join(map(re.escape, (self.word, *self.tags)))
+        """The space after a word is left for the next one."""
+        ways = (*self.spellings, *self.tags)
+        return "|".join(re.escape(one.rstrip()) + "(?= )" * one.endswith(" ") for one in ways)
 
 
 def terms_of(text: str, flow_names: Mapping[str, str]) -> tuple[Term, ...]:
     """`flow_names` is by the flows' ids."""
-    names = {key: " ".join(words_of(name)) for key, name in flow_names.items()} if text else {}
-    words = sorted(dict.fromkeys(words_of(text)), key=len, reverse=True)  # long ones rule out the most
-    return tuple(
-        # A word of the id finds the record as it is.
-        Term(word, tuple(tag_of(key) for key, name in names.items() if word in name and word not in key))
-        for place, word in enumerate(words)
-        if not any(word in longer for longer in words[:place])
-    )
+    names = {key: searchable(name) for key, name in flow_names.items()} if text else {}
+
+    def tags(spellings: Spellings) -> Iterator[str]:
+        for key, name in names.items():
+            # A word of the id finds the record as it is.
+            if any(one in name for one in spellings) and spellings[0] not in key:
+                yield tag_of(key)
+
+    return tuple(Term(spellings, tuple(tags(spellings))) for spellings in sought_in(text))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +98,7 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
 
 
 def _holds_all(row: Row, patterns: list[re.Pattern[str]]) -> bool:
-    words = " ".join(row.words())
+    words = joined(row.words())
     return all(pattern.search(words) for pattern in patterns)
 
 
@@ -154,5 +158,7 @@ def _promising(summaries: QuerySet[_Summary], wanted: Wanted) -> QuerySet[_Summa
         summaries = summaries.filter(reduce(or_, (Q(marks__contains=mark) for mark in marks)))
     for term in wanted.terms:
         by_flow = Q(words__regex="|".join(map(re.escape, term.tags))) if term.tags else Q()
-        summaries = summaries.filter(Q(words__contains=term.word) | by_flow)
+        summaries = summaries.filter(
+            reduce(or_, (Q(words__contains=one) for one in term.spellings)) | by_flow
+        )
     return summaries

@@ -12,8 +12,8 @@ from flowstudio.language import codec
 
 def erase_cards(run_id: UUID) -> None:
     for checkpoint in Checkpoint.objects.filter(run_id=run_id):
-        checkpoint.text = codec.dumps(blank_card(checkpoint.card))
-        checkpoint.save(update_fields=["text"])
+        checkpoint.text, checkpoint.folded_text = codec.dumps(blank_card(checkpoint.card)), ""
+        checkpoint.save(update_fields=["text", "folded_text"])
     Checkpoint.files.through.objects.filter(checkpoint__run_id=run_id).delete()
     Summons.objects.filter(checkpoint__run_id=run_id).delete()
     Note.objects.filter(checkpoint__run_id=run_id).update(text=None)

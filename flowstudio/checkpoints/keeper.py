@@ -12,6 +12,7 @@ from flowstudio.checkpoints.exclusions import excluded_at_opening, place_of
 from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.roster import Audience, Roster
+from flowstudio.checkpoints.search import fold_card
 from flowstudio.engine.effects import Card, Closing, People, step_of
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
@@ -36,6 +37,7 @@ _rosters = WeakKeyDictionary[OpenRun, Roster]()
 class CardKeeper:
     def open(self, run: OpenRun, card: Card) -> Kept:
         roster, (flow_frame, items) = roster_for(run), place_of(run, card)
+        label = step_of(run.flow, card).title
         checkpoint = Checkpoint(
             workspace_id=run.row.workspace_id,
             run=run.row,
@@ -49,7 +51,8 @@ class CardKeeper:
             overdue_at=min(filter(None, (card.remind_at, card.escalate_at, card.due_at)), default=None),
             votes_needed=card.quorum,
             for_everyone=card.assignees is None,
-            label=step_of(run.flow, card).title,
+            label=label,
+            folded_text=fold_card(run, card, label),
             text=codec.dumps(card),
         )
         audience = Audience(roster.named(card.assignees), barred=excluded_at_opening(run, checkpoint))

@@ -11,7 +11,6 @@ from rest_framework.views import APIView
 from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.models import Answer, Checkpoint, with_details, with_runs
 from flowstudio.checkpoints.roster import Roster
-from flowstudio.checkpoints.search import saying
 from flowstudio.checkpoints.views import (
     CardHeading,
     CardStatus,
@@ -22,6 +21,7 @@ from flowstudio.checkpoints.views import (
 from flowstudio.web.bodies import Query, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
@@ -60,7 +60,7 @@ class CardsView(APIView):
     @endpoint(operation_id="checkpoints_list")
     def get(self, request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
         reviewer = Reviewer(actor)
-        cards = _filtered(with_details(reviewer.cards()), query, actor)
+        cards = _filtered(with_details(reviewer.cards()), query)
         if query.status == "closed":
             cards = cards.exclude(status="open")
         elif query.status:
@@ -87,7 +87,7 @@ class OpenCardsView(APIView):
         roster = Roster(actor.workspace_id)
         stranded = set(roster.stranded())
         ours = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
-        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query, actor), "due_at")
+        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query), "due_at")
         cards = cards.filter(id__in=stranded) if query.stranded else cards
         page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
         audiences = roster.audiences(ours.filter(id__in=[card.id for card in page.results]))
@@ -104,11 +104,11 @@ class OpenCardsView(APIView):
         return OpenCards(results=results, next=page.next, stranded=len(stranded))
 
 
-def _filtered(cards: QuerySet[Checkpoint], filters: CardFilters, person: User) -> QuerySet[Checkpoint]:
+def _filtered(cards: QuerySet[Checkpoint], filters: CardFilters) -> QuerySet[Checkpoint]:
     if filters.flow:
         cards = cards.filter(run__flow__key=filters.flow)
     if filters.q:
-        cards = cards.filter(saying(person.workspace_id, filters.q))
+        cards = cards.filter(holding(filters.q, "folded_text"))
     return cards
 
 

@@ -39,6 +39,7 @@ class Checkpoint(models.Model):
     released = models.ManyToManyField("workspaces.User", related_name="+")  # they handed it to someone else
     files = models.ManyToManyField("files.File", related_name="+")  # those that the card shows
     label = JsonTextField()
+    folded_text = models.TextField()  # what a search reads
     text = models.TextField()  # the Card effect, as JSON: all that its reviewers were shown
 
     class Meta:
@@ -123,7 +124,7 @@ class Summons(models.Model):
 
 def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
     run = ("run__title", "run__version_id", "run__starter__name")
-    own = (field.name for field in Checkpoint._meta.concrete_fields)
+    own = (field.name for field in Checkpoint._meta.concrete_fields if field.name != "folded_text")
     return cards.select_related("run__starter").only(*own, *run)
 
 

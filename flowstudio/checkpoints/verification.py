@@ -66,6 +66,7 @@ def _check_erased(run: Run, cards: list[Checkpoint], account: Account) -> None:
         answerers.update(name for name, _, _ in answers)
         texts = [text for answer in answers for text in answer[1:]]
         texts += checkpoint.notes.values_list("text", flat=True)
+        texts.append(checkpoint.folded_text or None)
         if checkpoint.card != blank_card(checkpoint.card) or any(text is not None for text in texts):
             raise AlteredError(f"The card {checkpoint.id} of the erased run {run.id} was given data again.")
     if answerers != Counter(one.actor for one in account.records if one.action == "checkpoint.answered"):

@@ -19,7 +19,8 @@ from flowstudio.language.flow import FLOW_FORMAT
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.models import User, fold
+from flowstudio.web.searching import searchable
+from flowstudio.workspaces.models import User
 
 _LISTED_DESCRIPTION_LENGTH = 2_000
 
@@ -161,7 +162,7 @@ def _append(
         created_at=flow.updated_at,
         name=name,
         description=description,
-        folded_words=fold(f"{flow.key} {name} {description}"),
+        folded_words=searchable(flow.key, name, description),
         salt=chain.new_salt(),
         text=text,
     )

@@ -21,6 +21,7 @@ from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.runner import OpenRun, locked
+from flowstudio.runs.search import fold_title
 from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
 from flowstudio.web.transactions import writing
@@ -131,7 +132,7 @@ def _blank(run: OpenRun) -> None:
     run.parts.update({scope_key(TOP): Scope(values={}), frame_key(TOP): top})
     run.head = blank_head(run.head)
     row.title = stored(row.version_id).version.name
-    row.folded_title, row.folded_input = row.title.casefold(), ""
+    row.folded_title, row.folded_input = fold_title(row.title), ""
     row.erased_at, row.needs_attention = run.now, False
     row.save(update_fields=["title", "folded_title", "folded_input", "erased_at"])
 

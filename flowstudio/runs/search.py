@@ -7,10 +7,16 @@ from django.db.models import Q
 
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
+from flowstudio.web.searching import holding, searchable
 
 MAX_SEARCHED_BYTES = 400  # they stand in an index, which every search reads
+_TITLE_BYTES = 2_000  # folding can lengthen a title, and a row of PostgreSQL's index holds 2,700
 _LONGEST_TEXT = 80  # names and references, not descriptions
 _MOST_VALUES = 100
+
+
+def fold_title(title: str) -> str:
+    return searchable(title, most_bytes=_TITLE_BYTES)
 
 
 def fold_input(values: JsonObject) -> str:
@@ -26,13 +32,11 @@ def fold_input(values: JsonObject) -> str:
             waiting.extend(value[:_MOST_VALUES])
         elif is_number(value) or (type(value) is str and len(value) <= _LONGEST_TEXT):
             found.append(spell(value))
-    folded = " ".join(found).replace("\0", " ").casefold()
-    return folded.encode()[:MAX_SEARCHED_BYTES].decode(errors="ignore")
+    return searchable(*found, most_bytes=MAX_SEARCHED_BYTES)
 
 
 def matching(text: str) -> Q:
-    words = text.casefold().split()
-    found = Q(*(Q(folded_title__contains=word) | Q(folded_input__contains=word) for word in words))
+    found = holding(text, "folded_title", "folded_input")
     try:
         return Q(id=UUID(text.strip())) | found  # another system's id may be in the input
     except ValueError:

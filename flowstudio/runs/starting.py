@@ -21,7 +21,7 @@ from flowstudio.runs.models import Run
 from flowstudio.runs.new_runs import facts_of, new_id, tell_start
 from flowstudio.runs.repeats import digest, refuse_if_held, unique_values
 from flowstudio.runs.runner import OpenRun
-from flowstudio.runs.search import fold_input
+from flowstudio.runs.search import fold_input, fold_title
 from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.web.transactions import write_together
@@ -107,7 +107,7 @@ def _identify(row: Run, flow: CheckedFlow, values: JsonObject, facts: JsonObject
     except TooLargeError as error:
         raise Problem(422, str(error)) from None
     row.title = " ".join(title[:MAX_TITLE_LENGTH].replace("\0", " ").split()) or definition.name
-    row.folded_title, row.folded_input = row.title.casefold(), fold_input(values)
+    row.folded_title, row.folded_input = fold_title(row.title), fold_input(values)
     row.unique_values = unique_values(definition, read)
     row.holds_values = row.unique_values is not None
 

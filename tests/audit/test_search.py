@@ -60,6 +60,25 @@ def test_a_search_finds_every_word_in_any_case_and_place(cast, api, write, small
     assert found("zoë street") == found("title") == found("feed") == []
 
 
+@pytest.mark.parametrize("summed_up", [False, True])
+def test_a_search_finds_an_equal_amount_and_no_other(cast, api, write, small_blocks, summed_up):
+    amounts = ["€12,480.50", "€12,480.55", "€9,900.00", "9900", "19900", "12.48", "12480"]
+    seqs = [write(details={"title": f"Müller, {amount}"}).seq for amount in amounts]
+    for _ in range(20):
+        write()
+    if summed_up:
+        sum_up(cast.workspace)
+
+    def found(text):
+        page = api(cast.auditor).django.get("/api/v1/audit/", {"q": text}).json()
+        return [amounts[seqs.index(one["seq"])] for one in page["results"]][::-1]
+
+    assert found("Müller 12480.50") == found("muller 12.480,50") == ["€12,480.50"]
+    assert found("Müller 12480") == ["€12,480.50", "€12,480.55", "12480"]
+    assert found("9900.00") == ["€9,900.00", "9900"]
+    assert found("12,480") == ["€12,480.50", "€12,480.55", "12.48", "12480"]
+
+
 def test_summaries_never_change_what_is_found(cast, write, small_blocks, monkeypatch):
     dice, rows = random.Random(6), []
 

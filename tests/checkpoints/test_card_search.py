@@ -1,32 +1,27 @@
 from urllib.parse import quote
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from flowstudio.checkpoints import search
 from tests.support.flows import flow
 from tests.support.runs import ask
 
 
-@pytest.mark.parametrize("few_runs", [0, 1_000])
-def test_cards_are_found_by_their_words_or_title_in_any_letter_case(runs, api, cast, monkeypatch, few_runs):
-    monkeypatch.setattr(search, "_FEW_RUNS", few_runs)
-    runs.publish(flow("f", ask(question="Pay {{$.who}}?"), title="{{$.title}}"))
-    first = runs.start("f", {"who": 'Émile "E" (5%)', "title": "Straße"})
-    second = runs.start("f", {"who": "Иван", "title": "Taxi"})
+def test_cards_are_found_by_the_words_and_amounts_that_they_show(runs, api, cast):
+    question = ask(question="Pay {{$.who}}?", reads=["$.sum"])
+    runs.publish(flow("f", question, title="{{$.title}}", name="Refunds"))
+    first = runs.start("f", {"who": 'Émile "E" (5%)', "title": "Straße", "sum": 9900})
+    second = runs.start("f", {"who": "Иван", "title": "Taxi", "sum": 19900})
 
     def found(text):
         cards = api(cast.reviewer).get(f"checkpoints/?q={quote(text)}").json()["results"]
         return {card["runId"] for card in cards}
 
-    assert [found(text) for text in ("STRASSE", "éMILE", 'émile "e" (5%', '"e"')] == [{first}] * 4
-    assert [found(text) for text in ("иВАН", "taxi", "PAY", "èmile")] == [
-        {second},
-        {second},
-        {first, second},
-        set(),
-    ]
+    for text in ("STRASSE", "éMILE", 'émile "e" (5%', "emile 9.900,00", "9900.00"):
+        assert found(text) == {first}, text
+    assert found("иВАН") == found("taxi pay") == {second}
+    assert found("PAY") == found("refunds author") == {first, second}
+    assert found("quorum") == found("taxi emile") == set()
 
 
 def test_a_longer_list_of_cards_takes_no_more_queries(runs):

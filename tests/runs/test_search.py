@@ -38,6 +38,12 @@ def test_a_run_is_found_by_its_id_or_by_words_of_its_title_and_input(found):
         assert found(text) == [], text
 
 
+def test_a_run_is_found_by_its_amount_however_that_is_written(found):
+    for text in ("Müller 1250.50", "Muller 1.250,50 €", "1,250"):
+        assert found(text) == ["first"], text
+    assert found("250.00") == found("1250,55") == []
+
+
 def test_a_reviewer_cannot_search_what_the_card_does_not_show(found, runs, api, cast):
     def cards(text):
         return len(api(cast.reviewer).get(f"checkpoints/?q={text}").json()["results"])

@@ -11,17 +11,19 @@ import { isPlainChoice, isWaiting, matches } from "./cards";
 import { NotSent, useLeftBehind } from "./NotSent";
 import { OneByOne } from "./OneByOne";
 import { Receipt } from "./Receipt";
+import { useCardSearch } from "./useCardSearch";
 import { refreshInbox, tidyInbox, useInbox } from "./useInbox";
 
 export function ToAnswer() {
   const { cards: all, loaded, error } = useInbox();
   const filters = useFilters();
+  const search = useCardSearch(filters.get("q"), all);
   useLayoutEffect(tidyInbox, [loaded]);
   const leftBehind = useLeftBehind(loaded ? all : undefined);
   if (!leftBehind) return <Pending query={{ error, refetch: refreshInbox }} />;
 
-  const wanted = { q: filters.get("q"), flow: filters.get("flow"), overdue: !!filters.get("overdue") };
-  const cards = all.filter((card) => matches(card, wanted));
+  const wanted = { flow: filters.get("flow"), overdue: !!filters.get("overdue") };
+  const cards = all.filter((card) => matches(card, wanted) && search.finds(card));
   const waiting = cards.filter(isWaiting);
   const several = !!filters.get("several");
   const leftOut = waiting.filter((card) => !isPlainChoice(card)).length;
@@ -40,7 +42,8 @@ export function ToAnswer() {
         </Text>
       )}
       {several ? <AnswerSeveral cards={cards.filter(isPlainChoice)} /> : <OneByOne cards={cards} />}
-      {!waiting.length && (
+      {search.pending && <Pending query={search.pending} />}
+      {!waiting.length && !search.pending && (
         <Paper withBorder>
           {all.some(isWaiting) ? (
             <Empty icon={<CheckCheck />} title="No card matches">

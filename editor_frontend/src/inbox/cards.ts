@@ -35,13 +35,8 @@ export function withNews(cards: readonly Card[], news: readonly Card[]): Card[] 
 }
 
 /** A card is overdue once it has called for a reminder or for more people. At its deadline it closes. */
-export function matches(card: Card, { q, flow, overdue }: { q: string; flow: string; overdue: boolean }): boolean {
-  if ((flow && card.flowId !== flow) || (overdue && !card.remindedAt && !card.escalatedAt)) return false;
-  if (!q) return true;
-  const facts = card.reads.map((read) => optionLabel(read.value));
-  const text = [card.flowName, card.runTitle, card.question, card.askedBy, ...facts].join("\n");
-  return text.toLowerCase().includes(q.toLowerCase());
-}
+export const matches = (card: Card, { flow, overdue }: { flow: string; overdue: boolean }) =>
+  (!flow || card.flowId === flow) && (!overdue || !!card.remindedAt || !!card.escalatedAt);
 
 export function sharedOptions([first, ...others]: readonly Card[]): Json[] {
   const offered = others.map((card) => new Set(card.options?.map((option) => stringifyJson(option))));

@@ -35,8 +35,9 @@ from flowstudio.web.bodies import Body, Name, Reply, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.web.problems import Problem
+from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, require
-from flowstudio.workspaces.models import User, fold
+from flowstudio.workspaces.models import User
 
 
 class CrewSummary(Reply):
@@ -88,9 +89,7 @@ class _ListView(_View):
     @endpoint()
     def get(self, request: Request, actor: User, query: FlowQuery) -> Page[CrewSummary]:
         require(actor, Permission.READ_FLOWS)
-        rows = self.rows(actor).filter(
-            archived=query.archived, newest__folded_words__contains=fold(query.q)[:200]
-        )
+        rows = self.rows(actor).filter(holding(query.q, "newest__folded_words"), archived=query.archived)
         return paginate(request, query, rows, ["-updated_at", "-id"], _summary)
 
     @endpoint(201)

@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ('votes_needed', models.IntegerField(default=1)),
                 ('for_everyone', models.BooleanField()),
                 ('label', flowstudio.web.columns.JsonTextField()),
+                ('folded_text', models.TextField()),
                 ('text', models.TextField()),
                 ('excluded', models.ManyToManyField(related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('files', models.ManyToManyField(related_name='+', to='files.file')),

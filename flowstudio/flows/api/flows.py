@@ -15,10 +15,9 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, may, require
-from flowstudio.workspaces.models import User, fold
-
-_MAX_SEARCH_WORDS = 20
+from flowstudio.workspaces.models import User
 
 
 class FlowQuery(PageQuery):
@@ -69,8 +68,7 @@ class FlowsView(APIView):
         flows = _listed(actor).filter(archived=query.archived)
         if not may(actor, Permission.READ_FLOWS):
             flows = within_limit(actor, flows)
-        for word in fold(query.q).split()[:_MAX_SEARCH_WORDS]:
-            flows = flows.filter(**{f"{_shown_version(actor)}__folded_words__contains": word})
+        flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
         return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
 
     @endpoint(201)
