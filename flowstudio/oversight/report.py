@@ -16,7 +16,9 @@ from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.phrases import Phrases
+from flowstudio.language.steps import ToolStep
 from flowstudio.language.values import JsonObject
+from flowstudio.oversight.reported_calls import Calls, ReportedCall
 from flowstudio.runs.history import events_of
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail, RunEvent
@@ -64,6 +66,8 @@ class RunReport(Reply):
     files: list[UUID]
     cards: list[ReportedCard]
     unanswered: list[UnansweredQuestion]
+    calls: list[ReportedCall]
+    calls_left_out: int
     steps: list[ReportedStep]
     records: list[AuditEntry]
     hash: str  # of its newest events, which covers all before them
@@ -73,7 +77,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
     run, detail = show_run(person, run_id)
     version, steps = stored(run.version_id), _Steps(run)
     given, card_events = None, defaultdict[str, list[RunEvent]](list)
-    for event in events_of(run, load=_without_data):
+    for event in events_of(run, load=_with_data_unread):
         steps.count(event)
         if event["type"] == "run-started":
             given = event["input"]
@@ -94,18 +98,20 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         files=list(run.files.values_list("file_id", flat=True)),
         cards=[ReportedCard(card=show_card(None, one), events=card_events[str(one.id)]) for one in cards],
         unanswered=steps.unanswered,
+        calls=steps.calls.listed,
+        calls_left_out=steps.calls.left_out,
         steps=list(steps.in_order()),
         records=[entry_of(row, detail.flow_name) for row in records_of_run(run.workspace_id, str(run.id))],
         hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
     )
 
 
-def _without_data(text: str) -> list[JsonObject]:
-    """The report shows no step's data, and reading them can take 20 times their room."""
-    events = []
+def _with_data_unread(text: str) -> list[JsonObject]:
+    """The report shows few steps' data, and reading them can take 20 times their room."""
+    events: list[JsonObject] = []
     for event in codec.loads_unread(text):
-        left_out = () if codec.loads(bytes(event["type"])) == "run-started" else _DATA
-        events.append({key: codec.loads(bytes(raw)) for key, raw in event.items() if key not in left_out})
+        unread = () if codec.loads(bytes(event["type"])) == "run-started" else _DATA
+        events.append({key: raw if key in unread else codec.loads(bytes(raw)) for key, raw in event.items()})
     return events
 
 
@@ -118,9 +124,11 @@ class _Steps:
         self._lines: dict[tuple[str | None, str], ReportedStep] = {}
         self._steps: dict[CheckedFlow, dict[str, Node]] = {}
         self.unanswered: list[UnansweredQuestion] = []
+        self.calls = Calls(self._top)
 
     def count(self, event: JsonObject) -> None:
         kind = event["type"]
+        self._follow_calls(event)
         if kind == "frame-started":
             self._called[event["frame"]] = event.get("flowId") or self._called.get(event["parent"])
         elif kind in ("step-completed", "step-failed", "step-skipped") or event.get("costMinorUnits"):
@@ -136,15 +144,27 @@ class _Steps:
                     UnansweredQuestion(label=line.label, at=event["at"], reason=error["message"])
                 )
 
+    def _follow_calls(self, event: JsonObject) -> None:
+        flow_id, name = self._called.get(event.get("frame")), event.get("step") or ""
+        if event.get("transcript") is not None:
+            self.calls.hear_agent(event, self._label(flow_id, name))
+        elif isinstance(step := self._flow(flow_id).steps.get(name), ToolStep):
+            self.calls.hear_step(event, step, self._label(flow_id, name))
+
     def in_order(self) -> Iterable[ReportedStep]:
         return self._lines.values()
 
     def _line(self, flow_id: str | None, name: str) -> ReportedStep:
         if (flow_id, name) not in self._lines:
-            flow = self._top.called.get(flow_id or "", self._top)
-            if flow not in self._steps:
-                self._steps[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
-            label = node.label if (node := self._steps[flow].get(name)) else name
-            within = "" if flow is self._top else f"{flow.definition.name}: "
-            self._lines[flow_id, name] = ReportedStep(label=within + label)
+            self._lines[flow_id, name] = ReportedStep(label=self._label(flow_id, name))
         return self._lines[flow_id, name]
+
+    def _flow(self, flow_id: str | None) -> CheckedFlow:
+        return self._top.called.get(flow_id or "", self._top)
+
+    def _label(self, flow_id: str | None, name: str) -> str:
+        flow = self._flow(flow_id)
+        if flow not in self._steps:
+            self._steps[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
+        label = node.label if (node := self._steps[flow].get(name)) else name
+        return label if flow is self._top else f"{flow.definition.name}: {label}"

@@ -12,7 +12,7 @@ from flowstudio.language.values import Json
 from flowstudio.tools import families
 from flowstudio.tools.declaration import SEPARATOR, Edition, Tool, ToolCall
 
-__all__ = ["Edition", "ToolCall", "close", "edition", "perform", "signatures", "signatures_of"]
+__all__ = ["Edition", "ToolCall", "close", "edition", "is_plugin", "perform", "signatures", "signatures_of"]
 
 PLUGIN_GROUP = "flowstudio.tools"
 
@@ -20,11 +20,20 @@ logger = logging.getLogger(__name__)
 
 
 @cache
-def _tools() -> Mapping[str, Tool]:
+def _built_in() -> Mapping[str, Tool]:
     found = pkgutil.iter_modules(families.__path__, f"{families.__name__}.")
-    tools = {tool.signature.name: tool for one in found for tool in importlib.import_module(one.name).TOOLS}
+    return {tool.signature.name: tool for one in found for tool in importlib.import_module(one.name).TOOLS}
+
+
+@cache
+def _tools() -> Mapping[str, Tool]:
+    tools = dict(_built_in())
     _add_plugins(tools)
     return tools
+
+
+def is_plugin(name: str) -> bool:
+    return SEPARATOR not in name and name not in _built_in()
 
 
 def _add_plugins(tools: dict[str, Tool]) -> None:

@@ -73,10 +73,13 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     ann.api.patch("people/ben/", json={"active": False})
     page = open_page(server.add_user("aud", "auditor"), f"/runs/{run}/", timezone_id="Europe/Berlin")
 
+    opened = page.get_by_role("button", name="asked: Pay?").locator("time").inner_text()
+    expect(page.get_by_text("Times are Asia/Tokyo")).to_be_visible()
     page.get_by_role("link", name="Report").click()
     expect(page.get_by_text("Version published").locator("..")).to_contain_text("by ann")
     expect(page.get_by_text("Mar 2, 2027, 5:00:00 AM")).to_have_count(2)  # the input, and the card
     started = page.get_by_role("row").filter(has_text="started a run").get_by_role("rowheader").inner_text()
+    expect(page.get_by_role("row").filter(has_text="Put to").get_by_role("rowheader")).to_have_text(opened)
     page.get_by_role("link", name="Changes to this flow").click()
 
     expect(page.get_by_label("Flow", exact=True).locator(":checked")).to_have_text("Bills (archived)")
@@ -91,5 +94,10 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     expect(page.get_by_text("is now “Bills”")).to_be_visible()
     expect(page.get_by_role("navigation")).to_be_hidden()
     expect(button(page, "Details")).to_have_count(0)
+    expect(page.get_by_role("searchbox")).to_be_hidden()
+    expect(page.get_by_text(f"{ann.api.get('workspace/').json()['name']}. Made for aud on")).to_be_visible()
+    expect(page.get_by_text("5 records, which is all there are")).to_be_visible()
+    expect(page.locator("tbody tr").first.get_by_text("(record ")).to_be_visible()
+    page.emulate_media(media="screen")
     page.get_by_label("What").select_option("run.started")
     expect(page.locator("tbody time")).to_have_text([started])

@@ -2295,6 +2295,46 @@ export interface components {
             before: components["schemas"]["RunEnding"];
             after: components["schemas"]["RunEnding"] | null;
         };
+        /** ReportedCall */
+        ReportedCall: {
+            /** Label */
+            label: string;
+            /** Agent */
+            agent: string | null;
+            /** Tool */
+            tool: string;
+            /** Connection */
+            connection: string | null;
+            /** Key */
+            key: string | null;
+            /** Beganat */
+            beganAt: string | null;
+            /** Sent */
+            sent: Json;
+            /**
+             * Status
+             * @default open
+             * @enum {string}
+             */
+            status: "open" | "done" | "failed" | "stopped";
+            /**
+             * Endedat
+             * @default null
+             */
+            endedAt: string | null;
+            /**
+             * Result
+             * @default null
+             */
+            result: Json;
+            /**
+             * Error
+             * @default null
+             */
+            error: string | null;
+            /** Cut */
+            cut: boolean;
+        };
         /** ReportedCard */
         ReportedCard: {
             card: components["schemas"]["CardView"];
@@ -2773,6 +2813,10 @@ export interface components {
             cards: components["schemas"]["ReportedCard"][];
             /** Unanswered */
             unanswered: components["schemas"]["UnansweredQuestion"][];
+            /** Calls */
+            calls: components["schemas"]["ReportedCall"][];
+            /** Callsleftout */
+            callsLeftOut: number;
             /** Steps */
             steps: components["schemas"]["ReportedStep"][];
             /** Records */

@@ -5,7 +5,7 @@ import { plural } from "../ui/format";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
 import { KindIcon } from "./KindIcon";
-import { START, type StepData, type StepState } from "./scene";
+import { START, UNANSWERED_WORDS, type StepData, type StepState } from "./scene";
 import classes from "./StepNode.module.css";
 
 const STATE_WORDS: Record<StepState, string> = {
@@ -13,6 +13,7 @@ const STATE_WORDS: Record<StepState, string> = {
   current: "Running",
   waiting: "Waiting",
   failed: "Failed",
+  ...UNANSWERED_WORDS,
   skipped: "Skipped",
   added: "Added",
   removed: "Removed",

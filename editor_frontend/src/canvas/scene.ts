@@ -10,8 +10,19 @@ import type { Tools } from "../flow/schemas";
 import { startSummary, summaryOf } from "../flow/summaries";
 import type { Area } from "./panZoom";
 
+export const UNANSWERED_WORDS = { expired: "Not answered in time", unasked: "Nobody to ask" };
+
 export type StepState =
-  "visited" | "current" | "waiting" | "failed" | "skipped" | "added" | "removed" | "changed" | "untested";
+  | "visited"
+  | "current"
+  | "waiting"
+  | "failed"
+  | keyof typeof UNANSWERED_WORDS
+  | "skipped"
+  | "added"
+  | "removed"
+  | "changed"
+  | "untested";
 
 export interface StepMark {
   state?: StepState;
@@ -129,7 +140,7 @@ function wireNode(flow: Flow, wire: Wire, isTaken: boolean): SceneNode {
   return { ...area, id: `wire ${wire.id}`, type: "wire", layer: isTaken ? 2 : 1, data };
 }
 
-const REACHED: (StepState | undefined)[] = ["visited", "current", "waiting", "failed", "skipped"];
+const REACHED: (StepState | undefined)[] = ["visited", "current", "waiting", "failed", "expired", "unasked", "skipped"];
 
 const overlap = (a: Area, b: Area) =>
   a.y < b.y + b.height && b.y < a.y + a.height && a.x < b.x + b.width && b.x < a.x + a.width;

@@ -1,7 +1,7 @@
 import { Anchor, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
-import { useState } from "react";
+import { useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
@@ -10,12 +10,15 @@ import { useMe } from "../api/people";
 import { queryClient } from "../api/queries";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
+import { plural, showDate } from "../ui/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
+import { Facts } from "../ui/ValueView";
 import { actionsQuery, FLOW_CHANGES } from "./actions";
 import { ExportMenu, Finding } from "./AuditTools";
+import { MadeFor } from "./MadeFor";
 import { RecordDetails } from "./RecordDetails";
 import classes from "./report.module.css";
 import { Retention } from "./Retention";
@@ -44,6 +47,17 @@ export default function AuditPage() {
     { value: "", label: all },
     ...Array.from(pairs, ([value, label]) => ({ value, label })),
   ];
+  const count = plural(query.data?.length ?? 0, "record");
+  const printed: [string, ReactNode][] = [
+    ["Words", wanted.q],
+    ["Who", wanted.actor],
+    ["What", wanted.action && (actions.get(wanted.action) ?? wanted.action)],
+    ["Flow", flows.find(({ value }) => value === wanted.flow)?.label ?? wanted.flow],
+    ["Run", wanted.run],
+    ["From", wanted.since && showDate(wanted.since, timezone)],
+    ["To", wanted.until && showDate(wanted.until, timezone)],
+    ["Printed here", query.hasNextPage ? `The newest ${count}. There are more.` : `${count}, which is all there are`],
+  ];
   const empty = (
     <Empty icon={<ScrollText />} title="No record matches">
       {wanted.q && (
@@ -61,7 +75,12 @@ export default function AuditPage() {
       title="Audit log"
       about={
         <>
-          Who did what, and when. All times are {timezone}. <Retention />
+          <span className={classes.screenOnly}>
+            Who did what, and when. All times are {timezone}. <Retention />
+          </span>
+          <span className={classes.printOnly}>
+            <MadeFor at={query.dataUpdatedAt} />
+          </span>
         </>
       }
       actions={
@@ -79,7 +98,7 @@ export default function AuditPage() {
       }
     >
       <Finding check={check} />
-      <Group>
+      <Group className={classes.screenOnly}>
         <SearchBox
           label="Search the records"
           placeholder="Search by any words, or a run's id"
@@ -87,7 +106,7 @@ export default function AuditPage() {
           onSearch={(text) => filters.set("q", text)}
         />
       </Group>
-      <Group gap="xs" align="flex-end" className="filters">
+      <Group gap="xs" align="flex-end" className={`filters ${classes.screenOnly}`}>
         <NativeSelect
           label="Who"
           data={choices(
@@ -106,6 +125,9 @@ export default function AuditPage() {
           </Button>
         )}
       </Group>
+      <div className={`${classes.sheet} ${classes.printOnly}`}>
+        <Facts facts={printed.filter(([, value]) => !!value)} />
+      </div>
       <PagedList query={query} empty={empty}>
         {(records) => (
           <div className={classes.log}>
@@ -142,6 +164,7 @@ function AuditRow({ record, unfolded, onRun }: RowProps) {
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
         <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
+        <span className={classes.printOnly}> (record {record.seq})</span>
         {open && <RecordDetails record={record} />}
       </Table.Td>
       <Table.Td w={{ sm: 1 }}>

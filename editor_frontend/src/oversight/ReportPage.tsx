@@ -14,7 +14,9 @@ import { Pending } from "../ui/States";
 import { ShowsAll } from "../ui/useFirst";
 import { Facts, KnownFiles, TimeZone, ValueView } from "../ui/ValueView";
 import { FLOW_CHANGES } from "./actions";
+import { MadeFor } from "./MadeFor";
 import classes from "./report.module.css";
+import { ReportedCall } from "./ReportedCall";
 import { ReportedCard } from "./ReportedCard";
 import { Timeline, useWorkspaceTime } from "./Timeline";
 
@@ -24,7 +26,6 @@ export default function ReportPage() {
   const { id } = useParams<{ id: string }>();
   const me = useMe();
   const may = useMay();
-  const time = useWorkspaceTime();
   const query = useQuery({ queryKey: ["report", id], queryFn: () => api.get<Report>(`runs/${id}/report/`), gcTime: 0 });
   const report = query.data;
   return (
@@ -36,7 +37,7 @@ export default function ReportPage() {
           <BackLink to={`/runs/${id}/`}>Back to the run</BackLink>
         </div>
       }
-      about={report && `Made for ${me.name} on ${time(query.dataUpdatedAt)}. All times are ${me.workspace.timezone}.`}
+      about={report && <MadeFor at={query.dataUpdatedAt} />}
       actions={
         report && (
           <Group gap="xs" className={classes.screenOnly}>
@@ -75,6 +76,23 @@ function versionsInWords(pins: Record<string, number> | null | undefined): strin
   return Object.entries(pins ?? {})
     .map(([id, version]) => `${humanize(id)}, version ${version}`)
     .join("; ");
+}
+
+function Calls({ report: { calls, callsLeftOut } }: { report: Report }) {
+  return (
+    <>
+      <h2>What it did in other systems</h2>
+      <Text size="sm">
+        {calls.length ? "Calls that only read are not listed." : "It made no call that changes anything."}
+        {calls.some(({ status }) => status !== "done") && " A call that is not done may still have taken effect."}
+        {callsLeftOut > 0 &&
+          ` Only the first ${plural(calls.length, "call")} are here. The run’s page has the other ${callsLeftOut.toLocaleString(LOCALE)}.`}
+      </Text>
+      {calls.map((call, index) => (
+        <ReportedCall key={index} call={call} />
+      ))}
+    </>
+  );
 }
 
 function Contents({ report }: { report: Report }) {
@@ -130,6 +148,7 @@ function Contents({ report }: { report: Report }) {
           <Timeline lines={unanswered.map(({ at, label, reason }) => ({ at, what: `“${label}”: ${reason}` }))} />
         </>
       )}
+      {!run.erasedAt && <Calls report={report} />}
       {steps.length > 0 && (
         <>
           <h2>Steps and cost</h2>

@@ -4,7 +4,7 @@ import { useMe } from "../api/people";
 import { showTime } from "../ui/format";
 import classes from "./report.module.css";
 
-/** Paper is read elsewhere, so its times are the workspace's and not the browser's. */
+/** Records are compared and read elsewhere, so their times are the workspace's and not the browser's. */
 export function useWorkspaceTime() {
   const timeZone = useMe().workspace.timezone;
   return (at: string | number) => showTime(new Date(at).toISOString(), timeZone);

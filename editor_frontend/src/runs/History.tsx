@@ -1,11 +1,12 @@
 import { Switch, Text, UnstyledButton } from "@mantine/core";
-import { useMemo, useState } from "react";
+import { use, useMemo, useState } from "react";
 import type { RunEvent } from "../api/schema";
 import type { Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { showTime } from "../ui/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
+import { TimeZone } from "../ui/ValueView";
 import classes from "./Inspector.module.css";
 import { isHidden } from "./outline";
 import { eventInWords } from "./wording";
@@ -33,6 +34,7 @@ function isToldElsewhere(flow: Flow | undefined, { type, step, frame }: RunEvent
 /** Who did what and when, newest first. */
 export function History({ events, position, flowAt, describe, placeOf, onPick }: Props) {
   const [chosen, setEveryStep] = useState<boolean>();
+  const timeZone = use(TimeZone);
   const everyStep = chosen ?? events.length <= LONG_HISTORY;
   const told = useMemo(
     () =>
@@ -71,7 +73,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
                   )}
                   {describe(event)}
                 </Text>
-                <time dateTime={event.at}>{showTime(event.at)}</time>
+                <time dateTime={event.at}>{showTime(event.at, timeZone)}</time>
               </UnstyledButton>
             </li>
           );

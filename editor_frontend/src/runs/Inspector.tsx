@@ -1,11 +1,11 @@
 import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
-import { lazy, Suspense, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
+import { lazy, Suspense, use, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
 import { useToolsByName } from "../api/tools";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
-import { ValueView } from "../ui/ValueView";
+import { TimeZone, ValueView } from "../ui/ValueView";
 import { Budget } from "./Budget";
 import { chainOf, foldEvents, stateOf, visitsAround, type Frame } from "./fold";
 import { History } from "./History";
@@ -43,11 +43,12 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
   const labelOf = (event: RunEvent) => stepLabel(flowAt(event), event.step);
+  const timeZone = use(TimeZone);
   const unasked = useMemo(() => neverAsked(events), [events]);
   const describe = (event: RunEvent) =>
     unasked.has(event)
       ? `“${labelOf(event)}” could not be asked: ${event.question}`
-      : eventInWords(event, (step) => stepLabel(flowAt(event), step));
+      : eventInWords(event, (step) => stepLabel(flowAt(event), step), timeZone);
   const trailTo = (id: number) =>
     chainOf(whole.frames.get(id) ?? whole.top)
       .slice(1)

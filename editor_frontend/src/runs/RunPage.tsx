@@ -8,6 +8,7 @@ import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Time } from "../ui/Time";
+import { TimeZone } from "../ui/ValueView";
 import { RunActions } from "./RunActions";
 import { Standing } from "./Standing";
 import { StatusBadge } from "./StatusBadge";
@@ -76,17 +77,20 @@ export default function RunPage() {
               </Anchor>
             </>
           )}
+          {" · "}Times are {me.workspace.timezone}
         </>
       }
       actions={may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
     >
-      <Standing run={run} />
-      {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
-      {may.inspect && !run.erasedAt && (
-        <Suspense fallback={<Loading />}>
-          <Inspector run={run} events={events} />
-        </Suspense>
-      )}
+      <TimeZone value={me.workspace.timezone}>
+        <Standing run={run} />
+        {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
+        {may.inspect && !run.erasedAt && (
+          <Suspense fallback={<Loading />}>
+            <Inspector run={run} events={events} />
+          </Suspense>
+        )}
+      </TimeZone>
     </Page>
   );
 }

@@ -1,7 +1,7 @@
 import { Anchor, Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Ban, CircleAlert, Flag, Hourglass, RotateCcw } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { use, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useMay } from "../api/people";
 import type { Run, Wait } from "../api/schema";
@@ -9,7 +9,7 @@ import { isWaiting } from "../inbox/cards";
 import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../ui/format";
 import { useFirst } from "../ui/useFirst";
-import { ValueView } from "../ui/ValueView";
+import { TimeZone, ValueView } from "../ui/ValueView";
 import { stepLabel } from "./outline";
 import { RetryDialog } from "./RetryDialog";
 import { flowVersionQuery } from "./useDefinitions";
@@ -77,15 +77,16 @@ function Banner({ color, icon, title, action, children }: BannerProps) {
   );
 }
 
-function waitInWords(wait: Wait): string {
-  const due = wait.dueAt && showTime(wait.dueAt);
+function waitInWords(wait: Wait, timeZone?: string): string {
+  const due = wait.dueAt && showTime(wait.dueAt, timeZone);
   if (wait.kind === "timer") return `“${wait.label}” ends on ${due}.`;
   if (wait.kind === "retry") return `“${wait.label}” failed, and is tried again on ${due}.`;
   return `“${wait.label}” needs ${wait.kind === "checkpoint" ? "an answer from " : ""}${whomOf(wait)}${due ? `, by ${due}` : ""}.`;
 }
 
 function Waits({ run }: { run: Run }) {
-  const [sentences, more] = useFirst([...new Set(run.waitingFor.map(waitInWords))], 4);
+  const timeZone = use(TimeZone);
+  const [sentences, more] = useFirst([...new Set(run.waitingFor.map((wait) => waitInWords(wait, timeZone)))], 4);
   const whom = [...new Set(run.waitingFor.map(whomOf))];
   const isMine = useInbox().cards.some((card) => card.runId === run.id && isWaiting(card));
   const answer = isMine && (

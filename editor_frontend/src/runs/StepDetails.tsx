@@ -1,9 +1,10 @@
 import { Alert, Badge, CloseButton, NativeSelect, Stack, Text, UnstyledButton } from "@mantine/core";
 import { ChevronRight } from "lucide-react";
-import { useState, type ReactNode } from "react";
+import { use, useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
 import type { Tool } from "../api/schema";
 import { useTool } from "../api/tools";
+import { UNANSWERED_WORDS } from "../canvas/scene";
 import type { Field, Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { schemaShape } from "../flow/schemas";
@@ -11,10 +12,11 @@ import { answerInWords } from "../inbox/cards";
 import { humanize, showCost, showDuration, showTime } from "../ui/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
-import { Facts, ValueView, type Shape } from "../ui/ValueView";
+import { Facts, TimeZone, ValueView, type Shape } from "../ui/ValueView";
 import { chainOf, type Frame, type Visit } from "./fold";
 import classes from "./Inspector.module.css";
 import { shapeOf, stepLabel } from "./outline";
+import { isUnanswered, whyUnanswered } from "./unanswered";
 
 interface Props {
   flow: Flow;
@@ -27,20 +29,27 @@ interface Props {
 
 // A step inside a long list has too many visits for one menu.
 const NEAR_VISITS = 100;
-const STATUSES = { open: "Under way", completed: "Done", skipped: "Skipped", failed: "Failed", stopped: "Stopped" };
+const STATUSES = {
+  open: "Under way",
+  completed: "Done",
+  skipped: "Skipped",
+  failed: "Failed",
+  stopped: "Stopped",
+  ...UNANSWERED_WORDS,
+};
+const statusOf = (visit: Visit) => STATUSES[whyUnanswered(visit) ?? visit.status];
 
 export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Props) {
   const [chosen, choose] = useState<number>();
   const index = Math.min(chosen ?? Infinity, visits.length - 1);
   const visit = visits[index];
   const tool = useTool(findStep(flow, step)?.tool).data;
+  const timeZone = use(TimeZone);
   const isNear = (at: number) => at === 0 || at === visits.length - 1 || Math.abs(at - index) <= NEAR_VISITS;
   const near = [...visits.entries()].filter(([at, one]) => isNear(at) || one.status === "failed");
   const choices = near.map(([at, one]) => ({
     value: String(at),
-    label: [`${at + 1} of ${visits.length}`, ...chainOf(one.frame).slice(1).map(placeOf), STATUSES[one.status]].join(
-      " · ",
-    ),
+    label: [`${at + 1} of ${visits.length}`, ...chainOf(one.frame).slice(1).map(placeOf), statusOf(one)].join(" · "),
   }));
   return (
     <Section title={stepLabel(flow, step)} aside={<CloseButton aria-label="Close the step" onClick={onClose} />}>
@@ -55,15 +64,18 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
         )}
         {visit ? (
           <>
-            {visit.events.map(
-              ({ seq, type, message, error, attempt }) =>
+            {visit.events.map((event) => {
+              const { seq, type, message, error, attempt } = event;
+              const failure = error && !isUnanswered(event) && `Attempt ${attempt ?? 1} failed. ${error.message}`;
+              return (
                 (type === "notice" || error) && (
-                  <Alert key={seq} role="note" p="xs" color={error ? "red" : "yellow"}>
-                    {error ? `Attempt ${attempt ?? 1} failed. ${error.message}` : message}
+                  <Alert key={seq} role="note" p="xs" color={failure ? "red" : "yellow"}>
+                    {failure || (error?.message ?? message)}
                   </Alert>
-                ),
-            )}
-            <Facts facts={factsOf(flow, visit, tool)} />
+                )
+              );
+            })}
+            <Facts facts={factsOf(flow, visit, tool, timeZone)} />
             <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
           </>
         ) : (
@@ -76,7 +88,7 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
   );
 }
 
-function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNode][] {
+function factsOf(flow: Flow, visit: Visit, tool?: Tool | null, timeZone?: string): [string, ReactNode][] {
   const { events, status, inner } = visit;
   const step = findStep(flow, visit.step);
   const latest = <Key extends keyof Visit["events"][number]>(key: Key) =>
@@ -88,12 +100,12 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNo
   const [until, next, attempts] = [latest("until"), latest("next"), latest("attempt") ?? 1];
   const answers = events.filter((event) => event.type === "card-answered");
   const facts: [string, ReactNode][] = [
-    ["Status", STATUSES[status]],
+    ["Status", statusOf(visit)],
     ["Question", value(latest("question"))],
     ["Asked", value(latest("prompt"))],
     ["Sent", value(latest("input"), schemaShape(tool?.inputSchema))],
     ["Signal", latest("signal")],
-    ["Waits until", until && showTime(until)],
+    ["Waits until", until && showTime(until, timeZone)],
     ...answers.map(({ by, onBehalfOf, value, comment }): [string, ReactNode] => [
       onBehalfOf ? `${by}, for ${onBehalfOf}` : (by ?? "Someone"),
       `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
@@ -110,7 +122,7 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null): [string, ReactNo
     ],
     ["Went on to", next && step?.kind === "branch" && stepLabel(flow, next)],
     ["Attempts", attempts > 1 && attempts],
-    ["Began", first && showTime(first.at)],
+    ["Began", first && showTime(first.at, timeZone)],
     ["Took", took > 0 && showDuration(took)],
     ["Cost", cost > 0 && showCost(cost)],
   ];

@@ -101,3 +101,11 @@ test("events heard twice or too early leave no repeat and no gap", () => {
   expect(withEvents(events.slice(0, 2), events.slice(3))).toEqual(events.slice(0, 2));
   expect(withEvents(events.slice(0, 2), events)).toEqual(events);
 });
+
+test("a question that got no decision is marked with the reason, and not as failed", () => {
+  const start = { type: "step-started", step: "ask", question: "?" };
+  const silence = { ...fail(0, "ask", "skip"), error: { kind: "nobody", step: "ask" } };
+  expect(trail(history(start, { type: "card-opened", step: "ask" }, silence)).marks.ask?.state).toBe("expired");
+  expect(trail(history(start, silence)).marks.ask?.state).toBe("unasked");
+  expect(trail(history(start, fail(0, "ask", "skip"))).marks.ask?.state).toBe("failed");
+});

@@ -1,6 +1,7 @@
 /** How visits are drawn on the canvas. */
 import { START, type StepMark, type Trail } from "../canvas/scene";
 import type { Visit } from "./fold";
+import { whyUnanswered } from "./unanswered";
 
 function waits(visit: Visit): boolean {
   const inside = visit.inner.flatMap((frame) => frame.visits.slice(-1)).filter(({ status }) => status === "open");
@@ -13,9 +14,11 @@ function stateOf(visits: Visit[]): StepMark["state"] {
   const open = visits.filter((visit) => visit.status === "open");
   if (open.length) return open.every(waits) ? "waiting" : "current";
   // Each item's last word counts, so that one failed item among many still shows.
-  const lasts = [...new Map(visits.map((visit) => [visit.frame.state, visit.status])).values()];
-  if (lasts.includes("failed")) return "failed";
-  return lasts.includes("completed") ? "visited" : "skipped";
+  const lasts = [...new Map(visits.map((visit) => [visit.frame.state, visit])).values()];
+  const failed = lasts.filter((visit) => visit.status === "failed").map(whyUnanswered);
+  if (failed.includes(undefined)) return "failed";
+  if (failed.length) return failed.includes("expired") ? "expired" : "unasked";
+  return lasts.some((visit) => visit.status === "completed") ? "visited" : "skipped";
 }
 
 function badgeOf(visits: Visit[]): string | undefined {

@@ -1,5 +1,6 @@
 /** Questions that came to no decision. A run leaves them all by one exit, so only its events tell why. */
 import type { RunEvent } from "../api/schema";
+import type { Visit } from "./fold";
 
 /** A loop around the question fails with the same error, and does not count. */
 export const isUnanswered = ({ type, step, error }: RunEvent) =>
@@ -16,4 +17,12 @@ export function neverAsked(events: RunEvent[]): Set<RunEvent> {
     else if (start && isUnanswered(event)) found.add(start);
   }
   return found;
+}
+
+/** For a visit that ended without a decision. */
+export function whyUnanswered({ status, events }: Visit): "expired" | "unasked" | undefined {
+  const failure = events.findLast((event) => event.type === "step-failed");
+  if (status !== "failed" || !failure || !isUnanswered(failure)) return undefined;
+  const start = events.findLast((event) => event.type === "step-started");
+  return start && neverAsked(events).has(start) ? "unasked" : "expired";
 }

@@ -3,6 +3,7 @@ import type { RunEvent, RunSummary, Wait } from "../api/schema";
 import { answerInWords, voterInWords } from "../inbox/cards";
 import { humanize, showList, showTime } from "../ui/format";
 import type { Frame } from "./fold";
+import { isUnanswered } from "./unanswered";
 
 const MOST_NAMES = 3;
 
@@ -44,29 +45,33 @@ function endInWords({ status, outcome, by }: RunEvent): string {
   return outcome ? `The run ended as “${humanize(outcome)}”` : "The run ended";
 }
 
-function startInWords(event: RunEvent, step: string): string {
+function startInWords(event: RunEvent, step: string, timeZone?: string): string {
   if (event.question != null) return `${step} asked: ${event.question}`;
-  if (event.until != null) return `${step} waits until ${showTime(event.until)}`;
+  if (event.until != null) return `${step} waits until ${showTime(event.until, timeZone)}`;
   if (event.signal != null) return `${step} waits for the signal “${event.signal}”`;
   return (event.attempt ?? 1) > 1 ? `${step} began attempt ${event.attempt}` : `${step} began`;
 }
 
 /** Null for bookkeeping that means nothing to a reader. */
-export function eventInWords(event: RunEvent, labelOf: (step: RunEvent["step"]) => string): string | null {
+export function eventInWords(
+  event: RunEvent,
+  labelOf: (step: RunEvent["step"]) => string,
+  timeZone?: string,
+): string | null {
   const step = `“${labelOf(event.step)}”`;
   const wrote = event.comment ? `, and wrote: ${event.comment}` : "";
   switch (event.type) {
     case "run-started":
       return `${event.by ?? "A trigger"} ${event.retryOf ? "retried a failed run" : "started the run"}`;
     case "step-started":
-      return startInWords(event, step);
+      return startInWords(event, step, timeZone);
     case "step-completed":
       if (event.case != null) return `${step} led to “${labelOf(event.next)}”`;
       return event.byDefault ? `Nobody answered ${step} in time, so its set answer was used` : `${step} was done`;
     case "step-skipped":
       return `${step} was skipped`;
     case "step-failed":
-      return `${step} failed${AFTER_FAILURE[event.action ?? ""] ?? ""}: ${event.error?.message}`;
+      return `${step} ${isUnanswered(event) ? "got no decision" : "failed"}${AFTER_FAILURE[event.action ?? ""] ?? ""}: ${event.error?.message}`;
     case "step-stopped":
       return `${step} was stopped`;
     case "late-result":

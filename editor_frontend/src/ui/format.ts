@@ -77,12 +77,12 @@ const formats: Partial<Record<string, Intl.DateTimeFormat>> = {};
 const momentFormat = (timeZone?: string) =>
   (formats[`moment ${timeZone}`] ??= new Intl.DateTimeFormat(LOCALE, {
     dateStyle: "medium",
-    timeStyle: "medium",
+    timeStyle: timeZone ? "medium" : "long",
     timeZone,
   }));
 const dayFormat = () => (formats.day ??= new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium", timeZone: "UTC" }));
 
-/** In the browser's time zone, unless one is given. */
+/** A page that gives a time zone names it once. Any other time is the browser's, and names its zone. */
 export function showTime(iso: string, timeZone?: string): string {
   const moment = Date.parse(iso);
   return Number.isNaN(moment) ? iso : momentFormat(timeZone).format(moment);

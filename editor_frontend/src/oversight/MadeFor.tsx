@@ -1,0 +1,9 @@
+import { useMe } from "../api/people";
+import { useWorkspaceTime } from "./Timeline";
+
+/** What a sheet of paper must say of itself. */
+export function MadeFor({ at }: { at: number }) {
+  const { name, workspace } = useMe();
+  const time = useWorkspaceTime();
+  return `${workspace.name}. Made for ${name} on ${time(at)}. All times are ${workspace.timezone}.`;
+}

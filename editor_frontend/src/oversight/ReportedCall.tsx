@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import type { Schemas } from "../api/schema";
+import { useTool } from "../api/tools";
+import { schemaShape } from "../flow/schemas";
+import { Facts, ValueView } from "../ui/ValueView";
+import classes from "./report.module.css";
+import { useWorkspaceTime } from "./Timeline";
+
+const STANDING = { open: "no reply yet", done: "done", failed: "failed", stopped: "stopped before its reply" };
+
+export function ReportedCall({ call }: { call: Schemas["ReportedCall"] }) {
+  const time = useWorkspaceTime();
+  const tool = useTool(call.tool).data;
+  const facts: [string, ReactNode][] = [
+    ["Action", tool?.title ?? call.tool],
+    ["Asked for by", call.agent && `The AI agent “${call.agent}”`],
+    ["Connection", call.connection],
+    [
+      "Began",
+      call.beganAt ? time(call.beganAt) : "In the run that this one goes on from, whose report says what was sent",
+    ],
+    ["Ended", call.endedAt && time(call.endedAt)],
+    ["Key of the call", call.key && <span className={classes.hash}>{call.key}</span>],
+    ["Sent", call.sent != null && <ValueView value={call.sent} field={schemaShape(tool?.inputSchema)} />],
+    ["Came back", call.result != null && <ValueView value={call.result} field={schemaShape(tool?.outputSchema)} />],
+    ["What went wrong", call.error && <span className="typed-text">{call.error}</span>],
+    ["Cut short", call.cut && "What ends in “…” is longer. The run’s page has all of it."],
+  ];
+  return (
+    <section className={classes.card}>
+      <h3>
+        {call.label}: {STANDING[call.status]}
+      </h3>
+      <Facts facts={facts.filter(([, value]) => !!value)} />
+    </section>
+  );
+}
