@@ -2,7 +2,9 @@
 
 from typing import Literal
 
-from flowstudio.engine.messages import ToolUse
+from msgspec import convert
+
+from flowstudio.engine.messages import Message, ToolUse
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import ToolStep
@@ -65,10 +67,7 @@ class Calls:
             case "agent-ended":
                 self._uses.pop(talk, None)
             case "agent-message" if event["said"]["role"] == "assistant":
-                uses = (one for one in event["said"]["blocks"] if one["type"] == "tool-use")
-                self._uses[talk] = {
-                    one["id"]: ToolUse(one["id"], one["name"], one["arguments"]) for one in uses
-                }
+                self._uses[talk] = {use.id: use for use in convert(event["said"], Message).tool_uses}
                 for call_id in self._uses[talk]:  # a model may use an id again
                     self._latest.pop((talk, call_id), None)
             case "agent-tool" if "key" in event:
