@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from flowstudio.language import codec
 from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
-from flowstudio.language.checker.wording import KIND_WORDS, capital, key_words, quoted
+from flowstudio.language.checker.wording import KIND_WORDS, capital, key_words, listed, quoted
+from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.phrases import Phrases, comparison_of
 from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json, JsonObject, same
@@ -21,15 +22,14 @@ _DEFAULTS: JsonObject = {
     "excludeStarter": False,
     "failFast": False,
     "ledger": False,
-    "max": 1000,
+    "map.max": 1000,
     "maxAttempts": 3,
     "maxDepth": 5,
+    "quorum": 1,
     "required": True,
     "strict": False,
 }
-_GROUPS = ("onFailure", "assignees", "escalate", "budget", "items")
 _CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
-_FAILURE_WORDS = {"next": "step after a failure", "assignTo": "name for the failure"}
 _CONTEXT = 20  # characters shown before the first that differs
 
 
@@ -48,7 +48,7 @@ class Comparison(BaseModel):
 def compare(before: Json, after: Json) -> Comparison:
     differ = _Differ(Phrases(before), Phrases(after))
     old, new = differ.old.steps, differ.new.steps
-    own = differ.settings(before, after, "the flow", ignored=("steps", "layout", "version"), forms="input")
+    own = differ.settings(before, after, "the flow", "flow", ignored=("steps", "layout", "version"))
     sentences = [Sentence(text=capital(text)) for text in own]
     added, changed = [], []
     for node in differ.new.outline.nodes:
@@ -95,36 +95,61 @@ class _Differ:
         yield from self._cases(as_list(old.raw.get("cases")), as_list(new.raw.get("cases")), title)
         yield from self._named(old.raw.get("branches"), new.raw.get("branches"), title, "branch")
         ignored = ("name", "label", "next", "cases", "steps", "branches")
-        yield from self.settings(
-            old.raw, new.raw, title, ignored, "output" if new.kind == "agent" else "fields"
-        )
+        if old.kind == new.kind:
+            yield from self.settings(old.raw, new.raw, title, new.kind, ignored)
+            return
+        # A setting means what it does in the kind of step that has it.
+        gone = {key: value for key, value in old.raw.items() if key not in new.raw}
+        kept = {key: value for key, value in old.raw.items() if key in new.raw}
+        yield from self.settings(kept, new.raw, title, new.kind, ignored)
+        yield from self.settings(gone, {}, title, old.kind, ignored)
 
     def settings(
-        self, old: Json, new: Json, owner: str, ignored: tuple[str, ...] = (), forms: str = "fields"
+        self, old: Json, new: Json, owner: str, kind: str | None, ignored: tuple[str, ...] = ()
     ) -> Iterator[str]:
-        """`forms` is the key that holds a list of fields."""
+        """`kind` is that of the owner: a kind of step, "flow", "field" and so on."""
         old, new = as_object(old), as_object(new)
+        forms = {"flow": "input", "agent": "output"}.get(kind or "", "fields")
         for key in new | old:
-            was, now = (_DEFAULTS.get(key) if side.get(key) is None else side[key] for side in (old, new))
+            default = look_up(_DEFAULTS, kind, key)
+            was, now = (default if side.get(key) is None else side[key] for side in (old, new))
             if key in ignored or same(was, now):
                 continue
-            words = _FAILURE_WORDS.get(key) if "action" in new | old else None
-            subject = f"the {words or key_words(key)} of {owner}"
+            subject = f"the {key_words(key)} of {owner}"
+            is_group = bool(as_object(was) or as_object(now))
             if key == forms and (as_list(was) or as_list(now)):
                 yield from self._named(was, now, f"the form of {owner}" if key == "input" else owner, "field")
-            elif key in _GROUPS and (as_object(was) or as_object(now)):
-                yield from self.settings(was, now, subject if key in ("escalate", "items") else owner)
+            elif key == "onFailure" and is_group:
+                yield from self.settings(was, now, owner, "unanswered" if kind == "checkpoint" else "failure")
+            elif key == "items" and is_group:
+                yield from self.settings(was, now, f"each item of {owner}", "field")
+            elif key == "budget" and is_group:
+                yield from self.settings(was, now, owner, key)
             elif key in ("input", "output") and key != forms and dict in (type(was), type(now)):
                 yield from self._values(was or {}, now or {}, subject)
-            elif (
-                type(was) is type(now) is str and key not in ("kind", "action", "type") and _is_long(was, now)
-            ):
-                yield self._reworded(was, now, subject)
+            elif members := list(self._members(was, now, owner, kind, key)):
+                yield from members
+            elif look_up(OF_MEMBERS, kind, key) and key != "assignees" and not was and not now:
+                continue  # an empty list, and none
             else:
                 old_words = self.old.setting(key, was, text_at(old, "currency"))
-                yield _changed(
-                    subject, was, now, old_words, self.new.setting(key, now, text_at(new, "currency"))
-                )
+                new_words = self.new.setting(key, now, text_at(new, "currency"))
+                if type(was) is type(now) is str and _is_long(was, now):
+                    old_words, new_words = self._from_the_difference(was, now)
+                if key == "assignees":  # left out, it still names people
+                    was, now = old_words, new_words
+                meant = _meant(look_up(OF_SETTINGS, kind, key), owner, was, now, old_words, new_words)
+                yield meant or _changed(subject, was, now, old_words, new_words)
+
+    def _members(self, old: Json, new: Json, owner: str, kind: str | None, key: str) -> Iterator[str]:
+        """Of a long list, these would be lost among those that stay."""
+        meaning = look_up(OF_MEMBERS, kind, key)
+        if not meaning or (key == "assignees" and not (old and new)):
+            return
+        was, now = self.old.members(key, old), self.new.members(key, new)
+        for sentence, own, other in ((meaning.given, now, was), (meaning.taken, was, now)):
+            if sentence and (only := [words for one, words in own.items() if one not in other]):
+                yield f"{sentence.format(it=owner, value=listed(only))}."
 
     def _values(self, old: Json, new: Json, subject: str, keys: tuple[str, ...] = ()) -> Iterator[str]:
         named = f"{quoted(' › '.join(keys))} in {subject}" if keys else subject
@@ -137,16 +162,15 @@ class _Differ:
         elif same(old, new):
             return
         elif type(old) is type(new) is str and _is_long(old, new):
-            yield self._reworded(old, new, named)
+            yield _changed(named, old, new, *self._from_the_difference(old, new))
         else:
             yield _changed(named, old, new, self.old.value(old), self.new.value(new))
 
-    def _reworded(self, old: str, new: str, subject: str) -> str:
+    def _from_the_difference(self, old: str, new: str) -> tuple[str, str]:
         was, now = self.old.text(old), self.new.text(new)
         cut = max(0, _shared_start(was, now) - _CONTEXT)
-        return _changed(
-            subject, old, new, *(quoted(("…" if cut else "") + text[cut:]) for text in (was, now))
-        )
+        dots = "…" if cut else ""
+        return quoted(dots + was[cut:]), quoted(dots + now[cut:])
 
     def _named(self, old: Json, new: Json, owner: str, noun: str) -> Iterator[str]:
         """A list of fields or branches."""
@@ -158,7 +182,7 @@ class _Differ:
             elif name not in now:
                 yield f"{owner} no longer has the {noun} {title}."
             else:
-                yield from self.settings(was[name], one, f"the {noun} {title} in {owner}", ("steps",))
+                yield from self.settings(was[name], one, f"the {noun} {title} in {owner}", noun, ("steps",))
         if [name for name in was if name in now] != [name for name in now if name in was]:
             yield f"{owner} has its {'fields' if noun == 'field' else 'branches'} in another order."
 
@@ -167,31 +191,29 @@ class _Differ:
         if was != now and sorted(was) == sorted(now):
             yield f"{title} tries its cases in another order."
             return
-        looks_at = {single and text_at(single[0], "path") for single in map(comparison_of, old + new)}
         for change, old_from, old_to, new_from, new_to in SequenceMatcher(None, was, now).get_opcodes():
             if change == "equal":
                 continue
             gone, come = old[old_from:old_to], new[new_from:new_to]
             for number, pair in enumerate(zip(gone, come, strict=False), new_from + 1):
-                yield from self._case(*pair, title, number, name_the_value=len(looks_at) > 1)
+                yield from self._case(*pair, title, number)
             for case in come[len(gone) :]:
                 yield f"{title} has a new case: {_case_words(case, self.new)}."
             for case in gone[len(come) :]:
                 yield f"{title} no longer has the case: {_case_words(case, self.old)}."
 
-    def _case(self, old: Json, new: Json, title: str, number: int, *, name_the_value: bool) -> Iterator[str]:
+    def _case(self, old: Json, new: Json, title: str, number: int) -> Iterator[str]:
         old, new = as_object(old), as_object(new)
         if not all(same(old.get(key), new.get(key)) for key in _CONDITION_KEYS):
             was, now = comparison_of(old), comparison_of(new)
+            asks, asked = self.new.condition(new), f"whether {self.old.condition(old)}"
             if was and now and was[1] == now[1] and was[0].get("path") == now[0].get("path"):
-                what = f"{now[1].removeprefix('is ')} {self.new.compared_with(now[0])}"
-                if name_the_value or not now[1].startswith(("is over", "is under", "is at")):
-                    what = f"whether {self.new.condition(new)}"
-                yield f"{title} now asks {what}, was {self.old.compared_with(was[0]) or 'the same'}."
-            else:
-                asks, asked = self.new.condition(new), self.old.condition(old)
-                yield f"{title} now asks whether {asks}, was whether {asked}."
-        yield from self.settings(old, new, f"case {number} of {title}", _CONDITION_KEYS)
+                asked = self.old.compared_with(was[0]) or "the same"
+            yield f"{title} now asks whether {asks}, was {asked}."
+        if not same(old.get("next"), new.get("next")):
+            goes, went = self.new.step(new.get("next")), self.old.step(old.get("next"))
+            yield f"if {_case_test(new, self.new)}, {title} now goes on to {goes}, was {went}."
+        yield from self.settings(old, new, f"case {number} of {title}", "case", (*_CONDITION_KEYS, "next"))
 
 
 def _identity(case: Json) -> str:
@@ -199,12 +221,16 @@ def _identity(case: Json) -> str:
 
 
 def _case_words(case: Json, phrases: Phrases) -> str:
+    return f"if {_case_test(case, phrases)}, go to {phrases.step(as_object(case).get('next'))}"
+
+
+def _case_test(case: Json, phrases: Phrases) -> str:
     tests = []
     if any(as_object(case).get(key) is not None for key in _CONDITION_KEYS):
         tests.append(phrases.condition(case))
     if question := text_at(case, "when"):
         tests.append(f"the agent says yes to {phrases.value(question)}")
-    return f"if {' and '.join(tests) or 'nothing'}, go to {phrases.step(as_object(case).get('next'))}"
+    return " and ".join(tests) or "nothing"
 
 
 def _shared_start(old: str, new: str) -> int:
@@ -214,6 +240,17 @@ def _shared_start(old: str, new: str) -> int:
 
 def _is_long(old: str, new: str) -> bool:
     return _shared_start(old, new) > 2 * _CONTEXT and not (whole_path(old) or whole_path(new))
+
+
+def _meant(meaning: Meaning | None, owner: str, old: Json, new: Json, old_words: str, new_words: str) -> str:
+    """Empty where there are no such words, or they would show no difference."""
+    if not meaning or old_words == new_words:
+        return ""
+    is_switch = "{value}" not in meaning.given
+    if new is None or (is_switch and not new):
+        return f"{meaning.taken.format(it=owner, value=old_words)}." if meaning.taken else ""
+    before = "" if old is None or is_switch else f", was {old_words}"
+    return f"{meaning.given.format(it=owner, value=new_words)}{before}."
 
 
 def _changed(subject: str, old: Json, new: Json, old_words: str, new_words: str) -> str:

@@ -3,8 +3,9 @@
 import re
 from decimal import Decimal, localcontext
 
+from flowstudio.language import codec
 from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, text_at
-from flowstudio.language.checker.wording import KIND_WORDS, key_words, listed, quoted
+from flowstudio.language.checker.wording import KIND_WORDS, listed, quoted
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
 from flowstudio.language.paths import Path, is_position, parse_path
@@ -23,7 +24,12 @@ OPERATOR_WORDS = {
 _OR_EQUAL = {"greater-than": "is at least", "less-than": "is at most"}
 _WORDS_FOR = {
     "kind": {kind: quoted(words) for kind, words in KIND_WORDS.items()},
-    "action": {"retry": "try again", "skip": "carry on", "fail": "stop", "escalate": "call in the owner"},
+    "action": {
+        "retry": "to try again",
+        "skip": "to carry on",
+        "fail": "to stop",
+        "escalate": "to call in the owner",
+    },
     "form": {"yes-no": "yes or no"},
     "type": {"boolean": "yes or no", "object": "a group of values", "text": "text"}
     | {name: f"a {name}" for name in ("number", "date", "choice", "file", "person", "list")},
@@ -121,7 +127,18 @@ class Phrases:
 
     def setting(self, key: str, value: Json, currency: str | None = None) -> str:
         if key in _CONDITIONS and type(value) is dict:
-            return f"that {self.condition(value)}"
+            return f"when {self.condition(value)}"
+        if key == "assignees":
+            return (
+                "every reviewer"
+                if value is None
+                else listed([*self.members(key, value).values()]) or "nobody"
+            )
+        if key == "escalate" and type(value) is dict:
+            whom = self.setting("assignees", value.get("assignees") or {})
+            return f"{whom} after {self.setting('afterMs', value.get('afterMs'))}"
+        if key == "memory" and value == "flow":
+            return "the flow"
         if key == "over" and type(value) is list:
             return self.value(value)
         if key in _PATHS or key in _STEPS:
@@ -137,9 +154,17 @@ class Phrases:
             return _WORDS_FOR[key][value]
         if type(value) is bool and key not in ("default", "veto", "output"):
             return "on" if value else "off"
-        if type(value) is dict and key in ("assignees", "escalate", "onFailure", "budget"):
-            return listed([f"{key_words(name)}: {self.setting(name, one)}" for name, one in value.items()])
         return self.value(value, currency)
+
+    def members(self, key: str, value: Json) -> dict[str, str]:
+        """The words for each member of a list, or each of the people. Its key outlasts a new label."""
+        if key != "assignees":
+            return {codec.dumps(one): self.setting(key, one) for one in as_list(value)}
+        named = as_object(value)
+        words = [self.value(one) for one in as_list(named.get("users"))]
+        words += [f"the group {self.value(one)}" for one in as_list(named.get("groups"))]
+        found = {codec.dumps(path): f"the person in {self.path(path)}"} if (path := named.get("from")) else {}
+        return {one: one for one in words} | found
 
     def compared_with(self, comparison: JsonObject) -> str:
         if comparison.get("operator") in ("exists", "absent"):

@@ -26,12 +26,12 @@ def at_least(limit):
         (
             large(where("tip", "greater-than", 500)),
             large(where("tip", "greater-than", 1000)),
-            "“Large amount?” now asks over 1,000, was 500.",
+            "“Large amount?” now asks whether “tip” is over 1,000, was 500.",
         ),
         (
             large(at_least(500)),
             large(at_least(Decimal("999.5"))),
-            "“Large amount?” now asks at least €999.50, was €500.00.",
+            "“Large amount?” now asks whether “Amount” is at least €999.50, was €500.00.",
         ),
         (
             large(where("rush", "equals", True)),
@@ -51,12 +51,12 @@ def at_least(limit):
         (
             ask("c", timeoutMs=DAY),
             ask("c", timeoutMs=2 * DAY),
-            "The time limit of “c” is now 2 days, was 1 day.",
+            "The time to answer “c” is now 2 days, was 1 day.",
         ),
         (
             ask("c", timeoutMs=90_000),
             ask("c"),
-            "The time limit of “c” is no longer set, was 1 minute 30 seconds.",
+            "“c” no longer has a deadline, was 1 minute 30 seconds.",
         ),
         (
             ask("c"),
@@ -73,25 +73,74 @@ def at_least(limit):
         (
             ask("c"),
             ask("c", onFailure={"action": "retry"}),
-            "The response to a failure of “c” is now try again, was stop.",
+            "When “c” gets no answer, the flow is now to try again, was to stop.",
         ),
         (
             ask("c", assignees={"groups": ["finance"]}),
             ask("c", assignees={"groups": ["finance", "legal"]}),
-            "The list of groups of “c” is now “finance” and “legal”, was “finance”.",
+            "“c” is now also put to the group “legal”.",
         ),
         (
             ask("c"),
             ask("c", skipIf=where("tip", "absent")),
-            "The condition for skipping of “c” is now that “tip” is empty.",
+            "“c” is now skipped when “tip” is empty.",
         ),
         (
             tool("t", {"json": {"sum": 1, "to": "Al"}}),
             tool("t", {"json": {"sum": "{{amount}}", "to": "Al"}}),
             "“json › sum” in the input of “t” is now the value of “Amount”, was 1.",
         ),
+        (
+            ask("c", default="Reject"),
+            ask("c", default="Approve"),
+            "If nobody answers “c” in time, it now goes on by itself with the answer “Approve”, "
+            "was “Reject”.",
+        ),
+        (
+            ask("c", excludeAnswerersOf=["lead"]),
+            ask("c", excludeAnswerersOf=[]),
+            "Whoever answered “lead” may now answer “c” too.",
+        ),
+        (ask("c", excludeStarter=True), ask("c"), "Whoever started the run may now answer “c”."),
+        (ask("c", assignees={"users": ["al"]}), ask("c"), "“c” is now put to every reviewer, was “al”."),
+        (
+            ask("c", assignees={"users": list("abcdefghi")}),
+            ask("c", assignees={"users": list("abcdefghix")}),
+            "“c” is now also put to “x”.",
+        ),
+        (ask("c", reads=["$.amount", "$.tip"]), ask("c", reads=["$.tip"]), "“c” no longer shows “Amount”."),
+        (ask("c", quorum=2), ask("c"), "The number of people who must agree on “c” is now 1, was 2."),
+        (
+            ask("c", veto=True),
+            ask("c", veto=False),
+            "One person who answers no now settles “c” at once, was yes.",
+        ),
+        (
+            ask("c"),
+            ask("c", escalate={"afterMs": DAY, "assignees": {"groups": ["board"]}}),
+            "If unanswered, “c” is now also put to the group “board” after 1 day.",
+        ),
+        (
+            ask("c", fields=[{"name": "why", "type": "text", "required": False}]),
+            ask("c", fields=[{"name": "why", "type": "text"}]),
+            "The field “why” in “c” must now be filled in.",
+        ),
+        (
+            {"name": "b", "kind": "branch", "cases": [at_least(5) | {"next": "check"}]},
+            {"name": "b", "kind": "branch", "cases": [at_least(5) | {"next": "end"}]},
+            "If “Amount” is at least €5.00, “b” now goes on to “end”, was “check”.",
+        ),
+        (
+            large(at_least(5)) | {"otherwise": "check"},
+            large(at_least(5)) | {"otherwise": "end"},
+            "If no case fits, “Large amount?” now goes on to “end”, was “check”.",
+        ),
         (tool("t", {"a": 1}), tool("t", {"a": True}), "“a” in the input of “t” is now yes, was 1."),
-        (each("m", ask("c")), each("m", ask("c"), max=20), "The upper limit of “m” is now 20, was 1,000."),
+        (
+            each("m", ask("c")),
+            each("m", ask("c"), max=20),
+            "The most items that “m” may take is now 20, was 1,000.",
+        ),
     ],
 )
 def test_a_changed_step_is_told_in_one_sentence(before, after, expected):
@@ -122,7 +171,9 @@ def test_steps_are_matched_by_name_at_any_depth():
 def test_what_cannot_affect_a_run_is_no_change():
     before = flow(ask("c", timeoutMs=1000), done(), version=1)
     after = flow(
-        ask("c", timeoutMs=Decimal("1000.0"), excludeStarter=False, note=None), done(), layout={"x": 1}
+        ask("c", timeoutMs=Decimal("1000.0"), excludeStarter=False, note=None, requires=[]),
+        done(),
+        layout={"x": 1},
     )
     after["steps"].reverse()
     assert sentences(before, after) == []

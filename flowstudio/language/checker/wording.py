@@ -85,7 +85,7 @@ _KEY_WORDS = {
     "quorum": "number of people who must agree",
     "reads": "list of values to show",
     "remindAfterMs": "time until a reminder",
-    "required": "“required” setting",
+    "required": "setting “Must be filled in”",
     "requires": "list of needed values",
     "serviceTier": "service tier",
     "skipIf": "condition for skipping",
