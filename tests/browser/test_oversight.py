@@ -25,6 +25,7 @@ def test_an_admin_reviews_a_run_and_erases_it(server, open_page, scan):  # noqa:
     scan(page.get_by_text("rui answered “Approve”", exact=True))
     page.emulate_media(media="print")
     expect(page.get_by_text("Comment: Within policy")).to_be_visible()
+    expect(page.locator(".number").first).to_have_css("white-space", "nowrap")
     expect(page.get_by_role("navigation")).to_be_hidden()
     page.emulate_media(media="screen")
 
