@@ -14,7 +14,7 @@ from flowstudio.engine.outcomes import Steer
 from flowstudio.engine.talk import ModelChoice
 from flowstudio.engine.transcript import talk_of
 from flowstudio.flows import pinning
-from flowstudio.flows.actions import create_flow, set_archived, vet
+from flowstudio.flows.actions import create_flow, vet
 from flowstudio.flows.approvals.rule import refuse_unpublished_run
 from flowstudio.flows.catalog import published_reach, stored
 from flowstudio.flows.lookup import version_id_of
@@ -73,7 +73,7 @@ def _addressed(run: OpenRun, step: str, transcript: int | None) -> Frame:
 
 
 def try_out(saved: Flow, number: int | None, prompt: str, attachments: list[str], *, actor: User) -> Run:
-    """A real run, with budgets, cards and history, of a one-step flow that is kept among the archived."""
+    """A real run, with budgets, cards and history, of a one-step flow that no list shows."""
     version_id = saved.newest_id if number is None else version_id_of(saved, number)
     refuse_unpublished_run(actor)  # even for a published agent: nobody has approved the flow around it
     version, _, uses = stored(version_id)
@@ -89,7 +89,8 @@ def _trial_flow(saved: Flow, actor: User) -> Flow:
     existing = Flow.objects.filter(workspace_id=saved.workspace_id, key=definition["id"])
     if not existing.exists():
         with suppress(Problem), transaction.atomic():  # a twin of this request may have got there first
-            set_archived(create_flow(actor, definition, "Made to try it out", actor=None), True, actor=actor)
+            create_flow(actor, definition, "Made to try it out", actor=None)
+            existing.update(archived=True)  # so that nothing else starts it
     flow = existing.get()
     if not same(stored(version_id_of(flow, 1)).definition, definition):
         raise Problem(409, f"Trying it needs the flow id “{flow.key}”, which another flow has taken.")

@@ -9,6 +9,9 @@ from flowstudio.language.moments import to_ms
 from flowstudio.language.values import JsonObject
 from flowstudio.web.columns import JsonTextField
 
+# The flows that Flowstudio makes for trying an agent or a team.
+TRIALS = models.Q(key__regex="^try-(agent|team)-", newest__author=None, published=None)
+
 
 class StartLimit(StrEnum):
     ANYONE = "anyone"

@@ -1,5 +1,6 @@
 import pytest
 
+from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.flows.models import FlowVersion
 from flowstudio.language import codec
@@ -78,7 +79,9 @@ def test_a_draft_is_tried_as_a_real_run_that_adds_no_flow_to_the_list(crew):
         crew.run = crew.author.post("agents/draft/try/", {"prompt": prompt}).json()["id"]
         crew.talk(crew.runs.work())
         assert crew.state["output"] == f"{prompt}!"
-    assert crew.author.get("flows/").json()["results"] == []
+    for path in ("flows/", "flows/?archived=true"):
+        assert crew.author.get(path).json()["results"] == []
+    assert not AuditRecord.objects.filter(action="flow.archived").exists()
 
 
 def test_an_export_carries_agents_and_teams_and_lists_the_connection_they_lack(crew, api, cast, tmp_path):

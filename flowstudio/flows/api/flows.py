@@ -8,7 +8,7 @@ from flowstudio.flows import actions
 from flowstudio.flows.api.versions import SavedVersion, saved
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow, visible_flows
-from flowstudio.flows.models import Flow, StartLimit
+from flowstudio.flows.models import TRIALS, Flow, StartLimit
 from flowstudio.flows.ownership import AccessChange, change_access
 from flowstudio.flows.starters import is_within_limit, within_limit
 from flowstudio.language.values import Json, JsonObject
@@ -66,6 +66,8 @@ class FlowsView(APIView):
         """The last changed first. `q` matches words of the name, the description and the id."""
         require(actor, Permission.START_FLOWS)
         flows = _listed(actor).filter(archived=query.archived)
+        if query.archived:
+            flows = flows.exclude(TRIALS)
         if not may(actor, Permission.READ_FLOWS):
             flows = within_limit(actor, flows)
         flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
