@@ -64,7 +64,7 @@ def test_an_admin_reviews_a_run_and_erases_it(server, open_page, scan):  # noqa:
 
 def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_prints_them(server, open_page):
     ann, ben = server.add_user("ann", "admin"), server.add_user("ben", "author")
-    ann.api.patch("workspace/", json={"timezone": "Asia/Tokyo"})
+    ann.api.patch("workspace/", json={"name": "Kita Ltd", "timezone": "Asia/Tokyo"})
     question = ask("ok", "Pay?", options=["Yes"], reads=["$.at"])
     store(ann, flow("pay", question, name="Pay"), publish=True)
     store(ben, flow("pay", question, name="Bills"), base=1)
@@ -96,7 +96,7 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     expect(page.get_by_role("navigation")).to_be_hidden()
     expect(button(page, "Details")).to_have_count(0)
     expect(page.get_by_role("searchbox")).to_be_hidden()
-    expect(page.get_by_text(f"{ann.api.get('workspace/').json()['name']}. Made for aud on")).to_be_visible()
+    expect(page.get_by_text("Kita Ltd. Made for aud on")).to_be_visible()
     expect(page.get_by_text("5 records, which is all there are")).to_be_visible()
     expect(page.locator("tbody tr").first.get_by_text("(record ")).to_be_visible()
     page.emulate_media(media="screen")

@@ -164,7 +164,7 @@ function AuditRow({ record, unfolded, onRun }: RowProps) {
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
         <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
-        <span className={classes.printOnly}> (record {record.seq})</span>
+        <span className={classes.printOnly}> (record&nbsp;{record.seq})</span>
         {open && <RecordDetails record={record} />}
       </Table.Td>
       <Table.Td w={{ sm: 1 }}>

@@ -153,10 +153,11 @@ function Contents({ report }: { report: Report }) {
         <>
           <h2>Steps and cost</h2>
           <Table
+            className={classes.steps}
             fz="sm"
             horizontalSpacing={0}
             data={{
-              head: ["Step", "Done", "Failed", "Skipped", "Cost"],
+              head: ["Step", "Done", unanswered.length ? "Failed or unanswered" : "Failed", "Skipped", "Cost"],
               body: steps.map(({ label, done, failed, skipped, costMinorUnits }) => [
                 label.charAt(0).toUpperCase() + label.slice(1),
                 ...[done, failed, skipped].map((times) => (times ? times.toLocaleString(LOCALE) : "–")),

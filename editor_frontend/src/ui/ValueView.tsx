@@ -24,6 +24,7 @@ export const TimeZone = createContext<string | undefined>(undefined);
 
 /** As Flowstudio writes a moment, such as that of an answer. No form declares those. */
 const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+const NUMBER_AS_TEXT = /^[\p{Sc}\d.,' +-]{1,20}$/u;
 const MOST_COLUMNS = 8;
 const LONG_TEXT = 2_000;
 const FOLDED_TEXT = 200;
@@ -42,7 +43,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     if (value.length > LONG_TEXT && !use(ShowsAll)) return <LongText text={value} />;
     const isDate = field?.type ? field.type === "date" : MOMENT.test(value);
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;
-    return <span className="typed-text">{value}</span>;
+    return <span className={NUMBER_AS_TEXT.test(value) ? "typed-text number" : "typed-text"}>{value}</span>;
   }
   if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Blank>None</Blank>;
   return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Blank>Nothing</Blank>;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ExactNumber } from "../api/json";
 import { freeDraft, freeValue, readTyped } from "./form/freeValue";
-import { asTyped, humanize, moneyAsTyped, showDuration, showMoney, showRelative } from "./format";
+import { asTyped, humanize, moneyAsTyped, showDuration, showMoney, showRelative, showTime } from "./format";
 
 test.each([
   ["1200.5", "EUR", "€1,200.50"],
@@ -60,4 +60,10 @@ test("a value of no declared type survives being edited, and two parts cannot sh
   const draft = freeDraft(value);
   expect(freeValue(draft)).toEqual(value);
   expect(freeValue({ ...draft, parts: [...draft.parts, freeDraft("x", "code")] })).toBeUndefined();
+});
+
+test("a time names its zone, unless the page has given one", () => {
+  const at = "2027-03-01T20:00:00.000Z";
+  const own = new Intl.DateTimeFormat().resolvedOptions().timeZone;
+  expect(showTime(at).length).toBeGreaterThan(showTime(at, own).length);
 });
