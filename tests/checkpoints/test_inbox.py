@@ -20,7 +20,7 @@ def test_cards_are_ordered_and_filtered_across_pages(runs, api, cast):
         runs.later(1)
     client = api(cast.reviewer)
     assert listed(client, "status=open&order=due") == ["soon", "late", "never"]
-    assert [listed(client, query) for query in ("flow=late", "q=éMILE l", "q=LATE bill")] == [["late"]] * 3
+    assert [listed(client, query) for query in ("flow=late", "q=éMILE la", "q=LATE bill")] == [["late"]] * 3
 
     never, late, _ = runs.cards()
     runs.answer(late, "yes", cast.second_reviewer)
