@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.editor import Editor
 from tests.browser.run_pages import store
-from tests.support.browser import launch, log_in
+from tests.support.browser import launch_for_benchmark, log_in
 from tests.support.server import Server
 
 STEPS = 300
@@ -110,7 +110,7 @@ def main():
         try:
             author = server.add_user("ann", "author")
             store(author, long_flow())
-            browser = launch(playwright)
+            browser = launch_for_benchmark(playwright)
             for _ in range(ROUNDS):
                 with browser.new_context(
                     base_url=server.url, viewport={"width": 1440, "height": 900}

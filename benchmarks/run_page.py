@@ -7,7 +7,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.browser.run_pages import set_value, start_run, store
-from tests.support.browser import launch, log_in
+from tests.support.browser import launch_for_benchmark, log_in
 from tests.support.flows import flow
 from tests.support.server import Server
 
@@ -48,7 +48,7 @@ def main():
         try:
             author = server.add_user("ann", "author")
             run = long_run(author)
-            context = launch(playwright).new_context(base_url=server.url)
+            context = launch_for_benchmark(playwright).new_context(base_url=server.url)
             log_in(context, author)
             page = context.new_page()
             page.goto(f"/runs/{run}/", wait_until="commit")

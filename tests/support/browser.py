@@ -33,6 +33,12 @@ def launch(playwright, *, for_tests=False):
     return None
 
 
+def launch_for_benchmark(playwright):
+    if browser := launch(playwright):
+        return browser
+    sys.exit("This needs the whole of Chrome or Chromium (on Debian: apt-get install chromium).")
+
+
 @cache
 def _install():
     command = [sys.executable, "-m", "playwright", "install", "--only-shell", "chromium"]
