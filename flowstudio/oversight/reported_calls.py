@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import convert
 
 from flowstudio.engine.messages import Message, ToolUse
+from flowstudio.flows.redaction import redact
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import ToolStep
@@ -99,6 +100,7 @@ class Calls:
             return None
         named = sent.get("connection") if type(sent) is dict else None
         connection = tool.partition(SEPARATOR)[0] if SEPARATOR in tool else named
+        sent = redact(sent).value  # a report is made to be handed on
         shown = _shortened(sent)
         call = ReportedCall(
             label=label,
@@ -116,6 +118,7 @@ class Calls:
 
 def _settle(call: ReportedCall, at: str, result: Json, error: str | None) -> None:
     call.status, call.ended_at = "done" if error is None else "failed", at
+    result = redact(result).value
     call.result, call.error = _shortened(result), error and _cut(error, MAX_REPORTED_LENGTH)
     call.cut |= call.result is not result
 

@@ -87,3 +87,13 @@ def test_the_report_says_what_its_limits_leave_out(runs, monkeypatch):
     [(sent, result, cut)] = told(runs, run, "sent", "result", "cut")
     assert sent == {"url": "https://bank.example/pay", "method": "POST", "json": "x" * 1_666 + "…"}
     assert (len(result), cut, report(runs, run)["callsLeftOut"]) == (5_001, True, 1)
+
+
+def test_a_secret_that_was_typed_into_a_step_or_given_in_a_reply_is_not_handed_on(runs):
+    run = runs.start(
+        flow("f", tool("pay", input={"headers": {"Authorization": "Bearer hush", "X-To": "ann"}}))
+    )
+    runs.reply(*runs.work(), {"body": {"access_token": "hush", "reference": "PAY-77"}})
+    [(sent, result, cut)] = told(runs, run, "sent", "result", "cut")
+    assert (sent["headers"]["X-To"], result["body"]["reference"], cut) == ("ann", "PAY-77", False)
+    assert "hush" not in f"{sent}{result}"
