@@ -1,7 +1,6 @@
 """Numbers, dates and yes or no, as people type them. Each reader raises ValueError, saying what to mend."""
 
 import re
-import unicodedata
 from datetime import UTC, date
 from decimal import Decimal
 from typing import TYPE_CHECKING
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING
 from flowstudio.language.codec import is_too_long
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.moments import parse_date
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.values import Number
 
 if TYPE_CHECKING:
@@ -74,7 +74,7 @@ def read_number(text: str, locale: str | None = None, currency: str | None = Non
 
 def read_date(text: str, locale: str | None = None) -> str:
     """Gives ISO 8601 text."""
-    text = " ".join(unicodedata.normalize("NFKC", text).split())
+    text = " ".join(normalized("NFKC", text).split())
     if parse_date(text, UTC):
         return text.replace(" ", "T")
     year, month, day = _date_parts(text, locale)

@@ -7,12 +7,15 @@ from hashlib import sha256
 from django.db.models import QuerySet
 
 from flowstudio.language.flow import Flow
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.paths import Reader, value_at
 from flowstudio.language.phrases import Phrases
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, is_absent
 from flowstudio.runs.models import Run
 from flowstudio.web.problems import Problem
+
+_PLAIN_SIGNS = {"Pd": "-", "Cf": ""}  # by Unicode's category: dashes, and what cannot be seen
 
 
 def unique_values(flow: Flow, read: Reader) -> str | None:
@@ -38,9 +41,9 @@ def digest(values: list[Json], text: Callable[[str], str] = str) -> str:
 
 def _as_read(text: str) -> str:
     """Without what typing an invoice's number again may change. Stored digests depend on this."""
-    signs = unicodedata.normalize("NFKC", text).casefold()
-    kinds = zip(signs, map(unicodedata.category, signs), strict=True)
-    return " ".join("".join("-" if kind == "Pd" else sign for sign, kind in kinds if kind != "Cf").split())
+    text = normalized("NFKC", text).casefold()
+    plain = {ord(sign): _PLAIN_SIGNS.get(unicodedata.category(sign), sign) for sign in set(text)}
+    return " ".join(text.translate(plain).split())
 
 
 def holders(flow_id: int) -> QuerySet[Run]:

@@ -10,6 +10,7 @@ from unicodedata import ucd_3_2_0  # the one edition of Unicode that every Pytho
 
 from django.db.models import Q
 
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json
 
@@ -101,8 +102,8 @@ def holding(search: str, *columns: str) -> Q:
 
 def _fold(text: str) -> str:
     if not text.isascii():
-        apart = ucd_3_2_0.normalize("NFKD", text).casefold()
-        text = ucd_3_2_0.normalize("NFC", apart.translate(_PLAIN))
+        apart = normalized("NFKD", text, ucd_3_2_0.normalize).casefold()
+        text = normalized("NFC", apart.translate(_PLAIN), ucd_3_2_0.normalize)
     # Quotes only part words, so that it does not matter which kind a keyboard types.
     return text.lower().replace('"', " ").replace("\0", " ")
 

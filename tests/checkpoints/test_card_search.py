@@ -24,6 +24,13 @@ def test_cards_are_found_by_the_words_and_amounts_that_they_show(runs, api, cast
     assert found("quorum") == found("taxi emile") == set()
 
 
+def test_only_the_beginning_of_a_very_long_card_is_searched(runs, api, cast):
+    runs.start(flow("f", ask(reads=["$.text"])), {"text": f"early {'and ' * 12_500}late"})
+    reviewer = api(cast.reviewer)
+    found = [len(reviewer.get(f"checkpoints/?q={word}").json()["results"]) for word in ("early", "late")]
+    assert found == [1, 0]
+
+
 def test_a_longer_list_of_cards_takes_no_more_queries(runs):
     runs.publish(flow("f", ask()))
     counts = []

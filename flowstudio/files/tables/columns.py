@@ -1,11 +1,11 @@
 """What a column holds. It is numbers, dates or yes and no only if every filled cell is; else it is text."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 
 from flowstudio.files.tables.grid import Cell
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError, read_date, read_number
 from flowstudio.language.values import Json, is_number
@@ -81,7 +81,7 @@ def _number(cell: Cell, locale: str | None) -> Json:
     if is_number(cell):
         return cell
     if type(cell) is str:
-        cell = unicodedata.normalize("NFKC", cell) if re.search("[０-９]", cell) else cell
+        cell = normalized("NFKC", cell) if re.search("[０-９]", cell) else cell
         # Excel saves a long id as 1.23457E+15, and those digits are gone.
         if (found := _SCIENTIFIC.fullmatch(cell)) and int(found["exponent"]) <= max(
             len(found["fraction"] or ""), 10

@@ -1,12 +1,12 @@
 """A sheet's cells before anything is known of its header."""
 
-import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
 from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.language.normal_forms import normalized
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 16_384  # as in Excel
@@ -44,4 +44,4 @@ def filled_rows(lines: Iterable[Iterable[Cell]], most: int | None = None) -> lis
 
 def folded(name: str) -> str:
     """A column's name, whatever its letter case and spacing."""
-    return "".join(unicodedata.normalize("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())
+    return "".join(normalized("NFKC", name).casefold().replace("_", " ").replace("-", " ").split())

@@ -1,7 +1,6 @@
 """A spreadsheet as people save it, read as if it were clean."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,6 +14,7 @@ from flowstudio.files.tables.sheets import SheetError, Wanted, choose_sheet
 from flowstudio.files.tables.totals import without_totals
 from flowstudio.files.tables.workbook import Workbook
 from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError
 from flowstudio.language.values import JsonObject
@@ -95,9 +95,7 @@ def _table_of(rows: list[Row], separator: str | None) -> Table:
         for n, name in enumerate(names)
         if name is not None or any(row.cells[n] is not None for row in below)
     ]
-    headers = [
-        " ".join(unicodedata.normalize("NFC", spell(names[n])).split()) or f"Column {n + 1}" for n in kept
-    ]
+    headers = [" ".join(normalized("NFC", spell(names[n])).split()) or f"Column {n + 1}" for n in kept]
     if twice := [name for name, count in Counter(headers).items() if count > 1]:
         raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one of them.")
     # Joined exports repeat their header.

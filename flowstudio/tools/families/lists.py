@@ -1,6 +1,5 @@
 """Filtering, sorting, counting, adding up and grouping a list."""
 
-import unicodedata
 from datetime import UTC
 from decimal import Decimal
 from functools import reduce
@@ -10,6 +9,7 @@ from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import parse_date, to_ms
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.paths import reader, value_at
 from flowstudio.language.templates import spell
 from flowstudio.language.values import MISSING, Json, JsonObject, Number, is_absent, is_number, json_type
@@ -113,7 +113,7 @@ def _sort(given: Sorting) -> list[Json]:
 
 
 def _alphabetical(text: str) -> str:
-    return unicodedata.normalize("NFKD", text).casefold()
+    return normalized("NFKD", text).casefold()
 
 
 def _add_up(values: list[Json]) -> Number:

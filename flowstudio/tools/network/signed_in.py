@@ -1,7 +1,6 @@
 """Requests through a connection, whose secrets go only beneath its base address."""
 
 import re
-import unicodedata
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -9,6 +8,7 @@ import httpx
 
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language.failures import StepError
+from flowstudio.language.normal_forms import normalized
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.network import exchange, oauth
 from flowstudio.tools.network.web_forms import OAUTH
@@ -56,7 +56,7 @@ def _climbs(address: str) -> bool:
     """In any spelling that some server reads as “..”."""
     path = address.partition("?")[0]
     for _ in range(4):
-        path = unicodedata.normalize("NFKC", unquote(path))
+        path = normalized("NFKC", unquote(path))
     return any(
         re.fullmatch(r"\s*\.\.[\s.]*(?:[;\0?#].*)?", one, re.DOTALL) for one in re.split(r"[/\\]", path)
     )
