@@ -21,6 +21,8 @@ class ToolSignature:
     input_schema: JsonObject  # JSON Schema
     output_schema: JsonObject | None  # None: the result has the type of the input
     gives_type_of: str | None = None  # the result has the type of this one key of the input
+    # Given the input as written: the paths into it whose currency, if they share one, the result is in.
+    keeps_currency_of: Callable[[JsonObject], list[tuple[str, ...]]] | None = None
     # Keys of the input that must be written out in the flow, so that no value can become part of them.
     written_out: tuple[str, ...] = ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.

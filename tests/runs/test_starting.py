@@ -122,6 +122,29 @@ def test_a_title_and_a_question_show_money_as_money(runs):
     assert [one["id"] for one in runs.author.get("runs/?q=CLAIM").json()["results"]] == [run]
 
 
+@pytest.mark.parametrize(
+    ("tool", "given", "shown"),
+    [
+        ("number.round", {"number": "{{eur}}", "places": 2}, "€2,500.50"),
+        ("number.calculate", {"first": 5, "operation": "add", "second": "{{eur}}"}, "€2,505.504"),
+        ("number.calculate", {"first": 25, "operation": "percent", "second": "{{usd}}"}, "$2.00"),
+        ("number.calculate", {"first": "{{usd}}", "operation": "multiply", "second": 2}, "16"),
+        ("number.calculate", {"first": "{{usd}}", "operation": "min", "second": "{{eur}}"}, "8"),
+        ("list.sum", {"list": "{{lines}}", "column": "usd"}, "$3.00"),
+        ("list.sum", {"list": "{{lines}}", "column": "count"}, "4"),
+        ("list.sum", {"list": ["{{usd}}", "{{usd}}"]}, "$16.00"),
+    ],
+)
+def test_a_calculation_keeps_a_currency_only_where_that_is_sure(runs, tool, given, shown):
+    eur, usd = ({"name": name, "type": "number", "currency": name.upper()} for name in ("eur", "usd"))
+    line = {"type": "object", "fields": [usd, {"name": "count", "type": "number"}]}
+    step = {"name": "work", "kind": "tool", "tool": tool, "input": given, "assignTo": "sum", "next": "ask"}
+    fields = [eur, usd, {"name": "lines", "type": "list", "items": line}]
+    values = {"eur": Decimal("2500.504"), "usd": 8, "lines": [{"usd": 3, "count": 4}]}
+    runs.start(flow("f", step, ask(question="{{sum}}"), input=fields), values)
+    assert runs.cards()[0]["question"] == shown
+
+
 def test_a_run_knows_who_started_it(runs, cast):
     end = {"name": "end", "kind": "done", "output": {"by": "{{$run.startedBy}}", "id": "{{$run.id}}"}}
     run = runs.start(flow("f", end), by=cast.member)

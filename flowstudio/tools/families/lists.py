@@ -175,6 +175,9 @@ TOOLS = [
         description="Adds numbers exactly. Empty values count as nothing.",
         takes=Sum,
         gives=NUMBER,
+        keeps_currency_of=lambda written: [
+            ("list", str(written["column"])) if written.get("column") else ("list",)
+        ],
         work=lambda given: _add_up(_values(given.items, given.column)),
     ),
     pure_tool(

@@ -9,7 +9,7 @@ from pydantic import Field
 from flowstudio.language.codec import is_too_long
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
-from flowstudio.language.values import Number
+from flowstudio.language.values import JsonObject, Number
 from flowstudio.tools.declaration import ToolData
 from flowstudio.tools.pure import NUMBER, Exact, Whole, choice, pure_tool
 
@@ -96,6 +96,14 @@ def _calculate(given: Calculation) -> Number:
     return plain(result) if given.places is None else _round(result, given.places, given.rounding)
 
 
+def _amounts_in(written: JsonObject) -> list[tuple[str, ...]]:
+    """Not of a product or a quotient, since the other number may be a rate of exchange."""
+    operation = written.get("operation")
+    if operation in ("add", "subtract", "remainder", "min", "max"):
+        return [("first",), ("second",)]
+    return [("second",)] if operation == "percent" else []
+
+
 TOOLS = [
     pure_tool(
         name="number.calculate",
@@ -103,6 +111,7 @@ TOOLS = [
         description="Adds, subtracts, multiplies or divides two numbers exactly, or takes a percentage.",
         takes=Calculation,
         gives=NUMBER,
+        keeps_currency_of=_amounts_in,
         work=_calculate,
     ),
     pure_tool(
@@ -111,6 +120,7 @@ TOOLS = [
         description="Rounds to a whole number, or to so many decimal places.",
         takes=Rounded,
         gives=NUMBER,
+        keeps_currency_of=lambda _: [("number",)],
         work=lambda given: _round(given.number, given.places, given.rounding),
     ),
 ]
