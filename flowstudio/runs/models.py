@@ -25,7 +25,7 @@ class Run(models.Model):
     pins = JsonTextField()
     title = models.TextField()
     folded_title = models.TextField()
-    folded_input = models.TextField(default="")  # apart, since reviewers may search only the title
+    folded_input = models.TextField(default="")  # and after it the ending's words
     starter = models.ForeignKey(
         "workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+"
     )

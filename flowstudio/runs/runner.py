@@ -25,6 +25,7 @@ from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
+from flowstudio.runs.search import fold_ending
 from flowstudio.web import writes
 from flowstudio.web.prepared import prepared
 from flowstudio.web.transactions import writing
@@ -91,15 +92,18 @@ class OpenRun:
         row.outcome = ending.outcome[:200].replace("\0", " ") if ending and ending.outcome else None
         row.cost_millionths = millionths(self.head.meter.cost)
         row.revision += 1
-        if ends_now:
+        changed = _MOVING
+        if ending and ends_now:
             row.finished_at = self.now
-            row.needs_attention = bool(ending and ending.error and ending.error.kind == "escalated")
+            row.needs_attention = bool(ending.error and ending.error.kind == "escalated")
+            if words := fold_ending(ending):
+                row.folded_input, changed = row.folded_input + words, [*_MOVING, "folded_input"]
         commit = link_events(row, self._events, self.now) if self._events else None
         # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
         if is_new:
             writes.insert(row)
         else:
-            writes.update(row, *_MOVING)
+            writes.update(row, *changed)
         self.parts.save()
         for event in self._events:
             if listener := on_event.get(event["type"]):

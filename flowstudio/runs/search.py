@@ -1,16 +1,17 @@
-"""Finds runs by their id, or by words of their title and of what they were started with."""
+"""Finds runs by their id, or by words of their title, their input and their ending."""
 
 from collections import deque
 from uuid import UUID
 
 from django.db.models import Q
 
+from flowstudio.engine.execution import Ending
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.searching import holding, searchable
 
 MAX_SEARCHED_BYTES = 400  # they stand in an index, which every search reads
-_TITLE_BYTES = 2_000  # folding can lengthen a title, and a row of PostgreSQL's index holds 2,700
+_TITLE_BYTES = 1_800  # folding can lengthen a title, and a row of PostgreSQL's index holds 2,700
 _LONGEST_TEXT = 80  # names and references, not descriptions
 _MOST_VALUES = 100
 
@@ -20,6 +21,16 @@ def fold_title(title: str) -> str:
 
 
 def fold_input(values: JsonObject) -> str:
+    return searchable(*_short_values(values), most_bytes=MAX_SEARCHED_BYTES)
+
+
+def fold_ending(ending: Ending) -> str:
+    """Only what its starter may read too. Nothing of a failure, since a retry takes these words over."""
+    texts = [(ending.message or "")[:MAX_SEARCHED_BYTES], *_short_values(ending.output)]
+    return searchable(*texts, most_bytes=MAX_SEARCHED_BYTES) if any(texts) and not ending.error else ""
+
+
+def _short_values(values: Json) -> list[str]:
     """Its numbers and short texts, the outermost first."""
     found, waiting = list[str](), deque[Json]([values])
     for _ in range(_MOST_VALUES):
@@ -32,7 +43,7 @@ def fold_input(values: JsonObject) -> str:
             waiting.extend(value[:_MOST_VALUES])
         elif is_number(value) or (type(value) is str and len(value) <= _LONGEST_TEXT):
             found.append(spell(value))
-    return searchable(*found, most_bytes=MAX_SEARCHED_BYTES)
+    return found
 
 
 def matching(text: str) -> Q:

@@ -4,7 +4,7 @@ from urllib.parse import quote
 import pytest
 
 from tests.support.flows import flow
-from tests.support.runs import ask
+from tests.support.runs import ask, tool
 
 INVOICE = {
     "invoice": "INV-4711",
@@ -42,6 +42,25 @@ def test_a_run_is_found_by_its_amount_however_that_is_written(found):
     for text in ("Müller 1250.50", "Muller 1.250,50 €", "1,250"):
         assert found(text) == ["first"], text
     assert found("250.00") == found("1250,55") == []
+
+
+def test_a_run_is_found_by_its_ending_until_it_is_erased(runs, api, cast):
+    end = {
+        "name": "end",
+        "kind": "done",
+        "message": "Paid, reference {{$.paid.id}}",
+        "output": "{{$.paid.sum}}",
+    }
+    run = runs.start(flow("f", tool("pay", assignTo="paid", next="end"), end), {"to": "Acme"})
+    runs.reply(*runs.work(), {"id": "PAY-25", "sum": Decimal("121.19"), "note": "unsaid"})
+
+    def counts():
+        texts = ("pay-25", "acme 121,19", "unsaid")
+        return [len(runs.author.get(f"runs/?q={quote(text)}").json()["results"]) for text in texts]
+
+    assert counts() == [1, 1, 0]
+    api(cast.admin).post(f"runs/{run}/erase/", {"reason": "Asked for"})
+    assert counts() == [0, 0, 0]
 
 
 def test_a_reviewer_cannot_search_what_the_card_does_not_show(found, runs, api, cast):
