@@ -49,7 +49,7 @@ def test_a_call_and_a_form_get_pretend_results_without_any_json(ann, open_page):
     form = ask("offer", "Your offer?", fields=[{"name": "price", "type": "number"}], timeoutMs=1000)
     form["reads"] = ["$.reply.body.rate_id"]
     form |= {"detailsTo": "details", "next": "check"}
-    check = ask("check", "Fair?", options=["Yes"], reads=["$.details"])
+    check = ask("check", "Fair?", options=["Yes"], reads=["$.details", "$.details.by", "$.details.at"])
     store(ann, flow("rates", call | {"assignTo": "reply", "next": "offer"}, form, check, input=[]))
     page = open_page(ann, "/flows/rates/", locale="de-DE")
 
@@ -68,6 +68,13 @@ def test_a_call_and_a_form_get_pretend_results_without_any_json(ann, open_page):
     textbox(page, "Price").fill("250,10")
     button(page, "Send answer").click()
     expect(region(page, "Pretend result")).to_contain_text("Details of OfferA reviewer filled in the form")
+    for shown in (
+        region(page, "Pretend result"),
+        page.get_by_role("heading", name="Values so far").locator(".."),
+    ):
+        expect(shown).to_contain_text("Answered byA reviewer")
+        expect(shown).to_contain_text("Answered atDuring the test")
+        expect(shown).not_to_contain_text("1970")
     button(region(page, "Pretend result"), "Yes").click()
     button(page, "Keep as a test").click()
 

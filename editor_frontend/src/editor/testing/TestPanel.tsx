@@ -17,6 +17,7 @@ import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
 import { Failure } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
+import { withStandIns } from "./facts";
 import { Pretend } from "./Pretend";
 import { SavedTests } from "./SavedTests";
 import { verdictsQuery } from "./tests";
@@ -66,7 +67,11 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
     if (!fold) return;
     // Values that exist only inside a body, such as a list's item, make examples too.
     const frames = new Set(visitsAround(fold.top).map((visit) => visit.frame));
-    sample(Object.fromEntries([...frames, fold.top].flatMap((frame) => [...frame.state])));
+    sample(
+      Object.fromEntries(
+        [...frames, fold.top].flatMap((frame) => [...frame.state].map(([key, value]) => [key, withStandIns(value)])),
+      ),
+    );
   }, [fold]);
 
   const fields = flow.input as Field[] | undefined;
@@ -96,7 +101,8 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
           Test without consequences
         </Title>
         <Text size="sm" c="dimmed">
-          Nothing is sent and nobody is asked. You supply the answers.
+          Nothing is sent and nobody is asked. You supply the answers, and the clock is a pretend one that starts in
+          1970.
         </Text>
       </div>
       {outdated && (
@@ -160,7 +166,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
             <Title order={3} fz="sm">
               Values so far
             </Title>
-            <ValueView value={stateOf(fold.top)} field={stateShape(flow, fold.top, tools)} />
+            <ValueView value={withStandIns(stateOf(fold.top))} field={stateShape(flow, fold.top, tools)} />
           </Text>
         </>
       ) : (

@@ -8,6 +8,7 @@ import { same } from "../../flow/tree";
 import { humanize } from "../../ui/format";
 import { Failure } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
+import { withStandIns } from "./facts";
 import { expectationOf, type Walk } from "./walk";
 
 interface Props {
@@ -64,7 +65,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
       </Alert>
       {output != null && !same(output, {}) && (
         <Box fz="sm">
-          <ValueView value={output} />
+          <ValueView value={withStandIns(output)} />
         </Box>
       )}
       {!readOnly && (
