@@ -133,7 +133,18 @@ def test_steps_are_dragged_copied_and_undone_and_links_are_redrawn_backwards(ann
     store(ann, row("a", "b", "c"))
     editor = open_editor(open_page, ann, "row")
     keys = editor.page.keyboard
+    editor.step("A").drag_to(editor.button("Add a step after A"))
+    expect(editor.page.get_by_text("“A” is already here.")).to_be_visible()
     editor.step("A").drag_to(editor.button("Add a step after C"))
+
+    hint = editor.page.get_by_text("Press the + where “B” should go.")
+    for turn_away in (lambda: editor.press("Test"), lambda: keys.press("Escape")):
+        editor.open("B")
+        editor.press("Move")
+        editor.open("C")
+        expect(hint).to_be_visible()
+        turn_away()
+        expect(hint).to_have_count(0)
 
     editor.open("B")
     keys.press("Shift+ArrowDown")

@@ -40,7 +40,7 @@ export const WireNode = memo(function WireNode({ data }: { data: WireData }) {
   const points = data.points.filter((point, index) => point.join() !== data.points[index - 1]?.join());
   const [left, top] = data.head;
   const only = links.length === 1 ? links[0] : undefined;
-  const step = only && dragged && "step" in dragged && editing?.canMove(dragged.step, only) ? dragged.step : undefined;
+  const step = dragged && "step" in dragged ? dragged.step : undefined;
   return (
     <div className={classes.wire} data-taken={data.isTaken || undefined}>
       <svg aria-hidden>
@@ -62,7 +62,8 @@ export const WireNode = memo(function WireNode({ data }: { data: WireData }) {
           title={only ? "Add a step here, or drag onto a step to lead there" : "Add a step here"}
           onClick={(event) => editing.onAdd(links, event.currentTarget)}
           {...(only && dragSource(gestures, { link: only }))}
-          {...dropTarget(gestures, only && step !== undefined ? () => editing.onMove(step, only) : undefined)}
+          {...(step !== undefined &&
+            dropTarget(gestures, () => editing.onMove(step, links), editing.canMove(step, links)))}
         >
           <Plus size={14} strokeWidth={2.5} aria-hidden />
         </button>

@@ -14,10 +14,10 @@ export function dragSource(gestures: Gestures | null, dragged: Dragged): HTMLAtt
   };
 }
 
-export function dropTarget(gestures: Gestures | null, drop: (() => void) | undefined) {
+export function dropTarget(gestures: Gestures | null, drop: (() => void) | undefined, isInviting = true) {
   if (!drop) return {};
   return {
-    "data-droppable": true,
+    "data-droppable": isInviting || undefined,
     onDragEnter: (event: DragEvent) => event.preventDefault(),
     onDragOver: (event: DragEvent) => event.preventDefault(),
     onDrop(event: DragEvent) {

@@ -1,4 +1,15 @@
-import { Combobox, FocusTrap, Group, Paper, Portal, ScrollArea, Text, ThemeIcon, useCombobox } from "@mantine/core";
+import {
+  Alert,
+  Combobox,
+  FocusTrap,
+  Group,
+  Paper,
+  Portal,
+  ScrollArea,
+  Text,
+  ThemeIcon,
+  useCombobox,
+} from "@mantine/core";
 import { useClickOutside } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { ClipboardPaste } from "lucide-react";
@@ -27,6 +38,7 @@ interface Entry {
 }
 
 const [WIDTH, HEIGHT, EDGE] = [340, 600, 12];
+const NOTE_HEIGHT = 110;
 const MOST_TOOLS = 30;
 const ORDER: Kind[] = [
   "checkpoint",
@@ -61,6 +73,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
 
   const words = search.trim().toLowerCase();
   const pasting = commands.pasting(links);
+  const refusal = pasting && "refusal" in pasting && pasting.refusal;
   const kinds = ORDER.map((kind) => ({
     kind,
     title: KIND_TITLES[kind],
@@ -83,7 +96,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
       commands.insert(links, newStep("tool", { tool: tool.name, label: tool.title, input: { [key]: connection } })),
   }));
   const all: Entry[] = [
-    ...(pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
+    ...(pasting && "paste" in pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
     ...kinds,
     ...named,
     ...connected,
@@ -116,7 +129,15 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
               value={search}
               onChange={(event) => setSearch(event.currentTarget.value)}
             />
-            <ScrollArea.Autosize mah={`min(${HEIGHT - 40}px, 100dvh - 80px)`} scrollbars="y">
+            {refusal && (
+              <Alert color="yellow" p="xs" m={4}>
+                {refusal}
+              </Alert>
+            )}
+            <ScrollArea.Autosize
+              mah={`calc(min(${HEIGHT - 40}px, 100dvh - 80px) - ${refusal ? NOTE_HEIGHT : 0}px)`}
+              scrollbars="y"
+            >
               <Combobox.Options aria-label="Kinds of step">
                 {entries.map(({ kind, title, about, choose }, index) => (
                   <Combobox.Option

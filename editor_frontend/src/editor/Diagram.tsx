@@ -3,9 +3,10 @@ import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
 import type { Editing } from "../canvas/gestures";
 import { type Trail, type Trouble } from "../canvas/scene";
-import { canMove } from "../flow/clips";
 import { canLink } from "../flow/edits";
 import { drawFlow } from "../flow/layout/drawing";
+import { whyNotMove } from "../flow/moving";
+import { notifyRefusal } from "../ui/notify";
 import { useEditor } from "./context";
 import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
@@ -46,8 +47,12 @@ export function Diagram({ navigation, commands, trail }: Props) {
   const editing = useMemo<Editing>(
     () => ({
       onAdd: addAt,
-      canMove: (step, link) => canMove(latest.current, step, link),
-      onMove: (step, link) => apply([{ type: "move", step, link }]),
+      canMove: (step, links) => !whyNotMove(latest.current, step, links),
+      onMove(step, links) {
+        const refusal = whyNotMove(latest.current, step, links);
+        if (refusal) notifyRefusal(refusal);
+        else apply([{ type: "move", step, links }]);
+      },
       canLink: (link, target) => canLink(latest.current, link, target),
       onLink: (link, target) => apply([{ type: "link", link, target }]),
     }),

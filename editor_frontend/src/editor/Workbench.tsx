@@ -68,8 +68,16 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     limitIsAutomatic(newest.flow) &&
     Number(newest.flow.budget?.maxSteps) < proposedLimit(bounds?.steps ?? 0);
   const needsSaving = draft.isDirty || (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
-  const onSave = (note?: string) => (needsSaving || note ? save({ note }) : notifyDone("Everything is saved already."));
-  const onPublish = () => (needsSaving ? save({ thenPublish: true }) : setPublishing(base.version));
+  const onSave = (note?: string) => {
+    commands.putDown();
+    if (needsSaving || note) save({ note });
+    else notifyDone("Everything is saved already.");
+  };
+  const onPublish = () => {
+    commands.putDown();
+    if (needsSaving) save({ thenPublish: true });
+    else setPublishing(base.version);
+  };
   useShortcuts(!readOnly && !publishing && !clash, { save: onSave, undo: draft.undo, redo: draft.redo });
 
   // A test stays where it is while its author goes to mend a step.

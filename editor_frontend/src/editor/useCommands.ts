@@ -1,21 +1,36 @@
 // What can be done to the selected steps, by button or by key.
+import { useWindowEvent } from "@mantine/hooks";
 import { useState } from "react";
 import { START } from "../canvas/scene";
-import { type Clip, canMove, copySteps, withFreshNames } from "../flow/clips";
+import { type Clip, copySteps, withFreshNames } from "../flow/clips";
 import { stepTitle } from "../flow/labels";
 import { FLOW_START, linksInto } from "../flow/links";
-import type { Key, Kind, Spot } from "../flow/model";
+import type { Flow, Key, Kind, Spot } from "../flow/model";
+import { whyNotMove } from "../flow/moving";
 import { findStep } from "../flow/places";
 import { mainLink } from "../flow/questions";
 import { plural } from "../ui/format";
+import { notifyRefusal } from "../ui/notify";
 import type { DraftState } from "./saving/useDraft";
 import type { Navigation } from "./useNavigation";
 
-type Held = { title: string } & ({ clip: Clip } | { moving: string });
+interface Copied {
+  title: string;
+  clip: Clip;
+}
+
+/** A move or a copy that the author has just begun, in the flow as it was then. */
+interface Begun {
+  flow: Flow;
+  title: string;
+  moving?: string;
+}
+
+type Pasting = { words: string; paste: () => void } | { refusal: string };
 
 /** Outlives the editor, so that steps can be pasted into another flow. */
-const clipboard: { copied?: Held } = {};
-const keepCopied = (held: Held) => (clipboard.copied = held);
+const clipboard: { copied?: Copied } = {};
+const keepCopied = (copied: Copied) => (clipboard.copied = copied);
 
 /** The setting that a new step needs first. */
 const FIRST_SETTING: Partial<Record<Kind, Key[]>> = {
@@ -26,8 +41,15 @@ const FIRST_SETTING: Partial<Record<Kind, Key[]>> = {
   subflow: ["flowId"],
 };
 
-export function useCommands({ flow, apply }: DraftState, { selected, select, goTo }: Navigation) {
-  const [held, setHeld] = useState(clipboard.copied);
+export function useCommands({ flow, apply }: DraftState, { selected, panel, select, goTo }: Navigation) {
+  const [copied, setCopied] = useState(clipboard.copied);
+  const [begun, setBegun] = useState<Begun | undefined>(copied && { flow, title: copied.title });
+  const putDown = () => setBegun(undefined);
+  // Selecting does not end it, since that is how the keyboard says where the step should go.
+  if (begun && (begun.flow !== flow || panel !== "step")) putDown();
+  useWindowEvent("keydown", ({ key, target }) => {
+    if (key === "Escape" && !(target as Element).closest("[role=dialog]")) putDown();
+  });
   const steps = selected.flatMap((name) => findStep(flow, name) ?? []);
   const [first] = steps;
   const title = first && steps.length === 1 ? `“${stepTitle(first)}”` : plural(steps.length, "step");
@@ -40,38 +62,47 @@ export function useCommands({ flow, apply }: DraftState, { selected, select, goT
     goTo({ step: step.name, keys: FIRST_SETTING[step.kind] ?? ["label"] });
   }
 
-  /** Undefined if what is held cannot go there. */
-  function pasting(links: Spot[]): { words: string; paste: () => void } | undefined {
-    const [link] = links;
-    if (!held || !link) return undefined;
-    if ("clip" in held) return { words: `Paste ${held.title}`, paste: () => insert(links, held.clip) };
-    if (links.length > 1 || !canMove(flow, held.moving, link)) return undefined;
+  /** Undefined if nothing is held. */
+  function pasting(links: Spot[]): Pasting | undefined {
+    if (begun?.moving === undefined)
+      return copied && { words: `Paste ${copied.title}`, paste: () => insert(links, copied.clip) };
+    const step = begun.moving;
+    const refusal = whyNotMove(flow, step, links);
     const paste = () => {
-      apply([{ type: "move", step: held.moving, link }]);
-      select([held.moving]);
-      setHeld(clipboard.copied);
+      apply([{ type: "move", step, links }]);
+      select([step]);
+      putDown();
     };
-    return { words: `Move ${held.title} here`, paste };
+    return refusal ? { refusal } : { words: `Move ${begun.title} here`, paste };
   }
 
   return {
     hint:
-      held && ("clip" in held ? `Copied ${held.title}. Paste at any +.` : `Press the + where ${held.title} should go.`),
+      begun &&
+      (begun.moving === undefined
+        ? `Copied ${begun.title}. Paste at any +.`
+        : `Press the + where ${begun.title} should go.`),
+    putDown,
     insert,
     pasting,
     copy() {
       const clip = copySteps(flow, selected);
       if (!clip) return;
-      setHeld(keepCopied({ title, clip }));
+      setCopied(keepCopied({ title, clip }));
+      setBegun({ flow, title });
     },
     pickUp() {
       if (!first || steps.length > 1) return;
-      setHeld({ title, moving: first.name });
+      // Ctrl+X also works while another panel is open.
+      select([first.name]);
+      setBegun({ flow, title, moving: first.name });
     },
     pasteAfter() {
       const last = steps.at(-1);
       const after = last ? mainLink(flow, last) : FLOW_START;
-      pasting(after ? [after] : linksInto(flow, last?.name ?? START))?.paste();
+      const found = pasting(after ? [after] : linksInto(flow, last?.name ?? START));
+      if (found && "refusal" in found) notifyRefusal(found.refusal);
+      else found?.paste();
     },
     remove() {
       if (!first) return;

@@ -1,10 +1,10 @@
 // A clip is a piece of a flow on its way to a link: a new step, a copy, or a step being moved.
 import { addSteps, bodyOfLink, finishAt, linksInto, linksOf, pointAt, sweep, targetOf } from "./links";
-import { type Flow, type Spot, type Step, spotId } from "./model";
+import { type Flow, type Spot, type Step } from "./model";
 import { fresh, itemKey, keysInUse, keysWritten } from "./names";
 import { everyStep, findStep, placesOf, write } from "./places";
 import { mainLink } from "./questions";
-import { lift, partsOf } from "./removal";
+import { partsOf } from "./removal";
 import { renameStep, renameValue } from "./renaming";
 import { same } from "./tree";
 
@@ -31,9 +31,11 @@ function ownEndings(flow: Flow, parts: Step[], onward: (string | undefined)[]): 
   });
 }
 
-function reachable(clip: Flow, from: string, found = new Set<string>()): Set<string> {
-  for (const name of found.add(from)) {
-    const step = findStep(clip, name);
+/** The steps of its own body that `from` leads to, and itself. No route is followed beyond `stop`. */
+export function reachable(clip: Flow, from: string, stop?: string): Set<string> {
+  const found = new Set([from]);
+  for (const name of found) {
+    const step = name === stop ? undefined : findStep(clip, name);
     for (const link of step ? linksOf(step) : []) found.add(targetOf(clip, link) ?? from);
   }
   return found;
@@ -114,30 +116,4 @@ export function putOnLink(flow: Flow, link: Spot, clip: Clip, keepsTargets = fal
     else if (!keepsTargets || !same(placesOf(flow).get(target)?.bodyAt, bodyAt)) changed = finishAt(changed, exit);
   }
   return sweep(flow, changed);
-}
-
-export function canMove(flow: Flow, name: string, link: Spot): boolean {
-  const step = findStep(flow, name);
-  if (!step || linksInto(flow, name).some((into) => spotId(into) === spotId(link))) return false;
-  return link.step === null || !placesOf({ steps: partsOf(flow, step) }).has(link.step);
-}
-
-export function moveStep(flow: Flow, name: string, link: Spot): Flow {
-  const [step, clip] = [findStep(flow, name), copySteps(flow, [name])];
-  if (!step || !clip || !canMove(flow, name, link)) return flow;
-  const lifted = lift(flow, step, clip.steps);
-  // Healing may have made a Finish under a name that the clip had just given up.
-  const clashes = everyStep(clip).filter((one) => placesOf(lifted).has(one.name));
-  const isTaken = (one: string) => placesOf(flow).has(one) || placesOf(lifted).has(one);
-  const cleared = clashes.reduce(
-    (changed, one) =>
-      renameStep(
-        changed,
-        one.name,
-        fresh(one.name, (other) => isTaken(other) || placesOf(changed).has(other)),
-      ),
-    lifted,
-  );
-  const parked = putOnLink(cleared, link, clip, true);
-  return findStep(parked, name) ? sweep(flow, parked) : flow;
 }

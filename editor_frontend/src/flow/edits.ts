@@ -1,7 +1,8 @@
 // Every change that an author can make, as a value.
-import { type Clip, moveStep, putOnLink, withFreshNames } from "./clips";
+import { type Clip, putOnLink, withFreshNames } from "./clips";
 import { bodyOfLink, finishAt, mayBeOpen, pointAt, sweep } from "./links";
 import type { Flow, Spot } from "./model";
+import { moveStep } from "./moving";
 import { fresh } from "./names";
 import { findStep, placesOf, read, write } from "./places";
 import { addExits, keepInStep, shownAs } from "./questions";
@@ -14,7 +15,7 @@ export type Edit =
   /** Links in `also` share the first one's target, and are led through the new steps too. */
   | { type: "insert"; link: Spot; also?: Spot[]; clip: Clip }
   | { type: "remove"; steps: string[] }
-  | { type: "move"; step: string; link: Spot }
+  | { type: "move"; step: string; links: Spot[] }
   /** Without a target, the link ends. */
   | { type: "link"; link: Spot; target?: string }
   /** Sets, or with `undefined` removes, each of these keys of the object at the spot. */
@@ -67,7 +68,7 @@ export function applyEdit(flow: Flow, edit: Edit): Flow {
     case "remove":
       return removeSteps(flow, edit.steps);
     case "move":
-      return moveStep(flow, edit.step, edit.link);
+      return moveStep(flow, edit.step, edit.links);
     case "link":
       if (edit.target !== undefined)
         return canLink(flow, edit.link, edit.target) ? sweep(flow, write(flow, edit.link, edit.target)) : flow;

@@ -140,15 +140,15 @@ describe("the structure", () => {
   });
 
   it("moves a step along, into a body and out again", () => {
-    expect(route(edited(row("a", "b", "c"), { type: "move", step: "a", link: at("c", "next") }))).toEqual([
+    expect(route(edited(row("a", "b", "c"), { type: "move", step: "a", links: [at("c", "next")] }))).toEqual([
       "b",
       "c",
       "a",
     ]);
     const looped = edited(expense(), { type: "insert", link: FLOW_START, clip: newStep("loop") });
-    const within = edited(looped, { type: "move", step: "ask", link: at("repeat", "start") });
+    const within = edited(looped, { type: "move", step: "ask", links: [at("repeat", "start")] });
     expect(["ask", "rejected"].map((name) => ownersOf(within, name).length)).toEqual([1, 1]);
-    expect(edited(within, { type: "move", step: "ask", link: at("decide", "cases", 0, "next") })).toEqual(looped);
+    expect(edited(within, { type: "move", step: "ask", links: [at("decide", "cases", 0, "next")] })).toEqual(looped);
   });
 
   it("redraws a link backwards, but not into another body", () => {

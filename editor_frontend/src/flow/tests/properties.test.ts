@@ -40,7 +40,7 @@ function editFor(flow: Flow, [what = 0, a = 0, b = 0, c = 0]: number[]): Edit[] 
       [{ type: "insert", link, also, clip: newStep("checkpoint") }],
       clip && steps.length < 40 ? [{ type: "insert", link, also, clip }] : [],
       [{ type: "remove", steps: c % 3 ? [step.name] : [step.name, other.name] }],
-      [{ type: "move", step: step.name, link }],
+      [{ type: "move", step: step.name, links: [link, ...also] }],
       [{ type: "link", link, target: c % 4 ? step.name : undefined }],
       [{ type: "rename", spot: at(step.name, "name"), to: one(["x", "finish", "ask", other.name], a) }],
       step.assignTo ? [{ type: "rename", spot: at(step.name, "assignTo"), to: one(["x", "answer", "item"], a) }] : [],
