@@ -48,11 +48,11 @@ def test_a_run_is_found_by_its_ending_until_it_is_erased(runs, api, cast):
     end = {
         "name": "end",
         "kind": "done",
-        "message": "Paid, reference {{$.paid.id}}",
-        "output": "{{$.paid.sum}}",
+        "message": "Paid, reference {{$.paid.body.id}}",
+        "output": "{{$.paid.body.sum}}",
     }
     run = runs.start(flow("f", tool("pay", assignTo="paid", next="end"), end), {"to": "Acme"})
-    runs.reply(*runs.work(), {"id": "PAY-25", "sum": Decimal("121.19"), "note": "unsaid"})
+    runs.reply(*runs.work(), {"body": {"id": "PAY-25", "sum": Decimal("121.19"), "note": "unsaid"}})
 
     def counts():
         texts = ("pay-25", "acme 121,19", "unsaid")
