@@ -110,7 +110,7 @@ def _records(
         run, noise = str(ids[number]), f"{_dice.getrandbits(256):064x}"
         action, details = _dice.choice(
             [
-                ("run.started", {"version": 1, "title": f"Invoice {number}"}),
+                ("run.started", {"version": 1}),
                 ("run.ended", {"status": "completed", "outcome": "paid"}),
                 ("run.signalled", {"name": "paid"}),
                 ("checkpoint.answered", {"question": f"Pay {seq % 9973}.50?", "comment": "Within policy."}),
@@ -125,5 +125,5 @@ def _records(
             "target": run,
             "flow_id": flows[number % len(flows)][1],
             "run_id": run,
-            "details": codec.dumps(details | {"seq": 9, "hash": noise}),
+            "details": codec.dumps(details | {"title": f"Invoice {number}", "seq": 9, "hash": noise}),
         }

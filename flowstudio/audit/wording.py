@@ -103,7 +103,9 @@ LABELS = {action: label for action, (label, _) in _WORDINGS.items()}
 def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str | None, erased: bool) -> str:
     """Ends a sentence that begins with the actor."""
     flow = "a flow" if flow_name is None else f"“{flow_name}”"
-    given = details | {"target": target, "flow": flow, "run": f"a run of {flow}"}
+    title = action != "run.started" and details.get("title")  # a start names it at the end
+    run = f"the run “{title}” of {flow}" if title else f"a run of {flow}"
+    given = details | {"target": target, "flow": flow, "run": run}
     given |= _slots(action, target, details, flow_name)
     slots = {key: value for key, value in given.items() if value is not None and value != ""}
     summary = ""
@@ -152,13 +154,13 @@ def _slots(action: str, target: str, details: JsonObject, flow_name: str | None)
 def _answer(value: Json) -> str:
     choice = value.get("choice") if isinstance(value, dict) else value
     if choice is not None:
-        return f"answered “{_option(choice)}” to"
+        return f"answered “{option_in_words(choice)}” to"
     return "chose not to decide" if value is None else "filled in the form of"
 
 
-def _option(option: Json) -> str:
+def option_in_words(option: Json) -> str:
     if isinstance(option, bool):
         return "Yes" if option else "No"
     if isinstance(option, dict | list):
-        return ", ".join(map(_option, option.values() if isinstance(option, dict) else option))
+        return ", ".join(map(option_in_words, option.values() if isinstance(option, dict) else option))
     return "" if option is None else str(option)

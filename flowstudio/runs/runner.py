@@ -115,7 +115,10 @@ class OpenRun:
         if self._audits:
             # The hash joins the run's chain to its workspace's, so that a removed run shows.
             joined = {"seq": row.seq, "hash": commit.hash} if commit else {}
-            where = (str(row.id), stored(row.version_id).definition["id"], row.id)
+            flow = stored(row.version_id)
+            if row.title != flow.version.name:  # so that a search for the title finds each of its records
+                joined["title"] = row.title
+            where = (str(row.id), flow.definition["id"], row.id)
             deeds = [Deed(action, actor, details | joined, *where) for action, actor, details in self._audits]
             record_all(row.workspace_id, deeds)
         for hear in on_run_ended if ends_now else ():

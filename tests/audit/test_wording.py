@@ -9,7 +9,8 @@ from flowstudio.audit.rows import Row
 from flowstudio.audit.verification import verify
 from flowstudio.audit.wording import LABELS, summary_of
 from flowstudio.language import codec
-from tests.support.flows import create, expense, save
+from tests.support.flows import create, expense, flow, save
+from tests.support.runs import ask
 
 ASKED = {"question": "Pay {it}?"}
 RUN = "a run of “Claims”"
@@ -20,6 +21,7 @@ SAID = [
     ("run.started", {"version": 1, "title": "Claims"}, f"started {RUN} on version 1"),
     ("run.ended", {"status": "completed", "outcome": "too_dear"}, f"recorded the end of {RUN}: too dear"),
     ("run.ended", {"status": "failed", "outcome": None}, f"recorded the end of {RUN}: failed"),
+    ("run.retried", {"title": "INV-{7}"}, "retried the run “INV-{7}” of “Claims”"),
     ("run.cancelled", {"withdrawn": True}, f"withdrew {RUN}"),
     ("run.steered", {"mode": "stop"}, f"stopped an agent in {RUN}"),
     ("checkpoint.answered", ASKED | {"value": False}, f"answered “No” to “Pay {{it}}?” in {RUN}"),
@@ -63,7 +65,7 @@ def test_the_words_in_the_index_change_only_with_a_migration_that_empties_it():
     rows = [Row(1, 0, None, action, "bo", "pay", None, codec.dumps(more), False) for action, more in samples]
 
     assert (
-        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "4ce05ae979d9"
+        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "372843d4d854"
     )
 
 
@@ -103,6 +105,29 @@ def test_every_row_is_found_by_what_it_says(cast, api, found, sum_up):
     }
     (row,) = found('owns "zoë\N{RIGHT SINGLE QUOTATION MARK}s')
     assert row["summary"] == "changed who owns or may start “Zoë's claims”"
+
+
+def test_every_record_of_a_run_names_it_and_is_found_by_that_until_it_is_erased(runs, cast, found, sum_up):
+    runs.publish(flow("f", ask(question="Pay?"), name="Claims", title="{{$.title}}"))
+    run = runs.start("f", {"title": "PR-1003, Müller, £2,500.50"})
+    runs.answer(runs.cards()[0], "yes")
+    runs.start("f", {"title": "PR-1004, Müller, £12"})
+    runs.answer(runs.cards()[0], "yes")
+    sum_up()
+
+    named = "the run “PR-1003, Müller, £2,500.50” of “Claims”"
+    for search in ("PR-1003", "muller 2500,5"):
+        assert [row["summary"] for row in found(search)] == [
+            f"recorded the end of {named}: completed",
+            f"answered “yes” to “Pay?” in {named}",
+            f"started {RUN} on version 1: “PR-1003, Müller, £2,500.50”",
+        ]
+
+    runs.api(cast.admin).post(f"runs/{run}/erase/", {"reason": "Asked for"})
+    assert found("PR-1003") == []
+    assert found(run)[0]["summary"] == f"erased the data of {RUN}: Asked for"
+    assert "PR-1003" not in str(found(""))
+    assert verify(cast.workspace)["runs"] == 2
 
 
 def test_a_renamed_flow_s_records_show_its_new_name_and_are_found_by_it(cast, api, found, sum_up):

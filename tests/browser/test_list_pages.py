@@ -84,9 +84,8 @@ def test_an_auditor_finds_a_payment_by_its_number_and_then_all_its_records(serve
     page = open_page(server.add_user("cy", "auditor"), "/audit/")
 
     page.get_by_role("searchbox").fill("inv-601")
-    expect(rows(page)).to_contain_text(["on version 1: “Invoice INV-601”"])
-    expect(rows(page)).to_have_count(1)
-    button(page, "Only this run").click()
+    expect(rows(page)).to_have_text([re.compile("“Invoice INV-601”")] * 3)
+    button(rows(page).first, "Only this run").click()
 
     expect(rows(page)).to_have_text([re.compile(said) for said in ("paid", "bob.*Pay 601", "INV-601")])
     expect(page.get_by_role("searchbox")).to_have_value("")
