@@ -11,6 +11,7 @@ from flowstudio.checkpoints.audience import Reviewer, Say, the_card
 from flowstudio.checkpoints.exclusions import exclude_after_answer
 from flowstudio.checkpoints.keeper import announce, roster_for, show_waiting, tell
 from flowstudio.checkpoints.models import Answer, Checkpoint
+from flowstudio.checkpoints.search import add_words
 from flowstudio.engine.outcomes import Failed, Succeeded
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject, same
@@ -90,11 +91,13 @@ def require_say(reviewer: Reviewer, checkpoint: Checkpoint) -> Say:
 
 
 def put_on_record(run: OpenRun, checkpoint: Checkpoint, deed: str, *, actor: User, **details: Json) -> None:
-    """In the run's history, and in the audit log."""
+    """In the run's history, in the audit log, and among the words that the card is found by."""
     card = checkpoint.card
     tell(run, checkpoint, f"card-{deed}", by=actor.name, **details)
     about = {"label": checkpoint.label, "question": card.question, "step": card.step}
     run.audit(f"checkpoint.{deed}", actor=actor, **about, checkpointId=str(checkpoint.id), **details)
+    names = [actor.name, *map(details.get, ("onBehalfOf", "people", "groups"))]
+    add_words(checkpoint.id, names, details.get("comment"), details.get("value"))
 
 
 def vote_of(answer: Answer) -> JsonObject:

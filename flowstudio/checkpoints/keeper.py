@@ -12,7 +12,7 @@ from flowstudio.checkpoints.exclusions import excluded_at_opening, place_of
 from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.roster import Audience, Roster
-from flowstudio.checkpoints.search import fold_card
+from flowstudio.checkpoints.search import fold_card, once_closed
 from flowstudio.engine.effects import Card, Closing, People, step_of
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
@@ -91,14 +91,17 @@ class CardKeeper:
         return Kept(_wake_at(checkpoint), roster.names(people))
 
     def close(self, run: OpenRun, effect_id: str, why: Closing) -> None:
-        (card_id,) = _card_of(run.row.id, effect_id)
-        writes.update(Checkpoint(id=card_id, status=_STATUS[why], closed_at=run.now), "status", "closed_at")
+        ((card_id, words),) = _card_of(run.row.id, effect_id)
+        closed = Checkpoint(
+            id=card_id, status=_STATUS[why], closed_at=run.now, folded_text=once_closed(words)
+        )
+        writes.update(closed, "status", "closed_at", "folded_text")
         announce(run.row.workspace_id, card_id)
 
 
 @prepared
-def _card_of(run_id: UUID, effect_id: str) -> QuerySet[Checkpoint, UUID]:
-    return Checkpoint.objects.filter(run_id=run_id, effect=effect_id).values_list("id", flat=True)
+def _card_of(run_id: UUID, effect_id: str) -> QuerySet[Checkpoint, tuple[UUID, str]]:
+    return Checkpoint.objects.filter(run_id=run_id, effect=effect_id).values_list("id", "folded_text")
 
 
 def roster_for(run: OpenRun) -> Roster:

@@ -1,16 +1,45 @@
-"""The words by which a card is found: what it shows its reviewers, and nothing else of its run."""
+"""The words by which a card is found: what it shows its reviewers, and nothing else of its run.
 
+They are kept in two lines. The first has what the card offers, which only an open card shows.
+"""
+
+from uuid import UUID
+
+from flowstudio.audit.wording import option_in_words
 from flowstudio.engine.effects import Card
+from flowstudio.language.values import Json
 from flowstudio.runs.runner import OpenRun
+from flowstudio.web import writes
 from flowstudio.web.searching import searchable, texts_in
 
 MAX_SEARCHED_CARD_LENGTH = 50_000  # it is worked out while the run's commit holds the database
+MAX_CARD_WORDS_LENGTH = 200_000  # each answer or comment writes them all again
+
+_ADD = (
+    "UPDATE checkpoints_checkpoint SET folded_text = folded_text || %s "
+    "WHERE id = %s AND length(folded_text) < %s"
+)
 
 
 def fold_card(run: OpenRun, card: Card, label: str) -> str:
     asker = run.head.facts["startedBy"]["name"] if run.row.starter_id else None
     heading = [run.flow.definition.name, run.row.title, asker, label, card.question]
     facts = [[fact["label"], fact["value"]] for fact in card.reads]
-    form = [[field.get("label"), field.get("default")] for field in card.fields or ()]
-    shown = "\n".join(texts_in([heading, card.options, form, facts]))
-    return searchable(shown[:MAX_SEARCHED_CARD_LENGTH])
+    labels, defaults = ([field.get(key) for field in card.fields or ()] for key in ("label", "default"))
+    shown = _text([heading, labels, facts])
+    offered = _text([card.options, defaults])[: MAX_SEARCHED_CARD_LENGTH - len(shown)]
+    return f"{searchable(offered)}\n{searchable(shown)}"
+
+
+def add_words(card_id: UUID, names: list[Json], comment: str | None, value: Json) -> None:
+    """Of an answer, a comment or a reassignment."""
+    words = searchable(_text([names, comment, option_in_words(value)]))
+    writes.execute(_ADD, (words, card_id, MAX_CARD_WORDS_LENGTH))
+
+
+def once_closed(folded_text: str) -> str:
+    return folded_text.rpartition("\n")[2]
+
+
+def _text(values: list[Json]) -> str:
+    return "\n".join(texts_in(values))[:MAX_SEARCHED_CARD_LENGTH]
