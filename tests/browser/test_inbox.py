@@ -148,6 +148,13 @@ def test_answering_several_on_a_phone_hides_nothing_and_moves_nothing(server, op
     page.set_viewport_size({"width": 1000, "height": 700})
     expect(second.get_by_role("cell", name="3120.12")).to_be_visible()
 
+    button(page, "Countersign").click()
+    answer(ann, runs[1], "Reject")
+    expect(second).to_have_count(0)
+    button(page, "Send the answers").click()
+    expect(page.get_by_text("Acme, €374.50: ann answered “Reject”.")).to_be_visible()
+    expect(page.get_by_role("link", name="Acme, €374.50")).to_be_visible()  # its receipt stays
+
 
 def test_what_is_typed_on_a_card_is_kept_and_never_dropped_unsaid(server, open_page):
     ann, bob = server.add_user("ann", "admin"), server.add_user("bob", "reviewer")

@@ -3,6 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Json } from "../api/json";
+import { useMe } from "../api/people";
 import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { plural } from "../ui/format";
@@ -10,7 +11,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { useFirst } from "../ui/useFirst";
 import { CardName, Marks, Reads, Trail } from "./CardParts";
-import { isWaiting, optionLabel, sharedOptions, subjectOf } from "./cards";
+import { isWaiting, optionLabel, refusalInWords, sharedOptions, subjectOf } from "./cards";
 import { useDrafts } from "./drafts";
 import classes from "./inbox.module.css";
 import { NotSent } from "./NotSent";
@@ -25,7 +26,7 @@ interface Choice {
 }
 
 /** Gives a sentence for each card that was refused, by its id. */
-async function answerAll({ value, cards }: Choice, comment: string): Promise<Map<string, string>> {
+async function answerAll({ value, cards }: Choice, comment: string, me: string): Promise<Map<string, string>> {
   const refusals = new Map<string, string>();
   for (let first = 0; first < cards.length; first += AT_ONCE) {
     const lot = cards.slice(first, first + AT_ONCE);
@@ -33,7 +34,7 @@ async function answerAll({ value, cards }: Choice, comment: string): Promise<Map
     const { results } = await api.post<Schemas["AnswerResults"]>("checkpoints/answers/", { ids, value, comment });
     hearOf(results.flatMap(({ card }) => (card as Card | null) ?? []));
     lot.forEach((card, index) => {
-      const detail = results[index]?.detail;
+      const detail = results[index] && refusalInWords(results[index], me);
       if (detail) refusals.set(card.id, isolated(`${card.runTitle}: ${detail}`));
     });
   }
@@ -46,6 +47,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   const list = useRef<HTMLDivElement>(null);
   // A card that closes leaves a receipt in its place, until this person's next answer.
   const closed = cards.filter((card) => !isWaiting(card));
+  const me = useMe();
   const drafts = useDrafts();
   const doneWith = (some: Card[]) => new Set(some.map(({ id }) => id).filter((id) => !drafts.read(id)));
   const [cleared, setCleared] = useState(() => doneWith(closed));
@@ -56,10 +58,10 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   const chosen = shown.filter((card) => ticked.has(card.id));
   const options = sharedOptions(chosen);
   const send = useMutation({
-    mutationFn: (sent: Choice) => answerAll(sent, comment),
+    mutationFn: (sent: Choice) => answerAll(sent, comment, me.name),
     onSuccess: (refusals, sent) => {
       notifyDone(`${plural(sent.cards.length - refusals.size, "card")} answered.`);
-      setCleared(doneWith([...closed, ...sent.cards.filter(({ id }) => !refusals.has(id))]));
+      setCleared(doneWith([...closed, ...sent.cards].filter(({ id }) => !refusals.has(id))));
       if (list.current) closeGaps(list.current);
       setChoice(undefined);
       setTicked(new Set());

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Card } from "../api/schema";
-import { dueFirst, sharedOptions, withNews } from "./cards";
+import { dueFirst, refusalInWords, sharedOptions, withNews } from "./cards";
 
 const card = (id: string, day: number, status: Card["status"] = "open") =>
   ({ id, status, createdAt: `2027-01-0${day}T00:00:00Z`, answers: [], notes: [] }) as unknown as Card;
@@ -23,4 +23,15 @@ test("the soonest due come first, and those with no deadline last", () => {
 test("several cards can be given only an answer that all of them offer", () => {
   const offering = (...options: (string | boolean)[]) => ({ ...card("a", 1), options });
   expect(sharedOptions([offering("Pay", "Hold", "true"), offering("Hold", true)])).toEqual(["Hold"]);
+});
+
+test("an answer among several that came too late is told what was answered, if the card may be seen", () => {
+  const answers = [{ by: "ravi", value: "Reject", comment: null, at: "2027-01-02T00:00:00Z", onBehalfOf: null }];
+  const refusal = (status: number, state?: Card["status"], canAnswer = false) =>
+    refusalInWords(
+      { id: "a", status, detail: "Refused.", card: state ? { ...card("a", 1, state), answers, canAnswer } : null },
+      "rita",
+    );
+  expect([refusal(409, "answered"), refusal(409, "open")]).toEqual(Array(2).fill("ravi answered “Reject”."));
+  expect([refusal(404), refusal(409, "expired"), refusal(422, "open", true)]).toEqual(Array(3).fill("Refused."));
 });

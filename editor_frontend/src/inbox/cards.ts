@@ -1,6 +1,6 @@
 /** The inbox as this tab knows it: open cards, and those that closed while it watched. */
 import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
-import type { Card } from "../api/schema";
+import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { showList } from "../ui/format";
 
@@ -68,4 +68,10 @@ export function closingInWords(card: Card, me: string): string {
   if (card.status === "expired") return "The time to answer ran out";
   const answers = card.answers.map((vote) => `${voterInWords(vote, me)} ${answerInWords(vote.value)}`);
   return showList(answers) || "No longer yours to answer";
+}
+
+/** Why an answer among several was refused. `card` is null if this person may no longer see it. */
+export function refusalInWords({ status, detail, card }: Schemas["AnswerResult"], me: string): string | null {
+  const cameTooLate = status === 409 && (card?.status === "answered" || (card?.status === "open" && !card.canAnswer));
+  return cameTooLate && card.answers.length ? `${closingInWords(card as Card, me)}.` : detail;
 }
