@@ -100,5 +100,8 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     expect(page.get_by_text("5 records, which is all there are")).to_be_visible()
     expect(page.locator("tbody tr").first.get_by_text("(record ")).to_be_visible()
     page.emulate_media(media="screen")
+    page.get_by_label("What").select_option(label="Anything")
+    expect(page.get_by_text("started a run")).to_be_visible()
+    expect(page.get_by_text("is now “Bills”")).to_be_visible()
     page.get_by_label("What").select_option("run.started")
     expect(page.locator("tbody time")).to_have_text([started])

@@ -16,10 +16,10 @@ import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { Facts } from "../ui/ValueView";
-import { actionsQuery, FLOW_CHANGES } from "./actions";
+import { actionsQuery } from "./actions";
 import { ExportMenu, Finding } from "./AuditTools";
 import { MadeFor } from "./MadeFor";
-import { RecordDetails } from "./RecordDetails";
+import { PublishedChanges, RecordDetails } from "./RecordDetails";
 import classes from "./report.module.css";
 import { Retention } from "./Retention";
 import { useWorkspaceTime } from "./Timeline";
@@ -38,7 +38,6 @@ export default function AuditPage() {
   const actions = new Map(useQuery(actionsQuery).data?.map(({ action, label }) => [action, label]));
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
   const query = usePaged<AuditRecord>(["audit"], withQuery("audit/", wanted));
-  const isFlowHistory = !!wanted.flow && wanted.action === FLOW_CHANGES;
   const check = useMutation({
     mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
     onSuccess: () => void queryClient.invalidateQueries({ queryKey: ["audit"] }),
@@ -136,7 +135,6 @@ export default function AuditPage() {
                 <AuditRow
                   key={record.seq}
                   record={record}
-                  unfolded={isFlowHistory && record.action === "flow.published"}
                   onRun={wanted.run ? undefined : (run) => filters.only({ run })}
                 />
               ))}
@@ -150,14 +148,12 @@ export default function AuditPage() {
 
 interface RowProps {
   record: AuditRecord;
-  /** Its details show until they are closed. */
-  unfolded: boolean;
   onRun?: (id: string) => void;
 }
 
-function AuditRow({ record, unfolded, onRun }: RowProps) {
+function AuditRow({ record, onRun }: RowProps) {
   const time = useWorkspaceTime();
-  const [open = unfolded, setOpen] = useState<boolean>();
+  const [open, setOpen] = useState(false);
   const { runId, flowId } = record;
   const link = runId ? `/runs/${runId}/` : flowId && `/flows/${flowId}/`;
   return (
@@ -165,6 +161,7 @@ function AuditRow({ record, unfolded, onRun }: RowProps) {
       <Table.Td>
         <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
         <span className={classes.printOnly}> (record&nbsp;{record.seq})</span>
+        <PublishedChanges record={record} />
         {open && <RecordDetails record={record} />}
       </Table.Td>
       <Table.Td w={{ sm: 1 }}>

@@ -1,4 +1,4 @@
-import { Stack, Text } from "@mantine/core";
+import { Box, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { versionQuery } from "../api/flows";
 import type { AuditRecord } from "../api/schema";
@@ -19,10 +19,11 @@ export function RecordDetails({ record: { action, flowId, details } }: { record:
     .filter(([key]) => !isReference(key))
     .map(([key, value]) => [(action.startsWith("checkpoint.") && CARD_WORDS[key]) || key, value] as const);
   const after = Number(details.version);
-  const before = action === "flow.saved" ? after - 1 : action === "flow.published" ? Number(details.replaces) : 0;
   return (
     <Stack className="nested" mt="xs" gap="xs">
-      {flowId && before > 0 && <FlowChanges {...{ flowId, before, after }} />}
+      {flowId && action === "flow.saved" && after > 1 && (
+        <FlowChanges flowId={flowId} before={after - 1} after={after} />
+      )}
       {facts.length > 0 && <ValueView value={Object.fromEntries(facts)} />}
       {references.length > 0 && (
         <details>
@@ -34,10 +35,23 @@ export function RecordDetails({ record: { action, flowId, details } }: { record:
   );
 }
 
+/** What a publish changed. It is read after the log's page, which so does not wait for it. */
+export function PublishedChanges({ record: { action, flowId, details } }: { record: AuditRecord }) {
+  if (action !== "flow.published" || !flowId || !details.replaces) return null;
+  return (
+    <Box className="nested" mt="xs">
+      <FlowChanges flowId={flowId} before={Number(details.replaces)} after={Number(details.version)} />
+    </Box>
+  );
+}
+
 function FlowChanges({ flowId, before, after }: { flowId: string; before: number; after: number }) {
   const older = useQuery(versionQuery(flowId, before));
   const newer = useQuery(versionQuery(flowId, after));
-  const comparison = useQuery(comparisonQuery(older.data?.definition, newer.data?.definition));
+  const comparison = useQuery({
+    ...comparisonQuery(older.data?.definition, newer.data?.definition),
+    staleTime: Infinity,
+  });
   if (!comparison.data) return <Pending query={[older, newer].find((query) => query.error) ?? comparison} />;
   return (
     <div>
