@@ -132,7 +132,10 @@ class _Steps:
         if kind == "frame-started":
             self._called[event["frame"]] = event.get("flowId") or self._called.get(event["parent"])
         elif kind in ("step-completed", "step-failed", "step-skipped") or event.get("costMinorUnits"):
-            line = self._line(self._called.get(event.get("frame")), event["step"])
+            flow_id = self._called.get(event.get("frame"))
+            if kind == "step-completed" and self._is_exits(flow_id, event["step"]):
+                return
+            line = self._line(flow_id, event["step"])
             line.done += kind == "step-completed"
             line.failed += kind == "step-failed"
             line.skipped += kind == "step-skipped"
@@ -162,9 +165,17 @@ class _Steps:
     def _flow(self, flow_id: str | None) -> CheckedFlow:
         return self._top.called.get(flow_id or "", self._top)
 
-    def _label(self, flow_id: str | None, name: str) -> str:
-        flow = self._flow(flow_id)
+    def _node(self, flow: CheckedFlow, name: str) -> Node | None:
         if flow not in self._steps:
             self._steps[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
-        label = node.label if (node := self._steps[flow].get(name)) else name
+        return self._steps[flow].get(name)
+
+    def _is_exits(self, flow_id: str | None, name: str) -> bool:
+        """The diagram draws them as part of their question."""
+        node = self._node(self._flow(flow_id), name)
+        return node is not None and node.label == node.shown_as
+
+    def _label(self, flow_id: str | None, name: str) -> str:
+        flow = self._flow(flow_id)
+        label = node.label if (node := self._node(flow, name)) else name
         return label if flow is self._top else f"{flow.definition.name}: {label}"

@@ -1,5 +1,7 @@
 from decimal import Decimal
 
+import pytest
+
 from flowstudio.engine.outcomes import Failed, Succeeded
 from tests.support.claims import claim_until_paying, paid_claim
 from tests.support.flows import caller, flow, save
@@ -34,18 +36,19 @@ def test_the_report_says_what_was_shown_who_decided_and_what_it_cost(runs, api, 
     assert report["records"][-1]["details"]["hash"] == report["hash"]
 
 
-def test_the_report_names_the_branch_on_an_answer_after_its_question(runs):
+@pytest.mark.parametrize(("named", "listed"), [({}, []), ({"label": "Agreed?"}, ["Agreed?"])])
+def test_the_report_does_not_list_a_question_s_exits_as_a_step(runs, named, listed):
     question = {"name": "ask", "label": "Lead", "kind": "checkpoint", "question": "Buy?", "options": ["yes"]}
     cases = [{"path": "$.answer", "operator": "equals", "value": "yes", "next": "end"}]
     steps = [
         question | {"assignTo": "answer", "next": "ask-answer"},
-        {"name": "ask-answer", "kind": "branch", "cases": cases},
+        {"name": "ask-answer", "kind": "branch", "cases": cases} | named,
         {"name": "end", "label": "Bought", "kind": "done"},
     ]
     run = runs.start(flow("f", *steps))
     runs.answer(runs.cards()[0], "yes")
     report = runs.author.get(f"runs/{run}/report/").json()
-    assert [step["label"] for step in report["steps"]] == ["Lead", "Exits of Lead", "Bought"]
+    assert [step["label"] for step in report["steps"]] == ["Lead", *listed, "Bought"]
 
 
 def test_the_record_of_a_publish_names_the_version_that_it_replaces(runs, api, cast):

@@ -82,7 +82,7 @@ function Calls({ report: { calls, callsLeftOut } }: { report: Report }) {
   return (
     <>
       <h2>What it did in other systems</h2>
-      <Text size="sm">
+      <Text size="sm" className={calls.length ? classes.lead : undefined}>
         {calls.length ? "Calls that only read are not listed." : "It made no call that changes anything."}
         {calls.some(({ status }) => status !== "done") && " A call that is not done may still have taken effect."}
         {callsLeftOut > 0 &&
@@ -115,7 +115,7 @@ function Contents({ report }: { report: Report }) {
     ["Result", run.finishedAt ? result : "Still under way"],
     ["Message", run.message ?? run.error?.message],
     ["Output", run.output != null && <ValueView value={run.output} />],
-    ["Cost", `${showCost(run.spend.costMinorUnits)}, in ${plural(run.spend.steps, "step")}`],
+    ["Cost", showCost(run.spend.costMinorUnits)],
     ["Data erased", run.erasedAt && time(run.erasedAt)],
   ];
   const references: [string, string | null][] = [
