@@ -116,9 +116,10 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
             label="Odd amounts"
             notes={seen.warnings}
           />
-          {seen.startedBefore && seen.fitting > 0 && (
+          {seen.startedBefore && (
             <Alert color="red" title="This file has been started before">
-              The same file was started on {showTime(seen.startedBefore)}. Starting it again does the work twice.
+              The same file was started on {showTime(seen.startedBefore)}.
+              {seen.fitting > 0 && " Starting it again does the work twice."}
             </Alert>
           )}
           <Group>

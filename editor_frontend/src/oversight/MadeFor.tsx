@@ -5,5 +5,5 @@ import { useWorkspaceTime } from "./Timeline";
 export function MadeFor({ at }: { at: number }) {
   const { name, workspace } = useMe();
   const time = useWorkspaceTime();
-  return `${workspace.name}. Made for ${name} on ${time(at)}. All times are ${workspace.timezone}.`;
+  return `Workspace: ${workspace.name}. Made for ${name} on ${time(at)}. All times are ${workspace.timezone}.`;
 }

@@ -37,7 +37,7 @@ export default function RunsPage() {
   const empty = (
     <Empty icon={<Activity />} title={filters.any ? "No run matches" : "No runs yet"} action={inAuditLog}>
       {!filters.any && "Start a flow, and you can follow it here."}
-      {q && "A search looks at a run’s title, its id and the details that it was started with. "}
+      {q && "A search looks at a run’s title, its id, the details that it was started with and its closing message. "}
       {filters.any && "Try other words, or fewer filters."}
     </Empty>
   );
