@@ -23,6 +23,7 @@ from flowstudio.engine.outcomes import Failed, ModelReport, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart
+from flowstudio.web.lots import in_lots
 from flowstudio.web.prepared import prepared
 from flowstudio.web.threads import patiently
 
@@ -126,8 +127,8 @@ async def _open(call: ModelCall | WhenCall, caller: Caller, name: str) -> OpenCo
 def _read(run_id: UUID, call: ModelCall) -> tuple[list[Message], dict[str, bytes]]:
     keys = [said_key(call.conversation, position) for position in range(call.start, call.end)]
     texts: dict[str, str] = {}
-    for first in range(0, len(keys), _KEYS_A_QUERY):
-        texts.update(_parts(run_id, tuple(keys[first : first + _KEYS_A_QUERY])))
+    for lot in in_lots(keys, _KEYS_A_QUERY):
+        texts.update(_parts(run_id, lot))
     if len(texts) < len(keys):
         raise StepError("cancelled", "The call was stopped before it was sent.")
     messages = [part.message for key in keys if isinstance(part := load_part(texts[key]), Said)]

@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from flowstudio.audit.rows import Row
 from flowstudio.audit.wording import summary_of
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
+from flowstudio.web.lots import in_lots
 from flowstudio.web.spreadsheet_text import as_text
 
 _COLUMNS = ("seq", "at", "actor", "action", "target", "flowId", "runId", "details", "erased")
@@ -20,7 +20,7 @@ def as_csv(rows: Iterator[Row], flow_names: Mapping[str, str]) -> Iterator[str]:
     """It is read by people, so it has each record in words too."""
     # Without the byte order mark, Excel guesses a legacy encoding.
     yield "\ufeff" + ",".join(_CSV_COLUMNS) + "\r\n"
-    for piece in _pieces(rows):
+    for piece in in_lots(rows, _ROWS_A_PIECE):
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(_cells(row, flow_names) for row in piece)
         yield text.getvalue()
@@ -34,7 +34,7 @@ def _cells(row: Row, flow_names: Mapping[str, str]) -> list[int | str]:
 
 
 def as_json_lines(rows: Iterator[Row]) -> Iterator[str]:
-    for piece in _pieces(rows):
+    for piece in in_lots(rows, _ROWS_A_PIECE):
         yield "".join(map(_line, piece))
 
 
@@ -45,8 +45,3 @@ def _line(row: Row) -> str:
         "erased": bool(row.erased),
     }
     return codec.dumps(dict(zip(_COLUMNS, whole.values(), strict=True))) + "\n"
-
-
-def _pieces(rows: Iterator[Row]) -> Iterator[list[Row]]:
-    while piece := list(islice(rows, _ROWS_A_PIECE)):
-        yield piece

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import islice
 
 from flowstudio.batches.matching import Line
 from flowstudio.language.fields import NamedField
@@ -11,6 +10,7 @@ from flowstudio.language.money import places_of, show_money
 from flowstudio.language.paths import parse_path, reader
 from flowstudio.language.values import Number, is_number
 from flowstudio.runs import repeats
+from flowstudio.web.lots import in_lots
 
 _DIGESTS_A_QUERY = 500
 
@@ -33,10 +33,9 @@ def without_repeats(flow_id: int, flow: Flow, lines: list[Line]) -> list[Line]:
 
 
 def _held(flow_id: int, digests: list[str | None]) -> Iterator[str | None]:
-    left = filter(None, digests)
-    while some := list(islice(left, _DIGESTS_A_QUERY)):
+    for lot in in_lots(filter(None, digests), _DIGESTS_A_QUERY):
         yield from (
-            repeats.holders(flow_id).filter(unique_values__in=some).values_list("unique_values", flat=True)
+            repeats.holders(flow_id).filter(unique_values__in=lot).values_list("unique_values", flat=True)
         )
 
 

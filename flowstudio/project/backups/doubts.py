@@ -13,6 +13,7 @@ from flowstudio.runs import clock
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import Trigger
+from flowstudio.web.lots import in_lots
 from flowstudio.workspaces.models import Workspace
 
 _ROW_STOPPED = "Not started: it was restored from a backup, and may have been started since that was taken."
@@ -45,8 +46,8 @@ def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: 
     now, unfinished = clock.now(), Run.objects.filter(finished_at=None)
     if ask_first:
         unfinished.update(doubted=True)
-    for start in range(0, len(gone_further), _IDS_A_QUERY):
-        Run.objects.filter(id__in=gone_further[start : start + _IDS_A_QUERY]).update(doubted=True)
+    for lot in in_lots(gone_further, _IDS_A_QUERY):
+        Run.objects.filter(id__in=lot).update(doubted=True)
     calls = OpenEffect.objects.filter(is_call=True)
     # As if it had been claimed before a crash: it is sent only if that is safe.
     calls.filter(claims=0).update(claims=1)
