@@ -148,6 +148,11 @@ def test_answering_several_on_a_phone_hides_nothing_and_moves_nothing(server, op
     page.set_viewport_size({"width": 1000, "height": 700})
     expect(second.get_by_role("cell", name="3120.12")).to_be_visible()
 
+    report = open_page(ann, f"/runs/{runs[1]}/report/", viewport=PHONE)
+    total = report.get_by_role("definition").get_by_text("3120.12").first
+    expect(report.get_by_role("term").filter(has_text="Quantity").first).to_be_visible()
+    assert total.evaluate("total => total.getClientRects().length") == 1
+
     button(page, "Countersign").click()
     answer(ann, runs[1], "Reject")
     expect(second).to_have_count(0)

@@ -120,13 +120,12 @@ function Items({ items, shape }: { items: Json[]; shape?: Shape | null }) {
   );
 }
 
-/** A table that is too wide is stacked, since nobody looks for a column that is out of sight. Paper has its own width. */
+/** A table that is too wide is stacked, since nobody looks for a column that is out of sight. */
 function Rows({ rows, columns, stacked }: { rows: JsonObject[]; columns: NamedShape[]; stacked: ReactNode }) {
   const [box, fits] = useFits();
-  const isPrinted = use(ShowsAll);
   return (
-    <div ref={box} className="value-table" tabIndex={isPrinted ? 0 : undefined}>
-      {fits || isPrinted ? (
+    <div ref={box} className="value-table">
+      {fits ? (
         <Table withTableBorder fz="inherit" verticalSpacing={4}>
           <Table.Thead>
             <Table.Tr>
