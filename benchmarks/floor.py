@@ -17,8 +17,8 @@ from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
 from benchmarks.load import Target, load
+from flowstudio.database.transactions import writing
 from flowstudio.project.databases import sqlite
-from flowstudio.web.transactions import writing
 from tests.support.server import free_port
 
 

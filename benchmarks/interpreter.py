@@ -5,8 +5,8 @@ import time
 
 from benchmarks.flows import cycle
 from flowstudio.engine import advance, start
-from flowstudio.engine.execution import Execution, Part
-from flowstudio.engine.outcomes import Elapsed
+from flowstudio.engine.core.execution import Execution, Part
+from flowstudio.engine.core.outcomes import Elapsed
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker import admit

@@ -9,7 +9,7 @@ from decimal import Decimal
 from itertools import islice
 
 from flowstudio.engine import TooLongError, load_head, load_part, simulate
-from flowstudio.engine.retry import retry
+from flowstudio.engine.core.retry import retry
 from flowstudio.files.tables.reading import read_table, records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
 from flowstudio.files.unreadable import UnreadableFileError

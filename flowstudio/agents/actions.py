@@ -8,11 +8,11 @@ from uuid import UUID
 from django.db import transaction
 
 from flowstudio.agents.needs import obstacle_to
-from flowstudio.engine import steering
-from flowstudio.engine.execution import Frame
-from flowstudio.engine.outcomes import Steer
-from flowstudio.engine.talk import ModelChoice
-from flowstudio.engine.transcript import talk_of
+from flowstudio.engine.agents import steering
+from flowstudio.engine.agents.agent_state import ModelChoice
+from flowstudio.engine.agents.transcript import talk_of
+from flowstudio.engine.core.execution import Frame
+from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
 from flowstudio.flows.actions import create_flow, vet
 from flowstudio.flows.approvals.rule import refuse_unpublished_run
@@ -24,7 +24,7 @@ from flowstudio.language.limits import MAX_BUDGET_STEPS
 from flowstudio.language.values import JsonObject, TooLargeError, same
 from flowstudio.runs.driving import catch_up
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.runs.starting import start_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -42,7 +42,7 @@ def send_message(
     idempotency_key: str | None = None,
 ) -> None:
     key = idempotency_key and sha256(f"{actor.id}/{idempotency_key}".encode()).hexdigest()[:32]
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         if key and run.parts.get(steering.receipt_key(key)):
             return
         catch_up(run)

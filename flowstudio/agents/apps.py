@@ -11,7 +11,7 @@ class AgentsConfig(AppConfig):
         from flowstudio.agents.providers import asking
         from flowstudio.flows.needs import other_needs
         from flowstudio.runs import handlers
-        from flowstudio.runs.chores import register_chore
+        from flowstudio.runs.worker.periodic_tasks import register_periodic_task
 
         handlers.performers.update(
             model=performing.take_turn, when=performing.answer_question, files=attachments.sort_files
@@ -19,4 +19,4 @@ class AgentsConfig(AppConfig):
         handlers.on_event["agent-spent"] = keep_spend
         handlers.on_shutdown.append(asking.close)
         other_needs.append(needs_of_agent)
-        register_chore(warming.load_if_agents_are_at_work, every_seconds=5)
+        register_periodic_task(warming.load_if_agents_are_at_work, every_seconds=5)

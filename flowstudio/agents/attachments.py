@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from uuid import UUID
 
-from flowstudio.engine.effects import FilesCall
-from flowstudio.engine.outcomes import Succeeded
+from flowstudio.database.threads import retry_on_outage
+from flowstudio.engine.core.effects import FilesCall
+from flowstudio.engine.core.outcomes import Succeeded
 from flowstudio.files.media import HEAD_BYTES, PDF, media_type_of
 from flowstudio.files.models import File
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunFile
-from flowstudio.web.threads import patiently
 
 MAX_BYTES = 4 * 2**20
 MAX_FILES = 4
@@ -25,7 +25,7 @@ class _LeftOutError(Exception):
 
 async def sort_files(call: FilesCall, caller: Caller) -> Succeeded:
     accepts = caller.flow.agents[call.agent_id].accepts
-    return Succeeded(call.id, await patiently(_sort, caller.run_id, call.attachments, accepts))
+    return Succeeded(call.id, await retry_on_outage(_sort, caller.run_id, call.attachments, accepts))
 
 
 def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> JsonObject:

@@ -2,9 +2,9 @@
 
 from django.db import models
 
+from flowstudio.database import writes
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.models import Run, millionths
-from flowstudio.web import writes
 
 
 class AgentSpend(models.Model):

@@ -16,16 +16,16 @@ from flowstudio.agents.providers.requests import ContextOverflowError, ModelErro
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.connections.opening import open_connection
-from flowstudio.engine.effects import ModelCall, WhenCall
-from flowstudio.engine.execution import Said, load_part, said_key
-from flowstudio.engine.messages import Attachment, Message
-from flowstudio.engine.outcomes import Failed, ModelReport, Succeeded
+from flowstudio.database.chunks import chunked
+from flowstudio.database.prepared import prepared
+from flowstudio.database.threads import retry_on_outage
+from flowstudio.engine.agents.messages import Attachment, Message
+from flowstudio.engine.core.effects import ModelCall, WhenCall
+from flowstudio.engine.core.execution import Said, load_part, said_key
+from flowstudio.engine.core.outcomes import Failed, ModelReport, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart
-from flowstudio.web.lots import in_lots
-from flowstudio.web.prepared import prepared
-from flowstudio.web.threads import patiently
 
 # Sent on the event loop as a reply is written, with `run_id` and `piece`. A receiver that fails is ignored.
 text_written = Signal()
@@ -88,7 +88,7 @@ class _Line:
 
 async def take_turn(call: ModelCall, caller: Caller) -> Succeeded | Failed:
     connection = await _open(call, caller, call.model.connection or "")
-    messages, files = await patiently(_read, caller.run_id, call)
+    messages, files = await retry_on_outage(_read, caller.run_id, call)
     line, agent = _Line(call, connection), caller.flow.agents[call.agent_id]
     try:
         window = await asking.context_window(connection, call.model.model or agent.model)
@@ -120,14 +120,14 @@ async def _open(call: ModelCall | WhenCall, caller: Caller, name: str) -> OpenCo
             caller.workspace_id, name, kinds=MODEL_KINDS, flow_id=caller.flow_of(call), agent_id=call.agent_id
         )
     except StepError as error:
-        obstacle = await patiently(obstacle_to, caller.workspace_id, name, call.agent_id)
+        obstacle = await retry_on_outage(obstacle_to, caller.workspace_id, name, call.agent_id)
         raise StepError(error.kind, obstacle or error.message) from None
 
 
 def _read(run_id: UUID, call: ModelCall) -> tuple[list[Message], dict[str, bytes]]:
     keys = [said_key(call.conversation, position) for position in range(call.start, call.end)]
     texts: dict[str, str] = {}
-    for lot in in_lots(keys, _KEYS_A_QUERY):
+    for lot in chunked(keys, _KEYS_A_QUERY):
         texts.update(_parts(run_id, lot))
     if len(texts) < len(keys):
         raise StepError("cancelled", "The call was stopped before it was sent.")

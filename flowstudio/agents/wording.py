@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from flowstudio.agents.attachments import UNREADABLE
 from flowstudio.agents.providers.requests import Prices, Request, ToolOffer
-from flowstudio.engine import results
-from flowstudio.engine.effects import ModelCall, step_of
-from flowstudio.engine.messages import Attachment, Block, Message, Text, ToolResult, ToolUse, unfenced
-from flowstudio.engine.talk import ModelChoice
+from flowstudio.engine.agents import results
+from flowstudio.engine.agents.agent_state import ModelChoice
+from flowstudio.engine.agents.messages import Attachment, Block, Message, Text, ToolResult, ToolUse, unfenced
+from flowstudio.engine.core.effects import ModelCall, step_of
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE, Agent
 from flowstudio.language.checked import CheckedFlow

@@ -9,9 +9,9 @@ from django.db.transaction import TransactionManagementError
 
 from flowstudio.audit import chain
 from flowstudio.audit.models import AuditRecord
+from flowstudio.database import writes
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
-from flowstudio.web import writes
 from flowstudio.workspaces.models import User
 
 _TAKE_SEQ = (
@@ -21,7 +21,7 @@ _TAKE_SEQ = (
 _SEAL = "UPDATE audit_audithead SET seal = %s WHERE workspace_id = %s"
 
 
-class Deed(NamedTuple):
+class AuditEntry(NamedTuple):
     action: str
     actor: User | str | None
     details: JsonObject
@@ -41,16 +41,18 @@ def record(
     details: JsonObject | None = None,
 ) -> AuditRecord:
     """Call it last in the action's transaction: on PostgreSQL it locks the chain until the commit."""
-    return record_all(workspace_id, [Deed(action, actor, details or {}, target, flow_id, run_id)])[0]
+    return record_all(workspace_id, [AuditEntry(action, actor, details or {}, target, flow_id, run_id)])[0]
 
 
-def record_all(workspace_id: int, deeds: list[Deed]) -> list[AuditRecord]:
+def record_all(workspace_id: int, new_entries: list[AuditEntry]) -> list[AuditRecord]:
     if not connection.in_atomic_block:
         raise TransactionManagementError("An audit record belongs in the transaction of its action.")
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE_SEQ, [workspace_id, len(deeds), chain.START])
+        cursor.execute(_TAKE_SEQ, [workspace_id, len(new_entries), chain.START])
         last, seal = cursor.fetchone()
-        entries = [_entry(workspace_id, seq, deed) for seq, deed in enumerate(deeds, last - len(deeds) + 1)]
+        entries = [
+            _entry(workspace_id, seq, new) for seq, new in enumerate(new_entries, last - len(new_entries) + 1)
+        ]
         for entry in entries:
             entry.hash = entry.hash_after(seal)
             seal = chain.seal(entry.hash)
@@ -59,17 +61,17 @@ def record_all(workspace_id: int, deeds: list[Deed]) -> list[AuditRecord]:
     return entries
 
 
-def _entry(workspace_id: int, seq: int, deed: Deed) -> AuditRecord:
-    salt, payload = chain.new_salt(), codec.dumps(deed.details)
+def _entry(workspace_id: int, seq: int, new: AuditEntry) -> AuditRecord:
+    salt, payload = chain.new_salt(), codec.dumps(new.details)
     return AuditRecord(
         workspace_id=workspace_id,
         seq=seq,
         at=time.time_ns() // 1_000_000,
-        actor=deed.actor.name if isinstance(deed.actor, User) else deed.actor,
-        action=deed.action,
-        target=deed.target.replace("\0", "\N{REPLACEMENT CHARACTER}"),
-        flow_id=deed.flow_id,
-        run_id=None if deed.run_id is None else str(deed.run_id),
+        actor=new.actor.name if isinstance(new.actor, User) else new.actor,
+        action=new.action,
+        target=new.target.replace("\0", "\N{REPLACEMENT CHARACTER}"),
+        flow_id=new.flow_id,
+        run_id=None if new.run_id is None else str(new.run_id),
         details=payload,
         salt=salt,
         digest=chain.digest(salt, payload),

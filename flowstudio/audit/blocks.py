@@ -13,7 +13,7 @@ from django.db import transaction
 from flowstudio.audit.models import AuditBlock, AuditHead, AuditShelf
 from flowstudio.audit.rows import read_rows
 from flowstudio.language import codec
-from flowstudio.web.searching import joined
+from flowstudio.text.search import joined
 
 BLOCK_SIZE = 100
 SHELF_SIZE = 100  # in blocks

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 
 from flowstudio.audit.rows import Row
 from flowstudio.audit.wording import summary_of
+from flowstudio.database.chunks import chunked
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
-from flowstudio.web.lots import in_lots
-from flowstudio.web.spreadsheet_text import as_text
+from flowstudio.text.csv_escaping import as_text
 
 _COLUMNS = ("seq", "at", "actor", "action", "target", "flowId", "runId", "details", "erased")
 _CSV_COLUMNS = (*_COLUMNS[:3], "summary", *_COLUMNS[3:])
@@ -20,7 +20,7 @@ def as_csv(rows: Iterator[Row], flow_names: Mapping[str, str]) -> Iterator[str]:
     """It is read by people, so it has each record in words too."""
     # Without the byte order mark, Excel guesses a legacy encoding.
     yield "\ufeff" + ",".join(_CSV_COLUMNS) + "\r\n"
-    for piece in in_lots(rows, _ROWS_A_PIECE):
+    for piece in chunked(rows, _ROWS_A_PIECE):
         text = io.StringIO()
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(_cells(row, flow_names) for row in piece)
         yield text.getvalue()
@@ -34,7 +34,7 @@ def _cells(row: Row, flow_names: Mapping[str, str]) -> list[int | str]:
 
 
 def as_json_lines(rows: Iterator[Row]) -> Iterator[str]:
-    for piece in in_lots(rows, _ROWS_A_PIECE):
+    for piece in chunked(rows, _ROWS_A_PIECE):
         yield "".join(map(_line, piece))
 
 

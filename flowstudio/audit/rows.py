@@ -7,7 +7,7 @@ from django.db import connection
 
 from flowstudio.audit.wording import summary_of
 from flowstudio.language import codec
-from flowstudio.web.searching import texts_in, words_of
+from flowstudio.text.search import texts_in, words_of
 
 _NOT_WORDS = ("hash", "seq", "sha256", "checkpointId")  # their digits would match any search for a number
 

@@ -14,7 +14,7 @@ from flowstudio.audit.blocks import block_of, seqs_of
 from flowstudio.audit.models import AuditBlock, AuditRecord, AuditShelf, Summary
 from flowstudio.audit.rows import Row, read_rows, tag_of
 from flowstudio.audit.wording import LABELS
-from flowstudio.web.searching import Spellings, joined, searchable, sought_in
+from flowstudio.text.search import Spellings, joined, searchable, sought_in
 
 _Summary = TypeVar("_Summary", bound=Summary)
 

@@ -13,6 +13,8 @@ from flowstudio.audit.actions import record
 from flowstudio.batches import matching
 from flowstudio.batches.cautions import without_repeats
 from flowstudio.batches.models import Batch, BatchRow
+from flowstudio.database.outages import outage_behind
+from flowstudio.database.transactions import writing
 from flowstudio.files.access import openable_file
 from flowstudio.files.models import File
 from flowstudio.files.tables.reading import Table, read_table
@@ -28,9 +30,7 @@ from flowstudio.runs.entry import Entry
 from flowstudio.runs.starting import start_run
 from flowstudio.runs.tool_files import MAX_READ_BYTES
 from flowstudio.web.limits import MEGABYTE
-from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ROUND_SECONDS = 3

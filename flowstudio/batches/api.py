@@ -16,7 +16,7 @@ from flowstudio.batches.cautions import odd_amounts
 from flowstudio.batches.matching import fits_a_cell
 from flowstudio.batches.models import Batch
 from flowstudio.batches.results import count_runs, results_of
-from flowstudio.engine.execution import Status
+from flowstudio.engine.core.execution import Status
 from flowstudio.files.tables import writing
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow

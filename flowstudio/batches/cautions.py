@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from flowstudio.batches.matching import Line
+from flowstudio.database.chunks import chunked
 from flowstudio.language.fields import NamedField
 from flowstudio.language.flow import Flow
 from flowstudio.language.money import places_of, show_money
 from flowstudio.language.paths import parse_path, reader
 from flowstudio.language.values import Number, is_number
-from flowstudio.runs import repeats
-from flowstudio.web.lots import in_lots
+from flowstudio.runs import deduplication
 
 _DIGESTS_A_QUERY = 500
 
@@ -21,10 +21,11 @@ def without_repeats(flow_id: int, flow: Flow, lines: list[Line]) -> list[Line]:
     if not paths or any(path and path.in_run for path in paths):
         return lines
     digests = [
-        None if line.input is None else repeats.unique_values(flow, reader(line.input)) for line in lines
+        None if line.input is None else deduplication.unique_values(flow, reader(line.input))
+        for line in lines
     ]
-    problems: dict[str | None, str] = dict.fromkeys(_held(flow_id, digests), repeats.why_refused(flow))
-    names, kept = repeats.names_of_unique_values(flow), []
+    problems: dict[str | None, str] = dict.fromkeys(_held(flow_id, digests), deduplication.why_refused(flow))
+    names, kept = deduplication.names_of_unique_values(flow), []
     for line, digest in zip(lines, digests, strict=True):
         kept.append(line._replace(input=None, problem=problems[digest]) if digest in problems else line)
         if digest:
@@ -33,9 +34,11 @@ def without_repeats(flow_id: int, flow: Flow, lines: list[Line]) -> list[Line]:
 
 
 def _held(flow_id: int, digests: list[str | None]) -> Iterator[str | None]:
-    for lot in in_lots(filter(None, digests), _DIGESTS_A_QUERY):
+    for lot in chunked(filter(None, digests), _DIGESTS_A_QUERY):
         yield from (
-            repeats.holders(flow_id).filter(unique_values__in=lot).values_list("unique_values", flat=True)
+            deduplication.holders(flow_id)
+            .filter(unique_values__in=lot)
+            .values_list("unique_values", flat=True)
         )
 
 

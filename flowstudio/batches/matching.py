@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, typed
 from flowstudio.files.tables.reading import Table
 from flowstudio.files.tables.sheets import Wanted
-from flowstudio.language import door
+from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
 from flowstudio.language.templates import spell
@@ -74,7 +74,7 @@ def match(
     table: Table,
     columns: Mapping[str, str],
     locale: str | None,
-    confirm: door.Confirm,
+    confirm: coercion.Confirm,
 ) -> list[Line]:
     if len(table.rows) > MAX_BATCH_ROWS:
         raise Problem(422, f"A batch takes at most {MAX_BATCH_ROWS:,} rows. Split the file.")
@@ -105,10 +105,10 @@ def _cut(cell: Json) -> Json:
 
 
 def _reader(
-    field: NamedField, table: Table, column: str | None, locale: str | None, confirm: door.Confirm
+    field: NamedField, table: Table, column: str | None, locale: str | None, confirm: coercion.Confirm
 ) -> Callable[[int], Json]:
     if column is None:
-        return lambda _at: door.convert_value(field, None, confirm=confirm)
+        return lambda _at: coercion.convert_value(field, None, confirm=confirm)
     if (index := table.find(column)) is None:
         raise Problem(422, f"The file has no column “{column}”.")
     numbers, dates = table.locales(index, locale)
@@ -124,7 +124,7 @@ def _reader(
             cell = number if is_number(number) and not signed else cell
         elif field.type == "text" and cell is not None:
             cell = spell(cell)
-        return door.convert_value(
+        return coercion.convert_value(
             field, cell, locale=dates if field.type == "date" else numbers, confirm=confirm
         )
 

@@ -2,15 +2,15 @@
 
 from flowstudio.audit.actions import record
 from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.keeper import announce
 from flowstudio.checkpoints.models import Absence
+from flowstudio.checkpoints.wait_handler import announce
+from flowstudio.database.transactions import writing
 from flowstudio.language.moments import iso
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
 from flowstudio.runs import clock
 from flowstudio.runs.entry import person_named
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 

@@ -7,19 +7,19 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from flowstudio.checkpoints.answers import is_veto, read_answer
-from flowstudio.checkpoints.audience import Reviewer, Say, the_card
+from flowstudio.checkpoints.audience import Reviewer, VotingRight, the_card
 from flowstudio.checkpoints.exclusions import exclude_after_answer
-from flowstudio.checkpoints.keeper import announce, roster_for, show_waiting, tell
 from flowstudio.checkpoints.models import Answer, Checkpoint
 from flowstudio.checkpoints.search import add_words
-from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.checkpoints.wait_handler import announce, roster_for, show_waiting, tell
+from flowstudio.database import writes
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.driving import catch_up
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.runner import OpenRun, opened
-from flowstudio.web import writes
-from flowstudio.web.prepared import prepared
+from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -35,7 +35,7 @@ def answer_card(
     card_id: UUID, value: Json, *, actor: User, comment: str | None = None, locale: str | None = None
 ) -> None:
     reviewer, entry = Reviewer(actor), Entry(actor)
-    with held(reviewer.card, card_id) as (run, checkpoint):
+    with lock_open_card(reviewer.card, card_id) as (run, checkpoint):
         card, say = checkpoint.card, require_say(reviewer, checkpoint)
         value = read_answer(card, value, locale=locale, confirm=entry.confirm)
         entry.attach(run.row)
@@ -51,7 +51,7 @@ def answer_card(
 
 
 def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
-    with held(Reviewer(actor).card, card_id) as (run, checkpoint):
+    with lock_open_card(Reviewer(actor).card, card_id) as (run, checkpoint):
         if checkpoint.notes.count() >= MAX_NOTES:
             raise Problem(409, f"This card has {MAX_NOTES} comments, and takes no more.")
         checkpoint.notes.create(person=actor, text=text, at=run.now)
@@ -60,9 +60,9 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
 
 
 @contextmanager
-def held(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
+def lock_open_card(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
     """An open card, read under its run's lock: until then it may close, or go to someone else."""
-    with opened(the_card(_run_of(card_id)), urgent=True) as run:
+    with lock_run(the_card(_run_of(card_id)), urgent=True) as run:
         catch_up(run)
         checkpoint = find(card_id)
         if checkpoint.status == "answered":
@@ -79,7 +79,7 @@ def _run_of(card_id: UUID) -> QuerySet[Checkpoint, UUID]:
     return Checkpoint.objects.filter(id=card_id).values_list("run_id", flat=True)
 
 
-def require_say(reviewer: Reviewer, checkpoint: Checkpoint) -> Say:
+def require_say(reviewer: Reviewer, checkpoint: Checkpoint) -> VotingRight:
     if say := reviewer.say_on(checkpoint):
         return say
     for answer in checkpoint.given_answers:

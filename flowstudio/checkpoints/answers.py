@@ -1,20 +1,20 @@
 """Whether a value answers a card. It is a door like a flow's input, and converts in the same way."""
 
-from flowstudio.engine.effects import Card
-from flowstudio.language import door
+from flowstudio.engine.core.effects import Card
+from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
 from flowstudio.language.typed_text import read_yes_or_no
 from flowstudio.language.values import Json, same
 
 
-def read_answer(card: Card, value: Json, *, locale: str | None, confirm: door.Confirm) -> Json:
+def read_answer(card: Card, value: Json, *, locale: str | None, confirm: coercion.Confirm) -> Json:
     """Raises FaultsError."""
     if value is None and card.enough is not None:
         return None
     if card.fields is not None:
         fields = [NamedField.model_validate(field) for field in card.fields]
-        answer = door.convert(fields, value, locale=locale, confirm=confirm)
+        answer = coercion.convert(fields, value, locale=locale, confirm=confirm)
         return (
             answer | {"choice": _choice(card.options, value.get("choice"), "/choice")}
             if card.options
@@ -24,13 +24,13 @@ def read_answer(card: Card, value: Json, *, locale: str | None, confirm: door.Co
         return _choice(card.options, value, "")
     if type(value) is not str or not value.strip():
         raise FaultsError([fault("bad-input", "", "The answer must be text that is not blank.")])
-    return door.convert_value(NamedField(name="The answer", type="text"), value)
+    return coercion.convert_value(NamedField(name="The answer", type="text"), value)
 
 
 def is_veto(card: Card, answer: Json) -> bool:
     """The veto names its option as an answer would: with `optionsFrom`, the checker cannot see to that."""
     try:
-        return card.veto is not None and same(answer, door.choose(card.options or [], card.veto))
+        return card.veto is not None and same(answer, coercion.choose(card.options or [], card.veto))
     except ValueError:
         return False
 
@@ -39,6 +39,6 @@ def _choice(options: list[Json], value: Json, at: str) -> Json:
     try:
         if all(type(option) is bool for option in options) and type(value) is not bool:
             value = read_yes_or_no(value if type(value) is str else "")
-        return door.choose(options, value)
+        return coercion.choose(options, value)
     except ValueError as error:
         raise FaultsError([fault("bad-input", at, f"The answer {error}.")]) from None

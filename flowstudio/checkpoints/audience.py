@@ -11,9 +11,9 @@ from uuid import UUID
 from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, When
 
 from flowstudio.checkpoints.models import Absence, Answer, Checkpoint, with_runs
+from flowstudio.database.prepared import prepared
 from flowstudio.files.models import File
 from flowstudio.runs import clock
-from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
@@ -27,7 +27,7 @@ _Standing = tuple[int, int, bool, tuple[tuple[int, int], ...]]
 _T = TypeVar("_T")
 
 
-class Say(NamedTuple):
+class VotingRight(NamedTuple):
     on_behalf_of: User | None
 
 
@@ -46,13 +46,13 @@ class Reviewer:
     def card(self, card_id: UUID) -> Checkpoint:
         return the_card(_card(self._standing, card_id))
 
-    def say_on(self, checkpoint: Checkpoint) -> Say | None:
+    def say_on(self, checkpoint: Checkpoint) -> VotingRight | None:
         """None if they cannot answer it now. The card must come from `cards` or `card`."""
         whose = vars(checkpoint)["say_of"]
         has_spoken = any(self.person.id in answer.voices for answer in checkpoint.given_answers)
         if whose in (None, _USED) or has_spoken or checkpoint.status != "open":
             return None
-        return Say(next((one.person for one in self._absences if one.person_id == whose), None))
+        return VotingRight(next((one.person for one in self._absences if one.person_id == whose), None))
 
 
 def may_open_on_a_card(person: User, file: File) -> bool:

@@ -6,7 +6,7 @@ from uuid import UUID
 from msgspec.structs import replace
 
 from flowstudio.checkpoints.models import Answer, Checkpoint, Note, Summons
-from flowstudio.engine.effects import Card
+from flowstudio.engine.core.effects import Card
 from flowstudio.language import codec
 
 

@@ -9,8 +9,8 @@ from itertools import accumulate
 from django.db.models import QuerySet
 
 from flowstudio.checkpoints.models import Answer, Checkpoint
-from flowstudio.engine.draft import Draft
-from flowstudio.engine.effects import Card, step_of
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import Card, step_of
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.runs.runner import OpenRun
 from flowstudio.workspaces.models import User
@@ -18,9 +18,9 @@ from flowstudio.workspaces.models import User
 
 def place_of(run: OpenRun, card: Card) -> tuple[int, str]:
     """The card's `flow_frame` and `items`."""
-    draft = Draft(run.flow, run.execution, run.now)
-    frame = draft.frame(card.frame)
-    items = [body.id for body, _, _ in draft.bodies_around(frame) if body.kind == "item"]
+    context = ExecutionContext(run.flow, run.execution, run.now)
+    frame = context.frame(card.frame)
+    items = [body.id for body, _, _ in context.bodies_around(frame) if body.kind == "item"]
     return frame.flow_frames[-1], "".join(f"{item}/" for item in reversed(items))
 
 

@@ -18,10 +18,10 @@ from flowstudio.checkpoints.views import (
     heading_of,
     show_card,
 )
+from flowstudio.text.search import holding
 from flowstudio.web.bodies import Query, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
-from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 

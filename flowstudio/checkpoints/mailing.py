@@ -6,10 +6,10 @@ from uuid import UUID
 
 from flowstudio.checkpoints.models import Checkpoint, Summons
 from flowstudio.checkpoints.roster import Audience, Member, Roster
+from flowstudio.database.transactions import writing
 from flowstudio.flows.catalog import stored
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import Letter
-from flowstudio.web.transactions import writing
 
 _BATCH = 2_000
 

@@ -5,12 +5,12 @@ from django.db.models import Prefetch, QuerySet
 from django.utils.functional import cached_property  # a prefetch would call the one from functools
 
 from flowstudio.audit import chain
-from flowstudio.engine.effects import Card
-from flowstudio.engine.execution import load_effect
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.effects import Card
+from flowstudio.engine.core.execution import load_effect
 from flowstudio.files.models import File
 from flowstudio.language import codec
 from flowstudio.web.columns import JsonTextField
-from flowstudio.web.prepared import prepared
 
 
 class Checkpoint(models.Model):

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from uuid import UUID
 
-from flowstudio.checkpoints.actions import held, put_on_record, require_say
+from flowstudio.checkpoints.actions import lock_open_card, put_on_record, require_say
 from flowstudio.checkpoints.audience import Reviewer, the_card
-from flowstudio.checkpoints.keeper import roster_for, show_waiting
 from flowstudio.checkpoints.mailing import summon
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.roster import Audience, Roster
+from flowstudio.checkpoints.wait_handler import roster_for, show_waiting
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
@@ -18,7 +18,7 @@ def reassign_card(
     card_id: UUID, people: list[str], groups: list[str], *, actor: User, comment: str | None = None
 ) -> None:
     """An admin replaces everyone who is asked. A reviewer hands their own say to one person."""
-    with held(_reassignable(actor), card_id) as (run, checkpoint):
+    with lock_open_card(_reassignable(actor), card_id) as (run, checkpoint):
         roster = roster_for(run)
         before, instead = roster.audience(checkpoint), {}
         chosen = {_candidate(login, roster, before) for login in people}

@@ -10,9 +10,9 @@ from uuid import UUID
 from django.db.models import Case, QuerySet, Value, When
 
 from flowstudio.checkpoints.models import Absence, Answer, Checkpoint
-from flowstudio.engine.effects import People
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.effects import People
 from flowstudio.runs import clock
-from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.models import Group, User, fold
 

@@ -6,11 +6,11 @@ They are kept in two lines. The first has what the card offers, which only an op
 from uuid import UUID
 
 from flowstudio.audit.wording import option_in_words
-from flowstudio.engine.effects import Card
+from flowstudio.database import writes
+from flowstudio.engine.core.effects import Card
 from flowstudio.language.values import Json
 from flowstudio.runs.runner import OpenRun
-from flowstudio.web import writes
-from flowstudio.web.searching import searchable, texts_in
+from flowstudio.text.search import searchable, texts_in
 
 MAX_SEARCHED_CARD_LENGTH = 50_000  # it is worked out while the run's commit holds the database
 MAX_CARD_WORDS_LENGTH = 200_000  # each answer or comment writes them all again

@@ -13,9 +13,9 @@ from flowstudio.connections import vault
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.connections.models import Connection
 from flowstudio.connections.opening import open_row
+from flowstudio.database.threads import retry_on_outage
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
-from flowstudio.web.threads import patiently
 
 RENEWAL_MS = 15_000  # the longest that `renew` may take
 _LEASE_MS = RENEWAL_MS + 10_000
@@ -47,7 +47,7 @@ async def replace_grant(connection: OpenConnection, renew: Renew) -> None:
 async def _newer(connection: OpenConnection, renew: Renew) -> JsonObject:
     stale = dict(connection.grant)
     while True:
-        kept, lease = await patiently(_claim, connection, stale)
+        kept, lease = await retry_on_outage(_claim, connection, stale)
         if kept != stale:
             return dict(kept)
         if lease:
@@ -58,7 +58,7 @@ async def _newer(connection: OpenConnection, renew: Renew) -> JsonObject:
         grant = await renew(stale)
         return grant
     finally:
-        await patiently(_release, connection, lease, grant)
+        await retry_on_outage(_release, connection, lease, grant)
 
 
 def _claim(connection: OpenConnection, stale: JsonObject) -> tuple[JsonObject, int | None]:

@@ -9,10 +9,10 @@ from flowstudio.connections import vault
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.models import Connection
 from flowstudio.connections.scrubbing import Scrubber
+from flowstudio.database.prepared import prepared
+from flowstudio.database.threads import retry_on_outage
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
-from flowstudio.web.prepared import prepared
-from flowstudio.web.threads import patiently
 
 
 async def open_connection(
@@ -33,7 +33,7 @@ async def open_connection(
             raise StepError("unavailable", reason)
         return open_row(row)
 
-    return await patiently(read)
+    return await retry_on_outage(read)
 
 
 def find(workspace_id: int, name: str) -> Connection | None:

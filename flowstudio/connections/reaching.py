@@ -19,11 +19,11 @@ logger = logging.getLogger(__name__)
 def wait_for(work: Awaitable[_Result], connection: OpenConnection) -> _Result:
     """Raises StepError. Neither that nor the result holds a secret."""
 
-    async def patiently() -> _Result:
+    async def retry_on_outage() -> _Result:
         return await asyncio.wait_for(work, PATIENCE_SECONDS)
 
     try:
-        return connection.scrub(asyncio.run(patiently()))
+        return connection.scrub(asyncio.run(retry_on_outage()))
     except StepError as error:
         raise StepError(error.kind, connection.scrub(error.message)) from None
     except TimeoutError:

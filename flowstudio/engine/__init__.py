@@ -1,11 +1,20 @@
 """The interpreter. No Django, no I/O and no clock. Only the names listed here are public."""
 
-from flowstudio.engine.dry_run import TooLongError
-from flowstudio.engine.effects import AgentCall, Card, Effect, SignalWait, TeamCall, Timer, ToolCall, WhenCall
-from flowstudio.engine.execution import Advance, Execution, load_head, load_part, state_of
-from flowstudio.engine.interpreter import advance, start
-from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded
-from flowstudio.engine.scenario import Simulation, simulate
+from flowstudio.engine.core.effects import (
+    AgentCall,
+    Card,
+    Effect,
+    SignalWait,
+    TeamCall,
+    Timer,
+    ToolCall,
+    WhenCall,
+)
+from flowstudio.engine.core.execution import Advance, Execution, load_head, load_part, state_of
+from flowstudio.engine.core.interpreter import advance, start
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded
+from flowstudio.engine.simulation.dry_run import TooLongError
+from flowstudio.engine.simulation.scenario import Simulation, simulate
 
 __all__ = [
     "Advance",

@@ -18,8 +18,8 @@ from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.flow import FLOW_FORMAT
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.values import Json, JsonObject
+from flowstudio.text.search import searchable
 from flowstudio.web.problems import Problem
-from flowstudio.web.searching import searchable
 from flowstudio.workspaces.models import User
 
 _LISTED_DESCRIPTION_LENGTH = 2_000

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from flowstudio.database.prepared import prepared
 from flowstudio.flows.connection_use import agent_connection_faults, flow_connection_faults
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref, is_id, placed_steps, uses_of
@@ -17,7 +18,6 @@ from flowstudio.language.checker import Report, check, check_agent, check_team
 from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.registry import signatures
-from flowstudio.web.prepared import prepared
 
 _T = TypeVar("_T")
 

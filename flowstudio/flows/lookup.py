@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from flowstudio.database.prepared import prepared
 from flowstudio.flows.models import Flow
-from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User

@@ -9,7 +9,7 @@ from django.db.models import Count, Max, QuerySet
 from pydantic import Field
 
 from flowstudio.engine import TooLongError
-from flowstudio.engine.scenario import Scenario
+from flowstudio.engine.simulation.scenario import Scenario
 from flowstudio.flows.actions import hold, note_down
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW

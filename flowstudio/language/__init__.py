@@ -34,8 +34,8 @@ if TYPE_CHECKING:
     from flowstudio.language.checked import CheckedFlow
     from flowstudio.language.checker import Bounds, Report, check
     from flowstudio.language.codec import UnreadableJsonError, dumps, read
+    from flowstudio.language.coercion import convert
     from flowstudio.language.diff import Comparison, compare
-    from flowstudio.language.door import convert
     from flowstudio.language.failures import StepError
     from flowstudio.language.faults import Fault, FaultsError
     from flowstudio.language.flow import Flow
@@ -48,7 +48,7 @@ else:
         "codec",
         "faults",
         "flow",
-        "door",
+        "coercion",
         "catalog",
         "checked",
         "checker",

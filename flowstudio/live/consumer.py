@@ -10,6 +10,7 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 
+from flowstudio.database.threads import in_thread
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
@@ -19,7 +20,6 @@ from flowstudio.live.pushes import inbox_group, person_group, run_group
 from flowstudio.live.reading import LoggedOutError, read_as
 from flowstudio.live.texts import text_group
 from flowstudio.web.problems import Problem
-from flowstudio.web.threads import in_thread
 from flowstudio.workspaces.authentication import authenticate_socket
 from flowstudio.workspaces.logins import Login
 

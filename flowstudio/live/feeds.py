@@ -9,8 +9,8 @@ from flowstudio.checkpoints.views import show_card
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
 from flowstudio.runs.history import next_events
-from flowstudio.runs.lookup import Sight, sight_of
-from flowstudio.runs.views import show_in_sight
+from flowstudio.runs.lookup import RunVisibility, visibility_of
+from flowstudio.runs.views import show_if_visible
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -28,9 +28,9 @@ class CardNews(NamedTuple):
     is_open: bool
 
 
-def _run_news(sight: Sight, run_id: UUID, after: int) -> RunNews:
-    run, shown = show_in_sight(sight, run_id)
-    events = next_events(run, after, _EVENTS_AT_ONCE) if sight.is_inside else []
+def _run_news(visibility: RunVisibility, run_id: UUID, after: int) -> RunNews:
+    run, shown = show_if_visible(visibility, run_id)
+    events = next_events(run, after, _EVENTS_AT_ONCE) if visibility.is_inside else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
         return RunNews(tuple(messages), events[-1]["seq"], more=True)
@@ -63,6 +63,6 @@ def _as_of_one_moment(reviewer: Reviewer, card_id: UUID) -> Checkpoint:
     return reviewer.card(card_id) if card.status == "open" and card.given_answers else card
 
 
-RUN = Feed(sight_of, _run_news)
+RUN = Feed(visibility_of, _run_news)
 CARDS = Feed(lambda person: person, _card_news)
-SIGHT: Feed[Sight] = Feed(sight_of, lambda sight: sight)
+SIGHT: Feed[RunVisibility] = Feed(visibility_of, lambda visibility: visibility)

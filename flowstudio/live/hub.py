@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 
 from django.db import connection
 
+from flowstudio.database.threads import in_thread
 from flowstudio.live.missed import RECHECK_SECONDS, Missed
 from flowstudio.live.pushes import Push, layer
-from flowstudio.runs import troubles
-from flowstudio.web.threads import in_thread
+from flowstudio.runs.worker import error_log
 
 _MOST_TEXTS_WAITING = 1_000
 
@@ -88,7 +88,7 @@ class _Hub:
                 for push in await in_thread(missed.pushes, list(self._listeners)):
                     self._hand_out(push)
             except Exception as error:
-                troubles.report(error, "The look for missed pushes failed.")
+                error_log.report(error, "The look for missed pushes failed.")
 
 
 _hubs: WeakKeyDictionary[asyncio.AbstractEventLoop, _Hub] = WeakKeyDictionary()

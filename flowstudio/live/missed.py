@@ -5,10 +5,10 @@ from uuid import UUID
 from django.db.models import Q
 
 from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.database.chunks import chunked
 from flowstudio.live.pushes import INBOX, RUN, Push, card_push, run_push
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
-from flowstudio.web.lots import in_lots
 
 RECHECK_SECONDS = 2
 _SLACK_MS = 30_000  # a card's time is taken before its commit, on another machine's clock
@@ -26,7 +26,7 @@ class Missed:
         runs = [group.removeprefix(RUN) for group in groups if group.startswith(RUN)]
         workspaces = [int(group.removeprefix(INBOX)) for group in groups if group.startswith(INBOX)]
         pushes = []
-        for lot in in_lots(runs, _IDS_A_QUERY):
+        for lot in chunked(runs, _IDS_A_QUERY):
             rows = Run.objects.filter(id__in=lot)
             pushes += [run_push(*row) for row in rows.values_list("id", "seq", "status")]
         return pushes + self._of_cards(workspaces)

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from channels.layers import BaseChannelLayer, channel_layers
 
-from flowstudio.checkpoints.keeper import card_changed
+from flowstudio.checkpoints.wait_handler import card_changed
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import run_committed
 from flowstudio.workspaces.signals import access_lost

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from flowstudio.database.threads import in_thread
 from flowstudio.web.problems import Problem
-from flowstudio.web.threads import in_thread
 from flowstudio.workspaces.logins import Login, people_behind
 from flowstudio.workspaces.models import User
 

@@ -7,6 +7,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.http import HttpResponse
 
+from flowstudio.database.prepared import prepared
+from flowstudio.database.threads import in_thread
 from flowstudio.live.hub import listening
 from flowstudio.live.pushes import run_group
 from flowstudio.runs.api import WAIT_HEADER
@@ -15,8 +17,6 @@ from flowstudio.triggers.addresses import HOOKS
 from flowstudio.triggers.replies import reply_to
 from flowstudio.web.asgi_replies import Application, Message, Receive, Send, send_response
 from flowstudio.web.exact_json import ExactJsonRenderer
-from flowstudio.web.prepared import prepared
-from flowstudio.web.threads import in_thread
 
 _HEADER = WAIT_HEADER.lower().encode()
 

@@ -13,14 +13,14 @@ from uuid import UUID
 
 from django.db import DatabaseError, connection, transaction
 
-from flowstudio.engine.effects import Call, ToolCall, kind_of
-from flowstudio.engine.outcomes import Elapsed, Failed, Reply
+from flowstudio.database.threads import in_thread
+from flowstudio.database.transactions import writing
+from flowstudio.engine.core.effects import Call, ToolCall, kind_of
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
 from flowstudio.language.values import JsonObject
 from flowstudio.monitoring.models import Tally
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run
-from flowstudio.web.threads import in_thread
-from flowstudio.web.transactions import writing
 
 Series = tuple[str, ...]
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from django.db.models import F
 from django.db.models.functions import Greatest
 
+from flowstudio.database import writes
 from flowstudio.flows.models import Flow
 from flowstudio.language.values import JsonObject
 from flowstudio.mail import outbox
 from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
 from flowstudio.runs.models import Run
-from flowstudio.web import writes
 from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.models import User
 

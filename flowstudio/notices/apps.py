@@ -8,10 +8,10 @@ class NoticesConfig(AppConfig):
         from flowstudio.mail import outbox, sending
         from flowstudio.notices.actions import note_ending
         from flowstudio.notices.mailing import mail_notices
-        from flowstudio.runs.chores import register_chore
         from flowstudio.runs.handlers import on_run_ended
+        from flowstudio.runs.worker.periodic_tasks import register_periodic_task
 
         on_run_ended.append(note_ending)
         if outbox.is_set_up():
-            register_chore(mail_notices, every_seconds=2)
-            register_chore(sending.send_due, every_seconds=1)  # mail/ lies below the chores
+            register_periodic_task(mail_notices, every_seconds=2)
+            register_periodic_task(sending.send_due, every_seconds=1)  # mail/ lies below the chores

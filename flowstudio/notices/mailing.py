@@ -2,6 +2,7 @@
 
 from django.db.models import F
 
+from flowstudio.database.transactions import writing
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
@@ -9,7 +10,6 @@ from flowstudio.mail.outbox import Letter
 from flowstudio.notices.models import OWNED_FAILURE, Notice
 from flowstudio.runs.models import Run
 from flowstudio.runs.views import summaries
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _BATCH = 500

@@ -11,12 +11,12 @@ from django.db.models import Count, F, Sum, Value
 
 from flowstudio.agents.models import AgentSpend
 from flowstudio.checkpoints.models import Checkpoint
-from flowstudio.engine.execution import Status
+from flowstudio.database.transactions import writing
+from flowstudio.engine.core.execution import Status
 from flowstudio.language.moments import from_ms, to_ms
 from flowstudio.oversight.models import SettledDay
 from flowstudio.runs import clock
 from flowstudio.runs.models import OpenEffect, Run
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import Workspace
 
 MAX_DAYS = 366

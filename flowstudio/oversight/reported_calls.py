@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import convert
 
-from flowstudio.engine.messages import Message, ToolUse
+from flowstudio.engine.agents.messages import Message, ToolUse
 from flowstudio.flows.redaction import redact
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow

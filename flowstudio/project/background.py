@@ -9,8 +9,8 @@ from flowstudio.cluster.stops import hearing_of_stops, telling_of_stops
 from flowstudio.live.pushes import layer, pushing
 from flowstudio.live.texts import passing_text_on
 from flowstudio.monitoring.tallies import storing_counts
-from flowstudio.runs.chores import doing_chores
-from flowstudio.runs.dispatcher import Dispatcher
+from flowstudio.runs.worker.dispatcher import Dispatcher
+from flowstudio.runs.worker.periodic_tasks import running_periodic_tasks
 
 
 @asynccontextmanager
@@ -39,7 +39,7 @@ async def working() -> AsyncIterator[None]:
             from flowstudio.cluster.queue import consuming
 
             parts.enter_context(consuming(dispatcher.offer))
-        await parts.enter_async_context(doing_chores())
+        await parts.enter_async_context(running_periodic_tasks())
         yield
 
 

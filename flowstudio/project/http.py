@@ -14,9 +14,9 @@ from a2wsgi.wsgi import build_environ
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 
+from flowstudio.database.precedence import give_way, going_first
 from flowstudio.web.asgi_replies import Application, Message, Send
 from flowstudio.web.limits import MEGABYTE
-from flowstudio.web.precedence import give_way, going_first
 from flowstudio.web.whole_bodies import whole_bodies
 
 # Matched here because resolving a URL costs more than the rest of this adapter.

@@ -15,7 +15,7 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 def become_server() -> None:
     """For `serve` and `worker`, before the first connection."""
-    from flowstudio.runs.leases import SERVER_NAME
+    from flowstudio.runs.worker.leases import SERVER_NAME
 
     if connection.vendor == "postgresql":  # only a server's transaction is ended when it falls silent
         connection.settings_dict["OPTIONS"]["application_name"] = SERVER_NAME

@@ -34,7 +34,7 @@ def no_server() -> Iterator[None]:
         with serving(settings.DATA_DIR, "Stop it first."):
             yield
         return
-    from flowstudio.runs.leases import SERVER_NAME
+    from flowstudio.runs.worker.leases import SERVER_NAME
 
     with direct_connection() as database:
         database.autocommit = True

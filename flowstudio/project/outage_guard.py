@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
+from flowstudio.database.outages import outage_behind
 from flowstudio.web.asgi_replies import TRY_AGAIN_LATER, Application, Message, Receive, Send, send_problem
-from flowstudio.web.outages import outage_behind
 from flowstudio.web.problems import Problem
 
 

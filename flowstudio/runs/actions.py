@@ -2,29 +2,29 @@
 
 from uuid import UUID
 
-from flowstudio.engine.outcomes import Cancel, Signal
+from flowstudio.engine.core.outcomes import Cancel, Signal
 from flowstudio.language.values import Json, TooLargeError
 from flowstudio.runs.driving import catch_up
-from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 
 def cancel_run(run_id: UUID, *, actor: User) -> None:
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         _refuse_if_ended(run, "cancelled")
         _cancel(run, actor)
 
 
 def cancel_if_waiting(run_id: UUID, *, actor: User) -> None:
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         if run.head.status == "waiting":
             _cancel(run, actor)
 
 
 def withdraw_run(run_id: UUID, *, actor: User) -> None:
     """A starter's own cancel. It never cuts into a call, such as a payment that is being sent."""
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         if run.row.starter_id != actor.id:
             raise Problem(403, "Only the person who made a request can withdraw it.")
         _refuse_if_ended(run, "withdrawn")
@@ -34,7 +34,7 @@ def withdraw_run(run_id: UUID, *, actor: User) -> None:
 
 
 def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         catch_up(run)
         _refuse_if_ended(run, "sent a signal")
         run.audit("run.signalled", actor=actor, name=name)
@@ -46,14 +46,14 @@ def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
 
 def release_values(run_id: UUID, *, actor: User) -> None:
     """Lets the flow be started again with this run's `uniqueBy` values."""
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         if run.head.ending is None or run.head.calls:
             raise Problem(409, "This run is still under way. Its values can be released once it has ended.")
         if not run.row.holds_values:
             raise Problem(409, "This run holds no values that would stop another from starting.")
         run.row.holds_values = False
         run.row.save(update_fields=["holds_values"])
-        run.tell("values-released", by=actor.name)
+        run.emit("values-released", by=actor.name)
         run.audit("run.released", actor=actor)
 
 

@@ -9,9 +9,9 @@ class RunsConfig(AppConfig):
         from flowstudio.files.access import register_grant
         from flowstudio.runs.entry import may_open_as_part_of_a_run
         from flowstudio.runs.handlers import performers
-        from flowstudio.runs.performing import use_tool
         from flowstudio.runs.tool_files import ToolFiles, may_open_as_their_result
         from flowstudio.runs.verification import verify_runs
+        from flowstudio.runs.worker.performing import use_tool
         from flowstudio.tools import run_files
 
         performers["tool"] = use_tool

@@ -10,15 +10,15 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.engine.effects import Call
-from flowstudio.engine.execution import load_effect
-from flowstudio.engine.outcomes import Elapsed, Failed, Reply
+from flowstudio.database import writes
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.effects import Call
+from flowstudio.engine.core.execution import load_effect
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
 from flowstudio.runs.effect_rows import schedule
-from flowstudio.runs.handlers import Caller, keepers
+from flowstudio.runs.handlers import Caller, wait_handlers
 from flowstudio.runs.models import OpenEffect
-from flowstudio.runs.runner import OpenRun, opened
-from flowstudio.web import writes
-from flowstudio.web.prepared import prepared
+from flowstudio.runs.runner import OpenRun, lock_run
 
 LEASE_MS = 5_000
 MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
@@ -36,7 +36,7 @@ def drive(
     run_id: UUID, replies: Iterable[Reply] = (), *, room: int = _BATCH, performing: Container[int] = ()
 ) -> list[Claim]:
     """Claims at most `room` calls. `performing` has the rows whose calls this process has in hand."""
-    with opened(run_id) as run:
+    with lock_run(run_id) as run:
         for reply in replies:
             run.send(reply)
         catch_up(run)
@@ -62,7 +62,7 @@ def ring(run: OpenRun, row: OpenEffect) -> None:
     if effect.due_at is not None and effect.due_at <= run.now:
         run.send(Elapsed(effect.id))
     elif OpenEffect.objects.filter(id=row.id).exists():  # an earlier timer may have stopped it
-        schedule(run, row, effect, keepers[row.kind].wake(run, effect))
+        schedule(run, row, effect, wait_handlers[row.kind].wake(run, effect))
         row.save(update_fields=["due_at", "shown"])
 
 

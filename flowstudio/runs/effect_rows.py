@@ -6,16 +6,16 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.engine.effects import Call, Card, Closing, Effect, SignalWait, Timer, kind_of, step_of
-from flowstudio.engine.outcomes import Failed
+from flowstudio.database import writes
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.effects import Call, Card, Closing, Effect, SignalWait, Timer, kind_of, step_of
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.handlers import Kept, keepers
+from flowstudio.runs.handlers import WaitState, wait_handlers
 from flowstudio.runs.models import OpenEffect
-from flowstudio.web import writes
-from flowstudio.web.prepared import prepared
 
 if TYPE_CHECKING:
     from flowstudio.runs.runner import OpenRun
@@ -26,8 +26,8 @@ _DELETE = "DELETE FROM runs_openeffect WHERE id = %s"
 def close_effects(run: "OpenRun", closed: Mapping[str, Closing]) -> None:
     for key, why in closed.items():
         for row_id, kind, is_call in _with_key(run.row.id, key):
-            if kind in keepers:
-                keepers[kind].close(run, key, why)
+            if kind in wait_handlers:
+                wait_handlers[kind].close(run, key, why)
             # A stopped call may be in flight, so its row stays until it has replied.
             if is_call and why == "stopped":
                 writes.update(OpenEffect(id=row_id, stopped=True), "stopped")
@@ -48,7 +48,11 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
         row = OpenEffect(run=run.row, key=effect.id, kind=kind_of(effect), text=codec.dumps(effect))
         row.is_call, row.flow_id = isinstance(effect, Call), run.row.flow_id
         try:
-            kept = keepers[row.kind].open(run, effect) if row.kind in keepers else Kept(None, [])
+            kept = (
+                wait_handlers[row.kind].open(run, effect)
+                if row.kind in wait_handlers
+                else WaitState(None, [])
+            )
         except StepError as error:
             refused.append(Failed(effect.id, error.kind, error.message))
             continue
@@ -58,7 +62,7 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
     return refused
 
 
-def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: Kept) -> None:
+def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: WaitState) -> None:
     times = (run.now if row.is_call else None, effect.due_at, kept.wake_at)
     row.due_at = min((time for time in times if time is not None), default=None)
     row.shown = _shown(run, effect, kept.people)

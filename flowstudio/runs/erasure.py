@@ -11,7 +11,8 @@ from flowstudio.audit.actions import record
 from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, erasers, remains_finders
 from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.search import Wanted, find
-from flowstudio.engine.execution import TOP, Ending, Frame, Head, Scope, frame_key, load_head, scope_key
+from flowstudio.database.transactions import writing
+from flowstudio.engine.core.execution import TOP, Ending, Frame, Head, Scope, frame_key, load_head, scope_key
 from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
@@ -24,7 +25,6 @@ from flowstudio.runs.runner import OpenRun, locked
 from flowstudio.runs.search import fold_title
 from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 _ERASED = "The reason was erased with the run's data."
@@ -99,7 +99,7 @@ def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
         files = _delete_files(row)
         tests, _ = tests_kept_from(row.workspace_id, [row.id]).delete()
         _blank(run)
-        run.tell("run-erased", by=actor and actor.name)
+        run.emit("run-erased", by=actor and actor.name)
         run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result, **({"tests": tests} if tests else {}))
         run.save()
         blank_records(row.workspace_id, AuditRecord.objects.filter(run_id=str(row.id)))

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
-from flowstudio.engine.effects import Call, Closing
-from flowstudio.engine.outcomes import Failed, Reply, Succeeded
+from flowstudio.engine.core.effects import Call, Closing
+from flowstudio.engine.core.outcomes import Failed, Reply, Succeeded
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import JsonObject
 
@@ -29,25 +29,25 @@ class Caller(NamedTuple):
 Performer: TypeAlias = Callable[[Any, Caller], Awaitable[Succeeded | Failed]]
 
 
-class Kept(NamedTuple):
+class WaitState(NamedTuple):
     wake_at: int | None
     people: list[str]  # whom it waits for
 
 
-class Keeper(Protocol):
+class WaitHandler(Protocol):
     """Keeps rows of its own for an effect that waits for people. It works in the run's transaction."""
 
-    def open(self, run: "OpenRun", effect: Any) -> Kept:
+    def open(self, run: "OpenRun", effect: Any) -> WaitState:
         """Raises StepError to fail the step."""
 
-    def wake(self, run: "OpenRun", effect: Any) -> Kept:
+    def wake(self, run: "OpenRun", effect: Any) -> WaitState:
         """At `wake_at`, unless the effect's own deadline has come."""
 
     def close(self, run: "OpenRun", effect_id: str, why: Closing) -> None: ...
 
 
 performers: dict[str, Performer] = {}
-keepers: dict[str, Keeper] = {}
+wait_handlers: dict[str, WaitHandler] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
 on_event: dict[str, Callable[["Run", JsonObject, int], None]] = {}
 # Each is given the call, its reply and the seconds that it took, on the event loop.

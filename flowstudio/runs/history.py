@@ -10,12 +10,12 @@ from django.db.models.functions import Length
 from django.db.models.lookups import LessThan
 
 from flowstudio.audit import chain
+from flowstudio.database.prepared import prepared
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.models import Commit, Run
 from flowstudio.web.limits import MEGABYTE
-from flowstudio.web.prepared import prepared
 
 BLANK_COMMIT = {"events": "[]", "salt": ""}  # what erasure leaves
 MAX_BYTES_AT_ONCE = 8 * MEGABYTE

@@ -5,16 +5,16 @@ from uuid import UUID
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
-from flowstudio.engine.execution import TOP, scope_key
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.execution import TOP, scope_key
 from flowstudio.runs.models import Run, RunPart
-from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
 
 
-class Sight(NamedTuple):
-    """People with the same sight see the same runs, and the same of each."""
+class RunVisibility(NamedTuple):
+    """People with the same visibility see the same runs, and the same of each."""
 
     workspace_id: int
     starter_id: int | None  # for someone who sees only their own runs, and not their inside
@@ -24,23 +24,23 @@ class Sight(NamedTuple):
         return self.starter_id is None
 
 
-def sight_of(person: User) -> Sight:
-    return Sight(person.workspace_id, None if may(person, Permission.READ_RUNS) else person.id)
+def visibility_of(person: User) -> RunVisibility:
+    return RunVisibility(person.workspace_id, None if may(person, Permission.READ_RUNS) else person.id)
 
 
 def visible_runs(person: User) -> QuerySet[Run]:
-    return _visible(*sight_of(person))
+    return _visible(*visibility_of(person))
 
 
 def find_run(person: User, run_id: UUID, permission: Permission) -> Run:
-    run = _one(_with_id(*sight_of(person), run_id))
+    run = _one(_with_id(*visibility_of(person), run_id))
     require(person, permission)
     return run
 
 
-def find_with_state(sight: Sight, run_id: UUID) -> tuple[Run, str]:
+def find_with_state(visibility: RunVisibility, run_id: UUID) -> tuple[Run, str]:
     """In one query, so that the state is the one that goes with the run's `seq`."""
-    run = _one(_with_state(*sight, run_id))
+    run = _one(_with_state(*visibility, run_id))
     return run, vars(run)["state"]
 
 

@@ -21,8 +21,8 @@ def facts_of(row: Run, started_by: JsonObject) -> JsonObject:
     return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
 
 
-def tell_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Json) -> None:
+def emit_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Json) -> None:
     flow, by = run.flow.definition, actor if isinstance(actor, str) else actor.name
-    run.tell("run-started", input=values, by=by, flowId=flow.id, flowVersion=flow.version, **details)
+    run.emit("run-started", input=values, by=by, flowId=flow.id, flowVersion=flow.version, **details)
     trigger = {"trigger": details["trigger"]} if "trigger" in details else {}
     run.audit("run.started", actor=actor, version=flow.version, title=run.row.title, **trigger)

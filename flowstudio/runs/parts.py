@@ -7,11 +7,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.engine.execution import Part, load_part
+from flowstudio.database import writes
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.execution import Part, load_part
 from flowstudio.language import codec
 from flowstudio.runs.models import Run, RunPart
-from flowstudio.web import writes
-from flowstudio.web.prepared import prepared
 
 _REMEMBERED_RUNS = 64
 _UPSERT = (

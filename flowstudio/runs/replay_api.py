@@ -4,8 +4,8 @@ from django.urls import path
 from pydantic import Field
 from rest_framework.views import APIView
 
-from flowstudio.engine.execution import Status, load_head
-from flowstudio.engine.replay import Verdict, summarise
+from flowstudio.engine.core.execution import Status, load_head
+from flowstudio.engine.simulation.replay import Verdict, summarise
 from flowstudio.flows.lookup import find_flow
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.lookup import find_run

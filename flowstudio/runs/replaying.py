@@ -3,11 +3,11 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from flowstudio.engine.dry_run import DryRun, Scripted, TooLongError
-from flowstudio.engine.execution import load_head
-from flowstudio.engine.recording import outcomes_of
-from flowstudio.engine.replay import TOO_LONG, Finding, replay
-from flowstudio.engine.rerun import PastRun
+from flowstudio.engine.core.execution import load_head
+from flowstudio.engine.simulation.dry_run import DryRun, Scripted, TooLongError
+from flowstudio.engine.simulation.recording import outcomes_of
+from flowstudio.engine.simulation.replay import TOO_LONG, Finding, replay
+from flowstudio.engine.simulation.rerun import PastRun
 from flowstudio.flows import pinning
 from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS
 from flowstudio.flows.lookup import version_id_of

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from flowstudio.engine import retry
-from flowstudio.engine.effects import step_of
-from flowstudio.engine.execution import state_of
+from flowstudio.engine.core import retry
+from flowstudio.engine.core.effects import step_of
+from flowstudio.engine.core.execution import state_of
 from flowstudio.flows.starters import require_retry
+from flowstudio.runs.deduplication import refuse_if_held
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.runs.new_runs import facts_of, new_id, tell_start
+from flowstudio.runs.new_runs import emit_start, facts_of, new_id
 from flowstudio.runs.parts import copy_parts
-from flowstudio.runs.repeats import refuse_if_held
-from flowstudio.runs.runner import OpenRun, opened
+from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -29,7 +29,7 @@ _KEPT = (
 
 def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: User) -> Run:
     """The new run keeps its origin's versions and starter, so its rules on who may answer still hold."""
-    with opened(run_id) as origin:
+    with lock_run(run_id) as origin:
         _refuse_unless_retryable(origin, decisions)
         old = origin.row
         require_retry(actor, old.flow, old.version.number, old.starter)
@@ -48,11 +48,11 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
             call: {"result": decision.result} if isinstance(decision, retry.ItHappened) else {"send": True}
             for call, decision in decisions.items()
         }
-        tell_start(run, state_of(origin.parts), actor=actor, retryOf=str(old.id), decisions=decided)
+        emit_start(run, state_of(origin.parts), actor=actor, retryOf=str(old.id), decisions=decided)
         facts = facts_of(row, origin.head.facts["startedBy"])
         run.apply(retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts))
         run.save()
-        origin.tell("run-retried", by=actor.name, runId=str(row.id))
+        origin.emit("run-retried", by=actor.name, runId=str(row.id))
         origin.audit("run.retried", actor=actor, retriedAs=str(row.id), decisions=decided)
     return row
 

@@ -9,10 +9,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from flowstudio.audit.actions import Deed, record_all
+from flowstudio.audit.actions import AuditEntry, record_all
+from flowstudio.database import writes
+from flowstudio.database.prepared import prepared
+from flowstudio.database.transactions import writing
 from flowstudio.engine import advance
-from flowstudio.engine.execution import Advance, Execution, Head, load_head
-from flowstudio.engine.outcomes import Failed, Outcome
+from flowstudio.engine.core.execution import Advance, Execution, Head, load_head
+from flowstudio.engine.core.outcomes import Failed, Outcome
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
@@ -26,9 +29,6 @@ from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.search import fold_ending
-from flowstudio.web import writes
-from flowstudio.web.prepared import prepared
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 # Sent after each commit, with `run` (the row), `owes_work` (whether an effect has a new due time) and
@@ -64,7 +64,7 @@ class OpenRun:
         outcome = head.ending and head.ending.outcome
         return {"status": head.status, "outcome": outcome, "costMinorUnits": head.meter.cost}
 
-    def tell(self, event: str, **details: Json) -> None:
+    def emit(self, event: str, **details: Json) -> None:
         self._events.append({"type": event, **details})
 
     def audit(self, action: str, *, actor: User | str | None, **details: Json) -> None:
@@ -119,8 +119,10 @@ class OpenRun:
             if row.title != flow.version.name:  # so that a search for the title finds each of its records
                 joined["title"] = row.title
             where = (str(row.id), flow.definition["id"], row.id)
-            deeds = [Deed(action, actor, details | joined, *where) for action, actor, details in self._audits]
-            record_all(row.workspace_id, deeds)
+            entries = [
+                AuditEntry(action, actor, details | joined, *where) for action, actor, details in self._audits
+            ]
+            record_all(row.workspace_id, entries)
         for hear in on_run_ended if ends_now else ():
             hear(row, next(event for event in reversed(self._events) if event["type"] == "run-ended"))
         transaction.on_commit(self._announce, robust=True)
@@ -142,7 +144,7 @@ def _locking(run_id: UUID) -> QuerySet[Run]:
 
 
 @contextmanager
-def opened(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
+def lock_run(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
     with about_run(run_id), writing(urgent=urgent):
         row = locked(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())

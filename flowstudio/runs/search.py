@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from flowstudio.engine.execution import Ending
+from flowstudio.engine.core.execution import Ending
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
-from flowstudio.web.searching import holding, searchable
+from flowstudio.text.search import holding, searchable
 
 MAX_SEARCHED_BYTES = 400  # they stand in an index, which every search reads
 _TITLE_BYTES = 1_800  # folding can lengthen a title, and a row of PostgreSQL's index holds 2,700

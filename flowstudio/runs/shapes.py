@@ -5,7 +5,7 @@ from uuid import UUID
 
 from pydantic import ConfigDict, Field
 
-from flowstudio.engine.execution import Status
+from flowstudio.engine.core.execution import Status
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import ExactNumber, Reply

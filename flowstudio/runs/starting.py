@@ -6,25 +6,25 @@ from uuid import UUID
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
+from flowstudio.database.prepared import prepared
+from flowstudio.database.transactions import write_together
 from flowstudio.engine import start
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
-from flowstudio.language import door
+from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.moments import from_ms, to_ms
 from flowstudio.language.paths import reader
 from flowstudio.language.templates import NO_CURRENCIES, fill_text
 from flowstudio.language.values import Json, JsonObject, TooLargeError
 from flowstudio.runs import clock
+from flowstudio.runs.deduplication import digest, refuse_if_held, unique_values
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run
-from flowstudio.runs.new_runs import facts_of, new_id, tell_start
-from flowstudio.runs.repeats import digest, refuse_if_held, unique_values
+from flowstudio.runs.new_runs import emit_start, facts_of, new_id
 from flowstudio.runs.runner import OpenRun
 from flowstudio.runs.search import fold_input, fold_title
-from flowstudio.web.prepared import prepared
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import write_together
 from flowstudio.workspaces.models import User
 
 MAX_TITLE_LENGTH = 300
@@ -57,7 +57,7 @@ def start_run(
         return earlier
     pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
     checked = pinned.checked
-    values = door.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
+    values = coercion.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
     if checked.definition.input is None and via is None:
         entry.take_own_uploads(values)
 
@@ -72,9 +72,9 @@ def start_run(
         refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
         if via:
-            tell_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
+            emit_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
         else:
-            tell_start(run, values, actor=actor)
+            emit_start(run, values, actor=actor)
         entry.attach(row)
         run.apply(moved)
         _note_last_run(flow, now)

@@ -4,6 +4,8 @@ from uuid import UUID, uuid5
 
 from django.core.files.base import ContentFile
 
+from flowstudio.database.threads import retry_on_outage
+from flowstudio.database.transactions import writing
 from flowstudio.files.actions import store_file
 from flowstudio.files.models import File
 from flowstudio.language.failures import StepError
@@ -11,8 +13,6 @@ from flowstudio.runs.models import RunFile
 from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.run_files import FileContent
 from flowstudio.web.limits import MEGABYTE
-from flowstudio.web.threads import patiently
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_READ_BYTES = 50 * MEGABYTE
@@ -20,10 +20,10 @@ MAX_READ_BYTES = 50 * MEGABYTE
 
 class ToolFiles:
     async def read(self, call: ToolCall, file_id: str) -> FileContent:
-        return await patiently(_read, call.run_id, file_id)
+        return await retry_on_outage(_read, call.run_id, file_id)
 
     async def keep(self, call: ToolCall, content: FileContent) -> str:
-        return await patiently(_keep, call, content)
+        return await retry_on_outage(_keep, call, content)
 
 
 def _read(run_id: str, file_id: str) -> FileContent:

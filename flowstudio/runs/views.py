@@ -9,18 +9,18 @@ import msgspec
 from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from flowstudio.engine.effects import step_of
-from flowstudio.engine.execution import Ending, Execution, Head, load_head
-from flowstudio.engine.retry import calls_in_doubt
+from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.effects import step_of
+from flowstudio.engine.core.execution import Ending, Execution, Head, load_head
+from flowstudio.engine.core.retry import calls_in_doubt
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.lookup import Sight, find_with_state, sight_of
+from flowstudio.runs.lookup import RunVisibility, find_with_state, visibility_of
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.shapes import CallInDoubt, RunDetail, RunSummary
-from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
@@ -44,12 +44,12 @@ def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
 
 
 def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
-    return show_in_sight(sight_of(person), run_id)
+    return show_if_visible(visibility_of(person), run_id)
 
 
-def show_in_sight(sight: Sight, run_id: UUID) -> tuple[Run, RunDetail]:
-    run, state = find_with_state(sight, run_id)
-    return run, _detail(run, state if sight.is_inside else None)
+def show_if_visible(visibility: RunVisibility, run_id: UUID) -> tuple[Run, RunDetail]:
+    run, state = find_with_state(visibility, run_id)
+    return run, _detail(run, state if visibility.is_inside else None)
 
 
 def show_from_outside(run: Run) -> RunDetail:

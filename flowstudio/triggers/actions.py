@@ -8,10 +8,11 @@ from pydantic.alias_generators import to_camel
 
 from flowstudio.audit.actions import record
 from flowstudio.connections import vault
+from flowstudio.database.transactions import writing
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
 from flowstudio.flows.starters import require_start
-from flowstudio.language import door
+from flowstudio.language import coercion
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
@@ -20,7 +21,6 @@ from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import TITLES, ScheduleFile, Trigger
 from flowstudio.triggers.shapes import SETTINGS_OF, NewTrigger, TriggerChange, TriggerSettings
 from flowstudio.web.problems import NOT_FOUND, Problem
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_TRIGGERS_A_FLOW = 100
@@ -141,7 +141,7 @@ def _apply(trigger: Trigger, settings: TriggerSettings, given: set[str]) -> None
 def _keep_input(trigger: Trigger, data: JsonObject, locale: str | None) -> None:
     flow, entry = trigger.flow, Entry(trigger.keeper)
     fields = pinning.pin_version(flow, flow.published_id or flow.newest_id).checked.definition.input
-    values = door.convert(fields, data, locale=locale, confirm=entry.confirm)
+    values = coercion.convert(fields, data, locale=locale, confirm=entry.confirm)
     # Defaults are left to each firing, so that a later version's apply.
     trigger.input = {key: value for key, value in values.items() if data.get(key) is not None}
     ScheduleFile.objects.filter(trigger_id=trigger.id).delete()

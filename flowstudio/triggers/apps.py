@@ -8,13 +8,13 @@ class TriggersConfig(AppConfig):
         from flowstudio.audit.erasure import remains_finders
         from flowstudio.connections.vault import resealers
         from flowstudio.flows.breakage import other_breaks
-        from flowstudio.runs.chores import register_chore
+        from flowstudio.runs.worker.periodic_tasks import register_periodic_task
         from flowstudio.triggers.addresses import reseal
         from flowstudio.triggers.erasure import inputs_left
         from flowstudio.triggers.obstacles import stopped_schedules
         from flowstudio.triggers.ticking import fire_due_schedules
 
-        register_chore(fire_due_schedules, every_seconds=1)
+        register_periodic_task(fire_due_schedules, every_seconds=1)
         resealers.append(reseal)
         remains_finders.append(inputs_left)
         other_breaks.append(stopped_schedules)

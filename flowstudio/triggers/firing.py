@@ -10,6 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import OperationalError
 from django.db.models import F
 
+from flowstudio.database.transactions import writing
 from flowstudio.files.actions import stored_upload
 from flowstudio.files.models import File
 from flowstudio.flows import pinning
@@ -23,7 +24,6 @@ from flowstudio.runs.starting import Via, start_run
 from flowstudio.triggers.actions import require_keeper
 from flowstudio.triggers.models import TITLES, Trigger
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import writing
 
 MAX_REASON_LENGTH = 1_000
 _QUIET_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flowstudio.language import door
+from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import ItemField, NamedField
@@ -23,7 +23,7 @@ def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspac
     fields, logins = flow.definition.input, set[str]()
     asked = set(_places_of_assignees(flow))
     with suppress(FaultsError):  # starting the run will say the same
-        for place, field, text in _texts(_whole(fields), door.convert(fields, data, locale=locale), ()):
+        for place, field, text in _texts(_whole(fields), coercion.convert(fields, data, locale=locale), ()):
             if (field.type == "person" or "@" in text) and place not in asked and text != field.default:
                 logins.add(fold(text.strip()))
     # Removed people too: they may be restored while the card is open.

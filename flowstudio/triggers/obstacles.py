@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from flowstudio.flows.models import Flow
-from flowstudio.language import door
+from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError
 from flowstudio.runs.entry import Entry
 from flowstudio.triggers.cron import in_words
@@ -18,7 +18,7 @@ def obstacle_to(trigger: Trigger) -> str | None:
     try:
         fields = ready_version(trigger).checked.definition.input
         if trigger.kind == "schedule":
-            door.convert(fields, trigger.input, confirm=Entry(trigger.keeper).confirm)
+            coercion.convert(fields, trigger.input, confirm=Entry(trigger.keeper).confirm)
     except Problem as problem:
         return problem.detail
     except FaultsError as error:

@@ -3,6 +3,7 @@
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
+from flowstudio.database.transactions import writing
 from flowstudio.flows.pinning import Pinned
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
@@ -16,7 +17,6 @@ from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 from flowstudio.web.rates import network_of
-from flowstudio.web.transactions import writing
 from flowstudio.workspaces.models import User
 
 MAX_FILE_BYTES = 20 * MEGABYTE  # of all files together

@@ -3,13 +3,13 @@
 import time
 from contextlib import suppress
 
+from flowstudio.database.transactions import writing
 from flowstudio.runs import clock
 from flowstudio.triggers.actions import audit
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.firing import fire, noting_refusals, ready_version
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.problems import Problem
-from flowstudio.web.transactions import writing
 
 _SECONDS_A_TURN = 5
 

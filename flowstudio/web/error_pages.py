@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
 from django.urls import is_valid_path
 
-from flowstudio.web.outages import outage_behind
+from flowstudio.database.outages import outage_behind
 from flowstudio.web.problems import NOT_FOUND, Problem
 
 

@@ -9,10 +9,10 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 from rest_framework import exceptions
 
+from flowstudio.database.outages import outage_behind
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.values import Json
-from flowstudio.web.outages import outage_behind
 
 MEDIA_TYPE = "application/problem+json"
 NOT_FOUND = "There is nothing at this address, or you may not see it."

@@ -8,7 +8,7 @@ from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils.timezone import now
 
-from flowstudio.web.prepared import prepared
+from flowstudio.database.prepared import prepared
 from flowstudio.workspaces.models import Token, User
 from flowstudio.workspaces.tokens import valid_tokens
 

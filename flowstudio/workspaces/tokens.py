@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from django.utils.timezone import now
 
 from flowstudio.audit.actions import record
+from flowstudio.database.prepared import prepared
 from flowstudio.language.values import JsonObject
-from flowstudio.web.prepared import prepared
 from flowstudio.web.rates import recognise
 from flowstudio.workspaces.models import Token, User
 from flowstudio.workspaces.signals import announce_lost_access

@@ -15,7 +15,7 @@ from flowstudio.agents.providers.requests import (
 )
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.scrubbing import Scrubber
-from flowstudio.engine.messages import Message, Text
+from flowstudio.engine.agents.messages import Message, Text
 from tests.support.model_server import KEY
 
 COMPATIBLE = "openai-compatible"

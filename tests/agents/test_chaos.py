@@ -10,9 +10,9 @@ from django.db import connection
 from flowstudio.agents.performing import text_written
 from flowstudio.agents.providers.requests import Usage
 from flowstudio.audit.verification import verify
-from flowstudio.engine.effects import ModelCall, ToolCall
-from flowstudio.engine.messages import ToolResult
-from flowstudio.engine.outcomes import Succeeded
+from flowstudio.engine.agents.messages import ToolResult
+from flowstudio.engine.core.effects import ModelCall, ToolCall
+from flowstudio.engine.core.outcomes import Succeeded
 from flowstudio.runs import driving
 from flowstudio.runs.models import OpenEffect
 from tests.support.crew import asks, says, uses

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.agents.providers.requests import ContextOverflowError, ModelError, Usage
-from flowstudio.engine.messages import Text, ToolUse
+from flowstudio.engine.agents.messages import Text, ToolUse
 from tests.support.crew import PAY, asks, cut_short, says, texts, uses
 
 

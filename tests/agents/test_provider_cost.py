@@ -12,7 +12,7 @@ from flowstudio.agents.providers.requests import (
     Progress,
     Request,
 )
-from flowstudio.engine.messages import Message, Text
+from flowstudio.engine.agents.messages import Message, Text
 from tests.agents.asking import COMPATIBLE, HELLO, KNOWN, ask, every_kind, failure, opened, run
 from tests.support.model_server import says
 

@@ -10,7 +10,7 @@ import pytest
 
 from flowstudio.agents.providers.kinds import MODEL_KINDS
 from flowstudio.agents.providers.tool_names import wire_name
-from flowstudio.engine.messages import Attachment, Message, Text, ToolResult, ToolUse
+from flowstudio.engine.agents.messages import Attachment, Message, Text, ToolResult, ToolUse
 from flowstudio.language import codec
 from tests.agents.asking import COMPATIBLE, HELLO, PAY, ask, every_kind, opened
 from tests.support.model_server import Answer, calls, fails, says

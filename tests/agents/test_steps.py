@@ -4,8 +4,8 @@ import pytest
 
 from flowstudio.agents.models import AgentSpend
 from flowstudio.agents.providers.requests import ModelError, Usage
-from flowstudio.engine import state
-from flowstudio.engine.messages import Attachment
+from flowstudio.engine.agents.messages import Attachment
+from flowstudio.engine.core import state
 from flowstudio.files.models import File
 from flowstudio.runs.models import RunPart
 from tests.support.crew import CENT, asks, says, texts, uses

@@ -1,6 +1,6 @@
 import pytest
 
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.runs.driving import LEASE_MS
 from tests.support.crew import LOOK, PAY, asks, says, texts, uses
 

@@ -11,7 +11,7 @@ from flowstudio.audit.models import AuditBlock, AuditHead, AuditRecord, AuditShe
 from flowstudio.audit.search import Wanted, find, terms_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.language import codec
-from flowstudio.web.spreadsheet_text import as_text
+from flowstudio.text.csv_escaping import as_text
 from tests.support.flows import flow
 from tests.support.history import triggers_lifted
 

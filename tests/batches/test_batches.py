@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.batches import actions, cancelling
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.files.tables.reading import read_table, records
 from tests.support.flows import flow, save
 from tests.support.runs import ask, tool

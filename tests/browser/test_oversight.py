@@ -84,9 +84,15 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     page.get_by_role("link", name="Changes to this flow").click()
 
     expect(page.get_by_label("Flow", exact=True).locator(":checked")).to_have_text("Bills (archived)")
-    deeds = ["ann archived", "ann published version 2", "ben saved", "ann published version 1", "ann created"]
-    expect(page.locator("tbody tr")).to_have_count(len(deeds))
-    expect(page.locator("tbody tr")).to_contain_text(deeds)
+    entries = [
+        "ann archived",
+        "ann published version 2",
+        "ben saved",
+        "ann published version 1",
+        "ann created",
+    ]
+    expect(page.locator("tbody tr")).to_have_count(len(entries))
+    expect(page.locator("tbody tr")).to_contain_text(entries)
     page.get_by_label("Who").select_option(label="ben (removed)")
     expect(page.locator("tbody tr")).to_contain_text(["ben saved"])
     expect(page.locator("tbody tr")).to_have_count(1)

@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 
 from flowstudio.files.bucket_settings import read_storage
 from flowstudio.files.models import File
-from flowstudio.runs.performing import perform
+from flowstudio.runs.worker.performing import perform
 from tests.support.flows import flow
 
 CSV = b"name,amount\nAda,250.15\n"

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import psycopg
 import pytest
 
-from flowstudio.runs.leases import SERVER_NAME
+from flowstudio.runs.worker.leases import SERVER_NAME
 from tests.live.test_socket import events, socket
 from tests.runs.test_crashes import held, paths, start
 from tests.support.cluster import Cluster

@@ -9,12 +9,12 @@ from django.test.utils import CaptureQueriesContext
 from prometheus_client.parser import text_string_to_metric_families
 
 from flowstudio.connections.scrubbing import Scrubber
-from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.monitoring import tallies
 from flowstudio.monitoring.logs import JsonFormatter
 from flowstudio.runs import driving
 from flowstudio.runs.handlers import performers
-from flowstudio.runs.performing import perform
+from flowstudio.runs.worker.performing import perform
 from tests.support.flows import create, flow
 from tests.support.runs import ask, tool
 from tests.support.waiting import eventually, run_once

@@ -3,12 +3,12 @@ from pathlib import Path
 import pytest
 
 from flowstudio.engine import advance, simulate, start
-from flowstudio.engine.effects import Timer
-from flowstudio.engine.execution import Execution
-from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded
-from flowstudio.engine.recording import outcomes_of
-from flowstudio.engine.replay import Finding, replay, summarise
-from flowstudio.engine.rerun import PastRun
+from flowstudio.engine.core.effects import Timer
+from flowstudio.engine.core.execution import Execution
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded
+from flowstudio.engine.simulation.recording import outcomes_of
+from flowstudio.engine.simulation.replay import Finding, replay, summarise
+from flowstudio.engine.simulation.rerun import PastRun
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import admit

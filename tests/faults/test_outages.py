@@ -11,8 +11,8 @@ import psycopg
 import pytest
 from django.db import connection
 
+from flowstudio.database.outages import outage_behind
 from flowstudio.project.outage_guard import guard_against_outages
-from flowstudio.web.outages import outage_behind
 from flowstudio.workspaces import tokens
 
 NO_ROOM, NO_DATABASE = "cannot write to its disk", "cannot use its database"

@@ -4,8 +4,8 @@ import psycopg
 import pytest
 
 from flowstudio.connections import opening
+from flowstudio.database import threads
 from flowstudio.language.failures import StepError
-from flowstudio.web import threads
 
 LOST = psycopg.OperationalError("server closed the connection unexpectedly")
 

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from flowstudio.audit.verification import verify
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from tests.support.flows import flow, save
 from tests.support.logins import audited
 from tests.support.runs import tool

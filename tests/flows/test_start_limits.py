@@ -1,6 +1,6 @@
 import pytest
 
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from tests.support.flows import caller, flow
 from tests.support.logins import audited
 from tests.support.runs import tool

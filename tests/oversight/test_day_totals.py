@@ -1,5 +1,5 @@
 from flowstudio.agents.models import AgentSpend
-from flowstudio.engine.outcomes import Succeeded
+from flowstudio.engine.core.outcomes import Succeeded
 from flowstudio.oversight.day_totals import settle_days
 from flowstudio.oversight.models import SettledDay
 from tests.support.claims import claim_until_paying, paid_claim

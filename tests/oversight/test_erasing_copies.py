@@ -1,6 +1,6 @@
 from flowstudio.audit.verification import verify
 from flowstudio.batches.actions import start_waiting_rows
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight.retention import apply_retention
 from flowstudio.triggers.ticking import fire_due_schedules
 from tests.support.claims import MARKER, paid_claim, tables_holding

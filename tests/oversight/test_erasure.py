@@ -10,12 +10,12 @@ from django.test import Client
 
 from flowstudio.audit import blocks
 from flowstudio.audit.verification import AlteredError, verify
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.files.models import File
 from flowstudio.live import feeds
 from flowstudio.mail.models import Mail
 from flowstudio.oversight.retention import apply_retention
-from flowstudio.runs.lookup import sight_of
+from flowstudio.runs.lookup import visibility_of
 from tests.support.claims import MARKER, claim_until_paying, paid_claim, tables_holding
 from tests.support.crew import PAY, asks, says, uses
 from tests.support.flows import flow
@@ -88,13 +88,13 @@ def test_a_run_that_a_webhook_started_is_erased_with_the_file_that_came_with_it(
 def test_who_did_what_and_when_stays(runs, api, cast, erase):
     run, auditor = paid_claim(runs), api(cast.auditor)
 
-    def deeds():
+    def entries():
         records = auditor.get(f"audit/?run={run}").json()["results"][::-1]
         return [(one["actor"], one["action"], one["at"]) for one in records], records
 
-    before, _ = deeds()
+    before, _ = entries()
     erase(run)
-    after, records = deeds()
+    after, records = entries()
 
     assert after[:-2] == before
     assert [deed[:2] for deed in after[-2:]] == [("admin", "run.erased"), ("admin", "file.erased")]
@@ -114,7 +114,7 @@ def test_an_erased_run_still_opens_everywhere_but_cannot_go_on(runs, api, cast, 
     assert (shown["state"], shown["inDoubt"], shown["error"]["step"]) == ({}, [], "pay")
     assert [event["seq"] for event in events] == list(range(1, shown["seq"] + 1))
     assert [event["type"] for event in events] == ["erased"] * (len(events) - 1) + ["run-erased"]
-    assert len(feeds.RUN.read(sight_of(cast.author), call.caller.run_id, 0).messages) == len(events) + 1
+    assert len(feeds.RUN.read(visibility_of(cast.author), call.caller.run_id, 0).messages) == len(events) + 1
     for path in ("runs/", f"runs/{run}/report/", f"runs/{run}/transcripts/", "dashboard/"):
         assert runs.author.get(path).status_code == 200, path
     assert api(cast.member).get(f"runs/{run}/").status_code == 200

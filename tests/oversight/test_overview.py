@@ -2,7 +2,7 @@ from decimal import Decimal
 
 import pytest
 
-from flowstudio.engine.outcomes import Failed, Succeeded
+from flowstudio.engine.core.outcomes import Failed, Succeeded
 from tests.support.claims import claim_until_paying, paid_claim
 from tests.support.flows import caller, flow, save
 from tests.support.runs import tool

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight import reported_calls
 from tests.support.crew import LOOK, PAY, asks, says, uses
 from tests.support.flows import caller, flow

@@ -3,12 +3,21 @@
 import json
 
 from flowstudio.engine import advance, start
-from flowstudio.engine.dry_run import PRETEND_FACTS
-from flowstudio.engine.effects import Call, Card, FilesCall, ModelCall, SignalWait, Timer, ToolCall, WhenCall
-from flowstudio.engine.execution import Execution
-from flowstudio.engine.messages import Message, Text, ToolUse
-from flowstudio.engine.outcomes import Cancel, Elapsed, Failed, ModelReport, Signal, Succeeded
-from flowstudio.language import door
+from flowstudio.engine.agents.messages import Message, Text, ToolUse
+from flowstudio.engine.core.effects import (
+    Call,
+    Card,
+    FilesCall,
+    ModelCall,
+    SignalWait,
+    Timer,
+    ToolCall,
+    WhenCall,
+)
+from flowstudio.engine.core.execution import Execution
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, ModelReport, Signal, Succeeded
+from flowstudio.engine.simulation.dry_run import PRETEND_FACTS
+from flowstudio.language import coercion
 from tests.properties.generator import input_for
 
 _MOST_OUTCOMES = 3_000
@@ -22,7 +31,7 @@ class Driver:
         self.owed = {}  # calls that were stopped in flight
         self.log = []  # each effect as it was opened, and each outcome as it was sent
         self.trouble = random.choice([0, 0.1, 0.3])
-        values = door.convert(flow.definition.input, input_for(random) if given is None else given)
+        values = coercion.convert(flow.definition.input, input_for(random) if given is None else given)
         self.apply(start(flow, values, 0, facts=PRETEND_FACTS))
 
     @property

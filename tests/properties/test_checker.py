@@ -5,7 +5,7 @@ from unittest.mock import patch
 from hypothesis import given, note
 from hypothesis import strategies as st
 
-from flowstudio.engine import state
+from flowstudio.engine.core import state
 from flowstudio.language import codec
 from flowstudio.language.checker import admit, check
 from flowstudio.language.diff import compare

@@ -1,11 +1,11 @@
 from hypothesis import given, note
 
 from flowstudio.engine import advance
-from flowstudio.engine.dry_run import PRETEND_FACTS
-from flowstudio.engine.effects import Card, ModelCall, ToolCall, WhenCall
-from flowstudio.engine.execution import Execution, load_effect, load_head, load_part
-from flowstudio.engine.outcomes import Failed, Reply
-from flowstudio.engine.retry import retry
+from flowstudio.engine.core.effects import Card, ModelCall, ToolCall, WhenCall
+from flowstudio.engine.core.execution import Execution, load_effect, load_head, load_part
+from flowstudio.engine.core.outcomes import Failed, Reply
+from flowstudio.engine.core.retry import retry
+from flowstudio.engine.simulation.dry_run import PRETEND_FACTS
 from flowstudio.language import codec
 from flowstudio.language.checker import admit, check
 from tests.properties.driver import Driver

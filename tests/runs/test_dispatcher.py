@@ -8,10 +8,11 @@ from uuid import UUID
 import pytest
 from django.db import connections
 
-from flowstudio.engine.outcomes import Failed, Succeeded
-from flowstudio.runs import calls, dispatcher, handlers, lanes, leases, sweeping
+from flowstudio.database.threads import OwnThreads
+from flowstudio.engine.core.outcomes import Failed, Succeeded
+from flowstudio.runs import handlers
 from flowstudio.runs.models import Run
-from flowstudio.web.threads import OwnThreads
+from flowstudio.runs.worker import calls, dispatcher, lanes, leases, sweeping
 from tests.support.flows import flow
 from tests.support.runs import tool
 
@@ -113,7 +114,7 @@ def test_leases_are_renewed_while_the_event_loop_is_blocked(runs, monkeypatch):
 def test_the_only_server_does_not_wait_for_the_leases_of_the_one_that_died(runs, monkeypatch):
     [run] = flood(runs, "f", tool("pay"), 1)
     assert len(runs.work()) == 1  # and the clock stands still from here
-    monkeypatch.setattr(dispatcher, "has_rivals", lambda: False)
+    monkeypatch.setattr(dispatcher, "is_multiprocess", lambda: False)
 
     dispatch(lambda until: until(Run.objects.filter(status="failed").exists))
     assert runs.get(run)["error"]["kind"] == "interrupted"

@@ -1,8 +1,9 @@
 """Crashes, here, are claims that never reply. tests/runs/test_crashes.py kills a real server."""
 
-from flowstudio.engine.outcomes import Failed, Succeeded
-from flowstudio.runs import driving, leases
+from flowstudio.engine.core.outcomes import Failed, Succeeded
+from flowstudio.runs import driving
 from flowstudio.runs.models import OpenEffect, RunPart
+from flowstudio.runs.worker import leases
 from tests.support.flows import flow
 from tests.support.runs import ask, tool
 

@@ -4,13 +4,14 @@ import asyncio
 
 import pytest
 
-from flowstudio.engine.outcomes import Elapsed, Succeeded
-from flowstudio.runs import handlers, leases
+from flowstudio.engine.core.outcomes import Elapsed, Succeeded
+from flowstudio.runs import handlers
 from flowstudio.runs.driving import LEASE_MS
-from flowstudio.runs.leash import Leash
 from flowstudio.runs.models import OpenEffect
-from flowstudio.runs.performing import perform
-from flowstudio.runs.turns import Replied, take_turn
+from flowstudio.runs.worker import leases
+from flowstudio.runs.worker.call_guard import CallGuard
+from flowstudio.runs.worker.performing import perform
+from flowstudio.runs.worker.turns import Replied, take_turn
 from tests.support.flows import flow
 from tests.support.runs import tool
 
@@ -47,12 +48,12 @@ def test_a_payment_whose_lease_ran_out_while_it_connected_waits_for_a_renewal(ru
         return Succeeded(call.id, "paid")
 
     async def story():
-        leash = Leash(runs.now + LEASE_MS)
-        call = asyncio.create_task(perform(claim, leash))
+        guard = CallGuard(runs.now + LEASE_MS)
+        call = asyncio.create_task(perform(claim, guard))
         for _ in range(10):
             await asyncio.sleep(0)
         assert sent == []
-        leash.extend(runs.now + LEASE_MS) if still_ours else call.cancel()
+        guard.extend(runs.now + LEASE_MS) if still_ours else call.cancel()
         await asyncio.wait([call])
         return call
 

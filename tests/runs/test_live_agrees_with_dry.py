@@ -5,8 +5,8 @@ from collections import deque
 import pytest
 
 from flowstudio.engine import simulate
-from flowstudio.engine.dry_run import asked_of
-from flowstudio.engine.outcomes import Elapsed, Failed, Succeeded
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Succeeded
+from flowstudio.engine.simulation.dry_run import asked_of
 from flowstudio.flows import actions, pinning
 from flowstudio.language.checker import admit
 from flowstudio.language.values import same

@@ -11,9 +11,9 @@ import pytest
 from flowstudio.agents import attachments, performing
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.requests import Reply, Usage
-from flowstudio.engine.effects import ToolCall, kind_of
-from flowstudio.engine.messages import Message, Text, ToolResult, ToolUse
-from flowstudio.engine.outcomes import Failed
+from flowstudio.engine.agents.messages import Message, Text, ToolResult, ToolUse
+from flowstudio.engine.core.effects import ToolCall, kind_of
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import performers
 from tests.support.definitions import an_agent
@@ -166,8 +166,8 @@ def crew(runs, monkeypatch):
     async def window(*_):
         return crew.window
 
-    monkeypatch.setattr(performing, "patiently", at_once)
-    monkeypatch.setattr(attachments, "patiently", at_once)
+    monkeypatch.setattr(performing, "retry_on_outage", at_once)
+    monkeypatch.setattr(attachments, "retry_on_outage", at_once)
     monkeypatch.setattr(performing, "open_connection", by_name)
     monkeypatch.setattr(asking, "ask", crew.ask)
     monkeypatch.setattr(asking, "context_window", window)

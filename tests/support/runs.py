@@ -2,8 +2,9 @@
 
 import pytest
 
-from flowstudio.engine.outcomes import Succeeded
-from flowstudio.runs import clock, driving, sweeping
+from flowstudio.engine.core.outcomes import Succeeded
+from flowstudio.runs import clock, driving
+from flowstudio.runs.worker import sweeping
 from tests.support.flows import create
 
 START = 1_800_000_000_000

@@ -11,7 +11,7 @@ import pytest
 
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
-from flowstudio.runs.performing import perform
+from flowstudio.runs.worker.performing import perform
 from flowstudio.tools import registry
 from tests.files.test_sheets import APRIL, book_of
 from tests.support.flows import flow

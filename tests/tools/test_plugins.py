@@ -7,7 +7,7 @@ import pytest
 
 from flowstudio.connections.kinds import KINDS
 from flowstudio.language import codec
-from flowstudio.runs.performing import perform
+from flowstudio.runs.worker.performing import perform
 from flowstudio.tools import registry
 from tests.support.flows import flow
 

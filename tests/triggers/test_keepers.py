@@ -57,8 +57,8 @@ def test_every_change_takes_effect_and_is_audited(triggers, api, cast):
     assert triggers.author.delete(path).status_code == 204
     assert triggers.send(renewed).status_code == 404
     records = api(cast.auditor).get("audit/").json()["results"][::-1]
-    deeds = [one["action"].removeprefix("trigger.") for one in records if one["target"] == hook["id"]]
-    assert deeds == ["created", "paused", "resumed", "changed", "renewed", "deleted"]
+    entries = [one["action"].removeprefix("trigger.") for one in records if one["target"] == hook["id"]]
+    assert entries == ["created", "paused", "resumed", "changed", "renewed", "deleted"]
     [start] = [one for one in records if one["action"] == "run.started"]
     assert (start["actor"], start["details"]["trigger"]) == ("Webhook (set up by author)", hook["id"])
 

@@ -1,6 +1,6 @@
 import threading
 
-from flowstudio.web import precedence
+from flowstudio.database import precedence
 
 
 def giving_way():

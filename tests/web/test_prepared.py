@@ -1,7 +1,7 @@
 from uuid import UUID
 
+from flowstudio.database.prepared import prepared
 from flowstudio.runs.models import Run
-from flowstudio.web.prepared import prepared
 from flowstudio.workspaces.models import User
 from tests.support.flows import flow
 

@@ -1,6 +1,6 @@
 import pytest
 
-from flowstudio.web.searching import searchable, sought_in
+from flowstudio.text.search import searchable, sought_in
 
 EQUAL = ["12480.5", "12480.50", "12,480.50", "12.480,50", "12480,5", "12 480,50", "12\u202f480,50"]
 EQUAL += ["12'480.50", "€12,480.50", "12.480,50 €", "12.480,50€", "EUR 12480.50", "12480,50EUR"]

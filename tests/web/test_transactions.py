@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import IntegrityError, OperationalError, connection
 
-from flowstudio.web import transactions
+from flowstudio.database import transactions
 from flowstudio.workspaces.models import Workspace
 from tests.support.waiting import eventually
 

@@ -8,7 +8,7 @@ import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { AgentOrTeam } from "../api/schema";
 import { WaitingLink } from "../approvals/WaitingLink";
-import { createNamed } from "../flows/creation";
+import { createNamed } from "../library/creation";
 import { useFilters } from "../ui/filters";
 import { FormDialog } from "../ui/FormDialog";
 import { Page } from "../ui/Page";

@@ -7,9 +7,9 @@ function page(path: string, load: () => Promise<{ default: ComponentType }>, nee
 }
 
 export const PAGES = [
-  page("/flows/", () => import("../flows/FlowsPage")),
+  page("/flows/", () => import("../library/FlowsPage")),
   page("/flows/:id/", () => import("./EditorRoute")),
-  page("/flows/:id/start/", () => import("../flows/StartPage")),
+  page("/flows/:id/start/", () => import("../library/StartPage")),
   page("/flows/:id/batches/", () => import("../batches/BatchesPage")),
   page("/agents/", () => import("../agents/ListPage"), "inspect"),
   page("/agents/:id/", () => import("../agents/DetailPage"), "inspect"),

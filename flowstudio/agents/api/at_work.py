@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from flowstudio.agents.actions import send_message
 from flowstudio.agents.transcripts import Transcripts, transcripts_of
-from flowstudio.engine.talk import ModelChoice
+from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.language.agents import Effort, ServiceTier
 from flowstudio.runs.lookup import find_run
 from flowstudio.web.bodies import Body, Name, Query, Text

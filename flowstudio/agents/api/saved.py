@@ -31,11 +31,11 @@ from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json
 from flowstudio.runs.api import WaitQuery, created
 from flowstudio.runs.shapes import RunDetail
+from flowstudio.text.search import holding
 from flowstudio.web.bodies import Body, Name, Reply, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.web.problems import Problem
-from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 

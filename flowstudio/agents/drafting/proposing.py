@@ -8,7 +8,7 @@ from flowstudio.agents.drafting.briefing import instructions
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.requests import Progress, Request, Usage
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.engine.messages import Message, Text, unfenced
+from flowstudio.engine.agents.messages import Message, Text, unfenced
 from flowstudio.flows.catalog import check_draft
 from flowstudio.flows.outline import steps_of
 from flowstudio.flows.redaction import redact_flow

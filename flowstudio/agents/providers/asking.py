@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from flowstudio.agents.providers.requests import Progress, Reply, Request
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.web.precedence import give_way
+from flowstudio.database.precedence import give_way
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model

@@ -23,8 +23,8 @@ from flowstudio.agents.providers.requests import (
 )
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.engine.messages import Message, Text, storable, unfenced
-from flowstudio.web.precedence import give_way
+from flowstudio.database.precedence import give_way
+from flowstudio.engine.agents.messages import Message, Text, storable, unfenced
 
 MAX_BUSY_RETRIES = 3
 MAX_BUSY_WAIT_SECONDS = 60  # in all

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from flowstudio.connections.scrubbing import Scrubber
-from flowstudio.engine.messages import storable
+from flowstudio.engine.agents.messages import storable
 
 # Text without a break is looked at again with each chunk. Past this length it waits for the end.
 _LONGEST_WORD = 20_000

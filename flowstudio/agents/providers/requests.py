@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from msgspec import Struct
 
-from flowstudio.engine.messages import Block, Message
+from flowstudio.engine.agents.messages import Block, Message
 from flowstudio.language.agents import Effort, ServiceTier
 from flowstudio.language.failures import ErrorKind, StepError
 from flowstudio.language.values import JsonObject, Number

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from flowstudio.agents.providers.requests import Request
-from flowstudio.engine.messages import Attachment, Block, Text, Thinking, ToolResult, ToolUse
+from flowstudio.engine.agents.messages import Attachment, Block, Text, Thinking, ToolResult, ToolUse
 from flowstudio.language import codec
 
 _BYTES_PER_TOKEN = 4

@@ -11,7 +11,7 @@ from pydantic_ai.tools import ToolDefinition
 from flowstudio.agents.providers.requests import Request
 from flowstudio.agents.providers.tool_names import wire_name
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.engine.messages import (
+from flowstudio.engine.agents.messages import (
     Attachment,
     Block,
     Message,

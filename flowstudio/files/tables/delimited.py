@@ -9,7 +9,7 @@ from itertools import islice
 
 from flowstudio.files.tables.grid import Row, filled_rows
 from flowstudio.files.unreadable import UnreadableFileError
-from flowstudio.web.spreadsheet_text import as_text
+from flowstudio.text.csv_escaping import as_text
 
 _SEPARATORS = "\t;|,"  # the rarest in text first, since a tie goes to the first
 _SAMPLE_ROWS = 200

@@ -11,7 +11,7 @@ from flowstudio.files.tables.workbook import EXCEL_DIGITS
 from flowstudio.language.moments import parse_date
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
-from flowstudio.web.spreadsheet_text import as_text
+from flowstudio.text.csv_escaping import as_text
 
 _EXCEL_CELL_LENGTH = 32_767
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

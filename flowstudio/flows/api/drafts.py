@@ -7,7 +7,7 @@ from pydantic import Field
 from rest_framework.views import APIView
 
 from flowstudio.engine import TooLongError
-from flowstudio.engine.effects import Card, Effect, kind_of
+from flowstudio.engine.core.effects import Card, Effect, kind_of
 from flowstudio.flows.catalog import check_draft
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact

@@ -12,10 +12,10 @@ from flowstudio.flows.models import TRIALS, Flow, StartLimit
 from flowstudio.flows.ownership import AccessChange, change_access
 from flowstudio.flows.starters import is_within_limit, within_limit
 from flowstudio.language.values import Json, JsonObject
+from flowstudio.text.search import holding
 from flowstudio.web.bodies import Body, Reply, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
-from flowstudio.web.searching import holding
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
 

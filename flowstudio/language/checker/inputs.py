@@ -4,7 +4,7 @@ from flowstudio.language.checker.comparisons import literal_words
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.value_types import ANY, TEXT, Member, ValueType, list_of, of_literal
 from flowstudio.language.checker.wording import closest, listed, quoted
-from flowstudio.language.door import convert_value
+from flowstudio.language.coercion import convert_value
 from flowstudio.language.faults import FaultsError, pointer
 from flowstudio.language.fields import ItemField
 from flowstudio.language.templates import whole_path

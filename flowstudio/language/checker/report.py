@@ -7,8 +7,8 @@ from functools import cached_property
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.bounds import Bounds, Extent, Measure
+from flowstudio.language.checker.call_graph import Family, Relative
 from flowstudio.language.checker.conflicts import check_conflicts
-from flowstudio.language.checker.family import Family, Relative
 from flowstudio.language.checker.findings import Findings
 from flowstudio.language.checker.reach import Reach, reach_of
 from flowstudio.language.checker.references import References

@@ -8,12 +8,12 @@ from django.db import transaction
 
 from flowstudio.audit.actions import record
 from flowstudio.batches.models import BatchRow
+from flowstudio.database.chunks import chunked
 from flowstudio.project.backups.contents import Contents
 from flowstudio.runs import clock
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import Trigger
-from flowstudio.web.lots import in_lots
 from flowstudio.workspaces.models import Workspace
 
 _ROW_STOPPED = "Not started: it was restored from a backup, and may have been started since that was taken."
@@ -46,7 +46,7 @@ def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: 
     now, unfinished = clock.now(), Run.objects.filter(finished_at=None)
     if ask_first:
         unfinished.update(doubted=True)
-    for lot in in_lots(gone_further, _IDS_A_QUERY):
+    for lot in chunked(gone_further, _IDS_A_QUERY):
         Run.objects.filter(id__in=lot).update(doubted=True)
     calls = OpenEffect.objects.filter(is_call=True)
     # As if it had been claimed before a crash: it is sent only if that is safe.

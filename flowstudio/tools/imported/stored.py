@@ -6,11 +6,11 @@ from importlib import import_module
 from uuid import UUID
 
 from flowstudio.connections.models import Connection, Toolset
+from flowstudio.database.threads import retry_on_outage
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.declaration import SEPARATOR, Edition, ToolCall
-from flowstudio.web.threads import patiently
 
 # By kind of connection. Each has `perform`, and is slow to import.
 _PERFORMERS = {
@@ -56,7 +56,7 @@ async def perform(name: str, given: Json, call: ToolCall) -> Json:
         declared = _declarations(toolset).get(own_name) if toolset else None
         return declared, import_module(_PERFORMERS[connection.kind]).perform
 
-    declared, work = await patiently(prepare)
+    declared, work = await retry_on_outage(prepare)
     if declared is None:
         raise StepError("unavailable", f"The connection “{connection_name}” no longer has “{own_name}”.")
     return await work(connection, declared, given, call)

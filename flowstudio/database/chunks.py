@@ -1,0 +1,12 @@
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+_Item = TypeVar("_Item")
+
+
+def chunked(items: Iterable[_Item], size: int) -> Iterator[tuple[_Item, ...]]:
+    """As `itertools.batched`, which Python has only from 3.12."""
+    left = iter(items)
+    while lot := tuple(islice(left, size)):
+        yield lot

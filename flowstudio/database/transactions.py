@@ -1,0 +1,81 @@
+"""Takes turns at writing. SQLite's own lock makes rivals sleep and try again; threads can simply queue."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from typing import NamedTuple
+
+from django.db import connection, transaction
+
+from flowstudio.database.precedence import give_way, is_anyone_ahead
+
+_MOST_TOGETHER = 8  # an urgent write waits for them all
+
+
+class _Job(NamedTuple):
+    work: Callable[[], None]
+    committed: Future[None]
+
+
+_turn, _queue = threading.Lock(), threading.Lock()
+_writer, _waiting = ThreadPoolExecutor(1, "writer"), deque[_Job]()
+
+
+@contextmanager
+def writing(*, urgent: bool = False) -> Iterator[None]:
+    """A transaction. An `urgent` one, which a person is waiting for, goes past the queue."""
+    with ExitStack() as held:
+        if _must_queue():
+            if not urgent:
+                give_way()
+            for lock in [_turn] if urgent else [_queue, _turn]:
+                held.enter_context(lock)
+        with transaction.atomic():
+            yield
+
+
+def write_together(work: Callable[[], None]) -> None:
+    """Returns once `work` is committed. On SQLite, those that come at once share a sync of the disk."""
+    if not _must_queue():
+        with transaction.atomic():
+            return work()
+    _waiting.append(job := _Job(work, Future()))
+    _writer.submit(_write_waiting)
+    return job.committed.result()
+
+
+def _must_queue() -> bool:
+    return connection.vendor == "sqlite" and not connection.in_atomic_block
+
+
+def _write_waiting() -> None:
+    if not _waiting:
+        return
+    jobs, errors = [_waiting.popleft()], list[Exception | None]()
+    try:
+        with writing():
+            for job in jobs:
+                errors.append(_attempt(job.work))
+                if _waiting and len(jobs) < _MOST_TOGETHER and not is_anyone_ahead():
+                    jobs.append(_waiting.popleft())
+    except Exception as error:
+        errors = [error] * len(jobs)
+        connection.close_if_unusable_or_obsolete()
+    for job, failure in zip(jobs, errors, strict=True):
+        if failure:
+            job.committed.set_exception(failure)
+        else:
+            job.committed.set_result(None)
+
+
+def _attempt(work: Callable[[], None]) -> Exception | None:
+    try:
+        with transaction.atomic():
+            work()
+    except Exception as error:
+        if connection.needs_rollback:  # as on a full disk, the others' work went with it
+            raise
+        return error
+    return None

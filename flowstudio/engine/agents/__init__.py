@@ -1,0 +1,1 @@
+"""Agents and teams, which run as frames inside their step."""

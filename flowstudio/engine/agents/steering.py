@@ -1,0 +1,91 @@
+"""People's messages to an agent at work. Each is in the queue or in the conversation, never both."""
+
+from msgspec import to_builtins
+
+from flowstudio.engine.agents import transcript
+from flowstudio.engine.agents.agent_state import ModelChoice, Queued
+from flowstudio.engine.agents.messages import Message, Text
+from flowstudio.engine.core import stopping, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.execution import TOP, Ending, Execution, Failure, Frame, Receipt
+from flowstudio.engine.core.outcomes import Steer
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.limits import MAX_QUEUED_MESSAGES
+from flowstudio.language.values import TooLargeError
+
+
+def agents_at_work(flow: CheckedFlow, execution: Execution, step: str) -> list[tuple[Frame, bool]]:
+    """Each with whether it was given its work by another agent."""
+    context = ExecutionContext(flow, execution, 0)
+    frames = [] if context.head.ending else stopping.descendants(context, context.frame(TOP))
+    working = (frame for frame in frames if frame.step == step and _is_at_work(frame))
+    return [(frame, context.frame(frame.parent or TOP).kind == "call") for frame in working]
+
+
+def _is_at_work(frame: Frame) -> bool:
+    return frame.kind == "agent" and frame.status in ("ready", "waiting")
+
+
+def receipt_key(key: str) -> str:
+    return f"receipt:{key}"
+
+
+def take(context: ExecutionContext, steer: Steer) -> None:
+    frame = context.find(steer.frame)
+    if frame is None or not _is_at_work(frame) or (steer.key and context.part(receipt_key(steer.key))):
+        return
+    if steer.key:
+        context.changed[receipt_key(steer.key)] = Receipt()
+    if steer.mode == "stop":
+        _halt(context, frame, steer.by)
+        return
+    conversation = transcript.conversation_of(context, frame)
+    if len(conversation.queue) >= MAX_QUEUED_MESSAGES:
+        raise TooLargeError(f"{MAX_QUEUED_MESSAGES} messages are waiting for this agent, which is the limit.")
+    number = conversation.accepted + 1
+    queued = Queued(
+        id=f"{frame.id}.{number}", mode=steer.mode, text=steer.text, by=steer.by, model=steer.model
+    )
+    transcript.change(context, frame, queue=(*conversation.queue, queued), accepted=number)
+    told = {"messageId": queued.id, "mode": queued.mode, "text": queued.text, "by": queued.by}
+    transcript.emit(context, frame, "agent-queued", **told, model=to_builtins(queued.model))
+
+
+def _halt(context: ExecutionContext, frame: Frame, by: str) -> None:
+    transcript.emit(context, frame, "agent-halted", by=by)
+    stopping.stop(context, frame)
+    stopping.drop_inside(context, frame)
+    frame.nest, transcript.talk_of(frame).halted = None, True
+    transitions.end_frame(
+        context, frame, Ending(error=Failure("cancelled", frame.step, f"{by} stopped the agent."))
+    )
+
+
+def drain(context: ExecutionContext, frame: Frame) -> None:
+    """Once for each reply. Steering goes first; a follow-up waits until the agent would stop."""
+    talk, conversation = transcript.talk_of(frame), transcript.conversation_of(context, frame)
+    if talk.drained:
+        return
+    steers = [one for one in conversation.queue if one.mode == "steer"]
+    due = steers or (list(conversation.queue) if talk.finished else [])
+    if context.top.agents[talk.agent_id].queue_mode != "all":
+        due = due[:1]
+    talk.drained, talk.finished = bool(due), False
+    if not due:
+        return
+    transcript.change(context, frame, queue=tuple(one for one in conversation.queue if one not in due))
+    model = conversation.model
+    for one in due:
+        told = {"source": one.mode, "messageId": one.id, "by": one.by}
+        transcript.say(context, frame, Message("user", [Text(one.text)]), **told)
+        model = model.changed_by(one.model)
+    # Another provider is given a summary, not the conversation.
+    if model.connection != conversation.model.connection and conversation.settled > conversation.start:
+        talk.switch_to = model
+    elif model != conversation.model:
+        switch(context, frame, model)
+
+
+def switch(context: ExecutionContext, frame: Frame, model: ModelChoice) -> None:
+    transcript.change(context, frame, model=model)
+    transcript.emit(context, frame, "agent-model", model=to_builtins(model))

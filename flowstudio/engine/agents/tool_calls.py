@@ -1,0 +1,125 @@
+"""An agent's tool calls. Each is a frame, and however it ends, that is its result."""
+
+from flowstudio.engine.agents import teams, transcript
+from flowstudio.engine.agents.messages import ToolUse
+from flowstudio.engine.core import calls, nesting, stopping, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import Card, ToolCall
+from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest, Wait
+from flowstudio.engine.core.outcomes import Failed, Succeeded
+from flowstudio.language import codec
+from flowstudio.language.agents import DELEGATE
+from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.failures import StepError
+from flowstudio.language.paths import walk
+from flowstudio.language.values import JsonObject, measure
+
+APPROVE, REFUSE = "Approve", "Refuse"
+
+
+def run_batch(context: ExecutionContext, agent: Frame, nest: Nest, uses: list[ToolUse]) -> None:
+    """A batch that is resumed has its frames already, and needs no `uses`."""
+
+    def start(index: int) -> None:
+        nesting.add_inner(context, agent, "call", index).use = uses[index]
+
+    agent.nest = nest
+    nesting.enter(context, agent, context.step_of(agent), nest)
+    nesting.fill_with(context, nest, nest.count, start)
+    _join_if_idle(context, agent, nest)
+
+
+def call_ended(context: ExecutionContext, agent: Frame, nest: Nest, call: Frame) -> None:
+    assert call.use is not None
+    call.status = "completed"  # a failure is a result too, so no retry makes the call again
+    status, result = transcript.outcome_of(call)
+    transcript.emit_call(context, agent, call.use, status, result=result)
+    context.bulk += len(result)
+    _join_if_idle(context, agent, nest)
+
+
+def _join_if_idle(context: ExecutionContext, agent: Frame, nest: Nest) -> None:
+    if not nest.active:
+        stopping.drop_inside(context, agent)  # which stores the results
+        agent.nest = None
+        context.wake(agent)
+
+
+def resume(context: ExecutionContext, frame: Frame) -> None:
+    use, agent = frame.use, context.frame(frame.parent or 0)
+    assert use is not None
+    talk, team, tool = (
+        transcript.talk_of(agent),
+        teams.team_of(context, agent),
+        context.top.tools.get(use.name),
+    )
+    led = team if team and team.manager and use.name == DELEGATE else None
+    if use.name not in talk.tools or not (tool or led):
+        raise StepError("unavailable", f"You have no tool called “{use.name[:100]}”.")
+    try:
+        arguments = use.read_arguments()
+    except codec.UnreadableJsonError as error:
+        raise StepError("schema", f"The arguments cannot be read. {error}") from None
+    errand = led and teams.delegated(context, agent, led, arguments)
+    frame.attempt += 1
+    if use.name in context.top.agents[talk.agent_id].needs_approval and not frame.approved:
+        transcript.emit_call(context, agent, use, "approval")
+        _ask_approval(context, frame, talk.agent_id, tool, arguments)
+    elif errand:
+        transcript.emit_call(context, agent, use, "running")
+        nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
+        nesting.enter(context, frame, context.step_of(frame), nest)
+        nesting.fill_with(context, nest, 1, lambda _: teams.start_agent(context, frame, 0, errand))
+    elif tool and tool.pure:
+        transitions.end_frame(context, frame, Ending(output=tool.pure(arguments)))
+    elif tool:
+        keys, repeatable = calls.call_keys(context, frame, context.step_of(frame)), tool.repeatable(arguments)
+        call = ToolCall(**keys, tool=use.name, input=arguments, repeatable=repeatable, agent_id=talk.agent_id)
+        transcript.emit_call(context, agent, use, "running", key=call.key)
+        calls.send(context, frame, call)
+
+
+def _ask_approval(
+    context: ExecutionContext, frame: Frame, agent_id: str, tool: ToolSignature | None, arguments: JsonObject
+) -> None:
+    def fact(key: str) -> JsonObject:
+        title = walk(tool.input_schema, ("properties", key, "title")) if tool else None
+        shown = {"path": key, "label": title if type(title) is str else key, "value": arguments[key]}
+        return shown | dict.fromkeys(("currency", "type", "items", "fields"))
+
+    deed = f"use the tool “{tool.title}”" if tool else "pass this work on"
+    card = Card(
+        **context.origin(frame),
+        question=f"May the AI agent “{context.top.agents[agent_id].name}” {deed}, exactly as shown?",
+        form="choice",
+        options=[APPROVE, REFUSE],
+        fields=None,
+        reads=list(map(fact, arguments)),
+        assignees=None,
+        excluded=[],
+        quorum=1,
+        veto=None,
+        enough=None,
+        remind_at=None,
+        escalate_at=None,
+        escalate_to=None,
+    )
+    context.wait_for(frame, card, Wait(effect=card.id, kind="card"))
+
+
+def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Succeeded | Failed) -> None:
+    if isinstance(reply, Failed):
+        raise StepError(reply.kind, reply.message)
+    if wait.kind != "card":
+        measure(reply.value)
+        transitions.end_frame(context, frame, Ending(output=reply.value))
+    elif reply.value == APPROVE:
+        frame.approved = True
+        context.wake(frame)
+    else:
+        comment = (reply.details or {}).get("comment")
+        message = "A person refused this call, so it was not made." + (
+            f" They said: {comment}" if comment else ""
+        )
+        ending = Ending(outcome="refused", error=Failure("step-failed", frame.step, message))
+        transitions.end_frame(context, frame, ending)

@@ -1,0 +1,118 @@
+"""One attempt at a step: the budget, `skipIf`, `requires`, then the work."""
+
+from typing import assert_never
+
+from flowstudio.engine.agents import steps
+from flowstudio.engine.core import (
+    branches,
+    budgets,
+    calls,
+    cards,
+    joins,
+    nesting,
+    replies,
+    state,
+    transitions,
+    waits,
+)
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.execution import Ending, Frame
+from flowstudio.language.failures import StepError
+from flowstudio.language.paths import value_at
+from flowstudio.language.steps import DoneStep, Step
+from flowstudio.language.values import TooLargeError, is_absent
+
+
+def attempt(context: ExecutionContext, frame: Frame) -> None:
+    if frame.home is not None:
+        steps.resume(context, frame)
+        return
+    if frame.wait or frame.late or frame.doubt:
+        _pick_up_call(context, frame)
+        return
+    frame.ending = None
+    step = context.step_of(frame)
+    if step.kind == "done":
+        _finish(context, frame, step)
+        return
+    _count(context, frame, step)
+    if frame.resend:
+        call, frame.resend = frame.resend, None
+        calls.send(context, frame, call)
+        return
+    # A nest means that an earlier attempt got past both.
+    if frame.nest is None:
+        # A card that failed has cleared its answer, which must not make the next attempt skip it.
+        if (
+            step.kind != "branch"
+            and step.skip_if
+            and not frame.asked
+            and state.holds(context, frame, step.skip_if)
+        ):
+            context.emit(frame, "step-skipped", next=step.next)
+            transitions.go_to(context, frame, step.next)
+            return
+        if step.requires:
+            _require(context, frame, step.requires)
+    match step.kind:
+        case "tool":
+            calls.use_tool(context, frame, step)
+        case "branch":
+            branches.decide(context, frame, step)
+        case "checkpoint":
+            cards.ask(context, frame, step)
+        case "wait":
+            waits.begin(context, frame, step)
+        case "agent" | "team":
+            steps.begin(context, frame, step)
+            nesting.hear_again_if_idle(context, frame)
+        case "subflow" | "loop":
+            nesting.begin(context, frame, step)
+            nesting.hear_again_if_idle(context, frame)
+        case "map" | "parallel":
+            nesting.begin(context, frame, step)
+            joins.join_if_idle(context, frame, step)
+        case _:
+            assert_never(step)
+
+
+def _pick_up_call(context: ExecutionContext, frame: Frame) -> None:
+    """A resumed frame never sends a call anew while the earlier one may have happened."""
+    if frame.wait:
+        frame.status = "waiting"
+    elif frame.late:
+        frame.tries += 1
+        # Cleared only once it is taken: a result that is too large must not make room for a second call.
+        replies.succeed(context, frame, frame.late[0])
+    elif frame.ending:
+        transitions.end_frame(context, frame, frame.ending)
+
+
+def _count(context: ExecutionContext, frame: Frame, step: Step) -> None:
+    budgets.spend_step(context, frame)
+    frame.attempt += 1
+    frame.tries += 1
+    context.trail.append(step.label or step.name)
+
+
+def _require(context: ExecutionContext, frame: Frame, paths: list[str]) -> None:
+    read = state.reader(context, frame)
+    for path in paths:
+        if is_absent(value_at(path, read)):
+            raise StepError(
+                "missing-value", f"This step needs “{path.removeprefix('$.')}”, which has no value."
+            )
+
+
+def _finish(context: ExecutionContext, frame: Frame, step: DoneStep) -> None:
+    try:
+        _require(context, frame, step.requires or [])
+        output = state.filled(context, frame, step.output)
+        message = step.message and state.for_people(context, frame, step.message)
+    except (StepError, TooLargeError):
+        # Only ending is free: otherwise a failure route could go round for ever.
+        if step.on_failure and step.on_failure.action in ("retry", "skip"):
+            _count(context, frame, step)
+        raise
+    context.emit(frame, "step-completed", attempt=frame.attempt + 1, result=None, next=None)
+    transitions.end_frame(context, frame, Ending(outcome=step.outcome, output=output, message=message))

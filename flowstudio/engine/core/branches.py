@@ -1,0 +1,52 @@
+"""A branch: the first case that holds wins."""
+
+from flowstudio.engine.agents import currencies
+from flowstudio.engine.agents.agent_state import Speaker
+from flowstudio.engine.core import budgets, calls, state, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import WhenCall
+from flowstudio.engine.core.execution import Frame
+from flowstudio.language.failures import StepError
+from flowstudio.language.steps import BranchStep
+from flowstudio.language.templates import fill_text
+from flowstudio.language.values import Json
+
+
+def decide(
+    context: ExecutionContext, frame: Frame, step: BranchStep, first: int = 0, **details: Json
+) -> None:
+    for number in range(first, len(step.cases)):
+        case = step.cases[number]
+        if not state.holds(context, frame, case):
+            continue
+        if case.when is None:
+            _take(context, frame, number, case.next, **details)
+            return
+        if first:  # only a question's answer starts past the first case
+            budgets.spend_step(context, frame)
+        keys = calls.call_keys(context, frame, step, f".{number}")
+        prompt = fill_text(case.when, state.reader(context, frame))
+        money = currencies.section(context, frame, [case.when])
+        call = WhenCall(**keys, agent_id=step.agent_id or "", prompt=prompt, currencies=money)
+        speaker = Speaker(step=frame.step, home=frame.id, agent_id=call.agent_id)
+        calls.send(context, frame, call, case=number, speaker=speaker)
+        return
+    if step.otherwise is None:
+        raise StepError("no-branch", "None of the cases holds, and there is no “otherwise”.")
+    _take(context, frame, "otherwise", step.otherwise, **details)
+
+
+def handle_reply(
+    context: ExecutionContext, frame: Frame, step: BranchStep, case: int, answer: Json, **details: Json
+) -> None:
+    if type(answer) is not bool:
+        raise StepError("schema", "The agent's answer was neither yes nor no.")
+    if answer:
+        _take(context, frame, case, step.cases[case].next, **details)
+    else:
+        decide(context, frame, step, case + 1, **details)
+
+
+def _take(context: ExecutionContext, frame: Frame, case: int | str, name: str, **details: Json) -> None:
+    context.emit(frame, "step-completed", attempt=frame.attempt, result=None, next=name, case=case, **details)
+    transitions.go_to(context, frame, name)

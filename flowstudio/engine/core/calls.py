@@ -1,0 +1,93 @@
+"""Steps whose work is done outside: tools, agents and teams."""
+
+from hashlib import sha256
+from typing import Any
+
+from flowstudio.engine.agents import reviews
+from flowstudio.engine.agents.agent_state import Speaker
+from flowstudio.engine.core import state, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import AgentCall, Call, TeamCall, ToolCall
+from flowstudio.engine.core.execution import Frame, Wait
+from flowstudio.language.failures import StepError
+from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
+from flowstudio.language.paths import Reader, value_at
+from flowstudio.language.steps import AgentStep, Step, TeamStep, ToolStep
+from flowstudio.language.templates import fill_text, spell
+from flowstudio.language.values import Json, is_absent
+
+
+def call_keys(context: ExecutionContext, frame: Frame, step: Step, part: str = "") -> dict[str, Any]:
+    """What every call has. An effect's id holds its frame, visit and attempt, and so does the key."""
+    origin = context.origin(frame, part)
+    key = sha256(f"{context.head.key_seed}/{origin['id']}".encode()).hexdigest()[:32]
+    default = DEFAULT_TOOL_TIMEOUT_MS if step.kind == "tool" or frame.use else DEFAULT_MODEL_TIMEOUT_MS
+    return origin | {"key": key, "timeout_ms": step.timeout_ms or default}
+
+
+def send(
+    context: ExecutionContext, frame: Frame, call: Call, *, case: int = 0, speaker: Speaker | None = None
+) -> None:
+    if frame.home is None:
+        asked = {key: getattr(call, key) for key in ("prompt", "input") if hasattr(call, key)}
+        context.emit(frame, "step-started", attempt=frame.attempt, key=call.key, **asked)
+    once = call if isinstance(call, ToolCall) and not call.repeatable else None
+    context.wait_for(frame, call, Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker))
+    context.head.calls += 1
+
+
+def use_tool(context: ExecutionContext, frame: Frame, step: ToolStep) -> None:
+    given = state.filled(context, frame, step.input)
+    tool, scripted = context.flow_of(frame).tools.get(step.tool), context.head.scripted
+    if tool and tool.pure and not (scripted and step.name in scripted):
+        try:
+            result = tool.pure(given)
+        except StepError:
+            context.emit(frame, "step-started", attempt=frame.attempt, input=given)
+            raise
+        transitions.complete(context, frame, step, result, input=given)
+        return
+    repeatable = bool(tool and (tool.pure or tool.repeatable(given)))
+    keys = call_keys(context, frame, step)
+    send(context, frame, ToolCall(**keys, tool=step.tool, input=given, repeatable=repeatable))
+
+
+def agent_call(context: ExecutionContext, frame: Frame, step: AgentStep) -> AgentCall:
+    read = state.reader(context, frame)
+    agent = step.agent_id or value_at(step.agent_from or "", read)
+    if step.among is not None and agent not in step.among:
+        raise StepError(
+            "unavailable", f"“{spell(agent)[:80]}” is not one of the agents that this step may ask."
+        )
+    shown = {path: value_at(path, read) for path in step.reads or ()}
+    return AgentCall(
+        **call_keys(context, frame, step),
+        agent_id=agent,
+        prompt=fill_text(step.prompt, read),
+        instructions=step.instructions and fill_text(step.instructions, read),
+        reads={path: value for path, value in shown.items() if not is_absent(value)},
+        attachments=_attached(step, read),
+        memory=reviews.memory_of(context, frame, step),
+        remarks=reviews.open_remarks(context, frame),
+    )
+
+
+def team_call(context: ExecutionContext, frame: Frame, step: TeamStep) -> TeamCall:
+    check_depth(context, frame, step.team_id)
+    read = state.reader(context, frame)
+    keys, prompt = call_keys(context, frame, step), fill_text(step.prompt, read)
+    return TeamCall(**keys, team_id=step.team_id, prompt=prompt, attachments=_attached(step, read))
+
+
+def check_depth(context: ExecutionContext, frame: Frame, called: str) -> None:
+    limit = context.top.definition.max_depth
+    if len(frame.flow_frames) > limit:
+        callers = (context.flow_of(context.frame(owner)).definition.id for owner in frame.flow_frames)
+        chain = " → ".join((*callers, called))
+        raise StepError("depth", f"Flows may call each other only {limit} deep, and this is deeper: {chain}.")
+
+
+def _attached(step: AgentStep | TeamStep, read: Reader) -> list[Json]:
+    found = (value_at(path, read) for path in step.attachments or ())
+    files = (one for value in found for one in (value if type(value) is list else [value]))
+    return [one for one in files if not is_absent(one)]

@@ -1,0 +1,258 @@
+"""All that a run must remember to go on.
+
+An execution is a small head and many parts, each stored by itself. One step touches only its own frame and
+those around it, so its cost does not grow with the run's history or with its siblings.
+
+Stored runs outlive releases. A field at its default is not written, so neither a name nor a default may
+change here or in an effect, and a new field needs a default.
+"""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Literal, NamedTuple, Protocol, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from flowstudio.engine.agents.agent_state import AgentState, ModelChoice, Queued, Speaker
+from flowstudio.engine.agents.messages import Message, ToolUse
+from flowstudio.engine.core.effects import Closing, Effect, ToolCall
+from flowstudio.language.failures import ErrorKind
+from flowstudio.language.values import Json, JsonObject
+
+EXECUTION_FORMAT = 1
+TOP = 0  # the top flow's frame, and its scope
+
+Status = Literal["running", "waiting", "completed", "failed", "cancelled"]
+
+
+class _Stored(Struct, kw_only=True, omit_defaults=True, rename="camel"):
+    pass
+
+
+class Failure(Struct, frozen=True):
+    kind: ErrorKind
+    step: str | None
+    message: str
+
+    def as_json(self) -> JsonObject:
+        return {"kind": self.kind, "step": self.step, "message": self.message}
+
+
+class Ending(_Stored, kw_only=True):
+    outcome: str | None = None
+    output: Json = None
+    message: str | None = None
+    error: Failure | None = None
+
+    def as_json(self) -> JsonObject:
+        return {"outcome": self.outcome, "output": self.output, "error": self.error and self.error.as_json()}
+
+
+class Meter(_Stored, kw_only=True):
+    """What one flow or team has spent, all that it called included."""
+
+    started_at: int
+    steps: int = 0
+    cost: Json = 0  # an exact number
+    members: dict[str, int] = {}  # a team's steps, by member
+
+
+class Wait(_Stored, kw_only=True):
+    """The open effect that a frame's step waits for."""
+
+    effect: str
+    kind: Literal["timer", "timeout", "backoff", "signal", "card", "call"]
+    signal: str | None = None
+    case: int = 0  # the branch case whose question is out
+    once: ToolCall | None = None  # a call that must never be repeated unasked
+    speaker: Speaker | None = None  # whose model was asked
+
+
+class Nest(_Stored, kw_only=True):
+    """The frames inside a step. Their ids count up from `first`."""
+
+    first: int
+    count: int
+    started: int = 0  # how many have a frame yet
+    cursor: int = 0  # the next to start in this attempt
+    active: int = 0
+    passes: int = 0
+    size: int = 0
+    limit_at: int | None = None
+    cost: Json = 0  # of the model calls in this attempt
+    remarks: tuple[tuple[str, str], ...] = ()  # a loop's ledger, for the pass that is to start
+    scope: int | None = None  # see `state.shield`
+
+
+class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
+    """One pass through a flow or a body; or inside a step, a team, an agent or one of its tool calls."""
+
+    id: int
+    kind: Literal["flow", "subflow", "pass", "item", "branch", "team", "agent", "call"]
+    status: Literal["ready", "waiting", "stopped", "completed", "failed"]
+    step: str
+    parent: int | None = None
+    flow_id: str | None = None
+    flow_frames: tuple[int, ...] = (TOP,)  # the flows and the team around it, outermost first
+    scope: int = TOP
+    visit: int = 0
+    attempt: int = 0  # in this visit; part of the idempotency key
+    tries: int = 0  # what `maxAttempts` counts; a retry from outside starts it anew
+    wait: Wait | None = None
+    nest: Nest | None = None
+    meter: Meter | None = None  # a called flow's, or a team's
+    ending: Ending | None = None
+    late: tuple[Json] | None = None  # what a call returned after it was stopped
+    doubt: ToolCall | None = None  # nobody knows whether this call happened
+    resend: ToolCall | None = None  # a person chose to send that call again, with the same key
+    remarks: tuple[tuple[str, str], ...] = ()  # the ledger: who raised what
+    home: int | None = None  # for a team, an agent or a call: the frame whose step it works for
+    talk: AgentState | None = None  # an agent's, or the brief of a team
+    use: ToolUse | None = None  # a call's
+    approved: bool = False
+    asked: bool = False  # a checkpoint has raised a card in this visit
+
+
+class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
+    """A state. An item or a branch holds only what it assigned, and reads the rest through `parent`."""
+
+    values: JsonObject
+    size: int = 0
+    parent: int | None = None
+    given: JsonObject = {}  # a map's item
+    answerers: dict[str, list[str]] = {}  # by checkpoint
+    hides: tuple[str, ...] = ()  # keys of `parent` that read as missing
+
+
+class Items(_Stored, kw_only=True, tag="items", tag_field="part"):
+    """The list that a map set out with."""
+
+    values: list[Json]
+
+
+class Mailbox(_Stored, kw_only=True, tag="mailbox", tag_field="part"):
+    """For one signal's name: the frames that wait for it, or the payloads that came early. Oldest first."""
+
+    waiting: tuple[int, ...] = ()
+    kept: tuple[Json, ...] = ()
+
+
+class StoppedCall(_Stored, kw_only=True, tag="stopped-call", tag_field="part"):
+    """Outlives its frame, so that its reply is still recorded and charged."""
+
+    frame: int
+    step: str
+    flow_frames: tuple[int, ...]
+    speaker: Speaker | None = None
+
+
+class Conversation(_Stored, kw_only=True, tag="conversation", tag_field="part"):
+    """Its messages are parts of their own, numbered from `start` up to `end`."""
+
+    model: ModelChoice
+    start: int = 0
+    end: int = 0
+    settled: int = 0  # the messages from here on are people's, and have had no reply
+    has_spoken: bool = False  # the last message is the model's
+    measured: tuple[int, int] | None = None
+    queue: tuple[Queued, ...] = ()
+    accepted: int = 0
+
+
+class Said(_Stored, kw_only=True, tag="said", tag_field="part"):
+    message: Message
+
+
+class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
+    """A message with this key has been accepted."""
+
+
+Part = Frame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
+
+
+class Head(_Stored, kw_only=True):
+    format: int
+    facts: JsonObject  # `$run`
+    key_seed: str  # a retried run keeps its origin's, so a call can be sent again with the same key
+    zone: str
+    meter: Meter
+    # Set in a scenario: these steps are scripted, and nothing runs side by side.
+    scripted: frozenset[str] | None = None
+    whole_agents: bool = False  # in a scenario or a replay, an agent's or a team's work is one call
+    next_frame: int = TOP + 1
+    step: str | None = None  # where the top flow stands
+    ready: tuple[int, ...] = ()
+    trail: tuple[str, ...] = ()  # the last steps visited
+    calls: int = 0  # in flight, stopped ones too
+    kept_signals: int = 0
+    kept_size: int = 0
+    ending: Ending | None = None
+    cancelled: bool = False
+
+    @property
+    def status(self) -> Status:
+        if self.ending is None:
+            return "running" if self.calls or self.ready else "waiting"
+        return "cancelled" if self.cancelled else "failed" if self.ending.error else "completed"
+
+
+class Parts(Protocol):
+    def get(self, key: str, /) -> Part | None: ...
+
+
+class Execution(NamedTuple):
+    head: Head
+    parts: Parts
+
+
+class Advance(NamedTuple):
+    """What one call of the interpreter changed. Apply `closed` before `effects`: an id can be in both."""
+
+    head: Head
+    parts: Mapping[str, Part | None]  # None: gone
+    events: list[JsonObject]
+    effects: list[Effect]
+    closed: Mapping[str, Closing]
+
+    def write_to(self, parts: dict[str, Part]) -> None:
+        for key, part in self.parts.items():
+            if part is None:
+                parts.pop(key, None)
+            else:
+                parts[key] = part
+
+
+def frame_key(frame: int) -> str:
+    return f"frame:{frame}"
+
+
+def scope_key(scope: int) -> str:
+    return f"scope:{scope}"
+
+
+def items_key(frame: int) -> str:
+    return f"items:{frame}"
+
+
+def said_key(conversation: str, position: int) -> str:
+    return f"said:{conversation}:{position}"
+
+
+def state_of(parts: Parts) -> JsonObject:
+    return as_part(Scope, parts.get(scope_key(TOP))).values
+
+
+P = TypeVar("P", bound=Part)
+
+
+def as_part(kind: type[P], part: Part | None) -> P:
+    if not isinstance(part, kind):
+        raise LookupError(f"The execution lacks a {kind.__name__} that it refers to.")
+    return part
+
+
+# `language.codec.dumps` writes all three.
+load_head = msgspec.json.Decoder(Head, float_hook=Decimal).decode
+load_part = msgspec.json.Decoder[Part](Part, float_hook=Decimal).decode
+load_effect = msgspec.json.Decoder[Effect](Effect, float_hook=Decimal).decode

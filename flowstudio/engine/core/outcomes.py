@@ -1,0 +1,67 @@
+"""What can happen to a run from outside."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from flowstudio.engine.agents.agent_state import ModelChoice
+from flowstudio.engine.agents.messages import Message
+from flowstudio.language.failures import ErrorKind
+from flowstudio.language.values import Json, JsonObject, Number
+
+
+class ModelReport(Struct, frozen=True, kw_only=True):
+    """What came of asking a model, whether or not it succeeded."""
+
+    said: Message | None = None  # of a call that was cut short, the finished blocks
+    tokens: tuple[int, int] | None = None  # read and written; None if the model was not asked after all
+    crowded: bool = False  # the conversation must be shortened first
+    notice: str | None = None
+
+
+class Succeeded(Struct, frozen=True):
+    effect: str
+    value: Json
+    cost: Number = 0
+    # For a card: {by, comment, votes: [{by, value, comment, at}]}.
+    details: JsonObject | None = None
+    report: ModelReport | None = None
+
+
+class Failed(Struct, frozen=True):
+    effect: str
+    kind: ErrorKind
+    message: str
+    cost: Number = 0
+    report: ModelReport | None = None
+
+
+class Elapsed(Struct, frozen=True):
+    """The effect's time is up: a timer rings, or a deadline passes."""
+
+    effect: str
+
+
+class Signal(Struct, frozen=True):
+    name: str
+    payload: Json
+    by: str | None = None
+
+
+class Cancel(Struct, frozen=True):
+    by: str | None = None
+
+
+class Steer(Struct, frozen=True):
+    """A person's message to the agent at work in that frame."""
+
+    frame: int
+    mode: Literal["steer", "follow-up", "stop"]
+    text: str
+    by: str
+    model: ModelChoice | None = None
+    key: str | None = None  # a repeat of it changes nothing
+
+
+Reply = Succeeded | Failed | Elapsed
+Outcome = Reply | Signal | Cancel | Steer

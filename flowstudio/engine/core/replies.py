@@ -1,0 +1,118 @@
+"""What a reply does to the step that waits for it."""
+
+from flowstudio.engine.agents import steps, transcript
+from flowstudio.engine.core import branches, budgets, cards, stopping, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.execution import Ending, Failure, Frame, StoppedCall, Wait
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
+from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
+
+_UNKNOWN = ("interrupted", "timeout")
+
+
+def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> None:
+    stopping.end_wait(context, frame, "elapsed" if isinstance(reply, Elapsed) else "replied")
+    step = context.step_of(frame)
+    if wait.kind == "backoff":
+        context.wake(frame)
+        return
+    if isinstance(reply, Elapsed):
+        if wait.kind == "timer":
+            transitions.complete(context, frame, step, None)
+            return
+        if isinstance(step, CheckpointStep) and step.default is not None:
+            cards.note_silence(context, frame, step)
+            transitions.complete(context, frame, step, step.default, byDefault=True)
+            return
+        reply = _timed_out(wait.kind, reply)
+    budgets.spend_money(context, frame.flow_frames, reply.cost)
+    if wait.speaker:
+        transcript.emit_spend(context, wait.speaker, reply)
+    if frame.home is not None:
+        steps.handle_reply(context, frame, wait, reply)
+        return
+    if isinstance(reply, Failed):
+        _fail(context, frame, wait, reply)
+        return
+    if isinstance(step, CheckpointStep):
+        cards.note_answer(context, frame, step, reply.details or {})
+    try:
+        succeed(context, frame, reply.value, case=wait.case, **_cost(reply))
+    except TooLargeError:
+        frame.doubt = wait.once  # it did happen, so no retry may send it again
+        raise
+
+
+def succeed(context: ExecutionContext, frame: Frame, value: Json, *, case: int = 0, **details: Json) -> None:
+    match step := context.step_of(frame):
+        case BranchStep():
+            branches.handle_reply(context, frame, step, case, value, **details)
+        case AgentStep():
+            steps.complete(context, frame, step, value, **details)
+        case SubflowStep():
+            transitions.complete(context, frame, step, value, hand_off=Ending(output=value), **details)
+        case _:
+            transitions.complete(context, frame, step, value, **details)
+
+
+def _fail(context: ExecutionContext, frame: Frame, wait: Wait, reply: Failed) -> None:
+    failure = Failure(reply.kind, frame.step, reply.message)
+    if reply.kind.startswith("budget-"):
+        raise budgets.BudgetError(context.frame(frame.flow_frames[-1]), failure)
+    if reply.kind in _UNKNOWN:
+        frame.doubt = wait.once
+    transitions.fail(context, frame, failure, **_cost(reply))
+
+
+def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> None:
+    """The reply to a call that was stopped in flight. It assigns nothing, unless a retry resumes its step."""
+    reply = _timed_out("call", reply) if isinstance(reply, Elapsed) else _within_limits(reply)
+    context.changed[stopping.stopped_call_key(reply.effect)] = None
+    context.close(reply.effect, "replied")
+    context.head.calls -= 1
+    budgets.spend_money(context, call.flow_frames, reply.cost)
+    told = {"type": "late-result", "step": call.step, "frame": call.frame, **_cost(reply)}
+    failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None
+    value = reply.value if isinstance(reply, Succeeded) else None
+    context.events.append(told | ({"error": failure.as_json()} if failure else {"result": value}))
+    if call.speaker:
+        transcript.emit_spend(context, call.speaker, reply)
+        transcript.keep_finished(context, call.speaker, reply)
+
+    frame = context.find(call.frame)
+    if frame is None or frame.wait is None or frame.wait.effect != reply.effect:
+        return
+    once, frame.wait = frame.wait.once, None
+    if frame.home is not None:
+        # A model is asked again. A tool call keeps what came of it, unless it was never sent.
+        if frame.kind == "call" and not (failure and failure.kind == "cancelled"):
+            frame.ending = Ending(output=value, error=failure)
+    elif failure is None:
+        # A branch asks again instead: its answer belongs to one case of the stopped attempt.
+        frame.late = None if isinstance(context.step_of(frame), BranchStep) else (value,)
+    elif once and failure.kind in (*_UNKNOWN, "too-large"):
+        frame.doubt, frame.ending = once, Ending(error=failure)
+    if frame.status == "waiting":
+        context.wake(frame)
+
+
+def _within_limits(reply: Succeeded | Failed) -> Succeeded | Failed:
+    try:
+        measure(reply.value if isinstance(reply, Succeeded) else None)
+    except TooLargeError as error:
+        return Failed(reply.effect, "too-large", str(error), reply.cost, reply.report)
+    return reply
+
+
+def _timed_out(waited_for: str, reply: Elapsed) -> Failed:
+    if waited_for == "card":
+        return Failed(reply.effect, "nobody", "Nobody answered in time.")
+    messages = {"call": "There was no reply in time.", "signal": "The signal did not come in time."}
+    return Failed(
+        reply.effect, "timeout", messages.get(waited_for, "The wait is longer than its time limit.")
+    )
+
+
+def _cost(reply: Succeeded | Failed) -> JsonObject:
+    return {"costMinorUnits": reply.cost} if reply.cost > 0 else {}

@@ -1,0 +1,68 @@
+"""*Retry from here*: a failed run goes on, as a new run, from where it failed."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from flowstudio.engine.core import nesting, state, stopping
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import ToolCall
+from flowstudio.engine.core.execution import TOP, Advance, Execution, Frame, Meter
+from flowstudio.engine.core.interpreter import run_on
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.values import Json, JsonObject
+
+
+class SendAgain(Struct, frozen=True):
+    """It did not happen, or the service drops a repeated key."""
+
+
+class ItHappened(Struct, frozen=True):
+    result: Json
+
+
+Decision = SendAgain | ItHappened
+
+
+def _frames(context: ExecutionContext) -> list[Frame]:
+    top = context.frame(TOP)
+    return [top, *stopping.descendants(context, top)]
+
+
+def calls_in_doubt(flow: CheckedFlow, execution: Execution) -> list[ToolCall]:
+    """The calls of a failed run that a person must decide on before it can go on."""
+    return [frame.doubt for frame in _frames(ExecutionContext(flow, execution, 0)) if frame.doubt]
+
+
+def retry(
+    flow: CheckedFlow, execution: Execution, decisions: Mapping[str, Decision], now: int, *, facts: JsonObject
+) -> Advance:
+    """The new run has fresh budgets. `decisions` goes by effect id; a call without one stays in doubt."""
+    context = ExecutionContext(flow, execution, now)
+    context.head.facts, context.head.ending, context.head.meter = facts, None, Meter(started_at=now)
+    for frame in _frames(context):
+        _introduce(context, frame)
+        if frame.talk:
+            frame.talk.halted = False
+        if frame.meter:
+            frame.meter = Meter(started_at=now)
+        if frame.doubt and (decision := decisions.get(frame.doubt.id)) is not None:
+            if isinstance(decision, ItHappened):
+                frame.late = (decision.result,)
+            else:
+                frame.resend = frame.doubt
+            frame.doubt = None
+    nesting.resume(context, context.frame(TOP))
+    return run_on(context, paused=False)
+
+
+def _introduce(context: ExecutionContext, frame: Frame) -> None:
+    """Tells of an inherited frame, so that the new run's history stands on its own."""
+    if frame.parent is None or frame.home is not None:
+        return
+    parent, scope = context.frame(frame.parent), state.scope_of(context, frame.scope)
+    nesting.emit_start(context, parent, frame, scope.given)
+    if frame.scope == frame.id and scope.values:
+        context.emit(frame, "assigned", values=scope.values)
+    if frame.status == "completed" and frame.ending:
+        context.emit(frame, "frame-ended", status="completed", **frame.ending.as_json())

@@ -1,0 +1,165 @@
+"""Drives the real interpreter with a virtual clock and scripted results."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Self
+
+from pydantic import model_validator
+
+from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
+from flowstudio.engine.core.execution import TOP, Advance, Execution, Part, state_of
+from flowstudio.engine.core.interpreter import advance, start
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.definition import Definition
+from flowstudio.language.failures import ErrorKind, StepError
+from flowstudio.language.moments import iso
+from flowstudio.language.values import Json, JsonObject, is_number
+
+PRETEND_FACTS: JsonObject = {
+    "id": "test",
+    "url": "/runs/test/",
+    "startedAt": iso(0),
+    "startedBy": {"name": "starter", "email": "starter@example.com", "manager": "manager"},
+}
+
+
+class Scripted(Definition):
+    """The result of one visit. With neither `error` nor `timeout` it is `value`, which may be null."""
+
+    value: Json = None
+    error: str | None = None
+    kind: ErrorKind = "step-failed"
+    timeout: bool = False
+    cost_minor_units: Json = 0
+
+    @model_validator(mode="after")
+    def _is_one_result(self) -> Self:
+        if (self.value is not None) + (self.error is not None) + self.timeout > 1:
+            raise ValueError("must be only one of a value, an error or a timeout")
+        if not is_number(self.cost_minor_units):
+            raise ValueError("must give its cost as a number")
+        return self
+
+
+class TooLongError(ValueError):
+    """A dry run was stopped before its end. The message says why."""
+
+
+class DryRun:
+    def __init__(
+        self,
+        flow: CheckedFlow,
+        values: JsonObject,
+        script: Mapping[str, list[Scripted]],
+        *,
+        facts: JsonObject = PRETEND_FACTS,
+        zone: str = "UTC",
+        now: int = 0,
+    ) -> None:
+        self.flow, self.now = flow, now
+        self.script = {step: deque(results) for step, results in script.items()}
+        self.parts: dict[str, Part] = {}
+        self.open: dict[str, Effect] = {}
+        self.events: list[JsonObject] = []
+        self._keep_events([{"type": "run-started", "input": values, "flowId": flow.definition.id}])
+        self._apply(start(flow, values, now, facts=facts, zone=zone, scripted=frozenset(script)))
+
+    def play(self, max_events: int | None = None) -> Effect | None:
+        """Goes on until the run ends, or gives the effect that has no scripted result left."""
+        while self.head.ending is None:
+            if max_events is not None and len(self.events) > max_events:
+                raise TooLongError(
+                    f"The test was stopped after {max_events:,} events. Does the flow go round?"
+                )
+            effect = next(one for one in self.open.values() if not _is_limit(one))
+            if isinstance(effect, Timer):
+                self._pass_time(effect, effect.due_at)
+            elif (scripted := self.next_result(effect)) is None:
+                return effect
+            elif scripted.timeout:
+                self._pass_time(effect, self._timeout_of(effect))
+            elif scripted.error is not None:
+                self._send(Failed(effect.id, scripted.kind, scripted.error, scripted.cost_minor_units))
+            else:
+                self._send(Succeeded(effect.id, scripted.value, scripted.cost_minor_units))
+        return None
+
+    def next_result(self, effect: Effect) -> Scripted | None:
+        if left := self.script.get(effect.step or ""):
+            return left.popleft()
+        if isinstance(effect, ToolCall) and (tool := self.flow.tools.get(effect.tool)) and tool.pure:
+            try:
+                return Scripted(value=tool.pure(effect.input))
+            except StepError as error:
+                return Scripted(error=error.message, kind=error.kind)
+        return None
+
+    def result(self) -> JsonObject:
+        head, ending = self.head, self.head.ending
+        result: JsonObject = {"status": head.status if ending else "waiting"}
+        if ending and ending.error:
+            result["errorKind"] = ending.error.kind
+        elif ending:
+            result |= {"outcome": ending.outcome, "output": ending.output}
+        spend = {"steps": head.meter.steps, "costMinorUnits": head.meter.cost}
+        return result | {
+            "state": state_of(self.parts),
+            "spend": spend,
+            "effects": asked_of(self.flow, self.events),
+        }
+
+    def _timeout_of(self, effect: Effect) -> int | None:
+        if timeout := step_of(self.flow, effect).timeout_ms:
+            return self.now + timeout
+        return None if isinstance(effect, Card | SignalWait) else self.now
+
+    def _pass_time(self, effect: Effect, due: int | None) -> None:
+        """With no `due`, silence lasts until a limit around the step ends it."""
+        limits = [(one.due_at or 0, one.id) for one in self.open.values() if _is_limit(one)]
+        if limits and (due is None or min(limits)[0] <= due):
+            due, first = min(limits)
+            self.now = max(self.now, due)
+            self._send(Elapsed(first))
+            if not isinstance(effect, Call):
+                return
+        self.now = max(self.now, due or 0)
+        self._send(Elapsed(effect.id))
+
+    def _send(self, reply: Reply) -> None:
+        self._apply(advance(self.flow, Execution(self.head, self.parts), reply, self.now))
+
+    def _apply(self, moved: Advance) -> None:
+        self.head = moved.head
+        moved.write_to(self.parts)
+        for effect in moved.closed:
+            self.open.pop(effect, None)
+        self.open.update((effect.id, effect) for effect in moved.effects)
+        self._keep_events(moved.events)
+
+    def _keep_events(self, events: list[JsonObject]) -> None:
+        at = iso(self.now)
+        self.events.extend(
+            {"seq": seq, "at": at, **one} for seq, one in enumerate(events, len(self.events) + 1)
+        )
+
+
+def asked_of(flow: CheckedFlow, events: list[JsonObject]) -> list[JsonObject]:
+    """A result's `effects`, from the run's events."""
+    asked, flows = [], {TOP: flow}
+    for event in events:
+        if event["type"] == "frame-started":
+            called = event.get("flowId")
+            flows[event["frame"]] = flow.called[called] if called else flows[event["parent"]]
+        # A pure tool has one event only, and it is the one with the input.
+        elif event["type"] == "step-started" or (event["type"] == "step-completed" and "input" in event):
+            if "count" in event:
+                continue
+            is_tool = flows[event["frame"]].steps[event["step"]].kind == "tool"
+            keys = ("step", "input") if is_tool else ("step", "prompt", "question")
+            asked.append({key: event[key] for key in keys if key in event})
+    return asked
+
+
+def _is_limit(effect: Effect) -> bool:
+    return isinstance(effect, Timer) and effect.purpose == "limit"

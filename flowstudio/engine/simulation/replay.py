@@ -1,0 +1,208 @@
+"""What a past run would have done in another version. It touches nothing outside.
+
+- *same*: the same status, outcome, output and kind of error, by the same route.
+- *different*: another ending or another route, so skipping an approval counts even where the claim is
+  paid either way. Branches are no part of a route, nor are steps that only one version has and that
+  neither wait nor reach outside.
+- *undetermined*: it needs a result that nobody gave. A recorded one serves only the very same request.
+"""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from msgspec import to_builtins
+
+from flowstudio.engine.core.effects import Call, Card
+from flowstudio.engine.core.execution import TOP
+from flowstudio.engine.simulation.recording import Place, Visit, visits_of
+from flowstudio.engine.simulation.rerun import Known, PastRun, Rerun, StepId, Stuck, Unknown
+from flowstudio.language import coercion
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.faults import FaultsError
+from flowstudio.language.steps import Step
+from flowstudio.language.values import JsonObject, same
+
+Verdict = Literal["same", "different", "undetermined"]
+
+# Of a request's keys, those that leave what is asked, and of whom, as it was.
+_INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
+_MAX_SUMMARY_LINES = 8
+TOO_LONG = "there was too much to replay at once"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    reason: str = ""  # for "different", what the run "would have" done; for "undetermined", why
+    skipped: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
+    after: JsonObject | None = None  # the run-ended event
+    event_count: int = 0
+
+    @property
+    def sentence(self) -> str:
+        if self.verdict == "same":
+            return "It ends the same."
+        return f"It {_predicate(self.verdict, self.reason)}."
+
+
+def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
+    # Events do not hold all of a request, so the run is first repeated on its own version.
+    memory = _Memory(visits_of(past.flow, past.events))
+    given, ended = (
+        past.events[0]["input"],
+        next(one for one in past.events[::-1] if one["type"] == "run-ended"),
+    )
+    before = Rerun(past.flow, given, past, memory.learn)
+    before.play(max_events)
+    if before.end is None or not same(_ending(before.end), _ending(ended)):
+        why = TOO_LONG if before.event_count >= max_events else "the history could not be repeated exactly"
+        return Finding("undetermined", why, event_count=before.event_count)
+    try:
+        values = coercion.convert(version.definition.input, given)
+    except FaultsError:
+        return Finding(
+            "undetermined", "what was entered does not fit the new form", event_count=before.event_count
+        )
+    after = Rerun(version, values, past, memory.recall)
+    stuck = after.play(max_events)
+    verdict, reason, skipped, added = _judge(before, after, stuck)
+    return Finding(verdict, reason, skipped, added, after.end, before.event_count + after.event_count)
+
+
+class _Memory:
+    def __init__(self, visits: list[Visit]) -> None:
+        self._visits: defaultdict[tuple[Place, str | None], deque[Visit]] = defaultdict(deque)
+        self._known: defaultdict[tuple[Place, str | None], deque[tuple[JsonObject, Known]]] = defaultdict(
+            deque
+        )
+        for visit in visits:
+            self._visits[visit.place, visit.step.name].append(visit)
+
+    def learn(self, request: Call | Card, place: Place, allowed: int | None) -> Known | Unknown:
+        if not (left := self._visits[place, request.step]):
+            return Unknown("was not reached")
+        visit = left.popleft()
+        took = (visit.ended_at or visit.started_at) - visit.started_at
+        # Recorded times include the runner's own delays, but the result tells which side of the limit it was.
+        if visit.result is not None and allowed is not None:
+            took = max(took, allowed) if "timeout" in visit.result else min(took, allowed - 1)
+        self._known[place, request.step].append((_asked(request), Known(visit, took)))
+        return Known(visit, took)
+
+    def recall(self, request: Call | Card, place: Place, _allowed: int | None) -> Known | Unknown:
+        is_card = isinstance(request, Card)
+        if not (left := self._known[place, request.step]):
+            return Unknown("would need an answer that nobody gave" if is_card else "would need a new result")
+        asked, known = left.popleft()
+        if not same(asked, _asked(request)):
+            return Unknown(
+                "would ask something else, or someone else" if is_card else "would send other data"
+            )
+        return known
+
+
+def _asked(request: Call | Card) -> JsonObject:
+    asked: JsonObject = to_builtins(request, builtin_types=(Decimal,))
+    if isinstance(request, Card):
+        asked["reads"] = [fact["value"] for fact in request.reads]
+    return {key: value for key, value in asked.items() if key not in _INCIDENTAL}
+
+
+def _ending(event: JsonObject) -> JsonObject:
+    error = event.get("error")
+    return {key: event.get(key) for key in ("status", "outcome", "output")} | {
+        "error": error and error["kind"]
+    }
+
+
+def _judge(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, str, list[str], list[str]]:
+    if stuck:
+        return _judge_so_far(before, after, stuck)
+    if before.end is None or after.end is None:
+        return "undetermined", TOO_LONG, [], []
+    skipped = _route_steps(before.visited - after.visited, before, after)
+    added = _route_steps(after.visited - before.visited, after, before)
+    changes = [
+        f"{how} {_titles(work)}"
+        for how, work in (("skipped", _work(skipped)), ("gone through", _work(added)))
+        if work
+    ]
+    if ending := _ending_change(_ending(before.end), _ending(after.end)):
+        changes.append(ending)
+    if not changes and (skipped or added):
+        changes.append(f"finished at {_titles(added)}" if added else f"skipped {_titles(skipped)}")
+    verdict: Verdict = "different" if changes else "same"
+    return verdict, ", and ".join(changes), _names(skipped), _names(added)
+
+
+def _judge_so_far(before: Rerun, after: Rerun, stuck: Stuck) -> tuple[Verdict, str, list[str], list[str]]:
+    """The end is not known, but a step that it has already gone past is skipped whatever follows."""
+    at = StepId(stuck.effect.flow_id or after.flow.definition.id, stuck.effect.step or "")
+    route = list(before.visited)
+    if at in route and stuck.effect.frame == TOP:
+        passed = (one for one in route[: route.index(at)] if one in before.outside and not after.visited[one])
+        if skipped := _route_steps(passed, before, after):
+            return "different", f"skipped {_titles(skipped)}", _names(skipped), []
+    step = _find(after.flow, at)
+    return "undetermined", f"“{step.title if step else at.name}” {stuck.why}", [], []
+
+
+def _route_steps(ids: Iterable[StepId], run: Rerun, other: Rerun) -> list[Step]:
+    counted = (_find(run.flow, one) for one in ids if one in run.outside or _find(other.flow, one))
+    return [step for step in counted if step and step.kind != "branch"]
+
+
+def _find(top: CheckedFlow, step: StepId) -> Step | None:
+    flow = top if step.flow == top.definition.id else top.called.get(step.flow)
+    return flow.steps.get(step.name) if flow else None
+
+
+def _work(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if step.kind != "done"]
+
+
+def _names(steps: list[Step]) -> list[str]:
+    return [step.name for step in _work(steps)]
+
+
+def _titles(steps: list[Step]) -> str:
+    *others, last = [f"“{step.title}”" for step in steps[:3]] + [f"{len(steps) - 3} more"] * (len(steps) > 3)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _ending_change(before: JsonObject, after: JsonObject) -> str | None:
+    if same(before, after):
+        return None
+    if before["status"] == after["status"] == "failed":
+        return "failed for another reason"
+    if (before["status"], before["outcome"]) == (after["status"], after["outcome"]):
+        return "given a different result"
+    old, new = (f"“{one['outcome']}”" if one["outcome"] else one["status"] for one in (before, after))
+    return f"ended as {new}, not {old}"
+
+
+def _predicate(verdict: Verdict, reason: str) -> str:
+    return f"would have {reason}" if verdict == "different" else f"can't be told: {reason}"
+
+
+def summarise(findings: list[Finding]) -> list[str]:
+    if not findings:
+        return ["No run of this flow has ended yet, so there is nothing to compare."]
+    if len(findings) == 1:
+        return [f"The last run {findings[0].sentence.removeprefix('It ')}"]
+    alike = sum(one.verdict == "same" for one in findings)
+    lines = [f"Of the last {len(findings):,} runs, {alike:,} {'ends' if alike == 1 else 'end'} the same."]
+    for verdict, otherwise in (
+        ("different", "would have differed in other ways"),
+        ("undetermined", "more can't be told"),
+    ):
+        reasons = Counter(one for one in ((f.verdict, f.reason) for f in findings) if one[0] == verdict)
+        listed = reasons.most_common(_MAX_SUMMARY_LINES)
+        lines += [f"{number:,} {_predicate(*reason)}." for reason, number in listed]
+        if rest := reasons.total() - sum(number for _, number in listed):
+            lines.append(f"{rest:,} {otherwise}.")
+    return lines

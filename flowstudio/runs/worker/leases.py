@@ -1,0 +1,76 @@
+"""A claim holds while its lease is renewed and no other worker has claimed the row since."""
+
+import logging
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.db import connection
+
+from flowstudio.database.transactions import writing
+from flowstudio.engine.core.effects import CANCELLABLE
+from flowstudio.runs import clock
+from flowstudio.runs.driving import LEASE_MS, Claim
+from flowstudio.runs.models import OpenEffect
+
+SERVER_NAME = "flowstudio-server"  # PostgreSQL's `application_name` for `serve` and `worker`
+FROZEN_SECONDS = 10
+# `idle_in_transaction_session_timeout` would miss a process that froze in the middle of a pipeline.
+_END_FROZEN = """
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = session_user AND application_name = %s
+AND backend_xid IS NOT NULL AND wait_event_type = 'Client' AND state_change < now() - %s * interval '1 second'
+"""
+
+logger = logging.getLogger(__name__)
+
+
+class Renewal(NamedTuple):
+    until: int
+    renewed: set[int]  # rows. One that is in neither this nor `lost` was locked just now.
+    stopped: set[int]  # and should be cancelled
+    lost: set[int]
+
+
+def is_multiprocess() -> bool:
+    """Whether other processes may drive runs too."""
+    return connection.vendor != "sqlite"
+
+
+def still_held(claims: Collection[Claim]) -> dict[int, bool]:
+    """Their rows, and whether each call should be cancelled."""
+    numbers = {claim.row_id: claim.number for claim in claims}
+    rows = OpenEffect.objects.filter(id__in=numbers).values_list("id", "claims", "stopped", "kind")
+    return {
+        row_id: stopped and kind in CANCELLABLE
+        for row_id, number, stopped, kind in (rows if numbers else ())
+        if number == numbers[row_id]
+    }
+
+
+def renew(claims: Collection[Claim]) -> Renewal:
+    numbers = {claim.row_id: claim.number for claim in claims}
+    with writing(urgent=True):
+        # Waiting for one row could deadlock with its run, and would let all the other leases run out.
+        free = OpenEffect.objects.filter(id__in=numbers).select_for_update(no_key=True, skip_locked=True)
+        renewed = {row_id for row_id, number in free.values_list("id", "claims") if number == numbers[row_id]}
+        until = clock.now() + LEASE_MS
+        OpenEffect.objects.filter(id__in=renewed).update(due_at=until)
+    held = still_held(claims)
+    return Renewal(until, renewed, {row_id for row_id in held if held[row_id]}, numbers.keys() - held.keys())
+
+
+def end_leases_of_predecessor() -> None:
+    """For a process without rivals, before it claims anything: whoever holds a lease then is dead."""
+    now = clock.now()
+    leased = OpenEffect.objects.filter(is_call=True, due_at__range=(now, now + LEASE_MS))
+    if leased.exists():
+        with writing():
+            leased.update(due_at=now)
+
+
+def end_frozen_transactions() -> None:
+    """Rolls back what a frozen or cut-off process left open, so that its locks are freed."""
+    with connection.cursor() as cursor:
+        cursor.execute(_END_FROZEN, [SERVER_NAME, FROZEN_SECONDS])
+        if cursor.fetchall():
+            logger.warning("A process was silent for %s s in a transaction, which was ended.", FROZEN_SECONDS)

@@ -1,0 +1,1 @@
+"""Users' text, made ready for a search or a CSV cell."""
