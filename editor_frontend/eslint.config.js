@@ -1,7 +1,42 @@
+import { readdirSync } from "node:fs";
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
+
+// The folders of src/, lowest first. Each imports only from the lines above its own.
+const LAYERS = [
+  ["api"],
+  ["flow"],
+  ["ui", "tools"],
+  ["canvas"],
+  ["admin", "batches", "changes", "connections", "inbox", "public"],
+  ["approvals", "models"],
+  ["conversations", "library"],
+  ["runs"],
+  ["agents", "oversight", "requests"],
+  ["editor"],
+  ["app"],
+];
+
+const folders = readdirSync(`${import.meta.dirname}/src`, { withFileTypes: true }).filter((entry) =>
+  entry.isDirectory(),
+);
+const unplaced = folders.find(({ name }) => !LAYERS.flat().includes(name));
+if (unplaced) throw new Error(`Give src/${unplaced.name} its place in LAYERS.`);
+
+const layerRules = LAYERS.flatMap((layer, level) =>
+  layer.map((folder) => {
+    const barred = LAYERS.slice(level)
+      .flat()
+      .filter((other) => other !== folder);
+    const patterns = [
+      { regex: `^(\\.\\./)+(${barred.join("|")})/`, message: `${folder}/ imports only from lower layers.` },
+    ];
+    if (folder === "flow") patterns.push({ regex: "^(react|@mantine/)", message: "flow/ holds no React." });
+    return { files: [`src/${folder}/**/*.{ts,tsx}`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+  }),
+);
 
 export default defineConfig(
   { ignores: ["**/*.generated.ts"] },
@@ -21,5 +56,6 @@ export default defineConfig(
       ],
     },
   },
+  layerRules,
   { files: ["src/api/json.ts"], rules: { "no-restricted-properties": "off" } },
 );

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
-import { showList } from "../ui/format";
+import { showList } from "../flow/format";
 import { Page, Section } from "../ui/Page";
 import { Pending } from "../ui/States";
 import { Facts } from "../ui/ValueView";

@@ -1,9 +1,9 @@
 import { Checkbox, Group, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
-import { CostInput, NumberInput } from "../editor/settings/NumberInput";
-import { Choose } from "../editor/settings/simple";
+import { CostInput, NumberInput } from "../ui/NumberInput";
+import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
-import type { Binding } from "./binding";
-import { DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "./inputs";
+import type { Binding } from "../models/binding";
+import { DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "../models/inputs";
 
 export function AgentFields({ form }: { form: Binding }) {
   const [tools, approved, prices] = [form.names("tools"), form.names("needsApproval"), form.part("prices")];

@@ -2,7 +2,7 @@ import { Fieldset, Stack } from "@mantine/core";
 import type { Json, JsonObject } from "../api/json";
 import type { Fault } from "../api/language";
 import { AgentFields } from "./AgentFields";
-import { bind } from "./binding";
+import { bind } from "../models/binding";
 import type { Kind } from "./kinds";
 import { TeamFields } from "./TeamFields";
 

@@ -16,8 +16,8 @@ import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { Time } from "../ui/Time";
-import { bind } from "./binding";
-import { NoProvider, useModelConnections } from "./inputs";
+import { bind } from "../models/binding";
+import { NoProvider, useModelConnections } from "../models/inputs";
 import { type Kind, KINDS } from "./kinds";
 
 export default function ListPage() {

@@ -1,7 +1,7 @@
 import { Anchor, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Choose } from "../editor/settings/simple";
-import { showList } from "../ui/format";
+import { Choose } from "../ui/Choose";
+import { showList } from "../flow/format";
 import { crewQuery, type Kind, publishedQuery } from "./kinds";
 
 const MOST_NAMED = 3;

@@ -2,12 +2,12 @@ import { Checkbox, Group, Paper, SimpleGrid, Stack, Text, Textarea, TextInput } 
 import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
 import { isObject, type Json, type JsonObject } from "../api/json";
-import { AddButton, RowButton } from "../editor/settings/Frame";
-import { CostInput, NumberInput } from "../editor/settings/NumberInput";
-import { Choose } from "../editor/settings/simple";
+import { AddButton, RowButton } from "../ui/RowButtons";
+import { CostInput, NumberInput } from "../ui/NumberInput";
+import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
-import type { Binding } from "./binding";
-import { ToolsInput } from "./inputs";
+import type { Binding } from "../models/binding";
+import { ToolsInput } from "../models/inputs";
 import { publishedQuery } from "./kinds";
 import { PublishedPicker } from "./PublishedPicker";
 

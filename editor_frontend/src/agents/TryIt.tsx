@@ -8,10 +8,10 @@ import type { Run } from "../api/schema";
 import { StatusBadge } from "../runs/StatusBadge";
 import { useLiveRun } from "../runs/useLiveRun";
 import { FileField, useIsUploading } from "../ui/form/FileField";
-import { showCost } from "../ui/format";
+import { showCost } from "../flow/format";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
-import { Conversations } from "./conversation/Conversations";
+import { Conversations } from "../conversations/Conversations";
 import type { Kind } from "./kinds";
 import type { Editing } from "./useEditing";
 

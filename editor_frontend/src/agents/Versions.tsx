@@ -5,7 +5,7 @@ import { api } from "../api/client";
 import type { Json } from "../api/json";
 import { usePaged } from "../api/paging";
 import type { Version, VersionSummary } from "../api/schema";
-import { Publications } from "../editor/versions/Publications";
+import { Publications } from "../changes/Publications";
 import { Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
 import { Pending } from "../ui/States";

@@ -8,7 +8,7 @@ import { usePaged } from "../api/paging";
 import { useMay, useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
-import { humanize } from "../ui/format";
+import { humanize } from "../flow/format";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page, Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";

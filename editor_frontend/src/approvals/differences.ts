@@ -1,5 +1,5 @@
 import { isObject, stringifyJson, type Json } from "../api/json";
-import { humanize } from "../ui/format";
+import { humanize } from "../flow/format";
 
 export interface Difference {
   label: string;

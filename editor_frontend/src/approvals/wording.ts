@@ -1,4 +1,4 @@
-import { plural, showList } from "../ui/format";
+import { plural, showList } from "../flow/format";
 
 export function whoMayApprove(names: string[]): string {
   if (!names.length) return "Nobody can approve it yet: it takes an author or admin who had no hand in the changes.";

@@ -4,7 +4,7 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { api, API_ROOT } from "../api/client";
 import type { Schemas } from "../api/schema";
-import { humanize, plural } from "../ui/format";
+import { humanize, plural } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";

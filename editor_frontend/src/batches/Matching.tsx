@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api, ApiError } from "../api/client";
 import type { Field } from "../api/language";
 import type { Schemas } from "../api/schema";
-import { labelOf, plural, showTime } from "../ui/format";
+import { labelOf, plural, showTime } from "../flow/format";
 import { Failure, Loading } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
 

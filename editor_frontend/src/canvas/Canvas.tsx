@@ -1,5 +1,5 @@
 import { type FocusEvent, useMemo, useRef, useState } from "react";
-import { useToolsByName } from "../api/tools";
+import { useToolsByName } from "../tools/queries";
 import { drawFlow } from "../flow/layout/drawing";
 import type { Flow } from "../flow/model";
 import { shownAs } from "../flow/questions";

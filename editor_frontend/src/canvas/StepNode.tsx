@@ -1,7 +1,7 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { memo, useContext } from "react";
 import { same } from "../flow/tree";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
 import { KindIcon } from "./KindIcon";

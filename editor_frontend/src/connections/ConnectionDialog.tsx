@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api, faultsOf } from "../api/client";
-import type { Schema } from "../editor/catalog";
+import type { Schema } from "../tools/catalog";
 import { messageAt } from "../ui/form/draft";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { FormDialog } from "../ui/FormDialog";

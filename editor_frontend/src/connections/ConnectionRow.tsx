@@ -4,7 +4,7 @@ import { CircleAlert, CircleCheck, Ellipsis, KeyRound, LogIn, Pencil, ShieldChec
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
-import type { Tool } from "../editor/catalog";
+import type { Tool } from "../tools/catalog";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { ConnectionDialog } from "./ConnectionDialog";

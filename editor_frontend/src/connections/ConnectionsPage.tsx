@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Plug, Plus } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { api } from "../api/client";
-import { giverOf, useTools } from "../editor/catalog";
+import { giverOf, useTools } from "../tools/catalog";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
 import { ListTable } from "../ui/PagedList";

@@ -15,7 +15,7 @@ import {
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type Json, isObject } from "../api/json";
-import { type Schema, optionLabel } from "../editor/catalog";
+import { type Schema, optionLabel } from "../tools/catalog";
 
 interface Props {
   field: Schema;

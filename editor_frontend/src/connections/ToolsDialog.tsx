@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { RefreshCw } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { type Tool, toolsMatching } from "../editor/catalog";
+import { type Tool, toolsMatching } from "../tools/catalog";
 import { notifyDone } from "../ui/notify";
 import { SearchBox } from "../ui/SearchBox";
 import { Failure } from "../ui/States";

@@ -1,6 +1,6 @@
 // What an admin has typed into a kind's form, and what is sent of it.
 import { type Json, type JsonObject, isObject } from "../api/json";
-import type { Schema } from "../editor/catalog";
+import type { Schema } from "../tools/catalog";
 import { same } from "../flow/tree";
 import type { Kind } from "./queries";
 

@@ -1,7 +1,7 @@
 import { queryOptions, useQueryClient } from "@tanstack/react-query";
 import { getAll } from "../api/paging";
 import type { Schemas } from "../api/schema";
-import type { Schema } from "../editor/catalog";
+import type { Schema } from "../tools/catalog";
 
 export type Connection = Schemas["ConnectionSummary"];
 export type Kind = Omit<Schemas["ConnectionKind"], "settingsSchema" | "secretsSchema"> & {

@@ -19,7 +19,7 @@ import { KIND_LOOKS } from "../canvas/kinds";
 import { connectionsQuery } from "../connections/queries";
 import { newStep } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
-import { giverOf, toolsMatching, toolsThrough, useTools } from "./catalog";
+import { giverOf, toolsMatching, toolsThrough, useTools } from "../tools/catalog";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";

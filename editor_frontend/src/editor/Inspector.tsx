@@ -12,7 +12,8 @@ import classes from "./editor.module.css";
 import { SettingsForm, StartForm } from "./forms/flowForms";
 import { StepForm } from "./forms/StepForm";
 import { focusStep } from "./keyboard";
-import { FoldsSearched, RowButton } from "./settings/Frame";
+import { FoldsSearched } from "./settings/Frame";
+import { RowButton } from "../ui/RowButtons";
 import type { Commands } from "./useCommands";
 import type { Navigation } from "./useNavigation";
 

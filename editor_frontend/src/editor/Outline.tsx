@@ -9,7 +9,7 @@ import { startSummary, summaryOf } from "../flow/summaries";
 import { useEditor } from "./context";
 import { focusStep } from "./keyboard";
 import classes from "./Outline.module.css";
-import { AddButton } from "./settings/Frame";
+import { AddButton } from "../ui/RowButtons";
 import { type Navigation, nodeOf } from "./useNavigation";
 
 /** The flow as a list, in the order of the diagram, for screen readers and small screens. */

@@ -3,7 +3,7 @@ import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from 
 import { distinctTitle } from "../flow/labels";
 import { findStep } from "../flow/places";
 import { limitIsAutomatic } from "../flow/stepLimit";
-import { plural, showDuration, showList } from "../ui/format";
+import { plural, showDuration, showList } from "../flow/format";
 import { useFirst } from "../ui/useFirst";
 import type { Bounds } from "./checking";
 import { useEditor } from "./context";

@@ -9,7 +9,7 @@ import type { Flow, Key, Kind, Spot } from "../flow/model";
 import { whyNotMove } from "../flow/moving";
 import { findStep } from "../flow/places";
 import { mainLink } from "../flow/questions";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { notifyRefusal } from "../ui/notify";
 import type { DraftState } from "./saving/useDraft";
 import type { Navigation } from "./useNavigation";

@@ -1,6 +1,6 @@
 // What steps and values are called on screen.
 import { own } from "../api/json";
-import type { Shape } from "../ui/ValueView";
+import type { Shape } from "./shape";
 import { linksInto } from "./links";
 import { type Field, type Flow, KIND_TITLES, type Step } from "./model";
 import { keysWritten, wordsFrom } from "./names";

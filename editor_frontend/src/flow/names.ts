@@ -1,5 +1,5 @@
 // Names that nothing in the flow uses yet.
-import { humanize } from "../ui/format";
+import { humanize } from "./format";
 import type { Flow, Step } from "./model";
 import { everyStep, placesOf } from "./places";
 import { rootsRead } from "./references";

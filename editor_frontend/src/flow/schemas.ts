@@ -1,6 +1,6 @@
 // What a tool's schemas say about the values that it takes and gives.
 import { type Json, isObject } from "../api/json";
-import type { Shape } from "../ui/ValueView";
+import type { Shape } from "./shape";
 import { derived } from "./remembered";
 import { getIn } from "./tree";
 

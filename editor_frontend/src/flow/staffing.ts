@@ -1,6 +1,6 @@
 // Whether enough of the people that a question names may answer it.
 import type { Person } from "../api/schema";
-import { showList } from "../ui/format";
+import { showList } from "./format";
 import { stepTitle } from "./labels";
 import type { Flow, Step } from "./model";
 import { everyStep, findStep } from "./places";

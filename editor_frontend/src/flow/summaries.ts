@@ -1,6 +1,6 @@
 // One line on what a step does, and on where each of its exits leads.
 import { isNumber } from "../api/json";
-import { plural, showDuration, showMoney } from "../ui/format";
+import { plural, showDuration, showMoney } from "./format";
 import { asComparison, isBlank, takesValue, verbWords } from "./conditions";
 import { fieldAt, fieldTitle, shortLabel, stepTitle, templateWords, valueLabel } from "./labels";
 import { nextOf, targetOf } from "./links";

@@ -9,7 +9,7 @@ import { BackLink } from "../ui/BackLink";
 import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
-import { plural, showList } from "../ui/format";
+import { plural, showList } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";

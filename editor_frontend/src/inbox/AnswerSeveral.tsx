@@ -6,7 +6,7 @@ import type { Json } from "../api/json";
 import { useMe } from "../api/people";
 import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { useFirst } from "../ui/useFirst";

@@ -6,7 +6,7 @@ import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import { queryClient } from "../api/queries";
 import type { Schemas } from "../api/schema";
-import { LOCALE } from "../ui/format";
+import { LOCALE } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyFailure } from "../ui/notify";
 

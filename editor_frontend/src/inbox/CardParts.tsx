@@ -3,7 +3,7 @@ import { BellRing, Clock, Sparkles, UserRoundCheck, UsersRound } from "lucide-re
 import type { ReactNode } from "react";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { humanize, showList } from "../ui/format";
+import { humanize, showList } from "../flow/format";
 import { Time } from "../ui/Time";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { AnswerDetails } from "./AnswerDetails";

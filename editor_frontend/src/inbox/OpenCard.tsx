@@ -7,7 +7,7 @@ import type { Json } from "../api/json";
 import { useMay } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { LOCALE } from "../ui/format";
+import { LOCALE } from "../flow/format";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
 import { AnswerForm } from "./AnswerForm";

@@ -5,7 +5,7 @@ import { api } from "../api/client";
 import { useDirectory, useMay, useMe } from "../api/people";
 import { queryClient } from "../api/queries";
 import type { Schemas } from "../api/schema";
-import { showList } from "../ui/format";
+import { showList } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { Failure } from "../ui/States";

@@ -3,7 +3,7 @@ import { CheckCheck } from "lucide-react";
 import { useLayoutEffect } from "react";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { Empty, Pending } from "../ui/States";
 import { AnswerSeveral } from "./AnswerSeveral";
 import { CardFilters } from "./CardFilters";

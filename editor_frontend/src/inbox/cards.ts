@@ -2,7 +2,7 @@
 import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
 import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { showList } from "../ui/format";
+import { showList } from "../flow/format";
 
 export const isWaiting = (card: Card) => card.status === "open" && card.canAnswer;
 

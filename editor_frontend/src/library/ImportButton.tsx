@@ -5,7 +5,7 @@ import { useRef } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
 import type { Imported } from "../api/schema";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { Failure } from "../ui/States";
 
 export function ImportButton() {

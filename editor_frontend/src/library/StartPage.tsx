@@ -14,7 +14,7 @@ import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
 import { useSendingKey } from "../ui/form/sendingKey";
 import { unsent } from "../ui/form/unsent";
-import { LOCALE } from "../ui/format";
+import { LOCALE } from "../flow/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
 import { limitInWords } from "./startLimit";

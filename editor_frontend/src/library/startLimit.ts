@@ -1,5 +1,5 @@
 import type { FlowSummary } from "../api/schema";
-import { showList } from "../ui/format";
+import { showList } from "../flow/format";
 
 export function limitInWords({ startLimit, startGroups }: Pick<FlowSummary, "startLimit" | "startGroups">): string {
   if (startLimit === "anyone") return "";

@@ -10,7 +10,7 @@ import { useMe } from "../api/people";
 import { queryClient } from "../api/queries";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
-import { plural, showDate } from "../ui/format";
+import { plural, showDate } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
@@ -22,7 +22,7 @@ import { MadeFor } from "./MadeFor";
 import { PublishedChanges, RecordDetails } from "./RecordDetails";
 import classes from "./report.module.css";
 import { Retention } from "./Retention";
-import { useWorkspaceTime } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
 const peopleQuery = {

@@ -3,7 +3,7 @@ import type { UseMutationResult } from "@tanstack/react-query";
 import { Download, ShieldAlert, ShieldCheck } from "lucide-react";
 import { API_ROOT, withQuery } from "../api/client";
 import type { Schemas } from "../api/schema";
-import { LOCALE, showList } from "../ui/format";
+import { LOCALE, showList } from "../flow/format";
 import { Failure } from "../ui/States";
 
 const FORMATS = { csv: "For a spreadsheet (CSV)", jsonl: "For another program (JSON Lines)" };

@@ -7,7 +7,7 @@ import { useFlowChoices } from "../api/flows";
 import type { Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { useFilters } from "../ui/filters";
-import { LOCALE, plural, showCost, showDuration } from "../ui/format";
+import { LOCALE, plural, showCost, showDuration } from "../flow/format";
 import { Page, Section } from "../ui/Page";
 import { Pending } from "../ui/States";
 import { Time } from "../ui/Time";

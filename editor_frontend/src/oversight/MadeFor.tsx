@@ -1,5 +1,5 @@
 import { useMe } from "../api/people";
-import { useWorkspaceTime } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 /** What a sheet of paper must say of itself. */
 export function MadeFor({ at }: { at: number }) {

@@ -1,5 +1,5 @@
 import { Group, Stack, Table, Text } from "@mantine/core";
-import { LOCALE, plural, showDate } from "../ui/format";
+import { LOCALE, plural, showDate } from "../flow/format";
 import classes from "./charts.module.css";
 import { sum, topOfScale, type Series } from "./series";
 

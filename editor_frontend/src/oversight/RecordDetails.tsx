@@ -2,8 +2,8 @@ import { Box, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { versionQuery } from "../api/flows";
 import type { AuditRecord } from "../api/schema";
-import { Changes } from "../editor/versions/Changes";
-import { comparisonQuery } from "../editor/versions/comparison";
+import { Changes } from "../changes/Changes";
+import { comparisonQuery } from "../changes/comparison";
 import { Pending } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
 

@@ -8,7 +8,7 @@ import type { Field } from "../api/language";
 import { useMay, useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
-import { humanize, LOCALE, plural, showCost } from "../ui/format";
+import { humanize, LOCALE, plural, showCost } from "../flow/format";
 import { Page } from "../ui/Page";
 import { Pending } from "../ui/States";
 import { ShowsAll } from "../ui/useFirst";
@@ -18,7 +18,8 @@ import { MadeFor } from "./MadeFor";
 import classes from "./report.module.css";
 import { ReportedCall } from "./ReportedCall";
 import { ReportedCard } from "./ReportedCard";
-import { Timeline, useWorkspaceTime } from "./Timeline";
+import { Timeline } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 type Report = Schemas["RunReport"];
 

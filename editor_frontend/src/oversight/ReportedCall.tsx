@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import type { Schemas } from "../api/schema";
-import { useTool } from "../api/tools";
+import { useTool } from "../tools/queries";
 import { schemaShape } from "../flow/schemas";
 import { Facts, ValueView } from "../ui/ValueView";
 import classes from "./report.module.css";
-import { useWorkspaceTime } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 const STANDING = { open: "no reply yet", done: "done", failed: "failed", stopped: "stopped before its reply" };
 

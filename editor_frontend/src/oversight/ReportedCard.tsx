@@ -5,10 +5,11 @@ import type { Card, RunEvent, Schemas } from "../api/schema";
 import { factsOf } from "../inbox/CardParts";
 import { answerInWords, optionLabel } from "../inbox/cards";
 import { eventInWords } from "../runs/wording";
-import { labelOf, showList } from "../ui/format";
+import { labelOf, showList } from "../flow/format";
 import { Facts, ValueView } from "../ui/ValueView";
 import classes from "./report.module.css";
-import { Timeline, useWorkspaceTime } from "./Timeline";
+import { Timeline } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 const STANDING = {
   open: "still open",

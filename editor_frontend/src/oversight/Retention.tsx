@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { Failure } from "../ui/States";

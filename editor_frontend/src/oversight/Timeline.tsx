@@ -1,14 +1,7 @@
 import { Table } from "@mantine/core";
 import type { ReactNode } from "react";
-import { useMe } from "../api/people";
-import { showTime } from "../ui/format";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 import classes from "./report.module.css";
-
-/** Records are compared and read elsewhere, so their times are the workspace's and not the browser's. */
-export function useWorkspaceTime() {
-  const timeZone = useMe().workspace.timezone;
-  return (at: string | number) => showTime(new Date(at).toISOString(), timeZone);
-}
 
 export function Timeline({ lines }: { lines: { at: string; what: ReactNode }[] }) {
   const time = useWorkspaceTime();

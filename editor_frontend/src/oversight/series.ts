@@ -1,6 +1,6 @@
 /** The dashboard's outcomes as a chart can show them: few, named and coloured. */
 import type { Schemas } from "../api/schema";
-import { humanize } from "../ui/format";
+import { humanize } from "../flow/format";
 
 export interface Series {
   label: string;

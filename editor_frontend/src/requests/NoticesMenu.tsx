@@ -7,7 +7,7 @@ import { queryClient } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { useStranded } from "../inbox/useStranded";
 import { isolated } from "../ui/direction";
-import { humanize, plural } from "../ui/format";
+import { humanize, plural } from "../flow/format";
 import { notifyFailure } from "../ui/notify";
 import { Time } from "../ui/Time";
 

@@ -8,13 +8,13 @@ import { StatusBadge, STATUSES } from "../runs/StatusBadge";
 import { runTitle, whomOf } from "../runs/wording";
 import { isolated } from "../ui/direction";
 import { useFilters } from "../ui/filters";
-import { humanize, showTime } from "../ui/format";
+import { humanize, showTime } from "../flow/format";
 import { Page } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { Time } from "../ui/Time";
-import { Withdraw } from "./Withdraw";
+import { Withdraw } from "../runs/Withdraw";
 
 const REFRESH_MS = 5_000;
 const MOST_WAITS = 3;

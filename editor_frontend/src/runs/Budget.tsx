@@ -1,6 +1,6 @@
 import { Group, Progress, Stack, Text } from "@mantine/core";
 import type { Run } from "../api/schema";
-import { LOCALE, showCost, showDuration } from "../ui/format";
+import { LOCALE, showCost, showDuration } from "../flow/format";
 import { Section } from "../ui/Page";
 import { useNow } from "../ui/Time";
 

@@ -3,7 +3,7 @@ import { use, useMemo, useState } from "react";
 import type { RunEvent } from "../api/schema";
 import type { Flow } from "../flow/model";
 import { findStep } from "../flow/places";
-import { showTime } from "../ui/format";
+import { showTime } from "../flow/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone } from "../ui/ValueView";

@@ -1,7 +1,7 @@
 import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
 import { lazy, Suspense, use, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
-import { useToolsByName } from "../api/tools";
+import { useToolsByName } from "../tools/queries";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
@@ -19,7 +19,7 @@ import { Undecided } from "./Undecided";
 import { useDefinitions } from "./useDefinitions";
 import { eventInWords, frameLabel } from "./wording";
 
-const RunConversations = lazy(() => import("../agents/conversation/RunConversations"));
+const RunConversations = lazy(() => import("../conversations/RunConversations"));
 
 /** All that an author or auditor sees of a run, as it is now or as it was after any event. */
 export default function Inspector({ run, events }: { run: Run; events: RunEvent[] }) {

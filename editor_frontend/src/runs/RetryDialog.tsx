@@ -4,7 +4,7 @@ import { useState } from "react";
 import { useLocation } from "wouter";
 import { api } from "../api/client";
 import type { Run } from "../api/schema";
-import { useTool } from "../api/tools";
+import { useTool } from "../tools/queries";
 import { partsRead } from "../flow/partsRead";
 import { findStep } from "../flow/places";
 import { schemaShape } from "../flow/schemas";

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { Run, RunScenario } from "../api/schema";
-import { EraseDialog } from "../oversight/EraseDialog";
+import { EraseDialog } from "./EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";

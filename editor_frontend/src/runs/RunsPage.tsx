@@ -9,7 +9,7 @@ import type { RunSummary } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
-import { humanize, showList } from "../ui/format";
+import { humanize, showList } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";

@@ -7,7 +7,7 @@ import { useMay } from "../api/people";
 import type { Run, Wait } from "../api/schema";
 import { isWaiting } from "../inbox/cards";
 import { useInbox } from "../inbox/useInbox";
-import { humanize, showTime } from "../ui/format";
+import { humanize, showTime } from "../flow/format";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { stepLabel } from "./outline";

@@ -1,6 +1,6 @@
 import { Badge, type BadgeProps } from "@mantine/core";
 import type { RunSummary } from "../api/schema";
-import { humanize } from "../ui/format";
+import { humanize } from "../flow/format";
 
 const COLORS = { running: "blue", waiting: "yellow", completed: "teal", failed: "red", cancelled: "gray" };
 

@@ -5,8 +5,8 @@ import { statePath } from "../flow/paths";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
 import type { Tools } from "../flow/schemas";
-import { humanize } from "../ui/format";
-import type { Shape } from "../ui/ValueView";
+import { humanize } from "../flow/format";
+import type { Shape } from "../flow/shape";
 import { chainOf, type Frame } from "./fold";
 
 export function stepLabel(flow: Flow | undefined, name: string | null | undefined): string {

@@ -1,7 +1,7 @@
 /** A run's events, waits and failures in plain words. */
 import type { RunEvent, RunSummary, Wait } from "../api/schema";
 import { answerInWords, voterInWords } from "../inbox/cards";
-import { humanize, showList, showTime } from "../ui/format";
+import { humanize, showList, showTime } from "../flow/format";
 import type { Frame } from "./fold";
 import { isUnanswered } from "./unanswered";
 

@@ -4,7 +4,7 @@ import { Paperclip } from "lucide-react";
 import { api, API_ROOT } from "../api/client";
 import type { StoredFile } from "../api/schema";
 import { isolated } from "./direction";
-import { showSize } from "./format";
+import { showSize } from "../flow/format";
 
 const pathOf = (id: string) => `files/${encodeURIComponent(id)}/`;
 

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import { showRelative, showTime } from "./format";
+import { showRelative, showTime } from "../flow/format";
 
 const TICK_MS = 10_000;
 

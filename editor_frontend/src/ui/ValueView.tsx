@@ -2,19 +2,10 @@ import { Button, Table, Text } from "@mantine/core";
 import { createContext, use, useState, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
-import { labelOf, plural, showDate, showMoney } from "./format";
+import { labelOf, plural, showDate, showMoney } from "../flow/format";
 import { ShowsAll, useFirst } from "./useFirst";
 import { useFits } from "./useFits";
-
-/** What is known about a value. Every field of the language is one. */
-export interface Shape {
-  type?: string | null;
-  currency?: string | null;
-  items?: Shape | null;
-  fields?: NamedShape[] | null;
-}
-
-type NamedShape = Shape & { name: string; label?: string | null };
+import type { NamedShape, Shape } from "../flow/shape";
 
 /** Ids that are files, wherever in a value they turn up. */
 export const KnownFiles = createContext<readonly string[]>([]);

@@ -1,6 +1,6 @@
 import { Button } from "@mantine/core";
 import { createContext, use, useState } from "react";
-import { LOCALE } from "./format";
+import { LOCALE } from "../flow/format";
 
 /** For a page that is printed, where nothing can be unfolded. */
 export const ShowsAll = createContext(false);

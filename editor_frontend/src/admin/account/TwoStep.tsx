@@ -4,7 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { Schemas } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { plural } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
 import { HandOver } from "../ShownOnce";

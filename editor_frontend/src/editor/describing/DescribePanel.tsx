@@ -3,15 +3,15 @@ import { useLocalStorage } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { bind } from "../../agents/binding";
-import { ModelInputs, useModelConnections } from "../../agents/inputs";
+import { bind } from "../../models/binding";
+import { ModelInputs, useModelConnections } from "../../models/inputs";
 import { api } from "../../api/client";
 import type { Json, JsonObject } from "../../api/json";
 import type { Schemas } from "../../api/schema";
-import { plural, showCost } from "../../ui/format";
+import { plural, showCost } from "../../flow/format";
 import { Failure, Pending } from "../../ui/States";
-import { Changes } from "../versions/Changes";
-import { type ShowComparison, useComparison } from "../versions/comparison";
+import { Changes } from "../../changes/Changes";
+import { type ShowComparison, useComparison } from "../../changes/comparison";
 
 type Proposal = Schemas["FlowProposal"];
 

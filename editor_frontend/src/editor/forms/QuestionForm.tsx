@@ -6,25 +6,19 @@ import { type Assignees, type Spot, type Step, inside } from "../../flow/model";
 import { everyStep } from "../../flow/places";
 import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questions";
 import { NO_ANSWER_EXIT } from "../../flow/summaries";
-import type { Schema } from "../catalog";
+import type { Schema } from "../../tools/catalog";
 import { useEditor } from "../context";
 import { schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { FieldsSetting } from "../settings/FieldsSetting";
-import { AddButton, Fold, Frame, Row, RowButton } from "../settings/Frame";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Fold, Frame, Row } from "../settings/Frame";
 import { OptionsSetting } from "../settings/OptionsSetting";
 import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
 import classes from "../settings/settings.module.css";
-import {
-  type Choice,
-  ChoiceSetting,
-  Choose,
-  DurationSetting,
-  FlagSetting,
-  NumberSetting,
-  TextSetting,
-} from "../settings/simple";
+import { type Choice, Choose } from "../../ui/Choose";
+import { ChoiceSetting, DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { ValuePicker } from "../values/ValuePicker";
 import { ValueSelect } from "../values/ValueSelect";
 import { KeptAs } from "./KeptAs";

@@ -3,9 +3,9 @@ import { useQuery } from "@tanstack/react-query";
 import { memo, useState } from "react";
 import { connectionsQuery } from "../../connections/queries";
 import { same } from "../../flow/tree";
-import { humanize } from "../../ui/format";
+import { humanize } from "../../flow/format";
 import { useStable } from "../../ui/useStable";
-import { type Tool, giverOf, toolsMatching, toolsThrough } from "../catalog";
+import { type Tool, giverOf, toolsMatching, toolsThrough } from "../../tools/catalog";
 
 interface Props extends Omit<SelectProps, "value" | "onChange" | "data"> {
   tools: Tool[];

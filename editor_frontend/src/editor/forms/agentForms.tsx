@@ -11,7 +11,8 @@ import { FieldsSetting } from "../settings/FieldsSetting";
 import { Fold } from "../settings/Frame";
 import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
-import { type Choice, ChoiceSetting, Choose } from "../settings/simple";
+import { type Choice, Choose } from "../../ui/Choose";
+import { ChoiceSetting } from "../settings/simple";
 import { type StepProps, titled, useStep } from "./stepSpots";
 
 export function AgentSetting({ step, label }: StepProps & { label: string }) {

@@ -5,11 +5,11 @@ import { allFlowsQuery, flowQuery } from "../../api/flows";
 import { isObject } from "../../api/json";
 import type { Field } from "../../flow/model";
 import { readFlow } from "../../flow/reading";
-import { useTools } from "../catalog";
+import { useTools } from "../../tools/catalog";
 import { linked, schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { marking, useSetting } from "../settings/setting";
-import { Choose } from "../settings/simple";
+import { Choose } from "../../ui/Choose";
 import { type StepProps, titled, useStep } from "./stepSpots";
 import { ToolSelect } from "./ToolSelect";
 

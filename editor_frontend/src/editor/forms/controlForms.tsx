@@ -4,10 +4,12 @@ import { Trash2 } from "lucide-react";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
 import { DataSetting } from "../settings/DataSetting";
-import { AddButton, Fold, Frame, Row, RowButton } from "../settings/Frame";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Fold, Frame, Row } from "../settings/Frame";
 import { PathSetting, TemplateSetting } from "../settings/picked";
 import classes from "../settings/settings.module.css";
-import { Choose, DurationSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "../settings/simple";
+import { Choose } from "../../ui/Choose";
+import { DurationSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
 import { type StepProps, useStep } from "./stepSpots";
 

@@ -4,14 +4,14 @@ import { api } from "../../api/client";
 import { flowQuery, versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import type { ReplayReport } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { plural } from "../../flow/format";
 import { Section } from "../../ui/Page";
 import { Pending } from "../../ui/States";
 import { useFirst } from "../../ui/useFirst";
 import { verdictsQuery } from "../testing/tests";
 import { tally, Verdict } from "../testing/Verdict";
-import { Changes } from "../versions/Changes";
-import { comparisonQuery } from "../versions/comparison";
+import { Changes } from "../../changes/Changes";
+import { comparisonQuery } from "../../changes/comparison";
 
 interface Props {
   flowId: string;

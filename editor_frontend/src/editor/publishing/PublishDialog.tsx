@@ -9,7 +9,7 @@ import type { Publication } from "../../api/schema";
 import { AskToPublish } from "../../approvals/AskToPublish";
 import { readFlow } from "../../flow/reading";
 import { stepLabel } from "../../runs/outline";
-import { plural } from "../../ui/format";
+import { plural } from "../../flow/format";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { Failure } from "../../ui/States";
 import { useFirst } from "../../ui/useFirst";

@@ -2,7 +2,7 @@ import { Button, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { isNumber } from "../../api/json";
-import { useToolsByName } from "../../api/tools";
+import { useToolsByName } from "../../tools/queries";
 import { stepTitle, templateWords, valueLabel } from "../../flow/labels";
 import { type Collision, merge } from "../../flow/merge";
 import type { Flow, Spot } from "../../flow/model";
@@ -13,10 +13,10 @@ import { readFlow, writeFlow } from "../../flow/reading";
 import type { Tools } from "../../flow/schemas";
 import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
-import { showDuration } from "../../ui/format";
+import { showDuration } from "../../flow/format";
 import { Pending } from "../../ui/States";
-import { Changes } from "../versions/Changes";
-import { comparisonQuery } from "../versions/comparison";
+import { Changes } from "../../changes/Changes";
+import { comparisonQuery } from "../../changes/comparison";
 import type { Clash } from "./useSaving";
 
 const SETTING_WORDS: Record<string, string> = {

@@ -6,7 +6,7 @@ import type { SavedVersion, Version } from "../../api/schema";
 import type { Flow } from "../../flow/model";
 import { writeFlow } from "../../flow/reading";
 import { limitIsAutomatic, withProposedLimit } from "../../flow/stepLimit";
-import { plural, showList } from "../../ui/format";
+import { plural, showList } from "../../flow/format";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { checkFlow } from "../checking";
 import type { DraftState } from "./useDraft";

@@ -12,17 +12,18 @@ import {
   verbsFor,
 } from "../../flow/conditions";
 import { type Condition, type Scalar, type Spot, inside, spotId } from "../../flow/model";
-import { isDay } from "../../ui/format";
+import { isDay } from "../../flow/format";
 import { PersonSelect } from "../../ui/form/SingleInput";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
-import { AddButton, Frame, Removable, Row, RowButton } from "./Frame";
-import { NumberInput } from "./NumberInput";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Frame, Removable, Row } from "./Frame";
+import { NumberInput } from "../../ui/NumberInput";
 import { useSetting } from "./setting";
 import classes from "./settings.module.css";
-import { type Choice, Choose } from "./simple";
+import { type Choice, Choose } from "../../ui/Choose";
 
 const OTHER_SIDE = "Compared with";
 const YES_NO: Choice<Scalar | undefined>[] = [

@@ -5,18 +5,20 @@ import { type Json, isNumber, isObject, stringifyJson } from "../../api/json";
 import { ConnectionSelect } from "../../connections/ConnectionSelect";
 import type { Spot } from "../../flow/model";
 import { slotFor, wholePath } from "../../flow/templates";
-import { type Schema, optionLabel } from "../catalog";
+import { type Schema, optionLabel } from "../../tools/catalog";
 import type { ValueType } from "../checking";
 import { TemplateInput } from "../values/TemplateInput";
 import { ValueSelect } from "../values/ValueSelect";
 import { FixedText, KindMenu, UseValue } from "./dataControls";
 import { AddItem, Entries, Items } from "./dataParts";
 import { type Box, type DataKind, KINDS, boxFor, formFor, kindsOf, numberOrText } from "./dataSchemas";
-import { AddButton, Frame, Row } from "./Frame";
-import { NumberInput } from "./NumberInput";
-import { useSetting, useTypedText } from "./setting";
+import { AddButton } from "../../ui/RowButtons";
+import { Frame, Row } from "./Frame";
+import { NumberInput } from "../../ui/NumberInput";
+import { useSetting } from "./setting";
+import { useTypedText } from "../../ui/useTypedText";
 import classes from "./settings.module.css";
-import { type Choice, Choose } from "./simple";
+import { type Choice, Choose } from "../../ui/Choose";
 
 export interface DataProps {
   spot: Spot;

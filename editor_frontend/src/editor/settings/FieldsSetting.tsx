@@ -6,16 +6,18 @@ import { fieldTitle } from "../../flow/labels";
 import { type Field, type FieldType, type Spot, inside, spotId } from "../../flow/model";
 import { fresh, keyFrom, keysInUse } from "../../flow/names";
 import { read } from "../../flow/places";
-import { LOCALE } from "../../ui/format";
+import { LOCALE } from "../../flow/format";
 import { type Editor, useEditor } from "../context";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
-import { AddButton, Fold, Frame, Removable, Row, RowButton } from "./Frame";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Fold, Frame, Removable, Row } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
 import classes from "./settings.module.css";
-import { type Choice, ChoiceSetting, Choose, FlagSetting, NameSetting, TextSetting } from "./simple";
+import { type Choice, Choose } from "../../ui/Choose";
+import { ChoiceSetting, FlagSetting, NameSetting, TextSetting } from "./simple";
 
 type Sort = FieldType | "money";
 

@@ -1,5 +1,5 @@
-import { ActionIcon, Button, type ButtonProps, type ElementProps, Input, Stack } from "@mantine/core";
-import { ChevronRight, type LucideIcon, Plus, X } from "lucide-react";
+import { Input, Stack } from "@mantine/core";
+import { ChevronRight } from "lucide-react";
 import { type ReactNode, createContext, useContext, useState } from "react";
 import type { Spot } from "../../flow/model";
 import { read } from "../../flow/places";
@@ -71,37 +71,6 @@ export function Fold({ title, spot, keys = [], holds = [], children }: FoldProps
         </Stack>
       )}
     </details>
-  );
-}
-
-export function AddButton(props: ButtonProps & ElementProps<"button", keyof ButtonProps>) {
-  return (
-    <Button variant="subtle" size="compact-sm" w="fit-content" fw={500} leftSection={<Plus size={14} />} {...props} />
-  );
-}
-
-export function RowButton({
-  label,
-  icon: Icon = X,
-  ...button
-}: {
-  label: string;
-  icon?: LucideIcon;
-  onClick: () => void;
-  disabled?: boolean;
-}) {
-  return (
-    <ActionIcon
-      variant="subtle"
-      color="gray"
-      mt={4}
-      className={classes.rowButton}
-      aria-label={label}
-      title={label}
-      {...button}
-    >
-      <Icon size={16} />
-    </ActionIcon>
   );
 }
 

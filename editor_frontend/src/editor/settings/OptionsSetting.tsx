@@ -1,7 +1,8 @@
 import { inside } from "../../flow/model";
 import { fresh } from "../../flow/names";
 import { useEditor } from "../context";
-import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Frame, Row } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
 import classes from "./settings.module.css";
 import { NameSetting } from "./simple";

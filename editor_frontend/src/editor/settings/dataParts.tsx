@@ -4,12 +4,14 @@ import { ArrowUp } from "lucide-react";
 import { type Json, type JsonObject, own } from "../../api/json";
 import { type Spot, inside, spotId } from "../../flow/model";
 import { fresh } from "../../flow/names";
-import { humanize } from "../../ui/format";
+import { humanize } from "../../flow/format";
 import { useEditor } from "../context";
 import { emptyOf, foldedParts } from "./dataSchemas";
 import { type DataProps, DataSetting } from "./DataSetting";
-import { AddButton, Fold, Removable, Row, RowButton } from "./Frame";
-import { useSetting, useTypedText } from "./setting";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Fold, Removable, Row } from "./Frame";
+import { useSetting } from "./setting";
+import { useTypedText } from "../../ui/useTypedText";
 import classes from "./settings.module.css";
 
 function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: string[] }) {

@@ -2,7 +2,7 @@
 import { type Json, isNumber, parseJson } from "../../api/json";
 import { fieldTitle } from "../../flow/labels";
 import type { Field } from "../../flow/model";
-import type { Schema } from "../catalog";
+import type { Schema } from "../../tools/catalog";
 
 export const KINDS = {
   string: { words: "Text or a value", empty: "" },

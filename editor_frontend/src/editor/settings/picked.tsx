@@ -7,7 +7,8 @@ import { useEditor } from "../context";
 import { TemplateInput } from "../values/TemplateInput";
 import { ValuePicker } from "../values/ValuePicker";
 import { ValueSelect } from "../values/ValueSelect";
-import { AddButton, Frame, Row, RowButton } from "./Frame";
+import { AddButton, RowButton } from "../../ui/RowButtons";
+import { Frame, Row } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
 
 type Props = SettingProps & { accepts?: ValueType["type"][] };

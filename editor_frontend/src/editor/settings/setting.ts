@@ -1,7 +1,6 @@
-import { useState } from "react";
 import { type Spot, spotId } from "../../flow/model";
 import { read } from "../../flow/places";
-import { same, startsWith } from "../../flow/tree";
+import { startsWith } from "../../flow/tree";
 import { useEditor } from "../context";
 
 export interface SettingProps {
@@ -32,15 +31,5 @@ export function useSetting<T>(spot: Spot) {
     /** As `set`, but undone together with the keystrokes before it. */
     type: (value: T | undefined) => change(value, spotId(spot)),
     setKeys: (values: Record<string, unknown>) => apply([{ type: "set", spot, values }]),
-  };
-}
-
-/** Keeps text as it is being typed ("0." on the way to 0.5), for as long as the stored value is the one that it gave. */
-export function useTypedText(stored: unknown, shown: string) {
-  const [typed, setTyped] = useState<{ text: string; gave: unknown }>();
-  return {
-    text: typed && same(typed.gave, stored) ? typed.text : shown,
-    remember: (text: string, gave: unknown) => setTyped({ text, gave }),
-    forget: () => setTyped(undefined),
   };
 }

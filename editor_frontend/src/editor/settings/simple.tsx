@@ -1,14 +1,15 @@
 // Settings that hold one plain value.
-import { Checkbox, NativeSelect, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Textarea, TextInput } from "@mantine/core";
 import { useState } from "react";
 import type { JsonNumber } from "../../api/json";
 import { applyEdit } from "../../flow/edits";
 import { type Flow, type Spot, spotId } from "../../flow/model";
 import { renameRefusal } from "../../flow/renaming";
 import { same } from "../../flow/tree";
+import { type Choice, Choose } from "../../ui/Choose";
 import { useEditor } from "../context";
 import { Frame, Row } from "./Frame";
-import { NumberInput } from "./NumberInput";
+import { NumberInput } from "../../ui/NumberInput";
 import { type SettingProps, marking, useSetting } from "./setting";
 
 export function TextSetting({ spot, isLong, ...input }: SettingProps & { placeholder?: string; isLong?: boolean }) {
@@ -35,33 +36,6 @@ export function FlagSetting({ spot, byDefault = false, ...input }: SettingProps 
       checked={value}
       error={error}
       onChange={() => set(value === byDefault ? !value : undefined)}
-    />
-  );
-}
-
-export type Choice<T> = readonly [value: T, label: string];
-
-interface PickProps<T> {
-  label?: string;
-  "aria-label"?: string;
-  description?: string;
-  error?: string;
-  value: T;
-  choices: readonly Choice<T>[];
-  onChange: (value: T) => void;
-}
-
-/** A drop-down over values of any type. A stored value that is no longer offered stays visible. */
-export function Choose<T>({ value, choices, onChange, ...input }: PickProps<T>) {
-  const stray: Choice<T> = [value, typeof value === "string" ? value : "Choose…"];
-  const all = choices.some(([one]) => same(one, value)) ? choices : [stray, ...choices];
-  return (
-    <NativeSelect
-      {...input}
-      miw={0}
-      data={all.map(([, label], index) => ({ value: String(index), label }))}
-      value={String(all.findIndex(([one]) => same(one, value)))}
-      onChange={(event) => onChange((all[Number(event.currentTarget.value)] as Choice<T>)[0])}
     />
   );
 }

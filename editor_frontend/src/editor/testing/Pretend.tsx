@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { Json } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import type { RunEvent, WaitingAt } from "../../api/schema";
-import { useTool } from "../../api/tools";
+import { useTool } from "../../tools/queries";
 import type { Flow, Step } from "../../flow/model";
 import { partsRead, type PartRead } from "../../flow/partsRead";
 import { findStep } from "../../flow/places";

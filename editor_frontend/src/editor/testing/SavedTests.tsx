@@ -8,7 +8,7 @@ import { distinctTitle } from "../../flow/labels";
 import type { Flow } from "../../flow/model";
 import { findStep } from "../../flow/places";
 import { isHidden } from "../../runs/outline";
-import { showList } from "../../ui/format";
+import { showList } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Pending } from "../../ui/States";
 import { savedTestsQuery } from "./tests";

@@ -7,7 +7,7 @@ import { api } from "../../api/client";
 import { isObject, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import type { FlowTest, WalkReport } from "../../api/schema";
-import { useToolsByName } from "../../api/tools";
+import { useToolsByName } from "../../tools/queries";
 import type { StepMark, Trail } from "../../canvas/scene";
 import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";

@@ -2,7 +2,7 @@ import { Box, Group, Text, ThemeIcon } from "@mantine/core";
 import { Check, X } from "lucide-react";
 import type { ReactNode } from "react";
 import type { TestVerdict } from "../../api/schema";
-import { plural } from "../../ui/format";
+import { plural } from "../../flow/format";
 
 export function tally(verdicts: TestVerdict[]): string {
   const failing = verdicts.filter((verdict) => !verdict.passed).length;

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { api } from "../../api/client";
 import type { FlowTest, WalkReport } from "../../api/schema";
 import { same } from "../../flow/tree";
-import { humanize } from "../../ui/format";
+import { humanize } from "../../flow/format";
 import { Failure } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
 import { withStandIns } from "./facts";

@@ -3,7 +3,7 @@ import { isNumber, isObject, own, type Json, type JsonObject } from "../../api/j
 import type { Fault, ItemField } from "../../api/language";
 import { isBlank, pointerTo } from "../../ui/form/draft";
 import { readTyped } from "../../ui/form/freeValue";
-import { asTyped } from "../../ui/format";
+import { asTyped } from "../../flow/format";
 
 export type Pretence = { value: Json } | { error: string } | { timeout: true };
 

@@ -11,7 +11,7 @@ import { useMe } from "../../api/people";
 import type { Schemas } from "../../api/schema";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
-import { LOCALE } from "../../ui/format";
+import { LOCALE } from "../../flow/format";
 import { Failure, Pending } from "../../ui/States";
 import { useEditor } from "../context";
 import { fromCron, MINUTES, MONTH_DAYS, REPEATS, type Rhythm, toCron, WEEKDAYS } from "./rhythm";

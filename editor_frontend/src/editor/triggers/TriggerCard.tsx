@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { api } from "../../api/client";
 import { useMe } from "../../api/people";
 import { FormDialog } from "../../ui/FormDialog";
-import { plural } from "../../ui/format";
+import { plural } from "../../flow/format";
 import { Failure } from "../../ui/States";
 import { Time } from "../../ui/Time";
 import { Address } from "./Address";

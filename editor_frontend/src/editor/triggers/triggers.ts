@@ -2,7 +2,7 @@ import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query
 import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
 import type { Schemas } from "../../api/schema";
-import { LOCALE } from "../../ui/format";
+import { LOCALE } from "../../flow/format";
 
 export type Trigger = Schemas["TriggerDetail"];
 

@@ -6,7 +6,7 @@ import { EVERY, originOf } from "../../flow/origins";
 import { isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
 import { isList, isTree } from "../../flow/tree";
-import { plural, showDate, showMoney } from "../../ui/format";
+import { plural, showDate, showMoney } from "../../flow/format";
 import type { Reach, ValueType } from "../checking";
 import type { Editor } from "../context";
 

@@ -10,9 +10,9 @@ import { notifyFailure } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
 import { Failure, Pending } from "../../ui/States";
 import { Time } from "../../ui/Time";
-import { Changes } from "./Changes";
-import { type ShowComparison, useComparison } from "./comparison";
-import { Publications } from "./Publications";
+import { Changes } from "../../changes/Changes";
+import { type ShowComparison, useComparison } from "../../changes/comparison";
+import { Publications } from "../../changes/Publications";
 
 interface Props {
   flowId: string;

@@ -3,7 +3,7 @@ import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
-import { labelOf } from "../format";
+import { labelOf } from "../../flow/format";
 import { blankValue, isBlank, messageAt, pointerTo } from "./draft";
 import { SingleInput } from "./SingleInput";
 

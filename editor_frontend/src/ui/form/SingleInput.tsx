@@ -3,7 +3,7 @@ import { use, type ChangeEvent } from "react";
 import { isNumber, type Json, type JsonNumber } from "../../api/json";
 import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
-import { asTyped, isDay, moneyAsTyped } from "../format";
+import { asTyped, isDay, moneyAsTyped } from "../../flow/format";
 import { FileField } from "./FileField";
 import { VisitorFiles } from "./visitor";
 

@@ -1,6 +1,6 @@
 /** A value of no declared type, while it is being typed. */
 import { isNumber, isObject, parseNumber, type Json } from "../../api/json";
-import { asTyped, LOCALE } from "../format";
+import { asTyped, LOCALE } from "../../flow/format";
 
 export const FREE_KINDS = {
   nothing: "Nothing",

@@ -1,10 +1,10 @@
 import { useThrottledValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
-import { batched } from "../../api/batching";
-import { api, withQuery } from "../../api/client";
-import type { RunEvent, Transcripts } from "../../api/schema";
-import { overhear, type Push } from "../../api/socket";
+import { batched } from "../api/batching";
+import { api, withQuery } from "../api/client";
+import type { RunEvent, Transcripts } from "../api/schema";
+import { overhear, type Push } from "../api/socket";
 import { withPush, type Writings } from "./liveText";
 
 const REFRESH_MS = 400;

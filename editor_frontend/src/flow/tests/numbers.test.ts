@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parseNumber } from "../../api/json";
-import { readNumber, shiftPoint } from "./numbers";
+import { readNumber, shiftPoint } from "../numbers";
 
 it.each([
   ["0.5", "en", "0.5"],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import type { RunEvent } from "../../api/schema";
-import type { Push } from "../../api/socket";
+import type { RunEvent } from "../api/schema";
+import type { Push } from "../api/socket";
 import { withPush, type Writings } from "./liveText";
 
 const piece = (offset: number, text: string, call = "a"): Push => ({

@@ -1,7 +1,7 @@
 import { NativeSelect, Stack, Table } from "@mantine/core";
-import type { Run, RunEvent } from "../../api/schema";
-import { showCost } from "../../ui/format";
-import { Section } from "../../ui/Page";
+import type { Run, RunEvent } from "../api/schema";
+import { showCost } from "../flow/format";
+import { Section } from "../ui/Page";
 import { Conversations } from "./Conversations";
 
 interface Props {

@@ -1,8 +1,8 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { derived } from "../flow/remembered";
 import { NO_TOOLS, type Tools } from "../flow/schemas";
-import { getAll } from "./paging";
-import type { Tool } from "./schema";
+import { getAll } from "../api/paging";
+import type { Tool } from "../api/schema";
 
 export const toolsQuery = queryOptions({
   queryKey: ["tools"],

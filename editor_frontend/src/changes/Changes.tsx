@@ -1,6 +1,6 @@
 import { List, Text } from "@mantine/core";
-import type { Comparison } from "../../api/schema";
-import { useFirst } from "../../ui/useFirst";
+import type { Comparison } from "../api/schema";
+import { useFirst } from "../ui/useFirst";
 
 export function Changes({ comparison }: { comparison: Comparison }) {
   const [sentences, more] = useFirst(comparison.sentences, 8);

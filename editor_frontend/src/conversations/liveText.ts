@@ -1,5 +1,5 @@
 /** The replies that are being written, as the socket has told them so far. */
-import type { Push } from "../../api/socket";
+import type { Push } from "../api/socket";
 
 interface Writing {
   call: string;

@@ -1,6 +1,6 @@
 import { Text } from "@mantine/core";
-import type { VersionSummary } from "../../api/schema";
-import { Time } from "../../ui/Time";
+import type { VersionSummary } from "../api/schema";
+import { Time } from "../ui/Time";
 
 /** Each time that a version went live, oldest first. */
 export function Publications({ publications }: Pick<VersionSummary, "publications">) {

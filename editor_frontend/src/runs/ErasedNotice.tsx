@@ -1,6 +1,6 @@
 import { Alert } from "@mantine/core";
 import { Eraser } from "lucide-react";
-import { useWorkspaceTime } from "./Timeline";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 export function ErasedNotice({ at }: { at: string }) {
   const time = useWorkspaceTime();

@@ -4,10 +4,10 @@ import { useQuery } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
-import { useToolsByName } from "../api/tools";
+import { useToolsByName } from "../tools/queries";
 import { ConnectionSelect } from "../connections/ConnectionSelect";
 import { connectionsQuery } from "../connections/queries";
-import { Choose } from "../editor/settings/simple";
+import { Choose } from "../ui/Choose";
 import type { Binding } from "./binding";
 
 const MODEL_KINDS = ["anthropic", "openai", "openai-compatible"];

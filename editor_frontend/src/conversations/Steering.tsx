@@ -1,12 +1,12 @@
 import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../../api/client";
-import type { JsonObject } from "../../api/json";
-import type { Transcript } from "../../api/schema";
-import { Failure } from "../../ui/States";
-import { bind } from "../binding";
-import { ModelInputs, ThinkingInputs } from "../inputs";
+import { api } from "../api/client";
+import type { JsonObject } from "../api/json";
+import type { Transcript } from "../api/schema";
+import { Failure } from "../ui/States";
+import { bind } from "../models/binding";
+import { ModelInputs, ThinkingInputs } from "../models/inputs";
 
 type Mode = "steer" | "follow-up" | "stop";
 

@@ -1,6 +1,6 @@
 // Numbers as an author types them, in her own locale. No digit passes through a float.
-import { type JsonNumber, parseNumber } from "../../api/json";
-import { LOCALE } from "../../ui/format";
+import { type JsonNumber, parseNumber } from "../api/json";
+import { LOCALE } from "./format";
 
 export function readNumber(typed: string, locale = LOCALE): JsonNumber | undefined {
   const format = new Intl.NumberFormat(locale);

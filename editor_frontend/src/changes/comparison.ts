@@ -1,10 +1,10 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
-import { api } from "../../api/client";
-import type { Json } from "../../api/json";
-import type { Comparison } from "../../api/schema";
-import type { StepMark } from "../../canvas/scene";
-import { withRemovedSteps } from "../../flow/comparison";
+import { api } from "../api/client";
+import type { Json } from "../api/json";
+import type { Comparison } from "../api/schema";
+import type { StepMark } from "../canvas/scene";
+import { withRemovedSteps } from "../flow/comparison";
 
 export const comparisonQuery = (before: Json | undefined, after: Json | undefined) =>
   queryOptions({

@@ -1,13 +1,13 @@
 import { Alert, Anchor, Badge, Loader, Spoiler, Text } from "@mantine/core";
 import { Wrench } from "lucide-react";
 import { Link } from "wouter";
-import { isObject, parseJson, type Json } from "../../api/json";
-import type { Transcript } from "../../api/schema";
-import { useTool } from "../../api/tools";
-import { schemaShape } from "../../flow/schemas";
-import { FileLink } from "../../ui/FileLink";
-import { humanize } from "../../ui/format";
-import { Facts, ValueView } from "../../ui/ValueView";
+import { isObject, parseJson, type Json } from "../api/json";
+import type { Transcript } from "../api/schema";
+import { useTool } from "../tools/queries";
+import { schemaShape } from "../flow/schemas";
+import { FileLink } from "../ui/FileLink";
+import { humanize } from "../flow/format";
+import { Facts, ValueView } from "../ui/ValueView";
 import classes from "./conversation.module.css";
 import { sectionsOf } from "./sections";
 

@@ -1,5 +1,5 @@
-import { parsePath } from "../../flow/paths";
-import { humanize } from "../../ui/format";
+import { parsePath } from "../flow/paths";
+import { humanize } from "../flow/format";
 
 /** A task as the model got it: its own words, then what it was shown under headings, which may be paths. */
 export function sectionsOf(task: string): { lead: string; sections: { title: string; text: string }[] } {

@@ -4,7 +4,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import type { Run, Schemas } from "../api/schema";
 import { FormDialog } from "../ui/FormDialog";
-import { plural } from "../ui/format";
+import { plural } from "../flow/format";
 import { notifyDone } from "../ui/notify";
 import { Failure } from "../ui/States";
 

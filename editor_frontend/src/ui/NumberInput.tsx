@@ -1,8 +1,8 @@
 import { Text, TextInput, type TextInputProps } from "@mantine/core";
-import type { JsonNumber } from "../../api/json";
-import { asTyped } from "../../ui/format";
-import { readNumber, shiftPoint } from "./numbers";
-import { useTypedText } from "./setting";
+import type { JsonNumber } from "../api/json";
+import { asTyped } from "../flow/format";
+import { readNumber, shiftPoint } from "../flow/numbers";
+import { useTypedText } from "./useTypedText";
 
 interface Props extends Omit<TextInputProps, "value" | "onChange"> {
   value: JsonNumber | undefined;

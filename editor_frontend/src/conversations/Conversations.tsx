@@ -1,10 +1,10 @@
 import { Badge, Group, Stack, Text } from "@mantine/core";
 import { useState } from "react";
-import { useMay } from "../../api/people";
-import type { Run, RunEvent, Transcript } from "../../api/schema";
-import { humanize, plural, showCost } from "../../ui/format";
-import { Pending } from "../../ui/States";
-import { useFirst } from "../../ui/useFirst";
+import { useMay } from "../api/people";
+import type { Run, RunEvent, Transcript } from "../api/schema";
+import { humanize, plural, showCost } from "../flow/format";
+import { Pending } from "../ui/States";
+import { useFirst } from "../ui/useFirst";
 import classes from "./conversation.module.css";
 import { Messages } from "./Messages";
 import { Steering } from "./Steering";

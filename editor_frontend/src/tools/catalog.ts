@@ -1,9 +1,7 @@
 // What the server knows that a flow can use.
-import { queryOptions, useQuery } from "@tanstack/react-query";
-import { api, withQuery } from "../api/client";
+import { useQuery } from "@tanstack/react-query";
 import { type Json, isObject, own, stringifyJson } from "../api/json";
-import type { FlowTest, Run } from "../api/schema";
-import { toolsQuery } from "../api/tools";
+import { toolsQuery } from "./queries";
 
 export interface Schema {
   type?: string | string[];
@@ -77,18 +75,3 @@ export const toolsThrough = (tools: Tool[], connections: { name: string; kind: s
 const NO_TOOLS: Tool[] = [];
 
 export const useTools = (): Tool[] => useQuery(toolsQuery).data ?? NO_TOOLS;
-
-/** The state of the latest run, or else the input of a saved test. */
-export const exampleStateQuery = (flowId: string) =>
-  queryOptions({
-    queryKey: ["example-state", flowId],
-    async queryFn() {
-      const [run] = (await api.get<{ results: { id: string }[] }>(withQuery("runs/", { flow: flowId, limit: 1 })))
-        .results;
-      const state = run
-        ? (await api.get<Run>(`runs/${run.id}/`)).state
-        : (await api.get<{ results: FlowTest[] }>(`flows/${flowId}/tests/`)).results[0]?.input;
-      return isObject(state) ? state : null;
-    },
-    structuralSharing: false,
-  });
