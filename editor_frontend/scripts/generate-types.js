@@ -19,18 +19,24 @@ _, schema = models_json_schema([(Flow, "validation"), (Fault, "validation")], re
 print(json.dumps({"openapi": "3.1.0", "info": {"title": "", "version": ""}, "components": {"schemas": schema["$defs"]}}))
 `;
 
+/** A file that is only touched would have uv build the editor again. */
+function keep(name, text) {
+  const path = join(import.meta.dirname, "..", "src", "api", name);
+  if (!existsSync(path) || readFileSync(path, "utf8") !== HEADER + text) writeFileSync(path, HEADER + text);
+}
+
 /** What is not an integer may be an exact number, and what has no type is any JSON. */
 async function write(name, description) {
   const transform = (schema) =>
     schema.type === "number" ? ts.factory.createTypeReferenceNode("JsonNumber") : undefined;
   const types = astToString(await openapiTS(description, { defaultNonNullable: false, transform }));
-  const exact = types.replace(/(?<=[:|] |\()unknown\b(?!-)/g, "Json");
-  const path = join(import.meta.dirname, "..", "src", "api", name);
-  // A file that is only touched would have uv build the editor again.
-  if (!existsSync(path) || readFileSync(path, "utf8") !== HEADER + exact) writeFileSync(path, HEADER + exact);
+  keep(name, types.replace(/(?<=[:|] |\()unknown\b(?!-)/g, "Json"));
 }
 
-const run = (...args) => JSON.parse(execFileSync(python, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 }));
+const print = (...args) => execFileSync(python, args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 26 });
+const run = (...args) => JSON.parse(print(...args));
+
+keep("draft.generated.ts", print("scripts/editor_language.py").replaceAll("\r\n", "\n"));
 
 await write("language.generated.ts", run("-c", LANGUAGE));
 

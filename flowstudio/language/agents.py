@@ -16,8 +16,8 @@ Tools = Annotated[list[Name], Field(max_length=limits.MAX_AGENT_TOOLS)]
 
 
 class Prices(Definition):
-    input_per_million: Amount
-    output_per_million: Amount
+    input_per_million: Amount = Field(title="price of what it reads")
+    output_per_million: Amount = Field(title="price of what it writes")
 
 
 class Agent(Definition):
@@ -25,25 +25,29 @@ class Agent(Definition):
     version: Count | None = None
     name: Name
     description: Text | None = None
-    instructions: Text
+    instructions: Text = Field(title="set of instructions")
     connection: Name
     model: Name
     effort: Effort | None = None
-    service_tier: ServiceTier | None = None
-    accepts: list[Literal["image", "pdf"]] = Field(default_factory=list)
-    tools: Tools = Field(default_factory=list)
-    needs_approval: Tools = Field(default_factory=list)
-    max_turns: Annotated[int, Field(ge=1, le=limits.MAX_AGENT_TURNS), WHOLE] = 20
+    service_tier: ServiceTier | None = Field(None, title="service tier")
+    accepts: list[Literal["image", "pdf"]] = Field(
+        default_factory=list, title="list of files that it can read"
+    )
+    tools: Tools = Field(default_factory=list, title="list of tools")
+    needs_approval: Tools = Field(default_factory=list, title="list of tools that need approval")
+    max_turns: Annotated[int, Field(ge=1, le=limits.MAX_AGENT_TURNS), WHOLE] = Field(
+        20, title="limit on turns"
+    )
     prices: Prices | None = None
-    queue_mode: Literal["one-at-a-time", "all"] = "one-at-a-time"
+    queue_mode: Literal["one-at-a-time", "all"] = Field("one-at-a-time", title="way of taking messages")
 
 
 class Member(Definition):
     name: Name
-    agent_id: Name
-    instructions: Text | None = None
-    tools: Tools | None = None
-    max_steps: Count | None = None
+    agent_id: Name = Field(title="agent")
+    instructions: Text | None = Field(None, title="set of instructions")
+    tools: Tools | None = Field(None, title="list of tools")
+    max_steps: Count | None = Field(None, title="step limit")
 
 
 class Team(Definition):
@@ -51,11 +55,15 @@ class Team(Definition):
     version: Count | None = None
     name: Name
     description: Text | None = None
-    process: Literal["sequential", "manager-led"]
-    members: Annotated[list[Member], Field(min_length=1, max_length=limits.MAX_TEAM_MEMBERS)]
+    process: Literal["sequential", "manager-led"] = Field(title="way of working")
+    members: Annotated[list[Member], Field(min_length=1, max_length=limits.MAX_TEAM_MEMBERS)] = Field(
+        title="list of members"
+    )
     manager: Name | None = None
-    budget: Budget
-    max_delegation_depth: Annotated[int, Field(ge=0, le=limits.MAX_TEAM_MEMBERS), WHOLE] = 3
+    budget: Budget = Field(title="set of limits")
+    max_delegation_depth: Annotated[int, Field(ge=0, le=limits.MAX_TEAM_MEMBERS), WHOLE] = Field(
+        3, title="limit on passing work on"
+    )
 
     @model_validator(mode="after")
     def _members_fit_the_process(self) -> Self:

@@ -20,12 +20,16 @@ Operator = Literal["exists", "absent", "equals", "not-equals", "greater-than", "
 class Condition(Definition):
     """One comparison, or `all` or `any` of several conditions."""
 
-    path: PathText | None = None
-    operator: Operator | None = None
-    value: Scalar | None = None
-    value_path: PathText | None = None
-    all: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = None
-    any: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = None
+    path: PathText | None = Field(None, title="value to look at")
+    operator: Operator | None = Field(None, title="way to compare")
+    value: Scalar | None = Field(None, title="value to compare with")
+    value_path: PathText | None = Field(None, title="value to compare with")
+    all: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = Field(
+        None, title="list of conditions"
+    )
+    any: Annotated[list[Condition], Field(min_length=1, max_length=MAX_CASES)] | None = Field(
+        None, title="list of conditions"
+    )
 
     @property
     def is_blank(self) -> bool:

@@ -1,6 +1,7 @@
 """What every part of a flow's definition shares: camelCase keys, no unknown key, and the basic types."""
 
 from decimal import Decimal
+from enum import Enum
 from functools import cache
 from typing import Annotated, Any
 
@@ -19,7 +20,16 @@ from pydantic.alias_generators import to_camel
 
 from flowstudio.language.limits import MAX_DURATION_MS, MAX_NAME_LENGTH, MAX_TEXT_LENGTH
 from flowstudio.language.paths import is_plain_key
-from flowstudio.language.values import Number, is_number
+from flowstudio.language.values import Json, Number, is_number
+
+
+class Holds(Enum):
+    """What the text of a setting refers to. Renames and descriptions of changes go by this mark."""
+
+    PATH = "path"
+    TEMPLATE = "template"
+    STEP = "step"
+    KEY = "key"
 
 
 class Definition(BaseModel):
@@ -77,10 +87,12 @@ def _distinct(options: list[str]) -> list[str]:
 WHOLE = BeforeValidator(_whole)
 
 Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
-TemplateText = Text
-PathText = Text
+TemplateText = Annotated[Text, Holds.TEMPLATE]
+TemplateJson = Annotated[Json, Holds.TEMPLATE]
+PathText = Annotated[Text, Holds.PATH]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
-StateKey = Annotated[Name, AfterValidator(_plain_key)]
+StepName = Annotated[Name, Holds.STEP]
+StateKey = Annotated[Name, AfterValidator(_plain_key), Holds.KEY]
 Id = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*$", max_length=100)]
 Options = Annotated[list[Text], Field(min_length=1), AfterValidator(_distinct)]
 Duration = Annotated[int, Field(ge=0, le=MAX_DURATION_MS), WHOLE]

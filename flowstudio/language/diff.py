@@ -7,28 +7,13 @@ from pydantic import BaseModel
 
 from flowstudio.language import codec
 from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
-from flowstudio.language.checker.wording import KIND_WORDS, capital, key_words, listed, quoted
+from flowstudio.language.checker.wording import KIND_WORDS, capital, listed, quoted
 from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.phrases import Phrases, comparison_of
+from flowstudio.language.settings import default_of, key_words
 from flowstudio.language.templates import whole_path
-from flowstudio.language.values import Json, JsonObject, same
+from flowstudio.language.values import Json, same
 
-# What a setting means when it is left out; writing that down is no change.
-_DEFAULTS: JsonObject = {
-    "action": "fail",
-    "as": "item",
-    "backoffMs": 0,
-    "concurrency": 1,
-    "excludeStarter": False,
-    "failFast": False,
-    "ledger": False,
-    "map.max": 1000,
-    "maxAttempts": 3,
-    "maxDepth": 5,
-    "quorum": 1,
-    "required": True,
-    "strict": False,
-}
 _CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
 _CONTEXT = 20  # characters shown before the first that differs
 
@@ -111,7 +96,7 @@ class _Differ:
         old, new = as_object(old), as_object(new)
         forms = {"flow": "input", "agent": "output"}.get(kind or "", "fields")
         for key in new | old:
-            default = look_up(_DEFAULTS, kind, key)
+            default = default_of(kind, key)
             was, now = (default if side.get(key) is None else side[key] for side in (old, new))
             if key in ignored or same(was, now):
                 continue

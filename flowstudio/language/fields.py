@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, StringConstraints, model_validator
+from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from flowstudio.language.definition import Definition, Name, Options, Text
-from flowstudio.language.values import Json
+from flowstudio.language.definition import Definition, Name, Options, TemplateJson, Text
 
 FieldType = Literal["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]
 
@@ -18,11 +17,11 @@ class ItemField(Definition):
     type: FieldType
     label: Text | None = None
     help: Text | None = None
-    required: bool = True
-    default: Json = None
-    options: Options | None = None
-    items: ItemField | None = None
-    fields: Fields | None = None
+    required: bool = Field(True, title="setting “Must be filled in”")
+    default: TemplateJson = None
+    options: Options | None = Field(None, title="list of choices")
+    items: ItemField | None = Field(None, title="kind of item")
+    fields: Fields | None = Field(None, title="list of fields")
     currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] | None = None
 
     @model_validator(mode="after")

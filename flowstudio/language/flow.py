@@ -14,6 +14,7 @@ from flowstudio.language.definition import (
     Id,
     Name,
     PathText,
+    StepName,
     TemplateText,
     Text,
 )
@@ -26,9 +27,9 @@ FLOW_FORMAT = 1
 
 
 class Budget(Definition):
-    max_steps: Annotated[int, Field(ge=1, le=limits.MAX_BUDGET_STEPS), WHOLE]
-    max_cost_minor_units: Amount | None = None
-    max_wall_clock_ms: Duration | None = None
+    max_steps: Annotated[int, Field(ge=1, le=limits.MAX_BUDGET_STEPS), WHOLE] = Field(title="step limit")
+    max_cost_minor_units: Amount | None = Field(None, title="cost limit")
+    max_wall_clock_ms: Duration | None = Field(None, title="time limit")
 
 
 class Flow(Definition):
@@ -38,10 +39,12 @@ class Flow(Definition):
     description: Text | None = None
     title: TemplateText | None = None
     input: Fields | None = None
-    unique_by: list[PathText] | None = None
-    steps: Steps
-    start: Name
-    budget: Budget
-    max_depth: Annotated[int, Field(ge=0, le=limits.MAX_CALL_DEPTH), WHOLE] = 5
-    strict: bool = False
+    unique_by: list[PathText] | None = Field(None, title="list of values that must be unique")
+    steps: Steps = Field(title="list of steps")
+    start: StepName = Field(title="first step")
+    budget: Budget = Field(title="set of limits")
+    max_depth: Annotated[int, Field(ge=0, le=limits.MAX_CALL_DEPTH), WHOLE] = Field(
+        5, title="limit on flows running flows"
+    )
+    strict: bool = Field(False, title="rule to stop when values cannot be compared")
     layout: Json = None

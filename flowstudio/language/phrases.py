@@ -9,6 +9,7 @@ from flowstudio.language.checker.wording import KIND_WORDS, listed, quoted
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
 from flowstudio.language.paths import Path, is_position, parse_path
+from flowstudio.language.settings import held_by
 from flowstudio.language.templates import parse_template, spell, whole_path
 from flowstudio.language.values import Json, JsonObject, Number, is_number
 
@@ -34,9 +35,6 @@ _WORDS_FOR = {
     "type": {"boolean": "yes or no", "object": "a group of values", "text": "text"}
     | {name: f"a {name}" for name in ("number", "date", "choice", "file", "person", "list")},
 }
-_PATHS = {"agentFrom", "optionsFrom", "from", "over", "until", "reads", "requires", "attachments", "uniqueBy"}
-_STEPS = {"next", "otherwise", "start", "verdict", "memory", "excludeAnswerersOf"}
-_CONDITIONS = {"skipIf", "until", "giveUp"}
 _UNITS = (("day", 86_400_000), ("hour", 3_600_000), ("minute", 60_000), ("second", 1_000), ("millisecond", 1))
 
 
@@ -126,7 +124,8 @@ class Phrases:
         return "nothing" if value is None else "yes" if value else "no"
 
     def setting(self, key: str, value: Json, currency: str | None = None) -> str:
-        if key in _CONDITIONS and type(value) is dict:
+        holds = held_by(key)
+        if "Condition" in holds and type(value) is dict:
             return f"when {self.condition(value)}"
         if key == "assignees":
             return (
@@ -141,8 +140,8 @@ class Phrases:
             return "the flow"
         if key == "over" and type(value) is list:
             return self.value(value)
-        if key in _PATHS or key in _STEPS:
-            say = self.path if key in _PATHS else self.step
+        if "path" in holds or "step" in holds:
+            say = self.path if "path" in holds else self.step
             return listed([say(one) for one in value]) or "empty" if type(value) is list else say(value)
         if key.endswith("Ms") and is_number(value) and value >= 0 and value == int(value):
             return show_duration(int(value))

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Literal, NamedTuple, Self, get_args
 
-import pydantic
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from flowstudio.language import limits
 from flowstudio.language.conditions import Condition
@@ -15,10 +14,13 @@ from flowstudio.language.definition import (
     Count,
     Definition,
     Duration,
+    Holds,
     Name,
     Options,
     PathText,
     StateKey,
+    StepName,
+    TemplateJson,
     TemplateText,
     Text,
 )
@@ -27,11 +29,13 @@ from flowstudio.language.values import Json, JsonObject
 
 
 class OnFailure(Definition):
-    action: Literal["retry", "skip", "fail", "escalate"]
-    max_attempts: Annotated[int, pydantic.Field(ge=1, le=limits.MAX_ATTEMPTS), WHOLE] = 3
-    backoff_ms: Duration = 0
-    next: Name | None = None
-    assign_to: StateKey | None = None
+    action: Literal["retry", "skip", "fail", "escalate"] = Field(title="response to a failure")
+    max_attempts: Annotated[int, Field(ge=1, le=limits.MAX_ATTEMPTS), WHOLE] = Field(
+        3, title="number of tries"
+    )
+    backoff_ms: Duration = Field(0, title="pause between tries")
+    next: StepName | None = Field(None, title="next step")
+    assign_to: StateKey | None = Field(None, title="name for the result")
 
     @model_validator(mode="after")
     def _route_needs_a_way_on(self) -> Self:
@@ -41,14 +45,16 @@ class OnFailure(Definition):
 
 
 class BaseStep(Definition):
-    name: Name
+    name: StepName
     label: Text | None = None
     note: Text | None = None
-    assign_to: StateKey | None = None
-    next: Name | None = None
-    on_failure: OnFailure | None = None
-    timeout_ms: Annotated[int, pydantic.Field(ge=1, le=limits.MAX_DURATION_MS), WHOLE] | None = None
-    requires: list[PathText] | None = None
+    assign_to: StateKey | None = Field(None, title="name for the result")
+    next: StepName | None = Field(None, title="next step")
+    on_failure: OnFailure | None = Field(None, title="rule for failure")
+    timeout_ms: Annotated[int, Field(ge=1, le=limits.MAX_DURATION_MS), WHOLE] | None = Field(
+        None, title="time limit"
+    )
+    requires: list[PathText] | None = Field(None, title="list of needed values")
 
     @property
     def title(self) -> str:
@@ -56,27 +62,27 @@ class BaseStep(Definition):
 
 
 class SkippableStep(BaseStep):
-    skip_if: Condition | None = None
+    skip_if: Condition | None = Field(None, title="condition for skipping")
 
 
 class ToolStep(SkippableStep):
     kind: Literal["tool"]
     tool: Name
-    input: JsonObject | TemplateText = pydantic.Field(default_factory=dict)
+    input: Annotated[JsonObject | Text, Holds.TEMPLATE] = Field(default_factory=dict)
 
 
 class AgentStep(SkippableStep):
     kind: Literal["agent"]
-    agent_id: Name | None = None
-    agent_from: PathText | None = None
-    among: Annotated[list[Name], pydantic.Field(min_length=1)] | None = None
+    agent_id: Name | None = Field(None, title="agent")
+    agent_from: PathText | None = Field(None, title="value that names the agent")
+    among: Annotated[list[Name], Field(min_length=1)] | None = Field(None, title="list of allowed agents")
     prompt: TemplateText
-    instructions: TemplateText | None = None
-    reads: list[PathText] | None = None
-    attachments: list[PathText] | None = None
+    instructions: TemplateText | None = Field(None, title="set of instructions")
+    reads: list[PathText] | None = Field(None, title="list of values to show")
+    attachments: list[PathText] | None = Field(None, title="list of attachments")
     output: Fields | None = None
-    memory: Name | None = None
-    verdict: Name | None = None
+    memory: StepName | None = None
+    verdict: StepName | None = None
 
     @model_validator(mode="after")
     def _names_its_agent(self) -> Self:
@@ -91,15 +97,15 @@ class AgentStep(SkippableStep):
 
 class TeamStep(SkippableStep):
     kind: Literal["team"]
-    team_id: Name
+    team_id: Name = Field(title="team")
     prompt: TemplateText
-    attachments: list[PathText] | None = None
+    attachments: list[PathText] | None = Field(None, title="list of attachments")
 
 
 class Case(Condition):
-    next: Name
+    next: StepName = Field(title="next step")
     label: Text | None = None
-    when: TemplateText | None = None
+    when: TemplateText | None = Field(None, title="question for the agent")
 
     def _may_be_blank(self) -> bool:
         return self.when is not None
@@ -107,9 +113,9 @@ class Case(Condition):
 
 class BranchStep(BaseStep):
     kind: Literal["branch"]
-    cases: Annotated[list[Case], pydantic.Field(max_length=limits.MAX_CASES)]
-    otherwise: Name | None = None
-    agent_id: Name | None = None
+    cases: Annotated[list[Case], Field(max_length=limits.MAX_CASES)] = Field(title="list of cases")
+    otherwise: StepName | None = Field(None, title="route for “otherwise”")
+    agent_id: Name | None = Field(None, title="agent")
 
     @model_validator(mode="after")
     def _questions_need_an_agent(self) -> Self:
@@ -120,9 +126,9 @@ class BranchStep(BaseStep):
 
 class WaitStep(SkippableStep):
     kind: Literal["wait"]
-    for_ms: Duration | None = None
-    until: PathText | None = None
-    for_signal: TemplateText | None = None
+    for_ms: Duration | None = Field(None, title="time to wait")
+    until: PathText | None = Field(None, title="rule for when it ends")
+    for_signal: TemplateText | None = Field(None, title="signal to wait for")
 
     @model_validator(mode="after")
     def _waits_for_one_thing(self) -> Self:
@@ -132,34 +138,36 @@ class WaitStep(SkippableStep):
 
 
 class Assignees(Definition):
-    users: list[Name] | None = None
-    groups: list[Name] | None = None
-    from_: PathText | None = pydantic.Field(None, alias="from")
+    users: list[Name] | None = Field(None, title="list of people")
+    groups: list[Name] | None = Field(None, title="list of groups")
+    from_: PathText | None = Field(None, alias="from", title="value that names a person")
 
 
 class Escalation(Definition):
-    after_ms: Duration
-    assignees: Assignees
+    after_ms: Duration = Field(title="delay")
+    assignees: Assignees = Field(title="list of who may answer")
 
 
 class CheckpointStep(SkippableStep):
     kind: Literal["checkpoint"]
     question: TemplateText
-    options: Options | None = None
-    options_from: PathText | None = None
-    form: Literal["yes-no"] | None = None
-    fields: Fields | None = None
-    reads: list[PathText] | None = None
-    assignees: Assignees | None = None
-    exclude_starter: bool = False
-    exclude_answerers_of: list[Name] | None = None
-    quorum: Count | None = None
-    veto: Text | bool | None = None
-    remind_after_ms: Duration | None = None
-    escalate: Escalation | None = None
+    options: Options | None = Field(None, title="list of choices")
+    options_from: PathText | None = Field(None, title="list to choose from")
+    form: Literal["yes-no"] | None = Field(None, title="kind of answer")
+    fields: Fields | None = Field(None, title="list of fields")
+    reads: list[PathText] | None = Field(None, title="list of values to show")
+    assignees: Assignees | None = Field(None, title="list of who may answer")
+    exclude_starter: bool = Field(False, title="rule that the starter may not answer")
+    exclude_answerers_of: list[StepName] | None = Field(
+        None, title="list of steps whose answerers may not answer"
+    )
+    quorum: Count | None = Field(None, title="number of people who must agree")
+    veto: Text | bool | None = Field(None, title="answer that decides at once")
+    remind_after_ms: Duration | None = Field(None, title="time until a reminder")
+    escalate: Escalation | None = Field(None, title="rule for asking more people")
     default: Json = None
-    enough: Text | None = None
-    details_to: StateKey | None = None
+    enough: Text | None = Field(None, title="button that declines to choose")
+    details_to: StateKey | None = Field(None, title="name for the answer’s details")
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
@@ -177,48 +185,52 @@ class CheckpointStep(SkippableStep):
 
 class SubflowStep(SkippableStep):
     kind: Literal["subflow"]
-    flow_id: Name
-    input: JsonObject | TemplateText = pydantic.Field(default_factory=dict)
+    flow_id: Name = Field(title="flow to run")
+    input: Annotated[JsonObject | Text, Holds.TEMPLATE] = Field(default_factory=dict)
 
 
 class LoopStep(SkippableStep):
     kind: Literal["loop"]
-    steps: Steps
-    start: Name
-    until: Condition
-    max: Annotated[int, pydantic.Field(ge=1, le=limits.MAX_LOOP_PASSES), WHOLE]
-    give_up: Condition | None = None
-    ledger: bool = False
+    steps: Steps = Field(title="list of steps")
+    start: StepName = Field(title="first step")
+    until: Condition = Field(title="rule for when it ends")
+    max: Annotated[int, Field(ge=1, le=limits.MAX_LOOP_PASSES), WHOLE] = Field(title="upper limit")
+    give_up: Condition | None = Field(None, title="condition for giving up")
+    ledger: bool = Field(False, title="list of open remarks")
 
 
 class MapStep(SkippableStep):
     kind: Literal["map"]
-    over: PathText | list[Json]
-    as_: StateKey = pydantic.Field("item", alias="as")
-    steps: Steps
-    start: Name
-    max: Annotated[int, pydantic.Field(ge=1, le=limits.MAX_MAP_ITEMS), WHOLE] = 1000
-    concurrency: Annotated[int, pydantic.Field(ge=1, le=limits.MAX_CONCURRENCY), WHOLE] = 1
-    fail_fast: bool = False
-    ledger: bool = False
+    over: PathText | list[Json] = Field(title="list to go through")
+    as_: StateKey = Field("item", alias="as", title="name for each item")
+    steps: Steps = Field(title="list of steps")
+    start: StepName = Field(title="first step")
+    max: Annotated[int, Field(ge=1, le=limits.MAX_MAP_ITEMS), WHOLE] = Field(1000, title="upper limit")
+    concurrency: Annotated[int, Field(ge=1, le=limits.MAX_CONCURRENCY), WHOLE] = Field(
+        1, title="number of items at a time"
+    )
+    fail_fast: bool = Field(False, title="rule to stop at the first failure")
+    ledger: bool = Field(False, title="list of open remarks")
 
 
 class ParallelBranch(Definition):
     name: Name
-    steps: Steps
-    start: Name
+    steps: Steps = Field(title="list of steps")
+    start: StepName = Field(title="first step")
 
 
 class ParallelStep(SkippableStep):
     kind: Literal["parallel"]
-    branches: Annotated[list[ParallelBranch], pydantic.Field(min_length=1, max_length=limits.MAX_CONCURRENCY)]
-    fail_fast: bool = False
+    branches: Annotated[list[ParallelBranch], Field(min_length=1, max_length=limits.MAX_CONCURRENCY)] = Field(
+        title="list of branches"
+    )
+    fail_fast: bool = Field(False, title="rule to stop at the first failure")
 
 
 class DoneStep(BaseStep):
     kind: Literal["done"]
     outcome: Name | None = None
-    output: Json = None
+    output: TemplateJson = None
     message: TemplateText | None = None
 
 
@@ -235,7 +247,10 @@ Step = (
     | ParallelStep
     | DoneStep
 )
-Steps = Annotated[list[Annotated[Step, pydantic.Field(discriminator="kind")]], pydantic.Field(min_length=1)]
+Steps = Annotated[list[Annotated[Step, Field(discriminator="kind")]], Field(min_length=1)]
+STEP_MODELS: dict[str, type[Step]] = {
+    get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(Step)
+}
 
 for _model in (LoopStep, MapStep, ParallelBranch, ParallelStep):
     _model.model_rebuild()

@@ -20,28 +20,34 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -49,34 +55,34 @@ export interface components {
              */
             kind: "agent";
             /**
-             * Agentid
+             * agent
              * @default null
              */
             agentId?: string | null;
             /**
-             * Agentfrom
+             * value that names the agent
              * @default null
              */
             agentFrom?: string | null;
             /**
-             * Among
+             * list of allowed agents
              * @default null
              */
             among?: string[] | null;
             /** Prompt */
             prompt: string;
             /**
-             * Instructions
+             * set of instructions
              * @default null
              */
             instructions?: string | null;
             /**
-             * Reads
+             * list of values to show
              * @default null
              */
             reads?: string[] | null;
             /**
-             * Attachments
+             * list of attachments
              * @default null
              */
             attachments?: string[] | null;
@@ -99,17 +105,17 @@ export interface components {
         /** Assignees */
         Assignees: {
             /**
-             * Users
+             * list of people
              * @default null
              */
             users?: string[] | null;
             /**
-             * Groups
+             * list of groups
              * @default null
              */
             groups?: string[] | null;
             /**
-             * From
+             * value that names a person
              * @default null
              */
             from?: string | null;
@@ -129,24 +135,27 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
@@ -155,30 +164,30 @@ export interface components {
              * @enum {string}
              */
             kind: "branch";
-            /** Cases */
+            /** list of cases */
             cases: components["schemas"]["Case"][];
             /**
-             * Otherwise
+             * route for “otherwise”
              * @default null
              */
             otherwise?: string | null;
             /**
-             * Agentid
+             * agent
              * @default null
              */
             agentId?: string | null;
         };
         /** Budget */
         Budget: {
-            /** Maxsteps */
+            /** step limit */
             maxSteps: number;
             /**
-             * Maxcostminorunits
+             * cost limit
              * @default null
              */
             maxCostMinorUnits?: JsonNumber | null;
             /**
-             * Maxwallclockms
+             * time limit
              * @default null
              */
             maxWallClockMs?: number | null;
@@ -186,36 +195,36 @@ export interface components {
         /** Case */
         Case: {
             /**
-             * Path
+             * value to look at
              * @default null
              */
             path?: string | null;
             /**
-             * Operator
+             * way to compare
              * @default null
              */
             operator?: ("exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains") | null;
             /**
-             * Value
+             * value to compare with
              * @default null
              */
             value?: string | JsonNumber | boolean | null;
             /**
-             * Valuepath
+             * value to compare with
              * @default null
              */
             valuePath?: string | null;
             /**
-             * All
+             * list of conditions
              * @default null
              */
             all?: components["schemas"]["Condition"][] | null;
             /**
-             * Any
+             * list of conditions
              * @default null
              */
             any?: components["schemas"]["Condition"][] | null;
-            /** Next */
+            /** next step */
             next: string;
             /**
              * Label
@@ -223,7 +232,7 @@ export interface components {
              */
             label?: string | null;
             /**
-             * When
+             * question for the agent
              * @default null
              */
             when?: string | null;
@@ -243,28 +252,34 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -274,58 +289,64 @@ export interface components {
             /** Question */
             question: string;
             /**
-             * Options
+             * list of choices
              * @default null
              */
             options?: string[] | null;
             /**
-             * Optionsfrom
+             * list to choose from
              * @default null
              */
             optionsFrom?: string | null;
             /**
-             * Form
+             * kind of answer
              * @default null
              */
             form?: "yes-no" | null;
             /**
-             * Fields
+             * list of fields
              * @default null
              */
             fields?: components["schemas"]["NamedField"][] | null;
             /**
-             * Reads
+             * list of values to show
              * @default null
              */
             reads?: string[] | null;
-            /** @default null */
+            /**
+             * list of who may answer
+             * @default null
+             */
             assignees?: components["schemas"]["Assignees"] | null;
             /**
-             * Excludestarter
+             * rule that the starter may not answer
              * @default false
              */
             excludeStarter?: boolean;
             /**
-             * Excludeanswerersof
+             * list of steps whose answerers may not answer
              * @default null
              */
             excludeAnswerersOf?: string[] | null;
             /**
-             * Quorum
+             * number of people who must agree
              * @default null
              */
             quorum?: number | null;
             /**
-             * Veto
+             * answer that decides at once
              * @default null
              */
             veto?: string | boolean | null;
             /**
-             * Remindafterms
+             * time until a reminder
              * @default null
              */
             remindAfterMs?: number | null;
-            /** @default null */
+            /**
+             * rule for asking more people
+             * @default null
+             */
             escalate?: components["schemas"]["Escalation"] | null;
             /**
              * Default
@@ -333,12 +354,12 @@ export interface components {
              */
             default?: Json;
             /**
-             * Enough
+             * button that declines to choose
              * @default null
              */
             enough?: string | null;
             /**
-             * Detailsto
+             * name for the answer’s details
              * @default null
              */
             detailsTo?: string | null;
@@ -349,32 +370,32 @@ export interface components {
          */
         Condition: {
             /**
-             * Path
+             * value to look at
              * @default null
              */
             path?: string | null;
             /**
-             * Operator
+             * way to compare
              * @default null
              */
             operator?: ("exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains") | null;
             /**
-             * Value
+             * value to compare with
              * @default null
              */
             value?: string | JsonNumber | boolean | null;
             /**
-             * Valuepath
+             * value to compare with
              * @default null
              */
             valuePath?: string | null;
             /**
-             * All
+             * list of conditions
              * @default null
              */
             all?: components["schemas"]["Condition"][] | null;
             /**
-             * Any
+             * list of conditions
              * @default null
              */
             any?: components["schemas"]["Condition"][] | null;
@@ -394,24 +415,27 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
@@ -438,8 +462,9 @@ export interface components {
         };
         /** Escalation */
         Escalation: {
-            /** Afterms */
+            /** delay */
             afterMs: number;
+            /** list of who may answer */
             assignees: components["schemas"]["Assignees"];
         };
         /** Fault */
@@ -488,22 +513,23 @@ export interface components {
              */
             input?: components["schemas"]["NamedField"][] | null;
             /**
-             * Uniqueby
+             * list of values that must be unique
              * @default null
              */
             uniqueBy?: string[] | null;
-            /** Steps */
+            /** list of steps */
             steps: (components["schemas"]["ToolStep"] | components["schemas"]["AgentStep"] | components["schemas"]["TeamStep"] | components["schemas"]["BranchStep"] | components["schemas"]["WaitStep"] | components["schemas"]["CheckpointStep"] | components["schemas"]["SubflowStep"] | components["schemas"]["LoopStep"] | components["schemas"]["MapStep"] | components["schemas"]["ParallelStep"] | components["schemas"]["DoneStep"])[];
-            /** Start */
+            /** first step */
             start: string;
+            /** set of limits */
             budget: components["schemas"]["Budget"];
             /**
-             * Maxdepth
+             * limit on flows running flows
              * @default 5
              */
             maxDepth?: number;
             /**
-             * Strict
+             * rule to stop when values cannot be compared
              * @default false
              */
             strict?: boolean;
@@ -534,7 +560,7 @@ export interface components {
              */
             help?: string | null;
             /**
-             * Required
+             * setting “Must be filled in”
              * @default true
              */
             required?: boolean;
@@ -544,14 +570,17 @@ export interface components {
              */
             default?: Json;
             /**
-             * Options
+             * list of choices
              * @default null
              */
             options?: string[] | null;
-            /** @default null */
+            /**
+             * kind of item
+             * @default null
+             */
             items?: components["schemas"]["ItemField"] | null;
             /**
-             * Fields
+             * list of fields
              * @default null
              */
             fields?: components["schemas"]["NamedField"][] | null;
@@ -576,45 +605,55 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             kind: "loop";
-            /** Steps */
+            /** list of steps */
             steps: (components["schemas"]["ToolStep"] | components["schemas"]["AgentStep"] | components["schemas"]["TeamStep"] | components["schemas"]["BranchStep"] | components["schemas"]["WaitStep"] | components["schemas"]["CheckpointStep"] | components["schemas"]["SubflowStep"] | components["schemas"]["LoopStep"] | components["schemas"]["MapStep"] | components["schemas"]["ParallelStep"] | components["schemas"]["DoneStep"])[];
-            /** Start */
+            /** first step */
             start: string;
+            /** rule for when it ends */
             until: components["schemas"]["Condition"];
-            /** Max */
+            /** upper limit */
             max: number;
-            /** @default null */
+            /**
+             * condition for giving up
+             * @default null
+             */
             giveUp?: components["schemas"]["Condition"] | null;
             /**
-             * Ledger
+             * list of open remarks
              * @default false
              */
             ledger?: boolean;
@@ -634,62 +673,68 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             kind: "map";
-            /** Over */
+            /** list to go through */
             over: string | Json[];
             /**
-             * As
+             * name for each item
              * @default item
              */
             as?: string;
-            /** Steps */
+            /** list of steps */
             steps: (components["schemas"]["ToolStep"] | components["schemas"]["AgentStep"] | components["schemas"]["TeamStep"] | components["schemas"]["BranchStep"] | components["schemas"]["WaitStep"] | components["schemas"]["CheckpointStep"] | components["schemas"]["SubflowStep"] | components["schemas"]["LoopStep"] | components["schemas"]["MapStep"] | components["schemas"]["ParallelStep"] | components["schemas"]["DoneStep"])[];
-            /** Start */
+            /** first step */
             start: string;
             /**
-             * Max
+             * upper limit
              * @default 1000
              */
             max?: number;
             /**
-             * Concurrency
+             * number of items at a time
              * @default 1
              */
             concurrency?: number;
             /**
-             * Failfast
+             * rule to stop at the first failure
              * @default false
              */
             failFast?: boolean;
             /**
-             * Ledger
+             * list of open remarks
              * @default false
              */
             ledger?: boolean;
@@ -712,7 +757,7 @@ export interface components {
              */
             help?: string | null;
             /**
-             * Required
+             * setting “Must be filled in”
              * @default true
              */
             required?: boolean;
@@ -722,14 +767,17 @@ export interface components {
              */
             default?: Json;
             /**
-             * Options
+             * list of choices
              * @default null
              */
             options?: string[] | null;
-            /** @default null */
+            /**
+             * kind of item
+             * @default null
+             */
             items?: components["schemas"]["ItemField"] | null;
             /**
-             * Fields
+             * list of fields
              * @default null
              */
             fields?: components["schemas"]["NamedField"][] | null;
@@ -744,27 +792,27 @@ export interface components {
         /** OnFailure */
         OnFailure: {
             /**
-             * Action
+             * response to a failure
              * @enum {string}
              */
             action: "retry" | "skip" | "fail" | "escalate";
             /**
-             * Maxattempts
+             * number of tries
              * @default 3
              */
             maxAttempts?: number;
             /**
-             * Backoffms
+             * pause between tries
              * @default 0
              */
             backoffMs?: number;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
@@ -773,9 +821,9 @@ export interface components {
         ParallelBranch: {
             /** Name */
             name: string;
-            /** Steps */
+            /** list of steps */
             steps: (components["schemas"]["ToolStep"] | components["schemas"]["AgentStep"] | components["schemas"]["TeamStep"] | components["schemas"]["BranchStep"] | components["schemas"]["WaitStep"] | components["schemas"]["CheckpointStep"] | components["schemas"]["SubflowStep"] | components["schemas"]["LoopStep"] | components["schemas"]["MapStep"] | components["schemas"]["ParallelStep"] | components["schemas"]["DoneStep"])[];
-            /** Start */
+            /** first step */
             start: string;
         };
         /** ParallelStep */
@@ -793,38 +841,44 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             kind: "parallel";
-            /** Branches */
+            /** list of branches */
             branches: components["schemas"]["ParallelBranch"][];
             /**
-             * Failfast
+             * rule to stop at the first failure
              * @default false
              */
             failFast?: boolean;
@@ -844,35 +898,41 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             kind: "subflow";
-            /** Flowid */
+            /** flow to run */
             flowId: string;
             /** Input */
             input?: {
@@ -894,40 +954,46 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
              * @enum {string}
              */
             kind: "team";
-            /** Teamid */
+            /** team */
             teamId: string;
             /** Prompt */
             prompt: string;
             /**
-             * Attachments
+             * list of attachments
              * @default null
              */
             attachments?: string[] | null;
@@ -947,28 +1013,34 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -997,28 +1069,34 @@ export interface components {
              */
             note?: string | null;
             /**
-             * Assignto
+             * name for the result
              * @default null
              */
             assignTo?: string | null;
             /**
-             * Next
+             * next step
              * @default null
              */
             next?: string | null;
-            /** @default null */
+            /**
+             * rule for failure
+             * @default null
+             */
             onFailure?: components["schemas"]["OnFailure"] | null;
             /**
-             * Timeoutms
+             * time limit
              * @default null
              */
             timeoutMs?: number | null;
             /**
-             * Requires
+             * list of needed values
              * @default null
              */
             requires?: string[] | null;
-            /** @default null */
+            /**
+             * condition for skipping
+             * @default null
+             */
             skipIf?: components["schemas"]["Condition"] | null;
             /**
              * @description discriminator enum property added by openapi-typescript
@@ -1026,17 +1104,17 @@ export interface components {
              */
             kind: "wait";
             /**
-             * Forms
+             * time to wait
              * @default null
              */
             forMs?: number | null;
             /**
-             * Until
+             * rule for when it ends
              * @default null
              */
             until?: string | null;
             /**
-             * Forsignal
+             * signal to wait for
              * @default null
              */
             forSignal?: string | null;

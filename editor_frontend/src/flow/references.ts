@@ -1,8 +1,18 @@
 // Every place in a flow that reads a value.
-import type { Body, Condition, Flow, Step } from "./model";
+import {
+  type Body,
+  type Condition,
+  type Flow,
+  type Model,
+  type SettingShape,
+  type Step,
+  fits,
+  modelOf,
+  shapeOfSetting,
+} from "./model";
 import { parsePath } from "./paths";
 import { replaceSlots, slotFor } from "./templates";
-import { isList, isTree, mapList, mapTree } from "./tree";
+import { type Tree, isList, isTree, mapList, mapTree } from "./tree";
 
 export interface Rewrite {
   /** `owners` are the steps around the reader, which decide what a map's item key means. */
@@ -10,55 +20,40 @@ export interface Rewrite {
   comparison?: (comparison: Condition, owners: Step[]) => Condition;
 }
 
-const PATHS = new Set([
-  "requires",
-  "reads",
-  "attachments",
-  "agentFrom",
-  "optionsFrom",
-  "uniqueBy",
-  "path",
-  "valuePath",
-  "from",
-]);
-const TEMPLATES = new Set(["title", "prompt", "instructions", "question", "forSignal", "message", "when"]);
-const NESTED = new Set(["skipIf", "giveUp", "until", "cases", "all", "any", "assignees", "escalate"]);
+type Change = (value: unknown, shape: SettingShape, key: string) => unknown;
+
+/** Changes each setting of a step or flow, and each part of one, innermost first. Its bodies are left alone. */
+export function mapSettings<T extends object>(holder: T, model: Model, change: Change): T {
+  const visit = (value: unknown, shape: SettingShape | undefined, key: string): unknown => {
+    if (!shape || value === undefined || !fits(value, shape)) return value;
+    if (typeof shape === "string" || "among" in shape) return change(value, shape, key);
+    if ("list" in shape) return mapList(value as unknown[], (item) => visit(item, shape.list, key));
+    if ("model" in shape) return change(mapSettings(value as Tree, shape.model, change), shape, key);
+    const form = shape.either.find((candidate) => fits(value, candidate));
+    return visit(value, form, key);
+  };
+  return mapTree(holder, (value, key) => visit(value, shapeOfSetting(model, key), key));
+}
 
 function rewriteSettings<T extends object>(holder: T, reader: Step | undefined, owners: Step[], rewrite: Rewrite): T {
-  const each = (value: unknown, change: (one: unknown) => unknown) =>
-    isList(value) ? mapList(value, change) : change(value);
-  const path = (value: unknown) =>
-    typeof value === "string" ? (rewrite.path?.(value, owners, reader) ?? value) : value;
+  const path = (text: string) => rewrite.path?.(text, owners, reader) ?? text;
   const template = (value: unknown): unknown => {
     if (isTree(value)) return mapTree(value, template);
     if (isList(value)) return mapList(value, template);
     if (typeof value !== "string") return value;
     return replaceSlots(value, (old, written) => {
-      const changed = path(old) as string;
+      const changed = path(old);
       return changed === old ? written : slotFor(changed);
     });
   };
-  const field = (value: unknown): unknown =>
-    isTree(value)
-      ? mapTree(value, (part, key) => {
-          if (key === "default") return template(part);
-          return key === "fields" || key === "items" ? each(part, field) : part;
-        })
-      : value;
-  const nested = (value: unknown): unknown => {
-    if (!isTree(value)) return value;
-    const changed = mapTree(value, setting);
-    return "operator" in changed ? (rewrite.comparison?.(changed, owners) ?? changed) : changed;
-  };
-  function setting(value: unknown, key: string): unknown {
-    if (PATHS.has(key)) return each(value, path);
-    if (typeof value === "string" && (key === "until" || key === "over")) return path(value);
-    if (TEMPLATES.has(key)) return template(value);
-    if (NESTED.has(key)) return each(value, nested);
-    if (reader && (key === "input" || (key === "output" && reader.kind === "done"))) return template(value);
-    return key === "fields" ? each(value, field) : value;
-  }
-  return mapTree(holder, setting);
+  return mapSettings(holder, reader ? modelOf(reader.kind) : "Flow", (value, shape, key) => {
+    if (shape === "path") return path(value as string);
+    // Only on a card is a field's default a template.
+    if (key === "default" && reader?.kind !== "checkpoint") return value;
+    if (shape === "template" || shape === "template-json") return template(value);
+    const isComparison = typeof shape === "object" && isTree(value) && "operator" in value;
+    return isComparison ? (rewrite.comparison?.(value, owners) ?? value) : value;
+  });
 }
 
 /** Changes every step, those in bodies too. `owners` are as they were before the change. */

@@ -1,13 +1,12 @@
 // Renaming rewrites exactly the references to what is renamed.
 import { objectFrom } from "../api/json";
-import { everyLink, targetOf } from "./links";
-import type { Field, Flow, Spot, Step } from "./model";
+import { type Field, type Flow, type Model, type Spot, type Step, modelOf } from "./model";
 import { itemKey, keysSet } from "./names";
 import { EVERY, keysOfField, liesIn, mapBinding, originOf } from "./origins";
 import { isPlainKey, parsePath, spellPath } from "./paths";
 import { findStep, ownersOf, placesOf, read, write } from "./places";
 import { answerKeys, endingFor, routerOf } from "./questions";
-import { mapSteps, rewriteReferences } from "./references";
+import { mapSettings, mapSteps, rewriteReferences } from "./references";
 import { getIn, isList, isTree, mapList, setIn } from "./tree";
 
 const parentOf = (spot: Spot, levels = 1): Spot => ({ step: spot.step, keys: spot.keys.slice(0, -levels) });
@@ -16,17 +15,12 @@ const swap = <T>(holder: T, keys: string[], from: string, to: string): T =>
   getIn(holder, keys) === from ? setIn(holder, keys, to) : holder;
 
 export function renameStep(flow: Flow, from: string, to: string): Flow {
-  const links = everyLink(flow).filter((link) => targetOf(flow, link) === from);
-  return mapSteps(
-    links.reduce((changed, link) => write(changed, link, to), flow),
-    (step) => {
-      const excluded =
-        step.excludeAnswerersOf && mapList(step.excludeAnswerersOf, (name) => (name === from ? to : name));
-      // As a memory, "flow" means the whole flow, whatever a step is called.
-      const named = from === "flow" ? ["name", "verdict"] : ["name", "verdict", "memory"];
-      return named.reduce((one, key) => swap(one, [key], from, to), setIn(step, ["excludeAnswerersOf"], excluded));
-    },
-  );
+  // As a memory, "flow" means the whole flow, whatever a step is called.
+  const follow = <T extends object>(holder: T, model: Model) =>
+    mapSettings(holder, model, (value, shape, key) =>
+      shape === "step" && value === from && !(key === "memory" && from === "flow") ? to : value,
+    );
+  return mapSteps(follow(flow, "Flow"), (step) => follow(step, modelOf(step.kind)));
 }
 
 function withKey(text: string, index: number, to: string): string {
@@ -57,7 +51,9 @@ export function renameValue(flow: Flow, from: string, to: string, map?: Step): F
   });
   const written = mapSteps(direct, (step, owners) =>
     means(owners)
-      ? [["assignTo"], ["detailsTo"], ["onFailure", "assignTo"]].reduce((one, keys) => swap(one, keys, from, to), step)
+      ? mapSettings(step, modelOf(step.kind), (value, shape, key) =>
+          shape === "key" && key !== "as" && value === from ? to : value,
+        )
       : step,
   );
   if (map) return write(written, { step: map.name, keys: ["as"] }, to);

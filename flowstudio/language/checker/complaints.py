@@ -8,10 +8,11 @@ from pydantic_core import ErrorDetails
 
 from flowstudio.language.checker.findings import Findings
 from flowstudio.language.checker.outline import Node, text_at
-from flowstudio.language.checker.wording import key_words, listed, quoted
+from flowstudio.language.checker.wording import listed, quoted
 from flowstudio.language.definition import keys_of
 from flowstudio.language.faults import pointer
 from flowstudio.language.limits import MAX_FAULTS
+from flowstudio.language.settings import key_words
 from flowstudio.language.values import Json
 
 Keys = tuple[str | int, ...]

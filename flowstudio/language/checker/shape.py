@@ -1,7 +1,6 @@
 """Faults of shape, and what can still be read of a flow that has them."""
 
 from dataclasses import dataclass, field
-from typing import get_args
 
 from pydantic import ValidationError
 
@@ -12,12 +11,9 @@ from flowstudio.language.checker.outline import Block, Node, Outline, as_list, a
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow import Flow
 from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_JSON_DEPTH, MAX_STEPS_IN_FLOW, MAX_VALUES_IN_FLOW
-from flowstudio.language.steps import Step, bodies_of
+from flowstudio.language.steps import STEP_MODELS, Step, bodies_of
 from flowstudio.language.values import Json, JsonObject
 
-_MODELS: dict[str, type[Step]] = {
-    get_args(model.model_fields["kind"].annotation)[0]: model for model in get_args(Step)
-}
 _STAND_IN = [{"name": "step", "kind": "done"}]
 _ROUTING = {"name", "next", "cases", "otherwise", "onFailure", "action", "branches"}
 
@@ -108,7 +104,7 @@ def _read_step(node: Node, findings: Findings) -> None:
     if node.kind is None:
         node.block.in_doubt = True
         if node.raw.get("kind") is not None:
-            rule = one_of(node.raw["kind"], list(_MODELS), findings)
+            rule = one_of(node.raw["kind"], list(STEP_MODELS), findings)
             findings.add("invalid", node, "/kind", f"The kind of {node.title} {rule}")
         elif node.raw:
             findings.add("invalid", node, "/kind", f"{node.title} needs a kind.")
@@ -119,9 +115,9 @@ def _read_step(node: Node, findings: Findings) -> None:
     if branches := as_list(raw.get("branches")):
         raw = {**raw, "branches": [_hollow(branch) for branch in branches]}
     try:
-        node.step = _MODELS[node.kind].model_validate(raw)
+        node.step = STEP_MODELS[node.kind].model_validate(raw)
     except ValidationError as error:
-        errors = complain(error, _MODELS[node.kind], raw, node, findings)
+        errors = complain(error, STEP_MODELS[node.kind], raw, node, findings)
         if errors is None or any(
             details["type"] == "extra_forbidden" or not _ROUTING.isdisjoint(details["loc"][-1:])
             for details in errors

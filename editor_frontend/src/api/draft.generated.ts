@@ -1,0 +1,195 @@
+// Written by `npm run generate`. Do not edit.
+import type { Json, JsonNumber } from "./json";
+
+export interface Flow {
+  id?: string;
+  version?: JsonNumber;
+  name?: string;
+  description?: string;
+  title?: string;
+  input?: Field[];
+  uniqueBy?: string[];
+  steps?: Step[];
+  start?: string;
+  budget?: Budget;
+  maxDepth?: JsonNumber;
+  strict?: boolean;
+  layout?: Json;
+}
+
+export interface Field {
+  type?: "text" | "number" | "boolean" | "date" | "choice" | "file" | "person" | "list" | "object";
+  label?: string;
+  help?: string;
+  required?: boolean;
+  default?: Json;
+  options?: string[];
+  items?: Field;
+  fields?: Field[];
+  currency?: string;
+  name?: string;
+}
+
+export interface Step {
+  name: string;
+  label?: string;
+  note?: string;
+  assignTo?: string;
+  next?: string;
+  onFailure?: OnFailure;
+  timeoutMs?: JsonNumber;
+  requires?: string[];
+  skipIf?: Condition;
+  kind: "tool" | "agent" | "team" | "branch" | "wait" | "checkpoint" | "subflow" | "loop" | "map" | "parallel" | "done";
+  tool?: string;
+  input?: Json | string;
+  agentId?: string;
+  agentFrom?: string;
+  among?: string[];
+  prompt?: string;
+  instructions?: string;
+  reads?: string[];
+  attachments?: string[];
+  output?: Field[] | Json;
+  memory?: string;
+  verdict?: string;
+  teamId?: string;
+  cases?: Case[];
+  otherwise?: string;
+  forMs?: JsonNumber;
+  until?: string | Condition;
+  forSignal?: string;
+  question?: string;
+  options?: string[];
+  optionsFrom?: string;
+  form?: "yes-no";
+  fields?: Field[];
+  assignees?: Assignees;
+  excludeStarter?: boolean;
+  excludeAnswerersOf?: string[];
+  quorum?: JsonNumber;
+  veto?: string | boolean;
+  remindAfterMs?: JsonNumber;
+  escalate?: Escalation;
+  default?: Json;
+  enough?: string;
+  detailsTo?: string;
+  flowId?: string;
+  steps?: Step[];
+  start?: string;
+  max?: JsonNumber;
+  giveUp?: Condition;
+  ledger?: boolean;
+  over?: string | Json[];
+  as?: string;
+  concurrency?: JsonNumber;
+  failFast?: boolean;
+  branches?: ParallelBranch[];
+  outcome?: string;
+  message?: string;
+}
+
+export interface Budget {
+  maxSteps?: JsonNumber;
+  maxCostMinorUnits?: JsonNumber;
+  maxWallClockMs?: JsonNumber;
+}
+
+export interface OnFailure {
+  action?: "retry" | "skip" | "fail" | "escalate";
+  maxAttempts?: JsonNumber;
+  backoffMs?: JsonNumber;
+  next?: string;
+  assignTo?: string;
+}
+
+export interface Condition {
+  path?: string;
+  operator?: "exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains";
+  value?: string | boolean | JsonNumber;
+  valuePath?: string;
+  all?: Condition[];
+  any?: Condition[];
+}
+
+export interface Case {
+  path?: string;
+  operator?: "exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains";
+  value?: string | boolean | JsonNumber;
+  valuePath?: string;
+  all?: Condition[];
+  any?: Condition[];
+  next?: string;
+  label?: string;
+  when?: string;
+}
+
+export interface Assignees {
+  users?: string[];
+  groups?: string[];
+  from?: string;
+}
+
+export interface Escalation {
+  afterMs?: JsonNumber;
+  assignees?: Assignees;
+}
+
+export interface ParallelBranch {
+  name?: string;
+  steps?: Step[];
+  start?: string;
+}
+
+export const MODELS = {
+  "Flow": {"id": "text", "version": "number", "name": "text", "description": "text", "title": "template", "input": {"list": {"model": "NamedField"}}, "uniqueBy": {"list": "path"}, "steps": "steps", "start": "step", "budget": {"model": "Budget"}, "maxDepth": "number", "strict": "flag", "layout": "json"},
+  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "name": "text"},
+  "ToolStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["tool"]}, "tool": "text", "input": {"either": ["template-json", "template"]}},
+  "AgentStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["agent"]}, "agentId": "text", "agentFrom": "path", "among": {"list": "text"}, "prompt": "template", "instructions": "template", "reads": {"list": "path"}, "attachments": {"list": "path"}, "output": {"list": {"model": "NamedField"}}, "memory": "step", "verdict": "step"},
+  "TeamStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["team"]}, "teamId": "text", "prompt": "template", "attachments": {"list": "path"}},
+  "BranchStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["branch"]}, "cases": {"list": {"model": "Case"}}, "otherwise": "step", "agentId": "text"},
+  "WaitStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["wait"]}, "forMs": "number", "until": "path", "forSignal": "template"},
+  "CheckpointStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["checkpoint"]}, "question": "template", "options": {"list": "text"}, "optionsFrom": "path", "form": {"among": ["yes-no"]}, "fields": {"list": {"model": "NamedField"}}, "reads": {"list": "path"}, "assignees": {"model": "Assignees"}, "excludeStarter": "flag", "excludeAnswerersOf": {"list": "step"}, "quorum": "number", "veto": {"either": ["text", "flag"]}, "remindAfterMs": "number", "escalate": {"model": "Escalation"}, "default": "json", "enough": "text", "detailsTo": "key"},
+  "SubflowStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["subflow"]}, "flowId": "text", "input": {"either": ["template-json", "template"]}},
+  "LoopStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["loop"]}, "steps": "steps", "start": "step", "until": {"model": "Condition"}, "max": "number", "giveUp": {"model": "Condition"}, "ledger": "flag"},
+  "MapStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["map"]}, "over": {"either": ["path", {"list": "json"}]}, "as": "key", "steps": "steps", "start": "step", "max": "number", "concurrency": "number", "failFast": "flag", "ledger": "flag"},
+  "ParallelStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["parallel"]}, "branches": {"list": {"model": "ParallelBranch"}}, "failFast": "flag"},
+  "DoneStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["done"]}, "outcome": "text", "output": "template-json", "message": "template"},
+  "Budget": {"maxSteps": "number", "maxCostMinorUnits": "number", "maxWallClockMs": "number"},
+  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text"},
+  "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
+  "Condition": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}},
+  "Case": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}, "next": "step", "label": "text", "when": "template"},
+  "Assignees": {"users": {"list": "text"}, "groups": {"list": "text"}, "from": "path"},
+  "Escalation": {"afterMs": "number", "assignees": {"model": "Assignees"}},
+  "ParallelBranch": {"name": "text", "steps": "steps", "start": "step"},
+} as const;
+
+export const STEP_MODELS = {
+  "tool": "ToolStep",
+  "agent": "AgentStep",
+  "team": "TeamStep",
+  "branch": "BranchStep",
+  "wait": "WaitStep",
+  "checkpoint": "CheckpointStep",
+  "subflow": "SubflowStep",
+  "loop": "LoopStep",
+  "map": "MapStep",
+  "parallel": "ParallelStep",
+  "done": "DoneStep",
+} as const;
+
+export const KIND_TITLES = {
+  "tool": "Do something",
+  "agent": "Ask an AI agent",
+  "team": "Ask an AI team",
+  "branch": "Decide",
+  "wait": "Wait",
+  "checkpoint": "Ask a person",
+  "subflow": "Run another flow",
+  "loop": "Repeat until",
+  "map": "For each",
+  "parallel": "At the same time",
+  "done": "Finish",
+} as const;
+
