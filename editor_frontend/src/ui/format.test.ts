@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { ExactNumber } from "../../api/json";
-import { freeDraft, freeValue, readTyped } from "../../ui/form/freeValue";
-import { asTyped, humanize, moneyAsTyped, showDuration, showMoney, showRelative, showTime } from "../format";
+import { ExactNumber } from "../api/json";
+import { freeDraft, freeValue, readTyped } from "./form/freeValue";
+import { asTyped, humanize, moneyAsTyped, showDuration, showMoney, showRelative, showTime } from "../flow/format";
 
 test.each([
   ["1200.5", "EUR", "€1,200.50"],
