@@ -68,7 +68,7 @@ def test_a_servers_tools_are_called(use, add, shop):
     assert use("shop/place_order", ORDER) == {"number": 9007199254740993, "total": Decimal("2.5")}
     assert use("shop/who_am_i", {}) == {"text": "You are [secret]", "data": None}
     refused = use.failure("shop/place_order", {"lines": []})
-    assert (refused.kind, "An order needs a line." in refused.message) == ("step-failed", True)
+    assert (refused.kind, "An order needs a line." in refused.message) == ("interrupted", True)
     assert use.failure("shop/gone", {}).kind == "unavailable"
 
     before = shop.calls
@@ -78,6 +78,7 @@ def test_a_servers_tools_are_called(use, add, shop):
     assert shop.calls == before
 
     for status, tool, kind in (
+        (500, "place_order", "interrupted"),
         (502, "place_order", "interrupted"),
         (502, "who_am_i", "step-failed"),
         (401, "place_order", "step-failed"),

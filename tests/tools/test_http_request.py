@@ -100,19 +100,28 @@ def test_a_packed_reply_is_unpacked(service, call, packing, data):
     ("method", "status", "kind"),
     [
         ("POST", 400, "step-failed"),
-        ("POST", 500, "step-failed"),
-        ("POST", 503, "step-failed"),
+        ("POST", 429, "step-failed"),
+        ("POST", 501, "step-failed"),
+        ("POST", 500, "interrupted"),
+        ("POST", 503, "interrupted"),
+        ("POST", 524, "interrupted"),
+        ("GET", 500, "step-failed"),
         ("POST", 502, "interrupted"),
         ("PUT", 504, "interrupted"),
         ("GET", 502, "step-failed"),
     ],
 )
-def test_a_refusal_fails_the_step_and_only_a_gateway_leaves_doubt(service, failure, method, status, kind):
+def test_a_refusal_fails_the_step_and_a_server_error_leaves_doubt(service, failure, method, status, kind):
     error = failure(url=service.on("/", status, b"No\nfunds") + "?key=hush", method=method)
     assert (error.kind, len(service.received)) == (kind, 1)
     assert str(status) in error.message
     assert "No funds" in error.message
     assert "hush" not in error.message
+
+
+def test_a_server_that_asks_for_another_try_did_nothing(service, failure):
+    url = service.on("/", 503, headers={"Retry-After": "5"})
+    assert failure(url=url, method="POST").kind == "step-failed"
 
 
 def test_an_error_page_is_not_quoted(service, failure):

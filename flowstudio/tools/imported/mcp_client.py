@@ -92,7 +92,11 @@ async def perform(connection: OpenConnection, declared: JsonObject, given: Json,
     text = "\n".join(filter(None, map(_text_of, result.content)))
     if result.is_error:
         said = line_of(connection.scrub(text), 500)
-        raise StepError("step-failed", f"“{declared['title']}” failed" + (f": “{said}”." if said else "."))
+        message = f"“{declared['title']}” failed" + (f": “{said}”." if said else ".")
+        if declared["reads"]:
+            raise StepError("step-failed", message)
+        # MCP reports a tool that refused and one that crashed half-way in the same way.
+        raise StepError("interrupted", message + exchange.IN_DOUBT)
     data = _exact(result.structured_content)
     if data is None:
         with suppress(codec.UnreadableJsonError):

@@ -38,7 +38,7 @@ class Carrier(httpx2.AsyncBaseTransport):
             self.trouble = trouble if is_asking else self.trouble
             raise httpx2.ConnectError("The message was not delivered.") from None
         if is_asking:
-            self.trouble = exchange.refusal(self._host, reply.status_code) if reply.is_error else None
+            self.trouble = exchange.refusal(self._host, reply) if reply.is_error else None
         # Without Content-Encoding, since a packed reply could unpack to any size.
         headers = [(name, value) for name, value in reply.headers.raw if name.lower() != b"content-encoding"]
         return httpx2.Response(reply.status_code, headers=headers, stream=_Body(reply, self))

@@ -163,7 +163,7 @@ async def _hop(
             if reply.has_redirect_location:
                 return _redirected(request, reply)
             if reply.status_code >= 400:
-                raise refusal(host, reply.status_code, await replies.read_excerpt(reply, scrub))
+                raise refusal(host, reply, await replies.read_excerpt(reply, scrub))
             read = replies.read_bytes if as_bytes else replies.read_body
             return Reply(reply.status_code, dict(reply.headers), await read(reply))
 
@@ -188,10 +188,14 @@ def failures_named(host: str) -> Iterator[None]:
         raise Failure(f"The reply from {host} {error}", may_have_happened=True) from None
 
 
-def refusal(host: str, status: int, excerpt: str = "") -> Failure:
+def refusal(host: str, reply: httpx.Response, excerpt: str = "") -> Failure:
+    status = reply.status_code
     named = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
     message = f"{host} answered {named}" + (f": “{excerpt}”." if excerpt else ".")
-    return Failure(message, may_have_happened=status in (502, 504), status=status)
+    # A server can fail after it has acted. Proxies also answer 503 when they lose a request that they have
+    # passed on, so only a 503 that asks for another try shows that nothing was done.
+    declined = status < 500 or status == 501 or (status == 503 and "retry-after" in reply.headers)
+    return Failure(message, may_have_happened=not declined, status=status)
 
 
 def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
