@@ -60,6 +60,12 @@ def _scalar(value: object) -> object:
     raise ValueError("must be text, a number, or yes or no")
 
 
+def _number(value: object) -> object:
+    if is_number(value):
+        return value
+    raise ValueError("must be a number")
+
+
 def _amount(value: object) -> object:
     if is_number(value) and value >= 0:
         return value
@@ -102,4 +108,5 @@ Scalar = Annotated[
     PlainValidator(_scalar),
     WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "number"}, {"type": "boolean"}]}),
 ]
+AnyNumber = Annotated[Number, PlainValidator(_number), WithJsonSchema({"type": "number"})]
 Amount = Annotated[Number, PlainValidator(_amount), WithJsonSchema({"type": "number", "minimum": 0})]

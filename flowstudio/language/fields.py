@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from flowstudio.language.definition import Definition, Name, Options, TemplateJson, Text
+from flowstudio.language.definition import WHOLE, AnyNumber, Definition, Name, Options, TemplateJson, Text
+from flowstudio.language.limits import MAX_NUMBER_DIGITS
 
 FieldType = Literal["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]
 
@@ -23,6 +24,11 @@ class ItemField(Definition):
     items: ItemField | None = Field(None, title="kind of item")
     fields: Fields | None = Field(None, title="list of fields")
     currency: Annotated[str, StringConstraints(pattern=r"^[A-Z]{3}$")] | None = None
+    # Left out, money that is entered is held to zero and to its currency's decimals.
+    min: AnyNumber | None = Field(None, title="lowest value")
+    places: Annotated[int, Field(ge=0, le=MAX_NUMBER_DIGITS), WHOLE] | None = Field(
+        None, title="number of decimals"
+    )
 
     @model_validator(mode="after")
     def _keys_fit_the_type(self) -> Self:
@@ -33,6 +39,8 @@ class ItemField(Definition):
                 raise ValueError(f"has “{key}”, which only the type “{owner}” takes")
         if self.currency and self.type != "number":
             raise ValueError("has a currency, which only a number takes")
+        if self.type != "number" and (self.min, self.places) != (None, None):
+            raise ValueError("has a lowest value or a number of decimals, which only a number takes")
         return self
 
 

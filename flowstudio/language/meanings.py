@@ -77,6 +77,11 @@ OF_SETTINGS = {
         "{it} is now filled in beforehand with {value}", "{it} is no longer filled in beforehand with {value}"
     ),
     "field.help": Meaning("the hint for {it} is now {value}", "{it} no longer has the hint {value}"),
+    "field.min": Meaning("{it} must now be at least {value}", "{it} no longer has the lowest value {value}"),
+    "field.places": Meaning(
+        "the most decimals that {it} may have is now {value}",
+        "{it} no longer has its own limit of {value} decimals",
+    ),
     "field.required": Meaning("{it} must now be filled in", "{it} may now be left empty"),
     "forMs": Meaning("{it} now waits for {value}", "{it} no longer waits for {value}"),
     "forSignal": Meaning(

@@ -1,6 +1,6 @@
 """Amounts as people read them."""
 
-from decimal import localcontext
+from decimal import Decimal, localcontext
 
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.values import Number
@@ -14,6 +14,11 @@ def show_money(amount: Number, currency: str) -> str:
 
     with localcontext(prec=3 * MAX_NUMBER_DIGITS):
         return format_currency(amount, currency, locale="en", decimal_quantization=False)
+
+
+def decimals_in(number: Number) -> int:
+    """Trailing zeros do not count."""
+    return len(f"{number:f}".partition(".")[2].rstrip("0")) if isinstance(number, Decimal) else 0
 
 
 def places_of(currency: str) -> int:

@@ -11,7 +11,7 @@ from tests.support.runs import ask, tool
 
 FIELDS = [
     {"name": "code", "type": "text", "label": "Invoice number"},
-    {"name": "amount", "type": "number", "currency": "EUR"},
+    {"name": "amount", "type": "number", "currency": "EUR", "min": -10},
     {"name": "due", "type": "date", "required": False},
 ]
 END = {"name": "end", "kind": "done", "outcome": "paid", "output": {"paid": "{{$.amount}}"}}
@@ -113,12 +113,12 @@ def test_values_that_only_a_run_has_make_no_row_a_repeat(runs):
     assert runs.author.post("flows/pay/batches/preview/", file).json()["fitting"] == 2
 
 
-def test_a_preview_warns_of_amounts_that_are_negative_or_finer_than_a_cent(member):
+def test_a_preview_lists_amounts_that_are_negative_or_finer_than_a_cent(member):
     file = upload(member, "code,amount\na,71.9640\nb,-40\nc,12.5000\nd,0\ne,1200\n")
     preview = member.post("flows/pay/batches/preview/", file).json()
-    assert (preview["fitting"], [(one["row"], one["message"][:30]) for one in preview["warnings"]]) == (
-        5,
-        [(2, "“amount” is €71.964, which has"), (3, "“amount” is -€40.00, which is ")],
+    assert (preview["fitting"], [(one["row"], one["message"][:30]) for one in preview["misfits"]]) == (
+        3,
+        [(2, "“amount” must have at most 2 d"), (3, "“amount” must be at least -10.")],
     )
 
 

@@ -35,7 +35,7 @@ def field(type, name="x", **more):
     ],
 )
 def test_a_number_is_read_as_people_type_it(text, locale, number):
-    read = convert_value(field("number", currency="EUR"), text, locale=locale)
+    read = convert_value(field("number", currency="EUR", min=-9999, places=3), text, locale=locale)
     assert (str(read), type(read)) == (number, Decimal if "." in number else int)
 
 

@@ -27,6 +27,8 @@ export interface Field {
   items?: Field;
   fields?: Field[];
   currency?: string;
+  min?: JsonNumber;
+  places?: JsonNumber;
   name?: string;
 }
 
@@ -143,7 +145,7 @@ export interface ParallelBranch {
 
 export const MODELS = {
   "Flow": {"id": "text", "version": "number", "name": "text", "description": "text", "title": "template", "input": {"list": {"model": "NamedField"}}, "uniqueBy": {"list": "path"}, "steps": "steps", "start": "step", "budget": {"model": "Budget"}, "maxDepth": "number", "strict": "flag", "layout": "json"},
-  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "name": "text"},
+  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": "number", "places": "number", "name": "text"},
   "ToolStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["tool"]}, "tool": "text", "input": {"either": ["template-json", "template"]}},
   "AgentStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["agent"]}, "agentId": "text", "agentFrom": "path", "among": {"list": "text"}, "prompt": "template", "instructions": "template", "reads": {"list": "path"}, "attachments": {"list": "path"}, "output": {"list": {"model": "NamedField"}}, "memory": "step", "verdict": "step"},
   "TeamStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["team"]}, "teamId": "text", "prompt": "template", "attachments": {"list": "path"}},
@@ -156,7 +158,7 @@ export const MODELS = {
   "ParallelStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["parallel"]}, "branches": {"list": {"model": "ParallelBranch"}}, "failFast": "flag"},
   "DoneStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["done"]}, "outcome": "text", "output": "template-json", "message": "template"},
   "Budget": {"maxSteps": "number", "maxCostMinorUnits": "number", "maxWallClockMs": "number"},
-  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text"},
+  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": "number", "places": "number"},
   "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
   "Condition": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}},
   "Case": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}, "next": "step", "label": "text", "when": "template"},

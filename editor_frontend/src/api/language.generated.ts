@@ -589,6 +589,16 @@ export interface components {
              * @default null
              */
             currency?: string | null;
+            /**
+             * lowest value
+             * @default null
+             */
+            min?: JsonNumber | null;
+            /**
+             * number of decimals
+             * @default null
+             */
+            places?: number | null;
         };
         /** LoopStep */
         LoopStep: {
@@ -786,6 +796,16 @@ export interface components {
              * @default null
              */
             currency?: string | null;
+            /**
+             * lowest value
+             * @default null
+             */
+            min?: JsonNumber | null;
+            /**
+             * number of decimals
+             * @default null
+             */
+            places?: number | null;
             /** Name */
             name: string;
         };

@@ -7,6 +7,7 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.steps import AgentStep, Step
+from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 
 _VERDICT = [
@@ -30,7 +31,14 @@ def schema_of(step: Step) -> JsonObject | None:
 
 def _schema(field: ItemField) -> JsonObject:
     schema: JsonObject = {"type": _TYPES.get(field.type, "string")}
-    hints = (field.label, field.help, field.currency, field.type == "date" and "An ISO 8601 date")
+    hints = (
+        field.label,
+        field.help,
+        field.currency,
+        field.type == "date" and "An ISO 8601 date",
+        field.min is not None and f"At least {spell(field.min)}",
+        field.places is not None and f"At most {field.places} decimals",
+    )
     if described := ". ".join(hint for hint in hints if hint):
         schema["description"] = described
     if field.options:
@@ -51,7 +59,7 @@ def read_result(step: Step, text: str) -> Json:
     try:
         given = codec.read(unfenced(text))
         if step.verdict is None:
-            return coercion.convert(step.output, given)
+            return coercion.convert(step.output, given, entered=False)
     except (codec.UnreadableJsonError, FaultsError) as error:
         raise StepError("schema", str(error)) from None
     return {"remarks": reviews.remarks_in(given), "approved": given["approved"]}

@@ -131,7 +131,9 @@ def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Ne
         case SubflowStep():
             called = context.top.called[step.flow_id].definition
             try:
-                values = coercion.convert(called.input, state.filled(context, parent, step.input))
+                values = coercion.convert(
+                    called.input, state.filled(context, parent, step.input), entered=False
+                )
             except FaultsError as error:
                 raise StepError(
                     "schema", f"The input does not fit the flow “{called.name}”. {error}"

@@ -9,7 +9,7 @@ from flowstudio.language.checker.value_types import TEXT, ValueType, has_default
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.steps import CheckpointStep
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, is_number
 
 
 def check_defaults(fields: Sequence[NamedField] | None, at: str, reading: Reading, *, filled: bool) -> None:
@@ -31,6 +31,10 @@ def _check_default(field: ItemField, title: str, at: str, reading: Reading, fill
             reading.report(
                 "type-mismatch", at, f"fills {title}, which is {wanted.words}, with {given.words}."
             )
+    elif is_number(field.default) and field.type == "number":
+        if not passes_door(field, field.default):
+            message = f"gives {title} a default that is below its lowest value, or has too many decimals."
+            reading.report("type-mismatch", at, message)
     elif not passes_door(field, field.default):
         _refuse(field.default, wanted, at, reading, f"gives {title} the default")
 

@@ -114,7 +114,7 @@ def _wanted_words(wanted: ValueType) -> str:
 
 def passes_door(field: ItemField, value: Json) -> bool:
     try:
-        convert_value(field, value)
+        convert_value(field, value, entered=False)
     except FaultsError:
         return False
     return True

@@ -17,7 +17,7 @@ import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
 import classes from "./settings.module.css";
 import { type Choice, Choose } from "../../ui/Choose";
-import { ChoiceSetting, FlagSetting, NameSetting, TextSetting } from "./simple";
+import { ChoiceSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "./simple";
 
 type Sort = FieldType | "money";
 
@@ -64,10 +64,12 @@ function nameFor(label: string, list: Spot, { flow }: Editor, own?: string): str
   return fresh(keyFrom(label, UNNAMED), (name) => name !== own && taken.has(name));
 }
 
+const KEYS_OF_A_TYPE = ["currency", "min", "places", "options", "items", "fields", "default"];
+
 function SortSelect({ spot, label }: { spot: Spot; label: string }) {
   const editor = useEditor();
   const { value: field = {}, setKeys } = useSetting<Field>(spot);
-  const cleared = { currency: undefined, options: undefined, items: undefined, fields: undefined, default: undefined };
+  const cleared = Object.fromEntries(KEYS_OF_A_TYPE.map((key) => [key, undefined]));
   return (
     <Choose
       aria-label={label}
@@ -99,11 +101,33 @@ function SortDetails({ spot, field, title }: { spot: Spot; field: Field; title: 
   );
 }
 
+function NumberLimits({ spot, field: { currency } }: { spot: Spot; field: Field }) {
+  // An agent's answer is not entered by anyone, so it has only the limits that are set here.
+  const isEnteredMoney = currency !== undefined && spot.keys[0] !== "output";
+  return (
+    <>
+      <NumberSetting
+        spot={inside(spot, "min")}
+        label="Lowest value"
+        description={isEnteredMoney ? "To allow refunds, give a negative amount." : undefined}
+        placeholder={isEnteredMoney ? "0" : "No limit"}
+      />
+      <NumberSetting
+        spot={inside(spot, "places")}
+        label="Most decimals"
+        description="A value with more is refused, never rounded."
+        placeholder={isEnteredMoney ? `As usual for ${currency}` : "No limit"}
+      />
+    </>
+  );
+}
+
 function Extras({ spot, field }: { spot: Spot; field: Field }) {
   return (
     <>
       <FlagSetting spot={inside(spot, "required")} label="Must be filled in" byDefault />
       <TextSetting spot={inside(spot, "help")} label="Hint" />
+      {field.type === "number" && <NumberLimits spot={spot} field={field} />}
       <DataSetting
         key={field.type}
         spot={inside(spot, "default")}
@@ -156,7 +180,7 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
         <Fold
           title={field.required === false ? "More (optional field)" : "More"}
           spot={spot}
-          holds={["default", "name"]}
+          holds={["default", "name", "min", "places"]}
         >
           <Extras spot={spot} field={field} />
           <NameSetting
