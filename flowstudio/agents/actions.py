@@ -14,7 +14,7 @@ from flowstudio.engine.agents.transcript import talk_of
 from flowstudio.engine.core.execution import Frame
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
-from flowstudio.flows.actions import create_flow, vet
+from flowstudio.flows.actions import as_saved, create_flow, vet
 from flowstudio.flows.approvals.rule import refuse_unpublished_run
 from flowstudio.flows.catalog import published_reach, stored
 from flowstudio.flows.lookup import version_id_of
@@ -92,7 +92,7 @@ def _trial_flow(saved: Flow, actor: User) -> Flow:
             create_flow(actor, definition, "Made to try it out", actor=None)
             existing.update(archived=True)  # so that nothing else starts it
     flow = existing.get()
-    if not same(stored(version_id_of(flow, 1)).definition, definition):
+    if not same(as_saved("flow", stored(version_id_of(flow, 1)).definition), as_saved("flow", definition)):
         raise Problem(409, f"Trying it needs the flow id “{flow.key}”, which another flow has taken.")
     return flow
 

@@ -141,11 +141,18 @@ def note_down(flow: Flow, action: str, details: JsonObject, *, actor: User | Non
     record(flow.workspace_id, action, flow.key, actor=actor, flow_id=flow_id, details=details)
 
 
+def as_saved(kind: str, definition: JsonObject) -> JsonObject:
+    """A flow is strict unless it says otherwise. The key is written out: older versions lack it."""
+    return (
+        definition | {"strict": True} if kind == "flow" and definition.get("strict") is None else definition
+    )
+
+
 def _append(
     flow: Flow, previous: FlowVersion | None, definition: JsonObject, note: str, actor: User | None
 ) -> FlowVersion:
     number = previous.number + 1 if previous else 1
-    text = codec.dumps({**definition, "version": number})
+    text = codec.dumps({**as_saved(flow.kind, definition), "version": number})
     if len(text) > MAX_DEFINITION_LENGTH:
         raise Problem(
             413, f"The {flow.kind} is larger than the limit of {MAX_DEFINITION_LENGTH // 1_000_000} MB."

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from flowstudio.flows.actions import create_flow
+from flowstudio.flows.actions import as_saved, create_flow
 from flowstudio.flows.approvals.rule import unpublished_savers
 from flowstudio.flows.bundles import BundledFlow
 from flowstudio.flows.catalog import stored
@@ -77,7 +77,9 @@ def _is_same(incoming: JsonObject, flow: Flow) -> bool:
     ours = stored(flow.published_id or flow.newest_id).definition
     beside_the_point = {"version": None, "layout": None}
     return any(
-        same(incoming | beside_the_point, one | beside_the_point) for one in (ours, redact_flow(ours)[0])
+        same(given | beside_the_point, kept | beside_the_point)
+        for given in (incoming, as_saved(flow.kind, incoming))
+        for kept in (ours, redact_flow(ours)[0])
     )
 
 

@@ -36,7 +36,7 @@ def test_a_flow_moves_with_all_that_it_calls_and_nothing_is_published(exported, 
         "Publish “Expense” first: “Middle” runs it.",
     ]
     assert [(one["name"], one["passed"]) for one in answer["imported"][2]["tests"]] == [("Zoë's", True)]
-    assert definition_of(elsewhere, "expense") == expense(BIG) | {"version": 1}
+    assert definition_of(elsewhere, "expense") == expense(BIG) | {"version": 1, "strict": True}
     assert {one["publishedVersion"] for one in elsewhere.get("flows/").json()["results"]} == {None}
     for id in ("expense", "middle", "top"):
         assert elsewhere.post(f"flows/{id}/publish/", {"version": 1}).status_code == 200
@@ -47,6 +47,7 @@ def test_called_flows_that_are_already_here_are_used(exported, author):
     assert (answer["id"], answer["missing"]) == ("top-2", [])
     assert answer["reused"] == [{"kind": "flow", "id": "expense"}, {"kind": "flow", "id": "middle"}]
     assert definition_of(author, "top-2") == caller("top-2", "middle") | {
+        "strict": True,
         "name": "Top (imported)",
         "version": 1,
     }
@@ -59,7 +60,7 @@ def test_a_different_flow_of_the_same_id_is_neither_overwritten_nor_called(expor
     assert [one["id"] for one in answer["imported"]] == ["top", "middle-2", "expense-2"]
     assert definition_of(elsewhere, "top")["steps"][0]["flowId"] == "middle-2"
     assert definition_of(elsewhere, "middle-2")["steps"][0]["flowId"] == "expense-2"
-    assert definition_of(elsewhere, "expense") == expense(7) | {"version": 1}
+    assert definition_of(elsewhere, "expense") == expense(7) | {"version": 1, "strict": True}
 
 
 def test_what_a_fresh_workspace_lacks_is_listed(author):

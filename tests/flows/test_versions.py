@@ -11,7 +11,7 @@ from tests.support.history import triggers_lifted
 
 
 def test_each_save_is_a_new_version_and_the_old_one_stays(author):
-    assert create(author, expense() | {"version": 9}) == {
+    assert create(author, expense() | {"version": 9, "strict": True}) == {
         "id": "expense",
         "version": 1,
         "faults": [],
@@ -21,7 +21,7 @@ def test_each_save_is_a_new_version_and_the_old_one_stays(author):
     assert author.post("flows/expense/versions/", body).json()["version"] == 2
 
     first, second = (author.get(f"flows/expense/versions/{n}/") for n in (1, 2))
-    assert first.json()["definition"] == expense() | {"version": 1}
+    assert first.json()["definition"] == expense() | {"version": 1, "strict": True}
     assert b'"value":1000.10,' in second.content
     listed = author.get("flows/expense/versions/").json()["results"]
     assert [(one["version"], one["author"], one["note"]) for one in listed] == [
@@ -36,7 +36,7 @@ def test_a_save_from_a_stale_version_is_refused_and_says_who_saved(api, cast, au
     refused = author.post("flows/expense/versions/", {"definition": expense(700), "baseVersion": 1})
     assert (refused.status_code, refused.json()["newestVersion"]) == (409, 2)
     assert "saved by admin" in refused.json()["detail"]
-    assert author.get("flows/expense/").json()["definition"] == expense(600) | {"version": 2}
+    assert author.get("flows/expense/").json()["definition"] == expense(600) | {"version": 2, "strict": True}
 
 
 def test_of_several_saves_or_creations_at_once_exactly_one_wins(server):
@@ -78,7 +78,7 @@ def test_a_malformed_flow_is_kept_whole_but_cannot_be_published(author):
         "steps": [5, {"kind": "subflow", "flowId": []}],
     }
     assert {one["code"] for one in create(author, broken)["faults"]} == {"invalid"}
-    assert author.get("flows/broken/").json()["definition"] == broken | {"version": 1}
+    assert author.get("flows/broken/").json()["definition"] == broken | {"version": 1, "strict": True}
     refused = author.post("flows/broken/publish/", {"version": 1})
     assert (refused.status_code, bool(refused.json()["faults"])) == (422, True)
     assert author.get("flows/broken/").json()["publishedVersion"] is None

@@ -25,7 +25,7 @@ def unjudged(monkeypatch, cast):
         return admit(pinning.stored(version_id).definition, pinning._catalog(reached, tools))
 
     def publish(definition):
-        flow = actions.create_flow(cast.author, definition, actor=cast.author)
+        flow = actions.create_flow(cast.author, {"strict": False} | definition, actor=cast.author)
         type(flow).objects.filter(id=flow.id).update(published=flow.newest_id)
 
     monkeypatch.setattr(pinning, "_checked", checked)

@@ -91,10 +91,12 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const [tested, setTested] = useState<JsonObject>();
   const latestState = useQuery(exampleStateQuery(flowId)).data;
   const sample = tested ?? latestState ?? undefined;
-  const definition = useMemo(
-    () => writeFlow(bounds && limitIsAutomatic(flow) && draft.isDirty ? withProposedLimit(flow, bounds.steps) : flow),
-    [flow, bounds, draft.isDirty],
-  );
+  // As it would be saved, so that a test shows what a run would do.
+  const definition = useMemo(() => {
+    if (!draft.isDirty) return writeFlow(flow);
+    const limited = bounds && limitIsAutomatic(flow) ? withProposedLimit(flow, bounds.steps) : flow;
+    return writeFlow({ ...limited, strict: flow.strict ?? true });
+  }, [flow, bounds, draft.isDirty]);
   const openPanel = (next: Panel) => {
     if (next === "test" || panel === "test") setTesting(next === "test");
     if (next === "describe") setDescribed(true);

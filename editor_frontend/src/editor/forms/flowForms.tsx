@@ -12,7 +12,7 @@ import { Fold } from "../settings/Frame";
 import { CostInput, NumberInput } from "../../ui/NumberInput";
 import { PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
-import { DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
+import { DurationSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
 
 const at = (...keys: Key[]): Spot => ({ step: null, keys });
@@ -108,6 +108,23 @@ function CostLimit() {
   );
 }
 
+/** The server stores a flow without the key as strict, so switching it off must be written out. */
+function StrictSetting() {
+  const spot = at("strict");
+  const { value, set, error } = useSetting<boolean>(spot);
+  const since = value === undefined ? " If this flow was made without it, it applies once you save and publish." : "";
+  return (
+    <Checkbox
+      {...marking(spot)}
+      label="Fail when a comparison cannot be made"
+      description={`A missing amount then never slips past “over 500 needs approval”.${since}`}
+      checked={value !== false}
+      error={error}
+      onChange={() => set(value === false)}
+    />
+  );
+}
+
 export function SettingsForm() {
   return (
     <>
@@ -127,11 +144,7 @@ export function SettingsForm() {
         placeholder="No limit"
       />
       <Fold title="More settings" spot={at()}>
-        <FlagSetting
-          spot={at("strict")}
-          label="Fail when a comparison cannot be made"
-          description="A missing amount then never slips past “over 500 needs approval”."
-        />
+        <StrictSetting />
         <NumberSetting spot={at("maxDepth")} label="How deep flows may run other flows" placeholder="5" />
       </Fold>
     </>
