@@ -23,6 +23,8 @@ ErrorKind = Literal[
     "budget-cost",
     "budget-time",
 ]
+# After one of these, a call that changes something may have taken effect all the same.
+IN_DOUBT_KINDS: tuple[ErrorKind, ...] = ("interrupted", "timeout", "too-large")
 
 
 class StepError(Exception):

@@ -10,12 +10,15 @@ from flowstudio.oversight import retention
 from flowstudio.oversight.dashboard import Dashboard, dashboard
 from flowstudio.oversight.day_totals import MAX_DAYS
 from flowstudio.oversight.report import RunReport, report_on
+from flowstudio.oversight.reported_calls import CallSummary, summarize_call
+from flowstudio.runs.call_log import calls_of
 from flowstudio.runs.erasure import ErasurePlan, erase_with_retries, plan_erasure
 from flowstudio.runs.lookup import find_run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.runs.views import show_run
 from flowstudio.web.bodies import Body, Name, Query, Reply
 from flowstudio.web.endpoints import endpoint
+from flowstudio.web.paging import Page
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
@@ -62,6 +65,14 @@ class ReportView(APIView):
         return report_on(actor, find_run(actor, id, Permission.READ_RUNS).id)
 
 
+class CallsView(APIView):
+    @endpoint()
+    def get(self, actor: User, id: UUID) -> Page[CallSummary]:
+        """What became of each call that may have changed something outside, in the run and its retries."""
+        calls = calls_of(find_run(actor, id, Permission.START_FLOWS))
+        return Page(results=[summarize_call(call, id) for call in calls], next=None)
+
+
 class EraseView(APIView):
     @endpoint()
     def get(self, actor: User, id: UUID) -> ErasurePlan:
@@ -97,5 +108,6 @@ urlpatterns = [
     path("dashboard/", DashboardView.as_view()),
     path("retention/", RetentionView.as_view()),
     path("runs/<uuid:id>/report/", ReportView.as_view()),
+    path("runs/<uuid:id>/calls/", CallsView.as_view()),
     path("runs/<uuid:id>/erase/", EraseView.as_view()),
 ]

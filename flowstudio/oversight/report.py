@@ -1,32 +1,27 @@
-"""All that an auditor asks about one run, for a page that is made to be printed."""
+"""All that an auditor asks about a run and its retries, for a page that is made to be printed."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from datetime import datetime
 from uuid import UUID
 
 from flowstudio.audit.search import records_of_run
 from flowstudio.audit.shapes import AuditEntry, entry_of
+from flowstudio.audit.wording import option_in_words
 from flowstudio.checkpoints.models import Checkpoint, with_details
 from flowstudio.checkpoints.views import CardView, show_card
-from flowstudio.flows import pinning
 from flowstudio.flows.api.versions import VersionPublication, summary_of
 from flowstudio.flows.catalog import stored
-from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.phrases import Phrases
-from flowstudio.language.steps import ToolStep
 from flowstudio.language.values import JsonObject
-from flowstudio.oversight.reported_calls import Calls, ReportedCall
-from flowstudio.runs.history import events_of
-from flowstudio.runs.models import Run
-from flowstudio.runs.shapes import RunDetail, RunEvent
-from flowstudio.runs.views import show_run
+from flowstudio.oversight.reported_calls import ReportCallLog, ReportedCall
+from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
+from flowstudio.runs.models import Run, RunFile
+from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
+from flowstudio.runs.views import show_run, summaries
 from flowstudio.web.bodies import ExactNumber, Reply
 from flowstudio.workspaces.models import User
-
-_DATA = ("input", "result", "output", "values", "payload")
 
 
 class ReportedVersion(Reply):
@@ -41,6 +36,7 @@ class ReportedVersion(Reply):
 class ReportedCard(Reply):
     card: CardView
     events: list[RunEvent]
+    default_answer: str | None  # what the flow went on with, because nobody answered in time
 
 
 class UnansweredQuestion(Reply):
@@ -59,10 +55,20 @@ class ReportedStep(Reply):
     cost_minor_units: ExactNumber = 0
 
 
+class LinkedRun(Reply):
+    run: RunSummary
+    by: str | None  # who started it, or retried the one before
+    hash: str
+
+
 class RunReport(Reply):
+    """The cards, calls, steps and records are those of all the linked runs."""
+
     run: RunDetail
+    linked_runs: list[LinkedRun]  # oldest first, this one included
     version: ReportedVersion
     input: JsonObject | None
+    first_input: JsonObject | None  # of the oldest linked run; a retry's `input` is the state so far
     files: list[UUID]
     cards: list[ReportedCard]
     unanswered: list[UnansweredQuestion]
@@ -75,17 +81,32 @@ class RunReport(Reply):
 
 def report_on(person: User, run_id: UUID) -> RunReport:
     run, detail = show_run(person, run_id)
-    version, steps = stored(run.version_id), _Steps(run)
-    given, card_events = None, defaultdict[str, list[RunEvent]](list)
-    for event in events_of(run, load=_with_data_unread):
-        steps.count(event)
-        if event["type"] == "run-started":
-            given = event["input"]
-        elif "checkpointId" in event:
-            card_events[event["checkpointId"]].append(RunEvent.model_validate(event))
-    cards = with_details(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
+    runs, version = linked_runs(run), stored(run.version_id)
+    steps, cards, call_log = _Steps(), _Cards(), ReportCallLog()
+    starts: dict[UUID, LinkedEvent] = {}
+    for linked in linked_events(runs):
+        steps.add(linked)
+        cards.add(linked)
+        call_log.add(linked)
+        if linked.event["type"] == "run-started":
+            starts[linked.run.id] = linked
+
+    def input_of(attempt: Run) -> JsonObject | None:
+        return starts[attempt.id].data("input") if attempt.id in starts else None  # not if it is erased
+
+    calls = call_log.finish(runs[-1])
+    reported_calls = call_log.report(calls)
+    records = (row for attempt in runs for row in records_of_run(run.workspace_id, str(attempt.id)))
     return RunReport(
         run=detail,
+        linked_runs=[
+            LinkedRun(
+                run=summary,
+                by=starts[attempt.id].event["by"] if attempt.id in starts else None,
+                hash=_newest_hash(attempt),
+            )
+            for attempt, summary in zip(runs, summaries(person, runs), strict=True)
+        ],
         version=ReportedVersion(
             author=version.version.author,
             created_at=version.version.created_at,
@@ -94,88 +115,87 @@ def report_on(person: User, run_id: UUID) -> RunReport:
             hash=version.version.hash,
             input=version.definition.get("input"),
         ),
-        input=given,
-        files=list(run.files.values_list("file_id", flat=True)),
-        cards=[ReportedCard(card=show_card(None, one), events=card_events[str(one.id)]) for one in cards],
+        input=input_of(run),
+        first_input=input_of(runs[0]),
+        files=list(RunFile.objects.filter(run__in=runs).values_list("file_id", flat=True).distinct()),
+        cards=[card for attempt in runs for card in cards.report(attempt)],
         unanswered=steps.unanswered,
-        calls=steps.calls.listed,
-        calls_left_out=steps.calls.left_out,
-        steps=list(steps.in_order()),
-        records=[entry_of(row, detail.flow_name) for row in records_of_run(run.workspace_id, str(run.id))],
-        hash=run.commits.values_list("hash", flat=True).get(last_seq=run.seq),
+        calls=reported_calls,
+        calls_left_out=len(calls) - len(reported_calls),
+        steps=list(steps.lines.values()),
+        records=[entry_of(row, detail.flow_name) for row in sorted(records, key=lambda row: row.seq)],
+        hash=_newest_hash(run),
     )
 
 
-def _with_data_unread(text: str) -> list[JsonObject]:
-    """The report shows few steps' data, and reading them can take 20 times their room."""
-    events: list[JsonObject] = []
-    for event in codec.loads_unread(text):
-        unread = () if codec.loads(bytes(event["type"])) == "run-started" else _DATA
-        events.append({key: raw if key in unread else codec.loads(bytes(raw)) for key, raw in event.items()})
-    return events
+def _newest_hash(run: Run) -> str:
+    return run.commits.values_list("hash", flat=True).get(last_seq=run.seq)
+
+
+class _Cards:
+    """The events of each card, and the default answers of those that nobody answered."""
+
+    def __init__(self) -> None:
+        self._events = defaultdict[str, list[RunEvent]](list)
+        self._newest: dict[int, str] = {}  # each frame's newest card
+        self._defaults: dict[str, str] = {}
+
+    def add(self, linked: LinkedEvent) -> None:
+        event = linked.event
+        if card_id := event.get("checkpointId"):
+            self._events[card_id].append(RunEvent.model_validate(event))
+            self._newest[event["frame"]] = card_id
+        elif event.get("byDefault") and (card_id := self._newest.get(event["frame"])):
+            self._defaults[card_id] = option_in_words(linked.data("result"))
+
+    def report(self, run: Run) -> list[ReportedCard]:
+        cards = with_details(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
+        return [
+            ReportedCard(
+                card=show_card(None, card),
+                events=self._events[str(card.id)],
+                default_answer=self._defaults.get(str(card.id)),
+            )
+            for card in cards
+        ]
 
 
 class _Steps:
     """How often each step ran and what it cost, in the order in which they first ended."""
 
-    def __init__(self, run: Run) -> None:
-        self._top = pinning.load(run.version_id, run.pins)
-        self._called: dict[int | None, str | None] = {}  # the flow that each frame belongs to
-        self._lines: dict[tuple[str | None, str], ReportedStep] = {}
-        self._steps: dict[CheckedFlow, dict[str, Node]] = {}
+    def __init__(self) -> None:
+        self._nodes: dict[CheckedFlow, dict[str, Node]] = {}
+        self.lines: dict[tuple[str, str], ReportedStep] = {}
         self.unanswered: list[UnansweredQuestion] = []
-        self.calls = Calls(self._top)
 
-    def count(self, event: JsonObject) -> None:
+    def add(self, linked: LinkedEvent) -> None:
+        event = linked.event
         kind = event["type"]
-        self._follow_calls(event)
-        if kind == "frame-started":
-            self._called[event["frame"]] = event.get("flowId") or self._called.get(event["parent"])
-        elif kind in ("step-completed", "step-failed", "step-skipped") or event.get("costMinorUnits"):
-            flow_id = self._called.get(event.get("frame"))
-            if kind == "step-completed" and self._is_exits(flow_id, event["step"]):
-                return
-            line = self._line(flow_id, event["step"])
-            line.done += kind == "step-completed"
-            line.failed += kind == "step-failed"
-            line.skipped += kind == "step-skipped"
-            line.cost_minor_units += event.get("costMinorUnits") or 0
-            error = event.get("error") or {}
-            # A loop around the question fails with the same error, and is not listed again.
-            if kind == "step-failed" and (error.get("kind"), error.get("step")) == ("nobody", event["step"]):
-                self.unanswered.append(
-                    UnansweredQuestion(label=line.label, at=event["at"], reason=error["message"])
-                )
+        if kind not in ("step-completed", "step-failed", "step-skipped") and not event.get("costMinorUnits"):
+            return
+        node = self._node(linked.flow, event["step"])
+        if kind == "step-completed" and node.label == node.shown_as:
+            return  # the exits of a question, which the diagram draws as part of it
+        label = node.label if linked.flow is linked.top else f"{linked.flow.definition.name}: {node.label}"
+        line = self.lines.setdefault((linked.flow.definition.id, node.name), ReportedStep(label=label))
+        line.done += kind == "step-completed"
+        line.failed += kind == "step-failed"
+        line.skipped += kind == "step-skipped"
+        line.cost_minor_units += event.get("costMinorUnits") or 0
+        if reason := _why_unanswered(linked):
+            self.unanswered.append(UnansweredQuestion(label=label, at=event["at"], reason=reason))
 
-    def _follow_calls(self, event: JsonObject) -> None:
-        flow_id, name = self._called.get(event.get("frame")), event.get("step") or ""
-        if event.get("transcript") is not None:
-            self.calls.hear_agent(event, self._label(flow_id, name))
-        elif isinstance(step := self._flow(flow_id).steps.get(name), ToolStep):
-            self.calls.hear_step(event, step, self._label(flow_id, name))
+    def _node(self, flow: CheckedFlow, name: str) -> Node:
+        if flow not in self._nodes:
+            self._nodes[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
+        return self._nodes[flow][name]
 
-    def in_order(self) -> Iterable[ReportedStep]:
-        return self._lines.values()
 
-    def _line(self, flow_id: str | None, name: str) -> ReportedStep:
-        if (flow_id, name) not in self._lines:
-            self._lines[flow_id, name] = ReportedStep(label=self._label(flow_id, name))
-        return self._lines[flow_id, name]
-
-    def _flow(self, flow_id: str | None) -> CheckedFlow:
-        return self._top.called.get(flow_id or "", self._top)
-
-    def _node(self, flow: CheckedFlow, name: str) -> Node | None:
-        if flow not in self._steps:
-            self._steps[flow] = Phrases(flow.definition.model_dump(by_alias=True)).steps
-        return self._steps[flow].get(name)
-
-    def _is_exits(self, flow_id: str | None, name: str) -> bool:
-        """The diagram draws them as part of their question."""
-        node = self._node(self._flow(flow_id), name)
-        return node is not None and node.label == node.shown_as
-
-    def _label(self, flow_id: str | None, name: str) -> str:
-        flow = self._flow(flow_id)
-        label = node.label if (node := self._node(flow, name)) else name
-        return label if flow is self._top else f"{flow.definition.name}: {label}"
+def _why_unanswered(linked: LinkedEvent) -> str | None:
+    event, error = linked.event, linked.event.get("error") or {}
+    if event.get("byDefault"):
+        answer = option_in_words(linked.data("result"))
+        return f"Nobody answered in time. The flow went on with its default answer, “{answer}”."
+    # A loop around the question fails with the same error, and is not listed again.
+    is_own = event["type"] == "step-failed" and (error["kind"], error["step"]) == ("nobody", event["step"])
+    return error["message"] if is_own else None

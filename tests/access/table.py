@@ -142,6 +142,7 @@ API = [
     (ANYONE, "POST flows/{id}/runs/", {"input": {"note": "Mine"}}),
     (ANYONE, "GET runs/"),
     (READER | STARTER, "GET runs/{id}/"),
+    (READER | STARTER, "GET runs/{id}/calls/"),
     (READER, "GET runs/{id}/events/"),
     (READER, "GET runs/{id}/scenario/"),
     (READER, "GET runs/{id}/transcripts/"),

@@ -1,3 +1,6 @@
+import re
+from threading import Event
+
 from playwright.sync_api import expect
 
 from tests.browser.run_pages import (
@@ -12,6 +15,7 @@ from tests.browser.run_pages import (
     textbox,
 )
 from tests.support.flows import expense, flow
+from tests.support.waiting import eventually
 
 
 def node(page, title):
@@ -146,8 +150,12 @@ def test_a_payment_in_doubt_is_sent_again_only_if_a_person_says_so(server, open_
 
     first, again = (call.headers["Idempotency-Key"] for call in service.received)
     assert first == again
-    expect(region(page, "History")).to_contain_text("Item 1: “Pay” was done")
+    expect(region(page, "History")).to_contain_text("Item 1: ann said that “Pay” happened")
+    expect(region(page, "Where it stands")).to_contain_text("ann, who entered the result by hand")
     assert shown_values(page) == ["Batch Week 12"]
+    node(page, "Pay").click()
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_text("Retried by ann")).to_have_count(2)
 
 
 def test_a_member_follows_their_run_without_seeing_inside_it(server, open_page):
@@ -168,3 +176,39 @@ def test_a_member_follows_their_run_without_seeing_inside_it(server, open_page):
     expect(page.get_by_role("navigation", name="Main").get_by_role("link")).to_have_text(
         ["Flows", "My requests"]
     )
+
+
+def test_cancelling_warns_of_a_payment_in_flight_and_then_says_what_became_of_it(server, open_page, service):
+    bank_replies = Event()
+    service.routes["/pay"] = lambda call: bank_replies.wait(60) and call.reply()
+    ann = server.add_user("ann", "admin")
+    request = {"url": f"{service.url}/pay", "method": "POST"}
+    pay = {"name": "pay", "label": "Pay", "kind": "tool", "tool": "http.request", "input": request}
+    store(ann, flow("payment", pay), publish=True)
+    page = open_page(ann)
+
+    def cancel_in_flight():
+        bank_replies.clear()
+        service.received.clear()
+        page.goto(f"/runs/{ann.api.post('flows/payment/runs/', json={}).json()['id']}/")
+        eventually(lambda: service.received)
+        button(page, "Cancel run").click()
+        expect(page.get_by_role("dialog")).to_contain_text("“Pay”: being sent.")
+        button(page, "Cancel the rest anyway").click()
+        expect(node(page, "Pay")).to_have_accessible_description(re.compile("Being sent"))
+
+    cancel_in_flight()
+    bank_replies.set()
+    expect(region(page, "Where it stands")).to_contain_text("“Pay”: went through.")
+    expect(node(page, "Pay")).to_have_accessible_description(re.compile("Went through"))
+
+    cancel_in_flight()
+    server.kill()
+    bank_replies.set()
+    server.start()
+    page.reload()
+    expect(region(page, "Where it stands")).to_contain_text("“Pay”: sent, result unknown.")
+    expect(node(page, "Pay")).to_have_accessible_description(re.compile("Sent, result unknown"))
+    node(page, "Pay").click()
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_role("heading", name="Pay: sent, result unknown")).to_be_visible()

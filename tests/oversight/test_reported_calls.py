@@ -2,6 +2,7 @@ from decimal import Decimal
 
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight import reported_calls
+from flowstudio.runs import call_log
 from tests.support.crew import LOOK, PAY, asks, says, uses
 from tests.support.flows import caller, flow
 from tests.support.runs import tool
@@ -29,7 +30,13 @@ def test_each_attempt_at_a_payment_is_reported_and_no_read_until_the_run_is_eras
     runs.reply(second, PAID)
 
     assert report(runs, run)["calls"][1] == {
+        "runId": run,
         "label": "Bank: Pay",
+        "outcome": "done",
+        "description": "went through",
+        "inDoubt": False,
+        "stopped": False,
+        "enteredBy": None,
         "agent": None,
         "tool": "http.request",
         "connection": None,
@@ -55,14 +62,6 @@ def test_a_payment_that_went_through_after_a_cancel_is_reported_as_done(runs):
     assert told(runs, run, "status", "result") == [("done", PAID)]
 
 
-def test_a_retry_reports_the_payment_that_was_found_to_have_happened(runs):
-    run = runs.start(flow("f", tool("pay")))
-    [pay] = runs.work()
-    runs.send(pay, Failed(pay.call.id, "interrupted", "Lost."))
-    again = runs.author.post(f"runs/{run}/retry/", {"decisions": {pay.call.id: {"result": PAID}}}).json()
-    assert told(runs, again["id"], "status", "beganAt", "result") == [("done", None, PAID)]
-
-
 def test_an_agents_payment_is_reported_with_its_connection(crew):
     crew.agent(tools=["http.request"])
     sent = PAY[1] | {"connection": "bank"}
@@ -75,7 +74,7 @@ def test_an_agents_payment_is_reported_with_its_connection(crew):
 
 
 def test_a_plug_ins_call_is_reported_even_if_it_is_repeatable(runs, monkeypatch):
-    monkeypatch.setattr(reported_calls, "is_plugin", lambda _name: True)
+    monkeypatch.setattr(call_log, "is_plugin", lambda _name: True)
     assert told(runs, runs.start(flow("f", tool("look", input={"method": "GET"}))), "status") == [("open",)]
 
 

@@ -32,6 +32,13 @@ def test_the_report_tells_apart_the_causes_that_share_one_exit(runs, cast, asked
     assert unanswered(runs, run) == [("Approval", reason)]
 
 
+def test_a_default_answer_is_reported_as_nobodys(runs):
+    run = runs.start(flow("f", ask(label="Approval", timeoutMs=1000, default="yes")))
+    runs.later(1000)
+    reason = "Nobody answered in time. The flow went on with its default answer, “yes”."
+    assert unanswered(runs, run) == [("Approval", reason)]
+
+
 def test_a_loop_that_fails_with_its_question_is_not_listed_as_another(runs):
     until = {"path": "$.said", "operator": "equals", "value": "yes"}
     body = {"steps": [ask(label="Approval", timeoutMs=1000, assignTo="said")], "start": "ask"}

@@ -382,6 +382,41 @@ export interface components {
             /** Input */
             input: Json;
         };
+        /**
+         * CallSummary
+         * @description It holds none of the run's data, so the run's starter may see it.
+         */
+        CallSummary: {
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
+            /** Label */
+            label: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "sending" | "done" | "failed" | "not-sent" | "unknown";
+            /** Description */
+            description: string;
+            /** Indoubt */
+            inDoubt: boolean;
+            /** Stopped */
+            stopped: boolean;
+            /** Enteredby */
+            enteredBy: string | null;
+            /** Events */
+            events: number[];
+        };
+        /** CallSummaryPage */
+        CallSummaryPage: {
+            /** Results */
+            results: components["schemas"]["CallSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /** Candidates */
         Candidates: {
             /** People */
@@ -1178,6 +1213,14 @@ export interface components {
             reason: "unsupported-media-type" | "modality-not-accepted" | "too-large" | "too-many" | "unreadable";
             /** Message */
             message: string;
+        };
+        /** LinkedRun */
+        LinkedRun: {
+            run: components["schemas"]["RunSummary"];
+            /** By */
+            by: string | null;
+            /** Hash */
+            hash: string;
         };
         /** MappedGroup */
         MappedGroup: {
@@ -2297,8 +2340,26 @@ export interface components {
         };
         /** ReportedCall */
         ReportedCall: {
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
             /** Label */
             label: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "sending" | "done" | "failed" | "not-sent" | "unknown";
+            /** Description */
+            description: string;
+            /** Indoubt */
+            inDoubt: boolean;
+            /** Stopped */
+            stopped: boolean;
+            /** Enteredby */
+            enteredBy: string | null;
             /** Agent */
             agent: string | null;
             /** Tool */
@@ -2313,24 +2374,14 @@ export interface components {
             sent: Json;
             /**
              * Status
-             * @default open
              * @enum {string}
              */
             status: "open" | "done" | "failed" | "stopped";
-            /**
-             * Endedat
-             * @default null
-             */
+            /** Endedat */
             endedAt: string | null;
-            /**
-             * Result
-             * @default null
-             */
+            /** Result */
             result: Json;
-            /**
-             * Error
-             * @default null
-             */
+            /** Error */
             error: string | null;
             /** Cut */
             cut: boolean;
@@ -2340,6 +2391,8 @@ export interface components {
             card: components["schemas"]["CardView"];
             /** Events */
             events: components["schemas"]["RunEvent"][];
+            /** Defaultanswer */
+            defaultAnswer: string | null;
         };
         /** ReportedStep */
         ReportedStep: {
@@ -2799,12 +2852,21 @@ export interface components {
             /** Next */
             next: string | null;
         };
-        /** RunReport */
+        /**
+         * RunReport
+         * @description The cards, calls, steps and records are those of all the linked runs.
+         */
         RunReport: {
             run: components["schemas"]["RunDetail"];
+            /** Linkedruns */
+            linkedRuns: components["schemas"]["LinkedRun"][];
             version: components["schemas"]["ReportedVersion"];
             /** Input */
             input: {
+                [key: string]: Json;
+            } | null;
+            /** Firstinput */
+            firstInput: {
                 [key: string]: Json;
             } | null;
             /** Files */

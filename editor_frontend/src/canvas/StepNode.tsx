@@ -5,21 +5,8 @@ import { plural } from "../flow/format";
 import { dragSource, dropTarget } from "./dragging";
 import { GesturesContext } from "./gestures";
 import { KindIcon } from "./KindIcon";
-import { START, UNANSWERED_WORDS, type StepData, type StepState } from "./scene";
+import { START, STATE_WORDS, type StepData } from "./scene";
 import classes from "./StepNode.module.css";
-
-const STATE_WORDS: Record<StepState, string> = {
-  visited: "Done",
-  current: "Running",
-  waiting: "Waiting",
-  failed: "Failed",
-  ...UNANSWERED_WORDS,
-  skipped: "Skipped",
-  added: "Added",
-  removed: "Removed",
-  changed: "Changed",
-  untested: "Not tested",
-};
 
 export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
   const gestures = useContext(GesturesContext);

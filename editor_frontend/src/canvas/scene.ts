@@ -10,19 +10,27 @@ import type { Tools } from "../flow/schemas";
 import { startSummary, summaryOf } from "../flow/summaries";
 import type { Area } from "./panZoom";
 
-export const UNANSWERED_WORDS = { expired: "Not answered in time", unasked: "Nobody to ask" };
+export const STATE_WORDS = {
+  visited: "Done",
+  current: "Running",
+  waiting: "Waiting",
+  failed: "Failed",
+  expired: "Not answered in time",
+  unasked: "Nobody to ask",
+  defaulted: "Nobody answered",
+  skipped: "Skipped",
+  stopped: "Stopped",
+  sending: "Being sent",
+  sent: "Went through",
+  unknown: "Sent, result unknown",
+  entered: "Result entered by hand",
+  added: "Added",
+  removed: "Removed",
+  changed: "Changed",
+  untested: "Not tested",
+};
 
-export type StepState =
-  | "visited"
-  | "current"
-  | "waiting"
-  | "failed"
-  | keyof typeof UNANSWERED_WORDS
-  | "skipped"
-  | "added"
-  | "removed"
-  | "changed"
-  | "untested";
+export type StepState = keyof typeof STATE_WORDS;
 
 export interface StepMark {
   state?: StepState;

@@ -7,6 +7,7 @@ import { api, withQuery } from "../api/client";
 import type { Field } from "../api/language";
 import { useMay, useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
+import { useLiveRun } from "../runs/useLiveRun";
 import { BackLink } from "../ui/BackLink";
 import { humanize, LOCALE, plural, showCost } from "../flow/format";
 import { Page } from "../ui/Page";
@@ -27,7 +28,13 @@ export default function ReportPage() {
   const { id } = useParams<{ id: string }>();
   const me = useMe();
   const may = useMay();
-  const query = useQuery({ queryKey: ["report", id], queryFn: () => api.get<Report>(`runs/${id}/report/`), gcTime: 0 });
+  // An open report must not go on showing data that has since been erased.
+  const isErased = !!useLiveRun(id, false).run?.erasedAt;
+  const query = useQuery({
+    queryKey: ["report", id, isErased],
+    queryFn: () => api.get<Report>(`runs/${id}/report/`),
+    gcTime: 0,
+  });
   const report = query.data;
   return (
     <Page
@@ -79,15 +86,37 @@ function versionsInWords(pins: Record<string, number> | null | undefined): strin
     .join("; ");
 }
 
+function resultInWords({ status, outcome, finishedAt }: Schemas["RunSummary"]): string {
+  if (!finishedAt) return "Still under way";
+  return outcome ? `${humanize(status)} as “${humanize(outcome)}”` : humanize(status);
+}
+
+function LinkedRuns({ report: { run, linkedRuns } }: { report: Report }) {
+  const lines = linkedRuns.map(({ run: linked, by }, index) => ({
+    at: linked.startedAt,
+    what: `${index ? "Retried" : "Started"}${by ? ` by ${by}` : ""}. ${resultInWords(linked)}. ${linked.error?.message ?? ""}${linked.id === run.id ? " (This run.)" : ""}`,
+  }));
+  return (
+    <>
+      <h2>Linked runs</h2>
+      <Text size="sm" className={classes.lead}>
+        A retry goes on as a new run. The questions, calls, steps and records below are those of all {linkedRuns.length}{" "}
+        runs.
+      </Text>
+      <Timeline lines={lines} />
+    </>
+  );
+}
+
 function Calls({ report: { calls, callsLeftOut } }: { report: Report }) {
   return (
     <>
       <h2>What it did in other systems</h2>
       <Text size="sm" className={calls.length ? classes.lead : undefined}>
         {calls.length ? "Calls that only read are not listed." : "It made no call that changes anything."}
-        {calls.some(({ status }) => status !== "done") && " A call that is not done may still have taken effect."}
+        {calls.some(({ inDoubt }) => inDoubt) && " A call whose result is unknown may have gone through."}
         {callsLeftOut > 0 &&
-          ` Only the first ${plural(calls.length, "call")} are here. The run’s page has the other ${callsLeftOut.toLocaleString(LOCALE)}.`}
+          ` Only ${plural(calls.length, "call")} are here. The run’s page has the other ${callsLeftOut.toLocaleString(LOCALE)}.`}
       </Text>
       {calls.map((call, index) => (
         <ReportedCall key={index} call={call} />
@@ -97,9 +126,9 @@ function Calls({ report: { calls, callsLeftOut } }: { report: Report }) {
 }
 
 function Contents({ report }: { report: Report }) {
-  const { run, version, input, cards, unanswered, steps, records } = report;
+  const { run, linkedRuns, version, input, firstInput, cards, unanswered, steps, records } = report;
+  const erased = new Set(linkedRuns.flatMap((linked) => (linked.run.erasedAt ? [linked.run.id] : [])));
   const time = useWorkspaceTime();
-  const result = [humanize(run.status), run.outcome && `“${humanize(run.outcome)}”`].filter(Boolean).join(" as ");
   const publications = version.publications.map(
     ({ at, by, approvedBy }) => `${time(at)} by ${by}${approvedBy ? `, approved by ${approvedBy}` : ""}`,
   );
@@ -113,35 +142,36 @@ function Contents({ report }: { report: Report }) {
     ["Teams", versionsInWords(run.pins.teams)],
     ["Started", `${time(run.startedAt)}${run.startedBy ? ` by ${run.startedBy}` : ""}`],
     ["Ended", run.finishedAt && time(run.finishedAt)],
-    ["Result", run.finishedAt ? result : "Still under way"],
+    ["Result", resultInWords(run)],
     ["Message", run.message ?? run.error?.message],
     ["Output", run.output != null && <ValueView value={run.output} />],
-    ["Cost", showCost(run.spend.costMinorUnits)],
+    ["Cost", showCost(linkedRuns.reduce((total, linked) => total + Number(linked.run.spend.costMinorUnits), 0))],
     ["Data erased", run.erasedAt && time(run.erasedAt)],
   ];
   const references: [string, string | null][] = [
-    ["Run", run.id],
-    ["Goes on from the run", run.retryOf],
-    ["Retried as the run", run.retriedAs],
     ["Fingerprint of the version", version.hash],
-    ["Fingerprint of the history", report.hash],
+    ...linkedRuns.flatMap((linked, index): [string, string][] => [
+      [index ? `Retry ${index}` : "Run", linked.run.id],
+      [`Fingerprint of ${index ? `retry ${index}` : "the history"}`, linked.hash],
+    ]),
   ];
   return (
     <Paper className={classes.report} px="lg" pb="md">
       <h2>The run</h2>
       <Facts facts={facts.filter(([, value]) => !!value)} />
-      {input && (
+      {linkedRuns.length > 1 && <LinkedRuns report={report} />}
+      {(firstInput ?? input) && (
         <>
-          <h2>{run.retryOf ? "What it went on with" : "What it was started with"}</h2>
+          <h2>{firstInput ? "What it was started with" : "What it went on with"}</h2>
           <Text component="div" size="sm">
-            <ValueView value={input} field={{ fields: version.input as Field[] | null }} />
+            <ValueView value={firstInput ?? input} field={{ fields: version.input as Field[] | null }} />
           </Text>
         </>
       )}
       <h2>What reviewers saw and decided</h2>
       {!cards.length && <Text size="sm">Nobody was asked anything.</Text>}
       {cards.map((one) => (
-        <ReportedCard key={one.card.id} {...one} erased={!!run.erasedAt} />
+        <ReportedCard key={one.card.id} {...one} erased={erased.has(one.card.runId)} />
       ))}
       {unanswered.length > 0 && (
         <>
@@ -149,7 +179,7 @@ function Contents({ report }: { report: Report }) {
           <Timeline lines={unanswered.map(({ at, label, reason }) => ({ at, what: `“${label}”: ${reason}` }))} />
         </>
       )}
-      {!run.erasedAt && <Calls report={report} />}
+      {(!erased.size || report.calls.length > 0) && <Calls report={report} />}
       {steps.length > 0 && (
         <>
           <h2>Steps and cost</h2>

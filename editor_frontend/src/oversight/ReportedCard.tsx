@@ -18,7 +18,12 @@ const STANDING = {
   cancelled: "withdrawn",
 };
 
-export function ReportedCard({ erased, events, ...reported }: Schemas["ReportedCard"] & { erased: boolean }) {
+export function ReportedCard({
+  erased,
+  events,
+  defaultAnswer,
+  ...reported
+}: Schemas["ReportedCard"] & { erased: boolean }) {
   const card = reported.card as Card;
   const lines = erased
     ? card.answers.map(({ at, by }) => ({ at, what: `${by} answered` }))
@@ -26,8 +31,9 @@ export function ReportedCard({ erased, events, ...reported }: Schemas["ReportedC
   return (
     <section className={classes.card}>
       <h3>
-        {card.label}: {STANDING[card.status]}
+        {card.label}: {defaultAnswer === null ? STANDING[card.status] : "nobody answered in time"}
       </h3>
+      {defaultAnswer !== null && <Text size="sm">The flow went on with its default answer, “{defaultAnswer}”.</Text>}
       {erased ? <Text size="sm">What was shown and answered has been erased.</Text> : <Shown card={card} />}
       {lines.length > 0 && <h4>What happened</h4>}
       <Timeline lines={lines} />

@@ -38,7 +38,13 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
   const everyStep = chosen ?? events.length <= LONG_HISTORY;
   const told = useMemo(
     () =>
-      events.filter((event) => (everyStep || !isRoutine(event)) && eventInWords(event, () => "") !== null).reverse(),
+      events
+        .filter(
+          (event) =>
+            (everyStep || !isRoutine(event)) &&
+            (event.type === "late-result" || eventInWords(event, () => "") !== null),
+        )
+        .reverse(),
     [events, everyStep],
   );
   const [shown, more] = useFirst(told, 50);
@@ -56,7 +62,8 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
     >
       <ol className="plain-list">
         {shown.map((event) => {
-          if (isRoutine(event) && isToldElsewhere(flowAt(event), event)) return null;
+          const words = describe(event);
+          if (!words || (isRoutine(event) && isToldElsewhere(flowAt(event), event))) return null;
           const place = placeOf(event);
           return (
             <li key={event.seq}>
@@ -71,7 +78,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
                       {place}:{" "}
                     </Text>
                   )}
-                  {describe(event)}
+                  {words}
                 </Text>
                 <time dateTime={event.at}>{showTime(event.at, timeZone)}</time>
               </UnstyledButton>

@@ -7,6 +7,7 @@ import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { Budget } from "./Budget";
+import { indexCalls, type Call } from "./calls";
 import { chainOf, foldEvents, stateOf, visitsAround, type Frame } from "./fold";
 import { History } from "./History";
 import classes from "./Inspector.module.css";
@@ -22,7 +23,7 @@ import { eventInWords, frameLabel } from "./wording";
 const RunConversations = lazy(() => import("../conversations/RunConversations"));
 
 /** All that an author or auditor sees of a run, as it is now or as it was after any event. */
-export default function Inspector({ run, events }: { run: Run; events: RunEvent[] }) {
+export default function Inspector({ run, events, calls }: { run: Run; events: RunEvent[]; calls: Call[] }) {
   const [rewoundTo, rewind] = useState<number | null>(null);
   const [focus, setFocus] = useState<{ frame: number; step?: string | null }>({ frame: 0 });
   const side = useRef<HTMLDivElement>(null);
@@ -38,7 +39,9 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
 
   const frame = fold.frames.get(focus.frame) ?? fold.top;
   const visits = useMemo(() => visitsAround(frame), [frame]);
-  const trail = useMemo(() => trailOf(visits), [visits]);
+  const allCalls = useMemo(() => indexCalls(calls), [calls]);
+  const callsSoFar = useMemo(() => indexCalls(calls, drawn), [calls, drawn]);
+  const trail = useMemo(() => trailOf(visits, callsSoFar), [visits, callsSoFar]);
   const version = definitions.of(frame);
   const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
@@ -48,7 +51,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
   const describe = (event: RunEvent) =>
     unasked.has(event)
       ? `“${labelOf(event)}” could not be asked: ${event.question}`
-      : eventInWords(event, (step) => stepLabel(flowAt(event), step), timeZone);
+      : eventInWords(event, (step) => stepLabel(flowAt(event), step), timeZone, allCalls.get(event.seq));
   const trailTo = (id: number) =>
     chainOf(whole.frames.get(id) ?? whole.top)
       .slice(1)
@@ -92,6 +95,7 @@ export default function Inspector({ run, events }: { run: Run; events: RunEvent[
             flow={version.flow}
             step={focus.step}
             visits={visits.filter((visit) => visit.step === focus.step)}
+            calls={callsSoFar}
             placeOf={placeOf}
             onOpen={(inner) => setFocus({ frame: inner.id })}
             onClose={() => setFocus({ frame: frame.id })}

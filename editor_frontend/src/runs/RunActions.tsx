@@ -1,5 +1,5 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -10,6 +10,9 @@ import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
+import { Failure } from "../ui/States";
+import { CallOutcomes } from "./CallOutcomes";
+import { callsQuery, mayHaveHappened } from "./calls";
 import { isOver } from "./StatusBadge";
 import { runTitle } from "./wording";
 
@@ -58,8 +61,20 @@ function useAction(act: () => Promise<unknown>, done: string, onClose: () => voi
 
 function CancelDialog({ run, onClose }: DialogProps) {
   const cancel = useAction(() => api.post(`runs/${run.id}/cancel/`), "The run has been stopped.", onClose);
+  const { data: calls, error } = useQuery(callsQuery(run.id, run.seq));
+  const sent = calls?.filter(mayHaveHappened) ?? [];
+  const isSending = sent.some(({ outcome }) => outcome === "sending");
   return (
-    <FormDialog title="Cancel this run?" action="Cancel the run" danger mutation={cancel} onClose={onClose}>
+    <FormDialog
+      title="Cancel this run?"
+      action={isSending ? "Cancel the rest anyway" : "Cancel the run"}
+      danger
+      ready={!!calls || !!error}
+      mutation={cancel}
+      onClose={onClose}
+    >
+      <CallOutcomes calls={sent} />
+      <Failure error={error} />
       <Text size="sm">
         Nothing new will start, and open questions are withdrawn. What was already done is not undone.
       </Text>

@@ -1,4 +1,5 @@
 import { Anchor } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { Link, useParams } from "wouter";
 import { useMay, useMe } from "../api/people";
@@ -9,6 +10,7 @@ import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Time } from "../ui/Time";
 import { TimeZone } from "../ui/ValueView";
+import { callsQuery, seqOfCallNews, type Call } from "./calls";
 import { RunActions } from "./RunActions";
 import { Standing } from "./Standing";
 import { StatusBadge } from "./StatusBadge";
@@ -18,11 +20,15 @@ import { runTitle } from "./wording";
 // Someone who only started the run sees no canvas, so need not load it.
 const Inspector = lazy(() => import("./Inspector"));
 
+const NO_CALLS: Call[] = [];
+
 export default function RunPage() {
   const { id } = useParams<{ id: string }>();
   const may = useMay();
   const me = useMe();
   const { run, events, error } = useLiveRun(id, may.inspect);
+  const callLog = useQuery({ ...callsQuery(id, run ? seqOfCallNews(run, events) : 0), enabled: !!run });
+  const calls = callLog.data ?? NO_CALLS;
   const back = may.inspect ? (
     <BackLink to="/runs/">All runs</BackLink>
   ) : (
@@ -83,11 +89,12 @@ export default function RunPage() {
       actions={may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
     >
       <TimeZone value={me.workspace.timezone}>
-        <Standing run={run} />
+        <Standing run={run} calls={calls} />
+        <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
         {may.inspect && !run.erasedAt && (
           <Suspense fallback={<Loading />}>
-            <Inspector run={run} events={events} />
+            <Inspector run={run} events={events} calls={calls} />
           </Suspense>
         )}
       </TimeZone>

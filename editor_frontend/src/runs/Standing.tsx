@@ -10,20 +10,36 @@ import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../flow/format";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone, ValueView } from "../ui/ValueView";
+import { CallOutcomes } from "./CallOutcomes";
+import { isNotable, mayHaveHappened, type Call } from "./calls";
 import { stepLabel } from "./outline";
 import { RetryDialog } from "./RetryDialog";
 import { flowVersionQuery } from "./useDefinitions";
 import { adviceFor, whomOf } from "./wording";
 
 /** The answer to "where is it?", for anyone who may see the run. */
-export function Standing({ run }: { run: Run }) {
+export function Standing({ run, calls }: { run: Run; calls: Call[] }) {
+  // A run that was cut short also names what went through, because someone may start it again.
+  const isCutShort = run.status === "failed" || run.status === "cancelled";
+  const shown = calls.filter((call) => isNotable(call) || (isCutShort && mayHaveHappened(call)));
+  return (
+    <Paper component="section" aria-label="Where it stands" withBorder p="md">
+      <Stack gap="sm">
+        <Status run={run} />
+        <CallOutcomes calls={shown} />
+      </Stack>
+    </Paper>
+  );
+}
+
+function Status({ run }: { run: Run }) {
   switch (run.status) {
     case "failed":
       return <Failed run={run} />;
     case "cancelled":
       return (
         <Banner color="gray" icon={<Ban size={18} />} title="This run was stopped">
-          <Text size="sm">Nothing more will happen. What was already done has not been undone.</Text>
+          <Text size="sm">No further step will start. What was already done has not been undone.</Text>
         </Banner>
       );
     case "completed":
@@ -62,18 +78,16 @@ interface BannerProps {
 
 function Banner({ color, icon, title, action, children }: BannerProps) {
   return (
-    <Paper component="section" aria-label="Where it stands" withBorder p="md">
-      <Group align="flex-start" gap="sm">
-        <ThemeIcon color={color} variant="light" size={36} radius="xl">
-          {icon}
-        </ThemeIcon>
-        <Stack gap={2} flex="1 1 220px" miw={0} mih={36} justify="center">
-          <Text fw={600}>{title}</Text>
-          {children}
-        </Stack>
-        {action}
-      </Group>
-    </Paper>
+    <Group align="flex-start" gap="sm">
+      <ThemeIcon color={color} variant="light" size={36} radius="xl">
+        {icon}
+      </ThemeIcon>
+      <Stack gap={2} flex="1 1 220px" miw={0} mih={36} justify="center">
+        <Text fw={600}>{title}</Text>
+        {children}
+      </Stack>
+      {action}
+    </Group>
   );
 }
 

@@ -4,7 +4,7 @@ import { use, useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
 import type { Tool } from "../api/schema";
 import { useTool } from "../tools/queries";
-import { UNANSWERED_WORDS } from "../canvas/scene";
+import { STATE_WORDS } from "../canvas/scene";
 import type { Field, Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { schemaShape } from "../flow/schemas";
@@ -13,16 +13,20 @@ import { humanize, showCost, showDuration, showTime } from "../flow/format";
 import { Section } from "../ui/Page";
 import { useFirst } from "../ui/useFirst";
 import { Facts, TimeZone, ValueView } from "../ui/ValueView";
-import { type Shape } from "../flow/shape";
+import type { Shape } from "../flow/shape";
+import { CallOutcomes } from "./CallOutcomes";
+import { callsOf, isNotable, type CallIndex } from "./calls";
 import { chainOf, type Frame, type Visit } from "./fold";
 import classes from "./Inspector.module.css";
+import { stateOf } from "./marks";
 import { shapeOf, stepLabel } from "./outline";
-import { isUnanswered, whyUnanswered } from "./unanswered";
+import { isUnanswered } from "./unanswered";
 
 interface Props {
   flow: Flow;
   step: string;
   visits: Visit[];
+  calls: CallIndex;
   placeOf: (frame: Frame) => string;
   onOpen: (frame: Frame) => void;
   onClose: () => void;
@@ -30,17 +34,9 @@ interface Props {
 
 // A step inside a long list has too many visits for one menu.
 const NEAR_VISITS = 100;
-const STATUSES = {
-  open: "Under way",
-  completed: "Done",
-  skipped: "Skipped",
-  failed: "Failed",
-  stopped: "Stopped",
-  ...UNANSWERED_WORDS,
-};
-const statusOf = (visit: Visit) => STATUSES[whyUnanswered(visit) ?? visit.status];
 
-export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Props) {
+export function StepDetails({ flow, step, visits, calls, placeOf, onOpen, onClose }: Props) {
+  const statusOf = (visit: Visit) => STATE_WORDS[stateOf([visit], calls)];
   const [chosen, choose] = useState<number>();
   const index = Math.min(chosen ?? Infinity, visits.length - 1);
   const visit = visits[index];
@@ -67,7 +63,9 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
           <>
             {visit.events.map((event) => {
               const { seq, type, message, error, attempt } = event;
-              const failure = error && !isUnanswered(event) && `Attempt ${attempt ?? 1} failed. ${error.message}`;
+              const isCallLost = !!calls.get(seq) && calls.get(seq)?.outcome !== "failed";
+              const failure =
+                error && !isUnanswered(event) && !isCallLost && `Attempt ${attempt ?? 1} failed. ${error.message}`;
               return (
                 (type === "notice" || error) && (
                   <Alert key={seq} role="note" p="xs" color={failure ? "red" : "yellow"}>
@@ -76,7 +74,8 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
                 )
               );
             })}
-            <Facts facts={factsOf(flow, visit, tool, timeZone)} />
+            <CallOutcomes calls={callsOf(visit, calls).filter(isNotable)} />
+            <Facts facts={[["Status", statusOf(visit)], ...factsOf(flow, visit, calls, tool, timeZone)]} />
             <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
           </>
         ) : (
@@ -89,7 +88,13 @@ export function StepDetails({ flow, step, visits, placeOf, onOpen, onClose }: Pr
   );
 }
 
-function factsOf(flow: Flow, visit: Visit, tool?: Tool | null, timeZone?: string): [string, ReactNode][] {
+function factsOf(
+  flow: Flow,
+  visit: Visit,
+  calls: CallIndex,
+  tool?: Tool | null,
+  timeZone?: string,
+): [string, ReactNode][] {
   const { events, status, inner } = visit;
   const step = findStep(flow, visit.step);
   const latest = <Key extends keyof Visit["events"][number]>(key: Key) =>
@@ -99,9 +104,9 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null, timeZone?: string
   const took = first && last && status !== "open" ? Date.parse(last.at) - Date.parse(first.at) : 0;
   const cost = events.reduce((sum, event) => sum + Number(event.costMinorUnits ?? 0), 0);
   const [until, next, attempts] = [latest("until"), latest("next"), latest("attempt") ?? 1];
+  const enteredBy = last && calls.get(last.seq)?.enteredBy;
   const answers = events.filter((event) => event.type === "card-answered");
   const facts: [string, ReactNode][] = [
-    ["Status", statusOf(visit)],
     ["Question", value(latest("question"))],
     ["Asked", value(latest("prompt"))],
     ["Sent", value(latest("input"), schemaShape(tool?.inputSchema))],
@@ -112,7 +117,7 @@ function factsOf(flow: Flow, visit: Visit, tool?: Tool | null, timeZone?: string
       `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
     ]),
     [
-      "Result",
+      latest("byDefault") ? "Default answer" : enteredBy ? `Result, entered by ${enteredBy}` : "Result",
       !inner.length &&
         value(
           latest("result"),

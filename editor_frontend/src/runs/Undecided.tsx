@@ -2,11 +2,16 @@ import { Alert, Text } from "@mantine/core";
 import type { RunEvent } from "../api/schema";
 import { useFirst } from "../ui/useFirst";
 import { isUnanswered } from "./unanswered";
+import { defaultInWords } from "./wording";
 
 /** Why the run went on without a decision. One that it stopped at is told with the run's failure. */
 export function Undecided({ events, labelOf }: { events: RunEvent[]; labelOf: (event: RunEvent) => string }) {
-  const passed = events.filter((event) => isUnanswered(event) && event.action === "skip");
-  const sentences = passed.map((event) => `“${labelOf(event)}” got no decision. ${event.error?.message}`);
+  const passed = events.filter((event) => event.byDefault || (isUnanswered(event) && event.action === "skip"));
+  const sentences = passed.map((event) =>
+    event.byDefault
+      ? `${defaultInWords(event, `“${labelOf(event)}”`)}.`
+      : `“${labelOf(event)}” got no decision. ${event.error?.message}`,
+  );
   const [shown, more] = useFirst([...new Set(sentences)], 4);
   if (!shown.length) return null;
   return (

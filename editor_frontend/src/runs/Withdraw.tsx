@@ -1,14 +1,16 @@
 import { Button, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { RunSummary } from "../api/schema";
+import { CallOutcomes } from "../runs/CallOutcomes";
+import { callsQuery, mayHaveHappened } from "../runs/calls";
 import { isolated } from "../ui/direction";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 
-export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status"> }) {
+export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status" | "seq"> }) {
   const [open, setOpen] = useState(false);
   const withdraw = useMutation({
     mutationFn: () => api.post(`runs/${run.id}/withdraw/`),
@@ -18,6 +20,7 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
     },
     onSettled: () => queryClient.invalidateQueries({ queryKey: ["runs"] }),
   });
+  const { data: calls, error } = useQuery({ ...callsQuery(run.id, run.seq), enabled: open });
   return (
     <>
       {run.status === "waiting" && (
@@ -30,9 +33,11 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
           title="Withdraw this request?"
           action="Withdraw it"
           danger
+          ready={!!calls || !!error}
           mutation={withdraw}
           onClose={() => setOpen(false)}
         >
+          <CallOutcomes calls={calls?.filter(mayHaveHappened) ?? []} />
           <Text size="sm">
             “{isolated(run.title)}” will go no further, and nobody will be asked about it any more. What was already
             done is not undone.

@@ -1,5 +1,6 @@
 /** How visits are drawn on the canvas. */
-import { START, type StepMark, type Trail } from "../canvas/scene";
+import { START, type StepMark, type StepState, type Trail } from "../canvas/scene";
+import { callsOf, type CallIndex } from "./calls";
 import type { Visit } from "./fold";
 import { whyUnanswered } from "./unanswered";
 
@@ -10,7 +11,22 @@ function waits(visit: Visit): boolean {
   return (last?.question ?? last?.until ?? last?.signal ?? last?.retryAt) != null;
 }
 
-function stateOf(visits: Visit[]): StepMark["state"] {
+/** What became of the calls says more than how their step ended. */
+function stateOfCalls(visits: Visit[], index: CallIndex): StepState | undefined {
+  const calls = visits.flatMap((visit) => callsOf(visit, index));
+  if (calls.some((call) => call.inDoubt)) return "unknown";
+  if (calls.some((call) => call.stopped && call.outcome === "sending")) return "sending";
+  // A step that holds others is not done just because one call inside it went through.
+  const own = visits.some((visit) => visit.inner.length || visit.status === "open") ? [] : calls;
+  if (own.some((call) => call.enteredBy)) return "entered";
+  const isOnlyCall = (visit: Visit) => visit.events.every((event) => event.transcript == null);
+  const wentThrough = own.some((call) => call.stopped && call.outcome === "done") && visits.every(isOnlyCall);
+  return wentThrough && !visits.some((visit) => visit.status === "failed") ? "sent" : undefined;
+}
+
+export function stateOf(visits: Visit[], calls: CallIndex): StepState {
+  const ofCalls = stateOfCalls(visits, calls);
+  if (ofCalls) return ofCalls;
   const open = visits.filter((visit) => visit.status === "open");
   if (open.length) return open.every(waits) ? "waiting" : "current";
   // Each item's last word counts, so that one failed item among many still shows.
@@ -18,6 +34,8 @@ function stateOf(visits: Visit[]): StepMark["state"] {
   const failed = lasts.filter((visit) => visit.status === "failed").map(whyUnanswered);
   if (failed.includes(undefined)) return "failed";
   if (failed.length) return failed.includes("expired") ? "expired" : "unasked";
+  if (lasts.some((visit) => visit.events.some((event) => event.byDefault))) return "defaulted";
+  if (lasts.some((visit) => visit.status === "stopped")) return "stopped";
   return lasts.some((visit) => visit.status === "completed") ? "visited" : "skipped";
 }
 
@@ -35,7 +53,7 @@ function standing(visits: Visit[]): Visit | undefined {
   );
 }
 
-export function trailOf(visits: Visit[]): Trail {
+export function trailOf(visits: Visit[], calls: CallIndex = new Map()): Trail {
   const byStep = new Map<string, Visit[]>();
   const route = new Map<string, [string, string]>();
   for (const visit of visits) {
@@ -47,7 +65,7 @@ export function trailOf(visits: Visit[]): Trail {
   }
   const marks = [...byStep].map(([step, all]): [string, StepMark] => [
     step,
-    { state: stateOf(all), badge: badgeOf(all) },
+    { state: stateOf(all, calls), badge: badgeOf(all) },
   ]);
   return { marks: Object.fromEntries(marks), route: [...route.values()], at: standing(visits)?.step ?? START };
 }

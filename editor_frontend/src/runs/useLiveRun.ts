@@ -24,12 +24,12 @@ function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void)
   let live: LiveRun = { events: [], error: null };
   const hear = (runs: Run[], events: RunEvent[]) => {
     const run = runs.reduce((known, heard) => (known && known.seq > heard.seq ? known : heard), live.run);
-    show((live = { run, events: withEvents(live.events, events), error: null }));
+    show((live = { run, events: run?.erasedAt ? [] : withEvents(live.events, events), error: null }));
   };
   const poll = async () => {
     try {
       const run = await api.get<Run>(`runs/${id}/`);
-      const isBehind = withHistory && run.seq > live.events.length;
+      const isBehind = withHistory && !run.erasedAt && run.seq > live.events.length;
       hear(
         [run],
         isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}&limit=${EVENTS_A_PAGE}`) : [],

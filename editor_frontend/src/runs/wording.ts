@@ -1,7 +1,8 @@
 /** A run's events, waits and failures in plain words. */
 import type { RunEvent, RunSummary, Wait } from "../api/schema";
-import { answerInWords, voterInWords } from "../inbox/cards";
+import { answerInWords, optionLabel, voterInWords } from "../inbox/cards";
 import { humanize, showList, showTime } from "../flow/format";
+import type { Call } from "./calls";
 import type { Frame } from "./fold";
 import { isUnanswered } from "./unanswered";
 
@@ -52,11 +53,15 @@ function startInWords(event: RunEvent, step: string, timeZone?: string): string 
   return (event.attempt ?? 1) > 1 ? `${step} began attempt ${event.attempt}` : `${step} began`;
 }
 
-/** Null for bookkeeping that means nothing to a reader. */
+export const defaultInWords = (event: RunEvent, step: string) =>
+  `Nobody answered ${step} in time, so the flow went on with its default answer, “${optionLabel(event.result ?? null)}”`;
+
+/** Null for bookkeeping that means nothing to a reader. `call` is the call that the event is about. */
 export function eventInWords(
   event: RunEvent,
   labelOf: (step: RunEvent["step"]) => string,
   timeZone?: string,
+  call?: Call,
 ): string | null {
   const step = `“${labelOf(event.step)}”`;
   const wrote = event.comment ? `, and wrote: ${event.comment}` : "";
@@ -67,16 +72,20 @@ export function eventInWords(
       return startInWords(event, step, timeZone);
     case "step-completed":
       if (event.case != null) return `${step} led to “${labelOf(event.next)}”`;
-      return event.byDefault ? `Nobody answered ${step} in time, so its set answer was used` : `${step} was done`;
+      if (call?.enteredBy) return `${call.enteredBy} said that ${step} happened, and entered its result by hand`;
+      return event.byDefault ? defaultInWords(event, step) : `${step} was done`;
     case "step-skipped":
       return `${step} was skipped`;
     case "step-failed":
+      if (call?.outcome === "unknown" || call?.enteredBy)
+        return `${step} was sent, and its result was unknown: ${event.error?.message}`;
       return `${step} ${isUnanswered(event) ? "got no decision" : "failed"}${AFTER_FAILURE[event.action ?? ""] ?? ""}: ${event.error?.message}`;
     case "step-stopped":
       return `${step} was stopped`;
     case "late-result":
+      if (call) return `After ${step} was stopped: ${call.description}`;
       if (event.error?.kind === "cancelled") return null; // only what a stopped model had cost
-      return `${step} got its ${event.error ? "refusal" : "result"} after it was stopped`;
+      return `${step} ended after it was stopped${event.error ? `: ${event.error.message}` : ""}`;
     case "notice":
       return `Notice on ${step}: ${event.message}`;
     case "signal-received":
@@ -115,8 +124,8 @@ const ADVICE: Record<string, string> = {
   "step-failed":
     "If the cause is outside the flow, mend it and retry from here. A retry keeps this version, so a change to the flow needs a new run.",
   provider: "The AI service did not answer properly. Once that has passed or is mended, retry from here.",
-  timeout: "It took longer than it may. Check whether it happened before you retry.",
-  interrupted: "Contact was lost halfway, so nobody knows whether it happened. Check that before you retry.",
+  timeout: "It took longer than it may.",
+  interrupted: "A retry first asks whether the call happened.",
   unavailable: "Something that it needs is not set up. Set that up, then retry from here.",
   nobody: "Nobody answered, or nobody could be asked. A retry asks again.",
   "missing-value": "A value that it needs was not there. Start a new run with that value, or change the flow.",

@@ -1,14 +1,13 @@
 """What a reply does to the step that waits for it."""
 
 from flowstudio.engine.agents import steps, transcript
-from flowstudio.engine.core import branches, budgets, cards, stopping, transitions
+from flowstudio.engine.core import branches, budgets, calls, cards, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Ending, Failure, Frame, StoppedCall, Wait
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
 from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
-
-_UNKNOWN = ("interrupted", "timeout")
 
 
 def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> None:
@@ -60,7 +59,7 @@ def _fail(context: ExecutionContext, frame: Frame, wait: Wait, reply: Failed) ->
     failure = Failure(reply.kind, frame.step, reply.message)
     if reply.kind.startswith("budget-"):
         raise budgets.BudgetError(context.frame(frame.flow_frames[-1]), failure)
-    if reply.kind in _UNKNOWN:
+    if reply.kind in IN_DOUBT_KINDS:
         frame.doubt = wait.once
     transitions.fail(context, frame, failure, **_cost(reply))
 
@@ -72,7 +71,8 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     context.close(reply.effect, "replied")
     context.head.calls -= 1
     budgets.spend_money(context, call.flow_frames, reply.cost)
-    told = {"type": "late-result", "step": call.step, "frame": call.frame, **_cost(reply)}
+    key = calls.idempotency_key(context, reply.effect)
+    told = {"type": "late-result", "step": call.step, "frame": call.frame, "key": key, **_cost(reply)}
     failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None
     value = reply.value if isinstance(reply, Succeeded) else None
     context.events.append(told | ({"error": failure.as_json()} if failure else {"result": value}))
@@ -91,7 +91,7 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     elif failure is None:
         # A branch asks again instead: its answer belongs to one case of the stopped attempt.
         frame.late = None if isinstance(context.step_of(frame), BranchStep) else (value,)
-    elif once and failure.kind in (*_UNKNOWN, "too-large"):
+    elif once and failure.kind in IN_DOUBT_KINDS:
         frame.doubt, frame.ending = once, Ending(error=failure)
     if frame.status == "waiting":
         context.wake(frame)

@@ -1,0 +1,59 @@
+"""A run and its retries, read as one history."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from flowstudio.flows import pinning
+from flowstudio.language import codec
+from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs.history import events_of
+from flowstudio.runs.models import Run
+
+# These stay undecoded, because a decoded value can take 20 times the memory of its text.
+_DATA_KEYS = ("input", "result", "output", "values", "payload")
+
+
+class LinkedEvent(NamedTuple):
+    run: Run
+    event: JsonObject  # read its data with `data`
+    top: CheckedFlow
+    flow: CheckedFlow  # the flow that holds the event's step
+
+    def data(self, key: str) -> Json:
+        return codec.loads(bytes(self.event[key])) if key in self.event else None
+
+    @property
+    def label(self) -> str:
+        """The title of the event's step, after the name of its flow if that is a called one."""
+        step = self.flow.steps.get(self.event["step"])
+        title = step.title if step else self.event["step"]
+        return title if self.flow is self.top else f"{self.flow.definition.name}: {title}"
+
+
+def linked_runs(run: Run) -> list[Run]:
+    """The runs that it goes on from, itself and its retries, oldest first."""
+    runs = [run]
+    while earlier := runs[0].retry_of:
+        runs.insert(0, Run.objects.get(id=earlier))
+    while later := runs[-1].retried_as:
+        runs.append(Run.objects.get(id=later))
+    return runs
+
+
+def linked_events(runs: Iterable[Run]) -> Iterator[LinkedEvent]:
+    for run in runs:
+        top = pinning.load(run.version_id, run.pins)
+        flows: dict[int | None, CheckedFlow] = {}  # by frame
+        for event in events_of(run, load=_load_without_data):
+            if event["type"] == "frame-started":
+                called = top.called.get(event.get("flowId") or "")
+                flows[event["frame"]] = called or flows.get(event["parent"], top)
+            yield LinkedEvent(run, event, top, flows.get(event.get("frame"), top))
+
+
+def _load_without_data(text: str) -> list[JsonObject]:
+    return [
+        {key: raw if key in _DATA_KEYS else codec.loads(bytes(raw)) for key, raw in event.items()}
+        for event in codec.loads_unread(text)
+    ]
