@@ -34,6 +34,7 @@ class ToolCall:
     timeout_ms: int
     flow_id: str | None = None  # the flow that holds the step
     agent_id: str | None = None  # the agent that asked for it, if one did
+    notices: list[str] = field(default_factory=list, init=False, compare=False)  # for the run's history
     _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
     _kept: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 

@@ -16,6 +16,7 @@ from django.http.multipartparser import MultiPartParser, MultiPartParserError
 
 from flowstudio.language import codec
 from flowstudio.language.values import Json
+from flowstudio.text import decoding
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 
@@ -26,9 +27,6 @@ _URLENCODED = "application/x-www-form-urlencoded"
 # Senders that were told nothing else label JSON as one of these.
 _UNLABELLED = ("", "text/plain", _URLENCODED)
 _STARTS_AS_JSON = re.compile(rb"(\xef\xbb\xbf|\xff\xfe|\xfe\xff)?[\s\0]*[{\[]")
-# Python also has codecs that are no character sets, and some of those take minutes.
-_CHARSETS = ("utf-8", "utf-16", "utf-32", "ascii", "iso8859", "cp", "shift_jis", "euc", "gb", "big5", "koi8")
-_BOMS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 Pair: TypeAlias = tuple[str, "str | UploadedFile[bytes]"]
 
@@ -54,9 +52,7 @@ def read_body(request: HttpRequest, body: bytes, limit: int) -> Json | Form:
     if not body.removeprefix(codecs.BOM_UTF8).strip():
         return {}
     if _JSON.fullmatch(media_type) or (media_type in _UNLABELLED and _STARTS_AS_JSON.match(body)):
-        charset = _charset(parameters)
-        is_unicode = charset.startswith(("utf", "ascii")) or body.startswith(_BOMS)
-        return read_json(body if is_unicode else _decode(body, charset))
+        return read_json(_decode(body, _charset(parameters)))
     if media_type == _URLENCODED:
         return Form(_read_urlencoded(body, _charset(parameters)))
     if media_type == "multipart/form-data":
@@ -96,18 +92,15 @@ def _unpack(body: bytes, encoding: str, limit: int) -> bytes:
 def _charset(parameters: dict[str, str]) -> str:
     declared = parameters.get("charset") or "utf-8"
     try:
-        name = codecs.lookup(declared).name
-    except (LookupError, ValueError):
-        name = ""
-    if not name.startswith(_CHARSETS):
-        raise Problem(415, f"The charset {declared[:100]} cannot be read. Send UTF-8.")
-    return "cp1252" if name == "iso8859-1" else name  # as on the web, where the one label means the other
+        return decoding.codec_name(declared)
+    except decoding.DecodingError:
+        raise Problem(415, f"The charset {declared[:100]} cannot be read. Send UTF-8.") from None
 
 
 def _decode(body: bytes, charset: str) -> str:
     try:
-        return body.decode(charset)
-    except UnicodeDecodeError:
+        return decoding.decode(body, charset).text
+    except decoding.DecodingError:
         raise _wrong_charset(charset) from None
 
 
@@ -116,7 +109,7 @@ def _wrong_charset(charset: str) -> Problem:
 
 
 def _read_urlencoded(body: bytes, charset: str) -> list[Pair]:
-    text = _decode(body, charset).removeprefix("\ufeff").strip("&\r\n")
+    text = _decode(body, charset).strip("&\r\n")
     if text.count("&") >= MAX_FORM_VALUES:
         raise Problem(413, f"A form can have up to {MAX_FORM_VALUES:,} values.")
     if (

@@ -26,6 +26,7 @@ class Succeeded(Struct, frozen=True):
     # For a card: {by, comment, votes: [{by, value, comment, at}]}.
     details: JsonObject | None = None
     report: ModelReport | None = None
+    notices: tuple[str, ...] = ()  # what a tool has to say beside its result, such as rows that it left out
 
 
 class Failed(Struct, frozen=True):

@@ -28,6 +28,8 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
     budgets.spend_money(context, frame.flow_frames, reply.cost)
     if wait.speaker:
         transcript.emit_spend(context, wait.speaker, reply)
+    for notice in reply.notices if isinstance(reply, Succeeded) else ():
+        context.emit(frame if frame.home is None else context.frame(frame.home), "notice", message=notice)
     if frame.home is not None:
         steps.handle_reply(context, frame, wait, reply)
         return

@@ -57,4 +57,5 @@ async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
         caller.flow_of(call),
         call.agent_id,
     )
-    return Succeeded(call.id, await registry.perform(call.tool, call.input, context))
+    value = await registry.perform(call.tool, call.input, context)
+    return Succeeded(call.id, value, notices=tuple(map(context.scrub, context.notices)))

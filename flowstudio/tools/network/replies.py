@@ -1,6 +1,5 @@
 """Reads a reply's body: unpacked within a size limit, decoded, and parsed if it is JSON."""
 
-import codecs
 import re
 import zlib
 from collections.abc import Callable
@@ -10,17 +9,11 @@ import httpx
 
 from flowstudio.language import codec
 from flowstudio.language.values import Json
+from flowstudio.text import decoding
 
 MAX_REPLY_BYTES = 10_000_000
 _EXCERPT_LENGTH = 300
 _SCRUBBED_LENGTH = 200_000  # so far past the excerpt that no secret in it is cut in two
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-# Python knows these names, but they are not character sets.
-_NOT_CHARSETS = {"punycode", "idna", "unicode-escape", "raw-unicode-escape", "utf-7"}
 # An escaped backslash, a whole pair, or half of one, as JavaScript leaves it when it cuts text in an emoji.
 _ESCAPES = re.compile(
     r"\\(?:\\|ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE
@@ -95,9 +88,8 @@ def _hold_to_limit(data: bytes | bytearray) -> None:
 
 
 def decode(data: bytes, declared: str | None) -> str:
-    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
-    for charset in (marked, declared, "utf-8"):
-        with suppress(LookupError, ValueError):
-            if charset and codecs.lookup(charset).name not in _NOT_CHARSETS:
-                return data.decode(charset)
-    return data.decode("cp1252", errors="replace")
+    """A wrong label, or a stray byte, must not put a whole payment in doubt."""
+    for encoding in (declared, None):
+        with suppress(decoding.DecodingError):
+            return decoding.decode(data, encoding).text
+    return data.decode(errors="replace")
