@@ -1,11 +1,11 @@
-import { Button, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { isNumber } from "../../api/json";
 import { useToolsByName } from "../../tools/queries";
 import { stepTitle, templateWords, valueLabel } from "../../flow/labels";
-import { type Collision, merge } from "../../flow/merge";
-import type { Flow, Spot } from "../../flow/model";
+import { type Choices, type Collision, merge } from "../../flow/merge/merge";
+import { type Flow, type Key, type Spot, inside } from "../../flow/model";
 import { wordsFrom } from "../../flow/names";
 import { findStep, ownersOf } from "../../flow/places";
 import { answerLabel } from "../../flow/questions";
@@ -13,7 +13,7 @@ import { readFlow, writeFlow } from "../../flow/reading";
 import type { Tools } from "../../flow/schemas";
 import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
-import { showDuration } from "../../flow/format";
+import { showDuration, showList } from "../../flow/format";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
@@ -27,6 +27,8 @@ const SETTING_WORDS: Record<string, string> = {
   cases: "condition",
   input: "details",
   options: "answers",
+  form: "answers",
+  tool: "what it does",
   assignees: "who is asked",
   assignTo: "name of its result",
   timeoutMs: "time limit",
@@ -36,15 +38,26 @@ const SETTING_WORDS: Record<string, string> = {
   flowId: "flow to run",
 };
 
+const settingWords = (key: Key) => SETTING_WORDS[key] ?? wordsFrom(String(key)).toLowerCase();
+
 function sideWords(flow: Flow, tools: Tools, spot: Spot, value: unknown): string {
   const [key, owners] = [String(spot.keys.at(-1)), ownersOf(flow, spot.step)];
   if (value === undefined) return "removed";
   if (isNumber(value)) return key.endsWith("Ms") ? showDuration(Number(value)) : String(value);
   if (typeof value === "boolean") return answerLabel(value);
-  if (isList(value) && value.every((one) => typeof one === "string"))
-    return value.map((one) => sideWords(flow, tools, spot, one)).join(", ");
-  if (isTree(value) && (value.operator ?? value.all ?? value.any)) return conditionWords(flow, value, owners, tools);
-  if (typeof value !== "string") return "changed";
+  const partWords = (part: unknown, name: Key) => sideWords(flow, tools, inside(spot, name), part);
+  if (isList(value)) return value.map(partWords).join(value.some(isTree) ? "; " : ", ");
+  if (isTree(value) && (value.operator ?? value.all ?? value.any)) {
+    const then = value.next === undefined ? "" : `, then ${partWords(value.next, "next")}`;
+    return conditionWords(flow, value, owners, tools) + then;
+  }
+  if (isTree(value) && spot.keys.length === 0) return "kept, with the changes";
+  if (isTree(value)) {
+    const parts = Object.entries(value).filter(([, part]) => part !== undefined);
+    return parts.map(([name, part]) => `${settingWords(name)}: ${partWords(part, name)}`).join(", ") || "removed";
+  }
+  if (typeof value !== "string") return "nothing";
+  if (key === "tool") return tools.get(value)?.title ?? value;
   const target = ["next", "otherwise", "start"].includes(key) && findStep(flow, value);
   if (target) return stepTitle(target);
   return value.startsWith("$") ? valueLabel(flow, value, owners, tools) : templateWords(flow, value, owners, tools);
@@ -60,14 +73,15 @@ interface Props {
 export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
   const { author, version, definition, note } = clash.theirs;
   const [mine, theirs] = [clash.request.flow, readFlow(definition)];
-  const [takeTheirs, setTakeTheirs] = useState<string[]>([]);
+  const [choices, setChoices] = useState<Choices>({});
+  const [acceptsCutOut, setAcceptsCutOut] = useState(false);
   const tools = useToolsByName();
   const changes = useQuery(comparisonQuery(writeFlow(base), definition));
-  const { flow, collisions } = merge(base, mine, theirs, takeTheirs);
+  const { flow, collisions, cutOut } = merge(base, mine, theirs, choices);
   const heading = ({ spot }: Collision) => {
     const step = findStep(mine, spot.step) ?? findStep(theirs, spot.step);
     const key = spot.keys.at(-1) === "next" ? "next" : spot.keys[0];
-    const setting = key === undefined ? "" : `: ${SETTING_WORDS[key] ?? wordsFrom(String(key)).toLowerCase()}`;
+    const setting = key === undefined ? "" : `: ${settingWords(key)}`;
     return (step ? stepTitle(step) : "The flow") + setting;
   };
   return (
@@ -84,13 +98,15 @@ export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
           <Paper key={collision.id} withBorder p="sm">
             <Radio.Group
               label={heading(collision)}
-              value={takeTheirs.includes(collision.id) ? "theirs" : "mine"}
-              onChange={(side) =>
-                setTakeTheirs([
-                  ...takeTheirs.filter((id) => id !== collision.id),
-                  ...(side === "theirs" ? [collision.id] : []),
-                ])
-              }
+              value={collision.kept}
+              onChange={(side) => {
+                // The other choices are fixed as shown, or a default could change out of sight.
+                setChoices({
+                  ...Object.fromEntries(collisions.map(({ id, kept }) => [id, kept])),
+                  [collision.id]: side,
+                });
+                setAcceptsCutOut(false);
+              }}
             >
               <Radio mt="xs" value="mine" label={`Yours: ${sideWords(mine, tools, collision.spot, collision.mine)}`} />
               <Radio
@@ -101,11 +117,22 @@ export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
             </Radio.Group>
           </Paper>
         ))}
+        {cutOut.length > 0 && (
+          <Alert color="yellow">
+            Combined like this, no run would reach {showList(cutOut.map((step) => `“${stepTitle(step)}”`))}.
+            <Checkbox
+              mt="xs"
+              label="Combine them anyway"
+              checked={acceptsCutOut}
+              onChange={(event) => setAcceptsCutOut(event.currentTarget.checked)}
+            />
+          </Alert>
+        )}
         <Group justify="flex-end" gap="xs">
           <Button variant="default" onClick={onClose}>
             Not now
           </Button>
-          <Button data-autofocus onClick={() => onMerge(flow, theirs)}>
+          <Button data-autofocus disabled={cutOut.length > 0 && !acceptsCutOut} onClick={() => onMerge(flow, theirs)}>
             Combine and save
           </Button>
         </Group>

@@ -6,7 +6,7 @@ import { copySteps } from "../clips";
 import type { Edit } from "../edits";
 import { type History, record, redo, startHistory, undo } from "../history";
 import { type Box, drawFlow } from "../layout/drawing";
-import { merge } from "../merge";
+import { merge } from "../merge/merge";
 import { type Flow, KIND_TITLES, type Kind, type Step } from "../model";
 import { everyStep, ownersOf } from "../places";
 import { answersOf, routerOf, shownAs } from "../questions";
@@ -98,10 +98,11 @@ it(
   () => {
     const property = fc.property(starts, moves(5), moves(5), fc.boolean(), (base, myPicks, theirPicks, yields) => {
       const [mine, theirs] = [play(base, myPicks).flow, play(base, theirPicks).flow];
-      const ids = yields ? merge(base, mine, theirs).collisions.map(({ id }) => id) : [];
-      expectWellFormed(merge(base, mine, theirs, ids).flow);
-      expect(merge(base, mine, base)).toEqual({ flow: mine, collisions: [] });
-      expect(merge(base, base, theirs)).toEqual({ flow: theirs, collisions: [] });
+      const collisions = yields ? merge(base, mine, theirs).collisions : [];
+      const choices = Object.fromEntries(collisions.map(({ id }) => [id, "theirs" as const]));
+      expectWellFormed(merge(base, mine, theirs, choices).flow);
+      expect(merge(base, mine, base)).toEqual({ flow: mine, collisions: [], cutOut: [] });
+      expect(merge(base, base, theirs)).toEqual({ flow: theirs, collisions: [], cutOut: [] });
     });
     fc.assert(property, { seed: 3, numRuns: 100 });
   },

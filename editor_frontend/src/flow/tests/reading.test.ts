@@ -4,7 +4,7 @@ import { expect, it } from "vitest";
 import { type JsonObject, parseJson, stringifyJson } from "../../api/json";
 import { applyEdit } from "../edits";
 import { drawFlow } from "../layout/drawing";
-import { merge } from "../merge";
+import { merge } from "../merge/merge";
 import { type Flow, KIND_TITLES, type Key } from "../model";
 import { everyStep } from "../places";
 import { openFlow, writeFlow } from "../reading";
