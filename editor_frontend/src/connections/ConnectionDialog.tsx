@@ -4,6 +4,7 @@ import { ChevronDown, KeyRound } from "lucide-react";
 import { useState } from "react";
 import { api, faultsOf } from "../api/client";
 import type { Schema } from "../tools/catalog";
+import { changesToSend } from "../ui/changes";
 import { messageAt } from "../ui/form/draft";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { FormDialog } from "../ui/FormDialog";
@@ -30,7 +31,7 @@ interface Props {
 
 export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Props) {
   const reload = useReload();
-  const before = (connection?.settings ?? {}) as Entries;
+  const [before] = useState((connection?.settings ?? {}) as Entries);
   const kept = connection?.filled ?? [];
   const [name, setName] = useState(connection?.name ?? "");
   const [settings, setSettings] = useState(before);
@@ -40,14 +41,16 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
   const [wantsMore, setWantsMore] = useState(false);
   const isUploading = useIsUploading();
   const save = useMutation({
-    mutationFn: () => {
+    mutationFn: async () => {
       const body = {
-        settings: secretsOnly ? undefined : settingsToSend(kind, settings),
         secrets: secretsToSend(kind, settings, secrets, kept),
         description: pasted.trim() && !file ? pasted : undefined,
         descriptionFile: file,
       };
-      return connection ? api.patch(pathOf(name), body) : api.post("connections/", { ...body, name, kind: kind.name });
+      const sent = (entries: Entries) => ({ settings: settingsToSend(kind, entries) });
+      if (!connection) return api.post("connections/", { ...body, ...sent(settings), name, kind: kind.name });
+      const current = (await api.get<Connection>(pathOf(name))).settings as Entries;
+      return api.patch(pathOf(name), { ...body, ...changesToSend(sent(before), sent(settings), sent(current)) });
     },
     onSuccess: async () => {
       await reload();

@@ -3,16 +3,26 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { getAll } from "../api/paging";
+import { changesToSend } from "../ui/changes";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { type Connection, pathOf, useReload } from "./queries";
 
+const limitsOf = ({ limits }: Connection) => ({
+  limits: { flows: limits?.flows ?? null, agents: limits?.agents ?? null },
+});
+
 export function LimitsDialog({ connection, onClose }: { connection: Connection; onClose: () => void }) {
   const reload = useReload();
+  const [opened] = useState(connection);
   const [flows, setFlows] = useState(connection.limits?.flows ?? null);
   const [agents, setAgents] = useState(connection.limits?.agents ?? null);
   const save = useMutation({
-    mutationFn: () => api.patch(pathOf(connection.name), { limits: { flows, agents } }),
+    mutationFn: async () => {
+      const path = pathOf(connection.name);
+      const current = await api.get<Connection>(path);
+      await api.patch(path, changesToSend(limitsOf(opened), { limits: { flows, agents } }, limitsOf(current)));
+    },
     onSuccess: async () => {
       await reload();
       notifyDone("The limits are saved.");

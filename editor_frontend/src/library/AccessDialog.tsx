@@ -5,6 +5,7 @@ import { useGroupNames } from "../admin/people/groupNames";
 import { api } from "../api/client";
 import { getAll } from "../api/paging";
 import type { FlowSummary, Person } from "../api/schema";
+import { changesToSend } from "../ui/changes";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 
@@ -24,12 +25,16 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
   const client = useQueryClient();
   const people = useQuery({ queryKey: ["people", "all"], queryFn: () => getAll<Person>("people/") }).data ?? [];
   const known = useGroupNames();
+  const [opened] = useState(flow);
   const [owner, setOwner] = useState(flow.owner);
   const [startLimit, setLimit] = useState(flow.startLimit);
   const [groups, setGroups] = useState(flow.startGroups);
   const startGroups = startLimit === "groups" ? groups : [];
   const save = useMutation({
-    mutationFn: () => api.patch(`flows/${flow.id}/access/`, { owner, startLimit, startGroups }),
+    mutationFn: async () => {
+      const current = await api.get<FlowSummary>(`flows/${flow.id}/`);
+      await api.patch(`flows/${flow.id}/access/`, changesToSend(opened, { owner, startLimit, startGroups }, current));
+    },
     onSuccess: async () => {
       await client.invalidateQueries({ queryKey: ["flows"] });
       notifyDone("The change is saved.");

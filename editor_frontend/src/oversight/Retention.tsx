@@ -1,12 +1,15 @@
-import { Anchor, NumberInput, Radio, Stack, Text } from "@mantine/core";
+import { Anchor, Radio, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
+import type { JsonNumber } from "../api/json";
 import { useMay } from "../api/people";
 import type { Schemas } from "../api/schema";
-import { plural } from "../flow/format";
+import { asTyped, plural } from "../flow/format";
+import { changesToSend } from "../ui/changes";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
+import { NumberInput } from "../ui/NumberInput";
 import { Failure } from "../ui/States";
 
 const MOST_DAYS = 36_500;
@@ -39,13 +42,18 @@ export function Retention() {
 
 function RetentionDialog({ before, onClose }: { before: number | null; onClose: () => void }) {
   const client = useQueryClient();
+  const [opened] = useState({ days: before });
   const [limited, setLimited] = useState(before !== null);
-  const [typed, setTyped] = useState<string | number>(before ?? 365);
-  const days = limited && typeof typed === "number" && typed >= 1 && typed <= MOST_DAYS ? typed : null;
+  const [typed, setTyped] = useState<JsonNumber | undefined>(before ?? 365);
+  const count = Number(typed);
+  const days = limited && Number.isInteger(count) && count >= 1 && count <= MOST_DAYS ? count : null;
   const preview = useRule(days);
   const due = days && preview.data?.due;
   const save = useMutation({
-    mutationFn: () => api.patch("retention/", { days }),
+    mutationFn: async () => {
+      const changes = changesToSend(opened, { days }, await api.get<Schemas["RetentionRule"]>("retention/"));
+      if ("days" in changes) await api.patch("retention/", changes);
+    },
     onSuccess: async () => {
       await client.invalidateQueries({ queryKey: ["audit"] });
       notifyDone("The retention has been changed.");
@@ -75,11 +83,7 @@ function RetentionDialog({ before, onClose }: { before: number | null; onClose: 
         <>
           <NumberInput
             label="Days"
-            min={1}
-            max={MOST_DAYS}
-            allowDecimal={false}
-            allowNegative={false}
-            hideControls
+            error={days === null && `Write a whole number from 1 to ${asTyped(MOST_DAYS)}`}
             value={typed}
             onChange={setTyped}
           />

@@ -4,9 +4,10 @@ import { useMutation } from "@tanstack/react-query";
 import { Plus, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
-import { usePaged } from "../../api/paging";
+import { getAll, usePaged } from "../../api/paging";
 import { useDirectory } from "../../api/people";
 import type { Schemas } from "../../api/schema";
+import { changesToSend } from "../../ui/changes";
 import { FormDialog } from "../../ui/FormDialog";
 import { notifyFailure } from "../../ui/notify";
 import { ListTable, PagedList } from "../../ui/PagedList";
@@ -77,7 +78,12 @@ function GroupDialog({ group, onClose }: { group?: Summary; onClose: () => void 
   const [name, setName] = useInputState(group?.name ?? "");
   const [members, setMembers] = useState(group?.members ?? []);
   const save = useMutation({
-    mutationFn: () => (group ? api.patch(`groups/${group.id}/`, { members }) : api.post("groups/", { name, members })),
+    mutationFn: async () => {
+      if (!group) return api.post("groups/", { name, members });
+      const current = (await getAll<Summary>("groups/")).find(({ id }) => id === group.id);
+      const changes = changesToSend(group, { members }, current);
+      return changes.members && api.patch(`groups/${group.id}/`, changes);
+    },
     onSuccess: () => refreshPeople().then(onClose),
   });
   return (

@@ -2,7 +2,9 @@ import { Checkbox, PasswordInput, SimpleGrid, TagsInput, TextInput } from "@mant
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, faultsOf } from "../../api/client";
+import { getAll } from "../../api/paging";
 import type { Person, Role, Schemas } from "../../api/schema";
+import { changesToSend } from "../../ui/changes";
 import { messageAt } from "../../ui/form/draft";
 import { PersonSelect } from "../../ui/form/SingleInput";
 import { FormDialog } from "../../ui/FormDialog";
@@ -19,6 +21,13 @@ const NOBODY = {
   manager: null as string | null,
 };
 
+const detailsOf = ({ email, roles, groups, manager }: Pick<Person, "email" | "roles" | "groups" | "manager">) => ({
+  email: email?.trim() ?? "",
+  roles: rolesToShow(roles),
+  groups,
+  manager,
+});
+
 interface Props {
   person?: Person;
   inviting?: boolean;
@@ -28,21 +37,24 @@ interface Props {
 /** Adds or invites a person, or changes the one given. */
 export function PersonDialog({ person, inviting, onClose }: Props) {
   const groups = useGroupNames();
+  const [opened] = useState(person);
   const [draft, setDraft] = useState({ ...NOBODY, ...person, email: person?.email ?? "", password: "" });
   const change = (part: Partial<typeof draft>) => setDraft({ ...draft, ...part });
   const save = useMutation({
     mutationFn: async () => {
-      const { name, email, groups, manager, password } = draft;
-      const details = {
-        email: email.trim(),
-        roles: rolesToShow(draft.roles),
-        groups,
-        manager,
-        password: password || undefined,
-      };
+      const { name, password } = draft;
+      const details = { ...detailsOf(draft), password: password || undefined };
+      if (opened) {
+        const current = (await getAll<Person>("people/")).find((other) => other.name === name);
+        const changes = changesToSend(detailsOf(opened), details, current && detailsOf(current));
+        // Taking away the one role that a colleague left still leaves a member.
+        if (changes.roles) changes.roles = rolesToShow(changes.roles as Role[]);
+        await api.patch(`people/${encodeURIComponent(name)}/`, changes);
+        return null;
+      }
       const newcomer = { ...details, name: name.trim() };
       if (inviting) return api.post<Schemas["SentInvitation"]>("invitations/", newcomer);
-      await (person ? api.patch(`people/${encodeURIComponent(name)}/`, details) : api.post("people/", newcomer));
+      await api.post("people/", newcomer);
       return null;
     },
     onSuccess: async (sent) => {

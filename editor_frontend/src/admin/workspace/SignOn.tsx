@@ -4,6 +4,7 @@ import { Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { Role, Schemas } from "../../api/schema";
+import { changesToSend } from "../../ui/changes";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
 import { Failure, Pending } from "../../ui/States";
@@ -11,10 +12,11 @@ import { useGroupNames } from "../people/groupNames";
 import { ROLES } from "../roles";
 
 type Mapping = Schemas["MappedGroup"];
+const PATH = "workspace/sign-on/";
 const ROLE_CHOICES = Object.entries(ROLES).map(([value, { label }]) => ({ value: value as Role, label }));
 
 export function SignOn() {
-  const query = useQuery({ queryKey: ["sign-on"], queryFn: () => api.get<Schemas["SignOn"]>("workspace/sign-on/") });
+  const query = useQuery({ queryKey: ["sign-on"], queryFn: () => api.get<Schemas["SignOn"]>(PATH) });
   const { data } = query;
   return (
     <Section title="Single sign-on">
@@ -42,12 +44,16 @@ function Mappings({
   onSaved: () => Promise<unknown>;
 }) {
   const groups = useGroupNames();
-  const [draft, setDraft] = useState<Mapping[]>();
-  const mappings = draft ?? saved;
+  const [draft, setDraft] = useState<{ opened: Mapping[]; edited: Mapping[] }>();
+  const mappings = draft?.edited ?? saved;
+  const edit = (edited: Mapping[]) => setDraft({ opened: draft?.opened ?? saved, edited });
   const change = (at: number, part: Partial<Mapping>) =>
-    setDraft(mappings.map((one, index) => (index === at ? { ...one, ...part } : one)));
+    edit(mappings.map((one, index) => (index === at ? { ...one, ...part } : one)));
   const save = useMutation({
-    mutationFn: () => api.patch("workspace/sign-on/", { mappings }),
+    mutationFn: async () => {
+      const changes = changesToSend({ mappings: draft?.opened }, { mappings }, await api.get<Schemas["SignOn"]>(PATH));
+      if (changes.mappings) await api.patch(PATH, changes);
+    },
     onSuccess: async () => {
       await onSaved();
       setDraft(undefined);
@@ -86,7 +92,7 @@ function Mappings({
             color="gray"
             mt={28}
             aria-label={`Remove rule ${at + 1}`}
-            onClick={() => setDraft(mappings.filter((one) => one !== mapping))}
+            onClick={() => edit(mappings.filter((one) => one !== mapping))}
           >
             <Trash2 size={16} />
           </ActionIcon>
@@ -97,12 +103,12 @@ function Mappings({
         <Button
           variant="default"
           leftSection={<Plus size={16} />}
-          onClick={() => setDraft([...mappings, { outsideGroup: "", roles: [], groups: [] }])}
+          onClick={() => edit([...mappings, { outsideGroup: "", roles: [], groups: [] }])}
         >
           Add a rule
         </Button>
         <Button
-          disabled={!draft || draft.some((one) => !one.outsideGroup.trim())}
+          disabled={!draft || mappings.some((one) => !one.outsideGroup.trim())}
           loading={save.isPending}
           onClick={() => save.mutate()}
         >

@@ -3,6 +3,7 @@ import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
 import type { Schemas } from "../../api/schema";
 import { LOCALE } from "../../flow/format";
+import { changesToSend } from "../../ui/changes";
 
 export type Trigger = Schemas["TriggerDetail"];
 
@@ -30,15 +31,27 @@ export function useTriggerCall<Given = void>(
 
 export interface DialogProps {
   flowId: string;
-  /** Left out for a new one. */
+  /** As it was when the dialog opened. Left out for a new one. */
   trigger?: Trigger;
   onClose: () => void;
 }
 
-export const saveTrigger = (kind: Trigger["kind"], { flowId, trigger }: DialogProps, settings: object) =>
-  trigger
-    ? api.patch(`triggers/${trigger.id}/`, settings)
-    : api.post(`flows/${flowId}/triggers/`, { kind, ...settings });
+/** A signing secret cannot be read back, so only its absence can be compared. */
+const settingsOf = ({ schedule, webhook }: Trigger) => ({
+  ...schedule,
+  ...webhook,
+  signingSecret: webhook?.signed ? undefined : null,
+});
+
+export async function saveTrigger(kind: Trigger["kind"], { flowId, trigger }: DialogProps, settings: object) {
+  const path = `flows/${flowId}/triggers/`;
+  if (!trigger) return api.post(path, { kind, ...settings });
+  const current = (await getAll<Trigger>(path)).find(({ id }) => id === trigger.id);
+  return api.patch(
+    `triggers/${trigger.id}/`,
+    changesToSend(settingsOf(trigger), settings, current && settingsOf(current)),
+  );
+}
 
 export function showInZone(iso: string, timeZone: string): string {
   const style = { weekday: "short", day: "numeric", month: "short", year: "numeric" } as const;
