@@ -11,6 +11,7 @@ import { BackLink } from "../ui/BackLink";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
 import { Pending } from "../ui/States";
+import { confirmReadable } from "../ui/unreadable";
 import { Fields } from "./Fields";
 import { type Kind, KINDS } from "./kinds";
 import { TryIt } from "./TryIt";
@@ -143,14 +144,14 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
         variant="default"
         disabled={!editing.isDirty}
         loading={editing.isSaving}
-        onClick={() => void editing.save().catch(notifyFailure)}
+        onClick={() => confirmReadable() && void editing.save().catch(notifyFailure)}
       >
         Save
       </Button>
       <Button
         disabled={!editing.isDirty && saved.publishedVersion === saved.newestVersion}
         loading={publish.isPending}
-        onClick={() => publish.mutate()}
+        onClick={() => confirmReadable() && publish.mutate()}
       >
         Publish
       </Button>

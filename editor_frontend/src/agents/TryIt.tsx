@@ -12,6 +12,7 @@ import { showCost } from "../flow/format";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Conversations } from "../conversations/Conversations";
+import { confirmReadable } from "../ui/unreadable";
 import type { Kind } from "./kinds";
 import type { Editing } from "./useEditing";
 
@@ -44,7 +45,7 @@ export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: 
             leftSection={<Play size={14} />}
             disabled={!prompt.trim() || isUploading}
             loading={start.isPending}
-            onClick={() => start.mutate()}
+            onClick={() => confirmReadable() && start.mutate()}
           >
             {editing.isDirty ? "Save and try" : "Try"}
           </Button>

@@ -6,7 +6,6 @@ import {
   Group,
   Input,
   NativeSelect,
-  NumberInput,
   PasswordInput,
   Stack,
   TagsInput,
@@ -14,8 +13,9 @@ import {
 } from "@mantine/core";
 import { Plus } from "lucide-react";
 import { useState } from "react";
-import { type Json, isObject } from "../api/json";
+import { type Json, isNumber, isObject } from "../api/json";
 import { type Schema, optionLabel } from "../tools/catalog";
+import { NumberInput } from "../ui/NumberInput";
 
 interface Props {
   field: Schema;
@@ -60,14 +60,7 @@ export function EntryInput(props: Props) {
     case "integer":
     case "number":
       return (
-        <NumberInput
-          {...frame}
-          hideControls
-          placeholder={usual}
-          allowDecimal={field.type === "number"}
-          value={typeof value === "number" ? value : text}
-          onChange={onChange}
-        />
+        <NumberInput {...frame} placeholder={usual} value={isNumber(value) ? value : undefined} onChange={onChange} />
       );
     case "array":
       return <TagsInput {...frame} value={(value as string[] | undefined) ?? []} onChange={onChange} />;

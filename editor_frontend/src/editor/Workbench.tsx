@@ -13,6 +13,7 @@ import { setIn } from "../flow/tree";
 import { notifyDone } from "../ui/notify";
 import { Loading } from "../ui/States";
 import { useTitle } from "../ui/title";
+import { confirmReadable } from "../ui/unreadable";
 import { AddMenu, type Adding } from "./AddMenu";
 import { exampleStateQuery } from "./exampleState";
 import { useChecking } from "./checking";
@@ -70,11 +71,13 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const needsSaving = draft.isDirty || (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
   const onSave = (note?: string) => {
     commands.putDown();
+    if (!confirmReadable()) return;
     if (needsSaving || note) save({ note });
     else notifyDone("Everything is saved already.");
   };
   const onPublish = () => {
     commands.putDown();
+    if (!confirmReadable()) return;
     if (needsSaving) save({ thenPublish: true });
     else setPublishing(base.version);
   };

@@ -14,6 +14,14 @@ export function readNumber(typed: string, locale = LOCALE): JsonNumber | undefin
   return parseNumber(`${sign}${bare}${fraction && `.${fraction}`}`);
 }
 
+/** Also takes a currency sign, and the other decimal mark where the amount makes no sense with the locale's own. */
+export function readMoney(typed: string, locale = LOCALE): JsonNumber | undefined {
+  const amount = typed.replace(/^\s*(?:[A-Z]{0,2}\p{Sc}|[A-Z]{3})|(?:\p{Sc}|[A-Z]{3})\s*$/u, "");
+  // “50¢” is not fifty.
+  if (typed.includes("¢")) return undefined;
+  return readNumber(amount, locale) ?? readNumber(amount, "en") ?? readNumber(amount, "de");
+}
+
 /** Moves the decimal point right by `places`, or left if it is negative. */
 export function shiftPoint(number: JsonNumber, places: number): JsonNumber {
   const [, sign, whole = "", fraction = ""] = /^(-?)(\d+)(?:\.(\d+))?$/.exec(String(number)) ?? [];

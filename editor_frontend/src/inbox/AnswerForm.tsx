@@ -1,11 +1,12 @@
 import { Button, Group, Kbd, Stack, Textarea } from "@mantine/core";
-import { useState, type ReactNode } from "react";
+import { useRef, useState, type ReactNode } from "react";
 import { own, stringifyJson, type Json, type JsonObject } from "../api/json";
 import type { Fault, Field } from "../api/language";
 import { isolated } from "../ui/direction";
 import { asSent, blankValues } from "../ui/form/draft";
 import { FieldsForm } from "../ui/form/FieldsForm";
 import { useIsUploading } from "../ui/form/FileField";
+import { confirmReadable } from "../ui/unreadable";
 import { optionLabel } from "./cards";
 import type { Draft } from "./drafts";
 
@@ -46,10 +47,12 @@ export function AnswerForm({
     onEdit?.({ edits: Object.fromEntries(edits) });
   };
   const blocked = useIsUploading() || disabled;
+  const form = useRef<HTMLDivElement>(null);
+  const send = (answer: Json) => confirmReadable(form.current) && onAnswer(answer);
   const isText = !fields && !options?.length;
   const keyOf = (index: number) => (shortcuts && index < SHORTCUT_KEYS ? String(index + 1) : undefined);
   return (
-    <Stack gap="sm">
+    <Stack gap="sm" ref={form}>
       {fields && <FieldsForm fields={fields} value={values} onChange={fill} faults={faults} />}
       {isText && (
         <Textarea
@@ -71,7 +74,7 @@ export function AnswerForm({
             variant={index ? "default" : "filled"}
             disabled={blocked}
             aria-keyshortcuts={keyOf(index)}
-            onClick={() => onAnswer(fields ? { ...asSent(values), choice: option } : option)}
+            onClick={() => send(fields ? { ...asSent(values), choice: option } : option)}
           >
             {isolated(optionLabel(option))}
             {keyOf(index) && (
@@ -82,10 +85,7 @@ export function AnswerForm({
           </Button>
         ))}
         {!options?.length && (
-          <Button
-            disabled={blocked || (isText && !text.trim())}
-            onClick={() => onAnswer(fields ? asSent(values) : text)}
-          >
+          <Button disabled={blocked || (isText && !text.trim())} onClick={() => send(fields ? asSent(values) : text)}>
             Send answer
           </Button>
         )}

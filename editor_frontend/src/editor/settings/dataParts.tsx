@@ -5,6 +5,7 @@ import { type Json, type JsonObject, own } from "../../api/json";
 import { type Spot, inside, spotId } from "../../flow/model";
 import { fresh } from "../../flow/names";
 import { humanize } from "../../flow/format";
+import { useRefusal } from "../../ui/unreadable";
 import { useEditor } from "../context";
 import { emptyOf, foldedParts } from "./dataSchemas";
 import { type DataProps, DataSetting } from "./DataSetting";
@@ -18,6 +19,8 @@ function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: str
   const { apply } = useEditor();
   const { text, remember, forget } = useTypedText(name, name);
   const isFree = (to: string) => to === name || (to !== "" && !taken.includes(to));
+  const refusal = text && !isFree(text) ? "This name is taken." : undefined;
+  const ref = useRefusal(refusal);
   return (
     <TextInput
       aria-label={`Name of ${name}`}
@@ -25,7 +28,8 @@ function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: str
       flex={1}
       fw={600}
       value={text}
-      error={text && !isFree(text) ? "This name is taken." : undefined}
+      ref={ref}
+      error={refusal}
       onBlur={forget}
       onChange={({ currentTarget: { value: to } }) => {
         remember(to, isFree(to) ? to : name);

@@ -7,6 +7,7 @@ import { type Flow, type Spot, spotId } from "../../flow/model";
 import { renameRefusal } from "../../flow/renaming";
 import { same } from "../../flow/tree";
 import { type Choice, Choose } from "../../ui/Choose";
+import { useRefusal } from "../../ui/unreadable";
 import { useEditor } from "../context";
 import { Frame, Row } from "./Frame";
 import { NumberInput } from "../../ui/NumberInput";
@@ -63,13 +64,16 @@ export function NameSetting({ spot, ...input }: NameProps) {
   const [typed, setTyped] = useState<{ text: string; before: Flow; after: Flow }>();
   const current = same(typed?.after, flow) ? typed : undefined;
   const before = current?.before ?? flow;
+  const refusal = current && renameRefusal(before, spot, current.text.trim());
+  const ref = useRefusal(refusal);
   return (
     <TextInput
       {...input}
       {...marking(spot)}
       miw={0}
       value={current?.text ?? value}
-      error={(current && renameRefusal(before, spot, current.text.trim())) ?? error}
+      ref={ref}
+      error={refusal ?? error}
       onBlur={() => setTyped(undefined)}
       onChange={({ currentTarget: { value: text } }) => {
         const renamed = applyEdit(before, { type: "rename", spot, to: text.trim() });

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { parseNumber } from "../../api/json";
-import { readNumber, shiftPoint } from "../numbers";
+import { readMoney, readNumber, shiftPoint } from "../numbers";
 
 it.each([
   ["0.5", "en", "0.5"],
@@ -15,6 +15,19 @@ it.each([
   ["-", "en", undefined],
 ])("reads %j typed in %s", (typed, locale, digits) => {
   expect(readNumber(typed, locale)).toEqual(digits && parseNumber(digits));
+});
+
+it.each([
+  ["$0.50", "en", "0.50"],
+  ["0,75", "en", "0.75"],
+  ["0.75 €", "de", "0.75"],
+  ["USD 1,200", "en", "1200"],
+  ["1.200,50 EUR", "en", "1200.50"],
+  ["50¢", "en", undefined],
+  ["$", "en", undefined],
+  ["$5k", "en", undefined],
+])("reads the money %j typed in %s", (typed, locale, digits) => {
+  expect(readMoney(typed, locale)).toEqual(digits && parseNumber(digits));
 });
 
 it("turns money into hundredths and back without a float's error", () => {

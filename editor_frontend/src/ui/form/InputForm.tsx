@@ -2,6 +2,7 @@ import { Button, Stack, Text } from "@mantine/core";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { isObject, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
+import { confirmReadable } from "../unreadable";
 import { asSent, blankValues } from "./draft";
 import { FieldsForm } from "./FieldsForm";
 import { useIsUploading } from "./FileField";
@@ -40,7 +41,7 @@ export function InputForm({ fields, initial, onEdit, action, pending, faults, on
       noValidate
       onSubmit={(event) => {
         event.preventDefault();
-        if (isObject(input)) onSubmit(asSent(input));
+        if (isObject(input) && confirmReadable(form.current)) onSubmit(asSent(input));
       }}
     >
       <Stack>
