@@ -1,13 +1,13 @@
 """Reading and writing spreadsheets, and the text of documents."""
 
-import asyncio
 import re
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field, RootModel
 
 from flowstudio.files.documents import read_text
+from flowstudio.files.isolation import run_isolated
 from flowstudio.files.tables import writing
 from flowstudio.files.tables.reading import read_table, records
 from flowstudio.language.failures import StepError
@@ -55,9 +55,9 @@ class DocumentText(ToolData):
     text: str = Field(title="Text", description="All the text in the document.")
 
 
-async def _aside(name: str, work: Callable[[], _T]) -> _T:
+async def _aside(name: str, work: Callable[..., _T], *arguments: Any) -> _T:
     try:
-        return await asyncio.to_thread(work)
+        return await run_isolated(work, *arguments)
     except ValueError as error:
         raise StepError("step-failed", f"“{name}”: {error}") from None
 
@@ -65,9 +65,8 @@ async def _aside(name: str, work: Callable[[], _T]) -> _T:
 async def _read(given: TableFile, call: ToolCall) -> Rows:
     file = await call.read_file(given.file)
     wanted = [[name] for name in given.columns]
-    rows = await _aside(
-        file.name, lambda: records(read_table(file.data, given.sheet, wanted), given.columns, given.locale)
-    )
+    table = await _aside(file.name, read_table, file.data, given.sheet, wanted)
+    rows = await _aside(file.name, records, table, given.columns, given.locale)
     return Rows.model_construct(rows)
 
 
@@ -76,13 +75,13 @@ async def _write(given: NewTable, call: ToolCall) -> WrittenFile:
     ending = given.format or ("csv" if given.name.lower().endswith(".csv") else "xlsx")
     write, media_type = writing.FORMATS[ending]
     headers = given.columns or list(dict.fromkeys(key for row in given.rows for key in row))
-    data = await _aside(stem, lambda: write(headers, given.rows))
+    data = await _aside(stem, write, headers, given.rows)
     return WrittenFile(file=await call.keep_file(FileContent(f"{stem}.{ending}", media_type, data)))
 
 
 async def _text(given: Document, call: ToolCall) -> DocumentText:
     file = await call.read_file(given.file)
-    return DocumentText(text=await _aside(file.name, lambda: read_text(file.data)))
+    return DocumentText(text=await _aside(file.name, read_text, file.data))
 
 
 TOOLS = [
