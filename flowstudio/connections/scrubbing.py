@@ -13,8 +13,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 from flowstudio.language.values import Json, is_number
 
 HIDDEN = "[secret]"
-# Anything shorter also turns up in honest data, which must not be spoilt.
+# Anything shorter also turns up inside honest data, so it is blanked only where it is a whole text.
 MIN_SECRET_LENGTH = 6
+_MIN_EMBEDDED_LENGTH = 4  # a file's bytes would hold a shorter one between quotes by chance
 _MIN_PART_LENGTH = 12
 _CLUE_LENGTH = 12
 _REMEMBERED = 1_000
@@ -31,6 +32,7 @@ class _Pattern(NamedTuple):
     spellings: re.Pattern[str]
     # A text that matches holds one of these, in some letter case, and they are far quicker to look for.
     clues: frozenset[str]
+    hides_numbers: bool = True
 
 
 class Scrubber:
@@ -40,7 +42,7 @@ class Scrubber:
 
     def add(self, secrets: Json) -> None:
         """Every text among the values of `secrets`."""
-        found = dict.fromkeys(text for text in _texts(secrets) if len(text) >= MIN_SECRET_LENGTH)
+        found = dict.fromkeys(text for text in _texts(secrets) if text)
         self._secrets |= found
         for secret in found:
             _used_here.pop(secret, None)
@@ -71,20 +73,20 @@ def scrub_for_log(text: str) -> str:
 
 
 def has_short_secret(secrets: Json) -> bool:
-    """Whether one of them, or the token in one, is too short to be looked for."""
+    """Whether one of them, or the token in one, is too short to be looked for inside other text."""
     tokens = (re.sub(r"(?i)^(?:bearer|token) +", "", text) for text in _texts(secrets))
     return any(0 < len(token) < MIN_SECRET_LENGTH for token in tokens)
 
 
 def _patterns(secrets: Iterable[str]) -> list[_Pattern]:
     # The longest first, so that a secret which holds another goes whole.
-    return [_pattern(secret) for secret in sorted(secrets, key=len, reverse=True)]
+    return [pattern for secret in sorted(secrets, key=len, reverse=True) for pattern in _patterns_of(secret)]
 
 
 def _scrub(value: Json, patterns: list[_Pattern]) -> Json:
     if isinstance(value, str):
         lowered = value.lower()
-        for spellings, clues in patterns if len(value) >= MIN_SECRET_LENGTH else ():
+        for spellings, clues, _ in patterns:
             if any(clue in lowered for clue in clues):
                 value = spellings.sub(HIDDEN, value)
         return value
@@ -92,7 +94,9 @@ def _scrub(value: Json, patterns: list[_Pattern]) -> Json:
         return {_scrub(key, patterns): _scrub(item, patterns) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_scrub(item, patterns) for item in value]
-    if is_number(value) and any(one.spellings.fullmatch(str(value)) for one in patterns):
+    if is_number(value) and any(
+        form.hides_numbers and form.spellings.fullmatch(str(value)) for form in patterns
+    ):
         return HIDDEN
     return value
 
@@ -106,13 +110,32 @@ def _texts(value: Json) -> Iterator[str]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def _pattern(secret: str) -> _Pattern:
-    parts = {part for part in (secret, *_parts(secret)) if len(part) >= MIN_SECRET_LENGTH}
+def _patterns_of(secret: str) -> list[_Pattern]:
+    parts = set(filter(None, (secret, *_parts(secret))))
+    long = {part for part in parts if len(part) >= MIN_SECRET_LENGTH}
+    return ([_anywhere(long)] if long else []) + [_as_whole_text(part) for part in parts - long]
+
+
+def _as_whole_text(secret: str) -> _Pattern:
+    """Also as a whole value in JSON, XML or a query that is itself text, such as a refusal's body."""
+    spelt = "".join(map(_spellings, secret))
+    places = [rf"\A\s*{spelt}\s*\Z", rf"(?<=Bearer ){spelt}(?![\w.-])"]
+    if len(secret) >= _MIN_EMBEDDED_LENGTH:
+        places.append(rf"""(?<=["'“]){spelt}(?=\\*["'”])""")
+        if not secret.isdecimal():  # without quotes, it may be an amount
+            places += [rf"(?<=>){spelt}(?=<)", rf"""(?<==){spelt}(?![^&\s"'])"""]
+    return _Pattern(re.compile("|".join(places)), frozenset([_clue(secret)]), hides_numbers=False)
+
+
+def _clue(text: str) -> str:
+    return max(re.split(r"[^a-z0-9]", text.lower()), key=len)[:_CLUE_LENGTH]
+
+
+def _anywhere(parts: set[str]) -> _Pattern:
     forms = {form for part in parts for form in (part, part.encode().hex(), *_base64_forms(part))}
     spelt = ("".join(map(_spellings, form)) for form in sorted(forms, key=len, reverse=True))
-    clues = frozenset(max(re.split(r"[^a-z0-9]", form.lower()), key=len)[:_CLUE_LENGTH] for form in forms)
     # Header names and hosts come back in lower case.
-    return _Pattern(re.compile("|".join(spelt), re.IGNORECASE), clues)
+    return _Pattern(re.compile("|".join(spelt), re.IGNORECASE), frozenset(map(_clue, forms)))
 
 
 def _parts(secret: str) -> Iterator[str]:

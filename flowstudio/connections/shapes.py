@@ -96,7 +96,7 @@ def summary_of(row: Connection, *, whole: bool = True) -> ConnectionSummary:
 
 
 def saved_as(row: Connection, change: ConnectionChange) -> SavedConnection:
-    warning = f"A secret under {MIN_SECRET_LENGTH} characters is not hidden if the service sends it back."
+    warning = f"A secret under {MIN_SECRET_LENGTH} characters is not hidden inside a longer text or a number."
     return SavedConnection(
         **dict(summary_of(row)), warnings=[warning] if has_short_secret(change.secrets) else []
     )

@@ -75,3 +75,14 @@ def test_the_log_holds_no_secret_that_this_process_has_used():
     error = ValueError("bad key tracebacks-quote-this")
     record = logging.makeLogRecord({"msg": "It broke.", "exc_info": (ValueError, error, None)})
     assert ScrubbedFormatter().format(record).endswith("bad key [secret]")
+
+
+@pytest.mark.parametrize("secret", ["k3y5x", "Bearer k3y5x"])
+@pytest.mark.parametrize("echo", ["{}", 'Refused: {{"key": "{}"}}', "/pay?key={}&a=1", "<key>{}</key>"])
+def test_a_short_secret_is_removed_where_it_is_a_whole_text(secret, echo):
+    assert Scrubber([secret])({"got": [echo.format("k3y5x")]}) == {"got": [echo.format("[secret]")]}
+
+
+def test_a_short_secret_spoils_no_number_and_no_longer_text():
+    honest = [1234, "Invoice 1234 of 12345", "amount=1234"]
+    assert Scrubber(["1234"])([*honest, "1234"]) == [*honest, "[secret]"]

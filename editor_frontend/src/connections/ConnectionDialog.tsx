@@ -161,7 +161,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
       {secretFields.filter((one) => !isRare(one)).map(secret)}
       {hasShortSecret(secrets) && (
         <Alert color="yellow" role="status">
-          A secret under {MIN_HIDDEN_LENGTH} characters is not hidden if the service sends it back.
+          A secret under {MIN_HIDDEN_LENGTH} characters is not hidden inside a longer text or a number.
         </Alert>
       )}
       {wantsMore
