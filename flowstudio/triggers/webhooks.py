@@ -15,6 +15,29 @@ from flowstudio.triggers.signatures import require_signature
 from flowstudio.web.limits import MAX_JSON_BYTES
 from flowstudio.web.problems import Problem
 
+# Where senders put an id that stays the same when they deliver again. The first that is there counts.
+_KEY_HEADERS = (
+    "Idempotency-Key",  # also GitLab's
+    "Webhook-Id",  # Standard Webhooks
+    "Svix-Id",
+    "X-GitHub-Delivery",
+    "X-Gitea-Delivery",
+    "X-Shopify-Webhook-Id",
+    "X-Atlassian-Webhook-Identifier",
+    "I-Twilio-Idempotency-Token",
+    "Linear-Delivery",
+    "Twitch-Eventsub-Message-Id",
+)
+# These senders have the id in the body, and are known by a header.
+_KEY_FIELDS = {
+    "Stripe-Signature": "id",
+    "PayPal-Transmission-Id": "id",
+    "X-Slack-Signature": "event_id",
+    "X-Square-HmacSha256-Signature": "event_id",
+    "Typeform-Signature": "event_id",
+    "Paddle-Signature": "event_id",
+}
+
 
 def deliver(trigger: Trigger, request: HttpRequest) -> Run:
     with noting_refusals(trigger):
@@ -39,11 +62,16 @@ def _key(trigger: Trigger, request: HttpRequest, data: Json) -> str | None:
     if trigger.key_header:
         key, where = request.headers.get(trigger.key_header), f"the header {trigger.key_header}"
     elif trigger.key_field:
-        found = value_at(trigger.key_field, reader(data, {})) if type(data) is dict else None
-        key = spell(found) if type(found) is str or is_number(found) else None
-        where = f"the value “{trigger.key_field}”"
+        key, where = _key_in(data, trigger.key_field), f"the value “{trigger.key_field}”"
     else:
-        return request.headers.get("Idempotency-Key")
+        keys = [request.headers.get(name) for name in _KEY_HEADERS]
+        keys += [_key_in(data, field) for header, field in _KEY_FIELDS.items() if header in request.headers]
+        return next(filter(None, keys), None)
     if not key:
         raise Problem(422, f"This webhook tells repeats by {where}, which is missing.")
     return key
+
+
+def _key_in(data: Json, field: str) -> str | None:
+    found = value_at(field, reader(data, {})) if type(data) is dict else None
+    return spell(found) if type(found) is str or is_number(found) else None

@@ -134,6 +134,21 @@ def test_a_repeat_gives_the_first_run(triggers):
     assert len(triggers.started()) == 6
 
 
+def test_the_usual_senders_delivery_ids_are_keys(triggers):
+    triggers.free()
+    hook = triggers.add("webhook")
+    deliveries = [
+        lambda id: triggers.send(hook, {}, webhook_id=f"standard-{id}"),
+        lambda id: triggers.send(hook, {}, X_GitHub_Delivery=f"github-{id}"),
+        lambda id: triggers.send(hook, {"id": f"evt_{id}"}, Stripe_Signature="t=1"),
+        lambda id: triggers.send(hook, {"event_id": f"Ev{id}"}, X_Slack_Signature="v0=1"),
+    ]
+    for deliver in deliveries:
+        first, repeat, other = (deliver(id).json()["id"] for id in (1, 1, 2))
+        assert first == repeat != other
+    assert triggers.send(hook, {"id": 1}).json()["id"] != triggers.send(hook, {"id": 1}).json()["id"]
+
+
 def test_a_signed_webhook_takes_the_usual_signatures_and_nothing_else(triggers):
     triggers.free()
     hook, body = triggers.add("webhook", signingSecret="whsec_c2VjcmV0"), b'{"a": 1}'

@@ -5,7 +5,7 @@ import { type DialogProps, saveTrigger, useTriggerCall } from "./triggers";
 
 const WAIT_SECONDS = 30;
 const KEYS = [
-  { value: "", label: "The header Idempotency-Key, if there is one" },
+  { value: "", label: "The sender’s own delivery id, if it gives one" },
   { value: "header", label: "Another header" },
   { value: "field", label: "A value in what is sent" },
 ];
