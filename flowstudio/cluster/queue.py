@@ -1,6 +1,7 @@
 """Celery on Redis. A message says only "drive this run", so a lost or repeated one does no harm."""
 
 import logging
+import ssl
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -39,6 +40,9 @@ def _celery() -> Celery:
         worker_prefetch_multiplier=0,
         worker_cancel_long_running_tasks_on_connection_loss=False,
     )
+    if settings.REDIS_URL.startswith("rediss:"):
+        # Left to itself, Celery accepts any certificate. Options in the URL still win.
+        app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
     return app
 
 
