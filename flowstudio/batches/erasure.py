@@ -16,7 +16,7 @@ def erase_spreadsheet(run_id: UUID) -> None:
     BatchRow.objects.filter(run=run_id).update(cells=None)
     for batch in Batch.objects.filter(rows__run=run_id):
         # Locked, so that the last two runs do not each leave it to the other.
-        is_there = bool(File.objects.filter(id=batch.upload).select_for_update().values_list("id"))
+        is_there = bool(File.objects.filter(id=batch.upload).select_for_update(no_key=True).values_list("id"))
         if _is_still_needed([batch], [run_id]):
             continue
         # The problem quotes the row's cells.

@@ -67,8 +67,7 @@ def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan
             if one.id != run_id and not _is_over(load_head(one.head)):
                 detail = "Another attempt of this run is still under way, and has a copy of its data."
                 raise Problem(409, f"{detail} Erase them once it has ended.", run_id=str(one.id))
-        for one_id in (run_id, *plan.other_runs):
-            erase_run(one_id, actor=actor, reason=reason)
+        _erase([run_id, *plan.other_runs], actor=actor, reason=reason)
     return plan
 
 
@@ -88,23 +87,35 @@ def _is_over(head: Head) -> bool:
 
 def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
     with writing():
-        row = locked(run_id)
-        run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
-        if row.erased_at is not None:
-            raise Problem(409, "This run's data has already been erased.")
-        if not _is_over(run.head):
-            raise Problem(409, "This run is still under way. Its data can be erased once it has ended.")
+        _erase([run_id], actor=actor, reason=reason)
+
+
+def _erase(run_ids: list[UUID], *, actor: User | None, reason: str) -> None:
+    """Writers lock runs, then other rows, then the audit log. So all deleting precedes any record."""
+    runs = [_lock_erasable(run_id) for run_id in run_ids]
+    for run_id in run_ids:
         for eraser in erasers:
-            eraser(row.id)
-        files = _delete_files(row)
-        tests, _ = tests_kept_from(row.workspace_id, [row.id]).delete()
+            eraser(run_id)
+    deleted_files = [_delete_files(run.row) for run in runs]
+    deleted_tests = [tests_kept_from(run.row.workspace_id, [run.row.id]).delete()[0] for run in runs]
+    for run, files, tests in zip(runs, deleted_files, deleted_tests, strict=True):
         _blank(run)
         run.emit("run-erased", by=actor and actor.name)
         run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result, **({"tests": tests} if tests else {}))
         run.save()
-        blank_records(row.workspace_id, AuditRecord.objects.filter(run_id=str(row.id)))
+        blank_records(run.row.workspace_id, AuditRecord.objects.filter(run_id=str(run.row.id)))
         if files:
-            _forget_files(row, files, actor=actor)
+            _forget_files(run.row, files, actor=actor)
+
+
+def _lock_erasable(run_id: UUID) -> OpenRun:
+    row = locked(run_id)
+    run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
+    if row.erased_at is not None:
+        raise Problem(409, "This run's data has already been erased.")
+    if not _is_over(run.head):
+        raise Problem(409, "This run is still under way. Its data can be erased once it has ended.")
+    return run
 
 
 def blank_head(head: Head) -> Head:
@@ -143,7 +154,8 @@ def _delete_files(run: Run) -> dict[str, int]:
     run.files.all().delete()
     deleted = {}
     # Locked, so that two runs which share a file and are erased together do not each leave it to the other.
-    for file in File.objects.filter(id__in=ids).order_by("id").select_for_update():
+    # Their keys stay free: a run that starts with one checks that key after it has locked the audit log.
+    for file in File.objects.filter(id__in=ids).order_by("id").select_for_update(no_key=True):
         file_id, name = str(file.id), str(file.content)
         try:
             file.delete()

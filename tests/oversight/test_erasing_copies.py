@@ -1,7 +1,16 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from uuid import UUID
+
+import pytest
+from django.db import connections
+
 from flowstudio.audit.verification import verify
 from flowstudio.batches.actions import start_waiting_rows
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight.retention import apply_retention
+from flowstudio.runs.driving import drive
+from flowstudio.runs.erasure import erase_with_retries
 from flowstudio.triggers.ticking import fire_due_schedules
 from tests.support.claims import MARKER, paid_claim, tables_holding
 from tests.support.flows import flow
@@ -93,3 +102,33 @@ def test_the_admin_is_told_of_a_shared_file_and_of_a_schedules_input(runs, api, 
     file, schedule = api(cast.admin).get(f"runs/{run}/erase/").json()["remains"]
 
     assert ("“staff.txt”" in file, "of the flow “daily”" in schedule) == (True, True)
+
+
+@pytest.mark.postgres
+@pytest.mark.django_db(transaction=True)
+def test_retried_rows_of_one_batch_are_erased_side_by_side(runs, cast):
+    runs.publish(flow("risky", tool("pay")))
+    rows = "name,amount\n" + "".join(f"{MARKER},{number}\n" for number in range(12))
+    file = runs.author.upload("rows.csv", rows.encode()).json()["id"]
+    assert runs.author.post("flows/risky/batches/", {"file": file}).status_code == 201
+    for _ in range(12):
+        start_waiting_rows()
+
+    def fail_all():
+        calls = runs.work()
+        for call in calls:
+            drive(call.caller.run_id, [Failed(call.call.id, "step-failed", "No.")])
+        return [call.caller.run_id for call in calls]
+
+    firsts = fail_all()
+    retries = [UUID(retry(runs, run)) for run in firsts]
+    fail_all()
+
+    def erase_all(run_ids):
+        with closing(connections["default"]):
+            for run_id in run_ids:
+                erase_with_retries(run_id, actor=cast.admin, reason="Asked for.")
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(erase_all, [firsts[:6], retries[6:]]))
+    assert (tables_holding(MARKER), verify()["runs"]) == (set(), 24)
