@@ -67,7 +67,8 @@ def _claim(connection: OpenConnection, stale: JsonObject) -> tuple[JsonObject, i
     if row is None:
         raise StepError("step-failed", f"The connection “{connection.name}” was changed during the call.")
     kept, now = open_row(row).grant, now_ms()
-    if kept != stale or row.renewing_until > now:
+    # A lease that reaches further than any can was taken while the clock was ahead.
+    if kept != stale or now < row.renewing_until <= now + 2 * _LEASE_MS:
         return kept, None
     free = unchanged.filter(sealed_grant=row.sealed_grant, renewing_until=row.renewing_until)
     return kept, now + _LEASE_MS if free.update(renewing_until=now + _LEASE_MS) else None

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.conf import settings
 from django.core.mail import EmailMessage
 from django.core.mail.backends.smtp import EmailBackend
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils.timezone import now
 
 from flowstudio.mail.models import Mail
@@ -34,6 +34,10 @@ def send_due() -> None:
     over = Mail.objects.filter(due_at=None, send_at__lt=now() - WINDOW)
     if over.exists():  # an idle server takes no write lock
         over.delete()
+    far = now() + 2 * PAUSES[-1]  # only a clock that was ahead sets such a time
+    if (ahead := Mail.objects.filter(Q(send_at__gt=far) | Q(due_at__gt=far))).exists():
+        ahead.filter(due_at=None).delete()
+        ahead.update(send_at=now(), due_at=now())
     # Invitations and password resets have no topic, and go first.
     due = list(Mail.objects.filter(due_at__lte=now()).order_by("topic", "due_at").values_list("id")[:_BATCH])
     connection, ends_at = connection_to(server), now() + _ROUND

@@ -12,9 +12,10 @@ class TriggersConfig(AppConfig):
         from flowstudio.triggers.addresses import reseal
         from flowstudio.triggers.erasure import inputs_left
         from flowstudio.triggers.obstacles import stopped_schedules
-        from flowstudio.triggers.ticking import fire_due_schedules
+        from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
 
         register_periodic_task(fire_due_schedules, every_seconds=1)
+        register_periodic_task(replan_after_clock_correction, every_seconds=5)
         resealers.append(reseal)
         remains_finders.append(inputs_left)
         other_breaks.append(stopped_schedules)

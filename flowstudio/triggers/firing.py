@@ -100,7 +100,7 @@ def noting_refusals(trigger: Trigger) -> Iterator[None]:
 def tell_of_refusal(trigger: Trigger) -> None:
     """Seldom, however often it is refused. Whoever paused a trigger expects no runs from it."""
     now = clock.now()
-    if trigger.paused or now - trigger.told_at < _QUIET_MS:
+    if trigger.paused or abs(now - trigger.told_at) < _QUIET_MS:
         return
     with writing():
         if Trigger.objects.filter(id=trigger.id, told_at=trigger.told_at).update(told_at=now):

@@ -84,6 +84,7 @@ def _count(trigger: Trigger, address: str) -> None:
             raise Problem(409, _CLOSED)
         trigger.counts.filter(until__lte=now).delete()
         for who, most, span in limits:
+            trigger.counts.filter(sender=who, until__gt=now + 2 * span).delete()  # the clock was ahead
             row, _ = trigger.counts.get_or_create(sender=who, defaults={"until": now + span})
             if row.count >= most:
                 seconds = (row.until - now) // 1000 + 1

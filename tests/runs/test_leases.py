@@ -60,3 +60,12 @@ def test_a_payment_whose_lease_ran_out_while_it_connected_waits_for_a_renewal(ru
     monkeypatch.setitem(handlers.performers, "tool", pay)
     call = asyncio.run(story())
     assert (len(sent), call.cancelled()) == ((1, False) if still_ours else (0, True))
+
+
+def test_a_call_that_was_claimed_while_the_clock_was_ahead_is_taken_over(runs):
+    runs.now += 10**9
+    runs.start(READ)
+    [lost] = runs.work()
+    runs.now -= 10**9
+    leases.shorten_leases_after_clock_correction()
+    assert [claim.call for claim in runs.later(LEASE_MS)] == [lost.call]

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from flowstudio.language.moments import to_ms
-from flowstudio.triggers.ticking import fire_due_schedules
+from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
 from tests.support.flows import flow, save
 
 MINUTE, BERLIN = 60_000, "Europe/Berlin"
@@ -88,6 +88,22 @@ def test_ticks_missed_while_down_give_one_run_and_those_of_a_pause_none(triggers
     assert len(triggers.started()) == 1
     pass_time(triggers, 5)
     assert len(triggers.started()) == 2
+
+
+def test_a_schedule_resumes_when_the_clock_is_corrected_and_no_time_runs_twice(triggers):
+    triggers.free()
+    triggers.runs.now = ms("2027-03-01T08:00Z")
+    triggers.add("schedule", cron="0 9 * * *", timezone="UTC")
+    pass_time(triggers, 30 * 24 * 60)
+    assert len(triggers.started()) == 1  # for 1 March
+
+    triggers.runs.now = ms("2027-03-01T08:05Z")
+    counts = []
+    for minutes in (60, 24 * 60, 24 * 60):
+        replan_after_clock_correction()
+        pass_time(triggers, minutes)
+        counts.append(len(triggers.started()))
+    assert counts == [1, 2, 3]
 
 
 @pytest.mark.django_db(transaction=True)

@@ -68,6 +68,16 @@ def end_leases_of_predecessor() -> None:
             leased.update(due_at=now)
 
 
+def shorten_leases_after_clock_correction() -> None:
+    """A call that became due, or was claimed, while the clock was ahead would otherwise wait until then."""
+    now = clock.now()
+    ahead = OpenEffect.objects.filter(is_call=True, due_at__gt=now + 12 * LEASE_MS)
+    if ahead.exists():
+        with writing():
+            free = list(ahead.select_for_update(no_key=True, skip_locked=True).values_list("id", flat=True))
+            OpenEffect.objects.filter(id__in=free).update(due_at=now + LEASE_MS)
+
+
 def end_frozen_transactions() -> None:
     """Rolls back what a frozen or cut-off process left open, so that its locks are freed."""
     with connection.cursor() as cursor:
