@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from flowstudio.engine.core.outcomes import Failed
@@ -100,3 +102,23 @@ def test_cancelling_the_run_answers_its_calls_as_aborted(crew):
     assert crew.runs.reply(pay, "Paid") == []
     assert (statuses(crew), crew.transcripts[0]["status"]) == (["aborted"], "stopped")
     assert [event["result"] for event in crew.runs.events(crew.run, "late-result")] == ["Paid"]
+
+
+@pytest.mark.parametrize("in_team", [False, True])
+def test_an_agent_does_not_work_without_a_tool_whose_connection_is_deleted(crew, api, cast, in_team):
+    paths = {"/pay": {"post": {"operationId": "pay", "responses": {}}}}
+    description = json.dumps({"openapi": "3.0.0", "info": {"title": "Bank"}, "paths": paths})
+    bank = {"kind": "openapi", "settings": {"baseUrl": "https://bank.example"}, "description": description}
+    assert api(cast.admin).post("connections/", {"name": "bank", **bank}).status_code == 201
+    crew.agent(tools=["bank/pay"])
+    crew.agent("boss")
+    crew.team({"name": "lead", "agentId": "boss"}, {"name": "payer", "agentId": "clerk"}, manager="lead")
+    team = {"name": "ask", "kind": "team", "teamId": "desk", "prompt": "Do it."}
+    crew.play({"name": "wait", "kind": "wait", "forMs": 5, "next": "ask"}, team if in_team else asks())
+
+    assert api(cast.admin).delete("connections/bank/").status_code == 204
+    assert crew.runs.later(5) == []
+    assert (crew.state["error"]["kind"], "bank/pay" in crew.state["error"]["message"]) == (
+        "unavailable",
+        True,
+    )

@@ -10,6 +10,7 @@ from flowstudio.engine.core.effects import FilesCall, ModelCall
 from flowstudio.engine.core.execution import Ending, Frame, Wait
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
+from flowstudio.language.agents import DELEGATE
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_CALLS_IN_REPLY
 from flowstudio.language.values import JsonObject, measure
@@ -19,6 +20,7 @@ _GO_ON = "Your reply was cut short. Go on with the task, and give your whole ans
 
 def resume(context: ExecutionContext, frame: Frame) -> None:
     talk = transcript.talk_of(frame)
+    _require_tools(context, frame)
     if talk.task_at is None and talk.attachments:
         frame.attempt += 1
         keys = calls.call_keys(context, frame, context.step_of(frame))
@@ -40,6 +42,18 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
     if transcript.conversation_of(context, frame).has_spoken:
         transcript.say(context, frame, Message("user", [Text(_GO_ON)]), source="correction")
     _ask(context, frame, "hand-off" if talk.switch_to else "summary" if talk.crowded else "reply")
+
+
+def _require_tools(context: ExecutionContext, frame: Frame) -> None:
+    """A model that lacks a tool would finish without it. A manager would finish without its member."""
+    tools = list(transcript.talk_of(frame).tools)
+    if team := teams.team_of(context, frame):
+        for member in team.members:
+            if agent := context.top.agents.get(member.agent_id):
+                tools += [name for name in agent.tools if member.tools is None or name in member.tools]
+    if lost := next((name for name in tools if name != DELEGATE and name not in context.top.tools), None):
+        cause = "Its connection may have been deleted or changed."
+        raise StepError("unavailable", f"An agent needs the tool “{lost}”, which is not there. {cause}")
 
 
 def _give_task(
