@@ -8,6 +8,7 @@ from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.values import Json, measure
 from flowstudio.tools.registry import signatures
+from flowstudio.workspaces.models import Workspace
 
 
 class DryRuns:
@@ -15,6 +16,7 @@ class DryRuns:
 
     def __init__(self, workspace_id: int, definition: Json) -> None:
         self._definition = definition
+        self._zone = Workspace.objects.get(id=workspace_id).timezone
         self._flows = called_by_draft(workspace_id, definition)
         self._tools = {name: self._metered(tool) for name, tool in signatures(workspace_id).items()}
         self._events_left, self._size_left = MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
@@ -24,7 +26,7 @@ class DryRuns:
         if allowed <= 0:
             raise TooLongError("It was not run: the tests before it took too long.")
         scenario = {"flow": self._definition, "input": input, "outcomes": outcomes, "expect": expect}
-        simulation = simulate(scenario, self._tools, flows=self._flows, max_events=allowed)
+        simulation = simulate(scenario, self._tools, flows=self._flows, max_events=allowed, zone=self._zone)
         self._events_left = allowed - len(simulation.events)
         return simulation
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from zoneinfo import ZoneInfo
 
 from flowstudio.language.agents import Agent, Team
+from flowstudio.language.moments import using_zone
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -25,10 +27,18 @@ class ToolSignature:
     keeps_currency_of: Callable[[JsonObject], list[tuple[str, ...]]] | None = None
     # Keys of the input that must be written out in the flow, so that no value can become part of them.
     written_out: tuple[str, ...] = ()
+    # Keys of the input that hold a web address, inside which values are escaped.
+    addresses: tuple[str, ...] = ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.
     pure: Callable[[Json], Json] | None = None
     # Whether a call with this input may be sent twice.
     repeatable: Callable[[Json], bool] = _never
+
+    def compute(self, given: Json, zone: ZoneInfo) -> Json:
+        """Calls a pure tool, which finds the workspace's zone in `current_zone`."""
+        assert self.pure is not None
+        with using_zone(zone):
+            return self.pure(given)
 
 
 @dataclass(frozen=True, kw_only=True)

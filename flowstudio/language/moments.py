@@ -1,7 +1,11 @@
 """ISO 8601 dates, and moments as milliseconds since 1970."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import UTC, datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MILLISECOND = timedelta(milliseconds=1)
@@ -9,6 +13,18 @@ _MILLISECOND = timedelta(milliseconds=1)
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?)?", re.ASCII)
 
 LAST_MOMENT = 253_370_764_800_000  # the start of the year 9999, which every time zone can still show
+
+# The workspace's time zone, while a tool is at work.
+current_zone = ContextVar("current_zone", default=ZoneInfo("UTC"))  # noqa: B039
+
+
+@contextmanager
+def using_zone(zone: ZoneInfo) -> Iterator[None]:
+    token = current_zone.set(zone)
+    try:
+        yield
+    finally:
+        current_zone.reset(token)
 
 
 def parse_date(value: object, zone: tzinfo) -> datetime | None:

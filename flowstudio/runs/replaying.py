@@ -63,7 +63,7 @@ def scenario_of(run: Run) -> JsonObject:
 def _gives_the_same_output(past: PastRun, outcomes: JsonObject) -> bool:
     """Not where it holds the run's id, its times or who answered: a test only pretends those."""
     script = {step: list(map(Scripted.model_validate, results)) for step, results in outcomes.items()}
-    dry_run = DryRun(past.flow, past.events[0]["input"], script)
+    dry_run = DryRun(past.flow, past.events[0]["input"], script, zone=past.zone)
     with suppress(TooLongError):
         dry_run.play(MAX_DRY_RUN_EVENTS)
     return same(dry_run.result().get("output"), past.events[-1]["output"])

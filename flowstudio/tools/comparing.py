@@ -1,11 +1,11 @@
 """Comparisons in a tool's input. They hold exactly when a strict flow's conditions would."""
 
-from datetime import UTC
 from functools import cache
 from typing import Any, Literal
 
 from flowstudio.language.conditions import Condition, IncomparableError, Judge
 from flowstudio.language.failures import StepError
+from flowstudio.language.moments import current_zone
 from flowstudio.language.paths import reader
 from flowstudio.language.values import Json, is_absent, is_number, json_type
 from flowstudio.tools.pure import choice
@@ -35,7 +35,7 @@ def compares(left: Json, how: Comparison, right: Json, where: str) -> bool:
     """A tool can leave no notice in the run, so a number against anything else always fails its step."""
     if how not in ("exists", "absent") and is_absent(right):
         raise StepError("missing-value", f"{where} has nothing to compare with.")
-    judge = Judge(reader({"left": left, "right": right}), UTC, strict=True)
+    judge = Judge(reader({"left": left, "right": right}), current_zone.get(), strict=True)
     try:
         verdict = judge.holds(_condition(_OPPOSITE.get(how, how))) != (how in _OPPOSITE)
     except IncomparableError:

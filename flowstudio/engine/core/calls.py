@@ -9,11 +9,12 @@ from flowstudio.engine.core import state, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import AgentCall, Call, TeamCall, ToolCall
 from flowstudio.engine.core.execution import Frame, Wait
+from flowstudio.language.addresses import fill_address
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
 from flowstudio.language.paths import Reader, value_at
 from flowstudio.language.steps import AgentStep, Step, TeamStep, ToolStep
-from flowstudio.language.templates import fill_text, spell
+from flowstudio.language.templates import fill_text, spell, whole_path
 from flowstudio.language.values import Json, is_absent
 
 
@@ -43,9 +44,12 @@ def send(
 def use_tool(context: ExecutionContext, frame: Frame, step: ToolStep) -> None:
     given = state.filled(context, frame, step.input)
     tool, scripted = context.flow_of(frame).tools.get(step.tool), context.head.scripted
+    for key in tool.addresses if tool and type(step.input) is dict else ():
+        if type(template := step.input.get(key)) is str and not whole_path(template):
+            given[key] = fill_address(template, state.reader(context, frame))
     if tool and tool.pure and not (scripted and step.name in scripted):
         try:
-            result = tool.pure(given)
+            result = tool.compute(given, context.zone)
         except StepError:
             context.emit(frame, "step-started", attempt=frame.attempt, input=given)
             raise

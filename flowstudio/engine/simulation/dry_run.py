@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Mapping
 from typing import Self
+from zoneinfo import ZoneInfo
 
 from pydantic import model_validator
 
@@ -90,7 +91,7 @@ class DryRun:
             return left.popleft()
         if isinstance(effect, ToolCall) and (tool := self.flow.tools.get(effect.tool)) and tool.pure:
             try:
-                return Scripted(value=tool.pure(effect.input))
+                return Scripted(value=tool.compute(effect.input, ZoneInfo(self.head.zone)))
             except StepError as error:
                 return Scripted(error=error.message, kind=error.kind)
         return None

@@ -41,6 +41,7 @@ def simulate(
     *,
     flows: Mapping[str, Json] | None = None,
     max_events: int | None = None,
+    zone: str = "UTC",
 ) -> Simulation:
     """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError."""
     try:
@@ -53,7 +54,7 @@ def simulate(
     except FaultsError as error:
         result = _invalid(parsed.name, error)
         return Simulation(result, _mismatches(parsed, result))
-    run = DryRun(flow, values, parsed.outcomes)
+    run = DryRun(flow, values, parsed.outcomes, zone=zone)
     waiting_at = run.play(max_events)
     result = {"name": parsed.name, **run.result()}
     return Simulation(result, _mismatches(parsed, result), run.events, waiting_at)

@@ -1,7 +1,7 @@
 """Dates, with time zones and working days.
 
 Days and longer units follow the calendar, so 09:00 stays 09:00 across a clock change. Hours and minutes are
-time that has passed. A date with no zone is wall-clock time in `timeZone`.
+time that has passed. A date with no zone is wall-clock time in `timeZone`, or else in the workspace's zone.
 """
 
 import calendar
@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from flowstudio.language.failures import StepError
-from flowstudio.language.moments import parse_date
+from flowstudio.language.moments import current_zone, parse_date
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
 from flowstudio.tools.pure import DATE, NUMBER, TEXT, Locale, Whole, choice, locale_field, pure_tool
 
@@ -45,9 +45,7 @@ ZoneName = Annotated[str, AfterValidator(_zone_name)]
 
 
 def _zone() -> Any:
-    return Field(
-        None, title="Time zone", description="Such as Europe/Berlin. Left empty, the date's own, or UTC."
-    )
+    return Field(None, title="Time zone", description="Such as Europe/Berlin. Left empty, the workspace's.")
 
 
 def _unit() -> Any:
@@ -112,6 +110,9 @@ def _within_the_calendar() -> Iterator[None]:
 
 
 def _moment(text: str, zone_name: str | None, otherwise: tzinfo | None = None) -> datetime:
+    """In a workspace that is left on UTC, a date's own offset says more of where it is meant."""
+    if zone_name is None and (workspace_zone := current_zone.get().key) != "UTC":
+        zone_name = workspace_zone
     zone = ZoneInfo(zone_name) if zone_name else otherwise or UTC
     moment = parse_date(text, zone)
     assert moment is not None
@@ -186,7 +187,7 @@ def _write(given: Wording) -> str:
 
 
 async def _now(given: Clock, _call: ToolCall) -> Present:
-    now = datetime.now(ZoneInfo(given.time_zone or "UTC"))
+    now = datetime.now(ZoneInfo(given.time_zone) if given.time_zone else current_zone.get())
     return Present(today=now.date().isoformat(), now=now.isoformat(timespec="seconds"))
 
 

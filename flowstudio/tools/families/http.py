@@ -1,6 +1,7 @@
 """`http.request`: a call to a web service."""
 
 import sys
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -82,18 +83,17 @@ async def _close() -> None:
         await exchange.close()
 
 
-TOOLS = [
-    outside_tool(
-        name="http.request",
-        title="Call a web service",
-        description="Sends a request to another system and keeps its reply.",
-        takes=WebRequest,
-        gives=WebReply,
-        work=_request,
-        repeatable=_repeatable,
-        close=_close,
-    )
-]
+_TOOL = outside_tool(
+    name="http.request",
+    title="Call a web service",
+    description="Sends a request to another system and keeps its reply.",
+    takes=WebRequest,
+    gives=WebReply,
+    work=_request,
+    repeatable=_repeatable,
+    close=_close,
+)
+TOOLS = [replace(_TOOL, signature=replace(_TOOL.signature, addresses=("url",)))]
 
 register(
     Kind(

@@ -1,6 +1,5 @@
 """Filtering, sorting, counting, adding up and grouping a list."""
 
-from datetime import UTC
 from decimal import Decimal
 from functools import reduce
 from typing import Any, Literal
@@ -8,7 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from flowstudio.language.failures import StepError
-from flowstudio.language.moments import parse_date, to_ms
+from flowstudio.language.moments import current_zone, parse_date, to_ms
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.paths import reader, value_at
 from flowstudio.language.templates import spell
@@ -104,7 +103,7 @@ def _sort(given: Sorting) -> list[Json]:
     kinds = {json_type(value) for value, _ in filled}
     if len(kinds) > 1 or any(type(value) in (list, dict) for value, _ in filled):
         raise StepError("step-failed", f"The list cannot be sorted by {' and '.join(sorted(kinds))}.")
-    moments = [parse_date(value, UTC) for value, _ in filled]
+    moments = [parse_date(value, current_zone.get()) for value, _ in filled]
     keys: list[Json] = [to_ms(moment) for moment in moments if moment]
     if len(keys) < len(filled):
         keys = [_alphabetical(value) if type(value) is str else value for value, _ in filled]
