@@ -155,4 +155,5 @@ def test_whoever_saves_a_secret_too_short_to_be_hidden_is_told(add, admin, secre
     warning = "A secret under 6 characters is not hidden inside a longer text or a number."
     assert [one["warnings"] for one in saved] == [[warning] if is_short else []] * 2
     token = secret.split()[-1]
-    assert open_row(Connection.objects.get()).scrub(token) == (token if is_short else "[secret]")
+    scrubbed = open_row(Connection.objects.get()).scrub([token, f"#{token}0"])
+    assert scrubbed == ["[secret]", f"#{token}0" if is_short else "#[secret]0"]
