@@ -16,7 +16,7 @@ from django.db import connection
 from django.http import HttpRequest, JsonResponse
 from django.urls import path
 
-from benchmarks.load import Target, load
+from benchmarks.load import Job, load, posting
 from flowstudio.database.transactions import writing
 from flowstudio.project.databases import sqlite
 from tests.support.server import free_port
@@ -32,18 +32,18 @@ urlpatterns = [path("", _store)]
 
 
 @contextmanager
-def serving() -> Iterator[Target]:
+def serving() -> Iterator[Job]:
     port = free_port()
     with tempfile.TemporaryDirectory() as folder:
         server = subprocess.Popen([sys.executable, "-m", __name__, folder, str(port)])
         try:
-            target = Target([port], [server.pid], "/", {"n": 1}, lambda got: got == {"n": 1}, {})
+            job = Job([port], [server.pid], posting("/", {"n": 1}, lambda got: got == {"n": 1}))
             for _ in range(100):
                 with suppress(OSError):
-                    load(target, 1, 0.5)
+                    load(job, 1, 0.5)
                     break
                 time.sleep(0.2)
-            yield target
+            yield job
         finally:
             server.kill()
             server.wait()

@@ -47,3 +47,23 @@ def each(name: str, step: JsonObject, concurrency: int) -> JsonObject:
     body = {"steps": [{"name": "work", "assignTo": "got", **step}], "start": "work"}
     keys = {"over": "$.items", "concurrency": concurrency, "assignTo": "results"}
     return _flow(name, [{"name": "each", "kind": "map", **keys, **body}], 10_000)
+
+
+def claim(bank_url: str) -> JsonObject:
+    """The main job: look a supplier up, ask a person, and pay."""
+
+    def call(name: str, method: str, following: str) -> JsonObject:
+        request = {"method": method, "url": f"{bank_url}/{name}", "query": {"n": "{{$.n}}"}}
+        keys = {"kind": "tool", "tool": "http.request", "input": request, "assignTo": name}
+        return {"name": name, "next": following, **keys}
+
+    ask = {"kind": "checkpoint", "question": "Pay {{$.n}}?", "form": "yes-no", "assignTo": "yes"}
+    approved = {"path": "$.yes", "operator": "equals", "value": True, "next": "pay"}
+    steps = [
+        call("lookup", "GET", "ask"),
+        {"name": "ask", "next": "answer", **ask},
+        {"name": "answer", "kind": "branch", "cases": [approved], "otherwise": "end"},
+        call("pay", "POST", "end"),
+        {"name": "end", "kind": "done"},
+    ]
+    return _flow("claim", steps, 10)

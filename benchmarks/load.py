@@ -1,4 +1,4 @@
-"""Sends one request over and over, so that Flowstudio and its peer are measured by the same code."""
+"""Does one job over and over, so that Flowstudio and its peers are measured by the same code."""
 
 import json
 import statistics
@@ -7,18 +7,16 @@ from collections.abc import Callable, Collection
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection, HTTPResponse
+from itertools import chain
 from typing import Any, NamedTuple
 
 import psutil
 
 
-class Target(NamedTuple):
+class Job(NamedTuple):
     ports: list[int]  # the clients are spread over these
-    processes: list[int]
-    path: str
-    body: Any
-    is_right: Callable[[Any], bool]
-    headers: dict[str, str]
+    processes: list[int]  # all whose processor time counts
+    run: Callable[[HTTPConnection], None]  # does the job once, and raises if the result is wrong
 
 
 class Rate(NamedTuple):
@@ -48,6 +46,19 @@ def request(
     return json.loads(text), reply
 
 
+def posting(
+    path: str, body: Any, is_right: Callable[[Any], bool], headers: dict[str, str] | None = None
+) -> Callable[[HTTPConnection], None]:
+    """A job that is one request."""
+
+    def run(connection: HTTPConnection) -> None:
+        answer, _ = request(connection, "POST", path, body, headers)
+        if not is_right(answer):
+            raise ValueError(f"A wrong answer: {answer}")
+
+    return run
+
+
 def _families(processes: Collection[int]) -> list[psutil.Process]:
     heads = [psutil.Process(pid) for pid in processes]
     return [one for head in heads for one in (head, *head.children(recursive=True))]
@@ -66,22 +77,36 @@ def megabytes(processes: Collection[int]) -> float:
     return sum(one.memory_info().rss for one in _families(processes)) / 2**20
 
 
-def load(target: Target, clients: int, seconds: float) -> Rate:
+def load(job: Job, clients: int, seconds: float) -> Rate:
     def client(number: int) -> list[float]:
-        took, port = [], target.ports[number % len(target.ports)]
+        took, port = [], job.ports[number % len(job.ports)]
         with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
             while (sent := time.perf_counter()) < began + seconds:
-                answer, _ = request(connection, "POST", target.path, target.body, target.headers)
-                if not target.is_right(answer):
-                    raise ValueError(f"A wrong answer: {answer}")
+                job.run(connection)
                 took.append(time.perf_counter() - sent)
         return took
 
-    cpu, began = cpu_seconds(target.processes), time.perf_counter()
+    cpu, began = cpu_seconds(job.processes), time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:
-        took = [one for part in pool.map(client, range(clients)) for one in part]
-    elapsed, cpu = time.perf_counter() - began, cpu_seconds(target.processes) - cpu
+        took = list(chain.from_iterable(pool.map(client, range(clients))))
+    elapsed, cpu = time.perf_counter() - began, cpu_seconds(job.processes) - cpu
     return Rate(len(took) / elapsed, 1000 * cpu / len(took), 1000 * statistics.median(took))
+
+
+def compare(title: str, jobs: dict[str, Job], clients: int, rounds: int, seconds: float) -> dict[str, Rate]:
+    """Prints and returns the medians. The products take turns, since a shared machine's speed drifts."""
+    rates: dict[str, list[Rate]] = {name: [] for name in jobs}
+    for job in jobs.values():
+        load(job, clients, seconds)  # a warm-up, which n8n's compiler needs
+    for _ in range(rounds):
+        for name, job in jobs.items():
+            rates[name].append(load(job, clients, seconds))
+    print(f"{title}, {clients} clients")
+    medians = {name: median_of(measured) for name, measured in rates.items()}
+    for name, measured in rates.items():
+        spread = ", ".join(f"{rate.per_second:.1f}" for rate in measured)
+        print(f"  {name}: {medians[name]} (rounds: {spread})", flush=True)
+    return medians
 
 
 def median_of(rates: list[Rate]) -> Rate:

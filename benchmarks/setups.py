@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,21 +19,33 @@ class Setup(NamedTuple):
 
 @contextmanager
 def embedded() -> Iterator[Setup]:
-    with tempfile.TemporaryDirectory() as folder, closing(Server(Path(folder), {})) as server:
+    environment = {"FLOWSTUDIO_PRIVATE_HOSTS": "127.0.0.1"}
+    with tempfile.TemporaryDirectory() as folder, closing(Server(Path(folder), environment)) as server:
         yield Setup([server.start()], server.add_user("admin", "admin"), lambda: [server.process.pid])
+
+
+@contextmanager
+def postgresql() -> Iterator[Postgres]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        folder.chmod(0o711)  # PostgreSQL may run as another user
+        postgres = Postgres(folder, fsync=True)
+        try:
+            postgres.start()
+            postgres.await_ready()
+            yield postgres
+        finally:
+            postgres.crash()
 
 
 @contextmanager
 def scaled() -> Iterator[Setup]:
     """Two web processes and two workers, with PostgreSQL and Redis on the same machine."""
-    with ExitStack() as running:
-        folder = Path(running.enter_context(tempfile.TemporaryDirectory()))
-        folder.chmod(0o711)  # PostgreSQL may run as another user
-        postgres = Postgres(folder, fsync=True)
-        running.callback(postgres.crash)
-        postgres.start()
-        postgres.await_ready()
-        cluster = running.enter_context(Cluster(folder / "cluster", postgres.url))
+    with (
+        postgresql() as postgres,
+        tempfile.TemporaryDirectory() as folder,
+        Cluster(Path(folder), postgres.url) as cluster,
+    ):
         programs = [cluster.redis, *cluster.webs, *cluster.workers]
         admin = cluster.webs[0].add_user("admin", "admin")
         yield Setup(cluster.webs, admin, lambda: [postgres.pid, *(one.process.pid for one in programs)])

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import floor, n8n
 from benchmarks.flows import chain
-from benchmarks.load import Rate, Target, cpu_seconds, load, median_of, megabytes
+from benchmarks.load import Job, compare, cpu_seconds, megabytes, posting
 from benchmarks.setups import Setup, embedded, scaled
 from benchmarks.waiting_runs import multiply
 from tests.support.flows import create, expense, flow
@@ -21,17 +21,19 @@ CLIENTS = 8
 IDLE_SECONDS = 20
 
 
-def targets(setup: Setup) -> dict[int, Target]:
+def chains(setup: Setup) -> dict[int, Job]:
     for size in SIZES:
         create(setup.admin.api, chain(size), publish=True)
     return {
-        size: Target(
+        size: Job(
             [web.port for web in setup.webs],
             setup.processes(),
-            f"/api/v1/flows/chain-{size}/runs/?wait=30",
-            {"input": {"n": 1}},
-            lambda run: (run["status"], run["output"]) == ("completed", {"n": 1}),
-            {"Authorization": f"Bearer {setup.admin.token}"},
+            posting(
+                f"/api/v1/flows/chain-{size}/runs/?wait=30",
+                {"input": {"n": 1}},
+                lambda run: (run["status"], run["output"]) == ("completed", {"n": 1}),
+                {"Authorization": f"Bearer {setup.admin.token}"},
+            ),
         )
         for size in SIZES
     }
@@ -72,42 +74,29 @@ def fill(setup: Setup, count: int) -> None:
         multiply(server.data_dir, run["id"], count // 2 - 1)
 
 
-def compare(title: str, sides: dict[str, Target], rounds: int, seconds: float) -> None:
-    """The sides take turns, since a shared machine's speed drifts."""
-    rates: dict[str, list[Rate]] = {name: [] for name in sides}
-    for target in sides.values():
-        load(target, CLIENTS, seconds)  # n8n's compiler needs it
-    for _ in range(rounds):
-        for name, target in sides.items():
-            rates[name].append(load(target, CLIENTS, seconds))
-    print(f"{title}, {CLIENTS} clients")
-    for name, measured in rates.items():
-        spread = ", ".join(f"{rate.per_second:.1f}" for rate in measured)
-        print(f"  {name}: {median_of(measured)} (rounds: {spread})", flush=True)
-
-
 def main(options: argparse.Namespace, running: ExitStack) -> None:
     setup = running.enter_context(embedded())
     at_rest("embedded", setup)
-    sides = {"embedded": targets(setup)}
+    sides = {"embedded": chains(setup)}
     if options.waiting:
         name, full = f"{options.waiting:,} waiting", running.enter_context(embedded())
         fill(full, options.waiting)
         at_rest(name, full)
-        sides[name] = targets(full)
+        sides[name] = chains(full)
     if options.scaled:
-        sides["scaled out"] = targets(running.enter_context(scaled()))
+        sides["scaled out"] = chains(running.enter_context(scaled()))
     if options.n8n:
-        sides["n8n"] = running.enter_context(n8n.serving(options.n8n.resolve(), SIZES))
+        sides["n8n"] = running.enter_context(n8n.chains(options.n8n.resolve(), SIZES))
         print(f"n8n: idle at {megabytes(sides['n8n'][10].processes):.0f} MB")
     for size in SIZES:
         compare(
             f"{size} steps",
             {name: side[size] for name, side in sides.items()},
+            CLIENTS,
             options.rounds,
             options.seconds,
         )
-    compare("One commit", {"bare Django": running.enter_context(floor.serving())}, options.rounds, 2)
+    compare("One commit", {"bare Django": running.enter_context(floor.serving())}, CLIENTS, options.rounds, 2)
     print(f"embedded, after the load: {megabytes(setup.processes()):.0f} MB")
 
 

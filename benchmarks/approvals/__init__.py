@@ -1,0 +1,1 @@
+"""The main job, beside other products that can do it."""
