@@ -1,4 +1,7 @@
-"""Reads for hot paths. The ORM takes far longer to write a query than to run it, so here it does so once."""
+"""Reads for hot paths. The ORM takes far longer to write a query than to run it, so here it does so once.
+
+Reading the rows relies on what Django's compiler says of their columns, which is not a public interface.
+"""
 
 from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime
@@ -11,11 +14,16 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, DateTimeField, Field, QuerySet, TextField, UUIDField, Value
+from django.db.models.query import (  # type: ignore[attr-defined]
+    FlatValuesListIterable,
+    ValuesListIterable,
+    get_related_populators,
+)
 
 _P = ParamSpec("_P")
 _Row = TypeVar("_Row")
 _SHAPES_KEPT = 64
-_MOST_VALUES = 16  # longer lists seldom come twice at the same length
+_MAX_VALUES = 16  # longer lists seldom come twice at the same length
 _FIELDS: dict[type, "Field[Any, Any]"] = {
     int: BigIntegerField(),
     str: TextField(),
@@ -25,58 +33,60 @@ _FIELDS: dict[type, "Field[Any, Any]"] = {
 
 
 def prepared(build: Callable[_P, QuerySet[Any, _Row]]) -> Callable[_P, list[_Row]]:
-    """Turns a function that builds a query into one that gives its rows.
+    """Turns a function that builds a query into one that gives its rows: models, or a `values_list`.
 
-    `build` must depend on its arguments alone. It is given None and booleans as they are, and may branch on
-    them. Every other value, in tuples too, comes as a placeholder, which it can only put in the query.
+    `build` must depend on its arguments alone. Integers, text, UUIDs and times, in tuples too, reach it as
+    placeholders, which it can only put in the query. Anything else, such as None or a boolean, reaches it
+    as it is, and it may branch on that.
     """
 
     @lru_cache(_SHAPES_KEPT)
     def plan(shape: tuple[Hashable, ...], vendor: str) -> _Plan[_Row]:
         builder: Callable[..., QuerySet[Any, _Row]] = build
         # As with the ORM, an id may be given as text.
-        hints = [one.annotation for one in signature(build).parameters.values()]
+        hints = [parameter.annotation for parameter in signature(build).parameters.values()]
         kinds = tuple(UUID if hint is UUID else kind for kind, hint in zip(shape, hints, strict=True))
         return _Plan(builder(*_placeholders(kinds, count())))
 
     @wraps(build)
     def rows(*arguments: _P.args, **keywords: _P.kwargs) -> list[_Row]:
         assert not keywords, "A prepared query takes its arguments by position."
-        database, values = connections[DEFAULT_DB_ALIAS], list[Any]()
+        values: list[Any] = []
         shape = _shape(arguments, values)
-        if len(values) > _MOST_VALUES:
+        if len(values) > _MAX_VALUES:
             return list(build(*arguments, **keywords))
+        database = connections[DEFAULT_DB_ALIAS]
         return plan(shape, database.vendor).rows(values, database)
 
     return rows
 
 
 def _shape(arguments: tuple[Any, ...], values: list[Any]) -> tuple[Hashable, ...]:
+    """The arguments, with a type in the place of each value. The values are added to `values`."""
     shape: list[Any] = []
-    for one in arguments:
-        if one is None or type(one) is bool:
-            shape.append(one)
-        elif isinstance(one, tuple):
-            shape.append(_shape(one, values))
+    for argument in arguments:
+        if type(argument) in _FIELDS:
+            shape.append(type(argument))
+            values.append(argument)
         else:
-            shape.append(type(one))
-            values.append(one)
+            shape.append(_shape(argument, values) if isinstance(argument, tuple) else argument)
     return tuple(shape)
 
 
 def _placeholders(shape: tuple[Any, ...], positions: Iterator[int]) -> tuple[Any, ...]:
-    def stand_in(one: Any) -> Any:
-        if isinstance(one, tuple):
-            return _placeholders(one, positions)
-        return _Placeholder(next(positions), one) if isinstance(one, type) else one
+    def replace(part: Any) -> Any:
+        if isinstance(part, tuple):
+            return _placeholders(part, positions)
+        return _Placeholder(next(positions), part) if isinstance(part, type) else part
 
-    return tuple(map(stand_in, shape))
+    return tuple(map(replace, shape))
 
 
 class _Placeholder(Value):
     def __init__(self, position: int, kind: type) -> None:
         super().__init__(None, _FIELDS[kind])
         self.position = position
+        self.kind = kind
 
     def as_sql(self, compiler: Any, connection: Any) -> Any:
         return "%s", [self]
@@ -84,37 +94,56 @@ class _Placeholder(Value):
 
 class _Plan(Generic[_Row]):
     def __init__(self, queryset: QuerySet[Any, _Row]) -> None:
-        self._queryset, self._compiler = queryset, queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
         try:
-            self._sql, self._parameters = self._compiler.as_sql()
+            self._sql, self._parameters = compiler.as_sql()
         except EmptyResultSet:
             self._sql = ""
             return
-        columns = [column for column, *_ in self._compiler.select[: self._compiler.col_count]]
-        self._converters = self._compiler.get_converters(columns)
+        placeholders = [parameter for parameter in self._parameters if type(parameter) is _Placeholder]
+        self._adapted = {p.position: p.output_field for p in placeholders if p.kind not in (int, str)}
+        self._width = compiler.col_count  # any further columns are there for the order
+        columns = [column for column, *_ in compiler.select[: self._width]]
+        self._converters = [
+            (position, convert, column)
+            for position, (converters, column) in compiler.get_converters(columns).items()
+            for convert in converters
+        ]
+        self._build = _row_builder(queryset, compiler)
 
     def rows(self, values: list[Any], database: Any) -> list[_Row]:
         if not self._sql:
             return []
-        parameters = [
-            one.output_field.get_db_prep_value(values[one.position], database)
-            if type(one) is _Placeholder
-            else one
-            for one in self._parameters
-        ]
-        # Django reads the rows as ever, through a compiler that has its answers ready.
-        compiler, query, queryset = map(_twin, (self._compiler, self._queryset.query, self._queryset))
-        vars(compiler).update(
-            connection=database,
-            as_sql=lambda: (self._sql, parameters),
-            get_converters=lambda _: self._converters,
-        )
-        query.get_compiler, queryset._query = lambda *_, **__: compiler, query
-        return list(queryset)
+        for position, field in self._adapted.items():
+            values[position] = field.get_db_prep_value(values[position], database)
+        with database.cursor() as cursor:
+            cursor.execute(
+                self._sql, [values[p.position] if type(p) is _Placeholder else p for p in self._parameters]
+            )
+            rows = [list(row[: self._width]) for row in cursor.fetchall()]
+        for row in rows:
+            for position, convert, column in self._converters:
+                row[position] = convert(row[position], column, database)
+        return list(map(self._build, rows))
 
 
-def _twin(original: object) -> Any:
-    """`copy` would run a queryset, and `all` would clone its whole query."""
-    twin = object.__new__(type(original))
-    vars(twin).update(vars(original))
-    return twin
+def _row_builder(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
+    if queryset._iterable_class is FlatValuesListIterable:
+        return lambda row: row[0]
+    if queryset._iterable_class is ValuesListIterable:
+        return tuple
+    assert not queryset._prefetch_related_lookups, "A prepared query is one query."
+    model = compiler.klass_info["model"]
+    own = slice(compiler.klass_info["select_fields"][0], compiler.klass_info["select_fields"][-1] + 1)
+    names = [column.target.attname for column, *_ in compiler.select[own]]
+    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+
+    def build(row: list[Any]) -> Any:
+        instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own])
+        for populator in related:
+            populator.populate(row, instance)
+        for name, position in compiler.annotation_col_map.items():
+            setattr(instance, name, row[position])
+        return instance
+
+    return build

@@ -1,56 +1,67 @@
 """Writes for hot paths: what `save` does, with its SQL written once."""
 
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Model, UUIDField
+from django.db import DEFAULT_DB_ALIAS, connection, models
+from django.db.models import Model
 
-_UUID: "UUIDField[UUID, UUID]" = UUIDField()
+from flowstudio.database.sql import execute
+
+__all__ = ["execute", "insert", "update"]
+
+# `execute` takes a value of such a field as it is, if it has this type.
+_PLAIN_TYPES: dict[type, type] = {
+    models.IntegerField: int,
+    models.BigIntegerField: int,
+    models.BigAutoField: int,
+    models.CharField: str,
+    models.TextField: str,
+    models.BooleanField: bool,
+    models.UUIDField: UUID,
+}
+_ValuesOf = Callable[[Model], list[Any]]
 
 
 def insert(*rows: Model) -> None:
     """Rows of one model. A key that the database chooses is not read back."""
     if rows:
-        database = connections[DEFAULT_DB_ALIAS]
-        statement, fields = _inserting(type(rows[0]))
-        with database.cursor() as cursor:
-            cursor.executemany(statement, [_stored(row, fields, database) for row in rows])
+        statement, values_of = _insert_statement(type(rows[0]))
+        execute(statement, *map(values_of, rows))
         for row in rows:
-            row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+            row._state.adding = False
+            row._state.db = DEFAULT_DB_ALIAS
 
 
 def update(row: Model, *names: str) -> None:
-    database = connections[DEFAULT_DB_ALIAS]
-    statement, fields = _updating(type(row), names)
-    with database.cursor() as cursor:
-        cursor.execute(statement, _stored(row, fields, database))
-
-
-def execute(statement: str, *rows: tuple[Any, ...]) -> None:
-    """Plain SQL, once for each row of values."""
-    if rows:
-        database = connections[DEFAULT_DB_ALIAS]
-        adapt = _UUID.get_db_prep_value
-        values = [[adapt(one, database) if type(one) is UUID else one for one in row] for row in rows]
-        with database.cursor() as cursor:
-            cursor.executemany(statement, values)
-
-
-def _stored(row: Model, fields: list[Any], database: Any) -> list[Any]:
-    return [field.get_db_prep_save(getattr(row, field.attname), database) for field in fields]
+    statement, values_of = _update_statement(type(row), names)
+    execute(statement, values_of(row))
 
 
 @cache
-def _inserting(model: type[Model]) -> tuple[str, list[Any]]:
+def _insert_statement(model: type[Model]) -> tuple[str, _ValuesOf]:
     fields = [field for field in model._meta.concrete_fields if field is not model._meta.auto_field]
-    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({marks})', fields
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    marks = ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({marks})', _reader(fields)
 
 
 @cache
-def _updating(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+def _update_statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, _ValuesOf]:
     fields: list[Any] = [model._meta.get_field(name) for name in names]
-    changes, key = ", ".join(f'"{field.column}" = %s' for field in fields), model._meta.pk
-    return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', [*fields, key]
+    changes = ", ".join(f'"{field.column}" = %s' for field in fields)
+    key = model._meta.pk
+    return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', _reader([*fields, key])
+
+
+def _reader(fields: Sequence[Any]) -> _ValuesOf:
+    columns = [
+        (field, field.attname, _PLAIN_TYPES.get(type(field.target_field if field.is_relation else field)))
+        for field in fields
+    ]
+    return lambda row: [
+        value if type(value := getattr(row, name)) is plain else field.get_db_prep_save(value, connection)
+        for field, name, plain in columns
+    ]
