@@ -1,40 +1,40 @@
 """Tells every worker at once that a call was stopped. Without this, it sees so at its next renewal."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
-from flowstudio.live.pushes import layer
+from flowstudio.live.hub import current_hub, listening
 from flowstudio.runs.runner import run_committed
 
 _GROUP = "workers"
 
 
-@asynccontextmanager
-async def telling_of_stops() -> AsyncIterator[None]:
-    loop = asyncio.get_running_loop()
+@contextmanager
+def publishing_stops() -> Iterator[None]:
+    hub = current_hub()
 
-    def tell(stops_calls: bool = False, **_: object) -> None:
+    def on_commit(stops_calls: bool = False, **_: object) -> None:
         if stops_calls:
-            asyncio.run_coroutine_threadsafe(layer().group_send(_GROUP, {"type": "calls.stopped"}), loop)
+            hub.publish({"type": "calls.stopped", "group": _GROUP})
 
-    run_committed.connect(tell)
+    run_committed.connect(on_commit)
     try:
         yield
     finally:
-        run_committed.disconnect(tell)
+        run_committed.disconnect(on_commit)
 
 
 @asynccontextmanager
-async def hearing_of_stops(look: Callable[[], None]) -> AsyncIterator[None]:
+async def listening_for_stops(on_stop: Callable[[], None]) -> AsyncIterator[None]:
     async def listen() -> None:
-        channel = await layer().new_channel()
-        await layer().group_add(_GROUP, channel)
-        while await layer().receive(channel):
-            look()
+        with listening() as listener:
+            await listener.join(_GROUP)
+            while await listener.next():
+                on_stop()
 
-    listening = asyncio.create_task(listen())
+    task = asyncio.create_task(listen())
     try:
         yield
     finally:
-        listening.cancel()
+        task.cancel()

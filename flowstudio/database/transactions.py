@@ -9,8 +9,6 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-from flowstudio.database.precedence import give_way, is_anyone_ahead
-
 _MOST_TOGETHER = 8  # an urgent write waits for them all
 
 
@@ -28,8 +26,6 @@ def writing(*, urgent: bool = False) -> Iterator[None]:
     """A transaction. An `urgent` one, which a person is waiting for, goes past the queue."""
     with ExitStack() as held:
         if _must_queue():
-            if not urgent:
-                give_way()
             for lock in [_turn] if urgent else [_queue, _turn]:
                 held.enter_context(lock)
         with transaction.atomic():
@@ -58,7 +54,7 @@ def _write_waiting() -> None:
         with writing():
             for job in jobs:
                 errors.append(_attempt(job.work))
-                if _waiting and len(jobs) < _MOST_TOGETHER and not is_anyone_ahead():
+                if _waiting and len(jobs) < _MOST_TOGETHER:
                     jobs.append(_waiting.popleft())
     except Exception as error:
         errors = [error] * len(jobs)

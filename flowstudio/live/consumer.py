@@ -14,7 +14,6 @@ from flowstudio.database.threads import in_thread
 from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.live import feeds
-from flowstudio.live.bundling import BUNDLES, LARGEST_BUNDLE
 from flowstudio.live.hub import listening
 from flowstudio.live.pushes import inbox_group, person_group, run_group
 from flowstudio.live.reading import LoggedOutError, read_as
@@ -41,7 +40,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """Hears of pushes from the hub, and has no channel of its own."""
         self.scope, self.base_send = scope, send
-        async with listening() as self._listener:
+        with listening() as self._listener:
             sides = [asyncio.create_task(self._handle(source)) for source in (receive, self._listener.next)]
             try:
                 (ended, *_), _ = await asyncio.wait(sides, return_when=asyncio.FIRST_COMPLETED)
@@ -62,7 +61,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             await getattr(self, get_handler_name(message))(message)
         except LoggedOutError:
             self._open, self._inbox, self._runs = False, None, {}
-            await self._listener.leave_all()
+            self._listener.leave_all()
             await self.close(LOGGED_OUT)
         except Problem as problem:
             await self.send(codec.dumps({"type": "error", "message": problem.detail, **problem.extra}))
@@ -88,13 +87,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
             case {"subscribe": "run", "id": run_id}:
                 await self._follow_run(_run_id(run_id), request.get("after") or 0)
             case {"unsubscribe": "run", "id": run_id}:
-                await self._leave_run(_run_id(run_id))
+                self._leave_run(_run_id(run_id))
             case {"subscribe": "inbox"}:
                 self._inbox = inbox_group(self._workspace_id)
                 await self._listener.join(self._inbox)
                 await self._send_cards(None)
             case {"unsubscribe": "inbox"}:
-                await self._leave_inbox()
+                self._leave_inbox()
             case _:
                 raise Problem(400, _USAGE)
 
@@ -133,18 +132,11 @@ class LiveConsumer(AsyncWebsocketConsumer):
             try:
                 news = await read_as(self._login, feeds.RUN, run_id, self._runs[run_id])
             except Problem as problem:
-                await self._leave_run(run_id)
+                self._leave_run(run_id)
                 raise Problem(problem.status, problem.detail, runId=str(run_id)) from None
-            await self._send_all(news.messages)
+            for message in news.messages:
+                await self.send(message)
             self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
-
-    async def _send_all(self, texts: tuple[str, ...]) -> None:
-        if BUNDLES in (self.scope.get("extensions") or ()) and sum(map(len, texts)) < LARGEST_BUNDLE:
-            bundle: Any = {"type": "websocket.send", "texts": texts}
-            await self.base_send(bundle)
-        else:
-            for text in texts:
-                await self.send(text)
 
     async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
         """An `unsure` push may be about a card that was closed before this socket opened."""
@@ -159,13 +151,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
             del self._cards[card_id]
             await self.send(codec.dumps({"type": "checkpoint-gone", "id": card_id}))
 
-    async def _leave_run(self, run_id: UUID) -> None:
+    def _leave_run(self, run_id: UUID) -> None:
         self._runs.pop(run_id, None)
-        await self._listener.leave(run_group(run_id), text_group(run_id))
+        self._listener.leave(run_group(run_id), text_group(run_id))
 
-    async def _leave_inbox(self) -> None:
+    def _leave_inbox(self) -> None:
         if self._inbox:
-            await self._listener.leave(self._inbox)
+            self._listener.leave(self._inbox)
         self._inbox = None
 
 

@@ -1,23 +1,24 @@
-"""A process hears each push once, and hands it to all that listen there: sockets and waiting replies."""
+"""A process receives each push once, and delivers it to its listeners: sockets and waiting replies."""
 
 import asyncio
-from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from itertools import count
+from typing import Protocol
 from weakref import WeakKeyDictionary
 
 from django.db import connection
 
 from flowstudio.database.threads import in_thread
 from flowstudio.live.missed import RECHECK_SECONDS, Missed
-from flowstudio.live.pushes import Push, layer
+from flowstudio.live.pushes import Push
 from flowstudio.runs.worker import error_log
 
 _MOST_TEXTS_WAITING = 1_000
 
 
 class Listener:
-    def __init__(self, hub: "_Hub") -> None:
+    def __init__(self, hub: "Hub") -> None:
         self._hub, self._groups = hub, set[str]()
         self._waiting: dict[Hashable, Push] = {}
         self._numbers, self._woken = count(), asyncio.Event()
@@ -26,13 +27,13 @@ class Listener:
         self._groups.add(group)
         await self._hub.add(group, self)
 
-    async def leave(self, *groups: str) -> None:
+    def leave(self, *groups: str) -> None:
         for group in self._groups.intersection(groups):
             self._groups.remove(group)
-            await self._hub.discard(group, self)
+            self._hub.remove(group, self)
 
-    async def leave_all(self) -> None:
-        await self.leave(*self._groups)
+    def leave_all(self) -> None:
+        self.leave(*self._groups)
 
     async def next(self) -> Push:
         while not self._waiting:
@@ -40,7 +41,7 @@ class Listener:
             await self._woken.wait()
         return self._waiting.pop(next(iter(self._waiting)))
 
-    def hear(self, push: Push) -> None:
+    def receive(self, push: Push) -> None:
         """For a listener that lags, the newest push about a thing stands for them all."""
         if "pieces" not in push:
             about = (push["type"], push.get("id"))
@@ -51,34 +52,46 @@ class Listener:
         self._woken.set()
 
 
-class _Hub:
+class Relay(Protocol):
+    """Carries pushes between processes, and gives those that it receives to `Hub.deliver`."""
+
+    def publish(self, push: Push) -> None: ...
+
+    async def subscribe(self, group: str) -> None: ...
+
+    def unsubscribe(self, group: str) -> None: ...
+
+
+class Hub:
     def __init__(self) -> None:
+        self.relay: Relay | None = None
+        self._loop = asyncio.get_running_loop()
         self._listeners: dict[str, set[Listener]] = {}
-        self._channel = asyncio.create_task(layer().new_channel())
-        self._tasks = [asyncio.create_task(self._receive())]
         if connection.vendor != "sqlite":  # only between processes can a push be lost
-            self._tasks.append(asyncio.create_task(self._recheck()))
+            self._rechecking = asyncio.create_task(self._recheck())
+
+    def publish(self, push: Push) -> None:
+        """From any thread. Listeners join first and read second, so a later one misses nothing."""
+        if self.relay:
+            self._loop.call_soon_threadsafe(self.relay.publish, push)
+        elif push["group"] in self._listeners:
+            self._loop.call_soon_threadsafe(self.deliver, push)
+
+    def deliver(self, push: Push) -> None:
+        for listener in self._listeners.get(push["group"], ()):
+            listener.receive(push)
 
     async def add(self, group: str, listener: Listener) -> None:
-        channel = await asyncio.shield(self._channel)
         self._listeners.setdefault(group, set()).add(listener)
-        await layer().group_add(group, channel)
+        if self.relay:
+            await self.relay.subscribe(group)
 
-    async def discard(self, group: str, listener: Listener) -> None:
-        if listener in (listeners := self._listeners.get(group, set())):
-            listeners.remove(listener)
-            if not listeners:
-                del self._listeners[group]
-                await layer().group_discard(group, self._channel.result())
-
-    def _hand_out(self, push: Push) -> None:
-        for listener in self._listeners.get(push["group"], ()):
-            listener.hear(push)
-
-    async def _receive(self) -> None:
-        channel = await self._channel
-        while True:
-            self._hand_out(await layer().receive(channel))
+    def remove(self, group: str, listener: Listener) -> None:
+        self._listeners[group].remove(listener)
+        if not self._listeners[group]:
+            del self._listeners[group]
+            if self.relay:
+                self.relay.unsubscribe(group)
 
     async def _recheck(self) -> None:
         missed = Missed()
@@ -86,19 +99,23 @@ class _Hub:
             await asyncio.sleep(RECHECK_SECONDS)
             try:
                 for push in await in_thread(missed.pushes, list(self._listeners)):
-                    self._hand_out(push)
+                    self.deliver(push)
             except Exception as error:
                 error_log.report(error, "The look for missed pushes failed.")
 
 
-_hubs: WeakKeyDictionary[asyncio.AbstractEventLoop, _Hub] = WeakKeyDictionary()
+_hubs: WeakKeyDictionary[asyncio.AbstractEventLoop, Hub] = WeakKeyDictionary()
 
 
-@asynccontextmanager
-async def listening() -> AsyncIterator[Listener]:
+def current_hub() -> Hub:
     loop = asyncio.get_running_loop()
-    listener = Listener(_hubs.get(loop) or _hubs.setdefault(loop, _Hub()))
+    return _hubs.get(loop) or _hubs.setdefault(loop, Hub())
+
+
+@contextmanager
+def listening() -> Iterator[Listener]:
+    listener = Listener(current_hub())
     try:
         yield listener
     finally:
-        await listener.leave_all()
+        listener.leave_all()

@@ -7,7 +7,8 @@ from uuid import UUID
 
 from flowstudio.agents.performing import text_written
 from flowstudio.language.values import JsonObject
-from flowstudio.live.pushes import Push, layer
+from flowstudio.live.hub import current_hub
+from flowstudio.live.pushes import Push
 
 # One push a run in this time, however many agents write: a flood would crowd out the news of its commits.
 _GATHER_SECONDS = 0.1
@@ -37,8 +38,7 @@ async def passing_text_on() -> AsyncIterator[None]:
         while await written.wait():
             written.clear()
             for run_id in list(gathered):
-                news = text_push(run_id, [*gathered.pop(run_id).values()])
-                await asyncio.gather(layer().group_send(news["group"], news), return_exceptions=True)
+                current_hub().publish(text_push(run_id, [*gathered.pop(run_id).values()]))
             await asyncio.sleep(_GATHER_SECONDS)
 
     pushing = asyncio.create_task(push())

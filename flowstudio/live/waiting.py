@@ -9,7 +9,7 @@ from django.http import HttpResponse
 
 from flowstudio.database.prepared import prepared
 from flowstudio.database.threads import in_thread
-from flowstudio.live.hub import listening
+from flowstudio.live.hub import Listener, listening
 from flowstudio.live.pushes import run_group
 from flowstudio.runs.api import WAIT_HEADER
 from flowstudio.runs.models import Run
@@ -19,6 +19,7 @@ from flowstudio.web.asgi_replies import Application, Message, Receive, Send, sen
 from flowstudio.web.exact_json import ExactJsonRenderer
 
 _HEADER = WAIT_HEADER.lower().encode()
+_FIRST_PUSH_SECONDS = 0.1
 
 
 class WaitingMiddleware:
@@ -70,13 +71,20 @@ async def _reply_for_trigger(scope: Message, kind: str, run_id: UUID, send: Send
 
 
 async def _until_at_rest(run_id: UUID, seconds: float) -> None:
-    async with listening() as listener:
+    with listening() as listener, suppress(TimeoutError):
         await listener.join(run_group(run_id))
-        (status,) = await in_thread(_status_of, run_id)
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while status == "running":
-                    status = (await listener.next())["status"]
+        async with asyncio.timeout(seconds):
+            status = await _first_status(listener, run_id)
+            while status == "running":
+                status = (await listener.next())["status"]
+
+
+async def _first_status(listener: Listener, run_id: UUID) -> str:
+    """A push nearly always brings it. The database is asked in case that came before the listener joined."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FIRST_PUSH_SECONDS):
+            return str((await listener.next())["status"])
+    return (await in_thread(_status_of, run_id))[0]
 
 
 @prepared

@@ -5,8 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from django.conf import settings
 
-from flowstudio.cluster.stops import hearing_of_stops, telling_of_stops
-from flowstudio.live.pushes import layer, pushing
+from flowstudio.cluster.stops import listening_for_stops, publishing_stops
+from flowstudio.live.publishing import publishing
 from flowstudio.live.texts import passing_text_on
 from flowstudio.monitoring.tallies import storing_counts
 from flowstudio.runs.worker.dispatcher import Dispatcher
@@ -21,7 +21,7 @@ async def beside_requests() -> AsyncIterator[None]:
         return
     from flowstudio.cluster.queue import enqueueing
 
-    async with _telling_others():
+    async with _reporting():
         with enqueueing():
             yield
 
@@ -30,10 +30,10 @@ async def beside_requests() -> AsyncIterator[None]:
 async def working() -> AsyncIterator[None]:
     dispatcher = Dispatcher()
     async with AsyncExitStack() as parts:
-        await parts.enter_async_context(_telling_others())
+        await parts.enter_async_context(_reporting())
         await parts.enter_async_context(passing_text_on())
         if settings.REDIS_URL:
-            await parts.enter_async_context(hearing_of_stops(dispatcher.look_for_stops))
+            await parts.enter_async_context(listening_for_stops(dispatcher.look_for_stops))
         await parts.enter_async_context(dispatcher.running())
         if settings.REDIS_URL:
             from flowstudio.cluster.queue import consuming
@@ -44,7 +44,13 @@ async def working() -> AsyncIterator[None]:
 
 
 @asynccontextmanager
-async def _telling_others() -> AsyncIterator[None]:
-    async with storing_counts(), pushing(), telling_of_stops():
+async def _reporting() -> AsyncIterator[None]:
+    async with AsyncExitStack() as parts:
+        if settings.REDIS_URL:
+            from flowstudio.cluster.relay import relaying
+
+            await parts.enter_async_context(relaying())
+            parts.enter_context(publishing_stops())
+        parts.enter_context(publishing())
+        await parts.enter_async_context(storing_counts())
         yield
-    await layer().flush()

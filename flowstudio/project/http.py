@@ -6,7 +6,7 @@ A request goes to its thread once and comes back once. a2wsgi's own adapter make
 import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, nullcontext
+from contextlib import closing
 from itertools import chain
 from typing import IO, Any, NamedTuple, cast
 
@@ -14,14 +14,12 @@ from a2wsgi.wsgi import build_environ
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections
 
-from flowstudio.database.precedence import give_way, going_first
 from flowstudio.web.asgi_replies import Application, Message, Send
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.whole_bodies import whole_bodies
 
 # Matched here because resolving a URL costs more than the rest of this adapter.
 _STARTS_A_RUN = re.compile(r"/api/v1/(?:flows/[^/]+/runs|hooks/[^/]+|forms/[^/]+)/")
-_ANSWERS_A_CARD = re.compile(r"/api/v1/checkpoints/[^/]+/answer/")
 _PIECE_BYTES = MEGABYTE // 4
 
 
@@ -45,16 +43,10 @@ def http_application() -> Application:
     for_starts, for_the_rest = ThreadPoolExecutor(8, "start"), ThreadPoolExecutor(16, "http")
 
     async def serve(scope: Any, body: IO[bytes], send: Send) -> None:
-        loop, posted = asyncio.get_running_loop(), scope["path"] if scope["method"] == "POST" else ""
-        is_start = bool(_STARTS_A_RUN.fullmatch(posted))
-
-        def respond() -> _Reply:
-            if is_start:
-                give_way()
-            with going_first() if _ANSWERS_A_CARD.fullmatch(posted) else nullcontext():
-                return _call(django, scope, body, send, loop)
-
-        reply = await loop.run_in_executor(for_starts if is_start else for_the_rest, respond)
+        loop = asyncio.get_running_loop()
+        is_start = scope["method"] == "POST" and _STARTS_A_RUN.fullmatch(scope["path"])
+        threads = for_starts if is_start else for_the_rest
+        reply = await loop.run_in_executor(threads, _call, django, scope, body, send, loop)
         for message in reply.messages:
             await send(message)
         if reply.file:

@@ -102,17 +102,9 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "flowstudio.project.urls"
-CHANNEL_LAYERS: dict[str, dict[str, object]] = {
-    "default": {"BACKEND": "flowstudio.live.local_layer.LocalLayer", "CONFIG": {"capacity": 100_000}}
-}
 REDIS_URL = read_redis_url(os.environ)
 # So that installations can share a Redis.
 REDIS_PREFIX = "flowstudio-" + sha256(f"{DATABASES['default']['NAME']}{SECRET_KEY}".encode()).hexdigest()[:12]
-if REDIS_URL:
-    CHANNEL_LAYERS["default"] = {
-        "BACKEND": "flowstudio.cluster.layer.RedisLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": REDIS_PREFIX},
-    }
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,11 +1,10 @@
 """Readies Django and the database for a command that needs them."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module
-from typing import Any
 
 import django
 from django.conf import settings
@@ -20,20 +19,7 @@ from flowstudio.project.data_folder import copies_folder, refuse_moved
 def load_django() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "flowstudio.project.settings"
     with explaining_failures():
-        _load_rest_framework()
         django.setup()
-
-
-def _load_rest_framework() -> None:
-    """It would load each of these that is installed, for features that go unused, in a fifth of the start."""
-    hidden = {"django.contrib.postgres", "markdown", "pygments", "requests"} - sys.modules.keys()
-    modules: dict[str, Any] = sys.modules
-    modules.update(dict.fromkeys(hidden))
-    try:
-        import_module("rest_framework.compat")
-    finally:
-        for name in hidden:
-            del modules[name]
 
 
 def migrate() -> None:
@@ -47,6 +33,7 @@ def migrate() -> None:
             _take_copy(len(applied))
         from django.core.management import call_command
 
+        gc.enable()  # a server starts without the collector, and migrations leave 80 MB of garbage
         call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 

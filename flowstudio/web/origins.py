@@ -1,5 +1,6 @@
 """Whether a browser's request came from one of our own pages, for HTTP and the socket alike."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -9,6 +10,8 @@ from django.middleware.csrf import CsrfViewMiddleware
 
 def is_own_origin(request: HttpRequest) -> bool:
     origin = request.META.get("HTTP_ORIGIN", "").lower()
+    if not origin:
+        return False
     try:
         parts = urlsplit(origin)
     except ValueError:
@@ -24,5 +27,9 @@ def is_own_origin(request: HttpRequest) -> bool:
 
 
 class CsrfMiddleware(CsrfViewMiddleware):
-    def _origin_verified(self, request: HttpRequest) -> bool:
-        return is_own_origin(request)
+    """Django's check, which takes an origin of ours also where a proxy has changed the scheme or host."""
+
+    def process_view(self, request: HttpRequest, *arguments: Any, **keywords: Any) -> Any:
+        if is_own_origin(request):
+            request.META["HTTP_ORIGIN"] = f"{request.scheme}://{request.get_host()}"
+        return super().process_view(request, *arguments, **keywords)

@@ -12,7 +12,7 @@ from django.urls import URLResolver, get_resolver
 from flowstudio.audit.models import AuditHead
 from flowstudio.language import codec
 from flowstudio.live import consumer
-from flowstudio.live.pushes import layer
+from flowstudio.live.hub import current_hub
 from flowstudio.live.texts import text_push
 from tests.access.table import ADDRESSEE, ANYONE, API, MAIN_ADMIN, PAGES, PUBLIC, READER, SOCKET
 from tests.access.world import ON_THE_CARD, OURS, SECRET, STATE, World
@@ -122,8 +122,7 @@ async def hear(token, subscription, run):
     heard = None
     if (await socket.receive_output(60))["type"] == "websocket.accept":
         heard = await up_to_a_marker({"subscribe": subscription, "id": run})
-        push = text_push(UUID(run), [{"text": STATE}])
-        await layer().group_send(push["group"], push)
+        current_hub().deliver(text_push(UUID(run), [{"text": STATE}]))
         heard += await up_to_a_marker() + await up_to_a_marker()  # pushes and requests take turns
     await socket.send_input({"type": "websocket.disconnect", "code": 1000})
     await socket.wait(60)

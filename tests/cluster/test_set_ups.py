@@ -35,7 +35,7 @@ def test_one_process_loads_no_cluster_library_refuses_a_worker_and_insists_on_it
     assert server.process.wait(60) == 0
     loaded = {line.rpartition("|")[2].strip() for line in server.log.splitlines()}
     assert "uvicorn" in loaded
-    assert not loaded & {"celery", "kombu", "redis", "channels_redis", "botocore"}
+    assert not loaded & {"celery", "kombu", "redis", "botocore"}
 
     del server.environment["PYTHONPROFILEIMPORTTIME"]
     refused = server.command("worker")

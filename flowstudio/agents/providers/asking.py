@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 
 from flowstudio.agents.providers.requests import Progress, Reply, Request
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.database.precedence import give_way
 
 if TYPE_CHECKING:
     from pydantic_ai.models import Model
@@ -44,7 +43,6 @@ async def ask(
     model = await _model(connection, request.model)
     from flowstudio.agents.providers.exchange import Exchange
 
-    give_way()
     return await Exchange(model, connection, request, on_text, progress or Progress()).run()
 
 

@@ -23,7 +23,6 @@ from flowstudio.agents.providers.requests import (
 )
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.database.precedence import give_way
 from flowstudio.engine.agents.messages import Message, Text, storable, unfenced
 
 MAX_BUSY_RETRIES = 3
@@ -84,7 +83,6 @@ class Exchange:
                 instrument=False,
             ) as self._stream:
                 async for event in self._stream:
-                    give_way()
                     match event:
                         case (
                             theirs.PartStartEvent(part=theirs.TextPart(content=text))

@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
             access_log=False,
             server_header=False,
             http="flowstudio.web.header_limits:BoundedHeads",
-            ws="flowstudio.live.bundling:BundlingProtocol",
+            ws="websockets-sansio",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress the same news again for each socket
             timeout_graceful_shutdown=10,
