@@ -7,10 +7,13 @@ from uuid import UUID
 
 from django.db import transaction
 
+from flowstudio.agents.ceilings import has_list_price
 from flowstudio.agents.needs import obstacle_to
 from flowstudio.engine.agents import steering
 from flowstudio.engine.agents.agent_state import ModelChoice
-from flowstudio.engine.agents.transcript import talk_of
+from flowstudio.engine.agents.transcript import conversation_of, talk_of
+from flowstudio.engine.core.budgets import ceilings_around
+from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Frame
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
@@ -50,11 +53,29 @@ def send_message(
         connection, agent_id = model.connection if model else None, talk_of(frame).agent_id
         if connection and (obstacle := obstacle_to(run.row.workspace_id, connection, agent_id)):
             raise Problem(422, obstacle)
+        if model:
+            _refuse_unpriced(run, frame, model)
         run.audit("run.steered", actor=actor, step=step, mode=mode, text=text)
         try:
             run.send(Steer(frame.id, mode, text, actor.name, model, key))
         except TooLargeError as error:
             raise Problem(429, str(error)) from None
+
+
+def _refuse_unpriced(run: OpenRun, frame: Frame, change: ModelChoice) -> None:
+    """A change of model must not take an agent out from under a cost ceiling."""
+    context = ExecutionContext(run.flow, run.execution, run.now)
+    agent, conversation = run.flow.agents[talk_of(frame).agent_id], conversation_of(context, frame)
+    choice = conversation.model
+    for earlier in conversation.queue:
+        choice = choice.changed_by(earlier.model)
+    choice = choice.changed_by(change)
+    connection, model = choice.connection or agent.connection, choice.model or agent.model
+    if (connection, model) == (agent.connection, agent.model) or not ceilings_around(context, frame):
+        return
+    if not has_list_price(run.row.workspace_id, connection, model):
+        detail = f"The price of the model “{model}” is not known, so the cost limit could not hold it back."
+        raise Problem(422, detail)
 
 
 def _addressed(run: OpenRun, step: str, transcript: int | None) -> Frame:

@@ -5,10 +5,11 @@ class AgentsConfig(AppConfig):
     name = "flowstudio.agents"
 
     def ready(self) -> None:
-        from flowstudio.agents import attachments, performing, warming
+        from flowstudio.agents import attachments, ceilings, performing, warming
         from flowstudio.agents.models import keep_spend
         from flowstudio.agents.needs import needs_of_agent
         from flowstudio.agents.providers import asking
+        from flowstudio.flows.catalog import other_checks
         from flowstudio.flows.needs import other_needs
         from flowstudio.runs import handlers
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
@@ -18,5 +19,6 @@ class AgentsConfig(AppConfig):
         )
         handlers.on_event["agent-spent"] = keep_spend
         handlers.on_shutdown.append(asking.close)
+        other_checks.append(ceilings.unpriced_model_faults)
         other_needs.append(needs_of_agent)
         register_periodic_task(warming.load_if_agents_are_at_work, every_seconds=5)

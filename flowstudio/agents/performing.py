@@ -82,7 +82,11 @@ class _Line:
             )
         asked = self._usages and (read or not crowded)
         return ModelReport(
-            said=self._said, tokens=(read, written) if asked else None, crowded=crowded, notice=notice
+            said=self._said,
+            tokens=(read, written) if asked else None,
+            most_cost=max((usage.most_cost for usage in self._usages), default=0),
+            crowded=crowded,
+            notice=notice,
         )
 
 

@@ -21,6 +21,9 @@ from flowstudio.tools.registry import signatures
 
 _T = TypeVar("_T")
 
+# Added by apps further up. Each is given the workspace, the draft with its Ref, and what is published.
+other_checks: list[Callable[[int, Ref, JsonObject, Mapping[Ref, UUID]], list[Fault]]] = []
+
 
 class Stored(NamedTuple):
     """Shared between threads, so never changed."""
@@ -110,6 +113,8 @@ def check_draft(workspace_id: int, definition: Json) -> Report:
     report = check(definition, catalog)
     more = flow_connection_faults(workspace_id, definition, catalog)
     more += _awaited(definition, circle, published)
+    for key in _by_id(definition) if published else ():
+        more += _other_faults(workspace_id, Ref("flow", key), definition, published)
     if not more:
         return report
     faults = sorted([*report.faults, *more], key=lambda one: one.severity != "error")
@@ -162,10 +167,22 @@ def _awaited(definition: Json, circle: Mapping[Ref, UUID], published: Mapping[Re
 def faults_of(saved: Flow, definition: Json) -> list[Fault]:
     if saved.kind == "flow":
         return check_draft(saved.workspace_id, definition).faults
-    catalog = catalog_of(signatures(saved.workspace_id), _published_ids(saved.workspace_id))
+    published = _published_ids(saved.workspace_id)
+    catalog = catalog_of(signatures(saved.workspace_id), published)
+    more = _other_faults(saved.workspace_id, Ref(saved.kind, saved.key), definition, published)
     if saved.kind == "team":
-        return check_team(definition, catalog)
-    return [*check_agent(definition, catalog), *agent_connection_faults(saved.workspace_id, definition)]
+        return [*check_team(definition, catalog), *more]
+    return [
+        *check_agent(definition, catalog),
+        *agent_connection_faults(saved.workspace_id, definition),
+        *more,
+    ]
+
+
+def _other_faults(
+    workspace_id: int, own: Ref, definition: JsonObject, published: Mapping[Ref, UUID]
+) -> list[Fault]:
+    return [fault for check in other_checks for fault in check(workspace_id, own, definition, published)]
 
 
 def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:

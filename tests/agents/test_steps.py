@@ -59,7 +59,7 @@ def test_a_failed_call_is_charged_and_a_retry_goes_on_with_the_conversation(crew
     ],
 )
 def test_an_agent_that_never_stops_is_stopped(crew, turns, budget, kind, calls):
-    crew.agent(tools=["data.set"], maxTurns=turns)
+    crew.agent(model="gpt-4o", tools=["data.set"], maxTurns=turns)
     crew.answer = lambda _: uses(("data.set", {}))
     run = crew.play(asks(), budget=budget)
     assert (run["error"]["kind"], len(crew.requests), run["spend"]["steps"]) == (kind, calls, calls)

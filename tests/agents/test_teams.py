@@ -78,7 +78,7 @@ def test_tools_only_ever_narrow_and_delegation_has_a_depth(crew):
     ],
 )
 def test_the_smallest_budget_ends_a_team(crew, own, team, flow, kind, calls):
-    crew.agent(tools=["data.set"])
+    crew.agent(model="gpt-4o", tools=["data.set"])
     crew.team(member("ada", maxSteps=own), budget=team)
     crew.answer = lambda _: uses(("data.set", {}))
     assert (crew.play(STEP, **flow)["error"]["kind"], len(crew.requests)) == (kind, calls)

@@ -9,16 +9,28 @@ from msgspec.structs import replace
 from flowstudio.agents.providers.requests import Prices, Usage
 
 _CENTS_IN_A_DOLLAR = 100
+_LONG_REQUEST = Usage(input_tokens=200_000, output_tokens=32_000)
 
 
 def priced(usage: Usage, model: str, base_url: str, own: Prices | None, service_tier: str | None) -> Usage:
+    cost, most = (_cost(tokens, model, base_url, own, service_tier) for tokens in (usage, _LONG_REQUEST))
+    if cost is None or most is None:
+        return replace(usage, price_known=False)
+    return replace(usage, cost=cost, most_cost=most)
+
+
+def is_listed(model: str, base_url: str) -> bool:
+    return _listed(_LONG_REQUEST, model, base_url, None) is not None
+
+
+def _cost(
+    usage: Usage, model: str, base_url: str, own: Prices | None, service_tier: str | None
+) -> Decimal | None:
     if own:
         total = usage.input_tokens * own.input_per_million + usage.output_tokens * own.output_per_million
-        return replace(usage, cost=_tidy(Decimal(total) / 1_000_000))
+        return _tidy(Decimal(total) / 1_000_000)
     listed = _listed(usage, model, base_url, service_tier)
-    if listed is None:
-        return replace(usage, price_known=False)
-    return replace(usage, cost=_tidy(listed.total_price * _CENTS_IN_A_DOLLAR))
+    return None if listed is None else _tidy(listed.total_price * _CENTS_IN_A_DOLLAR)
 
 
 def _listed(usage: Usage, model: str, base_url: str, service_tier: str | None) -> PriceCalculation | None:

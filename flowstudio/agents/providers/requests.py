@@ -47,6 +47,7 @@ class Usage(Struct, frozen=True, rename="camel", omit_defaults=True):
     cache_read_tokens: int = 0
     cache_write_tokens: int = 0
     cost: Decimal = Decimal(0)  # in minor units, never rounded
+    most_cost: Decimal = Decimal(0)  # of a very long request to this model, for ceilings to reserve
     price_known: bool = True
     estimated: bool = False  # the server did not report these tokens, so they were guessed from the length
 

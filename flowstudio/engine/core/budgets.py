@@ -38,7 +38,7 @@ def spend_step(context: ExecutionContext, frame: Frame) -> None:
             message = f"used all {budget.max_steps:,} of its steps. The last were {trail}."
             raise _used_up(owner, frame, "budget-steps", message)
         if budget.max_cost_minor_units is not None and meter.cost >= budget.max_cost_minor_units:
-            raise _used_up(owner, frame, "budget-cost", "reached its spending limit.")
+            raise out_of_money(owner, frame)
         if (
             budget.max_wall_clock_ms is not None
             and context.now - meter.started_at >= budget.max_wall_clock_ms
@@ -55,6 +55,21 @@ def spend_money(context: ExecutionContext, flow_frames: tuple[int, ...], cost: N
         for owner_id in flow_frames:
             if owner_id != TOP and (owner := context.find(owner_id)):
                 _meter(context, owner).cost += cost
+
+
+def ceilings_around(context: ExecutionContext, frame: Frame) -> tuple[int, ...]:
+    """The frames of the flows and teams around it that limit their cost, outermost first."""
+    owners = map(context.frame, frame.flow_frames)
+    return tuple(owner.id for owner in owners if _budget(context, owner).max_cost_minor_units is not None)
+
+
+def money_left(context: ExecutionContext, owner: Frame) -> Number:
+    spent: Number = _meter(context, owner).cost
+    return (_budget(context, owner).max_cost_minor_units or 0) - spent
+
+
+def out_of_money(owner: Frame, at: Frame) -> BudgetError:
+    return _used_up(owner, at, "budget-cost", "reached its spending limit.")
 
 
 def out_of_time(owner: Frame, at: Frame) -> BudgetError:

@@ -5,7 +5,7 @@ from typing import Any
 
 from flowstudio.engine.agents import reviews
 from flowstudio.engine.agents.agent_state import Speaker
-from flowstudio.engine.core import state, transitions
+from flowstudio.engine.core import ceilings, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import AgentCall, Call, TeamCall, ToolCall
 from flowstudio.engine.core.execution import Frame, Wait
@@ -37,8 +37,10 @@ def send(
         asked = {key: getattr(call, key) for key in ("prompt", "input") if hasattr(call, key)}
         context.emit(frame, "step-started", attempt=frame.attempt, key=call.key, **asked)
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
-    context.wait_for(frame, call, Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker))
-    context.head.calls += 1
+    wait = Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker)
+    if not ceilings.queue(context, frame, call, wait):
+        context.wait_for(frame, call, wait)
+        context.head.calls += 1
 
 
 def use_tool(context: ExecutionContext, frame: Frame, step: ToolStep) -> None:

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice, Queued, Speaker
 from flowstudio.engine.agents.messages import Message, ToolUse
-from flowstudio.engine.core.effects import Closing, Effect, ToolCall
+from flowstudio.engine.core.effects import Call, Closing, Effect, ToolCall
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 
@@ -67,6 +67,7 @@ class Wait(_Stored, kw_only=True):
     case: int = 0  # the branch case whose question is out
     once: ToolCall | None = None  # a call that must never be repeated unasked
     speaker: Speaker | None = None  # whose model was asked
+    unsent: Call | None = None  # queued until a cost ceiling has room for it
 
 
 class Nest(_Stored, kw_only=True):
@@ -171,6 +172,16 @@ class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
 Part = Frame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
 
 
+class PaidCall(_Stored, kw_only=True):
+    """A model call under a cost ceiling, from when it is queued until its reply."""
+
+    frame: int
+    ceilings: tuple[int, ...]  # the frames of the flows and teams around it that have one
+    spender: str  # its key in `Head.call_costs`
+    first_guess: Json = None  # what it reserves until a reply has said more
+    sent: bool = False
+
+
 class Head(_Stored, kw_only=True):
     format: int
     facts: JsonObject  # `$run`
@@ -185,6 +196,8 @@ class Head(_Stored, kw_only=True):
     ready: tuple[int, ...] = ()
     trail: tuple[str, ...] = ()  # the last steps visited
     calls: int = 0  # in flight, stopped ones too
+    paid_calls: dict[str, PaidCall] = {}  # by effect
+    call_costs: JsonObject = {}  # the most that one call may cost, by spender
     kept_signals: int = 0
     kept_size: int = 0
     ending: Ending | None = None

@@ -12,7 +12,17 @@ from collections.abc import Callable
 from typing import Any
 
 from flowstudio.engine.agents import steering, transcript
-from flowstudio.engine.core import attempts, budgets, joins, replies, signals, state, stopping, transitions
+from flowstudio.engine.core import (
+    attempts,
+    budgets,
+    ceilings,
+    joins,
+    replies,
+    signals,
+    state,
+    stopping,
+    transitions,
+)
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Timer
 from flowstudio.engine.core.execution import (
@@ -84,17 +94,14 @@ def advance(flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int)
 
 def run_on(context: ExecutionContext, *, paused: bool) -> Advance:
     """Works until every frame waits or has ended, or the stretch is over."""
-    left = STRETCH
-    _hear_endings(context)
-    while context.ready and left:
-        frame = context.find(context.ready.popleft())
-        while frame and frame.status == "ready":
-            if not left:
-                context.ready.appendleft(frame.id)
-                break
-            guarded(context, frame, attempts.attempt)
-            left = left - 1 if context.bulk < STRETCH_BULK else 0
-        _hear_endings(context)
+    left = _run_ready_frames(context, STRETCH)
+    while context.head.paid_calls:
+        try:
+            ceilings.send_queued(context)
+            break
+        except budgets.BudgetError as error:
+            transitions.fail_flow(context, error)
+            left = _run_ready_frames(context, left)
     if context.ready and not paused:
         context.open(Timer(id=_PAUSE, frame=TOP, step=None, due_at=context.now, purpose="pause"))
     elif paused and not context.ready:
@@ -105,6 +112,21 @@ def run_on(context: ExecutionContext, *, paused: bool) -> Advance:
             context.remove(top)
             context.head.step = None
     return context.finish()
+
+
+def _run_ready_frames(context: ExecutionContext, left: int) -> int:
+    """Makes at most `left` attempts, and gives how many are still left."""
+    _hear_endings(context)
+    while context.ready and left:
+        frame = context.find(context.ready.popleft())
+        while frame and frame.status == "ready":
+            if not left:
+                context.ready.appendleft(frame.id)
+                break
+            guarded(context, frame, attempts.attempt)
+            left = left - 1 if context.bulk < STRETCH_BULK else 0
+        _hear_endings(context)
+    return left
 
 
 def guarded(context: ExecutionContext, frame: Frame, work: Callable[..., None], *arguments: Any) -> None:

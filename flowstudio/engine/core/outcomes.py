@@ -15,6 +15,7 @@ class ModelReport(Struct, frozen=True, kw_only=True):
 
     said: Message | None = None  # of a call that was cut short, the finished blocks
     tokens: tuple[int, int] | None = None  # read and written; None if the model was not asked after all
+    most_cost: Number = 0  # what a very long request to the same model would cost
     crowded: bool = False  # the conversation must be shortened first
     notice: str | None = None
 

@@ -1,7 +1,7 @@
 """What a reply does to the step that waits for it."""
 
 from flowstudio.engine.agents import steps, transcript
-from flowstudio.engine.core import branches, budgets, calls, cards, stopping, transitions
+from flowstudio.engine.core import branches, budgets, calls, cards, ceilings, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Ending, Failure, Frame, StoppedCall, Wait
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
@@ -26,6 +26,7 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
             return
         reply = _timed_out(wait.kind, reply)
     budgets.spend_money(context, frame.flow_frames, reply.cost)
+    ceilings.settle(context, reply)
     if wait.speaker:
         transcript.emit_spend(context, wait.speaker, reply)
     for notice in reply.notices if isinstance(reply, Succeeded) else ():
@@ -73,6 +74,7 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     context.close(reply.effect, "replied")
     context.head.calls -= 1
     budgets.spend_money(context, call.flow_frames, reply.cost)
+    ceilings.settle(context, reply)
     key = calls.idempotency_key(context, reply.effect)
     told = {"type": "late-result", "step": call.step, "frame": call.frame, "key": key, **_cost(reply)}
     failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None

@@ -7,7 +7,7 @@ succeeded. It is dropped once the step around it is over.
 from collections.abc import Iterator
 
 from flowstudio.engine.agents import transcript
-from flowstudio.engine.core import budgets, signals
+from flowstudio.engine.core import budgets, ceilings, signals
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Closing
 from flowstudio.engine.core.execution import Frame, StoppedCall, items_key, scope_key
@@ -33,7 +33,7 @@ def stopped_call_key(effect: str) -> str:
 def end_wait(context: ExecutionContext, frame: Frame, why: Closing) -> None:
     if (wait := frame.wait) is None:
         return
-    heard = context.close(wait.effect, why)
+    heard = wait.unsent is None and context.close(wait.effect, why)
     if wait.kind == "call" and why == "stopped" and heard:
         stopped = StoppedCall(
             frame=frame.id, step=frame.step, flow_frames=frame.flow_frames, speaker=wait.speaker
@@ -41,7 +41,9 @@ def end_wait(context: ExecutionContext, frame: Frame, why: Closing) -> None:
         context.changed[stopped_call_key(wait.effect)] = stopped
         return
     frame.wait = None
-    context.head.calls -= wait.kind == "call"
+    context.head.calls -= wait.kind == "call" and wait.unsent is None
+    if why == "stopped":
+        ceilings.release(context, wait.effect)
     if wait.signal is not None:
         signals.leave_queue(context, wait.signal, frame)
 
