@@ -3,7 +3,9 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.agents.providers.requests import ModelError
+from flowstudio.engine import Failed
 from tests.support.crew import PAY, says, texts, uses
+from tests.support.definitions import each
 
 STEP = {"name": "ask", "kind": "team", "teamId": "desk", "prompt": "The brief.", "assignTo": "ask"}
 
@@ -91,3 +93,25 @@ def test_a_teams_deadline_closes_its_cards(crew):
     crew.play(STEP)
     crew.runs.later(1000)
     assert (crew.state["error"]["message"], crew.runs.cards()) == ("The team ran past its time limit.", [])
+
+
+@pytest.mark.parametrize("around", [False, True])
+def test_stopping_a_member_stops_the_step_and_only_a_person_starts_it_again(crew, around):
+    crew.agent(tools=["http.request"])
+    crew.team(member("boss"), member("ada"), member("bo"), manager="boss")
+    crew.script(uses(to("ada", "Pay."), to("bo", "Pay too.")), uses(PAY))
+    retrying = {"onFailure": {"action": "retry"}}
+    [claim] = crew.start(each("each", STEP, over=[1], **retrying) if around else STEP | retrying)
+    ada, bo = crew.turn(claim)
+    [payment] = crew.turn(bo)
+    assert crew.send("stop", transcript=ada.call.transcript).status_code == 202
+    assert crew.runs.send(ada, Failed(ada.call.id, "cancelled", "Stopped.")) == []
+    assert crew.runs.reply(payment, "Paid") == []
+    assert (crew.state["status"], len(crew.requests)) == ("failed", 2)
+    assert "author stopped the agent." in crew.state["error"]["message"]
+    assert [one["status"] for one in crew.transcripts] == ["stopped"] * 3
+
+    crew.script(says("Done."), says("Done."), says("Both are done."))
+    assert crew.talk(crew.retry()) == []
+    assert (crew.state["status"], len(crew.transcripts)) == ("completed", 3)
+    assert {texts(request)[-1] for request in crew.requests[2:]} == {"Pay.", "Paid", "Done.|Done."}

@@ -52,13 +52,16 @@ def take(context: ExecutionContext, steer: Steer) -> None:
 
 
 def _halt(context: ExecutionContext, frame: Frame, by: str) -> None:
+    """Stops the whole step. A manager that was told of a stopped member would give the work out again."""
     transcript.emit(context, frame, "agent-halted", by=by)
     stopping.stop(context, frame)
     stopping.drop_inside(context, frame)
-    frame.nest, transcript.talk_of(frame).halted = None, True
-    transitions.end_frame(
-        context, frame, Ending(error=Failure("cancelled", frame.step, f"{by} stopped the agent."))
-    )
+    frame.nest = None
+    outermost = next(around for around in context.chain(frame) if around.parent == frame.home)
+    stopping.stop(context, outermost)
+    transcript.talk_of(outermost).halted = True
+    failure = Failure("cancelled", frame.step, f"{by} stopped the agent.")
+    transitions.end_frame(context, outermost, Ending(error=failure))
 
 
 def drain(context: ExecutionContext, frame: Frame) -> None:

@@ -125,19 +125,20 @@ def _retry_can_help(context: ExecutionContext, frame: Frame, step: Step) -> bool
     if frame.doubt:
         return False
     unfinished = [inner for inner in stopping.descendants(context, frame) if inner.status != "completed"]
-    if not any(map(_needs_a_person, unfinished)):
+    halted = {inner.home for inner in unfinished if inner.talk and inner.talk.halted}
+
+    def needs_a_person(inner: Frame) -> bool:
+        """A call in doubt is never sent again unasked, nor does a step that someone stopped go on."""
+        return inner.doubt is not None or inner.home in halted
+
+    if not any(map(needs_a_person, unfinished)):
         return True
     if isinstance(step, MapStep | ParallelStep) and step.fail_fast:
         return False
     return any(
-        not _needs_a_person(inner) and (inner.nest is None or inner.nest.started < inner.nest.count)
+        not needs_a_person(inner) and (inner.nest is None or inner.nest.started < inner.nest.count)
         for inner in (frame, *unfinished)
     )
-
-
-def _needs_a_person(frame: Frame) -> bool:
-    """A call in doubt is never sent again unasked, nor does an agent that someone stopped go on."""
-    return bool(frame.doubt or (frame.talk and frame.talk.halted))
 
 
 def _shorten(message: str) -> str:
