@@ -102,7 +102,9 @@ def try_out(saved: Flow, number: int | None, prompt: str, attachments: list[str]
     reached = {ref: one.version.id for ref, one in published_reach(saved.workspace_id, uses).items()}
     flow = _trial_flow(saved, actor)
     pinned = pinning.pin_to(version_id_of(flow, 1), reached | {Ref(saved.kind, saved.key): version_id})
-    return start_run(flow, {"prompt": prompt, "attachments": attachments}, actor=actor, pinned=pinned)
+    return start_run(
+        flow, {"prompt": prompt, "attachments": attachments}, actor=actor, pinned=pinned, is_trial=True
+    )
 
 
 def _trial_flow(saved: Flow, actor: User) -> Flow:

@@ -1,8 +1,8 @@
 """Being away, with a stand-in. It takes nothing from the absent person, and never passes down a chain."""
 
 from flowstudio.audit.actions import record
-from flowstudio.checkpoints.audience import Reviewer
 from flowstudio.checkpoints.models import Absence
+from flowstudio.checkpoints.reviewer import Reviewer
 from flowstudio.checkpoints.wait_handler import announce
 from flowstudio.database.transactions import writing
 from flowstudio.language.moments import iso

@@ -7,12 +7,9 @@ from rest_framework.views import APIView
 
 from flowstudio.checkpoints import absence_api, lists_api, reassigning
 from flowstudio.checkpoints.actions import add_comment, answer_card
-from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import with_details
-from flowstudio.checkpoints.views import (
-    CardView,
-    show_card,
-)
+from flowstudio.checkpoints.models import with_runs
+from flowstudio.checkpoints.reviewer import Reviewer
+from flowstudio.checkpoints.views import CardView, show_card, show_cards
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.web.bodies import Body, Name, Reply, Text
@@ -68,8 +65,8 @@ class OneCardView(APIView):
 class AnswerView(APIView):
     @endpoint()
     def post(self, actor: User, id: UUID, body: NewAnswer) -> CardView:
-        answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
-        return _show(actor, id)
+        card = answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
+        return show_card(Reviewer(actor), card)
 
 
 class AnswersView(APIView):
@@ -86,7 +83,7 @@ class AnswersView(APIView):
                 refusals[id] = 422, str(error)
         reviewer, results = Reviewer(actor), []
         cards = {
-            card.id: show_card(reviewer, card) for card in with_details(reviewer.cards()).filter(id__in=ids)
+            card.id: card for card in show_cards(reviewer, with_runs(reviewer.cards()).filter(id__in=ids))
         }
         for id in ids:
             status, detail = refusals.get(id, (200, None))

@@ -5,7 +5,8 @@ from uuid import UUID
 
 from msgspec.structs import replace
 
-from flowstudio.checkpoints.models import Answer, Checkpoint, Note, Summons
+from flowstudio.checkpoints.models import Answer, Checkpoint, Note, PendingCardEmail
+from flowstudio.checkpoints.wait_handler import announce
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import codec
 
@@ -14,8 +15,9 @@ def erase_cards(run_id: UUID) -> None:
     for checkpoint in Checkpoint.objects.filter(run_id=run_id):
         checkpoint.text, checkpoint.folded_text = codec.dumps(blank_card(checkpoint.card)), ""
         checkpoint.save(update_fields=["text", "folded_text"])
+        announce(checkpoint.workspace_id, checkpoint.id)  # so that open tabs drop what it showed
     Checkpoint.files.through.objects.filter(checkpoint__run_id=run_id).delete()
-    Summons.objects.filter(checkpoint__run_id=run_id).delete()
+    PendingCardEmail.objects.filter(checkpoint__run_id=run_id).delete()
     Note.objects.filter(checkpoint__run_id=run_id).update(text=None)
     Answer.objects.filter(checkpoint__run_id=run_id).update(value=None, comment=None)
 

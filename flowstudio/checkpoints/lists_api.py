@@ -8,16 +8,11 @@ from django.db.models.functions import Coalesce
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import Answer, Checkpoint, with_details, with_runs
+from flowstudio.checkpoints.models import Answer, Checkpoint, with_runs
+from flowstudio.checkpoints.reviewer import Reviewer
 from flowstudio.checkpoints.roster import Roster
-from flowstudio.checkpoints.views import (
-    CardHeading,
-    CardStatus,
-    CardView,
-    heading_of,
-    show_card,
-)
+from flowstudio.checkpoints.views import CardHeading, CardStatus, CardView, heading_of, show_cards
+from flowstudio.checkpoints.wait_handler import describe_audience
 from flowstudio.text.search import holding
 from flowstudio.web.bodies import Query, Search, Text
 from flowstudio.web.endpoints import endpoint
@@ -48,6 +43,7 @@ class OpenCardsQuery(CardFilters, PageQuery):
 class OpenCard(CardHeading):
     people: list[str]  # the first few of those whom it waits for
     people_count: int
+    stand_ins: list[str]
     votes_needed: int
     stranded: bool
 
@@ -60,7 +56,7 @@ class CardsView(APIView):
     @endpoint(operation_id="checkpoints_list")
     def get(self, request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
         reviewer = Reviewer(actor)
-        cards = _filtered(with_details(reviewer.cards()), query)
+        cards = _filtered(with_runs(reviewer.cards()), query)
         if query.status == "closed":
             cards = cards.exclude(status="open")
         elif query.status:
@@ -77,7 +73,8 @@ class CardsView(APIView):
             order = ["-closed_at", "-id"]  # none is null, so an index serves
         elif query.order == "closed":
             cards, order = _with_rank(cards, "closed_at"), ["-rank", "-id"]
-        return paginate(request, query, cards, order, lambda card: show_card(reviewer, card))
+        page = paginate(request, query, cards, order, lambda card: card)
+        return Page(results=show_cards(reviewer, page.results), next=page.next)
 
 
 class OpenCardsView(APIView):
@@ -90,13 +87,11 @@ class OpenCardsView(APIView):
         cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query), "due_at")
         cards = cards.filter(id__in=stranded) if query.stranded else cards
         page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
-        audiences = roster.audiences(ours.filter(id__in=[card.id for card in page.results]))
+        audiences = roster.audiences(card.id for card in page.results)
         results = [
             OpenCard(
                 **heading_of(card),
-                people=roster.names(people := audiences[card.id].waited_for),
-                people_count=len(people),
-                votes_needed=card.votes_needed,
+                **describe_audience(roster, audiences[card.id]),
                 stranded=card.id in stranded,
             )
             for card in page.results

@@ -1,11 +1,13 @@
-"""Mail about cards. The run's transaction leaves a summons; a chore turns those into a few mails a person."""
+"""Mail about cards. A run's transaction leaves a row, and a periodic task turns the rows into few mails."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from uuid import UUID
 
-from flowstudio.checkpoints.models import Checkpoint, Summons
-from flowstudio.checkpoints.roster import Audience, Member, Roster
+from django.db.models import F
+
+from flowstudio.checkpoints.models import Checkpoint, PendingCardEmail
+from flowstudio.checkpoints.roster import Member, Roster
 from flowstudio.database.transactions import writing
 from flowstudio.flows.catalog import stored
 from flowstudio.mail import outbox
@@ -14,39 +16,41 @@ from flowstudio.mail.outbox import Letter
 _BATCH = 2_000
 
 
-def summon(checkpoint: Checkpoint, *, is_reminder: bool = False, passed_over: Iterable[int] = ()) -> None:
+def queue_card_email(
+    checkpoint: Checkpoint, *, is_reminder: bool = False, already_asked: Iterable[int] = ()
+) -> None:
     if outbox.is_set_up():
-        Summons.objects.create(
-            checkpoint=checkpoint, is_reminder=is_reminder, passed_over=sorted(passed_over)
+        PendingCardEmail.objects.create(
+            checkpoint=checkpoint, is_reminder=is_reminder, already_asked=sorted(already_asked)
         )
 
 
-def mail_summonses() -> None:
-    if not Summons.objects.exists():
+def send_card_emails() -> None:
+    if not PendingCardEmail.objects.exists():
         return
     with writing():
-        # Whoever comes second waits here, and then finds these rows gone.
-        rows = Summons.objects.select_for_update(of=["self"]).order_by("id")
-        columns = ("id", "checkpoint__workspace_id", "checkpoint_id", "is_reminder", "passed_over")
-        taken = list(rows.values_list(*columns, named=True)[:_BATCH])
-        for workspace_id in {one.checkpoint__workspace_id for one in taken}:
-            roster, ours = Roster(workspace_id), [one for one in taken if one[1] == workspace_id]
-            cards = Checkpoint.objects.filter(id__in={one.checkpoint_id for one in ours}, status="open")
-            audiences, owed = roster.audiences(cards), defaultdict[tuple[int, bool], set[UUID]](set)
-            for one in ours:
-                for person in _recipients(roster, audiences.get(one.checkpoint_id), one.passed_over):
-                    owed[person, one.is_reminder].add(one.checkpoint_id)
-            for (person, is_reminder), card_ids in owed.items():
-                _mail(roster.people[person], card_ids, is_reminder)
-        Summons.objects.filter(id__in=[one.id for one in taken]).delete()
+        # A second process waits here, and then finds these rows gone.
+        rows = PendingCardEmail.objects.select_for_update(of=["self"]).order_by("id")
+        rows = rows.annotate(workspace_id=F("checkpoint__workspace_id"), status=F("checkpoint__status"))
+        pending = list(rows[:_BATCH])
+        still_open = [email for email in pending if email.status == "open"]
+        for workspace_id in {email.workspace_id for email in still_open}:
+            _mail_workspace(
+                Roster(workspace_id), [email for email in still_open if email.workspace_id == workspace_id]
+            )
+        PendingCardEmail.objects.filter(id__in=[email.id for email in pending]).delete()
 
 
-def _recipients(roster: Roster, audience: Audience | None, passed_over: list[int]) -> set[int]:
-    if audience is None:  # it has closed meanwhile
-        return set()
-    people = audience.waited_for.difference(passed_over)
-    stand_ins = {other for away, other in roster.stand_ins.items() if away in people}
-    return people | (stand_ins - audience.barred - audience.waited_for)
+def _mail_workspace(roster: Roster, pending: Sequence[PendingCardEmail]) -> None:
+    audiences = roster.audiences({email.checkpoint_id for email in pending})
+    owed = defaultdict[tuple[int, bool], set[UUID]](set)
+    for email in pending:
+        audience = audiences[email.checkpoint_id]
+        people = audience.waited_for.difference(email.already_asked)
+        for person in people | (roster.stand_ins(people, audience) - audience.waited_for):
+            owed[person, email.is_reminder].add(email.checkpoint_id)
+    for (person, is_reminder), card_ids in owed.items():
+        _mail(roster.people[person], card_ids, is_reminder)
 
 
 def _mail(member: Member, card_ids: set[UUID], is_reminder: bool) -> None:

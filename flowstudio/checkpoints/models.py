@@ -1,15 +1,17 @@
 import uuid
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 from django.db import models
-from django.db.models import Prefetch, QuerySet
-from django.utils.functional import cached_property  # a prefetch would call the one from functools
+from django.db.models import Exists, OuterRef, QuerySet
 
 from flowstudio.audit import chain
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Card
 from flowstudio.engine.core.execution import load_effect
-from flowstudio.files.models import File
 from flowstudio.language import codec
+from flowstudio.runs.entry import ids_in
 from flowstudio.web.columns import JsonTextField
 
 
@@ -20,9 +22,6 @@ class Checkpoint(models.Model):
     workspace = models.ForeignKey("workspaces.Workspace", models.PROTECT, db_index=False, related_name="+")
     run = models.ForeignKey("runs.Run", models.PROTECT, db_index=False, related_name="checkpoints")
     effect = models.CharField(max_length=100)
-    step = models.TextField(default="")
-    flow_frame = models.BigIntegerField(default=0)  # the call of a flow that the step is in
-    items = models.TextField(default="")  # the frames of the for-each items around it there: "3/17/"
     status = models.CharField(max_length=16, default="open")
     created_at = models.BigIntegerField()
     number = models.BigIntegerField()  # orders the cards that one run opens at the same moment
@@ -32,10 +31,15 @@ class Checkpoint(models.Model):
     reminded_at = models.BigIntegerField(null=True)
     escalated_at = models.BigIntegerField(null=True)
     votes_needed = models.IntegerField(default=1)  # by the leading option, to reach the quorum
+    spare_seats = models.IntegerField(default=0)  # voters beyond the quorum, when it opened or was reassigned
     for_everyone = models.BooleanField()
+    # While it is open, it is also addressed to whoever manages this person.
+    manager_of = models.ForeignKey(
+        "workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+"
+    )
     people = models.ManyToManyField("workspaces.User", related_name="+")
     groups = models.ManyToManyField("workspaces.Group", related_name="+")
-    excluded = models.ManyToManyField("workspaces.User", related_name="+")
+    excluded = models.ManyToManyField("workspaces.User", related_name="+")  # as the interpreter names them
     released = models.ManyToManyField("workspaces.User", related_name="+")  # they handed it to someone else
     files = models.ManyToManyField("files.File", related_name="+")  # those that the card shows
     label = JsonTextField()
@@ -48,7 +52,6 @@ class Checkpoint(models.Model):
             models.Index(fields=["workspace", "status", "created_at"], name="cards_by_status"),
             models.Index(fields=["workspace", "created_at"], name="cards_by_opening"),
             models.Index(fields=["workspace", "closed_at"], name="cards_by_closing"),
-            models.Index(fields=["run", "flow_frame", "items"], name="cards_by_place"),
         ]
 
     @cached_property
@@ -57,17 +60,29 @@ class Checkpoint(models.Model):
         assert isinstance(card, Card)
         return card
 
+    @property
+    def may_have_answers(self) -> bool:
+        return self.status == "answered" or self.card.quorum > 1
+
+    @property
+    def may_have_notes(self) -> bool:
+        return bool(vars(self).get("has_notes", True))  # `with_runs` sets it
+
+    @property
+    def may_show_files(self) -> bool:
+        return bool(ids_in([self.card.reads, self.card.fields, self.card.options]))
+
     @cached_property
     def given_answers(self) -> list["Answer"]:
-        return _answers_to(self.id)
+        return _answers_to((self.id,))
 
     @cached_property
     def written_notes(self) -> list["Note"]:
-        return _notes_on(self.id)
+        return _notes_on((self.id,)) if self.may_have_notes else []
 
     @cached_property
-    def shown_files(self) -> list[File]:
-        return _files_on(self.id)
+    def file_ids(self) -> list[uuid.UUID]:
+        return [file for _, file in _files_on((self.id,))] if self.may_show_files else []
 
     def shown_digest(self) -> str:
         """The run's history holds it, so that a change to what was shown can be found."""
@@ -89,8 +104,8 @@ class Answer(models.Model):
         constraints = [models.UniqueConstraint(fields=["checkpoint", "person"], name="one_answer_a_person")]
 
     @property
-    def voices(self) -> list[int]:
-        """A stand-in's answer uses up the say of both people."""
+    def voters(self) -> list[int]:
+        """A stand-in's answer uses up the votes of both people."""
         return [self.person_id] if self.on_behalf_of_id is None else [self.person_id, self.on_behalf_of_id]
 
 
@@ -108,55 +123,62 @@ class Note(models.Model):
 
 
 class Absence(models.Model):
-    person = models.OneToOneField("workspaces.User", models.CASCADE, primary_key=True, related_name="+")
+    person = models.OneToOneField("workspaces.User", models.CASCADE, primary_key=True, related_name="absence")
     stand_in = models.ForeignKey("workspaces.User", models.CASCADE, related_name="+")
     since = models.BigIntegerField()
     until = models.BigIntegerField()
 
 
-class Summons(models.Model):
+class PendingCardEmail(models.Model):
     """A card that people are still to be mailed about. One row, however many they are."""
 
     checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="+")
     is_reminder = models.BooleanField(default=False)
-    passed_over = JsonTextField(default=list)  # ids of those who had the card already
+    already_asked = JsonTextField(default=list)  # the ids of people who need no mail
 
 
-def with_runs(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
-    run = ("run__title", "run__version_id", "run__starter__name")
-    own = (field.name for field in Checkpoint._meta.concrete_fields if field.name != "folded_text")
-    return cards.select_related("run__starter").only(*own, *run)
-
-
-def with_details(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint]:
-    """For a list. One card alone reads its details as they are asked for."""
-    return with_runs(cards).prefetch_related(  # type: ignore[no-redef]  # it fills the cached properties
-        Prefetch("answers", _answers(), "given_answers"),
-        Prefetch("notes", _notes(), "written_notes"),
-        Prefetch("files", to_attr="shown_files"),
+def with_runs(cards: QuerySet[Checkpoint], *, searchable: bool = False) -> QuerySet[Checkpoint]:
+    """With what a card shows of its run. The words that it is found by are needed only to change them."""
+    run = ("run__title", "run__version_id", "run__pins", "run__erased_at", "run__starter__name")
+    own = (
+        field.name for field in Checkpoint._meta.concrete_fields if searchable or field.name != "folded_text"
     )
+    has_notes = Exists(Note.objects.filter(checkpoint=OuterRef("id")))
+    return cards.select_related("run__starter").only(*own, *run).annotate(has_notes=has_notes)
 
 
-def _answers() -> QuerySet[Answer]:
-    return Answer.objects.select_related("person", "on_behalf_of")
+def load_details(cards: Sequence[Checkpoint]) -> None:
+    """Fills the cached properties of a list of cards, with no query for what none of them can have."""
+    by_id = {card.id: card for card in cards}
+    for card in cards:
+        card.given_answers, card.written_notes, card.file_ids = [], [], []
+    if ids := tuple(card.id for card in cards if card.may_have_answers):
+        for answer in _answers_to(ids):
+            by_id[answer.checkpoint_id].given_answers.append(answer)
+    if ids := tuple(card.id for card in cards if card.may_have_notes):
+        for note in _notes_on(ids):
+            by_id[note.checkpoint_id].written_notes.append(note)
+    if ids := tuple(card.id for card in cards if card.may_show_files):
+        for card_id, file_id in _files_on(ids):
+            by_id[card_id].file_ids.append(file_id)
 
 
-def _notes() -> QuerySet[Note]:
-    return Note.objects.select_related("person")
+def _with_ids(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Checkpoint]:
+    """A subquery, because `__in` on a foreign key does not take a prepared query's placeholders."""
+    return Checkpoint.objects.filter(id__in=card_ids)
 
 
 @prepared
-def _answers_to(card_id: uuid.UUID) -> QuerySet[Answer]:
-    return _answers().filter(checkpoint_id=card_id)
+def _answers_to(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Answer]:
+    return Answer.objects.select_related("person", "on_behalf_of").filter(checkpoint__in=_with_ids(card_ids))
 
 
 @prepared
-def _notes_on(card_id: uuid.UUID) -> QuerySet[Note]:
-    return _notes().filter(checkpoint_id=card_id)
+def _notes_on(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Note]:
+    return Note.objects.select_related("person").filter(checkpoint__in=_with_ids(card_ids))
 
 
 @prepared
-def _files_on(card_id: uuid.UUID) -> QuerySet[File]:
-    return File.objects.filter(
-        id__in=Checkpoint.files.through.objects.filter(checkpoint_id=card_id).values("file")
-    )
+def _files_on(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Any, tuple[uuid.UUID, uuid.UUID]]:
+    rows = Checkpoint.files.through.objects.filter(checkpoint__in=_with_ids(card_ids))
+    return rows.values_list("checkpoint_id", "file_id")

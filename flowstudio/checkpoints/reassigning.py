@@ -1,14 +1,14 @@
-"""Giving a card to other people. Exclusions and used says stay with the card, whoever gets it."""
+"""Giving a card to other people. Its exclusions and votes stay, whoever gets it."""
 
 from collections.abc import Callable
 from uuid import UUID
 
-from flowstudio.checkpoints.actions import lock_open_card, put_on_record, require_say
-from flowstudio.checkpoints.audience import Reviewer, the_card
-from flowstudio.checkpoints.mailing import summon
+from flowstudio.checkpoints.actions import lock_open_card, record_action, require_vote
+from flowstudio.checkpoints.mailing import queue_card_email
 from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.reviewer import Reviewer, card_or_404
 from flowstudio.checkpoints.roster import Audience, Roster
-from flowstudio.checkpoints.wait_handler import roster_for, show_waiting
+from flowstudio.checkpoints.wait_handler import roster_for
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
@@ -17,41 +17,54 @@ from flowstudio.workspaces.models import User
 def reassign_card(
     card_id: UUID, people: list[str], groups: list[str], *, actor: User, comment: str | None = None
 ) -> None:
-    """An admin replaces everyone who is asked. A reviewer hands their own say to one person."""
-    with lock_open_card(_reassignable(actor), card_id) as (run, checkpoint):
+    """An admin replaces everyone who is asked. A reviewer hands their own vote to one person."""
+    with lock_open_card(_finder(actor), card_id) as (run, checkpoint):
         roster = roster_for(run)
         before, instead = roster.audience(checkpoint), {}
         chosen = {_candidate(login, roster, before) for login in people}
         if may(actor, Permission.MANAGE_PEOPLE):
             _replace(checkpoint, chosen, groups, roster)
         else:
-            _hand_over(checkpoint, chosen, groups, actor)
+            _hand_over(
+                checkpoint, chosen, groups, actor, _vote_holders(checkpoint, roster, before, but=actor.id)
+            )
             instead = {"insteadOf": actor.name}
         after = roster.audience(checkpoint)
         if not after.waited_for:
             raise Problem(422, "Choose at least one person who may answer this card.")
-        if not roster.can_settle(checkpoint, after):
-            needed = checkpoint.votes_needed
+        left, needed = len(roster.possible_voters(checkpoint, after)), checkpoint.votes_needed
+        if left < needed:
             raise Problem(422, f"This card needs {needed} more answers, and fewer people would be left.")
+        if not instead:
+            checkpoint.spare_seats = left + len(checkpoint.given_answers) - checkpoint.card.quorum
         names, groups = roster.names(chosen, most=None), sorted(set(groups))
         checkpoint.notes.create(person=actor, text=comment, reassigned_to=names + groups, at=run.now)
-        told = {"people": names, "groups": groups, "comment": comment, **instead}
-        put_on_record(run, checkpoint, "reassigned", actor=actor, **told)
-        summon(checkpoint, passed_over=before.waited_for)
-        show_waiting(run, checkpoint, after.waited_for)
+        details = {"people": names, "groups": groups, "comment": comment, **instead}
+        record_action(run, checkpoint, "reassigned", actor=actor, **details)
+        queue_card_email(checkpoint, already_asked=before.waited_for)
 
 
 def candidates(actor: User, card_id: UUID) -> list[str]:
-    checkpoint, roster = _reassignable(actor)(card_id), Roster(actor.workspace_id)
-    return roster.names(roster.people.keys() - roster.audience(checkpoint).barred, most=None)
+    checkpoint, roster = _finder(actor)(card_id), Roster(actor.workspace_id)
+    audience = roster.audience(checkpoint)
+    people = roster.people.keys() - audience.barred
+    if not may(actor, Permission.MANAGE_PEOPLE):
+        people -= _vote_holders(checkpoint, roster, audience, but=actor.id)
+    return roster.names(people, most=None)
 
 
-def _reassignable(actor: User) -> Callable[[UUID], Checkpoint]:
+def _finder(actor: User) -> Callable[[UUID], Checkpoint]:
     if may(actor, Permission.MANAGE_PEOPLE):
-        return lambda card_id: the_card(
-            Checkpoint.objects.filter(workspace_id=actor.workspace_id, id=card_id)
-        )
+        cards = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
+        return lambda card_id: card_or_404(cards.filter(id=card_id))
     return Reviewer(actor).card
+
+
+def _vote_holders(checkpoint: Checkpoint, roster: Roster, audience: Audience, *, but: int) -> set[int]:
+    """Nobody votes twice, so a vote handed to one of these would be lost. With no quorum, one is enough."""
+    if checkpoint.card.quorum == 1:
+        return set()
+    return audience.waited_for | roster.stand_ins(audience.waited_for - {but}, audience)
 
 
 def _candidate(login: str, roster: Roster, audience: Audience) -> int:
@@ -68,18 +81,22 @@ def _replace(checkpoint: Checkpoint, people: set[int], groups: list[str], roster
     for name in groups:
         if not roster.groups_named([name]):
             raise Problem(422, f"No group is called “{name}”.")
-    checkpoint.for_everyone = False
-    checkpoint.save(update_fields=["for_everyone"])
+    checkpoint.for_everyone, checkpoint.manager_of = False, None
+    checkpoint.save(update_fields=["for_everyone", "manager_of"])
     checkpoint.people.set(people)
     checkpoint.groups.set(roster.groups_named(groups))
     checkpoint.released.clear()
 
 
-def _hand_over(checkpoint: Checkpoint, people: set[int], groups: list[str], actor: User) -> None:
-    if require_say(Reviewer(actor), checkpoint).on_behalf_of:
+def _hand_over(
+    checkpoint: Checkpoint, people: set[int], groups: list[str], actor: User, vote_holders: set[int]
+) -> None:
+    if require_vote(Reviewer(actor), checkpoint).on_behalf_of:
         raise Problem(403, "A stand-in cannot pass a card on. An admin can reassign it.")
     if groups or len(people) != 1 or actor.id in people:
         raise Problem(422, "Choose one other person to answer in your place.")
+    if people & vote_holders:
+        raise Problem(422, "That person can answer this card already, and counts only once. Choose another.")
     checkpoint.people.add(*people)
     checkpoint.released.remove(*people)
     checkpoint.released.add(actor)

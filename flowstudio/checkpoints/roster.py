@@ -1,4 +1,7 @@
-"""Who may still answer a card. It takes a few queries, however many cards are asked about."""
+"""Whom a card waits for, by roles, groups and managers as they are now. `reviewer.py` asks the reverse.
+
+It takes a few queries, however many cards are asked about.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -7,9 +10,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db.models import Case, QuerySet, Value, When
+from django.db.models import BigIntegerField, Case, F, QuerySet, Value, When
+from django.db.models.functions import Cast
 
-from flowstudio.checkpoints.models import Absence, Answer, Checkpoint
+from flowstudio.checkpoints.models import Answer, Checkpoint
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import People
 from flowstudio.runs import clock
@@ -27,11 +31,12 @@ class Member(NamedTuple):
 
 @dataclass
 class Audience:
-    """Ids of people."""
+    """The people of one card, by id."""
 
     addressed: set[int] = field(default_factory=set)
-    released: set[int] = field(default_factory=set)
-    barred: set[int] = field(default_factory=set)  # they are excluded, or their say is used up
+    released: set[int] = field(default_factory=set)  # they handed their vote to someone else
+    barred: set[int] = field(default_factory=set)  # they are excluded, or have voted
+    votes_needed: int = 1
 
     @property
     def waited_for(self) -> set[int]:
@@ -39,11 +44,17 @@ class Audience:
 
 
 class Roster:
-    """A workspace's reviewers, as they are now."""
+    """A workspace's reviewers."""
 
     def __init__(self, workspace_id: int) -> None:
         self.workspace_id = workspace_id
-        self.people = {person: Member(name, email) for person, name, email in _reviewers(workspace_id)}
+        self.people: dict[int, Member] = {}
+        self._away: dict[int, int] = {}  # each with their stand-in
+        now = clock.now()
+        for person, name, email, stand_in, until in _reviewers(workspace_id):
+            self.people[person] = Member(name, email)
+            if stand_in is not None and until > now:
+                self._away[person] = stand_in
         self._everyone = set(self.people)
 
     @cached_property
@@ -62,12 +73,6 @@ class Roster:
                 members[group].add(person)
         return members
 
-    @cached_property
-    def stand_ins(self) -> dict[int, int]:
-        """By the person who is away."""
-        rows = Absence.objects.filter(person__workspace_id=self.workspace_id, until__gt=clock.now())
-        return {away: other for away, other in rows.values_list("person", "stand_in") if other in self.people}
-
     def find(self, login: str) -> int | None:
         return self._logins.get(fold(login))
 
@@ -75,20 +80,31 @@ class Roster:
         return [self._groups[name] for name in map(fold, names) if name in self._groups]
 
     def names(self, people: Iterable[int], most: int | None = _NAMES_SHOWN) -> list[str]:
-        return sorted((self.people[one].name for one in people), key=str.casefold)[:most]
+        return sorted((self.people[person].name for person in people), key=str.casefold)[:most]
+
+    def resolve(self, named: People | None, starter_id: int | None = None) -> set[int]:
+        """The reviewers among those named."""
+        if named is None:
+            return self._everyone
+        people = {person for person in map(self.find, named.users) if person is not None}
+        if named.manager and starter_id is not None:
+            people |= self._everyone.intersection(_manager_of(starter_id))
+        return people.union(*(self._members[group] for group in self.groups_named(named.groups)))
 
     def audience(self, checkpoint: Checkpoint) -> Audience:
-        return self._gather(_links_of(checkpoint.id))[checkpoint.id]
+        return self.audiences([checkpoint.id])[checkpoint.id]
 
-    def audiences(self, cards: QuerySet[Checkpoint]) -> dict[UUID, Audience]:
-        return self._gather(_links(cards))
+    def audiences(self, card_ids: Iterable[UUID]) -> dict[UUID, Audience]:
+        return self._gather(_links_of(tuple(card_ids)))
 
     def _gather(self, links: Iterable[_Link]) -> dict[UUID, Audience]:
-        # Sets are shared between cards, so none is changed in place.
+        # `addressed` sets are shared between cards, so none is changed in place.
         found = defaultdict[UUID, Audience](Audience)
         for card, link, other in links:
             audience = found[card]
-            if link == "card":
+            if link == "needed":
+                audience.votes_needed = other
+            elif link == "everyone":
                 audience.addressed = self._everyone if other else audience.addressed
             elif link in ("people", "groups"):
                 added = self._members[other] if link == "groups" else {other} & self._everyone
@@ -98,35 +114,44 @@ class Roster:
                 (audience.released if link == "released" else audience.barred).add(other)
         return found
 
-    def can_settle(self, checkpoint: Checkpoint, audience: Audience) -> bool:
-        """Whether enough people are left, counting those whom an escalation is still to ask."""
+    def possible_voters(self, checkpoint: Checkpoint, audience: Audience) -> set[int]:
+        """Those whom it waits for, and those whom its escalation is still to ask."""
         people, later = audience.waited_for, checkpoint.card.escalate_to
         if later and checkpoint.escalated_at is None:
-            people |= self.named(later) - audience.released - audience.barred
-        return len(people) >= checkpoint.votes_needed
+            people |= self.resolve(later, checkpoint.run.starter_id) - audience.released - audience.barred
+        return people
+
+    def stand_ins(self, people: set[int], audience: Audience) -> set[int]:
+        """Those who could vote for the absent among `people`, and have no vote of their own to use."""
+        named = {stand_in for absent, stand_in in self._away.items() if absent in people}
+        return (named & self._everyone) - audience.barred - people
 
     def stranded(self) -> list[UUID]:
-        """Open cards that nobody can answer now, or that too few people are left to settle."""
-        cards = Checkpoint.objects.filter(workspace_id=self.workspace_id, status="open")
-        audiences, stranded = self.audiences(cards), []
-        for card, needed in cards.values_list("id", "votes_needed"):
-            if (audience := audiences.get(card)) is None:  # it has only just opened
-                continue
-            left = len(audience.waited_for)
-            if not left or (left < needed and not self.can_settle(Checkpoint.objects.get(id=card), audience)):
-                stranded.append(card)
-        return stranded
+        """The open cards that too few people are at hand to settle."""
 
-    def named(self, named: People | None) -> set[int]:
-        if named is None:
-            return self._everyone
-        people = {person for person in map(self.find, named.users) if person is not None}
-        return people.union(*(self._members[group] for group in self.groups_named(named.groups)))
+        def at_hand(people: set[int], audience: Audience) -> int:
+            return len((people | self.stand_ins(people, audience)) - self._away.keys())
+
+        cards = Checkpoint.objects.filter(workspace_id=self.workspace_id, status="open")
+        stranded = []
+        for card_id, audience in self._gather(_links(cards)).items():
+            count = at_hand(audience.waited_for, audience)
+            if 0 < count < audience.votes_needed:
+                count = at_hand(self.possible_voters(Checkpoint.objects.get(id=card_id), audience), audience)
+            if count < audience.votes_needed:
+                stranded.append(card_id)
+        return stranded
 
 
 @prepared
-def _reviewers(workspace_id: int) -> QuerySet[User, tuple[int, str, str]]:
-    return holders(workspace_id, Permission.ANSWER_CARDS).values_list("id", "name", "email")
+def _reviewers(workspace_id: int) -> QuerySet[User, tuple[int, str, str, int | None, int]]:
+    reviewers = holders(workspace_id, Permission.ANSWER_CARDS)
+    return reviewers.values_list("id", "name", "email", "absence__stand_in", "absence__until")
+
+
+@prepared
+def _manager_of(person_id: int) -> QuerySet[User, int | None]:
+    return User.objects.filter(id=person_id).values_list("manager_id", flat=True)
 
 
 @prepared
@@ -141,12 +166,12 @@ def _memberships(workspace_id: int) -> QuerySet[Any, tuple[int, int]]:
 
 
 @prepared
-def _links_of(card_id: UUID) -> QuerySet[Checkpoint, _Link]:
-    return _links(Checkpoint.objects.filter(id=card_id))
+def _links_of(card_ids: tuple[UUID, ...]) -> QuerySet[Checkpoint, _Link]:
+    return _links(Checkpoint.objects.filter(id__in=card_ids))
 
 
 def _links(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint, _Link]:
-    """One query, so that it is one moment's truth."""
+    """In one query, so that all of it is read at one moment."""
     answers = Answer.objects.order_by()
     tables: list[tuple[str, Any, str]] = [
         ("people", Checkpoint.people.through.objects, "user_id"),
@@ -156,10 +181,13 @@ def _links(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint, _Link]:
         ("barred", answers, "person_id"),
         ("barred", answers, "on_behalf_of_id"),
     ]
-    ids = cards.values("id")
-    links = (
-        rows.filter(checkpoint__in=ids).values_list("checkpoint_id", Value(link), column)
+    links = [
+        rows.filter(checkpoint__in=cards.values("id")).values_list("checkpoint_id", Value(link), column)
         for link, rows, column in tables
+    ]
+    return cards.values_list("id", Value("needed"), Cast(F("votes_needed"), BigIntegerField())).union(
+        cards.values_list("id", Value("everyone"), Case(When(for_everyone=True, then=1), default=0)),
+        cards.values_list("id", Value("people"), "manager_of__manager_id"),
+        *links,
+        all=True,
     )
-    is_for_everyone = Case(When(for_everyone=True, then=1), default=0)
-    return cards.values_list("id", Value("card"), is_for_everyone).union(*links, all=True)

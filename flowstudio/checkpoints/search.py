@@ -3,10 +3,8 @@
 They are kept in two lines. The first has what the card offers, which only an open card shows.
 """
 
-from uuid import UUID
-
 from flowstudio.audit.wording import option_in_words
-from flowstudio.database import writes
+from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.engine.core.effects import Card
 from flowstudio.language.values import Json
 from flowstudio.runs.runner import OpenRun
@@ -14,11 +12,6 @@ from flowstudio.text.search import searchable, texts_in
 
 MAX_SEARCHED_CARD_LENGTH = 50_000  # it is worked out while the run's commit holds the database
 MAX_CARD_WORDS_LENGTH = 200_000  # each answer or comment writes them all again
-
-_ADD = (
-    "UPDATE checkpoints_checkpoint SET folded_text = folded_text || %s "
-    "WHERE id = %s AND length(folded_text) < %s"
-)
 
 
 def fold_card(run: OpenRun, card: Card, label: str) -> str:
@@ -31,13 +24,13 @@ def fold_card(run: OpenRun, card: Card, label: str) -> str:
     return f"{searchable(offered)}\n{searchable(shown)}"
 
 
-def add_words(card_id: UUID, names: list[Json], comment: str | None, value: Json) -> None:
-    """Of an answer, a comment or a reassignment."""
-    words = searchable(_text([names, comment, option_in_words(value)]))
-    writes.execute(_ADD, (words, card_id, MAX_CARD_WORDS_LENGTH))
+def add_words(checkpoint: Checkpoint, names: list[Json], comment: str | None, value: Json) -> None:
+    """Those of an answer, a comment or a reassignment. The caller saves the card."""
+    if len(checkpoint.folded_text) < MAX_CARD_WORDS_LENGTH:
+        checkpoint.folded_text += searchable(_text([names, comment, option_in_words(value)]))
 
 
-def once_closed(folded_text: str) -> str:
+def without_options(folded_text: str) -> str:
     return folded_text.rpartition("\n")[2]
 
 

@@ -1,18 +1,29 @@
 """A card as its reviewer sees it. It shows nothing of the run but what the step chose to show."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 from uuid import UUID
 
-from flowstudio.checkpoints.actions import vote_of
-from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.models import Answer, Checkpoint, load_details
+from flowstudio.checkpoints.reviewer import Reviewer
+from flowstudio.database.chunks import chunked
+from flowstudio.engine.agents import steering
+from flowstudio.engine.core import votes
+from flowstudio.engine.core.effects import step_of
+from flowstudio.engine.core.execution import Execution, load_head
+from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.facts import Fact
 from flowstudio.language.moments import iso
+from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs.models import Run
+from flowstudio.runs.parts import StoredParts
 from flowstudio.web.bodies import Reply
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
+_CARDS_A_QUERY = 500
+_AS_OPENED = ("form", "options", "fields", "enough", "quorum", "unverified_sender")
 
 
 class Vote(Reply):
@@ -28,6 +39,11 @@ class CardNote(Reply):
     text: str | None
     reassigned_to: list[str] | None
     at: str
+
+
+class AgentMessage(Reply):
+    by: str
+    text: str
 
 
 class CardHeading(Reply):
@@ -50,16 +66,22 @@ class CardView(CardHeading):
     fields: list[JsonObject] | None
     enough: str | None
     quorum: int
+    veto: Json  # the option that one vote decides
+    unverified_sender: bool  # the request came by a public form
     reads: list[Fact]
     files: list[UUID]
     status: CardStatus
+    settled_by: Literal[votes.SettledBy, "default"] | None
+    assumed: Json  # the answer that the flow took at the deadline
+    erased: bool
     closed_at: str | None
     reminded_at: str | None
     escalated_at: str | None
     answers: list[Vote]
     notes: list[CardNote]
+    agent_messages: list[AgentMessage]  # sent to the agent that asks, and not read by it yet
     can_answer: bool
-    on_behalf_of: str | None  # whose say an answer would use
+    on_behalf_of: str | None  # whose vote an answer would use
 
 
 def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
@@ -80,29 +102,79 @@ def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
     }
 
 
+def show_cards(reviewer: Reviewer | None, cards: Iterable[Checkpoint]) -> list[CardView]:
+    """The cards come from `with_runs`."""
+    shown = []
+    for chunk in chunked(list(cards), _CARDS_A_QUERY):
+        load_details(chunk)
+        shown += [show_card(reviewer, card) for card in chunk]
+    return shown
+
+
 def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
     """With no reviewer, as an onlooker sees it."""
-    card, say = checkpoint.card, reviewer.say_on(checkpoint) if reviewer else None
-    files = [str(file.id) for file in checkpoint.shown_files]
+    card, right = checkpoint.card, reviewer.voting_right(checkpoint) if reviewer else None
+    files = list(map(str, checkpoint.file_ids))
+    veto, assumed = votes.veto_option(card.options, card.veto), _assumed_answer(checkpoint)
     return CardView.model_validate(
         {
             **heading_of(checkpoint),
-            **{key: getattr(card, key) for key in ("form", "options", "fields", "enough", "quorum")},
+            **{key: getattr(card, key) for key in _AS_OPENED},
             **{key: _time(getattr(checkpoint, key)) for key in ("closed_at", "reminded_at", "escalated_at")},
             "reads": [fact | {"type": "file"} if fact["value"] in files else fact for fact in card.reads],
             "files": files,
             "status": checkpoint.status,
-            "answers": [vote_of(answer) for answer in checkpoint.given_answers],
+            "veto": veto,
+            "settled_by": "default" if assumed is not None else _settled_by(checkpoint, veto),
+            "assumed": assumed,
+            "erased": checkpoint.run.erased_at is not None,
+            "answers": list(map(_vote, checkpoint.given_answers)),
             "notes": [
                 CardNote(
                     by=note.person.name, text=note.text, reassigned_to=note.reassigned_to, at=iso(note.at)
                 )
                 for note in checkpoint.written_notes
             ],
-            "can_answer": say is not None,
-            "on_behalf_of": say.on_behalf_of.name if say and say.on_behalf_of else None,
+            "agent_messages": _agent_messages(checkpoint),
+            "can_answer": right is not None,
+            "on_behalf_of": right.on_behalf_of.name if right and right.on_behalf_of else None,
         }
     )
+
+
+def _vote(answer: Answer) -> Vote:
+    absent = answer.on_behalf_of.name if answer.on_behalf_of else None
+    return Vote(
+        by=answer.person.name,
+        value=answer.value,
+        comment=answer.comment,
+        at=iso(answer.at),
+        on_behalf_of=absent,
+    )
+
+
+def _settled_by(checkpoint: Checkpoint, veto: Json) -> votes.SettledBy | None:
+    values = [answer.value for answer in checkpoint.given_answers]
+    if checkpoint.status != "answered" or checkpoint.run.erased_at is not None or not values:
+        return None
+    return votes.settled_by(checkpoint.card.quorum, veto, values)
+
+
+def _assumed_answer(checkpoint: Checkpoint) -> Json:
+    if checkpoint.status != "expired":
+        return None
+    step = step_of(pinning.load(checkpoint.run.version_id, checkpoint.run.pins), checkpoint.card)
+    return step.default if isinstance(step, CheckpointStep) else None
+
+
+def _agent_messages(checkpoint: Checkpoint) -> list[AgentMessage]:
+    """They are read anew each time, since "do not pay this" may be sent after the card opened."""
+    if checkpoint.status != "open" or not checkpoint.card.by_agent:
+        return []
+    run = Run.objects.get(id=checkpoint.run_id)
+    flow, execution = pinning.load(run.version_id, run.pins), Execution(load_head(run.head), StoredParts(run))
+    queued = steering.queued_around(flow, execution, checkpoint.card.frame)
+    return [AgentMessage(by=message.by, text=message.text) for message in queued]
 
 
 def _time(moment: int | None) -> str | None:

@@ -12,7 +12,7 @@ from flowstudio.engine.core.effects import (
 )
 from flowstudio.engine.core.execution import Advance, Execution, load_head, load_part, state_of
 from flowstudio.engine.core.interpreter import advance, start
-from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded, Voted
 from flowstudio.engine.simulation.dry_run import TooLongError
 from flowstudio.engine.simulation.scenario import Simulation, simulate
 
@@ -34,6 +34,7 @@ __all__ = [
     "Timer",
     "TooLongError",
     "ToolCall",
+    "Voted",
     "WhenCall",
     "advance",
     "load_head",

@@ -14,4 +14,5 @@ class Fact(Reply):
     items: JsonObject | None
     fields: list[JsonObject] | None
     by_ai: bool = False  # only an agent or a team can have written it
+    by_default: bool = False  # it is the answer that a deadline gave
     is_details: bool = False  # it is the whole of what a checkpoint's `detailsTo` got

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from flowstudio.language import limits
 from flowstudio.language.definition import WHOLE, Amount, Count, Definition, Id, Name, Text
 from flowstudio.language.flow import Budget
+from flowstudio.language.steps import Assignees
 
 DELEGATE = "delegate"  # the tool with which one member of a team gives work to another
 
@@ -35,6 +36,7 @@ class Agent(Definition):
     )
     tools: Tools = Field(default_factory=list, title="list of tools")
     needs_approval: Tools = Field(default_factory=list, title="list of tools that need approval")
+    approvers: Assignees | None = Field(None, title="list of who may approve")  # by default, any reviewer
     max_turns: Annotated[int, Field(ge=1, le=limits.MAX_AGENT_TURNS), WHOLE] = Field(
         20, title="limit on turns"
     )

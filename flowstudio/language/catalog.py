@@ -22,6 +22,7 @@ class ToolSignature:
     description: str
     input_schema: JsonObject  # JSON Schema
     output_schema: JsonObject | None  # None: the result has the type of the input
+    connection: str | None = None  # that an imported tool belongs to
     gives_type_of: str | None = None  # the result has the type of this one key of the input
     # Given the input as written: the paths into it whose currency, if they share one, the result is in.
     keeps_currency_of: Callable[[JsonObject], list[tuple[str, ...]]] | None = None

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from flowstudio.checkpoints.audience import Reviewer
-from flowstudio.checkpoints.models import Checkpoint, with_details
-from flowstudio.checkpoints.views import show_card
+from flowstudio.checkpoints.models import Checkpoint, with_runs
+from flowstudio.checkpoints.reviewer import Reviewer
+from flowstudio.checkpoints.views import show_card, show_cards
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
 from flowstudio.runs.history import next_events
@@ -41,14 +41,14 @@ def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
     """With no id, every open card."""
     reviewer = Reviewer(person)
     if card_id is None:
-        queue = with_details(reviewer.cards()).filter(status="open").order_by("created_at", "number")
-        cards = queue.iterator(chunk_size=500)
+        queue = with_runs(reviewer.cards()).filter(status="open").order_by("created_at", "number")
+        cards = show_cards(reviewer, queue)
     else:
         try:
-            cards = iter([_as_of_one_moment(reviewer, card_id)])
+            cards = [show_card(reviewer, _as_of_one_moment(reviewer, card_id))]
         except Problem:
             return {}
-    shown = (show_card(reviewer, card).model_dump() for card in cards)
+    shown = (card.model_dump() for card in cards)
     return {
         card["id"]: CardNews(
             codec.dumps({"type": "checkpoint", "checkpoint": card}), card["status"] == "open"

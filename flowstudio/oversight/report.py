@@ -7,8 +7,8 @@ from uuid import UUID
 from flowstudio.audit.search import records_of_run
 from flowstudio.audit.shapes import AuditEntry, entry_of
 from flowstudio.audit.wording import option_in_words
-from flowstudio.checkpoints.models import Checkpoint, with_details
-from flowstudio.checkpoints.views import CardView, show_card
+from flowstudio.checkpoints.models import Checkpoint, with_runs
+from flowstudio.checkpoints.views import CardView, show_cards
 from flowstudio.flows.api.versions import VersionPublication, summary_of
 from flowstudio.flows.catalog import stored
 from flowstudio.language.checked import CheckedFlow
@@ -149,14 +149,14 @@ class _Cards:
             self._defaults[card_id] = option_in_words(linked.data("result"))
 
     def report(self, run: Run) -> list[ReportedCard]:
-        cards = with_details(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
+        cards = with_runs(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
         return [
             ReportedCard(
-                card=show_card(None, card),
+                card=card,
                 events=self._events[str(card.id)],
                 default_answer=self._defaults.get(str(card.id)),
             )
-            for card in cards
+            for card in show_cards(None, cards)
         ]
 
 

@@ -48,11 +48,7 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
         row = OpenEffect(run=run.row, key=effect.id, kind=kind_of(effect), text=codec.dumps(effect))
         row.is_call, row.flow_id = isinstance(effect, Call), run.row.flow_id
         try:
-            kept = (
-                wait_handlers[row.kind].open(run, effect)
-                if row.kind in wait_handlers
-                else WaitState(None, [])
-            )
+            kept = wait_handlers[row.kind].open(run, effect) if row.kind in wait_handlers else WaitState(None)
         except StepError as error:
             refused.append(Failed(effect.id, error.kind, error.message))
             continue
@@ -65,14 +61,14 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
 def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: WaitState) -> None:
     times = (run.now if row.is_call else None, effect.due_at, kept.wake_at)
     row.due_at = min((time for time in times if time is not None), default=None)
-    row.shown = _shown(run, effect, kept.people)
+    row.shown = _shown(run, effect, kept.reference)
     run.owes_work = run.owes_work or row.due_at is not None
 
 
-def _shown(run: "OpenRun", effect: Effect, people: list[str]) -> JsonObject | None:
+def _shown(run: "OpenRun", effect: Effect, reference: str | None) -> JsonObject | None:
     match effect:
         case Card():
-            shown: JsonObject = {"kind": "checkpoint", "people": people}
+            shown: JsonObject = {"kind": "checkpoint", "reference": reference}
         case SignalWait():
             shown = {"kind": "signal", "signal": effect.name}
         case Timer(purpose="wait"):

@@ -31,7 +31,7 @@ Performer: TypeAlias = Callable[[Any, Caller], Awaitable[Succeeded | Failed]]
 
 class WaitState(NamedTuple):
     wake_at: int | None
-    people: list[str]  # whom it waits for
+    reference: str | None = None  # the handler's own id for it, which `describe` is given
 
 
 class WaitHandler(Protocol):
@@ -44,6 +44,9 @@ class WaitHandler(Protocol):
         """At `wake_at`, unless the effect's own deadline has come."""
 
     def close(self, run: "OpenRun", effect_id: str, why: Closing) -> None: ...
+
+    def describe(self, workspace_id: int, references: list[str]) -> list[JsonObject]:
+        """Whom each waits for at this moment, for a run's `waitingFor`. It runs outside the transaction."""
 
 
 performers: dict[str, Performer] = {}

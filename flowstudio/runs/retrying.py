@@ -49,7 +49,8 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
             for call, decision in decisions.items()
         }
         emit_start(run, state_of(origin.parts), actor=actor, retryOf=str(old.id), decisions=decided)
-        facts = facts_of(row, origin.head.facts["startedBy"])
+        manager = old.starter.manager if old.starter else None
+        facts = facts_of(row, origin.head.facts["startedBy"] | {"manager": manager and manager.name})
         run.apply(retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts))
         run.save()
         origin.emit("run-retried", by=actor.name, runId=str(row.id))

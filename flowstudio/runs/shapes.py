@@ -28,7 +28,10 @@ class Waiting(Reply):
     label: str
     due_at: str | None
     signal: str | None = None
-    people: list[str] | None = None
+    people: list[str] | None = None  # the first few of those who can answer now
+    people_count: int | None = None
+    stand_ins: list[str] | None = None
+    votes_needed: int | None = None
 
 
 class RunSummary(Reply):

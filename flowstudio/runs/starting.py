@@ -37,6 +37,7 @@ class Via(NamedTuple):
     trigger_id: UUID
     title: str
     sent_by: tuple[str, ...] = ()
+    is_public: bool = False  # nobody checks who sends it
 
 
 def start_run(
@@ -50,7 +51,9 @@ def start_run(
     pinned: pinning.Pinned | None = None,
     via: Via | None = None,
     entry: Entry | None = None,
+    is_trial: bool = False,
 ) -> Run:
+    """In a trial of an agent, its author may approve its calls."""
     sender = str(via.trigger_id) if via else actor.id
     request_key = digest([sender, idempotency_key]) if idempotency_key else None
     if earlier := _same_request(flow, request_key):
@@ -64,7 +67,7 @@ def start_run(
     now = clock.now()
     row = Run(id=new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)
     row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
-    facts = facts_of(row, _started_by(actor, via))
+    facts = facts_of(row, _started_by(actor, via) | ({"isTrying": True} if is_trial else {}))
     _identify(row, checked, values, facts)
     moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
 
@@ -97,7 +100,8 @@ def _started_by(actor: User, via: Via | None) -> JsonObject:
         return {"name": actor.name, "email": actor.email or None, "manager": manager}
     # `excludeStarter` keeps out the people behind a trigger.
     behind = [actor.name, *via.sent_by]
-    return {"name": f"{via.title} (set up by {actor.name})", "email": None, "manager": None, "behind": behind}
+    name, unverified = f"{via.title} (set up by {actor.name})", {"unverified": True} if via.is_public else {}
+    return {"name": name, "email": None, "manager": None, "behind": behind, **unverified}
 
 
 def _identify(row: Run, flow: CheckedFlow, values: JsonObject, facts: JsonObject) -> None:

@@ -17,6 +17,7 @@ from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
+from flowstudio.runs.handlers import wait_handlers
 from flowstudio.runs.lookup import RunVisibility, find_with_state, visibility_of
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.runs.parts import StoredParts
@@ -40,6 +41,7 @@ _load_unread = msgspec.json.Decoder(_UnreadScope).decode
 
 def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
     waits, inside = _waits(runs), may(person, Permission.READ_RUNS)
+    _add_people(person.workspace_id, [wait for run in runs for wait in waits[run.id]])
     return [RunSummary(**_summary(run, load_head(run.head), waits[run.id], inside)) for run in runs]
 
 
@@ -58,8 +60,10 @@ def show_from_outside(run: Run) -> RunDetail:
 
 def _detail(run: Run, state: str | None) -> RunDetail:
     head, inside = load_head(run.head), state is not None
+    waits = [] if run.finished_at else _waits_of(run.id)
+    _add_people(run.workspace_id, waits)
     return RunDetail(
-        **_summary(run, head, [] if run.finished_at else _waits_of(run.id), inside),
+        **_summary(run, head, waits, inside),
         state=_load_unread(state).values if state else None,
         output=head.ending.output if head.ending else None,
         budget=stored(run.version_id).definition["budget"],
@@ -93,6 +97,15 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
         "retried_as": run.retried_as,
         "seq": run.seq,
     }
+
+
+def _add_people(workspace_id: int, waits: list[JsonObject]) -> None:
+    """They are not stored, because roles, groups and managers change while a run waits."""
+    for kind, handler in wait_handlers.items():
+        if own := [wait for wait in waits if wait["kind"] == kind]:
+            described = handler.describe(workspace_id, [wait.pop("reference") for wait in own])
+            for wait, people in zip(own, described, strict=True):
+                wait.update(people)
 
 
 def _waits(runs: Sequence[Run]) -> defaultdict[UUID, list[JsonObject]]:

@@ -53,7 +53,7 @@ def fire(
     sent_by: tuple[str, ...] = (),
 ) -> Run:
     entry = _TriggerEntry(trigger, enclosures or {})
-    via, run = Via(trigger.id, TITLES[trigger.kind], sent_by), None
+    via, run = Via(trigger.id, TITLES[trigger.kind], sent_by, trigger.kind == "form"), None
     try:
         if pinned.checked.definition.input is None:
             entry.take_all()

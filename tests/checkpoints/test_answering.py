@@ -1,6 +1,8 @@
 from decimal import Decimal
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from tests.support.flows import caller, flow
 from tests.support.runs import ask
@@ -69,6 +71,15 @@ def test_a_second_answer_is_told_who_was_first_and_never_serves_the_next_card(ru
     late = runs.answer(first, "yes", cast.second_reviewer)
     assert (late.status_code, late.json()["detail"]) == (409, "reviewer has already answered this card.")
     assert [card["id"] != first["id"] for card in runs.cards()] == [True]
+
+
+def test_a_plain_answer_reads_its_card_once_and_writes_it_once(runs):
+    runs.start(flow("f", ask()))
+    (card,) = runs.cards()
+    with CaptureQueriesContext(connection) as queries:
+        assert runs.answer(card, "yes").json()["status"] == "answered"
+    ours = [query["sql"] for query in queries if "checkpoints_" in query["sql"]]
+    assert len(ours) == 4, ours  # its run's id, the card, the answer, and its closing
 
 
 def test_opening_a_card_answers_nothing(runs, api, cast):

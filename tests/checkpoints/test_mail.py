@@ -1,6 +1,6 @@
 import re
 
-from flowstudio.checkpoints.models import Summons
+from flowstudio.checkpoints.models import PendingCardEmail
 from flowstudio.language.moments import iso
 from tests.support.flows import flow
 from tests.support.runs import ask
@@ -57,7 +57,7 @@ def test_without_mail_a_reminder_shows_on_the_card_and_nothing_is_queued(runs):
     assert runs.cards()[0]["remindedAt"] is None
     runs.later(1)
     assert runs.cards()[0]["remindedAt"] == iso(runs.now)
-    assert not Summons.objects.exists()
+    assert not PendingCardEmail.objects.exists()
 
 
 def test_a_stand_in_and_a_new_addressee_are_mailed(runs, api, cast, mailbox):

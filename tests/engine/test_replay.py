@@ -5,7 +5,7 @@ import pytest
 from flowstudio.engine import advance, simulate, start
 from flowstudio.engine.core.effects import Timer
 from flowstudio.engine.core.execution import Execution
-from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Signal, Succeeded, Voted
 from flowstudio.engine.simulation.recording import outcomes_of
 from flowstudio.engine.simulation.replay import Finding, replay, summarise
 from flowstudio.engine.simulation.rerun import PastRun
@@ -49,6 +49,14 @@ class Lived:
 
     def answer(self, value, nth=0, after=1_000, **details):
         return self.send(Succeeded(self.asked(nth), value, **details), after)
+
+    def vote(self, by, value):
+        card, self.now = self.open[self.asked()], self.now + 1_000
+        answered = {"type": "card-answered", "step": card.step, "frame": card.frame, "at": iso(self.now)}
+        self.events.append(
+            answered | {"seq": len(self.events) + 1, "by": by, "value": value, "comment": None}
+        )
+        return self.send(Voted(card.id, by, value))
 
     def fail(self, nth=0):
         return self.send(Failed(self.asked(nth), "step-failed", "No."), 1_000)
@@ -132,7 +140,9 @@ def test_an_answer_that_nobody_gave_is_not_assumed():
 )
 def test_an_answer_serves_only_the_same_question_to_the_same_people(keys):
     found = (
-        Lived(expense(), {"amount": 800}).answer("Approve").through(changed(expense(), "approval", **keys))
+        Lived(expense(), {"amount": 800})
+        .vote("bob", "Approve")
+        .through(changed(expense(), "approval", **keys))
     )
     assert (found.verdict, found.after) == ("undetermined", None)
 
@@ -250,9 +260,22 @@ def test_the_run_keeps_its_own_facts_time_zone_start_and_answerers():
         ASK | {"detailsTo": "details", "next": "end"},
         {"name": "end", "kind": "done", "output": ["{{$run.id}}", "{{$.details.by}}", "{{$.details.at}}"]},
     )
-    run = Lived(old, zone="Asia/Tokyo").answer("yes", details={"by": "bob", "votes": [{"by": "bob"}]})
+    run = Lived(old, zone="Asia/Tokyo").vote("bob", "yes")
     found = run.through(old)
     assert (found.verdict, found.after["output"]) == ("same", ["run-7", "bob", iso(STARTED + 1_000)])
+
+
+def test_recorded_votes_are_counted_again_under_the_new_quorum_and_veto():
+    end = {"name": "end", "kind": "done", "output": "{{$.answer}}"}
+    old = flow(
+        "votes", ASK | {"options": ["yes", "no"], "quorum": 2, "assignTo": "answer", "next": "end"}, end
+    )
+    split = Lived(old).vote("bob", "no").vote("cy", "yes").vote("di", "yes")
+    assert split.through(old).verdict == "same"
+    assert split.through(changed(old, "ask", veto="no")).after["output"] == "no"
+    assert split.through(changed(old, "ask", quorum=3)).reason.endswith("need more answers than it got")
+    agreed = Lived(old).vote("bob", "yes").vote("cy", "yes")
+    assert agreed.through(changed(old, "ask", quorum=1)).reason == "needed fewer people's answers"
 
 
 def test_a_version_that_goes_round_for_ever_is_stopped():

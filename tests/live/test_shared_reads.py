@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils.timezone import now
 
-from flowstudio.checkpoints.audience import Reviewer
+from flowstudio.checkpoints.reviewer import Reviewer
 from flowstudio.language import codec
 from flowstudio.live import feeds
 from flowstudio.live.missed import Missed

@@ -31,12 +31,12 @@ class Mailbox:
 
     def deliver(self):
         """Does this process's background work for mail, and gives what arrived by it."""
-        from flowstudio.checkpoints.mailing import mail_summonses
+        from flowstudio.checkpoints.mailing import send_card_emails
         from flowstudio.mail.sending import send_due
         from flowstudio.notices.mailing import mail_notices
 
         before = len(self.received)
-        mail_summonses()
+        send_card_emails()
         mail_notices()
         send_due()
         return self.received[before:]

@@ -20,6 +20,13 @@ def ask(name="ask", **more):
     return {"name": name, "kind": "checkpoint", "question": "Go on?", "options": ["yes", "no"]} | more
 
 
+def four_eyes(**more):
+    """Two approvals side by side, which one person cannot both give."""
+    steps = (ask("first", excludeAnswerersOf=["second"]), ask("second", excludeAnswerersOf=["first"]))
+    branches = [{"name": step["name"], "steps": [step], "start": step["name"]} for step in steps]
+    return {"name": "both", "kind": "parallel", "branches": branches} | more
+
+
 class Runs:
     def __init__(self, api, cast):
         self.api, self.cast, self.now = api, cast, START

@@ -23,25 +23,10 @@ export interface components {
         };
         /** AgentMessage */
         AgentMessage: {
-            /** At */
-            at: string;
-            /**
-             * Role
-             * @enum {string}
-             */
-            role: "user" | "assistant";
-            /** Source */
-            source: ("task" | "steer" | "follow-up" | "correction" | "summary" | "hand-off") | null;
+            /** By */
+            by: string;
             /** Text */
             text: string;
-            /** By */
-            by: string | null;
-            /** Files */
-            files: components["schemas"]["AttachedFile"][];
-            /** Leftout */
-            leftOut: components["schemas"]["LeftOutFile"][];
-            /** Calls */
-            calls: components["schemas"]["AgentToolCall"][];
         };
         /** AgentToolCall */
         AgentToolCall: {
@@ -478,6 +463,10 @@ export interface components {
             enough: string | null;
             /** Quorum */
             quorum: number;
+            /** Veto */
+            veto: Json;
+            /** Unverifiedsender */
+            unverifiedSender: boolean;
             /** Reads */
             reads: components["schemas"]["Fact"][];
             /** Files */
@@ -487,6 +476,12 @@ export interface components {
              * @enum {string}
              */
             status: "open" | "answered" | "expired" | "cancelled";
+            /** Settledby */
+            settledBy: ("quorum" | "veto" | "enough" | "default") | null;
+            /** Assumed */
+            assumed: Json;
+            /** Erased */
+            erased: boolean;
             /** Closedat */
             closedAt: string | null;
             /** Remindedat */
@@ -497,6 +492,8 @@ export interface components {
             answers: components["schemas"]["Vote"][];
             /** Notes */
             notes: components["schemas"]["CardNote"][];
+            /** Agentmessages */
+            agentMessages: components["schemas"]["AgentMessage"][];
             /** Cananswer */
             canAnswer: boolean;
             /** Onbehalfof */
@@ -879,6 +876,11 @@ export interface components {
              * @default false
              */
             byAi: boolean;
+            /**
+             * Bydefault
+             * @default false
+             */
+            byDefault: boolean;
             /**
              * Isdetails
              * @default false
@@ -1673,6 +1675,8 @@ export interface components {
             people: string[];
             /** Peoplecount */
             peopleCount: number;
+            /** Standins */
+            standIns: string[];
             /** Votesneeded */
             votesNeeded: number;
             /** Stranded */
@@ -3464,6 +3468,21 @@ export interface components {
              * @default null
              */
             people: string[] | null;
+            /**
+             * Peoplecount
+             * @default null
+             */
+            peopleCount: number | null;
+            /**
+             * Standins
+             * @default null
+             */
+            standIns: string[] | null;
+            /**
+             * Votesneeded
+             * @default null
+             */
+            votesNeeded: number | null;
         };
         /** WaitingAt */
         WaitingAt: {

@@ -22,6 +22,14 @@ def agents_at_work(flow: CheckedFlow, execution: Execution, step: str) -> list[t
     return [(frame, context.frame(frame.parent or TOP).kind == "call") for frame in working]
 
 
+def queued_around(flow: CheckedFlow, execution: Execution, frame_id: int) -> list[Queued]:
+    """The messages that wait for the agent of a tool call, or for one that delegated to it."""
+    context = ExecutionContext(flow, execution, 0)
+    frames = context.chain(call) if (call := context.find(frame_id)) else []
+    agents = (frame for frame in frames if frame.kind == "agent")
+    return [message for agent in agents for message in transcript.conversation_of(context, agent).queue]
+
+
 def _is_at_work(frame: Frame) -> bool:
     return frame.kind == "agent" and frame.status in ("ready", "waiting")
 

@@ -2,17 +2,19 @@
 
 from flowstudio.engine.agents import teams, transcript
 from flowstudio.engine.agents.messages import ToolUse
-from flowstudio.engine.core import calls, nesting, stopping, transitions
+from flowstudio.engine.core import calls, cards, nesting, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.effects import Card, ToolCall
+from flowstudio.engine.core.effects import ToolCall
 from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest, Wait
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
+from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.paths import walk
-from flowstudio.language.values import JsonObject, measure
+from flowstudio.language.steps import CheckpointStep
+from flowstudio.language.values import Json, JsonObject, measure
 
 APPROVE, REFUSE = "Approve", "Refuse"
 
@@ -82,29 +84,26 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
 def _ask_approval(
     context: ExecutionContext, frame: Frame, agent_id: str, tool: ToolSignature | None, arguments: JsonObject
 ) -> None:
-    def fact(key: str) -> JsonObject:
-        title = walk(tool.input_schema, ("properties", key, "title")) if tool else None
-        shown = {"path": key, "label": title if type(title) is str else key, "value": arguments[key]}
+    def fact(key: str, label: Json, value: Json) -> JsonObject:
+        shown = {"path": key, "label": label if type(label) is str else key, "value": value}
         return shown | dict.fromkeys(("currency", "type", "items", "fields"))
 
-    deed = f"use the tool “{tool.title}”" if tool else "pass this work on"
-    card = Card(
-        **context.origin(frame),
-        question=f"May the AI agent “{context.top.agents[agent_id].name}” {deed}, exactly as shown?",
-        form="choice",
+    agent, schema = context.top.agents[agent_id], tool.input_schema if tool else {}
+    facts = [fact(key, walk(schema, ("properties", key, "title")), value) for key, value in arguments.items()]
+    action = f"use the tool “{tool.title}”" if tool else "pass this work on"
+    # It stands in the question, where no argument that the model makes up can pose as it.
+    if tool and type(connection := tool.connection or arguments.get("connection")) is str:
+        action += f" through the connection “{connection[:MAX_NAME_LENGTH]}”"
+    question = f"May the AI agent “{agent.name}” {action}, exactly as shown?"
+    approval = CheckpointStep.model_construct(
+        name=frame.step,
+        kind="checkpoint",
+        question=question,
         options=[APPROVE, REFUSE],
-        fields=None,
-        reads=list(map(fact, arguments)),
-        assignees=None,
-        excluded=[],
-        quorum=1,
-        veto=None,
-        enough=None,
-        remind_at=None,
-        escalate_at=None,
-        escalate_to=None,
+        assignees=agent.approvers,
+        exclude_starter=walk(context.head.facts, ("startedBy", "isTrying")) is not True,
     )
-    context.wait_for(frame, card, Wait(effect=card.id, kind="card"))
+    cards.open_card(context, frame, approval, question, facts)
 
 
 def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Succeeded | Failed) -> None:

@@ -1,28 +1,38 @@
-"""A checkpoint's card, and what its answer leaves in the state."""
+"""A card from its opening to its answer. `votes.py` has the rules by which people settle it."""
 
-from flowstudio.engine.core import state
+from msgspec.structs import replace
+
+from flowstudio.engine.core import state, votes
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Card, People
-from flowstudio.engine.core.execution import Frame, Wait
+from flowstudio.engine.core.execution import Frame, Vote, Wait
 from flowstudio.engine.core.facts import fact
+from flowstudio.engine.core.outcomes import Failed, Succeeded, Voted
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
 from flowstudio.language.moments import iso
-from flowstudio.language.paths import Reader, value_at
+from flowstudio.language.paths import Reader, parse_path, value_at, walk
 from flowstudio.language.steps import Assignees, CheckpointStep
-from flowstudio.language.values import Json, JsonObject, measure
+from flowstudio.language.values import Json, JsonObject, measure, same
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
+_MANAGER = parse_path("$run.startedBy.manager")
 
 
 def ask(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
+    question = state.for_people(context, frame, step.question)
+    open_card(context, frame, step, question, [_fact(context, frame, path) for path in step.reads or ()])
+    context.emit(frame, "step-started", attempt=frame.attempt, question=question)
+    frame.asked = True
+
+
+def open_card(
+    context: ExecutionContext, frame: Frame, step: CheckpointStep, question: str, reads: list[JsonObject]
+) -> None:
+    """Every card is made here. An agent's tool call passes a `step` that stands for its approval."""
     read = state.reader(context, frame)
     options = _options(step, read)
-    excluded = state.answerers(context, frame, step.exclude_answerers_of or [])
-    if step.exclude_starter and type(starter := value_at("$run.startedBy.name", read)) is str:
-        behind = value_at("$run.startedBy.behind", read)  # the people behind a trigger
-        excluded += behind if type(behind) is list else [starter]
 
     def after(ms: int | None) -> int | None:
         return None if ms is None else context.now + ms
@@ -30,45 +40,98 @@ def ask(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
     card = Card(
         **context.origin(frame),
         due_at=after(step.timeout_ms),
-        question=state.for_people(context, frame, step.question),
+        question=question,
         form="fields" if step.fields is not None else step.form or ("choice" if options else "text"),
         options=options,
-        fields=None if step.fields is None else [_drafted(context, frame, field) for field in step.fields],
-        reads=[fact(context, frame, text) for text in step.reads or ()],
+        fields=None if step.fields is None else [_prefilled(context, frame, field) for field in step.fields],
+        reads=reads,
         assignees=_people(step.assignees, read) if step.assignees else None,
-        excluded=excluded,
+        excluded=votes.excluded_by(context, frame, step),
         quorum=step.quorum or 1,
         veto=step.veto,
         enough=step.enough,
         remind_at=after(step.remind_after_ms),
         escalate_at=after(step.escalate.after_ms if step.escalate else None),
         escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
+        by_agent=context.step_of(frame).kind != "checkpoint",
+        unverified_sender=value_at("$run.startedBy.unverified", read) is True,
     )
     measure([card.fields, card.reads])
-    context.emit(frame, "step-started", attempt=frame.attempt, question=card.question)
-    frame.asked = True
-    context.wait_for(frame, card, Wait(effect=card.id, kind="card"))
+    context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))
 
 
-def note_answer(context: ExecutionContext, frame: Frame, step: CheckpointStep, details: JsonObject) -> None:
-    votes = details.get("votes", ())
-    if voters := [vote[key] for vote in votes for key in ("by", "onBehalfOf") if key in vote]:
-        state.add_answerers(context, frame, {step.name: voters})
+def count_vote(
+    context: ExecutionContext, frame: Frame, wait: Wait, voted: Voted
+) -> Succeeded | Failed | None:
+    """Gives the card's reply if this vote closes it."""
+    at = voted.at or iso(context.now)
+    vote = Vote(by=voted.by, value=voted.value, at=at, comment=voted.comment, on_behalf_of=voted.on_behalf_of)
+    if not votes.may_vote(context, frame, vote):
+        return None
+    votes.remember_voters(context, frame, vote.voters)
+    cast = (*wait.votes, vote)
+    values = [each.value for each in cast]
+    quorum, veto = 1, None
+    if isinstance(step := context.step_of(frame), CheckpointStep) and step.quorum:
+        quorum = step.quorum
+        veto = votes.veto_option(_options(step, state.reader(context, frame)), step.veto)
+    if votes.settled_by(quorum, veto, values):
+        details = {
+            "by": vote.by,
+            "at": at,
+            "comment": vote.comment,
+            "votes": [each.as_json() for each in cast],
+        }
+        return Succeeded(wait.effect, vote.value, details=details)
+    if voted.voters_left is not None and voted.voters_left < votes.votes_needed(quorum, values):
+        return Failed(wait.effect, "nobody", f"No answer can still be chosen by {quorum} people.")
+    frame.wait = replace(wait, votes=cast)
+    return None
+
+
+def record_answer(context: ExecutionContext, frame: Frame, step: CheckpointStep, details: JsonObject) -> None:
+    _mark_assumed(context, frame, step, None)
     if step.details_to:
         answered = _NO_ANSWER | {"answered": True, "at": iso(context.now)} | details
         state.assign(context, frame, {step.details_to: answered})
 
 
-def note_silence(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
-    if step.details_to:
-        state.assign(context, frame, {step.details_to: _NO_ANSWER}, limited=False)
+def assume_default(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
+    _mark_assumed(context, frame, step, step.default)
+    _record_no_answer(context, frame, step)
 
 
 def clear_answer(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
     """So that an earlier approval never stands in for one that failed."""
     if step.assign_to:
         state.assign(context, frame, {step.assign_to: None}, limited=False)
-    note_silence(context, frame, step)
+    _record_no_answer(context, frame, step)
+
+
+def _record_no_answer(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
+    if step.details_to:
+        state.assign(context, frame, {step.details_to: _NO_ANSWER}, limited=False)
+
+
+def _mark_assumed(context: ExecutionContext, frame: Frame, step: CheckpointStep, default: Json) -> None:
+    """So that a later card does not show a deadline's answer as a person's. None takes the mark away."""
+    owner, _ = next(votes.owners(context, frame))
+    if step.assign_to and (default is not None or _assumed(context, frame, step.assign_to) is not None):
+        scope = state.writable_scope(context, owner)
+        scope.assumed = scope.assumed | {step.assign_to: default}
+
+
+def _assumed(context: ExecutionContext, frame: Frame, key: str) -> Json:
+    return next((scope.assumed[key] for scope in state.scopes(context, frame) if key in scope.assumed), None)
+
+
+def _fact(context: ExecutionContext, frame: Frame, text: str) -> JsonObject:
+    shown, path = fact(context, frame, text), parse_path(text)
+    if path and path.keys and not path.in_run:
+        default = _assumed(context, frame, path.keys[0])
+        if default is not None and same(walk(default, path.keys[1:]), shown["value"]):
+            return shown | {"byDefault": True}
+    return shown
 
 
 def _options(step: CheckpointStep, read: Reader) -> list[Json] | None:
@@ -77,7 +140,7 @@ def _options(step: CheckpointStep, read: Reader) -> list[Json] | None:
     if step.options_from is None:
         return step.options
     found = value_at(step.options_from, read)
-    offered = {codec.dumps(one): one for one in found if one is not None} if type(found) is list else {}
+    offered = {codec.dumps(item): item for item in found if item is not None} if type(found) is list else {}
     if not offered:
         name = step.options_from.removeprefix("$.")
         raise StepError("missing-value", f"There is nothing to choose from: “{name}” holds no choices.")
@@ -85,15 +148,18 @@ def _options(step: CheckpointStep, read: Reader) -> list[Json] | None:
 
 
 def _people(assignees: Assignees, read: Reader) -> People:
-    named = value_at(assignees.from_, read) if assignees.from_ else None
-    found = [one for one in (named if type(named) is list else [named]) if type(one) is str]
-    return People([*(assignees.users or ()), *found], assignees.groups or [])
+    users, groups = assignees.users or [], assignees.groups or []
+    if assignees.from_ is None or parse_path(assignees.from_) == _MANAGER:
+        return People(users, groups, manager=assignees.from_ is not None)
+    named = value_at(assignees.from_, read)
+    found = [name for name in (named if type(named) is list else [named]) if type(name) is str]
+    return People(users + found, groups)
 
 
-def _drafted(context: ExecutionContext, frame: Frame, field: ItemField) -> JsonObject:
-    drafted = field.model_dump(by_alias=True, exclude_none=True, exclude={"default", "fields"})
+def _prefilled(context: ExecutionContext, frame: Frame, field: ItemField) -> JsonObject:
+    shown = field.model_dump(by_alias=True, exclude_none=True, exclude={"default", "fields"})
     if field.fields is not None:
-        drafted["fields"] = [_drafted(context, frame, inner) for inner in field.fields]
+        shown["fields"] = [_prefilled(context, frame, inner) for inner in field.fields]
     if (default := state.filled(context, frame, field.default)) is not None:
-        drafted["default"] = default
-    return drafted
+        shown["default"] = default
+    return shown

@@ -30,6 +30,7 @@ class SignalWait(_Effect, frozen=True, kw_only=True, tag="signal"):
 class People(Struct, frozen=True):
     users: list[str]  # names or emails
     groups: list[str]
+    manager: bool = False  # also the starter's manager, whoever that is while the card is open
 
 
 class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
@@ -46,6 +47,8 @@ class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
     remind_at: int | None
     escalate_at: int | None
     escalate_to: People | None
+    by_agent: bool = False  # it asks about an agent's tool call
+    unverified_sender: bool = False  # anyone at all may have started the run
 
 
 class _Call(_Effect, frozen=True, kw_only=True):

@@ -58,6 +58,24 @@ class Meter(_Stored, kw_only=True):
     members: dict[str, int] = {}  # a team's steps, by member
 
 
+class Vote(_Stored, kw_only=True):
+    """One person's answer to a card."""
+
+    by: str
+    value: Json
+    at: str
+    comment: str | None = None
+    on_behalf_of: str | None = None  # the absent person, if `by` stands in for one
+
+    @property
+    def voters(self) -> list[str]:
+        return [self.by] if self.on_behalf_of is None else [self.by, self.on_behalf_of]
+
+    def as_json(self) -> JsonObject:
+        vote = {"by": self.by, "value": self.value, "comment": self.comment, "at": self.at}
+        return vote if self.on_behalf_of is None else vote | {"onBehalfOf": self.on_behalf_of}
+
+
 class Wait(_Stored, kw_only=True):
     """The open effect that a frame's step waits for."""
 
@@ -68,6 +86,8 @@ class Wait(_Stored, kw_only=True):
     once: ToolCall | None = None  # a call that must never be repeated unasked
     speaker: Speaker | None = None  # whose model was asked
     unsent: Call | None = None  # queued until a cost ceiling has room for it
+    excluded: tuple[str, ...] = ()  # who was barred from a card as it opened
+    votes: tuple[Vote, ...] = ()  # on a card that they have not settled yet
 
 
 class Nest(_Stored, kw_only=True):
@@ -122,7 +142,9 @@ class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
     size: int = 0
     parent: int | None = None
     given: JsonObject = {}  # a map's item
-    answerers: dict[str, list[str]] = {}  # by checkpoint
+    answerers: dict[str, list[str]] = {}  # who has voted, by checkpoint
+    item_answerers: dict[str, dict[str, list[str]]] = {}  # the same, by the for-each in whose items they did
+    assumed: JsonObject = {}  # the answers that a deadline gave, by their key
     hides: tuple[str, ...] = ()  # keys of `parent` that read as missing
 
 

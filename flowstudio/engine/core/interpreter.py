@@ -15,6 +15,7 @@ from flowstudio.engine.agents import steering, transcript
 from flowstudio.engine.core import (
     attempts,
     budgets,
+    cards,
     ceilings,
     joins,
     replies,
@@ -38,7 +39,7 @@ from flowstudio.engine.core.execution import (
     Scope,
     StoppedCall,
 )
-from flowstudio.engine.core.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Steer, Succeeded
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Steer, Succeeded, Voted
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject, TooLargeError
@@ -181,7 +182,7 @@ def _signal(context: ExecutionContext, signal: Signal) -> None:
     signals.keep(context, signal.name, signal.payload)
 
 
-def _reply(context: ExecutionContext, reply: Reply) -> bool:
+def _reply(context: ExecutionContext, reply: Reply | Voted) -> bool:
     """False if the reply is stale."""
     number, _, rest = reply.effect.partition(".")
     frame = context.find(int(number)) if number.isdecimal() else None
@@ -191,6 +192,12 @@ def _reply(context: ExecutionContext, reply: Reply) -> bool:
         return bool(frame and isinstance(reply, Elapsed) and _enforce_limits(context, frame))
 
     wait = frame.wait if frame and frame.wait and frame.wait.effect == reply.effect else None
+    if isinstance(reply, Voted):
+        if not (frame and wait and wait.kind == "card"):
+            return False
+        if not _enforce_limits(context, frame) and (result := cards.count_vote(context, frame, wait, reply)):
+            guarded(context, frame, replies.take, wait, result)
+        return True
     late = stopping.stopped_call_key(reply.effect)
     if frame and wait and not _enforce_limits(context, frame) and context.part(late) is None:
         guarded(context, frame, replies.take, wait, reply)

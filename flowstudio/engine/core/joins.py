@@ -91,8 +91,6 @@ def join_if_idle(context: ExecutionContext, frame: Frame, step: MapStep | Parall
     ]
 
     def land() -> None:
-        for child in children:
-            state.add_answerers(context, frame, state.scope_of(context, child.scope).answerers)
         for values in landing:
             state.assign(context, frame, values)
 

@@ -24,8 +24,7 @@ class Succeeded(Struct, frozen=True):
     effect: str
     value: Json
     cost: Number = 0
-    # For a card: {by, comment, votes: [{by, value, comment, at}]}.
-    details: JsonObject | None = None
+    details: JsonObject | None = None  # for a card's `detailsTo`. This reply settles it without a vote
     report: ModelReport | None = None
     notices: tuple[str, ...] = ()  # what a tool has to say beside its result, such as rows that it left out
 
@@ -42,6 +41,18 @@ class Elapsed(Struct, frozen=True):
     """The effect's time is up: a timer rings, or a deadline passes."""
 
     effect: str
+
+
+class Voted(Struct, frozen=True):
+    """A person answers a card. The vote of someone who may not changes nothing."""
+
+    effect: str
+    by: str
+    value: Json
+    comment: str | None = None
+    on_behalf_of: str | None = None
+    voters_left: int | None = None  # how many others can still vote, if that is known
+    at: str | None = None  # when it was cast, if that was not just now
 
 
 class Signal(Struct, frozen=True):
@@ -66,4 +77,4 @@ class Steer(Struct, frozen=True):
 
 
 Reply = Succeeded | Failed | Elapsed
-Outcome = Reply | Signal | Cancel | Steer
+Outcome = Reply | Voted | Signal | Cancel | Steer

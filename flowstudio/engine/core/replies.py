@@ -21,7 +21,7 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
             transitions.complete(context, frame, step, None)
             return
         if isinstance(step, CheckpointStep) and step.default is not None:
-            cards.note_silence(context, frame, step)
+            cards.assume_default(context, frame, step)
             transitions.complete(context, frame, step, step.default, byDefault=True)
             return
         reply = _timed_out(wait.kind, reply)
@@ -38,7 +38,7 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
         _fail(context, frame, wait, reply)
         return
     if isinstance(step, CheckpointStep):
-        cards.note_answer(context, frame, step, reply.details or {})
+        cards.record_answer(context, frame, step, reply.details or {})
     try:
         succeed(context, frame, reply.value, case=wait.case, **_cost(reply))
     except TooLargeError:

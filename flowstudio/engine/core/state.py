@@ -84,7 +84,7 @@ def open_scope(context: ExecutionContext, scope_id: int, scope: Scope) -> None:
     context.changed[scope_key(scope_id)] = scope
 
 
-def _own(context: ExecutionContext, frame: Frame) -> Scope:
+def writable_scope(context: ExecutionContext, frame: Frame) -> Scope:
     key = scope_key(frame.scope)
     scope = context.changed.get(key)
     if not isinstance(scope, Scope):
@@ -95,7 +95,7 @@ def _own(context: ExecutionContext, frame: Frame) -> Scope:
 
 def put(context: ExecutionContext, frame: Frame, values: JsonObject, *, limited: bool = True) -> None:
     """Writes all of the values or none."""
-    scope = _own(context, frame)
+    scope = writable_scope(context, frame)
     size = scope.size
     for key, value in values.items():
         size += measure(value) + (-measure(scope.values[key]) if key in scope.values else len(key))
@@ -132,16 +132,4 @@ def shield(
         parent=frame.scope,
     )
     for inner in inside:
-        _own(context, inner).parent = nest.scope
-
-
-def answerers(context: ExecutionContext, frame: Frame, checkpoints: list[str]) -> list[str]:
-    seen = (scope.answerers for scope in scopes(context, frame))
-    return sorted({name for known in seen for step in checkpoints for name in known.get(step, ())})
-
-
-def add_answerers(context: ExecutionContext, frame: Frame, added: dict[str, list[str]]) -> None:
-    if added:
-        scope = _own(context, frame)
-        merged = {step: sorted({*scope.answerers.get(step, ()), *names}) for step, names in added.items()}
-        scope.answerers = scope.answerers | merged
+        writable_scope(context, inner).parent = nest.scope

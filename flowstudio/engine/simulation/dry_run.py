@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from typing import Self
 from zoneinfo import ZoneInfo
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
 from flowstudio.engine.core.execution import TOP, Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded, Voted
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
 from flowstudio.language.failures import ErrorKind, StepError
@@ -25,19 +25,31 @@ PRETEND_FACTS: JsonObject = {
 }
 
 
+class ScriptedVote(Definition):
+    by: str
+    value: Json
+    comment: str | None = None
+
+
 class Scripted(Definition):
-    """The result of one visit. With neither `error` nor `timeout` it is `value`, which may be null."""
+    """The result of one visit. With neither `error` nor `timeout` it is `value`, which may be null.
+
+    On a card, `value` is the settled answer, while `votes` are counted by the card's rules.
+    """
 
     value: Json = None
     error: str | None = None
     kind: ErrorKind = "step-failed"
     timeout: bool = False
+    votes: list[ScriptedVote] = Field(default_factory=list)
     cost_minor_units: Json = 0
 
     @model_validator(mode="after")
     def _is_one_result(self) -> Self:
         if (self.value is not None) + (self.error is not None) + self.timeout > 1:
             raise ValueError("must be only one of a value, an error or a timeout")
+        if self.votes and (self.value is not None or self.error is not None):
+            raise ValueError("can have a timeout after its votes, but no value or error")
         if not is_number(self.cost_minor_units):
             raise ValueError("must give its cost as a number")
         return self
@@ -78,6 +90,13 @@ class DryRun:
                 self._pass_time(effect, effect.due_at)
             elif (scripted := self.next_result(effect)) is None:
                 return effect
+            elif scripted.votes:
+                for vote in scripted.votes:
+                    self._send(Voted(effect.id, vote.by, vote.value, vote.comment))
+                if self.open.get(effect.id) is effect:
+                    if not scripted.timeout:
+                        return effect
+                    self._pass_time(effect, self._timeout_of(effect))
             elif scripted.timeout:
                 self._pass_time(effect, self._timeout_of(effect))
             elif scripted.error is not None:
@@ -127,7 +146,7 @@ class DryRun:
         self.now = max(self.now, due or 0)
         self._send(Elapsed(effect.id))
 
-    def _send(self, reply: Reply) -> None:
+    def _send(self, reply: Reply | Voted) -> None:
         self._apply(advance(self.flow, Execution(self.head, self.parts), reply, self.now))
 
     def _apply(self, moved: Advance) -> None:

@@ -8,7 +8,7 @@ from flowstudio.engine.core.execution import TOP
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.moments import to_ms
-from flowstudio.language.steps import BranchStep, CheckpointStep, Step, ToolStep, WaitStep
+from flowstudio.language.steps import BranchStep, Step, ToolStep, WaitStep
 from flowstudio.language.values import JsonObject
 
 # Where work happens, in terms that hold across versions: the calling steps, and the items by their value.
@@ -61,7 +61,7 @@ class Visit:
     ended_seq: int = 0
     result: JsonObject | None = None  # as a scenario scripts it; None if it was stopped
     stopped_by: str | None = None  # the kind of error that stopped it
-    details: JsonObject = field(default_factory=dict)  # a card's
+    votes: list[JsonObject] = field(default_factory=list)  # a card's `card-answered` events
 
 
 def moment_of(event: JsonObject) -> int:
@@ -105,12 +105,7 @@ def visits_of(flow: CheckedFlow, events: list[JsonObject]) -> list[Visit]:
 def _hear(visit: Visit, event: JsonObject) -> None:
     kind, step = event["type"], visit.step
     if kind == "card-answered":
-        vote = {key: event.get(key) for key in ("by", "value", "comment", "at")}
-        vote |= {"onBehalfOf": event["onBehalfOf"]} if "onBehalfOf" in event else {}
-        votes = [*visit.details.get("votes", ()), vote]
-        visit.details = {"by": vote["by"], "at": vote["at"], "comment": vote["comment"], "votes": votes}
-    elif kind == "assigned" and isinstance(step, CheckpointStep) and step.details_to in event["values"]:
-        visit.details = event["values"][step.details_to]
+        visit.votes.append(event)
     elif kind == "step-stopped":
         visit.ended_at = moment_of(event)
     elif kind in ("step-completed", "step-failed", "late-result") or (

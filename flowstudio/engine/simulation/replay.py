@@ -29,6 +29,7 @@ Verdict = Literal["same", "different", "undetermined"]
 
 # Of a request's keys, those that leave what is asked, and of whom, as it was.
 _INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
+_COUNTED_ANEW = ("quorum", "veto")  # the recorded votes are cast again, under the new rules
 _MAX_SUMMARY_LINES = 8
 TOO_LONG = "there was too much to replay at once"
 
@@ -109,7 +110,7 @@ def _asked(request: Call | Card) -> JsonObject:
     asked: JsonObject = to_builtins(request, builtin_types=(Decimal,))
     if isinstance(request, Card):
         asked["reads"] = [fact["value"] for fact in request.reads]
-    return {key: value for key, value in asked.items() if key not in _INCIDENTAL}
+    return {key: value for key, value in asked.items() if key not in _INCIDENTAL + _COUNTED_ANEW}
 
 
 def _ending(event: JsonObject) -> JsonObject:
@@ -135,6 +136,8 @@ def _judge(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, s
         changes.append(ending)
     if not changes and (skipped or added):
         changes.append(f"finished at {_titles(added)}" if added else f"skipped {_titles(skipped)}")
+    if not changes and after.vote_count < before.vote_count:
+        changes.append("needed fewer people's answers")
     verdict: Verdict = "different" if changes else "same"
     return verdict, ", and ".join(changes), _names(skipped), _names(added)
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer
 from flowstudio.engine.core.execution import Advance, Execution, Part
 from flowstudio.engine.core.interpreter import advance, start
-from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded
+from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded, Voted
 from flowstudio.engine.simulation.recording import Frames, Place, Visit, moment_of
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import JsonObject
@@ -58,6 +58,7 @@ class Rerun:
     ) -> None:
         """`recall` is given a request, its place, and the ms that it may take."""
         self.flow, self.now, self.event_count = flow, moment_of(past.events[0]), 0
+        self.vote_count = 0
         self.visited: Counter[StepId] = Counter()
         self.outside: set[StepId] = set()  # steps that wait, or that someone else would notice
         self.end: JsonObject | None = None  # the run-ended event
@@ -80,7 +81,8 @@ class Rerun:
             if isinstance(coming, Stuck):
                 if coming.effect.id in self._open:
                     return coming
-            elif not isinstance(coming, Elapsed) or coming.effect in self._open:
+            elif not isinstance(coming, Elapsed | Voted) or coming.effect in self._open:
+                self.vote_count += isinstance(coming, Voted)
                 self.now = max(self.now, at)
                 self._apply(advance(self.flow, Execution(self._head, self._parts), coming, self.now))
         return None
@@ -123,6 +125,15 @@ class Rerun:
 
     def _await_reply(self, effect: Effect, visit: Visit, at: int) -> None:
         result = visit.result
+        for vote in visit.votes:
+            is_last = result is not None and "value" in result and vote is visit.votes[-1]
+            cast_at = (
+                at if is_last else min(self.now + moment_of(vote) - visit.started_at, at if result else _LAST)
+            )
+            voted = Voted(
+                effect.id, vote["by"], vote["value"], vote["comment"], vote.get("onBehalfOf"), at=vote["at"]
+            )
+            self._expect(cast_at, vote["seq"], voted)
         if result is None or "timeout" in result:
             # A real run lags behind its timers, so this one may be early.
             silent_until = max(at, visit.ended_at or self._horizon)
@@ -131,8 +142,10 @@ class Rerun:
         cost = result.get("costMinorUnits", 0)
         if "error" in result:
             self._expect(at, visit.ended_seq, Failed(effect.id, result["kind"], result["error"], cost))
+        elif visit.votes:  # the interpreter counts them, so with another quorum the card may still be open
+            self._expect(at, _LAST, Stuck(effect, "would need more answers than it got"))
         else:
-            self._expect(at, visit.ended_seq, Succeeded(effect.id, result["value"], cost, visit.details))
+            self._expect(at, visit.ended_seq, Succeeded(effect.id, result["value"], cost))
 
     def _expect(self, at: int, rank: int, coming: Outcome | Stuck) -> None:
         heapq.heappush(self._coming, (at, rank, next(self._ticket), coming))

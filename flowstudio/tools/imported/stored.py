@@ -43,6 +43,7 @@ def _signature(connection: str, declared: JsonObject) -> ToolSignature:
         description=declared["description"],
         input_schema=declared["inputSchema"],
         output_schema=declared["outputSchema"],
+        connection=connection,
         repeatable=lambda _input: bool(declared["reads"]),
     )
 

@@ -1,11 +1,11 @@
-"""Whether a value answers a card. It is a door like a flow's input, and converts in the same way."""
+"""Whether a value answers a card. It is converted in the same way as a flow's input."""
 
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
 from flowstudio.language.typed_text import read_yes_or_no
-from flowstudio.language.values import Json, same
+from flowstudio.language.values import Json
 
 
 def read_answer(card: Card, value: Json, *, locale: str | None, confirm: coercion.Confirm) -> Json:
@@ -25,14 +25,6 @@ def read_answer(card: Card, value: Json, *, locale: str | None, confirm: coercio
     if type(value) is not str or not value.strip():
         raise FaultsError([fault("bad-input", "", "The answer must be text that is not blank.")])
     return coercion.convert_value(NamedField(name="The answer", type="text"), value)
-
-
-def is_veto(card: Card, answer: Json) -> bool:
-    """The veto names its option as an answer would: with `optionsFrom`, the checker cannot see to that."""
-    try:
-        return card.veto is not None and same(answer, coercion.choose(card.options or [], card.veto))
-    except ValueError:
-        return False
 
 
 def _choice(options: list[Json], value: Json, at: str) -> Json:

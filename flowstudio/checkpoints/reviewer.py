@@ -1,0 +1,124 @@
+"""Which cards a person has, by roles, groups, managers and absences as they are now.
+
+This is an index for the inbox. The rules of voting are in `engine/core/votes.py`, which checks each vote.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple, TypeVar
+from uuid import UUID
+
+from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, When
+
+from flowstudio.checkpoints.models import Absence, Answer, Checkpoint, with_runs
+from flowstudio.database.prepared import prepared
+from flowstudio.files.models import File
+from flowstudio.runs import clock
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may
+from flowstudio.workspaces.models import User
+
+_CARD = OuterRef("id")
+_USED = 0  # in place of a person's id: a stand-in still sees a card once the absent person has voted
+_T = TypeVar("_T")
+
+
+class VotingRight(NamedTuple):
+    on_behalf_of: User | None
+
+
+class Reviewer:
+    def __init__(self, person: User) -> None:
+        self.person = person
+        self._who = (person.workspace_id, person.id, may(person, Permission.ANSWER_CARDS))
+
+    @cached_property
+    def _absences(self) -> list[Absence]:
+        """Those in which this person stands in."""
+        absences = _absences_covered_by(self.person.id, clock.now())
+        return [absence for absence in absences if may(absence.person, Permission.ANSWER_CARDS)]
+
+    @property
+    def _covered(self) -> tuple[tuple[int, int], ...]:
+        return tuple((absence.person_id, absence.since) for absence in self._absences)
+
+    def cards(self) -> QuerySet[Checkpoint]:
+        """Those addressed to them, those of people they stand in for, and those they answered."""
+        return _cards(*self._who, self._covered)
+
+    def card(self, card_id: UUID) -> Checkpoint:
+        own = _card(*self._who, (), card_id)  # most cards are, and then absences need no query
+        return card_or_404(own or (self._covered and _card(*self._who, self._covered, card_id)))
+
+    def voting_right(self, checkpoint: Checkpoint) -> VotingRight | None:
+        """None if they cannot answer it now. The card must come from `cards` or `card`."""
+        whose = vars(checkpoint)["vote_of"]
+        has_voted = any(self.person.id in answer.voters for answer in checkpoint.given_answers)
+        if whose in (None, _USED) or has_voted or checkpoint.status != "open":
+            return None
+        if whose == self.person.id:
+            return VotingRight(None)
+        return VotingRight(next(absence.person for absence in self._absences if absence.person_id == whose))
+
+
+def may_open_on_a_card(person: User, file: File) -> bool:
+    return Reviewer(person).cards().filter(files=file).exists()
+
+
+def card_or_404(found: Iterable[_T]) -> _T:
+    for card in found:
+        return card
+    raise Problem(404, "There is no such card, or it is not addressed to you.")
+
+
+@prepared
+def _absences_covered_by(person: int, now: int) -> QuerySet[Absence]:
+    return (
+        Absence.objects.filter(stand_in_id=person, until__gt=now).select_related("person").order_by("person")
+    )
+
+
+@prepared
+def _card(
+    workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...], card_id: UUID
+) -> QuerySet[Checkpoint]:
+    return with_runs(_cards(workspace_id, person, reviews, absences), searchable=True).filter(id=card_id)
+
+
+def _cards(
+    workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...]
+) -> QuerySet[Checkpoint]:
+    """`absences` has whom they stand in for, and since when. `vote_of` says whose vote they would use."""
+    cards = Checkpoint.objects.filter(workspace_id=workspace_id)
+    if not reviews:
+        return cards.none()
+    covered = [(away, _covered(away, since)) for away, since in absences]
+    whose = Case(
+        When(_listed("excluded", person), then=None),
+        When(_addressed(person), then=person),
+        *(When(covers & ~_has_voted(away), then=away) for away, covers in covered),
+        *(When(covers, then=_USED) for _, covers in covered),
+        output_field=BigIntegerField(),
+    )
+    return cards.annotate(vote_of=whose).filter(Q(vote_of__isnull=False) | _has_voted(person))
+
+
+def _listed(relation: str, person: int) -> Q:
+    return Q(Exists(getattr(Checkpoint, relation).through.objects.filter(checkpoint=_CARD, user=person)))
+
+
+def _addressed(person: int) -> Q:
+    by_group = Exists(Checkpoint.groups.through.objects.filter(checkpoint=_CARD, group__people=person))
+    as_manager = Q(manager_of__manager=person)
+    return (Q(for_everyone=True) | _listed("people", person) | by_group | as_manager) & ~_listed(
+        "released", person
+    )
+
+
+def _covered(away: int, since: int) -> Q:
+    current = Q(closed_at=None) | Q(closed_at__gt=since)
+    return current & _addressed(away) & ~_listed("excluded", away)
+
+
+def _has_voted(person: int) -> Q:
+    return Q(Exists(Answer.objects.filter(Q(person=person) | Q(on_behalf_of=person), checkpoint=_CARD)))

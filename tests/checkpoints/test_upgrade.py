@@ -1,0 +1,67 @@
+"""Release 0.1.0 kept votes only in the cards' tables."""
+
+import pytest
+from django.core.management import call_command
+from django.db import connection
+
+from flowstudio.language import codec
+from flowstudio.runs import parts
+from flowstudio.runs.models import OpenEffect, RunPart
+from tests.support.flows import flow
+from tests.support.runs import ask, four_eyes
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def upgrade_from_the_first_release(places):
+    """`places` has the `items` that it stored for a step inside a for-each."""
+    for row in RunPart.objects.all():
+        part = {key: value for key, value in codec.loads(row.text).items() if "nswerers" not in key}
+        for key in ("votes", "excluded"):
+            part.get("wait", {}).pop(key, None)
+        RunPart.objects.filter(run=row.run_id, key=row.key).update(text=codec.dumps(part))
+    for effect in OpenEffect.objects.filter(kind="checkpoint"):
+        del effect.shown["reference"]
+        OpenEffect.objects.filter(id=effect.id).update(shown=effect.shown | {"people": ["someone"]})
+    parts._remembered.clear()
+    call_command("migrate", "checkpoints", "0001", verbosity=0)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id, text FROM checkpoints_checkpoint")
+        for card_id, text in cursor.fetchall():
+            card = codec.loads(text)
+            place = [card["step"], places(card), card_id]
+            cursor.execute("UPDATE checkpoints_checkpoint SET step = %s, items = %s WHERE id = %s", place)
+    call_command("migrate", verbosity=0)
+
+
+def test_half_voted_cards_finish_and_earlier_answerers_stay_barred(runs, cast):
+    voting = runs.start(flow("vote", ask(quorum=2, assignTo="answer", detailsTo="how")))
+    (card,) = runs.cards()
+    runs.answer(card, "yes", comment="Fine.")
+    failed = runs.start(flow("both", four_eyes(timeoutMs=1000)))
+    runs.answer(next(card for card in runs.cards() if card["step"] == "first"), "yes")
+    runs.later(1000)
+
+    upgrade_from_the_first_release(lambda card: "")
+
+    assert runs.get(voting)["waitingFor"][0]["people"] == ["admin", "second-reviewer"]
+    runs.answer(card, "yes", cast.admin)
+    cast_votes = runs.get(voting)["state"]["how"]["votes"]
+    assert [(vote["by"], vote["comment"]) for vote in cast_votes] == [("reviewer", "Fine."), ("admin", None)]
+    again = runs.author.post(f"runs/{failed}/retry/", {}).json()
+    assert again["waitingFor"][0]["people"] == ["admin", "second-reviewer"]
+
+
+def test_an_answer_about_one_item_still_bars_nobody_from_another(runs, cast):
+    steps = [
+        ask(quorum=2, timeoutMs=1000, default="no", next="check"),
+        ask("check", excludeAnswerersOf=["ask"]),
+    ]
+    each = {"name": "each", "kind": "map", "over": [1, 2], "concurrency": 2, "steps": steps, "start": "ask"}
+    run = runs.start(flow("f", each))
+    runs.answer(runs.cards()[0], "yes")
+
+    upgrade_from_the_first_release(lambda card: f"{card['frame']}/")
+
+    runs.later(1000)
+    assert ["reviewer" in wait["people"] for wait in runs.get(run)["waitingFor"]] == [False, True]
