@@ -54,7 +54,12 @@ def test_requests_are_reviewed_from_mail_in_bulk_and_by_others(server, mailbox, 
         start_run(mia, "claim", what=what)
 
     page = open_page(bob, re.search(r"http\S+", mailbox.received[0].get_content())[0], viewport=PHONE)
+    page.route("**/preview/?page=2", lambda route: route.abort())
     button(page, "Next").click()
+    expect(button(page, "Try again")).to_be_visible()
+    expect(button(page, "Previous")).to_be_enabled()
+    page.unroute("**/preview/?page=2")
+    button(page, "Try again").click()
     expect(page.get_by_text("Page 2 of 2")).to_be_visible()
     expect(page.get_by_role("img", name="Preview of bill.pdf")).to_have_js_property("naturalWidth", 1600)
     label = button(page, "Previous").get_by_text("Previous")

@@ -119,3 +119,31 @@ def test_a_repeat_is_refused_with_a_link_to_the_run_that_can_release_it(server, 
 
     expect(region(page, "History")).to_contain_text("ann allowed a repeat")
     assert start_run(ann, "pay", what="A-1") != first
+
+
+def test_a_row_removed_during_an_upload_stays_removed_and_a_mark_clears(server, open_page):
+    ann = server.add_user("ann", "admin")
+    line = {"type": "object", "label": "Line", "fields": [LINE[0], {"name": "bill", "type": "file"}]}
+    store(ann, flow("claim", input=[{"name": "lines", "type": "list", "items": line}]), publish=True)
+    page = open_page(ann, "/flows/claim/start/")
+    uploads = []
+    page.route("**/api/v1/files/", lambda route: uploads.append(route))
+
+    button(page, "Start").click()
+    expect(textbox(page, "What")).to_have_attribute("aria-invalid", "true")
+    textbox(page, "What").fill("Taxi")
+    expect(textbox(page, "What")).not_to_have_attribute("aria-invalid", "true")
+
+    button(page, "Add line").click()
+    second = page.get_by_role("group", name="Line 2")
+    textbox(second, "What").fill("Hotel")
+    with page.expect_request("**/api/v1/files/"):
+        bill = {"name": "hotel.txt", "mimeType": "text/plain", "buffer": b"3 nights"}
+        second.locator("input[type=file]").set_input_files(bill)
+    button(page, "Remove Line 1").click()
+    uploads[0].continue_()
+    expect(page.get_by_role("link", name="hotel.txt")).to_be_visible()
+    button(page, "Start").click()
+
+    expect_status(page, "Completed")
+    assert [row["what"] for row in state_of(ann, page)["lines"]] == ["Hotel"]

@@ -1,12 +1,11 @@
 import { Button, Group, Modal, Skeleton, Stack, Text, UnstyledButton } from "@mantine/core";
 import { useIntersection } from "@mantine/hooks";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { API_ROOT, ApiError } from "../api/client";
 import type { JsonObject } from "../api/json";
 import type { StoredFile } from "../api/schema";
 import { useStoredFile } from "../ui/FileLink";
-import { useFirst } from "../ui/useFirst";
 import classes from "./inbox.module.css";
 
 const HAS_PREVIEW = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
@@ -22,15 +21,7 @@ async function fetchPage(id: string, page: number, signal: AbortSignal) {
 
 /** The pictures and PDF files among a card's files. The server draws a PDF, so that a phone shows it too. */
 export function Previews({ files }: { files: string[] }) {
-  const [first, more] = useFirst(files, 4);
-  return (
-    <>
-      {first.map((id) => (
-        <PreviewIfAny key={id} id={id} />
-      ))}
-      {more}
-    </>
-  );
+  return files.map((id) => <PreviewIfAny key={id} id={id} />);
 }
 
 function PreviewIfAny({ id }: { id: string }) {
@@ -42,23 +33,35 @@ function Preview({ file }: { file: StoredFile }) {
   const [page, setPage] = useState(1);
   const [enlarged, setEnlarged] = useState(false);
   const { ref, entry } = useIntersection({ rootMargin: "400px" });
-  const { data, error } = useQuery({
+  const { data, error, isFetching, refetch } = useQuery({
     queryKey: ["preview", file.id, page],
     queryFn: ({ signal }) => fetchPage(file.id, page, signal),
     enabled: !!entry?.isIntersecting || enlarged,
-    placeholderData: keepPreviousData,
     staleTime: Infinity,
   });
+  // Remembered, so that a page which fails to load still leads on to the others.
+  const [pages, setPages] = useState(1);
+  if (data && data.pages !== pages) setPages(data.pages);
   const picture = data && <img src={data.picture} alt={`Preview of ${file.name}`} />;
-  const pager = data && data.pages > 1 && (
+  const failure = error && (
+    <Stack role="alert" align="center" gap="xs" p="md">
+      <Text size="sm" c="dimmed" ta="center">
+        {error instanceof ApiError ? error.message : "This page could not be loaded."}
+      </Text>
+      <Button variant="default" size="xs" loading={isFetching} onClick={() => void refetch()}>
+        Try again
+      </Button>
+    </Stack>
+  );
+  const pager = pages > 1 && (
     <Group gap="xs" wrap="nowrap" flex="none">
       <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
         Previous
       </Button>
       <Text size="xs" role="status">
-        Page {page} of {data.pages}
+        Page {page} of {pages}
       </Text>
-      <Button variant="default" size="xs" disabled={page >= data.pages} onClick={() => setPage(page + 1)}>
+      <Button variant="default" size="xs" disabled={page >= pages} onClick={() => setPage(page + 1)}>
         Next
       </Button>
     </Group>
@@ -67,16 +70,12 @@ function Preview({ file }: { file: StoredFile }) {
   return (
     <Stack ref={ref} gap={4}>
       <div className={classes.preview}>
-        {error ? (
-          <Text size="sm" c="dimmed" p="md" ta="center">
-            {error.message}
-          </Text>
-        ) : data ? (
+        {data ? (
           <UnstyledButton aria-label={`Enlarge ${file.name}`} onClick={() => setEnlarged(true)}>
             {picture}
           </UnstyledButton>
         ) : (
-          <Skeleton h="100%" />
+          failure || <Skeleton h="100%" />
         )}
       </div>
       <Group justify="space-between" wrap="nowrap" h={30}>
@@ -88,7 +87,7 @@ function Preview({ file }: { file: StoredFile }) {
       <Modal opened={enlarged} onClose={() => setEnlarged(false)} title={file.name} fullScreen>
         <Stack align="center" className={classes.enlarged}>
           {pager}
-          {picture}
+          {picture ?? failure}
         </Stack>
       </Modal>
     </Stack>

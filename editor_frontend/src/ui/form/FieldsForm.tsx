@@ -1,10 +1,10 @@
 import { ActionIcon, Box, Button, Fieldset, Group, Input, Stack, Text } from "@mantine/core";
 import { Plus, Trash2 } from "lucide-react";
-import type { ReactNode } from "react";
+import { useState, type ReactNode } from "react";
 import { isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 import { labelOf } from "../../flow/format";
-import { blankValue, isBlank, messageAt, pointerTo } from "./draft";
+import { blankValue, isBlank, isEditedAt, messageAt, pointerTo } from "./draft";
 import { SingleInput } from "./SingleInput";
 
 interface FormProps {
@@ -13,11 +13,16 @@ interface FormProps {
   onChange: (value: JsonObject) => void;
   /** The server's, each shown on the field that its JSON Pointer names. */
   faults?: Fault[];
-  at?: string;
 }
 
-/** The one form: a flow's input, a card's fields, a pretend result. */
-export function FieldsForm({ fields, value, onChange, faults, at = "" }: FormProps) {
+/** The one form: a flow's input, a card's fields, a pretend result. A fault is shown until its field is edited. */
+export function FieldsForm({ faults = [], ...form }: FormProps) {
+  const [refused, setRefused] = useState({ fault: faults[0], value: form.value });
+  if (refused.fault !== faults[0]) setRefused({ fault: faults[0], value: form.value });
+  return <Fields {...form} faults={faults.filter(({ at }) => !isEditedAt(at, refused.value, form.value))} at="" />;
+}
+
+function Fields({ fields, value, onChange, faults, at }: FormProps & { at: string }) {
   return (
     <Stack gap="md">
       {fields.map((field) => (
@@ -59,7 +64,7 @@ function FieldInput({ field, label, value, onChange, faults = [], at = "" }: Inp
       {field.type === "list" ? (
         <ListInput {...{ field, label, value, onChange, faults, at }} />
       ) : (
-        <FieldsForm
+        <Fields
           fields={field.fields ?? []}
           value={isObject(value) ? value : {}}
           onChange={(next) => onChange(field.required === false && isBlank(next) ? null : next)}
@@ -75,12 +80,20 @@ function FieldInput({ field, label, value, onChange, faults = [], at = "" }: Inp
 function ListInput({ field, label, value, onChange, faults, at = "" }: InputProps): ReactNode {
   const items = Array.isArray(value) ? value : [];
   const itemField = field.items ?? { type: "text" };
+  // A row keeps its key when one above it is removed, so that an upload stays with its own row.
+  const [keptKeys, setKeys] = useState<number[]>([]);
+  const firstNewKey = (keptKeys.at(-1) ?? -1) + 1;
+  const keys = items.map((_, index) => keptKeys[index] ?? firstNewKey + index - keptKeys.length);
+  const remove = (index: number) => {
+    setKeys(keys.toSpliced(index, 1));
+    onChange(items.toSpliced(index, 1));
+  };
   return (
     <Stack gap="sm">
       {items.map((item, index) => {
         const itemLabel = `${itemField.label || label} ${index + 1}`;
         return (
-          <Group key={index} align="flex-start" gap="xs" wrap="nowrap">
+          <Group key={keys[index]} align="flex-start" gap="xs" wrap="nowrap">
             <Box flex={1} miw={0}>
               <FieldInput
                 field={itemField}
@@ -96,7 +109,7 @@ function ListInput({ field, label, value, onChange, faults, at = "" }: InputProp
               color="gray"
               mt={28}
               aria-label={`Remove ${itemLabel}`}
-              onClick={() => onChange(items.toSpliced(index, 1))}
+              onClick={() => remove(index)}
             >
               <Trash2 size={16} />
             </ActionIcon>

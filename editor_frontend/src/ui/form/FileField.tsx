@@ -1,7 +1,9 @@
 import { Button, CloseButton, Group, Input, Text } from "@mantine/core";
+import { useCallbackRef } from "@mantine/hooks";
 import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
-import { use, useId, useRef } from "react";
+import { use, useEffect, useId, useRef } from "react";
+import { flushSync } from "react-dom";
 import { api } from "../../api/client";
 import type { StoredFile } from "../../api/schema";
 import { FileLink } from "../FileLink";
@@ -26,6 +28,10 @@ export function FileField({ value, onChange, error, ...frame }: Props) {
   const id = useId();
   const picker = useRef<HTMLInputElement>(null);
   const waiting = use(VisitorFiles);
+  const request = useRef<AbortController>(null);
+  useEffect(() => () => request.current?.abort(), []); // its row was removed, or the form was closed
+  // `onChange` builds on the form as last rendered, so it must be the newest, and be rendered before the next upload ends.
+  const attach = useCallbackRef((fileId: string) => flushSync(() => onChange(fileId)));
   const upload = useMutation({
     ...UPLOADS,
     mutationFn: async (file: File) => {
@@ -36,9 +42,9 @@ export function FileField({ value, onChange, error, ...frame }: Props) {
       }
       const form = new FormData();
       form.set("file", file);
-      return (await api.post<StoredFile>("files/", form)).id;
+      request.current = new AbortController();
+      return (await api.post<StoredFile>("files/", form, { signal: request.current.signal })).id;
     },
-    onSuccess: (chosen) => onChange(chosen),
   });
   const action = value ? "Replace" : "Choose a file";
   return (
@@ -49,7 +55,7 @@ export function FileField({ value, onChange, error, ...frame }: Props) {
         type="file"
         hidden
         onChange={({ currentTarget }) => {
-          if (currentTarget.files?.[0]) upload.mutate(currentTarget.files[0]);
+          if (currentTarget.files?.[0]) upload.mutate(currentTarget.files[0], { onSuccess: attach });
           currentTarget.value = "";
         }}
       />

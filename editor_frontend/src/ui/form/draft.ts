@@ -1,5 +1,5 @@
 /** A form's value while it is being filled in. The server converts it; nothing here judges it. */
-import { isObject, type Json, type JsonObject } from "../../api/json";
+import { isObject, own, stringifyJson, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 
 export function blankValue(field: ItemField): Json {
@@ -29,6 +29,18 @@ export function asSent(values: JsonObject): JsonObject {
 
 export const pointerTo = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+
+/** Whether the value at a JSON Pointer has changed. A list that has lost a row counts, because its rows have moved. */
+export function isEditedAt(pointer: string, before: Json | undefined, now: Json | undefined): boolean {
+  for (const part of pointer.split("/").slice(1)) {
+    if (Array.isArray(before) && Array.isArray(now) && now.length < before.length) return true;
+    const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
+    [before, now] = [before, now].map((value) =>
+      Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined,
+    );
+  }
+  return stringifyJson(before ?? null) !== stringifyJson(now ?? null);
+}
 
 /** True if the form shows every one of the faults, so that they need not be said again below it. */
 export function areOnFields(faults: Fault[], fields: Field[] | null | undefined): boolean {
