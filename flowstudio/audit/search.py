@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from heapq import merge
 from operator import or_
 from typing import TypeVar
 
@@ -53,6 +54,7 @@ class Wanted:
     actor: str | None = None
     action: str | None = None
     flow_id: str | None = None
+    target: str | None = None
     run_id: str | None = None
     since: int | None = None
     until: int | None = None
@@ -84,6 +86,7 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
     given = {
         "actor =": wanted.actor,
         "flow_id =": wanted.flow_id,
+        "target =": wanted.target,
         "run_id =": wanted.run_id,
         "at >=": wanted.since,
         "at <=": wanted.until,
@@ -95,6 +98,14 @@ def find(workspace_id: int, wanted: Wanted, *, up_to: int, newest_first: bool) -
         for row in reversed(rows) if newest_first else rows:
             if row.seq <= up_to and (not patterns or _holds_all(row, patterns)):
                 yield row
+
+
+def find_any(
+    workspace_id: int, filters: Sequence[Wanted], *, up_to: int, newest_first: bool
+) -> Iterator[Row]:
+    """The records that match one of the filters, which must not overlap."""
+    found = (find(workspace_id, wanted, up_to=up_to, newest_first=newest_first) for wanted in filters)
+    return merge(*found, key=lambda row: row.seq, reverse=newest_first)
 
 
 def _holds_all(row: Row, patterns: list[re.Pattern[str]]) -> bool:

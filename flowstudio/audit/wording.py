@@ -6,6 +6,7 @@ an existing action needs a migration that empties AuditBlock and AuditShelf, whi
 
 from decimal import Decimal
 
+from flowstudio.audit.change_wording import changes_in_words
 from flowstudio.language.values import Json, JsonObject
 
 _VERSIONED = {
@@ -14,9 +15,15 @@ _VERSIONED = {
     "published": ("published", "published version {version} of {it}"),
     "archived": ("archived", "archived {it}"),
     "restored": ("brought back", "brought {it} back from the archive"),
-    "publish-requested": ("put up for publishing", "asked for {it} to be published"),
-    "publish-approved": ("approved for publishing", "approved publishing {it}"),
-    "publish-declined": ("declined for publishing", "declined to publish {it}"),
+    "publish-requested": ("put up for publishing", "asked for| version {version} of| {it} to be published"),
+    "publish-approved": (
+        "approved for publishing",
+        "approved publishing| version {version} of| {it}|, as {requestedBy} asked",
+    ),
+    "publish-declined": (
+        "declined for publishing",
+        "declined to publish| version {version} of| {it}|, which {requestedBy} had asked for",
+    ),
     "publish-withdrawn": ("withdrawn from publishing", "withdrew the request to publish {it}"),
 }
 
@@ -37,9 +44,14 @@ _WORDINGS = {
         "{answer} {question} in {run}|, standing in for {onBehalfOf}",
     ),
     "checkpoint.commented": ("Question commented on", "commented on {question} in {run}"),
+    "checkpoint.expired": (
+        "Question not answered in time",
+        "recorded that nobody answered {question} in time in {run}"
+        "|, so its default answer “{default}” was used",
+    ),
     "checkpoint.reassigned": ("Question reassigned", "reassigned {question} in {run}"),
     "connection.added": ("Connection added", "added the connection “{target}”"),
-    "connection.changed": ("Connection changed", "changed the connection “{target}”"),
+    "connection.changed": ("Connection changed", "changed| {limits}| the connection “{target}”"),
     "connection.deleted": ("Connection deleted", "deleted the connection “{target}”"),
     "connection.key-rotated": ("Connections' key replaced", "replaced the key that protects all secrets"),
     "connection.refreshed": ("Connection's tools read", "read the tools of the connection “{target}” again"),
@@ -68,13 +80,16 @@ _WORDINGS = {
     "person.added": ("Person added", "added {target}"),
     "person.away": ("Stand-in set", "set a stand-in for {target}"),
     "person.back": ("Stand-in ended", "ended the stand-in for {target}"),
-    "person.changed": ("Person changed", "changed| the {changes} of| {target}"),
+    "person.changed": ("Person changed", "changed {target}"),
     "retention.changed": ("Retention changed", "set runs' data to be kept for {period}"),
     "run.cancelled": ("Run cancelled", "cancelled {run}"),
     "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
     "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
     "run.released": ("Repeat allowed", "allowed a repeat of {run}"),
-    "run.retried": ("Run retried", "retried {run}"),
+    "run.retried": (
+        "Run retried",
+        "retried {run}|, entering by hand the result of {entered}|, choosing to send {resent} again",
+    ),
     "run.signalled": ("Signal sent", "sent a signal to {run}|: “{name}”"),
     "run.started": ("Run started", "started {run}| on version {version}|: “{title}”"),
     "run.steered": ("Agent steered or stopped", "steered an agent in {run}"),
@@ -86,7 +101,7 @@ _WORDINGS = {
     "totp.codes-renewed": ("Recovery codes renewed", "made new recovery codes"),
     "totp.disabled": ("Two-step login off", "turned off two-step login for {target}"),
     "totp.enabled": ("Two-step login on", "turned on two-step login"),
-    "trigger.changed": ("Trigger changed", "changed a trigger of {flow}"),
+    "trigger.changed": ("Trigger changed", "changed a trigger of {flow}|: {signing}"),
     "trigger.created": ("Trigger added", "added a trigger to {flow}"),
     "trigger.deleted": ("Trigger deleted", "deleted a trigger of {flow}"),
     "trigger.paused": ("Trigger paused", "paused a trigger of {flow}"),
@@ -107,9 +122,11 @@ def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str 
     run = f"the run “{title}” of {flow}" if title else f"a run of {flow}"
     given = details | {"target": target, "flow": flow, "run": run}
     given |= _slots(action, target, details, flow_name)
+    given["changes"] = changes_in_words(action, target, details, flow)
     slots = {key: value for key, value in given.items() if value is not None and value != ""}
     summary = ""
-    for part in _template(action, details).split("|"):
+    template = "{changes}" if "changes" in slots else _template(action, details)
+    for part in template.split("|"):
         try:
             summary += part.format_map(slots)
         except KeyError:
@@ -119,6 +136,8 @@ def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str 
 
 
 def _template(action: str, details: JsonObject) -> str:
+    if action.endswith(".published") and details.get("requestedBy"):
+        return _WORDINGS[action][1].replace("published", "approved") + ", published by {requestedBy}"
     if action == "run.cancelled" and details.get("withdrawn"):
         return "withdrew {run}"
     if action == "run.steered" and details.get("mode") == "stop":
@@ -133,7 +152,11 @@ def _slots(action: str, target: str, details: JsonObject, flow_name: str | None)
         case "checkpoint", _:
             question = f"“{details['question']}”" if details.get("question") else "a question"
             answer = _answer(details["value"]) if "value" in details else "answered"
-            return {"question": question, "answer": answer}
+            return {
+                "question": question,
+                "answer": answer,
+                "default": option_in_words(details.get("default")),
+            }
         case "agent" | "team", _:
             return {"it": details.get("name") or target}
         case "run", "started" if details.get("title") == flow_name:
@@ -142,13 +165,23 @@ def _slots(action: str, target: str, details: JsonObject, flow_name: str | None)
             return {"ending": (details.get("outcome") or details.get("status") or "").replace("_", " ")}
         case "flow", "drafted" if details.get("priceKnown"):
             return {"cost": f"{Decimal(details['costMinorUnits']) / 100:f}"}
-        case "person", "changed" if details.keys() - {"via"}:
-            *others, last = ("access" if key == "active" else key for key in details if key != "via")
-            return {"changes": f"{', '.join(others)} and {last}" if others else last}
+        case "run", "retried":
+            results = ["result" in decision for decision in details.get("decisions", {}).values()]
+            return {"entered": _calls(results.count(True)), "resent": _calls(results.count(False))}
+        case "connection", "changed" if "flows" in details or "agents" in details:
+            also = "the settings of, and " if details.keys() & {"settings", "secrets"} else ""
+            return {"limits": f"{also}which flows and agents may use"}
+        case "trigger", "changed" if "signingSecret" in details.get("changed", ()):
+            signed = details.get("signed")
+            return {"signing": "it has a new signing secret" if signed else "it no longer checks signatures"}
         case "retention", _:
             days = details.get("days")
             return {"period": f"{days} day{'s' * (days != 1)}" if days else "ever"}
     return {}
+
+
+def _calls(count: int) -> str | None:
+    return f"{count} call{'s' * (count != 1)} in doubt" if count else None
 
 
 def _answer(value: Json) -> str:

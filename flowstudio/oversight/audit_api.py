@@ -1,5 +1,6 @@
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import Literal
@@ -13,11 +14,13 @@ from rest_framework.views import APIView
 
 from flowstudio.audit.actions import record
 from flowstudio.audit.export import as_csv, as_json_lines
-from flowstudio.audit.search import Wanted, find, newest_seq, records_of_run, terms_of
+from flowstudio.audit.search import Wanted, find_any, newest_seq, records_of_run, terms_of
 from flowstudio.audit.shapes import AuditEntry, entry_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.audit.wording import LABELS
-from flowstudio.flows.models import Flow
+from flowstudio.flows.catalog import stored
+from flowstudio.flows.models import Flow, Publication
+from flowstudio.flows.outline import Ref, uses_of
 from flowstudio.language.moments import parse_date, to_ms
 from flowstudio.web.bodies import Query, Reply, Search
 from flowstudio.web.endpoints import endpoint
@@ -37,6 +40,7 @@ class AuditFilters(Query):
     actor: str | None = None
     action: str | None = None
     flow: str | None = None
+    called: bool | None = None  # with `flow`: also the flows, agents and teams that it has ever called
     run: str | None = None
     since: str | None = None
     until: str | None = None
@@ -73,7 +77,7 @@ class AuditView(APIView):
         require(actor, Permission.READ_AUDIT)
         up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
         names = _flow_names(actor)
-        found = find(actor.workspace_id, _wanted(actor, query, names), up_to=up_to, newest_first=True)
+        found = find_any(actor.workspace_id, _wanted(actor, query, names), up_to=up_to, newest_first=True)
         rows = list(islice(found, query.limit + 1))
         following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
         entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
@@ -115,7 +119,7 @@ class ExportView(APIView):
             # Not the words searched for: they may be a run's data, and no erasure would find them here.
             details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
             entry = record(actor.workspace_id, "audit.exported", "audit", actor=actor, details=details)
-        rows = find(actor.workspace_id, wanted, up_to=entry.seq, newest_first=False)
+        rows = find_any(actor.workspace_id, wanted, up_to=entry.seq, newest_first=False)
         name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
         pieces = as_csv(rows, names) if query.format == "csv" else as_json_lines(rows)
@@ -145,11 +149,11 @@ def _flow_names(actor: User) -> dict[str, str]:
     return dict(Flow.objects.filter(workspace_id=actor.workspace_id).values_list("key", "newest__name"))
 
 
-def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> Wanted:
+def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> list[Wanted]:
     zone, run_id, text = actor.workspace.zone, query.run, (query.q or "").strip()
     if not run_id and text and any(records_of_run(actor.workspace_id, text.lower())):
         run_id, text = text.lower(), ""  # a run's id, pasted into the search box
-    return Wanted(
+    wanted = Wanted(
         actor=query.actor,
         action=query.action,
         flow_id=query.flow,
@@ -158,6 +162,29 @@ def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> Wan
         until=_moment(query.until, zone, time_of_day="23:59:59.999"),
         terms=terms_of(text, flow_names),
     )
+    filters = [wanted]
+    for kind, key in _ever_called(actor.workspace_id, query.flow) if query.flow and query.called else ():
+        if kind == "flow":
+            filters.append(replace(wanted, flow_id=key))
+        elif (action := query.action or "flow.*").startswith("flow."):
+            filters.append(replace(wanted, flow_id=None, target=key, action=action.replace("flow", kind, 1)))
+    return filters
+
+
+def _ever_called(workspace_id: int, flow_id: str) -> set[Ref]:
+    """All that any published version of the flow names, and so on down."""
+    top = Ref("flow", flow_id)
+    found, pending = {top}, [top]
+    while pending:
+        kind, key = pending.pop()
+        published = Publication.objects.filter(
+            version__flow__workspace_id=workspace_id, version__flow__kind=kind, version__flow__key=key
+        )
+        for version_id in set(published.values_list("version", flat=True)):
+            new = uses_of(stored(version_id).definition) - found
+            found |= new
+            pending += new
+    return found - {top}
 
 
 def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None:

@@ -31,6 +31,7 @@ class OutcomeSeries(Reply):
     status: Status
     outcome: str | None
     counts: list[int]  # one for each of the dashboard's days
+    unanswered: int  # how many of all these runs had a question that nobody answered in time
 
 
 class Spending(Reply):
@@ -105,6 +106,7 @@ class _Sums:
         self._since = midnights[0]
         self._series = defaultdict[tuple[Status, str | None], list[int]](lambda: [0] * (len(midnights) - 1))
         self._counts, self._costs = Counter[int | str](), Counter[int | str]()  # by flow's id or agent's key
+        self._unanswered = Counter[tuple[Status, str | None]]()
         self.waits: list[int] = []
 
     def add(self, day: int, flow_id: int, totals: Totals) -> None:
@@ -112,6 +114,8 @@ class _Sums:
             self._series[status, outcome][day] += count
             self._counts[flow_id] += count
             self._costs[flow_id] += cost
+        for status, outcome, count in totals.unanswered:
+            self._unanswered[status, outcome] += count
         for agent, count, cost in totals.calls:
             self._counts[agent] += count
             self._costs[agent] += cost
@@ -120,7 +124,9 @@ class _Sums:
     def outcomes(self) -> list[OutcomeSeries]:
         ranked = sorted(self._series.items(), key=lambda one: (-sum(one[1]), one[0][0], one[0][1] or ""))
         return [
-            OutcomeSeries(status=status, outcome=outcome, counts=counts)
+            OutcomeSeries(
+                status=status, outcome=outcome, counts=counts, unanswered=self._unanswered[status, outcome]
+            )
             for (status, outcome), counts in ranked
         ]
 

@@ -32,6 +32,8 @@ class Totals(msgspec.Struct, array_like=True):
     # Of the cards that were answered, because one that opened on the day may be answered at any time.
     openings: list[int] = []  # ascending
     waits: list[int] = []
+    # Those of the `runs` with a card that ran out of time: status, outcome, count.
+    unanswered: list[tuple[Status, str | None, int]] = []
 
 
 _decoder = msgspec.json.Decoder(dict[int, Totals])
@@ -103,6 +105,10 @@ def _add_up(workspace_id: int, since: int, until: int, *, by_flow: bool) -> dict
     runs = Run.objects.filter(workspace_id=workspace_id, finished_at__range=span)
     for flow, *line in runs.values_list("flow", "status", "outcome").annotate(**sums):
         flows[flow].runs.append(tuple(line))
+    expired = Checkpoint.objects.filter(workspace_id=workspace_id, status="expired").values("run")
+    unanswered = runs.filter(id__in=expired).values_list("flow", "status", "outcome")
+    for flow, *line in unanswered.annotate(Count("id")):
+        flows[flow].unanswered.append(tuple(line))
     calls = AgentSpend.objects.filter(workspace_id=workspace_id, at__range=span)
     for flow, *line in calls.values_list(whose, "agent").annotate(**sums):
         flows[flow].calls.append(tuple(line))

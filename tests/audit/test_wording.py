@@ -32,7 +32,43 @@ SAID = [
         {"value": {"choice": Decimal("2.50")}, "onBehalfOf": "cy"},
         f"answered “2.50” to a question in {RUN}, standing in for cy",
     ),
-    ("person.changed", {"roles": {}, "active": {}, "via": "sign-on"}, "changed the roles and access of bo"),
+    (
+        "flow.published",
+        {"version": 2, "requestedBy": "cy"},
+        "approved version 2 of “Claims”, published by cy",
+    ),
+    ("person.changed", {"active": {"from": True, "to": False}, "via": "sign-on"}, "removed bo"),
+    (
+        "person.changed",
+        {"roles": {"from": ["author"], "to": ["admin"]}, "password": "changed"},
+        "gave bo the role admin; took the role author from bo; changed the password of bo",
+    ),
+    (
+        "workspace.changed",
+        {"secondPersonPublishes": {"from": True, "to": False}},
+        "turned off the safeguard that a second person approves each publish",
+    ),
+    (
+        "flow.access-changed",
+        {"startLimit": {"from": "flows", "to": "anyone"}},
+        "changed who may start “Claims” from only other flows to anyone",
+    ),
+    ("connection.changed", {"flows": None}, "changed which flows and agents may use the connection “bo”"),
+    (
+        "trigger.changed",
+        {"changed": ["signingSecret"], "signed": False},
+        "changed a trigger of “Claims”: it no longer checks signatures",
+    ),
+    (
+        "run.retried",
+        {"decisions": {"0.0.1": {"result": None}}},
+        f"retried {RUN}, entering by hand the result of 1 call in doubt",
+    ),
+    (
+        "checkpoint.expired",
+        {"default": False},
+        f"recorded that nobody answered a question in time in {RUN}, so its default answer “No” was used",
+    ),
     ("retention.changed", {"days": 1}, "set runs' data to be kept for 1 day"),
     ("retention.changed", {"days": None}, "set runs' data to be kept for ever"),
     ("audit.verified", {"intact": False}, "verified the history, and found it altered"),
@@ -65,7 +101,7 @@ def test_the_words_in_the_index_change_only_with_a_migration_that_empties_it():
     rows = [Row(1, 0, None, action, "bo", "pay", None, codec.dumps(more), False) for action, more in samples]
 
     assert (
-        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "372843d4d854"
+        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "c0ba9cdb898d"
     )
 
 
@@ -98,10 +134,11 @@ def test_every_row_is_found_by_what_it_says(cast, api, found, sum_up):
 
     for row in found(""):
         assert row in found(f"{row['actor'] or 'Flowstudio'} {row['summary']}")
+    verbs = ("saved", "published", "publish-requested", "publish-approved", "publish-declined")
     assert {row["action"] for row in found("version")} == {
         "run.started",
         "person.changed",  # which names the keys of its details
-        *(f"{kind}.{deed}" for kind in ("flow", "agent", "team") for deed in ("saved", "published")),
+        *(f"{kind}.{verb}" for kind in ("flow", "agent", "team") for verb in verbs),
     }
     (row,) = found('owns "zoë\N{RIGHT SINGLE QUOTATION MARK}s')
     assert row["summary"] == "changed who owns or may start “Zoë's claims”"

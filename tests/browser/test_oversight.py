@@ -67,7 +67,9 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     ann.api.patch("workspace/", json={"name": "Kita Ltd", "timezone": "Asia/Tokyo"})
     question = ask("ok", "Pay?", options=["Yes"], reads=["$.at"])
     store(ann, flow("pay", question, name="Pay"), publish=True)
-    store(ben, flow("pay", question, name="Bills"), base=1)
+    many = [{"name": f"field{number}", "type": "text", "required": False} for number in range(12)]
+    at = {"name": "at", "type": "date"}
+    store(ben, flow("pay", question, name="Bills", input=[*many, at]), base=1)
     ann.api.post("flows/pay/publish/", {"version": 2})
     run = start_run(ben, "pay", at="2027-03-01T20:00:00.000Z")
     ann.api.patch("flows/pay/", json={"archived": True})
@@ -99,6 +101,8 @@ def test_an_auditor_goes_from_a_report_to_the_changes_of_its_archived_flow_and_p
     page.get_by_label("Who").select_option(label="Anyone")
     page.emulate_media(media="print")
     expect(page.get_by_text("is now “Bills”")).to_be_visible()
+    expect(page.get_by_role("list", name="Changes").get_by_role("listitem")).to_have_count(14)
+    expect(page.get_by_text("The flows, agents and teams that it calls")).to_be_visible()
     expect(page.get_by_role("navigation")).to_be_hidden()
     expect(button(page, "Details")).to_have_count(0)
     expect(page.get_by_role("searchbox")).to_be_hidden()

@@ -93,8 +93,8 @@ def test_the_dashboard_counts_by_the_workspaces_days(runs, api, cast):
 
     assert shown["days"] == ["2027-01-13", "2027-01-14", "2027-01-15"]
     assert shown["outcomes"] == [
-        {"status": "completed", "outcome": "paid", "counts": [0, 1, 2]},
-        {"status": "failed", "outcome": None, "counts": [0, 0, 1]},
+        {"status": "completed", "outcome": "paid", "counts": [0, 1, 2], "unanswered": 0},
+        {"status": "failed", "outcome": None, "counts": [0, 0, 1], "unanswered": 0},
     ]
     spent = [(one["name"], one["count"], one["costMinorUnits"]) for one in shown["flows"]]
     assert spent == [("Risky", 1, 3), ("Claim", 3, Decimal("0.2"))]

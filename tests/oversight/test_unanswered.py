@@ -45,3 +45,12 @@ def test_a_loop_that_fails_with_its_question_is_not_listed_as_another(runs):
     run = runs.start(flow("f", {"name": "again", "kind": "loop", "max": 2, "until": until, **body}))
     runs.later(1000)
     assert unanswered(runs, run) == [("Approval", "Nobody answered in time.")]
+
+
+def test_the_dashboard_counts_the_runs_in_which_nobody_answered(runs):
+    runs.start(flow("f", ask(timeoutMs=1000, default="yes", next="end"), END | {"outcome": "paid"}))
+    runs.answer(*runs.cards(), "yes")
+    runs.start("f")
+    runs.later(1000)
+    [paid] = runs.author.get("dashboard/").json()["outcomes"]
+    assert (sum(paid["counts"]), paid["unanswered"]) == (2, 1)

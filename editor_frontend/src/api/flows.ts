@@ -22,9 +22,9 @@ export function useFlowChoices() {
   return flows.map(({ id, name, archived }) => ({ value: id, label: archived ? `${name} (archived)` : name }));
 }
 
-export const versionQuery = (id: string, version: number) =>
+export const versionQuery = (id: string, version: number, kind = "flow") =>
   queryOptions({
-    queryKey: ["version", id, version],
-    queryFn: () => api.get<Version>(`flows/${id}/versions/${version}/`),
+    queryKey: ["version", id, version, kind],
+    queryFn: () => api.get<Version>(`${kind}s/${id}/versions/${version}/`),
     staleTime: Infinity,
   });

@@ -5,6 +5,7 @@ import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { humanize, showList } from "../flow/format";
 import { Time } from "../ui/Time";
+import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { AnswerDetails } from "./AnswerDetails";
 import { answerInWords, subjectOf, voterInWords } from "./cards";
@@ -41,11 +42,16 @@ export function CardName({ card }: { card: NamedCard }) {
   );
 }
 
+// Past this, a list says how many rows are left. Drawing them all would freeze the inbox.
+const MOST_ROWS_AT_ONCE = 1_000;
+
 export function Reads({ card }: { card: Pick<Card, "reads" | "files"> }) {
   if (!card.reads.length) return null;
   return (
     <KnownFiles value={card.files}>
-      <Facts facts={factsOf(card)} />
+      <Unfolded value={MOST_ROWS_AT_ONCE}>
+        <Facts facts={factsOf(card)} />
+      </Unfolded>
     </KnownFiles>
   );
 }

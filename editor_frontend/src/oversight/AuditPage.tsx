@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
+import { Anchor, Button, Checkbox, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -24,7 +24,7 @@ import classes from "./report.module.css";
 import { Retention } from "./Retention";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
-const FILTERS = ["q", "actor", "action", "flow", "run", "since", "until"];
+const FILTERS = ["q", "actor", "action", "flow", "called", "run", "since", "until"];
 const peopleQuery = {
   queryKey: ["audit-people"],
   queryFn: () => getAll<Schemas["AuditPerson"]>("audit/people/"),
@@ -52,6 +52,7 @@ export default function AuditPage() {
     ["Who", wanted.actor],
     ["What", wanted.action && (actions.get(wanted.action) ?? wanted.action)],
     ["Flow", flows.find(({ value }) => value === wanted.flow)?.label ?? wanted.flow],
+    ["Also", wanted.flow && wanted.called && "The flows, agents and teams that it calls"],
     ["Run", wanted.run],
     ["From", wanted.since && showDate(wanted.since, timezone)],
     ["To", wanted.until && showDate(wanted.until, timezone)],
@@ -118,6 +119,14 @@ export default function AuditPage() {
         <NativeSelect label="Flow" data={[{ value: "", label: "Any flow" }, ...flows]} {...filters.field("flow")} />
         <TextInput label="From" type="date" max="9999-12-31" {...filters.field("since")} />
         <TextInput label="To" type="date" max="9999-12-31" {...filters.field("until")} />
+        {wanted.flow && (
+          <Checkbox
+            label="With all that it calls"
+            mb={8}
+            checked={!!wanted.called}
+            onChange={(event) => filters.set("called", event.currentTarget.checked ? "true" : "")}
+          />
+        )}
         {filters.any && (
           <Button variant="subtle" className={classes.screenOnly} onClick={() => filters.only({})}>
             {wanted.run ? "Show more than this run" : "Clear"}

@@ -14,10 +14,11 @@ export function OutcomeChart({ days, series }: { days: string[]; series: Series[
   return (
     <Stack gap="md">
       <Group component="ul" className="plain-list" gap="4px 18px" fz="sm">
-        {series.map(({ label, color, counts }) => (
+        {series.map(({ label, color, counts, unanswered }) => (
           <li key={color}>
             <span className={classes.swatch} style={{ background: color }} />
             {label} <b>{count(sum(counts))}</b>
+            {unanswered > 0 && ` (${count(unanswered)} where nobody answered a question in time)`}
           </li>
         ))}
       </Group>

@@ -4,7 +4,9 @@ import { versionQuery } from "../api/flows";
 import type { AuditRecord } from "../api/schema";
 import { Changes } from "../changes/Changes";
 import { comparisonQuery } from "../changes/comparison";
+import { ExactChanges } from "../changes/ExactChanges";
 import { Pending } from "../ui/States";
+import { Unfolded } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
 
 /** Keys that tie a record to others, and tell a reader nothing. */
@@ -22,9 +24,9 @@ export function RecordDetails({ record: { action, flowId, details } }: { record:
   return (
     <Stack className="nested" mt="xs" gap="xs">
       {flowId && action === "flow.saved" && after > 1 && (
-        <FlowChanges flowId={flowId} before={after - 1} after={after} />
+        <VersionChanges kind="flow" id={flowId} before={after - 1} after={after} />
       )}
-      {facts.length > 0 && <ValueView value={Object.fromEntries(facts)} />}
+      <Unfolded value={Infinity}>{facts.length > 0 && <ValueView value={Object.fromEntries(facts)} />}</Unfolded>
       {references.length > 0 && (
         <details>
           <summary>References</summary>
@@ -35,30 +37,37 @@ export function RecordDetails({ record: { action, flowId, details } }: { record:
   );
 }
 
-/** What a publish changed. It is read after the log's page, which so does not wait for it. */
-export function PublishedChanges({ record: { action, flowId, details } }: { record: AuditRecord }) {
-  if (action !== "flow.published" || !flowId || !details.replaces) return null;
+/** What a publish changed. It is fetched after the log's page, so that the page does not wait for it. */
+export function PublishedChanges({ record: { action, target, details } }: { record: AuditRecord }) {
+  const [kind = "", verb] = action.split(".");
+  if (verb !== "published" || !details.replaces) return null;
   return (
     <Box className="nested" mt="xs">
-      <FlowChanges flowId={flowId} before={Number(details.replaces)} after={Number(details.version)} />
+      <VersionChanges kind={kind} id={target} before={Number(details.replaces)} after={Number(details.version)} />
     </Box>
   );
 }
 
-function FlowChanges({ flowId, before, after }: { flowId: string; before: number; after: number }) {
-  const older = useQuery(versionQuery(flowId, before));
-  const newer = useQuery(versionQuery(flowId, after));
+function VersionChanges({ kind, id, before, after }: { kind: string; id: string; before: number; after: number }) {
+  const older = useQuery(versionQuery(id, before, kind));
+  const newer = useQuery(versionQuery(id, after, kind));
   const comparison = useQuery({
-    ...comparisonQuery(older.data?.definition, newer.data?.definition),
+    ...comparisonQuery(older.data?.definition, kind === "flow" ? newer.data?.definition : undefined),
     staleTime: Infinity,
   });
-  if (!comparison.data) return <Pending query={[older, newer].find((query) => query.error) ?? comparison} />;
+  if (!older.data || !newer.data) return <Pending query={older.data ? newer : older} />;
   return (
     <div>
       <Text size="sm" fw={600}>
         Changes since version {before}
       </Text>
-      <Changes comparison={comparison.data} />
+      {kind !== "flow" ? (
+        <ExactChanges before={older.data.definition} after={newer.data.definition} />
+      ) : comparison.data ? (
+        <Changes comparison={comparison.data} />
+      ) : (
+        <Pending query={comparison} />
+      )}
     </div>
   );
 }

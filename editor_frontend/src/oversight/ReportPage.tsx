@@ -12,7 +12,7 @@ import { BackLink } from "../ui/BackLink";
 import { humanize, LOCALE, plural, showCost } from "../flow/format";
 import { Page } from "../ui/Page";
 import { Pending } from "../ui/States";
-import { ShowsAll } from "../ui/useFirst";
+import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, TimeZone, ValueView } from "../ui/ValueView";
 import { FLOW_CHANGES } from "./actions";
 import { MadeFor } from "./MadeFor";
@@ -53,7 +53,7 @@ export default function ReportPage() {
               <Button
                 variant="default"
                 component={Link}
-                href={withQuery("/audit/", { flow: report.run.flowId, action: FLOW_CHANGES })}
+                href={withQuery("/audit/", { flow: report.run.flowId, action: FLOW_CHANGES, called: true })}
               >
                 Changes to this flow
               </Button>
@@ -66,13 +66,13 @@ export default function ReportPage() {
       }
     >
       {report ? (
-        <ShowsAll value>
+        <Unfolded value={Infinity}>
           <KnownFiles value={report.files}>
             <TimeZone value={me.workspace.timezone}>
               <Contents report={report} />
             </TimeZone>
           </KnownFiles>
-        </ShowsAll>
+        </Unfolded>
       ) : (
         <Pending query={query} />
       )}

@@ -6,6 +6,8 @@ export interface Series {
   label: string;
   color: string;
   counts: number[];
+  /** How many of these runs had a question that nobody answered in time. */
+  unanswered: number;
 }
 
 // Neither green nor red: "Rejected" is an outcome too.
@@ -29,7 +31,8 @@ export function seriesOf(outcomes: Schemas["OutcomeSeries"][]): Series[] {
   ];
   return groups.flatMap(({ label, color, parts }) => {
     const counts = parts[0]?.counts.map((_, day) => sum(parts.map((part) => part.counts[day] ?? 0)));
-    return counts ? [{ label, color: `var(--mantine-color-${color})`, counts }] : [];
+    const unanswered = sum(parts.map((part) => part.unanswered));
+    return counts ? [{ label, color: `var(--mantine-color-${color})`, counts, unanswered }] : [];
   });
 }
 

@@ -11,6 +11,7 @@ import { schemaShape } from "../flow/schemas";
 import { freeValue, type FreeDraft } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
+import { Unfolded } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
 import { resultDraft } from "./tools";
 import { flowVersionQuery } from "./useDefinitions";
@@ -81,7 +82,9 @@ function Doubt({
         onChange={(value) => onChoose(value === "send" ? "send" : blank())}
       >
         <Box fz="sm" my="xs">
-          <ValueView value={call.input} field={schemaShape(tool?.inputSchema)} />
+          <Unfolded value={Infinity}>
+            <ValueView value={call.input} field={schemaShape(tool?.inputSchema)} />
+          </Unfolded>
         </Box>
         <Stack gap="xs">
           <Radio value="happened" label="It happened. Do not send it again." />

@@ -3,7 +3,7 @@ import { createContext, use, useState, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, plural, showDate, showMoney } from "../flow/format";
-import { ShowsAll, useFirst } from "./useFirst";
+import { Unfolded, useFirst } from "./useFirst";
 import { useFits } from "./useFits";
 import type { NamedShape, Shape } from "../flow/shape";
 
@@ -31,7 +31,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
   if (typeof value === "string") {
     if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
-    if (value.length > LONG_TEXT && !use(ShowsAll)) return <LongText text={value} />;
+    if (value.length > LONG_TEXT && !use(Unfolded)) return <LongText text={value} />;
     const isDate = field?.type ? field.type === "date" : MOMENT.test(value);
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;
     return <span className={NUMBER_AS_TEXT.test(value) ? "typed-text number" : "typed-text"}>{value}</span>;

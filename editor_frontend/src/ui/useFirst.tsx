@@ -2,13 +2,13 @@ import { Button } from "@mantine/core";
 import { createContext, use, useState } from "react";
 import { LOCALE } from "../flow/format";
 
-/** For a page that is printed, where nothing can be unfolded. */
-export const ShowsAll = createContext(false);
+/** How many items of each list are shown from the start. Evidence, and what someone is to approve, is not folded. */
+export const Unfolded = createContext(0);
 
 /** The start of a long list, and a button that shows more of it. */
 export function useFirst<T>(items: readonly T[], count: number) {
   const [asked, setShown] = useState(count);
-  const shown = use(ShowsAll) ? items.length : asked;
+  const shown = Math.max(asked, use(Unfolded));
   const left = items.length - shown;
   const more = left > 0 && (
     <Button variant="subtle" size="compact-sm" mt={4} onClick={() => setShown(shown * 3)}>
