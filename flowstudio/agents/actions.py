@@ -93,7 +93,15 @@ def _addressed(run: OpenRun, step: str, transcript: int | None) -> Frame:
     return found[0]
 
 
-def try_out(saved: Flow, number: int | None, prompt: str, attachments: list[str], *, actor: User) -> Run:
+def try_out(
+    saved: Flow,
+    number: int | None,
+    prompt: str,
+    attachments: list[str],
+    *,
+    actor: User,
+    idempotency_key: str | None = None,
+) -> Run:
     """A real run, with budgets, cards and history, of a one-step flow that no list shows."""
     version_id = saved.newest_id if number is None else version_id_of(saved, number)
     refuse_unpublished_run(actor)  # even for a published agent: nobody has approved the flow around it
@@ -103,7 +111,12 @@ def try_out(saved: Flow, number: int | None, prompt: str, attachments: list[str]
     flow = _trial_flow(saved, actor)
     pinned = pinning.pin_to(version_id_of(flow, 1), reached | {Ref(saved.kind, saved.key): version_id})
     return start_run(
-        flow, {"prompt": prompt, "attachments": attachments}, actor=actor, pinned=pinned, is_trial=True
+        flow,
+        {"prompt": prompt, "attachments": attachments},
+        actor=actor,
+        pinned=pinned,
+        idempotency_key=idempotency_key,
+        is_trial=True,
     )
 
 

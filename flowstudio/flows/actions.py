@@ -39,10 +39,13 @@ def create_flow(
         updated_at=now(),
     )
     try:
-        flow.save()
+        with transaction.atomic():
+            flow.save()
     except IntegrityError:
         raise Problem(
-            409, f"There is already {one_of(kind)} with the id “{key}”. It may be archived."
+            409,
+            f"There is already {one_of(kind)} with the id “{key}”. It may be archived.",
+            **_saved_before(flow, definition, 1, note, actor),
         ) from None
     flow.newest = _append(flow, None, definition, note, actor)
     return flow
@@ -62,10 +65,27 @@ def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, act
             f"Your changes start from version {base}, but the newest is version {previous.number}, "
             f"saved by {previous.author or 'Flowstudio'}. Nothing was overwritten.",
             newest_version=previous.number,
+            **_saved_before(flow, definition, base + 1, note, actor),
         )
     flow.newest_id, flow.updated_at = uuid.uuid4(), now()
     flow.save(update_fields=["newest", "updated_at"])
     return _append(flow, previous, definition, note, actor)
+
+
+def _saved_before(
+    flow: Flow, definition: JsonObject, number: int, note: str, actor: User | None
+) -> JsonObject:
+    """Tells a sender whose reply was lost that the version in the way is this very save."""
+    named = FlowVersion.objects.filter(
+        flow__workspace_id=flow.workspace_id, flow__kind=flow.kind, flow__key=flow.key
+    )
+    text = _text_of_version(flow, definition, number)
+    is_repeat = actor and named.filter(number=number, author=actor.name, note=note, text=text).exists()
+    return {"saved_as": number} if is_repeat else {}
+
+
+def _text_of_version(flow: Flow, definition: JsonObject, number: int) -> str:
+    return codec.dumps({**as_saved(flow.kind, definition), "version": number})
 
 
 def vet(flow: Flow, version: FlowVersion) -> list[Fault]:
@@ -77,8 +97,13 @@ def vet(flow: Flow, version: FlowVersion) -> list[Fault]:
     return faults
 
 
-def publish(flow: Flow, number: int, *, actor: User | None, requester: User | None = None) -> list[Fault]:
-    """Gives the version's warnings. With a `requester`, the actor is the second person."""
+def publish(
+    flow: Flow, number: int, *, actor: User | None, requester: User | None = None, replaces: int | None = None
+) -> list[Fault]:
+    """Gives the version's warnings. With a `requester`, the actor is the second person.
+
+    `replaces` is the version that the actor saw as published, or 0 for none.
+    """
     if actor and not requester:
         refuse_lone_publish(actor)
     version = stored(version_id_of(flow, number)).version
@@ -87,9 +112,10 @@ def publish(flow: Flow, number: int, *, actor: User | None, requester: User | No
     with transaction.atomic():
         flow = hold(flow)
         if flow.published_id != version.id:
-            details: JsonObject = {"version": number}
-            if flow.published_id:
-                details["replaces"] = stored(flow.published_id).version.number
+            current = published_number(flow)
+            if replaces not in (None, current):
+                raise Problem(409, f"Version {current} has been published meanwhile. Nothing was changed.")
+            details: JsonObject = {"version": number} | ({"replaces": current} if current else {})
             by, approved_by = actor.name if actor else None, None
             if requester:
                 by, approved_by = requester.name, by
@@ -101,6 +127,11 @@ def publish(flow: Flow, number: int, *, actor: User | None, requester: User | No
             # What it shows as changed is no longer so, and approving it could undo this publish.
             withdraw_open_request(flow, f"Version {number} was published directly.", actor)
     return faults
+
+
+def published_number(flow: Flow) -> int:
+    """0 if none is published."""
+    return stored(flow.published_id).version.number if flow.published_id else 0
 
 
 def withdraw_open_request(flow: Flow, why: str, actor: User | None) -> None:
@@ -153,7 +184,7 @@ def _append(
     flow: Flow, previous: FlowVersion | None, definition: JsonObject, note: str, actor: User | None
 ) -> FlowVersion:
     number = previous.number + 1 if previous else 1
-    text = codec.dumps({**as_saved(flow.kind, definition), "version": number})
+    text = _text_of_version(flow, definition, number)
     if len(text) > MAX_DEFINITION_LENGTH:
         raise Problem(
             413, f"The {flow.kind} is larger than the limit of {MAX_DEFINITION_LENGTH // 1_000_000} MB."

@@ -1,24 +1,51 @@
-"""What a publish has stopped from starting, in sentences."""
+"""What a publish stops from starting, or undoes, in sentences."""
 
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 
 from flowstudio.flows.catalog import check_draft, stored
-from flowstudio.flows.models import Flow
+from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref
 
-other_breaks: list[Callable[[Flow], Iterable[str]]] = []  # that apps further up know of
+# Higher layers add to these. Each gives what the flow as given stops from starting, and the cause.
+other_breaks: list[Callable[[Flow], Iterable[tuple[str, str]]]] = []
 
 
-def broken_by(published: Flow) -> list[str]:
+def broken_by(flow: Flow, version: FlowVersion | None = None) -> list[str]:
+    """By its published version, or else by `version` if that were published."""
+    flow, cannot_start, now = copy(flow), "cannot start", " now"
+    if version:
+        flow.published_id, cannot_start, now = version.id, "would not start", ""
+    else:
+        flow.refresh_from_db(fields=["published"])
+    assumed = {Ref(flow.kind, flow.key): version.id} if version else None
+    uses_it = "runs this flow" if flow.kind == "flow" else f"asks this {flow.kind}"
     sentences = []
-    uses_it = "runs this flow" if published.kind == "flow" else f"asks this {published.kind}"
-    for user in _users_of(published):
+    for user in _users_of(flow):
         if user.kind == "flow" and user.published_id and not user.archived:
-            version, definition, _ = stored(user.published_id)
-            if (report := check_draft(published.workspace_id, definition)).flow is None:
+            caller, definition, _ = stored(user.published_id)
+            if (report := check_draft(flow.workspace_id, definition, assumed)).flow is None:
                 cause = report.faults[0].message
-                sentences.append(f"“{version.name}” {uses_it}, and cannot start now: {cause}")
-    return sentences + [sentence for breaks in other_breaks for sentence in breaks(published)]
+                sentences.append(f"“{caller.name}” {uses_it}, and {cannot_start}{now}: {cause}")
+    others = (found for breaks in other_breaks for found in breaks(flow))
+    return sentences + [f"{what} {cannot_start} runs{now}. {cause}" for what, cause in others]
+
+
+def passed_over_by(flow: Flow, version: FlowVersion) -> list[str]:
+    """The later work that publishing this version would take back or leave out."""
+    sentences = []
+    if flow.published_id and (live := stored(flow.published_id).version).number > version.number:
+        sentences.append(
+            f"Version {live.number}, saved by {live.author or 'Flowstudio'}, is published now. "
+            f"Publishing version {version.number} undoes its changes."
+        )
+    if flow.newest_id not in (version.id, flow.published_id):
+        newest = stored(flow.newest_id).version
+        sentences.append(
+            f"{newest.author or 'Flowstudio'} has saved version {newest.number} since. "
+            f"Its changes are not in version {version.number}."
+        )
+    return sentences
 
 
 def _users_of(used: Flow) -> Iterator[Flow]:

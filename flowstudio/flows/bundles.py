@@ -1,15 +1,17 @@
 """The file that carries a flow to another workspace, with the flows, agents and teams that it uses."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from flowstudio.flows.limits import MAX_FLOWS_PER_IMPORT
+from flowstudio.flows.models import StartLimit
 from flowstudio.flows.outline import Ref, id_of
 from flowstudio.flows.saved_tests import NewTest
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.bodies import Body, parse
 from flowstudio.web.problems import Problem
+from flowstudio.workspaces.profiles import Groups
 
 EXPORT_FORMAT: Literal[1] = 1
 
@@ -17,6 +19,8 @@ EXPORT_FORMAT: Literal[1] = 1
 class BundledFlow(Body):
     definition: JsonObject
     tests: list[NewTest] = Field(default_factory=list)
+    start_limit: Annotated[StartLimit, Field(strict=False)] | None = None  # None: the file does not say
+    start_groups: Groups = Field(default_factory=list)
 
 
 class Bundle(Body):

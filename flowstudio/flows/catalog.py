@@ -105,9 +105,12 @@ def _by_id(draft: Json) -> dict[str, Json]:
     return {draft["id"]: draft} if isinstance(draft, dict) and is_id(draft.get("id")) else {}
 
 
-def check_draft(workspace_id: int, definition: Json) -> Report:
-    """Checks it as it would stand once published, so a flow that calls itself calls this definition."""
-    published = _published_ids(workspace_id) if uses_of(definition) else {}
+def check_draft(workspace_id: int, definition: Json, assumed: Mapping[Ref, UUID] | None = None) -> Report:
+    """Checks it as it would stand once published, so a flow that calls itself calls this definition.
+
+    The versions in `assumed` count as published.
+    """
+    published = {**_published_ids(workspace_id), **(assumed or {})} if uses_of(definition) else {}
     circle = _circle(workspace_id, definition, published)
     catalog = catalog_of(signatures(workspace_id), published | circle, definition)
     report = check(definition, catalog)

@@ -9,19 +9,20 @@ from flowstudio.flows.actions import as_saved, create_flow
 from flowstudio.flows.approvals.rule import unpublished_savers
 from flowstudio.flows.bundles import BundledFlow
 from flowstudio.flows.catalog import stored
-from flowstudio.flows.models import Flow
+from flowstudio.flows.models import Flow, StartLimit
 from flowstudio.flows.outline import Ref, mentions, text_of, uses_of
 from flowstudio.flows.redaction import redact_flow
 from flowstudio.flows.saved_tests import keep_tests, tests_of
 from flowstudio.language import codec
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.values import JsonObject, same
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.models import User, fold, groups_of
 
 
 class Arrival(NamedTuple):
     added: list[Flow]  # the main one first
     reused: list[Flow]
+    start_limits: list[str]  # sentences on who may start them
 
 
 @transaction.atomic
@@ -47,7 +48,8 @@ def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> Arrival:
         if ref in ours and ref not in reused:
             keys[ref] = _free_key(ref, taken)
             taken.add(Ref(ref.kind, keys[ref]))
-    added = []
+    added: list[Flow] = []
+    start_limits: list[str] = []
     for ref, one in flows.items():
         if ref in reused:
             continue
@@ -56,7 +58,29 @@ def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> Arrival:
             definition["name"] = _marked(one.definition, "imported")
         added.append(create_flow(actor, definition, "Imported from a file", actor=actor, kind=ref.kind))
         keep_tests(added[-1], one.tests)
-    return Arrival(added, [ours[key] for key in sorted(reused)])
+        if ref.kind == "flow":
+            start_limits += _limit_starts(added[-1], one, is_main=len(added) == 1)
+    return Arrival(added, [ours[key] for key in sorted(reused)], start_limits)
+
+
+def _limit_starts(flow: Flow, bundled: BundledFlow, *, is_main: bool) -> list[str]:
+    """Where the file does not say, a called flow is closed: it may pay what its caller approves."""
+    flow.start_limit = bundled.start_limit or (StartLimit.ANYONE if is_main else StartLimit.FLOWS)
+    flow.save(update_fields=["start_limit"])
+    name = f"“{flow.newest.name}”"
+    if bundled.start_limit is None:
+        allowed = "anyone may, once it is published" if is_main else "only other flows may"
+        return [f"The file does not say who may start {name}, so {allowed}."]
+    if flow.start_limit != StartLimit.GROUPS:
+        return [f"Only other flows may start {name}."] if flow.start_limit == StartLimit.FLOWS else []
+    ours, wanted = groups_of(flow.workspace_id), bundled.start_groups
+    flow.start_groups.set(ours[fold(group)] for group in wanted if fold(group) in ours)
+    return [
+        f"People in “{group}” may start {name}."
+        if fold(group) in ours
+        else f"{name} is limited to the group “{group}”, which this workspace does not have."
+        for group in wanted
+    ]
 
 
 def _by_ref(person: User) -> dict[Ref, Flow]:

@@ -3,6 +3,7 @@ from django.db import transaction
 from flowstudio.flows.actions import note_down
 from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle
 from flowstudio.flows.catalog import saved_as, stored
+from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow
 from flowstudio.flows.outline import Ref
 from flowstudio.flows.redaction import redact, redact_flow
@@ -11,15 +12,14 @@ from flowstudio.language.values import JsonObject
 from flowstudio.workspaces.models import User
 
 
-def export_flow(flow: Flow, *, actor: User) -> Bundle:
-    """Its newest version, and the published one (or else the newest) of all that it can reach."""
+def export_flow(flow: Flow, number: int | None = None, *, actor: User) -> Bundle:
+    """That version or the newest, and the published one (or else the newest) of all that it can reach."""
+    own_id = flow.newest_id if number is None else version_id_of(flow, number)
     flows, left_out, versions = [], [], {}
     others: JsonObject = {"agents": [], "teams": []}
     waiting, seen = [flow], {Ref("flow", flow.key)}
     for one in waiting:
-        version, definition, uses = stored(
-            one.newest_id if one is flow else one.published_id or one.newest_id
-        )
+        version, definition, uses = stored(own_id if one is flow else one.published_id or one.newest_id)
         waiting.extend(saved_as(flow.workspace_id, uses - seen).values())
         seen |= uses
         if one.kind != "flow":
@@ -31,7 +31,10 @@ def export_flow(flow: Flow, *, actor: User) -> Bundle:
             cleaned, names = redact({key: value for key, value in test if key != "kept_from"})
             tests.append(cleaned)
             secrets += [(f"the test “{test.name}”", name) for name in names]
-        flows.append({"definition": definition, "tests": tests})
+        groups = sorted(one.start_groups.values_list("name", flat=True))
+        flows.append(
+            {"definition": definition, "tests": tests, "startLimit": one.start_limit, "startGroups": groups}
+        )
         left_out += [f"“{name}” in {place} of “{version.name}”" for place, name in secrets]
         versions[one.key] = version.number
     with transaction.atomic():

@@ -43,4 +43,6 @@ def _refusal(flow: Flow) -> Problem:
     if flow.start_limit == StartLimit.FLOWS:
         return Problem(403, "This flow runs only as a step of other flows. It cannot be started by itself.")
     groups = " or ".join(sorted(group.name for group in flow.start_groups.all()))
+    if not groups:
+        return Problem(403, "Nobody may start this flow until its owner chooses who may.")
     return Problem(403, f"Only people in {groups} may start this flow.")

@@ -26,8 +26,9 @@ def obstacle_to(trigger: Trigger) -> str | None:
     return None
 
 
-def stopped_schedules(flow: Flow) -> Iterator[str]:
+def stopped_schedules(flow: Flow) -> Iterator[tuple[str, str]]:
     """Otherwise a monthly schedule's trouble would come to light only when it is due."""
     for schedule in Trigger.objects.filter(flow=flow, kind="schedule").order_by("created_at"):
+        schedule.flow = flow  # which may stand for a publish that is only being considered
         if obstacle := obstacle_to(schedule):
-            yield f"The schedule “{in_words(schedule.cron)}” cannot start runs now. {obstacle}"
+            yield f"The schedule “{in_words(schedule.cron)}”", obstacle

@@ -1,5 +1,6 @@
 """Work is never lost."""
 
+import json
 from decimal import Decimal
 
 import pytest
@@ -111,7 +112,7 @@ def test_a_flow_that_was_only_looked_at_saves_again_unchanged(ann, open_page):
     editor.page.get_by_label("What changed, and why?").fill("Nothing")
     editor.press("Save with this note")
     editor.expect_status("Version 2 · Not published")
-    assert repr(newest(ann, "exact")) == repr(definition | {"version": 2})
+    assert repr(newest(ann, "exact")) == repr(definition | {"strict": True, "version": 2})
 
 
 def test_a_flow_saved_with_faults_of_shape_opens_and_can_be_mended(ann, open_page):
@@ -125,3 +126,105 @@ def test_a_flow_saved_with_faults_of_shape_opens_and_can_be_mended(ann, open_pag
     editor.pick("Go to", "Nothing: end here")
     editor.publish()
     assert newest(ann, "odd")["steps"] == [{"name": "a", "kind": "wait", "forMs": 2 * 86_400_000}]
+
+
+def lose_next_reply(page, address):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route(address, lose, times=1)
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_step_is_saved_once_though_the_first_reply_was_lost(ann, open_page, reloads):
+    editor = open_editor(open_page, ann, "expense")
+    editor.add("after Start", "Wait", "Pause")
+    lose_next_reply(editor.page, "**/versions/")
+    editor.press("Save")
+    expect(editor.page.get_by_text("Check your connection")).to_be_visible()
+    if reloads:
+        editor.page.reload()
+        editor.expect_status("Version 2 · Not published")
+        editor.open("Pause")
+    editor.write("How long", "3")
+    editor.save(3)
+    assert [step["forMs"] for step in newest(ann, "expense")["steps"] if step["kind"] == "wait"] == [
+        3 * 86_400_000
+    ]
+
+
+def test_one_run_is_started_after_a_lost_reply_and_a_reload(ann, open_page):
+    ann.api.post("flows/expense/publish/", json={"version": 1})
+    page = open_page(ann, "/flows/expense/start/")
+    amount, start = page.get_by_label("Amount"), page.get_by_role("button", name="Start", exact=True)
+    amount.fill("20")
+    lose_next_reply(page, "**/runs/")
+    start.click()
+    expect(page.get_by_text("Check your connection")).to_be_visible()
+    page.reload()
+    amount.fill("21")
+    start.click()
+    expect(page.get_by_text("may have arrived")).to_be_visible()
+    amount.fill("20")
+    start.click()
+    page.wait_for_url("**/runs/*/")
+    assert len(ann.api.get("runs/").json()["results"]) == 1
+
+
+def test_an_outdated_tab_asks_before_it_publishes_or_restores(server, ann, open_page):
+    versions = "flows/expense/versions/"
+    ann.api.post(versions, json={"definition": expense(600), "baseVersion": 1})
+    editor = open_editor(open_page, ann, "expense")
+    editor.press("Versions")
+    expect(editor.page.get_by_role("button", name="Restore version 1")).to_be_visible()
+    bob = server.add_user("bob", "author")
+    bob.api.post(versions, json={"definition": expense(700), "baseVersion": 2})
+    bob.api.post("flows/expense/publish/", json={"version": 3})
+    dialog = editor.page.get_by_role("dialog")
+
+    editor.press("Publish")
+    expect(dialog).to_contain_text("Version 3, saved by bob, is published now")
+    expect(dialog.get_by_role("button", name="Publish version 2 anyway")).to_be_enabled()
+    editor.press("Not yet")
+
+    editor.add("after Start", "Wait", "Pause")
+    editor.press("Versions")
+    editor.press("Restore version 1")
+    expect(dialog).to_contain_text("Your unsaved changes will be lost")
+    editor.press("Discard my changes and restore")
+    expect(dialog).to_contain_text("bob has saved version 3")
+    editor.press("Discard my changes and restore")
+    editor.expect_status("Version 4 · Version 3 is published")
+    assert newest(ann, "expense") == ann.api.get(f"{versions}1/").json()["definition"] | {"version": 4}
+
+
+def test_a_ceiling_is_read_as_money_and_nothing_is_saved_while_it_is_unreadable(ann, open_page):
+    editor = open_editor(open_page, ann, "expense")
+    editor.press("Settings")
+    editor.write("Most that one run may cost", "half")
+    editor.press("Publish")
+    expect(editor.page.get_by_text("“Most that one run may cost” cannot be read")).to_be_visible()
+    expect(editor.page.get_by_role("dialog")).to_have_count(0)
+    for version, (typed, cents) in enumerate([("$0.50", 50), ("0,75", 75)], 2):
+        editor.write("Most that one run may cost", typed)
+        editor.save(version)
+        assert newest(ann, "expense")["budget"]["maxCostMinorUnits"] == cents
+
+
+def test_an_export_says_that_there_is_a_draft_and_the_editor_that_a_flow_is_archived(ann, open_page):
+    ann.api.post("flows/expense/publish/", json={"version": 1})
+    ann.api.post("flows/expense/versions/", json={"definition": expense(600), "baseVersion": 1})
+    page = open_page(ann, "/flows/")
+    page.get_by_role("button", name="More for Expense", exact=True).click()
+    page.get_by_role("menuitem", name="Export").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Version 2 is a draft")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Export the published version").click()
+    assert json.loads(download.value.path().read_text())["flows"][0]["definition"]["version"] == 1
+
+    ann.api.patch("flows/expense/", json={"archived": True})
+    page.goto("/flows/expense/")
+    expect(page.get_by_role("note")).to_contain_text("This flow is archived")
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.get_by_role("note")).to_have_count(0)

@@ -149,3 +149,47 @@ def test_a_duplicate_is_an_unpublished_copy_with_the_tests(api, cast, exported):
     assert copy["definition"]["steps"] == expense(1)["steps"]
     assert admin.post("flows/expense/duplicate/", {"name": "Travel"}).json()["id"] == "expense-copy-2"
     assert definition_of(admin, "expense-copy-2")["name"] == "Travel"
+
+
+@pytest.mark.parametrize(
+    ("access", "said"),
+    [
+        ({"startLimit": "flows"}, "Only other flows may start “Pay”."),
+        ({"startLimit": "groups", "startGroups": ["finance"]}, "which this workspace does not have"),
+    ],
+)
+def test_a_limited_flow_arrives_closed(author, elsewhere, access, said):
+    create(author, flow("pay"), publish=True)
+    author.patch("flows/pay/access/", access)
+
+    [sentence] = elsewhere.post("imports/", author.get("flows/pay/export/").content).json()["startLimits"]
+
+    assert said in sentence
+    assert elsewhere.post("flows/pay/publish/", {"version": 1}).status_code == 200
+    assert elsewhere.post("flows/pay/runs/", {}).status_code == 403
+
+
+def test_a_limit_to_groups_travels_to_the_groups_of_the_same_name(api, cast, author):
+    create(author, flow("pay"))
+    author.patch("flows/pay/access/", {"startLimit": "groups", "startGroups": ["finance"]})
+    author.post("imports/", author.get("flows/pay/export/").content)
+    author.post("flows/pay-2/publish/", {"version": 1})
+    starts = [
+        api(person).post("flows/pay-2/runs/", {}).status_code for person in (cast.reviewer, cast.member)
+    ]
+    assert starts == [201, 403]
+
+
+def test_called_flows_arrive_closed_from_a_file_that_does_not_say_who_may_start_them(elsewhere):
+    flows = [{"definition": caller("top", "pay")}, {"definition": flow("pay")}]
+    answer = elsewhere.post("imports/", {"flowstudioExport": 1, "flows": flows}).json()
+    assert [elsewhere.get(f"flows/{id}/").json()["startLimit"] for id in ("top", "pay")] == [
+        "anyone",
+        "flows",
+    ]
+    assert ["does not say" in sentence for sentence in answer["startLimits"]] == [True, True]
+
+
+def test_any_version_can_be_exported(exported, author):
+    files = [author.get(f"flows/expense/export/{query}").json() for query in ("", "?version=1")]
+    assert [file["flows"][0]["definition"]["version"] for file in files] == [2, 1]

@@ -205,3 +205,48 @@ def test_verification_names_an_altered_version(author, tamper, finding):
         tamper()
     with pytest.raises(AlteredError, match=finding):
         verify()
+
+
+def test_a_preview_names_the_callers_that_a_publish_would_break_and_changes_nothing(author):
+    create(author, flow("child", input=[]), publish=True)
+    create(author, caller("parent", "child"), publish=True)
+    save(author, expense(id="child"))
+
+    preview = author.get("flows/child/publish/?version=2").json()
+
+    [sentence] = preview["breaks"]
+    assert sentence.startswith("“Parent” runs this flow, and would not start")
+    assert (preview["replaces"], preview["passesOver"]) == (1, [])
+    assert author.post("flows/parent/runs/", {}).status_code == 201
+
+
+def test_a_publish_from_an_outdated_view_undoes_nothing_unannounced(api, cast, author):
+    create(author, flow("pay"))
+    admin = api(cast.admin)
+    save(admin, flow("pay", description="Newer"))
+    assert author.get("flows/pay/publish/?version=1").json()["passesOver"] == [
+        "admin has saved version 2 since. Its changes are not in version 1."
+    ]
+    admin.post("flows/pay/publish/", {"version": 2})
+
+    assert author.post("flows/pay/publish/", {"version": 1, "replaces": 0}).status_code == 409
+    assert author.get("flows/pay/").json()["publishedVersion"] == 2
+    assert "undoes its changes" in author.get("flows/pay/publish/?version=1").json()["passesOver"][0]
+    assert author.post("flows/pay/publish/", {"version": 1, "replaces": 2}).status_code == 200
+
+
+def test_a_repeated_save_is_told_from_a_colleagues(api, cast, author):
+    first = {"definition": flow("pay")}
+    second = {"definition": flow("pay", description="Mine"), "baseVersion": 1}
+    author.post("flows/", first)
+    author.post("flows/pay/versions/", second)
+
+    refusals = [
+        author.post("flows/", first),
+        author.post("flows/pay/versions/", second),
+        author.post("flows/pay/versions/", second | first),
+        api(cast.admin).post("flows/pay/versions/", second),
+    ]
+
+    assert {refusal.status_code for refusal in refusals} == {409}
+    assert [refusal.json().get("savedAs") for refusal in refusals] == [1, 2, None, None]

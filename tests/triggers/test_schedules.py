@@ -191,6 +191,8 @@ def test_a_publish_that_a_schedules_input_no_longer_fits_says_so_at_once(trigger
     assert schedule["obstacle"] is None
     save(triggers.author, flow("order", input=[{"name": "iban", "type": "text"}]))
 
+    [warning] = triggers.author.get("flows/order/publish/?version=2").json()["breaks"]
+    assert "would not start runs" in warning
     [sentence] = triggers.author.post("flows/order/publish/", {"version": 2}).json()["breaks"]
 
     obstacle = "Its input does not fit the published version. “iban” is required."

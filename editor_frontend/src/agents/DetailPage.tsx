@@ -1,12 +1,14 @@
 import { Alert, Anchor, Badge, Button, Grid, Group, List, Modal, Stack } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
 import { useMay, useMe } from "../api/people";
-import type { AgentOrTeam, AgentOrTeamDetail, Publication } from "../api/schema";
+import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
 import { Waiting } from "../approvals/Waiting";
+import { hasWarnings, type PublishPreview, publishPreviewQuery } from "../changes/publishPreview";
+import { PublishWarnings } from "../changes/PublishWarnings";
 import { BackLink } from "../ui/BackLink";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
@@ -69,7 +71,7 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
       )}
       {editing.isOvertaken && (
         <Alert color="yellow" title={`Version ${newestVersion} was saved after you began`}>
-          It is listed under Versions, and stays there whichever you choose.
+          Going on with yours undoes its changes when you save. It stays under Versions whichever you choose.
           <Group gap="xs" mt="xs">
             <Button size="xs" variant="default" onClick={editing.keepMine}>
               Go on with mine
@@ -102,7 +104,12 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
         <Grid.Col span={{ base: 12, md: 5 }}>
           <Stack>
             {may.author && <TryIt kind={kind} id={saved.id} editing={editing} />}
-            <Versions kind={kind} id={saved.id} onRestore={may.author ? editing.restore : undefined} />
+            <Versions
+              kind={kind}
+              id={saved.id}
+              isDirty={isDirty}
+              onRestore={may.author ? editing.restore : undefined}
+            />
           </Stack>
         </Grid.Col>
       </Grid>
@@ -112,16 +119,18 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
 
 function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; editing: Editing }) {
   const path = `${kind}s/${saved.id}/`;
+  const client = useQueryClient();
   const mustAsk = useMe().workspace.secondPersonPublishes;
-  const [asking, setAsking] = useState<number>();
+  const [asking, setAsking] = useState<{ version: number; preview: PublishPreview }>();
   const publish = useMutation({
-    async mutationFn() {
-      const version = await editing.save();
-      if (mustAsk) return setAsking(version);
-      const { breaks } = await api.post<Publication>(`${path}publish/`, { version });
+    async mutationFn(confirmed?: typeof asking) {
+      setAsking(undefined);
+      const version = confirmed?.version ?? (await editing.save());
+      const preview = confirmed?.preview ?? (await client.fetchQuery(publishPreviewQuery(kind, saved.id, version)));
+      if (!confirmed && (mustAsk || hasWarnings(preview))) return setAsking({ version, preview });
+      await api.post(`${path}publish/`, { version, replaces: preview.replaces });
       await editing.refresh();
       notifyDone(`Version ${version} is published. New runs will use it.`);
-      breaks.forEach(notifyFailure);
     },
     onError: (error) => (faultsOf(error).length ? editing.setFaults(faultsOf(error)) : notifyFailure(error)),
   });
@@ -151,13 +160,27 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
       <Button
         disabled={!editing.isDirty && saved.publishedVersion === saved.newestVersion}
         loading={publish.isPending}
-        onClick={() => confirmReadable() && publish.mutate()}
+        onClick={() => confirmReadable() && publish.mutate(undefined)}
       >
         Publish
       </Button>
-      {asking !== undefined && (
-        <Modal opened title="Ask to publish" onClose={() => setAsking(undefined)}>
-          <AskToPublish kind={kind} id={saved.id} version={asking} onDone={() => setAsking(undefined)} />
+      {asking && (
+        <Modal opened title={mustAsk ? "Ask to publish" : "Publish anyway?"} onClose={() => setAsking(undefined)}>
+          <Stack>
+            <PublishWarnings preview={asking.preview} />
+            {mustAsk ? (
+              <AskToPublish kind={kind} id={saved.id} version={asking.version} onDone={() => setAsking(undefined)} />
+            ) : (
+              <Group justify="flex-end" gap="xs">
+                <Button variant="default" onClick={() => setAsking(undefined)}>
+                  Not yet
+                </Button>
+                <Button color="red" onClick={() => publish.mutate(asking)}>
+                  Publish version {asking.version} anyway
+                </Button>
+              </Group>
+            )}
+          </Stack>
         </Modal>
       )}
     </>

@@ -4,11 +4,13 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, faultsOf } from "../api/client";
+import { useMe } from "../api/people";
 import type { Run } from "../api/schema";
 import { StatusBadge } from "../runs/StatusBadge";
 import { useLiveRun } from "../runs/useLiveRun";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { showCost } from "../flow/format";
+import { useSendOnce } from "../ui/form/sendingKey";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Conversations } from "../conversations/Conversations";
@@ -20,9 +22,12 @@ export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: 
   const [prompt, setPrompt] = useState("");
   const [file, setFile] = useState<string | null>(null);
   const isUploading = useIsUploading();
+  const sendOnce = useSendOnce(useMe().name, `${kind}s/${id}`);
   const start = useMutation({
-    mutationFn: async () =>
-      api.post<Run>(`${kind}s/${id}/try/`, { prompt, attachments: file ? [file] : [], version: await editing.save() }),
+    mutationFn: async () => {
+      const trial = { prompt, attachments: file ? [file] : [], version: await editing.save() };
+      return sendOnce(trial, (options) => api.post<Run>(`${kind}s/${id}/try/`, trial, options));
+    },
     onError: (error) => faultsOf(error).length && editing.setFaults(faultsOf(error)),
   });
   return (

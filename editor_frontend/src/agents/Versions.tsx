@@ -1,4 +1,4 @@
-import { Badge, Box, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Box, Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -16,10 +16,11 @@ import type { Kind } from "./kinds";
 interface Props {
   kind: Kind;
   id: string;
+  isDirty: boolean;
   onRestore?: (definition: Json) => void;
 }
 
-export function Versions({ kind, id, onRestore }: Props) {
+export function Versions({ kind, id, isDirty, onRestore }: Props) {
   const versions = usePaged<VersionSummary>([kind, "versions", id], `${kind}s/${id}/versions/?limit=10`);
   const [shown, show] = useState<number>();
   const old = useQuery({
@@ -58,15 +59,21 @@ export function Versions({ kind, id, onRestore }: Props) {
         <Modal opened title={`Version ${shown}`} size="xl" onClose={() => show(undefined)}>
           {old.data ? (
             <Stack>
+              {onRestore && isDirty && (
+                <Alert color="yellow">
+                  Putting this in the form discards your unsaved changes. To keep them, save first.
+                </Alert>
+              )}
               {onRestore && (
                 <Button
                   w="fit-content"
+                  color={isDirty ? "red" : undefined}
                   onClick={() => {
                     onRestore(old.data.definition);
                     show(undefined);
                   }}
                 >
-                  Put this in the form
+                  {isDirty ? "Discard my changes and put this in the form" : "Put this in the form"}
                 </Button>
               )}
               <Fields kind={kind} definition={old.data.definition} />

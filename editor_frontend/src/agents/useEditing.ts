@@ -54,7 +54,12 @@ export function useEditing(kind: Kind, saved: AgentOrTeam) {
   const saving = useMutation({
     async mutationFn(sent: Draft) {
       try {
-        const result = await api.post<SavedVersion>(`${kind}s/${saved.id}/versions/`, sent);
+        const result = await api.post<SavedVersion>(`${kind}s/${saved.id}/versions/`, sent).catch((error: unknown) => {
+          // The same save was stored before, and its reply was lost.
+          if (error instanceof ApiError && typeof error.problem.savedAs === "number")
+            return { version: error.problem.savedAs, faults };
+          throw error;
+        });
         await refresh();
         // What was typed meanwhile stays, on top of the new version.
         setDraft((now) => {

@@ -1,12 +1,14 @@
 import { Anchor, Badge, Blockquote, Button, Group, SegmentedControl, Stack, Text, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay, useMe } from "../api/people";
 import type { Schemas } from "../api/schema";
+import { publishPreviewQuery } from "../changes/publishPreview";
+import { PublishWarnings } from "../changes/PublishWarnings";
 import { useFilters } from "../ui/filters";
 import { humanize } from "../flow/format";
 import { notifyDone, notifyFailure } from "../ui/notify";
@@ -109,9 +111,11 @@ function Decision({ asked }: { asked: Asked }) {
       return client.invalidateQueries({ queryKey: ["publish-requests"] });
     },
   });
+  const preview = useQuery(publishPreviewQuery(asked.kind, asked.subject, asked.version)).data;
   const mayApprove = asked.approvers.includes(name);
   return (
     <>
+      <PublishWarnings preview={preview} />
       {!mayApprove && <Text size="sm">{whoMayApprove(asked.approvers)}</Text>}
       {may.author && (
         <>

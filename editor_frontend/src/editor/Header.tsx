@@ -115,7 +115,8 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, .
       <PanelButtons {...{ readOnly, panel, onPanel }} />
       {!readOnly && <SaveButton isSaving={isSaving} onSave={onSave} />}
       {isLive && !isDirty
-        ? detail.mayStart && (
+        ? detail.mayStart &&
+          !detail.archived && (
             <Button
               component={Link}
               href={`/flows/${detail.id}/start/`}

@@ -1,10 +1,17 @@
 import { Button, Text } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
+import { api } from "../api/client";
+import { useMay } from "../api/people";
+import type { FlowDetail } from "../api/schema";
+import { notifyFailure } from "../ui/notify";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";
+import { refreshFlow } from "./saving/useSaving";
 
 interface Props {
+  detail: FlowDetail;
   draft: DraftState;
   newest: Base;
   /** What could not be read of the newest version. */
@@ -13,7 +20,7 @@ interface Props {
 
 const MOST_LISTED = 5;
 
-export function Notices({ draft, newest, repairs }: Props) {
+export function Notices({ detail, draft, newest, repairs }: Props) {
   const { base, isDirty } = draft;
   const isBehind = newest.version > base.version;
   const [isAsking, setAsking] = useState(false);
@@ -29,6 +36,7 @@ export function Notices({ draft, newest, repairs }: Props) {
     : "";
   return (
     <>
+      {detail.archived && <ArchivedNotice flowId={detail.id} />}
       {(unsaved || behind) && (
         <div className={classes.notice} role="note">
           <Text size="sm">{unsaved + behind}</Text>
@@ -45,5 +53,24 @@ export function Notices({ draft, newest, repairs }: Props) {
         </Text>
       )}
     </>
+  );
+}
+
+function ArchivedNotice({ flowId }: { flowId: string }) {
+  const client = useQueryClient();
+  const bringBack = useMutation({
+    mutationFn: () => api.patch(`flows/${flowId}/`, { archived: false }),
+    onSuccess: () => refreshFlow(client, flowId),
+    onError: notifyFailure,
+  });
+  return (
+    <div className={classes.notice} role="note">
+      <Text size="sm">This flow is archived. Nobody can start it, but flows that run it as a step still do.</Text>
+      {useMay().author && (
+        <Button variant="default" size="compact-xs" loading={bringBack.isPending} onClick={() => bringBack.mutate()}>
+          Bring back
+        </Button>
+      )}
+    </div>
   );
 }

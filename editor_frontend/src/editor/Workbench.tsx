@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { Suspense, lazy, useCallback, useMemo, useState } from "react";
-import type { Json, JsonObject } from "../api/json";
+import type { JsonObject } from "../api/json";
 import { useMay, useMe } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
@@ -9,7 +9,6 @@ import type { Trail } from "../canvas/scene";
 import type { Spot } from "../flow/model";
 import { openFlow, readFlow, writeFlow } from "../flow/reading";
 import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../flow/stepLimit";
-import { setIn } from "../flow/tree";
 import { notifyDone } from "../ui/notify";
 import { Loading } from "../ui/States";
 import { useTitle } from "../ui/title";
@@ -27,7 +26,8 @@ import { Notices } from "./Notices";
 import { DraftStore } from "./saving/drafts";
 import { MergeDialog } from "./saving/MergeDialog";
 import { useDraft } from "./saving/useDraft";
-import { useSaving } from "./saving/useSaving";
+import { useRestoring } from "./saving/useRestoring";
+import { refreshFlow, useSaving } from "./saving/useSaving";
 import { StatusBar } from "./StatusBar";
 import { useCommands } from "./useCommands";
 import { type Panel, useNavigation } from "./useNavigation";
@@ -62,13 +62,17 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);
 
   const [publishing, setPublishing] = useState<number>();
-  const { save, isSaving, clash, dismissClash } = useSaving(flowId, draft, setPublishing);
+  const { save, isSaving, clash, dismissClash } = useSaving(flowId, draft, newest.version, setPublishing);
+  const { restore, dialog: restoreDialog } = useRestoring(flowId, draft);
   // A flow that this one runs may have grown since the last save.
   const hasOutgrown =
     isCurrent &&
     limitIsAutomatic(newest.flow) &&
     Number(newest.flow.budget?.maxSteps) < proposedLimit(bounds?.steps ?? 0);
-  const needsSaving = draft.isDirty || (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
+  const needsSaving =
+    draft.isDirty ||
+    draft.attempts.length > 0 ||
+    (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
   const onSave = (note?: string) => {
     commands.putDown();
     if (!confirmReadable()) return;
@@ -81,7 +85,11 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     if (needsSaving) save({ thenPublish: true });
     else setPublishing(base.version);
   };
-  useShortcuts(!readOnly && !publishing && !clash, { save: onSave, undo: draft.undo, redo: draft.redo });
+  useShortcuts(!readOnly && !publishing && !clash && !restoreDialog, {
+    save: onSave,
+    undo: draft.undo,
+    redo: draft.redo,
+  });
 
   // A test stays where it is while its author goes to mend a step.
   const [isTesting, setTesting] = useState(false);
@@ -106,11 +114,6 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
     navigation.setPanel(next);
     setFolded(next === "step");
   };
-  const restore = (old: Json, version: number) => {
-    const restored = setIn(readFlow(old), ["version"], flow.version);
-    apply([{ type: "replace", flow: restored }]);
-    save({ flow: restored, note: `Restored version ${version}` });
-  };
 
   const tools = useToolsByName();
   const editor = useMemo(
@@ -126,7 +129,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
           onPanel={openPanel}
           onProblems={() => setShowsProblems(true)}
         />
-        <Notices {...{ draft, newest, repairs }} />
+        <Notices {...{ detail, draft, newest, repairs }} />
         <div className={classes.columns} data-folded={isFolded || undefined}>
           <div className={classes.middle}>
             {compared ? (
@@ -169,6 +172,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
         </div>
       </div>
       {adding && <AddMenu {...adding} commands={commands} onClose={() => setAdding(undefined)} />}
+      {restoreDialog}
       {clash && (
         <MergeDialog
           base={base.flow}
@@ -190,7 +194,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
             onClose={() => setPublishing(undefined)}
             onPublished={() => {
               setPublishing(undefined);
-              for (const queryKey of [["flow", flowId], ["flows"]]) void client.invalidateQueries({ queryKey });
+              void refreshFlow(client, flowId);
             }}
           />
         )}

@@ -3,11 +3,13 @@ import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis, Lock } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
-import { api, API_ROOT, withQuery } from "../api/client";
+import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import type { FlowSummary, SavedVersion } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { AccessDialog } from "./AccessDialog";
+import { ExportDialog } from "./ExportDialog";
+import { download, hasDraft } from "./exporting";
 
 export function FlowMenu({ flow }: { flow: FlowSummary }) {
   const may = useMay();
@@ -30,6 +32,11 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
     },
     onError: notifyFailure,
   });
+  const exporting = useMutation({
+    mutationFn: () => api.get<FlowSummary>(`flows/${flow.id}/`),
+    onSuccess: (current) => hasDraft(current) || download(current, current.newestVersion),
+    onError: notifyFailure,
+  });
   return (
     <>
       <Menu position="bottom-end" width={230} shadow="md">
@@ -46,12 +53,7 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
           >
             See its runs
           </Menu.Item>
-          <Menu.Item
-            component="a"
-            href={`${API_ROOT}flows/${flow.id}/export/`}
-            download
-            leftSection={<Download size={16} />}
-          >
+          <Menu.Item leftSection={<Download size={16} />} onClick={() => exporting.mutate()}>
             Export
           </Menu.Item>
           {may.author && (
@@ -74,6 +76,7 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
           )}
         </Menu.Dropdown>
       </Menu>
+      {exporting.data && hasDraft(exporting.data) && <ExportDialog flow={exporting.data} onClose={exporting.reset} />}
       {limiting && <AccessDialog flow={flow} onClose={() => setLimiting(false)} />}
     </>
   );

@@ -1,4 +1,4 @@
-import { Alert, Button, FileButton, List, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, FileButton, Modal, Stack, Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useRef } from "react";
@@ -6,6 +6,7 @@ import { Link } from "wouter";
 import { api } from "../api/client";
 import type { Imported } from "../api/schema";
 import { plural } from "../flow/format";
+import { Sentences } from "../ui/Sentences";
 import { Failure } from "../ui/States";
 
 export function ImportButton() {
@@ -39,13 +40,14 @@ export function ImportButton() {
               <Text size="sm">
                 The file held {plural(data.imported.length, "flow")}. Nothing runs from it until you publish it.
               </Text>
+              {data.startLimits.length > 0 && (
+                <Alert title="Who may start">
+                  <Sentences sentences={data.startLimits} />
+                </Alert>
+              )}
               {data.missing.length > 0 && (
                 <Alert color="yellow" title="Still needed">
-                  <List size="sm">
-                    {data.missing.map((sentence) => (
-                      <List.Item key={sentence}>{sentence}</List.Item>
-                    ))}
-                  </List>
+                  <Sentences sentences={data.missing} />
                 </Alert>
               )}
               <Button component={Link} href={`/flows/${data.id}/`} ml="auto">

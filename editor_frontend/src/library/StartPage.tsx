@@ -12,7 +12,7 @@ import type { Run } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
-import { useSendingKey } from "../ui/form/sendingKey";
+import { useSendOnce } from "../ui/form/sendingKey";
 import { unsent } from "../ui/form/unsent";
 import { LOCALE } from "../flow/format";
 import { Page } from "../ui/Page";
@@ -58,11 +58,13 @@ export default function StartPage() {
 
 function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null }) {
   const [, navigate] = useLocation();
-  const forms = unsent(useMe().name, "start");
+  const { name } = useMe();
+  const forms = unsent(name, "start");
   const [initial] = useState(() => forms.read(flowId));
-  const keyOf = useSendingKey();
+  const sendOnce = useSendOnce(name, flowId);
   const start = useMutation({
-    mutationFn: (input: JsonObject) => api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, keyOf(input)),
+    mutationFn: (input: JsonObject) =>
+      sendOnce(input, (options) => api.post<Run>(`flows/${flowId}/runs/`, { input, locale: LOCALE }, options)),
     onSuccess: (run) => {
       forms.forget(flowId);
       navigate(`/runs/${run.id}/`);

@@ -1,8 +1,11 @@
-import { api, ApiError } from "../api/client";
+import { api, ApiError, mayPass } from "../api/client";
 import type { Json } from "../api/json";
 import { flowIdFor } from "./flowId";
 
 const ATTEMPTS = 4;
+
+/** The ids of creations that got no reply, by path and name. Asking again must not make a second one. */
+const unconfirmed = new Map<string, string>();
 
 /** Creates a flow, agent or team under an id that reads like its name and is still free. */
 export async function createNamed(
@@ -11,10 +14,15 @@ export async function createNamed(
   blank: (id: string, name: string) => Json,
   attempt = 0,
 ): Promise<{ id: string }> {
+  const earlier = unconfirmed.get(path + name);
+  const id = earlier ?? flowIdFor(name, attempt);
+  unconfirmed.delete(path + name);
   try {
-    return await api.post(path, { definition: blank(flowIdFor(name, attempt), name) });
+    return await api.post(path, { definition: blank(id, name) });
   } catch (error) {
+    if (mayPass(error)) unconfirmed.set(path + name, id);
     const isTaken = error instanceof ApiError && error.status === 409;
+    if (isTaken && earlier && error.problem.savedAs) return { id };
     if (isTaken && attempt < ATTEMPTS) return createNamed(path, name, blank, attempt + 1);
     throw error;
   }

@@ -8,7 +8,7 @@ import type { Field } from "../api/language";
 import type { Schemas } from "../api/schema";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
-import { useSendingKey } from "../ui/form/sendingKey";
+import { useSendOnce } from "../ui/form/sendingKey";
 import { VisitorFiles } from "../ui/form/visitor";
 import { LOCALE } from "../flow/format";
 import { Page } from "../ui/Page";
@@ -47,7 +47,7 @@ export default function PublicFormPage({ secret }: { secret: string }) {
 
 function Answering({ form, path }: { form: Form; path: string }) {
   const [files] = useState(() => new Map<string, File>());
-  const keyOf = useSendingKey();
+  const sendOnce = useSendOnce("", path);
   const limit = `Files can be up to ${form.maxFileBytes / 2 ** 20} MB together.`;
   const send = useMutation({
     mutationFn: (input: JsonObject) => {
@@ -57,7 +57,9 @@ function Answering({ form, path }: { form: Form; path: string }) {
       const body = new FormData();
       body.set("answers", answers);
       for (const [key, file] of chosen) body.set(key, file);
-      return api.post<Schemas["FormReceipt"]>(`${path}?wait=${WAIT_SECONDS}`, body, keyOf(input));
+      return sendOnce(input, (options) =>
+        api.post<Schemas["FormReceipt"]>(`${path}?wait=${WAIT_SECONDS}`, body, options),
+      );
     },
   });
   if (send.data) {

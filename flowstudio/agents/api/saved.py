@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from django.urls import URLPattern, path
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,12 +14,15 @@ from flowstudio.agents.actions import try_out
 from flowstudio.flows import actions
 from flowstudio.flows.api.flows import FlowChange, FlowQuery, NewFlow
 from flowstudio.flows.api.versions import (
+    NewPublication,
     NewVersion,
     Publication,
+    PublishPreview,
     Version,
-    VersionChoice,
+    VersionQuery,
     VersionSummary,
     page_of_versions,
+    preview_publish,
     published,
     summary_of,
 )
@@ -136,19 +139,24 @@ class _VersionView(_View):
 
 class _PublishView(_View):
     @endpoint()
-    def post(self, actor: User, id: str, body: VersionChoice) -> Publication:
+    def get(self, actor: User, id: str, query: VersionQuery) -> PublishPreview:
+        """What publishing that version would do. Nothing changes."""
+        return preview_publish(self.find(actor, id, Permission.READ_FLOWS), query.version)
+
+    @endpoint()
+    def post(self, actor: User, id: str, body: NewPublication) -> Publication:
         """422, with `faults`, if it has errors. Runs that start from now on use it."""
-        return published(self.find(actor, id, Permission.EDIT_FLOWS), body.version, actor=actor)
+        return published(self.find(actor, id, Permission.EDIT_FLOWS), body, actor=actor)
 
 
 class _TryView(_View):
-    @endpoint(201, returns=RunDetail)
-    def post(self, actor: User, id: str, query: WaitQuery, body: Trial) -> Response:
+    @endpoint(201, returns=RunDetail, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
+    def post(self, request: Request, actor: User, id: str, query: WaitQuery, body: Trial) -> Response:
         """Starts a real run with one step, named “try”. With no `version`, of the newest."""
         row = self.find(actor, id, Permission.EDIT_FLOWS)
-        return created(
-            actor, try_out(row, body.version, body.prompt, body.attachments, actor=actor).id, query.wait
-        )
+        key = request.headers.get("Idempotency-Key")
+        run = try_out(row, body.version, body.prompt, body.attachments, actor=actor, idempotency_key=key)
+        return created(actor, run.id, query.wait)
 
 
 def routes(kind: str) -> list[URLPattern]:

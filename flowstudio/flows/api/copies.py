@@ -13,7 +13,7 @@ from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.needs import needs_of
 from flowstudio.flows.outline import Kind
 from flowstudio.language import codec
-from flowstudio.web.bodies import Body, Name, Reply
+from flowstudio.web.bodies import Body, Name, Query, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.exact_json import read_json
 from flowstudio.workspaces.access import Permission, require
@@ -22,6 +22,10 @@ from flowstudio.workspaces.models import User
 
 class NewCopy(Body):
     name: Name | None = None
+
+
+class ExportQuery(Query):
+    version: int | None = None  # by default, the newest
 
 
 class ImportedVersion(SavedVersion):
@@ -38,6 +42,7 @@ class Imported(Reply):
     imported: list[ImportedVersion]
     reused: list[Reused]  # what was already here, unchanged
     missing: list[str]
+    start_limits: list[str]  # sentences on who may start what was added
 
 
 class DuplicateView(APIView):
@@ -51,10 +56,12 @@ class DuplicateView(APIView):
 
 class ExportView(APIView):
     @endpoint(returns=Bundle)
-    def get(self, actor: User, id: str) -> HttpResponse:
+    def get(self, actor: User, id: str, query: ExportQuery) -> HttpResponse:
         """The flow with all that it uses, and the tests. What looks like a secret is left out and listed."""
         flow = find_flow(actor, id, Permission.READ_FLOWS)
-        text = msgspec.json.format(codec.dumps(export_flow(flow, actor=actor).model_dump(by_alias=True)))
+        text = msgspec.json.format(
+            codec.dumps(export_flow(flow, query.version, actor=actor).model_dump(by_alias=True))
+        )
         headers = {"Content-Disposition": f'attachment; filename="{flow.key}.flow.json"'}
         return HttpResponse(f"{text}\n", content_type="application/json", headers=headers)
 
@@ -64,7 +71,9 @@ class ImportsView(APIView):
     def post(self, request: Request, actor: User) -> Imported:
         """The body is an export or a bare definition. Nothing is overwritten or published."""
         require(actor, Permission.EDIT_FLOWS)
-        added, reused = import_flows(read_bundle(read_json(request.stream or BytesIO())), actor=actor)
+        added, reused, start_limits = import_flows(
+            read_bundle(read_json(request.stream or BytesIO())), actor=actor
+        )
         imported = [ImportedVersion(**dict(saved(flow.newest)), kind=flow.kind) for flow in added]
         needs = (
             need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
@@ -74,4 +83,5 @@ class ImportsView(APIView):
             imported=imported,
             reused=[Reused(kind=flow.kind, id=flow.key) for flow in reused],
             missing=list(dict.fromkeys(needs)),
+            start_limits=start_limits,
         )

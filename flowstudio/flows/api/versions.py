@@ -4,14 +4,14 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.flows import actions
-from flowstudio.flows.breakage import broken_by
+from flowstudio.flows.breakage import broken_by, passed_over_by
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.lookup import find_flow, version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.saved_tests import TestVerdict, run_tests
 from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json
-from flowstudio.web.bodies import Body, Reply, Text
+from flowstudio.web.bodies import Body, Query, Reply, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces.access import Permission
@@ -24,8 +24,19 @@ class NewVersion(Body):
     note: Text | None = None
 
 
-class VersionChoice(Body):
+class VersionQuery(Query):
     version: int
+
+
+class NewPublication(Body):
+    version: int
+    replaces: int | None = None  # 409 unless this is the published version; 0 stands for none
+
+
+class PublishPreview(Reply):
+    replaces: int  # the published version, or 0
+    passes_over: list[str]  # a sentence for each later version that it would undo or leave out
+    breaks: list[str]  # as for a publish
 
 
 class SavedVersion(Reply):
@@ -86,14 +97,29 @@ class VersionView(APIView):
 
 class PublishView(APIView):
     @endpoint()
-    def post(self, actor: User, id: str, body: VersionChoice) -> Publication:
+    def get(self, actor: User, id: str, query: VersionQuery) -> PublishPreview:
+        """What publishing that version would do. Nothing changes."""
+        return preview_publish(find_flow(actor, id, Permission.READ_FLOWS), query.version)
+
+    @endpoint()
+    def post(self, actor: User, id: str, body: NewPublication) -> Publication:
         """422, with `faults`, if it has errors against the published versions of the flows that it calls."""
-        return published(find_flow(actor, id, Permission.EDIT_FLOWS), body.version, actor=actor)
+        return published(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor)
 
 
-def published(flow: Flow, number: int, *, actor: User) -> Publication:
-    warnings = actions.publish(flow, number, actor=actor)
-    return Publication(id=flow.key, version=number, faults=warnings, breaks=broken_by(flow))
+def preview_publish(flow: Flow, number: int) -> PublishPreview:
+    version = stored(version_id_of(flow, number)).version
+    has_errors = any(fault.severity == "error" for fault in faults_of(flow, version.definition))
+    return PublishPreview(
+        replaces=actions.published_number(flow),
+        passes_over=passed_over_by(flow, version),
+        breaks=[] if has_errors else broken_by(flow, version),
+    )
+
+
+def published(flow: Flow, wanted: NewPublication, *, actor: User) -> Publication:
+    warnings = actions.publish(flow, wanted.version, actor=actor, replaces=wanted.replaces)
+    return Publication(id=flow.key, version=wanted.version, faults=warnings, breaks=broken_by(flow))
 
 
 def saved(version: FlowVersion) -> SavedVersion:

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, List, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { api, faultsOf } from "../../api/client";
@@ -7,10 +7,13 @@ import type { Fault } from "../../api/language";
 import { useMe } from "../../api/people";
 import type { Publication } from "../../api/schema";
 import { AskToPublish } from "../../approvals/AskToPublish";
+import { hasWarnings, publishPreviewQuery } from "../../changes/publishPreview";
+import { PublishWarnings } from "../../changes/PublishWarnings";
 import { readFlow } from "../../flow/reading";
 import { stepLabel } from "../../runs/outline";
 import { plural } from "../../flow/format";
 import { notifyDone, notifyFailure } from "../../ui/notify";
+import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
 import { useFirst } from "../../ui/useFirst";
 import { Consequences } from "./Consequences";
@@ -27,14 +30,18 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   const client = useQueryClient();
   const { secondPersonPublishes } = useMe().workspace;
   const definition = useQuery(versionQuery(flowId, version)).data?.definition;
+  const previewing = useQuery(publishPreviewQuery("flow", flowId, version));
+  const preview = previewing.data;
+  const isRisky = !!preview && hasWarnings(preview);
   const publish = useMutation({
-    mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version }),
+    mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version, replaces: preview?.replaces }),
     onSuccess: ({ breaks }) => {
-      void client.invalidateQueries({ queryKey: ["versions", flowId] });
       notifyDone(`Version ${version} is published.`);
-      breaks.forEach(notifyFailure);
+      // One that was named beforehand needs no second telling.
+      if (breaks.length !== preview?.breaks.length) breaks.forEach(notifyFailure);
       onPublished();
     },
+    onError: () => Promise.all([previewing.refetch(), client.invalidateQueries({ queryKey: ["flow", flowId] })]),
   });
   const refused = faultsOf(publish.error);
   const faults = refused.length ? refused : known;
@@ -54,7 +61,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
             icon={<CircleAlert size={18} />}
             title={`${plural(errors.length, "problem")} to fix first`}
           >
-            <Sentences sentences={errors.map(inWords)} />
+            <FirstSentences sentences={errors.map(inWords)} />
           </Alert>
           <Text size="sm" c="dimmed">
             Your work is saved as version {version}. Nothing has changed for those who start this flow.
@@ -72,13 +79,14 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
         <Text size="sm" c="dimmed">
           New runs will use version {version}. Runs under way finish on the version that they began with.
         </Text>
+        <PublishWarnings preview={preview} />
         {faults.length > 0 && (
           <Alert color="yellow" icon={<TriangleAlert size={18} />} title="Worth a look">
-            <Sentences sentences={faults.map(inWords)} />
+            <FirstSentences sentences={faults.map(inWords)} />
           </Alert>
         )}
         <Consequences flowId={flowId} version={version} definition={definition} />
-        <Failure error={publish.error} />
+        <Failure error={publish.error ?? previewing.error} />
         {secondPersonPublishes ? (
           <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
         ) : (
@@ -86,8 +94,14 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
             <Button variant="default" onClick={onClose}>
               Not yet
             </Button>
-            <Button loading={publish.isPending} onClick={() => publish.mutate()} data-autofocus>
+            <Button
+              color={isRisky ? "red" : undefined}
+              disabled={!preview}
+              loading={publish.isPending}
+              onClick={() => publish.mutate()}
+            >
               Publish version {version}
+              {isRisky && " anyway"}
             </Button>
           </Group>
         )}
@@ -96,15 +110,11 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   );
 }
 
-function Sentences({ sentences }: { sentences: string[] }) {
+function FirstSentences({ sentences }: { sentences: string[] }) {
   const [first, more] = useFirst(sentences, 6);
   return (
     <>
-      <List size="sm" spacing={4}>
-        {first.map((sentence, index) => (
-          <List.Item key={index}>{sentence}</List.Item>
-        ))}
-      </List>
+      <Sentences sentences={first} />
       {more}
     </>
   );

@@ -1,6 +1,6 @@
 // Unsaved edits, kept in the browser for each person and flow. The tab's own copy comes first on a
 // reload, so that two tabs do not swap drafts; the lasting copy outlives a closed tab or a crash.
-import { isObject, parseJson, stringifyJson } from "../../api/json";
+import { type Json, isObject, parseJson, stringifyJson } from "../../api/json";
 import type { Flow } from "../../flow/model";
 import { readFlow, writeFlow } from "../../flow/reading";
 import { derived } from "../../flow/remembered";
@@ -11,9 +11,18 @@ export interface Base {
   flow: Flow;
 }
 
+/** A save that got no reply, and so may have been stored. */
+export interface Attempt {
+  flow: Flow;
+  /** As it was sent, with its step limit worked out. */
+  definition: Json;
+  note?: string;
+}
+
 export interface Draft {
   base: Base;
   flow: Flow;
+  attempts: Attempt[];
 }
 
 const textOf = derived((flow: Flow) => stringifyJson(writeFlow(flow)));
@@ -31,7 +40,12 @@ export class DraftStore {
       const stored = parseJson(text ?? "null");
       if (text === null || !isObject(stored) || typeof stored.version !== "number") return undefined;
       sessionStorage.setItem(this.key, text);
-      return { base: { version: stored.version, flow: readFlow(stored.base) }, flow: readFlow(stored.flow) };
+      const attempts = (Array.isArray(stored.attempts) ? stored.attempts : []).filter(isObject).map((attempt) => ({
+        flow: readFlow(attempt.flow),
+        definition: attempt.definition ?? null,
+        note: typeof attempt.note === "string" ? attempt.note : undefined,
+      }));
+      return { attempts, base: { version: stored.version, flow: readFlow(stored.base) }, flow: readFlow(stored.flow) };
     } catch {
       return undefined; // storage is switched off, or holds something else
     }
@@ -41,7 +55,10 @@ export class DraftStore {
   keep(draft: Draft | undefined): boolean {
     try {
       if (draft) {
-        const text = `{"version":${draft.base.version},"base":${textOf(draft.base.flow)},"flow":${textOf(draft.flow)}}`;
+        const attempts = stringifyJson(
+          draft.attempts.map((attempt) => ({ ...attempt, flow: writeFlow(attempt.flow) })),
+        );
+        const text = `{"version":${draft.base.version},"base":${textOf(draft.base.flow)},"flow":${textOf(draft.flow)},"attempts":${attempts}}`;
         localStorage.setItem(this.key, text);
         sessionStorage.setItem(this.key, text);
       } else if (sessionStorage.getItem(this.key) !== null) {

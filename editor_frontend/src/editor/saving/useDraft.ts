@@ -4,7 +4,7 @@ import type { Edit } from "../../flow/edits";
 import { record, redo, startHistory, undo } from "../../flow/history";
 import type { Flow } from "../../flow/model";
 import { same } from "../../flow/tree";
-import type { Base, DraftStore } from "./drafts";
+import type { Attempt, Base, DraftStore } from "./drafts";
 
 const NO_ROOM = "This browser cannot keep your unsaved changes. Save before you leave the page.";
 
@@ -12,22 +12,28 @@ const NO_ROOM = "This browser cannot keep your unsaved changes. Save before you 
 export function useDraft(newest: Base, store: DraftStore | undefined) {
   const [found] = useState(() => {
     const draft = store?.load();
-    return draft && !same(draft.flow, newest.flow) ? draft : undefined;
+    return draft && (draft.attempts.length > 0 || !same(draft.flow, newest.flow)) ? draft : undefined;
   });
-  const [base, setBase] = useState(found?.base ?? newest);
+  const [base, setBaseVersion] = useState(found?.base ?? newest);
+  const [attempts, setAttempts] = useState<Attempt[]>(found?.attempts ?? []);
+  const setBase = (saved: Base) => {
+    setBaseVersion(saved);
+    setAttempts([]);
+  };
   const [history, setHistory] = useState(() => startHistory(found?.flow ?? newest.flow));
   const { flow } = history;
   const isDirty = useMemo(() => !same(flow, base.flow), [flow, base]);
   // A tab that only shows a draft leaves the stored one alone: another tab may be at work on it.
-  const isIdle = flow === found?.flow && base === found.base && history.future.length === 0;
+  const isIdle =
+    flow === found?.flow && base === found.base && attempts === found.attempts && history.future.length === 0;
 
   useEffect(() => {
-    if (isIdle || !store || store.keep(isDirty ? { base, flow } : undefined)) return;
+    if (isIdle || !store || store.keep(isDirty || attempts.length > 0 ? { base, flow, attempts } : undefined)) return;
     const warn = (event: Event) => event.preventDefault();
     notifications.show({ id: "no-room", message: NO_ROOM, color: "red" });
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
-  }, [store, base, flow, isDirty, isIdle]);
+  }, [store, base, flow, attempts, isDirty, isIdle]);
 
   const apply = useCallback(
     (edits: Edit[], group?: string) => store && setHistory((old) => record(old, edits, group)),
@@ -40,6 +46,8 @@ export function useDraft(newest: Base, store: DraftStore | undefined) {
     wasRestored: found !== undefined && base === found.base && isDirty,
     apply,
     setBase,
+    attempts,
+    setAttempts,
     /** Undo stops here, or it would quietly take a colleague's changes out again. */
     rebase: (onto: Base, merged: Flow) => {
       setBase(onto);

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import { usePaged } from "../../api/paging";
-import type { VersionSummary } from "../../api/schema";
+import type { Version, VersionSummary } from "../../api/schema";
 import { notifyFailure } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
 import { Failure, Pending } from "../../ui/States";
@@ -19,7 +19,7 @@ interface Props {
   definition: Json;
   readOnly: boolean;
   onShow: ShowComparison;
-  onRestore: (definition: Json, version: number) => void;
+  onRestore: (old: Version) => void;
 }
 
 /** Stands for what is in the editor, wherever a version's number is expected. */
@@ -34,7 +34,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
     mutationFn: (version: number) => client.fetchQuery(versionQuery(flowId, version)),
     onSuccess: (old) => {
       setPair(undefined);
-      onRestore(old.definition, old.version);
+      onRestore(old);
     },
     onError: notifyFailure,
   });

@@ -14,8 +14,8 @@ function ifStorageAllows<T>(act: () => T): T | undefined {
 const keysFrom = (start: string) =>
   ifStorageAllows(() => Object.keys(sessionStorage).filter((key) => key.startsWith(start))) ?? [];
 
-/** One person's start forms by the id of their flow, or their cards by id. */
-export function unsent(person: string, kind: "start" | "card") {
+/** One person's start forms by the id of their flow, their cards by id, or what they sent without getting a reply. */
+export function unsent(person: string, kind: "start" | "card" | "attempts") {
   const start = `${PREFIX}${kind}:${encodeURIComponent(person)}:`;
   return {
     ids: () => keysFrom(start).map((key) => key.slice(start.length)),
