@@ -49,13 +49,14 @@ def _must_queue() -> bool:
 def _write_waiting() -> None:
     if not _waiting:
         return
-    jobs, errors = [_waiting.popleft()], list[Exception | None]()
+    jobs = [_waiting.popleft()]
+    errors: list[Exception | None] = [None]
     try:
         with writing():
-            for job in jobs:
-                errors.append(_attempt(job.work))
-                if _waiting and len(jobs) < _MOST_TOGETHER:
-                    jobs.append(_waiting.popleft())
+            jobs[0].work()  # it needs no savepoint: if it fails, there is no other work to keep
+            while _waiting and len(jobs) < _MOST_TOGETHER:
+                jobs.append(_waiting.popleft())
+                errors.append(_attempt(jobs[-1].work))
     except Exception as error:
         errors = [error] * len(jobs)
         connection.close_if_unusable_or_obsolete()

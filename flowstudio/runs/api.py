@@ -16,6 +16,7 @@ from flowstudio.language.values import Json
 from flowstudio.runs import actions, retrying, starting
 from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import find_run, visible_runs
+from flowstudio.runs.models import Run
 from flowstudio.runs.search import matching
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
 from flowstudio.runs.views import show_run, summaries
@@ -70,12 +71,10 @@ class Retry(Body):
     decisions: dict[str, CallDecision] = Field(default_factory=dict)
 
 
-def created(actor: User, run_id: UUID, wait: float) -> Response:
-    run, shown = show_run(actor, run_id)
-    headers = {"Location": f"/api/v1/runs/{run.id}/"}
+def created(actor: User, run: Run, wait: float) -> Response:
     if wait and run.status == "running":
-        headers[WAIT_HEADER] = f"{run.id} {min(wait, MAX_WAIT_SECONDS)}"
-    return Response(shown, 201, headers=headers)
+        return Response(None, 201, headers={WAIT_HEADER: f"{run.id} {min(wait, MAX_WAIT_SECONDS)}"})
+    return Response(show_run(actor, run.id)[1], 201, headers={"Location": f"/api/v1/runs/{run.id}/"})
 
 
 class StartView(APIView):
@@ -91,7 +90,7 @@ class StartView(APIView):
             locale=body.locale,
             idempotency_key=request.headers.get("Idempotency-Key"),
         )
-        return created(actor, run.id, query.wait)
+        return created(actor, run, query.wait)
 
 
 class RunsView(APIView):
@@ -147,7 +146,7 @@ class RetryView(APIView):
             for call, decision in body.decisions.items()
         }
         run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
-        return created(actor, run.id, query.wait)
+        return created(actor, run, query.wait)
 
 
 class ReleaseView(APIView):

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.database import writes
+from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Call
 from flowstudio.engine.core.execution import load_effect
@@ -23,6 +23,7 @@ from flowstudio.runs.runner import OpenRun, lock_run
 LEASE_MS = 5_000
 MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
 _BATCH = 200
+_NEXT_DUE = "SELECT is_call, MIN(due_at) FROM runs_openeffect WHERE run_id = %s AND due_at <= %s GROUP BY 1"
 
 
 class Claim(NamedTuple):
@@ -39,6 +40,8 @@ def drive(
     with lock_run(run_id) as run:
         for reply in replies:
             run.send(reply)
+        if not next_due(run.row.id, run.now):
+            return []
         catch_up(run)
         claims = []
         for row in _due(run.row.id, run.now, True)[: max(room, 0)]:
@@ -49,6 +52,19 @@ def drive(
             elif isinstance(call, Call):
                 claims.append((row, call))
         return _claim(run, claims)
+
+
+def claim_new_call(run: OpenRun) -> list[Claim]:
+    """Claims the run's first call that is due, unless it has been claimed before."""
+    first = [(row, load_effect(row.text)) for row in _due(run.row.id, run.now, True)[:1] if not row.claims]
+    claims = _claim(run, [(row, call) for row, call in first if isinstance(call, Call)])
+    run.unclaimed_calls -= len(claims)
+    return claims
+
+
+def next_due(run_id: UUID, until: int) -> dict[bool, int]:
+    """The earliest due time, up to `until`, of its calls (under True) and of its other effects."""
+    return dict(sql.fetch(_NEXT_DUE, run_id, until))
 
 
 def catch_up(run: OpenRun) -> None:

@@ -55,6 +55,8 @@ wait_handlers: dict[str, WaitHandler] = {}
 on_event: dict[str, Callable[["Run", JsonObject, int], None]] = {}
 # Each is given the call, its reply and the seconds that it took, on the event loop.
 on_call_ended: list[Callable[[Call, Reply, float], None]] = []
+# Each is given a run that has opened calls, in its transaction, and may claim them.
+on_new_calls: list[Callable[["OpenRun"], None]] = []
 on_shutdown: list[Callable[[], Awaitable[None]]] = []
 # Each is given the run and its `run-ended` event, last in the transaction that ends it.
 on_run_ended: list[Callable[["Run", JsonObject], None]] = []

@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Mapping
+from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -20,8 +21,15 @@ _UPSERT = (
 )
 _DELETE = "DELETE FROM runs_runpart WHERE run_id = %s AND key = %s"
 
+
+class _Remembered(NamedTuple):
+    revision: int
+    parts: dict[str, Part | None]
+    is_complete: bool  # it has been kept since the run began, so a part that it lacks does not exist
+
+
 # What was last committed for the busiest runs, so that a large state is not parsed again for every step.
-_remembered: OrderedDict[UUID, tuple[int, dict[str, Part | None]]] = OrderedDict()
+_remembered: OrderedDict[UUID, _Remembered] = OrderedDict()
 _remembering = threading.Lock()
 
 
@@ -31,13 +39,16 @@ class StoredParts:
         self._changed: set[str] = set()
         self._is_new = run.revision == 0 and run.retry_of is None
         with _remembering:
-            revision, known = _remembered.pop(run.id, (None, {}))
-        self._known = known if revision == run.revision else {}
+            last = _remembered.pop(run.id, None)
+        if last is None or last.revision != run.revision:
+            last = _Remembered(run.revision, {}, self._is_new)
+        self._known = last.parts
+        self._is_complete = last.is_complete
 
     def get(self, key: str, /) -> Part | None:
-        if key not in self._known:
-            self._known[key] = None if self._is_new else self._read(key)
-        return self._known[key]
+        if key not in self._known and not self._is_complete:
+            self._known[key] = self._read(key)
+        return self._known.get(key)
 
     def _read(self, key: str) -> Part | None:
         return next(map(load_part, _text_of(self._run.id, key)), None)
@@ -60,7 +71,7 @@ class StoredParts:
         """Only after the commit: a revision that was rolled back comes again with other content."""
         if self._run.finished_at is None:
             with _remembering:
-                _remembered[self._run.id] = (self._run.revision, self._known)
+                _remembered[self._run.id] = _Remembered(self._run.revision, self._known, self._is_complete)
                 if len(_remembered) > _REMEMBERED_RUNS:
                     _remembered.popitem(last=False)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
@@ -23,7 +23,7 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.effect_rows import close_effects, open_effects
-from flowstudio.runs.handlers import on_event, on_run_ended
+from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run, millionths
@@ -47,7 +47,9 @@ class OpenRun:
     def __init__(self, row: Run, flow: CheckedFlow, now: int) -> None:
         self.row, self.flow, self.now = row, flow, now
         self.parts = StoredParts(row)
-        self.owes_work = self.stops_calls = False
+        self.owes_work = False  # apart from `unclaimed_calls`
+        self.unclaimed_calls = 0  # of those that this transaction opened
+        self.stops_calls = False
         self._events: list[JsonObject] = []
         self._audits: list[tuple[str, User | str | None, JsonObject]] = []
         if row.head:
@@ -84,6 +86,14 @@ class OpenRun:
         self._events += moved.events
         close_effects(self, moved.closed)
         return open_effects(self, moved.effects) if moved.effects else []
+
+    def offer_calls(self) -> None:
+        """Lets this process's worker claim new calls in this transaction, which saves it one of its own.
+
+        Only for a transaction that commits right after `save`, since a claim's lease is short.
+        """
+        for claim in on_new_calls if self.unclaimed_calls else ():
+            claim(self)
 
     def save(self) -> None:
         row, ending = self.row, self.head.ending
@@ -129,7 +139,8 @@ class OpenRun:
 
     def _announce(self) -> None:
         self.parts.remember()
-        run_committed.send(Run, run=self.row, owes_work=self.owes_work, stops_calls=self.stops_calls)
+        owes_work = self.owes_work or self.unclaimed_calls > 0
+        run_committed.send(Run, run=self.row, owes_work=owes_work, stops_calls=self.stops_calls)
 
 
 def locked(run_id: UUID) -> Run:
@@ -145,8 +156,11 @@ def _locking(run_id: UUID) -> QuerySet[Run]:
 
 @contextmanager
 def lock_run(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
+    is_outermost = not connection.in_atomic_block
     with about_run(run_id), writing(urgent=urgent):
         row = locked(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         yield run
+        if is_outermost:
+            run.offer_calls()
         run.save()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
@@ -71,6 +71,8 @@ def start_run(
     _identify(row, checked, values, facts)
     moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
 
+    is_outermost = not connection.in_atomic_block
+
     def store() -> None:
         refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
@@ -81,6 +83,8 @@ def start_run(
         entry.attach(row)
         run.apply(moved)
         _note_last_run(flow, now)
+        if is_outermost:
+            run.offer_calls()
         run.save()
 
     try:

@@ -30,9 +30,11 @@ class Calls:
         self._stops = threading.Event()
         self._unheard_since: float | None = None
 
-    @property
-    def rows(self) -> frozenset[int]:
-        return frozenset(self._claims.copy())
+    def __contains__(self, row_id: object) -> bool:
+        return row_id in self._claims
+
+    def __len__(self) -> int:
+        return len(self._claims)
 
     def hold(self, claims: Iterable[Claim]) -> None:
         """From any thread, as soon as they are committed."""

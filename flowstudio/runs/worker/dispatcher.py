@@ -10,13 +10,13 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from uuid import UUID
 
-from django.db import DatabaseError
+from django.db import DatabaseError, transaction
 
 from flowstudio.database.threads import OwnThreads
 from flowstudio.runs import clock, handlers
-from flowstudio.runs.driving import LEASE_MS, Claim
+from flowstudio.runs.driving import LEASE_MS, Claim, claim_new_call
 from flowstudio.runs.models import Run
-from flowstudio.runs.runner import run_committed
+from flowstudio.runs.runner import OpenRun, run_committed
 from flowstudio.runs.worker import error_log, sweeping
 from flowstudio.runs.worker.calls import Calls
 from flowstudio.runs.worker.lanes import Lane, Lanes, Slots
@@ -54,11 +54,13 @@ class Dispatcher:
             with suppress(DatabaseError):  # they then run out by themselves
                 await self._threads.run(end_leases_of_predecessor)
         run_committed.connect(self._hear)
+        handlers.on_new_calls.append(self._claim_at_once)
         sweeps = asyncio.create_task(self._sweep())
         with self._calls.keeping_leases():
             try:
                 yield
             finally:
+                handlers.on_new_calls.remove(self._claim_at_once)
                 run_committed.disconnect(self._hear)
                 sweeps.cancel()
                 await self._drain()
@@ -78,6 +80,24 @@ class Dispatcher:
             self.look_for_stops()
         if owes_work and not self._threads.include_this_one():  # a turn reports what it leaves
             self.offer(run.flow_id, run.id)
+
+    def _claim_at_once(self, run: OpenRun) -> None:
+        """In a request's transaction. Once slots could run short, every call waits for its flow's turn."""
+        if self._threads.include_this_one() or not self._slots.are_plentiful(len(self._calls)):
+            return
+        if claims := claim_new_call(run):
+
+            def on_commit() -> None:
+                self._calls.hold(claims)
+                self._loop.call_soon_threadsafe(self._start, run.row.flow_id, claims, run.now + LEASE_MS)
+
+            transaction.on_commit(on_commit, robust=True)
+
+    def _start(self, flow_id: int, claims: list[Claim], lease_until: int) -> None:
+        for claim in claims:
+            self._flows[claim.row_id] = flow_id
+            self._slots.take(flow_id, 1)
+            self._calls.start(claim, lease_until)
 
     def _offered(self, flow_id: int, run_id: UUID) -> None:
         self._lanes.offer(Lane(flow_id, for_calls=False), run_id)
@@ -150,7 +170,7 @@ class Dispatcher:
         self._hand_out_turns()
 
     def _take_turn(self, run_id: UUID, replies: list[Replied], room: int) -> Turn:
-        turn = take_turn(run_id, replies, room, self._calls.rows)
+        turn = take_turn(run_id, replies, room, self._calls)
         self._calls.hold(turn.claims)
         return turn
 
@@ -158,10 +178,7 @@ class Dispatcher:
         for claim, _ in replies:
             self._calls.forget(claim)
             self._slots.give_back(self._flows.pop(claim.row_id), 1)
-        for claim in turn.claims:
-            self._flows[claim.row_id] = flow_id
-            self._slots.take(flow_id, 1)
-            self._calls.start(claim, until)
+        self._start(flow_id, turn.claims, until)
         for for_calls, due_at in ((False, turn.timer_at), (True, turn.call_at)):
             if due_at is not None and due_at <= clock.now():
                 self._lanes.offer(Lane(flow_id, for_calls), run_id)
@@ -184,7 +201,7 @@ class Dispatcher:
         self._draining = True
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_SECONDS):
-                while self._driving or self._flows:
+                while self._driving or self._calls:
                     await asyncio.sleep(_LEAST_PAUSE_SECONDS)
         for task in self._driving.values():
             task.cancel()

@@ -24,6 +24,9 @@ class Slots:
     def room(self, flow_id: int, *, returning: int = 0) -> int:
         return max(0, (self._free - self._held[flow_id] + 1) // 2 + returning)
 
+    def are_plentiful(self, in_use: int) -> bool:
+        return in_use < MAX_CALLS // 20
+
     def take(self, flow_id: int, count: int) -> None:
         self._held[flow_id] += count
         self._free -= count

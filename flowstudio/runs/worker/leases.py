@@ -5,7 +5,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from django.db import connection
+from django.db.models import QuerySet
 
+from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.effects import CANCELLABLE
 from flowstudio.runs import clock
@@ -39,12 +41,16 @@ def is_multiprocess() -> bool:
 def still_held(claims: Collection[Claim]) -> dict[int, bool]:
     """Their rows, and whether each call should be cancelled."""
     numbers = {claim.row_id: claim.number for claim in claims}
-    rows = OpenEffect.objects.filter(id__in=numbers).values_list("id", "claims", "stopped", "kind")
     return {
         row_id: stopped and kind in CANCELLABLE
-        for row_id, number, stopped, kind in (rows if numbers else ())
+        for row_id, number, stopped, kind in _claim_states(tuple(numbers))
         if number == numbers[row_id]
     }
+
+
+@prepared
+def _claim_states(ids: tuple[int, ...]) -> QuerySet[OpenEffect, tuple[int, int, bool, str]]:
+    return OpenEffect.objects.filter(id__in=ids).values_list("id", "claims", "stopped", "kind")
 
 
 def renew(claims: Collection[Claim]) -> Renewal:
