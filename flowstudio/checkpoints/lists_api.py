@@ -1,5 +1,6 @@
 """A reviewer's cards, and for an admin all the open ones."""
 
+from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
@@ -9,14 +10,15 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.checkpoints.models import Answer, Checkpoint, with_runs
-from flowstudio.checkpoints.reviewer import Reviewer
+from flowstudio.checkpoints.reviewer import Reviewer, Standing, cards_of
 from flowstudio.checkpoints.roster import Roster
 from flowstudio.checkpoints.views import CardHeading, CardStatus, CardView, heading_of, show_cards
 from flowstudio.checkpoints.wait_handler import describe_audience
+from flowstudio.database.prepared import prepared
 from flowstudio.text.search import holding
 from flowstudio.web.bodies import Query, Search, Text
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.paging import Page, PageQuery, paginate
+from flowstudio.web.paging import Page, PageQuery, page_of, paginate
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
@@ -52,28 +54,43 @@ class OpenCards(Page[OpenCard]):
     stranded: int  # in the whole workspace
 
 
+@dataclass(frozen=True)
+class _Listing:
+    """What decides the form of the query, as opposed to the values in it."""
+
+    status: str | None
+    mine: bool
+    order: str | None
+    limit: int
+
+    @property
+    def ranked_by(self) -> str | None:
+        """A column that may be null, which is sorted as `rank`."""
+        if self.order == "due":
+            return "due_at"
+        return "closed_at" if self.order == "closed" and self.status in (None, "open") else None
+
+    @property
+    def columns(self) -> list[str]:
+        if self.order == "due":
+            return ["rank", *_QUEUE]
+        if self.order == "closed":
+            return ["-rank" if self.ranked_by else "-closed_at", "-id"]
+        # Open cards are a queue; the others are a history.
+        return _QUEUE if self.status == "open" else [f"-{key}" for key in _QUEUE]
+
+
 class CardsView(APIView):
     @endpoint(operation_id="checkpoints_list")
     def get(self, request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
         reviewer = Reviewer(actor)
-        cards = _filtered(with_runs(reviewer.cards()), query)
-        if query.status == "closed":
-            cards = cards.exclude(status="open")
-        elif query.status:
-            cards = cards.filter(status=query.status)
-        if query.run:
-            cards = cards.filter(run_id=query.run)
-        if query.mine:
-            cards = cards.filter(Exists(Answer.objects.filter(checkpoint=OuterRef("id"), person=actor)))
-        # Open cards are a queue; the others are a history.
-        order = _QUEUE if query.status == "open" else [f"-{key}" for key in _QUEUE]
-        if query.order == "due":
-            cards, order = _with_rank(cards, "due_at"), ["rank", *_QUEUE]
-        elif query.order == "closed" and query.status not in (None, "open"):
-            order = ["-closed_at", "-id"]  # none is null, so an index serves
-        elif query.order == "closed":
-            cards, order = _with_rank(cards, "closed_at"), ["-rank", "-id"]
-        page = paginate(request, query, cards, order, lambda card: card)
+        listing = _Listing(query.status, query.mine, query.order, query.limit)
+        wanted = (listing, reviewer.standing, query.flow, query.run)
+        if query.cursor or query.q:
+            cards = _filtered(_listed(*wanted), None, query.q)
+            page = paginate(request, query, cards, listing.columns, lambda card: card)
+        else:
+            page = page_of(request, query, _first_page(*wanted), listing.columns, lambda card: card)
         return Page(results=show_cards(reviewer, page.results), next=page.next)
 
 
@@ -84,7 +101,7 @@ class OpenCardsView(APIView):
         roster = Roster(actor.workspace_id)
         stranded = set(roster.stranded())
         ours = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
-        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query), "due_at")
+        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query.flow, query.q), "due_at")
         cards = cards.filter(id__in=stranded) if query.stranded else cards
         page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
         audiences = roster.audiences(card.id for card in page.results)
@@ -99,12 +116,33 @@ class OpenCardsView(APIView):
         return OpenCards(results=results, next=page.next, stranded=len(stranded))
 
 
-def _filtered(cards: QuerySet[Checkpoint], filters: CardFilters) -> QuerySet[Checkpoint]:
-    if filters.flow:
-        cards = cards.filter(run__flow__key=filters.flow)
-    if filters.q:
-        cards = cards.filter(holding(filters.q, "folded_text"))
-    return cards
+def _listed(
+    listing: _Listing, standing: Standing, flow: str | None, run: UUID | None
+) -> QuerySet[Checkpoint]:
+    cards = _filtered(with_runs(cards_of(*standing)), flow, None)
+    if listing.status == "closed":
+        cards = cards.exclude(status="open")
+    elif listing.status:
+        cards = cards.filter(status=listing.status)
+    if run:
+        cards = cards.filter(run_id=run)
+    if listing.mine:
+        _, person, *_ = standing
+        cards = cards.filter(Exists(Answer.objects.filter(checkpoint=OuterRef("id"), person=person)))
+    return _with_rank(cards, listing.ranked_by) if listing.ranked_by else cards
+
+
+@prepared
+def _first_page(
+    listing: _Listing, standing: Standing, flow: str | None, run: UUID | None
+) -> QuerySet[Checkpoint]:
+    return _listed(listing, standing, flow, run).order_by(*listing.columns)[: listing.limit + 1]
+
+
+def _filtered(cards: QuerySet[Checkpoint], flow: str | None, words: str | None) -> QuerySet[Checkpoint]:
+    if flow:
+        cards = cards.filter(run__flow__key=flow)
+    return cards.filter(holding(words, "folded_text")) if words else cards
 
 
 def _with_rank(cards: QuerySet[Checkpoint], moment: str) -> QuerySet[Checkpoint]:

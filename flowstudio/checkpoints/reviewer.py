@@ -21,6 +21,7 @@ from flowstudio.workspaces.models import User
 _CARD = OuterRef("id")
 _USED = 0  # in place of a person's id: a stand-in still sees a card once the absent person has voted
 _T = TypeVar("_T")
+Standing = tuple[int, int, bool, tuple[tuple[int, int], ...]]  # the arguments of `cards_of`
 
 
 class VotingRight(NamedTuple):
@@ -42,9 +43,13 @@ class Reviewer:
     def _covered(self) -> tuple[tuple[int, int], ...]:
         return tuple((absence.person_id, absence.since) for absence in self._absences)
 
+    @property
+    def standing(self) -> Standing:
+        return (*self._who, self._covered)
+
     def cards(self) -> QuerySet[Checkpoint]:
         """Those addressed to them, those of people they stand in for, and those they answered."""
-        return _cards(*self._who, self._covered)
+        return cards_of(*self.standing)
 
     def card(self, card_id: UUID) -> Checkpoint:
         own = _card(*self._who, (), card_id)  # most cards are, and then absences need no query
@@ -82,10 +87,10 @@ def _absences_covered_by(person: int, now: int) -> QuerySet[Absence]:
 def _card(
     workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...], card_id: UUID
 ) -> QuerySet[Checkpoint]:
-    return with_runs(_cards(workspace_id, person, reviews, absences), searchable=True).filter(id=card_id)
+    return with_runs(cards_of(workspace_id, person, reviews, absences), searchable=True).filter(id=card_id)
 
 
-def _cards(
+def cards_of(
     workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...]
 ) -> QuerySet[Checkpoint]:
     """`absences` has whom they stand in for, and since when. `vote_of` says whose vote they would use."""

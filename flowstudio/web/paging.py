@@ -41,7 +41,17 @@ def paginate(
     """`order` is as for `order_by`. Its columns are never null, and together they are unique."""
     if query.cursor:
         rows = rows.filter(_after(order, read_cursor(request, query.cursor, order)))
-    found = list(rows.order_by(*order)[: query.limit + 1])
+    return page_of(request, query, list(rows.order_by(*order)[: query.limit + 1]), order, present)
+
+
+def page_of(
+    request: Request,
+    query: PageQuery,
+    found: Sequence[_Row],
+    order: Sequence[str],
+    present: Callable[[_Row], _Item],
+) -> Page[_Item]:
+    """`found` has one row beyond the limit if there is a further page."""
     shown = found[: query.limit]
     following = None
     if len(found) > len(shown):
