@@ -1,14 +1,29 @@
 """Says why a saved test failed, for someone who has never seen JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from flowstudio.engine import Simulation
+from flowstudio.language.checker.outline import as_list, as_object
+from flowstudio.language.checker.wording import listed
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, same
 
 _MAX_SENTENCES = 5
-_NOUNS = {"output": "The result", "state": "The values", "spend": "What it spends"}
+_NOUNS = {
+    "output": "The result",
+    "message": "The message at the end",
+    "state": "The values",
+    "spend": "What it spends",
+}
+_CARD_CHANGES = {
+    "excluded": "would exclude other people from answering",
+    "escalateTo": "would go to other people when it is overdue",
+    "quorum": "would need another number of people to agree",
+    "hasVeto": "would differ in whether one person can veto it",
+    "prefilled": "would have other values filled in on its form",
+    "question": "would ask another question",
+}
 
 
 def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str]) -> list[str]:
@@ -20,6 +35,8 @@ def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str
     sentences: list[str] = []
     if "effects" in differing:
         sentences += _effect_changes(expect["effects"], result["effects"], labels)
+    if "cards" in differing and not sentences:  # else the other route or question explains it
+        sentences += _card_changes(expect["cards"], result["cards"], labels)
     if {"status", "outcome", "errorKind"}.intersection(differing):
         waiting_at = simulation.waiting_at and simulation.waiting_at.step
         now = f"wait at “{labels.get(waiting_at, waiting_at)}”" if waiting_at else _ending(result)
@@ -45,8 +62,46 @@ def _ending(ending: JsonObject) -> str:
 
 
 def _effect_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, str]) -> Iterator[str]:
-    wanted = [one for one in wanted if isinstance(one, dict)] if isinstance(wanted, list) else []
-    before, after = (Counter(spell(one.get("step")) for one in effects) for effects in (wanted, got))
+    return _visit_changes(wanted, got, labels, lambda title, *pair: _difference(f"What {title} asks", *pair))
+
+
+def _card_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, str]) -> Iterator[str]:
+    return _visit_changes(wanted, got, labels, _card_change)
+
+
+def _card_change(title: str, wanted: JsonObject, got: JsonObject) -> str:
+    differing = [key for key in got if not same(wanted.get(key), got[key])]
+    if "assignees" in differing:
+        was, now = (_people(card.get("assignees")) for card in (wanted, got))
+        return f"{title} should ask {was}, but would ask {now}."
+    if "facts" in differing:
+        was, now = (", ".join(map(_shown, as_list(card.get("facts")))) or "none" for card in (wanted, got))
+        if was == now:  # they differ inside a list or a group
+            return _difference(f"The facts of {title}", wanted.get("facts"), got["facts"])
+        return f"{title} would show other facts: {now}, where it should show {was}."
+    changes = (_CARD_CHANGES[key] for key in differing if key in _CARD_CHANGES)
+    return f"{title} {next(changes, 'would be another card')}."
+
+
+def _people(assignees: Json) -> str:
+    if assignees is None:
+        return "every reviewer"
+    named = as_object(assignees)
+    people = [spell(user) for user in as_list(named.get("users"))]
+    people += ["the requester's manager"] if named.get("manager") else []
+    people += [f"the group {spell(group)}" for group in as_list(named.get("groups"))]
+    return listed(people) or "nobody"
+
+
+def _visit_changes(
+    wanted: Json,
+    got: list[JsonObject],
+    labels: Mapping[str, str],
+    describe: Callable[[str, JsonObject, JsonObject], str],
+) -> Iterator[str]:
+    """Compares two lists of visits to steps. `describe` is given the step's title and a pair that differs."""
+    wanted = [visit for visit in as_list(wanted) if isinstance(visit, dict)]
+    before, after = (Counter(spell(visit.get("step")) for visit in visits) for visits in (wanted, got))
     for step in before | after:
         title = f"“{labels.get(step, step)}”"
         if not after[step]:
@@ -61,7 +116,7 @@ def _effect_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, st
                 yield "It takes its steps in another order."
                 return
             if not same(old, new):
-                yield _difference(f"What “{labels.get(new['step'], new['step'])}” asks", old, new)
+                yield describe(f"“{labels.get(new['step'], new['step'])}”", old, new)
 
 
 def _difference(subject: str, wanted: Json, got: Json) -> str:

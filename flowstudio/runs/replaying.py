@@ -50,23 +50,25 @@ def scenario_of(run: Run) -> JsonObject:
         raise Problem(422, f"A test holds at most {MAX_DRY_RUN_EVENTS:,} events, and this run has more.")
     past = _past(run)
     given, end, outcomes = past.events[0]["input"], past.events[-1], outcomes_of(past.flow, past.events)
-    expect = {"status": "waiting"}  # where a run that was cancelled, or is under way, leaves off
+    tested = _dry_run_result(past, outcomes)
+    expect: JsonObject = {"status": "waiting"}  # where a run that was cancelled, or is under way, leaves off
     if run.status == "failed":
         expect = {"status": "failed", "errorKind": end["error"]["kind"]}
     elif run.status == "completed":
         expect = {"status": "completed", "outcome": end["outcome"]}
-        if _gives_the_same_output(past, outcomes):
+        if same(tested.get("output"), end["output"]):
             expect["output"] = end["output"]
+    # These are taken from the dry run, because a test only pretends the run's id, its times and its starter.
+    expect |= {key: tested.get(key) for key in ("message", "effects", "cards")}
     return {"input": given, "outcomes": outcomes, "expect": expect}
 
 
-def _gives_the_same_output(past: PastRun, outcomes: JsonObject) -> bool:
-    """Not where it holds the run's id, its times or who answered: a test only pretends those."""
+def _dry_run_result(past: PastRun, outcomes: JsonObject) -> JsonObject:
     script = {step: list(map(Scripted.model_validate, results)) for step, results in outcomes.items()}
     dry_run = DryRun(past.flow, past.events[0]["input"], script, zone=past.zone)
     with suppress(TooLongError):
         dry_run.play(MAX_DRY_RUN_EVENTS)
-    return same(dry_run.result().get("output"), past.events[-1]["output"])
+    return dry_run.result()
 
 
 def _past(run: Run) -> PastRun:

@@ -124,27 +124,36 @@ def test_new_labels_and_a_new_step_that_only_sets_values_change_nothing():
     assert Lived(expense(), {"amount": 800}).answer("Approve").through(new).verdict == "same"
 
 
-def test_an_answer_that_nobody_gave_is_not_assumed():
+def test_a_run_that_would_now_be_asked_is_different_and_no_answer_is_assumed():
     found = Lived(expense(500), {"amount": 300}).through(expense(100))
-    assert found.sentence == "It can't be told: “Manager approval” would need an answer that nobody gave."
+    assert (found.verdict, found.added, found.after) == ("different", ["approval"], None)
+    assert found.sentence == "It would have asked for an answer at “Manager approval”."
 
 
 @pytest.mark.parametrize(
-    "keys",
+    ("keys", "change"),
     [
-        {"question": "Refuse {{$.amount}}?"},
-        {"options": ["Yes", "No"]},
-        {"assignees": {"users": ["cfo"]}},
-        {"quorum": 2},
+        ({"question": "Refuse {{$.amount}}?"}, "asked something else"),
+        ({"options": ["Yes", "No"]}, "asked something else"),
+        ({"assignees": {"users": ["cfo"]}}, "asked other people"),
+        ({"excludeStarter": True}, "asked other people"),
+        ({"reads": ["$.amount", "$run.id"]}, "shown other facts"),
+        ({"quorum": 2}, "needed more answers"),
     ],
 )
-def test_an_answer_serves_only_the_same_question_to_the_same_people(keys):
-    found = (
-        Lived(expense(), {"amount": 800})
-        .vote("bob", "Approve")
-        .through(changed(expense(), "approval", **keys))
+def test_a_changed_card_is_different_and_does_not_get_the_old_answer(keys, change):
+    run = Lived(expense(), {"amount": 800}).vote("bob", "Approve")
+    found = run.through(changed(expense(), "approval", **keys))
+    assert (found.verdict, found.reason, found.after) == (
+        "different",
+        f"{change} at “Manager approval”",
+        None,
     )
-    assert (found.verdict, found.after) == ("undetermined", None)
+
+
+def test_a_changed_finish_message_is_different():
+    found = Lived(expense(), {"amount": 100}).through(changed(expense(), "paid", message="Sent."))
+    assert found.sentence == "It would have ended with another message."
 
 
 def test_a_result_serves_only_a_call_with_the_same_input():
@@ -152,7 +161,7 @@ def test_a_result_serves_only_a_call_with_the_same_input():
     run = Lived(old).answer({"status": 200})
     assert run.through(old).verdict == "same"
     found = run.through(changed(old, "send", input={"url": "https://other.test"}))
-    assert (found.verdict, found.reason) == ("undetermined", "“send” would send other data")
+    assert (found.verdict, found.reason) == ("different", "sent other data at “send”")
 
 
 def test_a_skipped_approval_is_reported_even_if_what_follows_cannot_be_told():
@@ -273,7 +282,7 @@ def test_recorded_votes_are_counted_again_under_the_new_quorum_and_veto():
     split = Lived(old).vote("bob", "no").vote("cy", "yes").vote("di", "yes")
     assert split.through(old).verdict == "same"
     assert split.through(changed(old, "ask", veto="no")).after["output"] == "no"
-    assert split.through(changed(old, "ask", quorum=3)).reason.endswith("need more answers than it got")
+    assert split.through(changed(old, "ask", quorum=3)).reason == "needed more answers at “ask”"
     agreed = Lived(old).vote("bob", "yes").vote("cy", "yes")
     assert agreed.through(changed(old, "ask", quorum=1)).reason == "needed fewer people's answers"
 
@@ -287,10 +296,10 @@ def test_a_version_that_goes_round_for_ever_is_stopped():
 
 def test_the_summary_counts_runs_by_their_reason():
     findings = [Finding("same")] * 188 + [Finding("different", "skipped “Approval”")] * 9
-    assert summarise(findings + [Finding("undetermined", "“Pay” would send other data")] * 3) == [
+    assert summarise(findings + [Finding("undetermined", "“Pay” would wait longer")] * 3) == [
         "Of the last 200 runs, 188 end the same.",
         "9 would have skipped “Approval”.",
-        "3 can't be told: “Pay” would send other data.",
+        "3 can't be told: “Pay” would wait longer.",
     ]
     assert summarise(findings[:1]) == ["The last run ends the same."]
 

@@ -5,6 +5,8 @@ from flowstudio.flows.examples import add_examples
 from flowstudio.runs.models import Commit
 from tests.support.flows import create, expense, flow, save
 
+NOTHING_SHOWN = {"message": None, "cards": [], "effects": []}
+
 
 @pytest.fixture
 def author(api, cast):
@@ -65,9 +67,9 @@ def test_raising_a_threshold_shows_which_runs_would_have_skipped_approval(author
     assert (AuditRecord.objects.count(), Commit.objects.count()) == written
 
 
-def test_lowering_a_threshold_cannot_be_told_for_runs_that_nobody_was_asked_about(author, claims):
+def test_lowering_a_threshold_shows_which_runs_would_now_be_asked(author, claims):
     save(author, expense(100))
-    assert replayed(author, 2)[1] == (3, 0, 1)
+    assert replayed(author, 2)[1] == (3, 1, 0)
     author.post(f"runs/{claims}/cancel/")
     assert replayed(author, 1)[1] == (5, 0, 0)
 
@@ -91,7 +93,35 @@ def test_a_replay_needs_a_sound_version_and_the_right_to_read_runs(api, cast, au
 
 
 def test_a_run_that_still_waits_makes_a_test_that_waits(author, claims):
-    assert keep_as_test(author, "expense", claims)["expect"] == {"status": "waiting"}
+    assert keep_as_test(author, "expense", claims)["expect"]["status"] == "waiting"
+
+
+@pytest.mark.parametrize(
+    ("step", "keys", "complaint"),
+    [
+        ("paid", {"message": "Sent."}, "The message at the end should be empty, but would be “Sent.”."),
+        (
+            "approval",
+            {"assignees": {"users": ["cfo"], "groups": ["board"]}},
+            "“Manager approval” should ask every reviewer, but would ask cfo and the group board.",
+        ),
+        ("approval", {"reads": ["$.amount", "$run.id"]}, "“Manager approval” would show other facts: "),
+        ("approval", {"excludeStarter": True}, "“Manager approval” would exclude other people"),
+    ],
+)
+def test_a_kept_test_notices_what_people_would_see_and_an_older_test_still_passes(
+    author, run, step, keys, complaint
+):
+    create(author, expense(), publish=True)
+    scenario = keep_as_test(author, "expense", run("expense", {"amount": 700}, ("Pay", "Approve")))
+    older = {key: value for key, value in scenario["expect"].items() if key not in ("message", "cards")}
+    author.post("flows/expense/tests/", scenario | {"name": "Older", "expect": older})
+
+    draft = expense()
+    next(changed for changed in draft["steps"] if changed["name"] == step).update(keys)
+    kept, older = author.post("flows/expense/tests/run/", {"definition": draft}).json()["results"]
+    assert [sentence[: len(complaint)] for sentence in kept["mismatches"]] == [complaint]
+    assert older["passed"]
 
 
 def test_a_batch_answered_out_of_order_is_kept_and_replayed_in_the_lists_order(cast, author, run):
@@ -114,6 +144,7 @@ def test_a_kept_run_does_not_expect_what_a_test_only_pretends(author, run):
     assert keep_as_test(author, "stamp", run("stamp", {}))["expect"] == {
         "status": "completed",
         "outcome": "ok",
+        **NOTHING_SHOWN,
     }
     assert replayed(author, 1, "stamp")[1] == (1, 0, 0)
 
@@ -125,6 +156,7 @@ def test_a_retry_counts_as_part_of_the_run_that_failed(author, run):
     assert keep_as_test(author, "needy", failed)["expect"] == {
         "status": "failed",
         "errorKind": "missing-value",
+        **NOTHING_SHOWN,
     }
     assert author.get(f"runs/{retry}/scenario/").json()["runId"] == failed
     assert [one["id"] for one in replayed(author, 1, "needy")[0]["runs"]] == [failed]

@@ -148,7 +148,7 @@ function KeepDialog({ run, onClose }: DialogProps) {
     <FormDialog title="Keep as a test" action="Keep" ready={!!name.trim()} mutation={keep} onClose={onClose}>
       <TextInput
         label="Name of the test"
-        description="It replays this run's input and answers, touches nothing, and says if the flow would now end differently. Erasing the run removes it."
+        description="It replays this run's input and answers, touches nothing, and says if the flow would now ask, send or end differently. Erasing the run removes it."
         data-autofocus
         maxLength={200}
         value={name}

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Self
 from zoneinfo import ZoneInfo
 
+from msgspec import to_builtins
 from pydantic import Field, model_validator
 
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
@@ -75,6 +76,7 @@ class DryRun:
         self.parts: dict[str, Part] = {}
         self.open: dict[str, Effect] = {}
         self.events: list[JsonObject] = []
+        self.cards: list[Card] = []
         self._keep_events([{"type": "run-started", "input": values, "flowId": flow.definition.id}])
         self._apply(start(flow, values, now, facts=facts, zone=zone, scripted=frozenset(script)))
 
@@ -121,12 +123,13 @@ class DryRun:
         if ending and ending.error:
             result["errorKind"] = ending.error.kind
         elif ending:
-            result |= {"outcome": ending.outcome, "output": ending.output}
+            result |= {"outcome": ending.outcome, "output": ending.output, "message": ending.message}
         spend = {"steps": head.meter.steps, "costMinorUnits": head.meter.cost}
         return result | {
             "state": state_of(self.parts),
             "spend": spend,
             "effects": asked_of(self.flow, self.events),
+            "cards": [_describe_card(card) for card in self.cards],
         }
 
     def _timeout_of(self, effect: Effect) -> int | None:
@@ -155,6 +158,7 @@ class DryRun:
         for effect in moved.closed:
             self.open.pop(effect, None)
         self.open.update((effect.id, effect) for effect in moved.effects)
+        self.cards += [effect for effect in moved.effects if isinstance(effect, Card)]
         self._keep_events(moved.events)
 
     def _keep_events(self, events: list[JsonObject]) -> None:
@@ -179,6 +183,21 @@ def asked_of(flow: CheckedFlow, events: list[JsonObject]) -> list[JsonObject]:
             keys = ("step", "input") if is_tool else ("step", "prompt", "question")
             asked.append({key: event[key] for key in keys if key in event})
     return asked
+
+
+def _describe_card(card: Card) -> JsonObject:
+    """Who is asked and what they see. It holds no label, field name or choice, which an author may rename."""
+    return {
+        "step": card.step,
+        "question": card.question,
+        "facts": [fact["value"] for fact in card.reads],
+        "prefilled": [field.get("default") for field in card.fields or ()],
+        "assignees": to_builtins(card.assignees),
+        "excluded": card.excluded,
+        "escalateTo": to_builtins(card.escalate_to),
+        "quorum": card.quorum,
+        "hasVeto": card.veto is not None,
+    }
 
 
 def _is_limit(effect: Effect) -> bool:

@@ -1,10 +1,10 @@
 """What a past run would have done in another version. It touches nothing outside.
 
-- *same*: the same status, outcome, output and kind of error, by the same route.
-- *different*: another ending or another route, so skipping an approval counts even where the claim is
-  paid either way. Branches are no part of a route, nor are steps that only one version has and that
-  neither wait nor reach outside.
-- *undetermined*: it needs a result that nobody gave. A recorded one serves only the very same request.
+- *same*: the same status, outcome, output, message and kind of error, by the same route and requests.
+- *different*: another ending, another route or another request. So skipping an approval counts even where
+  the claim is paid either way. Branches are no part of a route, nor are steps that only one version has and
+  that neither wait nor reach outside.
+- *undetermined*: it does the same for as long as the history can tell, and then needs more.
 """
 
 from collections import Counter, defaultdict, deque
@@ -18,7 +18,7 @@ from msgspec import to_builtins
 from flowstudio.engine.core.effects import Call, Card
 from flowstudio.engine.core.execution import TOP
 from flowstudio.engine.simulation.recording import Place, Visit, visits_of
-from flowstudio.engine.simulation.rerun import Known, PastRun, Rerun, StepId, Stuck, Unknown
+from flowstudio.engine.simulation.rerun import Known, NewRequest, PastRun, Rerun, StepId, Stuck, Unknown
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.faults import FaultsError
@@ -30,6 +30,11 @@ Verdict = Literal["same", "different", "undetermined"]
 # Of a request's keys, those that leave what is asked, and of whom, as it was.
 _INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
 _COUNTED_ANEW = ("quorum", "veto")  # the recorded votes are cast again, under the new rules
+# How a changed card is described, by the keys that differ. The first match counts.
+_CARD_CHANGES = (
+    (("assignees", "excluded", "escalateTo"), "asked other people at"),
+    (("reads",), "shown other facts at"),
+)
 _MAX_SUMMARY_LINES = 8
 TOO_LONG = "there was too much to replay at once"
 
@@ -59,6 +64,7 @@ def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
     )
     before = Rerun(past.flow, given, past, memory.learn)
     before.play(max_events)
+    # The message is left out here, because a later release may write its dates and amounts differently.
     if before.end is None or not same(_ending(before.end), _ending(ended)):
         why = TOO_LONG if before.event_count >= max_events else "the history could not be repeated exactly"
         return Finding("undetermined", why, event_count=before.event_count)
@@ -94,16 +100,17 @@ class _Memory:
         self._known[place, request.step].append((_asked(request), Known(visit, took)))
         return Known(visit, took)
 
-    def recall(self, request: Call | Card, place: Place, _allowed: int | None) -> Known | Unknown:
+    def recall(self, request: Call | Card, place: Place, _allowed: int | None) -> Known | NewRequest:
         is_card = isinstance(request, Card)
         if not (left := self._known[place, request.step]):
-            return Unknown("would need an answer that nobody gave" if is_card else "would need a new result")
-        asked, known = left.popleft()
-        if not same(asked, _asked(request)):
-            return Unknown(
-                "would ask something else, or someone else" if is_card else "would send other data"
-            )
-        return known
+            return NewRequest("asked for an answer at" if is_card else "gone through", is_added=True)
+        (asked, known), asks = left.popleft(), _asked(request)
+        if not (differing := {key for key in asked | asks if not same(asked.get(key), asks.get(key))}):
+            return known
+        if not is_card:
+            return NewRequest("sent other data at")
+        changes = (words for keys, words in _CARD_CHANGES if differing.intersection(keys))
+        return NewRequest(next(changes, "asked something else at"))
 
 
 def _asked(request: Call | Card) -> JsonObject:
@@ -138,20 +145,29 @@ def _judge(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, s
         changes.append(f"finished at {_titles(added)}" if added else f"skipped {_titles(skipped)}")
     if not changes and after.vote_count < before.vote_count:
         changes.append("needed fewer people's answers")
+    if not changes and before.end.get("message") != after.end.get("message"):
+        changes.append("ended with another message")
     verdict: Verdict = "different" if changes else "same"
     return verdict, ", and ".join(changes), _names(skipped), _names(added)
 
 
 def _judge_so_far(before: Rerun, after: Rerun, stuck: Stuck) -> tuple[Verdict, str, list[str], list[str]]:
-    """The end is not known, but a step that it has already gone past is skipped whatever follows."""
+    """The end is not known. A step that it went past, or a request that the run never made, still differs."""
     at = StepId(stuck.effect.flow_id or after.flow.definition.id, stuck.effect.step or "")
-    route = list(before.visited)
+    step, route = _find(after.flow, at), list(before.visited)
+    title = f"“{step.title if step else at.name}”"
+    skipped, added = [], []
     if at in route and stuck.effect.frame == TOP:
-        passed = (one for one in route[: route.index(at)] if one in before.outside and not after.visited[one])
-        if skipped := _route_steps(passed, before, after):
-            return "different", f"skipped {_titles(skipped)}", _names(skipped), []
-    step = _find(after.flow, at)
-    return "undetermined", f"“{step.title if step else at.name}” {stuck.why}", [], []
+        earlier = route[: route.index(at)]
+        passed = (other for other in earlier if other in before.outside and not after.visited[other])
+        skipped = _route_steps(passed, before, after)
+    changes = [f"skipped {_titles(skipped)}"] if skipped else []
+    if isinstance(stuck.cause, NewRequest):
+        changes.append(f"{stuck.cause.change} {title}")
+        added = [at.name] if stuck.cause.is_added else []
+    elif not changes:
+        return "undetermined", f"{title} {stuck.cause.why}", [], []
+    return "different", ", and ".join(changes), _names(skipped), added
 
 
 def _route_steps(ids: Iterable[StepId], run: Rerun, other: Rerun) -> list[Step]:

@@ -38,9 +38,16 @@ class Unknown(NamedTuple):
     why: str  # completes a sentence that starts with the step's title
 
 
+class NewRequest(NamedTuple):
+    """The past run never made this request, so no reply to it is recorded."""
+
+    change: str  # stands between "It would have" and the step's title
+    is_added: bool = False  # the past run did not visit the step, or not this often
+
+
 class Stuck(NamedTuple):
     effect: Effect
-    why: str
+    cause: Unknown | NewRequest
 
 
 class StepId(NamedTuple):
@@ -54,7 +61,7 @@ class Rerun:
         flow: CheckedFlow,
         values: JsonObject,
         past: PastRun,
-        recall: Callable[[Call | Card, Place, int | None], Known | Unknown],
+        recall: Callable[[Call | Card, Place, int | None], Known | Unknown | NewRequest],
     ) -> None:
         """`recall` is given a request, its place, and the ms that it may take."""
         self.flow, self.now, self.event_count = flow, moment_of(past.events[0]), 0
@@ -114,14 +121,15 @@ class Rerun:
         if due is not None:
             self._expect(due, _FIRST, Elapsed(effect.id))
         if isinstance(effect, SignalWait):
-            self._expect(self._horizon, _LAST, Stuck(effect, "would wait for a signal that had not come"))
+            unknown = Unknown("would wait for a signal that had not come")
+            self._expect(self._horizon, _LAST, Stuck(effect, unknown))
         elif not isinstance(effect, Timer):
             allowed = None if due is None else due - self.now
             match self._recall(effect, self._frames.places[effect.frame], allowed):
-                case Unknown(why):
-                    self._expect(self.now, _LAST, Stuck(effect, why))
                 case Known(visit, took):
                     self._await_reply(effect, visit, self.now + took)
+                case cause:
+                    self._expect(self.now, _LAST, Stuck(effect, cause))
 
     def _await_reply(self, effect: Effect, visit: Visit, at: int) -> None:
         result = visit.result
@@ -137,13 +145,14 @@ class Rerun:
         if result is None or "timeout" in result:
             # A real run lags behind its timers, so this one may be early.
             silent_until = max(at, visit.ended_at or self._horizon)
-            self._expect(silent_until, _LAST, Stuck(effect, "would wait longer for a reply than it did"))
+            unknown = Unknown("would wait longer for a reply than it did")
+            self._expect(silent_until, _LAST, Stuck(effect, unknown))
             return
         cost = result.get("costMinorUnits", 0)
         if "error" in result:
             self._expect(at, visit.ended_seq, Failed(effect.id, result["kind"], result["error"], cost))
         elif visit.votes:  # the interpreter counts them, so with another quorum the card may still be open
-            self._expect(at, _LAST, Stuck(effect, "would need more answers than it got"))
+            self._expect(at, _LAST, Stuck(effect, NewRequest("needed more answers at")))
         else:
             self._expect(at, visit.ended_seq, Succeeded(effect.id, result["value"], cost))
 

@@ -15,7 +15,19 @@ from flowstudio.language.definition import Definition
 from flowstudio.language.faults import FaultsError, fault, pointer
 from flowstudio.language.values import Json, JsonObject, same
 
-ResultKey = Literal["name", "status", "outcome", "output", "errorKind", "state", "spend", "effects", "faults"]
+ResultKey = Literal[
+    "name",
+    "status",
+    "outcome",
+    "output",
+    "message",
+    "errorKind",
+    "state",
+    "spend",
+    "effects",
+    "cards",
+    "faults",
+]
 
 
 class Scenario(Definition):

@@ -38,7 +38,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
   const title = endingInWords(Boolean(error), outcome);
   const [typedName, setName] = useState<string>();
   const name = typedName ?? (outdated && hasOwnName(outdated) ? outdated.name : title.slice(0, 200));
-  const [withEffects, setWithEffects] = useState(!outdated || "effects" in outdated.expect);
+  const [withEffects, setWithEffects] = useState(true);
   const keep = useMutation({
     mutationFn: () => {
       const expect = expectationOf(report.result, withEffects, outdated?.expect);
@@ -78,7 +78,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
           />
           <Checkbox
             size="xs"
-            label="It must also ask and send just the same"
+            label="It must also ask the same people, and show and send the same"
             checked={withEffects}
             onChange={(event) => setWithEffects(event.currentTarget.checked)}
           />

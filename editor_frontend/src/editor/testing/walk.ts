@@ -20,10 +20,12 @@ export function walkOn(walk: Walk, step: string, pretence: Pretence): Walk {
   return { input: walk.input, outcomes: { ...walk.outcomes, [step]: results }, before: walk };
 }
 
+const REQUESTS = ["effects", "cards"];
+
 /** What a later version must still do for the test to pass. An updated test goes on checking what it did `before`. */
 export function expectationOf(result: JsonObject, withEffects: boolean, before: JsonObject = {}): JsonObject {
-  const checked = Object.keys(before).filter((key) => key !== "effects");
-  const keys = ["status", "outcome", "output", "errorKind", ...checked, ...(withEffects ? ["effects"] : [])];
+  const checked = Object.keys(before).filter((key) => !REQUESTS.includes(key));
+  const keys = ["status", "outcome", "output", "message", "errorKind", ...checked, ...(withEffects ? REQUESTS : [])];
   return Object.fromEntries(keys.map((key) => [key, result[key] ?? null]));
 }
 
