@@ -10,7 +10,7 @@ from itertools import islice
 
 from flowstudio.engine import TooLongError, load_head, load_part, simulate
 from flowstudio.engine.core.retry import retry
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.records import read_records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language import codec
@@ -93,13 +93,12 @@ def _run(flow, given, chance):
 def table(data):
     """XML goes into a workbook as its sheet, since few changes to a zip file get past its checksums."""
     try:
-        read = read_table(_workbook(data) if data.startswith(b"<worksheet") else data)
-        rows = records(read)
+        rows, notices = read_records(_workbook(data) if data.startswith(b"<worksheet") else data)
     except UnreadableFileError as error:
         codec.dumps(str(error))
         return
-    codec.read(codec.dumps(rows))
-    write_csv(read.headers, rows)
+    codec.read(codec.dumps([rows, notices]))
+    write_csv(list(rows[0]) if rows else [], rows)
 
 
 def _workbook(sheet):

@@ -1,5 +1,4 @@
 from io import BytesIO
-from itertools import islice
 from pathlib import PurePath
 from typing import Literal, get_args
 from uuid import UUID
@@ -12,9 +11,10 @@ from rest_framework.views import APIView
 
 from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
-from flowstudio.batches.cautions import odd_amounts
-from flowstudio.batches.matching import fits_a_cell
+from flowstudio.batches.matching import Line, Remedy, fits_a_cell
 from flowstudio.batches.models import Batch
+from flowstudio.batches.planning import BatchFile, Plan, header_choices, plan_batch
+from flowstudio.batches.repeats import twins, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
 from flowstudio.engine.core.execution import Status
 from flowstudio.files.tables import writing
@@ -22,7 +22,7 @@ from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.web.bodies import Body, Name, Query, Reply, Text
+from flowstudio.web.bodies import Query, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.web.problems import Problem
@@ -32,13 +32,6 @@ from flowstudio.workspaces.models import User
 _MISFITS_SHOWN = 200
 _ROWS_SHOWN = 3
 _OUTCOMES_SHOWN = 10
-
-
-class BatchFile(Body):
-    file: Name
-    sheet: Name | None = None
-    columns: dict[Text, Text] | None = None  # the column for each field
-    locale: Name | None = None
 
 
 class NewBatch(BatchFile):
@@ -57,16 +50,30 @@ class Misfit(Reply):
     message: str
 
 
+class SheetRow(Reply):
+    row: int
+    text: str  # the start of its cells
+
+
+class LeftOutRow(SheetRow):
+    message: str
+    remedy: Remedy | None  # None if only a change to the file can mend it
+
+
 class BatchPreview(Reply):
     sheet: str | None  # the one that was read, where the file has several
     sheets: list[str]
+    encoding: str | None  # of a CSV file
+    header_row: int  # 0 if there is none
+    top_rows: list[SheetRow]  # those that could be the header
     headers: list[str]
     fields: list[BatchField]
     columns: dict[str, str]
     rows: int
     fitting: int
     first_inputs: list[JsonObject]
-    misfits: list[Misfit]  # the first 200
+    left_out: list[LeftOutRow]  # every row that starts no run, titles and totals too
+    misfits: list[Misfit]  # the first 200 of those for which a start needs `skipMisfits`
     warnings: list[Misfit]  # of rows that do fit: the first 200
     started_before: str | None  # when this sheet of a file with these very bytes was last started
 
@@ -125,18 +132,27 @@ def _summary(batch: Batch) -> BatchSummary:
     )
 
 
-def _plan(actor: User, key: str, body: BatchFile) -> tuple[Flow, actions.Plan]:
+def _plan(actor: User, key: str, body: BatchFile) -> tuple[Flow, Plan]:
     flow = find_flow(actor, key, Permission.START_FLOWS)
-    return flow, actions.plan_batch(flow, body.file, body.sheet, body.columns, body.locale, actor=actor)
+    return flow, plan_batch(flow, body, actor=actor)
+
+
+def _warnings(plan: Plan, lines: list[Line]) -> list[Misfit]:
+    starting = {line.row.number for line in lines if line.input is not None}
+    remarks = [(note.row, note.message) for note in plan.table.notes if note.kind == "remark"]
+    found = sorted(remark for remark in (*remarks, *twins(lines)) if remark[0] in starting)
+    return [Misfit(row=row, message=message) for row, message in found[:_MISFITS_SHOWN]]
 
 
 class BatchPreviewView(APIView):
     @endpoint()
     def post(self, actor: User, id: str, body: BatchFile) -> BatchPreview:
         flow, plan = _plan(actor, id, body)
-        inputs = [line.input for line in plan.lines if line.input is not None]
-        misfits = [Misfit(row=line.number, message=line.problem) for line in plan.lines if line.problem]
-        twin = (
+        lines = without_rows_run_before(flow, plan.lines, plan.run_again, actor)
+        inputs = [line.input for line in lines if line.input is not None]
+        left_out = [(line, line.problem) for line in lines if line.problem]
+        misfits = [Misfit(row=line.row.number, message=problem) for line, problem in left_out if line.is_data]
+        earlier = (
             flow.batches.filter(checksum=plan.file.sha256, sheet=plan.table.sheet)
             .order_by("created_at")
             .last()
@@ -144,26 +160,30 @@ class BatchPreviewView(APIView):
         return BatchPreview(
             sheet=plan.table.sheet,
             sheets=list(plan.table.sheets),
+            encoding=plan.table.encoding,
+            header_row=plan.table.header_row,
+            top_rows=[SheetRow(**choice) for choice in header_choices(plan.table.top_rows)],
             headers=plan.table.headers,
             fields=[
                 BatchField(
-                    name=one.name,
-                    label=one.label,
-                    required=one.required and one.default is None,
-                    fits_a_cell=fits_a_cell(one),
+                    name=field.name,
+                    label=field.label,
+                    required=field.required and field.default is None,
+                    fits_a_cell=fits_a_cell(field),
                 )
-                for one in plan.fields
+                for field in plan.fields
             ],
             columns=plan.columns,
-            rows=len(plan.lines),
+            rows=sum(not plan.is_title(line) for line in lines),
             fitting=len(inputs),
             first_inputs=inputs[:_ROWS_SHOWN],
-            misfits=misfits[:_MISFITS_SHOWN],
-            warnings=[
-                Misfit(row=row, message=message)
-                for row, message in islice(odd_amounts(plan.fields, plan.lines), _MISFITS_SHOWN)
+            left_out=[
+                LeftOutRow(row=line.row.number, text=line.row.excerpt(), message=problem, remedy=line.remedy)
+                for line, problem in left_out
             ],
-            started_before=iso(twin.created_at) if twin else None,
+            misfits=misfits[:_MISFITS_SHOWN],
+            warnings=_warnings(plan, lines),
+            started_before=iso(earlier.created_at) if earlier else None,
         )
 
 

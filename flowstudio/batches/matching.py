@@ -1,29 +1,37 @@
-"""Turns a table's rows into a flow's inputs, through the same door as any other start."""
+"""Turns a table's rows into a flow's inputs, converted as for any other start."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import suppress
 from functools import cache, partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from flowstudio.files.tables.columns import CURRENCY_SIGNS, typed
+from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column
+from flowstudio.files.tables.grid import ERRORS, Cell, Row, Wanted, folded
 from flowstudio.files.tables.reading import Table
-from flowstudio.files.tables.sheets import Wanted
 from flowstudio.language import coercion
-from flowstudio.language.faults import FaultsError, fault
+from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import NamedField
 from flowstudio.language.templates import spell
-from flowstudio.language.typed_text import AmbiguousError
-from flowstudio.language.values import Json, JsonObject, is_number
+from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
 
-MAX_BATCH_ROWS = 20_000
 MAX_KEPT_CELL_LENGTH = 1_000
+
+Remedy = Literal["takeIn", "runAgain"]  # the list of the request that can name a row which is left out
 
 
 class Line(NamedTuple):
-    number: int
+    """A row, with either its `input` or the `problem` for which it is left out."""
+
+    row: Row
     input: JsonObject | None
     problem: str | None
     cells: JsonObject  # as converted or, where one does not fit, as written
+    remedy: Remedy | None = None
+    is_data: bool = True  # unlike a title or a total
+
+    def left_out(self, problem: str, remedy: Remedy | None = None) -> "Line":
+        return self._replace(input=None, problem=problem, remedy=remedy)
 
 
 class _Undeclared(NamedField):
@@ -43,8 +51,8 @@ def fields_of(declared: list[NamedField] | None, table: Table) -> list[NamedFiel
 
 def wanted_columns(declared: list[NamedField] | None, columns: Mapping[str, str] | None) -> Wanted:
     if columns is not None:
-        return [[column] for column in columns.values()]
-    return [list(_headers_for(field)) for field in filter(fits_a_cell, declared or ())]
+        return [{folded(column)} for column in columns.values()]
+    return [set(map(folded, _headers_for(field))) for field in filter(fits_a_cell, declared or ())]
 
 
 def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
@@ -52,7 +60,7 @@ def suggest(fields: list[NamedField], table: Table) -> dict[str, str]:
     columns = {}
     for field in filter(fits_a_cell, fields):
         found = map(table.find, _headers_for(field))
-        if (index := next((one for one in found if one is not None), None)) is not None:
+        if (index := next((n for n in found if n is not None), None)) is not None:
             columns[field.name] = table.headers[index]
     return columns
 
@@ -71,31 +79,40 @@ def _headers_for(field: NamedField) -> Iterator[str]:
 
 def match(
     fields: list[NamedField],
-    table: Table,
+    whole: Table,
     columns: Mapping[str, str],
     locale: str | None,
+    take_in: Collection[int],
     confirm: coercion.Confirm,
 ) -> list[Line]:
-    if len(table.rows) > MAX_BATCH_ROWS:
-        raise Problem(422, f"A batch takes at most {MAX_BATCH_ROWS:,} rows. Split the file.")
+    """A line for every row but the header. Raises UnreadableFileError."""
     if unknown := columns.keys() - {field.name for field in fields}:
         raise Problem(422, f"The flow has no field “{min(unknown)}”.")
+    notes = {note.row: note for note in whole.notes if note.kind != "remark" and note.row not in take_in}
+    table, places = whole.without(set(notes)), {}
+    for name, header in columns.items():
+        if (index := table.find(header)) is None:
+            raise Problem(422, f"The file has no column “{header}”, or more than one.")
+        places[name] = index
     confirm = cache(confirm)
-    readers = {
-        field.name: _reader(field, table, columns.get(field.name), locale, confirm) for field in fields
-    }
-    places = {name: table.find(columns[name]) for name in readers if name in columns}
-    lines = []
-    for at, row in enumerate(table.rows):
+    readers = {field.name: _reader(field, table, places.get(field.name), locale, confirm) for field in fields}
+    positions, lines = {row.number: at for at, row in enumerate(table.rows)}, []
+    for row in whole.rows:
         values, problems = {}, []
-        for name, read in readers.items():
+        for name, read in readers.items() if row.number in positions else ():
             try:
-                if (value := read(at)) is not None:
+                if (value := read(positions[row.number])) is not None:
                     values[name] = value
             except FaultsError as error:
                 problems.append(str(error))
-        cells = {name: _cut(values.get(name, row.cells[n])) for name, n in places.items() if n is not None}
-        lines.append(Line(row.number, None if problems else values, " ".join(problems) or None, cells))
+            except ValueError as error:
+                cell = spell(row.cells[places[name]])[:80]
+                problems.append(f"“{cell}” under “{table.headers[places[name]]}” {error}.")
+        cells = {name: _cut(values.get(name, row.cells[places[name]])) for name in readers if name in places}
+        if note := notes.get(row.number):
+            lines.append(Line(row, None, note.message, cells, "takeIn", is_data=note.kind != "not-data"))
+        else:
+            lines.append(Line(row, None if problems else values, " ".join(problems) or None, cells))
     return lines
 
 
@@ -105,34 +122,39 @@ def _cut(cell: Json) -> Json:
 
 
 def _reader(
-    field: NamedField, table: Table, column: str | None, locale: str | None, confirm: coercion.Confirm
+    field: NamedField, table: Table, index: int | None, locale: str | None, confirm: coercion.Confirm
 ) -> Callable[[int], Json]:
-    if column is None:
-        return lambda _at: coercion.convert_value(field, None, confirm=confirm)
-    if (index := table.find(column)) is None:
-        raise Problem(422, f"The file has no column “{column}”.")
-    numbers, dates = table.locales(index, locale)
-    if isinstance(field, _Undeclared):
-        return partial(_settled, table, index, typed(table.column(index), numbers=numbers, dates=dates))
+    """Gives the field's value for the row at a position, or raises FaultsError or ValueError."""
+    convert = partial(coercion.convert_value, field, confirm=confirm)
+    if index is None:
+        return lambda _at: convert(None)
+    column = table.column(index, locale)
+    values = column.values() if isinstance(field, _Undeclared) else None
 
     def read(at: int) -> Json:
-        cell: Json = table.rows[at].cells[index]
-        if field.type == "number":
-            # A table's own spellings, such as (5.25), unless a sign has to be held to the field's currency.
-            (number,) = typed([cell], numbers=numbers, dates=None)
-            signed = field.currency and any(sign in spell(cell) for sign in CURRENCY_SIGNS)
-            cell = number if is_number(number) and not signed else cell
-        elif field.type == "text" and cell is not None:
-            cell = spell(cell)
-        return coercion.convert_value(
-            field, cell, locale=dates if field.type == "date" else numbers, confirm=confirm
-        )
+        if values is None:
+            cell = _as_field_type(field, table.rows[at].cells[index], column)
+            is_number_text = field.type == "number" and type(cell) is str
+            return convert(cell, locale=column.number_locale if is_number_text else None)
+        if isinstance(value := values[at], ValueError):
+            raise ValueError(str(value))
+        return value
 
     return read
 
 
-def _settled(table: Table, index: int, values: list[Json | AmbiguousError], at: int) -> Json:
-    if isinstance(value := values[at], AmbiguousError):
-        message = f"“{table.rows[at].cells[index]}” under “{table.headers[index]}” {value}."
-        raise FaultsError([fault("bad-input", "", message)])
-    return value
+def _as_field_type(field: NamedField, cell: Cell, column: Column) -> Json:
+    """Reads a table's own spellings, such as (5.25). Anything else is left for `coercion` to refuse."""
+    if cell in ERRORS:
+        raise ValueError("is an error, not a value")
+    if type(cell) is not str:
+        return spell(cell) if field.type == "text" and cell is not None else cell
+    if field.type == "date":
+        return column.date(cell)
+    if field.type == "number":
+        column.require_chosen_format(cell)
+        # With a currency sign it stays text, so that the sign is held to the field's currency.
+        if not (field.currency and any(sign in cell for sign in CURRENCY_SIGNS)):
+            with suppress(ValueError):
+                return column.number(cell)
+    return cell

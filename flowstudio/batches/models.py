@@ -30,10 +30,15 @@ class BatchRow(models.Model):
     run = models.ForeignKey("runs.Run", models.PROTECT, null=True, db_index=False, related_name="+")
     problem = JsonTextField(null=True)
     cells = JsonTextField(null=True)  # by field, to tell the row by in the results; null once erased
+    # To know the row again in a later file. Null if it surely never ran, which a restore leaves unknown.
+    values_digest = models.CharField(max_length=64, null=True)
+    sheet_digest = models.CharField(max_length=64, null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "number"], name="unique_batch_row")]
         indexes = [
             models.Index(fields=["id"], condition=Q(input__isnull=False), name="rows_to_start"),
             models.Index(fields=["run"], condition=Q(run__isnull=False), name="rows_by_run"),
+            models.Index(fields=["values_digest"], name="rows_by_values"),
+            models.Index(fields=["sheet_digest"], name="rows_by_sheet_cells"),
         ]

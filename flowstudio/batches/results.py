@@ -7,8 +7,10 @@ from flowstudio.batches.models import Batch
 from flowstudio.engine.core.execution import Ending, load_head
 from flowstudio.language.values import JsonObject
 from flowstudio.mail.outbox import link
+from flowstudio.runs.call_log import calls_of, warning_about
 
 _COLUMNS = ["Title", "Status", "Outcome", "Message", "Run"]
+_IN_DOUBT = "May have gone through"
 
 
 def count_runs(batch: Batch) -> tuple[Counter[str], Counter[str]]:
@@ -27,12 +29,16 @@ def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[Json
     for row in batch.rows.select_related("run").defer("input").order_by("number").iterator():
         line: JsonObject = {"Row": row.number, "Status": "not started", "Message": row.problem}
         line |= {f"Input {name}": cell for name, cell in (row.cells or {}).items()}
+        if row.problem and row.values_digest:  # it was still to start in the backup that was restored
+            line |= {"Status": _IN_DOUBT.lower(), "Message": f"{_IN_DOUBT}: do not send again. {row.problem}"}
         if row.run:
             run = last_attempt(row.run)
             ending = load_head(run.head).ending or Ending()
-            line |= {"Title": run.title, "Status": run.status, "Outcome": ending.outcome}
+            warning = warning_about(calls_of(run), run) or ""
+            status = _IN_DOUBT.lower() if warning.startswith(_IN_DOUBT) else run.status
             message = ending.error.message if ending.error and with_errors else ending.message
-            line |= {"Message": message, "Run": link(f"/runs/{run.id}/")}
+            line |= {"Title": run.title, "Status": status, "Outcome": ending.outcome}
+            line |= {"Message": f"{warning} {message or ''}".strip() or None, "Run": link(f"/runs/{run.id}/")}
             output = ending.output if isinstance(ending.output, dict) else {"": ending.output}
             line |= {f"Result {key}".strip(): value for key, value in output.items() if value is not None}
         lines.append(line)

@@ -23,7 +23,7 @@ def unique_values(flow: Flow, read: Reader) -> str | None:
     values = [value_at(path, read) for path in flow.unique_by or ()]
     if all(map(is_absent, values)):
         return None
-    return digest([None if is_absent(one) else one for one in values], _as_read)
+    return digest([None if is_absent(one) else one for one in values], normalize_text)
 
 
 def digest(values: list[Json], text: Callable[[str], str] = str) -> str:
@@ -39,7 +39,7 @@ def digest(values: list[Json], text: Callable[[str], str] = str) -> str:
     return sha256(spell(plain(values)).encode()).hexdigest()
 
 
-def _as_read(text: str) -> str:
+def normalize_text(text: str) -> str:
     """Without what typing an invoice's number again may change. Stored digests depend on this."""
     text = normalized("NFKC", text).casefold()
     plain = {ord(sign): _PLAIN_SIGNS.get(unicodedata.category(sign), sign) for sign in set(text)}

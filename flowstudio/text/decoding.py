@@ -59,4 +59,6 @@ def decode(data: bytes, encoding: str | None = None) -> Decoded:
         name = (found if found in _MARKED else named or found) or ""
         return Decoded(data.decode(name), name)
     except (LookupError, ValueError):
-        raise DecodingError(f"The text is not {named.upper()}." if named else "It is not text.") from None
+        raise DecodingError(
+            f"The text is not {named.upper()}." if named else "These bytes are not text."
+        ) from None

@@ -5,7 +5,7 @@ import pytest
 
 from flowstudio.batches import actions, cancelling
 from flowstudio.engine.core.outcomes import Failed
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.records import read_records
 from tests.support.flows import flow, save
 from tests.support.runs import ask, tool
 
@@ -36,9 +36,8 @@ def upload(client, text=FILE):
 
 
 def results(client, batch, format="xlsx"):
-    return records(
-        read_table(b"".join(client.get(f"batches/{batch}/results/?format={format}").streaming_content))
-    )
+    content = b"".join(client.get(f"batches/{batch}/results/?format={format}").streaming_content)
+    return read_records(content)[0]
 
 
 def test_a_preview_matches_columns_and_names_the_rows_that_do_not_fit(member, runs):
@@ -279,6 +278,6 @@ def test_a_row_counts_as_its_last_retry(runs):
 
 
 def test_an_unreadable_file_or_someone_elses_is_refused(member, runs):
-    for body, words in ((upload(member, "a,a\nx,y\n"), "Two columns"), (upload(runs.author), "no such file")):
+    for body, words in ((upload(member, "a,1\nx,2\n"), "header row"), (upload(runs.author), "no such file")):
         refused = member.post("flows/pay/batches/preview/", body)
         assert (refused.status_code, words in refused.json()["detail"]) == (422, True)

@@ -1,9 +1,11 @@
 from playwright.sync_api import expect
 
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.records import read_records
 from tests.batches.test_batches import END, FIELDS, FILE
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.files.test_sheets import APRIL, MAY, PROSE, book_of
+from tests.files.test_tables import workbook
+from tests.files.test_workbooks import hide
 from tests.support.flows import create, flow
 from tests.support.runs import ask
 
@@ -19,8 +21,7 @@ def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, sca
     )
     page.get_by_label("Column for Due").select_option("When")
     expect(page.get_by_role("region", name="The first rows")).to_contain_text("Apr 25, 2026")
-    expect(page.get_by_role("table", name="Rows that do not fit")).to_contain_text("Row 5")
-    expect(page.get_by_role("table", name="Odd amounts")).to_contain_text("-€5.00, which is below zero")
+    expect(page.get_by_role("list", name="Rows that are left out")).to_contain_text("Row 5: 008 · lots")
     scan(page.get_by_role("button", name="Start 2 runs"))
     page.get_by_role("button", name="Start 2 runs").click()
 
@@ -29,7 +30,7 @@ def test_a_spreadsheet_becomes_runs_and_a_file_of_results(server, open_page, sca
     scan(batch)
     with page.expect_download() as download:
         batch.get_by_role("link", name="Results").click()
-    rows = records(read_table(download.value.path().read_bytes()))
+    rows, _ = read_records(download.value.path().read_bytes())
     assert [row["Status"] for row in rows] == ["completed", "not started"] * 2
 
 
@@ -64,3 +65,36 @@ def test_the_starter_chooses_between_sheets_and_the_batch_names_its_own(server, 
     page.get_by_label("Sheet", exact=True).select_option("May")
     page.get_by_role("button", name="Start 2 runs").click()
     expect(page.get_by_role("article", name="pay.xlsx")).to_contain_text("sheet “May”")
+
+
+def test_the_clerk_chooses_the_header_takes_a_row_in_and_runs_none_twice(server, open_page, scan):  # noqa: F811
+    ann = server.add_user("ann", "author")
+    create(ann.api, flow("pay", END, input=FIELDS), publish=True)
+    page = open_page(ann, "/flows/pay/batches/")
+
+    def choose(name, *rows):
+        content = workbook(["a", 5], ["b", 6], *rows, edit=hide(2))
+        page.locator("input[type=file]").set_input_files(
+            {"name": name, "mimeType": "text/plain", "buffer": content}
+        )
+        expect(page.get_by_text("Row 1 holds data")).to_be_visible()
+        page.get_by_label("Header row").select_option("0")
+        page.get_by_label("Column for Invoice number").select_option("Column 1")
+        page.get_by_label("Column for Amount").select_option("Column 2")
+
+    left_out = page.get_by_role("list", name="Rows that are left out")
+    choose("first.xlsx", ["c", "#N/A"])
+    expect(left_out).to_contain_text("It is hidden")
+    page.get_by_label("Take it in: row 2").check()
+    page.get_by_role("button", name="Start 2 runs").click()
+    expect(page.get_by_role("article", name="first.xlsx")).to_contain_text("2 completed")
+
+    choose("second.xlsx", ["c", 7], ["Total", 18])
+    expect(left_out).to_contain_text("It has been run before, as row 1 of “first.xlsx”.")
+    page.get_by_label("Take it in: row 2").check()
+    expect(page.get_by_label("Run it again: row 2")).not_to_be_checked()
+    scan(left_out)
+    page.get_by_role("button", name="Start 1 run").click()
+    expect(page.get_by_role("article", name="second.xlsx")).to_contain_text(
+        "1 completed (Paid: 1) · 3 left out"
+    )

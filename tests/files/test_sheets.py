@@ -3,14 +3,15 @@ import io
 import openpyxl
 import pytest
 
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.reading import read_table
+from flowstudio.files.tables.records import read_records
 from flowstudio.files.unreadable import UnreadableFileError
 
 APRIL = [["Payments"], [], ["Code", "Amount"], ["a", 5]]
 MAY = [["Code", "Amount"], ["b", 7]]
 PROSE = [["Payments of April"], ["Ask Ann about them."]]
 FACTS = [["Made by:", "Ann"], ["Amount:", 5]]
-WANTED = [["code"], ["amount"]]
+WANTED = [{"code"}, {"amount"}]
 
 
 def book_of(**sheets):
@@ -37,8 +38,8 @@ def book_of(**sheets):
     ],
 )
 def test_the_sheet_that_has_the_wanted_columns_is_read(before):
-    table = read_table(book_of(**before, April=APRIL), wanted=WANTED)
-    assert (table.sheet, records(table)) == ("April", [{"Code": "a", "Amount": 5}])
+    rows, notices = read_records(book_of(**before, April=APRIL), columns=["Code", "Amount"])
+    assert (rows, notices[-1]) == ([{"Code": "a", "Amount": 5}], "Only the sheet “April” was read.")
 
 
 @pytest.mark.parametrize("wanted", [WANTED, []])
@@ -50,10 +51,10 @@ def test_a_first_sheet_that_is_empty_of_rows_or_lacks_a_column_does_not_give_way
 
 
 def test_a_fault_in_the_sheet_is_told_with_its_name_and_no_other_is_read_instead():
-    with pytest.raises(UnreadableFileError, match="Sheet “June”: Cell B2 holds the error #REF!"):
-        read_table(book_of(June=[["Code", "Amount"], ["c", "#REF!"]], May=MAY), wanted=WANTED)
+    with pytest.raises(UnreadableFileError, match="Sheet “June”: Row 1 holds data"):
+        read_table(book_of(June=[["c", 5], ["d", 6]], May=MAY))
     with pytest.raises(UnreadableFileError, match="The sheet “April” has no column “Due”"):
-        records(read_table(book_of(April=APRIL, May=MAY)), ["Due"])
+        read_records(book_of(April=APRIL, May=MAY), columns=["Due"])
 
 
 def test_with_no_wanted_columns_only_a_plain_cover_is_passed_over():

@@ -6,7 +6,8 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.reading import read_table
+from flowstudio.files.tables.records import read_records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language import codec
@@ -27,8 +28,12 @@ def workbook(*rows, edit=lambda book: None):
     return content.getvalue()
 
 
+def read_with_notices(content, sheet=None, **options):
+    return read_records(content.encode() if isinstance(content, str) else content, sheet, **options)
+
+
 def read(content, sheet=None, **options):
-    return records(read_table(content.encode() if isinstance(content, str) else content, sheet), **options)
+    return read_with_notices(content, sheet, **options)[0]
 
 
 def padded(book):
@@ -127,21 +132,17 @@ def test_the_rows_that_a_workbook_skips_count_towards_the_limit(monkeypatch):
     ("content", "words"),
     [
         (b"", "empty"),
-        ("a,b\nПривет,1\n".encode("cp1251"), "encoding"),
-        ("a,b\nMüller,1\n".encode("mac-roman"), "encoding"),
-        ("a,b\nZoë,1\n".encode() + "Zoë,2\n".encode("cp1252"), "encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither CSV"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "old Office format"),
         ('a,b\n"x,1\ny,2\n', "quotation mark"),
-        ("a,b\nx,1\ny,2\nz,1,200\n", "Row 4 has 3 cells"),
-        ("a,b\nx,1,5\ny,2,5\n", "Row 2 has 3 cells"),
-        ("a,b\n,kg\nx,1\n", "Row 2 has “kg” above a column of numbers"),
+        ("a,b\nx,1,5\ny,2,5\n", "Row 2: It has 3 cells"),
+        ("a,b\n,kg\nx,1\n", "Row 2: It looks like the columns' units"),
         ("a,a\nx,y\n", "Two columns"),
         ("```\na,b\nx,y\n```\nAnything else?", "Row 4 ends a Markdown code block"),
-        (b"a," * 16_384 + b"a", "more than 16,384 cells"),
+        (b"a," * 16_384 + b"a", "16,384 columns"),
         ("1,2\n3,4\n", "must name the columns"),
-        (workbook(["a"], ["=1+1"]), "A2 has never been calculated"),
-        (workbook(["a"], ["#DIV/0!"]), "A2 holds the error"),
+        (workbook(["a"], ["=1+1"]), "row 2, under “a”, has never been calculated"),
+        (workbook(["a"], ["#DIV/0!"]), "Row 2: “#DIV/0!” under “a” is an error"),
         (workbook(["a"])[:-40], "damaged"),
         (bomb, "unpacks to more than"),
     ],

@@ -33,7 +33,6 @@ def test_totals_and_subtotals_are_left_out(rows):
         "a,x,5|Total,y,5|b,x,1",
         "a,x,5|b,x,6|Total Office Supplies,y,11",
         "a,x,5|b,x,6|Total Office Supplies,,12",
-        "a,1,5|b,1,6|Total,2,9",
         "a,0,5|b,0,6|d,0,7|Total Office Supplies,0,|c,0,1",
         "Total,,0|a,x,5",
     ],
@@ -54,6 +53,9 @@ def test_a_total_is_found_before_it_is_said_how_the_numbers_are_written():
     ]
 
 
-def test_a_total_that_does_not_add_up_is_refused():
-    with pytest.raises(UnreadableFileError, match="Row 4 looks like a total, but is not the sum"):
-        names("a,x,5|b,x,6|Total,,30")
+@pytest.mark.parametrize(
+    "rows", ["a,x,5|b,x,6|Total,,30", "a,1,5|b,1,6|Total,2,9", "a,x,5|b,x,6|Total,,30|c,x,1"]
+)
+def test_a_total_that_does_not_add_up_is_refused(rows):
+    with pytest.raises(UnreadableFileError, match="Row 4: It looks like a total, but is not the sum"):
+        names(rows)

@@ -194,3 +194,13 @@ def test_a_spreadsheet_is_read_from_the_sheet_that_has_the_columns(runs):
     step = use("table.read", "rows", input={"file": "{{$.file}}", "columns": ["amount"]})
     run = finish(runs, runs.start(flow("f", step, input=FILE), {"file": file}))
     assert run["state"]["rows"] == [{"amount": 5}]
+
+
+def test_a_spreadsheets_header_can_be_chosen_and_the_run_is_told_what_was_left_out(runs):
+    file = runs.author.upload("in.csv", b"a,5\nb,6\nTotal,11\n").json()["id"]
+    step = use("table.read", input={"file": "{{$.file}}", "headerRow": 0})
+    run = finish(runs, runs.start(flow("f", step, input=FILE), {"file": file}))
+    assert run["state"]["use"] == [{"Column 1": "a", "Column 2": 5}, {"Column 1": "b", "Column 2": 6}]
+    assert [event["message"] for event in runs.events(run["id"]) if event["type"] == "notice"] == [
+        "“in.csv”: Row 3 was left out. It is a total of the rows above it. It holds: Total · 11"
+    ]

@@ -30,7 +30,7 @@ export function BatchProgress({ batch, onStopped }: Props) {
       setAsking(false);
     },
   });
-  const { waiting = 0, running = 0 } = batch.runs;
+  const { waiting = 0, running = 0, failed = 0, cancelled = 0 } = batch.runs;
   const counts = Object.entries({ "to start": batch.toStart, ...batch.runs, "left out": batch.notStarted });
   const outcomes = Object.entries(batch.outcomes).map(([outcome, count]) => `${humanize(outcome)}: ${count}`);
   const open = batch.toStart + running + waiting;
@@ -82,6 +82,12 @@ export function BatchProgress({ batch, onStopped }: Props) {
             )
             .join(" · ")}
         </Text>
+        {failed + cancelled > 0 && (
+          <Text size="sm" fw={500}>
+            A run that failed or was cancelled may have sent something. The results say which: read them before you send
+            anything again.
+          </Text>
+        )}
         {batch.notStarted > 0 && (
           <Text size="xs" c="dimmed">
             The results say why each row was left out.

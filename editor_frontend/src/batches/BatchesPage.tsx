@@ -38,7 +38,7 @@ export default function BatchesPage() {
           <Stack>
             <FileField
               label="Spreadsheet"
-              description="An Excel workbook or a CSV file, with a row of column names."
+              description="An Excel workbook or a CSV file."
               required
               value={file}
               onChange={setFile}
@@ -60,7 +60,7 @@ export default function BatchesPage() {
             </Anchor>
           </Group>
           <PagedList query={batches} empty={null}>
-            {(all) => all.map((one) => <BatchProgress key={one.id} batch={one} onStopped={batches.refetch} />)}
+            {(all) => all.map((batch) => <BatchProgress key={batch.id} batch={batch} onStopped={batches.refetch} />)}
           </PagedList>
         </>
       )}

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, NativeSelect, SimpleGrid, Spoiler, Table, Text } from "@mantine/core";
+import { Alert, Button, Group, NativeSelect, SimpleGrid, Text } from "@mantine/core";
 import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ApiError } from "../api/client";
@@ -7,6 +7,7 @@ import type { Schemas } from "../api/schema";
 import { labelOf, plural, showTime } from "../flow/format";
 import { Failure, Loading } from "../ui/States";
 import { ValueView } from "../ui/ValueView";
+import { type LeftOutRow, LeftOutRows } from "./LeftOutRows";
 
 type Preview = Schemas["BatchPreview"];
 
@@ -18,6 +19,25 @@ const FORMATS = [
   { value: "de-DE", label: "1.200,50 and 31/12/2026" },
 ];
 
+const ENCODINGS = [
+  { value: "", label: "Found automatically" },
+  { value: "utf-8", label: "Unicode (UTF-8)" },
+  { value: "cp1252", label: "Western European (Windows)" },
+  { value: "mac-roman", label: "Western European (Mac)" },
+  { value: "cp850", label: "Western European (DOS)" },
+  { value: "cp1250", label: "Central European" },
+  { value: "cp1257", label: "Baltic" },
+  { value: "cp1251", label: "Cyrillic" },
+  { value: "cp1253", label: "Greek" },
+  { value: "cp1254", label: "Turkish" },
+  { value: "cp1255", label: "Hebrew" },
+  { value: "cp1256", label: "Arabic" },
+  { value: "cp932", label: "Japanese" },
+  { value: "cp949", label: "Korean" },
+  { value: "gb18030", label: "Simplified Chinese" },
+  { value: "big5", label: "Traditional Chinese" },
+];
+
 interface Props {
   flowId: string;
   file: string;
@@ -25,14 +45,28 @@ interface Props {
   onStarted: () => void;
 }
 
-const sheetsIn = (error: unknown): string[] =>
-  error instanceof ApiError && Array.isArray(error.problem.sheets) ? (error.problem.sheets as string[]) : [];
+/** A refusal lists the sheets and rows to choose from, as a preview does. */
+const choicesIn = (error: unknown) =>
+  (error instanceof ApiError ? error.problem : {}) as Partial<Pick<Preview, "sheets" | "topRows">>;
 
 export function Matching({ flowId, file, fields, onStarted }: Props) {
   const [columns, setColumns] = useState<Preview["columns"] | null>(null);
   const [locale, setLocale] = useState("");
   const [sheet, setSheet] = useState<string | null>(null);
-  const asked = { file, columns, locale: locale || null, sheet };
+  const [headerRow, setHeaderRow] = useState<number | null>(null);
+  const [encoding, setEncoding] = useState("");
+  const [taken, setTaken] = useState<LeftOutRow[]>([]);
+  const takenBy = (remedy: LeftOutRow["remedy"]) => taken.filter((row) => row.remedy === remedy).map(({ row }) => row);
+  const asked = {
+    file,
+    columns,
+    locale: locale || null,
+    sheet,
+    headerRow,
+    encoding: encoding || null,
+    takeIn: takenBy("takeIn"),
+    runAgain: takenBy("runAgain"),
+  };
   const preview = useQuery({
     queryKey: ["batch-preview", flowId, asked],
     queryFn: ({ signal }) => api.post<Preview>(`flows/${flowId}/batches/preview/`, asked, { signal }),
@@ -49,10 +83,16 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
   const shownSheet = sheet ?? seen?.sheet ?? null;
   const [sheets, setSheets] = useState<string[]>([]);
   // Kept, so that the choice stays on the page while another sheet is read or refused.
-  const offered = seen?.sheets ?? sheetsIn(preview.error);
+  const { sheets: offered = [], topRows = [] } = seen ?? choicesIn(preview.error);
   if (offered.length > sheets.length) setSheets(offered);
+  const shownHeaderRow = headerRow ?? seen?.headerRow ?? "";
+  const forgetRowsAndColumns = () => {
+    setColumns(null);
+    setTaken([]);
+  };
   const choose = (field: string, column: string) => {
-    setSheet(shownSheet); // or other columns could lead to another sheet
+    setSheet(shownSheet); // or other columns could lead to another sheet or header
+    setHeaderRow(seen?.headerRow ?? headerRow);
     setColumns(Object.fromEntries(Object.entries({ ...chosen, [field]: column }).filter(([, name]) => name)));
   };
 
@@ -68,7 +108,37 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
             value={shownSheet ?? ""}
             onChange={(event) => {
               setSheet(event.currentTarget.value);
-              setColumns(null);
+              setHeaderRow(null);
+              forgetRowsAndColumns();
+            }}
+          />
+        )}
+        {topRows.length > 0 && (
+          <NativeSelect
+            label="Header row"
+            data={[
+              ...(shownHeaderRow === "" ? [{ value: "", label: "Choose one" }] : []),
+              { value: "0", label: "None: no row names the columns" },
+              ...topRows.map(({ row, text }) => ({ value: String(row), label: `Row ${row}: ${text.slice(0, 60)}` })),
+            ]}
+            value={shownHeaderRow}
+            onChange={(event) => {
+              setSheet(shownSheet);
+              setHeaderRow(Number(event.currentTarget.value));
+              forgetRowsAndColumns();
+            }}
+          />
+        )}
+        {(encoding || seen?.encoding?.startsWith("utf") === false) && (
+          <NativeSelect
+            label="Letters"
+            description="The file does not say which it uses. Choose if names or signs look wrong."
+            inputWrapperOrder={["label", "input", "description"]}
+            data={ENCODINGS}
+            value={encoding}
+            onChange={(event) => {
+              setEncoding(event.currentTarget.value);
+              forgetRowsAndColumns();
             }}
           />
         )}
@@ -104,22 +174,20 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
               <ValueView value={seen.firstInputs} field={{ type: "list", items: { type: "object", fields } }} />
             </section>
           )}
-          {!seen.fields.some(lacksColumn) && (
-            <RowNotes
-              title={`${plural(seen.rows - seen.fitting, "row")} of ${seen.rows} will be left out`}
-              label="Rows that do not fit"
-              notes={seen.misfits}
-            />
+          {!seen.fields.some(lacksColumn) && <LeftOutRows rows={seen.leftOut} taken={taken} onChange={setTaken} />}
+          {seen.warnings.length > 0 && (
+            <Alert color="yellow" title="Check these rows. They will be run as they are">
+              {seen.warnings.map(({ row, message }) => (
+                <Text size="sm" key={`${row} ${message}`}>
+                  Row {row}: {message}
+                </Text>
+              ))}
+            </Alert>
           )}
-          <RowNotes
-            title="Check these amounts. They will be used as they are"
-            label="Odd amounts"
-            notes={seen.warnings}
-          />
           {seen.startedBefore && (
             <Alert color="red" title="This file has been started before">
-              The same file was started on {showTime(seen.startedBefore)}.
-              {seen.fitting > 0 && " Starting it again does the work twice."}
+              The same file was started on {showTime(seen.startedBefore)}. Its rows that were run then are left out,
+              unless you choose to run them again.
             </Alert>
           )}
           <Group>
@@ -134,27 +202,5 @@ export function Matching({ flowId, file, fields, onStarted }: Props) {
         </>
       )}
     </>
-  );
-}
-
-function RowNotes({ title, label, notes }: { title: string; label: string; notes: Preview["misfits"] }) {
-  if (!notes.length) return null;
-  return (
-    <Alert color="yellow" title={title}>
-      <Spoiler maxHeight={180} showLabel="Show more" hideLabel="Show fewer">
-        <Table aria-label={label}>
-          <Table.Tbody>
-            {notes.map(({ row, message }) => (
-              <Table.Tr key={`${row} ${message}`}>
-                <Table.Th scope="row" w={90}>
-                  Row {row}
-                </Table.Th>
-                <Table.Td>{message}</Table.Td>
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
-      </Spoiler>
-    </Alert>
   );
 }

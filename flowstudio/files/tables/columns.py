@@ -1,99 +1,148 @@
 """What a column holds. It is numbers, dates or yes and no only if every filled cell is; else it is text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
+from functools import cached_property
 
-from flowstudio.files.tables.grid import Cell
+from flowstudio.files.tables.grid import ERRORS, Cell
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.language.typed_text import AmbiguousError, read_date, read_number
-from flowstudio.language.values import Json, is_number
+from flowstudio.language.values import Json, Number, is_number
 
 CURRENCY_SIGNS = "$€£¥₹"
 _SIGN = f"[{CURRENCY_SIGNS}]?"
-_AMOUNT = re.compile(rf"\(?[-−]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d[\d.,'’\s]*?)\s?{_SIGN}[-)]?")
+_AMOUNT = re.compile(rf"\(?[-−+]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)\s?{_SIGN}[-+)]?")
+_PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9][0-9]?)?")  # most numbers, which are read faster
 # Only with a sign in the exponent, since 12E3 is more often a code.
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,](?P<fraction>\d{1,20}))?E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
-# A leading zero, or groups with no decimals, as in a phone number or a network address.
-_CODE = re.compile(r"0\d.*|\d+(\s\d+){2,}|\d+(\.\d+){3,}")
-_POINT = re.compile(r".*(\.\d{1,2}|\.\d{4,}|,\d{3}[.,]\d+)|(0|\d{4,})\.\d+")
-_COMMA = re.compile(r".*(,\d{1,2}|,\d{4,}|\.\d{3}[.,]\d+)|(0|\d{4,}),\d+")
-_DAY_AND_MONTH = re.compile(r"(\d\d?)[/-] ?(\d\d?)[/-] ?\d{4}")
+# A leading zero, a phone number, a network address or a date.
+_CODE = re.compile(r"0\d.*|\+[\d\s]{7,}|\d+(\s\d+){2,}|\d+(\.\d+){3,}|\d\d?\.\d\d?\.\d+")
+# The spellings that show which format they are in, by a locale that has that format.
+_NUMBER_FORMATS = {
+    "en": re.compile(r".*(\.\d{1,2}|\.\d{4,}|,\d{3}[.,]\d+)|(0|\d{4,})\.\d+"),
+    "de": re.compile(r".*(,\d{1,2}|,\d{4,}|\.\d{3}[.,]\d+)|(0|\d{4,}),\d+"),
+}
+_DATE_FORMATS = {
+    "en-GB": re.compile(r"(1[3-9]|[23]\d)[/-] ?\d\d?[/-] ?\d{4}"),
+    "en-US": re.compile(r"\d\d?[/-] ?(1[3-9]|[23]\d)[/-] ?\d{4}"),
+}
+_SHORT_YEAR = re.compile(r"(\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?[ -][^\W\d_]{3,}\.?[ -])(\d\d)")
 
 
-def number_locale(cells: Iterable[Cell]) -> str | None:
-    """A locale that writes numbers as those cells do whose meaning is plain."""
-    digits = [found for cell in cells if type(cell) is str and (found := _digits(cell))]
-    seen = {locale for locale, form in (("en", _POINT), ("de", _COMMA)) if any(map(form.fullmatch, digits))}
-    return seen.pop() if len(seen) == 1 else None
-
-
-def date_locale(cells: Iterable[Cell]) -> str | None:
-    """A locale that orders day and month as those cells do whose meaning is plain."""
-    pairs = [found for cell in cells if type(cell) is str and (found := _DAY_AND_MONTH.fullmatch(cell))]
-    seen = {
-        locale for locale, day in (("en-GB", 1), ("en-US", 2)) if any(int(one[day]) > 12 for one in pairs)
-    }
-    return seen.pop() if len(seen) == 1 else None
+class OddFormatError(ValueError):
+    """The cell is written in another format than the one that was chosen."""
 
 
 def is_figure(cell: Cell) -> bool:
-    return is_number(cell) or (type(cell) is str and _AMOUNT.fullmatch(cell) is not None)
-
-
-def typed(cells: list[Cell], *, numbers: str | None, dates: str | None) -> list[Json | AmbiguousError]:
-    """`numbers` and `dates` are locales. A cell that could mean two things gives its error in its place."""
-    readers: list[Callable[[Cell], Json]] = [
-        lambda cell: _number(cell, numbers),
-        lambda cell: read_date(spell(cell), dates),
-        _yes_or_no,
-    ]
-    if len({sign for cell in cells if type(cell) is str for sign in CURRENCY_SIGNS if sign in cell}) > 1:
-        readers = []  # amounts in several currencies are not one kind of number
-    for read in readers:
-        try:
-            return [None if cell is None else _or_doubt(read, cell) for cell in cells]
-        except ValueError:
-            continue
-    return [None if cell is None else spell(cell) for cell in cells]
-
-
-def _or_doubt(read: Callable[[Cell], Json], cell: Cell) -> Json:
-    try:
-        return read(cell)
-    except AmbiguousError as error:
-        return error
+    return is_number(cell) or (type(cell) is str and len(cell) < 100 and bool(_AMOUNT.fullmatch(cell)))
 
 
 def _digits(text: str) -> str | None:
     found = _AMOUNT.fullmatch(text) if len(text) < 100 else None
-    if not found or _CODE.fullmatch(text) or text.startswith("(") != text.endswith(")"):
-        return None
-    return found["digits"] if found["digits"][-1].isdecimal() and not _is_date(text) else None
+    is_amount = found and not _CODE.fullmatch(text) and text.startswith("(") == text.endswith(")")
+    return found["digits"] if found and is_amount else None
 
 
-def _is_date(text: str) -> bool:
-    return re.fullmatch(r"\d\d?\.\d\d?\.\d+", text) is not None
+def _shown(formats: dict[str, re.Pattern[str]], texts: list[str]) -> str | None:
+    seen = [locale for locale, spelling in formats.items() if any(map(spelling.fullmatch, texts))]
+    return seen[0] if len(seen) == 1 else None
 
 
-def _number(cell: Cell, locale: str | None) -> Json:
-    if is_number(cell):
-        return cell
-    if type(cell) is str:
-        cell = normalized("NFKC", cell) if re.search("[０-９]", cell) else cell
+class Column:
+    """The `chosen` locale settles 1,200 and 03/04/2026. Else its own cells do, or those `nearby`."""
+
+    def __init__(
+        self, cells: list[Cell], nearby: list[Cell], separator: str | None, chosen: str | None
+    ) -> None:
+        self._cells, self._nearby, self._separator, self._chosen = cells, nearby, separator, chosen
+        self._texts = list({cell for cell in cells if type(cell) is str} - ERRORS)
+        self._other_numbers = self._other_dates = None
+        with suppress(AmbiguousError):  # no locale, or one that does not say
+            self._other_numbers = _NUMBER_FORMATS["de" if read_number("1,200", chosen) == 1200 else "en"]
+            self._other_dates = _DATE_FORMATS["en-US" if "-02-" in read_date("1/2/2000", chosen) else "en-GB"]
+
+    @cached_property
+    def number_locale(self) -> str | None:
+        if self._other_numbers:
+            return self._chosen
+        own = list(filter(None, map(_digits, self._texts)))
+        nearby = [digits for cell in self._nearby if type(cell) is str and (digits := _digits(cell))]
+        locale = _shown(_NUMBER_FORMATS, own) or _shown(_NUMBER_FORMATS, nearby)
+        if self._separator == "," and locale != "de" and not any("," in digits for digits in own):
+            return "en"  # where commas separate cells, a point is a decimal point
+        # Whoever writes 12,50 does not write 1.2 as 1,200, so two people have been at this column.
+        padded = re.compile(rf"[1-9]\d{{0,2}}[{'.' if locale == 'en' else ','}]\d\d0")
+        is_mixed = any(map(padded.fullmatch, own)) and not all(re.search(r"[.,]\d{3}$", text) for text in own)
+        return None if is_mixed else locale
+
+    @cached_property
+    def _date_locale(self) -> str | None:
+        nearby = list(map(spell, self._nearby))
+        shown = (
+            None if self._other_dates else _shown(_DATE_FORMATS, self._texts) or _shown(_DATE_FORMATS, nearby)
+        )
+        return shown or self._chosen
+
+    def require_chosen_format(self, text: str) -> None:
+        if self._other_numbers and self._other_numbers.fullmatch(re.sub(r"[^\d.,]", "", text).strip(".")):
+            raise OddFormatError("is not written in the chosen format")
+
+    def number(self, text: str) -> Number:
+        if not self._other_numbers and (plain := _PLAIN.fullmatch(text)):
+            return Decimal(text) if plain[1] else int(text)
+        text = normalized("NFKC", text) if re.search("[０-９]", text) else text
         # Excel saves a long id as 1.23457E+15, and those digits are gone.
-        if (found := _SCIENTIFIC.fullmatch(cell)) and int(found["exponent"]) <= max(
-            len(found["fraction"] or ""), 10
-        ):
-            number = Decimal(cell.replace(",", "."))
+        found = _SCIENTIFIC.fullmatch(text)
+        if found and int(found["exponent"]) <= max(len(found["fraction"] or ""), 10):
+            number = Decimal(text.replace(",", "."))
             return int(number) if number == int(number) else number
-    if type(cell) is not str or (digits := _digits(cell)) is None:
-        raise ValueError
-    return read_number(("-" if re.search("[-−(]", cell) else "") + digits, locale)
+        if (digits := _digits(text)) is None:
+            raise ValueError("must be a number")
+        self.require_chosen_format(digits)
+        signed = ("-" if re.search("[-−(]", text) else "") + digits
+        return read_number(signed, self.number_locale if re.search(r"[.,]\d{3}$", digits) else None)
+
+    def date(self, text: str) -> str:
+        if self._chosen and (short := _SHORT_YEAR.fullmatch(text)):
+            text = short[1] + ("20" if short[2] < "69" else "19") + short[2]  # as POSIX reads such a year
+        if self._other_dates and self._other_dates.fullmatch(text):
+            raise OddFormatError("is not written in the chosen format")
+        return read_date(text, self._date_locale)
+
+    def values(self) -> list[Json | ValueError]:
+        """A cell that is an error, could mean two things or is in an odd format gives that in its place."""
+        kinds = {type(cell) for cell in self._cells} - {str, type(None)}
+        signs = {sign for sign in CURRENCY_SIGNS if any(sign in text for text in self._texts)}
+        read = (
+            (kinds <= {int, Decimal} and len(signs) < 2 and self._all(self.number))
+            or (not kinds and self._all(self.date))
+            or (kinds <= {bool} and self._all(_yes_or_no))
+        )
+        values: dict[str, Json | ValueError] = dict.fromkeys(ERRORS, ValueError("is an error, not a value"))
+        values |= read or {}
+        is_text = not read and bool(self._texts or (bool in kinds and len(kinds) > 1))
+        cells = [spell(cell) if is_text and cell is not None else cell for cell in self._cells]
+        return [values.get(cell, cell) if type(cell) is str else cell for cell in cells]
+
+    def _all(self, read: Callable[[str], Json]) -> dict[str, Json | ValueError] | None:
+        """Each text's value. None if one has none, or if two would become the same, as 4000.1 and 4000.10."""
+        values: dict[str, Json | ValueError] = {}
+        for text in self._texts:
+            try:
+                values[text] = read(text)
+            except (AmbiguousError, OddFormatError) as error:
+                values[text] = error
+            except ValueError:
+                return None
+        if all(isinstance(value, OddFormatError) for value in values.values()):
+            return None
+        spellings = {spell(cell): cell for cell in self._cells if is_number(cell)}
+        spellings |= {text.casefold(): value for text, value in values.items()}
+        return values if len(set(spellings.values())) == len(spellings) else None
 
 
-def _yes_or_no(cell: Cell) -> bool:
-    if spell(cell).casefold() not in ("true", "false"):
-        raise ValueError
-    return spell(cell).casefold() == "true"
+def _yes_or_no(text: str) -> bool:
+    return bool(("false", "true").index(text.casefold()))

@@ -1,45 +1,72 @@
 """A sheet's cells before anything is known of its header."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
-from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.normal_forms import normalized
+from flowstudio.language.templates import spell
 
 MAX_ROWS = 100_000
 MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 3_000_000
 SAMPLE_ROWS = 50  # the header is among these
+UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
+_ERROR_NAMES = "DIV/0 NULL NUM REF VALUE SPILL CALC BLOCKED FIELD CONNECT BUSY PYTHON UNKNOWN ERROR"
+ERRORS = {UNCALCULATED, "#N/A", "#NAME?", "#GETTING_DATA", *(f"#{name}!" for name in _ERROR_NAMES.split())}
 
 Cell: TypeAlias = str | int | Decimal | bool | None
+Wanted: TypeAlias = Sequence[set[str]]  # for each column that the caller needs, its `folded` names
 
 
 class Row(NamedTuple):
     number: int  # as a spreadsheet program shows it
     cells: list[Cell]
+    width: int  # with the empty cells at its end
+
+    def excerpt(self) -> str:
+        text = " · ".join(spell(cell)[:200] for cell in self.cells[:30] if cell is not None)
+        return text if len(text) <= 200 else f"{text[:199]}…"
 
 
-def filled_rows(lines: Iterable[Iterable[Cell]], most: int | None = None) -> list[Row]:
+class Note(NamedTuple):
+    """What a person should know of a row. `table.read` and a batch each act on its kind."""
+
+    row: int
+    kind: Literal["not-data", "broken", "ambiguous", "suspect", "remark"]
+    message: str
+
+
+class ChoiceError(UnreadableFileError):
+    """Another of the `sheets`, or another of the `top_rows` as the header, may do."""
+
+    def __init__(self, message: str, sheets: Sequence[str], top_rows: Sequence[Row] = ()) -> None:
+        super().__init__(message)
+        self.sheets = sheets
+        self.top_rows = top_rows
+
+
+def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:
     """Without empty rows, empty cells at a row's end, or spaces around a text."""
     rows, count = [], 0
     for number, line in enumerate(lines, 1):
-        cells = [
-            (cell.strip() or None) if type(cell) is str else cell for cell in islice(line, MAX_COLUMNS + 1)
-        ]
-        if len(cells) > MAX_COLUMNS:
-            raise UnreadableFileError(f"Row {number} has more than {MAX_COLUMNS:,} cells.")
-        count += len(cells) or 1  # a workbook can skip a billion rows in a few bytes
+        cells = [(cell.strip() or None) if type(cell) is str else cell for cell in line]
+        count += (width := len(cells))
         while cells and cells[-1] is None:
             cells.pop()
         if cells:
-            rows.append(Row(number, cells))
-        if len(rows) == most:
-            break
-        if len(rows) > MAX_ROWS + 1 or count > MAX_CELLS:
-            raise UnreadableFileError(f"The table has more than {MAX_ROWS:,} rows or {MAX_CELLS:,} cells.")
+            rows.append(Row(number, cells, width))
+        require_size(len(rows) - SAMPLE_ROWS, width, count)
     return rows
+
+
+def require_size(rows: int, columns: int, cells: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or cells > MAX_CELLS:
+        raise UnreadableFileError(
+            f"The table has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
+            "counting the empty ones between. Split it, or delete what stands far outside it."
+        )
 
 
 def folded(name: str) -> str:

@@ -1,174 +1,181 @@
-"""A spreadsheet as people save it, read as if it were clean."""
+"""A spreadsheet as people save it: its header, every other row, and a note on each that may be no data."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 from flowstudio.files.office import open_package
-from flowstudio.files.tables.columns import CURRENCY_SIGNS, date_locale, is_figure, number_locale, typed
+from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column, is_figure
 from flowstudio.files.tables.delimited import read_delimited
-from flowstudio.files.tables.grid import MAX_CELLS, SAMPLE_ROWS, Cell, Row, folded
-from flowstudio.files.tables.sheets import SheetError, Wanted, choose_sheet
-from flowstudio.files.tables.totals import without_totals
-from flowstudio.files.tables.workbook import Workbook
+from flowstudio.files.tables.grid import (
+    MAX_ROWS,
+    SAMPLE_ROWS,
+    UNCALCULATED,
+    Cell,
+    ChoiceError,
+    Note,
+    Row,
+    Wanted,
+    folded,
+    require_size,
+)
+from flowstudio.files.tables.header import find_header
+from flowstudio.files.tables.sheets import choose_sheet
+from flowstudio.files.tables.totals import find_totals
+from flowstudio.files.tables.workbook import NO_TABLE, Workbook
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
-from flowstudio.language.typed_text import AmbiguousError
-from flowstudio.language.values import JsonObject
+from flowstudio.text.decoding import DecodingError, decode
 
 _UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
 _NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
+_SPLIT_NUMBER = re.compile(r"(?:^|,)\W{0,2}\d+,\d{1,3}(?:\.\d+)?(?:,|$)")
 
 
 @dataclass(frozen=True)
 class Table:
     headers: list[str]
+    header_row: int  # 0 if there is none
     rows: list[Row]  # each as wide as the headers
+    notes: list[Note]
+    top_rows: list[Row]  # those that could be the header
     separator: str | None  # None for a workbook
+    encoding: str | None = None
     sheet: str | None = None  # the one that was read, where there are others
     sheets: Sequence[str] = ()  # then, those that are visible
 
-    def column(self, index: int) -> list[Cell]:
-        return [row.cells[index] for row in self.rows]
-
     def find(self, name: str) -> int | None:
-        """The column of that name, in any letter case and spacing."""
-        return self._by_name.get(name, self._by_folded_name.get(folded(name)))
+        """The one column of that name, in any letter case and spacing."""
+        found = self._by_folded_name.get(folded(name), [])
+        return next((n for n in found if len(found) == 1 or self.headers[n] == name), None)
 
-    def locales(self, index: int, given: str | None = None) -> tuple[str | None, str | None]:
-        """What settles the column's numbers, and its dates: its own cells, else `given`, else the others."""
-        own = self.column(index)
-        numbers, dates = number_locale(own) or given, date_locale(own) or given
-        if numbers is None or dates is None:
-            numbers, dates = numbers or self._usual_locales[0], dates or self._usual_locales[1]
-        if numbers is None and self.separator == "," and not any("," in spell(cell) for cell in own):
-            numbers = "en"  # where commas separate cells, a point is a decimal point
-        return numbers, dates
+    def column(self, index: int, locale: str | None) -> Column:
+        cells = [row.cells[index] for row in self.rows]
+        if UNCALCULATED in cells:
+            row = self.rows[cells.index(UNCALCULATED)].number
+            raise UnreadableFileError(
+                f"The formula in row {row}, under “{self.headers[index]}”, has never been calculated. "
+                "Open the workbook in Excel and save it again."
+            )
+        return Column(cells, self._sample, self.separator, locale)
 
-    @cached_property
-    def _by_name(self) -> dict[str, int]:
-        return {header: n for n, header in enumerate(self.headers)}
-
-    @cached_property
-    def _by_folded_name(self) -> dict[str, int]:
-        return {folded(header): n for header, n in reversed(self._by_name.items())}
+    def without(self, numbers: set[int]) -> "Table":
+        return replace(self, rows=[row for row in self.rows if row.number not in numbers])
 
     @cached_property
-    def _usual_locales(self) -> tuple[str | None, str | None]:
-        sample = [cell for row in self.rows[:SAMPLE_ROWS] for cell in row.cells]
-        return number_locale(sample), date_locale(sample)
+    def _by_folded_name(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for n, header in enumerate(self.headers):
+            found.setdefault(folded(header), []).append(n)
+        return found
+
+    @cached_property
+    def _sample(self) -> list[Cell]:
+        return [cell for row in self.rows[:SAMPLE_ROWS] for cell in row.cells[:100]]
 
 
-def read_table(content: bytes, sheet: str | None = None, wanted: Wanted = ()) -> Table:
-    """With no `sheet`, the `wanted` columns help to find it. Raises UnreadableFileError."""
-    if not (package := open_package(content, ".xlsx or CSV")):
-        return _table_of(*read_delimited(content))
-    book = Workbook(content, package)
-    if (title := choose_sheet(book, sheet, wanted)) is None:
-        return _table_of([], None)
-    if len(book.titles) == 1:
-        return _table_of(book.rows_of(title), None)
+def read_table(
+    content: bytes,
+    sheet: str | None = None,
+    wanted: Wanted = (),
+    header_row: int | None = None,
+    encoding: str | None = None,
+    max_rows: int = MAX_ROWS,
+) -> Table:
+    """The `wanted` columns help to find the sheet and the header. Raises UnreadableFileError."""
+    book = Workbook(content, package) if (package := open_package(content, ".xlsx or CSV")) else None
+    title = choose_sheet(book, sheet, wanted) if book else ""
+    sheet, sheets = (title, book.visible) if book and len(book.titles) > 1 else (None, [])
+    rows: list[Row] = []
     try:
-        return replace(_table_of(book.rows_of(title), None), sheet=title, sheets=book.visible)
+        if book:
+            (rows, notes), separator, encoding = book.read(title), None, None
+        else:
+            text, encoding = _text_of(content, encoding)
+            (rows, separator), notes = read_delimited(text), []
+        table = _table_of(rows, notes, wanted, header_row, separator)
+        if sum(row.number > table.header_row for row in rows) > max_rows:
+            raise UnreadableFileError(f"The table has more than {max_rows:,} rows. Split the file.")
     except UnreadableFileError as error:
-        raise SheetError(f"Sheet “{title}”: {error}", book.visible) from None
+        raise ChoiceError(
+            f"Sheet “{sheet}”: {error}" if sheet else str(error), sheets, rows[:SAMPLE_ROWS]
+        ) from None
+    return replace(table, encoding=encoding, sheet=sheet, sheets=sheets)
 
 
-def _table_of(rows: list[Row], separator: str | None) -> Table:
+def _text_of(content: bytes, encoding: str | None) -> tuple[str, str]:
+    try:
+        text, encoding = decode(content, encoding)
+    except DecodingError as error:
+        raise UnreadableFileError(f"{error} Choose another encoding." if encoding else NO_TABLE) from None
+    if "\0" in (text := text.rstrip("\0\x1a")) or re.match(r"(?i)%PDF-|\s*<(\?xml|!|html|table)", text):
+        raise UnreadableFileError(NO_TABLE)
+    return text, encoding
+
+
+def _table_of(
+    rows: list[Row], notes: list[Note], wanted: Wanted, header_row: int | None, separator: str | None
+) -> Table:
     if not rows:
         raise UnreadableFileError("The table is empty: it has not even a row of column names.")
-    at = _header_index(rows)
-    names, below = rows[at].cells, rows[at + 1 :]
-    if len(names) * len(below) > MAX_CELLS:
-        raise UnreadableFileError(f"The table has more than {MAX_CELLS:,} cells.")
+    at = find_header(rows, wanted) if header_row is None else header_row
+    if (header := next((row for row in rows if row.number == at), None if at else Row(0, [], 0))) is None:
+        raise UnreadableFileError(f"Row {at} is empty, so it cannot be the header row.")
+    below, width = [row for row in rows if row.number > at], max(len(row.cells) for row in rows)
+    require_size(0, width, width * len(rows))
+    notes = [*notes, *(_overlong(header, below, separator) if at and separator else ())]
+    for row in (header, *rows):
+        row.cells.extend([None] * (width - len(row.cells)))
+    notes += [Note(row.number, "not-data", "It stands above the header.") for row in rows if row.number < at]
+    named = [n for n, name in enumerate(header.cells) if name is not None or not at]
     for row in below:
-        if len(row.cells) > len(names):
-            raise UnreadableFileError(
-                f"Row {row.number} has {len(row.cells)} cells, but only {len(names)} columns have a name."
+        if row.cells == header.cells:  # as in exports that were joined
+            notes.append(Note(row.number, "not-data", "It repeats the header."))
+        elif all(row.cells[n] is None for n in named):
+            notes.append(Note(row.number, "not-data", "It has nothing under the columns that have a name."))
+    data = [row for row in below if row.cells != header.cells]
+    notes += [*_units(data), *find_totals(data)]
+    kept = [n for n in range(width) if any(row.cells[n] is not None for row in chain([header], below))]
+    names = {
+        n: " ".join(normalized("NFC", spell(header.cells[n])).split()) or f"Column {n + 1}" for n in kept
+    }
+    counts = Counter(names.values())
+    headers = [name if counts[name] == 1 else f"{name} (column {n + 1})" for n, name in names.items()]
+    others = [row._replace(cells=[row.cells[n] for n in kept]) for row in rows if row is not header]
+    return Table(headers, at, others, notes, rows[:SAMPLE_ROWS], separator)
+
+
+def _overlong(header: Row, rows: list[Row], separator: str) -> Iterator[Note]:
+    """A cell too many may be a remark, but a separator inside a cell shifts all that follow it."""
+    usual = Counter(row.width for row in rows).most_common(1)
+    for row in rows:
+        is_odd = row.width > max(usual[0][0], header.width)
+        if is_odd or len(row.cells) > header.width:
+            is_split = separator == "," and _SPLIT_NUMBER.search(
+                ",".join(spell(cell)[:50].replace(",", " ") for cell in row.cells)
             )
-        row.cells.extend([None] * (len(names) - len(row.cells)))
-    kept = [
-        n
-        for n, name in enumerate(names)
-        if name is not None or any(row.cells[n] is not None for row in below)
-    ]
-    headers = [" ".join(normalized("NFC", spell(names[n])).split()) or f"Column {n + 1}" for n in kept]
-    if twice := [name for name, count in Counter(headers).items() if count > 1]:
-        raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one of them.")
-    # Joined exports repeat their header.
-    data = [Row(row.number, [row.cells[n] for n in kept]) for row in below if row.cells != names]
-    table = Table(headers, data[1:] if _begins_with_units(data) else data, separator)
-    return replace(table, rows=without_totals(table.rows, lambda index: table.locales(index)[0]))
-
-
-def _begins_with_units(rows: list[Row]) -> bool:
-    """Taken for a row, they would turn each column of numbers into text. Refuses where it is not sure."""
-    if len(rows) < 2 or len(rows[0].cells) < 2:
-        return False
-    first, below = rows[0], rows[1:SAMPLE_ROWS]
-    said = {n: text for n, text in enumerate(map(spell, first.cells)) if not _NO_VALUE.fullmatch(text)}
-    if any(re.search(r"\d", text) for text in said.values()):
-        return False
-    columns = {n: [row.cells[n] for row in below if row.cells[n] is not None] for n in said}
-    over_figures = {n for n, cells in columns.items() if cells and all(map(is_figure, cells))}
-    unsure = {n for n, text in said.items() if not _UNIT.fullmatch(text)}
-    if not over_figures or unsure - over_figures:
-        return False
-    if unsure:
-        raise UnreadableFileError(
-            f"Row {first.number} has “{said[min(unsure)][:40]}” above a column of numbers, and no data. "
-            "If it gives the units, remove it, or write them in square brackets."
-        )
-    return True
-
-
-def records(table: Table, columns: Sequence[str] = (), locale: str | None = None) -> list[JsonObject]:
-    """One object a row. With `columns`, only those, under those very names."""
-    values = {}
-    for name in columns or table.headers:
-        if (index := table.find(name)) is None:
-            offered = ", ".join(f"“{header}”" for header in table.headers[:30])
-            where = f"sheet “{table.sheet}”" if table.sheet else "table"
-            raise UnreadableFileError(f"The {where} has no column “{name}”. It has {offered}.")
-        numbers, dates = table.locales(index, locale)
-        values[name] = typed(table.column(index), numbers=numbers, dates=dates)
-        for row, value in zip(table.rows, values[name], strict=True):
-            if isinstance(value, AmbiguousError):
-                raise UnreadableFileError(
-                    f"In row {row.number}, “{row.cells[index]}” under “{name}” {value}, "
-                    "or say which country's formats the file has."
+            message = f"It has {row.width} cells, but the header has {header.width}."
+            if is_split or (is_odd and len(row.cells) > header.width and is_figure(row.cells[-1])):
+                yield Note(
+                    row.number,
+                    "broken",
+                    f"{message} Put quotation marks around a cell with “{separator}” in it.",
                 )
-    return [dict(zip(values, row, strict=True)) for row in zip(*values.values(), strict=True)]
+            elif is_odd:
+                yield Note(row.number, "remark", message)
 
 
-def _header_index(rows: list[Row]) -> int:
-    """The first row that spans the table, and is mostly filled. What stands above it is a title."""
-    sample = rows[:SAMPLE_ROWS]
-    spans = Counter(len(row.cells) for row in sample)
-    usual = max(spans, key=lambda span: (spans[span], span))
-    if usual == 1 and len(rows) > 1 and max(spans) == 1:
-        return int(rows[1].number > rows[0].number + 1 and len(rows) > 2 and not is_figure(rows[1].cells[0]))
-    for index, row in enumerate(sample):
-        filled = [cell for cell in row.cells if cell is not None]
-        if len(row.cells) >= max(usual, min(2, max(spans))) and len(filled) * 2 >= len(row.cells):
-            _refuse_if_data(row, sample[index - 1] if index else None)
-            return index
-    return 0
-
-
-def _refuse_if_data(row: Row, above: Row | None) -> None:
-    """Columns may be named by years, but a row of amounts under a shorter one means cells without a name."""
-    figures = [cell for cell in row.cells if is_figure(cell) and not _is_year(cell)]
-    if figures and above:
-        raise UnreadableFileError(
-            f"Row {row.number} has {len(row.cells)} cells, but the row above names {len(above.cells)}."
-        )
-    if len(figures) * 2 >= len(row.cells):
-        raise UnreadableFileError(f"Row {row.number} holds numbers, but the first row must name the columns.")
-
-
-def _is_year(cell: Cell) -> bool:
-    return len(text := spell(cell)) == 4 and text.startswith(("19", "20"))
+def _units(rows: list[Row]) -> Iterator[Note]:
+    """Taken for data, a first row of units would turn each column of numbers into text."""
+    if len(rows) < 2 or len(rows[0].cells) < 2:
+        return
+    said = {n: text for n, text in enumerate(map(spell, rows[0].cells)) if not _NO_VALUE.fullmatch(text)}
+    columns = {n: [row.cells[n] for row in rows[1:SAMPLE_ROWS] if row.cells[n] is not None] for n in said}
+    over_figures = {n for n, cells in columns.items() if cells and all(map(is_figure, cells))}
+    words = {n for n, text in said.items() if not _UNIT.fullmatch(text)}
+    if over_figures and words <= over_figures and not re.search(r"[\d#]", "".join(said.values())):
+        yield Note(rows[0].number, "ambiguous" if words else "not-data", "It looks like the columns' units.")

@@ -1,54 +1,105 @@
-"""The sheets of an Excel workbook."""
+"""The sheets of an Excel workbook. calamine reads the values, and `_scan` what it does not tell."""
 
 import io
+import posixpath
 import re
-import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from functools import cache
+from xml.etree import ElementTree
 
-from flowstudio.files.tables.grid import SAMPLE_ROWS, Cell, Row, filled_rows
+from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+
+from flowstudio.files.tables.columns import is_figure
+from flowstudio.files.tables.grid import ERRORS, UNCALCULATED, Cell, Note, Row, filled_rows, require_size
 from flowstudio.files.unreadable import UnreadableFileError
 
 EXCEL_DIGITS = 15
-_NEVER_CALCULATED = re.compile(
-    rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>'
-)
+NO_TABLE = "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
+_TRUE = ("1", "true")
 
 
 class Workbook:
     def __init__(self, content: bytes, package: zipfile.ZipFile) -> None:
-        import openpyxl
-
-        if "xl/workbook.xml" not in package.namelist():
-            raise UnreadableFileError(
-                "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
-            )
-        warnings.filterwarnings("ignore", module="openpyxl")  # of styles and extensions that it passes over
+        self._package = package
+        self.read = cache(self._read)
         with _refusing_damage():
-            book = openpyxl.load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
+            main = next((part for _, kind, part in self._links("") if kind == "officeDocument"), "")
+            if not main.endswith(".xml") or not (root := self._xml(main)).tag.endswith("}workbook"):
+                raise UnreadableFileError(NO_TABLE)
+            parts = {key: part for link, kind, part in self._links(main) for key in (link, kind)}
+            self._parts = {
+                sheet.get("name"): next(
+                    parts.get(link, "") for key, link in sheet.items() if key.endswith("}id")
+                )
+                for sheet in root.iterfind("{*}sheets/{*}sheet")
+            }
+            self._is_stale = any(calc.get("fullCalcOnLoad") in _TRUE for calc in root.iterfind("{*}calcPr"))
+            self._zeros = (
+                _zero_padded(self._xml(parts["styles"])) if parts.get("styles") in package.namelist() else {}
             )
-            self._package, self._sheets = package, {one.title: one for one in book.worksheets}
-        for sheet in self._sheets.values():
-            sheet.reset_dimensions()  # some programs write a wrong size
-        self.titles = list(self._sheets)
-        self.visible = [title for title, one in self._sheets.items() if one.sheet_state == "visible"]
+            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        self.titles = [sheet.name for sheet in sheets]
+        self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
-    def top_of(self, title: str) -> list[Row]:
-        """As text, and whatever is wrong with its cells."""
-        with _refusing_damage():
-            lines = self._sheets[title].iter_rows(values_only=True)
-            return filled_rows(
-                ((None if one is None else str(one) for one in line) for line in lines), SAMPLE_ROWS
-            )
+    def _xml(self, part: str) -> ElementTree.Element:
+        return ElementTree.fromstring(self._package.read(part))
 
-    def rows_of(self, title: str) -> list[Row]:
+    def _links(self, part: str) -> Iterator[tuple[str, str, str]]:
+        """The id, the kind and the target of each of the part's relationships."""
+        folder, name = posixpath.split(part)
+        path = posixpath.join(folder, "_rels", f"{name}.rels")
+        for link in self._xml(path) if path in self._package.namelist() else ():
+            target = posixpath.normpath(posixpath.join(folder, link.attrib["Target"])).lstrip("/")
+            yield link.attrib["Id"], posixpath.basename(link.attrib["Type"]), target
+
+    def _read(self, title: str) -> tuple[list[Row], list[Note]]:
         with _refusing_damage():
-            return _rows(self._package, self._sheets[title])
+            exact, notes = self._scan(self._parts[title])
+            sheet = self._book.get_sheet_by_name(title, load_merged_cells=True)
+            lines = [
+                list(map(_cell, line))
+                for line in sheet.to_python(False, preserve_errors=True, empty_as_none=True)
+            ]
+            for (row, column), cell in exact.items():
+                lines += [[] for _ in range(row - len(lines))]
+                lines[row - 1] += [None] * (column - len(lines[row - 1]))
+                lines[row - 1][column - 1] = cell
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges:
+                notes += _fill_merged(lines, top, bottom, column)
+        return filled_rows(lines), notes
+
+    def _scan(self, part: str) -> tuple[dict[tuple[int, int], Cell], list[Note]]:
+        """The cells that calamine would get wrong, and the hidden rows. Refuses a vast sheet."""
+        exact: dict[tuple[int, int], Cell] = {}
+        notes, number, height, width = [], 0, 0, 0
+        for _, row in ElementTree.iterparse(self._package.open(part)):
+            if not row.tag.endswith("}row"):
+                continue
+            number, column, space = int(row.get("r", number + 1)), 0, row.tag.removesuffix("row")
+            if row.get("hidden") in _TRUE or row.get("ht") == "0":
+                notes.append(Note(number, "suspect", "It is hidden or filtered out in the workbook."))
+            for cell in row:
+                letters = (place := cell.get("r", "")).rstrip("0123456789")
+                column = _column_number(letters) if letters else column + 1
+                if len(cell):
+                    height, width = max(height, number, int(place[len(letters) :] or 0)), max(width, column)
+                value, kind = cell.findtext(f"{space}v") or "", cell.get("t", "n")
+                if cell.find(f"{space}f") is not None and (
+                    value == "0" and self._is_stale if value else kind not in ("str", "inlineStr")
+                ):
+                    exact[number, column] = UNCALCULATED
+                elif kind == "n" and value.isdecimal() and (zeros := self._zeros.get(cell.get("s", ""))):
+                    exact[number, column] = value.zfill(zeros)
+                elif kind == "n" and value.isdecimal() and EXCEL_DIGITS < len(value) < 40:
+                    exact[number, column] = int(value)
+            require_size(0, width, height * width)
+            row.clear()
+        return exact, notes
 
 
 @contextmanager
@@ -57,32 +108,42 @@ def _refusing_damage() -> Iterator[None]:
         yield
     except UnreadableFileError:
         raise
-    except Exception:  # a damaged file can raise anything that zipfile, zlib and the XML parser do
+    except Exception:  # a damaged file can raise anything that zipfile, zlib and the XML parsers do
         raise UnreadableFileError("The workbook is damaged. Open it in Excel and save it again.") from None
 
 
-def _rows(package: zipfile.ZipFile, sheet: Any) -> list[Row]:
-    if formula := _NEVER_CALCULATED.search(package.read(sheet._worksheet_path)):
-        raise UnreadableFileError(
-            f"The formula in cell {formula[1].decode()} has never been calculated. "
-            "Open the workbook in Excel and save it again."
-        )
-    return filled_rows(map(_cell, line) for line in sheet.iter_rows())
+@cache
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("@")) * 26**n for n, letter in enumerate(letters.upper()[:-5:-1]))
 
 
-def _cell(cell: Any) -> Cell:
-    match value := cell.value:
-        case None | bool():
+def _zero_padded(styles: ElementTree.Element) -> dict[str, int]:
+    """The styles that show a code with its leading zeros, and to how many digits."""
+    codes = {form.get("numFmtId"): form.get("formatCode", "") for form in styles.iterfind("{*}numFmts/*")}
+    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/*"))
+    return {str(n): len(code) for n, code in enumerate(used) if re.fullmatch("0{2,40}", code)}
+
+
+def _fill_merged(lines: list[list[Cell]], top: int, bottom: int, column: int) -> Iterator[Note]:
+    """Repeats a text in each row that it spans. A number is not, since an amount would be paid for each."""
+    for at, line in enumerate(lines[top + 1 : bottom + 1], top + 1):
+        if column < len(line) and any(line) and (cell := lines[top][column]) is not None:
+            line[column] = None if is_figure(cell) else cell
+            if line[column] is None:
+                yield Note(at + 1, "remark", f"The merged number {cell} is read in row {top + 1} only.")
+
+
+def _cell(value: object) -> Cell:
+    match value:
+        case None | bool() | int():
             return value
-        case str() if cell.data_type == "e":
-            raise UnreadableFileError(f"Cell {cell.coordinate} holds the error {value}.")
-        case int() if re.fullmatch("00+", cell.number_format or ""):
-            return str(value).zfill(len(cell.number_format))  # a code, shown with its zeros
-        case int():
-            return value
+        case str():
+            return value.replace("\r\n", "\n")
         case float():
             number = Decimal(f"{value:.{EXCEL_DIGITS}g}")
             return int(number) if number == number.to_integral_value() else number
+        case CellError():
+            return value.value if value.value in ERRORS else "#ERROR!"
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case date() | time():

@@ -9,7 +9,7 @@ from pydantic import Field, RootModel
 from flowstudio.files.documents import read_text
 from flowstudio.files.isolation import run_isolated
 from flowstudio.files.tables import writing
-from flowstudio.files.tables.reading import read_table, records
+from flowstudio.files.tables.records import read_records
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
@@ -28,6 +28,17 @@ class TableFile(ToolData):
         [], title="Columns", description="Only these, found in any letter case. Left empty, all of them."
     )
     locale: Locale | None = locale_field()
+    header_row: int | None = Field(
+        None,
+        ge=0,
+        title="Header row",
+        description="The number of the row that names the columns, or 0 for none.",
+    )
+    encoding: str | None = Field(
+        None,
+        title="Encoding",
+        description="Of a CSV file whose letters come out wrong, such as Windows-1250.",
+    )
 
 
 class Rows(RootModel[list[JsonObject]]):
@@ -64,9 +75,9 @@ async def _aside(name: str, work: Callable[..., _T], *arguments: Any) -> _T:
 
 async def _read(given: TableFile, call: ToolCall) -> Rows:
     file = await call.read_file(given.file)
-    wanted = [[name] for name in given.columns]
-    table = await _aside(file.name, read_table, file.data, given.sheet, wanted)
-    rows = await _aside(file.name, records, table, given.columns, given.locale)
+    options = (given.sheet, given.columns, given.locale, given.header_row, given.encoding)
+    rows, notices = await _aside(file.name, read_records, file.data, *options)
+    call.notices.extend(f"“{file.name}”: {notice}" for notice in notices)
     return Rows.model_construct(rows)
 
 
