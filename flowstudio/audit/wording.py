@@ -86,6 +86,7 @@ _WORDINGS = {
     "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
     "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
     "run.released": ("Repeat allowed", "allowed a repeat of {run}"),
+    "run.restore-released": ("Restored run released", "let {run} go on without asking, after a restore"),
     "run.retried": (
         "Run retried",
         "retried {run}|, entering by hand the result of {entered}|, choosing to send {resent} again",

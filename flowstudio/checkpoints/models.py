@@ -139,7 +139,9 @@ class PendingCardEmail(models.Model):
 
 def with_runs(cards: QuerySet[Checkpoint], *, searchable: bool = False) -> QuerySet[Checkpoint]:
     """With what a card shows of its run. The words that it is found by are needed only to change them."""
-    run = ("run__title", "run__version_id", "run__pins", "run__erased_at", "run__starter__name")
+    run = (
+        f"run__{name}" for name in ("title", "version_id", "pins", "erased_at", "doubted", "starter__name")
+    )
     own = (
         field.name for field in Checkpoint._meta.concrete_fields if searchable or field.name != "folded_text"
     )

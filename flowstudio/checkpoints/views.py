@@ -58,6 +58,7 @@ class CardHeading(Reply):
     asked_by: str | None
     created_at: str
     due_at: str | None
+    restored: bool  # its run came from a backup, so it may have been answered already
 
 
 class CardView(CardHeading):
@@ -99,6 +100,7 @@ def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
         "asked_by": run.starter.name if run.starter else None,
         "created_at": iso(checkpoint.created_at),
         "due_at": _time(checkpoint.due_at),
+        "restored": run.doubted,
     }
 
 

@@ -15,6 +15,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("flowstudio.tools.sign_in_api")),
     path("", include("flowstudio.flows.api")),
     path("", include("flowstudio.runs.replay_api")),
+    path("", include("flowstudio.runs.restored_api")),
     path("", include("flowstudio.notices.api")),
     path("", include("flowstudio.agents.api")),
     path("", include("flowstudio.agents.drafting.api")),

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
-from flowstudio.engine.core.effects import Call
+from flowstudio.engine.core.effects import Call, ToolCall
 from flowstudio.engine.core.execution import load_effect
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
 from flowstudio.runs.effect_rows import schedule
@@ -103,12 +103,12 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
 
 
 def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:
-    if not call.repeatable and run.row.doubted:
-        message = "This run was restored from a backup, and may have made this call after that was taken."
-        return Failed(call.id, "interrupted", message)
     if row.claims and not call.repeatable:
         message = "Flowstudio was stopped during this call, so nobody knows whether it went through."
         return Failed(call.id, "interrupted", message)
+    if run.row.doubted and isinstance(call, ToolCall) and not (call.repeatable or call.confirmed):
+        message = "This run was restored from a backup, and may have made this call after that was taken."
+        return Failed(call.id, "interrupted", message, held=True)
     if row.stopped:
         return Failed(call.id, "cancelled", "The call was stopped before it was sent.")
     if row.claims >= MAX_CLAIMS:

@@ -87,6 +87,12 @@ class Run(models.Model):
             ),
         ]
 
+    @property
+    def is_restored(self) -> bool:
+        """It came from a backup, has not been released, and can still go on."""
+        can_go_on = self.status not in ("completed", "cancelled") and not (self.retried_as or self.erased_at)
+        return self.doubted and can_go_on
+
 
 class RunPart(models.Model):
     """One part of the run's execution. The key `scope:0` holds the state."""

@@ -24,6 +24,7 @@ _KEPT = (
     "title",
     "folded_title",
     "folded_input",
+    "doubted",
 )
 
 

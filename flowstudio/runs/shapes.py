@@ -48,6 +48,7 @@ class RunSummary(Reply):
     error: RunError | None
     waiting_for: list[Waiting]
     needs_attention: bool
+    restored: bool  # from a backup, so that it asks before each call that changes something
     started_by: str | None
     started_at: str
     finished_at: str | None
@@ -74,6 +75,7 @@ class CallInDoubt(Reply):
     step: str
     label: str
     input: Json
+    held: bool  # it was not sent, because the run is restored
 
 
 class RunDetail(RunSummary):

@@ -89,6 +89,7 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
         "error": ending.error and ending.error.as_json() | ({} if inside else {"message": _FAILED}),
         "waiting_for": waits if inside else [wait | {"signal": None} for wait in waits],
         "needs_attention": run.needs_attention,
+        "restored": run.is_restored,
         "started_by": head.facts["startedBy"]["name"],
         "started_at": iso(run.started_at),
         "finished_at": None if run.finished_at is None else iso(run.finished_at),
@@ -129,6 +130,12 @@ def _waits_of(run_id: UUID) -> QuerySet[OpenEffect, JsonObject]:
 def _in_doubt(run: Run, head: Head) -> list[CallInDoubt]:
     flow = pinning.load(run.version_id, run.pins)
     return [
-        CallInDoubt(id=call.id, step=(step := step_of(flow, call)).name, label=step.title, input=call.input)
+        CallInDoubt(
+            id=call.id,
+            step=(step := step_of(flow, call)).name,
+            label=step.title,
+            input=call.input,
+            held=call.held,
+        )
         for call in calls_in_doubt(flow, Execution(head, StoredParts(run)))
     ]

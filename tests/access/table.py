@@ -151,6 +151,8 @@ API = [
     (AUTHOR, "POST runs/{id}/cancel/"),
     (AUTHOR, "POST runs/{id}/retry/"),
     (AUTHOR, "POST runs/{id}/release/"),
+    (READER, "GET restored-runs/"),
+    (ADMIN, "POST restored-runs/release/", {"ids": ["00000000-0000-0000-0000-000000000000"]}),
     (AUTHOR, "POST runs/{id}/signals/{name}/"),
     (AUTHOR, "POST runs/{id}/messages/", {"step": "ask", "mode": "stop"}),
     (ADMIN, "GET runs/{id}/erase/"),

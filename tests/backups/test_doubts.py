@@ -1,12 +1,16 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
+import pytest
+
 from flowstudio.batches.actions import start_waiting_rows
 from flowstudio.batches.models import Batch
+from flowstudio.engine.core.outcomes import Failed
 from flowstudio.flows.models import Flow
 from flowstudio.project.backups.doubts import Doubts, raise_doubts
 from flowstudio.runs.models import Run
 from flowstudio.triggers.ticking import fire_due_schedules
+from tests.support.crew import PAY, asks, says, texts, uses
 from tests.support.flows import flow
 from tests.support.runs import ask, tool
 
@@ -37,6 +41,82 @@ def test_asking_first_stops_each_waiting_run_at_its_unsafe_call_but_no_new_run(r
     runs.start(flow("new", tool("send")))
     assert [claim.call.step for claim in runs.work()] == ["send"]
     assert "restored from a backup" in runs.get(waiting)["error"]["message"]
+
+
+def retry(runs, run, decision):
+    decisions = {call["id"]: decision for call in runs.get(run)["inDoubt"]}
+    return runs.author.post(f"runs/{run}/retry/", {"decisions": decisions}).json()["id"]
+
+
+@pytest.mark.parametrize("policy", [{"action": "retry"}, {"action": "skip"}])
+def test_a_restored_run_asks_before_every_call_whatever_its_failure_rule(runs, policy):
+    steps = ask(next="pay"), tool("pay", next="tell", onFailure=policy), tool("tell")
+    run = runs.start(flow("later", *steps))
+    restore(ask_first=True)
+    [card] = runs.cards()
+    assert (card["restored"], runs.get(run)["restored"]) == (True, True)
+
+    runs.answer(card, "yes")
+    assert runs.work() == []
+    run = retry(runs, run, {"send": True})
+    [pay] = runs.work()
+    assert (pay.call.step, runs.reply(pay)) == ("pay", [])
+    assert [(call["step"], call["held"]) for call in runs.get(run)["inDoubt"]] == [("tell", True)]
+    ended = runs.get(retry(runs, run, {"result": None}))
+    assert (ended["status"], ended["restored"], runs.work()) == ("completed", False, [])
+
+
+@pytest.mark.parametrize("sends", [True, False])
+def test_a_restored_agent_stops_at_its_calls_and_goes_on_as_a_person_decides(crew, sends):
+    crew.agent(tools=["http.request"])
+    crew.script(uses(PAY, PAY), says("Done."))
+    first = crew.start(asks())
+    restore(ask_first=True)
+    assert (crew.talk(first), len(crew.state["inDoubt"])) == ([], 2)
+
+    crew.run = retry(crew.runs, crew.run, {"send": True} if sends else {"result": "Paid"})
+    sent = crew.talk(crew.runs.work())
+    for call in sent:
+        crew.talk(crew.runs.reply(call, "Paid"))
+    assert (len(sent), crew.state["status"]) == (2 * sends, "completed")
+    assert texts(crew.requests[-1])[-1] == "Paid|Paid"
+
+
+def test_a_run_that_had_failed_asks_when_it_is_retried(runs):
+    run = runs.start(flow("pay", tool("pay")))
+    [call] = runs.work()
+    runs.send(call, Failed(call.call.id, "step-failed", "No funds."))
+    restore(ask_first=True)
+
+    run = retry(runs, run, None)
+    assert (runs.work(), len(runs.get(run)["inDoubt"])) == ([], 1)
+
+
+def test_an_admin_releases_many_runs_but_no_call_that_was_in_flight(runs, api, cast):
+    in_flight = runs.start(flow("sending", tool("send")))
+    runs.work()
+    each = {"name": "each", "kind": "map", "over": [1, 2], "concurrency": 2, "start": "pay"}
+    stopped = runs.start(flow("due", each | {"steps": [tool("pay")], "onFailure": {"action": "skip"}}))
+    waiting = runs.start(flow("later", ask(next="late"), tool("late")))
+    restore(ask_first=True)
+    new, admin = runs.start("later"), api(cast.admin)
+    assert runs.later(DAY) == []
+    assert {run["id"] for run in admin.get("restored-runs/").json()["results"]} == {
+        in_flight,
+        stopped,
+        waiting,
+    }
+
+    ids = [in_flight, stopped, waiting, new]
+    results = admin.post("restored-runs/release/", {"ids": ids}).json()["results"]
+    assert [result["released"] for result in results] == [True, True, True, False]
+    assert [claim.call.step for claim in runs.work()] == ["pay", "pay"]
+    [card] = [card for card in runs.cards() if card["runId"] == waiting]
+    runs.answer(card, "yes")
+    assert ([claim.call.step for claim in runs.work()], card["restored"]) == (["late"], False)
+    assert (len(runs.get(in_flight)["inDoubt"]), admin.get("restored-runs/").json()["results"]) == (1, [])
+    assert len(admin.get("audit/?action=run.restore-released").json()["results"]) == 3
+    assert admin.post("audit/verify/").json()["intact"]
 
 
 def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):

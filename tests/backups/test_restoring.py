@@ -71,13 +71,13 @@ def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_tw
 
     (server.data_dir / "connections.key").write_text("another")
     next(one for one in server.data_dir.glob("files/**/*") if one.is_file()).write_bytes(b"rotten")
-    restored = server.command("restore", str(path), "--replace")
+    restored = server.command("restore", str(path), "--replace", "--no-ask-first")
     assert restored.returncode == 0, restored.stderr
     [aside] = server.data_dir.glob("copies/replaced-*")
     assert (aside / ("database.backup" if postgres else "flowstudio.sqlite3")).stat().st_size
     assert (read_keys(aside)["connections.key"], read_keys(server.data_dir)) == ("another", keys)
     # The second time, only the first one's mark shows that a run went further.
-    assert server.command("restore", str(path), "--replace").returncode == 0
+    assert server.command("restore", str(path), "--replace", "--no-ask-first").returncode == 0
 
     server.start()
     assert api.get(f"runs/{later}/").status_code == 404
@@ -93,7 +93,7 @@ def test_a_backup_taken_while_serving_replaces_later_data_and_nothing_is_paid_tw
     assert ok(api.post("audit/verify/"))["intact"]
 
 
-@pytest.mark.parametrize(("flags", "warns"), [((), True), (("--ask-first",), False)])
+@pytest.mark.parametrize(("flags", "warns"), [(("--no-ask-first",), True), ((), False)])
 def test_a_restore_with_nothing_to_compare_warns_unless_the_runs_ask_first(installation, flags, warns):
     restored = installation().command("restore", str(RELEASES[-1] / "data.backup"), *flags)
 

@@ -18,7 +18,7 @@ def test_a_releases_data_folder_opens_and_all_its_runs_finish(release, installat
 @every_release
 def test_a_releases_backup_is_restored_and_all_its_runs_finish(release, installation, service, model):
     server = installation()
-    restored = server.command("restore", str(release / "data.backup"))
+    restored = server.command("restore", str(release / "data.backup"), "--no-ask-first")
     assert restored.returncode == 0, restored.stderr
     assert "Warning: 10 unfinished runs" in restored.stdout
     readdress(server.data_dir, STAND_INS, (service.url, model.url))

@@ -366,6 +366,8 @@ export interface components {
             label: string;
             /** Input */
             input: Json;
+            /** Held */
+            held: boolean;
         };
         /**
          * CallSummary
@@ -448,6 +450,8 @@ export interface components {
             createdAt: string;
             /** Dueat */
             dueAt: string | null;
+            /** Restored */
+            restored: boolean;
             /**
              * Form
              * @enum {string}
@@ -806,6 +810,8 @@ export interface components {
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
             needsAttention: boolean;
+            /** Restored */
+            restored: boolean;
             /** Startedby */
             startedBy: string | null;
             /** Startedat */
@@ -1671,6 +1677,8 @@ export interface components {
             createdAt: string;
             /** Dueat */
             dueAt: string | null;
+            /** Restored */
+            restored: boolean;
             /** People */
             people: string[];
             /** Peoplecount */
@@ -1718,6 +1726,8 @@ export interface components {
             outcome: string | null;
             /** Counts */
             counts: number[];
+            /** Unanswered */
+            unanswered: number;
         };
         /** OverdueCard */
         OverdueCard: {
@@ -2296,6 +2306,36 @@ export interface components {
             /** Codes */
             codes: string[];
         };
+        /** Release */
+        Release: {
+            /** Ids */
+            ids: string[];
+        };
+        /** ReleaseResult */
+        ReleaseResult: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Released */
+            released: boolean;
+            /**
+             * Retriedas
+             * @default null
+             */
+            retriedAs: string | null;
+            /**
+             * Detail
+             * @default null
+             */
+            detail: string | null;
+        };
+        /** ReleaseResults */
+        ReleaseResults: {
+            /** Results */
+            results: components["schemas"]["ReleaseResult"][];
+        };
         /** ReplayChoice */
         ReplayChoice: {
             /** Version */
@@ -2524,6 +2564,8 @@ export interface components {
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
             needsAttention: boolean;
+            /** Restored */
+            restored: boolean;
             /** Startedby */
             startedBy: string | null;
             /** Startedat */
@@ -2942,6 +2984,8 @@ export interface components {
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
             needsAttention: boolean;
+            /** Restored */
+            restored: boolean;
             /** Startedby */
             startedBy: string | null;
             /** Startedat */

@@ -16,6 +16,7 @@ export const PAGES = [
   page("/teams/", () => import("../agents/ListPage"), "inspect"),
   page("/teams/:id/", () => import("../agents/DetailPage"), "inspect"),
   page("/runs/", () => import("../runs/RunsPage")),
+  page("/runs/restored/", () => import("../runs/RestoredRunsPage"), "admin"),
   page("/runs/:id/", () => import("../runs/RunPage")),
   page("/runs/:id/report/", () => import("../oversight/ReportPage"), "inspect"),
   page("/dashboard/", () => import("../oversight/DashboardPage"), "inspect"),

@@ -64,6 +64,7 @@ export function Marks({ card }: { card: Card }) {
           For {card.onBehalfOf}
         </Badge>
       )}
+      {card.restored && <Badge color="orange">Restored from a backup</Badge>}
       {card.remindedAt && (
         <Badge color="orange" leftSection={<BellRing size={12} />}>
           Reminder

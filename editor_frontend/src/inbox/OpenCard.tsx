@@ -97,6 +97,12 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
             {card.quorum} people must give the same answer.
           </Text>
         )}
+        {card.restored && (
+          <Text size="sm" fw={500}>
+            This card came from a backup, so it may have been answered before. Nothing is paid or sent until someone has
+            checked that it was not done already.
+          </Text>
+        )}
         <Trail card={card} />
         <AnswerForm
           asked={card}

@@ -77,7 +77,11 @@ function Doubt({
     <Paper withBorder p="sm">
       <Radio.Group
         label={`Did “${call.label}” happen?`}
-        description="This was sent, but no answer came back. Check with the service before you choose."
+        description={`${
+          call.held
+            ? "It may have been sent after the backup was taken."
+            : "This was sent, but nobody knows whether it went through."
+        } Check with the service before you choose.`}
         value={typeof choice === "object" ? "happened" : (choice ?? null)}
         onChange={(value) => onChoose(value === "send" ? "send" : blank())}
       >

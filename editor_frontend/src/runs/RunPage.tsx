@@ -11,6 +11,7 @@ import { Failure, Loading } from "../ui/States";
 import { Time } from "../ui/Time";
 import { TimeZone } from "../ui/ValueView";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
+import { RestoredNotice } from "./RestoredNotice";
 import { RunActions } from "./RunActions";
 import { Standing } from "./Standing";
 import { StatusBadge } from "./StatusBadge";
@@ -89,6 +90,7 @@ export default function RunPage() {
       actions={may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
     >
       <TimeZone value={me.workspace.timezone}>
+        {run.restored && <RestoredNotice />}
         <Standing run={run} calls={calls} />
         <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}

@@ -15,6 +15,7 @@ import { ListTable, PagedList } from "../ui/PagedList";
 import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
 import { Time } from "../ui/Time";
+import { AnyRestoredNotice } from "./RestoredNotice";
 import { StatusBadge, STATUSES } from "./StatusBadge";
 import { runTitle, whomOf } from "./wording";
 
@@ -46,6 +47,7 @@ export default function RunsPage() {
       title="Runs"
       about={may.inspect ? "Everything that was started, newest first." : "What you have started, newest first."}
     >
+      {may.inspect && <AnyRestoredNotice />}
       <Group gap="xs">
         <SearchBox
           label="Search runs"

@@ -50,6 +50,14 @@ def _join_if_idle(context: ExecutionContext, agent: Frame, nest: Nest) -> None:
 def resume(context: ExecutionContext, frame: Frame) -> None:
     use, agent = frame.use, context.frame(frame.parent or 0)
     assert use is not None
+    if frame.late:  # a person has decided on a held call: it happened, or else is to be sent
+        transitions.end_frame(context, frame, Ending(output=frame.late[0]))
+        return
+    if resend := frame.resend:
+        frame.resend = None
+        transcript.emit_call(context, agent, use, "running", key=resend.key)
+        calls.send(context, frame, resend)
+        return
     talk, team, tool = (
         transcript.talk_of(agent),
         teams.team_of(context, agent),
@@ -73,7 +81,7 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
         nesting.enter(context, frame, context.step_of(frame), nest)
         nesting.fill_with(context, nest, 1, lambda _: teams.start_agent(context, frame, 0, errand))
     elif tool and tool.pure:
-        transitions.end_frame(context, frame, Ending(output=tool.pure(arguments)))
+        transitions.end_frame(context, frame, Ending(output=tool.compute(arguments, context.zone)))
     elif tool:
         keys, repeatable = calls.call_keys(context, frame, context.step_of(frame)), tool.repeatable(arguments)
         call = ToolCall(**keys, tool=use.name, input=arguments, repeatable=repeatable, agent_id=talk.agent_id)

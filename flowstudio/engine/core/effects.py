@@ -63,6 +63,8 @@ class ToolCall(_Call, frozen=True, kw_only=True, tag="tool"):
     tool: str
     input: Json
     agent_id: str | None = None  # the agent that asked for it, if one did
+    held: bool = False  # see `held_calls.py`
+    confirmed: bool = False  # it was in doubt, and a person chose to send it
 
 
 class AgentCall(_Call, frozen=True, kw_only=True, tag="agent"):

@@ -35,6 +35,7 @@ class Failed(Struct, frozen=True):
     message: str
     cost: Number = 0
     report: ModelReport | None = None
+    held: bool = False  # see `held_calls.py`
 
 
 class Elapsed(Struct, frozen=True):

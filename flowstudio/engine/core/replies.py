@@ -1,7 +1,18 @@
 """What a reply does to the step that waits for it."""
 
+from msgspec.structs import replace
+
 from flowstudio.engine.agents import steps, transcript
-from flowstudio.engine.core import branches, budgets, calls, cards, ceilings, stopping, transitions
+from flowstudio.engine.core import (
+    branches,
+    budgets,
+    calls,
+    cards,
+    ceilings,
+    held_calls,
+    stopping,
+    transitions,
+)
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Ending, Failure, Frame, StoppedCall, Wait
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
@@ -31,6 +42,9 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
         transcript.emit_spend(context, wait.speaker, reply)
     for notice in reply.notices if isinstance(reply, Succeeded) else ():
         context.emit(frame if frame.home is None else context.frame(frame.home), "notice", message=notice)
+    if isinstance(reply, Failed) and reply.held and wait.once:
+        held_calls.hold(context, frame, wait.once, Failure(reply.kind, frame.step, reply.message))
+        return
     if frame.home is not None:
         steps.handle_reply(context, frame, wait, reply)
         return
@@ -88,7 +102,9 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     if frame is None or frame.wait is None or frame.wait.effect != reply.effect:
         return
     once, frame.wait = frame.wait.once, None
-    if frame.home is not None:
+    if isinstance(reply, Failed) and reply.held and once:
+        frame.doubt, frame.ending = replace(once, held=True), Ending(error=failure)
+    elif frame.home is not None:
         # A model is asked again. A tool call keeps what came of it, unless it was never sent.
         if frame.kind == "call" and not (failure and failure.kind == "cancelled"):
             frame.ending = Ending(output=value, error=failure)

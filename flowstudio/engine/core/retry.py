@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flowstudio.engine.core import nesting, state, stopping
 from flowstudio.engine.core.context import ExecutionContext
@@ -50,8 +51,8 @@ def retry(
             if isinstance(decision, ItHappened):
                 frame.late = (decision.result,)
             else:
-                frame.resend = frame.doubt
-            frame.doubt = None
+                frame.resend = replace(frame.doubt, held=False, confirmed=True)
+            frame.doubt = frame.ending = None
     nesting.resume(context, context.frame(TOP))
     return run_on(context, paused=False)
 

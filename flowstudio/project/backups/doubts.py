@@ -11,7 +11,8 @@ from flowstudio.batches.models import BatchRow
 from flowstudio.database.chunks import chunked
 from flowstudio.project.backups.contents import Contents
 from flowstudio.runs import clock
-from flowstudio.runs.models import OpenEffect, Run
+from flowstudio.runs.models import OpenEffect
+from flowstudio.runs.restored import able_to_go_on
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import Trigger
 from flowstudio.workspaces.models import Workspace
@@ -29,11 +30,11 @@ class Doubts(NamedTuple):
 
 
 def runs_gone_further(backup: Contents, present: Contents) -> list[str]:
-    """The backup's unfinished runs that have moved on in the present data, or are doubted there."""
+    """The backup's runs that have moved on in the present data, or are doubted there."""
     if not {"id", "seq", "doubted"} <= set(present.tables.get("runs_run", ())):
         return []  # a newer release's tables may differ
-    runs = backup.columns("runs_run", "id", "seq", "finished_at")
-    reached = {run: int(seq or 0) for run, seq, finished_at in runs if finished_at is None}
+    runs = backup.columns("runs_run", "id", "seq")
+    reached = {run: int(seq or 0) for run, seq in runs}
     return [
         str(run)
         for run, seq, doubted in present.columns("runs_run", "id", "seq", "doubted")
@@ -43,14 +44,16 @@ def runs_gone_further(backup: Contents, present: Contents) -> list[str]:
 
 @transaction.atomic
 def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: bool) -> Doubts:
-    now, unfinished = clock.now(), Run.objects.filter(finished_at=None)
+    now = clock.now()
+    runs = able_to_go_on()  # a failed one too: it may have been retried since
     if ask_first:
-        unfinished.update(doubted=True)
+        runs.update(doubted=True)
     for lot in chunked(gone_further, _IDS_A_QUERY):
-        Run.objects.filter(id__in=lot).update(doubted=True)
+        runs.filter(id__in=lot).update(doubted=True)
     calls = OpenEffect.objects.filter(is_call=True)
-    # As if it had been claimed before a crash: it is sent only if that is safe.
-    calls.filter(claims=0).update(claims=1)
+    # As if it had been claimed before a crash: it is sent only if that is safe. A run that asks first
+    # holds its calls by itself, except for one that a person has confirmed at a retry.
+    calls.filter(claims=0).exclude(run__doubted=True, run__retry_of=None).update(claims=1)
     schedules = list(Trigger.objects.filter(next_at__lte=now))
     for schedule in schedules:
         schedule.next_at = next_tick(schedule.cron, schedule.timezone, now)
@@ -59,5 +62,5 @@ def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: 
     details = {"takenAt": taken_at.isoformat(timespec="seconds"), "askFirst": ask_first}
     for workspace in Workspace.objects.order_by("id"):
         record(workspace.id, "backup.restored", workspace.name, actor=None, details=details)
-    doubted = unfinished.filter(doubted=True).count()
-    return Doubts(doubted, unfinished.count() - doubted, calls.count(), len(schedules), rows)
+    free = runs.filter(doubted=False, finished_at=None).count()
+    return Doubts(runs.filter(doubted=True).count(), free, calls.count(), len(schedules), rows)

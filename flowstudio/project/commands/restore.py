@@ -18,7 +18,7 @@ _OCCUPIED = (
 _WARNING = """
 Warning: {0:,} unfinished runs go on from where the backup has them. If they went further in
 data that are now lost, they may repeat what they did, payments included. In that case do not start
-the server: restore again with --replace --ask-first."""
+the server: restore again with --replace and without --no-ask-first."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,8 +26,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--replace", action="store_true", help="set aside the data that are there")
     parser.add_argument(
         "--ask-first",
-        action="store_true",
-        help="let no unfinished run make a call that is unsafe to repeat until a person decides",
+        action=argparse.BooleanOptionalAction,
+        default=True,
+        help="restored runs ask before each call that changes something; turn it off only for a planned move",
     )
 
 
@@ -59,10 +60,14 @@ def _report(doubts: "Doubts") -> None:
         "Calls that were due, and are sent again only if that is safe": doubts.calls,
         "Schedules whose missed times are skipped": doubts.schedules,
         "Rows of batches that are not started": doubts.batch_rows,
-        "Runs that will stop at a call that is unsafe to repeat": doubts.doubted_runs,
+        "Runs that will stop and ask before each call that changes something": doubts.doubted_runs,
     }
     for what, count in counts.items():
         if count:
             print(f"{what}: {count:,}.")
+    if doubts.doubted_runs:
+        print(
+            "An admin can release them under Runs, once it is clear that they did nothing after the backup."
+        )
     if doubts.free_runs:
         print(_WARNING.format(doubts.free_runs))

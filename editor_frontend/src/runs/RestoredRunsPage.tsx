@@ -1,0 +1,130 @@
+import { Alert, Anchor, Button, Checkbox, Group, Table, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { DatabaseBackup } from "lucide-react";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../api/client";
+import { usePaged } from "../api/paging";
+import type { RunSummary, Schemas } from "../api/schema";
+import { plural } from "../flow/format";
+import { BackLink } from "../ui/BackLink";
+import { isolated } from "../ui/direction";
+import { FormDialog } from "../ui/FormDialog";
+import { notifyDone } from "../ui/notify";
+import { Page } from "../ui/Page";
+import { ListTable, PagedList } from "../ui/PagedList";
+import { Empty } from "../ui/States";
+import { Time } from "../ui/Time";
+import { StatusBadge } from "./StatusBadge";
+import { runTitle } from "./wording";
+
+const AT_ONCE = 200;
+
+/** Gives a sentence for each run that was not released. */
+async function releaseAll(runs: RunSummary[]): Promise<string[]> {
+  const refusals: string[] = [];
+  for (let first = 0; first < runs.length; first += AT_ONCE) {
+    const chunk = runs.slice(first, first + AT_ONCE);
+    const ids = chunk.map((run) => run.id);
+    const { results } = await api.post<Schemas["ReleaseResults"]>("restored-runs/release/", { ids });
+    chunk.forEach((run, index) => {
+      const detail = results[index]?.detail;
+      if (detail) refusals.push(`${isolated(runTitle(run))}: ${detail}`);
+    });
+  }
+  return refusals;
+}
+
+export default function RestoredRunsPage() {
+  const query = usePaged<RunSummary>(["restored-runs"], `restored-runs/?limit=${AT_ONCE}`);
+  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const [confirming, setConfirming] = useState(false);
+  const chosen = query.data?.filter((run) => ticked.has(run.id)) ?? [];
+  const release = useMutation({
+    mutationFn: releaseAll,
+    onSuccess: (refusals, runs) => {
+      if (refusals.length < runs.length) notifyDone(`${plural(runs.length - refusals.length, "run")} released.`);
+      setConfirming(false);
+      setTicked(new Set());
+    },
+    onSettled: () => void query.refetch(),
+  });
+  const toggle = (id: string) => {
+    const next = new Set(ticked);
+    if (!next.delete(id)) next.add(id);
+    setTicked(next);
+  };
+  return (
+    <Page
+      title="Restored runs"
+      above={<BackLink to="/runs/">All runs</BackLink>}
+      about="These runs came from a backup, and may have gone further after it was taken. So each stops and asks before it pays, sends or changes anything."
+    >
+      {!!release.data?.length && (
+        <Alert color="red" title={`${plural(release.data.length, "run")} could not be released`}>
+          {release.data.map((refusal, index) => (
+            <div key={index}>{refusal}</div>
+          ))}
+        </Alert>
+      )}
+      <PagedList query={query} empty={<Empty icon={<DatabaseBackup />} title="No restored run is left" />}>
+        {(runs) => (
+          <>
+            <Group justify="space-between">
+              <Checkbox
+                label={chosen.length ? `${chosen.length} of ${runs.length} ticked` : `Tick all ${runs.length}`}
+                checked={chosen.length === runs.length}
+                indeterminate={chosen.length > 0 && chosen.length < runs.length}
+                onChange={() => setTicked(new Set(chosen.length ? [] : runs.map((run) => run.id)))}
+              />
+              <Button disabled={!chosen.length} onClick={() => setConfirming(true)}>
+                Release
+              </Button>
+            </Group>
+            <ListTable columns={["Run", "Status", "Started by", "Started"]}>
+              {runs.map((run) => (
+                <RestoredRow key={run.id} run={run} ticked={ticked.has(run.id)} onToggle={() => toggle(run.id)} />
+              ))}
+            </ListTable>
+          </>
+        )}
+      </PagedList>
+      {confirming && (
+        <FormDialog
+          title={`Release ${plural(chosen.length, "run")}?`}
+          action="Release them"
+          danger
+          mutation={{ ...release, mutate: () => release.mutate(chosen) }}
+          onClose={() => setConfirming(false)}
+        >
+          <Text size="sm">
+            They will no longer ask, and those that have stopped to ask go on at once. A payment that one of them made
+            after the backup would be made again, so check with the bank or the other system first.
+          </Text>
+        </FormDialog>
+      )}
+    </Page>
+  );
+}
+
+function RestoredRow({ run, ticked, onToggle }: { run: RunSummary; ticked: boolean; onToggle: () => void }) {
+  return (
+    <Table.Tr>
+      <Table.Td>
+        <Group gap="sm" wrap="nowrap">
+          <Checkbox aria-label={runTitle(run)} checked={ticked} onChange={onToggle} />
+          <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} size="sm" lineClamp={2}>
+            {isolated(runTitle(run))}
+          </Anchor>
+        </Group>
+      </Table.Td>
+      <Table.Td>
+        <StatusBadge status={run.status} />
+      </Table.Td>
+      <Table.Td data-label="By">{run.startedBy}</Table.Td>
+      <Table.Td>
+        <Time at={run.startedAt} />
+      </Table.Td>
+    </Table.Tr>
+  );
+}

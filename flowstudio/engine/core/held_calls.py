@@ -1,0 +1,32 @@
+"""A call that was not sent because its run came from a backup, and may have made it already.
+
+It is in doubt like any other. But the run must stop and ask: a failure route that went on, or an agent
+that was told of the failure, would end the run without the payment and without a question.
+"""
+
+from msgspec.structs import replace
+
+from flowstudio.engine.agents import transcript
+from flowstudio.engine.core import budgets, transitions
+from flowstudio.engine.core.context import ExecutionContext
+from flowstudio.engine.core.effects import ToolCall
+from flowstudio.engine.core.execution import TOP, Failure, Frame
+
+
+def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failure) -> None:
+    frame.doubt = replace(call, held=True)
+    if not any(_would_go_on(context, around) for around in context.chain(frame)):
+        transitions.fail(context, frame, failure)
+        return
+    if frame.use:
+        agent = context.frame(frame.parent or 0)
+        transcript.emit_call(context, agent, frame.use, "interrupted", result=failure.message)
+    else:
+        context.emit(frame, "step-failed", attempt=frame.attempt, error=failure.as_json(), action="fail")
+    frame.status = "ready"  # its step has failed, so it is not reported as stopped too
+    raise budgets.BudgetError(context.frame(TOP), failure)  # which, as a spent budget does, ends the run
+
+
+def _would_go_on(context: ExecutionContext, frame: Frame) -> bool:
+    policy = context.step_of(frame).on_failure
+    return frame.home is not None or bool(policy and (policy.action == "skip" or policy.next))
