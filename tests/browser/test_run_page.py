@@ -212,3 +212,5 @@ def test_cancelling_warns_of_a_payment_in_flight_and_then_says_what_became_of_it
     node(page, "Pay").click()
     page.get_by_role("link", name="Report").click()
     expect(page.get_by_role("heading", name="Pay: sent, result unknown")).to_be_visible()
+    page.goto("/requests/")
+    expect(page.get_by_role("article")).to_contain_text(["sent, result unknown", "went through"])

@@ -1,4 +1,4 @@
-import { Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { Alert, Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -58,6 +58,11 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
               : "The change goes with your message, and starts when the agent reads it."}
           </Text>
         </>
+      )}
+      {transcript.messages.some(({ calls }) => calls.some(({ status }) => status === "running")) && (
+        <Alert role="note" color="yellow" p="xs">
+          The agent has a call under way. Stopping it cannot call that back, and it may still go through.
+        </Alert>
       )}
       <Group gap={6}>
         <Button {...button("steer")} title="It reads this as soon as its current reply ends">

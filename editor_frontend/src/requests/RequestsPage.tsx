@@ -1,9 +1,12 @@
 import { Anchor, Box, Button, Group, NativeSelect, Paper, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { Link } from "wouter";
 import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import type { RunSummary } from "../api/schema";
+import { CallOutcomes } from "../runs/CallOutcomes";
+import { callsQuery, mayHaveHappened } from "../runs/calls";
 import { StatusBadge, STATUSES } from "../runs/StatusBadge";
 import { runTitle, whomOf } from "../runs/wording";
 import { isolated } from "../ui/direction";
@@ -66,6 +69,9 @@ function standing(run: RunSummary): string[] {
 
 function Request({ run }: { run: RunSummary }) {
   const title = runTitle(run);
+  // Whoever sees a request fail may send it again, so they must see what went out.
+  const isCutShort = (run.status === "failed" || run.status === "cancelled") && !run.retriedAs;
+  const calls = useQuery({ ...callsQuery(run.id, run.seq), enabled: isCutShort }).data;
   return (
     <Paper component="article" aria-label={title} withBorder p="md">
       <Group justify="space-between" align="flex-start" gap="xs">
@@ -81,6 +87,7 @@ function Request({ run }: { run: RunSummary }) {
               {isolated(line)}
             </Text>
           ))}
+          {isCutShort && calls && <CallOutcomes calls={calls.filter(mayHaveHappened)} />}
           <Text size="xs" c="dimmed" mt={4}>
             {title !== run.flowName && `${isolated(run.flowName)} · `}Sent <Time at={run.startedAt} />
           </Text>
