@@ -19,6 +19,13 @@ _, schema = models_json_schema([(Flow, "validation"), (Fault, "validation")], re
 print(json.dumps({"openapi": "3.1.0", "info": {"title": "", "version": ""}, "components": {"schemas": schema["$defs"]}}))
 `;
 
+const EVENTS = `
+import json
+from pydantic import TypeAdapter
+from flowstudio.engine.core.events import Event
+print(json.dumps(TypeAdapter(Event).json_schema(ref_template="#/components/schemas/{model}")))
+`;
+
 /** A file that is only touched would have uv build the editor again. */
 function keep(name, text) {
   const path = join(import.meta.dirname, "..", "src", "api", name);
@@ -41,4 +48,11 @@ keep("draft.generated.ts", print("scripts/editor_language.py").replaceAll("\r\n"
 await write("language.generated.ts", run("-c", LANGUAGE));
 
 const api = run("manage.py", "spectacular", "--format", "openapi-json", "--settings", "tests.settings");
-await write("schema.generated.ts", { ...api, paths: {} });
+// The API describes an event as one loose object. The editor gets the union that it is made from.
+const { $defs: events, ...union } = run("-c", EVENTS);
+const clash = Object.keys(events).find((name) => name in api.components.schemas && name !== "EventError");
+if (clash) throw new Error(`An event and a body of the API are both called ${clash}.`);
+const { seq, at } = api.components.schemas.RunEvent.properties;
+const RunEvent = { allOf: [{ type: "object", properties: { seq, at }, required: ["seq", "at"] }, union] };
+const schemas = { ...api.components.schemas, ...events, RunEvent };
+await write("schema.generated.ts", { ...api, paths: {}, components: { ...api.components, schemas } });

@@ -11,10 +11,10 @@ from flowstudio.agents.ceilings import has_list_price
 from flowstudio.agents.needs import obstacle_to
 from flowstudio.engine.agents import steering
 from flowstudio.engine.agents.agent_state import ModelChoice
-from flowstudio.engine.agents.transcript import conversation_of, talk_of
+from flowstudio.engine.agents.transcript import conversation_of
 from flowstudio.engine.core.budgets import ceilings_around
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Frame
+from flowstudio.engine.core.execution import AgentFrame
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
 from flowstudio.flows.actions import as_saved, create_flow, vet
@@ -50,7 +50,7 @@ def send_message(
             return
         catch_up(run)
         frame = _addressed(run, step, transcript)
-        connection, agent_id = model.connection if model else None, talk_of(frame).agent_id
+        connection, agent_id = model.connection if model else None, frame.state.agent_id
         if connection and (obstacle := obstacle_to(run.row.workspace_id, connection, agent_id)):
             raise Problem(422, obstacle)
         if model:
@@ -62,10 +62,10 @@ def send_message(
             raise Problem(429, str(error)) from None
 
 
-def _refuse_unpriced(run: OpenRun, frame: Frame, change: ModelChoice) -> None:
+def _refuse_unpriced(run: OpenRun, frame: AgentFrame, change: ModelChoice) -> None:
     """A change of model must not take an agent out from under a cost ceiling."""
     context = ExecutionContext(run.flow, run.execution, run.now)
-    agent, conversation = run.flow.agents[talk_of(frame).agent_id], conversation_of(context, frame)
+    agent, conversation = run.flow.agents[frame.state.agent_id], conversation_of(context, frame)
     choice = conversation.model
     for earlier in conversation.queue:
         choice = choice.changed_by(earlier.model)
@@ -78,7 +78,7 @@ def _refuse_unpriced(run: OpenRun, frame: Frame, change: ModelChoice) -> None:
         raise Problem(422, detail)
 
 
-def _addressed(run: OpenRun, step: str, transcript: int | None) -> Frame:
+def _addressed(run: OpenRun, step: str, transcript: int | None) -> AgentFrame:
     """In a team, that is the manager or the member whose turn it is, unless another is named."""
     found = [
         frame

@@ -21,8 +21,9 @@ from flowstudio.database.prepared import prepared
 from flowstudio.database.threads import retry_on_outage
 from flowstudio.engine.agents.messages import Attachment, Message
 from flowstudio.engine.core.effects import ModelCall, WhenCall
-from flowstudio.engine.core.execution import Said, load_part, said_key
+from flowstudio.engine.core.execution import Said, said_key
 from flowstudio.engine.core.outcomes import Failed, ModelReport, Succeeded
+from flowstudio.engine.core.storage import load_part
 from flowstudio.language.failures import StepError
 from flowstudio.runs.handlers import Caller
 from flowstudio.runs.models import RunPart

@@ -16,7 +16,7 @@ from flowstudio.batches.models import Batch
 from flowstudio.batches.planning import BatchFile, Plan, header_choices, plan_batch
 from flowstudio.batches.repeats import twins, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Status
 from flowstudio.files.tables import writing
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow

@@ -4,7 +4,8 @@ from collections import Counter
 
 from flowstudio.batches.attempts import count_last_attempts, last_attempt
 from flowstudio.batches.models import Batch
-from flowstudio.engine.core.execution import Ending, load_head
+from flowstudio.engine.core.execution import Ending
+from flowstudio.engine.core.storage import load_head
 from flowstudio.language.values import JsonObject
 from flowstudio.mail.outbox import link
 from flowstudio.runs.call_log import calls_of, warning_about

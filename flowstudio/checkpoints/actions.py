@@ -10,12 +10,13 @@ from flowstudio.checkpoints.answer_values import read_answer
 from flowstudio.checkpoints.models import Answer, Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, VotingRight, card_or_404
 from flowstudio.checkpoints.search import add_words
-from flowstudio.checkpoints.wait_handler import announce, emit, locked_cards, roster_for
+from flowstudio.checkpoints.wait_handler import announce, location_of, locked_cards, roster_for
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core import votes
+from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned
 from flowstudio.engine.core.outcomes import Voted
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.driving import catch_up
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.runner import OpenRun, lock_run
@@ -44,10 +45,18 @@ def answer_card(
         )
         writes.insert(answer)
         checkpoint.given_answers.append(answer)
-        behalf = {"onBehalfOf": absent.name} if absent else {}
-        record_action(run, checkpoint, "answered", actor=actor, value=value, comment=comment, **behalf)
+        event: CardAnswered = {
+            "type": "card-answered",
+            **location_of(checkpoint),
+            "by": actor.name,
+            "value": value,
+            "comment": comment,
+        }
+        if absent:
+            event["onBehalfOf"] = absent.name
+        record_action(run, checkpoint, event, actor=actor)
         _bar_from_other_cards(run, checkpoint, answer)
-        run.send(Voted(card.id, actor.name, value, comment, behalf.get("onBehalfOf"), _left(run, checkpoint)))
+        run.send(Voted(card.id, actor.name, value, comment, event.get("onBehalfOf"), _left(run, checkpoint)))
         if checkpoint.status == "open":
             cast = votes.cast_on(run.execution, card)
             if all(vote.by != actor.name for vote in cast):
@@ -78,7 +87,13 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
         if checkpoint.notes.count() >= MAX_NOTES:
             raise Problem(409, f"This card has {MAX_NOTES} comments, and takes no more.")
         checkpoint.notes.create(person=actor, text=text, at=run.now)
-        record_action(run, checkpoint, "commented", actor=actor, comment=text)
+        event: CardCommented = {
+            "type": "card-commented",
+            **location_of(checkpoint),
+            "by": actor.name,
+            "comment": text,
+        }
+        record_action(run, checkpoint, event, actor=actor)
 
 
 @contextmanager
@@ -117,11 +132,16 @@ def require_vote(reviewer: Reviewer, checkpoint: Checkpoint) -> VotingRight:
     raise Problem(409, "The person you stand in for has already had their say on this card.")
 
 
-def record_action(run: OpenRun, checkpoint: Checkpoint, action: str, *, actor: User, **details: Json) -> None:
+def record_action(
+    run: OpenRun, checkpoint: Checkpoint, event: CardAnswered | CardCommented | CardReassigned, *, actor: User
+) -> None:
     """In the run's history, in the audit log, and among the words that the card is found by."""
     card = checkpoint.card
-    emit(run, checkpoint, f"card-{action}", by=actor.name, **details)
+    run.emit(event)
+    details: JsonObject = {
+        key: value for key, value in event.items() if key not in ("type", "step", "frame", "by")
+    }
     about = {"label": checkpoint.label, "question": card.question, "step": card.step}
-    run.audit(f"checkpoint.{action}", actor=actor, **about, checkpointId=str(checkpoint.id), **details)
+    run.audit(event["type"].replace("card-", "checkpoint."), actor=actor, **about, **details)
     names = [actor.name, *map(details.get, ("onBehalfOf", "people", "groups"))]
     add_words(checkpoint, names, details.get("comment"), details.get("value"))

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from flowstudio.audit import chain
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Card
-from flowstudio.engine.core.execution import load_effect
+from flowstudio.engine.core.storage import load_effect
 from flowstudio.language import codec
 from flowstudio.runs.entry import ids_in
 from flowstudio.web.columns import JsonTextField

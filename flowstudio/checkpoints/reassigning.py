@@ -8,7 +8,8 @@ from flowstudio.checkpoints.mailing import queue_card_email
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, card_or_404
 from flowstudio.checkpoints.roster import Audience, Roster
-from flowstudio.checkpoints.wait_handler import roster_for
+from flowstudio.checkpoints.wait_handler import location_of, roster_for
+from flowstudio.engine.core.events import CardReassigned
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
@@ -20,27 +21,35 @@ def reassign_card(
     """An admin replaces everyone who is asked. A reviewer hands their own vote to one person."""
     with lock_open_card(_finder(actor), card_id) as (run, checkpoint):
         roster = roster_for(run)
-        before, instead = roster.audience(checkpoint), {}
+        before = roster.audience(checkpoint)
         chosen = {_candidate(login, roster, before) for login in people}
-        if may(actor, Permission.MANAGE_PEOPLE):
+        if replaces_all := may(actor, Permission.MANAGE_PEOPLE):
             _replace(checkpoint, chosen, groups, roster)
         else:
             _hand_over(
                 checkpoint, chosen, groups, actor, _vote_holders(checkpoint, roster, before, but=actor.id)
             )
-            instead = {"insteadOf": actor.name}
         after = roster.audience(checkpoint)
         if not after.waited_for:
             raise Problem(422, "Choose at least one person who may answer this card.")
         left, needed = len(roster.possible_voters(checkpoint, after)), checkpoint.votes_needed
         if left < needed:
             raise Problem(422, f"This card needs {needed} more answers, and fewer people would be left.")
-        if not instead:
+        if replaces_all:
             checkpoint.spare_seats = left + len(checkpoint.given_answers) - checkpoint.card.quorum
         names, groups = roster.names(chosen, most=None), sorted(set(groups))
         checkpoint.notes.create(person=actor, text=comment, reassigned_to=names + groups, at=run.now)
-        details = {"people": names, "groups": groups, "comment": comment, **instead}
-        record_action(run, checkpoint, "reassigned", actor=actor, **details)
+        event: CardReassigned = {
+            "type": "card-reassigned",
+            **location_of(checkpoint),
+            "by": actor.name,
+            "people": names,
+            "groups": groups,
+            "comment": comment,
+        }
+        if not replaces_all:
+            event["insteadOf"] = actor.name
+        record_action(run, checkpoint, event, actor=actor)
         queue_card_email(checkpoint, already_asked=before.waited_for)
 
 

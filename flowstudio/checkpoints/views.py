@@ -10,7 +10,8 @@ from flowstudio.database.chunks import chunked
 from flowstudio.engine.agents import steering
 from flowstudio.engine.core import votes
 from flowstudio.engine.core.effects import step_of
-from flowstudio.engine.core.execution import Execution, load_head
+from flowstudio.engine.core.execution import Execution
+from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.facts import Fact
@@ -41,7 +42,7 @@ class CardNote(Reply):
     at: str
 
 
-class AgentMessage(Reply):
+class MessageForAgent(Reply):
     by: str
     text: str
 
@@ -80,7 +81,7 @@ class CardView(CardHeading):
     escalated_at: str | None
     answers: list[Vote]
     notes: list[CardNote]
-    agent_messages: list[AgentMessage]  # sent to the agent that asks, and not read by it yet
+    agent_messages: list[MessageForAgent]  # sent to the agent that asks, and not read by it yet
     can_answer: bool
     on_behalf_of: str | None  # whose vote an answer would use
 
@@ -169,14 +170,14 @@ def _assumed_answer(checkpoint: Checkpoint) -> Json:
     return step.default if isinstance(step, CheckpointStep) else None
 
 
-def _agent_messages(checkpoint: Checkpoint) -> list[AgentMessage]:
+def _agent_messages(checkpoint: Checkpoint) -> list[MessageForAgent]:
     """They are read anew each time, since "do not pay this" may be sent after the card opened."""
     if checkpoint.status != "open" or not checkpoint.card.by_agent:
         return []
     run = Run.objects.get(id=checkpoint.run_id)
     flow, execution = pinning.load(run.version_id, run.pins), Execution(load_head(run.head), StoredParts(run))
     queued = steering.queued_around(flow, execution, checkpoint.card.frame)
-    return [AgentMessage(by=message.by, text=message.text) for message in queued]
+    return [MessageForAgent(by=message.by, text=message.text) for message in queued]
 
 
 def _time(moment: int | None) -> str | None:

@@ -16,9 +16,10 @@ from flowstudio.checkpoints.staffing import explain_shortage
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Card, Closing, People, step_of
+from flowstudio.engine.core.events import CardLocation
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
-from flowstudio.language.values import Json, JsonObject
+from flowstudio.language.values import JsonObject
 from flowstudio.runs.entry import ids_in, person_named
 from flowstudio.runs.handlers import WaitState
 from flowstudio.runs.models import Run, RunFile
@@ -66,7 +67,8 @@ class CardWaitHandler:
             ours = RunFile.objects.filter(run=run.row, file_id__in=shown)
             _link(checkpoint, "files", "file_id", ours.values_list("file_id", flat=True))
         names = roster.names(audience.waited_for)
-        emit(run, checkpoint, "card-opened", people=names, digest=checkpoint.shown_digest())
+        digest = checkpoint.shown_digest()
+        run.emit({"type": "card-opened", **location_of(checkpoint), "people": names, "digest": digest})
         queue_card_email(checkpoint)
         announce(checkpoint.workspace_id, checkpoint.id)
         return _wait_state(checkpoint)
@@ -77,14 +79,14 @@ class CardWaitHandler:
         if checkpoint.reminded_at is None and _has_come(card.remind_at, run):
             checkpoint.reminded_at = run.now
             writes.update(checkpoint, "reminded_at")
-            emit(run, checkpoint, "card-reminded", people=roster.names(asked))
+            run.emit({"type": "card-reminded", **location_of(checkpoint), "people": roster.names(asked)})
             queue_card_email(checkpoint, is_reminder=True)
         if checkpoint.escalated_at is None and card.escalate_to and _has_come(card.escalate_at, run):
             checkpoint.escalated_at = run.now
             _address(checkpoint, card.escalate_to, roster)
             writes.update(checkpoint, "escalated_at", "manager_of")
             added = roster.audience(checkpoint).waited_for - asked
-            emit(run, checkpoint, "card-escalated", people=roster.names(added))
+            run.emit({"type": "card-escalated", **location_of(checkpoint), "people": roster.names(added)})
             queue_card_email(checkpoint, already_asked=asked)
         announce(checkpoint.workspace_id, checkpoint.id)
         return _wait_state(checkpoint)
@@ -131,9 +133,9 @@ def roster_for(run: OpenRun) -> Roster:
     return _rosters[run]
 
 
-def emit(run: OpenRun, checkpoint: Checkpoint, event: str, **details: Json) -> None:
+def location_of(checkpoint: Checkpoint) -> CardLocation:
     card = checkpoint.card
-    run.emit(event, step=card.step, frame=card.frame, checkpointId=str(checkpoint.id), **details)
+    return {"step": card.step or "", "frame": card.frame, "checkpointId": str(checkpoint.id)}
 
 
 def announce(workspace_id: int, card_id: UUID) -> None:

@@ -10,9 +10,10 @@ from flowstudio.engine.core.effects import (
     ToolCall,
     WhenCall,
 )
-from flowstudio.engine.core.execution import Advance, Execution, load_head, load_part, state_of
+from flowstudio.engine.core.execution import Advance, Execution, state_of
 from flowstudio.engine.core.interpreter import advance, start
 from flowstudio.engine.core.outcomes import Cancel, Elapsed, Failed, Outcome, Signal, Succeeded, Voted
+from flowstudio.engine.core.storage import load_head, load_part
 from flowstudio.engine.simulation.dry_run import TooLongError
 from flowstudio.engine.simulation.scenario import Simulation, simulate
 

@@ -16,8 +16,8 @@ from django.db import DatabaseError, connection, transaction
 from flowstudio.database.threads import in_thread
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.effects import Call, ToolCall, kind_of
+from flowstudio.engine.core.events import RunEnded
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
-from flowstudio.language.values import JsonObject
 from flowstudio.monitoring.models import Tally
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run
@@ -52,7 +52,7 @@ def count_call(call: Call, reply: Reply, seconds: float) -> None:
     logger.info("The call of the step %r took %.3f s: %s.", call.step, seconds, failure or "ok")
 
 
-def count_ending(run: Run, event: JsonObject) -> None:
+def count_ending(run: Run, event: RunEnded) -> None:
     transaction.on_commit(partial(_count_committed_ending, run.id, run.status))
 
 

@@ -6,8 +6,8 @@ from django.db.models import F
 from django.db.models.functions import Greatest
 
 from flowstudio.database import writes
+from flowstudio.engine.core.events import RunEnded
 from flowstudio.flows.models import Flow
-from flowstudio.language.values import JsonObject
 from flowstudio.mail import outbox
 from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
 from flowstudio.runs.models import Run
@@ -22,7 +22,7 @@ _COUNT = (
 )
 
 
-def note_ending(run: Run, ended: JsonObject) -> None:
+def note_ending(run: Run, ended: RunEnded) -> None:
     told = dict.fromkeys(_responsible(run.flow), OWNED_FAILURE) if run.status == "failed" else {}
     # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
     knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
@@ -55,5 +55,5 @@ def _responsible(flow: Flow) -> list[int]:
     return list(readers.filter(id=flow.owner_id) or admins)
 
 
-def _cancelled_by_starter(run: Run, ended: JsonObject) -> bool:
+def _cancelled_by_starter(run: Run, ended: RunEnded) -> bool:
     return run.status == "cancelled" and run.starter is not None and run.starter.name == ended.get("by")

@@ -11,7 +11,7 @@ from uuid import UUID
 from django.db.models import F
 
 from flowstudio.checkpoints.models import Checkpoint
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Status
 from flowstudio.flows.models import Flow
 from flowstudio.language.moments import iso
 from flowstudio.oversight.day_totals import Totals, last_days, totals_of

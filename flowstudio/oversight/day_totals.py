@@ -12,7 +12,7 @@ from django.db.models import Count, F, Sum, Value
 from flowstudio.agents.models import AgentSpend
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.database.transactions import writing
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Status
 from flowstudio.language.moments import from_ms, to_ms
 from flowstudio.oversight.models import SettledDay
 from flowstudio.runs import clock

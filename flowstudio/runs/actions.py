@@ -53,7 +53,7 @@ def release_values(run_id: UUID, *, actor: User) -> None:
             raise Problem(409, "This run holds no values that would stop another from starting.")
         run.row.holds_values = False
         run.row.save(update_fields=["holds_values"])
-        run.emit("values-released", by=actor.name)
+        run.emit({"type": "values-released", "by": actor.name})
         run.audit("run.released", actor=actor)
 
 

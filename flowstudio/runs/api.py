@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Status
 from flowstudio.engine.core.retry import Decision, ItHappened, SendAgain
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start

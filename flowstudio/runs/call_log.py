@@ -12,7 +12,7 @@ from uuid import UUID
 from msgspec import convert
 
 from flowstudio.engine.agents.messages import Message, ToolUse
-from flowstudio.engine.core.execution import load_head
+from flowstudio.engine.core.storage import load_head
 from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import ToolStep

@@ -13,8 +13,8 @@ from django.db.models import QuerySet
 from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Call, ToolCall
-from flowstudio.engine.core.execution import load_effect
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
+from flowstudio.engine.core.storage import load_effect
 from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, wait_handlers
 from flowstudio.runs.models import OpenEffect

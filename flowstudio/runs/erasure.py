@@ -12,7 +12,8 @@ from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, era
 from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.search import Wanted, find
 from flowstudio.database.transactions import writing
-from flowstudio.engine.core.execution import TOP, Ending, Frame, Head, Scope, frame_key, load_head, scope_key
+from flowstudio.engine.core.execution import TOP, Ending, Head, Scope, StepFrame, frame_key, scope_key
+from flowstudio.engine.core.storage import load_head
 from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
@@ -100,7 +101,7 @@ def _erase(run_ids: list[UUID], *, actor: User | None, reason: str) -> None:
     deleted_tests = [tests_kept_from(run.row.workspace_id, [run.row.id]).delete()[0] for run in runs]
     for run, files, tests in zip(runs, deleted_files, deleted_tests, strict=True):
         _blank(run)
-        run.emit("run-erased", by=actor and actor.name)
+        run.emit({"type": "run-erased", "by": actor.name if actor else None})
         run.audit(RUN_ERASED, actor=actor, reason=reason, **run.result, **({"tests": tests} if tests else {}))
         run.save()
         blank_records(run.row.workspace_id, AuditRecord.objects.filter(run_id=str(run.row.id)))
@@ -139,7 +140,7 @@ def _blank(run: OpenRun) -> None:
     row.commits.update(**BLANK_COMMIT)
     row.effects.all().delete()
     row.parts.all().delete()
-    top = Frame(id=TOP, kind="flow", status="stopped", step=run.flow.definition.start)
+    top = StepFrame(id=TOP, kind="flow", status="stopped", step=run.flow.definition.start)
     run.parts.update({scope_key(TOP): Scope(values={}), frame_key(TOP): top})
     run.head = blank_head(run.head)
     row.title = stored(row.version_id).version.name

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
 from flowstudio.engine.core.effects import Call, Closing
+from flowstudio.engine.core.events import RunEnded
 from flowstudio.engine.core.outcomes import Failed, Reply, Succeeded
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import JsonObject
@@ -52,11 +53,11 @@ class WaitHandler(Protocol):
 performers: dict[str, Performer] = {}
 wait_handlers: dict[str, WaitHandler] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
-on_event: dict[str, Callable[["Run", JsonObject, int], None]] = {}
+on_event: dict[str, Callable[["Run", Any, int], None]] = {}
 # Each is given the call, its reply and the seconds that it took, on the event loop.
 on_call_ended: list[Callable[[Call, Reply, float], None]] = []
 # Each is given a run that has opened calls, in its transaction, and may claim them.
 on_new_calls: list[Callable[["OpenRun"], None]] = []
 on_shutdown: list[Callable[[], Awaitable[None]]] = []
 # Each is given the run and its `run-ended` event, last in the transaction that ends it.
-on_run_ended: list[Callable[["Run", JsonObject], None]] = []
+on_run_ended: list[Callable[["Run", RunEnded], None]] = []

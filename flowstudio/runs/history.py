@@ -11,6 +11,7 @@ from django.db.models.lookups import LessThan
 
 from flowstudio.audit import chain
 from flowstudio.database.prepared import prepared
+from flowstudio.engine.core.events import Event
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
@@ -23,7 +24,7 @@ _COMMITS_A_QUERY = 200
 _SMALL_COMMIT = 50_000  # larger ones are read one at a time
 
 
-def link_events(run: Run, events: list[JsonObject], at: int) -> Commit:
+def link_events(run: Run, events: list[Event], at: int) -> Commit:
     """Moves the run's `seq` and seal past the events, and gives the row to store."""
     text, salt = codec.dumps(events), chain.new_salt()
     commit = Commit(run_id=run.id, first_seq=run.seq + 1, last_seq=run.seq + len(events), at=at)

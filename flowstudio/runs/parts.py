@@ -10,7 +10,8 @@ from django.db.models import QuerySet
 
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
-from flowstudio.engine.core.execution import Part, load_part
+from flowstudio.engine.core.execution import Part
+from flowstudio.engine.core.storage import load_part
 from flowstudio.language import codec
 from flowstudio.runs.models import Run, RunPart
 

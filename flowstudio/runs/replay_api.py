@@ -4,7 +4,8 @@ from django.urls import path
 from pydantic import Field
 from rest_framework.views import APIView
 
-from flowstudio.engine.core.execution import Status, load_head
+from flowstudio.engine.core.events import Status
+from flowstudio.engine.core.storage import load_head
 from flowstudio.engine.simulation.replay import Verdict, summarise
 from flowstudio.flows.lookup import find_flow
 from flowstudio.language.values import JsonObject

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from flowstudio.engine.core.execution import load_head
+from flowstudio.engine.core.storage import load_head
 from flowstudio.engine.simulation.dry_run import DryRun, Scripted, TooLongError
 from flowstudio.engine.simulation.recording import outcomes_of
 from flowstudio.engine.simulation.replay import TOO_LONG, Finding, replay

@@ -54,7 +54,7 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         facts = facts_of(row, origin.head.facts["startedBy"] | {"manager": manager and manager.name})
         run.apply(retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts))
         run.save()
-        origin.emit("run-retried", by=actor.name, runId=str(row.id))
+        origin.emit({"type": "run-retried", "by": actor.name, "runId": str(row.id)})
         origin.audit("run.retried", actor=actor, retriedAs=str(row.id), decisions=decided)
     return row
 

@@ -14,8 +14,10 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
 from flowstudio.engine import advance
-from flowstudio.engine.core.execution import Advance, Execution, Head, load_head
+from flowstudio.engine.core.events import Event
+from flowstudio.engine.core.execution import Advance, Execution, Head
 from flowstudio.engine.core.outcomes import Failed, Outcome
+from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
@@ -50,7 +52,7 @@ class OpenRun:
         self.owes_work = False  # apart from `unclaimed_calls`
         self.unclaimed_calls = 0  # of those that this transaction opened
         self.stops_calls = False
-        self._events: list[JsonObject] = []
+        self._events: list[Event] = []
         self._audits: list[tuple[str, User | str | None, JsonObject]] = []
         if row.head:
             self.head = load_head(row.head)
@@ -66,8 +68,8 @@ class OpenRun:
         outcome = head.ending and head.ending.outcome
         return {"status": head.status, "outcome": outcome, "costMinorUnits": head.meter.cost}
 
-    def emit(self, event: str, **details: Json) -> None:
-        self._events.append({"type": event, **details})
+    def emit(self, event: Event) -> None:
+        self._events.append(event)
 
     def audit(self, action: str, *, actor: User | str | None, **details: Json) -> None:
         self._audits.append((action, actor, details))

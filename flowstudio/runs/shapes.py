@@ -1,11 +1,12 @@
 """Runs and their events as the API and the socket give them."""
 
-from typing import Literal
+from collections import defaultdict
+from typing import TYPE_CHECKING, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints
 from uuid import UUID
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, create_model
 
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Event, Status
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import ExactNumber, Reply
@@ -88,96 +89,29 @@ class RunDetail(RunSummary):
     in_doubt: list[CallInDoubt]
 
 
-class RunEvent(Reply):
-    """Which keys an event has depends on its type; docs/api.md lists them."""
-
+class _EventStamp(Reply):
     model_config = ConfigDict(extra="allow", json_schema_serialization_defaults_required=False)
 
     seq: int
     at: str
-    type: Literal[
-        "run-started",
-        "run-ended",
-        "run-retried",
-        "run-erased",
-        "erased",
-        "values-released",
-        "frame-started",
-        "frame-resumed",
-        "frame-ended",
-        "step-started",
-        "step-completed",
-        "step-skipped",
-        "step-failed",
-        "step-stopped",
-        "late-result",
-        "assigned",
-        "notice",
-        "signal-received",
-        "agent-started",
-        "agent-asked",
-        "agent-spent",
-        "agent-message",
-        "agent-tool",
-        "agent-queued",
-        "agent-halted",
-        "agent-model",
-        "agent-ended",
-        "card-answered",
-        "card-escalated",
-        "card-opened",
-        "card-reminded",
-        "card-commented",
-        "card-reassigned",
-    ]
-    step: str | None = None
-    frame: int | None = None
-    by: str | None = None
-    input: Json = None
-    flow_id: str | None = None
-    flow_version: int | None = None
-    retry_of: str | None = None
-    run_id: str | None = None
-    parent: int | None = None
-    kind: Literal["subflow", "pass", "item", "branch"] | None = None
-    index: int | None = None
-    count: int | None = None
-    name: str | None = None
-    values: JsonObject | None = None
-    attempt: int | None = None
-    key: str | None = None
-    prompt: str | None = None
-    question: str | None = None
-    until: str | None = None
-    signal: str | None = None
-    result: Json = None
-    assign_to: str | None = None
-    next: str | None = None
-    case: int | Literal["otherwise"] | None = None
-    by_default: bool | None = None
-    cost_minor_units: ExactNumber | None = None
-    error: RunError | None = None
-    action: Literal["retry", "skip", "fail", "escalate"] | None = None
-    retry_at: str | None = None
-    message: str | None = None
-    status: Status | Literal["approval", "done", "refused", "interrupted", "aborted"] | None = None
-    outcome: str | None = None
-    output: Json = None
-    payload: Json = None
-    value: Json = None
-    comment: str | None = None
-    transcript: int | None = None
-    agent_id: str | None = None
-    agent_name: str | None = None
-    member: str | None = None
-    cost: ExactNumber | None = None
-    call_id: str | None = None
-    tool: str | None = None
-    mode: Literal["steer", "follow-up"] | None = None
-    text: str | None = None
-    model: dict[str, str] | None = None
-    checkpoint_id: str | None = None
-    on_behalf_of: str | None = None
-    instead_of: str | None = None
-    groups: list[str] | None = None
-    people: list[str] | None = None
+
+
+def _keys_of_all_events() -> dict[str, Any]:
+    kinds: defaultdict[str, list[Any]] = defaultdict(list)
+    for event in get_args(Event):
+        for key, kind in get_type_hints(event, include_extras=True).items():
+            kinds[key].append(get_args(kind)[0] if get_origin(kind) is NotRequired else kind)
+    types = Literal[tuple(kinds.pop("type"))]  # type: ignore[valid-type]
+    return {"type": types} | {key: (Union[(*found, None)], None) for key, found in kinds.items()}
+
+
+if TYPE_CHECKING:
+    RunEvent = _EventStamp
+else:
+    # The API describes an event as one object, so that a client's generated code outlives new event types.
+    RunEvent = create_model(
+        "RunEvent",
+        __base__=_EventStamp,
+        __doc__="Which keys an event has depends on its type; docs/api.md lists them.",
+        **_keys_of_all_events(),
+    )

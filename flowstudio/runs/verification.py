@@ -10,7 +10,8 @@ from flowstudio.audit import chain
 from flowstudio.audit.erasure import RUN_ERASED
 from flowstudio.audit.models import AuditRecord
 from flowstudio.audit.verification import AlteredError, reading
-from flowstudio.engine.core.execution import TOP, Scope, as_part, load_head, load_part, scope_key
+from flowstudio.engine.core.execution import TOP, Scope, as_part, scope_key
+from flowstudio.engine.core.storage import load_head, load_part
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject, same

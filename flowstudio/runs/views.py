@@ -11,8 +11,9 @@ from django.db.models.functions import RowNumber
 
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import step_of
-from flowstudio.engine.core.execution import Ending, Execution, Head, load_head
+from flowstudio.engine.core.execution import Ending, Execution, Head
 from flowstudio.engine.core.retry import calls_in_doubt
+from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language.moments import iso

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from flowstudio.engine.core.execution import Status
+from flowstudio.engine.core.events import Status
 from flowstudio.language.paths import parse_path
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.api import MAX_WAIT_SECONDS

@@ -2,9 +2,10 @@ from hypothesis import given, note
 
 from flowstudio.engine import advance
 from flowstudio.engine.core.effects import Card, ModelCall, ToolCall, WhenCall
-from flowstudio.engine.core.execution import Execution, load_effect, load_head, load_part
+from flowstudio.engine.core.execution import Execution
 from flowstudio.engine.core.outcomes import Failed, Reply
 from flowstudio.engine.core.retry import retry
+from flowstudio.engine.core.storage import load_effect, load_head, load_part
 from flowstudio.engine.simulation.dry_run import PRETEND_FACTS
 from flowstudio.language import codec
 from flowstudio.language.checker import admit, check

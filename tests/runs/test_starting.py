@@ -137,6 +137,7 @@ def test_a_title_and_a_question_show_money_as_money(runs):
 )
 def test_a_calculation_keeps_a_currency_only_where_that_is_sure(runs, tool, given, shown):
     eur, usd = ({"name": name, "type": "number", "currency": name.upper()} for name in ("eur", "usd"))
+    eur["places"] = 3
     line = {"type": "object", "fields": [usd, {"name": "count", "type": "number"}]}
     step = {"name": "work", "kind": "tool", "tool": tool, "input": given, "assignTo": "sum", "next": "ask"}
     fields = [eur, usd, {"name": "lines", "type": "list", "items": line}]

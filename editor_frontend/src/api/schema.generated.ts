@@ -23,10 +23,25 @@ export interface components {
         };
         /** AgentMessage */
         AgentMessage: {
-            /** By */
-            by: string;
+            /** At */
+            at: string;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Source */
+            source: ("task" | "steer" | "follow-up" | "correction" | "summary" | "hand-off") | null;
             /** Text */
             text: string;
+            /** By */
+            by: string | null;
+            /** Files */
+            files: components["schemas"]["AttachedFile"][];
+            /** Leftout */
+            leftOut: components["schemas"]["LeftOutFile"][];
+            /** Calls */
+            calls: components["schemas"]["AgentToolCall"][];
         };
         /** AgentToolCall */
         AgentToolCall: {
@@ -218,6 +233,16 @@ export interface components {
              */
             sheet?: string | null;
             /**
+             * Headerrow
+             * @default null
+             */
+            headerRow?: number | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
              * Columns
              * @default null
              */
@@ -229,6 +254,16 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+            /**
+             * Takein
+             * @default []
+             */
+            takeIn?: number[];
+            /**
+             * Runagain
+             * @default []
+             */
+            runAgain?: number[];
         };
         /** BatchPreview */
         BatchPreview: {
@@ -236,6 +271,12 @@ export interface components {
             sheet: string | null;
             /** Sheets */
             sheets: string[];
+            /** Encoding */
+            encoding: string | null;
+            /** Headerrow */
+            headerRow: number;
+            /** Toprows */
+            topRows: components["schemas"]["SheetRow"][];
             /** Headers */
             headers: string[];
             /** Fields */
@@ -252,6 +293,8 @@ export interface components {
             firstInputs: {
                 [key: string]: Json;
             }[];
+            /** Leftout */
+            leftOut: components["schemas"]["LeftOutRow"][];
             /** Misfits */
             misfits: components["schemas"]["Misfit"][];
             /** Warnings */
@@ -342,6 +385,10 @@ export interface components {
             };
             /** Tests */
             tests?: components["schemas"]["NewTest"][];
+            /** @default null */
+            startLimit?: components["schemas"]["StartLimit"] | null;
+            /** Startgroups */
+            startGroups?: string[];
         };
         /** CallDecision */
         CallDecision: {
@@ -497,7 +544,7 @@ export interface components {
             /** Notes */
             notes: components["schemas"]["CardNote"][];
             /** Agentmessages */
-            agentMessages: components["schemas"]["AgentMessage"][];
+            agentMessages: components["schemas"]["MessageForAgent"][];
             /** Cananswer */
             canAnswer: boolean;
             /** Onbehalfof */
@@ -857,6 +904,18 @@ export interface components {
             /** Remains */
             remains: string[];
         };
+        /** EventError */
+        EventError: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
+            /** Step */
+            step: string | null;
+            /** Message */
+            message: string;
+        };
         /** Fact */
         Fact: {
             /** Path */
@@ -1119,6 +1178,8 @@ export interface components {
             reused: components["schemas"]["Reused"][];
             /** Missing */
             missing: string[];
+            /** Startlimits */
+            startLimits: string[];
         };
         /** ImportedVersion */
         ImportedVersion: {
@@ -1222,6 +1283,17 @@ export interface components {
             /** Message */
             message: string;
         };
+        /** LeftOutRow */
+        LeftOutRow: {
+            /** Row */
+            row: number;
+            /** Text */
+            text: string;
+            /** Message */
+            message: string;
+            /** Remedy */
+            remedy: ("takeIn" | "runAgain") | null;
+        };
         /** LinkedRun */
         LinkedRun: {
             run: components["schemas"]["RunSummary"];
@@ -1250,6 +1322,13 @@ export interface components {
             /** Groups */
             groups: string[];
             workspace: components["schemas"]["WorkspaceSummary"];
+        };
+        /** MessageForAgent */
+        MessageForAgent: {
+            /** By */
+            by: string;
+            /** Text */
+            text: string;
         };
         /** Misfit */
         Misfit: {
@@ -1371,6 +1450,16 @@ export interface components {
              */
             sheet?: string | null;
             /**
+             * Headerrow
+             * @default null
+             */
+            headerRow?: number | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
              * Columns
              * @default null
              */
@@ -1382,6 +1471,16 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+            /**
+             * Takein
+             * @default []
+             */
+            takeIn?: number[];
+            /**
+             * Runagain
+             * @default []
+             */
+            runAgain?: number[];
             /**
              * Skipmisfits
              * @default false
@@ -1479,6 +1578,16 @@ export interface components {
              * @default null
              */
             password?: string | null;
+        };
+        /** NewPublication */
+        NewPublication: {
+            /** Version */
+            version: number;
+            /**
+             * Replaces
+             * @default null
+             */
+            replaces?: number | null;
         };
         /** NewPublishRequest */
         NewPublishRequest: {
@@ -2096,6 +2205,15 @@ export interface components {
              */
             comment?: string | null;
         };
+        /** PublishPreview */
+        PublishPreview: {
+            /** Replaces */
+            replaces: number;
+            /** Passesover */
+            passesOver: string[];
+            /** Breaks */
+            breaks: string[];
+        };
         /** PublishRequestDetail */
         PublishRequestDetail: {
             /**
@@ -2618,279 +2736,12 @@ export interface components {
             /** Message */
             message: string;
         };
-        /**
-         * RunEvent
-         * @description Which keys an event has depends on its type; docs/api.md lists them.
-         */
         RunEvent: {
             /** Seq */
             seq: number;
             /** At */
             at: string;
-            /**
-             * Type
-             * @enum {string}
-             */
-            type: "run-started" | "run-ended" | "run-retried" | "run-erased" | "erased" | "values-released" | "frame-started" | "frame-resumed" | "frame-ended" | "step-started" | "step-completed" | "step-skipped" | "step-failed" | "step-stopped" | "late-result" | "assigned" | "notice" | "signal-received" | "agent-started" | "agent-asked" | "agent-spent" | "agent-message" | "agent-tool" | "agent-queued" | "agent-halted" | "agent-model" | "agent-ended" | "card-answered" | "card-escalated" | "card-opened" | "card-reminded" | "card-commented" | "card-reassigned";
-            /**
-             * Step
-             * @default null
-             */
-            step?: string | null;
-            /**
-             * Frame
-             * @default null
-             */
-            frame?: number | null;
-            /**
-             * By
-             * @default null
-             */
-            by?: string | null;
-            /**
-             * Input
-             * @default null
-             */
-            input?: Json;
-            /**
-             * Flowid
-             * @default null
-             */
-            flowId?: string | null;
-            /**
-             * Flowversion
-             * @default null
-             */
-            flowVersion?: number | null;
-            /**
-             * Retryof
-             * @default null
-             */
-            retryOf?: string | null;
-            /**
-             * Runid
-             * @default null
-             */
-            runId?: string | null;
-            /**
-             * Parent
-             * @default null
-             */
-            parent?: number | null;
-            /**
-             * Kind
-             * @default null
-             */
-            kind?: ("subflow" | "pass" | "item" | "branch") | null;
-            /**
-             * Index
-             * @default null
-             */
-            index?: number | null;
-            /**
-             * Count
-             * @default null
-             */
-            count?: number | null;
-            /**
-             * Name
-             * @default null
-             */
-            name?: string | null;
-            /**
-             * Values
-             * @default null
-             */
-            values?: {
-                [key: string]: Json;
-            } | null;
-            /**
-             * Attempt
-             * @default null
-             */
-            attempt?: number | null;
-            /**
-             * Key
-             * @default null
-             */
-            key?: string | null;
-            /**
-             * Prompt
-             * @default null
-             */
-            prompt?: string | null;
-            /**
-             * Question
-             * @default null
-             */
-            question?: string | null;
-            /**
-             * Until
-             * @default null
-             */
-            until?: string | null;
-            /**
-             * Signal
-             * @default null
-             */
-            signal?: string | null;
-            /**
-             * Result
-             * @default null
-             */
-            result?: Json;
-            /**
-             * Assignto
-             * @default null
-             */
-            assignTo?: string | null;
-            /**
-             * Next
-             * @default null
-             */
-            next?: string | null;
-            /**
-             * Case
-             * @default null
-             */
-            case?: number | "otherwise" | null;
-            /**
-             * Bydefault
-             * @default null
-             */
-            byDefault?: boolean | null;
-            /**
-             * Costminorunits
-             * @default null
-             */
-            costMinorUnits?: JsonNumber | null;
-            /** @default null */
-            error?: components["schemas"]["RunError"] | null;
-            /**
-             * Action
-             * @default null
-             */
-            action?: ("retry" | "skip" | "fail" | "escalate") | null;
-            /**
-             * Retryat
-             * @default null
-             */
-            retryAt?: string | null;
-            /**
-             * Message
-             * @default null
-             */
-            message?: string | null;
-            /**
-             * Status
-             * @default null
-             */
-            status?: ("running" | "waiting" | "completed" | "failed" | "cancelled") | ("approval" | "done" | "refused" | "interrupted" | "aborted") | null;
-            /**
-             * Outcome
-             * @default null
-             */
-            outcome?: string | null;
-            /**
-             * Output
-             * @default null
-             */
-            output?: Json;
-            /**
-             * Payload
-             * @default null
-             */
-            payload?: Json;
-            /**
-             * Value
-             * @default null
-             */
-            value?: Json;
-            /**
-             * Comment
-             * @default null
-             */
-            comment?: string | null;
-            /**
-             * Transcript
-             * @default null
-             */
-            transcript?: number | null;
-            /**
-             * Agentid
-             * @default null
-             */
-            agentId?: string | null;
-            /**
-             * Agentname
-             * @default null
-             */
-            agentName?: string | null;
-            /**
-             * Member
-             * @default null
-             */
-            member?: string | null;
-            /**
-             * Cost
-             * @default null
-             */
-            cost?: JsonNumber | null;
-            /**
-             * Callid
-             * @default null
-             */
-            callId?: string | null;
-            /**
-             * Tool
-             * @default null
-             */
-            tool?: string | null;
-            /**
-             * Mode
-             * @default null
-             */
-            mode?: ("steer" | "follow-up") | null;
-            /**
-             * Text
-             * @default null
-             */
-            text?: string | null;
-            /**
-             * Model
-             * @default null
-             */
-            model?: {
-                [key: string]: string;
-            } | null;
-            /**
-             * Checkpointid
-             * @default null
-             */
-            checkpointId?: string | null;
-            /**
-             * Onbehalfof
-             * @default null
-             */
-            onBehalfOf?: string | null;
-            /**
-             * Insteadof
-             * @default null
-             */
-            insteadOf?: string | null;
-            /**
-             * Groups
-             * @default null
-             */
-            groups?: string[] | null;
-            /**
-             * People
-             * @default null
-             */
-            people?: string[] | null;
-        } & {
-            [key: string]: Json;
-        };
+        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardReassigned"]);
         /** RunEventPage */
         RunEventPage: {
             /** Results */
@@ -3129,6 +2980,13 @@ export interface components {
              * @default null
              */
             step?: string | null;
+            /** Text */
+            text: string;
+        };
+        /** SheetRow */
+        SheetRow: {
+            /** Row */
+            row: number;
             /** Text */
             text: string;
         };
@@ -3431,11 +3289,6 @@ export interface components {
             /** Definition */
             definition: Json;
         };
-        /** VersionChoice */
-        VersionChoice: {
-            /** Version */
-            version: number;
-        };
         /** VersionPublication */
         VersionPublication: {
             /** By */
@@ -3629,6 +3482,663 @@ export interface components {
             isMain: boolean;
             /** Secondpersonpublishes */
             secondPersonPublishes: boolean;
+        };
+        /** AgentAsked */
+        AgentAsked: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-asked";
+            /**
+             * Purpose
+             * @enum {string}
+             */
+            purpose: "reply" | "summary" | "hand-off";
+        };
+        /** AgentChangedModel */
+        AgentChangedModel: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-model";
+            /** Model */
+            model: {
+                [key: string]: string;
+            };
+        };
+        /** AgentEnded */
+        AgentEnded: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-ended";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "failed" | "cancelled";
+            error: components["schemas"]["EventError"] | null;
+        };
+        /** AgentHalted */
+        AgentHalted: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-halted";
+            /** By */
+            by: string;
+        };
+        /** AgentQueued */
+        AgentQueued: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-queued";
+            /** Messageid */
+            messageId: string;
+            /**
+             * Mode
+             * @enum {string}
+             */
+            mode: "steer" | "follow-up";
+            /** Text */
+            text: string;
+            /** By */
+            by: string;
+            /** Model */
+            model: {
+                [key: string]: string;
+            } | null;
+        };
+        /** AgentSaid */
+        AgentSaid: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source?: "task" | "steer" | "follow-up" | "correction" | "summary" | "hand-off";
+            /** Messageid */
+            messageId?: string;
+            /** By */
+            by?: string;
+            /** Leftout */
+            leftOut?: {
+                [key: string]: Json;
+            }[];
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-message";
+            /** Said */
+            said: {
+                [key: string]: Json;
+            };
+        };
+        /** AgentSpent */
+        AgentSpent: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-spent";
+            /** Agentid */
+            agentId: string;
+            /** Member */
+            member: string | null;
+            /** Cost */
+            cost: JsonNumber;
+            /** Inputtokens */
+            inputTokens: number;
+            /** Outputtokens */
+            outputTokens: number;
+        };
+        /** AgentStarted */
+        AgentStarted: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-started";
+            /** Agentid */
+            agentId: string;
+            /** Agentname */
+            agentName: string;
+            /** Agentversion */
+            agentVersion: number | null;
+            /** Member */
+            member: string | null;
+            /** Delegatedby */
+            delegatedBy: number | null;
+            /** Instructions */
+            instructions: string | null;
+        };
+        /** AgentUsedTool */
+        AgentUsedTool: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Transcript */
+            transcript: number | null;
+            /** Key */
+            key?: string;
+            /** Result */
+            result?: Json;
+            /**
+             * Type
+             * @constant
+             */
+            type: "agent-tool";
+            /** Callid */
+            callId: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "approval" | "running" | "done" | "failed" | "refused" | "interrupted" | "aborted";
+        };
+        /** Assigned */
+        Assigned: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "assigned";
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+        };
+        /** CardAnswered */
+        CardAnswered: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-answered";
+            /** By */
+            by: string;
+            /** Value */
+            value: Json;
+            /** Comment */
+            comment: string | null;
+            /** Onbehalfof */
+            onBehalfOf?: string;
+        };
+        /** CardCommented */
+        CardCommented: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-commented";
+            /** By */
+            by: string;
+            /** Comment */
+            comment: string;
+        };
+        /** CardEscalated */
+        CardEscalated: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-escalated";
+            /** People */
+            people: string[];
+        };
+        /** CardOpened */
+        CardOpened: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-opened";
+            /** People */
+            people: string[];
+            /** Digest */
+            digest: string;
+        };
+        /** CardReassigned */
+        CardReassigned: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-reassigned";
+            /** By */
+            by: string;
+            /** People */
+            people: string[];
+            /** Groups */
+            groups: string[];
+            /** Comment */
+            comment: string | null;
+            /** Insteadof */
+            insteadOf?: string;
+        };
+        /** CardReminded */
+        CardReminded: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-reminded";
+            /** People */
+            people: string[];
+        };
+        /**
+         * Erased
+         * @description What erasure leaves of an event.
+         */
+        Erased: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "erased";
+        };
+        /** FrameEnded */
+        FrameEnded: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "frame-ended";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "failed" | "cancelled";
+            /** Outcome */
+            outcome?: string | null;
+            /** Output */
+            output?: Json;
+            error?: components["schemas"]["EventError"] | null;
+        };
+        /** FrameResumed */
+        FrameResumed: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "frame-resumed";
+        };
+        /** FrameStarted */
+        FrameStarted: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "frame-started";
+            /** Parent */
+            parent: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "subflow" | "pass" | "item" | "branch";
+            /** Index */
+            index: number;
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /** Flowid */
+            flowId?: string;
+            /** Name */
+            name?: string;
+        };
+        /**
+         * LateResult
+         * @description The `result` or the `error` of a call that was stopped in flight.
+         */
+        LateResult: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Costminorunits */
+            costMinorUnits?: JsonNumber;
+            /**
+             * Type
+             * @constant
+             */
+            type: "late-result";
+            /** Key */
+            key?: string;
+            /** Result */
+            result?: Json;
+            error?: components["schemas"]["EventError"];
+        };
+        /** NoticeGiven */
+        NoticeGiven: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "notice";
+            /** Message */
+            message: string;
+            /** Transcript */
+            transcript?: number | null;
+        };
+        /** RunEnded */
+        RunEnded: {
+            /** Outcome */
+            outcome: string | null;
+            /** Output */
+            output: Json;
+            error: components["schemas"]["EventError"] | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-ended";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Message */
+            message: string | null;
+            /** By */
+            by?: string | null;
+        };
+        /** RunErased */
+        RunErased: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-erased";
+            /** By */
+            by: string | null;
+        };
+        /** RunRetried */
+        RunRetried: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-retried";
+            /** By */
+            by: string;
+            /** Runid */
+            runId: string;
+        };
+        /** RunStarted */
+        RunStarted: {
+            /** Trigger */
+            trigger?: string;
+            /** Retryof */
+            retryOf?: string;
+            /** Decisions */
+            decisions?: {
+                [key: string]: Json;
+            };
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-started";
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Flowid */
+            flowId: string;
+            /** Flowversion */
+            flowVersion?: number | null;
+            /** By */
+            by?: string;
+        };
+        /** SignalReceived */
+        SignalReceived: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "signal-received";
+            /** Name */
+            name: string;
+            /** Payload */
+            payload: Json;
+            /** By */
+            by: string | null;
+        };
+        /** StepCompleted */
+        StepCompleted: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Costminorunits */
+            costMinorUnits?: JsonNumber;
+            /** Assignto */
+            assignTo?: string;
+            /** Input */
+            input?: Json;
+            /** Bydefault */
+            byDefault?: boolean;
+            /**
+             * Type
+             * @constant
+             */
+            type: "step-completed";
+            /** Attempt */
+            attempt: number;
+            /** Result */
+            result: Json;
+            /** Next */
+            next: string | null;
+            /** Case */
+            case?: number | "otherwise";
+        };
+        /** StepFailed */
+        StepFailed: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "retry" | "skip" | "fail" | "escalate";
+            /** Next */
+            next?: string | null;
+            /** Retryat */
+            retryAt?: string;
+            /** Costminorunits */
+            costMinorUnits?: JsonNumber;
+            /**
+             * Type
+             * @constant
+             */
+            type: "step-failed";
+            /** Attempt */
+            attempt: number;
+            error: components["schemas"]["EventError"];
+        };
+        /** StepSkipped */
+        StepSkipped: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "step-skipped";
+            /** Next */
+            next: string | null;
+        };
+        /**
+         * StepStarted
+         * @description A step that ends at once has only its last event.
+         */
+        StepStarted: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Key */
+            key?: string;
+            /** Input */
+            input?: Json;
+            /** Prompt */
+            prompt?: string;
+            /** Question */
+            question?: string;
+            /** Until */
+            until?: string;
+            /** Signal */
+            signal?: string;
+            /** Count */
+            count?: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "step-started";
+            /** Attempt */
+            attempt: number;
+        };
+        /** StepStopped */
+        StepStopped: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "step-stopped";
+        };
+        /** ValuesReleased */
+        ValuesReleased: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "values-released";
+            /** By */
+            by: string;
         };
     };
     responses: never;

@@ -46,7 +46,12 @@ export type RunScenario = Schemas["RunScenario"];
 
 export type Run = Schemas["RunDetail"];
 export type RunSummary = Schemas["RunSummary"];
-export type RunEvent = Schemas["RunEvent"];
+type KeysOfAny<Union> = Union extends unknown ? keyof Union : never;
+/** A key that a member lacks can still be read, as undefined. Testing `type` narrows as usual. */
+type Readable<Member, Keys extends PropertyKey> = Member extends unknown
+  ? Member & Partial<Record<Exclude<Keys, keyof Member>, undefined>>
+  : never;
+export type RunEvent = Readable<Schemas["RunEvent"], KeysOfAny<Schemas["RunEvent"]>>;
 export type Wait = Schemas["Waiting"];
 type Fact = Omit<WithFields<Schemas["Fact"], "fields">, "items"> & { items: Omit<Field, "name"> | null };
 export type Card = Omit<WithFields<Schemas["CardView"], "fields">, "reads"> & { reads: Fact[] };

@@ -71,7 +71,7 @@ export function eventInWords(
     case "step-started":
       return startInWords(event, step, timeZone);
     case "step-completed":
-      if (event.case != null) return `${step} led to “${labelOf(event.next)}”`;
+      if (event.case != null) return `${step} led to “${labelOf(event.next ?? undefined)}”`;
       if (call?.enteredBy) return `${call.enteredBy} said that ${step} happened, and entered its result by hand`;
       return event.byDefault ? defaultInWords(event, step) : `${step} was done`;
     case "step-skipped":

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from msgspec import Struct, structs
 
+from flowstudio.engine.core.events import AgentLocation
 from flowstudio.language.agents import Agent, Effort, ServiceTier
 from flowstudio.language.values import Json
 
@@ -48,11 +49,15 @@ class Speaker(Struct, frozen=True, kw_only=True, omit_defaults=True, rename="cam
     member: str | None = None
     reply_to: tuple[str, int] | None = None  # the conversation, and where it ended when it was sent
 
+    @property
+    def location(self) -> AgentLocation:
+        return {"step": self.step, "frame": self.home, "transcript": self.transcript}
+
 
 class AgentState(Struct, kw_only=True, omit_defaults=True, rename="camel"):
     task: str
     attachments: list[Json] = []
-    agent_id: str = ""
+    agent_id: str
     conversation: str = ""
     remembered: bool = False  # the conversation outlives this visit
     instructions: str | None = None
@@ -69,4 +74,3 @@ class AgentState(Struct, kw_only=True, omit_defaults=True, rename="camel"):
     shortened: bool = False  # since its last reply
     switch_to: ModelChoice | None = None  # once there is a hand-off summary
     noticed: str | None = None
-    halted: bool = False  # by a person

@@ -1,5 +1,7 @@
 """People's messages to an agent at work. Each is in the queue or in the conversation, never both."""
 
+from typing import TypeGuard
+
 from msgspec import to_builtins
 
 from flowstudio.engine.agents import transcript
@@ -7,31 +9,41 @@ from flowstudio.engine.agents.agent_state import ModelChoice, Queued
 from flowstudio.engine.agents.messages import Message, Text
 from flowstudio.engine.core import stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import TOP, Ending, Execution, Failure, Frame, Receipt
+from flowstudio.engine.core.execution import (
+    TOP,
+    AgentFrame,
+    Ending,
+    Execution,
+    Failure,
+    Frame,
+    InnerFrame,
+    Receipt,
+    ToolUseFrame,
+)
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.limits import MAX_QUEUED_MESSAGES
 from flowstudio.language.values import TooLargeError
 
 
-def agents_at_work(flow: CheckedFlow, execution: Execution, step: str) -> list[tuple[Frame, bool]]:
+def agents_at_work(flow: CheckedFlow, execution: Execution, step: str) -> list[tuple[AgentFrame, bool]]:
     """Each with whether it was given its work by another agent."""
     context = ExecutionContext(flow, execution, 0)
     frames = [] if context.head.ending else stopping.descendants(context, context.frame(TOP))
-    working = (frame for frame in frames if frame.step == step and _is_at_work(frame))
-    return [(frame, context.frame(frame.parent or TOP).kind == "call") for frame in working]
+    working = (frame for frame in frames if _is_at_work(frame) and frame.step == step)
+    return [(frame, isinstance(context.frame(frame.parent or TOP), ToolUseFrame)) for frame in working]
 
 
 def queued_around(flow: CheckedFlow, execution: Execution, frame_id: int) -> list[Queued]:
     """The messages that wait for the agent of a tool call, or for one that delegated to it."""
     context = ExecutionContext(flow, execution, 0)
     frames = context.chain(call) if (call := context.find(frame_id)) else []
-    agents = (frame for frame in frames if frame.kind == "agent")
+    agents = (frame for frame in frames if isinstance(frame, AgentFrame))
     return [message for agent in agents for message in transcript.conversation_of(context, agent).queue]
 
 
-def _is_at_work(frame: Frame) -> bool:
-    return frame.kind == "agent" and frame.status in ("ready", "waiting")
+def _is_at_work(frame: Frame | None) -> TypeGuard[AgentFrame]:
+    return isinstance(frame, AgentFrame) and frame.status in ("ready", "waiting")
 
 
 def receipt_key(key: str) -> str:
@@ -40,7 +52,7 @@ def receipt_key(key: str) -> str:
 
 def take(context: ExecutionContext, steer: Steer) -> None:
     frame = context.find(steer.frame)
-    if frame is None or not _is_at_work(frame) or (steer.key and context.part(receipt_key(steer.key))):
+    if not _is_at_work(frame) or (steer.key and context.part(receipt_key(steer.key))):
         return
     if steer.key:
         context.changed[receipt_key(steer.key)] = Receipt()
@@ -55,26 +67,35 @@ def take(context: ExecutionContext, steer: Steer) -> None:
         id=f"{frame.id}.{number}", mode=steer.mode, text=steer.text, by=steer.by, model=steer.model
     )
     transcript.change(context, frame, queue=(*conversation.queue, queued), accepted=number)
-    told = {"messageId": queued.id, "mode": queued.mode, "text": queued.text, "by": queued.by}
-    transcript.emit(context, frame, "agent-queued", **told, model=to_builtins(queued.model))
+    context.emit(
+        {
+            "type": "agent-queued",
+            **frame.location,
+            "messageId": queued.id,
+            "mode": queued.mode,
+            "text": queued.text,
+            "by": queued.by,
+            "model": to_builtins(queued.model),
+        }
+    )
 
 
-def _halt(context: ExecutionContext, frame: Frame, by: str) -> None:
+def _halt(context: ExecutionContext, frame: AgentFrame, by: str) -> None:
     """Stops the whole step. A manager that was told of a stopped member would give the work out again."""
-    transcript.emit(context, frame, "agent-halted", by=by)
+    context.emit({"type": "agent-halted", **frame.location, "by": by})
     stopping.stop(context, frame)
     stopping.drop_inside(context, frame)
     frame.nest = None
-    outermost = next(around for around in context.chain(frame) if around.parent == frame.home)
+    outermost = [outer for outer in context.chain(frame) if isinstance(outer, InnerFrame)][-1]
     stopping.stop(context, outermost)
-    transcript.talk_of(outermost).halted = True
+    outermost.halted = True
     failure = Failure("cancelled", frame.step, f"{by} stopped the agent.")
     transitions.end_frame(context, outermost, Ending(error=failure))
 
 
-def drain(context: ExecutionContext, frame: Frame) -> None:
+def drain(context: ExecutionContext, frame: AgentFrame) -> None:
     """Once for each reply. Steering goes first; a follow-up waits until the agent would stop."""
-    talk, conversation = transcript.talk_of(frame), transcript.conversation_of(context, frame)
+    talk, conversation = frame.state, transcript.conversation_of(context, frame)
     if talk.drained:
         return
     steers = [one for one in conversation.queue if one.mode == "steer"]
@@ -87,8 +108,9 @@ def drain(context: ExecutionContext, frame: Frame) -> None:
     transcript.change(context, frame, queue=tuple(one for one in conversation.queue if one not in due))
     model = conversation.model
     for one in due:
-        told = {"source": one.mode, "messageId": one.id, "by": one.by}
-        transcript.say(context, frame, Message("user", [Text(one.text)]), **told)
+        transcript.say(
+            context, frame, Message("user", [Text(one.text)]), source=one.mode, messageId=one.id, by=one.by
+        )
         model = model.changed_by(one.model)
     # Another provider is given a summary, not the conversation.
     if model.connection != conversation.model.connection and conversation.settled > conversation.start:
@@ -97,6 +119,6 @@ def drain(context: ExecutionContext, frame: Frame) -> None:
         switch(context, frame, model)
 
 
-def switch(context: ExecutionContext, frame: Frame, model: ModelChoice) -> None:
+def switch(context: ExecutionContext, frame: AgentFrame, model: ModelChoice) -> None:
     transcript.change(context, frame, model=model)
-    transcript.emit(context, frame, "agent-model", model=to_builtins(model))
+    context.emit({"type": "agent-model", **frame.location, "model": to_builtins(model)})

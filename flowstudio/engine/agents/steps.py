@@ -5,17 +5,29 @@
     … call ─ agent                           a delegation
 
 So a model call is a repeatable effect and a budgeted step, and stopping and retrying need no rules of
-their own. `turns.py` moves an agent's frame, `errands.py` a call's, and `teams.py` a team's.
+their own. `turns.py` moves an agent's frame, `tool_calls.py` a call's, and `teams.py` a team's.
 """
 
 from hashlib import sha256
+from typing import Unpack
 
-from flowstudio.engine.agents import currencies, reviews, teams, tool_calls, transcript, turns
+from flowstudio.engine.agents import currencies, reviews, teams, tool_calls, turns
 from flowstudio.engine.agents.agent_state import AgentState
 from flowstudio.engine.core import calls, nesting, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import AgentCall, TeamCall
-from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest, Wait
+from flowstudio.engine.core.events import Cost
+from flowstudio.engine.core.execution import (
+    AgentFrame,
+    Ending,
+    Failure,
+    Frame,
+    Nest,
+    StepFrame,
+    TeamFrame,
+    ToolUseFrame,
+    Wait,
+)
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
 from flowstudio.language.steps import AgentStep, TeamStep
@@ -42,14 +54,14 @@ def begin(context: ExecutionContext, frame: Frame, step: AgentStep | TeamStep) -
             teams.start_agent(context, frame, 0, _talk(context, frame, step, call))
         else:
             task = call.prompt + currencies.section(context, frame, [step.prompt])
-            teams.start_team(context, frame, AgentState(task=task, attachments=call.attachments))
+            teams.start_team(context, frame, task, call.attachments)
 
     nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
-    context.emit(frame, "step-started", attempt=frame.attempt, prompt=call.prompt)
+    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "prompt": call.prompt})
     nesting.enter(context, frame, step, nest)
     nesting.fill_with(context, nest, 1, start)
-    if isinstance(step, AgentStep):
-        transcript.talk_of(context.frame(nest.first)).paid = True  # its first call is the step's own
+    if isinstance(agent := context.frame(nest.first), AgentFrame):
+        agent.state.paid = True  # its first call is the step's own
 
 
 def _talk(context: ExecutionContext, frame: Frame, step: AgentStep, call: AgentCall) -> AgentState:
@@ -72,15 +84,16 @@ def _talk(context: ExecutionContext, frame: Frame, step: AgentStep, call: AgentC
 
 
 def resume(context: ExecutionContext, frame: Frame) -> None:
+    assert isinstance(frame, TeamFrame | AgentFrame | ToolUseFrame)
     if frame.wait:  # it was stopped and resumed, and its call has yet to reply
         frame.status = "waiting"
-    elif frame.ending and (frame.kind == "call" or transcript.talk_of(frame).halted):
+    elif frame.ending and (frame.halted or isinstance(frame, ToolUseFrame)):
         transitions.end_frame(context, frame, frame.ending)
     else:
         frame.ending = None
-        if frame.kind == "team":
+        if isinstance(frame, TeamFrame):
             teams.resume(context, frame)
-        elif frame.kind == "call":
+        elif isinstance(frame, ToolUseFrame):
             tool_calls.resume(context, frame)
         elif frame.nest:
             tool_calls.run_batch(context, frame, frame.nest, [])
@@ -89,23 +102,24 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
 
 
 def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Succeeded | Failed) -> None:
-    if frame.kind == "call":
+    if isinstance(frame, ToolUseFrame):
         tool_calls.handle_reply(context, frame, wait, reply)
         return
-    if nest := context.frame(frame.home or 0).nest:
+    assert isinstance(frame, AgentFrame)
+    if nest := context.frame(frame.home).nest:
         nest.cost += max(reply.cost, 0)
     turns.handle_reply(context, frame, wait, reply)
 
 
 def child_ended(context: ExecutionContext, frame: Frame, nest: Nest, child: Frame, ending: Ending) -> None:
-    if frame.kind == "agent":
+    if isinstance(frame, AgentFrame) and isinstance(child, ToolUseFrame):
         tool_calls.call_ended(context, frame, nest, child)
-    elif frame.kind == "team" and not ending.error and nest.cursor < nest.count:
+    elif isinstance(frame, TeamFrame) and not ending.error and nest.cursor < nest.count:
         teams.next_member(context, frame, nest)
-    elif frame.home is not None:
+    elif not isinstance(frame, StepFrame):
         transitions.end_frame(context, frame, ending)
     else:
-        cost = {"costMinorUnits": nest.cost} if nest.cost else {}
+        cost: Cost = {"costMinorUnits": nest.cost} if nest.cost else {}
         if error := ending.error:
             # Only the team's or a member's own budget gets here, and that is the step's to handle.
             kind = "child" if error.kind.startswith("budget-") else error.kind
@@ -116,7 +130,9 @@ def child_ended(context: ExecutionContext, frame: Frame, nest: Nest, child: Fram
             transitions.complete(context, frame, step, ending.output, **cost)
 
 
-def complete(context: ExecutionContext, frame: Frame, step: AgentStep, result: Json, **details: Json) -> None:
+def complete(
+    context: ExecutionContext, frame: Frame, step: AgentStep, result: Json, **details: Unpack[Cost]
+) -> None:
     if step.verdict is not None:
         result = reviews.record_verdict(context, frame, step, result)
     transitions.complete(context, frame, step, result, **details)

@@ -4,11 +4,11 @@ from flowstudio.engine.agents import transcript
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice
 from flowstudio.engine.core import budgets, nesting
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Conversation, Frame, Meter, Nest
+from flowstudio.engine.core.execution import AgentFrame, Conversation, Frame, Meter, Nest, TeamFrame
 from flowstudio.language.agents import DELEGATE, Member, Team
 from flowstudio.language.failures import StepError
 from flowstudio.language.steps import TeamStep
-from flowstudio.language.values import JsonObject
+from flowstudio.language.values import Json, JsonObject
 
 
 def team_of(context: ExecutionContext, frame: Frame) -> Team | None:
@@ -17,21 +17,23 @@ def team_of(context: ExecutionContext, frame: Frame) -> Team | None:
 
 
 def start_agent(context: ExecutionContext, parent: Frame, index: int, talk: AgentState) -> None:
-    frame, agent = nesting.add_inner(context, parent, "agent", index), context.top.agents[talk.agent_id]
-    frame.talk, talk.conversation = talk, talk.conversation or str(frame.id)
+    frame = AgentFrame(**nesting.inner_keys(parent, index), state=talk)
+    context.add(frame)
+    talk.conversation = talk.conversation or str(frame.id)
     if context.part(key := transcript.conversation_key(talk.conversation)) is None:
-        context.changed[key] = Conversation(model=ModelChoice.of(agent))
+        context.changed[key] = Conversation(model=ModelChoice.of(context.top.agents[talk.agent_id]))
     transcript.emit_start(context, frame)
 
 
-def start_team(context: ExecutionContext, parent: Frame, brief: AgentState) -> None:
-    frame = nesting.add_inner(context, parent, "team", 0)
-    frame.talk, frame.meter = brief, Meter(started_at=context.now)
+def start_team(context: ExecutionContext, parent: Frame, task: str, attachments: list[Json]) -> None:
+    meter = Meter(started_at=context.now)
+    frame = TeamFrame(**nesting.inner_keys(parent, 0), task=task, attachments=attachments, meter=meter)
     frame.flow_frames = (*parent.flow_frames, frame.id)
+    context.add(frame)
     budgets.set_deadline(context, frame)
 
 
-def resume(context: ExecutionContext, frame: Frame) -> None:
+def resume(context: ExecutionContext, frame: TeamFrame) -> None:
     nest = frame.nest = frame.nest or nesting.new_nest(context, len(_line_up(context, frame)))
     nesting.enter(context, frame, context.step_of(frame), nest)
     next_member(context, frame, nest)
@@ -43,10 +45,10 @@ def _line_up(context: ExecutionContext, frame: Frame) -> list[Member]:
     return [member for member in team.members if team.manager in (None, member.name)]
 
 
-def next_member(context: ExecutionContext, frame: Frame, nest: Nest) -> None:
+def next_member(context: ExecutionContext, frame: TeamFrame, nest: Nest) -> None:
     def start(index: int) -> None:
-        members, brief = _line_up(context, frame), transcript.talk_of(frame)
-        talk = _talk(context, members[index], brief.task, brief)
+        members = _line_up(context, frame)
+        talk = _talk(context, members[index], frame.task, frame.attachments)
         if index and (previous := context.frame(nest.first + index - 1).ending):
             talk.task += f"\n\n## The result of {members[index - 1].name}\n\n{previous.output}"
         if (team := team_of(context, frame)) and team.manager and DELEGATE not in talk.tools:
@@ -56,11 +58,11 @@ def next_member(context: ExecutionContext, frame: Frame, nest: Nest) -> None:
     nesting.fill_with(context, nest, 1, start)
 
 
-def _talk(context: ExecutionContext, member: Member, task: str, brief: AgentState) -> AgentState:
+def _talk(context: ExecutionContext, member: Member, task: str, attachments: list[Json]) -> AgentState:
     own = context.top.agents[member.agent_id].tools
     return AgentState(
         task=task,
-        attachments=brief.attachments,
+        attachments=attachments,
         agent_id=member.agent_id,
         instructions=member.instructions,
         member=member.name,
@@ -70,20 +72,20 @@ def _talk(context: ExecutionContext, member: Member, task: str, brief: AgentStat
 
 def _at_work(context: ExecutionContext, frame: Frame) -> list[AgentState]:
     """The agent and those that wait for it, innermost first."""
-    return [transcript.talk_of(one) for one in context.chain(frame) if one.kind == "agent"]
+    return [one.state for one in context.chain(frame) if isinstance(one, AgentFrame)]
 
 
-def colleagues(context: ExecutionContext, agent: Frame) -> tuple[str, ...]:
+def colleagues(context: ExecutionContext, agent: AgentFrame) -> tuple[str, ...]:
     """Whom it may give work to. Never one that waits for it, and nobody past the team's depth."""
     team = team_of(context, agent)
-    if team is None or team.manager is None or DELEGATE not in transcript.talk_of(agent).tools:
+    if team is None or team.manager is None or DELEGATE not in agent.state.tools:
         return ()
     waiting = [talk.member for talk in _at_work(context, agent)]
     free = tuple(member.name for member in team.members if member.name not in waiting)
     return free if len(waiting) <= team.max_delegation_depth else ()
 
 
-def delegated(context: ExecutionContext, agent: Frame, team: Team, arguments: JsonObject) -> AgentState:
+def delegated(context: ExecutionContext, agent: AgentFrame, team: Team, arguments: JsonObject) -> AgentState:
     waiting, task = _at_work(context, agent), arguments.get("task")
     if len(waiting) > team.max_delegation_depth:
         chain = " → ".join(str(talk.member) for talk in reversed(waiting))
@@ -96,15 +98,16 @@ def delegated(context: ExecutionContext, agent: Frame, team: Team, arguments: Js
         )
     if type(task) is not str or not task.strip():
         raise StepError("schema", "“task” must be text that says what to do.")
-    talk = _talk(context, member, task, waiting[0])
+    talk = _talk(context, member, task, waiting[0].attachments)
     talk.tools = tuple(tool for tool in talk.tools if tool in waiting[0].tools)
     return talk
 
 
-def spend_step(context: ExecutionContext, agent: Frame) -> None:
+def spend_step(context: ExecutionContext, agent: AgentFrame) -> None:
     """A member's `maxSteps` counts its model calls over all the work that it is given."""
-    name, team = transcript.talk_of(agent).member, team_of(context, agent)
-    member, meter = team and team.member(name), context.frame(agent.flow_frames[-1]).meter
+    name, team = agent.state.member, team_of(context, agent)
+    member, owner = team and team.member(name), context.frame(agent.flow_frames[-1])
+    meter = owner.meter if isinstance(owner, TeamFrame) else None
     if member and meter and member.max_steps and meter.members.get(member.name, 0) >= member.max_steps:
         raise StepError("budget-steps", f"“{member.name}” used all {member.max_steps:,} of its steps.")
     budgets.spend_step(context, agent)

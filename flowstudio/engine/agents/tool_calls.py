@@ -5,7 +5,15 @@ from flowstudio.engine.agents.messages import ToolUse
 from flowstudio.engine.core import calls, cards, nesting, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import ToolCall
-from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest, Wait
+from flowstudio.engine.core.execution import (
+    AgentFrame,
+    Ending,
+    Failure,
+    Nest,
+    ToolUseFrame,
+    Wait,
+    as_part,
+)
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE
@@ -19,11 +27,11 @@ from flowstudio.language.values import Json, JsonObject, measure
 APPROVE, REFUSE = "Approve", "Refuse"
 
 
-def run_batch(context: ExecutionContext, agent: Frame, nest: Nest, uses: list[ToolUse]) -> None:
+def run_batch(context: ExecutionContext, agent: AgentFrame, nest: Nest, uses: list[ToolUse]) -> None:
     """A batch that is resumed has its frames already, and needs no `uses`."""
 
     def start(index: int) -> None:
-        nesting.add_inner(context, agent, "call", index).use = uses[index]
+        context.add(ToolUseFrame(**nesting.inner_keys(agent, index), use=uses[index]))
 
     agent.nest = nest
     nesting.enter(context, agent, context.step_of(agent), nest)
@@ -31,8 +39,7 @@ def run_batch(context: ExecutionContext, agent: Frame, nest: Nest, uses: list[To
     _join_if_idle(context, agent, nest)
 
 
-def call_ended(context: ExecutionContext, agent: Frame, nest: Nest, call: Frame) -> None:
-    assert call.use is not None
+def call_ended(context: ExecutionContext, agent: AgentFrame, nest: Nest, call: ToolUseFrame) -> None:
     call.status = "completed"  # a failure is a result too, so no retry makes the call again
     status, result = transcript.outcome_of(call)
     transcript.emit_call(context, agent, call.use, status, result=result)
@@ -40,16 +47,15 @@ def call_ended(context: ExecutionContext, agent: Frame, nest: Nest, call: Frame)
     _join_if_idle(context, agent, nest)
 
 
-def _join_if_idle(context: ExecutionContext, agent: Frame, nest: Nest) -> None:
+def _join_if_idle(context: ExecutionContext, agent: AgentFrame, nest: Nest) -> None:
     if not nest.active:
         stopping.drop_inside(context, agent)  # which stores the results
         agent.nest = None
         context.wake(agent)
 
 
-def resume(context: ExecutionContext, frame: Frame) -> None:
-    use, agent = frame.use, context.frame(frame.parent or 0)
-    assert use is not None
+def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
+    use, agent = frame.use, as_part(AgentFrame, context.frame(frame.parent or 0))
     if frame.late:  # a person has decided on a held call: it happened, or else is to be sent
         transitions.end_frame(context, frame, Ending(output=frame.late[0]))
         return
@@ -59,7 +65,7 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
         calls.send(context, frame, resend)
         return
     talk, team, tool = (
-        transcript.talk_of(agent),
+        agent.state,
         teams.team_of(context, agent),
         context.top.tools.get(use.name),
     )
@@ -90,7 +96,11 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
 
 
 def _ask_approval(
-    context: ExecutionContext, frame: Frame, agent_id: str, tool: ToolSignature | None, arguments: JsonObject
+    context: ExecutionContext,
+    frame: ToolUseFrame,
+    agent_id: str,
+    tool: ToolSignature | None,
+    arguments: JsonObject,
 ) -> None:
     def fact(key: str, label: Json, value: Json) -> JsonObject:
         shown = {"path": key, "label": label if type(label) is str else key, "value": value}
@@ -114,7 +124,9 @@ def _ask_approval(
     cards.open_card(context, frame, approval, question, facts)
 
 
-def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Succeeded | Failed) -> None:
+def handle_reply(
+    context: ExecutionContext, frame: ToolUseFrame, wait: Wait, reply: Succeeded | Failed
+) -> None:
     if isinstance(reply, Failed):
         raise StepError(reply.kind, reply.message)
     if wait.kind != "card":

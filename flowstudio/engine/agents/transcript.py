@@ -4,46 +4,52 @@ Parts are replaced by a summary, and dropped with their agent. The events keep t
 """
 
 from collections.abc import Sequence
+from typing import Literal, Unpack
 
 from msgspec import structs, to_builtins
 
-from flowstudio.engine.agents.agent_state import AgentState, Speaker
+from flowstudio.engine.agents.agent_state import Speaker
 from flowstudio.engine.agents.messages import Attachment, Block, Message, Text, ToolResult, ToolUse
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Conversation, Frame, Said, as_part, said_key
+from flowstudio.engine.core.events import EndStatus, MessageDetails, ToolUseDetails, ToolUseStatus
+from flowstudio.engine.core.execution import (
+    AgentFrame,
+    Conversation,
+    Ending,
+    Frame,
+    Said,
+    StepFrame,
+    ToolUseFrame,
+    as_part,
+    said_key,
+)
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
 from flowstudio.language.limits import MAX_TOOL_RESULT_LENGTH
-from flowstudio.language.values import Json, JsonObject
 
 _ABORTED = "This call was aborted, because the agent was stopped. It may or may not have taken effect."
 _UNKNOWN = "This call was interrupted. Nobody knows whether it took effect, so do not simply repeat it."
 _LONGEST_TASK_REPEATED = 4_000
 
 
-def talk_of(frame: Frame) -> AgentState:
-    assert frame.talk is not None, "only an agent's or a team's frame has a talk"
-    return frame.talk
-
-
 def conversation_key(name: str) -> str:
     return f"conversation:{name}"
 
 
-def conversation_of(context: ExecutionContext, frame: Frame) -> Conversation:
-    return as_part(Conversation, context.part(conversation_key(talk_of(frame).conversation)))
+def conversation_of(context: ExecutionContext, frame: AgentFrame) -> Conversation:
+    return as_part(Conversation, context.part(conversation_key(frame.state.conversation)))
 
 
-def change(context: ExecutionContext, frame: Frame, **changes: object) -> None:
+def change(context: ExecutionContext, frame: AgentFrame, **changes: object) -> None:
     changed = structs.replace(conversation_of(context, frame), **changes)
-    context.changed[conversation_key(talk_of(frame).conversation)] = changed
+    context.changed[conversation_key(frame.state.conversation)] = changed
 
 
-def speaker_of(frame: Frame, reply_to: tuple[str, int] | None = None) -> Speaker:
-    talk = talk_of(frame)
+def speaker_of(frame: AgentFrame, reply_to: tuple[str, int] | None = None) -> Speaker:
+    talk = frame.state
     return Speaker(
         step=frame.step,
-        home=frame.home or 0,
+        home=frame.home,
         agent_id=talk.agent_id,
         transcript=frame.id,
         member=talk.member,
@@ -51,57 +57,98 @@ def speaker_of(frame: Frame, reply_to: tuple[str, int] | None = None) -> Speaker
     )
 
 
-def emit(context: ExecutionContext, frame: Frame, event: str, **details: Json) -> None:
-    _tell(context, speaker_of(frame), event, **details)
-
-
-def _tell(context: ExecutionContext, speaker: Speaker, event: str, **details: Json) -> None:
-    where = {"type": event, "step": speaker.step, "frame": speaker.home, "transcript": speaker.transcript}
-    context.events.append(where | details)
-
-
-def emit_start(context: ExecutionContext, frame: Frame) -> None:
-    talk = talk_of(frame)
-    agent = context.top.agents[talk.agent_id]
-    asker = next((one.id for one in context.chain(frame)[1:] if one.kind == "agent"), None)
-    who = {"agentId": agent.id, "agentName": agent.name, "agentVersion": agent.version, "member": talk.member}
-    emit(context, frame, "agent-started", **who, delegatedBy=asker, instructions=talk.instructions)
+def emit_start(context: ExecutionContext, frame: AgentFrame) -> None:
+    agent = context.top.agents[frame.state.agent_id]
+    delegator = next((outer.id for outer in context.chain(frame)[1:] if isinstance(outer, AgentFrame)), None)
+    context.emit(
+        {
+            "type": "agent-started",
+            **frame.location,
+            "agentId": agent.id,
+            "agentName": agent.name,
+            "agentVersion": agent.version,
+            "member": frame.state.member,
+            "delegatedBy": delegator,
+            "instructions": frame.state.instructions,
+        }
+    )
 
 
 def emit_resumed(context: ExecutionContext, frame: Frame) -> None:
-    if frame.home is None:
-        context.emit(frame, "frame-resumed")
-    elif frame.kind == "agent":
+    if isinstance(frame, StepFrame):
+        context.emit({"type": "frame-resumed", **frame.location})
+    elif isinstance(frame, AgentFrame):
         emit_start(context, frame)
 
 
-def emit_end(context: ExecutionContext, frame: Frame, status: str, **ending: Json) -> None:
-    if frame.home is None:
-        context.emit(frame, "frame-ended", status=status, **ending)
-    elif frame.kind == "agent":
-        status = "cancelled" if talk_of(frame).halted else status
-        emit(context, frame, "agent-ended", status=status, error=ending.get("error"))
+def emit_end(context: ExecutionContext, frame: Frame, ending: Ending | None) -> None:
+    """With no `ending`, the frame was stopped."""
+    status: EndStatus = "cancelled" if ending is None else "failed" if ending.error else "completed"
+    if isinstance(frame, AgentFrame):
+        status = "cancelled" if frame.halted else status
+        error = ending.as_json()["error"] if ending else None
+        context.emit({"type": "agent-ended", **frame.location, "status": status, "error": error})
+    elif isinstance(frame, StepFrame) and ending:
+        context.emit({"type": "frame-ended", **frame.location, "status": status, **ending.as_json()})
+    elif isinstance(frame, StepFrame):
+        context.emit({"type": "frame-ended", **frame.location, "status": status})
 
 
 def emit_spend(context: ExecutionContext, speaker: Speaker, reply: Succeeded | Failed) -> None:
     if (report := reply.report) is None or report.tokens is None:
         return
-    spent = {"cost": reply.cost, "inputTokens": report.tokens[0], "outputTokens": report.tokens[1]}
-    _tell(context, speaker, "agent-spent", agentId=speaker.agent_id, member=speaker.member, **spent)
+    context.emit(
+        {
+            "type": "agent-spent",
+            **speaker.location,
+            "agentId": speaker.agent_id,
+            "member": speaker.member,
+            "cost": reply.cost,
+            "inputTokens": report.tokens[0],
+            "outputTokens": report.tokens[1],
+        }
+    )
     frame = None if speaker.transcript is None else context.find(speaker.transcript)
-    if report.notice and not (frame and talk_of(frame).noticed == report.notice):
-        _tell(context, speaker, "notice", message=report.notice)
-        if frame:
-            talk_of(frame).noticed = report.notice
+    talk = frame.state if isinstance(frame, AgentFrame) else None
+    if report.notice and not (talk and talk.noticed == report.notice):
+        context.emit({"type": "notice", **speaker.location, "message": report.notice})
+        if talk:
+            talk.noticed = report.notice
 
 
-def emit_call(context: ExecutionContext, agent: Frame, use: ToolUse, status: str, **details: Json) -> None:
-    emit(context, agent, "agent-tool", callId=use.id, tool=use.name, status=status, **details)
+def emit_call(
+    context: ExecutionContext,
+    agent: AgentFrame | Speaker,
+    use: ToolUse,
+    status: ToolUseStatus,
+    **details: Unpack[ToolUseDetails],
+) -> None:
+    context.emit(
+        {
+            "type": "agent-tool",
+            **agent.location,
+            "callId": use.id,
+            "tool": use.name,
+            "status": status,
+            **details,
+        }
+    )
 
 
-def say(context: ExecutionContext, frame: Frame, message: Message, **details: Json) -> None:
-    _append(context, talk_of(frame).conversation, message)
-    emit(context, frame, "agent-message", said=to_builtins(message), **details)
+def _emit_message(
+    context: ExecutionContext,
+    agent: AgentFrame | Speaker,
+    message: Message,
+    **details: Unpack[MessageDetails],
+) -> None:
+    context.emit({"type": "agent-message", **agent.location, "said": to_builtins(message), **details})
+
+
+def say(
+    context: ExecutionContext, frame: AgentFrame, message: Message, **details: Unpack[MessageDetails]
+) -> None:
+    _append(context, frame.state.conversation, message)
+    _emit_message(context, frame, message, **details)
 
 
 def _append(context: ExecutionContext, name: str, message: Message) -> None:
@@ -114,11 +161,11 @@ def _append(context: ExecutionContext, name: str, message: Message) -> None:
     )
 
 
-def answer_calls(context: ExecutionContext, agent: Frame, calls: Sequence[Frame]) -> None:
+def answer_calls(context: ExecutionContext, agent: AgentFrame, calls: Sequence[Frame]) -> None:
     """Stores a batch's results in the order asked. A call that has not ended is answered as aborted."""
     results: list[Block] = []
     for call in calls:
-        assert call.use is not None
+        assert isinstance(call, ToolUseFrame)
         status, content = outcome_of(call)
         if call.status != "completed":
             emit_call(context, agent, call.use, status, result=content)
@@ -126,14 +173,14 @@ def answer_calls(context: ExecutionContext, agent: Frame, calls: Sequence[Frame]
     say(context, agent, Message("user", results))
 
 
-def outcome_of(call: Frame) -> tuple[str, str]:
+def outcome_of(call: ToolUseFrame) -> tuple[ToolUseStatus, str]:
     """A tool call's status, and what the model is told of it."""
     if (ending := call.ending) is None:
         return "aborted", _ABORTED
     if error := ending.error:
         if error.kind in ("interrupted", "timeout") and call.nest is None:
             return "interrupted", f"{_UNKNOWN} {error.message}"
-        return ending.outcome or "failed", error.message
+        return "refused" if ending.outcome == "refused" else "failed", error.message
     text = ending.output if type(ending.output) is str else codec.dumps(ending.output)
     if (more := len(text) - MAX_TOOL_RESULT_LENGTH) > 0:
         text = f"{text[:MAX_TOOL_RESULT_LENGTH]}\n[Cut off here: {more:,} more characters were left out.]"
@@ -155,18 +202,20 @@ def keep_finished(context: ExecutionContext, speaker: Speaker, reply: Succeeded 
     for message in messages:
         if isinstance(conversation, Conversation) and conversation.end == end:
             _append(context, name, message)
-        _tell(context, speaker, "agent-message", said=to_builtins(message))
+        _emit_message(context, speaker, message)
     for use in messages[0].tool_uses if messages else ():
-        _tell(context, speaker, "agent-tool", callId=use.id, tool=use.name, status="aborted", result=_ABORTED)
+        emit_call(context, speaker, use, "aborted", result=_ABORTED)
 
 
 def repeated_id(message: Message) -> bool:
     return len({use.id for use in message.tool_uses}) < len(message.tool_uses)
 
 
-def replace_with_summary(context: ExecutionContext, frame: Frame, summary: str, source: str) -> None:
+def replace_with_summary(
+    context: ExecutionContext, frame: AgentFrame, summary: str, source: Literal["summary", "hand-off"]
+) -> None:
     """All that has had a reply gives way to one message. What came after it stays."""
-    talk, conversation = talk_of(frame), conversation_of(context, frame)
+    talk, conversation = frame.state, conversation_of(context, frame)
     blocks: list[Block] = [Text(f"This is a summary of the conversation so far.\n\n{summary}")]
     last = conversation.settled - 1
     if talk.task_at is not None and talk.task_at <= last:
@@ -178,12 +227,11 @@ def replace_with_summary(context: ExecutionContext, frame: Frame, summary: str, 
     _drop(context, talk.conversation, conversation.start, last)
     context.changed[said_key(talk.conversation, last)] = Said(message=Message("user", blocks))
     change(context, frame, start=last, measured=None, has_spoken=False)
-    told: JsonObject = to_builtins(Message("user", [Text(summary)]))
-    emit(context, frame, "agent-message", said=told, source=source)
+    _emit_message(context, frame, Message("user", [Text(summary)]), source=source)
 
 
-def forget(context: ExecutionContext, frame: Frame) -> None:
-    if not (talk := talk_of(frame)).remembered:
+def forget(context: ExecutionContext, frame: AgentFrame) -> None:
+    if not (talk := frame.state).remembered:
         conversation = conversation_of(context, frame)
         _drop(context, talk.conversation, conversation.start, conversation.end)
         context.changed[conversation_key(talk.conversation)] = None

@@ -1,13 +1,12 @@
 """One agent at work: what it is asked next, and what its reply leads to. `frame.tries` counts its turns."""
 
-from typing import Literal
-
 from flowstudio.engine.agents import results, steering, teams, tool_calls, transcript
 from flowstudio.engine.agents.messages import Attachment, Block, Message, Text, ToolUse
 from flowstudio.engine.core import calls, nesting, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import FilesCall, ModelCall
-from flowstudio.engine.core.execution import Ending, Frame, Wait
+from flowstudio.engine.core.events import ModelPurpose
+from flowstudio.engine.core.execution import AgentFrame, Ending, Wait
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE
@@ -18,8 +17,8 @@ from flowstudio.language.values import JsonObject, measure
 _GO_ON = "Your reply was cut short. Go on with the task, and give your whole answer."
 
 
-def resume(context: ExecutionContext, frame: Frame) -> None:
-    talk = transcript.talk_of(frame)
+def resume(context: ExecutionContext, frame: AgentFrame) -> None:
+    talk = frame.state
     _require_tools(context, frame)
     if talk.task_at is None and talk.attachments:
         frame.attempt += 1
@@ -44,9 +43,9 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
     _ask(context, frame, "hand-off" if talk.switch_to else "summary" if talk.crowded else "reply")
 
 
-def _require_tools(context: ExecutionContext, frame: Frame) -> None:
+def _require_tools(context: ExecutionContext, frame: AgentFrame) -> None:
     """A model that lacks a tool would finish without it. A manager would finish without its member."""
-    tools = list(transcript.talk_of(frame).tools)
+    tools = list(frame.state.tools)
     if team := teams.team_of(context, frame):
         for member in team.members:
             if agent := context.top.agents.get(member.agent_id):
@@ -57,9 +56,9 @@ def _require_tools(context: ExecutionContext, frame: Frame) -> None:
 
 
 def _give_task(
-    context: ExecutionContext, frame: Frame, files: list[JsonObject], left_out: list[JsonObject]
+    context: ExecutionContext, frame: AgentFrame, files: list[JsonObject], left_out: list[JsonObject]
 ) -> None:
-    talk = transcript.talk_of(frame)
+    talk = frame.state
     if left_out:
         lines = "\n".join(f"- {one['name']} ({one['reason']}): {one['message']}" for one in left_out)
         talk.task += f"\n\n## Files that could not be attached\n\n{lines}"
@@ -69,8 +68,8 @@ def _give_task(
     transcript.say(context, frame, Message("user", blocks), source="task", leftOut=left_out)
 
 
-def _ask(context: ExecutionContext, frame: Frame, purpose: Literal["reply", "summary", "hand-off"]) -> None:
-    talk, conversation = transcript.talk_of(frame), transcript.conversation_of(context, frame)
+def _ask(context: ExecutionContext, frame: AgentFrame, purpose: ModelPurpose) -> None:
+    talk, conversation = frame.state, transcript.conversation_of(context, frame)
     replying = purpose == "reply"
     frame.attempt += 1
     # Shortening what earlier visits left must not use up this visit's only turn.
@@ -90,13 +89,13 @@ def _ask(context: ExecutionContext, frame: Frame, purpose: Literal["reply", "sum
         measured=conversation.measured,
         can_shorten=replying and not talk.shortened and conversation.settled - conversation.start > 1,
     )
-    transcript.emit(context, frame, "agent-asked", purpose=purpose)
+    context.emit({"type": "agent-asked", **frame.location, "purpose": purpose})
     speaker = transcript.speaker_of(frame, (talk.conversation, conversation.end) if replying else None)
     calls.send(context, frame, call, speaker=speaker)
 
 
-def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Succeeded | Failed) -> None:
-    talk, report = transcript.talk_of(frame), reply.report
+def handle_reply(context: ExecutionContext, frame: AgentFrame, wait: Wait, reply: Succeeded | Failed) -> None:
+    talk, report = frame.state, reply.report
     if wait.speaker and wait.speaker.reply_to is None:
         _hear_summary(context, frame, reply)
     elif report and report.crowded:
@@ -113,21 +112,21 @@ def handle_reply(context: ExecutionContext, frame: Frame, wait: Wait, reply: Suc
     context.wake(frame)
 
 
-def _hear_summary(context: ExecutionContext, frame: Frame, reply: Succeeded | Failed) -> None:
-    talk = transcript.talk_of(frame)
+def _hear_summary(context: ExecutionContext, frame: AgentFrame, reply: Succeeded | Failed) -> None:
+    talk = frame.state
     switch_to, talk.switch_to, talk.crowded, talk.shortened = talk.switch_to, None, False, True
     if isinstance(reply, Failed):
         lost = "The change of model was refused" if switch_to else "The conversation was left at full length"
         message = f"{lost}, because no summary could be made. {reply.message}"
-        transcript.emit(context, frame, "notice", message=message)
+        context.emit({"type": "notice", **frame.location, "message": message})
         return
     transcript.replace_with_summary(context, frame, reply.value, "hand-off" if switch_to else "summary")
     if switch_to:
         steering.switch(context, frame, switch_to)
 
 
-def _hear_reply(context: ExecutionContext, frame: Frame, said: Message, tokens: int) -> None:
-    talk, uses = transcript.talk_of(frame), said.tool_uses
+def _hear_reply(context: ExecutionContext, frame: AgentFrame, said: Message, tokens: int) -> None:
+    talk, uses = frame.state, said.tool_uses
     context.bulk += measure([said.text, *(use.arguments for use in uses)])
     _refuse_bad_calls(frame, said)
     transcript.say(context, frame, said)
@@ -143,9 +142,9 @@ def _hear_reply(context: ExecutionContext, frame: Frame, said: Message, tokens: 
         _finish(context, frame, said.text)
 
 
-def _refuse_bad_calls(frame: Frame, said: Message) -> None:
+def _refuse_bad_calls(frame: AgentFrame, said: Message) -> None:
     """Such a reply is not kept, and none of its calls is made."""
-    talk = transcript.talk_of(frame)
+    talk = frame.state
     if transcript.repeated_id(said):
         raise StepError("provider", "The model gave two tool calls the same id, so neither was made.")
     if len(said.tool_uses) > MAX_CALLS_IN_REPLY:
@@ -165,8 +164,8 @@ def _is_unreadable(use: ToolUse) -> bool:
     return False
 
 
-def _finish(context: ExecutionContext, frame: Frame, text: str) -> None:
-    talk = transcript.talk_of(frame)
+def _finish(context: ExecutionContext, frame: AgentFrame, text: str) -> None:
+    talk = frame.state
     try:
         transitions.end_frame(
             context, frame, Ending(output=results.read_result(context.step_of(frame), text))

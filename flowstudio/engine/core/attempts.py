@@ -16,7 +16,7 @@ from flowstudio.engine.core import (
     waits,
 )
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Ending, Frame
+from flowstudio.engine.core.execution import Ending, Frame, StepFrame
 from flowstudio.language.failures import StepError
 from flowstudio.language.paths import value_at
 from flowstudio.language.steps import DoneStep, Step
@@ -24,7 +24,7 @@ from flowstudio.language.values import TooLargeError, is_absent
 
 
 def attempt(context: ExecutionContext, frame: Frame) -> None:
-    if frame.home is not None:
+    if not isinstance(frame, StepFrame):
         steps.resume(context, frame)
         return
     if frame.wait or frame.late or frame.doubt:
@@ -49,7 +49,7 @@ def attempt(context: ExecutionContext, frame: Frame) -> None:
             and not frame.asked
             and state.holds(context, frame, step.skip_if)
         ):
-            context.emit(frame, "step-skipped", next=step.next)
+            context.emit({"type": "step-skipped", **frame.location, "next": step.next})
             transitions.go_to(context, frame, step.next)
             return
         if step.requires:
@@ -76,7 +76,7 @@ def attempt(context: ExecutionContext, frame: Frame) -> None:
             assert_never(step)
 
 
-def _pick_up_call(context: ExecutionContext, frame: Frame) -> None:
+def _pick_up_call(context: ExecutionContext, frame: StepFrame) -> None:
     """A resumed frame never sends a call anew while the earlier one may have happened."""
     if frame.wait:
         frame.status = "waiting"
@@ -88,14 +88,14 @@ def _pick_up_call(context: ExecutionContext, frame: Frame) -> None:
         transitions.end_frame(context, frame, frame.ending)
 
 
-def _count(context: ExecutionContext, frame: Frame, step: Step) -> None:
+def _count(context: ExecutionContext, frame: StepFrame, step: Step) -> None:
     budgets.spend_step(context, frame)
     frame.attempt += 1
     frame.tries += 1
     context.trail.append(step.label or step.name)
 
 
-def _require(context: ExecutionContext, frame: Frame, paths: list[str]) -> None:
+def _require(context: ExecutionContext, frame: StepFrame, paths: list[str]) -> None:
     read = state.reader(context, frame)
     for path in paths:
         if is_absent(value_at(path, read)):
@@ -104,7 +104,7 @@ def _require(context: ExecutionContext, frame: Frame, paths: list[str]) -> None:
             )
 
 
-def _finish(context: ExecutionContext, frame: Frame, step: DoneStep) -> None:
+def _finish(context: ExecutionContext, frame: StepFrame, step: DoneStep) -> None:
     try:
         _require(context, frame, step.requires or [])
         output = state.filled(context, frame, step.output)
@@ -114,5 +114,13 @@ def _finish(context: ExecutionContext, frame: Frame, step: DoneStep) -> None:
         if step.on_failure and step.on_failure.action in ("retry", "skip"):
             _count(context, frame, step)
         raise
-    context.emit(frame, "step-completed", attempt=frame.attempt + 1, result=None, next=None)
+    context.emit(
+        {
+            "type": "step-completed",
+            **frame.location,
+            "attempt": frame.attempt + 1,
+            "result": None,
+            "next": None,
+        }
+    )
     transitions.end_frame(context, frame, Ending(outcome=step.outcome, output=output, message=message))

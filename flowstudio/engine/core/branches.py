@@ -1,11 +1,14 @@
 """A branch: the first case that holds wins."""
 
+from typing import Literal, Unpack
+
 from flowstudio.engine.agents import currencies
 from flowstudio.engine.agents.agent_state import Speaker
 from flowstudio.engine.core import budgets, calls, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import WhenCall
-from flowstudio.engine.core.execution import Frame
+from flowstudio.engine.core.events import Cost
+from flowstudio.engine.core.execution import StepFrame
 from flowstudio.language.failures import StepError
 from flowstudio.language.steps import BranchStep
 from flowstudio.language.templates import fill_text
@@ -13,14 +16,14 @@ from flowstudio.language.values import Json
 
 
 def decide(
-    context: ExecutionContext, frame: Frame, step: BranchStep, first: int = 0, **details: Json
+    context: ExecutionContext, frame: StepFrame, step: BranchStep, first: int = 0, **cost: Unpack[Cost]
 ) -> None:
     for number in range(first, len(step.cases)):
         case = step.cases[number]
         if not state.holds(context, frame, case):
             continue
         if case.when is None:
-            _take(context, frame, number, case.next, **details)
+            _take(context, frame, number, case.next, **cost)
             return
         if first:  # only a question's answer starts past the first case
             budgets.spend_step(context, frame)
@@ -33,20 +36,41 @@ def decide(
         return
     if step.otherwise is None:
         raise StepError("no-branch", "None of the cases holds, and there is no “otherwise”.")
-    _take(context, frame, "otherwise", step.otherwise, **details)
+    _take(context, frame, "otherwise", step.otherwise, **cost)
 
 
 def handle_reply(
-    context: ExecutionContext, frame: Frame, step: BranchStep, case: int, answer: Json, **details: Json
+    context: ExecutionContext,
+    frame: StepFrame,
+    step: BranchStep,
+    case: int,
+    answer: Json,
+    **cost: Unpack[Cost],
 ) -> None:
     if type(answer) is not bool:
         raise StepError("schema", "The agent's answer was neither yes nor no.")
     if answer:
-        _take(context, frame, case, step.cases[case].next, **details)
+        _take(context, frame, case, step.cases[case].next, **cost)
     else:
-        decide(context, frame, step, case + 1, **details)
+        decide(context, frame, step, case + 1, **cost)
 
 
-def _take(context: ExecutionContext, frame: Frame, case: int | str, name: str, **details: Json) -> None:
-    context.emit(frame, "step-completed", attempt=frame.attempt, result=None, next=name, case=case, **details)
+def _take(
+    context: ExecutionContext,
+    frame: StepFrame,
+    case: int | Literal["otherwise"],
+    name: str,
+    **cost: Unpack[Cost],
+) -> None:
+    context.emit(
+        {
+            "type": "step-completed",
+            **frame.location,
+            "attempt": frame.attempt,
+            "result": None,
+            "next": name,
+            "case": case,
+            **cost,
+        }
+    )
     transitions.go_to(context, frame, name)

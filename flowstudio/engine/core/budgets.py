@@ -2,7 +2,7 @@
 
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Timer
-from flowstudio.engine.core.execution import TOP, Failure, Frame, Meter
+from flowstudio.engine.core.execution import TOP, Failure, Frame, Meter, StepFrame, TeamFrame
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.flow import Budget
 from flowstudio.language.steps import TeamStep
@@ -18,11 +18,11 @@ class BudgetError(Exception):
 
 
 def _meter(context: ExecutionContext, owner: Frame) -> Meter:
-    return owner.meter or context.head.meter
+    return (isinstance(owner, StepFrame | TeamFrame) and owner.meter) or context.head.meter
 
 
 def _budget(context: ExecutionContext, owner: Frame) -> Budget:
-    if owner.kind == "team" and isinstance(step := context.step_of(owner), TeamStep):
+    if isinstance(owner, TeamFrame) and isinstance(step := context.step_of(owner), TeamStep):
         return context.top.teams[step.team_id].budget
     return context.flow_of(owner).definition.budget
 
@@ -77,7 +77,7 @@ def out_of_time(owner: Frame, at: Frame) -> BudgetError:
 
 
 def _used_up(owner: Frame, at: Frame, kind: ErrorKind, predicate: str) -> BudgetError:
-    subject = "The team" if owner.kind == "team" else "The flow"
+    subject = "The team" if isinstance(owner, TeamFrame) else "The flow"
     return BudgetError(owner, Failure(kind, at.step, f"{subject} {predicate}"))
 
 

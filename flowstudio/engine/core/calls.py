@@ -7,12 +7,13 @@ from flowstudio.engine.agents import reviews
 from flowstudio.engine.agents.agent_state import Speaker
 from flowstudio.engine.core import ceilings, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.effects import AgentCall, Call, TeamCall, ToolCall
-from flowstudio.engine.core.execution import Frame, Wait
+from flowstudio.engine.core.effects import AgentCall, Call, FlowCall, TeamCall, ToolCall, WhenCall
+from flowstudio.engine.core.events import StartDetails
+from flowstudio.engine.core.execution import Frame, StepFrame, ToolUseFrame, Wait
 from flowstudio.language.addresses import fill_address
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
-from flowstudio.language.paths import Reader, value_at
+from flowstudio.language.paths import Reader, value_at, walk
 from flowstudio.language.steps import AgentStep, Step, TeamStep, ToolStep
 from flowstudio.language.templates import fill_text, spell, whole_path
 from flowstudio.language.values import Json, is_absent
@@ -26,16 +27,21 @@ def call_keys(context: ExecutionContext, frame: Frame, step: Step, part: str = "
     """What every call has. An effect's id holds its frame, visit and attempt, and so does the key."""
     origin = context.origin(frame, part)
     key = idempotency_key(context, origin["id"])
-    default = DEFAULT_TOOL_TIMEOUT_MS if step.kind == "tool" or frame.use else DEFAULT_MODEL_TIMEOUT_MS
+    is_tool = step.kind == "tool" or isinstance(frame, ToolUseFrame)
+    default = DEFAULT_TOOL_TIMEOUT_MS if is_tool else DEFAULT_MODEL_TIMEOUT_MS
     return origin | {"key": key, "timeout_ms": step.timeout_ms or default}
 
 
 def send(
     context: ExecutionContext, frame: Frame, call: Call, *, case: int = 0, speaker: Speaker | None = None
 ) -> None:
-    if frame.home is None:
-        asked = {key: getattr(call, key) for key in ("prompt", "input") if hasattr(call, key)}
-        context.emit(frame, "step-started", attempt=frame.attempt, key=call.key, **asked)
+    if isinstance(frame, StepFrame):
+        asked: StartDetails = {"key": call.key}
+        if isinstance(call, ToolCall | FlowCall):
+            asked["input"] = call.input
+        elif isinstance(call, AgentCall | TeamCall | WhenCall):
+            asked["prompt"] = call.prompt
+        context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, **asked})
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
     wait = Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker)
     if not ceilings.queue(context, frame, call, wait):
@@ -43,17 +49,17 @@ def send(
         context.head.calls += 1
 
 
-def use_tool(context: ExecutionContext, frame: Frame, step: ToolStep) -> None:
+def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> None:
     given = state.filled(context, frame, step.input)
     tool, scripted = context.flow_of(frame).tools.get(step.tool), context.head.scripted
-    for key in tool.addresses if tool and type(step.input) is dict else ():
-        if type(template := step.input.get(key)) is str and not whole_path(template):
+    for key in tool.addresses if tool else ():
+        if type(template := walk(step.input, (key,))) is str and not whole_path(template):
             given[key] = fill_address(template, state.reader(context, frame))
     if tool and tool.pure and not (scripted and step.name in scripted):
         try:
             result = tool.compute(given, context.zone)
         except StepError:
-            context.emit(frame, "step-started", attempt=frame.attempt, input=given)
+            context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "input": given})
             raise
         transitions.complete(context, frame, step, result, input=given)
         return

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from flowstudio.engine.core import state, votes
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Card, People
-from flowstudio.engine.core.execution import Frame, Vote, Wait
+from flowstudio.engine.core.execution import Frame, StepFrame, Vote, Wait
 from flowstudio.engine.core.facts import fact
 from flowstudio.engine.core.outcomes import Failed, Succeeded, Voted
 from flowstudio.language import codec
@@ -20,10 +20,10 @@ _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": 
 _MANAGER = parse_path("$run.startedBy.manager")
 
 
-def ask(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> None:
+def ask(context: ExecutionContext, frame: StepFrame, step: CheckpointStep) -> None:
     question = state.for_people(context, frame, step.question)
     open_card(context, frame, step, question, [_fact(context, frame, path) for path in step.reads or ()])
-    context.emit(frame, "step-started", attempt=frame.attempt, question=question)
+    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "question": question})
     frame.asked = True
 
 

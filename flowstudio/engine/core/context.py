@@ -7,10 +7,20 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from flowstudio.engine.core.effects import Closing, Effect
-from flowstudio.engine.core.execution import Advance, Execution, Frame, Part, Wait, as_part, frame_key
+from flowstudio.engine.core.events import Event
+from flowstudio.engine.core.execution import (
+    Advance,
+    AnyFrame,
+    Execution,
+    Frame,
+    Part,
+    StepFrame,
+    Wait,
+    as_part,
+    frame_key,
+)
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import LoopStep, MapStep, Step
-from flowstudio.language.values import Json, JsonObject
 
 TRAIL_LENGTH = 8
 
@@ -24,11 +34,11 @@ class ExecutionContext:
         self.ready = deque(self.head.ready)
         self.trail = deque(self.head.trail, TRAIL_LENGTH)
         self.ended: list[Frame] = []  # frames whose parent has not heard yet
-        self.events: list[JsonObject] = []
+        self.events: list[Event] = []
         self.bulk = 0  # about how much data the events hold
         self.changed: dict[str, Part | None] = {}
         self._stored = execution.parts
-        self._frames: dict[int, Frame] = {}
+        self._frames: dict[int, AnyFrame] = {}
         self._opened: dict[str, Effect] = {}
         self._closed: dict[str, Closing] = {}
 
@@ -40,14 +50,13 @@ class ExecutionContext:
         """A frame that may be changed in place."""
         frame = self._frames.get(frame_id)
         if frame is None and isinstance(stored := self.part(frame_key(frame_id)), Frame):
-            frame = self._frames[frame_id] = copy(stored)
-            frame.nest, frame.meter, frame.talk = copy(frame.nest), copy(frame.meter), copy(frame.talk)
+            frame = self._frames[frame_id] = stored.working_copy()
         return frame
 
     def frame(self, frame_id: int) -> Frame:
         return as_part(Frame, self.find(frame_id))
 
-    def add(self, frame: Frame) -> None:
+    def add(self, frame: AnyFrame) -> None:
         self._frames[frame.id] = frame
         self.ready.append(frame.id)
 
@@ -68,10 +77,12 @@ class ExecutionContext:
             frames.append(self.frame(parent))
         return frames
 
-    def bodies_around(self, frame: Frame) -> list[tuple[Frame, Frame, LoopStep | MapStep]]:
+    def bodies_around(self, frame: Frame) -> list[tuple[StepFrame, Frame, LoopStep | MapStep]]:
         """Each pass or item around the frame in its own flow, with the frame and the step that hold it."""
         found = []
         for body, holder in pairwise(self.chain(frame)):
+            if not isinstance(body, StepFrame):
+                continue
             if body.kind == "subflow":
                 break
             if isinstance(step := self.step_of(holder), LoopStep | MapStep):
@@ -82,8 +93,8 @@ class ExecutionContext:
         frame.status = "ready"
         self.ready.append(frame.id)
 
-    def emit(self, frame: Frame, event: str, **details: Json) -> None:
-        self.events.append({"type": event, "step": frame.step, "frame": frame.id, **details})
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
 
     def origin(self, frame: Frame, part: str = "") -> dict[str, Any]:
         """The keys that every effect of the frame's current attempt has."""

@@ -3,27 +3,32 @@
 An execution is a small head and many parts, each stored by itself. One step touches only its own frame and
 those around it, so its cost does not grow with the run's history or with its siblings.
 
-Stored runs outlive releases. A field at its default is not written, so neither a name nor a default may
-change here or in an effect, and a new field needs a default.
+Stored runs outlive releases: read `storage.py` before changing a class here or an effect.
 """
 
 from collections.abc import Mapping
-from decimal import Decimal
-from typing import Literal, NamedTuple, Protocol, TypeVar
+from copy import copy
+from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice, Queued, Speaker
 from flowstudio.engine.agents.messages import Message, ToolUse
 from flowstudio.engine.core.effects import Call, Closing, Effect, ToolCall
+from flowstudio.engine.core.events import (
+    AgentLocation,
+    BodyKind,
+    EndDetails,
+    Event,
+    EventError,
+    Location,
+    Status,
+)
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 
-EXECUTION_FORMAT = 1
+EXECUTION_FORMAT = 2
 TOP = 0  # the top flow's frame, and its scope
-
-Status = Literal["running", "waiting", "completed", "failed", "cancelled"]
 
 
 class _Stored(Struct, kw_only=True, omit_defaults=True, rename="camel"):
@@ -35,7 +40,7 @@ class Failure(Struct, frozen=True):
     step: str | None
     message: str
 
-    def as_json(self) -> JsonObject:
+    def as_json(self) -> EventError:
         return {"kind": self.kind, "step": self.step, "message": self.message}
 
 
@@ -45,8 +50,12 @@ class Ending(_Stored, kw_only=True):
     message: str | None = None
     error: Failure | None = None
 
-    def as_json(self) -> JsonObject:
-        return {"outcome": self.outcome, "output": self.output, "error": self.error and self.error.as_json()}
+    def as_json(self) -> EndDetails:
+        return {
+            "outcome": self.outcome,
+            "output": self.output,
+            "error": self.error.as_json() if self.error else None,
+        }
 
 
 class Meter(_Stored, kw_only=True):
@@ -106,33 +115,81 @@ class Nest(_Stored, kw_only=True):
     scope: int | None = None  # see `state.shield`
 
 
-class Frame(_Stored, kw_only=True, tag="frame", tag_field="part"):
-    """One pass through a flow or a body; or inside a step, a team, an agent or one of its tool calls."""
+class Frame(_Stored, kw_only=True, tag_field="part"):
+    """A node in the run's tree of work. The kinds below say what it works on."""
 
     id: int
-    kind: Literal["flow", "subflow", "pass", "item", "branch", "team", "agent", "call"]
     status: Literal["ready", "waiting", "stopped", "completed", "failed"]
     step: str
     parent: int | None = None
-    flow_id: str | None = None
+    flow_id: str | None = None  # of the called flow that holds the step; None for the top flow
     flow_frames: tuple[int, ...] = (TOP,)  # the flows and the team around it, outermost first
     scope: int = TOP
-    visit: int = 0
+    visit: int = 0  # how many steps it has left behind
     attempt: int = 0  # in this visit; part of the idempotency key
     tries: int = 0  # what `maxAttempts` counts; a retry from outside starts it anew
     wait: Wait | None = None
     nest: Nest | None = None
-    meter: Meter | None = None  # a called flow's, or a team's
     ending: Ending | None = None
     late: tuple[Json] | None = None  # what a call returned after it was stopped
     doubt: ToolCall | None = None  # nobody knows whether this call happened
     resend: ToolCall | None = None  # a person chose to send that call again, with the same key
-    remarks: tuple[tuple[str, str], ...] = ()  # the ledger: who raised what
-    home: int | None = None  # for a team, an agent or a call: the frame whose step it works for
-    talk: AgentState | None = None  # an agent's, or the brief of a team
-    use: ToolUse | None = None  # a call's
-    approved: bool = False
+
+    @property
+    def location(self) -> Location:
+        """Where its events belong."""
+        return {"step": self.step, "frame": self.id}
+
+    def working_copy(self) -> Self:
+        """One that can be changed in place, with all that it holds."""
+        frame = copy(self)
+        frame.nest = copy(self.nest)
+        if isinstance(frame, AgentFrame):
+            frame.state = copy(frame.state)
+        elif isinstance(frame, StepFrame | TeamFrame):
+            frame.meter = copy(frame.meter)
+        return frame
+
+
+class StepFrame(Frame, kw_only=True, tag="frame"):
+    """Goes from step to step: the top flow, a called flow, a loop's pass, a map's item or a branch."""
+
+    kind: Literal["flow"] | BodyKind
+    meter: Meter | None = None  # a called flow's
+    remarks: tuple[tuple[str, str], ...] = ()  # the ledger: which step raised what
     asked: bool = False  # a checkpoint has raised a card in this visit
+
+
+class InnerFrame(Frame, kw_only=True):
+    """Does part of one agent or team step, and has no steps or state of its own."""
+
+    home: int  # the StepFrame that is at that step
+    halted: bool = False  # a person stopped it, so only a person starts it again
+
+    @property
+    def location(self) -> Location:
+        return {"step": self.step, "frame": self.home}
+
+
+class TeamFrame(InnerFrame, kw_only=True, tag="team"):
+    task: str
+    attachments: list[Json] = []
+    meter: Meter
+
+
+class AgentFrame(InnerFrame, kw_only=True, tag="agent"):
+    state: AgentState
+
+    @property
+    def location(self) -> AgentLocation:
+        return {"step": self.step, "frame": self.home, "transcript": self.id}
+
+
+class ToolUseFrame(InnerFrame, kw_only=True, tag="tool-use"):
+    """One tool call that an agent asked for. A delegation holds the agent that was given the work."""
+
+    use: ToolUse
+    approved: bool = False
 
 
 class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
@@ -191,7 +248,8 @@ class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
     """A message with this key has been accepted."""
 
 
-Part = Frame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
+AnyFrame = StepFrame | TeamFrame | AgentFrame | ToolUseFrame
+Part = AnyFrame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
 
 
 class PaidCall(_Stored, kw_only=True):
@@ -246,7 +304,7 @@ class Advance(NamedTuple):
 
     head: Head
     parts: Mapping[str, Part | None]  # None: gone
-    events: list[JsonObject]
+    events: list[Event]
     effects: list[Effect]
     closed: Mapping[str, Closing]
 
@@ -278,16 +336,10 @@ def state_of(parts: Parts) -> JsonObject:
     return as_part(Scope, parts.get(scope_key(TOP))).values
 
 
-P = TypeVar("P", bound=Part)
+P = TypeVar("P", bound=_Stored)
 
 
-def as_part(kind: type[P], part: Part | None) -> P:
+def as_part(kind: type[P], part: _Stored | None) -> P:
     if not isinstance(part, kind):
         raise LookupError(f"The execution lacks a {kind.__name__} that it refers to.")
     return part
-
-
-# `language.codec.dumps` writes all three.
-load_head = msgspec.json.Decoder(Head, float_hook=Decimal).decode
-load_part = msgspec.json.Decoder[Part](Part, float_hook=Decimal).decode
-load_effect = msgspec.json.Decoder[Effect](Effect, float_hook=Decimal).decode

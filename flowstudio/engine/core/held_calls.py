@@ -10,7 +10,15 @@ from flowstudio.engine.agents import transcript
 from flowstudio.engine.core import budgets, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import ToolCall
-from flowstudio.engine.core.execution import TOP, Failure, Frame
+from flowstudio.engine.core.execution import (
+    TOP,
+    AgentFrame,
+    Failure,
+    Frame,
+    InnerFrame,
+    ToolUseFrame,
+    as_part,
+)
 
 
 def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failure) -> None:
@@ -18,15 +26,23 @@ def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failu
     if not any(_would_go_on(context, around) for around in context.chain(frame)):
         transitions.fail(context, frame, failure)
         return
-    if frame.use:
-        agent = context.frame(frame.parent or 0)
+    if isinstance(frame, ToolUseFrame):
+        agent = as_part(AgentFrame, context.frame(frame.parent or 0))
         transcript.emit_call(context, agent, frame.use, "interrupted", result=failure.message)
     else:
-        context.emit(frame, "step-failed", attempt=frame.attempt, error=failure.as_json(), action="fail")
+        context.emit(
+            {
+                "type": "step-failed",
+                **frame.location,
+                "attempt": frame.attempt,
+                "error": failure.as_json(),
+                "action": "fail",
+            }
+        )
     frame.status = "ready"  # its step has failed, so it is not reported as stopped too
     raise budgets.BudgetError(context.frame(TOP), failure)  # which, as a spent budget does, ends the run
 
 
 def _would_go_on(context: ExecutionContext, frame: Frame) -> bool:
     policy = context.step_of(frame).on_failure
-    return frame.home is not None or bool(policy and (policy.action == "skip" or policy.next))
+    return isinstance(frame, InnerFrame) or bool(policy and (policy.action == "skip" or policy.next))

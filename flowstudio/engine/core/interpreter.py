@@ -26,6 +26,7 @@ from flowstudio.engine.core import (
 )
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Timer
+from flowstudio.engine.core.events import RunEnded
 from flowstudio.engine.core.execution import (
     EXECUTION_FORMAT,
     TOP,
@@ -37,6 +38,7 @@ from flowstudio.engine.core.execution import (
     Head,
     Meter,
     Scope,
+    StepFrame,
     StoppedCall,
 )
 from flowstudio.engine.core.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Steer, Succeeded, Voted
@@ -65,7 +67,7 @@ def start(
     head = Head(format=EXECUTION_FORMAT, facts=facts, key_seed=facts["id"], zone=zone, meter=meter)
     head.scripted, head.whole_agents = scripted, whole_agents or scripted is not None
     context = ExecutionContext(flow, Execution(head, {}), now)
-    top = Frame(id=TOP, kind="flow", status="ready", step=flow.definition.start)
+    top = StepFrame(id=TOP, kind="flow", status="ready", step=flow.definition.start)
     state.open_scope(context, TOP, Scope(values=values))
     context.add(top)
     budgets.set_deadline(context, top)
@@ -149,18 +151,23 @@ def _hear_endings(context: ExecutionContext) -> None:
         if frame.parent is None:
             _end_run(context, ending)
             continue
-        transcript.emit_end(context, frame, frame.status, **ending.as_json())
+        transcript.emit_end(context, frame, ending)
         parent = context.frame(frame.parent)
         guarded(context, parent, joins.child_ended, parent.nest, frame, ending)
 
 
-def _end_run(context: ExecutionContext, ending: Ending, **details: str | None) -> None:
+def _end_run(context: ExecutionContext, ending: Ending, cancel: Cancel | None = None) -> None:
     context.head.ending = ending
     context.ready.clear()
-    status = context.head.status
-    context.events.append(
-        {"type": "run-ended", "status": status, "message": ending.message, **ending.as_json()} | details
-    )
+    event: RunEnded = {
+        "type": "run-ended",
+        "status": context.head.status,
+        "message": ending.message,
+        **ending.as_json(),
+    }
+    if cancel:
+        event["by"] = cancel.by
+    context.emit(event)
 
 
 def _cancel(context: ExecutionContext, cancel: Cancel) -> None:
@@ -169,12 +176,11 @@ def _cancel(context: ExecutionContext, cancel: Cancel) -> None:
     stopping.abandon_calls(context, top)
     budgets.clear_deadline(context, top)
     top.status, context.head.cancelled = "stopped", True
-    _end_run(context, Ending(), by=cancel.by)
+    _end_run(context, Ending(), cancel)
 
 
 def _signal(context: ExecutionContext, signal: Signal) -> None:
-    told = {"type": "signal-received", "name": signal.name, "payload": signal.payload, "by": signal.by}
-    context.events.append(told)
+    context.emit({"type": "signal-received", "name": signal.name, "payload": signal.payload, "by": signal.by})
     while (frame := signals.oldest_waiting(context, signal.name)) and frame.wait:
         if not _enforce_limits(context, frame):
             guarded(context, frame, replies.take, frame.wait, Succeeded(frame.wait.effect, signal.payload))

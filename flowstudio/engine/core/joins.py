@@ -3,7 +3,7 @@
 from flowstudio.engine.agents import steps
 from flowstudio.engine.core import nesting, state, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest
+from flowstudio.engine.core.execution import Ending, Failure, Frame, Nest, StepFrame
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, SubflowStep
@@ -14,7 +14,7 @@ _STOPPED = "It was stopped, because other work beside it failed."
 
 def child_ended(context: ExecutionContext, frame: Frame, nest: Nest, child: Frame, ending: Ending) -> None:
     nest.active -= 1
-    if child.home is not None:
+    if not (isinstance(frame, StepFrame) and isinstance(child, StepFrame)):
         steps.child_ended(context, frame, nest, child, ending)
         return
     match step := context.step_of(frame):
@@ -37,7 +37,7 @@ def child_ended(context: ExecutionContext, frame: Frame, nest: Nest, child: Fram
             join_if_idle(context, frame, step)
 
 
-def _flow_ended(context: ExecutionContext, frame: Frame, step: SubflowStep, ending: Ending) -> None:
+def _flow_ended(context: ExecutionContext, frame: StepFrame, step: SubflowStep, ending: Ending) -> None:
     if error := ending.error:
         kind: ErrorKind = error.kind if error.kind in ("escalated", "depth") else "child"
         message = f"The flow “{context.top.called[step.flow_id].definition.name}” failed. {error.message}"
@@ -49,7 +49,9 @@ def _flow_ended(context: ExecutionContext, frame: Frame, step: SubflowStep, endi
         transitions.complete(context, frame, step, result, hand_off=ending)
 
 
-def _pass_ended(context: ExecutionContext, frame: Frame, step: LoopStep, last: Nest, child: Frame) -> None:
+def _pass_ended(
+    context: ExecutionContext, frame: StepFrame, step: LoopStep, last: Nest, child: StepFrame
+) -> None:
     stopping.drop_inside(context, frame)
     nest = frame.nest = nesting.new_nest(context, 1)
     nest.passes, nest.limit_at, nest.remarks = last.passes + 1, last.limit_at, child.remarks
@@ -70,7 +72,7 @@ def _pass_ended(context: ExecutionContext, frame: Frame, step: LoopStep, last: N
     transitions.fail(context, frame, failure, salvage=lambda: state.assign(context, frame, assigned))
 
 
-def join_if_idle(context: ExecutionContext, frame: Frame, step: MapStep | ParallelStep) -> None:
+def join_if_idle(context: ExecutionContext, frame: StepFrame, step: MapStep | ParallelStep) -> None:
     nest = frame.nest
     if nest is None or nest.active:
         return

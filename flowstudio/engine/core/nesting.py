@@ -6,13 +6,14 @@ This file starts and resumes frames. `joins.py` hears of their ends.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any
 
 from flowstudio.engine.agents import transcript
 from flowstudio.engine.core import budgets, calls, state
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import FlowCall, Timer
-from flowstudio.engine.core.execution import Frame, Items, Meter, Nest, Scope, as_part, items_key
+from flowstudio.engine.core.events import FrameStarted
+from flowstudio.engine.core.execution import Frame, Items, Meter, Nest, Scope, StepFrame, as_part, items_key
 from flowstudio.language import coercion
 from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
@@ -39,7 +40,9 @@ def begin(context: ExecutionContext, frame: Frame, step: NestingStep) -> None:
         elif isinstance(step, ParallelStep):
             count = len(step.branches)
         frame.nest = new_nest(context, count)
-    context.emit(frame, "step-started", attempt=frame.attempt, count=frame.nest.count)
+    context.emit(
+        {"type": "step-started", **frame.location, "attempt": frame.attempt, "count": frame.nest.count}
+    )
     enter(context, frame, step, frame.nest)
     fill(context, frame, step, frame.nest)
 
@@ -47,7 +50,7 @@ def begin(context: ExecutionContext, frame: Frame, step: NestingStep) -> None:
 def enter(context: ExecutionContext, frame: Frame, step: Step, nest: Nest) -> None:
     """The frame now waits for those in its nest. A step's time limit bounds them all."""
     frame.status, nest.cursor, nest.active, nest.cost = "waiting", 0, 0, 0
-    if step.timeout_ms and frame.home is None:
+    if step.timeout_ms and isinstance(frame, StepFrame):
         nest.limit_at = context.now + step.timeout_ms
         origin = context.origin(frame) | {"id": f"{frame.id}.limit"}
         context.open(Timer(**origin, due_at=nest.limit_at, purpose="limit"))
@@ -93,16 +96,19 @@ def hear_again_if_idle(context: ExecutionContext, frame: Frame) -> None:
         context.ended.append(context.frame(nest.first))
 
 
-def add_inner(
-    context: ExecutionContext, parent: Frame, kind: Literal["team", "agent", "call"], index: int
-) -> Frame:
-    """A frame that works for its parent's step, and has no steps or state of its own."""
+def inner_keys(parent: Frame, index: int) -> dict[str, Any]:
+    """What every InnerFrame takes from its parent."""
     assert parent.nest is not None
-    child = Frame(id=parent.nest.first + index, kind=kind, status="ready", step=parent.step, parent=parent.id)
-    child.flow_id, child.flow_frames, child.scope = parent.flow_id, parent.flow_frames, parent.scope
-    child.home = parent.id if parent.home is None else parent.home
-    context.add(child)
-    return child
+    return {
+        "id": parent.nest.first + index,
+        "status": "ready",
+        "step": parent.step,
+        "parent": parent.id,
+        "flow_id": parent.flow_id,
+        "flow_frames": parent.flow_frames,
+        "scope": parent.scope,
+        "home": parent.location["frame"],
+    }
 
 
 def resume(context: ExecutionContext, frame: Frame) -> None:
@@ -123,7 +129,7 @@ def _items(context: ExecutionContext, frame: Frame, step: MapStep) -> list[Json]
 
 def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Nest, index: int) -> None:
     number = nest.first + index
-    child = Frame(id=number, kind="pass", status="ready", step="", parent=parent.id, scope=number)
+    child = StepFrame(id=number, kind="pass", status="ready", step="", parent=parent.id, scope=number)
     child.flow_id, child.flow_frames = parent.flow_id, parent.flow_frames
     values: JsonObject = {}
     outer = parent.scope if nest.scope is None else nest.scope
@@ -155,13 +161,22 @@ def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Ne
     emit_start(context, parent, child, values)
 
 
-def emit_start(context: ExecutionContext, parent: Frame, child: Frame, values: JsonObject) -> None:
+def emit_start(context: ExecutionContext, parent: Frame, child: StepFrame, values: JsonObject) -> None:
     step, nest = context.step_of(parent), parent.nest
     assert nest is not None
+    assert child.kind != "flow"
     index = nest.passes if child.kind == "pass" else child.id - nest.first
-    told: JsonObject = {"parent": parent.id, "kind": child.kind, "index": index, "values": values}
+    event: FrameStarted = {
+        "type": "frame-started",
+        "step": step.name,
+        "frame": child.id,
+        "parent": parent.id,
+        "kind": child.kind,
+        "index": index,
+        "values": values,
+    }
     if isinstance(step, SubflowStep):
-        told["flowId"] = step.flow_id
+        event["flowId"] = step.flow_id
     elif isinstance(step, ParallelStep):
-        told["name"] = step.branches[index].name
-    context.emit(child, "frame-started", step=step.name, **told)
+        event["name"] = step.branches[index].name
+    context.emit(event)

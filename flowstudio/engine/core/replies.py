@@ -1,5 +1,7 @@
 """What a reply does to the step that waits for it."""
 
+from typing import Unpack
+
 from msgspec.structs import replace
 
 from flowstudio.engine.agents import steps, transcript
@@ -14,11 +16,20 @@ from flowstudio.engine.core import (
     transitions,
 )
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import Ending, Failure, Frame, StoppedCall, Wait
+from flowstudio.engine.core.events import Cost, LateResult
+from flowstudio.engine.core.execution import (
+    Ending,
+    Failure,
+    Frame,
+    StepFrame,
+    StoppedCall,
+    ToolUseFrame,
+    Wait,
+)
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
-from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
+from flowstudio.language.values import Json, TooLargeError, measure
 
 
 def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> None:
@@ -41,11 +52,11 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
     if wait.speaker:
         transcript.emit_spend(context, wait.speaker, reply)
     for notice in reply.notices if isinstance(reply, Succeeded) else ():
-        context.emit(frame if frame.home is None else context.frame(frame.home), "notice", message=notice)
+        context.emit({"type": "notice", **frame.location, "message": notice})
     if isinstance(reply, Failed) and reply.held and wait.once:
         held_calls.hold(context, frame, wait.once, Failure(reply.kind, frame.step, reply.message))
         return
-    if frame.home is not None:
+    if not isinstance(frame, StepFrame):
         steps.handle_reply(context, frame, wait, reply)
         return
     if isinstance(reply, Failed):
@@ -60,7 +71,9 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
         raise
 
 
-def succeed(context: ExecutionContext, frame: Frame, value: Json, *, case: int = 0, **details: Json) -> None:
+def succeed(
+    context: ExecutionContext, frame: StepFrame, value: Json, *, case: int = 0, **details: Unpack[Cost]
+) -> None:
     match step := context.step_of(frame):
         case BranchStep():
             branches.handle_reply(context, frame, step, case, value, **details)
@@ -90,10 +103,20 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     budgets.spend_money(context, call.flow_frames, reply.cost)
     ceilings.settle(context, reply)
     key = calls.idempotency_key(context, reply.effect)
-    told = {"type": "late-result", "step": call.step, "frame": call.frame, "key": key, **_cost(reply)}
+    event: LateResult = {
+        "type": "late-result",
+        "step": call.step,
+        "frame": call.frame,
+        "key": key,
+        **_cost(reply),
+    }
     failure = Failure(reply.kind, call.step, reply.message) if isinstance(reply, Failed) else None
     value = reply.value if isinstance(reply, Succeeded) else None
-    context.events.append(told | ({"error": failure.as_json()} if failure else {"result": value}))
+    if failure:
+        event["error"] = failure.as_json()
+    else:
+        event["result"] = value
+    context.emit(event)
     if call.speaker:
         transcript.emit_spend(context, call.speaker, reply)
         transcript.keep_finished(context, call.speaker, reply)
@@ -104,9 +127,9 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     once, frame.wait = frame.wait.once, None
     if isinstance(reply, Failed) and reply.held and once:
         frame.doubt, frame.ending = replace(once, held=True), Ending(error=failure)
-    elif frame.home is not None:
+    elif not isinstance(frame, StepFrame):
         # A model is asked again. A tool call keeps what came of it, unless it was never sent.
-        if frame.kind == "call" and not (failure and failure.kind == "cancelled"):
+        if isinstance(frame, ToolUseFrame) and not (failure and failure.kind == "cancelled"):
             frame.ending = Ending(output=value, error=failure)
     elif failure is None:
         # A branch asks again instead: its answer belongs to one case of the stopped attempt.
@@ -134,5 +157,5 @@ def _timed_out(waited_for: str, reply: Elapsed) -> Failed:
     )
 
 
-def _cost(reply: Succeeded | Failed) -> JsonObject:
+def _cost(reply: Succeeded | Failed) -> Cost:
     return {"costMinorUnits": reply.cost} if reply.cost > 0 else {}

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 from flowstudio.engine.core import nesting, state, stopping
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import ToolCall
-from flowstudio.engine.core.execution import TOP, Advance, Execution, Frame, Meter
+from flowstudio.engine.core.execution import (
+    TOP,
+    Advance,
+    Execution,
+    Frame,
+    InnerFrame,
+    Meter,
+    StepFrame,
+    TeamFrame,
+)
 from flowstudio.engine.core.interpreter import run_on
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
@@ -43,9 +52,9 @@ def retry(
     context.head.facts, context.head.ending, context.head.meter = facts, None, Meter(started_at=now)
     for frame in _frames(context):
         _introduce(context, frame)
-        if frame.talk:
-            frame.talk.halted = False
-        if frame.meter:
+        if isinstance(frame, InnerFrame):
+            frame.halted = False
+        if isinstance(frame, StepFrame | TeamFrame) and frame.meter:
             frame.meter = Meter(started_at=now)
         if frame.doubt and (decision := decisions.get(frame.doubt.id)) is not None:
             if isinstance(decision, ItHappened):
@@ -59,11 +68,13 @@ def retry(
 
 def _introduce(context: ExecutionContext, frame: Frame) -> None:
     """Tells of an inherited frame, so that the new run's history stands on its own."""
-    if frame.parent is None or frame.home is not None:
+    if frame.parent is None or not isinstance(frame, StepFrame):
         return
     parent, scope = context.frame(frame.parent), state.scope_of(context, frame.scope)
     nesting.emit_start(context, parent, frame, scope.given)
     if frame.scope == frame.id and scope.values:
-        context.emit(frame, "assigned", values=scope.values)
+        context.emit({"type": "assigned", **frame.location, "values": scope.values})
     if frame.status == "completed" and frame.ending:
-        context.emit(frame, "frame-ended", status="completed", **frame.ending.as_json())
+        context.emit(
+            {"type": "frame-ended", **frame.location, "status": "completed", **frame.ending.as_json()}
+        )

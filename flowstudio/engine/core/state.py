@@ -74,7 +74,7 @@ def holds(context: ExecutionContext, frame: Frame, condition: Condition) -> bool
     except IncomparableError as error:
         raise StepError("missing-value", str(error)) from None
     for notice in judge.notices:
-        context.emit(frame, "notice", message=notice)
+        context.emit({"type": "notice", **frame.location, "message": notice})
     return verdict
 
 
@@ -109,7 +109,7 @@ def assign(context: ExecutionContext, frame: Frame, values: JsonObject, *, limit
     """For any write but a completed step's result, which its own event carries."""
     if values:
         put(context, frame, values, limited=limited)
-        context.emit(frame, "assigned", values=values)
+        context.emit({"type": "assigned", **frame.location, "values": values})
 
 
 def shield(

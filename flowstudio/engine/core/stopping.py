@@ -10,7 +10,7 @@ from flowstudio.engine.agents import transcript
 from flowstudio.engine.core import budgets, ceilings, signals
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Closing
-from flowstudio.engine.core.execution import Frame, StoppedCall, items_key, scope_key
+from flowstudio.engine.core.execution import AgentFrame, Frame, StepFrame, StoppedCall, items_key, scope_key
 
 
 def children(context: ExecutionContext, frame: Frame) -> list[Frame]:
@@ -66,12 +66,12 @@ def stop_inside(context: ExecutionContext, frame: Frame) -> None:
             _stop_step(context, inner)
             budgets.clear_deadline(context, inner)
             inner.status = "stopped"
-            transcript.emit_end(context, inner, "cancelled")
+            transcript.emit_end(context, inner, None)
 
 
 def _stop_step(context: ExecutionContext, frame: Frame) -> None:
-    if frame.status == "waiting" and frame.home is None:
-        context.emit(frame, "step-stopped")
+    if frame.status == "waiting" and isinstance(frame, StepFrame):
+        context.emit({"type": "step-stopped", **frame.location})
     end_wait(context, frame, "stopped")
     end_limit(context, frame)
 
@@ -79,7 +79,7 @@ def _stop_step(context: ExecutionContext, frame: Frame) -> None:
 def abandon_calls(context: ExecutionContext, frame: Frame) -> None:
     """For work that nothing can resume: each tool call of an agent in it still gets its one result."""
     for inner in reversed([frame, *descendants(context, frame)]):
-        if inner.kind == "agent" and inner.nest:
+        if isinstance(inner, AgentFrame) and inner.nest:
             transcript.answer_calls(context, inner, children(context, inner))
 
 
@@ -87,7 +87,7 @@ def drop_inside(context: ExecutionContext, frame: Frame) -> None:
     abandon_calls(context, frame)
     for inner in list(descendants(context, frame)):
         context.remove(inner)
-        if inner.kind == "agent":
+        if isinstance(inner, AgentFrame):
             transcript.forget(context, inner)
         if inner.scope == inner.id:
             context.changed[scope_key(inner.id)] = None

@@ -1,11 +1,13 @@
 """How a step ends: it completes, or it fails and its `onFailure` decides."""
 
 from collections.abc import Callable
+from typing import Unpack
 
 from flowstudio.engine.core import budgets, cards, state, stopping
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Timer
-from flowstudio.engine.core.execution import Ending, Failure, Frame, Wait
+from flowstudio.engine.core.events import CompletionDetails, Cost, FailureRoute
+from flowstudio.engine.core.execution import Ending, Failure, Frame, InnerFrame, StepFrame, Wait
 from flowstudio.language.limits import MAX_DURATION_MS
 from flowstudio.language.moments import iso
 from flowstudio.language.steps import CheckpointStep, MapStep, OnFailure, ParallelStep, Step
@@ -21,14 +23,23 @@ def complete(
     result: Json,
     *,
     hand_off: Ending | None = None,
-    **details: Json,
+    **details: Unpack[CompletionDetails],
 ) -> None:
     if step.assign_to is None:
         measure(result)
     else:
         state.put(context, frame, {step.assign_to: result})
         details["assignTo"] = step.assign_to
-    context.emit(frame, "step-completed", attempt=frame.attempt, result=result, next=step.next, **details)
+    context.emit(
+        {
+            "type": "step-completed",
+            **frame.location,
+            "attempt": frame.attempt,
+            "result": result,
+            "next": step.next,
+            **details,
+        }
+    )
     go_to(context, frame, step.next, hand_off)
 
 
@@ -43,7 +54,8 @@ def go_to(context: ExecutionContext, frame: Frame, name: str | None, ending: End
         end_frame(context, frame, ending or Ending())
         return
     frame.step, frame.attempt, frame.tries = name, 0, 0
-    frame.asked = False
+    if isinstance(frame, StepFrame):
+        frame.asked = False
     frame.visit += 1
     if frame.status != "ready":
         context.wake(frame)
@@ -66,11 +78,11 @@ def fail(
     failure: Failure,
     *,
     salvage: Callable[[], None] | None = None,
-    **details: Json,
+    **cost: Unpack[Cost],
 ) -> None:
     """`salvage` assigns what the step has all the same, once no attempt is left."""
     failure = Failure(failure.kind, failure.step, _shorten(failure.message))
-    if frame.home is not None:  # it is only part of a step, and the frame around it decides
+    if isinstance(frame, InnerFrame):  # it is only part of a step, and the frame around it decides
         end_frame(context, frame, Ending(error=failure))
         return
     step = context.step_of(frame)
@@ -79,10 +91,17 @@ def fail(
     if isinstance(step, CheckpointStep):
         cards.clear_answer(context, frame, step)
 
-    def emit(action: str, **more: Json) -> None:
+    def emit(route: FailureRoute) -> None:
         error = failure.as_json()
         context.emit(
-            frame, "step-failed", attempt=frame.attempt, error=error, action=action, **details, **more
+            {
+                "type": "step-failed",
+                **frame.location,
+                "attempt": frame.attempt,
+                "error": error,
+                **route,
+                **cost,
+            }
         )
 
     if (
@@ -91,7 +110,7 @@ def fail(
         and _retry_can_help(context, frame, step)
     ):
         due = context.now + min(policy.backoff_ms * 2 ** max(frame.tries - 1, 0), MAX_DURATION_MS)
-        emit("retry", retryAt=iso(due))
+        emit({"action": "retry", "retryAt": iso(due)})
         _try_again(context, frame, due)
         return
 
@@ -103,12 +122,12 @@ def fail(
     if policy.assign_to:
         state.assign(context, frame, {policy.assign_to: failure.as_json()}, limited=False)
     if policy.action == "skip" or policy.next:
-        emit("skip", next=policy.next or step.next)
+        emit({"action": "skip", "next": policy.next or step.next})
         go_to(context, frame, policy.next or step.next)
         return
     if policy.action == "escalate":
         failure = Failure("escalated", failure.step, failure.message)
-    emit("escalate" if policy.action == "escalate" else "fail")
+    emit({"action": "escalate" if policy.action == "escalate" else "fail"})
     end_frame(context, frame, Ending(error=failure))
 
 
@@ -125,11 +144,11 @@ def _retry_can_help(context: ExecutionContext, frame: Frame, step: Step) -> bool
     if frame.doubt:
         return False
     unfinished = [inner for inner in stopping.descendants(context, frame) if inner.status != "completed"]
-    halted = {inner.home for inner in unfinished if inner.talk and inner.talk.halted}
+    halted = {inner.home for inner in unfinished if isinstance(inner, InnerFrame) and inner.halted}
 
     def needs_a_person(inner: Frame) -> bool:
         """A call in doubt is never sent again unasked, nor does a step that someone stopped go on."""
-        return inner.doubt is not None or inner.home in halted
+        return inner.doubt is not None or (isinstance(inner, InnerFrame) and inner.home in halted)
 
     if not any(map(needs_a_person, unfinished)):
         return True

@@ -95,7 +95,7 @@ def cards_closed_to_voters(flow: CheckedFlow, execution: Execution, card: Card) 
         if other.wait and other.wait.kind == "card" and other.step in steps and other.id != frame.id:
             found.append(other.wait.effect)
         inside = [own_item[other.id]] if other.id in own_item else stopping.children(context, other)
-        pending += (child for child in inside if child.kind != "subflow")
+        pending += (child for child in inside if child.id != child.flow_frames[-1])
     return found
 
 

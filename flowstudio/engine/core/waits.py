@@ -3,7 +3,7 @@
 from flowstudio.engine.core import signals, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import SignalWait, Timer
-from flowstudio.engine.core.execution import Frame, Wait
+from flowstudio.engine.core.execution import StepFrame, Wait
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import LAST_MOMENT, iso, parse_date, to_ms
 from flowstudio.language.paths import value_at
@@ -12,13 +12,13 @@ from flowstudio.language.templates import fill_text
 from flowstudio.language.values import MISSING
 
 
-def begin(context: ExecutionContext, frame: Frame, step: WaitStep) -> None:
+def begin(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> None:
     limit = step.timeout_ms and context.now + step.timeout_ms
     if step.for_signal is not None:
         _for_signal(context, frame, step, fill_text(step.for_signal, state.reader(context, frame)), limit)
         return
     due = _due(context, frame, step)
-    context.emit(frame, "step-started", attempt=frame.attempt, until=iso(due))
+    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "until": iso(due)})
     if due == context.now:
         transitions.complete(context, frame, step, None)
         return
@@ -26,7 +26,7 @@ def begin(context: ExecutionContext, frame: Frame, step: WaitStep) -> None:
     context.wait_for(frame, timer, Wait(effect=timer.id, kind="timer" if timer.due_at == due else "timeout"))
 
 
-def _due(context: ExecutionContext, frame: Frame, step: WaitStep) -> int:
+def _due(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> int:
     if step.until is None:
         return context.now + (step.for_ms or 0)
     moment = parse_date(value_at(step.until, state.reader(context, frame)), context.zone)
@@ -36,9 +36,9 @@ def _due(context: ExecutionContext, frame: Frame, step: WaitStep) -> int:
 
 
 def _for_signal(
-    context: ExecutionContext, frame: Frame, step: WaitStep, name: str, limit: int | None
+    context: ExecutionContext, frame: StepFrame, step: WaitStep, name: str, limit: int | None
 ) -> None:
-    context.emit(frame, "step-started", attempt=frame.attempt, signal=name)
+    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "signal": name})
     if (payload := signals.take_kept(context, name)) is not MISSING:
         transitions.complete(context, frame, step, payload)
         return

@@ -9,6 +9,7 @@ from msgspec import to_builtins
 from pydantic import Field, model_validator
 
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
+from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import TOP, Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded, Voted
@@ -161,7 +162,7 @@ class DryRun:
         self.cards += [effect for effect in moved.effects if isinstance(effect, Card)]
         self._keep_events(moved.events)
 
-    def _keep_events(self, events: list[JsonObject]) -> None:
+    def _keep_events(self, events: list[Event]) -> None:
         at = iso(self.now)
         self.events.extend(
             {"seq": seq, "at": at, **one} for seq, one in enumerate(events, len(self.events) + 1)

@@ -99,7 +99,7 @@ class Rerun:
         moved.write_to(self._parts)
         self.event_count += len(moved.events)
         for event in moved.events:
-            self._note(event)
+            self._note(dict(event))
         self._open.difference_update(moved.closed)
         for effect in moved.effects:
             self._open.add(effect.id)
