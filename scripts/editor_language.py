@@ -1,15 +1,19 @@
 """Prints the editor's description of the flow language. `npm run generate` keeps it in a file."""
 
 import json
+from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from flowstudio.language.checker.wording import KIND_WORDS
+from flowstudio.language import labels
+from flowstudio.language.checker import results
+from flowstudio.language.checker.value_types import ANY, ValueType, object_of
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.flow import Flow
 from flowstudio.language.settings import Shape, models_in, settings_of
 from flowstudio.language.steps import STEP_MODELS
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, JsonObject
+from flowstudio.tools.registry import signatures
 
 _TYPES = {"flag": "boolean", "number": "JsonNumber", "json": "Json", "template-json": "Json"}
 
@@ -69,15 +73,68 @@ def _tables() -> dict[str, dict[str, Json]]:
             for model in models_in(Flow)
         },
         "STEP_MODELS": {kind: model.__name__ for kind, model in STEP_MODELS.items()},
-        "KIND_TITLES": KIND_WORDS,
+        "KIND_TITLES": labels.KIND_TITLES,
+        "BODY_ENDS": labels.BODY_ENDS,
+        "VALUE_LABELS": labels.VALUE_LABELS,
+        "VERBS": labels.VERBS,
+        "DATE_VERBS": labels.DATE_VERBS,
     }
+
+
+def _labels(type: ValueType) -> JsonObject:
+    if type.items:
+        return {"items": _labels(type.items)}
+    fields = [{"name": member.name, "label": member.title, **_labels(member.type)} for member in type.members]
+    return {"fields": fields} if fields else {}
+
+
+def _built_in_parts() -> JsonObject:
+    types = {
+        "run": results.RUN,
+        "error": results.ERROR,
+        "details": results.details(ANY),
+        "answer": object_of([results.CHOICE]),
+        "loop": results.LOOP_RESULT,
+        "verdict": results.VERDICT,
+        "body": object_of(results.body_report(None, [], may_fail=True)),
+    }
+    return {name: _labels(type) for name, type in types.items()}
+
+
+def _marks(root: JsonObject, schema: JsonObject, at: tuple[str, ...] = ()) -> Iterator[JsonObject]:
+    """Where a tool's schema has the marks that `checker/tool_inputs.py` reads. "*" is each item of a list."""
+    if "$ref" in schema:
+        schema = root["$defs"][schema["$ref"].rpartition("/")[2]] | schema
+    for mark in ("columnOf", "comparedWith", "typeOf"):
+        if mark in schema and (mark != "typeOf" or schema.get("type") == "array"):
+            yield {"at": at, mark: schema[mark]}
+    for key, part in [*schema.get("properties", {}).items(), ("*", schema.get("items"))]:
+        if part:
+            yield from _marks(root, part, (*at, key))
+
+
+def _tool_marks() -> JsonObject:
+    marks = {
+        name: [
+            mark
+            for schema in (tool.input_schema, tool.output_schema or {})
+            for mark in _marks(schema, schema)
+        ]
+        for name, tool in sorted(signatures().items())
+    }
+    return {name: found for name, found in marks.items() if found}
+
+
+def _rows(table: JsonObject) -> str:
+    return "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in table.items())
 
 
 def main() -> None:
     print("\n".join(_interfaces()))
     for name, table in _tables().items():
-        rows = "".join(f"  {json.dumps(key)}: {json.dumps(value)},\n" for key, value in table.items())
-        print(f"export const {name} = {{\n{rows}}} as const;\n")
+        print(f"export const {name} = {{\n{_rows(table)}}} as const;\n")
+    print(f"export const BUILT_IN_PARTS = {{\n{_rows(_built_in_parts())}}};\n")
+    print(f"export const TOOL_MARKS = {{\n{_rows(_tool_marks())}}};")
 
 
 if __name__ == "__main__":

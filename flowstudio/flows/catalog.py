@@ -101,6 +101,10 @@ def catalog_of(
     )
 
 
+def published_catalog(workspace_id: int) -> Catalog:
+    return catalog_of(signatures(workspace_id), _published_ids(workspace_id))
+
+
 def _by_id(draft: Json) -> dict[str, Json]:
     return {draft["id"]: draft} if isinstance(draft, dict) and is_id(draft.get("id")) else {}
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from flowstudio.connections.models import Connection
 from flowstudio.connections.opening import absence, refusal
-from flowstudio.flows.outline import placed_steps
+from flowstudio.flows.outline import placed_steps, step_label
 from flowstudio.language.catalog import Catalog
+from flowstudio.language.checker.outline import text_at
 from flowstudio.language.faults import Fault, fault
 from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
@@ -28,14 +29,12 @@ def flow_connection_faults(workspace_id: int, definition: Json, catalog: Catalog
     uses = [use for at, step in placed_steps(definition) for use in _uses_of_step(step, at, catalog)]
     faults = []
     for use, row in _with_rows(workspace_id, uses):
-        name, label = (str(walk(use.step, (key,)) or "") for key in ("name", "label"))
+        name, label = text_at(use.step, "name"), step_label(use.step or {})
         if row is None:
             # A warning, since a flow is often built before an admin has the key for it.
-            faults.append(
-                fault("unknown-connection", use.at, f"“{label or name}”: {absence(use.connection)}", name)
-            )
+            faults.append(fault("unknown-connection", use.at, f"“{label}”: {absence(use.connection)}", name))
         elif reason := _refusal(use, row, definition.get("id")):
-            faults.append(fault("bad-input", use.at, f"“{label or name}”: {reason}", name))
+            faults.append(fault("bad-input", use.at, f"“{label}”: {reason}", name))
     return faults
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from flowstudio.flows.catalog import saved_as, stored
 from flowstudio.flows.models import Flow
-from flowstudio.flows.outline import Ref, steps_of
+from flowstudio.flows.outline import Ref, step_label, steps_of
 from flowstudio.flows.redaction import LEFT_OUT
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault
@@ -35,7 +35,7 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."
     for step in steps_of(definition):
         for need in _step_needs(step, flow.workspace_id):
-            yield f"The step “{step.get('label') or step.get('name')}” of {name} {need}."
+            yield f"The step “{step_label(step)}” of {name} {need}."
 
 
 def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:

@@ -5,8 +5,10 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
+from flowstudio.language.checker.outline import Outline, text_at
 from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
+from flowstudio.language.labels import label_of
 from flowstudio.language.values import Json, JsonObject
 
 Kind: TypeAlias = Literal["flow", "agent", "team"]
@@ -66,8 +68,11 @@ def placed_steps(holder: Json, at: str = "") -> Iterator[tuple[str, JsonObject]]
 
 def labels_of(definition: Json) -> dict[str, str]:
     """What people call each step, by its name."""
-    named = (step for step in steps_of(definition) if isinstance(step.get("name"), str))
-    return {step["name"]: str(step.get("label") or step["name"]) for step in named}
+    return {node.name: node.label for node in Outline(definition).nodes}
+
+
+def step_label(step: JsonObject) -> str:
+    return label_of(text_at(step, "label"), text_at(step, "name") or "")
 
 
 def mentions(definition: Json) -> Iterator[tuple[Ref, Json, str | int]]:

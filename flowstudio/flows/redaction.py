@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from flowstudio.flows.outline import steps_of
+from flowstudio.flows.outline import step_label, steps_of
 from flowstudio.language import codec
 from flowstudio.language.templates import parse_template
 from flowstudio.language.values import Json, JsonObject, is_number
@@ -39,7 +39,7 @@ def redact_flow(definition: JsonObject) -> tuple[JsonObject, list[tuple[str, str
     for step in steps_of(copy):
         if "input" in step:
             step["input"], names = redact(step["input"])
-            found += [(f"the step “{step.get('label') or step.get('name')}”", name) for name in names]
+            found += [(f"the step “{step_label(step)}”", name) for name in names]
     for field in copy["input"] if isinstance(copy.get("input"), list) else ():
         if isinstance(field, dict) and "default" in field:
             name = str(field.get("name"))

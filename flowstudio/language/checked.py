@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.flow import Flow
 from flowstudio.language.paths import Path
 from flowstudio.language.steps import Step
+
+if TYPE_CHECKING:
+    from flowstudio.language.checker.call_graph import Labels
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -21,6 +25,7 @@ class CheckedFlow:
     # The amounts that a step's text or `reads` show to a person, by step name; under None, the title's.
     # A step that asks a model also has those inside the groups and lists that it reads.
     currencies: Mapping[str | None, Mapping[Path, str]]
+    labels: Labels
     called: Mapping[str, CheckedFlow]  # every flow that a run can reach, by id
     tools: Mapping[str, ToolSignature]
     agents: Mapping[str, Agent]

@@ -6,8 +6,11 @@ from difflib import SequenceMatcher
 from pydantic import BaseModel
 
 from flowstudio.language import codec
+from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
-from flowstudio.language.checker.wording import KIND_WORDS, capital, listed, quoted
+from flowstudio.language.checker.tool_inputs import InputKeys
+from flowstudio.language.checker.wording import capital, listed, quoted
+from flowstudio.language.labels import KIND_TITLES, label_of
 from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.phrases import Phrases, comparison_of
 from flowstudio.language.settings import default_of, key_words
@@ -30,8 +33,9 @@ class Comparison(BaseModel):
     sentences: list[Sentence]
 
 
-def compare(before: Json, after: Json) -> Comparison:
-    differ = _Differ(Phrases(before), Phrases(after))
+def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Comparison:
+    """With a catalog, tools and flows and their inputs go by their labels."""
+    differ = _Differ(Phrases(before, catalog), Phrases(after, catalog))
     old, new = differ.old.steps, differ.new.steps
     own = differ.settings(before, after, "the flow", "flow", ignored=("steps", "layout", "version"))
     sentences = [Sentence(text=capital(text)) for text in own]
@@ -41,9 +45,9 @@ def compare(before: Json, after: Json) -> Comparison:
             continue
         if node.name not in old:
             added.append(node.name)
-            kind = f" ({KIND_WORDS[node.kind]})" if node.kind else ""
+            kind = f" ({KIND_TITLES[node.kind]})" if node.kind else ""
             texts = [f"{node.title}{kind} is new{f', {_place(node)}' if node.block.owner else ''}."]
-        elif texts := list(differ.step(old[node.name], node)):
+        elif texts := list(differ.within(old[node.name], node).step(old[node.name], node)):
             changed.append(node.name)
         sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
     removed = [name for name in reversed(old) if name not in new]
@@ -68,10 +72,13 @@ class _Differ:
     def __init__(self, old: Phrases, new: Phrases) -> None:
         self.old, self.new = old, new
 
+    def within(self, old: Node, new: Node) -> "_Differ":
+        return _Differ(self.old.within(old), self.new.within(new))
+
     def step(self, old: Node, new: Node) -> Iterator[str]:
         title = new.title
         if old.label != new.label and old.raw.get("label") != new.raw.get("label"):
-            yield f"{old.title} is now called {title}."
+            yield f"{quoted(old.label)} is now called {quoted(new.label)}."
         if _home(old) != _home(new):
             yield f"{title} is now {_place(new)}, was {_place(old)}."
         if old.next != new.next:
@@ -111,7 +118,9 @@ class _Differ:
             elif key == "budget" and is_group:
                 yield from self.settings(was, now, owner, key)
             elif key in ("input", "output") and key != forms and dict in (type(was), type(now)):
-                yield from self._values(was or {}, now or {}, subject)
+                yield from self._values(
+                    was or {}, now or {}, owner if key == "input" else f"the result of {owner}"
+                )
             elif members := list(self._members(was, now, owner, kind, key)):
                 yield from members
             elif look_up(OF_MEMBERS, kind, key) and key != "assignees" and not was and not now:
@@ -136,20 +145,22 @@ class _Differ:
             if sentence and (only := [words for one, words in own.items() if one not in other]):
                 yield f"{sentence.format(it=owner, value=listed(only))}."
 
-    def _values(self, old: Json, new: Json, subject: str, keys: tuple[str, ...] = ()) -> Iterator[str]:
-        named = f"{quoted(' › '.join(keys))} in {subject}" if keys else subject
+    def _values(self, old: Json, new: Json, subject: str, keys: InputKeys = ()) -> Iterator[str]:
+        # A setting that is gone may be one of a tool that the step no longer uses.
+        label = (self.old if new is None else self.new).input_label(keys)
+        named = f"{quoted(label)} in {subject}" if keys else f"the content of {subject}"
         if type(old) is type(new) is dict:
             for key in new | old:
                 yield from self._values(old.get(key), new.get(key), subject, (*keys, key))
         elif type(old) is type(new) is list and len(old) == len(new):
-            for number, pair in enumerate(zip(old, new, strict=True), 1):
-                yield from self._values(*pair, subject, (*keys, f"item {number}"))
+            for number, pair in enumerate(zip(old, new, strict=True)):
+                yield from self._values(*pair, subject, (*keys, number))
         elif same(old, new):
             return
         elif type(old) is type(new) is str and _is_long(old, new):
             yield _changed(named, old, new, *self._from_the_difference(old, new))
         else:
-            yield _changed(named, old, new, self.old.value(old), self.new.value(new))
+            yield _changed(named, old, new, self.old.input_value(keys, old), self.new.input_value(keys, new))
 
     def _from_the_difference(self, old: str, new: str) -> tuple[str, str]:
         was, now = self.old.text(old), self.new.text(new)
@@ -161,7 +172,7 @@ class _Differ:
         """A list of fields or branches."""
         was, now = ({text_at(one, "name") or "": one for one in as_list(side)} for side in (old, new))
         for name, one in (was | now).items():
-            title = quoted(text_at(one, "label") or name)
+            title = quoted(label_of(text_at(one, "label"), name) if noun == "field" else name)
             if name not in was:
                 yield f"{owner} has a new {noun}, {title}."
             elif name not in now:
@@ -232,6 +243,8 @@ def _meant(meaning: Meaning | None, owner: str, old: Json, new: Json, old_words:
     if not meaning or old_words == new_words:
         return ""
     is_switch = "{value}" not in meaning.given
+    if is_switch and old and new:
+        return ""
     if new is None or (is_switch and not new):
         return f"{meaning.taken.format(it=owner, value=old_words)}." if meaning.taken else ""
     before = "" if old is None or is_switch else f", was {old_words}"

@@ -34,7 +34,7 @@ OF_MEMBERS = {
 OF_SETTINGS = {
     "assignees": Meaning("{it} is now put to {value}"),
     "assignTo": Meaning(
-        "later steps now find the result of {it} under {value}",
+        "later steps can now use the result of {it}",
         "later steps can no longer use the result of {it}",
     ),
     "checkpoint.default": Meaning(
@@ -46,7 +46,7 @@ OF_SETTINGS = {
     ),
     "concurrency": Meaning("the number of items that {it} works on at a time is now {value}"),
     "detailsTo": Meaning(
-        "later steps now find who answered {it}, and when, under {value}",
+        "later steps can now use who answered {it}, and when",
         "later steps can no longer use who answered {it}, and when",
     ),
     "enough": Meaning(
@@ -64,7 +64,7 @@ OF_SETTINGS = {
     ),
     "failure.action": Meaning("when {it} fails, the flow is now {value}"),
     "failure.assignTo": Meaning(
-        "later steps now find what went wrong in {it} under {value}",
+        "later steps can now use what went wrong in {it}",
         "later steps can no longer use what went wrong in {it}",
     ),
     "failure.backoffMs": Meaning("the pause before {it} is tried again is now {value}"),

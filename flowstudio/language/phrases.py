@@ -1,30 +1,29 @@
 """Says the settings of one flow in plain words. It takes any saved JSON, faults and all."""
 
 import re
+from copy import copy
 from decimal import Decimal, localcontext
+from typing import Self
 
 from flowstudio.language import codec
+from flowstudio.language.catalog import Catalog
+from flowstudio.language.checker.call_graph import Labels
+from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, text_at
-from flowstudio.language.checker.wording import KIND_WORDS, listed, quoted
+from flowstudio.language.checker.tool_inputs import InputKeys, find_column, input_at
+from flowstudio.language.checker.value_types import ANY
+from flowstudio.language.checker.wording import listed, quoted
+from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
-from flowstudio.language.paths import Path, is_position, parse_path
+from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.settings import held_by
 from flowstudio.language.templates import parse_template, spell, whole_path
 from flowstudio.language.values import Json, JsonObject, Number, is_number
 
-OPERATOR_WORDS = {
-    "exists": "is filled in",
-    "absent": "is empty",
-    "equals": "is",
-    "not-equals": "is not",
-    "greater-than": "is over",
-    "less-than": "is under",
-    "contains": "contains",
-}
-_OR_EQUAL = {"greater-than": "is at least", "less-than": "is at most"}
+_OR_EQUAL = {"greater-than": "at-least", "less-than": "at-most"}
 _WORDS_FOR = {
-    "kind": {kind: quoted(words) for kind, words in KIND_WORDS.items()},
+    "kind": {kind: quoted(words) for kind, words in KIND_TITLES.items()},
     "action": {
         "retry": "to try again",
         "skip": "to carry on",
@@ -54,7 +53,7 @@ def show_duration(ms: int) -> str:
 def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
     """A single comparison and its verb. "At least" and "at most" are stored as `any` of two."""
     condition = as_object(condition)
-    if verb := OPERATOR_WORDS.get(text_at(condition, "operator") or ""):
+    if (verb := text_at(condition, "operator") or "") in VERBS:
         return condition, verb
     parts = [as_object(part) for part in as_list(condition.get("any"))]
     for one, other in (parts, parts[::-1]) if len(parts) == 2 else ():
@@ -63,44 +62,25 @@ def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
     return None
 
 
-def _name_exits(question: Node) -> None:
-    """The editor draws a branch on the answer as the question's exits, and gives it no label."""
-    branch, label = question.block.by_name.get(question.next or ""), text_at(question.raw, "label")
-    if branch and label:
-        paths = [parse_path(text_at(case, "path") or "") for case in as_list(branch.raw.get("cases"))]
-        if paths and all(path and path.keys[:1] == (question.assign_to,) for path in paths):
-            branch.shown_as = f"Exits of {label}"
-
-
 class Phrases:
-    def __init__(self, definition: Json) -> None:
+    def __init__(self, definition: Json, catalog: Catalog | None = None) -> None:
         self.outline = Outline(definition)
         self.steps = {node.name: node for node in reversed(self.outline.nodes) if node.name}
-        self._roots = _by_name(as_object(definition).get("input"))
-        for node in self.outline.nodes:
-            form = node.raw.get("fields" if node.kind == "checkpoint" else "output")
-            if node.assign_to:
-                self._roots.setdefault(node.assign_to, {"fields": form})
-            if node.kind == "checkpoint":
-                _name_exits(node)
-            if node.kind == "map" and (over := parse_path(text_at(node.raw, "over") or "")):
-                item = as_object(self._follow(over)[1].get("items"))
-                self._roots.setdefault(text_at(node.raw, "as") or "item", item)
+        self._catalog = catalog or Catalog()
+        self._labels = Labels(definition, self._catalog)
+        self._node: Node | None = None
 
-    def _follow(self, path: Path) -> tuple[str, JsonObject]:
-        """The path's label, and its field as far as that is declared."""
-        labels = ["This run"] if path.in_run else []
-        known = {} if path.in_run else self._roots
-        field: JsonObject = {}
-        for key in path.keys:
-            field = as_object(field.get("items") if is_position(key) else known.get(key))
-            labels.append(text_at(field, "label") or key)
-            known = _by_name(field.get("fields"))
-        return " › ".join(labels) or "all values", field
+    def within(self, node: Node) -> Self:
+        """For the settings of this step. What a path means depends on the for-each steps around it."""
+        phrases = copy(self)
+        phrases._node = node
+        return phrases
+
+    def _find(self, path: Path | str) -> Value:
+        return self._labels.value(path, self._node.name if self._node else None)
 
     def path(self, text: Json) -> str:
-        path = parse_path(text) if type(text) is str else None
-        return quoted(self._follow(path)[0]) if path else self.value(text)
+        return self._find(text).title if type(text) is str and parse_path(text) else self.value(text)
 
     def step(self, name: Json) -> str:
         return self.steps[name].title if type(name) is str and name in self.steps else self.value(name)
@@ -108,12 +88,12 @@ class Phrases:
     def text(self, template: str) -> str:
         """With each value as its label in square brackets."""
         pieces = parse_template(template).pieces
-        return "".join(one if isinstance(one, str) else f"[{self._follow(one)[0]}]" for one in pieces)
+        return "".join(one if isinstance(one, str) else f"[{self._find(one).label}]" for one in pieces)
 
     def value(self, value: Json, currency: str | None = None) -> str:
         if type(value) is str:
             path = whole_path(value)
-            return f"the value of {quoted(self._follow(path)[0])}" if path else quoted(self.text(value))
+            return f"the value of {self._find(path).title}" if path else quoted(self.text(value))
         if is_number(value):
             is_money = currency is not None and re.fullmatch("[A-Z]{3}", currency)
             return show_money(value, currency or "") if is_money else show_number(value)
@@ -136,6 +116,8 @@ class Phrases:
         if key == "escalate" and type(value) is dict:
             whom = self.setting("assignees", value.get("assignees") or {})
             return f"{whom} after {self.setting('afterMs', value.get('afterMs'))}"
+        if type(value) is str and (name := self._name_in_catalog(key, value)):
+            return quoted(name)
         if key == "memory" and value == "flow":
             return "the flow"
         if key == "over" and type(value) is list:
@@ -155,6 +137,47 @@ class Phrases:
             return "on" if value else "off"
         return self.value(value, currency)
 
+    def _name_in_catalog(self, key: str, name: str) -> str | None:
+        catalog = self._catalog
+        match key:
+            case "tool" if name in catalog.tools:
+                return catalog.tools[name].title
+            case "flowId" if name in catalog.flows:
+                return text_at(catalog.flows[name], "name")
+            case "agentId" | "among" if name in catalog.agents:
+                return catalog.agents[name].name
+            case "teamId" if name in catalog.teams:
+                return catalog.teams[name].name
+        return None
+
+    def _input_schema(self) -> JsonObject:
+        """The titles of what the step's tool or called flow takes."""
+        raw = self._node.raw if self._node else {}
+        if tool := self._catalog.tools.get(text_at(raw, "tool") or ""):
+            return tool.input_schema
+        called = self._catalog.flows.get(text_at(raw, "flowId") or "")
+        return _titles({"fields": as_object(called).get("input")})
+
+    def input_label(self, keys: InputKeys) -> str:
+        return PART_SEPARATOR.join(input_at(self._input_schema(), keys)[0])
+
+    def input_value(self, keys: InputKeys, value: Json) -> str:
+        """A part of the step's input, as its form shows it."""
+        if type(value) is list and value:
+            return listed([self.input_value((*keys, n), item) for n, item in enumerate(value)])
+        root = self._input_schema()
+        if type(value) is dict and value:
+            labels = {key: quoted(input_at(root, (*keys, key))[0][-1]) for key in value}
+            return listed([f"{labels[key]} as {self.input_value((*keys, key), value[key])}" for key in value])
+        schema = input_at(root, keys)[1]
+        if type(value) is not str or not value or "{{" in value:
+            return self.value(value)
+        if (source := text_at(schema, "columnOf")) and self._node:
+            path = whole_path(text_at(self._node.raw.get("input"), source) or "")
+            items = (path and self._find(path).type.items) or ANY
+            return Value(ANY, find_column(Value(items, ()), value).labels).title
+        return quoted(text_at(schema.get("labels"), value) or value)
+
     def members(self, key: str, value: Json) -> dict[str, str]:
         """The words for each member of a list, or each of the people. Its key outlasts a new label."""
         if key != "assignees":
@@ -170,16 +193,17 @@ class Phrases:
             return ""
         if comparison.get("valuePath") is not None:
             return self.path(comparison["valuePath"])
-        path = parse_path(text_at(comparison, "path") or "")
         value = comparison.get("value")
         if type(value) is str:
             return quoted(value)
-        return self.value(value, text_at(self._follow(path)[1], "currency") if path else None)
+        return self.value(value, self._find(text_at(comparison, "path") or "").type.currency)
 
     def condition(self, condition: Json, *, nested: bool = False) -> str:
         if single := comparison_of(condition):
             comparison, verb = single
-            return f"{self.path(comparison.get('path'))} {verb} {self.compared_with(comparison)}".rstrip()
+            is_date = self._find(text_at(comparison, "path") or "").type.kind == "date"
+            words = (is_date and DATE_VERBS.get(verb)) or VERBS[verb]
+            return f"{self.path(comparison.get('path'))} {words} {self.compared_with(comparison)}".rstrip()
         for key, joint in (("all", " and "), ("any", " or ")):
             if parts := as_list(as_object(condition).get(key)):
                 words = joint.join(self.condition(part, nested=True) for part in parts)
@@ -187,5 +211,12 @@ class Phrases:
         return "a condition that is not filled in holds"
 
 
-def _by_name(fields: Json) -> dict[str, JsonObject]:
-    return {name: field for field in as_list(fields) if (name := text_at(field, "name"))}
+def _titles(field: Json) -> JsonObject:
+    """A field's labels, in the form of a JSON Schema."""
+    field = as_object(field)
+    parts = {name: part for part in as_list(field.get("fields")) if (name := text_at(part, "name"))}
+    return {
+        "title": text_at(field, "label"),
+        "items": _titles(field["items"]) if field.get("items") else None,
+        "properties": {name: _titles(part) for name, part in parts.items()},
+    }

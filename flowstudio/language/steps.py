@@ -25,6 +25,7 @@ from flowstudio.language.definition import (
     Text,
 )
 from flowstudio.language.fields import Fields
+from flowstudio.language.labels import label_of
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -59,6 +60,11 @@ class BaseStep(Definition):
     @property
     def title(self) -> str:
         return self.label or self.name
+
+    @property
+    def screen_title(self) -> str:
+        """For messages. The API gives `title`, in which a name stays as it was written."""
+        return label_of(self.label, self.name)
 
 
 class SkippableStep(BaseStep):

@@ -174,7 +174,7 @@ class _Steps:
         if kind not in ("step-completed", "step-failed", "step-skipped") and not event.get("costMinorUnits"):
             return
         node = self._node(linked.flow, event["step"])
-        if kind == "step-completed" and node.label == node.shown_as:
+        if kind == "step-completed" and node.question is not None:
             return  # the exits of a question, which the diagram draws as part of it
         label = node.label if linked.flow is linked.top else f"{linked.flow.definition.name}: {node.label}"
         line = self.lines.setdefault((linked.flow.definition.id, node.name), ReportedStep(label=label))

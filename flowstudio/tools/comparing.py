@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any, Literal
 
+from pydantic import Field
+
 from flowstudio.language.conditions import Condition, IncomparableError, Judge
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import current_zone
@@ -29,6 +31,12 @@ _OPPOSITE = {"at-least": "less-than", "at-most": "greater-than"}
 
 def comparison_field() -> Any:
     return choice("Comparison", "How the two are compared.", _LABELS, "equals")
+
+
+def compared_with_field(left: str) -> Any:
+    return Field(
+        None, title="Compared with", description="A value, or text.", json_schema_extra={"comparedWith": left}
+    )
 
 
 def compares(left: Json, how: Comparison, right: Json, where: str) -> bool:

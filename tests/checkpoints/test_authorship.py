@@ -27,10 +27,11 @@ def test_a_text_that_a_later_step_replaced_is_not_put_down_to_the_ai(crew):
 
 
 @pytest.mark.parametrize(
-    ("fields", "given"), [([], {}), ([{"name": "reply", "type": "text"}], {"reply": "Mine."})]
+    ("fields", "given", "label"),
+    [([], {}, "Summary"), ([{"name": "reply", "type": "text"}], {"reply": "Mine."}, "reply")],
 )
-def test_what_a_skipped_agent_leaves_is_not_put_down_to_it(crew, fields, given):
+def test_what_a_skipped_agent_leaves_is_not_put_down_to_it(crew, fields, given, label):
     crew.agent()
     skipped = SUMMARY | {"skipIf": {"path": "$.amount", "operator": "equals", "value": 5}}
     crew.play(skipped, ask(reads=["$.reply"]), given={"amount": 5} | given, input=[AMOUNT, *fields])
-    assert shown(crew) == [("Summary", given.get("reply"), False)]
+    assert shown(crew) == [(label, given.get("reply"), False)]

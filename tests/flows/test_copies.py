@@ -95,7 +95,7 @@ def test_typed_secrets_are_left_out_and_asked_for_again(author, elsewhere):
     export = author.get("flows/pay/export/")
     assert b"hush" not in export.content
     assert len(export.json()["leftOut"]) == 8
-    assert "“Authorization” in the step “send” of “Pay”" in export.json()["leftOut"]
+    assert "“Authorization” in the step “Send” of “Pay”" in export.json()["leftOut"]
     assert definition_of(author, "pay")["steps"][0]["input"] == given
     assert len(elsewhere.post("imports/", export.content).json()["missing"]) == 2
     assert definition_of(elsewhere, "pay")["steps"][0]["input"] == {

@@ -164,5 +164,5 @@ def test_a_cards_facts_name_a_failure_a_forms_field_and_the_runs_own_values(auth
     assert [fact["label"] for fact in facts] == [
         "Error of Pay › Kind of failure",
         "Pay › Order no.",
-        "This run › Started by › Name",
+        "Who started it › Name",
     ]

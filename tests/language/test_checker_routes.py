@@ -55,7 +55,7 @@ def test_an_answer_that_may_be_declined_needs_a_case_of_its_own():
 
 def test_a_cycle_is_endless_only_with_no_way_out():
     assert messages(flow(ask("a"), ask("b"), ask("c", next="b"))) == [
-        "“b” and “c” lead only to each other, so the run has no way out."
+        "“B” and “C” lead only to each other, so the run has no way out."
     ]
     assert codes(flow(loop("l", ask("c", next="c")))) == ["endless"]
     assert codes(flow(ask("c", next="c", onFailure={"action": "skip", "next": "end"}), done())) == []
@@ -111,8 +111,8 @@ def test_an_error_in_any_flow_that_it_can_reach_stops_a_flow():
     middle = flow(call("on", "last"), id="middle", input=None)
     last = flow(call("back", "middle"), says("{{x}}"), id="last", name="Last", input=[])
     assert messages(flow(call("c", "middle")), middle, last) == [
-        "“c” needs the flow “Last”, which cannot run: "
-        "“end” uses “x”, but the form has no such field and no step sets it."
+        "“C” needs the flow “Last”, which cannot run: "
+        "“Finish” uses “X”, but the form has no such field and no step sets it."
     ]
 
 
@@ -180,7 +180,7 @@ def test_a_value_in_reach_has_its_label_its_setter_and_its_options():
         "from": None,
         "type": money,
     }
-    assert values["$.a"] == {"path": "$.a", "name": "a", "label": "a", "from": "c", "type": choice}
+    assert values["$.a"] == {"path": "$.a", "name": "a", "label": "Answer to C", "from": "c", "type": choice}
 
 
 def test_a_group_in_reach_says_whether_it_may_have_other_parts():

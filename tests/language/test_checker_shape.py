@@ -40,35 +40,35 @@ def test_a_flow_has_exactly_the_faults_that_its_case_expects(case):
     ("step", "at", "message"),
     [
         (ask("c", None, label="Approve"), "/question", "“Approve” needs a question."),
-        (ask("c", asignTo="a"), "/asignTo", "“c” has no setting called “asignTo”. Did you mean “assignTo”?"),
-        (ask("c", **{"a/b": 1}), "/a~1b", "“c” has no setting called “a/b”."),
-        (ask("c", timeoutMs=0), "/timeoutMs", "The time limit of “c” must be at least 1."),
-        (ask("c", options=["a", 1]), "/options/1", "Choice 2 of “c” must be text."),
+        (ask("c", asignTo="a"), "/asignTo", "“C” has no setting called “asignTo”. Did you mean “assignTo”?"),
+        (ask("c", **{"a/b": 1}), "/a~1b", "“C” has no setting called “a/b”."),
+        (ask("c", timeoutMs=0), "/timeoutMs", "The time limit of “C” must be at least 1."),
+        (ask("c", options=["a", 1]), "/options/1", "Choice 2 of “C” must be text."),
         (
             ask("c", kind="chekpoint"),
             "/kind",
-            "The kind of “c” cannot be “chekpoint”. Did you mean “checkpoint”?",
+            "The kind of “C” cannot be “chekpoint”. Did you mean “checkpoint”?",
         ),
         (
             ask("c", assignTo="a", detailsTo="a"),
             "",
-            "“c” needs different names for its answer and for the answer’s details.",
+            "“C” needs different names for its answer and for the answer’s details.",
         ),
-        (tool("t", 5), "/input", "The input of “t” must be a group of values or text."),
+        (tool("t", 5), "/input", "The input of “T” must be a group of values or text."),
         (
             ask("c", fields=[{"name": "n", "type": "choice", "label": "Kind"}]),
             "/fields/0",
-            "The field “Kind” of “c” is of the type “choice”, so it needs “options”.",
+            "The field “Kind” of “C” is of the type “choice”, so it needs “options”.",
         ),
         (
             ask("c", onFailure={"action": "retry", "maxAtempts": 2}),
             "/onFailure/maxAtempts",
-            "The rule for failure of “c” has no setting called “maxAtempts”. Did you mean “maxAttempts”?",
+            "The rule for failure of “C” has no setting called “maxAtempts”. Did you mean “maxAttempts”?",
         ),
         (
             branch("b", where("rush", "equals", True), where("rush", "equals")),
             "/cases/1",
-            "Case 2 of “b” needs exactly one thing to compare with.",
+            "Case 2 of “B” needs exactly one thing to compare with.",
         ),
     ],
 )
@@ -91,7 +91,7 @@ def test_what_is_no_object_is_one_fault(definition):
 
 def test_a_link_stays_inside_its_body():
     assert messages(flow(loop("l", ask("in", next="end")), done())) == [
-        "“in” leads to “end”, which is outside “l”. A route must stay inside it."
+        "“In” leads to “Finish”, which is outside “L”. A route must stay inside it."
     ]
     assert faults(flow(ask("c", next="in"), loop("l", ask("in")))) == [("unknown-step", "/steps/0/next")]
     assert faults(flow(together("p", ask("a", next="b"), ask("b")))) == [
@@ -136,7 +136,7 @@ def test_a_flow_past_a_limit_is_refused_with_that_limit():
 
     assert faults(nested(MAX_BODY_DEPTH)) == []
     assert messages(nested(MAX_BODY_DEPTH + 1)) == [
-        "“l0” lies too deep: steps may hold steps up to 16 levels down."
+        "“L0” lies too deep: steps may hold steps up to 16 levels down."
     ]
     assert messages(nested(2_000)) == ["The flow is nested more than 100 levels deep."]
     long = flow(*(done(f"s{n}") for n in range(MAX_STEPS_IN_FLOW + 1)))
@@ -154,10 +154,10 @@ def test_what_lies_past_the_limit_on_steps_is_not_read():
     ("step", "message"),
     [
         (done(output=[0] * 1_000_000), "The flow holds more than 1,000,000 values, which is the limit."),
-        (done(requires=[0] * 20_001), "“end” has too many faults to list."),
+        (done(requires=[0] * 20_001), "“Finish” has too many faults to list."),
         (
             {"name": "b", "kind": "branch", "cases": [where("a", "exists", next="b")] * 5_001},
-            "The list of cases of “b” must have at most 5,000 entries.",
+            "The list of cases of “B” must have at most 5,000 entries.",
         ),
     ],
     ids=["values", "faults", "cases"],

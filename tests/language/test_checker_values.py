@@ -233,7 +233,7 @@ def test_a_message_speaks_of_labels_and_names_the_reader_of_a_deleted_step():
         "“Large?” compares “Amount”, which is an amount of money, with the text “42”."
     ]
     assert messages(flow(ask("c", "{{$.verdict}}", label="Confirm"))) == [
-        "“Confirm” uses “verdict”, but the form has no such field and no step sets it."
+        "“Confirm” uses “Verdict”, but the form has no such field and no step sets it."
     ]
 
 

@@ -26,7 +26,7 @@ def at_least(limit):
         (
             large(where("tip", "greater-than", 500)),
             large(where("tip", "greater-than", 1000)),
-            "“Large amount?” now asks whether “tip” is over 1,000, was 500.",
+            "“Large amount?” now asks whether “Tip” is more than 1,000, was 500.",
         ),
         (
             large(at_least(500)),
@@ -36,12 +36,13 @@ def at_least(limit):
         (
             large(where("rush", "equals", True)),
             large({"all": [where("rush", "equals", True), where("tip", "absent")]}),
-            "“Large amount?” now asks whether “rush” is yes and “tip” is empty, was whether “rush” is yes.",
+            "“Large amount?” now asks whether “Rush” is yes and “Tip” is not given, "
+            "was whether “Rush” is yes.",
         ),
         (
             large(at_least(5)),
             large(where("kind", "equals", "meals"), at_least(5)),
-            "“Large amount?” has a new case: if “kind” is “meals”, go to “end”.",
+            "“Large amount?” has a new case: if “Kind” is “meals”, go to “Finish”.",
         ),
         (
             large(at_least(5), at_least(9)),
@@ -51,95 +52,95 @@ def at_least(limit):
         (
             ask("c", timeoutMs=DAY),
             ask("c", timeoutMs=2 * DAY),
-            "The time to answer “c” is now 2 days, was 1 day.",
+            "The time to answer “C” is now 2 days, was 1 day.",
         ),
         (
             ask("c", timeoutMs=90_000),
             ask("c"),
-            "“c” no longer has a deadline, was 1 minute 30 seconds.",
+            "“C” no longer has a deadline, was 1 minute 30 seconds.",
         ),
         (
             ask("c"),
             ask("c", "Pay {{$.amount}}?"),
-            "The question of “c” is now “Pay [Amount]?”, was “Go on?”.",
+            "The question of “C” is now “Pay [Amount]?”, was “Go on?”.",
         ),
         (
             ask("c", "word " * 30 + "yes"),
             ask("c", "word " * 30 + "no"),
-            "The question of “c” is now “…word word word word no”, was “…word word word word yes”.",
+            "The question of “C” is now “…word word word word no”, was “…word word word word yes”.",
         ),
-        (ask("c"), ask("c", label="Approve"), "“c” is now called “Approve”."),
-        (ask("c"), ask("c", next=None), "“c” now ends there, was “end”."),
+        (ask("c"), ask("c", label="Approve"), "“C” is now called “Approve”."),
+        (ask("c"), ask("c", next=None), "“C” now ends there, was “Finish”."),
         (
             ask("c"),
             ask("c", onFailure={"action": "retry"}),
-            "When “c” gets no answer, the flow is now to try again, was to stop.",
+            "When “C” gets no answer, the flow is now to try again, was to stop.",
         ),
         (
             ask("c", assignees={"groups": ["finance"]}),
             ask("c", assignees={"groups": ["finance", "legal"]}),
-            "“c” is now also put to the group “legal”.",
+            "“C” is now also put to the group “legal”.",
         ),
         (
             ask("c"),
             ask("c", skipIf=where("tip", "absent")),
-            "“c” is now skipped when “tip” is empty.",
+            "“C” is now skipped when “Tip” is not given.",
         ),
         (
             tool("t", {"json": {"sum": 1, "to": "Al"}}),
             tool("t", {"json": {"sum": "{{amount}}", "to": "Al"}}),
-            "“json › sum” in the input of “t” is now the value of “Amount”, was 1.",
+            "“json › sum” in “T” is now the value of “Amount”, was 1.",
         ),
         (
             ask("c", default="Reject"),
             ask("c", default="Approve"),
-            "If nobody answers “c” in time, it now goes on by itself with the answer “Approve”, "
+            "If nobody answers “C” in time, it now goes on by itself with the answer “Approve”, "
             "was “Reject”.",
         ),
         (
             ask("c", excludeAnswerersOf=["lead"]),
             ask("c", excludeAnswerersOf=[]),
-            "Whoever answered “lead” may now answer “c” too.",
+            "Whoever answered “lead” may now answer “C” too.",
         ),
-        (ask("c", excludeStarter=True), ask("c"), "Whoever started the run may now answer “c”."),
-        (ask("c", assignees={"users": ["al"]}), ask("c"), "“c” is now put to every reviewer, was “al”."),
+        (ask("c", excludeStarter=True), ask("c"), "Whoever started the run may now answer “C”."),
+        (ask("c", assignees={"users": ["al"]}), ask("c"), "“C” is now put to every reviewer, was “al”."),
         (
             ask("c", assignees={"users": list("abcdefghi")}),
             ask("c", assignees={"users": list("abcdefghix")}),
-            "“c” is now also put to “x”.",
+            "“C” is now also put to “x”.",
         ),
-        (ask("c", reads=["$.amount", "$.tip"]), ask("c", reads=["$.tip"]), "“c” no longer shows “Amount”."),
-        (ask("c", quorum=2), ask("c"), "The number of people who must agree on “c” is now 1, was 2."),
+        (ask("c", reads=["$.amount", "$.tip"]), ask("c", reads=["$.tip"]), "“C” no longer shows “Amount”."),
+        (ask("c", quorum=2), ask("c"), "The number of people who must agree on “C” is now 1, was 2."),
         (
             ask("c", veto=True),
             ask("c", veto=False),
-            "One person who answers no now settles “c” at once, was yes.",
+            "One person who answers no now settles “C” at once, was yes.",
         ),
         (
             ask("c"),
             ask("c", escalate={"afterMs": DAY, "assignees": {"groups": ["board"]}}),
-            "If unanswered, “c” is now also put to the group “board” after 1 day.",
+            "If unanswered, “C” is now also put to the group “board” after 1 day.",
         ),
         (
             ask("c", fields=[{"name": "why", "type": "text", "required": False}]),
             ask("c", fields=[{"name": "why", "type": "text"}]),
-            "The field “why” in “c” must now be filled in.",
+            "The field “Why” in “C” must now be filled in.",
         ),
         (
             {"name": "b", "kind": "branch", "cases": [at_least(5) | {"next": "check"}]},
             {"name": "b", "kind": "branch", "cases": [at_least(5) | {"next": "end"}]},
-            "If “Amount” is at least €5.00, “b” now goes on to “end”, was “check”.",
+            "If “Amount” is at least €5.00, “B” now goes on to “Finish”, was “check”.",
         ),
         (
             large(at_least(5)) | {"otherwise": "check"},
             large(at_least(5)) | {"otherwise": "end"},
-            "If no case fits, “Large amount?” now goes on to “end”, was “check”.",
+            "If no case fits, “Large amount?” now goes on to “Finish”, was “check”.",
         ),
-        (tool("t", {"a": 1}), tool("t", {"a": True}), "“a” in the input of “t” is now yes, was 1."),
+        (tool("t", {"a": 1}), tool("t", {"a": True}), "“a” in “T” is now yes, was 1."),
         (
             each("m", ask("c")),
             each("m", ask("c"), max=20),
-            "The most items that “m” may take is now 20, was 1,000.",
+            "The most items that “M” may take is now 20, was 1,000.",
         ),
     ],
 )
@@ -154,7 +155,7 @@ def test_the_form_and_the_limits_are_compared_too():
     after = flow(done(), input=form, budget={"maxSteps": 50, "maxCostMinorUnits": 1250})
     assert sentences(flow(done()), after) == [
         "The currency of the field “Amount” in the form of the flow is now “USD”, was “EUR”.",
-        "The form of the flow no longer has the field “who”.",
+        "The form of the flow no longer has the field “Who”.",
         "The form of the flow has a new field, “IBAN”.",
         "The cost limit of the flow is now 12.50.",
     ]
@@ -163,7 +164,7 @@ def test_the_form_and_the_limits_are_compared_too():
 def test_steps_are_matched_by_name_at_any_depth():
     comparison = compare(flow(loop("l", ask("a"), ask("b"))), flow(together("p", ask("b"), ask("c"))))
     assert (comparison.added, comparison.removed, comparison.changed) == (["p", "c"], ["l", "a"], ["b"])
-    assert "“b” is now inside the branch “with b” of “p”, was inside “l”." in [
+    assert "“B” is now inside the branch “with b” of “P”, was inside “L”." in [
         one.text for one in comparison.sentences
     ]
 

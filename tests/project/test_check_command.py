@@ -24,7 +24,7 @@ def test_warnings_alone_do_not_fail_the_check(run_check):
     status, printed = run_check(flow(ask("c", timeoutMs=172_800_000), done(), done("lost")))
     assert status == 0
     assert printed.out.splitlines() == [
-        "warning: Nothing leads to “lost”, so it never runs. [unreachable at /steps/2]",
+        "warning: Nothing leads to “Finish”, so it never runs. [unreachable at /steps/2]",
         "0 errors, 1 warning.",
         "Worst case: 1 step, 0 model calls, 1 answer, 2 days waiting.",
     ]

@@ -1,5 +1,8 @@
 """Short ways to write flows for the checker."""
 
+from pathlib import Path
+
+from flowstudio.language import codec
 from flowstudio.language.agents import Agent
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import check
@@ -112,3 +115,15 @@ def codes(definition, *flows, tools=()):
 
 def messages(definition, *flows):
     return [fault.message for fault in report(definition, *flows).faults]
+
+
+LABELLED = codec.read((Path(__file__).parents[1] / "language" / "labels.json").read_bytes())
+
+
+def claims(*replacements):
+    """Asks about each line, and totals the approved ones. Each pair replaces a piece of the flow's JSON."""
+    text = codec.dumps(LABELLED["flow"])
+    for old, new in replacements:
+        assert old in text, old
+        text = text.replace(old, new)
+    return codec.read(text)

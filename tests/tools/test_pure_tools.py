@@ -102,7 +102,7 @@ def test_a_pure_tool_gives_the_exact_result(call, result):
         (shift("2026-01-01", 1, "days", timeZone="../Mars"), "must be a time zone"),
         (("date.write", {"date": "2026-01-01", "locale": "xx"}), "“Country's formats” must be"),
         (shift("2026-01-01", 1, "days", time_zone="UTC"), "no setting “time_zone”"),
-        (kept(("summ", "equals", 1)), "No item of the list has “summ”"),
+        (kept(("summ", "equals", 1)), "No item of the list has “Summ”"),
         (kept(("sum", "equals", "500")), "Item 1: 0.1 cannot be compared with the text “500”"),
         (("list.sum", {"list": [1, "2"]}), "“2” is text"),
         (("list.sort", {"list": [1, "2"]}), "by a number and text"),
@@ -121,7 +121,7 @@ def test_the_checker_knows_the_items_of_a_sorted_list():
         "name": "s",
         "kind": "tool",
         "tool": "list.sort",
-        "input": {"list": "{{$.lines}}"},
+        "input": {"list": "{{$.lines}}", "column": "price"},
         "assignTo": "x",
     }
     end = {"name": "end", "kind": "done", "output": ["{{$.x.0.price}}", "{{$.x.0.prize}}"]}

@@ -195,3 +195,57 @@ export const KIND_TITLES = {
   "done": "Finish",
 } as const;
 
+export const BODY_ENDS = {
+  "loop": "End of round",
+  "map": "End of item",
+  "parallel": "End of path",
+} as const;
+
+export const VALUE_LABELS = {
+  "answer": "Answer to {}",
+  "details": "Details of {}",
+  "error": "Error of {}",
+  "item": "This {}",
+  "position": "Item {}",
+  "length": "How many",
+  "run": "This run",
+  "state": "Everything so far",
+} as const;
+
+export const VERBS = {
+  "greater-than": "is more than",
+  "at-least": "is at least",
+  "less-than": "is less than",
+  "at-most": "is at most",
+  "equals": "is",
+  "not-equals": "is not",
+  "contains": "contains",
+  "exists": "is given",
+  "absent": "is not given",
+} as const;
+
+export const DATE_VERBS = {
+  "greater-than": "is after",
+  "at-least": "is on or after",
+  "less-than": "is before",
+  "at-most": "is on or before",
+} as const;
+
+export const BUILT_IN_PARTS = {
+  "run": {"fields": [{"name": "id", "label": "Run reference"}, {"name": "url", "label": "Link to the run"}, {"name": "startedAt", "label": "When it started"}, {"name": "startedBy", "label": "Who started it", "fields": [{"name": "name", "label": "Name"}, {"name": "email", "label": "Email"}, {"name": "manager", "label": "Manager"}]}]},
+  "error": {"fields": [{"name": "kind", "label": "Kind of failure"}, {"name": "step", "label": "Step"}, {"name": "message", "label": "Message"}]},
+  "details": {"fields": [{"name": "answered", "label": "Answered"}, {"name": "by", "label": "Answered by"}, {"name": "at", "label": "Answered at"}, {"name": "comment", "label": "Comment"}, {"name": "votes", "label": "Votes", "items": {"fields": [{"name": "by", "label": "Answered by"}, {"name": "at", "label": "Answered at"}, {"name": "comment", "label": "Comment"}, {"name": "value", "label": "Answer"}, {"name": "onBehalfOf", "label": "On behalf of"}]}}]},
+  "answer": {"fields": [{"name": "choice", "label": "Answer"}]},
+  "loop": {"fields": [{"name": "converged", "label": "Goal reached"}, {"name": "stop", "label": "Why it stopped"}, {"name": "iterations", "label": "Rounds done"}]},
+  "verdict": {"fields": [{"name": "approved", "label": "Approved"}, {"name": "remarks", "label": "Remarks", "items": {}}]},
+  "body": {"fields": [{"name": "ok", "label": "Succeeded"}, {"name": "outcome", "label": "Outcome"}, {"name": "output", "label": "Result"}, {"name": "error", "label": "Error", "fields": [{"name": "kind", "label": "Kind of failure"}, {"name": "step", "label": "Step"}, {"name": "message", "label": "Message"}]}]},
+};
+
+export const TOOL_MARKS = {
+  "decision.table": [{"at": ["rules", "*", "when", "*", "value"], "comparedWith": "subject"}],
+  "list.filter": [{"at": ["where", "*", "column"], "columnOf": "list"}, {"at": ["where", "*", "value"], "comparedWith": "column"}, {"at": [], "typeOf": "list"}],
+  "list.group": [{"at": ["column"], "columnOf": "list"}, {"at": ["sum"], "columnOf": "list"}, {"at": ["*", "items"], "typeOf": "list"}],
+  "list.sort": [{"at": ["column"], "columnOf": "list"}, {"at": [], "typeOf": "list"}],
+  "list.sum": [{"at": ["column"], "columnOf": "list"}],
+  "table.write": [{"at": ["columns", "*"], "columnOf": "rows"}],
+};

@@ -2,9 +2,8 @@
 import { useEffect, useMemo, useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
-import { inScreenWords } from "../flow/labels";
 import type { Flow } from "../flow/model";
-import { findStep, ownersOf, spotAt } from "../flow/places";
+import { findStep, spotAt } from "../flow/places";
 import { writeFlow } from "../flow/reading";
 import { unheededAnswers } from "../flow/refusals";
 import { slipsIn } from "../flow/slips";
@@ -23,10 +22,7 @@ export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
   const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
   const problems = report.faults
-    .map(({ at, severity, message }): Problem => {
-      const spot = spotAt(filled, at);
-      return { spot, severity, message: inScreenWords(flow, message, ownersOf(flow, spot.step)) };
-    })
+    .map(({ at, severity, message }): Problem => ({ spot: spotAt(filled, at), severity, message }))
     .filter(({ spot }) => !gaps.some((gap) => gap.spot.step === spot.step && startsWith(spot.keys, gap.spot.keys)));
   return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
 }

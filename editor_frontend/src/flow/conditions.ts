@@ -1,4 +1,6 @@
 // Conditions as the sentences that an author builds.
+import { DATE_VERBS, VERBS } from "../api/draft.generated";
+import { own } from "../api/json";
 import type { Condition, FieldType, Operator, Scalar } from "./model";
 import { same } from "./tree";
 
@@ -11,26 +13,8 @@ export interface Comparison {
   valuePath?: string;
 }
 
-const WORDS: Record<Verb, string> = {
-  "greater-than": "is more than",
-  "at-least": "is at least",
-  "less-than": "is less than",
-  "at-most": "is at most",
-  equals: "is",
-  "not-equals": "is not",
-  contains: "contains",
-  exists: "is given",
-  absent: "is not given",
-};
-
-const DATE_WORDS: Partial<Record<Verb, string>> = {
-  "greater-than": "is after",
-  "at-least": "is on or after",
-  "less-than": "is before",
-  "at-most": "is on or before",
-};
-
-export const verbWords = (verb: Verb, type?: string): string => (type === "date" && DATE_WORDS[verb]) || WORDS[verb];
+export const verbWords = (verb: Verb, type?: string): string =>
+  (type === "date" && own<string>(DATE_VERBS, verb)) || VERBS[verb];
 
 const ORDER: Verb[] = ["greater-than", "at-least", "less-than", "at-most"];
 const SAMENESS: Verb[] = ["equals", "not-equals"];

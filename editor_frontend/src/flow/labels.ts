@@ -1,4 +1,6 @@
-// What steps and values are called on screen.
+// What steps and values are called on screen. The server's messages use the same words, and
+// tests/language/labels.json holds both to the same results.
+import { BODY_ENDS, BUILT_IN_PARTS, VALUE_LABELS } from "../api/draft.generated";
 import { own } from "../api/json";
 import type { Shape } from "./shape";
 import { linksInto } from "./links";
@@ -18,16 +20,10 @@ export function stepTitle(step: Step): string {
   return step.outcome === undefined ? KIND_TITLES.done : wordsFrom(step.outcome);
 }
 
-const BODY_ENDS: Partial<Record<Step["kind"], string>> = {
-  loop: "End of round",
-  map: "End of item",
-  parallel: "End of path",
-};
-
 /** Inside a body, a plain Finish ends only that pass through it, and its title says so. */
 export function titleIn(flow: Flow, step: Step): string {
   const owner = step.kind === "done" && !step.label && !step.outcome && ownersOf(flow, step.name).at(-1);
-  return (owner && BODY_ENDS[owner.kind]) || stepTitle(step);
+  return (owner && own<string>(BODY_ENDS, owner.kind)) || stepTitle(step);
 }
 
 /** The titles that more than one step on the diagram has. */
@@ -52,22 +48,7 @@ function repeated(texts: string[]): Set<string> {
 
 export const fieldTitle = (field: Field): string => field.label?.trim() || wordsFrom(field.name ?? "Item");
 
-const RUN_FACTS: Record<string, string> = {
-  id: "Run reference",
-  url: "Link to the run",
-  startedAt: "When it started",
-  startedBy: "Who started it",
-};
-
-const PARTS: Record<string, string> = {
-  length: "How many",
-  choice: "Answer",
-  ok: "Succeeded",
-  converged: "Goal reached",
-  iterations: "Rounds done",
-  stop: "Why it stopped",
-  output: "Result",
-};
+const worded = (form: keyof typeof VALUE_LABELS, text: string) => VALUE_LABELS[form].replace("{}", () => text);
 
 const isItem = (key: string) => key === EVERY || isPosition(key);
 
@@ -89,54 +70,61 @@ const sharedKeys = derived((flow: Flow) => repeated(everyStep(flow).flatMap(keys
 
 type Part = Shape & { label?: string | null };
 
-// As in flowstudio/language/checker/results.py.
-const GIVEN = [
-  { name: "by", label: "Answered by" },
-  { name: "at", label: "Answered at" },
-];
-const DETAILS: Shape = {
-  fields: [...GIVEN, { name: "votes", items: { fields: [...GIVEN, { name: "value", label: "Answer" }] } }],
-};
-const ERROR: Shape = { fields: [{ name: "kind", label: "Kind of failure" }] };
+function resultParts(step: Step, tools: Tools): Shape | undefined {
+  const { answer, body, loop, verdict } = BUILT_IN_PARTS;
+  const tool = tools.get(step.tool ?? "");
+  if (tool) return resultShape(tool);
+  if (step.kind === "map") return { items: body };
+  if (step.kind === "parallel") return { fields: step.branches?.map(({ name = "" }) => ({ name, ...body })) };
+  if (step.kind === "loop") return loop;
+  return step.fields ? answer : step.verdict === undefined ? undefined : verdict;
+}
+
+const partOf = (shape: Part | undefined, key: string): Part | undefined =>
+  shape?.fields?.find((field) => field.name === key) ?? (isItem(key) ? shape?.items : null) ?? undefined;
 
 /** What a tool, or the language itself, says of a value that a step sets. */
 export function setShape(flow: Flow, path: string, owners: Step[], tools: Tools): Part | undefined {
   const [root, ...rest] = originOf(flow, path, owners)?.keys ?? [];
   const writer = writerOf(flow, root);
   if (!writer) return undefined;
-  const tool = tools.get(writer.tool ?? "");
-  const top = writer.assignTo === root ? tool && resultShape(tool) : writer.detailsTo === root ? DETAILS : ERROR;
-  return rest.reduce<Part | undefined>(
-    (shape, key) => shape?.fields?.find((one) => one.name === key) ?? (isItem(key) ? shape?.items : null) ?? undefined,
-    top,
+  const { details, error } = BUILT_IN_PARTS;
+  return rest.reduce(
+    partOf,
+    writer.assignTo === root ? resultParts(writer, tools) : writer.detailsTo === root ? details : error,
   );
 }
 
 function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): string {
-  if (mapBinding(owners, key)) return `This ${wordsFrom(key).toLowerCase()}`;
+  if (mapBinding(owners, key)) return worded("item", wordsFrom(key).toLowerCase());
   const field = flow.input?.find((one) => one.name === key);
   const writer = writerOf(flow, key);
   if (field) return fieldTitle(field);
   if (!writer || sharedKeys(flow).has(key)) return wordsFrom(key);
   const title = stepTitle(writer);
-  if (writer.detailsTo === key) return `Details of ${title}`;
-  if (writer.assignTo !== key) return `Error of ${title}`;
-  return isWhole && writer.kind === "checkpoint" ? `Answer to ${title}` : title;
+  if (writer.detailsTo === key) return worded("details", title);
+  if (writer.assignTo !== key) return worded("error", title);
+  return isWhole && writer.kind === "checkpoint" ? worded("answer", title) : title;
 }
 
-function labelParts(flow: Flow, text: string, owners: Step[], tools: Tools): string[] {
+/** A label for each key of the path. */
+export function labelParts(flow: Flow, text: string, owners: Step[], tools: Tools): string[] {
   const path = parsePath(text);
   if (!path) return [text.trim() ? "An unreadable value" : "…"];
   const { keys, inRun } = path;
-  if (keys.length === 0) return [inRun ? "This run" : "Everything so far"];
+  if (keys.length === 0) return [VALUE_LABELS[inRun ? "run" : "state"]];
   return keys.map((key, index) => {
-    if (inRun) return (index === 0 && own(RUN_FACTS, key)) || wordsFrom(key);
+    if (inRun) return keys.slice(0, index + 1).reduce(partOf, BUILT_IN_PARTS.run)?.label ?? wordsFrom(key);
     if (index === 0) return rootLabel(flow, key, owners, keys.length === 1);
-    const part = statePath(...keys.slice(0, index + 1));
-    const field = fieldAt(flow, part, owners);
-    if (field?.name !== undefined) return fieldTitle(field);
-    if (isPosition(key)) return `Item ${Number(key) + 1}`;
-    return setShape(flow, part, owners, tools)?.label || (own(PARTS, key) ?? wordsFrom(key));
+    // In the result of a for-each, what a step inside it set goes by that step.
+    const origin = originOf(flow, statePath(...keys.slice(0, index + 1)), owners);
+    if (origin?.own === 1 && origin.keys.length === 1) return rootLabel(flow, key, [], true);
+    const holder = statePath(...keys.slice(0, index));
+    const field = fieldAt(flow, holder, owners)?.fields?.find(({ name }) => name === key);
+    if (field) return fieldTitle(field);
+    if (isPosition(key)) return worded("position", String(Number(key) + 1));
+    const declared = partOf(setShape(flow, holder, owners, tools), key)?.label;
+    return declared || (key === "length" ? VALUE_LABELS.length : wordsFrom(key));
   });
 }
 
@@ -146,19 +134,9 @@ export const valueLabel = (flow: Flow, path: string, owners: Step[], tools: Tool
 /** For the diagram, where room is short: a declared field goes by its own label alone. */
 export function shortLabel(flow: Flow, path: string, owners: Step[], tools: Tools): string {
   const field = fieldAt(flow, path, owners);
-  return field?.name === undefined ? valueLabel(flow, path, owners, tools) : fieldTitle(field);
+  const isOwn = field?.name !== undefined && originOf(flow, path, owners)?.own;
+  return isOwn ? fieldTitle(field) : valueLabel(flow, path, owners, tools);
 }
 
 export const templateWords = (flow: Flow, text: string, owners: Step[], tools: Tools): string =>
   replaceSlots(text, (path) => `‹${shortLabel(flow, path, owners, tools)}›`);
-
-/** The checker quotes a result by its key and an unlabelled step by its name. Here both have other titles. */
-export function inScreenWords(flow: Flow, message: string, owners: Step[]): string {
-  return message.replace(/(uses |compares )?“([^“”]+)”/g, (written, verb: string | undefined, quoted: string) => {
-    const [root = "", ...rest] = quoted.split(" › ");
-    const step = verb === undefined ? findStep(flow, quoted) : undefined;
-    if (step) return `“${titleIn(flow, findStep(flow, shownAs(flow, quoted)) ?? step)}”`;
-    if (!verb || !(writerOf(flow, root) ?? mapBinding(owners, root))) return written;
-    return `${verb}“${[rootLabel(flow, root, owners, rest.length === 0), ...rest].join(" › ")}”`;
-  });
-}

@@ -1,8 +1,9 @@
 // Where the value at a path comes from. The same value can be read under several paths:
 // `$.invoice.total` inside a map, and `$.results.0.item.total` after it, are both `$.invoices.*.total`.
+import { marksOf, pathIn } from "./columns";
 import type { Field, Flow, Spot, Step } from "./model";
 import { itemKey, keysWritten } from "./names";
-import { isPosition, parsePath } from "./paths";
+import { type Path, isPosition, parsePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
 import { derived } from "./remembered";
 import { getIn } from "./tree";
@@ -31,30 +32,49 @@ const writers = derived(
 
 export const writerOf = (flow: Flow, key: string | undefined): Step | undefined => writers(flow).get(key);
 
-function inItem(flow: Flow, map: Step, rest: string[], seen: Step[]): Origin {
-  const list =
-    typeof map.over === "string" &&
-    !seen.includes(map) &&
-    originOf(flow, map.over, ownersOf(flow, map.name), [...seen, map]);
-  return { keys: [...(list ? list.keys : [EVERY, map.name]), EVERY, ...rest], own: rest.length };
+/** A part of the list that a step reads. `rest` are the keys that the reader wrote, after those in `implied`. */
+function inList(
+  flow: Flow,
+  step: Step,
+  list: Path | null | undefined,
+  implied: string[],
+  rest: string[],
+  seen: Step[],
+) {
+  if (!list || list.inRun || seen.includes(step)) return undefined;
+  const origin = follow(flow, [...list.keys, ...implied, ...rest], ownersOf(flow, step.name), [...seen, step]);
+  return { keys: origin.keys, own: Math.min(origin.own, rest.length) };
 }
 
-export function originOf(flow: Flow, text: string, owners: Step[], seen: Step[] = []): Origin | undefined {
-  const path = parsePath(text);
-  if (!path || path.inRun) return undefined;
-  let { keys } = path;
+function inItem(flow: Flow, map: Step, rest: string[], seen: Step[]): Origin {
+  const list = typeof map.over === "string" ? parsePath(map.over) : undefined;
+  return inList(flow, map, list, [EVERY], rest, seen) ?? { keys: [EVERY, map.name, EVERY, ...rest], own: rest.length };
+}
+
+/** A filtered, sorted or grouped list holds the items of the list that it was made from. */
+function inToolResult(flow: Flow, step: Step, keys: string[], seen: Step[]): Origin | undefined {
+  const mark = marksOf(step).find(({ at, typeOf }) => typeOf && at.every((key, n) => key === "*" || key === keys[n]));
+  return mark && inList(flow, step, pathIn(step, [mark.typeOf ?? ""]), [], keys.slice(mark.at.length), seen);
+}
+
+function follow(flow: Flow, keys: string[], owners: Step[], seen: Step[]): Origin {
   const map = mapBinding(owners, keys[0]);
   if (map) return inItem(flow, map, keys.slice(1), seen);
-  for (;;) {
-    const writer = writerOf(flow, keys[0]);
-    if (writer?.kind === "map" && keys[2] === "item") return inItem(flow, writer, keys.slice(3), seen);
-    const gathers = (writer?.kind === "map" || writer?.kind === "parallel") && keys[2] === "output";
-    const inner = gathers ? everyStep({ steps: [writer] }).slice(1) : [];
-    const isBodyKey = inner.some((step) => keysWritten(step).includes(keys[3] ?? ""));
-    if (!isBodyKey || inner.some((step) => step.kind === "done" && step.output !== undefined))
-      return { keys, own: keys.length };
-    keys = keys.slice(3);
-  }
+  const here = { keys, own: keys.length };
+  const writer = writerOf(flow, keys[0]);
+  if (!writer || writer.assignTo !== keys[0]) return here;
+  if (writer.kind === "tool") return inToolResult(flow, writer, keys.slice(1), seen) ?? here;
+  if (writer.kind === "map" && keys[2] === "item") return inItem(flow, writer, keys.slice(3), seen);
+  const gathers = (writer.kind === "map" || writer.kind === "parallel") && keys[2] === "output";
+  const inner = gathers ? everyStep({ steps: [writer] }).slice(1) : [];
+  const isBodyKey = inner.some((step) => keysWritten(step).includes(keys[3] ?? ""));
+  if (!isBodyKey || inner.some((step) => step.kind === "done" && step.output !== undefined)) return here;
+  return follow(flow, keys.slice(3), [], seen);
+}
+
+export function originOf(flow: Flow, text: string, owners: Step[]): Origin | undefined {
+  const path = parsePath(text);
+  return path && !path.inRun ? follow(flow, path.keys, owners, []) : undefined;
 }
 
 export const liesIn = (origin: Origin, target: string[]): boolean =>

@@ -3,7 +3,8 @@
 import { addSteps, dropStep, finishAt, linksInto, nextOf, pointAt, targetOf } from "./links";
 import type { Body, Case, Flow, Spot, Step } from "./model";
 import { freshKey, freshStepName, outcomeFrom } from "./names";
-import { normalPath, statePath } from "./paths";
+import { originOf } from "./origins";
+import { normalPath, parsePath, statePath } from "./paths";
 import { findStep, placesOf, write } from "./places";
 import { rewriteReferences } from "./references";
 import { derived } from "./remembered";
@@ -150,7 +151,11 @@ function followAnswer(flow: Flow, was: Step, step: Step): Flow {
   const hasChoices = (one: Step) => answersOf(one).length > 0 || one.optionsFrom !== undefined;
   if (!from || !to || from.length === to.length || !hasChoices(was) || !hasChoices(step)) return flow;
   return rewriteReferences(flow, {
-    path: (text) => (normalPath(text) === statePath(...from) ? statePath(...to) : text),
+    path(text, owners) {
+      const origin = originOf(flow, text, owners);
+      if (origin?.own !== from.length || !same(origin.keys, from)) return text;
+      return statePath(...(parsePath(text)?.keys.slice(0, -from.length) ?? []), ...to);
+    },
   });
 }
 

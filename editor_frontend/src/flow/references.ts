@@ -3,6 +3,7 @@ import {
   type Body,
   type Condition,
   type Flow,
+  type Key,
   type Model,
   type SettingShape,
   type Step,
@@ -10,9 +11,10 @@ import {
   modelOf,
   shapeOfSetting,
 } from "./model";
+import { type Mark, columnOf, markedKeys, marksOf, pathIn, pathRead } from "./columns";
 import { parsePath } from "./paths";
 import { replaceSlots, slotFor } from "./templates";
-import { type Tree, isList, isTree, mapList, mapTree } from "./tree";
+import { type Tree, getIn, isList, isTree, mapList, mapTree, setIn } from "./tree";
 
 export interface Rewrite {
   /** `owners` are the steps around the reader, which decide what a map's item key means. */
@@ -72,10 +74,36 @@ export function mapSteps<T extends Body>(
   return steps === body.steps ? body : { ...body, steps };
 }
 
+/** The new value of a tool's setting that names a column, or that is compared with one. */
+function rewriteMarked(step: Step, mark: Mark, keys: Key[], owners: Step[], rewrite: Rewrite): unknown {
+  const value = getIn(step.input, keys);
+  if (typeof value !== "string" || !value) return undefined;
+  if (mark.comparedWith) {
+    const beside = (key: string) => [...keys.slice(0, -1), key];
+    const path = pathRead(step, beside(mark.comparedWith));
+    const operator = getIn(step.input, beside("operator")) as Condition["operator"];
+    const compared = path && rewrite.comparison?.({ path, operator, value }, owners);
+    return compared && compared.value !== value ? compared.value : undefined;
+  }
+  const list = pathIn(step, [mark.columnOf ?? ""]);
+  const path = pathRead(step, keys);
+  const changed = path && rewrite.path?.(path, owners, step);
+  return list && changed && changed !== path ? columnOf(list, changed) : undefined;
+}
+
+function rewriteStep(step: Step, owners: Step[], rewrite: Rewrite): Step {
+  let changed = rewriteSettings(step, step, owners, rewrite);
+  for (const mark of marksOf(step).filter(({ typeOf }) => !typeOf)) {
+    for (const keys of markedKeys(step.input, mark.at)) {
+      const value = rewriteMarked(step, mark, keys, owners, rewrite);
+      if (value !== undefined) changed = setIn(changed, ["input", ...keys], value);
+    }
+  }
+  return changed;
+}
+
 export function rewriteReferences(flow: Flow, rewrite: Rewrite): Flow {
-  return mapSteps(rewriteSettings(flow, undefined, [], rewrite), (step, owners) =>
-    rewriteSettings(step, step, owners, rewrite),
-  );
+  return mapSteps(rewriteSettings(flow, undefined, [], rewrite), (step, owners) => rewriteStep(step, owners, rewrite));
 }
 
 /** The keys of the state that the flow reads, leaving out the steps that `counts` refuses. */

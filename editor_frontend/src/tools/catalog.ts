@@ -1,5 +1,6 @@
 // What the server knows that a flow can use.
 import { useQuery } from "@tanstack/react-query";
+import type { FieldType } from "../flow/model";
 import { type Json, isObject, own, stringifyJson } from "../api/json";
 import { toolsQuery } from "./queries";
 
@@ -27,6 +28,12 @@ export interface Schema {
   rare?: boolean;
   /** It must be written out in the flow: no value may become part of it. */
   writtenOut?: boolean;
+  /** It names a column of the list in this other setting, of a type that it `accepts`. A `flat` one has no parts. */
+  columnOf?: string;
+  accepts?: (FieldType | "any")[];
+  flat?: boolean;
+  /** It is compared with this setting beside it. */
+  comparedWith?: string;
   /** It applies only while each of these other fields has one of its listed values. */
   shownWith?: Record<string, Json[]>;
 }

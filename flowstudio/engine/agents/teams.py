@@ -111,6 +111,6 @@ def spend_step(context: ExecutionContext, agent: AgentFrame) -> None:
     if member and meter and member.max_steps and meter.members.get(member.name, 0) >= member.max_steps:
         raise StepError("budget-steps", f"“{member.name}” used all {member.max_steps:,} of its steps.")
     budgets.spend_step(context, agent)
-    context.trail.append(name or context.step_of(agent).title)
+    context.trail.append(name or context.step_of(agent).screen_title)
     if member and meter:
         meter.members = meter.members | {member.name: meter.members.get(member.name, 0) + 1}

@@ -92,16 +92,15 @@ def _count(context: ExecutionContext, frame: StepFrame, step: Step) -> None:
     budgets.spend_step(context, frame)
     frame.attempt += 1
     frame.tries += 1
-    context.trail.append(step.label or step.name)
+    context.trail.append(step.screen_title)
 
 
 def _require(context: ExecutionContext, frame: StepFrame, paths: list[str]) -> None:
     read = state.reader(context, frame)
     for path in paths:
         if is_absent(value_at(path, read)):
-            raise StepError(
-                "missing-value", f"This step needs “{path.removeprefix('$.')}”, which has no value."
-            )
+            needed = context.flow_of(frame).labels.value(path, frame.step).title
+            raise StepError("missing-value", f"This step needs {needed}, which has no value.")
 
 
 def _finish(context: ExecutionContext, frame: StepFrame, step: DoneStep) -> None:

@@ -31,7 +31,8 @@ def _due(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> int:
         return context.now + (step.for_ms or 0)
     moment = parse_date(value_at(step.until, state.reader(context, frame)), context.zone)
     if moment is None:
-        raise StepError("missing-value", f"“{step.until.removeprefix('$.')}” holds no date to wait for.")
+        name = context.flow_of(frame).labels.value(step.until, frame.step).title
+        raise StepError("missing-value", f"{name} holds no date to wait for.")
     return min(max(to_ms(moment), context.now), LAST_MOMENT)
 
 

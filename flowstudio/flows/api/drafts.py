@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.core.effects import Card, Effect, kind_of
-from flowstudio.flows.catalog import check_draft
+from flowstudio.flows.catalog import check_draft, published_catalog
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
 from flowstudio.language.checker.bounds import Bounds
@@ -115,7 +115,7 @@ class CompareView(APIView):
     @endpoint()
     def post(self, actor: User, body: TwoDrafts) -> Comparison:
         require(actor, Permission.READ_FLOWS)
-        return compare(body.before, body.after)
+        return compare(body.before, body.after, published_catalog(actor.workspace_id))
 
 
 class SimulateView(APIView):

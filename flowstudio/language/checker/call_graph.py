@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.graphs import forward_order
 from flowstudio.language.checker.inference import Inference
+from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import Block, Node
 from flowstudio.language.checker.routes import Routes
 from flowstudio.language.checker.shape import Shape, read_shape
 from flowstudio.language.checker.step_reads import Interface
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import Fault
+from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.steps import SubflowStep
 from flowstudio.language.values import MISSING, Json
 
 
 @dataclass(eq=False)
 class Relative:
+    definition: Json
     shape: Shape
     faults: list[Fault]
     calls: dict[Node, Relative] = field(default_factory=dict)
@@ -93,10 +97,12 @@ class Family:
     def _checked(self, relative: Relative, called: dict[str, CheckedFlow]) -> CheckedFlow:
         assert relative.shape.flow is not None, "a flow with a fault of shape is never checked"
         currencies = relative.inference.currencies if relative.inference else {}
+        flows = {flow_id: callee.definition for flow_id, callee in self.by_id.items()}
         return CheckedFlow(
             definition=relative.shape.flow,
             steps={node.name: node.step for node in relative.shape.outline.nodes if node.step},
             currencies={name: amounts for name, amounts in currencies.items() if amounts},
+            labels=Labels(relative.definition, Catalog(tools=self.catalog.tools, flows=flows)),
             called=called,
             tools=self.catalog.tools,
             agents=self.catalog.agents,
@@ -104,6 +110,27 @@ class Family:
         )
 
 
+class Labels:
+    """The label and type of any value in a flow, which may have faults. The flow is read on first use."""
+
+    def __init__(self, definition: Json, catalog: Catalog) -> None:
+        self._definition = definition
+        self._catalog = catalog
+
+    @cached_property
+    def _inferred(self) -> tuple[Inference, dict[str | None, Node]]:
+        graph = Family(self._definition, self._catalog, may_call_itself=True)
+        graph.infer_types()
+        assert graph.root.inference is not None
+        return graph.root.inference, {node.name: node for node in graph.root.shape.outline.nodes}
+
+    def value(self, path: Path | str, step: str | None) -> Value:
+        """As the step of that name sees it."""
+        inference, nodes = self._inferred
+        parsed = parse_path(path) or Path((path,)) if isinstance(path, str) else path
+        return inference.value_at(parsed, nodes.get(step))
+
+
 def _relative(definition: Json) -> Relative:
     shape = read_shape(definition)
-    return Relative(shape, list(shape.faults))
+    return Relative(definition, shape, list(shape.faults))

@@ -1,5 +1,7 @@
 """Checks that a condition compares like with like."""
 
+from typing import NamedTuple
+
 from flowstudio.language.checker.dataflow import GAPS, NULL
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.lookup import Value
@@ -15,6 +17,15 @@ from flowstudio.language.values import Json
 _ORDERING = ("greater-than", "less-than")
 
 
+class Comparison(NamedTuple):
+    left: Value
+    verb: str
+    other: Value | None  # None where it is compared with `literal`
+    literal: Json
+    left_at: str
+    right_at: str
+
+
 def check_condition(condition: Condition, at: str, reading: Reading) -> None:
     if parts := condition.all or condition.any:
         goes_on_if = condition.all is not None
@@ -26,42 +37,37 @@ def check_condition(condition: Condition, at: str, reading: Reading) -> None:
     elif condition.path is not None:
         # "No answer" simply equals no option, so it may be compared unguarded.
         allow = 0 if condition.operator in _ORDERING else NULL
-        _check_sides(condition, reading.path(condition.path, f"{at}/path", allow), at, allow, reading)
+        left = reading.path(condition.path, f"{at}/path", allow)
+        right_at = f"{at}/value" if condition.value_path is None else f"{at}/valuePath"
+        other = None if condition.value_path is None else reading.path(condition.value_path, right_at, allow)
+        verb = condition.operator or "equals"
+        check_comparison(Comparison(left, verb, other, condition.value, f"{at}/path", right_at), reading)
 
 
-def _check_sides(condition: Condition, left: Value, at: str, allow: int, reading: Reading) -> None:
-    if condition.value_path is None:
-        right_at, right = f"{at}/value", of_literal(condition.value)
-        right_words = literal_words(condition.value)
-    else:
-        right_at = f"{at}/valuePath"
-        other = reading.path(condition.value_path, right_at, allow)
-        right, right_words = other.type, f"{other.title}, which is {other.type.words}"
-
+def check_comparison(comparison: Comparison, reading: Reading) -> None:
+    left, verb, other, literal, left_at, right_at = comparison
+    right = other.type if other else of_literal(literal)
+    right_words = f"{other.title}, which is {other.type.words}" if other else literal_words(literal)
     own, holds = left.type, "is"
-    if condition.operator in _ORDERING:
+    if verb in (*_ORDERING, "at-least", "at-most"):
         if own.kind not in ("any", "number", "date"):
             rule = "Only numbers and dates can be more or less than each other."
-            reading.report(
-                "type-mismatch", f"{at}/path", f"compares {left.title}, which is {own.words}. {rule}"
-            )
+            reading.report("type-mismatch", left_at, f"compares {left.title}, which is {own.words}. {rule}")
             return
         fits = right.kind in ("any", own.kind) or (
-            own.kind == "any" and (condition.value_path is None or right.kind in ("number", "date"))
+            own.kind == "any" and (not other or right.kind in ("number", "date"))
         )
-    elif condition.operator == "contains" and not own.items:
+    elif verb == "contains" and not own.items:
         if own.family not in ("any", "text"):
             rule = "Only text and lists can contain something."
-            reading.report(
-                "type-mismatch", f"{at}/path", f"looks in {left.title}, which is {own.words}. {rule}"
-            )
+            reading.report("type-mismatch", left_at, f"looks in {left.title}, which is {own.words}. {rule}")
         return
     else:
-        if condition.operator == "contains" and own.items:
+        if verb == "contains" and own.items:
             own, holds = own.items, "is a list in which each item is"
-        fits = _can_equal(own, right, literal=condition.value_path is None)
-        if fits and own.kind == "choice" and type(condition.value) is str:
-            check_option(condition.value, own, right_at, reading, f"compares {left.title} with")
+        fits = _can_equal(own, right, literal=not other)
+        if fits and own.kind == "choice" and not other and type(literal) is str:
+            check_option(literal, own, right_at, reading, f"compares {left.title} with")
     if not fits:
         reading.report(
             "type-mismatch",

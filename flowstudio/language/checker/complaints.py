@@ -11,6 +11,7 @@ from flowstudio.language.checker.outline import Node, text_at
 from flowstudio.language.checker.wording import listed, quoted
 from flowstudio.language.definition import keys_of
 from flowstudio.language.faults import pointer
+from flowstudio.language.labels import label_of
 from flowstudio.language.limits import MAX_FAULTS
 from flowstudio.language.settings import key_words
 from flowstudio.language.values import Json
@@ -122,7 +123,7 @@ def _name(keys: Keys, raw: Json, whole: str) -> str:
         if isinstance(key, str):
             parts.append(f"the {key_words(key)}")
         elif entry := _ENTRIES.get(str(keys[depth - 1])):
-            label = text_at(raw, "label") or text_at(raw, "name")
+            label = label_of(text_at(raw, "label"), text_at(raw, "name") or "")
             parts[-1] = f"the {entry} {quoted(label)}" if label else f"{entry} {key + 1}"
         else:
             parts.append(f"entry {key + 1}")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flowstudio.language.checker.findings import Findings
 from flowstudio.language.checker.outline import Block, Node, Outline, within
 from flowstudio.language.checker.wording import quoted
+from flowstudio.language.labels import humanize
 from flowstudio.language.steps import AgentStep, MapStep
 
 
@@ -48,7 +49,7 @@ def _keys(body: Block) -> Iterator[Claim]:
         }
         for at, key in places.items():
             if key is not None:
-                yield Claim(("key", key), node, at, f"set {quoted(key)}")
+                yield Claim(("key", key), node, at, f"set {quoted(humanize(key))}")
 
 
 def _conversations(body: Block, owner: Node) -> Iterator[Claim]:

@@ -33,7 +33,7 @@ class Slot:
 
     def __init__(self, key: str) -> None:
         self.key = key
-        self.label: str | None = None
+        self.field_label: str | None = None  # where the start form has a field of this name
         self.shift = 0
         self.bits = GAPS
         self.writes: dict[int, Write] = {}  # by bit

@@ -8,6 +8,7 @@ from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.value_types import TEXT, ValueType, has_default, of_field, of_literal
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.labels import label_of
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.values import Json, is_number
 
@@ -15,7 +16,7 @@ from flowstudio.language.values import Json, is_number
 def check_defaults(fields: Sequence[NamedField] | None, at: str, reading: Reading, *, filled: bool) -> None:
     """`filled` says whether a default is a template."""
     for number, field in enumerate(fields or ()):
-        _check_default(field, quoted(field.label or field.name), f"{at}/{number}", reading, filled)
+        _check_default(field, quoted(label_of(field.label, field.name)), f"{at}/{number}", reading, filled)
 
 
 def _check_default(field: ItemField, title: str, at: str, reading: Reading, filled: bool) -> None:

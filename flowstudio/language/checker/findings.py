@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.checker.wording import capital, closest, quoted
 from flowstudio.language.faults import ErrorCode, Fault, WarningCode, fault, severity_of
+from flowstudio.language.labels import humanize
 from flowstudio.language.limits import MAX_FAULTS
 
 # Looking for a close name is slow, and a flow with thousands of faults must still be checked at once.
 _MOST_HINTS = 25
+_MOST_COMPARED = 500
 
 
 class Findings:
@@ -33,6 +36,13 @@ class Findings:
 
     def hint(self, word: str, known: Iterable[str]) -> str:
         """A sentence to append, or nothing."""
+        return self.labelled_hint(word, ((name, name) for name in known))
+
+    def labelled_hint(self, word: str, known: Iterable[tuple[str, str]]) -> str:
+        """Compares names, and gives the label of the closest."""
         self._hints += 1
-        meant = closest(word, known) if self._hints <= _MOST_HINTS else None
-        return f" Did you mean {quoted(meant)}?" if meant else ""
+        labels = dict(islice(known, _MOST_COMPARED)) if self._hints <= _MOST_HINTS else {}
+        if not (meant := closest(word, labels)):
+            return ""
+        # Where the labels are alike, only the names show what is wrong.
+        return f" Did you mean {quoted(meant if labels[meant] == humanize(word) else labels[meant])}?"

@@ -12,7 +12,7 @@ from flowstudio.language.checker.dataflow import GAPS, Point, Role, Slot
 from flowstudio.language.checker.defaults import check_defaults
 from flowstudio.language.checker.findings import Findings
 from flowstudio.language.checker.guards import proven_by
-from flowstudio.language.checker.lookup import Lookup
+from flowstudio.language.checker.lookup import Lookup, Value, root_label
 from flowstudio.language.checker.outline import Block, Node
 from flowstudio.language.checker.reading import Reading
 from flowstudio.language.checker.routes import Routes
@@ -86,6 +86,16 @@ class Inference:
         opening.paths(shape.settings.get("uniqueBy"), "/uniqueBy", allow)
         check_defaults(fields, "/input", opening, filled=False)
         self.interface = _interface(fields, endings) if shape.flow else Interface()
+
+    def value_at(self, path: Path, node: Node | None) -> Value:
+        """Its label and type, as that step sees it, or else as any step sets it. Every path has a label."""
+        state = (self.wiring.at_work[node].state if node else None) or 0
+        if not path.in_run and path.keys and (slot := self.wiring.slots.get(path.keys[0])):
+            # An input that declares no fields may hold any key, but says nothing about it.
+            declared = slot.written & ~slot.undeclared
+            state = (slot.at(state) & declared or declared) << slot.shift
+        found = self._lookup.find(path, state, ())
+        return found if isinstance(found, Value) else Value(ANY, found.labels)
 
     def _may_give_null(self, node: Node) -> bool:
         match node.step:
@@ -181,7 +191,9 @@ class Inference:
             bits = slot.at(self.wiring.ends[body].bare.state)
             if bits & writes:
                 optional = bool(bits & (slot.written | GAPS) & ~writes)
-                members.append(Member(slot.key, slot.type_of(bits & writes), optional))
+                members.append(
+                    Member(slot.key, slot.type_of(bits & writes), optional, root_label(slot, bits & writes))
+                )
         return object_of(members)
 
 

@@ -59,7 +59,7 @@ class Handover:
                 left_out.pop(meant or "", None)
         for name, member in left_out.items():
             if not member.optional:
-                message = f"needs {quoted(member.label or name)} to be filled in."
+                message = f"needs {quoted(member.title)} to be filled in."
                 self.reading.report("bad-input", at + pointer(name), message)
 
     def _fits(self, given: ValueType, wanted: ValueType) -> bool:
@@ -96,7 +96,7 @@ class Handover:
         return given.kind == "date" if wanted.kind == "date" else given.family == wanted.family
 
     def _refuse(self, given: str, wanted: ValueType, at: str, place: Member | None) -> None:
-        target = quoted(place.label or place.name) if place else "its input"
+        target = quoted(place.title) if place else "its input"
         self.reading.report(
             "bad-input", at, f"gives {given} for {target}, which must be {_wanted_words(wanted)}."
         )
@@ -108,7 +108,7 @@ def _wanted_words(wanted: ValueType) -> str:
     if wanted.items and wanted != list_of(ANY):
         return f"a list in which each item is {_wanted_words(wanted.items)}"
     if wanted.members:
-        return f"{wanted.words} with {listed([quoted(one.label or one.name) for one in wanted.members])}"
+        return f"{wanted.words} with {listed([quoted(member.title) for member in wanted.members])}"
     return wanted.words
 
 

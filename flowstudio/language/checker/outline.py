@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from flowstudio.language.checker.wording import KIND_WORDS, quoted
+from flowstudio.language.checker.wording import quoted
+from flowstudio.language.labels import BODY_ENDS, KIND_TITLES, humanize, label_of
 from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_CONCURRENCY, MAX_STEPS_IN_FLOW
+from flowstudio.language.paths import parse_path
 from flowstudio.language.steps import Step
 from flowstudio.language.values import Json, JsonObject
 
@@ -42,7 +45,7 @@ class Node:
         self.at, self.block = at, block
         self.step: Step | None = None
         self.name = text_at(raw, "name") or ""
-        self.kind = kind if (kind := text_at(raw, "kind")) in KIND_WORDS else None
+        self.kind = kind if (kind := text_at(raw, "kind")) in KIND_TITLES else None
         self.next = text_at(raw, "next")
         self.assign_to = text_at(raw, "assignTo")
         self.details_to = text_at(raw, "detailsTo")
@@ -51,16 +54,25 @@ class Node:
         self.failure_next = text_at(failure, "next")
         self.failure_assign_to = text_at(failure, "assignTo")
         self.bodies: list[Block] = []
-        self.shown_as: str | None = None  # in place of a name that its author never saw
+        self.question: Node | None = None  # for a branch that the diagram draws as that question's exits
+        self.position = ""  # such as " (after Approval)", where other steps have the same label
 
     @property
     def label(self) -> str:
-        return text_at(self.raw, "label") or self.shown_as or self.name
+        """What the diagram calls it."""
+        label, owner = text_at(self.raw, "label"), self.block.owner
+        if self.question:
+            return label or f"Exits of {self.question.label}"
+        if self.kind != "done" or (label and label.strip()):
+            return label_of(label, self.name)
+        if outcome := text_at(self.raw, "outcome"):
+            return humanize(outcome)
+        return BODY_ENDS.get(owner.kind or "" if owner else "", KIND_TITLES["done"])
 
     @property
     def title(self) -> str:
         """How a sentence names the step."""
-        return quoted(self.label) if self.label else "a step with no name"
+        return quoted(self.label + self.position) if self.label else "a step with no name"
 
     @property
     def carries_on(self) -> bool:
@@ -111,6 +123,23 @@ class Outline:
         self.blocks: list[Block] = []
         self.too_deep: list[Node] = []
         self.top = self._block(definition, "", None, 0)
+        for node in self.nodes:
+            if node.kind == "checkpoint" and (exits := _exits_of(node)):
+                exits.question = node
+        self._tell_namesakes_apart()
+
+    def _tell_namesakes_apart(self) -> None:
+        counts = Counter(node.label for node in self.nodes)
+        if len(counts) == len(self.nodes):
+            return
+        arrivals = [(self.top.first, "after Start")]
+        for node in self.nodes:
+            arrivals += [(body.first, f"inside {node.label}") for body in node.bodies]
+            after = f"after {(node.question or node).label}"
+            arrivals += [(node.block.by_name.get(link.target), after) for link in node.links()]
+        for target, words in reversed(arrivals):
+            if target and counts[target.label] > 1:
+                target.position = f" ({words})"
 
     @property
     def too_long(self) -> bool:
@@ -134,6 +163,16 @@ class Outline:
             else:
                 node.bodies = [self._block(one, node.at + to, node, depth + 1) for to, one in holders]
         return block
+
+
+def _exits_of(question: Node) -> Node | None:
+    """The branch after a question that tests nothing but its answer."""
+    branch = question.block.by_name.get(question.next or "")
+    if not branch or branch.kind != "branch" or not (question.raw.get("options") or question.raw.get("form")):
+        return None
+    answer = (question.assign_to,) if question.raw.get("fields") is None else (question.assign_to, "choice")
+    paths = [parse_path(text_at(case, "path") or "") for case in as_list(branch.raw.get("cases"))]
+    return branch if paths and all(path and path.keys == answer for path in paths) else None
 
 
 def _holders(node: Node) -> list[tuple[str, Json]]:

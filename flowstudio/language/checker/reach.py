@@ -5,9 +5,11 @@ from __future__ import annotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from flowstudio.language.checker.dataflow import GAPS, Point, Slot
-from flowstudio.language.checker.results import RUN, RUN_LABEL
+from flowstudio.language.checker.lookup import root_label
+from flowstudio.language.checker.results import RUN
 from flowstudio.language.checker.value_types import Kind, ValueType
 from flowstudio.language.checker.wiring import Wiring
+from flowstudio.language.labels import VALUE_LABELS
 from flowstudio.language.paths import Path, spell_path
 
 
@@ -84,7 +86,7 @@ class _Cursor:
         self.move_to(wiring.start)
         self._sure |= 1 << len(self.values)
         self.values.append(
-            ReachValue(path="$run", name="run", label=RUN_LABEL, from_=None, type=self._type(RUN))
+            ReachValue(path="$run", name="run", label=VALUE_LABELS["run"], from_=None, type=self._type(RUN))
         )
 
     def move_to(self, point: Point) -> ReachMasks:
@@ -112,7 +114,7 @@ class _Cursor:
                 ReachValue(
                     path=spell_path(Path((slot.key,))),
                     name=slot.key,
-                    label=slot.label or slot.key,
+                    label=root_label(slot, bits),
                     from_=setter.name if setter else None,
                     type=self._type(type),
                 )

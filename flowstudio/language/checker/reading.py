@@ -70,13 +70,15 @@ class Reading:
         found = self.lookup.find(path, self.state, self.proven)
         if isinstance(found, Unknown):
             value = Value(ANY, found.labels)
-            hint = self.findings.hint(found.labels[-1], found.known)
-            self.report("unknown-value", at, f"uses {value.title}, but {found.reason}.{hint}")
+            self.report("unknown-value", at, f"uses {value.title}, but {found.reason}.{self.hint(found)}")
             return value
         if gaps := found.gaps & ~allow:
             self.report("maybe-missing", at, f"uses {found.title}, which {_why_missing(found, gaps)}.")
         self._note_currencies(path, found.type)
         return found
+
+    def hint(self, unknown: Unknown) -> str:
+        return self.findings.labelled_hint(unknown.key, unknown.known)
 
     def _note_currencies(self, path: Path, kind: ValueType) -> None:
         if kind.currency:

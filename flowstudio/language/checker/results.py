@@ -29,13 +29,12 @@ _STARTER = object_of(
 )
 RUN = object_of(
     [
-        Member("id", TEXT, label="Id"),
-        Member("url", TEXT, label="Link"),
-        Member("startedAt", DATE, label="Started at"),
-        Member("startedBy", _STARTER, label="Started by"),
+        Member("id", TEXT, label="Run reference"),
+        Member("url", TEXT, label="Link to the run"),
+        Member("startedAt", DATE, label="When it started"),
+        Member("startedBy", _STARTER, label="Who started it"),
     ]
 )
-RUN_LABEL = "This run"
 ERROR = object_of(
     [
         Member("kind", choice_of(get_args(ErrorKind)), label="Kind of failure"),
@@ -50,15 +49,16 @@ LOOP_RESULT = object_of(
         Member("iterations", NUMBER, label="Rounds done"),
     ]
 )
-_VERDICT = object_of(
+VERDICT = object_of(
     [Member("approved", BOOLEAN, label="Approved"), Member("remarks", list_of(TEXT), label="Remarks")]
 )
+CHOICE = Member("choice", ANY, label="Answer")
 
 
 def agent_result(step: AgentStep) -> ValueType:
     if step.output is not None:
         return of_fields(step.output)
-    return _VERDICT if step.verdict else TEXT
+    return VERDICT if step.verdict else TEXT
 
 
 def offered(step: CheckpointStep, listed: ValueType) -> ValueType | None:
@@ -73,7 +73,7 @@ def offered(step: CheckpointStep, listed: ValueType) -> ValueType | None:
 def answer(step: CheckpointStep, choice: ValueType | None) -> ValueType:
     if step.fields is None:
         return choice or TEXT
-    chosen = [Member("choice", choice, label="Answer")] if choice else []
+    chosen = [CHOICE._replace(type=choice)] if choice else []
     members = [member_of(field) for field in step.fields]
     if type(step.default) is dict:
         members = [one._replace(optional=one.optional or one.name not in step.default) for one in members]

@@ -10,7 +10,9 @@ from flowstudio.language.checker.defaults import check_defaults, check_stand_ins
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.inputs import Handover
 from flowstudio.language.checker.lookup import Value
+from flowstudio.language.checker.outline import as_object
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
+from flowstudio.language.checker.tool_inputs import check_tool_inputs
 from flowstudio.language.checker.tool_types import input_type, output_type
 from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, of_literal
 from flowstudio.language.steps import (
@@ -80,20 +82,14 @@ class StepReads:
                     f"puts a value straight into its {key}. Write :name there, and give the value apart."
                 )
                 reading.report("bad-input", at, complaint)
-        if (key := tool.gives_type_of or "") and isinstance(step.input, dict):
-            return reading.template(step.input.get(key), f"/input/{key}")
+        inputs = check_tool_inputs(tool.input_schema, as_object(step.input), reading)
+        if inputs and tool.output_schema:
+            returned = output_type(tool.output_schema, inputs)
         if tool.keeps_currency_of and returned and isinstance(step.input, dict):
-            given = reading.template(step.input, "/input")
-            found = {_currency_at(given, keys) for keys in tool.keeps_currency_of(step.input)} - {None}
+            given, amounts = reading.template(step.input, "/input"), tool.keeps_currency_of(step.input)
+            found = {part.type.currency for part in given.members if part.name in amounts} - {None}
             return returned._replace(currency=found.pop() if len(found) == 1 else None)
         return returned or reading.template(step.input, "/input")
-
-
-def _currency_at(type: ValueType, keys: tuple[str, ...]) -> str | None:
-    """A list stands for its items."""
-    for key in keys:
-        type = member.type if (member := (type.items or type).member(key)) else ANY
-    return (type.items or type).currency
 
 
 def item_of(step: MapStep, reading: Reading) -> ValueType:

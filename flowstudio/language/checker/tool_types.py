@@ -1,5 +1,7 @@
 """The types that a tool's JSON Schemas describe."""
 
+from collections.abc import Mapping
+
 from flowstudio.language.checker.outline import as_list, as_object, text_at
 from flowstudio.language.checker.value_types import (
     ANY,
@@ -27,17 +29,24 @@ def input_type(schema: JsonObject) -> ValueType:
     return _Schema(schema, given=True).type_of(schema, ())
 
 
-def output_type(schema: JsonObject) -> ValueType:
-    return _Schema(schema, given=False).type_of(schema, ())
+def output_type(schema: JsonObject, inputs: Mapping[str, ValueType] | None = None) -> ValueType:
+    """A part marked `typeOf` has the type of the list or column that this one of the `inputs` names."""
+    return _Schema(schema, given=False, inputs=inputs).type_of(schema, ())
 
 
 class _Schema:
-    def __init__(self, root: JsonObject, *, given: bool) -> None:
+    def __init__(
+        self, root: JsonObject, *, given: bool, inputs: Mapping[str, ValueType] | None = None
+    ) -> None:
         self.root = root
+        self.inputs = inputs or {}
         self.given = given  # it describes what a tool takes, not what it returns
 
     def type_of(self, raw: Json, entered: tuple[str, ...]) -> ValueType:
         schema = as_object(raw)
+        if source := text_at(schema, "typeOf"):
+            declared, taken = self.type_of(schema | {"typeOf": None}, entered), self.inputs.get(source, ANY)
+            return taken if declared.kind in ("any", taken.kind) else declared
         if reference := text_at(schema, "$ref"):
             if reference in entered:
                 return ANY

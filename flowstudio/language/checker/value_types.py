@@ -8,6 +8,7 @@ from functools import reduce
 from typing import Literal, NamedTuple
 
 from flowstudio.language.fields import FieldType, ItemField, NamedField
+from flowstudio.language.labels import label_of
 from flowstudio.language.moments import parse_date
 from flowstudio.language.values import Json, is_number
 
@@ -25,6 +26,10 @@ class Member(NamedTuple):
     type: ValueType
     optional: bool = False
     label: str | None = None
+
+    @property
+    def title(self) -> str:
+        return label_of(self.label, self.name)
 
 
 class ValueType(NamedTuple):

@@ -47,7 +47,7 @@ class Wiring:
         opening = []
         for member in input or ():
             write = self._slot(member.name).add_write(None, "input")
-            write.slot.label = member.label
+            write.slot.field_label = member.title
             write.slot.settle(write, member.type)
             opening.append(write.surely(BLANK if member.optional else 0))
         self.start = self._point()

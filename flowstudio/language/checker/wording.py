@@ -10,20 +10,6 @@ _MOST_LISTED = 8
 _MOST_COMPARED = 500
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
-KIND_WORDS = {
-    "tool": "Do something",
-    "agent": "Ask an AI agent",
-    "team": "Ask an AI team",
-    "branch": "Decide",
-    "wait": "Wait",
-    "checkpoint": "Ask a person",
-    "subflow": "Run another flow",
-    "loop": "Repeat until",
-    "map": "For each",
-    "parallel": "At the same time",
-    "done": "Finish",
-}
-
 
 def in_words(name: str) -> str:
     """“customerId” and “customer_id” read “Customer id”."""

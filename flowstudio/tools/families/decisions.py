@@ -4,7 +4,7 @@ from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json
-from flowstudio.tools.comparing import Comparison, compares, comparison_field
+from flowstudio.tools.comparing import Comparison, compared_with_field, compares, comparison_field
 from flowstudio.tools.declaration import ToolData
 from flowstudio.tools.pure import pure_tool
 
@@ -12,7 +12,7 @@ from flowstudio.tools.pure import pure_tool
 class RuleTest(ToolData):
     subject: Json = Field(None, title="If", description="The value to look at.")
     operator: Comparison = comparison_field()
-    value: Json = Field(None, title="Compared with", description="A value, or text.")
+    value: Json = compared_with_field("subject")
 
 
 class Rule(ToolData):

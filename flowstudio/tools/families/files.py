@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, RootModel
 
@@ -51,7 +51,9 @@ class NewTable(ToolData):
     format: Literal["xlsx", "csv"] | None = choice(
         "Format", "Left empty, Excel.", {"xlsx": "Excel workbook", "csv": "CSV"}, None
     )
-    columns: list[str] = Field([], title="Columns", description="Which, and in what order. Left empty, all.")
+    columns: list[Annotated[str, Field(json_schema_extra={"columnOf": "rows", "flat": True})]] = Field(
+        [], title="Columns", description="Which, and in what order. Left empty, all."
+    )
 
 
 class WrittenFile(ToolData):

@@ -7,31 +7,35 @@ from typing import Any, Literal
 from pydantic import Field
 
 from flowstudio.language.failures import StepError
+from flowstudio.language.labels import humanize
 from flowstudio.language.moments import current_zone, parse_date, to_ms
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.paths import reader, value_at
 from flowstudio.language.templates import spell
 from flowstudio.language.values import MISSING, Json, JsonObject, Number, is_absent, is_number, json_type
-from flowstudio.tools.comparing import Comparison, compares, comparison_field
+from flowstudio.tools.comparing import Comparison, compared_with_field, compares, comparison_field
 from flowstudio.tools.declaration import ToolData
 from flowstudio.tools.families.numbers import WIDE, plain
 from flowstudio.tools.pure import NUMBER, choice, pure_tool
 
-_ANY_LIST: JsonObject = {"type": "array"}
+_SAME_ITEMS: JsonObject = {"type": "array", "typeOf": "list"}
+_SORTABLE = ["text", "number", "boolean", "date", "choice", "file", "person"]
 _GROUP: JsonObject = {
     "type": "object",
     "properties": {
-        "key": {"title": "Shared value"},
+        "key": {"title": "Shared value", "typeOf": "column"},
         "count": {"title": "Count", **NUMBER},
-        "sum": {"title": "Sum", **NUMBER},
-        "items": {"title": "Items", **_ANY_LIST},
+        "sum": {"title": "Sum", "typeOf": "sum", **NUMBER},
+        "items": {"title": "Items", **_SAME_ITEMS},
     },
     "required": ["key", "count", "sum", "items"],
 }
 
 
-def _column(title: str = "Column", description: str = "Leave it empty for a list of plain values.") -> Any:
-    return Field(None, title=title, description=description)
+def _column(
+    title: str = "Column", description: str = "Leave it empty for a list of plain values.", **marks: Json
+) -> Any:
+    return Field(None, title=title, description=description, json_schema_extra={"columnOf": "list", **marks})
 
 
 class Items(ToolData):
@@ -41,7 +45,7 @@ class Items(ToolData):
 class ItemTest(ToolData):
     column: str | None = _column()
     operator: Comparison = comparison_field()
-    value: Json = Field(None, title="Compared with", description="A value, or text.")
+    value: Json = compared_with_field("column")
 
 
 class Filter(Items):
@@ -55,17 +59,17 @@ class Filter(Items):
 
 
 class Sorting(Items):
-    column: str | None = _column("Sort by")
+    column: str | None = _column("Sort by", accepts=_SORTABLE)
     descending: bool = Field(False, title="Largest first", description="Empty values come last either way.")
 
 
 class Sum(Items):
-    column: str | None = _column("Add up")
+    column: str | None = _column("Add up", accepts=["number"])
 
 
 class Grouping(Items):
     column: str | None = _column("Group by")
-    sum: str | None = _column("Add up", "A column to add up in each group.")
+    sum: str | None = _column("Add up", "A column to add up in each group.", accepts=["number"], spare=True)
 
 
 def _values(items: list[Json], column: str | None, *, needed: bool = True) -> list[Json]:
@@ -77,7 +81,7 @@ def _values(items: list[Json], column: str | None, *, needed: bool = True) -> li
         for item in items
     ]
     if needed and found and all(value is MISSING for value in found):
-        raise StepError("missing-value", f"No item of the list has “{column[:100]}”.")
+        raise StepError("missing-value", f"No item of the list has “{humanize(column.rpartition('.')[2])}”.")
     return found
 
 
@@ -147,8 +151,7 @@ TOOLS = [
         title="Filter a list",
         description="Keeps the items that meet a condition.",
         takes=Filter,
-        gives=_ANY_LIST,
-        gives_type_of="list",
+        gives=_SAME_ITEMS,
         work=_filter,
     ),
     pure_tool(
@@ -156,8 +159,7 @@ TOOLS = [
         title="Sort a list",
         description="Orders items by a number, a date or a text.",
         takes=Sorting,
-        gives=_ANY_LIST,
-        gives_type_of="list",
+        gives=_SAME_ITEMS,
         work=_sort,
     ),
     pure_tool(
@@ -171,18 +173,15 @@ TOOLS = [
     pure_tool(
         name="list.sum",
         title="Add up a list",
-        description="Adds numbers exactly. Empty values count as nothing.",
+        description="Gives the exact total of a column. Empty values count as nothing.",
         takes=Sum,
-        gives=NUMBER,
-        keeps_currency_of=lambda written: [
-            ("list", str(written["column"])) if written.get("column") else ("list",)
-        ],
+        gives={"typeOf": "column", **NUMBER},
         work=lambda given: _add_up(_values(given.items, given.column)),
     ),
     pure_tool(
         name="list.group",
         title="Group a list",
-        description="Gathers items that share a value, with each group's count and sum.",
+        description="Gathers items that share a value, with each group's count and total.",
         takes=Grouping,
         gives={"type": "array", "items": _GROUP},
         work=_group,

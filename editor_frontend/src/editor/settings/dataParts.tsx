@@ -14,6 +14,7 @@ import { Fold, Removable, Row } from "./Frame";
 import { useSetting } from "./setting";
 import { useTypedText } from "../../ui/useTypedText";
 import classes from "./settings.module.css";
+import { ToolSetting } from "./ToolSetting";
 
 function EntryName({ spot, name, taken }: { spot: Spot; name: string; taken: string[] }) {
   const { apply } = useEditor();
@@ -51,7 +52,7 @@ export function Entries({ spot, label, schema = {}, isFixed, isEntry, value }: D
     goTo(inside(spot, name));
   };
   const part = (name: string) => (
-    <DataSetting
+    <ToolSetting
       key={name}
       spot={inside(spot, name)}
       label={described[name]?.title ?? humanize(name)}
@@ -97,7 +98,7 @@ export function Items({ spot, label, schema = {}, isFixed, value }: DataProps & 
     const name = `${label} ${index + 1}`;
     const remove = <RowButton label={`Remove ${name}`} onClick={() => set(value.toSpliced(index, 1))} />;
     const setting = (
-      <DataSetting spot={inside(spot, index)} label={name} schema={schema.items} isFixed={isFixed} isEntry />
+      <ToolSetting spot={inside(spot, index)} label={name} schema={schema.items} isFixed={isFixed} isEntry />
     );
     if (!schema.items?.properties)
       return (

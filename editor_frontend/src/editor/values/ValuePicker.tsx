@@ -3,32 +3,35 @@ import { type ReactElement, type Ref, useImperativeHandle, useState } from "reac
 import type { Spot } from "../../flow/model";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
-import { type Offer, TYPE_WORDS, exampleOf, namedParts, offersAt } from "./offers";
+import { type Columns, type Offer, TYPE_WORDS, columnOffers, exampleOf, namedParts, offersAt } from "./offers";
 import { SelectFirst } from "./SelectFirst";
 import classes from "./values.module.css";
 
 export interface PickerProps {
   spot: Spot;
   accepts?: ValueType["type"][];
+  /** Offers the columns of a list in place of the values in reach. */
+  columns?: Columns;
   onPick: (offer: Offer) => void;
 }
 
 const MOST_IN_GROUP = 60;
 
-function Offers({ spot, accepts, search, onPick }: PickerProps & { search: string }) {
+function Offers({ spot, accepts, columns, search, onPick }: PickerProps & { search: string }) {
   const editor = useEditor();
-  const all = offersAt(editor, spot);
+  const all = columns ? columnOffers(editor, spot, columns) : offersAt(editor, spot);
   const words = search.trim().toLowerCase();
   const matching = all.filter(
     ({ label, type, isRare }) =>
       (words ? label.toLowerCase().includes(words) : !isRare) &&
       (!accepts || type.type === "any" || accepts.includes(type.type)),
   );
-  const offers = [...matching, ...namedParts(editor, spot, all, search)];
+  const offers = [...matching, ...namedParts(editor, spot, all, search, columns?.list)];
+  const noun = columns ? "column" : "value";
   if (offers.length === 0)
     return (
       <Combobox.Empty>
-        {words ? "No such value is known here" : "No value of the right kind is known here yet"}
+        {words ? `No such ${noun} is known here` : `No ${noun} of the right kind is known here yet`}
       </Combobox.Empty>
     );
   return [...new Set(offers.map((offer) => offer.group))].map((group) => (

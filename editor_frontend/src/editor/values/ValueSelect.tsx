@@ -1,13 +1,12 @@
 import { Combobox, Input } from "@mantine/core";
-import { valueLabel } from "../../flow/labels";
-import { ownersOf } from "../../flow/places";
 import { useEditor } from "../context";
+import { labelAt } from "./offers";
 import { type PickerProps, ValuePicker } from "./ValuePicker";
 import classes from "./values.module.css";
 
 export function ValueSelect({ label, path, ...picker }: PickerProps & { label: string; path: string | undefined }) {
-  const { flow, tools } = useEditor();
-  const shown = path && valueLabel(flow, path, ownersOf(flow, picker.spot.step), tools);
+  const editor = useEditor();
+  const shown = path && labelAt(editor, picker.spot, path, picker.columns?.list);
   return (
     <ValuePicker
       {...picker}
@@ -28,7 +27,7 @@ export function ValueSelect({ label, path, ...picker }: PickerProps & { label: s
           {shown ? (
             <span className={classes.chip}>{shown}</span>
           ) : (
-            <Input.Placeholder>Choose a value</Input.Placeholder>
+            <Input.Placeholder>{picker.columns ? "Choose a column" : "Choose a value"}</Input.Placeholder>
           )}
         </Input>
       )}

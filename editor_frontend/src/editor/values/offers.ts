@@ -1,9 +1,10 @@
 // The values that the picker offers at one spot of a flow.
+import { columnPath } from "../../flow/columns";
 import { isNumber, own } from "../../api/json";
-import { valueLabel } from "../../flow/labels";
+import { labelParts } from "../../flow/labels";
 import type { Flow, Spot } from "../../flow/model";
 import { EVERY, originOf } from "../../flow/origins";
-import { isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
+import { type Path, isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
 import { isList, isTree } from "../../flow/tree";
 import { plural, showDate, showMoney } from "../../flow/format";
@@ -68,27 +69,57 @@ function sampleAt({ flow, sample }: Known, spot: Spot, path: string): unknown {
 
 const isOpen = (type: ValueType) => type.type === "any" || !!type.open;
 
+/** Within a `list`, a value is a column, and goes by its place in the item. */
+export function labelAt({ flow, tools }: Known, spot: Spot, path: string, list?: Path): string {
+  const parts = labelParts(flow, path, ownersOf(flow, spot.step), tools);
+  return parts.slice(list ? list.keys.length + 1 : 0).join(" › ") || "The item itself";
+}
+
+type Unlabelled = Omit<Offer, "label">;
+
+/** The value, and then each of its parts. */
+function expand(
+  known: Known,
+  spot: Spot,
+  offer: Omit<Unlabelled, "isOpen">,
+  depth = 0,
+  isDeclared = true,
+): Unlabelled[] {
+  const { path, type } = offer;
+  const example = isOpen(type) ? sampleAt(known, spot, path) : undefined;
+  const declared = (type.fields ?? []).map((field) => field.name);
+  let keys = [...new Set([...declared, ...(isTree(example) ? Object.keys(example) : [])])];
+  if (type.type === "list" || isList(example)) keys = ["length", "0"];
+  const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) => {
+    const part = { ...offer, path: within(path, key), type: partOf(type, key), isRare: offer.isRare || key === "0" };
+    return expand(known, spot, part, depth + 1, !!type.items || declared.includes(key));
+  });
+  if (path === "$run") return parts;
+  // Of a part that only an example has shown, that example is all that is known.
+  return [{ ...offer, isOpen: isOpen(type) && (isDeclared || isTree(example)) }, ...parts];
+}
+
+export interface Columns {
+  list: Path;
+  /** Only the item's own keys will do, and any name may be typed. */
+  isFlat?: boolean;
+}
+
+export function columnOffers(known: Known, spot: Spot, { list, isFlat }: Columns): Offer[] {
+  const path = columnPath(list);
+  const root = { path, type: typeAt(known, spot, path), group: "Columns", isUnsure: false, isRare: false };
+  const offers = expand(known, spot, root, isFlat ? MAX_DEPTH - 1 : 0);
+  return offers.map((offer, index) => ({
+    ...offer,
+    label: labelAt(known, spot, offer.path, list),
+    isOpen: isFlat ? index === 0 : offer.isOpen,
+    // An item that has columns is no column itself.
+    isRare: offer.isRare || (index === 0 && offers.length > 1),
+  }));
+}
+
 export function offersAt(known: Known, spot: Spot): Offer[] {
-  const { flow, tools, reach, sample } = known;
-  const owners = ownersOf(flow, spot.step);
-  const expand = (offer: Omit<Offer, "label" | "isOpen">, depth: number, isDeclared = true): Offer[] => {
-    const { path, type } = offer;
-    const example = isOpen(type) ? sampleAt(known, spot, path) : undefined;
-    const declared = (type.fields ?? []).map((field) => field.name);
-    let keys = [...new Set([...declared, ...(isTree(example) ? Object.keys(example) : [])])];
-    if (type.type === "list" || isList(example)) keys = ["length", "0"];
-    const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) =>
-      expand(
-        { ...offer, path: within(path, key), type: partOf(type, key), isRare: offer.isRare || key === "0" },
-        depth + 1,
-        !!type.items || declared.includes(key),
-      ),
-    );
-    if (path === "$run") return parts;
-    // Of a part that only an example has shown, that example is all that is known.
-    const hasRoom = isOpen(type) && (isDeclared || isTree(example));
-    return [{ ...offer, label: valueLabel(flow, path, owners, tools), isOpen: hasRoom }, ...parts];
-  };
+  const { flow, reach, sample } = known;
   const roots = rootsAt(flow, reach, spot);
   const undeclared = Object.keys((!flow.input && sample) || {}).filter(
     (key) => !reach?.values.some((value) => value.name === key),
@@ -105,24 +136,29 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
     ["About this run", roots.filter((root) => root.path === "$run")],
   ];
   return groups.flatMap(([group, members]) =>
-    members.flatMap(({ path, type, isUnsure }) => expand({ path, type, isUnsure, group, isRare: false }, 0)),
+    members
+      .flatMap(({ path, type, isUnsure }) => expand(known, spot, { path, type, isUnsure, group, isRare: false }))
+      .map((offer) => ({ ...offer, label: labelAt(known, spot, offer.path) })),
   );
 }
 
 /** Nothing says what is inside some values, such as a service's reply, so a part of one is named by typing. */
-export function namedParts({ flow, tools }: Known, spot: Spot, offers: Offer[], typed: string): Offer[] {
+export function namedParts(known: Known, spot: Spot, offers: Offer[], typed: string, list?: Path): Offer[] {
   const keys = typed
     .split(/[›>]/)
     .map((key) => key.trim())
     .filter(Boolean);
   if (keys.length === 0) return [];
-  const holders = [...(flow.input ? [] : ["$"]), ...offers.filter((offer) => offer.isOpen).map((offer) => offer.path)];
+  const holders = [
+    ...((known.flow.input ?? list) ? [] : ["$"]),
+    ...offers.filter((offer) => offer.isOpen).map((offer) => offer.path),
+  ];
   return holders
     .map((holder) => keys.reduce(within, holder))
     .filter((path) => !offers.some((offer) => offer.path === path))
     .map((path) => ({
       path,
-      label: valueLabel(flow, path, ownersOf(flow, spot.step), tools),
+      label: labelAt(known, spot, path, list),
       type: ANY,
       group: "A part with exactly this name",
       isUnsure: false,

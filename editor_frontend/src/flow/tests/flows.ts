@@ -70,3 +70,10 @@ export function expectWellFormed(flow: Flow) {
   );
   expect(astray, "links lead to a step of their own body").toEqual([]);
 }
+
+/** Labels on which the editor and the server must agree. Its flow totals the approved lines of a for-each. */
+export const labelled = JSON.parse(readFileSync(new URL("../language/labels.json", CASES), "utf8")) as {
+  flow: Flow;
+  steps: Record<string, string>;
+  values: [step: string, path: string, label: string][];
+};

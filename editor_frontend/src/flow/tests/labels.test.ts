@@ -2,9 +2,9 @@ import { describe, expect, it } from "vitest";
 import type { JsonObject } from "../../api/json";
 import { distinctTitle, valueLabel } from "../labels";
 import { drawFlow } from "../layout/drawing";
-import { everyStep } from "../places";
+import { everyStep, ownersOf } from "../places";
 import type { Tools } from "../schemas";
-import { flowOf } from "./flows";
+import { flowOf, labelled, stepOf } from "./flows";
 
 const outputSchema = {
   properties: { body: { title: "Reply" }, groups: { items: { $ref: "#/$defs/Group" } } },
@@ -54,4 +54,18 @@ it("tells steps of one title apart by the step that leads to each", () => {
     "Rejected (after Finance)",
     "Paid",
   ]);
+});
+
+describe("the labels that the server's messages use too", () => {
+  const { flow } = labelled;
+  const group = { properties: { key: { title: "Shared value" }, items: { title: "Items" } } };
+  const known: Tools = new Map([["list.group", { title: "Group a list", outputSchema: { items: group } }]]);
+
+  it.each(labelled.values)("in %s, %s goes by %s", (step, path, label) => {
+    expect(valueLabel(flow, path, ownersOf(flow, step), known)).toBe(label);
+  });
+
+  it.each(Object.entries(labelled.steps))("the step %s goes by %s", (name, title) => {
+    expect(distinctTitle(flow, stepOf(flow, name))).toBe(title);
+  });
 });
