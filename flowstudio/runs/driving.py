@@ -98,7 +98,7 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
     for row, _ in due:
         row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
         writes.update(row, "claims", "due_at")
-    caller = Caller(run.row.workspace_id, run.row.id, run.flow)
+    caller = Caller(run.row.workspace_id, run.row.id, run.flow, run.head.zone)
     return [Claim(row.id, caller, call, row.claims) for row, call in due]
 
 

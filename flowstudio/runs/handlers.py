@@ -19,6 +19,7 @@ class Caller(NamedTuple):
     workspace_id: int
     run_id: UUID
     flow: CheckedFlow
+    zone: str
 
     def flow_of(self, call: Call) -> str:
         """The id of the flow that holds the call's step."""

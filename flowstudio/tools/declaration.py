@@ -26,6 +26,20 @@ _LONGEST_FILE_NAME = 255
 _Value = TypeVar("_Value")
 
 
+class Departure:
+    """Whether a call may have reached its service. One that has not is never in doubt."""
+
+    def __init__(self) -> None:
+        self.begun = False
+        self.forbidden = False  # the call is over, but a thread may still be preparing it
+
+    def begin(self) -> None:
+        """Call it just before the point of no return, from any thread."""
+        self.begun = True  # set first, so that whoever forbids the call and then looks cannot miss it
+        if self.forbidden:
+            raise StepError("cancelled", "The call was stopped before it was sent.")
+
+
 @dataclass(frozen=True)
 class ToolCall:
     workspace_id: int
@@ -35,6 +49,7 @@ class ToolCall:
     flow_id: str | None = None  # the flow that holds the step
     agent_id: str | None = None  # the agent that asked for it, if one did
     notices: list[str] = field(default_factory=list, init=False, compare=False)  # for the run's history
+    departure: Departure = field(default_factory=Departure, init=False, repr=False, compare=False)
     _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
     _kept: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
@@ -72,6 +87,7 @@ class Tool:
     signature: ToolSignature
     perform: Callable[[Json, ToolCall], Awaitable[Json]] | None = None  # None for a pure tool
     close: Callable[[], Awaitable[None]] | None = None
+    reports_departure: bool = False  # otherwise its call counts as sent from the start
 
 
 class ToolData(BaseModel):
@@ -110,8 +126,12 @@ def outside_tool(
     work: Callable[[Input, ToolCall], Awaitable[BaseModel]],
     repeatable: bool | Callable[[Json], bool] = False,
     close: Callable[[], Awaitable[None]] | None = None,
+    reports_departure: bool = False,
 ) -> Tool:
-    """`repeatable` may be a function of the input, as the flow gave it. `close` is called at shutdown."""
+    """`repeatable` may be a function of the input, as the flow gave it. `close` is called at shutdown.
+
+    With `reports_departure`, `work` calls `call.departure.begin` before it changes anything.
+    """
 
     async def perform(given: Json, call: ToolCall) -> Json:
         result = await work(read_input(takes, given), call)
@@ -124,17 +144,18 @@ def outside_tool(
         input_schema=schema_of(takes),
         output_schema=schema_of(gives),
         repeatable=repeatable if callable(repeatable) else lambda _input: repeatable,
-        written_out=_written_out(takes),
+        written_out=_marked(takes, "writtenOut"),
+        addresses=_marked(takes, "holdsAddress"),
     )
-    return Tool(signature, perform, close)
+    return Tool(signature, perform, close, reports_departure)
 
 
-def _written_out(model: type[BaseModel]) -> tuple[str, ...]:
-    """The checker refuses a value in these, and the editor, which sees the same mark, offers none."""
+def _marked(model: type[BaseModel], mark: str) -> tuple[str, ...]:
+    """The keys whose JSON Schema has the mark, which the editor reads too."""
     return tuple(
         field.alias or name
         for name, field in model.model_fields.items()
-        if isinstance(field.json_schema_extra, dict) and field.json_schema_extra.get("writtenOut")
+        if isinstance(field.json_schema_extra, dict) and field.json_schema_extra.get(mark)
     )
 
 

@@ -86,6 +86,8 @@ async def perform(name: str, input: Json, call: ToolCall) -> Json:
         return call.scrub(await _perform(name, input, call))
     except StepError as error:
         raise StepError(error.kind, call.scrub(error.message)) from None
+    finally:
+        call.departure.forbidden = True
 
 
 async def _perform(name: str, input: Json, call: ToolCall) -> Json:
@@ -96,6 +98,8 @@ async def _perform(name: str, input: Json, call: ToolCall) -> Json:
     tool = _tools().get(name)
     if tool is None or tool.perform is None:
         raise StepError("unavailable", f"There is no tool “{name}” that reaches outside.")
+    if not tool.reports_departure:
+        call.departure.begin()
     return await tool.perform(input, call)
 
 

@@ -1,5 +1,8 @@
+import asyncio
+
 import pytest
 
+from flowstudio.runs.worker.performing import perform
 from tests.support.flows import flow
 
 EVENING, DEADLINE = "2026-06-05T01:00:00Z", "2026-06-05"  # 4 June, 18:00 in Los Angeles
@@ -31,3 +34,9 @@ def test_a_tool_uses_the_workspaces_zone_live_in_a_test_and_in_a_replay(runs, to
     assert runs.get(runs.start(definition))["output"] == result
     assert runs.author.post("simulate/", {"definition": definition}).json()["result"]["output"] == result
     assert runs.author.post("flows/dates/replay/", {"version": 1}).json()["runs"][0]["verdict"] == "same"
+
+
+def test_the_clock_is_read_in_the_workspaces_zone(runs):
+    runs.start(flow("today", {"name": "now", "kind": "tool", "tool": "date.now", "input": {}}))
+    [claim] = runs.work()
+    assert asyncio.run(perform(claim)).value["now"].endswith(("-07:00", "-08:00"))

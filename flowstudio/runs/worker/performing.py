@@ -1,12 +1,15 @@
 """Performs one claimed call. Whatever happens, the run gets a reply."""
 
+import asyncio
 import logging
 import time
+from zoneinfo import ZoneInfo
 
 from flowstudio.database.outages import outage_behind
-from flowstudio.engine.core.effects import ToolCall, kind_of
+from flowstudio.engine.core.effects import Call, ToolCall, kind_of
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
-from flowstudio.language.failures import StepError
+from flowstudio.language.failures import IN_DOUBT_KINDS, StepError
+from flowstudio.language.moments import using_zone
 from flowstudio.runs.driving import Claim
 from flowstudio.runs.handlers import Caller, on_call_ended, performers
 from flowstudio.runs.log_context import about_run
@@ -33,19 +36,23 @@ async def _reply_to(claim: Claim, guard: CallGuard | None) -> Reply:
     try:
         guard, work = guard or CallGuard(), performer(call, claim.caller)
         return await guard.hold(work if call.repeatable else guard.while_leased(work), call.timeout_ms / 1000)
-    except StepError as error:
-        return Failed(call.id, error.kind, error.message)
-    except Problem as problem:  # such as file storage that is away, perhaps after something was sent
-        return Failed(call.id, "interrupted", problem.detail)
     except TimeoutError:
         return Elapsed(call.id)
     except Exception as error:
-        if outage := outage_behind(error):
-            return Failed(call.id, "interrupted", outage)
-        logger.exception("The step %r of the run %s broke.", call.step, claim.caller.run_id)
-        return Failed(
-            call.id, "interrupted", "The call broke in an unforeseen way. The server's log says how."
-        )
+        return _failure_of(error, call, claim.caller)
+
+
+def _failure_of(error: BaseException, call: Call, caller: Caller) -> Failed:
+    if isinstance(error, StepError):
+        return Failed(call.id, error.kind, error.message)
+    if isinstance(error, Problem):  # such as file storage that is away, perhaps after something was sent
+        return Failed(call.id, "interrupted", error.detail)
+    if isinstance(error, TimeoutError | asyncio.CancelledError):
+        return Failed(call.id, "timeout", "Its time ran out before it could leave.")
+    if outage := outage_behind(error):
+        return Failed(call.id, "interrupted", outage)
+    logger.error("The step %r of the run %s broke.", call.step, caller.run_id, exc_info=error)
+    return Failed(call.id, "interrupted", "The call broke in an unforeseen way. The server's log says how.")
 
 
 async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
@@ -57,5 +64,14 @@ async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
         caller.flow_of(call),
         call.agent_id,
     )
-    value = await registry.perform(call.tool, call.input, context)
+    try:
+        with using_zone(ZoneInfo(caller.zone)):
+            value = await registry.perform(call.tool, call.input, context)
+    except (Exception, asyncio.CancelledError) as error:
+        if call.repeatable or context.departure.begun:
+            raise
+        failure = _failure_of(error, call, caller)
+        if failure.kind not in IN_DOUBT_KINDS:
+            raise
+        raise StepError("step-failed", f"Nothing was sent. {failure.message}") from None
     return Succeeded(call.id, value, notices=tuple(map(context.scrub, context.notices)))

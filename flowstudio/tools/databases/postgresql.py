@@ -14,15 +14,19 @@ from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.databases.statements import OWN_TABLE, Prepared, Rows, own_database
+from flowstudio.tools.declaration import Departure
 from flowstudio.tools.network import transport
 from flowstudio.tools.network.addresses import may_connect
 
 _CONNECT_SECONDS = 15
 
 
-async def execute(database: OpenConnection, statement: Prepared) -> tuple[list[JsonObject], int]:
+async def execute(
+    database: OpenConnection, statement: Prepared, departure: Departure
+) -> tuple[list[JsonObject], int]:
     query, values = statement.numbered(lambda number: f"${number}")
-    bound, rows, sent = list(map(_bound, values)), Rows(), False
+    bound = list(map(_bound, values))
+    rows = Rows()
     connection = await _connect(database)
     try:
         await connection.set_read_only(not statement.changes)
@@ -41,14 +45,14 @@ async def execute(database: OpenConnection, statement: Prepared) -> tuple[list[J
                 async for row in stream:
                     rows.add([column.name for column in cursor.description or ()], row)
             return rows.found, len(rows.found)
-        sent = True
+        departure.begin()
         await cursor.execute(query, bound, prepare=True)
         for row in await cursor.fetchall() if cursor.description else ():
             rows.add([column.name for column in cursor.description or ()], row)
         await connection.commit()
         return rows.found, max(cursor.rowcount, 0)
     except psycopg.Error as error:
-        if sent and connection.broken:
+        if departure.begun and connection.broken:
             raise StepError(
                 "interrupted", "The connection broke. Nobody knows whether the change was made."
             ) from None

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sqlite3
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
@@ -14,15 +15,21 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.databases.statements import OWN_TABLE, Prepared, Rows, own_database
+from flowstudio.tools.declaration import Departure
 
 SETTING = "FLOWSTUDIO_SQLITE_DIR"
 _BUSY_SECONDS = 10
 # ATTACH would reach other files, as would VACUUM INTO, which goes through it.
 _FORBIDDEN = (sqlite3.SQLITE_ATTACH, sqlite3.SQLITE_PRAGMA)
+_threads = ThreadPoolExecutor(16, "sqlite")  # its own, so that long queries hold up no other call
 
 
-async def execute(database: OpenConnection, statement: Prepared) -> tuple[list[JsonObject], int]:
-    return await asyncio.to_thread(_execute, _path(database.settings.file), statement)
+async def execute(
+    database: OpenConnection, statement: Prepared, departure: Departure
+) -> tuple[list[JsonObject], int]:
+    deadline = time.monotonic() + statement.timeout_ms / 1000
+    path = _path(database.settings.file)
+    return await asyncio.wrap_future(_threads.submit(_execute, path, statement, deadline, departure))
 
 
 def _path(name: str) -> Path:
@@ -35,9 +42,11 @@ def _path(name: str) -> Path:
     return path
 
 
-def _execute(path: Path, statement: Prepared) -> tuple[list[JsonObject], int]:
+def _execute(
+    path: Path, statement: Prepared, deadline: float, departure: Departure
+) -> tuple[list[JsonObject], int]:
     query, values = statement.numbered(lambda _number: "?")
-    deadline, rows = time.monotonic() + statement.timeout_ms / 1000, Rows()
+    rows = Rows()
     address = f"{path.as_uri()}?mode={'rw' if statement.changes else 'ro'}"
     try:
         with closing(
@@ -55,6 +64,7 @@ def _execute(path: Path, statement: Prepared) -> tuple[list[JsonObject], int]:
             cursor = database.execute(query, list(map(_bound, values)))
             for row in cursor:
                 rows.add([column[0] for column in cursor.description], row)
+            departure.begin()
             database.commit()
             return rows.found, len(rows.found) or database.total_changes
     except sqlite3.Error as error:

@@ -1,6 +1,7 @@
 """`chat.send`: a message to a Slack or Teams channel, through the channel's webhook."""
 
 import html
+from collections.abc import Callable
 
 from pydantic import Field
 
@@ -52,18 +53,23 @@ def _payload(kind: str, text: str) -> JsonObject:
     }
 
 
-async def _post(channel: OpenConnection, text: str, timeout_ms: int) -> None:
+async def _post(
+    channel: OpenConnection, text: str, timeout_ms: int, on_send: Callable[[], None] | None = None
+) -> None:
     from flowstudio.tools.network import exchange  # httpx is slow to import
 
     payload = _payload(channel.kind, text)
     if len(codec.dumps(payload).encode()) > MAX_MESSAGE_BYTES:
         raise StepError("step-failed", f"A chat message may be at most {MAX_MESSAGE_BYTES // 1000} kB.")
     request = exchange.prepare("POST", channel.secrets.webhook_url, {}, {}, payload, None)
-    await exchange.send(request, repeatable=False, timeout_ms=timeout_ms, scrub=channel.scrub)
+    await exchange.send(
+        request, repeatable=False, timeout_ms=timeout_ms, scrub=channel.scrub, on_send=on_send
+    )
 
 
 async def _send(given: ChatMessage, call: ToolCall) -> Posted:
-    await _post(await call.open(given.connection, "slack", "teams"), given.text, call.timeout_ms)
+    channel = await call.open(given.connection, "slack", "teams")
+    await _post(channel, given.text, call.timeout_ms, call.departure.begin)
     return Posted(sent=True)
 
 
@@ -80,6 +86,7 @@ TOOLS = [
         takes=ChatMessage,
         gives=Posted,
         work=_send,
+        reports_departure=True,
     )
 ]
 

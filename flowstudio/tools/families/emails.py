@@ -2,6 +2,7 @@
 
 import asyncio
 import smtplib
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, getaddresses
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_RECIPIENTS = 50
 MAX_ATTACHED_BYTES = 20_000_000
+_threads = ThreadPoolExecutor(16, "smtp")  # its own, so that a slow server holds up no other call
 
 
 class Email(ToolData):
@@ -89,11 +91,11 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         main, sub = ("application", "octet-stream") if main in ("multipart", "message") else (main, sub)
         message.add_attachment(file.data, maintype=main, subtype=sub, filename=as_subject(file.name))
     recipients = list(dict.fromkeys(to + cc))
-    refused = await asyncio.to_thread(_deliver, server, message, recipients)
+    refused = await asyncio.wrap_future(_threads.submit(_deliver, server, message, recipients, call))
     return Sent(accepted=[one for one in recipients if one not in refused], refused=refused)
 
 
-def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str]) -> list[str]:
+def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str], call: ToolCall) -> list[str]:
     from flowstudio.mail.sending import connection_to
 
     backend = connection_to(server)
@@ -103,6 +105,7 @@ def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str])
         except OSError as error:
             raise StepError("step-failed", f"The mail server could not be reached or used: {error}") from None
         assert backend.connection is not None
+        call.departure.begin()
         return list(backend.connection.send_message(message, to_addrs=recipients))
     except smtplib.SMTPRecipientsRefused:
         raise StepError("step-failed", "The mail server refused every address.") from None
@@ -125,5 +128,6 @@ TOOLS = [
         takes=Email,
         gives=Sent,
         work=_send,
+        reports_departure=True,
     )
 ]

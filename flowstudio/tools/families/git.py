@@ -94,6 +94,7 @@ async def _commit(given: NewCommit, call: ToolCall) -> Committed:
             return Committed(committed=False, sha=parent, branch=branch if tip else usual)
         message = given.message.replace("\0", "").encode()
         sha = await git.do("commit-tree", tree, *(["-p", parent] if parent else []), given=message)
+        call.departure.begin()
         if branch == checked_out and await git.do("rev-parse", "--is-bare-repository") == "false":
             await git.ask("update-index", "-q", "--refresh")
             # This refuses to overwrite local edits.
@@ -136,5 +137,6 @@ TOOLS = [
         takes=NewCommit,
         gives=Committed,
         work=_commit,
+        reports_departure=True,
     )
 ]

@@ -1,7 +1,6 @@
 """`http.request`: a call to a web service."""
 
 import sys
-from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -24,6 +23,7 @@ class WebRequest(ToolData):
     url: str = Field(
         title="Web address",
         description="Starts with https:// or http://. With a connection, only the rest.",
+        json_schema_extra={"holdsAddress": True},
     )
     method: Annotated[
         Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(_upper)
@@ -64,11 +64,16 @@ async def _request(request: WebRequest, call: ToolCall) -> WebReply:
     repeatable = _repeatable({"method": request.method})
     if request.connection is None:
         reply = await exchange.send(
-            exchange.prepare(*asked), repeatable=repeatable, timeout_ms=call.timeout_ms
+            exchange.prepare(*asked),
+            repeatable=repeatable,
+            timeout_ms=call.timeout_ms,
+            on_send=call.departure.begin,
         )
     else:
         connection = await call.open(request.connection, "http")
-        reply = await signed_in.send(connection, asked, repeatable=repeatable, timeout_ms=call.timeout_ms)
+        reply = await signed_in.send(
+            connection, asked, repeatable=repeatable, timeout_ms=call.timeout_ms, on_send=call.departure.begin
+        )
     return WebReply(status=reply.status, headers=reply.headers, body=reply.body)
 
 
@@ -83,17 +88,19 @@ async def _close() -> None:
         await exchange.close()
 
 
-_TOOL = outside_tool(
-    name="http.request",
-    title="Call a web service",
-    description="Sends a request to another system and keeps its reply.",
-    takes=WebRequest,
-    gives=WebReply,
-    work=_request,
-    repeatable=_repeatable,
-    close=_close,
-)
-TOOLS = [replace(_TOOL, signature=replace(_TOOL.signature, addresses=("url",)))]
+TOOLS = [
+    outside_tool(
+        name="http.request",
+        title="Call a web service",
+        description="Sends a request to another system and keeps its reply.",
+        takes=WebRequest,
+        gives=WebReply,
+        work=_request,
+        repeatable=_repeatable,
+        close=_close,
+        reports_departure=True,
+    )
+]
 
 register(
     Kind(

@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints
 from flowstudio.connections.kinds import Form, Kind, OpenConnection, Secret, register
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool
+from flowstudio.tools.declaration import Departure, ToolCall, ToolData, connection_field, outside_tool
 
 _KINDS = ("postgresql", "sqlite")
 _TEST_MS = 15_000
@@ -71,7 +71,12 @@ class Answer(ToolData):
 
 
 async def _execute(
-    database: OpenConnection, query: str, values: JsonObject, changes: bool, timeout_ms: int
+    database: OpenConnection,
+    query: str,
+    values: JsonObject,
+    changes: bool,
+    timeout_ms: int,
+    departure: Departure,
 ) -> Answer:
     from flowstudio.tools.databases import postgresql, sqlite, statements
 
@@ -80,17 +85,19 @@ async def _execute(
             "step-failed", f"The connection “{database.name}” may only read. An admin can allow more."
         )
     engine = postgresql.execute if database.kind == "postgresql" else sqlite.execute
-    rows, count = await engine(database, statements.prepare(query, values, changes, timeout_ms))
+    rows, count = await engine(database, statements.prepare(query, values, changes, timeout_ms), departure)
     return Answer.model_construct(rows=rows, count=count)
 
 
 async def _query(given: Statement, call: ToolCall) -> Answer:
     database = await call.open(given.connection, *_KINDS)
-    return await _execute(database, given.query, given.parameters, given.changes_data, call.timeout_ms)
+    return await _execute(
+        database, given.query, given.parameters, given.changes_data, call.timeout_ms, call.departure
+    )
 
 
 async def _try_out(database: OpenConnection) -> str:
-    await _execute(database, "SELECT 1", {}, False, _TEST_MS)
+    await _execute(database, "SELECT 1", {}, False, _TEST_MS, Departure())
     return "The database answered."
 
 
@@ -107,6 +114,7 @@ TOOLS = [
         gives=Answer,
         work=_query,
         repeatable=_only_reads,
+        reports_departure=True,
     )
 ]
 

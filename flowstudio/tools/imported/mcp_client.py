@@ -80,12 +80,13 @@ def _declaration(tool: types.Tool) -> JsonObject:
     )
 
 
-async def perform(connection: OpenConnection, declared: JsonObject, given: Json, _call: ToolCall) -> Json:
+async def perform(connection: OpenConnection, declared: JsonObject, given: Json, call: ToolCall) -> Json:
     how, arguments = declared["call"], _for_the_sdk(fitted(declared["inputSchema"], given))
 
     async def use(client: Client) -> types.CallToolResult:
         if how["listFirst"]:
             await _list_tools(client)
+        call.departure.begin()
         return await client.call_tool(how["name"], arguments)
 
     result = await _in_session(connection, use, changes=not declared["reads"])

@@ -41,7 +41,12 @@ async def perform(connection: OpenConnection, declared: JsonObject, given: Json,
     asked = signed_in.Asked(how["method"], path, placed["query"], headers, body, call.key)
     is_file = declared["outputSchema"]["properties"]["body"].get("format") == "file"
     reply = await signed_in.send(
-        connection, asked, repeatable=declared["reads"], timeout_ms=call.timeout_ms, as_bytes=is_file
+        connection,
+        asked,
+        repeatable=declared["reads"],
+        timeout_ms=call.timeout_ms,
+        as_bytes=is_file,
+        on_send=call.departure.begin,
     )
     return {
         "status": reply.status,

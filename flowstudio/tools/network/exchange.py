@@ -124,8 +124,19 @@ async def send(
     scrub: Callable[[str], str] = str,
     withheld: Collection[str] = (),
     as_bytes: bool = False,
+    on_send: Callable[[], None] | None = None,
 ) -> Reply:
-    """`scrub` cleans a refusal before it is cut short. The `withheld` headers follow no redirect."""
+    """`scrub` cleans a refusal before it is cut short. The `withheld` headers follow no redirect.
+
+    `on_send` is called once the connection stands, just before a request that is not repeatable is written.
+    """
+
+    async def trace(event: str, _details: object) -> None:
+        if on_send and event.endswith(".send_request_headers.started"):
+            on_send()
+
+    if not repeatable:
+        request.extensions["trace"] = trace
     redirected = False
     try:
         async with asyncio.timeout(timeout_ms / 1000):

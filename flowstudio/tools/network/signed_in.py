@@ -1,6 +1,7 @@
 """Requests through a connection, whose secrets go only beneath its base address."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -73,7 +74,13 @@ async def secret_headers(connection: OpenConnection) -> dict[str, str]:
 
 
 async def send(
-    connection: OpenConnection, asked: Asked, *, repeatable: bool, timeout_ms: int, as_bytes: bool = False
+    connection: OpenConnection,
+    asked: Asked,
+    *,
+    repeatable: bool,
+    timeout_ms: int,
+    as_bytes: bool = False,
+    on_send: Callable[[], None] | None = None,
 ) -> exchange.Reply:
     address = beneath(connection.settings.base_url, asked.address)
     if address is None:
@@ -96,6 +103,7 @@ async def send(
             scrub=connection.scrub,
             withheld=secret,
             as_bytes=as_bytes,
+            on_send=on_send,
         )
 
     try:
