@@ -21,7 +21,7 @@ _TAKE_SEQ = (
 _SEAL = "UPDATE audit_audithead SET seal = %s WHERE workspace_id = %s"
 
 
-class AuditEntry(NamedTuple):
+class NewRecord(NamedTuple):
     action: str
     actor: User | str | None
     details: JsonObject
@@ -41,27 +41,28 @@ def record(
     details: JsonObject | None = None,
 ) -> AuditRecord:
     """Call it last in the action's transaction: on PostgreSQL it locks the chain until the commit."""
-    return record_all(workspace_id, [AuditEntry(action, actor, details or {}, target, flow_id, run_id)])[0]
+    return record_all(workspace_id, [NewRecord(action, actor, details or {}, target, flow_id, run_id)])[0]
 
 
-def record_all(workspace_id: int, new_entries: list[AuditEntry]) -> list[AuditRecord]:
+def record_all(workspace_id: int, new_records: list[NewRecord]) -> list[AuditRecord]:
     if not connection.in_atomic_block:
         raise TransactionManagementError("An audit record belongs in the transaction of its action.")
     with connection.cursor() as cursor:
-        cursor.execute(_TAKE_SEQ, [workspace_id, len(new_entries), chain.START])
+        cursor.execute(_TAKE_SEQ, [workspace_id, len(new_records), chain.START])
         last, seal = cursor.fetchone()
-        entries = [
-            _entry(workspace_id, seq, new) for seq, new in enumerate(new_entries, last - len(new_entries) + 1)
+        rows = [
+            _new_row(workspace_id, seq, new)
+            for seq, new in enumerate(new_records, last - len(new_records) + 1)
         ]
-        for entry in entries:
-            entry.hash = entry.hash_after(seal)
-            seal = chain.seal(entry.hash)
-        writes.insert(*entries)
+        for row in rows:
+            row.hash = row.hash_after(seal)
+            seal = chain.seal(row.hash)
+        writes.insert(*rows)
         cursor.execute(_SEAL, [seal, workspace_id])
-    return entries
+    return rows
 
 
-def _entry(workspace_id: int, seq: int, new: AuditEntry) -> AuditRecord:
+def _new_row(workspace_id: int, seq: int, new: NewRecord) -> AuditRecord:
     salt, payload = chain.new_salt(), codec.dumps(new.details)
     return AuditRecord(
         workspace_id=workspace_id,

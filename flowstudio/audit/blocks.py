@@ -1,4 +1,4 @@
-"""Keeps the summaries that make the log quick to search."""
+"""The log's search index: a block summarises 100 records, and a shelf summarises 100 blocks."""
 
 import re
 import time
@@ -17,8 +17,8 @@ from flowstudio.text.search import joined
 
 BLOCK_SIZE = 100
 SHELF_SIZE = 100  # in blocks
-_BLOCKS_A_TRANSACTION = 5  # few, because no record can be written meanwhile
-_SECONDS_A_TURN = 3
+_BLOCKS_PER_TRANSACTION = 5  # few, because no record can be written meanwhile
+_SECONDS_PER_PASS = 3
 _PAUSE_SECONDS = 0.02  # SQLite keeps no queue for its lock, so others need a gap
 
 
@@ -40,7 +40,7 @@ def blocks_on(shelf: int) -> range:
 
 @lru_cache(20_000)
 def mark(actor: str | None, action: str | None, flow_id: str | None) -> str:
-    """Two combinations may share a mark. That only makes a search read a block in vain."""
+    """A short hash of a filter's values. A collision only makes a search read one block too many."""
     return f"#{crc32(codec.dumps([actor, action, flow_id]).encode()) >> 12:05x}"
 
 
@@ -52,24 +52,27 @@ def summarise(workspace_id: int, number: int) -> AuditBlock:
         for word in row.words():
             places[word] |= bit
     words = sorted(places)
-    kinds = {(row.actor, row.action, row.flow_id) for row in rows}
-    wanted = {some for kind in kinds for some in product(*((part, None) for part in kind))}
+    values = {(row.actor, row.action, row.flow_id) for row in rows}
+    combinations = {
+        combination for value in values for combination in product(*((part, None) for part in value))
+    }
     return AuditBlock(
         workspace_id=workspace_id,
         number=number,
         earliest=min((row.at for row in rows), default=0),
         latest=max((row.at for row in rows), default=0),
-        marks="".join(sorted({mark(*some) for some in wanted})),
+        marks="".join(sorted({mark(*combination) for combination in combinations})),
         words=joined(words),
-        places="".join(f"{places[word]:0{_digits_a_word()}x}" for word in words),
+        places="".join(f"{places[word]:0{_digits_per_word()}x}" for word in words),
     )
 
 
-def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: str) -> list[int]:
+def matching_seqs(terms: list[re.Pattern[str]], number: int, words: str, places: str) -> list[int]:
     """The records of a block in which every term is found. The other arguments are its columns."""
-    width, shared = _digits_a_word(), -1
+    width, shared = _digits_per_word(), -1
     for term in terms:
-        holding, place, start = 0, -1, 0
+        holding = start = 0
+        place = -1
         for found in term.finditer(words):
             place, start = place + words.count(" ", start, found.end()), found.end()
             holding |= int(places[place * width : (place + 1) * width], 16)
@@ -78,8 +81,8 @@ def seqs_holding(terms: list[re.Pattern[str]], number: int, words: str, places: 
     return [seq for place, seq in enumerate(seqs_of(number)) if shared >> place & 1]
 
 
-def _digits_a_word() -> int:
-    """In `places`. The same for every word, so that a search need not split them."""
+def _digits_per_word() -> int:
+    """Hex digits for each word in `places`. The width is fixed, so a search can slice it."""
     return (BLOCK_SIZE + 3) // 4
 
 
@@ -106,28 +109,28 @@ def count_blocks(workspace_id: int) -> int:
 
 
 def add_blocks(workspace_id: int) -> bool:
-    """Sums up some of the records that have no block yet. False once there are none."""
+    """Indexes some of the records that have no block yet. Returns False once there are none."""
     with transaction.atomic():
         # Under the chain's lock, so that no block is made of details that are just being erased.
         head = AuditHead.objects.select_for_update().get(workspace_id=workspace_id)
-        numbers = range(count_blocks(workspace_id), head.seq // BLOCK_SIZE)[:_BLOCKS_A_TRANSACTION]
+        numbers = range(count_blocks(workspace_id), head.seq // BLOCK_SIZE)[:_BLOCKS_PER_TRANSACTION]
         AuditBlock.objects.bulk_create(summarise(workspace_id, number) for number in numbers)
         for shelf in range(shelf_of(numbers.start), shelf_of(numbers.stop)):
             summarise_shelf(workspace_id, shelf).save(force_insert=True)
     return bool(numbers)
 
 
-def sum_up_new_records() -> None:
+def index_new_records() -> None:
     heads = AuditHead.objects.values_list("workspace_id", "seq")
     behind = [workspace_id for workspace_id, seq in heads if count_blocks(workspace_id) < seq // BLOCK_SIZE]
-    deadline = time.monotonic() + _SECONDS_A_TURN
+    deadline = time.monotonic() + _SECONDS_PER_PASS
     while behind and time.monotonic() < deadline:
         behind = list(filter(add_blocks, behind))
         time.sleep(_PAUSE_SECONDS)
 
 
-def renew_blocks(workspace_id: int, seqs: Iterable[int]) -> None:
-    """After those records were blanked, under the chain's lock."""
+def reindex_blocks(workspace_id: int, seqs: Iterable[int]) -> None:
+    """Call it under the chain's lock, after those records were blanked."""
     count = count_blocks(workspace_id)
     numbers = {number for number in map(block_of, seqs) if number < count}
     for number in numbers:

@@ -1,11 +1,11 @@
-"""The log's part in erasing a run, and where apps say what else they hold of one."""
+"""Blanks an erased run's audit records. Other apps register here to erase their own data of a run."""
 
 from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.audit.blocks import renew_blocks
+from flowstudio.audit.blocks import reindex_blocks
 from flowstudio.audit.models import BLANK_RECORD, AuditRecord
 
 RUN_ERASED = "run.erased"
@@ -25,4 +25,4 @@ def blank_records(workspace_id: int, records: QuerySet[AuditRecord]) -> None:
     """Call it after the erasure's own record is written, which takes the chain's lock."""
     records = records.exclude(action__in=(RUN_ERASED, FILE_ERASED))
     records.update(**BLANK_RECORD)
-    renew_blocks(workspace_id, records.values_list("seq", flat=True))
+    reindex_blocks(workspace_id, records.values_list("seq", flat=True))

@@ -1,4 +1,4 @@
-"""Records as a file, a piece at a time, so that memory does not grow with the log."""
+"""Records as a file, streamed, so that memory does not grow with the log."""
 
 import csv
 import io
@@ -13,16 +13,16 @@ from flowstudio.text.csv_escaping import as_text
 
 _COLUMNS = ("seq", "at", "actor", "action", "target", "flowId", "runId", "details", "erased")
 _CSV_COLUMNS = (*_COLUMNS[:3], "summary", *_COLUMNS[3:])
-_ROWS_A_PIECE = 200
+_ROWS_PER_CHUNK = 200
 
 
 def as_csv(rows: Iterator[Row], flow_names: Mapping[str, str]) -> Iterator[str]:
     """It is read by people, so it has each record in words too."""
     # Without the byte order mark, Excel guesses a legacy encoding.
     yield "\ufeff" + ",".join(_CSV_COLUMNS) + "\r\n"
-    for piece in chunked(rows, _ROWS_A_PIECE):
+    for chunk in chunked(rows, _ROWS_PER_CHUNK):
         text = io.StringIO()
-        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(_cells(row, flow_names) for row in piece)
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(_cells(row, flow_names) for row in chunk)
         yield text.getvalue()
 
 
@@ -34,8 +34,8 @@ def _cells(row: Row, flow_names: Mapping[str, str]) -> list[int | str]:
 
 
 def as_json_lines(rows: Iterator[Row]) -> Iterator[str]:
-    for piece in chunked(rows, _ROWS_A_PIECE):
-        yield "".join(map(_line, piece))
+    for chunk in chunked(rows, _ROWS_PER_CHUNK):
+        yield "".join(map(_line, chunk))
 
 
 def _line(row: Row) -> str:

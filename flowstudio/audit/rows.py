@@ -29,14 +29,14 @@ class Row(NamedTuple):
         return self.flow_id and names.get(self.flow_id, self.flow_id)
 
     def words(self) -> list[str]:
-        """What it shows and what it stores. Its flow may be renamed, so a tag stands for that name."""
+        """The words of its summary and its details. A tag stands for the flow's name, which may change."""
         details = codec.loads(self.details)
         flow_name = "" if self.flow_id else None
         summary = summary_of(self.action, self.target, details, flow_name=flow_name, erased=self.erased)
         for key in _NOT_WORDS:
             details.pop(key, None)
         target = "" if self.target == self.run_id else self.target
-        said = [
+        texts = [
             self.actor or "Flowstudio",
             summary,
             self.action,
@@ -44,7 +44,7 @@ class Row(NamedTuple):
             self.flow_id or "",
             *texts_in(details),
         ]
-        return words_of("\n".join(said)) + ([tag_of(self.flow_id)] if self.flow_id else [])
+        return words_of("\n".join(texts)) + ([tag_of(self.flow_id)] if self.flow_id else [])
 
 
 def tag_of(flow_id: str) -> str:

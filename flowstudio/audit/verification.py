@@ -43,7 +43,7 @@ def reading(what: str) -> Iterator[None]:
 
 def verify(only: Workspace | None = None) -> dict[str, int]:
     counts = {}
-    with _snapshot(), _any_bytes():
+    with _snapshot(), _tolerate_bad_utf8():
         workspaces = [only] if only else list(Workspace.objects.order_by("id"))
         for what, verifier in ({"audit records": _verify_log} | _verifiers).items():
             counts[what] = 0
@@ -72,7 +72,7 @@ def _snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def _any_bytes() -> Iterator[None]:
+def _tolerate_bad_utf8() -> Iterator[None]:
     """SQLite stores text that is not UTF-8, and its driver would then fail without saying in which row."""
     if connection.vendor != "sqlite":
         yield
@@ -118,7 +118,7 @@ def _fault_of(entry: AuditRecord, seq: int, seal: str, files_erased: dict[str, i
 
 
 def _was_erased(entry: AuditRecord, files_erased: dict[str, int]) -> bool:
-    """The erasure's record comes later in the chain, so a forged one fails in its turn."""
+    """The erasure's record comes later in the chain, so a forged one fails verification itself."""
     if files_erased.get(entry.target, 0) > entry.seq:
         return True
     if entry.run_id is None:
@@ -140,9 +140,9 @@ def _verify_blocks(workspace: Workspace) -> None:
         _compare(workspace, shelf, summarise_shelf(workspace.id, number), blocks_on(number))
 
 
-def _compare(workspace: Workspace, stored: Summary | None, true: Summary, blocks: range) -> None:
-    columns = [field.attname for field in true._meta.concrete_fields]
-    if any(getattr(stored, column, None) != getattr(true, column) for column in columns):
+def _compare(workspace: Workspace, stored: Summary | None, expected: Summary, blocks: range) -> None:
+    columns = [field.attname for field in expected._meta.concrete_fields]
+    if any(getattr(stored, column, None) != getattr(expected, column) for column in columns):
         first, last = seqs_of(blocks[0])[0], seqs_of(blocks[-1])[-1]
         raise AlteredError(
             f"The search index for audit records {first} to {last} of the workspace {workspace.name} "

@@ -30,9 +30,9 @@ _VERSIONED = {
 # An action's label, and what its actor did. A part between bars is left out if one of its slots is empty.
 # A slot is a key of the details, or comes from `_slots`.
 _WORDINGS = {
-    f"{kind}.{deed}": (f"{kind.capitalize()} {label}", said.replace("{it}", it))
+    f"{kind}.{verb}": (f"{kind.capitalize()} {label}", template.replace("{it}", it))
     for kind, it in {"flow": "{flow}", "agent": "the agent “{it}”", "team": "the team “{it}”"}.items()
-    for deed, (label, said) in _VERSIONED.items()
+    for verb, (label, template) in _VERSIONED.items()
 } | {
     "audit.exported": ("Audit log exported", "exported audit records"),
     "audit.verified": ("History verified", "verified the history, and found it altered"),

@@ -30,7 +30,7 @@ def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str
     """Empty if the test passed. One that could not start has not, unless that is just what it expects."""
     result = simulation.result
     if result["status"] == "invalid" and expect.get("status") != "invalid":
-        return [f"It could not start: {one['message']}" for one in result["faults"][:_MAX_SENTENCES]]
+        return [f"It could not start: {fault['message']}" for fault in result["faults"][:_MAX_SENTENCES]]
     differing = [key for key, wanted in expect.items() if not same(wanted, result.get(key))]
     sentences: list[str] = []
     if "effects" in differing:

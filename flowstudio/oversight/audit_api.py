@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from flowstudio.audit.actions import record
 from flowstudio.audit.export import as_csv, as_json_lines
-from flowstudio.audit.search import Wanted, find_any, newest_seq, records_of_run, terms_of
+from flowstudio.audit.search import RecordFilter, find_any, newest_seq, records_of_run, terms_of
 from flowstudio.audit.shapes import AuditEntry, entry_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.audit.wording import LABELS
@@ -77,7 +77,7 @@ class AuditView(APIView):
         require(actor, Permission.READ_AUDIT)
         up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
         names = _flow_names(actor)
-        found = find_any(actor.workspace_id, _wanted(actor, query, names), up_to=up_to, newest_first=True)
+        found = find_any(actor.workspace_id, _filters(actor, query, names), up_to=up_to, newest_first=True)
         rows = list(islice(found, query.limit + 1))
         following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
         entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
@@ -90,7 +90,7 @@ class ActionsView(APIView):
         """What the filter `action` can be, in the order of the labels."""
         require(actor, Permission.READ_AUDIT)
         actions = [AuditAction(action=action, label=label) for action, label in LABELS.items()]
-        return Page(results=sorted(actions, key=lambda one: one.label), next=None)
+        return Page(results=sorted(actions, key=lambda action: action.label), next=None)
 
 
 class AuditPeopleView(APIView):
@@ -104,7 +104,7 @@ class AuditPeopleView(APIView):
             query,
             people,
             ["folded_name"],
-            lambda one: AuditPerson(name=one.name, active=one.is_active),
+            lambda person: AuditPerson(name=person.name, active=person.is_active),
         )
 
 
@@ -114,12 +114,12 @@ class ExportView(APIView):
         """Oldest first, up to the record of this export."""
         require(actor, Permission.READ_AUDIT)
         names = _flow_names(actor)
-        wanted = _wanted(actor, query, names)
+        criteria = _filters(actor, query, names)
         with transaction.atomic():
             # Not the words searched for: they may be a run's data, and no erasure would find them here.
             details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
             entry = record(actor.workspace_id, "audit.exported", "audit", actor=actor, details=details)
-        rows = find_any(actor.workspace_id, wanted, up_to=entry.seq, newest_first=False)
+        rows = find_any(actor.workspace_id, criteria, up_to=entry.seq, newest_first=False)
         name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
         headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
         pieces = as_csv(rows, names) if query.format == "csv" else as_json_lines(rows)
@@ -149,11 +149,11 @@ def _flow_names(actor: User) -> dict[str, str]:
     return dict(Flow.objects.filter(workspace_id=actor.workspace_id).values_list("key", "newest__name"))
 
 
-def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> list[Wanted]:
+def _filters(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> list[RecordFilter]:
     zone, run_id, text = actor.workspace.zone, query.run, (query.q or "").strip()
     if not run_id and text and any(records_of_run(actor.workspace_id, text.lower())):
         run_id, text = text.lower(), ""  # a run's id, pasted into the search box
-    wanted = Wanted(
+    criteria = RecordFilter(
         actor=query.actor,
         action=query.action,
         flow_id=query.flow,
@@ -162,12 +162,14 @@ def _wanted(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> lis
         until=_moment(query.until, zone, time_of_day="23:59:59.999"),
         terms=terms_of(text, flow_names),
     )
-    filters = [wanted]
+    filters = [criteria]
     for kind, key in _ever_called(actor.workspace_id, query.flow) if query.flow and query.called else ():
         if kind == "flow":
-            filters.append(replace(wanted, flow_id=key))
+            filters.append(replace(criteria, flow_id=key))
         elif (action := query.action or "flow.*").startswith("flow."):
-            filters.append(replace(wanted, flow_id=None, target=key, action=action.replace("flow", kind, 1)))
+            filters.append(
+                replace(criteria, flow_id=None, target=key, action=action.replace("flow", kind, 1))
+            )
     return filters
 
 

@@ -122,29 +122,27 @@ class _Sums:
         self.waits += totals.waits[bisect_left(totals.openings, self._since) :]
 
     def outcomes(self) -> list[OutcomeSeries]:
-        ranked = sorted(self._series.items(), key=lambda one: (-sum(one[1]), one[0][0], one[0][1] or ""))
-        return [
+        series = [
             OutcomeSeries(
                 status=status, outcome=outcome, counts=counts, unanswered=self._unanswered[status, outcome]
             )
-            for (status, outcome), counts in ranked
+            for (status, outcome), counts in self._series.items()
         ]
+        return sorted(series, key=lambda line: (-sum(line.counts), line.status, line.outcome or ""))
 
     def by_flow(self, workspace_id: int) -> list[Spending]:
         flows = Flow.objects.filter(workspace_id=workspace_id)
-        return self._dearest_first(flows.values_list("id", "key", "newest__name"))
+        return self._by_cost(flows.values_list("id", "key", "newest__name"))
 
     def by_agent(self, workspace_id: int) -> list[Spending]:
         agents = Flow.of_any_kind.filter(workspace_id=workspace_id, kind="agent")
-        return self._dearest_first(
-            (key, key, name) for key, name in agents.values_list("key", "newest__name")
-        )
+        return self._by_cost((key, key, name) for key, name in agents.values_list("key", "newest__name"))
 
-    def _dearest_first(self, spenders: Iterable[tuple[int | str, str, str]]) -> list[Spending]:
+    def _by_cost(self, spenders: Iterable[tuple[int | str, str, str]]) -> list[Spending]:
         lines = [
-            Spending(id=key, name=name, count=count, cost_minor_units=Decimal(self._costs[one]) / 1_000_000)
-            for one, key, name in spenders
-            if (count := self._counts[one])
+            Spending(id=key, name=name, count=count, cost_minor_units=Decimal(self._costs[who]) / 1_000_000)
+            for who, key, name in spenders
+            if (count := self._counts[who])
         ]
         return sorted(lines, key=lambda line: (-line.cost_minor_units, -line.count, line.name))
 

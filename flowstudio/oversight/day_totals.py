@@ -20,8 +20,8 @@ from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.workspaces.models import Workspace
 
 MAX_DAYS = 366
-_GRACE_MS = 3_600_000  # far more than lies between a commit's time and its showing, on any server's clock
-_SECONDS_A_TURN = 3
+_GRACE_MS = 3_600_000  # far longer than a commit takes to become visible, even if the servers' clocks differ
+_SECONDS_PER_PASS = 3
 
 
 class Totals(msgspec.Struct, array_like=True):
@@ -46,7 +46,9 @@ def last_days(workspace: Workspace, length: int) -> tuple[list[date], list[int]]
     return days[:-1], [to_ms(datetime.combine(day, datetime.min.time(), workspace.zone)) for day in days]
 
 
-def totals_of(workspace_id: int, midnights: list[int], only: int | None) -> Iterator[tuple[int, int, Totals]]:
+def totals_of(
+    workspace_id: int, midnights: list[int], flow_id: int | None
+) -> Iterator[tuple[int, int, Totals]]:
     """Each with the day's place among the `midnights`, and the flow's id."""
     rows = SettledDay.objects.filter(workspace_id=workspace_id, since__gte=midnights[0])
     settled = {(since, until): text for since, until, text in rows.values_list("since", "until", "totals")}
@@ -54,21 +56,21 @@ def totals_of(workspace_id: int, midnights: list[int], only: int | None) -> Iter
         if span in settled:
             flows = _decoder.decode(settled[span])
         else:
-            flows = _add_up(workspace_id, *span, by_flow=only is not None)
-        yield from ((place, flow, totals) for flow, totals in flows.items() if only in (None, flow))
+            flows = _add_up(workspace_id, *span, by_flow=flow_id is not None)
+        yield from ((place, flow, totals) for flow, totals in flows.items() if flow_id in (None, flow))
 
 
 def settle_days() -> bool:
     """False if it ran out of time before it had done all that it could."""
-    deadline = time.monotonic() + _SECONDS_A_TURN
+    deadline = time.monotonic() + _SECONDS_PER_PASS
     for workspace in Workspace.objects.all():
         _, midnights = last_days(workspace, MAX_DAYS)
         spans = [span for _, span in _days_in_use(workspace.id, midnights)]
-        ours = SettledDay.objects.filter(workspace=workspace)
-        settled = set(ours.values_list("since", "until"))
+        stored = SettledDay.objects.filter(workspace=workspace)
+        settled = set(stored.values_list("since", "until"))
         if outdated := settled.difference(spans):  # too old, or of another time zone
             with writing():
-                ours.filter(since__in=[since for since, _ in outdated]).delete()
+                stored.filter(since__in=[since for since, _ in outdated]).delete()
         for span in reversed(spans):
             if span not in settled and _is_final(workspace.id, *span):
                 _settle(workspace.id, *span)
@@ -100,7 +102,7 @@ def _settle(workspace_id: int, since: int, until: int) -> None:
 def _add_up(workspace_id: int, since: int, until: int, *, by_flow: bool) -> dict[int, Totals]:
     """Finding the flow of each call and card takes longest. Unless `by_flow`, they all go under 0."""
     flows, span = defaultdict[int, Totals](Totals), (since, until - 1)
-    whose = F("run__flow") if by_flow else Value(0)
+    flow_of = F("run__flow") if by_flow else Value(0)
     sums = {"count": Count("*"), "cost": Sum("cost_millionths")}
     runs = Run.objects.filter(workspace_id=workspace_id, finished_at__range=span)
     for flow, *line in runs.values_list("flow", "status", "outcome").annotate(**sums):
@@ -110,11 +112,13 @@ def _add_up(workspace_id: int, since: int, until: int, *, by_flow: bool) -> dict
     for flow, *line in unanswered.annotate(Count("id")):
         flows[flow].unanswered.append(tuple(line))
     calls = AgentSpend.objects.filter(workspace_id=workspace_id, at__range=span)
-    for flow, *line in calls.values_list(whose, "agent").annotate(**sums):
+    for flow, *line in calls.values_list(flow_of, "agent").annotate(**sums):
         flows[flow].calls.append(tuple(line))
     # Not filtered or sorted in SQL, where that would draw SQLite to an index of all the workspace's cards.
     cards = Checkpoint.objects.filter(workspace_id=workspace_id, closed_at__range=span)
-    for opened, closed, status, flow in sorted(cards.values_list("created_at", "closed_at", "status", whose)):
+    for opened, closed, status, flow in sorted(
+        cards.values_list("created_at", "closed_at", "status", flow_of)
+    ):
         if status == "answered":
             flows[flow].openings.append(opened)
             flows[flow].waits.append(closed - opened)

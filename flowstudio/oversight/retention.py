@@ -15,10 +15,10 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 _DAY_MS = 86_400_000
-_SECONDS_A_TURN = 5
-_RUNS_A_TURN = 2_000
+_SECONDS_PER_PASS = 5
+_RUNS_PER_PASS = 2_000
 
-_log = logging.getLogger(__name__)
+logger = logging.getLogger(__name__)
 
 
 def days_kept(workspace_id: int) -> int | None:
@@ -44,12 +44,12 @@ def runs_older_than(workspace_id: int, days: int) -> QuerySet[Run]:
 
 
 def apply_retention() -> None:
-    """For a short while, so that a large backlog holds nothing else up. The next turn goes on."""
+    """Works for a few seconds, so that a large backlog holds nothing else up. The next call continues."""
     rules = list(Retention.objects.all())
     for rule in rules:
-        deadline = time.monotonic() + _SECONDS_A_TURN / len(rules)
+        deadline = time.monotonic() + _SECONDS_PER_PASS / len(rules)
         due = runs_older_than(rule.workspace_id, rule.days).order_by("finished_at")
-        for run_id in due.values_list("id", flat=True)[:_RUNS_A_TURN]:
+        for run_id in due.values_list("id", flat=True)[:_RUNS_PER_PASS]:
             # An admin who sees that they typed too few days can still stop it.
             if time.monotonic() > deadline or days_kept(rule.workspace_id) != rule.days:
                 break
@@ -58,4 +58,4 @@ def apply_retention() -> None:
             except Problem:
                 pass  # a call of it is still in flight, or someone has just erased it
             except Exception:
-                _log.exception("The run %s could not be erased.", run_id)
+                logger.exception("The run %s could not be erased.", run_id)

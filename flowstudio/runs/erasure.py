@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from flowstudio.audit.actions import record
 from flowstudio.audit.erasure import FILE_ERASED, RUN_ERASED, blank_records, erasers, remains_finders
 from flowstudio.audit.models import AuditRecord
-from flowstudio.audit.search import Wanted, find
+from flowstudio.audit.search import RecordFilter, find
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.execution import TOP, Ending, Head, Scope, StepFrame, frame_key, scope_key
 from flowstudio.engine.core.storage import load_head
@@ -21,6 +21,7 @@ from flowstudio.flows.saved_tests import tests_kept_from
 from flowstudio.language.moments import to_ms
 from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
+from flowstudio.runs.linked import linked_runs
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.runner import OpenRun, locked
 from flowstudio.runs.search import fold_title
@@ -40,7 +41,7 @@ class ErasurePlan(Reply):
 
 def plan_erasure(run: Run) -> ErasurePlan:
     """What `erase_with_retries` will reach besides the run, and which copies of its data it will not."""
-    ids = [one.id for one in _attempts(run) if one.erased_at is None]
+    ids = [one.id for one in linked_runs(run) if one.erased_at is None]
     files = RunFile.objects.filter(run__in=ids).values("file")
     shared = File.objects.filter(
         id__in=RunFile.objects.filter(file__in=files).exclude(run__in=ids).values("file")
@@ -60,7 +61,7 @@ def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan
     """A retry starts from a copy of its origin's state, so all the attempts are erased, or none."""
     with writing():
         # Oldest first, and before the log's lock is taken, as every other writer does.
-        attempts = [locked(one.id) for one in _attempts(Run.objects.get(id=run_id))]
+        attempts = [locked(one.id) for one in linked_runs(Run.objects.get(id=run_id))]
         while attempts[-1].retried_as:  # it was retried just now
             attempts.append(locked(attempts[-1].retried_as))
         plan = plan_erasure(next(one for one in attempts if one.id == run_id))
@@ -70,16 +71,6 @@ def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan
                 raise Problem(409, f"{detail} Erase them once it has ended.", run_id=str(one.id))
         _erase([run_id, *plan.other_runs], actor=actor, reason=reason)
     return plan
-
-
-def _attempts(run: Run) -> list[Run]:
-    """Oldest first."""
-    attempts = [run]
-    while earlier := attempts[0].retry_of:
-        attempts.insert(0, Run.objects.get(id=earlier))
-    while later := attempts[-1].retried_as:
-        attempts.append(Run.objects.get(id=later))
-    return attempts
 
 
 def _is_over(head: Head) -> bool:
@@ -172,7 +163,7 @@ def _forget_files(run: Run, files: dict[str, int], *, actor: User | None) -> Non
     for file_id in files:
         erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
     since, until = min(files.values()) - _UPLOAD_MS, max(files.values()) + _UPLOAD_MS
-    uploads = Wanted(action="file.uploaded", since=since, until=until)
+    uploads = RecordFilter(action="file.uploaded", since=since, until=until)
     found = find(run.workspace_id, uploads, up_to=erasure.seq, newest_first=False)
     seqs = [one.seq for one in found if one.target in files]
     blank_records(run.workspace_id, AuditRecord.objects.filter(workspace_id=run.workspace_id, seq__in=seqs))

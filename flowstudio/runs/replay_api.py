@@ -63,13 +63,13 @@ class ReplayView(APIView):
         flow = find_flow(actor, id, Permission.READ_FLOWS)
         require(actor, Permission.READ_RUNS)
         replayed = replay_runs(flow, body.version, body.limit or DEFAULT_RUNS)
-        verdicts = [one.finding.verdict for one in replayed]
+        verdicts = [run.finding.verdict for run in replayed]
         return ReplayReport(
             same=verdicts.count("same"),
             different=verdicts.count("different"),
             undetermined=verdicts.count("undetermined"),
             runs=list(map(_shown, replayed)),
-            summary=summarise([one.finding for one in replayed]),
+            summary=summarise([run.finding for run in replayed]),
         )
 
 

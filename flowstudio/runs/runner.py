@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from flowstudio.audit.actions import AuditEntry, record_all
+from flowstudio.audit.actions import NewRecord, record_all
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
@@ -132,7 +132,7 @@ class OpenRun:
                 joined["title"] = row.title
             where = (str(row.id), flow.definition["id"], row.id)
             entries = [
-                AuditEntry(action, actor, details | joined, *where) for action, actor, details in self._audits
+                NewRecord(action, actor, details | joined, *where) for action, actor, details in self._audits
             ]
             record_all(row.workspace_id, entries)
         for hear in on_run_ended if ends_now else ():

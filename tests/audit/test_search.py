@@ -8,7 +8,7 @@ from django.db import connection
 from flowstudio.audit import blocks, search
 from flowstudio.audit.actions import record
 from flowstudio.audit.models import AuditBlock, AuditHead, AuditRecord, AuditShelf
-from flowstudio.audit.search import Wanted, find, terms_of
+from flowstudio.audit.search import RecordFilter, find, terms_of
 from flowstudio.audit.verification import AlteredError, verify
 from flowstudio.language import codec
 from flowstudio.text.csv_escaping import as_text
@@ -100,7 +100,7 @@ def test_summaries_never_change_what_is_found(cast, write, small_blocks, monkeyp
         keys, since = choose(*[None] * 6), dice.choice([None, 60])
         text = dice.choice(["", "red", "teal", "eal gre"])
         wanted, up_to = (
-            Wanted(**keys, since=since, until=90, terms=terms_of(text, {})),
+            RecordFilter(**keys, since=since, until=90, terms=terms_of(text, {})),
             dice.randrange(50, 110),
         )
         expected = [

@@ -19,9 +19,9 @@ import { Time } from "../ui/Time";
 import { WhatChanged } from "./WhatChanged";
 import { whoMayApprove } from "./wording";
 
-type Asked = Schemas["PublishRequestSummary"];
+type PublishRequest = Schemas["PublishRequestSummary"];
 const COLOURS = { open: "yellow", approved: "teal", declined: "red", withdrawn: "gray" };
-const SHELVES = [
+const TABS = [
   { value: "", label: "Waiting" },
   { value: "true", label: "Decided" },
 ];
@@ -29,7 +29,7 @@ const SHELVES = [
 export default function ApprovalsPage() {
   const filters = useFilters();
   const decided = filters.get("decided");
-  const query = usePaged<Asked>(
+  const query = usePaged<PublishRequest>(
     ["publish-requests"],
     withQuery("publish-requests/", { open: !decided, limit: 20 }),
     30_000,
@@ -40,7 +40,7 @@ export default function ApprovalsPage() {
       <SegmentedControl
         aria-label="Show"
         style={{ alignSelf: "flex-start" }}
-        data={SHELVES}
+        data={TABS}
         value={decided}
         onChange={(next) => filters.set("decided", next)}
       />
@@ -51,7 +51,7 @@ export default function ApprovalsPage() {
   );
 }
 
-function Request({ asked }: { asked: Asked }) {
+function Request({ asked }: { asked: PublishRequest }) {
   const { status, decidedAt } = asked;
   return (
     <Section
@@ -97,14 +97,14 @@ function Remark({ text }: { text: string }) {
   );
 }
 
-function Decision({ asked }: { asked: Asked }) {
+function Decision({ asked }: { asked: PublishRequest }) {
   const client = useQueryClient();
   const { name } = useMe();
   const may = useMay();
   const [comment, setComment] = useInputState("");
   const decide = useMutation({
     mutationFn: (verb: "approve" | "decline") =>
-      api.post<Asked & { breaks?: string[] }>(`publish-requests/${asked.id}/${verb}/`, { comment }),
+      api.post<PublishRequest & { breaks?: string[] }>(`publish-requests/${asked.id}/${verb}/`, { comment }),
     onSuccess: ({ status, breaks }) => {
       notifyDone(status === "approved" ? `Version ${asked.version} is published.` : `The request is ${status}.`);
       breaks?.forEach(notifyFailure);

@@ -8,10 +8,10 @@ import { Failure } from "../ui/States";
 import { Waiting } from "./Waiting";
 import { whoMayApprove } from "./wording";
 
-type Asked = Schemas["PublishRequestSummary"];
+type PublishRequest = Schemas["PublishRequestSummary"];
 
 interface Props {
-  kind: Asked["kind"];
+  kind: PublishRequest["kind"];
   id: string;
   version: number;
   onDone: () => void;
@@ -22,7 +22,7 @@ export function AskToPublish({ kind, id, version, onDone }: Props) {
   const client = useQueryClient();
   const [note, setNote] = useInputState("");
   const ask = useMutation({
-    mutationFn: () => api.post<Asked>("publish-requests/", { kind, subject: id, version, note }),
+    mutationFn: () => api.post<PublishRequest>("publish-requests/", { kind, subject: id, version, note }),
     onSuccess: ({ approvers }) => {
       void client.invalidateQueries({ queryKey: ["publish-requests"] });
       (approvers.length ? notifyDone : notifyFailure)(`You have asked. ${whoMayApprove(approvers)}`);

@@ -6,13 +6,13 @@ import type { Page } from "../api/paging";
 import type { Schemas } from "../api/schema";
 import { whoMayApprove } from "./wording";
 
-type Asked = Schemas["PublishRequestSummary"];
+type PublishRequest = Schemas["PublishRequestSummary"];
 
-/** Tells of the open request to publish this flow, agent or team, if there is one. */
-export function Waiting({ kind, id, children }: { kind: Asked["kind"]; id: string; children: ReactNode }) {
+/** Shows the open request to publish this flow, agent or team, if there is one. */
+export function Waiting({ kind, id, children }: { kind: PublishRequest["kind"]; id: string; children: ReactNode }) {
   const waiting = useQuery({
     queryKey: ["publish-requests", kind, id],
-    queryFn: () => api.get<Page<Asked>>(withQuery("publish-requests/", { kind, subject: id, open: true })),
+    queryFn: () => api.get<Page<PublishRequest>>(withQuery("publish-requests/", { kind, subject: id, open: true })),
     gcTime: 0,
   }).data?.results[0];
   if (!waiting) return null;

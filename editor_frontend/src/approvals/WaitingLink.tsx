@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import { getAll } from "../api/paging";
 import { useMay, useMe } from "../api/people";
 
-/** The way to the requests for publishing, where the workspace has that rule. */
+/** A link to the requests for publishing, where the workspace has that rule. */
 export function WaitingLink() {
   const { inspect } = useMay();
   const shown = useMe().workspace.secondPersonPublishes && inspect;

@@ -28,5 +28,5 @@ export function differences(before: Json, after: Json): Difference[] {
   const [old, next] = [partsOf(before), partsOf(after)];
   return [...new Map([...old, ...next])]
     .map(([key, { label }]) => ({ label, before: old.get(key)?.value, after: next.get(key)?.value }))
-    .filter((one) => stringifyJson([one.before]) !== stringifyJson([one.after]));
+    .filter((part) => stringifyJson([part.before]) !== stringifyJson([part.after]));
 }

@@ -8,7 +8,7 @@ interface Line {
   figures: string[];
 }
 
-/** A table with a bar in each row, so that it reads as well as it looks. */
+/** A table with a bar in each row, so that a screen reader gets the figures too. */
 export function Bars({ columns, lines }: { columns: string[]; lines: Line[] }) {
   const [first, more] = useFirst(lines, 8);
   const largest = Math.max(...lines.map((line) => line.size)) || 1;

@@ -50,12 +50,12 @@ export default function DashboardPage() {
 }
 
 function Figures({ data, flow }: { data: Dashboard; flow: string }) {
-  const ended = sum(data.flows.map((one) => one.count));
+  const ended = sum(data.flows.map((spending) => spending.count));
   const { medianMs } = data.answers;
   const tiles = {
     "Runs ended": ended.toLocaleString(LOCALE),
     "Under way now": data.underWay.toLocaleString(LOCALE),
-    "Spent by ended runs": showTotal(sum(data.flows.map((one) => Number(one.costMinorUnits)))),
+    "Spent by ended runs": showTotal(sum(data.flows.map((spending) => Number(spending.costMinorUnits)))),
     "Usual time to answer": medianMs === null ? "–" : showWait(medianMs),
   };
   return (

@@ -1,7 +1,7 @@
 import { useMe } from "../api/people";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
-/** What a sheet of paper must say of itself. */
+/** The header of a printed page: the workspace, who printed it and when. */
 export function MadeFor({ at }: { at: number }) {
   const { name, workspace } = useMe();
   const time = useWorkspaceTime();

@@ -6,7 +6,7 @@ import { sum, topOfScale, type Series } from "./series";
 const count = (number: number) => number.toLocaleString(LOCALE);
 
 export function OutcomeChart({ days, series }: { days: string[]; series: Series[] }) {
-  const byDay = days.map((day, index) => ({ day, counts: series.map((one) => one.counts[index] ?? 0) }));
+  const byDay = days.map((day, index) => ({ day, counts: series.map((outcome) => outcome.counts[index] ?? 0) }));
   const totals = byDay.map(({ counts }) => sum(counts));
   const top = topOfScale(Math.max(...totals));
   const busiest = totals.indexOf(Math.max(...totals));

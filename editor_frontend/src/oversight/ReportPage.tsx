@@ -170,8 +170,8 @@ function Contents({ report }: { report: Report }) {
       )}
       <h2>What reviewers saw and decided</h2>
       {!cards.length && <Text size="sm">Nobody was asked anything.</Text>}
-      {cards.map((one) => (
-        <ReportedCard key={one.card.id} {...one} erased={erased.has(one.card.runId)} />
+      {cards.map((reported) => (
+        <ReportedCard key={reported.card.id} {...reported} erased={erased.has(reported.card.runId)} />
       ))}
       {unanswered.length > 0 && (
         <>

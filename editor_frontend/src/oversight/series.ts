@@ -13,21 +13,21 @@ export interface Series {
 // Neither green nor red: "Rejected" is an outcome too.
 const COLORS = ["indigo-6", "cyan-5", "yellow-6", "grape-4", "blue-9"];
 
-export const sum = (numbers: number[]) => numbers.reduce((total, one) => total + one, 0);
+export const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
 
 /** The commonest outcomes come first, and those for which no colour is left are counted together. */
 export function seriesOf(outcomes: Schemas["OutcomeSeries"][]): Series[] {
-  const completed = outcomes.filter((one) => one.status === "completed");
+  const completed = outcomes.filter((series) => series.status === "completed");
   const named = completed.length > COLORS.length ? COLORS.length - 1 : COLORS.length;
   const groups = [
-    ...completed.slice(0, named).map((one, index) => ({
-      label: one.outcome ? humanize(one.outcome) : "Completed",
+    ...completed.slice(0, named).map((series, index) => ({
+      label: series.outcome ? humanize(series.outcome) : "Completed",
       color: COLORS[index],
-      parts: [one],
+      parts: [series],
     })),
     { label: "Other outcomes", color: COLORS.at(-1), parts: completed.slice(named) },
-    { label: "Cancelled", color: "gray-5", parts: outcomes.filter((one) => one.status === "cancelled") },
-    { label: "Failed", color: "red-7", parts: outcomes.filter((one) => one.status === "failed") },
+    { label: "Cancelled", color: "gray-5", parts: outcomes.filter((series) => series.status === "cancelled") },
+    { label: "Failed", color: "red-7", parts: outcomes.filter((series) => series.status === "failed") },
   ];
   return groups.flatMap(({ label, color, parts }) => {
     const counts = parts[0]?.counts.map((_, day) => sum(parts.map((part) => part.counts[day] ?? 0)));

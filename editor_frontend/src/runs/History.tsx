@@ -26,7 +26,7 @@ const isRoutine = (event: RunEvent) => ROUTINE.includes(event.type) && event.que
 const LONG_HISTORY = 40;
 
 /** An answer and an ending have events of their own, which say more. */
-function isToldElsewhere(flow: Flow | undefined, { type, step, frame }: RunEvent): boolean {
+function hasOwnEvent(flow: Flow | undefined, { type, step, frame }: RunEvent): boolean {
   const kind = flow && findStep(flow, step ?? undefined)?.kind;
   return isHidden(flow, step) || (type === "step-completed" && (kind === "checkpoint" || (kind === "done" && !frame)));
 }
@@ -36,7 +36,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
   const [chosen, setEveryStep] = useState<boolean>();
   const timeZone = use(TimeZone);
   const everyStep = chosen ?? events.length <= LONG_HISTORY;
-  const told = useMemo(
+  const listed = useMemo(
     () =>
       events
         .filter(
@@ -47,7 +47,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
         .reverse(),
     [events, everyStep],
   );
-  const [shown, more] = useFirst(told, 50);
+  const [shown, more] = useFirst(listed, 50);
   return (
     <Section
       title="History"
@@ -63,7 +63,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
       <ol className="plain-list">
         {shown.map((event) => {
           const words = describe(event);
-          if (!words || (isRoutine(event) && isToldElsewhere(flowAt(event), event))) return null;
+          if (!words || (isRoutine(event) && hasOwnEvent(flowAt(event), event))) return null;
           const place = placeOf(event);
           return (
             <li key={event.seq}>

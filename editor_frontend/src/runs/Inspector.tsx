@@ -43,7 +43,7 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
   const callsSoFar = useMemo(() => indexCalls(calls, drawn), [calls, drawn]);
   const trail = useMemo(() => trailOf(visits, callsSoFar), [visits, callsSoFar]);
   const version = definitions.of(frame);
-  const placeOf = (one: Frame) => frameLabel(one, definitions.nameOf);
+  const placeOf = (inner: Frame) => frameLabel(inner, definitions.nameOf);
   const flowAt = (event: RunEvent) => definitions.of(whole.frames.get(event.frame ?? 0) ?? whole.top)?.flow;
   const labelOf = (event: RunEvent) => stepLabel(flowAt(event), event.step);
   const timeZone = use(TimeZone);
@@ -57,14 +57,14 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
       .slice(1)
       .map(placeOf)
       .join(" › ");
-  const lastTold = events.findLast((event) => event.seq <= position && describe(event));
+  const lastDescribed = events.findLast((event) => event.seq <= position && describe(event));
 
   if (!definitions.of(fold.top)) return definitions.error ? <Failure error={definitions.error} /> : <Loading />;
   return (
     <div className={classes.grid}>
       <Paper component="section" aria-label="Route" withBorder className={classes.route}>
         <Undecided {...{ events, labelOf }} />
-        {frame.owner && <Whereabouts frame={frame} label={placeOf} onOpen={(id) => setFocus({ frame: id })} />}
+        {frame.owner && <FramePath frame={frame} label={placeOf} onOpen={(id) => setFocus({ frame: id })} />}
         <div className={classes.canvas} data-scrolls="page">
           {version ? (
             <FlowCanvas
@@ -84,7 +84,7 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
         <Replay
           position={position}
           count={events.length}
-          caption={lastTold && describe(lastTold)}
+          caption={lastDescribed && describe(lastDescribed)}
           onMove={(next) => rewind(next < events.length ? next : null)}
         />
       </Paper>
@@ -136,7 +136,7 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
   );
 }
 
-function Whereabouts({
+function FramePath({
   frame,
   label,
   onOpen,
@@ -147,14 +147,14 @@ function Whereabouts({
 }) {
   return (
     <Breadcrumbs separator="›" px="md" py="xs" className={classes.crumbs}>
-      {chainOf(frame).map((one) =>
-        one === frame ? (
-          <Text key={one.id} size="sm" fw={600}>
-            {label(one)}
+      {chainOf(frame).map((ancestor) =>
+        ancestor === frame ? (
+          <Text key={ancestor.id} size="sm" fw={600}>
+            {label(ancestor)}
           </Text>
         ) : (
-          <Anchor key={one.id} component="button" size="sm" onClick={() => onOpen(one.id)}>
-            {one.owner ? label(one) : "The whole run"}
+          <Anchor key={ancestor.id} component="button" size="sm" onClick={() => onOpen(ancestor.id)}>
+            {ancestor.owner ? label(ancestor) : "The whole run"}
           </Anchor>
         ),
       )}

@@ -43,10 +43,12 @@ export function StepDetails({ flow, step, visits, calls, placeOf, onOpen, onClos
   const tool = useTool(findStep(flow, step)?.tool).data;
   const timeZone = use(TimeZone);
   const isNear = (at: number) => at === 0 || at === visits.length - 1 || Math.abs(at - index) <= NEAR_VISITS;
-  const near = [...visits.entries()].filter(([at, one]) => isNear(at) || one.status === "failed");
-  const choices = near.map(([at, one]) => ({
+  const near = [...visits.entries()].filter(([at, other]) => isNear(at) || other.status === "failed");
+  const choices = near.map(([at, other]) => ({
     value: String(at),
-    label: [`${at + 1} of ${visits.length}`, ...chainOf(one.frame).slice(1).map(placeOf), statusOf(one)].join(" · "),
+    label: [`${at + 1} of ${visits.length}`, ...chainOf(other.frame).slice(1).map(placeOf), statusOf(other)].join(
+      " · ",
+    ),
   }));
   return (
     <Section title={stepLabel(flow, step)} aside={<CloseButton aria-label="Close the step" onClick={onClose} />}>
@@ -136,9 +138,9 @@ function factsOf(
 }
 
 /** A few words by which to tell one item from the next. */
-function glimpse(value: Json | undefined): string {
+function preview(value: Json | undefined): string {
   if (typeof value === "string" || isNumber(value)) return String(value).slice(0, 60);
-  return isObject(value) ? Object.values(value).slice(0, 2).map(glimpse).filter(Boolean).join(", ") : "";
+  return isObject(value) ? Object.values(value).slice(0, 2).map(preview).filter(Boolean).join(", ") : "";
 }
 
 function InnerFrames({ frames, placeOf, onOpen }: { frames: Frame[] } & Pick<Props, "placeOf" | "onOpen">) {
@@ -161,7 +163,7 @@ function InnerFrames({ frames, placeOf, onOpen }: { frames: Frame[] } & Pick<Pro
             <Text span inherit flex={1} truncate>
               <b>{placeOf(frame)}</b>{" "}
               <Text span inherit c="dimmed" ml={6}>
-                {frame.opening?.kind === "item" && glimpse(frame.opening.values)}
+                {frame.opening?.kind === "item" && preview(frame.opening.values)}
               </Text>
             </Text>
             <Badge color={status === "failed" ? "red" : status ? "gray" : "blue"}>

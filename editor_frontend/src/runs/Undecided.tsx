@@ -4,7 +4,7 @@ import { useFirst } from "../ui/useFirst";
 import { isUnanswered } from "./unanswered";
 import { defaultInWords } from "./wording";
 
-/** Why the run went on without a decision. One that it stopped at is told with the run's failure. */
+/** Why the run went on without a decision. If the run failed at the question instead, its banner says so. */
 export function Undecided({ events, labelOf }: { events: RunEvent[]; labelOf: (event: RunEvent) => string }) {
   const passed = events.filter((event) => event.byDefault || (isUnanswered(event) && event.action === "skip"));
   const sentences = passed.map((event) =>

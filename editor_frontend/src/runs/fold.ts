@@ -2,7 +2,7 @@
 import { isObject, type Json, type JsonObject } from "../api/json";
 import type { RunEvent } from "../api/schema";
 
-/** One stay at a step, with all its attempts. */
+/** One visit to a step, with all its attempts. */
 export interface Visit {
   step: string;
   frame: Frame;
@@ -41,15 +41,15 @@ function openVisit(frame: Frame, step: string): Visit {
   return visit;
 }
 
-function note(frame: Frame, event: RunEvent, status: Visit["status"]): void {
+function addToVisit(frame: Frame, event: RunEvent, status: Visit["status"]): void {
   if (event.step == null) return;
   const visit = openVisit(frame, event.step);
   visit.events.push(event);
   visit.status = status;
 }
 
-/** For news of a step that may be over already. */
-function addendum(frame: Frame, event: RunEvent): void {
+/** For an event about a step that may have ended already, such as a late reply. */
+function addToLastVisit(frame: Frame, event: RunEvent): void {
   if (event.step != null) frame.visits.findLast((visit) => visit.step === event.step)?.events.push(event);
 }
 
@@ -64,7 +64,7 @@ function startFrame({ top, frames }: Fold, event: RunEvent): void {
   frames.set(frame.id, frame);
 }
 
-/** Another attempt of the step around it takes a frame up where it failed. */
+/** When the enclosing step is tried again, its frame resumes at the step that failed. */
 function resume(frame: Frame): void {
   frame.closing = undefined;
   const last = frame.visits.at(-1);
@@ -88,22 +88,22 @@ function apply(fold: Fold, frame: Frame, event: RunEvent): void {
       return write(frame, event.values);
     case "step-started":
     case "notice":
-      return note(frame, event, "open");
+      return addToVisit(frame, event, "open");
     case "step-completed":
       if (event.assignTo != null) frame.state.set(event.assignTo, event.result ?? null);
-      return note(frame, event, "completed");
+      return addToVisit(frame, event, "completed");
     case "step-skipped":
-      return note(frame, event, "skipped");
+      return addToVisit(frame, event, "skipped");
     case "step-failed":
-      return note(frame, event, event.action === "retry" ? "open" : "failed");
+      return addToVisit(frame, event, event.action === "retry" ? "open" : "failed");
     case "step-stopped":
-      return note(frame, event, "stopped");
+      return addToVisit(frame, event, "stopped");
     case "frame-ended":
       return end(frame, event);
     case "run-ended":
       return end(fold.top, event);
     default:
-      return addendum(frame, event);
+      return addToLastVisit(frame, event);
   }
 }
 
@@ -127,15 +127,15 @@ export function chainOf(frame: Frame): Frame[] {
 
 /** The called flow that a frame belongs to, if it is not the run's own. */
 export function calledFlowOf(frame: Frame): string | undefined {
-  return chainOf(frame).findLast((one) => one.opening?.kind === "subflow")?.opening?.flowId ?? undefined;
+  return chainOf(frame).findLast((ancestor) => ancestor.opening?.kind === "subflow")?.opening?.flowId ?? undefined;
 }
 
 /** The visits that the canvas of this frame shows: its own, those around it and those inside it, in one flow. */
 export function visitsAround(frame: Frame): Visit[] {
-  const isCall = (one: Frame) => one.opening?.kind === "subflow";
+  const isCall = (other: Frame) => other.opening?.kind === "subflow";
   const chain = chainOf(frame);
-  const around = chain.slice(Math.max(chain.findLastIndex(isCall), 0), -1).flatMap((one) => one.visits);
-  const within = (one: Frame): Visit[] =>
-    one.visits.flatMap((visit) => [visit, ...visit.inner.filter((inner) => !isCall(inner)).flatMap(within)]);
+  const around = chain.slice(Math.max(chain.findLastIndex(isCall), 0), -1).flatMap((ancestor) => ancestor.visits);
+  const within = (outer: Frame): Visit[] =>
+    outer.visits.flatMap((visit) => [visit, ...visit.inner.filter((inner) => !isCall(inner)).flatMap(within)]);
   return [...around, ...within(frame)];
 }

@@ -29,14 +29,14 @@ export function stateOf(visits: Visit[], calls: CallIndex): StepState {
   if (ofCalls) return ofCalls;
   const open = visits.filter((visit) => visit.status === "open");
   if (open.length) return open.every(waits) ? "waiting" : "current";
-  // Each item's last word counts, so that one failed item among many still shows.
-  const lasts = [...new Map(visits.map((visit) => [visit.frame.state, visit])).values()];
-  const failed = lasts.filter((visit) => visit.status === "failed").map(whyUnanswered);
+  // Each item's latest visit counts, so that one failed item among many still shows.
+  const latest = [...new Map(visits.map((visit) => [visit.frame.state, visit])).values()];
+  const failed = latest.filter((visit) => visit.status === "failed").map(whyUnanswered);
   if (failed.includes(undefined)) return "failed";
   if (failed.length) return failed.includes("expired") ? "expired" : "unasked";
-  if (lasts.some((visit) => visit.events.some((event) => event.byDefault))) return "defaulted";
-  if (lasts.some((visit) => visit.status === "stopped")) return "stopped";
-  return lasts.some((visit) => visit.status === "completed") ? "visited" : "skipped";
+  if (latest.some((visit) => visit.events.some((event) => event.byDefault))) return "defaulted";
+  if (latest.some((visit) => visit.status === "stopped")) return "stopped";
+  return latest.some((visit) => visit.status === "completed") ? "visited" : "skipped";
 }
 
 function badgeOf(visits: Visit[]): string | undefined {
@@ -44,8 +44,8 @@ function badgeOf(visits: Visit[]): string | undefined {
   return visits.length > 1 ? `${visits.length}×` : undefined;
 }
 
-/** A failure that the run carried on from is passed over. */
-function standing(visits: Visit[]): Visit | undefined {
+/** Where the run is, or ended. A failure that it carried on from does not count. */
+function currentVisit(visits: Visit[]): Visit | undefined {
   return (
     visits.findLast(({ status }) => status === "open") ??
     visits.findLast((visit) => visit.status === "failed" && visit === visit.frame.visits.at(-1)) ??
@@ -67,5 +67,5 @@ export function trailOf(visits: Visit[], calls: CallIndex = new Map()): Trail {
     step,
     { state: stateOf(all, calls), badge: badgeOf(all) },
   ]);
-  return { marks: Object.fromEntries(marks), route: [...route.values()], at: standing(visits)?.step ?? START };
+  return { marks: Object.fromEntries(marks), route: [...route.values()], at: currentVisit(visits)?.step ?? START };
 }

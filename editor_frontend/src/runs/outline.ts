@@ -20,12 +20,12 @@ export const isHidden = (flow: Flow | undefined, name: string | null | undefined
 
 export function shapeOf(field: Field | undefined): Shape | undefined {
   if (!field) return undefined;
-  const fields = field.fields?.map((one) => ({ ...shapeOf(one), name: one.name ?? "", label: one.label }));
+  const fields = field.fields?.map((inner) => ({ ...shapeOf(inner), name: inner.name ?? "", label: inner.label }));
   return { type: field.type, currency: field.currency, items: shapeOf(field.items), fields };
 }
 
 export function stateShape(flow: Flow, frame: Frame, tools: Tools): Shape {
-  const owners = chainOf(frame).flatMap((one) => findStep(flow, one.owner?.step) ?? []);
+  const owners = chainOf(frame).flatMap((ancestor) => findStep(flow, ancestor.owner?.step) ?? []);
   const fields = [...frame.state.keys()].map((name) => ({
     ...(shapeOf(fieldAt(flow, statePath(name), owners)) ?? setShape(flow, statePath(name), owners, tools)),
     name,

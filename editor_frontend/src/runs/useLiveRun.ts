@@ -14,23 +14,23 @@ interface LiveRun {
 }
 
 /** The socket and polling overlap. Only the very next event is taken, so there is no gap and no repeat. */
-export function withEvents(known: RunEvent[], heard: RunEvent[]): RunEvent[] {
+export function withEvents(known: RunEvent[], received: RunEvent[]): RunEvent[] {
   const events = [...known];
-  for (const event of heard) if (event.seq === events.length + 1) events.push(event);
+  for (const event of received) if (event.seq === events.length + 1) events.push(event);
   return events.length > known.length ? events : known;
 }
 
 function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void) {
   let live: LiveRun = { events: [], error: null };
-  const hear = (runs: Run[], events: RunEvent[]) => {
-    const run = runs.reduce((known, heard) => (known && known.seq > heard.seq ? known : heard), live.run);
+  const update = (runs: Run[], events: RunEvent[]) => {
+    const run = runs.reduce((known, received) => (known && known.seq > received.seq ? known : received), live.run);
     show((live = { run, events: run?.erasedAt ? [] : withEvents(live.events, events), error: null }));
   };
   const poll = async () => {
     try {
       const run = await api.get<Run>(`runs/${id}/`);
       const isBehind = withHistory && !run.erasedAt && run.seq > live.events.length;
-      hear(
+      update(
         [run],
         isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}&limit=${EVENTS_A_PAGE}`) : [],
       );
@@ -40,7 +40,7 @@ function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void)
     return live.error;
   };
   const receive = batched((pushes: Push[]) =>
-    hear(
+    update(
       pushes.flatMap((push) => (push.type === "run" && push.run.id === id ? [push.run] : [])),
       pushes.flatMap((push) => (push.type === "event" && push.runId === id ? [push.event] : [])),
     ),

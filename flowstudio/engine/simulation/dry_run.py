@@ -88,7 +88,7 @@ class DryRun:
                 raise TooLongError(
                     f"The test was stopped after {max_events:,} events. Does the flow go round?"
                 )
-            effect = next(one for one in self.open.values() if not _is_limit(one))
+            effect = next(pending for pending in self.open.values() if not _is_limit(pending))
             if isinstance(effect, Timer):
                 self._pass_time(effect, effect.due_at)
             elif (scripted := self.next_result(effect)) is None:
@@ -140,7 +140,7 @@ class DryRun:
 
     def _pass_time(self, effect: Effect, due: int | None) -> None:
         """With no `due`, silence lasts until a limit around the step ends it."""
-        limits = [(one.due_at or 0, one.id) for one in self.open.values() if _is_limit(one)]
+        limits = [(timer.due_at or 0, timer.id) for timer in self.open.values() if _is_limit(timer)]
         if limits and (due is None or min(limits)[0] <= due):
             due, first = min(limits)
             self.now = max(self.now, due)
@@ -165,7 +165,7 @@ class DryRun:
     def _keep_events(self, events: list[Event]) -> None:
         at = iso(self.now)
         self.events.extend(
-            {"seq": seq, "at": at, **one} for seq, one in enumerate(events, len(self.events) + 1)
+            {"seq": seq, "at": at, **event} for seq, event in enumerate(events, len(self.events) + 1)
         )
 
 

@@ -75,18 +75,18 @@ def visits_of(flow: CheckedFlow, events: list[JsonObject]) -> list[Visit]:
     last: dict[int, Visit] = {}  # by frame, while it has no result
     stopped: list[Visit] = []  # while the cause is not known
     orders: dict[int, tuple[int, ...]] = {TOP: ()}
-    homes: dict[int, tuple[int, int]] = {}  # a frame's parent and index
+    positions: dict[int, tuple[int, int]] = {}  # a frame's parent and index
     began: dict[int, int] = {}  # the seq at which a frame's step started
     for event in events:
         frames.follow(event)
         kind, frame = event["type"], event.get("frame", TOP)
         if kind == "frame-started":
-            homes[frame] = event["parent"], event["index"]
-        if kind in ("frame-started", "frame-resumed") and frame in homes:
-            parent, index = homes[frame]
+            positions[frame] = event["parent"], event["index"]
+        if kind in ("frame-started", "frame-resumed") and frame in positions:
+            parent, index = positions[frame]
             orders[frame] = (*orders[parent], began[parent], index)
         if (visit := last.get(frame)) and event.get("step") == visit.step.name:
-            _hear(visit, event)
+            _update_visit(visit, event)
             if visit.result is not None:
                 del last[frame]
             elif kind == "step-stopped":
@@ -102,7 +102,7 @@ def visits_of(flow: CheckedFlow, events: list[JsonObject]) -> list[Visit]:
     return visits
 
 
-def _hear(visit: Visit, event: JsonObject) -> None:
+def _update_visit(visit: Visit, event: JsonObject) -> None:
     kind, step = event["type"], visit.step
     if kind == "card-answered":
         visit.votes.append(event)
@@ -134,7 +134,7 @@ def _result(step: Step, event: JsonObject, took: int) -> JsonObject:
 def outcomes_of(flow: CheckedFlow, events: list[JsonObject]) -> JsonObject:
     """A scenario's `outcomes`. They stop where a dry run would have to wait."""
     outcomes: JsonObject = {}
-    for visit in sorted(visits_of(flow, events), key=lambda one: one.order):
+    for visit in sorted(visits_of(flow, events), key=lambda visit: visit.order):
         if visit.result is not None:
             result = visit.result
         elif visit.stopped_by in _OUT_OF_TIME:

@@ -26,8 +26,9 @@ from flowstudio.language.steps import Step
 from flowstudio.language.values import JsonObject, same
 
 Verdict = Literal["same", "different", "undetermined"]
+_StepAt = tuple[Place, str | None]
 
-# Of a request's keys, those that leave what is asked, and of whom, as it was.
+# These keys of a request change neither what is asked nor of whom.
 _INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
 _COUNTED_ANEW = ("quorum", "veto")  # the recorded votes are cast again, under the new rules
 # How a changed card is described, by the keys that differ. The first match counts.
@@ -57,12 +58,10 @@ class Finding:
 
 def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
     # Events do not hold all of a request, so the run is first repeated on its own version.
-    memory = _Memory(visits_of(past.flow, past.events))
-    given, ended = (
-        past.events[0]["input"],
-        next(one for one in past.events[::-1] if one["type"] == "run-ended"),
-    )
-    before = Rerun(past.flow, given, past, memory.learn)
+    replies = _RecordedReplies(visits_of(past.flow, past.events))
+    given = past.events[0]["input"]
+    ended = next(event for event in past.events[::-1] if event["type"] == "run-ended")
+    before = Rerun(past.flow, given, past, replies.record)
     before.play(max_events)
     # The message is left out here, because a later release may write its dates and amounts differently.
     if before.end is None or not same(_ending(before.end), _ending(ended)):
@@ -74,22 +73,22 @@ def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
         return Finding(
             "undetermined", "what was entered does not fit the new form", event_count=before.event_count
         )
-    after = Rerun(version, values, past, memory.recall)
+    after = Rerun(version, values, past, replies.look_up)
     stuck = after.play(max_events)
-    verdict, reason, skipped, added = _judge(before, after, stuck)
+    verdict, reason, skipped, added = _compare(before, after, stuck)
     return Finding(verdict, reason, skipped, added, after.end, before.event_count + after.event_count)
 
 
-class _Memory:
+class _RecordedReplies:
+    """Pairs each recorded reply with its request, then serves it to the same request in another version."""
+
     def __init__(self, visits: list[Visit]) -> None:
-        self._visits: defaultdict[tuple[Place, str | None], deque[Visit]] = defaultdict(deque)
-        self._known: defaultdict[tuple[Place, str | None], deque[tuple[JsonObject, Known]]] = defaultdict(
-            deque
-        )
+        self._visits = defaultdict[_StepAt, deque[Visit]](deque)
+        self._known = defaultdict[_StepAt, deque[tuple[JsonObject, Known]]](deque)
         for visit in visits:
             self._visits[visit.place, visit.step.name].append(visit)
 
-    def learn(self, request: Call | Card, place: Place, allowed: int | None) -> Known | Unknown:
+    def record(self, request: Call | Card, place: Place, allowed: int | None) -> Known | Unknown:
         if not (left := self._visits[place, request.step]):
             return Unknown("was not reached")
         visit = left.popleft()
@@ -97,14 +96,14 @@ class _Memory:
         # Recorded times include the runner's own delays, but the result tells which side of the limit it was.
         if visit.result is not None and allowed is not None:
             took = max(took, allowed) if "timeout" in visit.result else min(took, allowed - 1)
-        self._known[place, request.step].append((_asked(request), Known(visit, took)))
+        self._known[place, request.step].append((_comparable(request), Known(visit, took)))
         return Known(visit, took)
 
-    def recall(self, request: Call | Card, place: Place, _allowed: int | None) -> Known | NewRequest:
+    def look_up(self, request: Call | Card, place: Place, _allowed: int | None) -> Known | NewRequest:
         is_card = isinstance(request, Card)
         if not (left := self._known[place, request.step]):
             return NewRequest("asked for an answer at" if is_card else "gone through", is_added=True)
-        (asked, known), asks = left.popleft(), _asked(request)
+        (asked, known), asks = left.popleft(), _comparable(request)
         if not (differing := {key for key in asked | asks if not same(asked.get(key), asks.get(key))}):
             return known
         if not is_card:
@@ -113,7 +112,7 @@ class _Memory:
         return NewRequest(next(changes, "asked something else at"))
 
 
-def _asked(request: Call | Card) -> JsonObject:
+def _comparable(request: Call | Card) -> JsonObject:
     asked: JsonObject = to_builtins(request, builtin_types=(Decimal,))
     if isinstance(request, Card):
         asked["reads"] = [fact["value"] for fact in request.reads]
@@ -127,16 +126,16 @@ def _ending(event: JsonObject) -> JsonObject:
     }
 
 
-def _judge(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, str, list[str], list[str]]:
+def _compare(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, str, list[str], list[str]]:
     if stuck:
-        return _judge_so_far(before, after, stuck)
+        return _compare_unfinished(before, after, stuck)
     if before.end is None or after.end is None:
         return "undetermined", TOO_LONG, [], []
     skipped = _route_steps(before.visited - after.visited, before, after)
     added = _route_steps(after.visited - before.visited, after, before)
     changes = [
         f"{how} {_titles(work)}"
-        for how, work in (("skipped", _work(skipped)), ("gone through", _work(added)))
+        for how, work in (("skipped", _without_finish(skipped)), ("gone through", _without_finish(added)))
         if work
     ]
     if ending := _ending_change(_ending(before.end), _ending(after.end)):
@@ -151,7 +150,9 @@ def _judge(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, s
     return verdict, ", and ".join(changes), _names(skipped), _names(added)
 
 
-def _judge_so_far(before: Rerun, after: Rerun, stuck: Stuck) -> tuple[Verdict, str, list[str], list[str]]:
+def _compare_unfinished(
+    before: Rerun, after: Rerun, stuck: Stuck
+) -> tuple[Verdict, str, list[str], list[str]]:
     """The end is not known. A step that it went past, or a request that the run never made, still differs."""
     at = StepId(stuck.effect.flow_id or after.flow.definition.id, stuck.effect.step or "")
     step, route = _find(after.flow, at), list(before.visited)
@@ -171,7 +172,9 @@ def _judge_so_far(before: Rerun, after: Rerun, stuck: Stuck) -> tuple[Verdict, s
 
 
 def _route_steps(ids: Iterable[StepId], run: Rerun, other: Rerun) -> list[Step]:
-    counted = (_find(run.flow, one) for one in ids if one in run.outside or _find(other.flow, one))
+    counted = (
+        _find(run.flow, step_id) for step_id in ids if step_id in run.outside or _find(other.flow, step_id)
+    )
     return [step for step in counted if step and step.kind != "branch"]
 
 
@@ -180,12 +183,12 @@ def _find(top: CheckedFlow, step: StepId) -> Step | None:
     return flow.steps.get(step.name) if flow else None
 
 
-def _work(steps: list[Step]) -> list[Step]:
+def _without_finish(steps: list[Step]) -> list[Step]:
     return [step for step in steps if step.kind != "done"]
 
 
 def _names(steps: list[Step]) -> list[str]:
-    return [step.name for step in _work(steps)]
+    return [step.name for step in _without_finish(steps)]
 
 
 def _titles(steps: list[Step]) -> str:
@@ -200,7 +203,9 @@ def _ending_change(before: JsonObject, after: JsonObject) -> str | None:
         return "failed for another reason"
     if (before["status"], before["outcome"]) == (after["status"], after["outcome"]):
         return "given a different result"
-    old, new = (f"“{one['outcome']}”" if one["outcome"] else one["status"] for one in (before, after))
+    old, new = (
+        f"“{ending['outcome']}”" if ending["outcome"] else ending["status"] for ending in (before, after)
+    )
     return f"ended as {new}, not {old}"
 
 
@@ -213,15 +218,15 @@ def summarise(findings: list[Finding]) -> list[str]:
         return ["No run of this flow has ended yet, so there is nothing to compare."]
     if len(findings) == 1:
         return [f"The last run {findings[0].sentence.removeprefix('It ')}"]
-    alike = sum(one.verdict == "same" for one in findings)
+    alike = sum(finding.verdict == "same" for finding in findings)
     lines = [f"Of the last {len(findings):,} runs, {alike:,} {'ends' if alike == 1 else 'end'} the same."]
     for verdict, otherwise in (
         ("different", "would have differed in other ways"),
         ("undetermined", "more can't be told"),
     ):
-        reasons = Counter(one for one in ((f.verdict, f.reason) for f in findings) if one[0] == verdict)
+        reasons = Counter(finding.reason for finding in findings if finding.verdict == verdict)
         listed = reasons.most_common(_MAX_SUMMARY_LINES)
-        lines += [f"{number:,} {_predicate(*reason)}." for reason, number in listed]
+        lines += [f"{number:,} {_predicate(verdict, reason)}." for reason, number in listed]
         if rest := reasons.total() - sum(number for _, number in listed):
             lines.append(f"{rest:,} {otherwise}.")
     return lines

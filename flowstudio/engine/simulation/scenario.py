@@ -73,20 +73,20 @@ def simulate(
 
 
 def _invalid(name: str, error: FaultsError) -> JsonObject:
-    faults = [one.model_dump(exclude_none=True) for one in error.faults]
+    faults = [found.model_dump(exclude_none=True) for found in error.faults]
     spend = {"steps": 0, "costMinorUnits": 0}
     return {"name": name, "status": "invalid", "faults": faults, "state": {}, "spend": spend, "effects": []}
 
 
 def _unreadable(scenario: Json, error: ValidationError) -> Simulation:
     faults = []
-    for one in error.errors():
-        at = pointer(*(key for key in one["loc"] if key != "[key]"))
-        cause = one["msg"].removeprefix("Value error, ")
+    for problem in error.errors():
+        at = pointer(*(key for key in problem["loc"] if key != "[key]"))
+        cause = problem["msg"].removeprefix("Value error, ")
         faults.append(fault("invalid", at, f"The scenario cannot be read at “{at or '/'}”: {cause}."))
     name = scenario.get("name") if type(scenario) is dict else None
     result = _invalid(name if type(name) is str else "", FaultsError(faults))
-    return Simulation(result, [one.message for one in faults])
+    return Simulation(result, [found.message for found in faults])
 
 
 def _mismatches(scenario: Scenario, result: JsonObject) -> list[str]:

@@ -17,14 +17,14 @@ import { FreeValueInput } from "../../ui/form/FreeValueInput";
 import { Loading } from "../../ui/States";
 import { ValueView } from "../../ui/ValueView";
 import { withPretendVotes } from "./facts";
-import { withNumbers, type Pretence } from "./walk";
+import { withNumbers, type ScriptedResult } from "./walk";
 
 interface Props {
   flow: Flow;
   at: WaitingAt;
   events: RunEvent[];
   busy: boolean;
-  onPretend: (pretence: Pretence) => void;
+  onPretend: (scripted: ScriptedResult) => void;
 }
 
 const WOULD: Record<WaitingAt["kind"], string> = {

@@ -31,7 +31,7 @@ function untestedInWords(flow: Flow, unvisited: string[]): string {
   if (!names.length) return "Every step is visited.";
   if (names.length > MOST_NAMED) return `No test visits ${names.length} of the steps.`;
   const listed = [...new Set(names)].map((name) => {
-    const count = names.filter((one) => one === name).length;
+    const count = names.filter((other) => other === name).length;
     return count > 1 ? `${count} steps named ${name}` : name;
   });
   return `No test visits ${showList(listed, "or")}.`;
@@ -40,12 +40,12 @@ function untestedInWords(flow: Flow, unvisited: string[]): string {
 export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate }: Props) {
   const client = useQueryClient();
   const tests = useQuery(savedTestsQuery(flowId)).data;
-  const [doomed, setDoomed] = useState<TestVerdict>();
+  const [removing, setRemoving] = useState<TestVerdict>();
   const remove = useMutation({
-    mutationFn: () => api.delete(`flows/${flowId}/tests/${doomed?.id}/`),
+    mutationFn: () => api.delete(`flows/${flowId}/tests/${removing?.id}/`),
     onSuccess: async () => {
       await client.invalidateQueries({ queryKey: ["tests", flowId] });
-      setDoomed(undefined);
+      setRemoving(undefined);
     },
   });
   if (!verdicts.data) return <Pending query={verdicts} />;
@@ -92,7 +92,7 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
                   size={24}
                   aria-label={`Remove ${verdict.name}`}
                   title="Remove"
-                  onClick={() => setDoomed(verdict)}
+                  onClick={() => setRemoving(verdict)}
                 >
                   <Trash2 size={14} />
                 </ActionIcon>
@@ -101,15 +101,15 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
           );
         })}
       </ul>
-      {doomed && (
+      {removing && (
         <FormDialog
           title="Remove this test?"
           action="Remove"
           danger
           mutation={remove}
-          onClose={() => setDoomed(undefined)}
+          onClose={() => setRemoving(undefined)}
         >
-          <Text size="sm">“{doomed.name}” will no longer be checked.</Text>
+          <Text size="sm">“{removing.name}” will no longer be checked.</Text>
         </FormDialog>
       )}
     </Stack>

@@ -127,7 +127,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
               at={report.waitingAt}
               events={report.events}
               busy={simulation.isFetching}
-              onPretend={(pretence) => report.waitingAt && setWalk(walkOn(walk, report.waitingAt.step, pretence))}
+              onPretend={(scripted) => report.waitingAt && setWalk(walkOn(walk, report.waitingAt.step, scripted))}
             />
           ) : (
             <WalkEnd

@@ -28,7 +28,7 @@ function endingInWords(hasFailed: boolean, outcome: unknown): string {
   return outcome && typeof outcome === "string" ? `It ends as “${humanize(outcome)}”` : "It runs to its end";
 }
 
-/** A name that only told the old ending would now be untrue. */
+/** False if the name is just the suggested one for its old ending, which would now be wrong. */
 const hasOwnName = ({ name, expect }: FlowTest) => name !== endingInWords(Boolean(expect.errorKind), expect.outcome);
 
 /** How the walk ended, and the offer to keep it. */

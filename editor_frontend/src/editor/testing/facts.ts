@@ -1,4 +1,4 @@
-// A scripted answer is nobody's vote, and comes on a clock that starts in 1970. Stand-ins are shown for both.
+// A scripted answer has no voter, and its clock starts in 1970. Placeholders are shown for the name and the time.
 import { isObject, objectFrom, type Json, type JsonObject } from "../../api/json";
 import type { Card, RunEvent } from "../../api/schema";
 import type { Flow } from "../../flow/model";

@@ -5,7 +5,7 @@ import { isBlank, pointerTo } from "../../ui/form/draft";
 import { readTyped } from "../../ui/form/freeValue";
 import { asTyped } from "../../flow/format";
 
-export type Pretence = { value: Json } | { error: string } | { timeout: true };
+export type ScriptedResult = { value: Json } | { error: string } | { timeout: true };
 
 export interface Walk {
   input: JsonObject;
@@ -14,9 +14,9 @@ export interface Walk {
   before?: Walk;
 }
 
-export function walkOn(walk: Walk, step: string, pretence: Pretence): Walk {
+export function walkOn(walk: Walk, step: string, scripted: ScriptedResult): Walk {
   const earlier = own(walk.outcomes, step);
-  const results = [...(Array.isArray(earlier) ? earlier : []), pretence];
+  const results = [...(Array.isArray(earlier) ? earlier : []), scripted];
   return { input: walk.input, outcomes: { ...walk.outcomes, [step]: results }, before: walk };
 }
 
@@ -29,7 +29,7 @@ export function expectationOf(result: JsonObject, withEffects: boolean, before: 
   return Object.fromEntries(keys.map((key) => [key, result[key] ?? null]));
 }
 
-/** A scripted result passes no door, so typed numbers are read here. What cannot be read is added to `faults`. */
+/** The server does not convert a scripted result, so typed numbers are read here. What cannot be read is added to `faults`. */
 export function withNumbers(field: ItemField, value: Json, faults: Fault[] = [], at = ""): Json {
   const refuse = (message: string) => {
     faults.push({ code: "bad-input", severity: "error", at, message });
@@ -39,9 +39,9 @@ export function withNumbers(field: ItemField, value: Json, faults: Fault[] = [],
     return value.map((item, index) => withNumbers(field.items ?? { type: "text" }, item, faults, pointerTo(at, index)));
   }
   if (isObject(value)) {
-    const read = (field.fields ?? []).map((one): [string, Json] => [
-      one.name,
-      withNumbers(one, own(value, one.name) ?? null, faults, pointerTo(at, one.name)),
+    const read = (field.fields ?? []).map((inner): [string, Json] => [
+      inner.name,
+      withNumbers(inner, own(value, inner.name) ?? null, faults, pointerTo(at, inner.name)),
     ]);
     return { ...value, ...Object.fromEntries(read) };
   }

@@ -42,7 +42,7 @@ export function freeDraft(value: Json, name = ""): FreeDraft {
   );
 }
 
-/** No door converts these, so thousands separators are refused rather than guessed at. */
+/** The server does not convert these, so thousands separators are refused rather than guessed at. */
 export function readTyped(text: string, locale = LOCALE) {
   const point = asTyped(0.5, locale).charAt(1);
   return point !== "." && text.includes(".") ? undefined : parseNumber(text.trim().replace(point, "."));
