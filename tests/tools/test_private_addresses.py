@@ -25,9 +25,9 @@ def network(service, monkeypatch):
             raise OSError
         return [ip_address(one) for one in fake.names[host]]
 
-    async def dial(address, _port, timeout):
+    async def dial(address, _port, tls_name):
         fake.dialled.append(str(address))
-        return await connect(ip_address("127.0.0.1"), fake.port, timeout)
+        return await connect(ip_address("127.0.0.1"), fake.port, tls_name)
 
     monkeypatch.delenv("FLOWSTUDIO_PRIVATE_HOSTS")
     monkeypatch.setattr(transport, "resolve", resolve)
