@@ -20,6 +20,8 @@ from django.db.models.query import (  # type: ignore[attr-defined]
     get_related_populators,
 )
 
+from flowstudio.database.sql import cursor_of
+
 _P = ParamSpec("_P")
 _Row = TypeVar("_Row")
 _SHAPES_KEPT = 64
@@ -116,11 +118,11 @@ class _Plan(Generic[_Row]):
             return []
         for position, field in self._adapted.items():
             values[position] = field.get_db_prep_value(values[position], database)
-        with database.cursor() as cursor:
-            cursor.execute(
-                self._sql, [values[p.position] if type(p) is _Placeholder else p for p in self._parameters]
-            )
-            rows = [list(row[: self._width]) for row in cursor.fetchall()]
+        cursor = cursor_of(database)
+        cursor.execute(
+            self._sql, [values[p.position] if type(p) is _Placeholder else p for p in self._parameters]
+        )
+        rows = [list(row[: self._width]) for row in cursor.fetchall()]
         for row in rows:
             for position, convert, column in self._converters:
                 row[position] = convert(row[position], column, database)

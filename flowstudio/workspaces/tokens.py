@@ -35,9 +35,9 @@ def revoke_token(token: Token, *, actor: User | None) -> None:
 
 
 def holder_of(secret: str) -> User | None:
-    for token in _with_holder(digest_of(secret), now()):
+    for holder in _holder(digest_of(secret), now()):
         recognise(secret)
-        return token.user
+        return holder
     return None
 
 
@@ -46,8 +46,9 @@ def valid_tokens(moment: datetime) -> QuerySet[Token]:
 
 
 @prepared
-def _with_holder(digest: str, moment: datetime) -> QuerySet[Token]:
-    return valid_tokens(moment).filter(digest=digest).select_related("user__workspace").only("user")
+def _holder(digest: str, moment: datetime) -> QuerySet[User]:
+    token = valid_tokens(moment).filter(digest=digest)
+    return User.objects.filter(id__in=token.values("user")).select_related("workspace")
 
 
 def digest_of(secret: str) -> str:
