@@ -9,7 +9,7 @@ from django.db.transaction import TransactionManagementError
 
 from flowstudio.audit import chain
 from flowstudio.audit.models import AuditRecord
-from flowstudio.database import writes
+from flowstudio.database import sql, writes
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
 from flowstudio.workspaces.models import User
@@ -47,18 +47,14 @@ def record(
 def record_all(workspace_id: int, new_records: list[NewRecord]) -> list[AuditRecord]:
     if not connection.in_atomic_block:
         raise TransactionManagementError("An audit record belongs in the transaction of its action.")
-    with connection.cursor() as cursor:
-        cursor.execute(_TAKE_SEQ, [workspace_id, len(new_records), chain.START])
-        last, seal = cursor.fetchone()
-        rows = [
-            _new_row(workspace_id, seq, new)
-            for seq, new in enumerate(new_records, last - len(new_records) + 1)
-        ]
-        for row in rows:
-            row.hash = row.hash_after(seal)
-            seal = chain.seal(row.hash)
-        writes.insert(*rows)
-        cursor.execute(_SEAL, [seal, workspace_id])
+    ((last, seal),) = sql.fetch(_TAKE_SEQ, workspace_id, len(new_records), chain.START)
+    first = last - len(new_records) + 1
+    rows = [_new_row(workspace_id, seq, new) for seq, new in enumerate(new_records, first)]
+    for row in rows:
+        row.hash = row.hash_after(seal)
+        seal = chain.seal(row.hash)
+    writes.insert(*rows)
+    sql.execute(_SEAL, (seal, workspace_id))
     return rows
 
 

@@ -14,6 +14,7 @@ from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
 from flowstudio.language.values import Json
 from flowstudio.runs import actions, retrying, starting
+from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import find_run, visible_runs
 from flowstudio.runs.models import Run
@@ -24,12 +25,10 @@ from flowstudio.web.bodies import Body, Name, Query, Search, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
 from flowstudio.workspaces.access import Permission
+from flowstudio.workspaces.authentication import later_authentication
 from flowstudio.workspaces.models import User
 
-MAX_WAIT_SECONDS = 300
 MAX_EVENTS_A_PAGE = 10_000
-# Asks `live.waiting` to hold the reply back, so that waiting takes no thread. It never reaches the caller.
-WAIT_HEADER = "Flowstudio-Wait"
 
 
 class NewRun(Body):
@@ -71,10 +70,14 @@ class Retry(Body):
     decisions: dict[str, CallDecision] = Field(default_factory=dict)
 
 
-def created(actor: User, run: Run, wait: float) -> Response:
-    if wait and run.status == "running":
-        return Response(None, 201, headers={WAIT_HEADER: f"{run.id} {min(wait, MAX_WAIT_SECONDS)}"})
-    return Response(show_run(actor, run.id)[1], 201, headers={"Location": f"/api/v1/runs/{run.id}/"})
+def created(request: Request, actor: User, run: Run, wait: float) -> Response:
+    if must_wait(request, run, wait):
+        caller = later_authentication(request)
+        response = hold_reply(request, run, wait, lambda: show_run(caller(), run.id)[1])
+    else:
+        response = Response(show_run(actor, run.id)[1], 201)
+    response["Location"] = f"/api/v1/runs/{run.id}/"
+    return response
 
 
 class StartView(APIView):
@@ -90,7 +93,7 @@ class StartView(APIView):
             locale=body.locale,
             idempotency_key=request.headers.get("Idempotency-Key"),
         )
-        return created(actor, run, query.wait)
+        return created(request, actor, run, query.wait)
 
 
 class RunsView(APIView):
@@ -140,13 +143,13 @@ class WithdrawView(APIView):
 
 class RetryView(APIView):
     @endpoint(201, returns=RunDetail)
-    def post(self, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
+    def post(self, request: Request, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
         decisions: dict[str, Decision] = {
             call: SendAgain() if decision.send else ItHappened(decision.result)
             for call, decision in body.decisions.items()
         }
         run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
-        return created(actor, run, query.wait)
+        return created(request, actor, run, query.wait)
 
 
 class ReleaseView(APIView):

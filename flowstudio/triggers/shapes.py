@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 from flowstudio.engine.core.events import Status
 from flowstudio.language.paths import parse_path
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.api import MAX_WAIT_SECONDS
+from flowstudio.runs.held_replies import MAX_WAIT_SECONDS
 from flowstudio.triggers.cron import read_cron
 from flowstudio.triggers.models import Kind
 from flowstudio.web.bodies import Body, Name, Reply

@@ -1,6 +1,7 @@
 """Who is calling: the holder of a bearer token, or a logged-in browser on one of our own pages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 
 from django.conf import settings
 from django.contrib.auth import get_user
@@ -22,15 +23,33 @@ class TokenOrCookie(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         token = bearer_token(request._request)
         if token is not None:
-            holder = holder_of(token)
-            if holder is None:
-                raise Problem(401, "This API token is not known, has expired, or has been revoked.")
-            return holder, None
+            return _require_holder(token), None
         person = _logged_in(request._request)
         if person is None:
             return None
         _ApiCsrfCheck(_no_view).process_view(request._request, _no_view, (), {})
         return person, None
+
+
+def later_authentication(request: Request) -> Callable[[], User]:
+    """Gives a function that finds the request's sender anew, and refuses one who has since lost access."""
+    if (token := bearer_token(request._request)) is not None:
+        return partial(_require_holder, token)
+    return partial(_require_login, request.session.session_key)
+
+
+def _require_holder(token: str) -> User:
+    if holder := holder_of(token):
+        return holder
+    raise Problem(401, "This API token is not known, has expired, or has been revoked.")
+
+
+def _require_login(session_key: str | None) -> User:
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    if person := _logged_in(request):
+        return person
+    raise Problem(401, "Log in first, or send an API token.")
 
 
 def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> Login | None:

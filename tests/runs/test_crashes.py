@@ -115,7 +115,7 @@ def test_items_really_run_side_by_side_and_text_arrives_exactly(ann, service):
     started = start(ann, flow("f", each | {"assignTo": "all"}), {"xs": texts}, "?wait=60")
 
     assert (started.status_code, started.json()["status"]) == (201, "completed")
-    assert "flowstudio-wait" not in started.headers
+    assert started.headers["Location"] == f"/api/v1/runs/{started.json()['id']}/"
     assert [one["output"]["got"]["body"] for one in started.json()["state"]["all"]] == ["x\0y"] * 4
     assert {codec.loads(one.body)["text"] for one in service.received} == {f"<{text}>" for text in texts}
 

@@ -136,3 +136,29 @@ def test_a_flow_that_comes_late_gets_its_share_as_calls_end():
         fill()
     assert abs(held[1] - held[2]) <= 1
     assert slots.room(3) >= 2
+
+
+def test_a_call_is_claimed_in_the_commit_that_opens_it_unless_many_are_in_flight(runs, monkeypatch):
+    monkeypatch.setattr(lanes, "MAX_CALLS", 40)  # so two calls are many
+    runs.publish(flow("pay", tool("pay")))
+    release, sent = asyncio.Event(), []
+
+    async def bank(call, caller):
+        sent.append(caller.run_id)
+        await release.wait()
+        return Succeeded(call.id, None)
+
+    monkeypatch.setitem(handlers.performers, "tool", bank)
+    started = []
+
+    async def story(until):
+        for _ in range(3):
+            await until(lambda: started.append(UUID(runs.start("pay"))) is None)
+        await until(lambda: len(sent) == 3)
+        release.set()
+        await until(all_have_ended)
+
+    dispatch(story)
+
+    assert sent == started
+    assert [Run.objects.get(id=run).revision for run in started] == [2, 2, 3]

@@ -1,3 +1,4 @@
+import asyncio
 import gzip
 import json
 import socket
@@ -5,9 +6,11 @@ import threading
 import zlib
 from decimal import Decimal
 
+import httpx
 import pytest
 
 from flowstudio.tools.network.replies import MAX_REPLY_BYTES
+from flowstudio.tools.network.transport import GuardedTransport
 
 JSON = {"Content-Type": "application/json"}
 
@@ -225,3 +228,28 @@ def test_a_redirected_post_is_never_sent_again_nor_said_not_to_have_happened(
     error = failure(url=service.on("/pay", status, headers={"Location": location}), method="POST")
     assert error.kind == "interrupted"
     assert [one.method for one in service.received].count("POST") == 1
+
+
+def test_what_a_service_sends_unasked_is_never_taken_for_the_next_reply(service):
+    read, sent = threading.Event(), threading.Event()
+
+    def reply_twice(handler):
+        handler.reply(200, b"first")
+        read.wait(60)
+        handler.reply(200, b"unasked")
+        sent.set()
+
+    service.routes["/twice"] = reply_twice
+    plain = service.on("/plain", 200, b"plain")
+
+    async def get_all():
+        async with httpx.AsyncClient(transport=GuardedTransport(keep_alive=True)) as client:
+            texts = [(await client.get(url)).text for url in (plain, f"{service.url}/twice")]
+            read.set()
+            await asyncio.to_thread(sent.wait, 60)
+            await asyncio.sleep(0.05)
+            return [*texts, (await client.get(plain)).text]
+
+    assert asyncio.run(get_all()) == ["plain", "first", "plain"]
+    first, second, third = (request.port for request in service.received)
+    assert first == second != third

@@ -156,7 +156,7 @@ class _TryView(_View):
         row = self.find(actor, id, Permission.EDIT_FLOWS)
         key = request.headers.get("Idempotency-Key")
         run = try_out(row, body.version, body.prompt, body.attachments, actor=actor, idempotency_key=key)
-        return created(actor, run, query.wait)
+        return created(request, actor, run, query.wait)
 
 
 def routes(kind: str) -> list[URLPattern]:

@@ -1,5 +1,7 @@
 """The calls that need no login: the secret in their address is the permission."""
 
+from functools import partial
+
 from django.contrib.auth import get_user
 from django.http import HttpResponseBase
 from django.urls import path
@@ -10,7 +12,8 @@ from rest_framework.views import APIView
 
 from flowstudio.flows.api.flows import StartForm
 from flowstudio.flows.catalog import stored
-from flowstudio.runs.api import MAX_WAIT_SECONDS, WAIT_HEADER, WaitQuery
+from flowstudio.runs.api import WaitQuery
+from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.triggers import public_forms
@@ -38,7 +41,7 @@ class HookView(_OpenView):
     def post(self, request: Request, secret: str, query: WaitQuery) -> Response:
         trigger = find_by_address("webhook", secret)
         wait = query.wait if "wait" in query.model_fields_set else trigger.wait_seconds
-        return _created("webhook", deliver(trigger, request._request), wait)
+        return _created(request, "webhook", deliver(trigger, request._request), wait)
 
 
 class PublicFormView(_OpenView):
@@ -58,13 +61,12 @@ class PublicFormView(_OpenView):
         ours = trigger.flow.workspace_id
         visitor = person if isinstance(person, User) and person.workspace_id == ours else None
         run = public_forms.send_form(trigger, request._request, visitor)
-        return _created("form", run, query.wait)
+        return _created(request, "form", run, query.wait)
 
 
-def _created(kind: str, run: Run, wait: float) -> Response:
-    waits = wait and run.status == "running"
-    headers = {WAIT_HEADER: f"{run.id} {min(wait, MAX_WAIT_SECONDS)} {kind}"} if waits else None
-    return Response(reply_to(kind, run.id), 201, headers=headers)
+def _created(request: Request, kind: str, run: Run, wait: float) -> Response:
+    body = partial(reply_to, kind, run.id)
+    return hold_reply(request, run, wait, body) if must_wait(request, run, wait) else Response(body(), 201)
 
 
 urlpatterns = [
