@@ -32,6 +32,8 @@ def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str
     if result["status"] == "invalid" and expect.get("status") != "invalid":
         return [f"It could not start: {fault['message']}" for fault in result["faults"][:_MAX_SENTENCES]]
     differing = [key for key, wanted in expect.items() if not same(wanted, result.get(key))]
+    if not differing:
+        return []
     sentences: list[str] = []
     if "effects" in differing:
         sentences += _effect_changes(expect["effects"], result["effects"], labels)

@@ -1,6 +1,7 @@
 """A flow's saved tests: keeping them, and running them on any draft."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
 
@@ -14,9 +15,11 @@ from flowstudio.flows.actions import hold, note_down
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW
 from flowstudio.flows.mismatches import explain
-from flowstudio.flows.models import Flow, SavedTest
+from flowstudio.flows.models import Flow, FlowVersion, SavedTest
 from flowstudio.flows.outline import labels_of
+from flowstudio.flows.renamed_tests import TestParts, follow_expectation, follow_script
 from flowstudio.language import codec
+from flowstudio.language.renames import Renames
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Name, Reply, parse
 from flowstudio.web.problems import Problem
@@ -47,6 +50,7 @@ class TestVerdict(Reply):
     passed: bool
     mismatches: list[str]
     visited: list[str]
+    renamed: TestParts | None  # the test as it was run, where it had to follow a rename
 
 
 @transaction.atomic
@@ -115,22 +119,48 @@ def tests_of(flow: Flow) -> list[KeptTest]:
     return [KeptTest.model_validate(row, by_name=True) for row in rows]
 
 
-def run_tests(flow: Flow, definition: Json) -> list[TestVerdict]:
+def run_tests(flow: Flow, definition: Json, written_for: Json) -> list[TestVerdict]:
+    """The stored tests use the names of the definition that they are `written_for`."""
+    tests = list(flow.tests.all())
+    if not tests:
+        return []
     dry_runs = DryRuns(flow.workspace_id, definition)
     labels = labels_of(definition)
-    return [_run(test, dry_runs, labels) for test in flow.tests.all()]
+    renames = Renames(written_for, definition)
+    return [_run(test, dry_runs, labels, renames) for test in tests]
 
 
-def _run(test: SavedTest, dry_runs: DryRuns, labels: Mapping[str, str]) -> TestVerdict:
+def _run(test: SavedTest, dry_runs: DryRuns, labels: Mapping[str, str], renames: Renames) -> TestVerdict:
+    parts = follow_script(test, renames)
     try:
-        simulation = dry_runs.run(test.input, test.outcomes, test.expect)
+        simulation = dry_runs.run(parts.input, parts.outcomes, parts.expect)
     except TooLongError as error:
         mismatches, visited = [str(error)], []
     else:
-        mismatches, visited = explain(test.expect, simulation, labels), _visited(simulation.events)
+        if renames:
+            parts = follow_expectation(parts, simulation, renames)
+        mismatches, visited = explain(parts.expect, simulation, labels), _visited(simulation.events)
     return TestVerdict(
-        id=test.id, name=test.name, passed=not mismatches, mismatches=mismatches, visited=visited
+        id=test.id,
+        name=test.name,
+        passed=not mismatches,
+        mismatches=mismatches,
+        visited=visited,
+        renamed=None if parts.is_that_of(test) else parts,
     )
+
+
+def run_after_save(version: FlowVersion, *, actor: User) -> list[TestVerdict]:
+    """Runs the tests on a new version, and keeps them under its names."""
+    flow = version.flow
+    previous = flow.versions.filter(number=version.number - 1).first()
+    verdicts = run_tests(flow, version.definition, (previous or version).definition)
+    for verdict in verdicts:
+        if verdict.renamed:
+            # A test that was removed meanwhile, or has grown past the limit, does not undo the save.
+            with suppress(Problem):
+                update_test(flow, verdict.id, TestChange(**dict(verdict.renamed)), actor=actor)
+    return verdicts
 
 
 def _visited(events: list[JsonObject]) -> list[str]:

@@ -3048,6 +3048,21 @@ export interface components {
          * @enum {string}
          */
         StartLimit: "anyone" | "groups" | "flows";
+        /** TestParts */
+        TestParts: {
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Outcomes */
+            outcomes: {
+                [key: string]: Json;
+            };
+            /** Expect */
+            expect: {
+                [key: string]: Json;
+            };
+        };
         /** TestReport */
         TestReport: {
             /** Results */
@@ -3070,6 +3085,7 @@ export interface components {
             mismatches: string[];
             /** Visited */
             visited: string[];
+            renamed: components["schemas"]["TestParts"] | null;
         };
         /** TokenSummary */
         TokenSummary: {

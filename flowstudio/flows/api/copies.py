@@ -50,7 +50,7 @@ class DuplicateView(APIView):
     def post(self, actor: User, id: str, body: NewCopy) -> SavedVersion:
         """An unpublished copy of the newest version, with the tests."""
         return saved(
-            duplicate_flow(find_flow(actor, id, Permission.EDIT_FLOWS), body.name, actor=actor).newest
+            duplicate_flow(find_flow(actor, id, Permission.EDIT_FLOWS), body.name, actor=actor).newest, actor
         )
 
 
@@ -74,7 +74,7 @@ class ImportsView(APIView):
         added, reused, start_limits = import_flows(
             read_bundle(read_json(request.stream or BytesIO())), actor=actor
         )
-        imported = [ImportedVersion(**dict(saved(flow.newest)), kind=flow.kind) for flow in added]
+        imported = [ImportedVersion(**dict(saved(flow.newest, actor)), kind=flow.kind) for flow in added]
         needs = (
             need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
         )

@@ -77,7 +77,7 @@ class FlowsView(APIView):
     def post(self, actor: User, body: NewFlow) -> SavedVersion:
         """Kept even with faults. The flow's id is `definition.id`."""
         require(actor, Permission.EDIT_FLOWS)
-        return saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor).newest)
+        return saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor).newest, actor)
 
 
 class FlowView(APIView):

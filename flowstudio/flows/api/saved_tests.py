@@ -61,8 +61,9 @@ class RunTestsView(APIView):
     @endpoint()
     def post(self, actor: User, id: str, body: DraftToTest) -> TestReport:
         flow = find_flow(actor, id, Permission.READ_FLOWS)
-        definition = stored(flow.newest_id).definition if body.definition is None else body.definition
-        results = saved_tests.run_tests(flow, definition)
+        newest = stored(flow.newest_id).definition
+        definition = newest if body.definition is None else body.definition
+        results = saved_tests.run_tests(flow, definition, newest)
         visited = {step for result in results for step in result.visited}
         return TestReport(
             results=results, unvisited=[one for one in labels_of(definition) if one not in visited]

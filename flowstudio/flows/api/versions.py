@@ -8,7 +8,7 @@ from flowstudio.flows.breakage import broken_by, passed_over_by
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.lookup import find_flow, version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.saved_tests import TestVerdict, run_tests
+from flowstudio.flows.saved_tests import TestVerdict, run_after_save
 from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json
 from flowstudio.web.bodies import Body, Query, Reply, Text
@@ -83,7 +83,8 @@ class VersionsView(APIView):
         """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
         flow = find_flow(actor, id, Permission.EDIT_FLOWS)
         return saved(
-            actions.save_version(flow, body.definition, body.base_version, body.note or "", actor=actor)
+            actions.save_version(flow, body.definition, body.base_version, body.note or "", actor=actor),
+            actor,
         )
 
 
@@ -122,10 +123,12 @@ def published(flow: Flow, wanted: NewPublication, *, actor: User) -> Publication
     return Publication(id=flow.key, version=wanted.version, faults=warnings, breaks=broken_by(flow))
 
 
-def saved(version: FlowVersion) -> SavedVersion:
+def saved(version: FlowVersion, actor: User) -> SavedVersion:
     flow, definition = version.flow, version.definition
     faults = faults_of(flow, definition)
-    return SavedVersion(id=flow.key, version=version.number, faults=faults, tests=run_tests(flow, definition))
+    return SavedVersion(
+        id=flow.key, version=version.number, faults=faults, tests=run_after_save(version, actor=actor)
+    )
 
 
 def page_of_versions(request: Request, query: PageQuery, flow: Flow) -> Page[VersionSummary]:

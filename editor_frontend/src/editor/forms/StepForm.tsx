@@ -126,7 +126,7 @@ function RecordName({ step }: StepProps) {
     <TextInput
       {...marking(spot)}
       label="Name of the step in run records"
-      description="Saved tests and past runs know the step by this."
+      description="Past runs and other systems know the step by this."
       value={text}
       error={refusal}
       onChange={(event) => setText(event.currentTarget.value)}

@@ -37,7 +37,9 @@ const MAX_ATTEMPTS_KEPT = 10;
 
 export const refreshFlow = (client: QueryClient, flowId: string) =>
   Promise.all(
-    [["versions", flowId], ["flow", flowId], ["flows"]].map((queryKey) => client.invalidateQueries({ queryKey })),
+    [["versions", flowId], ["flow", flowId], ["flows"], ["tests", flowId]].map((queryKey) =>
+      client.invalidateQueries({ queryKey }),
+    ),
   );
 
 const conflictOf = (error: unknown) => (error instanceof ApiError && error.status === 409 ? error.problem : {});

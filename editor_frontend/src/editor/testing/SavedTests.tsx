@@ -62,7 +62,8 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
       </Text>
       <ul className="plain-list">
         {results.map((verdict) => {
-          const test = tests?.find(({ id }) => id === verdict.id);
+          const stored = tests?.find(({ id }) => id === verdict.id);
+          const test = stored && { ...stored, ...verdict.renamed };
           return (
             <Verdict key={verdict.id} verdict={verdict}>
               {!readOnly && !verdict.passed && test && (
