@@ -2,12 +2,10 @@
 
 from flowstudio.engine import Simulation
 from flowstudio.flows.models import SavedTest
-from flowstudio.language.checker.outline import as_list
+from flowstudio.language.checker.outline import as_list, as_object
 from flowstudio.language.renames import Renames
-from flowstudio.language.values import JsonObject, same
+from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.web.bodies import Reply
-
-_HOLD_NAMES = ("output", "message", "state", "effects", "cards")
 
 
 class TestParts(Reply):
@@ -38,17 +36,20 @@ def follow_expectation(test: TestParts, simulation: Simulation, renames: Renames
 
     What is sent to another system is never taken over, since that system has renamed nothing.
     """
-    expect, result = test.expect, simulation.result
-    followed = {
-        key: result[key]
-        for key in _HOLD_NAMES
-        if key in expect and key in result and renames.explain(expect[key], result[key])
-    }
     # A pure tool has no event for its start.
     calls = {event["step"] for event in simulation.events if event["type"] == "step-started"}
-    if any(
-        effect["step"] in calls and not same(expected.get("input"), effect.get("input"))
-        for expected, effect in zip(as_list(expect.get("effects")), followed.get("effects", ()), strict=False)
-    ):
-        del followed["effects"]
-    return test.model_copy(update={"expect": expect | followed})
+
+    def follow_visit(expected: Json, visit: JsonObject) -> Json:
+        sends_other = visit["step"] in calls and not same(
+            as_object(expected).get("input"), visit.get("input")
+        )
+        return visit if renames.explain(expected, visit) and not sends_other else expected
+
+    followed = dict(test.expect)
+    for key, expected in test.expect.items():
+        found = simulation.result.get(key)
+        if key in ("effects", "cards") and found and len(as_list(expected)) == len(found):
+            followed[key] = list(map(follow_visit, expected, found))
+        elif key in ("output", "message", "state") and renames.explain(expected, found):
+            followed[key] = found
+    return test.model_copy(update={"expect": followed})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from datetime import tzinfo
 from typing import Annotated, Literal, Self, assert_never
 
@@ -64,8 +65,13 @@ class IncomparableError(ValueError):
 class Judge:
     """Decides conditions over one state, and keeps a notice of each comparison between unlike things."""
 
-    def __init__(self, read: Reader, zone: tzinfo, *, strict: bool) -> None:
-        self.read, self.zone, self.strict = read, zone, strict
+    def __init__(
+        self, read: Reader, zone: tzinfo, *, strict: bool, title_of: Callable[[str], str] = str
+    ) -> None:
+        self.read = read
+        self.zone = zone
+        self.strict = strict
+        self.title_of = title_of  # how a notice names the value at a path
         self.notices: list[str] = []
 
     def holds(self, condition: Condition) -> bool:
@@ -99,7 +105,7 @@ class Judge:
         if is_absent(left) or is_absent(right):
             return False
         if is_number(left) != is_number(right):
-            self.notices.append(_unlike(condition, left, right))
+            self.notices.append(self._unlike(condition, left, right))
         return same(left, right)
 
     def _order(self, condition: Condition, left: Json, right: Json) -> int:
@@ -109,8 +115,8 @@ class Judge:
         if first and second:
             return (first > second) - (first < second)
         if self.strict:
-            raise IncomparableError(_unlike(condition, left, right))
-        self.notices.append(_unlike(condition, left, right))
+            raise IncomparableError(self._unlike(condition, left, right))
+        self.notices.append(self._unlike(condition, left, right))
         return 0
 
     def _contains(self, condition: Condition, left: Json, right: Json) -> bool:
@@ -121,22 +127,20 @@ class Judge:
         if type(left) is not list:
             if is_number(left):
                 self.notices.append(
-                    f"{_holder(condition, left)}, and only text or a list contains something."
+                    f"{self._holder(condition, left)}, and only text or a list contains something."
                 )
             return False
         if any(same(item, right) for item in left):
             return True
         if left and not any(is_number(item) == is_number(right) for item in left):
-            self.notices.append(_unlike(condition, left[0], right))
+            self.notices.append(self._unlike(condition, left[0], right))
         return False
 
+    def _unlike(self, condition: Condition, left: Json, right: Json) -> str:
+        return f"{self._holder(condition, left)}, which cannot be compared with {_describe(right)}."
 
-def _unlike(condition: Condition, left: Json, right: Json) -> str:
-    return f"{_holder(condition, left)}, which cannot be compared with {_describe(right)}."
-
-
-def _holder(condition: Condition, left: Json) -> str:
-    return f"“{(condition.path or '').removeprefix('$.')}” holds {_describe(left)}"
+    def _holder(self, condition: Condition, left: Json) -> str:
+        return f"{self.title_of(condition.path or '')} holds {_describe(left)}"
 
 
 def _describe(value: Json) -> str:

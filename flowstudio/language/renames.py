@@ -1,7 +1,7 @@
 """What was renamed between two versions of a flow, so that data written for one can serve the other.
 
-A version does not record its renames. A name that is gone is paired with a new one of the same kind and label,
-or else with one in the same place.
+A version does not record its renames. A name that is gone is paired with a new one of the same kind and
+label, or else with one in the same place.
 """
 
 import re

@@ -72,6 +72,6 @@ def _refuse_unless_retryable(run: OpenRun, decisions: Mapping[str, retry.Decisio
     if unknown := decisions.keys() - in_doubt.keys():
         raise Problem(422, f"“{min(unknown)}” is not one of this run's calls in doubt.")
     if undecided := in_doubt.keys() - decisions.keys():
-        step = step_of(run.flow, in_doubt[min(undecided)]).title
+        step = step_of(run.flow, in_doubt[min(undecided)]).screen_title
         detail = f"Nobody knows whether “{step}” went through. Enter its result, or choose to send it again."
         raise Problem(422, detail)

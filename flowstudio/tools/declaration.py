@@ -13,8 +13,10 @@ from pydantic_core import ErrorDetails
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language import codec
 from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.checker.tool_inputs import input_at
 from flowstudio.language.failures import StepError
 from flowstudio.language.form_schema import schema_of
+from flowstudio.language.labels import PART_SEPARATOR
 from flowstudio.language.values import Json
 from flowstudio.tools.run_files import FileContent, run_files
 
@@ -171,12 +173,9 @@ def read_input(model: type[Input], given: Json) -> Input:
 
 
 def _sentence(model: type[BaseModel], error: ErrorDetails) -> str:
-    key, *within = error["loc"] or ("The step",)
-    titles = {one.alias: one.title for one in model.model_fields.values()}
-    title = f"“{titles.get(str(key)) or key}”" if error["loc"] else str(key)
     # Pydantic also puts the names of a union's members there.
-    places = [f"item {one + 1}" if type(one) is int else f"“{one}”" for one in within if "[" not in str(one)]
-    title += f" ({', '.join(places)})" if places else ""
+    keys = tuple(key for key in error["loc"] if "[" not in str(key))
+    title = f"“{PART_SEPARATOR.join(input_at(schema_of(model), keys)[0])}”" if keys else "The step"
     match error["type"]:
         case "missing":
             return f"{title} has no value."

@@ -68,12 +68,12 @@ def test_comparisons_are_exact(left, operator, right):
 
 @pytest.mark.parametrize("operator", ["equals", "greater-than"])
 def test_a_number_against_text_is_never_an_unexplained_no(operator):
-    notice = "“a” holds the text “42”, which cannot be compared with the number 42."
+    notice = "“A” holds the text “42”, which cannot be compared with the number 42."
     assert decides("42", operator, 42) == ("no", [notice])
 
 
 def test_looking_inside_a_number_is_never_an_unexplained_no():
-    notice = "“a” holds the number 12345, and only text or a list contains something."
+    notice = "“A” holds the number 12345, and only text or a list contains something."
     assert decides(12345, "contains", "23") == ("no", [notice])
 
 

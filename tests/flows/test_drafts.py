@@ -117,7 +117,8 @@ def test_a_failed_test_says_why_in_plain_words(author, expect, sentence):
 def test_a_test_whose_input_no_longer_fits_fails_even_if_it_expects_nothing(author):
     create(author, expense())
     author.post("flows/expense/tests/", LARGE)
-    [verdict] = save(author, expense() | {"input": [{"name": "total", "type": "number"}]})["tests"]
+    form = [{"name": name, "type": "number"} for name in ("amount", "total")]
+    [verdict] = save(author, expense() | {"input": form})["tests"]
     assert not verdict["passed"]
     assert "total" in verdict["mismatches"][0]
 

@@ -99,7 +99,7 @@ def _require(context: ExecutionContext, frame: StepFrame, paths: list[str]) -> N
     read = state.reader(context, frame)
     for path in paths:
         if is_absent(value_at(path, read)):
-            needed = context.flow_of(frame).labels.value(path, frame.step).title
+            needed = state.title_of(context, frame, path)
             raise StepError("missing-value", f"This step needs {needed}, which has no value.")
 
 

@@ -32,7 +32,7 @@ def open_card(
 ) -> None:
     """Every card is made here. An agent's tool call passes a `step` that stands for its approval."""
     read = state.reader(context, frame)
-    options = _options(step, read)
+    options = _options(context, frame, step)
 
     def after(ms: int | None) -> int | None:
         return None if ms is None else context.now + ms
@@ -74,7 +74,7 @@ def count_vote(
     quorum, veto = 1, None
     if isinstance(step := context.step_of(frame), CheckpointStep) and step.quorum:
         quorum = step.quorum
-        veto = votes.veto_option(_options(step, state.reader(context, frame)), step.veto)
+        veto = votes.veto_option(_options(context, frame, step), step.veto)
     if votes.settled_by(quorum, veto, values):
         details = {
             "by": vote.by,
@@ -134,16 +134,16 @@ def _fact(context: ExecutionContext, frame: Frame, text: str) -> JsonObject:
     return shown
 
 
-def _options(step: CheckpointStep, read: Reader) -> list[Json] | None:
+def _options(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> list[Json] | None:
     if step.form == "yes-no":
         return [True, False]
     if step.options_from is None:
         return step.options
-    found = value_at(step.options_from, read)
+    found = value_at(step.options_from, state.reader(context, frame))
     offered = {codec.dumps(item): item for item in found if item is not None} if type(found) is list else {}
     if not offered:
-        name = step.options_from.removeprefix("$.")
-        raise StepError("missing-value", f"There is nothing to choose from: “{name}” holds no choices.")
+        name = state.title_of(context, frame, step.options_from)
+        raise StepError("missing-value", f"There is nothing to choose from: {name} holds no choices.")
     return list(offered.values())
 
 

@@ -222,7 +222,7 @@ def _enforce_limits(context: ExecutionContext, frame: Frame) -> bool:
             transitions.fail_flow(context, budgets.out_of_time(around, frame))
         elif limit is not None and limit <= context.now:
             stopping.stop_inside(context, around)
-            message = f"“{context.step_of(around).title}” ran past its time limit."
+            message = f"“{context.step_of(around).screen_title}” ran past its time limit."
             transitions.fail(context, around, Failure("timeout", around.step, message))
         else:
             continue

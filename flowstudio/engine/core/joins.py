@@ -66,7 +66,7 @@ def _pass_ended(
         return
     result = {"converged": False, "stop": "give-up" if gave_up else "max", "iterations": nest.passes}
     how = "gave up" if gave_up else "still had not reached its goal"
-    failure = Failure("unconverged", step.name, f"“{step.title}” {how} after round {nest.passes:,}.")
+    failure = Failure("unconverged", step.name, f"“{step.screen_title}” {how} after round {nest.passes:,}.")
     nest.passes = 0  # a retry gets as many passes again
     assigned = {step.assign_to: result} if step.assign_to else {}
     transitions.fail(context, frame, failure, salvage=lambda: state.assign(context, frame, assigned))

@@ -120,7 +120,7 @@ def resume(context: ExecutionContext, frame: Frame) -> None:
 def _items(context: ExecutionContext, frame: Frame, step: MapStep) -> list[Json]:
     items = value_at(step.over, state.reader(context, frame)) if isinstance(step.over, str) else step.over
     if type(items) is not list:
-        name = context.flow_of(frame).labels.value(str(step.over), frame.step).title
+        name = state.title_of(context, frame, str(step.over))
         raise StepError("missing-value", f"{name} should be a list, but holds {json_type(items)}.")
     if len(items) > step.max:
         raise StepError("too-many", f"The list has {len(items):,} items, and this step takes {step.max:,}.")

@@ -67,8 +67,19 @@ def for_people(context: ExecutionContext, frame: Frame, text: str) -> str:
     return fill_text(text, reader(context, frame), currencies)
 
 
+def title_of(context: ExecutionContext, frame: Frame, path: str) -> str:
+    """How a message names the value at this path."""
+    return context.flow_of(frame).labels.value(path, frame.step).title
+
+
 def holds(context: ExecutionContext, frame: Frame, condition: Condition) -> bool:
-    judge = Judge(reader(context, frame), context.zone, strict=context.flow_of(frame).definition.strict)
+    strict = context.flow_of(frame).definition.strict
+    judge = Judge(
+        reader(context, frame),
+        context.zone,
+        strict=strict,
+        title_of=lambda path: title_of(context, frame, path),
+    )
     try:
         verdict = judge.holds(condition)
     except IncomparableError as error:

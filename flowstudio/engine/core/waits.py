@@ -31,7 +31,7 @@ def _due(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> int:
         return context.now + (step.for_ms or 0)
     moment = parse_date(value_at(step.until, state.reader(context, frame)), context.zone)
     if moment is None:
-        name = context.flow_of(frame).labels.value(step.until, frame.step).title
+        name = state.title_of(context, frame, step.until)
         raise StepError("missing-value", f"{name} holds no date to wait for.")
     return min(max(to_ms(moment), context.now), LAST_MOMENT)
 
