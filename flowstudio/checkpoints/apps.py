@@ -12,6 +12,10 @@ class CheckpointsConfig(AppConfig):
         from flowstudio.checkpoints.verification import check_cards
         from flowstudio.checkpoints.wait_handler import CardWaitHandler, announce_open_cards
         from flowstudio.files.access import register_grant
+        from flowstudio.checkpoints.staffing import staffing_warnings
+        from flowstudio.flows.catalog import workspace_checks
+        from flowstudio.checkpoints.reassigning import notify_new_manager
+        from flowstudio.workspaces.signals import manager_changed
         from flowstudio.mail import outbox
         from flowstudio.runs.handlers import on_event, wait_handlers
         from flowstudio.runs.verification import register_run_check
@@ -19,6 +23,8 @@ class CheckpointsConfig(AppConfig):
 
         wait_handlers["checkpoint"] = CardWaitHandler()
         on_event["agent-queued"] = announce_open_cards
+        workspace_checks.append(staffing_warnings)
+        manager_changed.connect(notify_new_manager)
         register_eraser(erase_cards)
         register_run_check(check_cards)
         register_grant(may_open_on_a_card)

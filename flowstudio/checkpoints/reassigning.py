@@ -8,7 +8,7 @@ from flowstudio.checkpoints.mailing import queue_card_email
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, card_or_404
 from flowstudio.checkpoints.roster import Audience, Roster
-from flowstudio.checkpoints.wait_handler import location_of, roster_for
+from flowstudio.checkpoints.wait_handler import announce, location_of, roster_for
 from flowstudio.engine.core.events import CardReassigned
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
@@ -60,6 +60,15 @@ def candidates(actor: User, card_id: UUID) -> list[str]:
     if not may(actor, Permission.MANAGE_PEOPLE):
         people -= _vote_holders(checkpoint, roster, audience, but=actor.id)
     return roster.names(people, most=None)
+
+
+def notify_new_manager(person: User, **_: object) -> None:
+    """The cards that ask for this person's manager have just changed hands."""
+    cards = Checkpoint.objects.filter(workspace_id=person.workspace_id, status="open", manager_of=person)
+    for checkpoint in cards.only("id"):
+        others = Roster(person.workspace_id).audience(checkpoint).waited_for - {person.manager_id}
+        queue_card_email(checkpoint, already_asked=others)
+        announce(person.workspace_id, checkpoint.id)
 
 
 def _finder(actor: User) -> Callable[[UUID], Checkpoint]:

@@ -1,13 +1,25 @@
 """Says why too few people can answer: for a card that cannot open, and for the editor beforehand."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
+from django.db.models import Q
+from pydantic import ValidationError
+
+from flowstudio.language.checker.outline import Node, Outline
+from flowstudio.language.faults import Fault, fault
+from flowstudio.language.paths import parse_path
+from flowstudio.language.steps import CheckpointStep
+from flowstudio.language.values import Json
 from flowstudio.checkpoints.roster import Audience, Roster
 from flowstudio.engine.core.effects import Card, People
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.models import User, fold
 
 _MOST_NAMED = 3
+_STARTER = (parse_path("$run.startedBy.name"), parse_path("$run.startedBy.email"))
+_ONLY_STARTER = "This asks only the requester, who may not answer, so it would fail every time."
+_ALONE = "Only you can answer this, and the requester may not. A run that you start yourself would fail here."
 
 
 def explain_shortage(card: Card, starter: User | None, audience: Audience, roster: Roster) -> str:
@@ -49,3 +61,71 @@ def _obstacle(person: User) -> str:
 def _listed(names: list[str], joint: str) -> str:
     *others, last = names[:_MOST_NAMED] + ["others"] * (len(names) > _MOST_NAMED)
     return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def staffing_warnings(author: User, definition: Json) -> Iterator[Fault]:
+    """For a flow that is being edited, as the workspace stands."""
+    if not (questions := {node.name: (node, step) for node, step in checkpoints_of(definition)}):
+        return
+    roster = Roster(author.workspace_id)
+    for node, step in questions.values():
+        path = step.assignees and step.assignees.from_
+        able = None if step.escalate else _able(step, roster)  # an escalation brings more people
+        if step.exclude_starter and path and parse_path(path) in _STARTER and not _names_anyone(step):
+            yield fault("self-approval", f"{node.at}/excludeStarter", _ONLY_STARTER, node.name)
+        elif able is not None and (shortage := _shortage(step, able, questions, roster)):
+            message = f"{shortage} {_remedy(step, roster)}"
+            yield fault("understaffed", f"{node.at}/assignees", message, node.name)
+        elif step.exclude_starter and able == {author.id}:
+            yield fault("self-approval", f"{node.at}/excludeStarter", _ALONE, node.name)
+
+
+def checkpoints_of(definition: Json) -> Iterator[tuple[Node, CheckpointStep]]:
+    for node in Outline(definition).nodes:
+        with suppress(ValidationError):  # the checker reports it
+            if node.kind == "checkpoint":
+                yield node, CheckpointStep.model_validate(node.raw)
+
+
+def _names_anyone(step: CheckpointStep) -> bool:
+    return bool(step.assignees and (step.assignees.users or step.assignees.groups))
+
+
+def _able(step: CheckpointStep, roster: Roster) -> set[int] | None:
+    """None if only a run can tell."""
+    if step.assignees is None:
+        return roster.resolve(None)
+    named = People(step.assignees.users or [], step.assignees.groups or [])
+    return None if step.assignees.from_ else roster.resolve(named)
+
+
+def _shortage(
+    step: CheckpointStep, able: set[int], questions: Mapping[str, tuple[Node, CheckpointStep]], roster: Roster
+) -> str | None:
+    if not able:
+        return "Nobody who is asked can answer."
+    spare = len(able) - (step.quorum or 1)
+    if spare < 0:
+        return f"Only {_listed(roster.names(able), 'and')} can answer, but {step.quorum} must agree."
+    for name in step.exclude_answerers_of or ():
+        if name in questions and name != step.name:
+            node, earlier = questions[name]
+            both = able & (_able(earlier, roster) or set())
+            spare -= min(len(both), earlier.quorum or 1)
+            if spare < 0:
+                names = _listed(roster.names(both), "or")
+                return f"If {names} answers {node.title}, too few are left to answer this."
+    return None
+
+
+def _remedy(step: CheckpointStep, roster: Roster) -> str:
+    if step.assignees is None:
+        return "An admin can give more people the role Reviewer, under People."
+    logins = [fold(login) for login in step.assignees.users or () if "\0" not in login]
+    groups = roster.groups_named(step.assignees.groups or ())
+    named = Q(folded_name__in=logins) | Q(folded_email__in=logins) | Q(groups__in=groups)
+    people = User.objects.filter(named, workspace_id=roster.workspace_id, is_active=True)
+    unable = sorted({person.name for person in people if person.id not in roster.people})
+    if not unable:
+        return "Ask more people."
+    return f"An admin can give {_listed(unable, 'or')} the role Reviewer, under People."

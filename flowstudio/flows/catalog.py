@@ -18,11 +18,15 @@ from flowstudio.language.checker import Report, check, check_agent, check_team
 from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.registry import signatures
+from flowstudio.workspaces.models import User
+from collections.abc import Iterable
 
 _T = TypeVar("_T")
 
 # Added by apps further up. Each is given the workspace, the draft with its Ref, and what is published.
 other_checks: list[Callable[[int, Ref, JsonObject, Mapping[Ref, UUID]], list[Fault]]] = []
+# The same for the editor alone, since these change as people come and go. Each is given the author and a draft.
+workspace_checks: list[Callable[[User, Json], Iterable[Fault]]] = []
 
 
 class Stored(NamedTuple):

@@ -20,7 +20,7 @@ ErrorCode = Literal[
     "conflict",
 ]
 WarningCode = Literal[
-    "unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget", "unknown-connection"
+    "unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget", "unknown-connection", "understaffed", "self-approval", "unverified-sender"
 ]
 
 

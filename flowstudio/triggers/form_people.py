@@ -5,7 +5,11 @@ from contextlib import suppress
 
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.faults import FaultsError
+from flowstudio.language.faults import Fault, FaultsError, fault
+from flowstudio.checkpoints.staffing import checkpoints_of
+from flowstudio.flows.outline import is_id
+from flowstudio.language.checker.outline import text_at
+from flowstudio.triggers.models import Trigger
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.paths import Path, is_position, parse_path
 from flowstudio.language.steps import CheckpointStep
@@ -63,6 +67,18 @@ def warnings_about(flow: CheckedFlow) -> Iterator[str]:
             "Visitors are not shown the closing message, because it could give away who has an account. "
             "To have it shown, let it quote only the form's other fields."
         )
+
+
+def public_link_warnings(author: User, definition: Json) -> Iterator[Fault]:
+    exposed = [node for node, step in checkpoints_of(definition) if step.exclude_starter and (step.quorum or 1) < 2]
+    key = text_at(definition, "id")
+    links = Trigger.objects.filter(flow__workspace_id=author.workspace_id, kind="form", paused=False)
+    if exposed and is_id(key) and links.filter(flow__key=key).exists():
+        message = (
+            "The public link does not ask who sends the form, so a colleague who logs out can approve their "
+            "own request. Pause the link under Triggers, or have two people agree."
+        )
+        yield from (fault("unverified-sender", f"{node.at}/excludeStarter", message, node.name) for node in exposed)
 
 
 def _checkpoints(flow: CheckedFlow) -> list[CheckpointStep]:

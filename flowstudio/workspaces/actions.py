@@ -11,7 +11,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import Group, User, Workspace, fold, groups_of
 from flowstudio.workspaces.profiles import NewPerson, PersonChange, Profile
 from flowstudio.workspaces.roles import Role
-from flowstudio.workspaces.signals import announce_lost_access
+from flowstudio.workspaces.signals import announce_lost_access, manager_changed
 from flowstudio.workspaces.tokens import revoke_token
 
 
@@ -54,9 +54,24 @@ def change_person(person: User, change: PersonChange, *, actor: User | None, via
         if details:
             details |= {"via": via} if via else {}
             record(person.workspace_id, "person.changed", person.name, actor=actor, details=details)
+        if "manager" in details:
+            manager_changed.send(User, person=person)
+        if change.reports_to:
+            _pass_on_reports(person, change.reports_to, actor=actor)
         for token in person.tokens.all() if removed else ():
             revoke_token(token, actor=actor)
     return person
+
+
+def _pass_on_reports(person: User, login: str, *, actor: User | None) -> None:
+    """A successor who is one of the reports moves up, under the person's own manager."""
+    successor = User.objects.known_as(login).filter(workspace=person.workspace, is_active=True).first()
+    if successor is None or successor == person:
+        raise refusal(422, "reportsTo", f"Nobody else in this workspace is called “{login}”.")
+    above = User.objects.filter(reports=person, is_active=True).exclude(id=successor.id).first()
+    for report in person.reports.filter(is_active=True).order_by("folded_name"):
+        manager = above if report == successor else successor
+        change_person(report, PersonChange(manager=manager and manager.name), actor=actor)
 
 
 def end_logins(person: User) -> None:
@@ -110,6 +125,8 @@ def _manager(person: User, name: str) -> User:
     manager = User.objects.known_as(name).filter(workspace=person.workspace).first()
     if manager is None:
         raise refusal(422, "manager", f"Nobody in this workspace is called “{name}”.")
+    if not manager.is_active and manager.id != person.manager_id:
+        raise refusal(422, "manager", f"{manager.name} has been removed, and cannot be a manager.")
     if manager == person:
         raise refusal(422, "manager", "Nobody can be their own manager.")
     return manager

@@ -58,6 +58,7 @@ class PersonChange(Body):
     groups: Groups | None = None
     manager: Name | None = None
     active: bool | None = None
+    reports_to: Name | None = None  # the new manager of everyone whom this person manages
 
 
 def refuse_weak_password(password: str | None) -> None:

@@ -5,6 +5,8 @@ from flowstudio.workspaces.models import User
 
 # Sent after commit, with `person_id`: some of that person's logins or tokens no longer hold.
 access_lost = Signal()
+# Sent inside the transaction, with `person`, who has a new manager or none.
+manager_changed = Signal()
 
 
 def announce_lost_access(person: User) -> None:

@@ -1,9 +1,39 @@
-import { Checkbox, Group, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Group, Input, MultiSelect, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
+import { useDirectory } from "../api/people";
 import { CostInput, NumberInput } from "../ui/NumberInput";
 import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
 import type { Binding } from "../models/binding";
 import { DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "../models/inputs";
+
+const MANAGER = "$run.startedBy.manager";
+
+function Approvers({ form }: { form: Binding }) {
+  const directory = useDirectory().data;
+  const from = form.choice("from");
+  const picker = (key: "users" | "groups", known: string[] = []) => {
+    const names = form.names(key);
+    return { searchable: true, limit: 50, data: [...new Set([...known, ...names.value])], ...names };
+  };
+  return (
+    <Input.Wrapper
+      label="Who is asked"
+      labelElement="div"
+      description="With nobody named, any reviewer. Whoever started the run may not approve, except in Try it."
+    >
+      <Stack gap="xs" mt={6} className="nested">
+        <MultiSelect label="Groups" {...picker("groups", directory?.groups)} />
+        <MultiSelect label="People" {...picker("users", directory?.people)} />
+        <Checkbox
+          label="The manager of whoever started the run"
+          checked={from.value === MANAGER}
+          error={from.error}
+          onChange={(event) => from.onChange(event.currentTarget.checked ? MANAGER : undefined)}
+        />
+      </Stack>
+    </Input.Wrapper>
+  );
+}
 
 export function AgentFields({ form }: { form: Binding }) {
   const [tools, approved, prices] = [form.names("tools"), form.names("needsApproval"), form.part("prices")];
@@ -39,6 +69,7 @@ export function AgentFields({ form }: { form: Binding }) {
               {...approved}
             />
           )}
+          {approved.value.length > 0 && <Approvers form={form.part("approvers")} />}
           <Checkbox.Group label="Files that its model can read" {...form.names("accepts")}>
             <Group mt={6}>
               <Checkbox value="image" label="Images" />

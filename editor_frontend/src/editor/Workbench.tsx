@@ -56,7 +56,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const navigation = useNavigation(flow);
   const { panel, isFolded, setFolded, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
-  const { problems, reach, bounds, error, isCurrent } = useChecking(flowId, flow);
+  const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
   const [showsProblems, setShowsProblems] = useState(false);
   const [adding, setAdding] = useState<Adding>();
   const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);

@@ -21,8 +21,8 @@ const [PAUSE_MS, RETRY_MS] = [120, 5000];
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
   const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
-  const problems = report.faults
-    .map(({ at, severity, message }): Problem => ({ spot: spotAt(filled, at), severity, message }))
+  const problems = [...report.faults, ...report.workspaceWarnings]
+    .map(({ at, code, severity, message }): Problem => ({ spot: spotAt(filled, at), code, severity, message }))
     .filter(({ spot }) => !gaps.some((gap) => gap.spot.step === spot.step && startsWith(spot.keys, gap.spot.keys)));
   return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
 }
@@ -33,8 +33,8 @@ interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {
 }
 
 /** Not a query: each change of a query's state would draw the whole editor again, on every keystroke. */
-export function useChecking(flowId: string, flow: Flow) {
-  const warnings = useWorkspaceWarnings(flowId, flow);
+export function useChecking(flow: Flow) {
+  const warnings = useWorkspaceWarnings(flow);
   const [checked, setChecked] = useState<Checked>({});
   const lastEditRef = useRef(-Infinity);
   useEffect(() => {

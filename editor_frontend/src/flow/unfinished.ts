@@ -9,6 +9,8 @@ import { getIn } from "./tree";
 export interface Problem {
   spot: Spot;
   severity: "error" | "warning";
+  /** Of one that the server found. */
+  code?: string;
   message: string;
 }
 

@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.core.effects import Card, Effect, kind_of
-from flowstudio.flows.catalog import check_draft, published_catalog
+from flowstudio.flows.catalog import check_draft, published_catalog, workspace_checks
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
 from flowstudio.language.checker.bounds import Bounds
@@ -42,6 +42,7 @@ class Draft(Body):
 
 class CheckReport(Reply):
     faults: list[Fault]
+    workspace_warnings: list[Fault]  # about its people and triggers as they stand
     bounds: Bounds | None
     reach: Reach
 
@@ -108,7 +109,8 @@ class CheckView(APIView):
     def post(self, actor: User, body: Draft) -> CheckReport:
         require(actor, Permission.READ_FLOWS)
         report = check_draft(actor.workspace_id, body.definition)
-        return CheckReport(faults=report.faults, bounds=report.bounds, reach=report.reach)
+        warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
+        return CheckReport(faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach)
 
 
 class CompareView(APIView):

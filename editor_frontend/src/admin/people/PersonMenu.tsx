@@ -1,14 +1,14 @@
-import { ActionIcon, Anchor, Menu } from "@mantine/core";
+import { ActionIcon, Menu } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Ellipsis, KeyRound, Smartphone, Unlink, UserCheck, UserX } from "lucide-react";
 import { useState } from "react";
-import { Link } from "wouter";
 import { api } from "../../api/client";
 import type { Person, Schemas } from "../../api/schema";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { Confirm } from "../Confirm";
 import { HandOver } from "../ShownOnce";
 import { refreshPeople } from "./refresh";
+import { RemoveDialog } from "./RemoveDialog";
 
 export function PersonMenu({ person }: { person: Person }) {
   const { name } = person;
@@ -73,21 +73,7 @@ export function PersonMenu({ person }: { person: Person }) {
           With it they choose a new password. It works once, for a day.
         </HandOver>
       )}
-      {asking === "remove" && (
-        <Confirm
-          title={`Remove ${name}?`}
-          action="Remove"
-          call={() => done(api.patch(path, { active: false }), `${name} is removed.`)}
-          onClose={close}
-        >
-          Their logins and tokens end at once, and the triggers that they set up stop. What they did stays on record.
-          Questions that only they could answer are flagged among{" "}
-          <Anchor component={Link} href="/inbox/all/" inherit underline="always">
-            all open questions
-          </Anchor>
-          , for you to reassign.
-        </Confirm>
-      )}
+      {asking === "remove" && <RemoveDialog name={name} onClose={close} />}
       {asking === "totp" && (
         <Confirm
           title={`Reset two-step login for ${name}?`}

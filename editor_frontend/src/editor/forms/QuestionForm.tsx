@@ -1,4 +1,4 @@
-import { MultiSelect } from "@mantine/core";
+import { Button, MultiSelect } from "@mantine/core";
 import { useState } from "react";
 import { useDirectory } from "../../api/people";
 import { stepTitle } from "../../flow/labels";
@@ -117,6 +117,22 @@ const TWO_DAYS_MS = 172_800_000;
 /** Early enough for those who are added to answer before the deadline. */
 const usualEscalationMs = ({ timeoutMs }: Step) => Math.min(TWO_DAYS_MS, Math.ceil(Number(timeoutMs ?? Infinity) / 2));
 
+function RequesterRule({ step }: StepProps) {
+  const { problems } = useEditor();
+  const { at, setKeys } = useStep(step);
+  const barsEveryone = problems.some(({ code, spot }) => code === "self-approval" && spot.step === step.name);
+  return (
+    <div>
+      <FlagSetting spot={at("excludeStarter")} label="Whoever started the run may not answer" />
+      {barsEveryone && step.excludeStarter && (
+        <Button variant="light" size="compact-sm" mt={6} onClick={() => setKeys({ excludeStarter: undefined })}>
+          Let the requester answer
+        </Button>
+      )}
+    </div>
+  );
+}
+
 function ReviewerRules({ step }: StepProps) {
   const { flow } = useEditor();
   const { at, setKeys } = useStep(step);
@@ -129,7 +145,6 @@ function ReviewerRules({ step }: StepProps) {
       title="Rules for reviewers"
       spot={at()}
       keys={[
-        "excludeStarter",
         "excludeAnswerersOf",
         "quorum",
         "veto",
@@ -139,10 +154,9 @@ function ReviewerRules({ step }: StepProps) {
         "detailsTo",
       ]}
     >
-      <FlagSetting spot={at("excludeStarter")} label="Whoever started the run may not answer" />
       <MultiSelect
         {...marking(at("excludeAnswerersOf"))}
-        label="Nor may whoever answered"
+        label="Keep out whoever answered"
         description="So that one person cannot give two approvals."
         placeholder={excluded.value?.length ? undefined : "Choose another question"}
         data={questions.map((one) => ({ value: one.name, label: stepTitle(one) }))}
@@ -214,6 +228,7 @@ export function QuestionForm({ step }: StepProps) {
     <>
       <TemplateSetting spot={at("question")} label="Question" placeholder="What should they decide?" isTall />
       <WhoSetting spot={at("assignees")} label="Who is asked" placeholder="Any reviewer" isOptional />
+      <RequesterRule step={step} />
       <Choose
         label="They answer with"
         value={way}

@@ -10,7 +10,6 @@ import { everyStep } from "../places";
 import { openFlow, writeFlow } from "../reading";
 import { unheededAnswers } from "../refusals";
 import { slipsIn } from "../slips";
-import { understaffed } from "../staffing";
 import { summaryOf } from "../summaries";
 import { getIn, isList, isTree, setIn } from "../tree";
 import { fillGaps } from "../unfinished";
@@ -94,7 +93,6 @@ it("draws a flow whatever is wrong with its shape", () => {
     fillGaps(flow);
     unheededAnswers(flow);
     slipsIn(flow);
-    understaffed(flow, []);
     for (const step of everyStep(flow)) expect(summaryOf(flow, step)).toBeTypeOf("string");
     expect(drawFlow(flow).boxes.every((box) => Number.isFinite(box.x + box.y))).toBe(true);
   });

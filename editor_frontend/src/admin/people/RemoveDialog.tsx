@@ -1,0 +1,77 @@
+import { Anchor, Select, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "wouter";
+import { api } from "../../api/client";
+import { getAll } from "../../api/paging";
+import type { Person } from "../../api/schema";
+import { showList } from "../../flow/format";
+import { FormDialog } from "../../ui/FormDialog";
+import { notifyDone } from "../../ui/notify";
+import { Failure } from "../../ui/States";
+import { refreshPeople } from "./refresh";
+
+const MOST_NAMES = 5;
+const NOBODY = "/"; // no name has a slash
+
+export function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
+  const people = useQuery({
+    queryKey: ["people", "all"],
+    queryFn: () => getAll<Person>("people/?limit=1000"),
+    gcTime: 0,
+  });
+  const others = people.data?.filter((person) => person.active && person.name !== name) ?? [];
+  const reports = others.filter((person) => person.manager === name).map((person) => person.name);
+  const [successor, setSuccessor] = useState<string | null>(null);
+  const remove = useMutation({
+    mutationFn: async () => {
+      const reportsTo = successor && successor !== NOBODY ? successor : undefined;
+      await api.patch(`people/${encodeURIComponent(name)}/`, { active: false, reportsTo });
+      await refreshPeople();
+    },
+    onSuccess: () => {
+      notifyDone(`${name} is removed.`);
+      onClose();
+    },
+  });
+  const chosen = others.find((person) => person.name === successor);
+  const canAnswer = chosen?.roles.some((role) => role === "reviewer" || role === "admin");
+  const managed = reports.length > MOST_NAMES ? `${reports.length} people` : showList(reports);
+  return (
+    <FormDialog
+      title={`Remove ${name}?`}
+      action="Remove"
+      danger
+      ready={people.isSuccess && (!reports.length || successor !== null)}
+      mutation={remove}
+      onClose={onClose}
+    >
+      <Text size="sm">
+        Their logins and tokens end at once, and the triggers that they set up stop. What they did stays on record.
+        Questions that only they could answer are flagged among{" "}
+        <Anchor component={Link} href="/inbox/all/" inherit underline="always">
+          all open questions
+        </Anchor>
+        , for you to reassign.
+      </Text>
+      <Failure error={people.error} retry={people.refetch} />
+      {reports.length > 0 && (
+        <Select
+          label="Who takes their reports?"
+          description={`${name} manages ${managed}. Questions for their manager go to the person you choose, open ones too.`}
+          searchable
+          limit={50}
+          data={[{ value: NOBODY, label: "Nobody for now" }, ...others.map((person) => person.name)]}
+          value={successor}
+          onChange={setSuccessor}
+        />
+      )}
+      {successor !== null && !canAnswer && (
+        <Text size="sm" c="orange" role="status">
+          {chosen && `${chosen.name} does not have the role Reviewer. `}
+          New requests that need the manager&apos;s answer will fail until one can be asked.
+        </Text>
+      )}
+    </FormDialog>
+  );
+}
