@@ -8,18 +8,18 @@ class CheckpointsConfig(AppConfig):
         from flowstudio.audit.erasure import register_eraser
         from flowstudio.checkpoints.erasure import erase_cards
         from flowstudio.checkpoints.mailing import send_card_emails
+        from flowstudio.checkpoints.reassigning import notify_new_manager
         from flowstudio.checkpoints.reviewer import may_open_on_a_card
+        from flowstudio.checkpoints.staffing import staffing_warnings
         from flowstudio.checkpoints.verification import check_cards
         from flowstudio.checkpoints.wait_handler import CardWaitHandler, announce_open_cards
         from flowstudio.files.access import register_grant
-        from flowstudio.checkpoints.staffing import staffing_warnings
         from flowstudio.flows.catalog import workspace_checks
-        from flowstudio.checkpoints.reassigning import notify_new_manager
-        from flowstudio.workspaces.signals import manager_changed
         from flowstudio.mail import outbox
         from flowstudio.runs.handlers import on_event, wait_handlers
         from flowstudio.runs.verification import register_run_check
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
+        from flowstudio.workspaces.signals import manager_changed
 
         wait_handlers["checkpoint"] = CardWaitHandler()
         on_event["agent-queued"] = announce_open_cards

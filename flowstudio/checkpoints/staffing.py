@@ -7,13 +7,13 @@ from itertools import islice
 from django.db.models import Q
 from pydantic import ValidationError
 
+from flowstudio.checkpoints.roster import Audience, Roster
+from flowstudio.engine.core.effects import Card, People
 from flowstudio.language.checker.outline import Node, Outline
 from flowstudio.language.faults import Fault, fault
 from flowstudio.language.paths import parse_path
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.values import Json
-from flowstudio.checkpoints.roster import Audience, Roster
-from flowstudio.engine.core.effects import Card, People
 from flowstudio.workspaces.models import User, fold
 
 _MOST_NAMED = 3
@@ -76,7 +76,7 @@ def staffing_warnings(author: User, definition: Json) -> Iterator[Fault]:
         elif able is not None and (shortage := _shortage(step, able, questions, roster)):
             message = f"{shortage} {_remedy(step, roster)}"
             yield fault("understaffed", f"{node.at}/assignees", message, node.name)
-        elif step.exclude_starter and able == {author.id}:
+        elif step.exclude_starter and roster.people.keys() == {author.id}:
             yield fault("self-approval", f"{node.at}/excludeStarter", _ALONE, node.name)
 
 

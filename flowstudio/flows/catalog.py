@@ -1,6 +1,6 @@
 """What a workspace's flows may refer to: the tools, and each published flow, agent and team."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
@@ -19,13 +19,12 @@ from flowstudio.language.faults import Fault
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.registry import signatures
 from flowstudio.workspaces.models import User
-from collections.abc import Iterable
 
 _T = TypeVar("_T")
 
 # Added by apps further up. Each is given the workspace, the draft with its Ref, and what is published.
 other_checks: list[Callable[[int, Ref, JsonObject, Mapping[Ref, UUID]], list[Fault]]] = []
-# The same for the editor alone, since these change as people come and go. Each is given the author and a draft.
+# Warnings for the editor alone, which change as people come and go. Each is given the author and a draft.
 workspace_checks: list[Callable[[User, Json], Iterable[Fault]]] = []
 
 

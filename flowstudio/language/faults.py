@@ -20,7 +20,15 @@ ErrorCode = Literal[
     "conflict",
 ]
 WarningCode = Literal[
-    "unreachable", "maybe-missing", "no-otherwise", "endless", "over-budget", "unknown-connection", "understaffed", "self-approval", "unverified-sender"
+    "unreachable",
+    "maybe-missing",
+    "no-otherwise",
+    "endless",
+    "over-budget",
+    "unknown-connection",
+    "understaffed",
+    "self-approval",
+    "unverified-sender",
 ]
 
 

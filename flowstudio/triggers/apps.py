@@ -8,11 +8,11 @@ class TriggersConfig(AppConfig):
         from flowstudio.audit.erasure import remains_finders
         from flowstudio.connections.vault import resealers
         from flowstudio.flows.breakage import other_breaks
+        from flowstudio.flows.catalog import workspace_checks
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
         from flowstudio.triggers.addresses import reseal
-        from flowstudio.flows.catalog import workspace_checks
-        from flowstudio.triggers.form_people import public_link_warnings
         from flowstudio.triggers.erasure import inputs_left
+        from flowstudio.triggers.form_people import public_link_warnings
         from flowstudio.triggers.obstacles import stopped_schedules
         from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
 

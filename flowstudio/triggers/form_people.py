@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from flowstudio.language import coercion
-from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.checkpoints.staffing import checkpoints_of
 from flowstudio.flows.outline import is_id
+from flowstudio.language import coercion
+from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import text_at
-from flowstudio.triggers.models import Trigger
+from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.paths import Path, is_position, parse_path
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.templates import parse_template
 from flowstudio.language.values import Json
+from flowstudio.triggers.models import Trigger
 from flowstudio.workspaces.models import User, fold
 
 _Place = tuple[str, ...]  # the names that lead to a field; a list's items lie where the list does
@@ -70,7 +70,9 @@ def warnings_about(flow: CheckedFlow) -> Iterator[str]:
 
 
 def public_link_warnings(author: User, definition: Json) -> Iterator[Fault]:
-    exposed = [node for node, step in checkpoints_of(definition) if step.exclude_starter and (step.quorum or 1) < 2]
+    exposed = [
+        node for node, step in checkpoints_of(definition) if step.exclude_starter and (step.quorum or 1) < 2
+    ]
     key = text_at(definition, "id")
     links = Trigger.objects.filter(flow__workspace_id=author.workspace_id, kind="form", paused=False)
     if exposed and is_id(key) and links.filter(flow__key=key).exists():
@@ -78,7 +80,9 @@ def public_link_warnings(author: User, definition: Json) -> Iterator[Fault]:
             "The public link does not ask who sends the form, so a colleague who logs out can approve their "
             "own request. Pause the link under Triggers, or have two people agree."
         )
-        yield from (fault("unverified-sender", f"{node.at}/excludeStarter", message, node.name) for node in exposed)
+        yield from (
+            fault("unverified-sender", f"{node.at}/excludeStarter", message, node.name) for node in exposed
+        )
 
 
 def _checkpoints(flow: CheckedFlow) -> list[CheckpointStep]:

@@ -19,6 +19,7 @@ def test_an_expense_approval_takes_at_most_twenty_clicks_and_a_declined_claim_en
     server, open_page
 ):
     ann = server.add_user("ann", "admin")
+    bob = server.add_user("bob", "reviewer")
     editor = on_the_list(open_page, ann)
     build_expense_flow(editor)
     editor.publish()
@@ -32,15 +33,16 @@ def test_an_expense_approval_takes_at_most_twenty_clicks_and_a_declined_claim_en
         expect(folds.last.locator("> div")).to_be_visible()
         editor.expect_no_syntax()
 
-    assert ended(ann, start_run(ann, "expenses", amount=500, reason="Taxi"))["outcome"] == "approved"
+    assert ended(ann, start_run(bob, "expenses", amount=500, reason="Taxi"))["outcome"] == "approved"
     for answer, outcome in (("Reject", "rejected"), ("Approve", "approved")):
-        run = start_run(ann, "expenses", amount=750, reason="Hotel")
+        run = start_run(bob, "expenses", amount=750, reason="Hotel")
         reply(ann, run, "Approve $750.00?", answer)
         assert ended(ann, run)["outcome"] == outcome
 
 
 def test_onboarding_asks_legal_and_it_at_the_same_time(server, open_page):
     ann = server.add_user("ann", "admin", groups=["legal", "it"])
+    bob = server.add_user("bob", "reviewer")
     editor = on_the_list(open_page, ann)
     editor.create("Onboarding")
     editor.add_field("Person", "Colleague")
@@ -71,7 +73,7 @@ def test_onboarding_asks_legal_and_it_at_the_same_time(server, open_page):
     editor.publish()
 
     for laptop, outcome in (("Approve", "ready"), ("Reject", "on hold")):
-        run = start_run(ann, "onboarding", colleague="ann")
+        run = start_run(bob, "onboarding", colleague="ann")
         assert len(open_cards(ann, run)) == 2
         reply(ann, run, "Laptop for ann", laptop)
         reply(ann, run, "Contract for ann", "Approve")
@@ -81,6 +83,7 @@ def test_onboarding_asks_legal_and_it_at_the_same_time(server, open_page):
 
 def test_each_invoice_of_a_list_gets_its_own_approval_and_the_step_limit_covers_them_all(server, open_page):
     ann = server.add_user("ann", "admin")
+    bob = server.add_user("bob", "reviewer")
     editor = on_the_list(open_page, ann)
     editor.create("Invoices")
     editor.add_field("List", "Invoices")
@@ -103,7 +106,7 @@ def test_each_invoice_of_a_list_gets_its_own_approval_and_the_step_limit_covers_
 
     small = [{"supplier": "Kiosk", "total": 5}] * 120
     run = start_run(
-        ann,
+        bob,
         "invoices",
         invoices=[{"supplier": "Acme", "total": 1000}, {"supplier": "Bolt", "total": 2000}, *small],
     )
@@ -115,6 +118,7 @@ def test_each_invoice_of_a_list_gets_its_own_approval_and_the_step_limit_covers_
 
 def test_a_revise_until_accepted_loop_is_built_by_keyboard_alone(server, open_page):
     ann = server.add_user("ann", "admin")
+    bob = server.add_user("bob", "reviewer")
     editor = on_the_list(open_page, ann, KeyboardEditor)
     editor.create("Revise")
     editor.add("after Start", "Repeat until")
@@ -131,7 +135,7 @@ def test_a_revise_until_accepted_loop_is_built_by_keyboard_alone(server, open_pa
     editor.publish()
     assert editor.page.evaluate("clicks") == 0
 
-    run = start_run(ann, "revise")
+    run = start_run(bob, "revise")
     for draft, verdict in (("first", "Reject"), ("second", "Approve")):
         reply(ann, run, "Write it", draft)
         reply(ann, run, f"Accept {draft}", verdict)

@@ -78,7 +78,7 @@ def ok(response):
 def make(server, service, model):
     """Kills the server with the runs waiting. Gives the facts that `finish` needs."""
     ann = server.add_user("ann", "admin")  # the command's token never expires
-    api = ann.api
+    api, requester = ann.api, server.add_user("mia", "member").api  # nobody may approve their own agent
     server.start()
     bank = {"settings": {"baseUrl": service.url}, "secrets": {"headers": {"Authorization": SECRET}}}
     ok(api.post("connections/", {"name": "bank", "kind": "http", **bank}))
@@ -114,7 +114,8 @@ def make(server, service, model):
     inputs = {"card": {"amount": 9007199254740993, "lines": file}, "map": {"items": ["a", "b"]}}
     runs = {}
     for id in (definition["id"] for definition in flows):
-        runs[id] = ok(api.post(f"flows/{id}/runs/", {"input": inputs.get(id, {})}))["id"]
+        starter = requester if id == "agent" else api
+        runs[id] = ok(starter.post(f"flows/{id}/runs/", {"input": inputs.get(id, {})}))["id"]
         if not id.endswith("-call"):
             run_once(api, runs[id], "waiting")
         if id == "card":

@@ -23,7 +23,13 @@ const emptyBody = (name: string) => ({ steps: [{ name, kind: "done" as const }],
 const DAY_MS = 86_400_000;
 
 const STARTS: Record<Kind, Omit<Step, "kind">> = {
-  checkpoint: { name: "ask", options: ["Approve", "Reject"], excludeStarter: true, assignTo: "answer", next: "ask-answer" },
+  checkpoint: {
+    name: "ask",
+    options: ["Approve", "Reject"],
+    excludeStarter: true,
+    assignTo: "answer",
+    next: "ask-answer",
+  },
   branch: { name: "decide", cases: [{ next: ONWARD }], otherwise: ONWARD },
   tool: { name: "do", assignTo: "result", next: ONWARD },
   agent: { name: "agent", assignTo: "reply", next: ONWARD },

@@ -9,19 +9,18 @@ import { BackLink } from "../ui/BackLink";
 import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterChip";
 import { useFilters } from "../ui/filters";
-import { plural, showList } from "../flow/format";
+import { plural } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Time } from "../ui/Time";
 import { Absences, AwayButton } from "./Away";
 import { CardFilters } from "./CardFilters";
-import { subjectOf } from "./cards";
+import { audienceInWords, subjectOf } from "./cards";
 import { ReassignDialog } from "./ReassignDialog";
 import { useStranded } from "./useStranded";
 
 const REFRESH_MS = 15_000;
-const MOST_NAMES = 3;
 
 type OpenCard = Schemas["OpenCard"];
 
@@ -41,7 +40,8 @@ export default function AllCardsPage() {
     >
       {stranded > 0 && (
         <Alert color="red" icon={<UserRoundX size={18} />}>
-          Too few people are left to answer {plural(stranded, "card")}. Someone was removed, or lost a role or a group.
+          Too few people are left to answer {plural(stranded, "card")}. Someone was removed, lost a role or a group, or
+          is away with a stand-in who cannot answer.
         </Alert>
       )}
       <Absences ofEveryone />
@@ -62,15 +62,6 @@ export default function AllCardsPage() {
   );
 }
 
-function whom({ people, peopleCount, votesNeeded }: OpenCard): string {
-  const others = peopleCount - MOST_NAMES;
-  const names = others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people;
-  if (!peopleCount) return "Nobody";
-  return votesNeeded > 1
-    ? `${votesNeeded} answers, from ${showList(names.map(isolated))}`
-    : showList(names.map(isolated), "or");
-}
-
 function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void }) {
   return (
     <Table.Tr>
@@ -83,7 +74,7 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
         </Text>
       </Table.Td>
       <Table.Td data-label="Waits for">
-        {whom(card)}{" "}
+        {card.peopleCount ? audienceInWords(card) : "Nobody"}{" "}
         {card.stranded && (
           <Badge color="red" miw="max-content">
             Needs reassigning

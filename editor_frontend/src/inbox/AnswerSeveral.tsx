@@ -1,6 +1,6 @@
 import { Alert, Button, Checkbox, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Json } from "../api/json";
 import { useMe } from "../api/people";
@@ -8,9 +8,9 @@ import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { plural } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { notifyDone, notifyRefusal } from "../ui/notify";
 import { useFirst } from "../ui/useFirst";
-import { CardName, Marks, Reads, Trail } from "./CardParts";
+import { CardName, Cautions, Marks, Reads, Trail } from "./CardParts";
 import { isWaiting, optionLabel, refusalInWords, sharedOptions, subjectOf } from "./cards";
 import { useDrafts } from "./drafts";
 import classes from "./inbox.module.css";
@@ -60,7 +60,9 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   const send = useMutation({
     mutationFn: (sent: Choice) => answerAll(sent, comment, me.name),
     onSuccess: (refusals, sent) => {
-      notifyDone(`${plural(sent.cards.length - refusals.size, "card")} answered.`);
+      const answered = `${plural(sent.cards.length - refusals.size, "card")} answered`;
+      if (refusals.size) notifyRefusal(`${answered}, but ${refusals.size} could not be.`);
+      else notifyDone(`${answered}.`);
       setCleared(doneWith([...closed, ...sent.cards].filter(({ id }) => !refusals.has(id))));
       if (list.current) closeGaps(list.current);
       setChoice(undefined);
@@ -68,6 +70,11 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
       setComment("");
     },
   });
+  const refused = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    refused.current?.focus({ preventScroll: true });
+    refused.current?.scrollIntoView({ block: "start" });
+  }, [send.data]);
   const toggle = (id: string) => {
     const next = new Set(ticked);
     if (!next.delete(id)) next.add(id);
@@ -77,7 +84,13 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   return (
     <Stack ref={list}>
       {!!send.data?.size && (
-        <Alert color="red" title={`${plural(send.data.size, "card")} could not be answered`}>
+        <Alert
+          ref={refused}
+          tabIndex={-1}
+          style={{ scrollMarginTop: 80 }}
+          color="red"
+          title={`${plural(send.data.size, "card")} could not be answered`}
+        >
           {[...send.data].map(([id, refusal]) => (
             <div key={id}>{refusal}</div>
           ))}
@@ -101,6 +114,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
                     <Marks card={card} />
                   </Group>
                   <Reads card={card} />
+                  <Cautions card={card} />
                   <Trail card={card} />
                   <NotSent id={card.id} card={card} />
                 </Stack>

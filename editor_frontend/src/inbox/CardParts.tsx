@@ -1,4 +1,4 @@
-import { Badge, Group, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Group, Stack, Text } from "@mantine/core";
 import { BellRing, Clock, Sparkles, UserRoundCheck, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Card } from "../api/schema";
@@ -8,7 +8,7 @@ import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { AnswerDetails } from "./AnswerDetails";
-import { answerInWords, subjectOf, voterInWords } from "./cards";
+import { optionLabel, subjectOf, voteInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
 const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
@@ -18,6 +18,11 @@ export const factsOf = (card: Pick<Card, "reads">) =>
     factLabel(read),
     <>
       {read.isDetails ? <AnswerDetails details={read.value} /> : <ValueView value={read.value} field={read} />}
+      {read.byDefault && (
+        <Text size="xs" fw={600} c="orange">
+          <Clock size={11} aria-hidden /> Nobody gave this answer. The flow assumed it at the deadline.
+        </Text>
+      )}
       {read.byAi && (
         <Text size="xs" c="dimmed">
           <Sparkles size={11} aria-hidden /> Written by AI
@@ -53,6 +58,36 @@ export function Reads({ card }: { card: Pick<Card, "reads" | "files"> }) {
         <Facts facts={factsOf(card)} />
       </Unfolded>
     </KnownFiles>
+  );
+}
+
+/** What a reviewer should know before answering, beside the card's own facts. */
+export function Cautions({ card }: { card: Card }) {
+  return (
+    <>
+      {card.restored && (
+        <Alert color="yellow" p="xs" role="note">
+          This card came from a backup, so it may have been answered before. Nothing is paid or sent until someone has
+          checked that it was not done already.
+        </Alert>
+      )}
+      {card.unverifiedSender && (
+        <Alert color="yellow" p="xs" role="note">
+          This came by a public form, so its sender is unverified. Any name on it may be someone else&apos;s.
+        </Alert>
+      )}
+      {card.agentMessages.map(({ by, text }, index) => (
+        <Alert key={index} color="yellow" p="xs" title={`The agent has not yet read this, from ${isolated(by)}`}>
+          <span className="typed-text">{text}</span>
+        </Alert>
+      ))}
+      {card.quorum > 1 && (
+        <Text size="sm" c="dimmed">
+          {card.quorum} people must give the same answer.
+          {card.veto !== null && ` One “${isolated(optionLabel(card.veto))}” is a veto, and settles it at once.`}
+        </Text>
+      )}
+    </>
   );
 }
 
@@ -97,7 +132,7 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     ...votes.map((vote) => ({
       at: vote.at,
       text: vote.comment,
-      deed: `${voterInWords(vote)} ${answerInWords(vote.value)}`,
+      deed: voteInWords(card, vote),
     })),
   ].toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   if (!entries.length) return null;

@@ -12,7 +12,7 @@ import { isEmpty, notSent, useDraft, useDrafts } from "./drafts";
 export function NotSent({ id, card }: { id: string; card?: Card }) {
   const me = useMe();
   const [draft, replace] = useDraft(id);
-  const left = notSent(draft, card, me.name);
+  const left = card?.erased ? {} : notSent(draft, card, me.name);
   const wasAllSent = isEmpty(left) && !isEmpty(draft);
   useEffect(() => {
     if (wasAllSent) replace({});

@@ -11,7 +11,7 @@ import { LOCALE } from "../flow/format";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
 import { AnswerForm } from "./AnswerForm";
-import { Marks, Reads, Trail } from "./CardParts";
+import { Cautions, Marks, Reads, Trail } from "./CardParts";
 import { subjectOf } from "./cards";
 import { useDraft, type Draft } from "./drafts";
 import { Previews } from "./Preview";
@@ -92,17 +92,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Title order={2} fz="lg" id={heading} className="typed-text">
           {isolated(card.question)}
         </Title>
-        {card.quorum > 1 && (
-          <Text size="sm" c="dimmed">
-            {card.quorum} people must give the same answer.
-          </Text>
-        )}
-        {card.restored && (
-          <Text size="sm" fw={500}>
-            This card came from a backup, so it may have been answered before. Nothing is paid or sent until someone has
-            checked that it was not done already.
-          </Text>
-        )}
+        <Cautions card={card} />
         <Trail card={card} />
         <AnswerForm
           asked={card}

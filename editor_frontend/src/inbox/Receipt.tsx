@@ -8,7 +8,7 @@ import { isolated } from "../ui/direction";
 import { Time } from "../ui/Time";
 import { Facts, ValueView } from "../ui/ValueView";
 import { Reads, Trail } from "./CardParts";
-import { closingInWords, subjectOf } from "./cards";
+import { closingInWords, shortcutInWords, subjectOf } from "./cards";
 import classes from "./inbox.module.css";
 import { NotSent } from "./NotSent";
 import { Previews } from "./Preview";
@@ -18,16 +18,19 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
   const me = useMe();
   const last = card.answers.at(-1);
   const at = card.closedAt ?? last?.at;
+  const isAnswered = last && !["expired", "cancelled"].includes(card.status);
+  const shortcut = shortcutInWords(card);
   return (
     <Paper withBorder px="lg" py="sm" className={classes.receipt}>
       <Group wrap="nowrap" align="flex-start" gap="sm">
-        <ThemeIcon variant="light" radius="xl" color={last ? "indigo" : "gray"} mt={4}>
-          {last ? <Check size={16} /> : <CircleSlash size={16} />}
+        <ThemeIcon variant="light" radius="xl" color={isAnswered ? "indigo" : "gray"} mt={4}>
+          {isAnswered ? <Check size={16} /> : <CircleSlash size={16} />}
         </ThemeIcon>
         <Box miw={0} flex={1}>
           <Text size="sm" fw={600}>
             {closingInWords(card, me.name)}
           </Text>
+          {shortcut && <Text size="sm">{shortcut}</Text>}
           <Text size="xs" c="dimmed">
             <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
               {subjectOf(card)}
@@ -36,7 +39,7 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
             {at && <Time at={at} />}
           </Text>
           <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
-            {isolated(card.question)}
+            {card.erased ? "Its question, facts and answers were erased." : isolated(card.question)}
           </Text>
           {children}
         </Box>

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import type { Card } from "../api/schema";
-import { dueFirst, refusalInWords, sharedOptions, withNews } from "./cards";
+import { audienceInWords, dueFirst, refusalInWords, sharedOptions, withNews } from "./cards";
 
 const card = (id: string, day: number, status: Card["status"] = "open") =>
   ({ id, status, createdAt: `2027-01-0${day}T00:00:00Z`, answers: [], notes: [] }) as unknown as Card;
@@ -34,4 +34,14 @@ test("an answer among several that came too late is told what was answered, if t
     );
   expect([refusal(409, "answered"), refusal(409, "open")]).toEqual(Array(2).fill("ravi answered “Reject”."));
   expect([refusal(404), refusal(409, "expired"), refusal(422, "open", true)]).toEqual(Array(3).fill("Refused."));
+});
+
+test.each([
+  [19, 2, [], "2 of a, b, c, and 16 others"],
+  [2, 1, ["z"], "a, b, or z (standing in)"],
+  [1, 2, [], "2 people (so far it has only a)"],
+  [0, 1, [], "an admin to reassign it"],
+])("%i people, of whom %i must answer, are named truly", (peopleCount, votesNeeded, standIns, words) => {
+  const people = "abcdefghij".split("").slice(0, peopleCount);
+  expect(audienceInWords({ people, peopleCount, votesNeeded, standIns })).toBe(words);
 });

@@ -1,8 +1,10 @@
 /** The inbox as this tab knows it: open cards, and those that closed while it watched. */
 import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
-import type { Card, Schemas } from "../api/schema";
+import type { Card, Schemas, Wait } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { showList } from "../flow/format";
+
+const MOST_NAMES = 3;
 
 export const isWaiting = (card: Card) => card.status === "open" && card.canAnswer;
 
@@ -16,7 +18,7 @@ const progress = (card: Card) => card.answers.length + card.notes.length;
 /** News may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer or a note. */
 function later(known: Card, heard: Card): Card {
   const isStale = known.status !== "open" ? heard.status === "open" : progress(heard) < progress(known);
-  return isStale ? known : heard;
+  return isStale || (known.erased && !heard.erased) ? known : heard;
 }
 
 const dueOf = (card: Card) => (card.dueAt ? Date.parse(card.dueAt) : Number.MAX_SAFE_INTEGER);
@@ -63,10 +65,41 @@ export function answerInWords(value: Json | undefined): string {
   return value == null ? "chose not to decide" : "filled in the form";
 }
 
+/** An erased card no longer knows what was answered. */
+export const voteInWords = (card: Pick<Card, "erased">, vote: Card["answers"][number], me?: string) =>
+  `${voterInWords(vote, me)} ${card.erased ? "answered" : answerInWords(vote.value)}`;
+
+/** Who can answer now, and how many of them must. */
+export function audienceInWords(audience: Pick<Wait, "people" | "peopleCount" | "standIns" | "votesNeeded">): string {
+  const standIns = audience.standIns?.map((name) => `${isolated(name)} (standing in)`) ?? [];
+  const people = [...(audience.people?.map(isolated) ?? []), ...standIns];
+  const others = (audience.peopleCount ?? 0) + standIns.length - MOST_NAMES;
+  const names = others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people;
+  const needed = audience.votesNeeded ?? 1;
+  if (!people.length) return "an admin to reassign it";
+  if (needed === 1) return showList(names, "or");
+  const tooFew = (audience.peopleCount ?? 0) < needed;
+  return tooFew ? `${needed} people (so far it has only ${showList(names)})` : `${needed} of ${showList(names)}`;
+}
+
+function expiryInWords({ assumed, answers }: Card): string {
+  if (assumed === null) return "The time to answer ran out";
+  const choice = isObject(assumed) ? assumed.choice : assumed;
+  const taken = choice == null ? "a preset form" : `“${isolated(optionLabel(choice))}”`;
+  return `${answers.length ? "Too few agreed" : "Nobody answered"} in time, so the flow assumed ${taken}`;
+}
+
+/** Why one answer was enough, on a card that needed several. */
+export function shortcutInWords({ settledBy, quorum, veto }: Card): string | null {
+  const despite = `although ${quorum} people must otherwise agree.`;
+  if (settledBy === "veto") return `One “${isolated(optionLabel(veto))}” is a veto: it settled this card, ${despite}`;
+  return settledBy === "enough" && quorum > 1 ? `Choosing not to decide closed this card, ${despite}` : null;
+}
+
 export function closingInWords(card: Card, me: string): string {
   if (card.status === "cancelled") return "No longer needed: this work was stopped";
-  if (card.status === "expired") return "The time to answer ran out";
-  const answers = card.answers.map((vote) => `${voterInWords(vote, me)} ${answerInWords(vote.value)}`);
+  if (card.status === "expired") return expiryInWords(card);
+  const answers = card.answers.map((vote) => voteInWords(card, vote, me));
   return showList(answers) || "No longer yours to answer";
 }
 

@@ -1,7 +1,8 @@
 import { useEffect, useSyncExternalStore } from "react";
 import { api, ApiError } from "../api/client";
 import { getAll } from "../api/paging";
-import type { Card } from "../api/schema";
+import { queryClient } from "../api/queries";
+import type { Card, Schemas } from "../api/schema";
 import { listen, type Push } from "../api/socket";
 import { batched } from "../api/batching";
 import { dueFirst, isWaiting, withNews } from "./cards";
@@ -14,6 +15,8 @@ interface Inbox {
   loaded: boolean;
   error: Error | null;
 }
+
+const RECEIPT_SLACK = 10; // for cards that opened and closed without this tab seeing them
 
 let inbox: Inbox = { cards: [], departures: 0, loaded: false, error: null };
 const watchers = new Set<() => void>();
@@ -53,6 +56,12 @@ export async function refreshInbox(): Promise<Error | null> {
     const open = await getAll<Card>("checkpoints/?status=open&limit=1000");
     update({ cards: withNews(inbox.cards, open), loaded: true, error: null });
     const listed = new Set(open.map((card) => card.id));
+    // The push that said one of the receipts was erased may have been lost.
+    const receipts = inbox.cards.filter((card) => card.status !== "open" && !card.erased).length;
+    if (receipts) {
+      const path = `checkpoints/?status=closed&order=closed&limit=${Math.min(receipts + RECEIPT_SLACK, 1000)}`;
+      hearOf((await api.get<Schemas["CardViewPage"]>(path)).results as Card[]);
+    }
     for (const card of before) if (!listed.has(card.id)) await followUp(card);
   } catch (error) {
     update({ error: error as Error });
@@ -72,6 +81,8 @@ export function useLiveInbox(): number {
         if (push.type === "checkpoint") newest.set(push.checkpoint.id, push.checkpoint);
         if (push.type === "checkpoint-gone") newest.set(push.id, null);
       }
+      if ([...newest.values()].some((card) => card?.erased))
+        for (const key of ["cards", "card", "left-card"]) void queryClient.invalidateQueries({ queryKey: [key] });
       const kept = losing((id) => newest.get(id) === null);
       update({
         cards: withNews(

@@ -95,7 +95,9 @@ function waitInWords(wait: Wait, timeZone?: string): string {
   const due = wait.dueAt && showTime(wait.dueAt, timeZone);
   if (wait.kind === "timer") return `“${wait.label}” ends on ${due}.`;
   if (wait.kind === "retry") return `“${wait.label}” failed, and is tried again on ${due}.`;
-  return `“${wait.label}” needs ${wait.kind === "checkpoint" ? "an answer from " : ""}${whomOf(wait)}${due ? `, by ${due}` : ""}.`;
+  if (wait.peopleCount === 0) return `Nobody who is asked can answer “${wait.label}” now.`;
+  const answers = (wait.votesNeeded ?? 1) > 1 ? "the same answer from " : "an answer from ";
+  return `“${wait.label}” needs ${wait.kind === "checkpoint" ? answers : ""}${whomOf(wait)}${due ? `, by ${due}` : ""}.`;
 }
 
 function Waits({ run }: { run: Run }) {

@@ -1,22 +1,17 @@
 /** A run's events, waits and failures in plain words. */
 import type { RunEvent, RunSummary, Wait } from "../api/schema";
-import { answerInWords, optionLabel, voterInWords } from "../inbox/cards";
+import { answerInWords, audienceInWords, optionLabel, voterInWords } from "../inbox/cards";
 import { humanize, showList, showTime } from "../flow/format";
 import type { Call } from "./calls";
 import type { Frame } from "./fold";
 import { isUnanswered } from "./unanswered";
 
-const MOST_NAMES = 3;
-
 export const runTitle = (run: Pick<RunSummary, "title" | "flowName">) => run.title || run.flowName;
 
 export function whomOf(wait: Wait): string {
   switch (wait.kind) {
-    case "checkpoint": {
-      const people = wait.people ?? [];
-      const others = people.length - MOST_NAMES;
-      return showList(others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people, "or") || "a person";
-    }
+    case "checkpoint":
+      return audienceInWords(wait);
     case "signal":
       return wait.signal ? `the signal “${wait.signal}”` : "a signal";
     case "timer":

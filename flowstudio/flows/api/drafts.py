@@ -110,7 +110,9 @@ class CheckView(APIView):
         require(actor, Permission.READ_FLOWS)
         report = check_draft(actor.workspace_id, body.definition)
         warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
-        return CheckReport(faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach)
+        return CheckReport(
+            faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach
+        )
 
 
 class CompareView(APIView):

@@ -144,15 +144,7 @@ function ReviewerRules({ step }: StepProps) {
     <Fold
       title="Rules for reviewers"
       spot={at()}
-      keys={[
-        "excludeAnswerersOf",
-        "quorum",
-        "veto",
-        "remindAfterMs",
-        "escalate",
-        "enough",
-        "detailsTo",
-      ]}
+      keys={["excludeAnswerersOf", "quorum", "veto", "remindAfterMs", "escalate", "enough", "detailsTo"]}
     >
       <MultiSelect
         {...marking(at("excludeAnswerersOf"))}
