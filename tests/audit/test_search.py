@@ -28,7 +28,7 @@ def write(cast):
 def small_blocks(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_SIZE", 4)
     monkeypatch.setattr(blocks, "SHELF_SIZE", 5)
-    monkeypatch.setattr(search, "_BLOCKS_A_QUERY", 3)
+    monkeypatch.setattr(search, "_BLOCKS_PER_QUERY", 3)
 
 
 def sum_up(workspace):
