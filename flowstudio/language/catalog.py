@@ -31,6 +31,8 @@ class ToolSignature:
     addresses: tuple[str, ...] = ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.
     pure: Callable[[Json], Json] | None = None
+    # Its work is in the run's own database, and is committed with its step. See `runs.handlers`.
+    transactional: bool = False
     # Whether a call with this input may be sent twice.
     repeatable: Callable[[Json], bool] = _never
 

@@ -12,9 +12,10 @@ from django.db.models import QuerySet
 
 from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
-from flowstudio.engine.core.effects import Call, ToolCall
+from flowstudio.engine.core.effects import Call, ToolCall, TransactionalCall
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
 from flowstudio.engine.core.storage import load_effect
+from flowstudio.runs import transactional_calls
 from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, wait_handlers
 from flowstudio.runs.models import OpenEffect
@@ -75,7 +76,10 @@ def catch_up(run: OpenRun) -> None:
 
 def ring(run: OpenRun, row: OpenEffect) -> None:
     effect = load_effect(row.text)
-    if effect.due_at is not None and effect.due_at <= run.now:
+    if isinstance(effect, TransactionalCall):
+        if reply := transactional_calls.perform(run, effect):
+            run.send(reply)
+    elif effect.due_at is not None and effect.due_at <= run.now:
         run.send(Elapsed(effect.id))
     elif OpenEffect.objects.filter(id=row.id).exists():  # an earlier timer may have stopped it
         schedule(run, row, effect, wait_handlers[row.kind].wake(run, effect))

@@ -4,7 +4,17 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from flowstudio.database import sql, writes
-from flowstudio.engine.core.effects import Call, Card, Closing, Effect, SignalWait, Timer, kind_of, step_of
+from flowstudio.engine.core.effects import (
+    Call,
+    Card,
+    Closing,
+    Effect,
+    SignalWait,
+    Timer,
+    TransactionalCall,
+    kind_of,
+    step_of,
+)
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
@@ -33,21 +43,27 @@ def close_effects(run: "OpenRun", closed: Mapping[str, Closing]) -> None:
                 wait_handlers[kind].close(run, key, why)
 
 
-def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed]:
-    """Gives the failures of those that could not be opened."""
-    rows, refused = [], []
+def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed | TransactionalCall]:
+    """Gives what can be answered at once: the failures to open, and the calls to make in this transaction."""
+    rows = []
+    immediate: list[Failed | TransactionalCall] = []
     for effect in effects:
         row = OpenEffect(run_id=run.row.id, key=effect.id, kind=kind_of(effect), text=codec.dumps(effect))
         row.is_call, row.flow_id = isinstance(effect, Call), run.row.flow_id
+        if isinstance(effect, TransactionalCall):
+            row.is_call, row.due_at = False, run.now  # nothing claims it
+            rows.append(row)
+            immediate.append(effect)
+            continue
         try:
             kept = wait_handlers[row.kind].open(run, effect) if row.kind in wait_handlers else WaitState(None)
         except StepError as error:
-            refused.append(Failed(effect.id, error.kind, error.message))
+            immediate.append(Failed(effect.id, error.kind, error.message))
             continue
         schedule(run, row, effect, kept)
         rows.append(row)
     writes.insert(*rows)
-    return refused
+    return immediate
 
 
 def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: WaitState) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 from uuid import UUID
 
-from flowstudio.engine.core.effects import Call, Closing
+from flowstudio.engine.core.effects import Call, Closing, TransactionalCall
 from flowstudio.engine.core.events import RunEnded
 from flowstudio.engine.core.outcomes import Failed, Reply, Succeeded
 from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.values import JsonObject
+from flowstudio.language.values import Json, JsonObject
 
 if TYPE_CHECKING:
     from flowstudio.runs.models import Run
@@ -52,6 +52,8 @@ class WaitHandler(Protocol):
 
 
 performers: dict[str, Performer] = {}
+# By name, for each tool whose signature is `transactional`. Each gives its result, or raises StepError.
+transactional_tools: dict[str, Callable[["OpenRun", TransactionalCall], Json]] = {}
 wait_handlers: dict[str, WaitHandler] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
 on_event: dict[str, Callable[["Run", Any, int], None]] = {}

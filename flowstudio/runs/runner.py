@@ -14,16 +14,17 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
 from flowstudio.engine import advance
+from flowstudio.engine.core.effects import TransactionalCall
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Head
-from flowstudio.engine.core.outcomes import Failed, Outcome
+from flowstudio.engine.core.outcomes import Failed, Outcome, Succeeded
 from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.runs import clock
+from flowstudio.runs import clock, transactional_calls
 from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
@@ -52,6 +53,7 @@ class OpenRun:
         self.owes_work = False  # apart from `unclaimed_calls`
         self.unclaimed_calls = 0  # of those that this transaction opened
         self.stops_calls = False
+        self._transactional_calls_left = transactional_calls.MAX_IN_ONE_TRANSACTION
         self._events: list[Event] = []
         self._audits: list[tuple[str, User | str | None, JsonObject]] = []
         if row.head:
@@ -78,11 +80,19 @@ class OpenRun:
         self.apply(advance(self.flow, self.execution, outcome, self.now))
 
     def apply(self, moved: Advance) -> None:
-        refused = deque(self._store(moved))
-        while refused:
-            refused.extend(self._store(advance(self.flow, self.execution, refused.popleft(), self.now)))
+        immediate = deque(self._store(moved))
+        while immediate:
+            if isinstance(due := immediate.popleft(), Failed):
+                reply: Succeeded | Failed | None = due
+            elif self._transactional_calls_left:
+                self._transactional_calls_left -= 1
+                reply = transactional_calls.perform(self, due)
+            else:
+                reply, self.owes_work = None, True
+            if reply:
+                immediate.extend(self._store(advance(self.flow, self.execution, reply, self.now)))
 
-    def _store(self, moved: Advance) -> list[Failed]:
+    def _store(self, moved: Advance) -> list[Failed | TransactionalCall]:
         self.head = moved.head
         self.parts.update(moved.parts)
         self._events += moved.events

@@ -4,7 +4,6 @@ from flowstudio.engine.agents import teams, transcript
 from flowstudio.engine.agents.messages import ToolUse
 from flowstudio.engine.core import calls, cards, nesting, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.effects import ToolCall
 from flowstudio.engine.core.execution import (
     AgentFrame,
     Ending,
@@ -89,8 +88,7 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
     elif tool and tool.pure:
         transitions.end_frame(context, frame, Ending(output=tool.compute(arguments, context.zone)))
     elif tool:
-        keys, repeatable = calls.call_keys(context, frame, context.step_of(frame)), tool.repeatable(arguments)
-        call = ToolCall(**keys, tool=use.name, input=arguments, repeatable=repeatable, agent_id=talk.agent_id)
+        call = calls.tool_call(context, frame, use.name, arguments, talk.agent_id)
         transcript.emit_call(context, agent, use, "running", key=call.key)
         calls.send(context, frame, call)
 

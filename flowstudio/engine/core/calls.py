@@ -1,13 +1,21 @@
 """Steps whose work is done outside: tools, agents and teams."""
 
 from hashlib import sha256
-from typing import Any
+from typing import Any, Literal
 
 from flowstudio.engine.agents import reviews
 from flowstudio.engine.agents.agent_state import Speaker
 from flowstudio.engine.core import ceilings, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.effects import AgentCall, Call, FlowCall, TeamCall, ToolCall, WhenCall
+from flowstudio.engine.core.effects import (
+    AgentCall,
+    Call,
+    FlowCall,
+    TeamCall,
+    ToolCall,
+    TransactionalCall,
+    WhenCall,
+)
 from flowstudio.engine.core.events import StartDetails
 from flowstudio.engine.core.execution import Frame, StepFrame, ToolUseFrame, Wait
 from flowstudio.language.addresses import fill_address
@@ -43,7 +51,8 @@ def send(
             asked["prompt"] = call.prompt
         context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, **asked})
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
-    wait = Wait(effect=call.id, kind="call", case=case, once=once, speaker=speaker)
+    kind: Literal["call", "transaction"] = "transaction" if isinstance(call, TransactionalCall) else "call"
+    wait = Wait(effect=call.id, kind=kind, case=case, once=once, speaker=speaker)
     if not ceilings.queue(context, frame, call, wait):
         context.wait_for(frame, call, wait)
         context.head.calls += 1
@@ -63,9 +72,18 @@ def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> Non
             raise
         transitions.complete(context, frame, step, result, input=given)
         return
+    send(context, frame, tool_call(context, frame, step.tool, given))
+
+
+def tool_call(
+    context: ExecutionContext, frame: Frame, name: str, given: Json, agent_id: str | None = None
+) -> ToolCall:
+    tool = context.flow_of(frame).tools.get(name)
+    keys = call_keys(context, frame, context.step_of(frame))
+    if tool and tool.transactional:
+        return TransactionalCall(**keys, tool=name, input=given, agent_id=agent_id)
     repeatable = bool(tool and (tool.pure or tool.repeatable(given)))
-    keys = call_keys(context, frame, step)
-    send(context, frame, ToolCall(**keys, tool=step.tool, input=given, repeatable=repeatable))
+    return ToolCall(**keys, tool=name, input=given, repeatable=repeatable, agent_id=agent_id)
 
 
 def agent_call(context: ExecutionContext, frame: Frame, step: AgentStep) -> AgentCall:

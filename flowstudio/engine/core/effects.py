@@ -67,6 +67,13 @@ class ToolCall(_Call, frozen=True, kw_only=True, tag="tool"):
     confirmed: bool = False  # it was in doubt, and a person chose to send it
 
 
+class TransactionalCall(ToolCall, frozen=True, kw_only=True, tag="transactional"):
+    """Done in the very transaction that stores its reply, so it is never in flight: a stop just closes it.
+
+    A dry run scripts it, and a replay recalls it, like any other tool call.
+    """
+
+
 class AgentCall(_Call, frozen=True, kw_only=True, tag="agent"):
     """All of an agent's work as one call, for a scenario or a replay. So is a TeamCall."""
 
@@ -121,7 +128,7 @@ class FlowCall(_Call, frozen=True, kw_only=True, tag="subflow"):
     input: Json
 
 
-Call = ToolCall | AgentCall | TeamCall | WhenCall | ModelCall | FilesCall | FlowCall
+Call = ToolCall | TransactionalCall | AgentCall | TeamCall | WhenCall | ModelCall | FilesCall | FlowCall
 # Nothing is lost by cancelling one of these in flight, so a stop does not wait for it.
 CANCELLABLE = ("model", "when")
 Effect = Timer | SignalWait | Card | Call

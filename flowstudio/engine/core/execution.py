@@ -89,7 +89,7 @@ class Wait(_Stored, kw_only=True):
     """The open effect that a frame's step waits for."""
 
     effect: str
-    kind: Literal["timer", "timeout", "backoff", "signal", "card", "call"]
+    kind: Literal["timer", "timeout", "backoff", "signal", "card", "call", "transaction"]
     signal: str | None = None
     case: int = 0  # the branch case whose question is out
     once: ToolCall | None = None  # a call that must never be repeated unasked

@@ -204,6 +204,9 @@ def _reply(context: ExecutionContext, reply: Reply | Voted) -> bool:
         if not _enforce_limits(context, frame) and (result := cards.count_vote(context, frame, wait, reply)):
             guarded(context, frame, replies.take, wait, result)
         return True
+    if frame and wait and wait.kind == "transaction":  # its work is done, whatever the time
+        guarded(context, frame, replies.take, wait, reply)
+        return True
     late = stopping.stopped_call_key(reply.effect)
     if frame and wait and not _enforce_limits(context, frame) and context.part(late) is None:
         guarded(context, frame, replies.take, wait, reply)

@@ -68,6 +68,7 @@ def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> N
         succeed(context, frame, reply.value, case=wait.case, **_cost(reply))
     except TooLargeError:
         frame.doubt = wait.once  # it did happen, so no retry may send it again
+        frame.late = (reply.value,) if wait.kind == "transaction" else None
         raise
 
 

@@ -41,7 +41,7 @@ def end_wait(context: ExecutionContext, frame: Frame, why: Closing) -> None:
         context.changed[stopped_call_key(wait.effect)] = stopped
         return
     frame.wait = None
-    context.head.calls -= wait.kind == "call" and wait.unsent is None
+    context.head.calls -= wait.kind in ("call", "transaction") and wait.unsent is None
     if why == "stopped":
         ceilings.release(context, wait.effect)
     if wait.signal is not None:
