@@ -5,6 +5,7 @@ import pytest
 from flowstudio.engine import simulate
 from flowstudio.language import codec
 from flowstudio.tools.registry import signatures
+from tests.support.events import assert_typed
 
 CASES = Path(__file__).parents[1] / "cases"
 SCENARIOS = [
@@ -17,4 +18,6 @@ SCENARIOS = [
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario["name"])
 def test_a_scenario_ends_as_it_expects(scenario):
     assert scenario["expect"]
-    assert simulate(scenario, signatures()).mismatches == []
+    simulation = simulate(scenario, signatures())
+    assert simulation.mismatches == []
+    assert_typed(simulation.events)

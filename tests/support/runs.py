@@ -5,6 +5,7 @@ import pytest
 from flowstudio.engine.core.outcomes import Succeeded
 from flowstudio.runs import clock, driving
 from flowstudio.runs.worker import sweeping
+from tests.support.events import assert_typed
 from tests.support.flows import create
 
 START = 1_800_000_000_000
@@ -49,6 +50,7 @@ class Runs:
 
     def events(self, run, *types):
         events = self.author.get(f"runs/{run}/events/?limit=10000").json()["results"]
+        assert_typed(events)
         return [event for event in events if not types or event["type"] in types]
 
     def work(self):
