@@ -1,11 +1,16 @@
 """Says why a saved test failed, for someone who has never seen JSON."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 
 from flowstudio.engine import Simulation
-from flowstudio.language.checker.outline import as_list, as_object
-from flowstudio.language.checker.wording import listed
+from flowstudio.language.catalog import Catalog
+from flowstudio.language.checker.lookup import key_labels
+from flowstudio.language.checker.outline import Outline, as_list, as_object
+from flowstudio.language.checker.tool_inputs import InputKeys
+from flowstudio.language.checker.wording import listed, quoted
+from flowstudio.language.labels import PART_SEPARATOR, humanize
+from flowstudio.language.phrases import Phrases
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, same
 
@@ -26,7 +31,21 @@ _CARD_CHANGES = {
 }
 
 
-def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str]) -> list[str]:
+class Names:
+    """What the editor calls the steps and values of a draft."""
+
+    def __init__(self, definition: Json, catalog: Catalog, *others: Json) -> None:
+        """A test may also name the steps of `others`: called flows, and the version before the draft."""
+        self.phrases = Phrases(definition, catalog)
+        self._titles = {
+            node.name: node.title for flow in (*others, definition) for node in Outline(flow).nodes
+        }
+
+    def step(self, name: str) -> str:
+        return self._titles.get(name) or quoted(humanize(name))
+
+
+def explain(expect: JsonObject, simulation: Simulation, names: Names) -> list[str]:
     """Empty if the test passed. One that could not start has not, unless that is just what it expects."""
     result = simulation.result
     if result["status"] == "invalid" and expect.get("status") != "invalid":
@@ -36,16 +55,18 @@ def explain(expect: JsonObject, simulation: Simulation, labels: Mapping[str, str
         return []
     sentences: list[str] = []
     if "effects" in differing:
-        sentences += _effect_changes(expect["effects"], result["effects"], labels)
+        sentences += _effect_changes(expect["effects"], result["effects"], names)
     if "cards" in differing and not sentences:  # else the other route or question explains it
-        sentences += _card_changes(expect["cards"], result["cards"], labels)
+        sentences += _card_changes(expect["cards"], result["cards"], names)
     if {"status", "outcome", "errorKind"}.intersection(differing):
         waiting_at = simulation.waiting_at and simulation.waiting_at.step
-        now = f"wait at “{labels.get(waiting_at, waiting_at)}”" if waiting_at else _ending(result)
+        now = f"wait at {names.step(waiting_at)}" if waiting_at else _ending(result)
         sentences.append(f"It should {_ending(expect)}, but would {now}.")
     else:
         sentences += (
-            _difference(noun, expect[key], result.get(key))
+            _difference(
+                noun, expect[key], result.get(key), names.phrases.state_label if key == "state" else _in_words
+            )
             for key, noun in _NOUNS.items()
             if key in differing
         )
@@ -63,12 +84,25 @@ def _ending(ending: JsonObject) -> str:
     )
 
 
-def _effect_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, str]) -> Iterator[str]:
-    return _visit_changes(wanted, got, labels, lambda title, *pair: _difference(f"What {title} asks", *pair))
+def _effect_changes(wanted: Json, got: list[JsonObject], names: Names) -> Iterator[str]:
+    def describe(title: str, old: JsonObject, new: JsonObject) -> str:
+        node = names.phrases.steps.get(new["step"])
+        if not node or "input" not in new:
+            return _difference(f"What {title} asks", old, new)
+        phrases = names.phrases.within(node)
+        return _difference(
+            f"What {title} is given",
+            old.get("input"),
+            new["input"],
+            phrases.input_label,
+            phrases.input_choice,
+        )
+
+    return _visit_changes(wanted, got, names, describe)
 
 
-def _card_changes(wanted: Json, got: list[JsonObject], labels: Mapping[str, str]) -> Iterator[str]:
-    return _visit_changes(wanted, got, labels, _card_change)
+def _card_changes(wanted: Json, got: list[JsonObject], names: Names) -> Iterator[str]:
+    return _visit_changes(wanted, got, names, _card_change)
 
 
 def _card_change(title: str, wanted: JsonObject, got: JsonObject) -> str:
@@ -98,14 +132,14 @@ def _people(assignees: Json) -> str:
 def _visit_changes(
     wanted: Json,
     got: list[JsonObject],
-    labels: Mapping[str, str],
+    names: Names,
     describe: Callable[[str, JsonObject, JsonObject], str],
 ) -> Iterator[str]:
     """Compares two lists of visits to steps. `describe` is given the step's title and a pair that differs."""
     wanted = [visit for visit in as_list(wanted) if isinstance(visit, dict)]
     before, after = (Counter(spell(visit.get("step")) for visit in visits) for visits in (wanted, got))
     for step in before | after:
-        title = f"“{labels.get(step, step)}”"
+        title = names.step(step)
         if not after[step]:
             yield f"It no longer goes through {title}."
         elif not before[step]:
@@ -118,25 +152,37 @@ def _visit_changes(
                 yield "It takes its steps in another order."
                 return
             if not same(old, new):
-                yield describe(f"“{labels.get(new['step'], new['step'])}”", old, new)
+                yield describe(names.step(new["step"]), old, new)
 
 
-def _difference(subject: str, wanted: Json, got: Json) -> str:
+def _in_words(keys: InputKeys) -> str:
+    return PART_SEPARATOR.join(key_labels(tuple(map(str, keys))))
+
+
+def _difference(
+    subject: str,
+    wanted: Json,
+    got: Json,
+    label: Callable[[InputKeys], str] = _in_words,
+    choice: Callable[[InputKeys, Json], Json] = lambda _keys, value: value,
+) -> str:
     """Names the first place at which the two differ."""
-    place = []
+    place: InputKeys = ()
+    pairs: list[tuple[str | int, Json, Json]]
     while True:
         if type(wanted) is dict and type(got) is dict:
             pairs = [(key, wanted.get(key), got.get(key)) for key in wanted | got]
         elif type(wanted) is list and type(got) is list and len(wanted) == len(got):
-            pairs = [(f"item {n}", *pair) for n, pair in enumerate(zip(wanted, got, strict=True), 1)]
+            pairs = [(n, *pair) for n, pair in enumerate(zip(wanted, got, strict=True))]
         else:
             break
         if not (unequal := [pair for pair in pairs if not same(pair[1], pair[2])]):
             return f"{subject} should have other names in it."
         key, wanted, got = unequal[0]
-        place.append(key)
-    where = f" ({' / '.join(place)})" if place else ""
-    return f"{subject}{where} should be {_shown(wanted)}, but would be {_shown(got)}."
+        place += (key,)
+    where = f" ({label(place)})" if place else ""
+    was, now = (_shown(choice(place, value)) for value in (wanted, got))
+    return f"{subject}{where} should be {was}, but would be {now}."
 
 
 def _shown(value: Json) -> str:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
-from flowstudio.language.checker.outline import Outline, text_at
+from flowstudio.language.checker.outline import text_at
 from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.labels import label_of
@@ -64,11 +64,6 @@ def placed_steps(holder: Json, at: str = "") -> Iterator[tuple[str, JsonObject]]
         yield place, step
         for within, body in ((place, step), *_placed(step, "branches", place)):
             yield from placed_steps(body, within)
-
-
-def labels_of(definition: Json) -> dict[str, str]:
-    """What people call each step, by its name."""
-    return {node.name: node.label for node in Outline(definition).nodes}
 
 
 def step_label(step: JsonObject) -> str:

@@ -1,6 +1,6 @@
 """A flow's saved tests: keeping them, and running them on any draft."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Annotated
 from uuid import UUID
@@ -12,11 +12,11 @@ from pydantic import Field
 from flowstudio.engine import TooLongError
 from flowstudio.engine.simulation.scenario import Scenario
 from flowstudio.flows.actions import hold, note_down
+from flowstudio.flows.catalog import called_by_draft, published_catalog
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW
-from flowstudio.flows.mismatches import explain
+from flowstudio.flows.mismatches import Names, explain
 from flowstudio.flows.models import Flow, FlowVersion, SavedTest
-from flowstudio.flows.outline import labels_of
 from flowstudio.flows.renamed_tests import TestParts, follow_expectation, follow_script
 from flowstudio.language import codec
 from flowstudio.language.renames import Renames
@@ -125,12 +125,13 @@ def run_tests(flow: Flow, definition: Json, written_for: Json) -> list[TestVerdi
     if not tests:
         return []
     dry_runs = DryRuns(flow.workspace_id, definition)
-    labels = labels_of(definition)
+    called = called_by_draft(flow.workspace_id, definition).values()
+    names = Names(definition, published_catalog(flow.workspace_id), *called, written_for)
     renames = Renames(written_for, definition)
-    return [_run(test, dry_runs, labels, renames) for test in tests]
+    return [_run(test, dry_runs, names, renames) for test in tests]
 
 
-def _run(test: SavedTest, dry_runs: DryRuns, labels: Mapping[str, str], renames: Renames) -> TestVerdict:
+def _run(test: SavedTest, dry_runs: DryRuns, names: Names, renames: Renames) -> TestVerdict:
     parts = follow_script(test, renames)
     try:
         simulation = dry_runs.run(parts.input, parts.outcomes, parts.expect)
@@ -139,7 +140,7 @@ def _run(test: SavedTest, dry_runs: DryRuns, labels: Mapping[str, str], renames:
     else:
         if renames:
             parts = follow_expectation(parts, simulation, renames)
-        mismatches, visited = explain(parts.expect, simulation, labels), _visited(simulation.events)
+        mismatches, visited = explain(parts.expect, simulation, names), _visited(simulation.events)
     return TestVerdict(
         id=test.id,
         name=test.name,

@@ -16,7 +16,7 @@ from flowstudio.language.checker.wording import listed, quoted
 from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
-from flowstudio.language.paths import Path, parse_path
+from flowstudio.language.paths import Path, parse_path, walk
 from flowstudio.language.settings import held_by
 from flowstudio.language.templates import parse_template, spell, whole_path
 from flowstudio.language.values import Json, JsonObject, Number, is_number
@@ -158,8 +158,31 @@ class Phrases:
         called = self._catalog.flows.get(text_at(raw, "flowId") or "")
         return _titles({"fields": as_object(called).get("input")})
 
+    def state_label(self, keys: InputKeys) -> str:
+        return self._find(Path(tuple(map(str, keys)))).label
+
     def input_label(self, keys: InputKeys) -> str:
+        template = self._node.raw.get("input") if self._node else None
+        for depth in range(len(keys)):
+            # Below a value of the flow, the parts are that value's.
+            if type(template) is str and (path := whole_path(template)):
+                inner = self._find(path._replace(keys=(*path.keys, *map(str, keys[depth:])))).labels[
+                    depth - len(keys) :
+                ]
+                return PART_SEPARATOR.join([*input_at(self._input_schema(), keys[:depth])[0], *inner])
+            template = walk(template, (str(keys[depth]),))
         return PART_SEPARATOR.join(input_at(self._input_schema(), keys)[0])
+
+    def input_choice(self, keys: InputKeys, value: Json) -> Json:
+        """The label of a column or choice that the step's form offers. Any other value stays as it is."""
+        if type(value) is not str or not value:
+            return value
+        schema = input_at(self._input_schema(), keys)[1]
+        if (source := text_at(schema, "columnOf")) and self._node:
+            path = whole_path(text_at(self._node.raw.get("input"), source) or "")
+            items = self._find(path).type.items if path else None
+            return PART_SEPARATOR.join(find_column(Value(items or ANY, ()), value).labels)
+        return text_at(schema.get("labels"), value) or value
 
     def input_value(self, keys: InputKeys, value: Json) -> str:
         """A part of the step's input, as its form shows it."""
@@ -169,14 +192,7 @@ class Phrases:
         if type(value) is dict and value:
             labels = {key: quoted(input_at(root, (*keys, key))[0][-1]) for key in value}
             return listed([f"{labels[key]} as {self.input_value((*keys, key), value[key])}" for key in value])
-        schema = input_at(root, keys)[1]
-        if type(value) is not str or not value or "{{" in value:
-            return self.value(value)
-        if (source := text_at(schema, "columnOf")) and self._node:
-            path = whole_path(text_at(self._node.raw.get("input"), source) or "")
-            items = (path and self._find(path).type.items) or ANY
-            return Value(ANY, find_column(Value(items, ()), value).labels).title
-        return quoted(text_at(schema.get("labels"), value) or value)
+        return self.value(value if type(value) is str and "{{" in value else self.input_choice(keys, value))
 
     def members(self, key: str, value: Json) -> dict[str, str]:
         """The words for each member of a list, or each of the people. Its key outlasts a new label."""

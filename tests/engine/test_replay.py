@@ -161,7 +161,7 @@ def test_a_result_serves_only_a_call_with_the_same_input():
     run = Lived(old).answer({"status": 200})
     assert run.through(old).verdict == "same"
     found = run.through(changed(old, "send", input={"url": "https://other.test"}))
-    assert (found.verdict, found.reason) == ("different", "sent other data at “send”")
+    assert (found.verdict, found.reason) == ("different", "sent other data at “Send”")
 
 
 def test_a_skipped_approval_is_reported_even_if_what_follows_cannot_be_told():
@@ -282,7 +282,7 @@ def test_recorded_votes_are_counted_again_under_the_new_quorum_and_veto():
     split = Lived(old).vote("bob", "no").vote("cy", "yes").vote("di", "yes")
     assert split.through(old).verdict == "same"
     assert split.through(changed(old, "ask", veto="no")).after["output"] == "no"
-    assert split.through(changed(old, "ask", quorum=3)).reason == "needed more answers at “ask”"
+    assert split.through(changed(old, "ask", quorum=3)).reason == "needed more answers at “Ask”"
     agreed = Lived(old).vote("bob", "yes").vote("cy", "yes")
     assert agreed.through(changed(old, "ask", quorum=1)).reason == "needed fewer people's answers"
 

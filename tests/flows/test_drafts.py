@@ -97,12 +97,12 @@ def test_saved_tests_run_on_each_save(author):
     ("expect", "sentence"),
     [
         ({"effects": []}, "It now also goes through “Manager approval”."),
-        ({"effects": [{"step": "approval"}, {"step": "pay"}]}, "It no longer goes through “pay”."),
+        ({"effects": [{"step": "approval"}, {"step": "pay"}]}, "It no longer goes through “Pay”."),
         (
             {"effects": [{"step": "approval", "question": "Pay?"}]},
-            "What “Manager approval” asks (question) should be “Pay?”, but would be “Pay 800?”.",
+            "What “Manager approval” asks (Question) should be “Pay?”, but would be “Pay 800?”.",
         ),
-        ({"state": {"amount": 9}}, "The values (amount) should be 9, but would be 800."),
+        ({"state": {"amount": 9}}, "The values (Amount) should be 9, but would be 800."),
         ({"output": [1, 2]}, "The result should be a list of 2, but would be empty."),
         ({"status": "failed"}, "It should fail, but would end as “refused”."),
         ({"effects": 5}, "It now also goes through “Manager approval”."),

@@ -81,4 +81,16 @@ def test_a_renamed_field_that_another_system_would_get_is_a_difference(api, cast
 
     [mismatch] = verdict(author, claims(SEND, ("amt", "net")))["mismatches"]
 
-    assert mismatch.startswith("What “Final check 2” asks")
+    assert mismatch.startswith("What “Final check 2” is given (Data to send › Item 1 › Amt) should be 10")
+
+
+def test_a_failed_test_names_settings_and_values_by_their_labels(api, cast):
+    author = api(cast.author)
+    keep_test(author, claims())
+
+    changed = claims(('"output.answer","operator":"equals"', '"output.answer","operator":"not-equals"'))
+    setting, total, *_, state = verdict(author, changed)["mismatches"]
+
+    assert setting.endswith("(Conditions 1 › Comparison) should be “is”, but would be “is not”.")
+    assert total == "What “Total” is given (List › Item 1 › Item › Amount) should be 10, but would be 200."
+    assert state.startswith("The values (Approved lines › Item 1 › Item › Amount)")

@@ -156,7 +156,7 @@ def _compare_unfinished(
     """The end is not known. A step that it went past, or a request that the run never made, still differs."""
     at = StepId(stuck.effect.flow_id or after.flow.definition.id, stuck.effect.step or "")
     step, route = _find(after.flow, at), list(before.visited)
-    title = f"“{step.title if step else at.name}”"
+    title = f"“{step.screen_title if step else at.name}”"
     skipped, added = [], []
     if at in route and stuck.effect.frame == TOP:
         earlier = route[: route.index(at)]
@@ -192,7 +192,9 @@ def _names(steps: list[Step]) -> list[str]:
 
 
 def _titles(steps: list[Step]) -> str:
-    *others, last = [f"“{step.title}”" for step in steps[:3]] + [f"{len(steps) - 3} more"] * (len(steps) > 3)
+    *others, last = [f"“{step.screen_title}”" for step in steps[:3]] + [f"{len(steps) - 3} more"] * (
+        len(steps) > 3
+    )
     return f"{', '.join(others)} and {last}" if others else last
 
 

@@ -6,8 +6,8 @@ from flowstudio.flows import saved_tests
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import SavedTest
-from flowstudio.flows.outline import labels_of
 from flowstudio.flows.saved_tests import KeptTest, TestChange, TestVerdict
+from flowstudio.language.checker.outline import Outline
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
@@ -64,10 +64,9 @@ class RunTestsView(APIView):
         newest = stored(flow.newest_id).definition
         definition = newest if body.definition is None else body.definition
         results = saved_tests.run_tests(flow, definition, newest)
+        names = dict.fromkeys(node.name for node in Outline(definition).nodes if node.name)
         visited = {step for result in results for step in result.visited}
-        return TestReport(
-            results=results, unvisited=[one for one in labels_of(definition) if one not in visited]
-        )
+        return TestReport(results=results, unvisited=[name for name in names if name not in visited])
 
 
 def _shown(test: SavedTest) -> FlowTest:

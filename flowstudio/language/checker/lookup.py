@@ -54,7 +54,7 @@ def root_label(slot: Slot, bits: int, *, whole: bool = True) -> str:
     return VALUE_LABELS.get(role, "{}").format(node.label)
 
 
-def _key_labels(keys: Keys) -> Keys:
+def key_labels(keys: Keys) -> Keys:
     """For parts that nothing declares."""
     return tuple(
         VALUE_LABELS["position"].format(int(key) + 1)
@@ -90,7 +90,7 @@ class Lookup:
         if not keys:
             return Value(ANY_OBJECT, (VALUE_LABELS["state"],))
         if keys[0] in self._keys_in_doubt:
-            return Value(ANY, _key_labels(keys))
+            return Value(ANY, key_labels(keys))
         slot = self._slots.get(keys[0])
         bits = slot.at(state) if slot else 0
         if slot is None or not bits & slot.written:
@@ -108,14 +108,12 @@ class Lookup:
 
     def _not_set(self, keys: Keys, slot: Slot | None) -> Value | Unknown:
         if self._takes_any_input or (slot and slot.writes and self._links_in_doubt):
-            return Value(ANY, _key_labels(keys))
+            return Value(ANY, key_labels(keys))
         if slot is None or not slot.writes:
             known = (
                 (key, root_label(other, other.written)) for key, other in self._slots.items() if other.writes
             )
-            return Unknown(
-                _key_labels(keys), "the form has no such field and no step sets it", keys[0], known
-            )
+            return Unknown(key_labels(keys), "the form has no such field and no step sets it", keys[0], known)
         write = slot.first_write(slot.written)
         assert write.node is not None, "the input would have reached"
         if write.role == "item":
@@ -125,7 +123,7 @@ class Lookup:
         else:
             reason = f"{write.node.title} has not set it on any route that leads here"
         label = root_label(slot, slot.written, whole=len(keys) == 1)
-        return Unknown((label, *_key_labels(keys[1:])), reason, keys[0])
+        return Unknown((label, *key_labels(keys[1:])), reason, keys[0])
 
 
 def _setter(slot: Slot, bits: int) -> Node | None:
@@ -142,9 +140,9 @@ def descend(root: Value, keys: Keys, start: int = 0, proven: Container[Keys] = (
             if member.optional and keys[: depth + 1] not in proven:
                 gaps |= BLANK
         elif type.kind == "any" or type.open:
-            return Value(ANY, labels + _key_labels(keys[depth:]), gaps, setter)
+            return Value(ANY, labels + key_labels(keys[depth:]), gaps, setter)
         elif type.items and (key == "length" or is_position(key)):
-            type, labels = NUMBER if key == "length" else type.items, labels + _key_labels((key,))
+            type, labels = NUMBER if key == "length" else type.items, labels + key_labels((key,))
         else:
             holder = Value(type, labels or (VALUE_LABELS["run"],)).title
             if type.kind == "object":
@@ -158,5 +156,5 @@ def descend(root: Value, keys: Keys, start: int = 0, proven: Container[Keys] = (
                 if type.items
                 else [(part.name, part.title) for part in type.members]
             )
-            return Unknown(labels + _key_labels(keys[depth:]), reason, key, known)
+            return Unknown(labels + key_labels(keys[depth:]), reason, key, known)
     return Value(type, labels, gaps, setter)
