@@ -10,8 +10,8 @@ from flowstudio.batches.repeats import without_unique_repeats
 from flowstudio.files.access import openable_file
 from flowstudio.files.isolation import run_isolated_sync
 from flowstudio.files.models import File
-from flowstudio.files.tables.grid import ChoiceError, Row
-from flowstudio.files.tables.reading import Table, read_table
+from flowstudio.files.tables.grid import Row
+from flowstudio.files.tables.reading import ChoiceError, Table, read_table
 from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow

@@ -19,6 +19,7 @@ from typing import Any, TypeVar
 from flowstudio.files.unreadable import UnreadableFileError
 
 MAX_PROCESSES = 2  # at a time, for large files and again for small ones
+MAX_MEMORY_BYTES = 2 * 2**30  # on Linux. A small workbook can repeat a long text in a million cells
 _SMALL_BYTES = 100_000
 # Two queues, so that a small file does not wait behind large ones.
 _large = ThreadPoolExecutor(MAX_PROCESSES, "large-files")
@@ -61,7 +62,7 @@ def _run_child(job: bytes, abandoned: threading.Event) -> Any:
         watcher.start()
         output, _ = child.communicate(job)
     if child.returncode:
-        raise UnreadableFileError("Work on the file broke off. It may need more memory than the server has.")
+        raise UnreadableFileError("Work on the file broke off. It may need more memory than it may use.")
     result, raised = pickle.loads(output)
     if raised:
         kind, arguments, attributes = raised
@@ -81,11 +82,18 @@ def _kill_when_abandoned(child: "subprocess.Popen[bytes]", abandoned: threading.
 def _main() -> None:
     if os.name == "posix":
         os.nice(5)
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(ValueError):  # the server runs under a lower limit already
+            resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
     output, sys.stdout = sys.stdout.buffer, sys.stderr  # what a library prints must not spoil the result
     function, arguments = pickle.load(sys.stdin.buffer)
     outcome: tuple[Any, Any]
     try:
         outcome = function(*arguments), None
+    except MemoryError:
+        sys.exit(1)
     except Exception as error:
         outcome = None, (type(error), error.args, vars(error))
     pickle.dump(outcome, output)

@@ -11,8 +11,8 @@ _CHARSETS = (
 _SUPERSETS = {"iso8859-1": "cp1252", "ascii": "utf-8"}  # what senders mean by these labels
 # Recognizable by a byte order mark or by their zeros, which count for more than a label.
 _MARKED = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-# With these among the candidates, chardet takes a short Windows file with a “€” for one of them.
-_RARE = ["mac-latin2", "mac-turkish", "mac-iceland", "mac-greek", "mac-cyrillic"]
+# With these among the candidates, chardet takes short European files for them.
+_RARE = ["mac-latin2", "mac-turkish", "mac-iceland", "mac-greek", "mac-cyrillic", "cp1258"]
 
 
 class DecodingError(ValueError):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from flowstudio.files.isolation import run_isolated, run_isolated_sync
+from flowstudio.files.isolation import MAX_MEMORY_BYTES, run_isolated, run_isolated_sync
 from flowstudio.files.unreadable import UnreadableFileError
 
 
@@ -16,6 +16,11 @@ def test_work_is_done_in_another_process_and_its_error_comes_back():
         run_isolated_sync(int, "twelve", seconds=60)
     with pytest.raises(UnreadableFileError, match="broke off"):
         run_isolated_sync(os._exit, 9, seconds=60)
+
+
+def test_work_that_needs_too_much_memory_is_refused():
+    with pytest.raises(UnreadableFileError, match="more memory"):
+        run_isolated_sync(bytes, MAX_MEMORY_BYTES, seconds=60)
 
 
 def test_cancelling_ends_the_work_and_what_it_started():

@@ -70,6 +70,7 @@ def test_with_no_format_chosen_cents_elsewhere_do_not_turn_1200_into_a_little_ov
     [
         ("+900,00", None, Decimal("900.00")),
         ("+1.900,00 €", "de-DE", Decimal("1900.00")),
+        ("+ £1,100.00", None, Decimal("1100.00")),
         ("23-Jan-26", "en-GB", "2026-01-23"),
         ("23-Jan-26", None, "23-Jan-26"),
         ("03.04.26", "de-DE", "2026-04-03"),
@@ -87,6 +88,7 @@ def test_a_banks_numbers_and_dates_are_read(cell, locale, value):
         "2026-01-05,Ann,5.00,rent,GBP\n2026-01-06,Bob,6.00,food,GBP\n",
         "05-Jan-26,Ann,rent\n06-Feb-26,Bob,food\n",
         "INV-1,Ann,5.00 EUR\nINV-2,Bob,6.50 EUR\n",
+        "Ann,ann@example.com\nBob,bob@example.org\n",
         "Ann,2000\nBob,1950\n",
     ],
 )

@@ -59,7 +59,7 @@ def test_a_fault_in_the_sheet_is_told_with_its_name_and_no_other_is_read_instead
 
 def test_with_no_wanted_columns_only_a_plain_cover_is_passed_over():
     assert read_table(book_of(Cover=PROSE, April=APRIL)).sheet == "April"
-    assert read_table(book_of(Notes=PROSE, Other=PROSE)).sheet == "Notes"
+    assert read_table(book_of(Notes=PROSE, Other=PROSE)).sheet == "Other"
     assert read_table(book_of(Cover=PROSE, April=APRIL), "cover").sheet == "Cover"
 
 
@@ -69,6 +69,7 @@ def test_with_no_wanted_columns_only_a_plain_cover_is_passed_over():
         ({"Cover": PROSE, "April": APRIL, "May": MAY}, WANTED, "“April” or “May”"),
         ({"Cover": PROSE, "April": APRIL, "May": MAY}, [], "“April” or “May”"),
         ({"Cover": PROSE, "June": [["Code", "Sum"]], "May": MAY}, WANTED, "“June” or “May”"),
+        ({"June": [["Amount"], [5]], "May": MAY}, [{"amount"}], "“June” or “May”"),
         ({"Sheet1": FACTS, "April": APRIL}, [], "“Sheet1” or “April”"),
         ({"Notes": MAY, "April": APRIL}, [], "“Notes” or “April”"),
     ],

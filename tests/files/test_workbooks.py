@@ -105,3 +105,15 @@ def test_an_error_leaves_out_only_a_row_that_uses_it():
 def test_a_stray_cell_far_outside_the_table_is_refused_before_the_sheet_is_laid_out():
     with pytest.raises(UnreadableFileError, match="delete what stands far outside it"):
         read(workbook(*PAYMENTS, edit=lambda book: book.active.cell(2_000, 2_000, "x")))
+
+
+def test_a_text_in_another_format_is_listed_among_real_numbers():
+    rows, (notice,) = read_with_notices(workbook(*PAYMENTS, ["Cy", "12,50"]), locale="en-US")
+    assert (rows, notice.startswith("Row 4 was left out")) == (ROWS, True)
+
+
+def test_a_zip_whose_headers_disagree_about_a_time_is_read():
+    content = bytearray(workbook(*PAYMENTS))
+    for part in zipfile.ZipFile(io.BytesIO(content)).infolist():
+        content[part.header_offset + 10] ^= 1
+    assert read(bytes(content)) == ROWS

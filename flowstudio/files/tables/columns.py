@@ -14,7 +14,7 @@ from flowstudio.language.values import Json, Number, is_number
 
 CURRENCY_SIGNS = "$€£¥₹"
 _SIGN = f"[{CURRENCY_SIGNS}]?"
-_AMOUNT = re.compile(rf"\(?[-−+]?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)\s?{_SIGN}[-+)]?")
+_AMOUNT = re.compile(rf"\(?[-−+]?\s?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)\s?{_SIGN}[-+)]?")
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9][0-9]?)?")  # most numbers, which are read faster
 # Only with a sign in the exponent, since 12E3 is more often a code.
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,](?P<fraction>\d{1,20}))?E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
@@ -57,9 +57,12 @@ class Column:
     def __init__(
         self, cells: list[Cell], nearby: list[Cell], separator: str | None, chosen: str | None
     ) -> None:
-        self._cells, self._nearby, self._separator, self._chosen = cells, nearby, separator, chosen
+        self._cells = cells
+        self._nearby = nearby
+        self._separator = separator
+        self._chosen = chosen
         self._texts = list({cell for cell in cells if type(cell) is str} - ERRORS)
-        self._other_numbers = self._other_dates = None
+        self._other_numbers = self._other_dates = None  # the spellings that the chosen locale rules out
         with suppress(AmbiguousError):  # no locale, or one that does not say
             self._other_numbers = _NUMBER_FORMATS["de" if read_number("1,200", chosen) == 1200 else "en"]
             self._other_dates = _DATE_FORMATS["en-US" if "-02-" in read_date("1/2/2000", chosen) else "en-GB"]
@@ -80,11 +83,10 @@ class Column:
 
     @cached_property
     def _date_locale(self) -> str | None:
-        nearby = list(map(spell, self._nearby))
-        shown = (
-            None if self._other_dates else _shown(_DATE_FORMATS, self._texts) or _shown(_DATE_FORMATS, nearby)
-        )
-        return shown or self._chosen
+        if self._other_dates:
+            return self._chosen
+        own = _shown(_DATE_FORMATS, self._texts)
+        return own or _shown(_DATE_FORMATS, list(map(spell, self._nearby))) or self._chosen
 
     def require_chosen_format(self, text: str) -> None:
         if self._other_numbers and self._other_numbers.fullmatch(re.sub(r"[^\d.,]", "", text).strip(".")):
@@ -137,9 +139,9 @@ class Column:
                 values[text] = error
             except ValueError:
                 return None
-        if all(isinstance(value, OddFormatError) for value in values.values()):
-            return None
         spellings = {spell(cell): cell for cell in self._cells if is_number(cell)}
+        if not spellings and all(isinstance(value, OddFormatError) for value in values.values()):
+            return None  # codes such as 1.2, rather than amounts
         spellings |= {text.casefold(): value for text, value in values.items()}
         return values if len(set(spellings.values())) == len(spellings) else None
 

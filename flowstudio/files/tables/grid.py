@@ -25,26 +25,24 @@ class Row(NamedTuple):
     cells: list[Cell]
     width: int  # with the empty cells at its end
 
+    @property
+    def filled(self) -> int:
+        return len(self.cells) - self.cells.count(None)
+
     def excerpt(self) -> str:
         text = " · ".join(spell(cell)[:200] for cell in self.cells[:30] if cell is not None)
         return text if len(text) <= 200 else f"{text[:199]}…"
 
 
 class Note(NamedTuple):
-    """What a person should know of a row. `table.read` and a batch each act on its kind."""
+    """What a person should know of a row. A batch leaves the row out, unless this is only a remark.
+
+    `table.read` leaves out a row that is not data or is broken, and refuses an ambiguous one.
+    """
 
     row: int
     kind: Literal["not-data", "broken", "ambiguous", "suspect", "remark"]
     message: str
-
-
-class ChoiceError(UnreadableFileError):
-    """Another of the `sheets`, or another of the `top_rows` as the header, may do."""
-
-    def __init__(self, message: str, sheets: Sequence[str], top_rows: Sequence[Row] = ()) -> None:
-        super().__init__(message)
-        self.sheets = sheets
-        self.top_rows = top_rows
 
 
 def filled_rows(lines: Iterable[Iterable[Cell]]) -> list[Row]:

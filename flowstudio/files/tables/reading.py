@@ -6,22 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
+from statistics import mode
 
 from flowstudio.files.office import open_package
+from flowstudio.files.tables import grid
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column, is_figure
 from flowstudio.files.tables.delimited import read_delimited
-from flowstudio.files.tables.grid import (
-    MAX_ROWS,
-    SAMPLE_ROWS,
-    UNCALCULATED,
-    Cell,
-    ChoiceError,
-    Note,
-    Row,
-    Wanted,
-    folded,
-    require_size,
-)
+from flowstudio.files.tables.grid import MAX_ROWS, SAMPLE_ROWS, UNCALCULATED, Cell, Note, Row, Wanted, folded
 from flowstudio.files.tables.header import find_header
 from flowstudio.files.tables.sheets import choose_sheet
 from flowstudio.files.tables.totals import find_totals
@@ -34,6 +25,15 @@ from flowstudio.text.decoding import DecodingError, decode
 _UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
 _NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
 _SPLIT_NUMBER = re.compile(r"(?:^|,)\W{0,2}\d+,\d{1,3}(?:\.\d+)?(?:,|$)")
+
+
+class ChoiceError(UnreadableFileError):
+    """Another of the `sheets`, or another of the `top_rows` as the header, may do."""
+
+    def __init__(self, message: str, sheets: Sequence[str], top_rows: Sequence[Row]) -> None:
+        super().__init__(message)
+        self.sheets = sheets
+        self.top_rows = top_rows
 
 
 @dataclass(frozen=True)
@@ -87,12 +87,13 @@ def read_table(
     max_rows: int = MAX_ROWS,
 ) -> Table:
     """The `wanted` columns help to find the sheet and the header. Raises UnreadableFileError."""
-    book = Workbook(content, package) if (package := open_package(content, ".xlsx or CSV")) else None
-    title = choose_sheet(book, sheet, wanted) if book else ""
-    sheet, sheets = (title, book.visible) if book and len(book.titles) > 1 else (None, [])
+    book = Workbook(package) if (package := open_package(content, ".xlsx or CSV")) else None
+    sheets = book.visible if book and len(book.titles) > 1 else []
+    title: str | None = None
     rows: list[Row] = []
     try:
         if book:
+            title = choose_sheet(book, sheet, wanted)
             (rows, notes), separator, encoding = book.read(title), None, None
         else:
             text, encoding = _text_of(content, encoding)
@@ -101,10 +102,9 @@ def read_table(
         if sum(row.number > table.header_row for row in rows) > max_rows:
             raise UnreadableFileError(f"The table has more than {max_rows:,} rows. Split the file.")
     except UnreadableFileError as error:
-        raise ChoiceError(
-            f"Sheet “{sheet}”: {error}" if sheet else str(error), sheets, rows[:SAMPLE_ROWS]
-        ) from None
-    return replace(table, encoding=encoding, sheet=sheet, sheets=sheets)
+        message = f"Sheet “{title}”: {error}" if title and sheets else str(error)
+        raise ChoiceError(message, sheets, rows[:SAMPLE_ROWS]) from None
+    return replace(table, encoding=encoding, sheet=title if sheets else None, sheets=sheets)
 
 
 def _text_of(content: bytes, encoding: str | None) -> tuple[str, str]:
@@ -126,7 +126,7 @@ def _table_of(
     if (header := next((row for row in rows if row.number == at), None if at else Row(0, [], 0))) is None:
         raise UnreadableFileError(f"Row {at} is empty, so it cannot be the header row.")
     below, width = [row for row in rows if row.number > at], max(len(row.cells) for row in rows)
-    require_size(0, width, width * len(rows))
+    grid.require_size(0, width, width * len(rows))
     notes = [*notes, *(_overlong(header, below, separator) if at and separator else ())]
     for row in (header, *rows):
         row.cells.extend([None] * (width - len(row.cells)))
@@ -151,22 +151,18 @@ def _table_of(
 
 def _overlong(header: Row, rows: list[Row], separator: str) -> Iterator[Note]:
     """A cell too many may be a remark, but a separator inside a cell shifts all that follow it."""
-    usual = Counter(row.width for row in rows).most_common(1)
+    usual = max(header.width, mode(row.width for row in rows or [header]))
     for row in rows:
-        is_odd = row.width > max(usual[0][0], header.width)
-        if is_odd or len(row.cells) > header.width:
-            is_split = separator == "," and _SPLIT_NUMBER.search(
-                ",".join(spell(cell)[:50].replace(",", " ") for cell in row.cells)
+        if row.width <= usual and len(row.cells) <= header.width:
+            continue
+        line = separator.join(spell(cell)[:50].replace(",", " ") for cell in row.cells)
+        message = f"It has {row.width} cells, but the header has {header.width}."
+        if _SPLIT_NUMBER.search(line) or (len(row.cells) > usual and is_figure(row.cells[-1])):
+            yield Note(
+                row.number, "broken", f"{message} Put quotation marks around a cell with “{separator}”."
             )
-            message = f"It has {row.width} cells, but the header has {header.width}."
-            if is_split or (is_odd and len(row.cells) > header.width and is_figure(row.cells[-1])):
-                yield Note(
-                    row.number,
-                    "broken",
-                    f"{message} Put quotation marks around a cell with “{separator}” in it.",
-                )
-            elif is_odd:
-                yield Note(row.number, "remark", message)
+        elif row.width > usual:
+            yield Note(row.number, "remark", message)
 
 
 def _units(rows: list[Row]) -> Iterator[Note]:

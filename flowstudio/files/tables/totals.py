@@ -22,67 +22,49 @@ def find_totals(rows: list[Row]) -> Iterator[Note]:
     named = {at: label for at, row in enumerate(rows) if at and (label := _label(row))}
 
     @cache
-    def readings(index: int) -> list[tuple[list[Number], list[Number]]]:
-        """The column's amounts and their running sums, in each way that it may have been added up."""
-        found = []
-        for locale in ("en", "de"):
-            column = Column([], [], None, locale)
-            amounts = [_amount(row.cells[index], column) for row in rows]
-            summed = [0 if at in named else amount for at, amount in enumerate(amounts)]
-            # A spreadsheet's own sum passes over amounts that were typed as text, such as £85.
-            bare = [
-                0 if re.search(r"[^\d.,-]", str(row.cells[index])) else n
-                for row, n in zip(rows, summed, strict=True)
-            ]
-            found += [(amounts, list(accumulate(terms, initial=0))) for terms in (summed, bare)]
-        return found
+    def running_sums(index: int, reader: Column | None) -> list[Number]:
+        terms = (0 if at in named else _amount(row.cells[index], reader) for at, row in enumerate(rows))
+        return list(accumulate(terms, initial=0))
 
-    previous = 0
-    for at, (label, is_alone, figures) in named.items():
-        is_plain = is_alone and _NAME.fullmatch(label)
+    def adds_up(at: int, index: int, reader: Column | None, starts: list[int]) -> bool:
+        total, sums = _amount(rows[at].cells[index], reader), running_sums(index, reader)
         slack = min(Decimal("0.005") * (at + 1), Decimal("0.1"))  # a file may have rounded each row to cents
-        adding = [
-            any(
-                abs(sums[at] - sums[since] - amounts[at]) <= slack and (is_alone or at - since > 1)
-                for amounts, sums in readings(index)
-                for since in (0, previous)
-                if amounts[at]
-            )
-            for index in figures
-        ]
-        if (all(adding) and (adding or is_plain)) or (is_plain and any(adding) and None in rows[at].cells):
-            previous = at
-            yield Note(rows[at].number, "not-data", "It is a total of the rows above it.")
+        return bool(total) and any(abs(sums[at] - sums[start] - total) <= slack for start in starts)
+
+    # With no reader, texts count as 0, as they do in a workbook's own sum.
+    readers = [None, Column([], [], None, "en"), Column([], [], None, "de")]
+    after_total = 0
+    for at, (place, is_alone) in named.items():
+        number, cells, _ = rows[at]
+        starts = [start for start in (0, after_total) if is_alone or at - start > 1]
+        figures = [n for n, cell in enumerate(cells) if is_figure(cell) and re.search("[1-9]", str(cell))]
+        adding = [any(adds_up(at, n, reader, starts) for reader in readers) for n in figures if n > place]
+        is_plain = is_alone and _NAME.fullmatch(str(cells[place]))
+        # Beside the sum, a plain total with empty cells may hold a count or a year.
+        if (all(adding) and (adding or is_plain)) or (is_plain and any(adding) and None in cells):
+            after_total = at + 1
+            yield Note(number, "not-data", "It is a total of the rows above it.")
         elif is_alone and adding:
             message = "It looks like a total, but is not the sum of the rows above it."
-            yield Note(rows[at].number, "ambiguous" if is_plain else "suspect", message)
+            yield Note(number, "ambiguous" if is_plain else "suspect", message)
 
 
-def _label(row: Row) -> tuple[str, bool, list[int]] | None:
-    """The name, whether the row has nothing else but sums, and which of those are not zero."""
-    texts = (
-        n
-        for n, cell in enumerate(row.cells)
-        if type(cell) is str and cell not in ERRORS and _LETTER.search(cell)
-    )
-    if (at := next(texts, None)) is None:
+def _label(row: Row) -> tuple[int, bool] | None:
+    """Where the row is called a total, and whether it has nothing else but figures after that."""
+    words = (n for n, cell in enumerate(row.cells) if type(cell) is str and _LETTER.search(cell))
+    texts = (n for n in words if row.cells[n] not in ERRORS)
+    if (place := next(texts, None)) is None:
         return None
-    label, is_alone = str(row.cells[at]), next(texts, None) is None and not any(row.cells[:at])
-    if not (_NAME.fullmatch(label) or (is_alone and _NAME_WITH_MORE.fullmatch(label))):
-        return None
+    label, is_alone = str(row.cells[place]), next(texts, None) is None and not any(row.cells[:place])
     return (
-        label,
-        is_alone,
-        [
-            n
-            for n, cell in enumerate(row.cells)
-            if n > at and is_figure(cell) and re.search("[1-9]", str(cell))
-        ],
+        (place, is_alone)
+        if _NAME.fullmatch(label) or (is_alone and _NAME_WITH_MORE.fullmatch(label))
+        else None
     )
 
 
-def _amount(cell: Cell, column: Column) -> Number:
+def _amount(cell: Cell, reader: Column | None) -> Number:
     try:
-        return cell if is_number(cell) else column.number(str(cell))
+        return cell if is_number(cell) else reader.number(str(cell)) if reader else 0
     except ValueError:
         return 0  # so that one “TBC” among the amounts hides no total

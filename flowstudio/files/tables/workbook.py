@@ -23,7 +23,7 @@ _TRUE = ("1", "true")
 
 
 class Workbook:
-    def __init__(self, content: bytes, package: zipfile.ZipFile) -> None:
+    def __init__(self, package: zipfile.ZipFile) -> None:
         self._package = package
         self.read = cache(self._read)
         with _refusing_damage():
@@ -32,16 +32,16 @@ class Workbook:
                 raise UnreadableFileError(NO_TABLE)
             parts = {key: part for link, kind, part in self._links(main) for key in (link, kind)}
             self._parts = {
-                sheet.get("name"): next(
-                    parts.get(link, "") for key, link in sheet.items() if key.endswith("}id")
-                )
+                sheet.get("name"): parts.get(link, "")
                 for sheet in root.iterfind("{*}sheets/{*}sheet")
+                for attribute, link in sheet.items()
+                if attribute.endswith("}id")
             }
             self._is_stale = any(calc.get("fullCalcOnLoad") in _TRUE for calc in root.iterfind("{*}calcPr"))
             self._zeros = (
                 _zero_padded(self._xml(parts["styles"])) if parts.get("styles") in package.namelist() else {}
             )
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            self._book = CalamineWorkbook.from_filelike(_repacked(package))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.titles = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
@@ -89,9 +89,11 @@ class Workbook:
                 if len(cell):
                     height, width = max(height, number, int(place[len(letters) :] or 0)), max(width, column)
                 value, kind = cell.findtext(f"{space}v") or "", cell.get("t", "n")
-                if cell.find(f"{space}f") is not None and (
-                    value == "0" and self._is_stale if value else kind not in ("str", "inlineStr")
-                ):
+                # Programs that cannot calculate save no result, or 0 and a request to calculate on opening.
+                lacks_result = (value == "0" and self._is_stale) or not (
+                    value or kind in ("str", "inlineStr")
+                )
+                if lacks_result and cell.find(f"{space}f") is not None:
                     exact[number, column] = UNCALCULATED
                 elif kind == "n" and value.isdecimal() and (zeros := self._zeros.get(cell.get("s", ""))):
                     exact[number, column] = value.zfill(zeros)
@@ -110,6 +112,14 @@ def _refusing_damage() -> Iterator[None]:
         raise
     except Exception:  # a damaged file can raise anything that zipfile, zlib and the XML parsers do
         raise UnreadableFileError("The workbook is damaged. Open it in Excel and save it again.") from None
+
+
+def _repacked(package: zipfile.ZipFile) -> io.BytesIO:
+    """calamine refuses the slightly inconsistent zip headers of some .NET programs."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
+        for name in set(package.namelist()):
+            copy.writestr(name, package.read(name))
+    return io.BytesIO(content.getvalue())
 
 
 @cache
