@@ -13,10 +13,11 @@ from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
 from flowstudio.batches.matching import Line, Remedy, fits_a_cell
 from flowstudio.batches.models import Batch
-from flowstudio.batches.planning import BatchFile, Plan, header_choices, plan_batch
+from flowstudio.batches.planning import MAX_FILE_SECONDS, BatchFile, Plan, header_choices, plan_batch
 from flowstudio.batches.repeats import twins, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
 from flowstudio.engine.core.events import Status
+from flowstudio.files.isolation import run_isolated_sync
 from flowstudio.files.tables import writing
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
@@ -227,8 +228,9 @@ class BatchResultsView(APIView):
     def get(self, actor: User, id: UUID, query: ResultsQuery) -> FileResponse:
         batch = _find(actor, id)
         write, media_type = writing.FORMATS[query.format]
+        table = results_of(batch, with_errors=may(actor, Permission.READ_RUNS))
         try:
-            content = write(*results_of(batch, with_errors=may(actor, Permission.READ_RUNS)))
+            content = run_isolated_sync(write, *table, seconds=MAX_FILE_SECONDS)
         except ValueError as error:
             raise Problem(422, str(error)) from None
         name = f"{PurePath(batch.file_name).stem} results.{query.format}"

@@ -26,7 +26,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
 MAX_BATCH_ROWS = 20_000
-MAX_READ_SECONDS = 60
+MAX_FILE_SECONDS = 60
 
 
 class BatchFile(Body):
@@ -68,7 +68,7 @@ def plan_batch(flow: Flow, given: BatchFile, *, actor: User) -> Plan:
     with file.content.open("rb") as stored:
         arguments = (stored.read(), given.sheet, wanted, given.header_row, given.encoding, MAX_BATCH_ROWS)
     try:
-        table = run_isolated_sync(read_table, *arguments, seconds=MAX_READ_SECONDS)
+        table = run_isolated_sync(read_table, *arguments, seconds=MAX_FILE_SECONDS)
     except ChoiceError as error:
         raise _refusal(error, error.sheets, error.top_rows) from None
     except UnreadableFileError as error:

@@ -1,5 +1,7 @@
 """So that rows which ran before the upgrade are known again in a later file."""
 
+from typing import Any
+
 from django.db import migrations
 
 from flowstudio.batches.repeats import values_digest
@@ -7,7 +9,7 @@ from flowstudio.batches.repeats import values_digest
 _RESTORED = "Not started: it was restored"
 
 
-def digest_rows(apps, schema_editor):
+def digest_rows(apps: Any, schema_editor: Any) -> None:
     rows = apps.get_model("batches", "BatchRow").objects.using(schema_editor.connection.alias)
     last = 0
     while chunk := list(rows.filter(id__gt=last, cells__isnull=False).order_by("id")[:500]):

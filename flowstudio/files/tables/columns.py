@@ -139,7 +139,7 @@ class Column:
                 values[text] = error
             except ValueError:
                 return None
-        spellings = {spell(cell): cell for cell in self._cells if is_number(cell)}
+        spellings: dict[str, object] = {spell(cell): cell for cell in self._cells if is_number(cell)}
         if not spellings and all(isinstance(value, OddFormatError) for value in values.values()):
             return None  # codes such as 1.2, rather than amounts
         spellings |= {text.casefold(): value for text, value in values.items()}

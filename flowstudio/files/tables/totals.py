@@ -29,7 +29,7 @@ def find_totals(rows: list[Row]) -> Iterator[Note]:
     def adds_up(at: int, index: int, reader: Column | None, starts: list[int]) -> bool:
         total, sums = _amount(rows[at].cells[index], reader), running_sums(index, reader)
         slack = min(Decimal("0.005") * (at + 1), Decimal("0.1"))  # a file may have rounded each row to cents
-        return bool(total) and any(abs(sums[at] - sums[start] - total) <= slack for start in starts)
+        return bool(total) and any(-slack <= sums[at] - sums[start] - total <= slack for start in starts)
 
     # With no reader, texts count as 0, as they do in a workbook's own sum.
     readers = [None, Column([], [], None, "en"), Column([], [], None, "de")]
