@@ -80,8 +80,6 @@ def _kill_when_abandoned(child: "subprocess.Popen[bytes]", abandoned: threading.
 
 
 def _main() -> None:
-    if os.name == "posix":
-        os.nice(5)
     if sys.platform == "linux":
         import resource
 

@@ -27,6 +27,7 @@ class _Call(Reply):
 class CallSummary(_Call):
     """It holds none of the run's data, so the run's starter may see it."""
 
+    held: bool
     events: list[int]  # the `seq` of each of the asked run's events about it
 
 
@@ -45,7 +46,9 @@ class ReportedCall(_Call):
 
 
 def summarize_call(call: CallRecord, run_id: UUID) -> CallSummary:
-    return CallSummary(**_common_fields(call), events=[seq for run, seq in call.events if run == run_id])
+    return CallSummary(
+        **_common_fields(call), held=call.held, events=[seq for run, seq in call.events if run == run_id]
+    )
 
 
 def _common_fields(call: CallRecord) -> dict[str, Json]:

@@ -12,6 +12,7 @@ from uuid import UUID
 from msgspec import convert
 
 from flowstudio.engine.agents.messages import Message, ToolUse
+from flowstudio.engine.core.held_calls import HELD_MESSAGE
 from flowstudio.engine.core.storage import load_head
 from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
@@ -46,6 +47,7 @@ class CallRecord:
     ended_at: str | None = None
     outcome: CallOutcome = "sending"
     stopped: bool = False  # its step was stopped before the reply came
+    held: bool = False  # it was not sent here, because its run came from a backup
     entered_by: str | None = None  # who said at a retry that it happened, and typed in its result
     resent_by: str | None = None  # who chose at a retry to send it again
     events: list[tuple[UUID, int]] = field(default_factory=list)  # the run and `seq` of each about it
@@ -62,6 +64,9 @@ class CallRecord:
     def description(self) -> str:
         if self.entered_by:
             return f"went through, according to {self.entered_by}, who entered the result by hand"
+        if self.held:
+            chosen = f"; {self.resent_by} chose to send it" if self.resent_by else ""
+            return f"may have been sent before the backup was restored{chosen}"
         if self.resent_by:
             return f"sent, result unknown; {self.resent_by} chose to send it again"
         return _DESCRIPTIONS[self.outcome]
@@ -81,6 +86,8 @@ def warning_about(calls: Sequence[CallRecord], run: Run) -> str | None:
     if run.erased_at and unfinished:
         return "May have gone through: the run's data was erased. Check before you send it again."
     unsure = [call for call in calls if call.in_doubt or (call.outcome == "sending" and unfinished)]
+    if run.doubted and not calls:  # whatever it does here, it may have paid in the data that were lost
+        return "May have gone through: it was restored from a backup. Check before you send it again."
     done = [call for call in calls if call.outcome == "done" and (unfinished or call.entered_by)]
     counts = Counter(f"“{call.label}”: {call.description}" for call in unsure + done)
     sentences = [f"{line}." if count == 1 else f"{line} ({count:,} calls)." for line, count in counts.items()]
@@ -211,6 +218,7 @@ class CallLog:
         call.outcome = outcome
         call.result = self.excerpt(call, result)
         call.error = error["message"] if error else None
+        call.held = call.held or call.error == HELD_MESSAGE
         _note_end(call, linked)
 
     def _settle_agent_call(self, call: CallRecord, linked: LinkedEvent) -> None:

@@ -13,6 +13,7 @@ from django.db.models import QuerySet
 from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Call, ToolCall, TransactionalCall
+from flowstudio.engine.core.held_calls import HELD_MESSAGE
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
 from flowstudio.engine.core.storage import load_effect
 from flowstudio.runs import transactional_calls
@@ -107,12 +108,11 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
 
 
 def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:
-    if row.claims and not call.repeatable:
+    if row.claims and (not call.repeatable or (row.stopped and isinstance(call, ToolCall))):
         message = "Flowstudio was stopped during this call, so nobody knows whether it went through."
         return Failed(call.id, "interrupted", message)
     if run.row.doubted and isinstance(call, ToolCall) and not (call.repeatable or call.confirmed):
-        message = "This run was restored from a backup, and may have made this call after that was taken."
-        return Failed(call.id, "interrupted", message, held=True)
+        return Failed(call.id, "interrupted", HELD_MESSAGE, held=True)
     if row.stopped:
         return Failed(call.id, "cancelled", "The call was stopped before it was sent.")
     if row.claims >= MAX_CLAIMS:

@@ -122,3 +122,14 @@ def test_an_agent_does_not_work_without_a_tool_whose_connection_is_deleted(crew,
         "unavailable",
         True,
     )
+
+
+def test_a_model_cannot_repeat_a_call_in_doubt_unasked(crew):
+    crew.agent(tools=TOOLS)
+    reworded = (PAY[0], PAY[1] | {"json": {"note": "Again"}})
+    crew.script(uses(PAY), uses(PAY, LOOK, reworded))
+    [pay] = crew.talk(crew.start(asks()))
+    sent = crew.talk(crew.runs.send(pay, Failed(pay.call.id, "interrupted", "It said 500.")))
+    assert [claim.call.input for claim in sent] == [LOOK[1]]
+    assert statuses(crew) == ["interrupted", "failed", "running", "approval"]
+    assert "may have gone through" in crew.runs.cards()[0]["question"]

@@ -58,6 +58,8 @@ def test_a_restored_run_asks_before_every_call_whatever_its_failure_rule(runs, p
 
     runs.answer(card, "yes")
     assert runs.work() == []
+    [call] = runs.author.get(f"runs/{run}/calls/").json()["results"]
+    assert call["description"] == "may have been sent before the backup was restored"
     run = retry(runs, run, {"send": True})
     [pay] = runs.work()
     assert (pay.call.step, runs.reply(pay)) == ("pay", [])

@@ -23,6 +23,7 @@ export const STATE_WORDS = {
   sending: "Being sent",
   sent: "Went through",
   unknown: "Sent, result unknown",
+  held: "May have been sent",
   entered: "Result entered by hand",
   added: "Added",
   removed: "Removed",

@@ -14,7 +14,8 @@ function waits(visit: Visit): boolean {
 /** What became of the calls says more than how their step ended. */
 function stateOfCalls(visits: Visit[], index: CallIndex): StepState | undefined {
   const calls = visits.flatMap((visit) => callsOf(visit, index));
-  if (calls.some((call) => call.inDoubt)) return "unknown";
+  if (calls.some((call) => call.inDoubt && !call.held)) return "unknown";
+  if (calls.some((call) => call.inDoubt)) return "held";
   if (calls.some((call) => call.stopped && call.outcome === "sending")) return "sending";
   // A step that holds others is not done just because one call inside it went through.
   const own = visits.some((visit) => visit.inner.length || visit.status === "open") ? [] : calls;

@@ -72,6 +72,7 @@ export function eventInWords(
     case "step-skipped":
       return `${step} was skipped`;
     case "step-failed":
+      if (call?.held) return `${step} was held back: ${event.error?.message}`;
       if (call?.outcome === "unknown" || call?.enteredBy)
         return `${step} was sent, and its result was unknown: ${event.error?.message}`;
       return `${step} ${isUnanswered(event) ? "got no decision" : "failed"}${AFTER_FAILURE[event.action ?? ""] ?? ""}: ${event.error?.message}`;

@@ -1,6 +1,6 @@
 """An agent's tool calls. Each is a frame, and however it ends, that is its result."""
 
-from flowstudio.engine.agents import teams, transcript
+from flowstudio.engine.agents import repeated_calls, teams, transcript
 from flowstudio.engine.agents.messages import ToolUse
 from flowstudio.engine.core import calls, cards, nesting, stopping, transitions
 from flowstudio.engine.core.context import ExecutionContext
@@ -41,6 +41,7 @@ def run_batch(context: ExecutionContext, agent: AgentFrame, nest: Nest, uses: li
 def call_ended(context: ExecutionContext, agent: AgentFrame, nest: Nest, call: ToolUseFrame) -> None:
     call.status = "completed"  # a failure is a result too, so no retry makes the call again
     status, result = transcript.outcome_of(call)
+    repeated_calls.note_if_in_doubt(context, call)
     transcript.emit_call(context, agent, call.use, status, result=result)
     context.bulk += len(result)
     _join_if_idle(context, agent, nest)
@@ -77,9 +78,10 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
         raise StepError("schema", f"The arguments cannot be read. {error}") from None
     errand = led and teams.delegated(context, agent, led, arguments)
     frame.attempt += 1
-    if use.name in context.top.agents[talk.agent_id].needs_approval and not frame.approved:
+    may_repeat = repeated_calls.check(context, frame, arguments)
+    if (may_repeat or use.name in context.top.agents[talk.agent_id].needs_approval) and not frame.approved:
         transcript.emit_call(context, agent, use, "approval")
-        _ask_approval(context, frame, talk.agent_id, tool, arguments)
+        _ask_approval(context, frame, talk.agent_id, tool, arguments, may_repeat)
     elif errand:
         transcript.emit_call(context, agent, use, "running")
         nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
@@ -99,6 +101,7 @@ def _ask_approval(
     agent_id: str,
     tool: ToolSignature | None,
     arguments: JsonObject,
+    may_repeat: bool,
 ) -> None:
     def fact(key: str, label: Json, value: Json) -> JsonObject:
         shown = {"path": key, "label": label if type(label) is str else key, "value": value}
@@ -111,6 +114,8 @@ def _ask_approval(
     if tool and type(connection := tool.connection or arguments.get("connection")) is str:
         action += f" through the connection “{connection[:MAX_NAME_LENGTH]}”"
     question = f"May the AI agent “{agent.name}” {action}, exactly as shown?"
+    if may_repeat:
+        question += " An earlier call of this tool may have gone through, so check that this is no repeat."
     approval = CheckpointStep.model_construct(
         name=frame.step,
         kind="checkpoint",

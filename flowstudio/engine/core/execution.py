@@ -113,6 +113,7 @@ class Nest(_Stored, kw_only=True):
     cost: Json = 0  # of the model calls in this attempt
     remarks: tuple[tuple[str, str], ...] = ()  # a loop's ledger, for the pass that is to start
     scope: int | None = None  # see `state.shield`
+    in_doubt: tuple[tuple[str, str], ...] = ()  # of its agents' calls: the tool, and the arguments' digest
 
 
 class Frame(_Stored, kw_only=True, tag_field="part"):

@@ -20,6 +20,8 @@ from flowstudio.engine.core.execution import (
     as_part,
 )
 
+HELD_MESSAGE = "This run was restored from a backup, and may have made this call after that was taken."
+
 
 def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failure) -> None:
     frame.doubt = replace(call, held=True)
