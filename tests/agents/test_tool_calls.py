@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from flowstudio.engine.core.outcomes import Failed
+from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.runs.driving import LEASE_MS
 from tests.support.crew import LOOK, PAY, asks, says, texts, uses
 
@@ -133,3 +133,13 @@ def test_a_model_cannot_repeat_a_call_in_doubt_unasked(crew):
     assert [claim.call.input for claim in sent] == [LOOK[1]]
     assert statuses(crew) == ["interrupted", "failed", "running", "approval"]
     assert "may have gone through" in crew.runs.cards()[0]["question"]
+
+
+def test_a_tools_notices_reach_the_model_and_the_runs_history(crew):
+    crew.agent(tools=TOOLS)
+    crew.script(uses(LOOK), says("Done."))
+    (look,) = crew.talk(crew.start(asks()))
+    crew.talk(crew.runs.send(look, Succeeded(look.call.id, [1], notices=("Row 3 was left out.",))))
+    assert json.loads(texts(crew.requests[1])[-1]) == {"notices": ["Row 3 was left out."], "result": [1]}
+    events = crew.runs.events(crew.state["id"])
+    assert [event["message"] for event in events if event["type"] == "notice"] == ["Row 3 was left out."]

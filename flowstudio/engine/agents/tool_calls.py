@@ -134,7 +134,9 @@ def handle_reply(
         raise StepError(reply.kind, reply.message)
     if wait.kind != "card":
         measure(reply.value)
-        transitions.end_frame(context, frame, Ending(output=reply.value))
+        # The notices come first, since a long result is cut before the model reads it.
+        output = {"notices": list(reply.notices), "result": reply.value} if reply.notices else reply.value
+        transitions.end_frame(context, frame, Ending(output=output))
     elif reply.value == APPROVE:
         frame.approved = True
         context.wake(frame)
