@@ -159,3 +159,23 @@ def test_waits_agents_teams_and_the_flows_limits_can_be_set(ann, open_page):
     assert (team["teamId"], team["prompt"]) == ("desk", "{{$.reply}}")
     assert saved["budget"] == {"maxSteps": 100, "maxCostMinorUnits": 110, "maxWallClockMs": 7 * DAY}
     assert saved["uniqueBy"] == ["$.due"]
+
+
+def test_a_money_field_can_allow_refunds_and_strictness_can_be_switched_off(ann, open_page):
+    store(
+        ann, flow("claim", input=[{"name": "amount", "label": "Amount", "type": "number", "currency": "EUR"}])
+    )
+    editor = open_editor(open_page, ann, "claim")
+    editor.open("Start")
+    editor.unfold("More", editor.field("Amount"))
+    expect(editor.setting("Lowest value")).to_have_attribute("placeholder", "0")
+    editor.write("Lowest value", "-100")
+    editor.write("Most decimals", "4")
+    editor.press("Settings")
+    editor.unfold("More settings")
+    editor.setting("Fail when a comparison cannot be made").uncheck()
+    editor.publish()
+
+    saved = newest(ann, "claim")
+    assert (saved["input"][0]["min"], saved["input"][0]["places"], saved["strict"]) == (-100, 4, False)
+    assert ended(ann, start_run(ann, "claim", amount=-0.0125))["status"] == "completed"
