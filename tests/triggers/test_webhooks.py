@@ -211,3 +211,14 @@ def test_a_refused_delivery_leaves_no_file_and_an_id_opens_only_the_keepers(trig
     for person, status in [(cast.member, 422), (cast.author, 201)]:
         file = api(person).upload("a.txt", b"a").json()["id"]
         assert triggers.send(hook, {"name": "Ann", "receipt": file}).status_code == status
+
+
+@pytest.mark.parametrize("kind", ["webhook", "form"])
+def test_a_sender_cannot_give_negative_or_too_fine_money(triggers, kind):
+    triggers.order(input=[{"name": "amount", "type": "number", "currency": "EUR"}])
+    trigger = triggers.add(kind)
+    for amount in (-5000, "10.0050"):
+        body = {"input": {"amount": amount}} if kind == "form" else {"amount": amount}
+        refused = triggers.send(trigger, body)
+        assert (refused.status_code, refused.json()["faults"][0]["at"]) == (422, "/amount")
+    assert triggers.started() == []

@@ -38,7 +38,8 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
       return (
         <TextInput
           {...typed}
-          inputMode="decimal"
+          // A phone's keypad for decimals has no minus sign.
+          inputMode={Number(field.min ?? 0) < 0 ? "text" : "decimal"}
           autoComplete="off"
           rightSection={currency}
           rightSectionWidth={currency ? 52 : undefined}
