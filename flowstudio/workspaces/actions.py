@@ -1,6 +1,5 @@
 """Adding and changing people. An actor of None is the operator, on the command line."""
 
-from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import F
 
@@ -9,6 +8,7 @@ from flowstudio.language.faults import fault
 from flowstudio.language.values import JsonObject
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import Group, User, Workspace, fold, groups_of
+from flowstudio.workspaces.passwords import hash_new_password
 from flowstudio.workspaces.profiles import NewPerson, PersonChange, Profile
 from flowstudio.workspaces.roles import Role
 from flowstudio.workspaces.signals import announce_lost_access, manager_changed
@@ -16,8 +16,7 @@ from flowstudio.workspaces.tokens import revoke_token
 
 
 def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> User:
-    # Hashing is slow on purpose, so it is done before any lock is taken.
-    password = make_password(new.password)
+    password = hash_new_password(new.password, new.name, new.email)
     with transaction.atomic():
         hold_people(workspace)
         person = User(workspace=workspace, name=new.name, folded_name=fold(new.name), password=password)
@@ -29,7 +28,8 @@ def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> U
 
 def change_person(person: User, change: PersonChange, *, actor: User | None, via: str | None = None) -> User:
     """`via` says, for the record, what other than an admin brought the change about."""
-    password = make_password(change.password) if change.password else None
+    email = change.email or person.email
+    password = hash_new_password(change.password, person.name, email) if change.password else None
     with transaction.atomic():
         hold_people(person.workspace)
         person = User.objects.get(id=person.id)

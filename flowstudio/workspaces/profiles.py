@@ -2,12 +2,10 @@
 
 from typing import Annotated
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from pydantic import AfterValidator, Field, StringConstraints
 
-from flowstudio.language.faults import FaultsError, fault
 from flowstudio.web.bodies import Body, Name
 from flowstudio.workspaces.roles import Role
 
@@ -59,12 +57,3 @@ class PersonChange(Body):
     manager: Name | None = None
     active: bool | None = None
     reports_to: Name | None = None  # the new manager of everyone whom this person manages
-
-
-def refuse_weak_password(password: str | None) -> None:
-    """For passwords chosen in a browser. The operator's command line takes any."""
-    try:
-        if password:
-            validate_password(password)
-    except ValidationError as error:
-        raise FaultsError([fault("bad-input", "/password", message) for message in error.messages]) from None

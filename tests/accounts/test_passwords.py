@@ -4,6 +4,9 @@ import time
 import pytest
 from django.test import Client
 
+from flowstudio.web.problems import Problem
+from flowstudio.workspaces.enrolment import Enrolment, enrol
+from flowstudio.workspaces.models import User
 from tests.support.cast import PASSWORD
 from tests.support.logins import audited, log_in, turn_on_totp, who
 
@@ -94,3 +97,26 @@ def test_a_reset_lifts_the_lock_and_right_passwords_never_count(cast, api):
 
 def test_there_is_no_open_sign_up(cast, client):
     assert client.get("/accounts/signup/").status_code == 404
+
+
+@pytest.mark.parametrize(
+    ("weak", "why"),
+    [("password", "too common"), ("40917735028", "entirely numeric"), ("{}@example.com", "too similar")],
+)
+def test_a_weak_password_is_refused_wherever_one_is_set(cast, api, client, weak, why):
+    admin, dana = api(cast.admin), {"name": "dana", "email": "dana@example.com", "roles": ["member"]}
+    invitation = admin.post("invitations/", dana).json()["link"]
+    answers = [
+        admin.post("people/", dana | {"password": weak.format("dana")}),
+        admin.patch("people/member/", {"password": weak.format("member")}),
+        admin.post("me/password/", {"current": PASSWORD, "new": weak.format("admin")}),
+        client.post(invitation, {"password": weak.format("dana")}),
+        client.post(
+            admin.post("people/member/reset-link/").json()["link"], {"password": weak.format("member")}
+        ),
+    ]
+    assert [why in answer.text for answer in answers] == [True] * 5
+    with pytest.raises(Problem, match=why):
+        enrol(Enrolment(**dana, password=weak.format("dana")))
+    assert (who(log_in("member")), who(log_in("admin"))) == ("member", "admin")
+    assert not User.objects.filter(name="dana").exists()

@@ -29,6 +29,6 @@ def test_adding_someone_again_changes_nothing(cast):
 
 def test_the_operator_can_let_someone_back_in(cast, client):
     User.objects.filter(name="author").update(is_active=False)
-    enrol(Enrolment(name="author", roles=["author"], password="another"))
+    enrol(Enrolment(name="author", roles=["author"], password="another way in"))
 
-    assert client.login(username="author", password="another")
+    assert client.login(username="author", password="another way in")

@@ -5,11 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from flowstudio.accounts import invitations
-from flowstudio.accounts.pages.fields import new_password_field, posted, text_input
+from flowstudio.accounts.pages.fields import faults_shown_on, new_password_field, posted, text_input
 from flowstudio.accounts.pages.login import enter
 from flowstudio.web.bodies import parse
 from flowstudio.web.limits import MAX_NAME_LENGTH
-from flowstudio.web.problems import Problem
 from flowstudio.workspaces import first_admin
 from flowstudio.workspaces.preferences import known_zones
 from flowstudio.workspaces.profiles import NewPerson
@@ -33,18 +32,6 @@ class SignUpForm(forms.Form):
         zone: str = self.cleaned_data["timezone"]
         return zone if zone in known_zones() else "UTC"
 
-    def read_admin(self) -> NewPerson | None:
-        """None if the form has errors, which it then shows."""
-        if not self.is_valid():
-            return None
-        given = {key: self.cleaned_data[key] for key in ("name", "email", "password")}
-        try:
-            return parse(NewPerson, {**given, "roles": ["admin"]})
-        except Problem as refusal:
-            for fault in refusal.faults:
-                self.add_error(fault.at.removeprefix("/"), fault.message)
-            return None
-
 
 class InvitationForm(forms.Form):
     password = new_password_field(autofocus=True)
@@ -53,14 +40,18 @@ class InvitationForm(forms.Form):
 def set_up(request: HttpRequest, key: str) -> HttpResponse:
     first_admin.require_open(key)
     form = SignUpForm(posted(request))
-    if admin := form.read_admin():
+    if form.is_valid():
+        given = {name: form.cleaned_data[name] for name in ("name", "email", "password")}
         workspace = form.cleaned_data["workspace"] or "My workspace"
-        return enter(request, first_admin.sign_up(admin, workspace, form.cleaned_data["timezone"]))
+        with faults_shown_on(form):
+            admin = parse(NewPerson, {**given, "roles": ["admin"]})
+            return enter(request, first_admin.sign_up(admin, workspace, form.cleaned_data["timezone"]))
     return render(request, "sign_up.html", {"form": form})
 
 
 def accept_invitation(request: HttpRequest, key: str) -> HttpResponse:
     invitation, form = invitations.find_open(key), InvitationForm(posted(request))
     if form.is_valid():
-        return enter(request, invitations.accept(key, form.cleaned_data["password"]))
+        with faults_shown_on(form):
+            return enter(request, invitations.accept(key, form.cleaned_data["password"]))
     return render(request, "invitation.html", {"form": form, "invitation": invitation})

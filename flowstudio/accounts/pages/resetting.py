@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from flowstudio.accounts import resets
 from flowstudio.accounts.adapters import attempts_key
-from flowstudio.accounts.pages.fields import login_field, new_password_field, posted
+from flowstudio.accounts.pages.fields import faults_shown_on, login_field, new_password_field, posted
 from flowstudio.mail.outbox import is_set_up
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import fold
@@ -38,7 +38,8 @@ def choose_password(request: HttpRequest, key: str) -> HttpResponse:
     """It logs nobody in, so a link is no way round a second factor."""
     person, form = resets.holder_of(key), ChooseForm(posted(request))
     if form.is_valid():
-        resets.reset_password(key, form.cleaned_data["password"])
-        ratelimit.clear(request, action="login_failed", key=attempts_key(person.name))
-        return redirect(f"{settings.LOGIN_URL}?reset")
+        with faults_shown_on(form):
+            resets.reset_password(key, form.cleaned_data["password"])
+            ratelimit.clear(request, action="login_failed", key=attempts_key(person.name))
+            return redirect(f"{settings.LOGIN_URL}?reset")
     return render(request, "reset_choose.html", {"form": form, "person": person})

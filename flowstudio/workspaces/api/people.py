@@ -9,7 +9,7 @@ from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces import actions
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User, fold
-from flowstudio.workspaces.profiles import NewPerson, PersonChange, refuse_weak_password
+from flowstudio.workspaces.profiles import NewPerson, PersonChange
 from flowstudio.workspaces.roles import Role
 
 
@@ -37,7 +37,6 @@ class PeopleView(APIView):
     @endpoint(201)
     def post(self, actor: User, body: NewPerson) -> Person:
         require(actor, Permission.MANAGE_PEOPLE)
-        refuse_weak_password(body.password)
         return _person(actions.add_person(actor.workspace, body, actor=actor))
 
 
@@ -66,7 +65,6 @@ def managed_person(admin: User, name: str) -> User:
 
 def change_keeping_login(request: Request, person: User, change: PersonChange, *, actor: User) -> User:
     """A new password ends every login but the one that set it."""
-    refuse_weak_password(change.password)
     changed = actions.change_person(person, change, actor=actor)
     if change.password and changed == actor and changed.is_active and request.session.session_key:
         update_session_auth_hash(request, changed)
