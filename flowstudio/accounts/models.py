@@ -15,6 +15,7 @@ class Invitation(models.Model):
     profile = JsonTextField()  # a NewPerson, without a password
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+    mail_id = models.UUIDField(null=True)  # of the mail that carries the present link
 
 
 class SignOnRule(models.Model):

@@ -1,6 +1,7 @@
 """Password reset links. None is stored: a key is signed over the password that it replaces."""
 
 from datetime import timedelta
+from uuid import UUID
 
 from allauth.account.forms import EmailAwarePasswordResetTokenGenerator, UserTokenForm
 from allauth.account.utils import user_pk_to_url_str
@@ -28,11 +29,11 @@ class _KeyForm(UserTokenForm):  # type: ignore[misc]
 
 
 @transaction.atomic
-def issue_link(person: User, *, actor: User) -> str | None:
-    """None if it was mailed."""
+def issue_link(person: User, *, actor: User, by_mail: bool = True) -> tuple[str, UUID | None]:
+    """The link, and the id of its mail if it was mailed."""
     if not person.is_active:
         raise Problem(409, f"{person.name} has been removed, so cannot log in. Bring them back first.")
-    return _issue(person, actor)
+    return _issue(person, actor, by_mail=by_mail)
 
 
 @transaction.atomic
@@ -60,13 +61,19 @@ def reset_password(key: str, password: str) -> User:
     return change_person(person, PersonChange(password=password), actor=person, via="reset link")
 
 
-def _issue(person: User, actor: User | None) -> str | None:
+def _issue(person: User, actor: User | None, *, by_mail: bool = True) -> tuple[str, UUID | None]:
     url = link(f"/accounts/reset/{user_pk_to_url_str(person)}-{_Keys().make_token(person)}/")
     body = (
         f"{actor.name if actor else 'Someone'} asked for a new Flowstudio password for {person.name}. "
         f"Choose it here:\n\n{url}\n\nThe link works once, for {HOURS} hours. "
         "If you do not want a new password, do nothing."
     )
-    mailed = queue(person.email, "Choose a new Flowstudio password", body)
-    record(person.workspace_id, "password.link-issued", person.name, actor=actor, details={"mailed": mailed})
-    return None if mailed else url
+    mail_id = queue(person.email, "Choose a new Flowstudio password", body) if by_mail else None
+    record(
+        person.workspace_id,
+        "password.link-issued",
+        person.name,
+        actor=actor,
+        details={"mailed": bool(mail_id)},
+    )
+    return url, mail_id

@@ -17,6 +17,7 @@ class Mail(models.Model):
     send_at = models.DateTimeField(default=now)  # when it was first due
     due_at = models.DateTimeField(null=True, default=now)  # its next attempt; null once it is over
     attempts = models.IntegerField(default=0)
+    has_failed = models.BooleanField(default=False)  # at its last attempt
 
     class Meta:
         indexes = [

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from datetime import timedelta, tzinfo
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
@@ -19,6 +19,8 @@ _QUOTE_LENGTH = 2_000
 # On one topic, an address gets at most this many single mails and one summary in a window.
 BURST = 5
 WINDOW = timedelta(minutes=15)
+
+Delivery = Literal["queued", "retrying", "failed", "sent"]  # “sent”: the mail server took it
 
 
 class Letter(NamedTuple):
@@ -45,12 +47,20 @@ def show_time(moment: int, zone: tzinfo) -> str:
     return f"{from_ms(moment).astimezone(zone):%d %B %Y, %H:%M %Z}"
 
 
-def queue(to: str, subject: str, body: str) -> bool:
-    """False, with nothing stored, if there is no mail server or no address."""
+def queue(to: str, subject: str, body: str) -> UUID | None:
+    """The mail's id. None, with nothing stored, if there is no mail server or no address."""
     if not (to and is_set_up()):
-        return False
-    Mail.objects.create(to=to, **_columns(Letter(subject, body)))
-    return True
+        return None
+    return Mail.objects.create(to=to, **_columns(Letter(subject, body))).id
+
+
+def delivery_of(mail_id: UUID) -> Delivery:
+    mail = Mail.objects.filter(id=mail_id).only("due_at", "has_failed").first()
+    if mail is None:  # one that was sent is soon deleted
+        return "sent"
+    if mail.due_at:
+        return "retrying" if mail.has_failed else "queued"
+    return "failed" if mail.has_failed else "sent"
 
 
 def queue_news(

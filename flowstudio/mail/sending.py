@@ -22,6 +22,7 @@ _LEASE = timedelta(minutes=5)
 _ROUND = timedelta(seconds=5)  # a stopping server waits for the round to end
 _TIMEOUT_SECONDS = 20
 _BATCH = 200
+_FAILURES_KEPT = timedelta(days=8)  # longer than any mailed link works, so that its state can be shown
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ def send_due() -> None:
     if server is None:
         return
     over = Mail.objects.filter(due_at=None, send_at__lt=now() - WINDOW)
+    over = over.exclude(has_failed=True, topic="", send_at__gt=now() - _FAILURES_KEPT)
     if over.exists():  # an idle server takes no write lock
         over.delete()
     far = now() + 2 * PAUSES[-1]  # only a clock that was ahead sets such a time
@@ -81,12 +83,12 @@ def _attempt(mail: Mail, server: MailServer, connection: EmailBackend) -> bool:
     except (OSError, ValueError) as error:
         if mail.attempts <= len(PAUSES) and not _is_final(error):
             logger.warning("A mail to %s could not be sent, and will be tried again: %r", mail.to, error)
-            row.update(due_at=now() + PAUSES[mail.attempts - 1])
+            row.update(due_at=now() + PAUSES[mail.attempts - 1], has_failed=True)
         else:
             logger.error("A mail to %s was given up at attempt %d: %r", mail.to, mail.attempts, error)
-            row.update(due_at=None, subject="", body="")
+            row.update(due_at=None, subject="", body="", has_failed=True)
         return isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
-    row.update(due_at=None, subject="", body="")
+    row.update(due_at=None, subject="", body="", has_failed=False)
     return True
 
 

@@ -26,6 +26,7 @@ def versioned(kind, definition):
         (READER, f"GET {kind}/{{id}}/versions/"),
         (AUTHOR, f"POST {kind}/{{id}}/versions/", {"definition": definition, "baseVersion": 1}),
         (READER, f"GET {kind}/{{id}}/versions/{{number}}/"),
+        (READER, f"GET {kind}/{{id}}/publish/?version=1"),
         (AUTHOR, f"POST {kind}/{{id}}/publish/", {"version": 1}),
     ]
 
@@ -79,6 +80,7 @@ API = [
     (ADMIN, "DELETE groups/{id}/"),
     (ADMIN, "GET invitations/"),
     (ADMIN, "POST invitations/", {"name": "new", "roles": ["admin"]}),
+    (ADMIN, "GET deliveries/{id}/"),
     (ADMIN, "DELETE invitations/{id}/"),
     (ADMIN, "POST invitations/{id}/renew/"),
     (ADMIN, "PATCH workspace/", {"timezone": "Europe/Berlin"}),

@@ -1,5 +1,6 @@
 """One of everything that a URL can name, in the cast's workspace."""
 
+from flowstudio.mail.models import Mail
 from flowstudio.workspaces.actions import add_person
 from flowstudio.workspaces.models import Group, Workspace
 from flowstudio.workspaces.profiles import NewPerson
@@ -63,6 +64,7 @@ class World:
             "tests": made(colleague, "flows/ours/tests/", {"name": OURS}),
             "tokens": made(member, "tokens/", {"name": OURS}),
             "invitations": made(admin, "invitations/", {"name": OURS, "roles": ["member"]}),
+            "deliveries": Mail.objects.create(to=cast.member.email, due_at=None).id,
             "groups": Group.objects.create(workspace=cast.workspace, name=OURS).id,
             "workspaces": Workspace.objects.create(name=OURS).id,
         }

@@ -6,6 +6,7 @@ from django.test import Client
 from django.utils.timezone import now
 
 from flowstudio.accounts.models import Invitation
+from flowstudio.mail.models import Mail
 from flowstudio.workspaces.models import User
 from tests.support.cast import PASSWORD
 from tests.support.logins import audited, log_in, who
@@ -123,3 +124,33 @@ def test_no_email_is_null_wherever_the_api_shows_it(cast, api, none):
     me = api(User.objects.get(name="eli")).get("me/").json()
     assert [one["email"] for one in (invited, added, me)] == [None] * 3
     assert '"email":""' not in admin.get("audit/").content.decode()
+
+
+@pytest.mark.parametrize(
+    ("reply", "delivery"), [("550 No such user", "failed"), ("450 Try later", "retrying"), (None, "sent")]
+)
+def test_what_became_of_the_mail_is_shown_and_a_link_can_be_passed_on(cast, api, mailbox, reply, delivery):
+    admin = api(cast.admin)
+    mailbox.refusals = {DANA["email"]: reply} if reply else {}
+    sent = admin.post("invitations/", DANA).json()
+    assert sent["delivery"] == "queued"
+    mailbox.deliver()
+    assert admin.get(f"deliveries/{sent['mailId']}/").json() == {"delivery": delivery}
+    Mail.objects.update(send_at=now() - timedelta(days=6))
+    mailbox.deliver()  # which clears away old mail
+
+    assert admin.get("invitations/").json()["results"][0]["delivery"] == delivery
+    by_hand = admin.post(f"invitations/{sent['id']}/renew/?mail=false").json()
+    assert (by_hand["delivery"], who(accept(by_hand["link"]))) == (None, "dana")
+
+
+@pytest.mark.parametrize("change", [{"active": False}, {"roles": ["member"]}])
+def test_an_invitation_whose_sender_is_no_admin_is_listed_as_void_until_renewed(cast, api, change):
+    sent = api(cast.admin).post("invitations/", DANA).json()
+    api(cast.admin).patch("people/author/", {"roles": ["admin"]})
+    successor = api(cast.author)
+    successor.patch("people/admin/", change)
+
+    assert [listed["status"] for listed in successor.get("invitations/").json()["results"]] == ["void"]
+    renewed = successor.post(f"invitations/{sent['id']}/renew/").json()
+    assert (renewed["status"], who(accept(renewed["link"]))) == ("open", "dana")

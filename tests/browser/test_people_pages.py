@@ -1,11 +1,17 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.support.cast import PASSWORD
 from tests.support.flows import create, expense, save
 from tests.support.logins import code_for
+
+
+@pytest.fixture
+def server(make_server, mailbox):
+    return make_server(**mailbox.environment).start()
 
 
 def press(scope, name):
@@ -79,3 +85,43 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
     later = bob.context.new_page()  # the open one leaves for the login by itself, at a time of its own
     later.goto("/flows/")
     expect(later.get_by_label("Name or email")).to_be_visible()
+
+
+def test_forms_left_open_undo_nothing_and_a_refused_invitation_gives_a_link(server, mailbox, open_page):
+    ann = server.add_user("ann", "admin", groups=["finance"])
+    server.add_user("bob", "admin", "author", groups=["finance"])
+    server.add_user("cy", "member")
+    page = open_page(ann, "/people/")
+    dialog = page.get_by_role("dialog")
+    press(page, "Change bob")
+    ann.api.patch("people/bob/", json={"roles": ["author"], "email": "bob@example.com"})
+    dialog.get_by_label("Email").fill("robert@example.com")
+    press(dialog, "Save")
+    expect(dialog).to_contain_text("Someone else changed this")
+    dialog.get_by_label("Email").fill("")
+    dialog.get_by_role("checkbox", name="Auditor").check()
+    press(dialog, "Save")
+    expect(dialog).to_have_count(0)
+    bob = ann.api.get("people/").json()["results"][1]
+    assert (sorted(bob["roles"]), bob["email"]) == (["auditor", "author"], "bob@example.com")
+
+    page.goto("/people/?show=groups")
+    press(page, "Change finance")
+    ann.api.patch("people/bob/", json={"groups": []})
+    dialog.get_by_role("combobox", name="People").fill("cy")
+    page.get_by_role("option", name="cy").click()
+    dialog.get_by_role("heading").click()
+    press(dialog, "Save")
+    expect(page.get_by_role("row", name="finance")).to_contain_text("ann, cy")
+
+    mailbox.refusals["dana@example.com"] = "550 No such user"
+    page.goto("/people/?show=invitations")
+    press(page, "Invite a person")
+    dialog.get_by_label("User name").fill("dana")
+    dialog.get_by_label("Email").fill("dana@example.com")
+    press(dialog, "Invite")
+    expect(dialog).to_contain_text("The mail server did not take the mail")
+    press(dialog, "Done")
+    expect(page.get_by_role("row", name="dana")).to_contain_text("did not take the mail")
+    press(page, "Get a link to pass on to dana")
+    expect(dialog).to_contain_text("/accounts/invitation/")

@@ -192,7 +192,6 @@ def test_an_outdated_tab_asks_before_it_publishes_or_restores(server, ann, open_
     editor.press("Versions")
     editor.press("Restore version 1")
     expect(dialog).to_contain_text("Your unsaved changes will be lost")
-    editor.press("Discard my changes and restore")
     expect(dialog).to_contain_text("bob has saved version 3")
     editor.press("Discard my changes and restore")
     editor.expect_status("Version 4 · Version 3 is published")

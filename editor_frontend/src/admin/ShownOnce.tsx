@@ -23,7 +23,7 @@ export function ShownOnce({ value }: { value: string }) {
 
 interface Props {
   title: string;
-  value: string | null;
+  value: string;
   onClose: () => void;
   children: ReactNode;
 }
@@ -33,7 +33,7 @@ export function HandOver({ title, value, onClose, children }: Props) {
     <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
       <Stack>
         <Text size="sm">{children}</Text>
-        {value && <ShownOnce value={value} />}
+        <ShownOnce value={value} />
         <Button ml="auto" onClick={onClose} data-autofocus>
           Done
         </Button>

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from flowstudio.accounts.api import invitations, security, sign_on, workspaces
+from flowstudio.accounts.api import deliveries, invitations, security, sign_on, workspaces
 
 urlpatterns = [
     path("me/password/", security.PasswordView.as_view()),
@@ -16,6 +16,7 @@ urlpatterns = [
     path("invitations/", invitations.InvitationsView.as_view()),
     path("invitations/<uuid:id>/", invitations.InvitationView.as_view()),
     path("invitations/<uuid:id>/renew/", invitations.RenewView.as_view()),
+    path("deliveries/<uuid:id>/", deliveries.DeliveryView.as_view()),
     path("workspace/sign-on/", sign_on.SignOnView.as_view()),
     path("workspaces/", workspaces.WorkspacesView.as_view()),
     path("workspaces/<int:id>/invitation/", workspaces.FirstAdminView.as_view()),

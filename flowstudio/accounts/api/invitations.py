@@ -6,7 +6,9 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.accounts import invitations
+from flowstudio.accounts.api.deliveries import LinkQuery
 from flowstudio.accounts.models import Invitation
+from flowstudio.mail.outbox import Delivery, delivery_of
 from flowstudio.web.bodies import Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -23,10 +25,13 @@ class InvitationSummary(Reply):
     roles: list[Role]
     invited_by: str
     expires_at: datetime
+    status: invitations.Status  # “void”: whoever sent it is no longer an admin
+    delivery: Delivery | None  # null if the link was not mailed
 
 
 class SentInvitation(InvitationSummary):
     link: str | None  # null if it was mailed; otherwise this is the only time that it is shown
+    mail_id: UUID | None
 
 
 class InvitationsView(APIView):
@@ -50,13 +55,13 @@ class InvitationView(APIView):
 
 class RenewView(APIView):
     @endpoint()
-    def post(self, actor: User, id: UUID) -> SentInvitation:
+    def post(self, actor: User, id: UUID, query: LinkQuery) -> SentInvitation:
         """A new link, in place of the last."""
-        return show_sent(invitations.renew(_find(actor, id), actor=actor))
+        return show_sent(invitations.renew(_find(actor, id), actor=actor, by_mail=query.mail))
 
 
 def show_sent(sent: invitations.Sent) -> SentInvitation:
-    return SentInvitation(**dict(_summary(sent.invitation)), link=sent.link)
+    return SentInvitation(**dict(_summary(sent.invitation)), link=sent.link, mail_id=sent.invitation.mail_id)
 
 
 def _find(admin: User, invitation_id: UUID) -> Invitation:
@@ -70,4 +75,6 @@ def _summary(invitation: Invitation) -> InvitationSummary:
         **{key: invitation.profile[key] for key in ("name", "email", "roles")},
         invited_by=invitation.inviter.name,
         expires_at=invitation.expires_at,
+        status=invitations.status_of(invitation),
+        delivery=delivery_of(invitation.mail_id) if invitation.mail_id else None,
     )

@@ -1,11 +1,14 @@
 """Passwords and second factors: one's own, and an admin's help with anyone's."""
 
+from uuid import UUID
+
 from allauth.account.adapter import get_adapter
 from django.core.exceptions import ValidationError
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.accounts import second_factor, sign_on
+from flowstudio.accounts.api.deliveries import LinkQuery
 from flowstudio.web.bodies import Body, Name, Reply, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.problems import Problem
@@ -50,6 +53,7 @@ class RecoveryCodes(Reply):
 
 class ResetLink(Reply):
     link: str | None  # null if it was mailed
+    mail_id: UUID | None
 
 
 class PasswordView(APIView):
@@ -102,10 +106,11 @@ class SecurityView(APIView):
 
 class ResetLinkView(APIView):
     @endpoint(201)
-    def post(self, actor: User, name: str) -> ResetLink:
+    def post(self, actor: User, name: str, query: LinkQuery) -> ResetLink:
         from flowstudio.accounts.resets import issue_link  # it loads all of allauth's forms
 
-        return ResetLink(link=issue_link(managed_person(actor, name), actor=actor))
+        url, mail_id = issue_link(managed_person(actor, name), actor=actor, by_mail=query.mail)
+        return ResetLink(link=None if mail_id else url, mail_id=mail_id)
 
 
 class TotpResetView(APIView):

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
+from flowstudio.accounts.api.deliveries import LinkQuery
 from flowstudio.accounts.api.invitations import SentInvitation, show_sent
 from flowstudio.accounts.invitations import invite_first_admin
 from flowstudio.web.bodies import Body, Name, Reply
@@ -61,8 +62,8 @@ class WorkspacesView(APIView):
 
 class FirstAdminView(APIView):
     @endpoint(201)
-    def post(self, actor: User, id: int, body: FirstAdmin) -> SentInvitation:
+    def post(self, actor: User, id: int, query: LinkQuery, body: FirstAdmin) -> SentInvitation:
         """Invites anew, in place of the last invitation. 409 once the workspace has someone in it."""
         require_main_admin(actor)
         workspace = get_object_or_404(Workspace, id=id, is_main=False)
-        return show_sent(invite_first_admin(workspace, body.profile(), actor=actor))
+        return show_sent(invite_first_admin(workspace, body.profile(), actor=actor, by_mail=query.mail))

@@ -1,11 +1,25 @@
+import { api } from "../../api/client";
 import type { Schemas } from "../../api/schema";
-import { HandOver } from "../ShownOnce";
+import { LinkSent } from "./LinkSent";
 
-export function InvitationSent({ sent, onClose }: { sent: Schemas["SentInvitation"]; onClose: () => void }) {
+type Sent = Schemas["SentInvitation"];
+
+interface Props {
+  sent: Sent;
+  /** Given for the first admin of another workspace. */
+  workspaceId?: number;
+  onClose: () => void;
+}
+
+export function InvitationSent({ sent, workspaceId, onClose }: Props) {
+  const { id, name, email } = sent;
+  const getLink = () =>
+    workspaceId === undefined
+      ? api.post<Sent>(`invitations/${id}/renew/?mail=false`)
+      : api.post<Sent>(`workspaces/${workspaceId}/invitation/?mail=false`, { name, email });
   return (
-    <HandOver title={`${sent.name} is invited`} value={sent.link} onClose={onClose}>
-      {sent.link ? "Pass this link on to them, and to nobody else." : `The link is on its way to ${sent.email}.`} With
-      it they choose their own password. It works once, for a week.
-    </HandOver>
+    <LinkSent title={`${name} is invited`} {...{ sent, email, getLink, onClose }}>
+      With the link they choose their own password. It works once, for a week.
+    </LinkSent>
   );
 }

@@ -1,4 +1,4 @@
-import { Button, Group, Table } from "@mantine/core";
+import { Button, Group, Table, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { MailOpen } from "lucide-react";
 import { useState } from "react";
@@ -10,6 +10,7 @@ import { ListTable, PagedList } from "../../ui/PagedList";
 import { Empty } from "../../ui/States";
 import { Confirm } from "../Confirm";
 import { Expiry } from "../Expiry";
+import { DELIVERIES } from "./deliveries";
 import { InvitationSent } from "./InvitationSent";
 import { Who } from "./PeopleTable";
 import { refreshPeople } from "./refresh";
@@ -17,10 +18,11 @@ import { refreshPeople } from "./refresh";
 type Invitation = Schemas["InvitationSummary"];
 
 export function Invitations() {
-  const query = usePaged<Invitation>(["invitations"], "invitations/");
+  const query = usePaged<Invitation>(["invitations"], "invitations/", 5000);
   const [doomed, setDoomed] = useState<Invitation>();
   const renew = useMutation({
-    mutationFn: (id: string) => api.post<Schemas["SentInvitation"]>(`invitations/${id}/renew/`),
+    mutationFn: ({ id, byMail }: { id: string; byMail: boolean }) =>
+      api.post<Schemas["SentInvitation"]>(`invitations/${id}/renew/?mail=${byMail}`),
     onSuccess: refreshPeople,
     onError: notifyFailure,
     gcTime: 0,
@@ -34,22 +36,32 @@ export function Invitations() {
     <>
       <PagedList query={query} empty={empty}>
         {(invitations) => (
-          <ListTable columns={["Person", "Roles", "Invited by", "Expires", "Actions"]}>
+          <ListTable columns={["Person", "Roles", "Invited by", "Link", "Actions"]}>
             {invitations.map((one) => (
               <Table.Tr key={one.id}>
                 <Who {...one} active />
                 <Table.Td data-label="Invited by">{one.invitedBy}</Table.Td>
-                <Table.Td data-label="Expires">
-                  <Expiry at={one.expiresAt} />
+                <Table.Td data-label="Link">
+                  <LinkState invitation={one} />
                 </Table.Td>
                 <Table.Td ml="auto">
                   <Group gap={4} justify="flex-end" wrap="nowrap">
+                    {(one.delivery === "failed" || one.delivery === "retrying") && (
+                      <Button
+                        size="xs"
+                        aria-label={`Get a link to pass on to ${one.name}`}
+                        disabled={renew.isPending}
+                        onClick={() => renew.mutate({ id: one.id, byMail: false })}
+                      >
+                        Get a link to pass on
+                      </Button>
+                    )}
                     <Button
                       variant="default"
                       size="xs"
                       aria-label={`New link for ${one.name}`}
                       disabled={renew.isPending}
-                      onClick={() => renew.mutate(one.id)}
+                      onClick={() => renew.mutate({ id: one.id, byMail: true })}
                     >
                       New link
                     </Button>
@@ -78,6 +90,30 @@ export function Invitations() {
         >
           Its link stops working.
         </Confirm>
+      )}
+    </>
+  );
+}
+
+function LinkState({ invitation: { status, delivery, invitedBy, expiresAt } }: { invitation: Invitation }) {
+  if (status === "expired") return <Expiry at={expiresAt} />;
+  if (status === "void")
+    return (
+      <Text size="sm" c="red">
+        It no longer works, because {invitedBy} is no longer an admin.
+      </Text>
+    );
+  return (
+    <>
+      {delivery && (
+        <Text size="sm" c={delivery === "failed" ? "red" : undefined}>
+          {DELIVERIES[delivery].words}
+        </Text>
+      )}
+      {delivery !== "failed" && (
+        <Text size="sm">
+          Expires <Expiry at={expiresAt} />
+        </Text>
       )}
     </>
   );

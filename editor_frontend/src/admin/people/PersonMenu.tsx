@@ -6,7 +6,7 @@ import { api } from "../../api/client";
 import type { Person, Schemas } from "../../api/schema";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { Confirm } from "../Confirm";
-import { HandOver } from "../ShownOnce";
+import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
 import { RemoveDialog } from "./RemoveDialog";
 
@@ -68,10 +68,15 @@ export function PersonMenu({ person }: { person: Person }) {
         </Menu.Dropdown>
       </Menu>
       {reset.data && (
-        <HandOver title={`A password link for ${name}`} value={reset.data.link} onClose={reset.reset}>
-          {reset.data.link ? "Pass this link on to them, and to nobody else." : `It is on its way to ${person.email}.`}{" "}
-          With it they choose a new password. It works once, for a day.
-        </HandOver>
+        <LinkSent
+          title={`A password link for ${name}`}
+          sent={reset.data}
+          email={person.email}
+          getLink={() => api.post(`${path}reset-link/?mail=false`)}
+          onClose={reset.reset}
+        >
+          With the link they choose a new password. It works once, for a day.
+        </LinkSent>
       )}
       {asking === "remove" && <RemoveDialog name={name} onClose={close} />}
       {asking === "totp" && (

@@ -66,13 +66,15 @@ function FirstAdminDialog({ workspace, onClose }: { workspace?: Other; onClose: 
   const invite = useMutation({
     mutationFn: async () => {
       const admin = { name: adminName, email };
-      if (workspace) return api.post<Schemas["SentInvitation"]>(`workspaces/${workspace.id}/invitation/`, admin);
-      return (await api.post<Schemas["CreatedWorkspace"]>("workspaces/", { name, timezone, admin })).invitation;
+      if (!workspace) return api.post<Schemas["CreatedWorkspace"]>("workspaces/", { name, timezone, admin });
+      const { id } = workspace;
+      return { id, invitation: await api.post<Schemas["SentInvitation"]>(`workspaces/${id}/invitation/`, admin) };
     },
     onSuccess: () => client.invalidateQueries({ queryKey: ["workspaces"] }),
     gcTime: 0,
   });
-  if (invite.data) return <InvitationSent sent={invite.data} onClose={onClose} />;
+  if (invite.data)
+    return <InvitationSent sent={invite.data.invitation} workspaceId={invite.data.id} onClose={onClose} />;
   return (
     <FormDialog
       title={workspace ? `Invite the first admin of ${workspace.name}` : "New workspace"}

@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { ApiError, api } from "../../api/client";
-import { versionQuery } from "../../api/flows";
+import { editedFlowQuery, versionQuery } from "../../api/flows";
 import type { JsonObject } from "../../api/json";
 import type { SavedVersion, Version } from "../../api/schema";
 import { readFlow } from "../../flow/reading";
@@ -64,5 +64,12 @@ export function useRestoring(flowId: string, draft: DraftState) {
       )}
     </FormDialog>
   );
-  return { dialog, restore: (old: Version) => (draft.isDirty ? setAsking({ old }) : restoring.mutate({ old })) };
+  async function restore(old: Version) {
+    const { newestVersion } = await client.fetchQuery(editedFlowQuery(flowId));
+    const unseen =
+      newestVersion > draft.base.version ? await client.fetchQuery(versionQuery(flowId, newestVersion)) : undefined;
+    if (draft.isDirty || unseen) setAsking({ old, unseen });
+    else restoring.mutate({ old });
+  }
+  return { dialog, restore: (old: Version) => void restore(old).catch(notifyFailure) };
 }

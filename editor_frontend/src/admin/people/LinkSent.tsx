@@ -1,0 +1,59 @@
+import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useMutation, useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "../../api/client";
+import type { Schemas } from "../../api/schema";
+import { Failure } from "../../ui/States";
+import { ShownOnce } from "../ShownOnce";
+import { DELIVERIES } from "./deliveries";
+import { refreshPeople } from "./refresh";
+
+interface Props {
+  title: string;
+  sent: Schemas["ResetLink"];
+  email: string | null;
+  /** Makes a link that is not mailed. */
+  getLink: () => Promise<Schemas["ResetLink"]>;
+  onClose: () => void;
+  children: ReactNode;
+}
+
+/** Shows a link to pass on, or else follows the mail that carries it. */
+export function LinkSent({ title, sent, email, getLink, onClose, children }: Props) {
+  const byHand = useMutation({ mutationFn: getLink, onSuccess: () => void refreshPeople(), gcTime: 0 });
+  const link = byHand.data?.link ?? sent.link;
+  const delivery =
+    useQuery({
+      queryKey: ["delivery", sent.mailId],
+      queryFn: () => api.get<Schemas["MailDelivery"]>(`deliveries/${sent.mailId}/`),
+      enabled: !link,
+      refetchInterval: ({ state }) => (["sent", "failed"].includes(state.data?.delivery ?? "") ? false : 1000),
+    }).data?.delivery ?? "queued";
+  return (
+    <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
+      <Stack>
+        {!link && (
+          <Alert color={DELIVERIES[delivery].color} role="status" title={email}>
+            {DELIVERIES[delivery].words}
+          </Alert>
+        )}
+        <Text size="sm">
+          {link && "Pass this link on to them, and to nobody else. "}
+          {children}
+        </Text>
+        {link && <ShownOnce value={link} />}
+        <Failure error={byHand.error} />
+        <Group justify="flex-end" gap="xs">
+          {!link && (
+            <Button variant="default" loading={byHand.isPending} onClick={() => byHand.mutate()}>
+              Get a link to pass on
+            </Button>
+          )}
+          <Button onClick={onClose} data-autofocus>
+            Done
+          </Button>
+        </Group>
+      </Stack>
+    </Modal>
+  );
+}
