@@ -103,6 +103,16 @@ class CardWaitHandler:
         checkpoint.status, checkpoint.closed_at, checkpoint.manager_of_id = _STATUS[why], run.now, None
         checkpoint.folded_text = without_options(checkpoint.folded_text)
         writes.update(checkpoint, "status", "closed_at", "folded_text", "manager_of")
+        if why == "elapsed":
+            card = checkpoint.card
+            default = getattr(step_of(run.flow, card), "default", None)
+            about = {
+                "label": checkpoint.label,
+                "question": card.question,
+                "step": card.step,
+                "default": default,
+            }
+            run.audit("checkpoint.expired", actor=None, **about, checkpointId=str(checkpoint.id))
         announce(run.row.workspace_id, checkpoint.id)
 
     def describe(self, workspace_id: int, references: list[str]) -> list[JsonObject]:

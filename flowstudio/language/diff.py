@@ -1,4 +1,7 @@
-"""What differs between two versions of a flow, in sentences. Either may have faults."""
+"""What differs between two versions of a flow, in sentences. Either may have faults.
+
+People approve and print these sentences, so nothing that has changed is shortened or left out.
+"""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -9,7 +12,7 @@ from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys
-from flowstudio.language.checker.wording import capital, listed, quoted
+from flowstudio.language.checker.wording import capital, listed_in_full, quoted_in_full
 from flowstudio.language.labels import KIND_TITLES, label_of
 from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.phrases import Phrases, comparison_of
@@ -18,7 +21,8 @@ from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json, same
 
 _CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
-_CONTEXT = 20  # characters shown before the first that differs
+_STRUCTURE = ("name", "label", "next", "cases", "steps", "branches")  # these have sentences of their own
+_CONTEXT = 20  # characters of a long text that are shown around the part that differs
 
 
 class Sentence(BaseModel):
@@ -47,6 +51,8 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
             added.append(node.name)
             kind = f" ({KIND_TITLES[node.kind]})" if node.kind else ""
             texts = [f"{node.title}{kind} is new{f', {_place(node)}' if node.block.owner else ''}."]
+            phrases = differ.new.within(node)
+            texts += _Differ(phrases, phrases, is_new=True).new_step(node)
         elif texts := list(differ.within(old[node.name], node).step(old[node.name], node)):
             changed.append(node.name)
         sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
@@ -59,7 +65,7 @@ def _place(node: Node) -> str:
     owner = node.block.owner
     if owner is None:
         return "in the main flow"
-    branch = f"the branch {quoted(node.block.name)} of " if owner.kind == "parallel" else ""
+    branch = f"the branch {quoted_in_full(node.block.name)} of " if owner.kind == "parallel" else ""
     return f"inside {branch}{owner.title}"
 
 
@@ -69,16 +75,26 @@ def _home(node: Node) -> tuple[str, str] | None:
 
 
 class _Differ:
-    def __init__(self, old: Phrases, new: Phrases) -> None:
-        self.old, self.new = old, new
+    def __init__(self, old: Phrases, new: Phrases, *, is_new: bool = False) -> None:
+        self.old = old
+        self.new = new
+        self.is_new = is_new  # the step has just been added, so no setting "was" anything
 
     def within(self, old: Node, new: Node) -> "_Differ":
         return _Differ(self.old.within(old), self.new.within(new))
 
+    def new_step(self, node: Node) -> Iterator[str]:
+        yield from self.settings(
+            {}, node.raw, node.title, node.kind, (*_STRUCTURE, "kind", "assignTo", "detailsTo")
+        )
+        yield from self._cases([], as_list(node.raw.get("cases")), node.title)
+        if node.next:
+            yield f"{node.title} goes on to {self.new.step(node.next)}."
+
     def step(self, old: Node, new: Node) -> Iterator[str]:
         title = new.title
         if old.label != new.label and old.raw.get("label") != new.raw.get("label"):
-            yield f"{quoted(old.label)} is now called {quoted(new.label)}."
+            yield f"{quoted_in_full(old.label)} is now called {quoted_in_full(new.label)}."
         if _home(old) != _home(new):
             yield f"{title} is now {_place(new)}, was {_place(old)}."
         if old.next != new.next:
@@ -86,15 +102,14 @@ class _Differ:
             yield f"{title} now {now}, was {self.old.step(old.next) if old.next else 'an end'}."
         yield from self._cases(as_list(old.raw.get("cases")), as_list(new.raw.get("cases")), title)
         yield from self._named(old.raw.get("branches"), new.raw.get("branches"), title, "branch")
-        ignored = ("name", "label", "next", "cases", "steps", "branches")
         if old.kind == new.kind:
-            yield from self.settings(old.raw, new.raw, title, new.kind, ignored)
+            yield from self.settings(old.raw, new.raw, title, new.kind, _STRUCTURE)
             return
         # A setting means what it does in the kind of step that has it.
         gone = {key: value for key, value in old.raw.items() if key not in new.raw}
         kept = {key: value for key, value in old.raw.items() if key in new.raw}
-        yield from self.settings(kept, new.raw, title, new.kind, ignored)
-        yield from self.settings(gone, {}, title, old.kind, ignored)
+        yield from self.settings(kept, new.raw, title, new.kind, _STRUCTURE)
+        yield from self.settings(gone, {}, title, old.kind, _STRUCTURE)
 
     def settings(
         self, old: Json, new: Json, owner: str, kind: str | None, ignored: tuple[str, ...] = ()
@@ -132,6 +147,7 @@ class _Differ:
                     old_words, new_words = self._from_the_difference(was, now)
                 if key == "assignees":  # left out, it still names people
                     was, now = old_words, new_words
+                was = None if self.is_new else was
                 meant = _meant(look_up(OF_SETTINGS, kind, key), owner, was, now, old_words, new_words)
                 yield meant or _changed(subject, was, now, old_words, new_words)
 
@@ -143,12 +159,12 @@ class _Differ:
         was, now = self.old.members(key, old), self.new.members(key, new)
         for sentence, own, other in ((meaning.given, now, was), (meaning.taken, was, now)):
             if sentence and (only := [words for one, words in own.items() if one not in other]):
-                yield f"{sentence.format(it=owner, value=listed(only))}."
+                yield f"{sentence.format(it=owner, value=listed_in_full(only))}."
 
     def _values(self, old: Json, new: Json, subject: str, keys: InputKeys = ()) -> Iterator[str]:
         # A setting that is gone may be one of a tool that the step no longer uses.
         label = (self.old if new is None else self.new).input_label(keys)
-        named = f"{quoted(label)} in {subject}" if keys else f"the content of {subject}"
+        named = f"{quoted_in_full(label)} in {subject}" if keys else f"the content of {subject}"
         if type(old) is type(new) is dict:
             for key in new | old:
                 yield from self._values(old.get(key), new.get(key), subject, (*keys, key))
@@ -165,14 +181,19 @@ class _Differ:
     def _from_the_difference(self, old: str, new: str) -> tuple[str, str]:
         was, now = self.old.text(old), self.new.text(new)
         cut = max(0, _shared_start(was, now) - _CONTEXT)
-        dots = "…" if cut else ""
-        return quoted(dots + was[cut:]), quoted(dots + now[cut:])
+        was, now = was[cut:], now[cut:]
+        tail = max(0, _shared_start(was[::-1], now[::-1]) - 3 * _CONTEXT)
+
+        def excerpt(text: str) -> str:
+            return quoted_in_full("…" * bool(cut) + text[: len(text) - tail] + "…" * bool(tail))
+
+        return excerpt(was), excerpt(now)
 
     def _named(self, old: Json, new: Json, owner: str, noun: str) -> Iterator[str]:
         """A list of fields or branches."""
         was, now = ({text_at(one, "name") or "": one for one in as_list(side)} for side in (old, new))
         for name, one in (was | now).items():
-            title = quoted(label_of(text_at(one, "label"), name) if noun == "field" else name)
+            title = quoted_in_full(label_of(text_at(one, "label"), name) if noun == "field" else name)
             if name not in was:
                 yield f"{owner} has a new {noun}, {title}."
             elif name not in now:

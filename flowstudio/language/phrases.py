@@ -12,7 +12,7 @@ from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys, find_column, input_at
 from flowstudio.language.checker.value_types import ANY
-from flowstudio.language.checker.wording import listed, quoted
+from flowstudio.language.checker.wording import listed_in_full, quoted_in_full
 from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
@@ -23,7 +23,7 @@ from flowstudio.language.values import Json, JsonObject, Number, is_number
 
 _OR_EQUAL = {"greater-than": "at-least", "less-than": "at-most"}
 _WORDS_FOR = {
-    "kind": {kind: quoted(words) for kind, words in KIND_TITLES.items()},
+    "kind": {kind: quoted_in_full(words) for kind, words in KIND_TITLES.items()},
     "action": {
         "retry": "to try again",
         "skip": "to carry on",
@@ -93,14 +93,19 @@ class Phrases:
     def value(self, value: Json, currency: str | None = None) -> str:
         if type(value) is str:
             path = whole_path(value)
-            return f"the value of {self._find(path).title}" if path else quoted(self.text(value))
+            return f"the value of {self._find(path).title}" if path else quoted_in_full(self.text(value))
         if is_number(value):
             is_money = currency is not None and re.fullmatch("[A-Z]{3}", currency)
             return show_money(value, currency or "") if is_money else show_number(value)
         if type(value) is list:
-            return listed([self.value(item) for item in value]) or "an empty list"
+            return listed_in_full([self.value(item) for item in value]) or "an empty list"
         if type(value) is dict:
-            return listed([f"{quoted(key)} as {self.value(item)}" for key, item in value.items()]) or "empty"
+            return (
+                listed_in_full(
+                    [f"{quoted_in_full(key)} as {self.value(item)}" for key, item in value.items()]
+                )
+                or "empty"
+            )
         return "nothing" if value is None else "yes" if value else "no"
 
     def setting(self, key: str, value: Json, currency: str | None = None) -> str:
@@ -111,20 +116,22 @@ class Phrases:
             return (
                 "every reviewer"
                 if value is None
-                else listed([*self.members(key, value).values()]) or "nobody"
+                else listed_in_full([*self.members(key, value).values()]) or "nobody"
             )
         if key == "escalate" and type(value) is dict:
             whom = self.setting("assignees", value.get("assignees") or {})
             return f"{whom} after {self.setting('afterMs', value.get('afterMs'))}"
         if type(value) is str and (name := self._name_in_catalog(key, value)):
-            return quoted(name)
+            return quoted_in_full(name)
         if key == "memory" and value == "flow":
             return "the flow"
         if key == "over" and type(value) is list:
             return self.value(value)
         if "path" in holds or "step" in holds:
             say = self.path if "path" in holds else self.step
-            return listed([say(one) for one in value]) or "empty" if type(value) is list else say(value)
+            return (
+                listed_in_full([say(one) for one in value]) or "empty" if type(value) is list else say(value)
+            )
         if key.endswith("Ms") and is_number(value) and value >= 0 and value == int(value):
             return show_duration(int(value))
         if key == "maxCostMinorUnits" and is_number(value):
@@ -187,11 +194,13 @@ class Phrases:
     def input_value(self, keys: InputKeys, value: Json) -> str:
         """A part of the step's input, as its form shows it."""
         if type(value) is list and value:
-            return listed([self.input_value((*keys, n), item) for n, item in enumerate(value)])
+            return listed_in_full([self.input_value((*keys, n), item) for n, item in enumerate(value)])
         root = self._input_schema()
         if type(value) is dict and value:
-            labels = {key: quoted(input_at(root, (*keys, key))[0][-1]) for key in value}
-            return listed([f"{labels[key]} as {self.input_value((*keys, key), value[key])}" for key in value])
+            labels = {key: quoted_in_full(input_at(root, (*keys, key))[0][-1]) for key in value}
+            return listed_in_full(
+                [f"{labels[key]} as {self.input_value((*keys, key), value[key])}" for key in value]
+            )
         return self.value(value if type(value) is str and "{{" in value else self.input_choice(keys, value))
 
     def members(self, key: str, value: Json) -> dict[str, str]:
@@ -211,7 +220,7 @@ class Phrases:
             return self.path(comparison["valuePath"])
         value = comparison.get("value")
         if type(value) is str:
-            return quoted(value)
+            return quoted_in_full(value)
         return self.value(value, self._find(text_at(comparison, "path") or "").type.currency)
 
     def condition(self, condition: Json, *, nested: bool = False) -> str:

@@ -10,15 +10,15 @@ from flowstudio.oversight import retention
 from flowstudio.oversight.dashboard import Dashboard, dashboard
 from flowstudio.oversight.day_totals import MAX_DAYS
 from flowstudio.oversight.report import RunReport, report_on
-from flowstudio.oversight.reported_calls import CallSummary, summarize_call
-from flowstudio.runs.call_log import calls_of
+from flowstudio.oversight.reported_calls import RunCalls, summarize_call
+from flowstudio.runs.call_log import calls_of, gap_in_history
 from flowstudio.runs.erasure import ErasurePlan, erase_with_retries, plan_erasure
+from flowstudio.runs.linked import linked_runs
 from flowstudio.runs.lookup import find_run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.runs.views import show_run
 from flowstudio.web.bodies import Body, Name, Query, Reply
 from flowstudio.web.endpoints import endpoint
-from flowstudio.web.paging import Page
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
@@ -67,10 +67,12 @@ class ReportView(APIView):
 
 class CallsView(APIView):
     @endpoint()
-    def get(self, actor: User, id: UUID) -> Page[CallSummary]:
+    def get(self, actor: User, id: UUID) -> RunCalls:
         """What became of each call that may have changed something outside, in the run and its retries."""
-        calls = calls_of(find_run(actor, id, Permission.START_FLOWS))
-        return Page(results=[summarize_call(call, id) for call in calls], next=None)
+        run = find_run(actor, id, Permission.START_FLOWS)
+        calls = calls_of(run)
+        gap = gap_in_history(calls, linked_runs(run)[-1])
+        return RunCalls(results=[summarize_call(call, id) for call in calls], gap=gap)
 
 
 class EraseView(APIView):

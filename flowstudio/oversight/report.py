@@ -16,6 +16,7 @@ from flowstudio.language.checker.outline import Node
 from flowstudio.language.phrases import Phrases
 from flowstudio.language.values import JsonObject
 from flowstudio.oversight.reported_calls import ReportCallLog, ReportedCall
+from flowstudio.runs.call_log import gap_in_history
 from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
@@ -36,7 +37,6 @@ class ReportedVersion(Reply):
 class ReportedCard(Reply):
     card: CardView
     events: list[RunEvent]
-    default_answer: str | None  # what the flow went on with, because nobody answered in time
 
 
 class UnansweredQuestion(Reply):
@@ -74,6 +74,7 @@ class RunReport(Reply):
     unanswered: list[UnansweredQuestion]
     calls: list[ReportedCall]
     calls_left_out: int
+    calls_gap: str | None  # why the runs may have made other calls too
     steps: list[ReportedStep]
     records: list[AuditEntry]
     hash: str  # of its newest events, which covers all before them
@@ -82,20 +83,24 @@ class RunReport(Reply):
 def report_on(person: User, run_id: UUID) -> RunReport:
     run, detail = show_run(person, run_id)
     runs, version = linked_runs(run), stored(run.version_id)
-    steps, cards, call_log = _Steps(), _Cards(), ReportCallLog()
+    steps = _Steps()
+    call_log = ReportCallLog()
+    card_events = defaultdict[str, list[RunEvent]](list)
     starts: dict[UUID, LinkedEvent] = {}
     for linked in linked_events(runs):
         steps.add(linked)
-        cards.add(linked)
         call_log.add(linked)
         if linked.event["type"] == "run-started":
             starts[linked.run.id] = linked
+        elif card_id := linked.event.get("checkpointId"):
+            card_events[card_id].append(RunEvent.model_validate(linked.event))
 
     def input_of(attempt: Run) -> JsonObject | None:
         return starts[attempt.id].data("input") if attempt.id in starts else None  # not if it is erased
 
     calls = call_log.finish(runs[-1])
     reported_calls = call_log.report(calls)
+    cards = with_runs(Checkpoint.objects.filter(run__in=runs)).order_by("created_at", "number", "id")
     records = (row for attempt in runs for row in records_of_run(run.workspace_id, str(attempt.id)))
     return RunReport(
         run=detail,
@@ -118,10 +123,11 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         input=input_of(run),
         first_input=input_of(runs[0]),
         files=list(RunFile.objects.filter(run__in=runs).values_list("file_id", flat=True).distinct()),
-        cards=[card for attempt in runs for card in cards.report(attempt)],
+        cards=[ReportedCard(card=card, events=card_events[str(card.id)]) for card in show_cards(None, cards)],
         unanswered=steps.unanswered,
         calls=reported_calls,
         calls_left_out=len(calls) - len(reported_calls),
+        calls_gap=gap_in_history(calls, runs[-1]),
         steps=list(steps.lines.values()),
         records=[entry_of(row, detail.flow_name) for row in sorted(records, key=lambda row: row.seq)],
         hash=_newest_hash(run),
@@ -130,34 +136,6 @@ def report_on(person: User, run_id: UUID) -> RunReport:
 
 def _newest_hash(run: Run) -> str:
     return run.commits.values_list("hash", flat=True).get(last_seq=run.seq)
-
-
-class _Cards:
-    """The events of each card, and the default answers of those that nobody answered."""
-
-    def __init__(self) -> None:
-        self._events = defaultdict[str, list[RunEvent]](list)
-        self._newest: dict[int, str] = {}  # each frame's newest card
-        self._defaults: dict[str, str] = {}
-
-    def add(self, linked: LinkedEvent) -> None:
-        event = linked.event
-        if card_id := event.get("checkpointId"):
-            self._events[card_id].append(RunEvent.model_validate(event))
-            self._newest[event["frame"]] = card_id
-        elif event.get("byDefault") and (card_id := self._newest.get(event["frame"])):
-            self._defaults[card_id] = option_in_words(linked.data("result"))
-
-    def report(self, run: Run) -> list[ReportedCard]:
-        cards = with_runs(Checkpoint.objects.filter(run=run)).order_by("created_at", "number", "id")
-        return [
-            ReportedCard(
-                card=card,
-                events=self._events[str(card.id)],
-                default_answer=self._defaults.get(str(card.id)),
-            )
-            for card in show_cards(None, cards)
-        ]
 
 
 class _Steps:

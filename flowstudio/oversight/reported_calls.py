@@ -20,6 +20,7 @@ class _Call(Reply):
     outcome: CallOutcome
     description: str  # the outcome in words, which a later release may change
     in_doubt: bool
+    held: bool  # it was not sent from here, but may have been before a backup was restored
     stopped: bool  # its step was stopped before the reply came
     entered_by: str | None  # who said at a retry that it happened, and typed in its result
 
@@ -27,8 +28,12 @@ class _Call(Reply):
 class CallSummary(_Call):
     """It holds none of the run's data, so the run's starter may see it."""
 
-    held: bool
     events: list[int]  # the `seq` of each of the asked run's events about it
+
+
+class RunCalls(Reply):
+    results: list[CallSummary]
+    gap: str | None  # why the run may have made other calls too
 
 
 class ReportedCall(_Call):
@@ -46,9 +51,7 @@ class ReportedCall(_Call):
 
 
 def summarize_call(call: CallRecord, run_id: UUID) -> CallSummary:
-    return CallSummary(
-        **_common_fields(call), held=call.held, events=[seq for run, seq in call.events if run == run_id]
-    )
+    return CallSummary(**_common_fields(call), events=[seq for run, seq in call.events if run == run_id])
 
 
 def _common_fields(call: CallRecord) -> dict[str, Json]:

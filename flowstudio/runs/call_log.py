@@ -12,8 +12,10 @@ from uuid import UUID
 from msgspec import convert
 
 from flowstudio.engine.agents.messages import Message, ToolUse
+from flowstudio.engine.core.calls import idempotency_key
 from flowstudio.engine.core.held_calls import HELD_MESSAGE
 from flowstudio.engine.core.storage import load_head
+from flowstudio.flows import pinning
 from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import ToolStep
@@ -32,6 +34,7 @@ _DESCRIPTIONS: dict[CallOutcome, str] = {
     "not-sent": "not sent",
     "unknown": "sent, result unknown",
 }
+_HELD = "may have been sent before the backup was restored"
 
 
 @dataclass(kw_only=True)
@@ -47,7 +50,7 @@ class CallRecord:
     ended_at: str | None = None
     outcome: CallOutcome = "sending"
     stopped: bool = False  # its step was stopped before the reply came
-    held: bool = False  # it was not sent here, because its run came from a backup
+    held: bool = False  # it was not sent from here, because its run came from a backup
     entered_by: str | None = None  # who said at a retry that it happened, and typed in its result
     resent_by: str | None = None  # who chose at a retry to send it again
     events: list[tuple[UUID, int]] = field(default_factory=list)  # the run and `seq` of each about it
@@ -64,12 +67,10 @@ class CallRecord:
     def description(self) -> str:
         if self.entered_by:
             return f"went through, according to {self.entered_by}, who entered the result by hand"
-        if self.held:
-            chosen = f"; {self.resent_by} chose to send it" if self.resent_by else ""
-            return f"may have been sent before the backup was restored{chosen}"
-        if self.resent_by:
-            return f"sent, result unknown; {self.resent_by} chose to send it again"
-        return _DESCRIPTIONS[self.outcome]
+        chosen = (
+            f"; {self.resent_by} chose to send it{'' if self.held else ' again'}" if self.resent_by else ""
+        )
+        return _HELD + chosen if self.held else _DESCRIPTIONS[self.outcome] + chosen
 
 
 def calls_of(run: Run) -> list[CallRecord]:
@@ -80,18 +81,37 @@ def calls_of(run: Run) -> list[CallRecord]:
     return log.finish(runs[-1])
 
 
+def gap_in_history(calls: Sequence[CallRecord], run: Run) -> str | None:
+    """Says why the run may have made calls that are not among `calls`."""
+    if run.erased_at:
+        is_cut_short = run.status != "completed" and _can_call_out(run)
+        return "The run's data was erased, so what it sent is no longer known." if is_cut_short else None
+    is_checked = run.status == "completed" and any(call.entered_by or call.resent_by for call in calls)
+    if run.doubted and not is_checked and _can_call_out(run):
+        return "The run was restored from a backup, and what it sent after that backup is not known."
+    return None
+
+
+def _can_call_out(run: Run) -> bool:
+    top = pinning.load(run.version_id, run.pins)
+    steps = (step for flow in (top, *top.called.values()) for step in flow.steps.values())
+    tools = [step.tool for step in steps if isinstance(step, ToolStep)]
+    tools += [tool for agent in top.agents.values() for tool in agent.tools]
+    return any(tool not in top.tools or not top.tools[tool].pure for tool in tools)
+
+
 def warning_about(calls: Sequence[CallRecord], run: Run) -> str | None:
     """What someone must know before they start the run again. It quotes none of the run's data."""
     unfinished = run.status in ("failed", "cancelled")
-    if run.erased_at and unfinished:
-        return "May have gone through: the run's data was erased. Check before you send it again."
     unsure = [call for call in calls if call.in_doubt or (call.outcome == "sending" and unfinished)]
-    if run.doubted and not calls:  # whatever it does here, it may have paid in the data that were lost
-        return "May have gone through: it was restored from a backup. Check before you send it again."
     done = [call for call in calls if call.outcome == "done" and (unfinished or call.entered_by)]
     counts = Counter(f"“{call.label}”: {call.description}" for call in unsure + done)
     sentences = [f"{line}." if count == 1 else f"{line} ({count:,} calls)." for line, count in counts.items()]
-    return " ".join(["May have gone through: do not send again."] * bool(unsure) + sentences) or None
+    if gap := gap_in_history(calls, run):
+        sentences.append(gap)
+    if unsure or gap:
+        sentences.insert(0, "May have gone through: do not send again.")
+    return " ".join(sentences) or None
 
 
 class CallLog:
@@ -136,10 +156,9 @@ class CallLog:
     def _add_decisions(self, linked: LinkedEvent) -> None:
         by = linked.event["by"]
         for effect, decision in linked.event.get("decisions", {}).items():
-            frame = int(effect.partition(".")[0])
-            call = self._by_frame.get(frame)
+            call = self._by_key.get(idempotency_key(load_head(linked.run.head).key_seed, effect))
             if "result" in decision:
-                self._entered_by[frame] = by
+                self._entered_by[int(effect.partition(".")[0])] = by
                 if call:
                     call.entered_by = by
                     self._settle(call, linked, "done", decision["result"])
@@ -170,7 +189,7 @@ class CallLog:
         match event["type"]:
             case "agent-started":
                 self._agent_names[transcript] = event["agentName"]
-            case "agent-ended":
+            case "agent-ended" if event["status"] == "completed":
                 self._tool_uses.pop(transcript, None)
             case "agent-message" if event["said"]["role"] == "assistant":
                 uses = {use.id: use for use in convert(event["said"], Message).tool_uses}

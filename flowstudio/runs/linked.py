@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flowstudio.flows import pinning
 from flowstudio.language import codec
 from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.labels import label_of
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.history import events_of
 from flowstudio.runs.models import Run
@@ -27,7 +28,7 @@ class LinkedEvent(NamedTuple):
     def label(self) -> str:
         """The title of the event's step, after the name of its flow if that is a called one."""
         step = self.flow.steps.get(self.event["step"])
-        title = step.title if step else self.event["step"]
+        title = label_of(step.label if step else None, self.event["step"])
         return title if self.flow is self.top else f"{self.flow.definition.name}: {title}"
 
 

@@ -154,5 +154,5 @@ def test_the_clerk_is_told_which_rows_may_have_gone_through(runs, api, cast):
     for claim, kind in zip(runs.work(), ("interrupted", "timeout", "step-failed"), strict=True):
         runs.send(claim, Failed(claim.call.id, kind, "The bank's own words."))
     rows = sorted((row["Status"], row["Message"]) for row in results(clerk, batch))
-    warning = "May have gone through: do not send again. “send”: sent, result unknown."
+    warning = "May have gone through: do not send again. “Send”: sent, result unknown."
     assert rows == [("failed", None), *[("may have gone through", warning)] * 2]

@@ -178,3 +178,34 @@ def test_what_cannot_affect_a_run_is_no_change():
     )
     after["steps"].reverse()
     assert sentences(before, after) == []
+
+
+def test_a_new_step_says_what_it_does():
+    request = {"url": "https://bank.example/pay", "json": {"account": "DE89"}}
+    pay = {"name": "pay", "label": "Pay", "kind": "tool", "tool": "http.request", "input": request}
+    approval = {"name": "ok", "label": "OK", "kind": "checkpoint", "question": "Pay?", "next": "pay"}
+    approval |= {"assignees": {"users": ["cfo"]}, "quorum": 2}
+    end = {"name": "end", "kind": "done"}
+    assert sentences({"steps": [end]}, {"steps": [end, approval, pay]}) == [
+        "“OK” (Ask a person) is new.",
+        "The question of “OK” is now “Pay?”.",
+        "“OK” is now put to “cfo”.",
+        "The number of people who must agree on “OK” is now 2.",
+        "“OK” goes on to “Pay”.",
+        "“Pay” (Do something) is new.",
+        "The tool of “Pay” is now “http.request”.",
+        "“url” in “Pay” is now “https://bank.example/pay”.",
+        "“json” in “Pay” is now “account” as “DE89”.",
+    ]
+
+
+def test_nothing_that_changed_is_shortened():
+    def paying(account, people):
+        text = f"{'Dear bank, ' * 20}{account[0]}{' and so on,' * 20} to {account}.{' Regards.' * 20}"
+        return {
+            "steps": [{"name": "ok", "kind": "checkpoint", "question": text, "assignees": {"users": people}}]
+        }
+
+    people = [f"person{number}" for number in range(12)]
+    said = " ".join(sentences(paying("DE89", ["ann"]), paying("GB29", ["ann", *people])))
+    assert all(part in said for part in ("to DE89.", "to GB29.", *people))

@@ -3,7 +3,7 @@ import pytest
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Succeeded
 from flowstudio.runs.call_log import calls_of, warning_about
 from flowstudio.runs.models import Run
-from tests.support.crew import PAY, asks, uses
+from tests.support.crew import PAY, asks, says, uses
 from tests.support.flows import flow
 from tests.support.runs import ask, tool
 
@@ -123,3 +123,36 @@ def test_the_report_of_any_linked_run_has_the_approval_each_attempt_and_who_ente
         assert (report["calls"][1]["enteredBy"], report["calls"][1]["result"]) == (name, PAID)
         assert (report["calls"][1]["sent"]["method"], report["firstInput"]) == ("POST", {"amount": 900})
         assert [record["action"] for record in report["records"]].count("run.retried") == 2
+
+
+def test_a_restored_run_may_have_paid_even_if_it_never_reaches_its_payment(runs):
+    run = runs.start(flow("f", ask(next="pay"), pay))
+    Run.objects.update(doubted=True)
+    runs.author.post(f"runs/{run}/cancel/")
+    gap = runs.author.get(f"runs/{run}/calls/").json()["gap"]
+    assert "restored from a backup" in gap
+    assert runs.author.get(f"runs/{run}/report/").json()["callsGap"] == gap
+    assert warning(run) == f"May have gone through: do not send again. {gap}"
+
+
+def test_a_restored_agents_payment_is_not_called_sent_and_takes_the_entered_result(crew, cast):
+    crew.agent(tools=["http.request"])
+    crew.script(uses(PAY), says("Done."))
+    asking = crew.start(asks())
+    Run.objects.update(doubted=True)
+    assert crew.talk(asking) == []
+    assert described(crew.runs, crew.run) == ["may have been sent before the backup was restored"]
+
+    [call] = crew.runs.get(crew.run)["inDoubt"]
+    retry = crew.author.post(f"runs/{crew.run}/retry/", {"decisions": {call["id"]: {"result": PAID}}}).json()
+    crew.talk(crew.runs.work())
+    entered = f"went through, according to {cast.author.name}, who entered the result by hand"
+    assert warning(retry["id"]) == f"“Ask”: {entered}."
+
+
+def test_erasing_a_failed_run_does_not_make_its_payment_look_unsent(runs, erase):
+    run = runs.start(flow("f", pay))
+    [call] = runs.work()
+    runs.send(call, Elapsed(call.call.id))
+    erase(run)
+    assert warning(run).startswith("May have gone through")

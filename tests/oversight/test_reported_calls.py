@@ -35,6 +35,7 @@ def test_each_attempt_at_a_payment_is_reported_and_no_read_until_the_run_is_eras
         "outcome": "done",
         "description": "went through",
         "inDoubt": False,
+        "held": False,
         "stopped": False,
         "enteredBy": None,
         "agent": None,

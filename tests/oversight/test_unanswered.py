@@ -16,11 +16,12 @@ def unanswered(runs, run):
     ("asked", "starter", "reason"),
     [
         ("reviewer", "author", "Nobody answered in time."),
-        ("author", "author", "Nobody could be asked. It is addressed to no reviewer."),
+        ("author", "author", "Nobody could be asked. author does not have the role Reviewer."),
         (
             "reviewer",
             "reviewer",
-            "Nobody could be asked. It is addressed only to the requester or to others who are excluded.",
+            "Nobody could be asked. The flow's rules keep out reviewer, "
+            "for starting the run or for an earlier answer.",
         ),
     ],
 )
@@ -37,6 +38,9 @@ def test_a_default_answer_is_reported_as_nobodys(runs):
     runs.later(1000)
     reason = "Nobody answered in time. The flow went on with its default answer, “yes”."
     assert unanswered(runs, run) == [("Approval", reason)]
+    logged = [record["summary"] for record in runs.author.get(f"runs/{run}/report/").json()["records"]]
+    assert logged[1].startswith("recorded that nobody answered “Go on?” in time")
+    assert logged[1].endswith("so its default answer “yes” was used")
 
 
 def test_a_loop_that_fails_with_its_question_is_not_listed_as_another(runs):

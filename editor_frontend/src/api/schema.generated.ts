@@ -437,19 +437,14 @@ export interface components {
             description: string;
             /** Indoubt */
             inDoubt: boolean;
+            /** Held */
+            held: boolean;
             /** Stopped */
             stopped: boolean;
             /** Enteredby */
             enteredBy: string | null;
             /** Events */
             events: number[];
-        };
-        /** CallSummaryPage */
-        CallSummaryPage: {
-            /** Results */
-            results: components["schemas"]["CallSummary"][];
-            /** Next */
-            next: string | null;
         };
         /** Candidates */
         Candidates: {
@@ -561,6 +556,8 @@ export interface components {
         CheckReport: {
             /** Faults */
             faults: components["schemas"]["Fault"][];
+            /** Workspacewarnings */
+            workspaceWarnings: components["schemas"]["Fault"][];
             bounds: components["schemas"]["Bounds"] | null;
             reach: components["schemas"]["Reach"];
         };
@@ -955,7 +952,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "unknown-connection");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -1981,6 +1978,11 @@ export interface components {
              * @default null
              */
             active?: boolean | null;
+            /**
+             * Reportsto
+             * @default null
+             */
+            reportsTo?: string | null;
         };
         /** SignOnChange */
         PatchedSignOnChange: {
@@ -2518,6 +2520,8 @@ export interface components {
             description: string;
             /** Indoubt */
             inDoubt: boolean;
+            /** Held */
+            held: boolean;
             /** Stopped */
             stopped: boolean;
             /** Enteredby */
@@ -2553,8 +2557,6 @@ export interface components {
             card: components["schemas"]["CardView"];
             /** Events */
             events: components["schemas"]["RunEvent"][];
-            /** Defaultanswer */
-            defaultAnswer: string | null;
         };
         /** ReportedStep */
         ReportedStep: {
@@ -2649,6 +2651,13 @@ export interface components {
              * @default null
              */
             maxWallClockMs: number | null;
+        };
+        /** RunCalls */
+        RunCalls: {
+            /** Results */
+            results: components["schemas"]["CallSummary"][];
+            /** Gap */
+            gap: string | null;
         };
         /** RunDetail */
         RunDetail: {
@@ -2776,6 +2785,8 @@ export interface components {
             calls: components["schemas"]["ReportedCall"][];
             /** Callsleftout */
             callsLeftOut: number;
+            /** Callsgap */
+            callsGap: string | null;
             /** Steps */
             steps: components["schemas"]["ReportedStep"][];
             /** Records */

@@ -108,12 +108,13 @@ function LinkedRuns({ report: { run, linkedRuns } }: { report: Report }) {
   );
 }
 
-function Calls({ report: { calls, callsLeftOut } }: { report: Report }) {
+function Calls({ report: { calls, callsLeftOut, callsGap } }: { report: Report }) {
   return (
     <>
       <h2>What it did in other systems</h2>
       <Text size="sm" className={calls.length ? classes.lead : undefined}>
-        {calls.length ? "Calls that only read are not listed." : "It made no call that changes anything."}
+        {callsGap && `${callsGap} `}
+        {calls.length || callsGap ? "Calls that only read are not listed." : "It made no call that changes anything."}
         {calls.some(({ inDoubt }) => inDoubt) && " A call whose result is unknown may have gone through."}
         {callsLeftOut > 0 &&
           ` Only ${plural(calls.length, "call")} are here. The run’s page has the other ${callsLeftOut.toLocaleString(LOCALE)}.`}
@@ -179,7 +180,7 @@ function Contents({ report }: { report: Report }) {
           <Timeline lines={unanswered.map(({ at, label, reason }) => ({ at, what: `“${label}”: ${reason}` }))} />
         </>
       )}
-      {(!erased.size || report.calls.length > 0) && <Calls report={report} />}
+      {(!erased.size || report.calls.length > 0 || !!report.callsGap) && <Calls report={report} />}
       {steps.length > 0 && (
         <>
           <h2>Steps and cost</h2>

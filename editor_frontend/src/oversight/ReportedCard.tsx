@@ -21,7 +21,7 @@ const STANDING = {
 export function ReportedCard({
   erased,
   events,
-  defaultAnswer,
+
   ...reported
 }: Schemas["ReportedCard"] & { erased: boolean }) {
   const card = reported.card as Card;
@@ -31,9 +31,11 @@ export function ReportedCard({
   return (
     <section className={classes.card}>
       <h3>
-        {card.label}: {defaultAnswer === null ? STANDING[card.status] : "nobody answered in time"}
+        {card.label}: {card.settledBy !== "default" ? STANDING[card.status] : "nobody answered in time"}
       </h3>
-      {defaultAnswer !== null && <Text size="sm">The flow went on with its default answer, “{defaultAnswer}”.</Text>}
+      {card.settledBy === "default" && (
+        <Text size="sm">The flow went on with its default answer, “{optionLabel(card.assumed)}”.</Text>
+      )}
       {erased ? <Text size="sm">What was shown and answered has been erased.</Text> : <Shown card={card} />}
       {lines.length > 0 && <h4>What happened</h4>}
       <Timeline lines={lines} />
@@ -59,6 +61,7 @@ function Shown({ card }: { card: Card }) {
       ),
     ],
     ["Must agree", card.quorum > 1 && `${card.quorum} people`],
+    ["Veto", card.veto != null && `One “${optionLabel(card.veto)}” settles it`],
     ["Due", card.dueAt && time(card.dueAt)],
   ];
   return (

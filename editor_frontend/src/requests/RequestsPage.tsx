@@ -87,7 +87,7 @@ function Request({ run }: { run: RunSummary }) {
               {isolated(line)}
             </Text>
           ))}
-          {isCutShort && calls && <CallOutcomes calls={calls.filter(mayHaveHappened)} />}
+          {isCutShort && calls && <CallOutcomes calls={calls.results.filter(mayHaveHappened)} gap={calls.gap} />}
           <Text size="xs" c="dimmed" mt={4}>
             {title !== run.flowName && `${isolated(run.flowName)} · `}Sent <Time at={run.startedAt} />
           </Text>

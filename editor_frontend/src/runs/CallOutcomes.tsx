@@ -2,13 +2,13 @@ import { Alert, Text } from "@mantine/core";
 import { callsInWords, type Call } from "./calls";
 
 /** What became of these calls. Where one may have happened unseen, it says what to do. */
-export function CallOutcomes({ calls }: { calls: Call[] }) {
-  if (!calls.length) return null;
+export function CallOutcomes({ calls, gap }: { calls: Call[]; gap?: string | null }) {
+  if (!calls.length && !gap) return null;
   const isSending = calls.some(({ outcome }) => outcome === "sending");
-  const inDoubt = calls.some((call) => call.inDoubt);
+  const inDoubt = !!gap || calls.some((call) => call.inDoubt);
   return (
     <Alert role="note" aria-label="Calls to other systems" color={inDoubt || isSending ? "yellow" : "gray"} p="xs">
-      {callsInWords(calls).map((sentence) => (
+      {[...callsInWords(calls), ...(gap ? [gap] : [])].map((sentence) => (
         <Text key={sentence} size="sm" fw={550}>
           {sentence}
         </Text>

@@ -62,7 +62,7 @@ function useAction(act: () => Promise<unknown>, done: string, onClose: () => voi
 function CancelDialog({ run, onClose }: DialogProps) {
   const cancel = useAction(() => api.post(`runs/${run.id}/cancel/`), "The run has been stopped.", onClose);
   const { data: calls, error } = useQuery(callsQuery(run.id, run.seq));
-  const sent = calls?.filter(mayHaveHappened) ?? [];
+  const sent = calls?.results.filter(mayHaveHappened) ?? [];
   const isSending = sent.some(({ outcome }) => outcome === "sending");
   return (
     <FormDialog
@@ -73,7 +73,7 @@ function CancelDialog({ run, onClose }: DialogProps) {
       mutation={cancel}
       onClose={onClose}
     >
-      <CallOutcomes calls={sent} />
+      <CallOutcomes calls={sent} gap={calls?.gap} />
       <Failure error={error} />
       <Text size="sm">
         Nothing new will start, and open questions are withdrawn. What was already done is not undone.

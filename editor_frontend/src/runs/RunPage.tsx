@@ -10,6 +10,7 @@ import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Time } from "../ui/Time";
 import { TimeZone } from "../ui/ValueView";
+import { CallOutcomes } from "./CallOutcomes";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
 import { RestoredNotice } from "./RestoredNotice";
 import { RunActions } from "./RunActions";
@@ -29,7 +30,7 @@ export default function RunPage() {
   const me = useMe();
   const { run, events, error } = useLiveRun(id, may.inspect);
   const callLog = useQuery({ ...callsQuery(id, run ? seqOfCallNews(run, events) : 0), enabled: !!run });
-  const calls = callLog.data ?? NO_CALLS;
+  const calls = callLog.data?.results ?? NO_CALLS;
   const back = may.inspect ? (
     <BackLink to="/runs/">All runs</BackLink>
   ) : (
@@ -92,6 +93,7 @@ export default function RunPage() {
       <TimeZone value={me.workspace.timezone}>
         {run.restored && <RestoredNotice />}
         <Standing run={run} calls={calls} />
+        {!run.restored && <CallOutcomes calls={NO_CALLS} gap={callLog.data?.gap} />}
         <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
         {may.inspect && !run.erasedAt && (

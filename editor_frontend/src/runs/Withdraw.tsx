@@ -37,7 +37,7 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
           mutation={withdraw}
           onClose={() => setOpen(false)}
         >
-          <CallOutcomes calls={calls?.filter(mayHaveHappened) ?? []} />
+          <CallOutcomes calls={calls?.results.filter(mayHaveHappened) ?? []} gap={calls?.gap} />
           <Text size="sm">
             “{isolated(run.title)}” will go no further, and nobody will be asked about it any more. What was already
             done is not undone.

@@ -1,6 +1,6 @@
 /** What became of a run's calls. The server works that out; this file fetches it and finds it again. */
 import { queryOptions, keepPreviousData } from "@tanstack/react-query";
-import { getAll } from "../api/paging";
+import { api } from "../api/client";
 import type { Run, RunEvent, Schemas } from "../api/schema";
 import { plural } from "../flow/format";
 import type { Visit } from "./fold";
@@ -14,7 +14,7 @@ export type CallIndex = ReadonlyMap<number, Call>;
 export const callsQuery = (id: string, seq: number) =>
   queryOptions({
     queryKey: ["run-calls", id, seq],
-    queryFn: () => getAll<Call>(`runs/${id}/calls/`),
+    queryFn: () => api.get<Schemas["RunCalls"]>(`runs/${id}/calls/`),
     placeholderData: keepPreviousData,
     gcTime: 0,
   });

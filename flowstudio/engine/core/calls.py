@@ -27,14 +27,14 @@ from flowstudio.language.templates import fill_text, spell, whole_path
 from flowstudio.language.values import Json, is_absent
 
 
-def idempotency_key(context: ExecutionContext, effect_id: str) -> str:
-    return sha256(f"{context.head.key_seed}/{effect_id}".encode()).hexdigest()[:32]
+def idempotency_key(key_seed: str, effect_id: str) -> str:
+    return sha256(f"{key_seed}/{effect_id}".encode()).hexdigest()[:32]
 
 
 def call_keys(context: ExecutionContext, frame: Frame, step: Step, part: str = "") -> dict[str, Any]:
     """What every call has. An effect's id holds its frame, visit and attempt, and so does the key."""
     origin = context.origin(frame, part)
-    key = idempotency_key(context, origin["id"])
+    key = idempotency_key(context.head.key_seed, origin["id"])
     is_tool = step.kind == "tool" or isinstance(frame, ToolUseFrame)
     default = DEFAULT_TOOL_TIMEOUT_MS if is_tool else DEFAULT_MODEL_TIMEOUT_MS
     return origin | {"key": key, "timeout_ms": step.timeout_ms or default}

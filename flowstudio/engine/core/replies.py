@@ -103,7 +103,7 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     context.head.calls -= 1
     budgets.spend_money(context, call.flow_frames, reply.cost)
     ceilings.settle(context, reply)
-    key = calls.idempotency_key(context, reply.effect)
+    key = calls.idempotency_key(context.head.key_seed, reply.effect)
     event: LateResult = {
         "type": "late-result",
         "step": call.step,

@@ -18,13 +18,20 @@ def in_words(name: str) -> str:
 
 
 def quoted(text: str) -> str:
-    line = re.sub(r"[\s\x00-\x1f\ud800-\udfff]+", " ", text[: _LONGEST_QUOTE + 1])
-    return f"“{line[:_LONGEST_QUOTE]}…”" if len(text) > _LONGEST_QUOTE else f"“{line}”"
+    return quoted_in_full(f"{text[:_LONGEST_QUOTE]}…" if len(text) > _LONGEST_QUOTE else text)
+
+
+def quoted_in_full(text: str) -> str:
+    return "“" + re.sub(r"[\s\x00-\x1f\ud800-\udfff]+", " ", text) + "”"
 
 
 def listed(parts: Sequence[str], last: str = "and") -> str:
     if len(parts) > _MOST_LISTED:
         parts = [*parts[: _MOST_LISTED - 1], f"{len(parts) - _MOST_LISTED + 1:,} more"]
+    return listed_in_full(parts, last)
+
+
+def listed_in_full(parts: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(parts[:-1])} {last} {parts[-1]}" if len(parts) > 1 else "".join(parts)
 
 
