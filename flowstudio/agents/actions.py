@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 
 from flowstudio.agents.ceilings import has_list_price
-from flowstudio.agents.needs import obstacle_to
+from flowstudio.agents.needs import connection_problem
 from flowstudio.engine.agents import steering
 from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.engine.agents.transcript import conversation_of
@@ -51,7 +51,7 @@ def send_message(
         catch_up(run)
         frame = _addressed(run, step, transcript)
         connection, agent_id = model.connection if model else None, frame.state.agent_id
-        if connection and (obstacle := obstacle_to(run.row.workspace_id, connection, agent_id)):
+        if connection and (obstacle := connection_problem(run.row.workspace_id, connection, agent_id)):
             raise Problem(422, obstacle)
         if model:
             _refuse_unpriced(run, frame, model)
@@ -107,7 +107,7 @@ def try_out(
     refuse_unpublished_run(actor)  # even for a published agent: nobody has approved the flow around it
     version, _, uses = stored(version_id)
     vet(saved, version)
-    reached = {ref: one.version.id for ref, one in published_reach(saved.workspace_id, uses).items()}
+    reached = {ref: used.version.id for ref, used in published_reach(saved.workspace_id, uses).items()}
     flow = _trial_flow(saved, actor)
     pinned = pinning.pin_to(version_id_of(flow, 1), reached | {Ref(saved.kind, saved.key): version_id})
     return start_run(

@@ -5,8 +5,8 @@ class AgentsConfig(AppConfig):
     name = "flowstudio.agents"
 
     def ready(self) -> None:
-        from flowstudio.agents import attachments, ceilings, performing, warming
-        from flowstudio.agents.models import keep_spend
+        from flowstudio.agents import attachments, ceilings, performing, preloading
+        from flowstudio.agents.models import record_spend
         from flowstudio.agents.needs import needs_of_agent
         from flowstudio.agents.providers import asking
         from flowstudio.flows.catalog import other_checks
@@ -17,8 +17,8 @@ class AgentsConfig(AppConfig):
         handlers.performers.update(
             model=performing.take_turn, when=performing.answer_question, files=attachments.sort_files
         )
-        handlers.on_event["agent-spent"] = keep_spend
+        handlers.on_event["agent-spent"] = record_spend
         handlers.on_shutdown.append(asking.close)
         other_checks.append(ceilings.unpriced_model_faults)
         other_needs.append(needs_of_agent)
-        register_periodic_task(warming.load_if_agents_are_at_work, every_seconds=5)
+        register_periodic_task(preloading.preload_if_needed, every_seconds=5)

@@ -1,4 +1,4 @@
-"""Which files may travel to a model. A file is the run's only through RunFile, and is judged by its bytes."""
+"""Which files may be sent to a model. They must belong to the run, and are judged by their bytes."""
 
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -30,14 +30,14 @@ async def sort_files(call: FilesCall, caller: Caller) -> Succeeded:
 
 def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> JsonObject:
     named = {spell(value): _id_in(value) for value in attachments}
-    ours = _files_of(run_id, filter(None, named.values()))
+    run_files = _files_of(run_id, filter(None, named.values()))
     files: list[JsonObject] = []
     left_out = []
     for text, file_id in named.items():
-        file = ours.get(file_id) if file_id else None
+        file = run_files.get(file_id) if file_id else None
         name = file.name if file else text[:80]
         try:
-            media_type = _admit(file, accepts, len(files))
+            media_type = _check_file(file, accepts, len(files))
         except _LeftOutError as error:
             left_out.append({"name": name, "reason": error.args[0], "message": error.args[1]})
         else:
@@ -45,7 +45,7 @@ def _sort(run_id: UUID, attachments: list[Json], accepts: Collection[str]) -> Js
     return {"files": files, "leftOut": left_out}
 
 
-def _admit(file: File | None, accepts: Collection[str], admitted: int) -> str:
+def _check_file(file: File | None, accepts: Collection[str], admitted: int) -> str:
     beginning = _read(file, HEAD_BYTES) if file else None
     if file is None or beginning is None:
         raise _LeftOutError("unreadable", UNREADABLE)
@@ -70,8 +70,8 @@ def contents_of(run_id: UUID, file_ids: Collection[str]) -> dict[str, bytes]:
 
 
 def _files_of(run_id: UUID, ids: Iterable[UUID]) -> dict[UUID, File]:
-    ours = RunFile.objects.filter(run_id=run_id).values("file_id")
-    return File.objects.filter(id__in=ours).in_bulk(list(ids))
+    run_files = RunFile.objects.filter(run_id=run_id).values("file_id")
+    return File.objects.filter(id__in=run_files).in_bulk(list(ids))
 
 
 def _id_in(value: Json) -> UUID | None:

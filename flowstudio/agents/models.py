@@ -20,7 +20,7 @@ class AgentSpend(models.Model):
         indexes = [models.Index(fields=["workspace", "at", "agent", "cost_millionths"], name="agent_spend")]
 
 
-def keep_spend(run: Run, event: AgentSpent, at: int) -> None:
+def record_spend(run: Run, event: AgentSpent, at: int) -> None:
     cost = millionths(event["cost"])
     where = {"workspace_id": run.workspace_id, "run_id": run.id}
     writes.insert(AgentSpend(**where, agent=event["agentId"], at=at, cost_millionths=cost))

@@ -14,11 +14,11 @@ def needs_of_agent(saved: Flow) -> Iterator[str]:
     name = definition.get("connection")
     if saved.kind != "agent" or not isinstance(name, str):
         return
-    if obstacle := obstacle_to(saved.workspace_id, name, saved.key):
+    if obstacle := connection_problem(saved.workspace_id, name, saved.key):
         yield f"“{version.name}” cannot work yet. {obstacle}"
 
 
-def obstacle_to(workspace_id: int, connection: str, agent_id: str) -> str | None:
+def connection_problem(workspace_id: int, connection: str, agent_id: str) -> str | None:
     """Why the agent may not use that connection, in any flow."""
     if row := opening.find(workspace_id, connection):
         flow_id = row.flows[0] if row.flows else None

@@ -8,8 +8,8 @@ from uuid import UUID
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from flowstudio.agents import attachments, wording
-from flowstudio.agents.needs import obstacle_to
+from flowstudio.agents import attachments, prompts
+from flowstudio.agents.needs import connection_problem
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.kinds import MODEL_KINDS
 from flowstudio.agents.providers.requests import ContextOverflowError, ModelError, Progress, Request, Usage
@@ -21,7 +21,7 @@ from flowstudio.database.prepared import prepared
 from flowstudio.database.threads import retry_on_outage
 from flowstudio.engine.agents.messages import Attachment, Message
 from flowstudio.engine.core.effects import ModelCall, WhenCall
-from flowstudio.engine.core.execution import Said, said_key
+from flowstudio.engine.core.execution import StoredMessage, message_key
 from flowstudio.engine.core.outcomes import Failed, ModelReport, Succeeded
 from flowstudio.engine.core.storage import load_part
 from flowstudio.language.failures import StepError
@@ -31,19 +31,19 @@ from flowstudio.runs.models import RunPart
 # Sent on the event loop as a reply is written, with `run_id` and `piece`. A receiver that fails is ignored.
 text_written = Signal()
 
-CROWDED = 0.8  # of the model's context
+SUMMARY_THRESHOLD = 0.8  # of the model's context
 _SUMMARY_TRIES = 4
 _KEYS_A_QUERY = 500
 
 
-class _Line:
+class _Requests:
     """The requests of one call, and what they add up to."""
 
     def __init__(self, call: ModelCall | WhenCall, connection: OpenConnection) -> None:
         self._call, self._connection = call, connection
         self._usages: list[Usage] = []
         self._model = ""
-        self._said: Message | None = None
+        self._message: Message | None = None
 
     async def ask(self, request: Request, on_text: Callable[[str], None] | None = None) -> Message:
         self._model, progress = request.model, Progress()
@@ -54,26 +54,28 @@ class _Line:
             raise
         except asyncio.CancelledError:
             self._usages.append(progress.usage)
-            self._said = Message("assistant", progress.finished)
+            self._message = Message("assistant", progress.finished)
             # The runner knows why: the call was stopped, or its time is up.
             raise ModelError("cancelled", "The model's reply was stopped.") from None
         self._usages.append(reply.usage)
-        self._said = reply.message
+        self._message = reply.message
         return reply.message
 
     def succeeded(self, value: object) -> Succeeded:
-        return Succeeded(self._call.id, value, self._cost(), report=self._report(crowded=False))
+        return Succeeded(self._call.id, value, self._cost(), report=self._report(needs_summary=False))
 
-    def failed(self, error: StepError, *, crowded: bool = False) -> Failed:
-        return Failed(self._call.id, error.kind, error.message, self._cost(), self._report(crowded=crowded))
+    def failed(self, error: StepError, *, needs_summary: bool = False) -> Failed:
+        return Failed(
+            self._call.id, error.kind, error.message, self._cost(), self._report(needs_summary=needs_summary)
+        )
 
     def _cost(self) -> Decimal:
         return sum((usage.cost for usage in self._usages), Decimal(0))
 
-    def _report(self, *, crowded: bool) -> ModelReport:
+    def _report(self, *, needs_summary: bool) -> ModelReport:
         read, written = (
-            sum(one.input_tokens for one in self._usages),
-            sum(one.output_tokens for one in self._usages),
+            sum(usage.input_tokens for usage in self._usages),
+            sum(usage.output_tokens for usage in self._usages),
         )
         notice = None
         if not all(usage.price_known for usage in self._usages):
@@ -81,12 +83,12 @@ class _Line:
                 f"The price of the model “{self._model}” is not known, so it counts as free and no spending "
                 "limit holds it back. You can enter its prices on the agent's page."
             )
-        asked = self._usages and (read or not crowded)
+        asked = self._usages and (read or not needs_summary)
         return ModelReport(
-            said=self._said,
+            message=self._message,
             tokens=(read, written) if asked else None,
             most_cost=max((usage.most_cost for usage in self._usages), default=0),
-            crowded=crowded,
+            needs_summary=needs_summary,
             notice=notice,
         )
 
@@ -94,29 +96,31 @@ class _Line:
 async def take_turn(call: ModelCall, caller: Caller) -> Succeeded | Failed:
     connection = await _open(call, caller, call.model.connection or "")
     messages, files = await retry_on_outage(_read, caller.run_id, call)
-    line, agent = _Line(call, connection), caller.flow.agents[call.agent_id]
+    requests, agent = _Requests(call, connection), caller.flow.agents[call.agent_id]
     try:
         window = await asking.context_window(connection, call.model.model or agent.model)
         if call.purpose != "reply":
-            return line.succeeded(await _summarise(line, call, caller, messages, window))
-        request = wording.turn(caller.flow, call, messages, files)
-        if call.can_shorten and _size(call, request) > CROWDED * window:
+            return requests.succeeded(await _summarise(requests, call, caller, messages, window))
+        request = prompts.turn(caller.flow, call, messages, files)
+        if call.can_shorten and _size(call, request) > SUMMARY_THRESHOLD * window:
             raise ContextOverflowError("too-large", "The conversation is close to the model's limit.")
-        await line.ask(request, _announcer(call, caller))
+        await requests.ask(request, _text_broadcaster(call, caller))
     except ModelError as error:
-        return line.failed(error, crowded=call.can_shorten and isinstance(error, ContextOverflowError))
-    return line.succeeded(None)
+        return requests.failed(
+            error, needs_summary=call.can_shorten and isinstance(error, ContextOverflowError)
+        )
+    return requests.succeeded(None)
 
 
 async def answer_question(call: WhenCall, caller: Caller) -> Succeeded | Failed:
     if (agent := caller.flow.agents.get(call.agent_id)) is None:
         raise StepError("unavailable", f"The agent “{call.agent_id}” is not published.")
-    line = _Line(call, await _open(call, caller, agent.connection))
+    requests = _Requests(call, await _open(call, caller, agent.connection))
     try:
-        said = await line.ask(wording.question(agent, call.prompt + call.currencies))
+        message = await requests.ask(prompts.question(agent, call.prompt + call.currencies))
     except ModelError as error:
-        return line.failed(error)
-    return line.succeeded(wording.yes_or_no(said.text))
+        return requests.failed(error)
+    return requests.succeeded(prompts.yes_or_no(message.text))
 
 
 async def _open(call: ModelCall | WhenCall, caller: Caller, name: str) -> OpenConnection:
@@ -125,19 +129,21 @@ async def _open(call: ModelCall | WhenCall, caller: Caller, name: str) -> OpenCo
             caller.workspace_id, name, kinds=MODEL_KINDS, flow_id=caller.flow_of(call), agent_id=call.agent_id
         )
     except StepError as error:
-        obstacle = await retry_on_outage(obstacle_to, caller.workspace_id, name, call.agent_id)
+        obstacle = await retry_on_outage(connection_problem, caller.workspace_id, name, call.agent_id)
         raise StepError(error.kind, obstacle or error.message) from None
 
 
 def _read(run_id: UUID, call: ModelCall) -> tuple[list[Message], dict[str, bytes]]:
-    keys = [said_key(call.conversation, position) for position in range(call.start, call.end)]
+    keys = [message_key(call.conversation, position) for position in range(call.start, call.end)]
     texts: dict[str, str] = {}
     for lot in chunked(keys, _KEYS_A_QUERY):
         texts.update(_parts(run_id, lot))
     if len(texts) < len(keys):
         raise StepError("cancelled", "The call was stopped before it was sent.")
-    messages = [part.message for key in keys if isinstance(part := load_part(texts[key]), Said)]
-    attached = {block.file_id for one in messages for block in one.blocks if isinstance(block, Attachment)}
+    messages = [part.message for key in keys if isinstance(part := load_part(texts[key]), StoredMessage)]
+    attached = {
+        block.file_id for message in messages for block in message.blocks if isinstance(block, Attachment)
+    }
     return messages, attachments.contents_of(run_id, attached) if attached and call.purpose == "reply" else {}
 
 
@@ -155,23 +161,23 @@ def _size(call: ModelCall, request: Request) -> int:
 
 
 async def _summarise(
-    line: _Line, call: ModelCall, caller: Caller, messages: list[Message], window: int
+    requests: _Requests, call: ModelCall, caller: Caller, messages: list[Message], window: int
 ) -> str:
-    agent, record = caller.flow.agents[call.agent_id], wording.record_of(messages)
+    agent, record = caller.flow.agents[call.agent_id], prompts.record_of(messages)
     room, tries = min(len(record), 3 * window), 1  # characters, at about four a token
     while True:
         try:
-            return (await line.ask(wording.summary(agent, call.model, record, room))).text
+            return (await requests.ask(prompts.summary(agent, call.model, record, room))).text
         except ContextOverflowError:
             if tries == _SUMMARY_TRIES:
                 raise
             room, tries = room // 2, tries + 1
 
 
-def _announcer(call: ModelCall, caller: Caller) -> Callable[[str], None]:
+def _text_broadcaster(call: ModelCall, caller: Caller) -> Callable[[str], None]:
     offset = 0
 
-    def announce(text: str) -> None:
+    def broadcast(text: str) -> None:
         nonlocal offset
         piece = {
             "step": call.step,
@@ -183,4 +189,4 @@ def _announcer(call: ModelCall, caller: Caller) -> Callable[[str], None]:
         offset += len(text.encode("utf-16-le", "replace")) // 2  # as a browser counts
         text_written.send_robust(ModelCall, run_id=caller.run_id, piece=piece)
 
-    return announce
+    return broadcast

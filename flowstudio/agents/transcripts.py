@@ -89,30 +89,32 @@ def transcripts_of(run: Run, step: str | None = None) -> Transcripts:
     lineage = [run]
     while origin := lineage[-1].retry_of:
         lineage.append(Run.objects.get(id=origin))
-    fold = _Fold()
-    for one in reversed(lineage):
-        fold.spend.clear()
-        for event in _events_of(one):
+    builder = _TranscriptBuilder()
+    for attempt in reversed(lineage):
+        builder.spend.clear()
+        for event in _events_of(attempt):
             if step in (None, event["step"]):
-                fold.hear(event)
+                builder.apply(event)
     return Transcripts.model_validate(
-        {"results": [*fold.transcripts.values()], "spend": [*fold.spend.values()]}
+        {"results": [*builder.transcripts.values()], "spend": [*builder.spend.values()]}
     )
 
 
 def _events_of(run: Run) -> Iterator[JsonObject]:
     commits = run.commits.filter(events__contains='"type":"agent-').order_by("last_seq")
     for at, text in commits.values_list("at", "events").iterator(chunk_size=200):
-        yield from (one | {"at": iso(at)} for one in codec.loads(text) if one["type"].startswith("agent-"))
+        yield from (
+            event | {"at": iso(at)} for event in codec.loads(text) if event["type"].startswith("agent-")
+        )
 
 
-class _Fold:
+class _TranscriptBuilder:
     def __init__(self) -> None:
         self.transcripts: dict[int, JsonObject] = {}
         self.spend: dict[tuple[str, str | None], JsonObject] = {}
         self._queues: dict[str, list[JsonObject]] = {}  # that holds each message
 
-    def hear(self, event: JsonObject) -> None:
+    def apply(self, event: JsonObject) -> None:
         kind, number = event["type"], event["transcript"]
         if kind == "agent-started":
             empty = {"id": number, "modelCalls": 0, "costMinorUnits": 0, "queued": [], "messages": []}
@@ -145,7 +147,7 @@ class _Fold:
 
     def _add(self, transcript: JsonObject, event: JsonObject) -> None:
         if queue := self._queues.pop(event.get("messageId", ""), None):
-            queue[:] = [one for one in queue if one["id"] != event["messageId"]]
+            queue[:] = [queued for queued in queue if queued["id"] != event["messageId"]]
 
         def blocks(kind: str) -> list[JsonObject]:
             return [block for block in event["said"]["blocks"] if block["type"] == kind]

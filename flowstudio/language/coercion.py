@@ -1,4 +1,4 @@
-"""The door: declared values are converted here, once, and what is not declared stays outside."""
+"""Converts declared values to their types, once, as they come in. What is not declared is dropped."""
 
 from collections.abc import Callable
 from typing import TypeAlias, assert_never
@@ -19,7 +19,7 @@ from flowstudio.language.values import (
     same,
 )
 
-_MOST_FAULTS = 100
+_MAX_FAULTS = 100
 
 # Given the type ("file" or "person") and the text, gives the value to keep, or raises ValueError.
 Confirm: TypeAlias = Callable[[str, str], str]
@@ -40,9 +40,9 @@ def convert(
     """
     if type(data) is not dict:
         raise FaultsError([fault("bad-input", "", f"Expected named values, but got {json_type(data)}.")])
-    door = _Door(locale, confirm, entered)
-    converted = data if fields is None else door.group(fields, data, "", "", None)
-    door.close(converted)
+    converter = _Converter(locale, confirm, entered)
+    converted = data if fields is None else converter.group(fields, data, "", "", None)
+    converter.close(converted)
     return converted
 
 
@@ -54,10 +54,10 @@ def convert_value(
     confirm: Confirm | None = None,
     entered: bool = True,
 ) -> Json:
-    door = _Door(locale, confirm, entered)
+    converter = _Converter(locale, confirm, entered)
     name = field.name if isinstance(field, NamedField) else "The value"
-    converted = door.value(field, value, "", field.label or name, None)
-    door.close(converted)
+    converted = converter.value(field, value, "", field.label or name, None)
+    converter.close(converted)
     return converted
 
 
@@ -75,7 +75,7 @@ def choose(options: list[Json], value: Json) -> Json:
     raise ValueError(f"must be one of {offered}{' …' if len(options) > 20 else ''}")
 
 
-class _Door:
+class _Converter:
     def __init__(self, locale: str | None, confirm: Confirm | None, entered: bool) -> None:
         self.locale = locale
         self.confirm = confirm
@@ -91,7 +91,7 @@ class _Door:
             raise FaultsError(self.faults)
 
     def refuse(self, at: str, message: str) -> None:
-        if len(self.faults) < _MOST_FAULTS:
+        if len(self.faults) < _MAX_FAULTS:
             self.faults.append(fault("bad-input", at, message))
 
     def group(

@@ -17,7 +17,7 @@ from flowstudio.database.threads import in_thread
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.effects import Call, ToolCall, kind_of
 from flowstudio.engine.core.events import RunEnded
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
+from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed
 from flowstudio.monitoring.models import Tally
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import Run
@@ -37,7 +37,7 @@ _lock = threading.Lock()
 logger = logging.getLogger(__name__)
 
 
-def count_call(call: Call, reply: Reply, seconds: float) -> None:
+def count_call(call: Call, reply: EffectResult, seconds: float) -> None:
     labels = kind_of(call), call.tool if isinstance(call, ToolCall) else ""
     counts = {
         ("calls", *labels, str(BUCKETS[bisect_left(BUCKETS, seconds)])): 1,

@@ -14,7 +14,7 @@ from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Call, ToolCall, TransactionalCall
 from flowstudio.engine.core.held_calls import HELD_MESSAGE
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply
+from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed
 from flowstudio.engine.core.storage import load_effect
 from flowstudio.runs import transactional_calls
 from flowstudio.runs.effect_rows import schedule
@@ -36,7 +36,7 @@ class Claim(NamedTuple):
 
 
 def drive(
-    run_id: UUID, replies: Iterable[Reply] = (), *, room: int = _BATCH, performing: Container[int] = ()
+    run_id: UUID, replies: Iterable[EffectResult] = (), *, room: int = _BATCH, performing: Container[int] = ()
 ) -> list[Claim]:
     """Claims at most `room` calls. `performing` has the rows whose calls this process has in hand."""
     with lock_run(run_id) as run:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from flowstudio.engine.core.effects import Call, Closing, TransactionalCall
 from flowstudio.engine.core.events import RunEnded
-from flowstudio.engine.core.outcomes import Failed, Reply, Succeeded
+from flowstudio.engine.core.outcomes import EffectResult, Failed, Succeeded
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 
@@ -58,7 +58,7 @@ wait_handlers: dict[str, WaitHandler] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
 on_event: dict[str, Callable[["Run", Any, int], None]] = {}
 # Each is given the call, its reply and the seconds that it took, on the event loop.
-on_call_ended: list[Callable[[Call, Reply, float], None]] = []
+on_call_ended: list[Callable[[Call, EffectResult, float], None]] = []
 # Each is given a run that has opened calls, in its transaction, and may claim them.
 on_new_calls: list[Callable[["OpenRun"], None]] = []
 on_shutdown: list[Callable[[], Awaitable[None]]] = []

@@ -1,4 +1,4 @@
-from flowstudio.agents import warming
+from flowstudio.agents import preloading
 from flowstudio.agents.providers import asking
 from flowstudio.connections.models import Connection
 from tests.support.crew import asks, says
@@ -10,13 +10,13 @@ def test_the_libraries_are_loaded_ahead_only_while_a_model_call_is_open(crew, ca
     monkeypatch.setattr(asking, "load_libraries", loaded.append)
     crew.agent()
     crew.script(says("Done."))
-    warming.load_if_agents_are_at_work()
+    preloading.preload_if_needed()
     assert loaded == []
 
     claims = crew.start(asks())
-    warming.load_if_agents_are_at_work()
+    preloading.preload_if_needed()
     assert loaded == ["anthropic"]
 
     crew.talk(claims)
-    warming.load_if_agents_are_at_work()
+    preloading.preload_if_needed()
     assert len(loaded) == 1

@@ -35,7 +35,7 @@ def test_the_frames_of_format_1_become_their_kinds():
     item, team, agent, call = frames = [load_part(codec.dumps(part)) for part in stored]
     assert [type(frame) for frame in frames] == [StepFrame, TeamFrame, AgentFrame, ToolUseFrame]
     assert (item.kind, team.task, team.attachments, team.meter.started_at) == ("item", "Pay.", ["f"], 5)
-    assert (agent.state.agent_id, agent.state.paid, agent.halted) == ("clerk", True, True)
+    assert (agent.state.agent_id, agent.state.step_counted, agent.halted) == ("clerk", True, True)
     assert (call.use.name, call.approved) == ("pay", True)
     assert [load_part(codec.dumps(frame)) for frame in frames] == frames
 

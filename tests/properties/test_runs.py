@@ -3,7 +3,7 @@ from hypothesis import given, note
 from flowstudio.engine import advance
 from flowstudio.engine.core.effects import Card, ModelCall, ToolCall, WhenCall
 from flowstudio.engine.core.execution import Execution
-from flowstudio.engine.core.outcomes import Failed, Reply
+from flowstudio.engine.core.outcomes import EffectResult, Failed
 from flowstudio.engine.core.retry import retry
 from flowstudio.engine.core.storage import load_effect, load_head, load_part
 from flowstudio.engine.simulation.dry_run import PRETEND_FACTS
@@ -68,7 +68,7 @@ def test_a_repeated_or_stale_outcome_changes_nothing(random, size):
     def send_old_replies():
         # A limit's id serves again on a retry, and one that has run out may be enforced by any of them.
         overdue = any(effect.due_at is not None and effect.due_at <= run.now for effect in run.open.values())
-        sent = [one for one in run.log if isinstance(one, Reply) and one.effect not in run.owed]
+        sent = [one for one in run.log if isinstance(one, EffectResult) and one.effect not in run.owed]
         for reply in sent[-1:] + random.sample(sent, min(3, len(sent))):
             if not (overdue and reply.effect.endswith(("limit", "deadline"))):
                 moved = advance(flow, run.execution, reply, run.now)

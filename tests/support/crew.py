@@ -10,7 +10,7 @@ import pytest
 
 from flowstudio.agents import attachments, performing
 from flowstudio.agents.providers import asking
-from flowstudio.agents.providers.requests import Reply, Usage
+from flowstudio.agents.providers.requests import Completion, Usage
 from flowstudio.engine.agents.messages import Message, Text, ToolResult, ToolUse
 from flowstudio.engine.core.effects import ToolCall, kind_of
 from flowstudio.engine.core.outcomes import Failed
@@ -26,7 +26,9 @@ _ids = count(1)
 
 
 def says(text, usage=CENT):
-    return Reply(Message("assistant", [Text(text if isinstance(text, str) else json.dumps(text))]), usage)
+    return Completion(
+        Message("assistant", [Text(text if isinstance(text, str) else json.dumps(text))]), usage
+    )
 
 
 def uses(*calls, usage=CENT):
@@ -37,7 +39,7 @@ def uses(*calls, usage=CENT):
         )
         for tool, given, *id in calls
     ]
-    return Reply(Message("assistant", blocks), usage)
+    return Completion(Message("assistant", blocks), usage)
 
 
 def cut_short(*finished):

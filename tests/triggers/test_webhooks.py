@@ -215,10 +215,11 @@ def test_a_refused_delivery_leaves_no_file_and_an_id_opens_only_the_keepers(trig
 
 @pytest.mark.parametrize("kind", ["webhook", "form"])
 def test_a_sender_cannot_give_negative_or_too_fine_money(triggers, kind):
-    triggers.order(input=[{"name": "amount", "type": "number", "currency": "EUR"}])
+    amount = {"name": "amount", "type": "number", "currency": "EUR"}
+    triggers.order({"name": "end", "kind": "done"}, input=[amount])
     trigger = triggers.add(kind)
-    for amount in (-5000, "10.0050"):
-        body = {"input": {"amount": amount}} if kind == "form" else {"amount": amount}
+    for given in (-5000, "10.0050"):
+        body = {"input": {"amount": given}} if kind == "form" else {"amount": given}
         refused = triggers.send(trigger, body)
         assert (refused.status_code, refused.json()["faults"][0]["at"]) == (422, "/amount")
     assert triggers.started() == []

@@ -79,8 +79,8 @@ export default function ListPage() {
       <PagedList query={query} empty={empty}>
         {(all) => (
           <ListTable columns={["Name", "Status", kind === "team" ? "Members" : "Model", "Changed"]}>
-            {all.map((one) => (
-              <Row key={one.id} kind={kind} one={one} />
+            {all.map((entry) => (
+              <Row key={entry.id} kind={kind} entry={entry} />
             ))}
           </ListTable>
         )}
@@ -90,15 +90,15 @@ export default function ListPage() {
   );
 }
 
-function Row({ kind, one }: { kind: Kind; one: AgentOrTeam }) {
-  const definition = bind(one.definition, [], () => undefined);
+function Row({ kind, one }: { kind: Kind; entry: AgentOrTeam }) {
+  const definition = bind(entry.definition, [], () => undefined);
   const members = definition.listOf("members")?.map((_, index) => definition.item("members", index).textOf("name"));
-  const published = one.publishedVersion;
+  const published = entry.publishedVersion;
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor component={Link} href={`/${kind}s/${one.id}/`} fw={600} size="sm">
-          {one.name}
+        <Anchor component={Link} href={`/${kind}s/${entry.id}/`} fw={600} size="sm">
+          {entry.name}
         </Anchor>
         <Text size="xs" c="dimmed" lineClamp={2} maw={480}>
           {definition.textOf("description") ?? definition.textOf("instructions")}
@@ -109,7 +109,7 @@ function Row({ kind, one }: { kind: Kind; one: AgentOrTeam }) {
       </Table.Td>
       <Table.Td>{members?.filter(Boolean).join(", ") ?? definition.textOf("model")}</Table.Td>
       <Table.Td data-label="Changed">
-        <Time at={one.updatedAt} />
+        <Time at={entry.updatedAt} />
       </Table.Td>
     </Table.Tr>
   );

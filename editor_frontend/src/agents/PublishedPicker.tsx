@@ -19,11 +19,11 @@ interface Props {
 export function PublishedPicker({ kind, onChange, ...input }: Props) {
   const all = useQuery(publishedQuery(kind)).data;
   const drafts = (useQuery(crewQuery(kind)).data ?? [])
-    .filter((one) => one.publishedVersion === null)
+    .filter((entry) => entry.publishedVersion === null)
     .sort((a, b) => b.updatedAt.localeCompare(a.updatedAt))
     .slice(0, MOST_NAMED)
     .map(({ name }) => `“${name}”`);
-  const nameOf = (id: string | undefined) => all?.find((one) => one.id === id)?.name;
+  const nameOf = (id: string | undefined) => all?.find((entry) => entry.id === id)?.name;
   const chosen = nameOf(input.value);
   return (
     <div>

@@ -30,4 +30,4 @@ export const crewQuery = (kind: Kind) =>
   });
 
 export const publishedQuery = (kind: Kind) =>
-  queryOptions({ ...crewQuery(kind), select: (all) => all.filter((one) => one.publishedVersion !== null) });
+  queryOptions({ ...crewQuery(kind), select: (all) => all.filter((entry) => entry.publishedVersion !== null) });

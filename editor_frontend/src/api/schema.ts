@@ -28,8 +28,8 @@ export type Imported = Schemas["Imported"];
 export type Comparison = Schemas["Comparison"];
 export type Tool = Schemas["Tool"];
 
-export type AgentOrTeam = Schemas["CrewSummary"];
-export type AgentOrTeamDetail = Schemas["CrewDetail"];
+export type AgentOrTeam = Schemas["AgentOrTeamSummary"];
+export type AgentOrTeamDetail = Schemas["AgentOrTeamDetail"];
 export type Transcript = Schemas["Transcript"];
 export type Transcripts = Schemas["Transcripts"];
 

@@ -1,10 +1,10 @@
 from django.urls import path
 
-from flowstudio.agents.api import at_work, saved
+from flowstudio.agents.api import conversations, definitions
 
 urlpatterns = [
-    *saved.routes("agent"),
-    *saved.routes("team"),
-    path("runs/<uuid:id>/messages/", at_work.MessagesView.as_view()),
-    path("runs/<uuid:id>/transcripts/", at_work.TranscriptsView.as_view()),
+    *definitions.routes("agent"),
+    *definitions.routes("team"),
+    path("runs/<uuid:id>/messages/", conversations.MessagesView.as_view()),
+    path("runs/<uuid:id>/transcripts/", conversations.TranscriptsView.as_view()),
 ]

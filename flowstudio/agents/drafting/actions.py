@@ -20,7 +20,7 @@ from flowstudio.workspaces.models import User
 
 MAX_AT_ONCE = 4  # in one process: each holds one of the threads that serve requests
 
-_places = BoundedSemaphore(MAX_AT_ONCE)
+_slots = BoundedSemaphore(MAX_AT_ONCE)
 
 
 class Drafted(NamedTuple):
@@ -34,8 +34,8 @@ def draft_flow(
     description: str, current: JsonObject | None, connection: str, model: str, *, actor: User
 ) -> Drafted:
     flow_id = current["id"] if current else None
-    with a_place():
-        drafter = Drafter(_opened(actor.workspace_id, connection, flow_id), model, current)
+    with model_request_slot():
+        drafter = Drafter(_open_connection(actor.workspace_id, connection, flow_id), model, current)
         proposed = None
         try:
             proposed = drafter.propose(description)
@@ -66,17 +66,17 @@ def draft_flow(
 
 
 @contextmanager
-def a_place() -> Iterator[None]:
+def model_request_slot() -> Iterator[None]:
     """For a request that waits on a model server."""
-    if not _places.acquire(blocking=False):
+    if not _slots.acquire(blocking=False):
         raise Problem(429, "Too many people are waiting for a model just now. Try again in a minute.")
     try:
         yield
     finally:
-        _places.release()
+        _slots.release()
 
 
-def _opened(workspace_id: int, name: str, flow_id: str | None) -> OpenConnection:
+def _open_connection(workspace_id: int, name: str, flow_id: str | None) -> OpenConnection:
     row = opening.find(workspace_id, name)
     if row is None:
         raise Problem(422, opening.absence(name))

@@ -26,7 +26,7 @@ MAX_DESCRIPTION_LENGTH = 20_000
 MAX_FLOW_LENGTH = 200_000  # characters of JSON: the model must write all of it again
 
 
-class FlowWish(Body):
+class ProposalRequest(Body):
     description: Annotated[
         str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_DESCRIPTION_LENGTH)
     ]
@@ -49,7 +49,7 @@ class OfferedModels(Reply):
 
 class ProposalsView(APIView):
     @endpoint()
-    def post(self, actor: User, body: FlowWish) -> FlowProposal:
+    def post(self, actor: User, body: ProposalRequest) -> FlowProposal:
         """A flow that a model proposes, anew or as a change to `definition`. Nothing is saved."""
         require(actor, Permission.EDIT_FLOWS)
         if body.definition is not None and not is_id(body.definition.get("id")):
@@ -79,7 +79,7 @@ class ModelsView(APIView):
         if row is None or row.kind not in MODEL_KINDS:
             raise Http404
         try:
-            with actions.a_place():
+            with actions.model_request_slot():
                 return OfferedModels(names=asyncio.run(list_models(opening.open_row(row))))
         except StepError as error:
             raise Problem(502, error.message) from None

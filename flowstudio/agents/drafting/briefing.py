@@ -12,13 +12,18 @@ from flowstudio.workspaces.models import Group
 
 MAX_LISTED = 200  # of each sort
 MAX_LIST_LENGTH = 60_000  # characters, for each sort
-_TOLD = ("id", "name", "description", "input")
+_KEYS_SHOWN = ("id", "name", "description", "input")
 
 
 def instructions(workspace_id: int) -> str:
     tools = (
-        {"tool": one.name, "does": one.description, "input": one.input_schema, "result": one.output_schema}
-        for one in signatures(workspace_id).values()
+        {
+            "tool": tool.name,
+            "does": tool.description,
+            "input": tool.input_schema,
+            "result": tool.output_schema,
+        }
+        for tool in signatures(workspace_id).values()
     )
     groups = Group.objects.filter(workspace_id=workspace_id).order_by("name")[:MAX_LISTED]
     sections = {
@@ -38,7 +43,7 @@ def _published(workspace_id: int, kind: str) -> Iterable[JsonObject]:
         rows.exclude(published=None).order_by("key").values_list("published_id", flat=True)[:MAX_LISTED]
     ):
         definition = stored(version_id).definition
-        yield {key: definition[key] for key in _TOLD if definition.get(key)}
+        yield {key: definition[key] for key in _KEYS_SHOWN if definition.get(key)}
 
 
 def _lines(items: Iterable[JsonObject]) -> str:

@@ -8,7 +8,7 @@ from flowstudio.agents.drafting.briefing import instructions
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.requests import Progress, Request, Usage
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.engine.agents.messages import Message, Text, unfenced
+from flowstudio.engine.agents.messages import Message, Text, strip_code_fence
 from flowstudio.flows.catalog import check_draft
 from flowstudio.flows.outline import steps_of
 from flowstudio.flows.redaction import redact_flow
@@ -19,9 +19,9 @@ from flowstudio.language.values import JsonObject
 
 MAX_MODEL_CALLS = 4
 MAX_SECONDS = 300
-_FAULTS_TOLD = 30
+_MAX_FAULTS_SHOWN = 30
 _SHAPE_FAULTS = ("invalid", "duplicate-name", "unknown-step")
-_NOT_THE_MODELS = ("version", "layout")
+_SERVER_KEYS = ("version", "layout")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Drafter:
     spent: list[Usage] = field(default_factory=list)  # one for each call, the failed ones too
 
     def propose(self, description: str) -> Proposed:
-        """The best flow that can be drawn, which may still have errors. Without one, raises StepError."""
+        """The best flow that the editor can show. It may still have errors. With none, raises StepError."""
         with asyncio.Runner() as runner:
             try:
                 return self._rounds(runner, description)
@@ -52,12 +52,12 @@ class Drafter:
     def _rounds(self, runner: asyncio.Runner, description: str) -> Proposed:
         workspace_id, deadline = self.connection.workspace_id, time.monotonic() + MAX_SECONDS
         briefing, task = instructions(workspace_id), Message("user", [Text(self._task(description))])
-        messages, drawable = [task], list[Proposed]()
+        messages, candidates = [task], list[Proposed]()
         for _ in range(MAX_MODEL_CALLS):
             try:
                 reply = runner.run(self._ask(briefing, messages, deadline - time.monotonic()))
             except StepError:
-                if drawable:
+                if candidates:
                     break
                 raise
             try:
@@ -69,17 +69,19 @@ class Drafter:
                 if not proposed.errors:
                     return proposed
                 if not any(fault.code in _SHAPE_FAULTS for fault in proposed.errors):
-                    drawable.append(proposed)
-                complaint = "\n".join(f"- {one.at}: {one.message}" for one in proposed.errors[:_FAULTS_TOLD])
+                    candidates.append(proposed)
+                complaint = "\n".join(
+                    f"- {fault.at}: {fault.message}" for fault in proposed.errors[:_MAX_FAULTS_SHOWN]
+                )
             again = f"That flow cannot be used yet:\n{complaint}\n\nSend the whole flow again, mended."
             messages = [task, reply, Message("user", [Text(again)])]
-        if not drawable:
+        if not candidates:
             raise StepError(
                 "schema",
                 f"“{self.model}” gave no usable flow in {MAX_MODEL_CALLS} tries. "
                 "Describe a smaller part, or choose a more capable model.",
             )
-        return min(reversed(drawable), key=lambda one: len(one.errors))
+        return min(reversed(candidates), key=lambda candidate: len(candidate.errors))
 
     async def _ask(self, briefing: str, messages: list[Message], seconds: float) -> Message:
         progress = Progress()
@@ -98,21 +100,19 @@ class Drafter:
     def _task(self, description: str) -> str:
         if self.current is None:
             return f"Design this flow:\n\n{description}"
-        shown = {
-            key: value for key, value in redact_flow(self.current)[0].items() if key not in _NOT_THE_MODELS
-        }
+        shown = {key: value for key, value in redact_flow(self.current)[0].items() if key not in _SERVER_KEYS}
         return f"The flow as it stands:\n\n{codec.dumps(shown)}\n\nThe author wants:\n\n{description}"
 
     def _read(self, text: str) -> JsonObject:
-        definition = codec.read(unfenced(text))
+        definition = codec.read(strip_code_fence(text))
         if not isinstance(definition, dict):
             raise codec.UnreadableJsonError("The reply must be one JSON object.")
-        for key in _NOT_THE_MODELS:
+        for key in _SERVER_KEYS:
             definition.pop(key, None)
         if self.current is None:
             return definition | {"strict": True}
         _restore_secrets(definition, self.current)
-        kept = ("id", "strict", *_NOT_THE_MODELS)
+        kept = ("id", "strict", *_SERVER_KEYS)
         return definition | {key: self.current[key] for key in kept if key in self.current}
 
 

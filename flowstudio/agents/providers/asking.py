@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from uuid import UUID
 from weakref import WeakKeyDictionary
 
-from flowstudio.agents.providers.requests import Progress, Reply, Request
+from flowstudio.agents.providers.requests import Completion, Progress, Request
 from flowstudio.connections.kinds import OpenConnection
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ async def ask(
     *,
     on_text: Callable[[str], None] | None = None,
     progress: Progress | None = None,
-) -> Reply:
+) -> Completion:
     """Raises ModelError. It waits as long as the server takes: the caller sets the time limit."""
     model = await _model(connection, request.model)
     from flowstudio.agents.providers.exchange import Exchange

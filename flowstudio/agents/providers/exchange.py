@@ -6,30 +6,30 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 from pydantic_ai import direct
-from pydantic_ai import messages as theirs
+from pydantic_ai import messages as ai_messages
 from pydantic_ai.exceptions import AgentRunError, UserError
 from pydantic_ai.models import Model, StreamedResponse
 
-from flowstudio.agents.providers import complaints, pricing, translation
+from flowstudio.agents.providers import errors, pricing, translation
 from flowstudio.agents.providers.clients import settings
 from flowstudio.agents.providers.live_text import LiveText
 from flowstudio.agents.providers.requests import (
+    Completion,
     ContextOverflowError,
     ModelError,
     Progress,
-    Reply,
     Request,
     Usage,
 )
 from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
 from flowstudio.connections.kinds import OpenConnection
-from flowstudio.engine.agents.messages import Message, Text, storable, unfenced
+from flowstudio.engine.agents.messages import Message, Text, fix_surrogates, strip_code_fence
 
 MAX_BUSY_RETRIES = 3
 MAX_BUSY_WAIT_SECONDS = 60  # in all
 FIRST_BUSY_WAIT_SECONDS = 1.0  # where the server names none; it doubles each time
 _LONGEST_QUOTE = 300
-_MOST_TOKENS = 10**9
+_MAX_TOKENS = 10**9
 
 
 class Exchange:
@@ -51,26 +51,26 @@ class Exchange:
             and not (request.tools and connection.kind == "openai-compatible")
         )
 
-    async def run(self) -> Reply:
+    async def run(self) -> Completion:
         retries, waited = 0, 0.0
         while True:
             try:
                 response = await self._receive()
             except Exception as error:
                 unread = self._stream is None
-                if unread and self._enforce_schema and complaints.refuses_schemas(error):
+                if unread and self._enforce_schema and errors.refuses_schemas(error):
                     self._enforce_schema = False
                     continue
-                wait = _wait(error, retries) if unread and complaints.is_busy(error) else None
+                wait = _wait(error, retries) if unread and errors.is_busy(error) else None
                 if wait is None or waited + wait > MAX_BUSY_WAIT_SECONDS:
-                    # The cause stays behind: a traceback would quote the server unscrubbed.
+                    # The cause is not chained: a traceback would quote the server unscrubbed.
                     raise self._failure(error) from None
                 retries, waited = retries + 1, waited + wait
                 await asyncio.sleep(wait)
             else:
                 return self._reply(response)
 
-    async def _receive(self) -> theirs.ModelResponse:
+    async def _receive(self) -> ai_messages.ModelResponse:
         whole = False
         try:
             async with direct.model_request_stream(
@@ -85,8 +85,8 @@ class Exchange:
                 async for event in self._stream:
                     match event:
                         case (
-                            theirs.PartStartEvent(part=theirs.TextPart(content=text))
-                            | theirs.PartDeltaEvent(delta=theirs.TextPartDelta(content_delta=text))
+                            ai_messages.PartStartEvent(part=ai_messages.TextPart(content=text))
+                            | ai_messages.PartDeltaEvent(delta=ai_messages.TextPartDelta(content_delta=text))
                         ):
                             self._live.add(text)
                 whole = True
@@ -95,18 +95,23 @@ class Exchange:
             if self._stream:
                 self._account(self._stream.get(), whole=whole)
 
-    def _account(self, response: theirs.ModelResponse, *, whole: bool) -> None:
+    def _account(self, response: ai_messages.ModelResponse, *, whole: bool) -> None:
         blocks = translation.blocks_of(response.parts, self._request, self._connection)
         finished = translation.blocks_of(response.parts[:-1], self._request, self._connection)
         self._progress.finished = blocks if whole else finished
         counts = response.usage
-        taken, given = _count(counts.input_tokens), _count(counts.output_tokens)
-        read = min(_count(counts.cache_read_tokens), taken)
-        usage = Usage(taken, given, read, min(_count(counts.cache_write_tokens), taken - read))
+        input_tokens, output_tokens = _count(counts.input_tokens), _count(counts.output_tokens)
+        read = min(_count(counts.cache_read_tokens), input_tokens)
+        usage = Usage(
+            input_tokens, output_tokens, read, min(_count(counts.cache_write_tokens), input_tokens - read)
+        )
         # Output is counted at the end of a stream, if at all. Without a guess, no budget would hold.
         if not whole or counts.unmeasured_requests:
-            taken, given = taken or estimate_tokens(self._request), max(given, tokens_in(blocks))
-            usage = replace(usage, input_tokens=taken, output_tokens=given, estimated=True)
+            input_tokens, output_tokens = (
+                input_tokens or estimate_tokens(self._request),
+                max(output_tokens, tokens_in(blocks)),
+            )
+            usage = replace(usage, input_tokens=input_tokens, output_tokens=output_tokens, estimated=True)
         served = (response.provider_details or {}).get("service_tier")
         self._progress.usage = pricing.priced(
             usage,
@@ -116,14 +121,14 @@ class Exchange:
             served if isinstance(served, str) else self._request.service_tier,
         )
 
-    def _reply(self, response: theirs.ModelResponse) -> Reply:
+    def _reply(self, response: ai_messages.ModelResponse) -> Completion:
         message, usage = Message("assistant", self._progress.finished), self._progress.usage
         details, name = response.provider_details or {}, f"“{self._request.model}”"
         if response.finish_reason == "content_filter":
             words = self._quote(str(details.get("refusal") or message.text))
             raise ModelError("provider", f"{name} declined to answer. Reword the prompt.{words}", usage)
         if details.get("finish_reason") == "model_context_window_exceeded":
-            raise ContextOverflowError("too-large", complaints.overflow(self._request.model), usage)
+            raise ContextOverflowError("too-large", errors.overflow(self._request.model), usage)
         if response.finish_reason == "length":
             problem = f"The reply of {name} was cut off at its length limit. Ask for a shorter answer."
             raise ModelError("provider", problem, usage)
@@ -135,24 +140,24 @@ class Exchange:
             )
         self._live.flush()
         if self._request.output_schema and not message.tool_uses:
-            message = Message("assistant", [Text(unfenced(message.text))])
-        return Reply(message, usage)
+            message = Message("assistant", [Text(strip_code_fence(message.text))])
+        return Completion(message, usage)
 
     def _failure(self, error: Exception) -> ModelError:
         usage, model = self._progress.usage, self._request.model
-        if complaints.is_overflow(error):
-            return ContextOverflowError("too-large", complaints.overflow(model), usage)
+        if errors.is_overflow(error):
+            return ContextOverflowError("too-large", errors.overflow(model), usage)
         if isinstance(error, UserError) and not isinstance(error, AgentRunError):
             sentence = f"“{model}” cannot take this request. Choose another model.{self._quote(str(error))}"
         else:
-            sentence = complaints.explain(error, self._connection.name, model)
+            sentence = errors.explain(error, self._connection.name, model)
             # A provider that refuses a key quotes part of it, which no scrubber would know.
-            sentence += "" if complaints.refuses_key(error) else self._quote(complaints.said(error))
+            sentence += "" if errors.refuses_key(error) else self._quote(errors.server_message(error))
         return ModelError("provider", sentence, usage)
 
     def _quote(self, words: str) -> str:
         line = " ".join(self._connection.scrub(words).replace("\0", "").split())[:_LONGEST_QUOTE]
-        return f" It said: “{storable(line)}”" if line else ""
+        return f" It said: “{fix_surrogates(line)}”" if line else ""
 
 
 def _wait(error: Exception, retries: int) -> float | None:
@@ -164,4 +169,4 @@ def _wait(error: Exception, retries: int) -> float | None:
 
 
 def _count(reported: int) -> int:
-    return min(max(int(reported), 0), _MOST_TOKENS)
+    return min(max(int(reported), 0), _MAX_TOKENS)

@@ -8,14 +8,14 @@ from flowstudio.agents.providers.wire import WireError, base_url, http_client
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language.failures import StepError
 
-_PATIENCE_SECONDS = 15
-_MOST = 1_000
+_TIMEOUT_SECONDS = 15
+_MAX_MODELS = 1_000
 
 
 async def list_models(connection: OpenConnection) -> list[str]:
-    path = f"/v1/models?limit={_MOST}" if connection.kind == "anthropic" else "/models"
+    path = f"/v1/models?limit={_MAX_MODELS}" if connection.kind == "anthropic" else "/models"
     try:
-        async with asyncio.timeout(_PATIENCE_SECONDS), http_client(connection) as client:
+        async with asyncio.timeout(_TIMEOUT_SECONDS), http_client(connection) as client:
             reply = await client.get(base_url(connection) + path)
     except (WireError, TimeoutError, httpx2.InvalidURL) as error:
         cause = error if isinstance(error, WireError) else "did not answer"
@@ -23,7 +23,7 @@ async def list_models(connection: OpenConnection) -> list[str]:
     if reply.status_code in (401, 403):
         raise StepError("provider", "The server did not accept the API key.")
     try:
-        names = [str(model["id"])[:200] for model in (reply.json()["data"] or [])[:_MOST]]
+        names = [str(model["id"])[:200] for model in (reply.json()["data"] or [])[:_MAX_MODELS]]
     except (ValueError, LookupError, TypeError, RecursionError):
         raise StepError(
             "provider",

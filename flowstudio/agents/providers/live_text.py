@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from flowstudio.connections.scrubbing import Scrubber
-from flowstudio.engine.agents.messages import storable
+from flowstudio.engine.agents.messages import fix_surrogates
 
 # Text without a break is looked at again with each chunk. Past this length it waits for the end.
 _LONGEST_WORD = 20_000
@@ -22,15 +22,15 @@ class LiveText:
         if self._listener and before < _LONGEST_WORD and (settled := self._scrub.settled(self._held)):
             # The scrubbed text starts with what is settled.
             self._held = self._scrub(self._held)[len(settled) :]
-            self._tell(settled)
+            self._publish(settled)
 
     def flush(self) -> None:
         text, self._held = self._held, ""
-        self._tell(self._scrub(text))
+        self._publish(self._scrub(text))
 
-    def _tell(self, text: str) -> None:
+    def _publish(self, text: str) -> None:
         try:
             if text and self._listener:
-                self._listener(storable(text))
+                self._listener(fix_surrogates(text))
         except Exception:
             logger.exception("A listener to a model's text failed.")

@@ -53,7 +53,7 @@ class Usage(Struct, frozen=True, rename="camel", omit_defaults=True):
 
 
 @dataclass(frozen=True)
-class Reply:
+class Completion:
     message: Message
     usage: Usage
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 
-from pydantic_ai import messages as theirs
+from pydantic_ai import messages as ai_messages
 from pydantic_ai.models import ModelRequestParameters
 from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
@@ -19,7 +19,7 @@ from flowstudio.engine.agents.messages import (
     Thinking,
     ToolResult,
     ToolUse,
-    storable,
+    fix_surrogates,
 )
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
@@ -47,7 +47,9 @@ def parameters(request: Request, *, enforce_schema: bool) -> ModelRequestParamet
         )
     result = ModelRequestParameters(
         function_tools=tools,
-        instruction_parts=[theirs.InstructionPart(instructions.strip())] if instructions.strip() else None,
+        instruction_parts=[ai_messages.InstructionPart(instructions.strip())]
+        if instructions.strip()
+        else None,
     )
     if request.output_schema and enforce_schema:
         result.output_mode = "native"
@@ -55,7 +57,7 @@ def parameters(request: Request, *, enforce_schema: bool) -> ModelRequestParamet
     return result
 
 
-def history(request: Request, connection: str, provider: str) -> list[theirs.ModelMessage]:
+def history(request: Request, connection: str, provider: str) -> list[ai_messages.ModelMessage]:
     joined: list[Message] = []
     for message in request.messages:
         # Some chat templates refuse two turns in a row from the same side.
@@ -63,41 +65,43 @@ def history(request: Request, connection: str, provider: str) -> list[theirs.Mod
             message = Message(message.role, [*joined.pop().blocks, *message.blocks])
         joined.append(message)
     return [
-        theirs.ModelRequest(list(_asked(message, request)))
+        ai_messages.ModelRequest(list(_request_parts(message, request)))
         if message.role == "user"
-        else theirs.ModelResponse(list(_answered(message, connection, provider)), provider_name=provider)
+        else ai_messages.ModelResponse(
+            list(_response_parts(message, connection, provider)), provider_name=provider
+        )
         for message in joined
     ]
 
 
 def blocks_of(
-    parts: Iterable[theirs.ModelResponsePart], request: Request, connection: OpenConnection
+    parts: Iterable[ai_messages.ModelResponsePart], request: Request, connection: OpenConnection
 ) -> list[Block]:
     def clean(text: str) -> str:
-        return connection.scrub(storable(text))
+        return connection.scrub(fix_surrogates(text))
 
     names = {wire_name(tool.name): tool.name for tool in request.tools}
     blocks: list[Block] = []
     for part in parts:
-        if isinstance(part, theirs.TextPart) and part.content:
+        if isinstance(part, ai_messages.TextPart) and part.content:
             blocks.append(Text(clean(part.content)))
-        elif isinstance(part, theirs.ThinkingPart):
+        elif isinstance(part, ai_messages.ThinkingPart):
             text = clean(part.content)
             wanted = part.signature if connection.kind == "anthropic" else part.id in _REASONING_FIELDS
             if wanted and text == part.content:
                 blocks.append(Thinking(text, part.signature, part.id, connection.name))
-        elif isinstance(part, theirs.ToolCallPart):
+        elif isinstance(part, ai_messages.ToolCallPart):
             arguments = part.args if isinstance(part.args, str) else json.dumps(part.args or {})
             name = names.get(part.tool_name, part.tool_name)
             blocks.append(ToolUse(*map(clean, (part.tool_call_id, name, arguments))))
     return blocks
 
 
-def _asked(message: Message, request: Request) -> Iterator[theirs.ModelRequestPart]:
-    content: list[str | theirs.BinaryContent] = []
+def _request_parts(message: Message, request: Request) -> Iterator[ai_messages.ModelRequestPart]:
+    content: list[str | ai_messages.BinaryContent] = []
     for block in message.blocks:
         if isinstance(block, ToolResult):
-            yield theirs.ToolReturnPart(
+            yield ai_messages.ToolReturnPart(
                 wire_name(block.name),
                 block.content,
                 block.id,
@@ -107,24 +111,28 @@ def _asked(message: Message, request: Request) -> Iterator[theirs.ModelRequestPa
             content.append(block.text)
         elif isinstance(block, Attachment):
             content.append(f"The file “{block.name}”:")
-            content.append(theirs.BinaryContent(request.files[block.file_id], media_type=block.media_type))
-    texts = [one for one in content if isinstance(one, str)]
+            content.append(
+                ai_messages.BinaryContent(request.files[block.file_id], media_type=block.media_type)
+            )
+    texts = [part for part in content if isinstance(part, str)]
     if len(texts) < len(content):
-        yield theirs.UserPromptPart(content)
+        yield ai_messages.UserPromptPart(content)
     elif texts or not any(isinstance(block, ToolResult) for block in message.blocks):
-        yield theirs.UserPromptPart("\n\n".join(texts) or "(no message)")
+        yield ai_messages.UserPromptPart("\n\n".join(texts) or "(no message)")
 
 
-def _answered(message: Message, connection: str, provider: str) -> Iterator[theirs.ModelResponsePart]:
+def _response_parts(
+    message: Message, connection: str, provider: str
+) -> Iterator[ai_messages.ModelResponsePart]:
     for block in message.blocks:
         if isinstance(block, Text):
-            yield theirs.TextPart(block.text)
+            yield ai_messages.TextPart(block.text)
         elif isinstance(block, Thinking) and block.connection == connection:
-            yield theirs.ThinkingPart(
+            yield ai_messages.ThinkingPart(
                 block.text, id=block.id, signature=block.signature, provider_name=provider
             )
         elif isinstance(block, ToolUse):
-            yield theirs.ToolCallPart(wire_name(block.name), _sendable(block), block.id)
+            yield ai_messages.ToolCallPart(wire_name(block.name), _sendable(block), block.id)
 
 
 def _sendable(use: ToolUse) -> str:

@@ -1,4 +1,4 @@
-"""The HTTP under the providers' clients: where it may go, what it sends, and the replies it evens out."""
+"""The HTTP under the providers' clients: where it may go, what it sends, and how replies are normalised."""
 
 import json
 import re
@@ -18,14 +18,14 @@ MAX_REPLY_BYTES = 64 * 1024 * 1024  # a stream spends some 250 bytes on each tok
 _CONNECT_SECONDS = 10
 
 # The clients add headers from the environment, keys among them. Only these pass.
-_PASSED = {"host", "accept", "content-type", "content-length", "anthropic-beta"}
+_FORWARDED_HEADERS = {"host", "accept", "content-type", "content-length", "anthropic-beta"}
 _CHAT_END = re.compile(rb'data: ?\[DONE\]|"finish_reason": ?"\w')
 _END_OF_STREAM = {
     "completions": _CHAT_END,
     "messages": re.compile(rb'"message_stop"'),
     "responses": re.compile(rb'"response\.(completed|incomplete|failed)"'),
 }
-_OWN_NETWORKS = [ip_network(one) for one in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+_OWN_NETWORKS = [ip_network(network) for network in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
 
 
 class WireError(httpx2.TransportError):
@@ -58,10 +58,10 @@ class _Transport(httpx2.AsyncBaseTransport):
             self._headers |= {"x-api-key": key, "anthropic-version": "2023-06-01"}
         elif key:
             self._headers["authorization"] = f"Bearer {key}"
-        self._below = GuardedTransport(keep_alive=True, allows=may_serve_models)
+        self._transport = GuardedTransport(keep_alive=True, allows=may_serve_models)
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        passed = {name: value for name, value in request.headers.items() if name in _PASSED}
+        passed = {name: value for name, value in request.headers.items() if name in _FORWARDED_HEADERS}
         outgoing = httpx.Request(
             request.method,
             str(request.url),
@@ -70,7 +70,7 @@ class _Transport(httpx2.AsyncBaseTransport):
             extensions={"timeout": request.extensions.get("timeout", {})},
         )
         with _explained():
-            reply = await self._below.handle_async_request(outgoing)
+            reply = await self._transport.handle_async_request(outgoing)
         body = _Body(reply)
         if reply.status_code == 200 and request.method == "POST":
             body = _Events(reply, _END_OF_STREAM[request.url.path.rpartition("/")[2]])
@@ -79,7 +79,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         return httpx2.Response(reply.status_code, headers=headers, stream=body)
 
     async def aclose(self) -> None:
-        await self._below.aclose()
+        await self._transport.aclose()
 
 
 @contextmanager

@@ -59,18 +59,18 @@ class AgentState(Struct, kw_only=True, omit_defaults=True, rename="camel"):
     attachments: list[Json] = []
     agent_id: str
     conversation: str = ""
-    remembered: bool = False  # the conversation outlives this visit
+    has_memory: bool = False  # the conversation outlives this visit
     instructions: str | None = None
     member: str | None = None
     tools: tuple[str, ...] = ()
     task_at: int | None = None  # where the task stands in the conversation, once it has been given
-    paid: bool = False  # the next model call has been counted as a step already
+    step_counted: bool = False  # the next model call has been counted as a step already
     finished: bool = False  # it would stop now, so a follow-up may join
-    drained: bool = False  # the queue has given what it may for the next reply
+    queue_delivered: bool = False  # the queue has given what it may for the next reply
     correction: str | None = None  # why its last reply did not fit
-    corrected: bool = False
-    fumbled: bool = False  # its last reply held arguments that could not be read
-    crowded: bool = False
+    corrected: bool = False  # it has had its one chance to correct itself
+    had_bad_arguments: bool = False  # its last reply held arguments that could not be read
+    needs_summary: bool = False  # the conversation is too long for the model
     shortened: bool = False  # since its last reply
     switch_to: ModelChoice | None = None  # once there is a hand-off summary
-    noticed: str | None = None
+    last_notice: str | None = None  # so that each turn does not repeat it

@@ -1,4 +1,4 @@
-"""A model gets an amount as a plain number, as any template spells it, so its currency is told apart."""
+"""A model gets an amount as a plain number, so the task names its currency separately."""
 
 from collections.abc import Iterable
 
@@ -19,7 +19,7 @@ def section(
         return ""
     pieces = [piece for text in texts if text for piece in parse_template(text).pieces]
     read, lines = state.reader(context, frame), []
-    given = {one for one in (*pieces, *map(parse_path, reads)) if isinstance(one, Path)}
+    given = {piece for piece in (*pieces, *map(parse_path, reads)) if isinstance(piece, Path)}
     there = {path.keys for path in given if not is_absent(read(path))}
     for path, currency in currencies.items():
         if not any(path.keys[:depth] in there for depth in range(len(path.keys) + 1)):

@@ -69,13 +69,13 @@ class Message(Struct, frozen=True):
         return [block for block in self.blocks if isinstance(block, ToolUse)]
 
 
-def unfenced(text: str) -> str:
+def strip_code_fence(text: str) -> str:
     """The JSON in a reply that wraps it in a code block, as models often do."""
     _, _, rest = text.partition("```")
     inside = rest.rpartition("```")[0].removeprefix("json").strip()
     return inside if inside.startswith("{") and not text.lstrip().startswith("{") else text
 
 
-def storable(text: str) -> str:
+def fix_surrogates(text: str) -> str:
     """A server may split a character between two chunks, or send half of one."""
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

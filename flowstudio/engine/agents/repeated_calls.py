@@ -29,7 +29,7 @@ def check(context: ExecutionContext, call: ToolUseFrame, arguments: JsonObject) 
 
 
 def _changes_something(context: ExecutionContext, call: ToolUseFrame, arguments: JsonObject) -> bool:
-    tool = context.top.tools.get(call.use.name)
+    tool = context.top_flow.tools.get(call.use.name)
     return tool is not None and not (tool.pure or tool.repeatable(arguments))
 
 

@@ -1,7 +1,7 @@
 """What an agent step asks its reply to be, as JSON Schema, and the reading of that reply."""
 
 from flowstudio.engine.agents import reviews
-from flowstudio.engine.agents.messages import unfenced
+from flowstudio.engine.agents.messages import strip_code_fence
 from flowstudio.language import codec, coercion
 from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
@@ -57,7 +57,7 @@ def read_result(step: Step, text: str) -> Json:
     if not isinstance(step, AgentStep) or (step.output is None and step.verdict is None):
         return text
     try:
-        given = codec.read(unfenced(text))
+        given = codec.read(strip_code_fence(text))
         if step.verdict is None:
             return coercion.convert(step.output, given, entered=False)
     except (codec.UnreadableJsonError, FaultsError) as error:

@@ -1,4 +1,4 @@
-"""People's messages to an agent at work. Each is in the queue or in the conversation, never both."""
+"""People's messages to a running agent. Each is in the queue or in the conversation, never both."""
 
 from typing import TypeGuard
 
@@ -37,7 +37,7 @@ def agents_at_work(flow: CheckedFlow, execution: Execution, step: str) -> list[t
 def queued_around(flow: CheckedFlow, execution: Execution, frame_id: int) -> list[Queued]:
     """The messages that wait for the agent of a tool call, or for one that delegated to it."""
     context = ExecutionContext(flow, execution, 0)
-    frames = context.chain(call) if (call := context.find(frame_id)) else []
+    frames = context.ancestry(call) if (call := context.find(frame_id)) else []
     agents = (frame for frame in frames if isinstance(frame, AgentFrame))
     return [message for agent in agents for message in transcript.conversation_of(context, agent).queue]
 
@@ -50,7 +50,7 @@ def receipt_key(key: str) -> str:
     return f"receipt:{key}"
 
 
-def take(context: ExecutionContext, steer: Steer) -> None:
+def handle(context: ExecutionContext, steer: Steer) -> None:
     frame = context.find(steer.frame)
     if not _is_at_work(frame) or (steer.key and context.part(receipt_key(steer.key))):
         return
@@ -66,7 +66,7 @@ def take(context: ExecutionContext, steer: Steer) -> None:
     queued = Queued(
         id=f"{frame.id}.{number}", mode=steer.mode, text=steer.text, by=steer.by, model=steer.model
     )
-    transcript.change(context, frame, queue=(*conversation.queue, queued), accepted=number)
+    transcript.update_conversation(context, frame, queue=(*conversation.queue, queued), accepted=number)
     context.emit(
         {
             "type": "agent-queued",
@@ -86,39 +86,46 @@ def _halt(context: ExecutionContext, frame: AgentFrame, by: str) -> None:
     stopping.stop(context, frame)
     stopping.drop_inside(context, frame)
     frame.nest = None
-    outermost = [outer for outer in context.chain(frame) if isinstance(outer, InnerFrame)][-1]
+    outermost = [outer for outer in context.ancestry(frame) if isinstance(outer, InnerFrame)][-1]
     stopping.stop(context, outermost)
     outermost.halted = True
     failure = Failure("cancelled", frame.step, f"{by} stopped the agent.")
     transitions.end_frame(context, outermost, Ending(error=failure))
 
 
-def drain(context: ExecutionContext, frame: AgentFrame) -> None:
+def deliver_queued(context: ExecutionContext, frame: AgentFrame) -> None:
     """Once for each reply. Steering goes first; a follow-up waits until the agent would stop."""
-    talk, conversation = frame.state, transcript.conversation_of(context, frame)
-    if talk.drained:
+    state, conversation = frame.state, transcript.conversation_of(context, frame)
+    if state.queue_delivered:
         return
-    steers = [one for one in conversation.queue if one.mode == "steer"]
-    due = steers or (list(conversation.queue) if talk.finished else [])
-    if context.top.agents[talk.agent_id].queue_mode != "all":
+    steers = [queued for queued in conversation.queue if queued.mode == "steer"]
+    due = steers or (list(conversation.queue) if state.finished else [])
+    if context.top_flow.agents[state.agent_id].queue_mode != "all":
         due = due[:1]
-    talk.drained, talk.finished = bool(due), False
+    state.queue_delivered, state.finished = bool(due), False
     if not due:
         return
-    transcript.change(context, frame, queue=tuple(one for one in conversation.queue if one not in due))
+    transcript.update_conversation(
+        context, frame, queue=tuple(queued for queued in conversation.queue if queued not in due)
+    )
     model = conversation.model
-    for one in due:
-        transcript.say(
-            context, frame, Message("user", [Text(one.text)]), source=one.mode, messageId=one.id, by=one.by
+    for queued in due:
+        transcript.append_message(
+            context,
+            frame,
+            Message("user", [Text(queued.text)]),
+            source=queued.mode,
+            messageId=queued.id,
+            by=queued.by,
         )
-        model = model.changed_by(one.model)
+        model = model.changed_by(queued.model)
     # Another provider is given a summary, not the conversation.
     if model.connection != conversation.model.connection and conversation.settled > conversation.start:
-        talk.switch_to = model
+        state.switch_to = model
     elif model != conversation.model:
-        switch(context, frame, model)
+        switch_model(context, frame, model)
 
 
-def switch(context: ExecutionContext, frame: AgentFrame, model: ModelChoice) -> None:
-    transcript.change(context, frame, model=model)
+def switch_model(context: ExecutionContext, frame: AgentFrame, model: ModelChoice) -> None:
+    transcript.update_conversation(context, frame, model=model)
     context.emit({"type": "agent-model", **frame.location, "model": to_builtins(model)})

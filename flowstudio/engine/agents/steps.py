@@ -39,19 +39,19 @@ def begin(context: ExecutionContext, frame: Frame, step: AgentStep | TeamStep) -
     call: AgentCall | TeamCall
     if isinstance(step, AgentStep):
         call = calls.agent_call(context, frame, step)
-        known = call.agent_id in context.top.agents
+        known = call.agent_id in context.top_flow.agents
     else:
         call = calls.team_call(context, frame, step)
-        known = call.team_id in context.top.teams
+        known = call.team_id in context.top_flow.teams
     if context.head.whole_agents or not known:
         calls.send(context, frame, call)
         return
     if isinstance(call, AgentCall):
-        context.bulk += measure(call.reads)
+        context.event_size += measure(call.reads)
 
     def start(_index: int) -> None:
         if isinstance(call, AgentCall) and isinstance(step, AgentStep):
-            teams.start_agent(context, frame, 0, _talk(context, frame, step, call))
+            teams.start_agent(context, frame, 0, _initial_state(context, frame, step, call))
         else:
             task = call.prompt + currencies.section(context, frame, [step.prompt])
             teams.start_team(context, frame, task, call.attachments)
@@ -61,10 +61,10 @@ def begin(context: ExecutionContext, frame: Frame, step: AgentStep | TeamStep) -
     nesting.enter(context, frame, step, nest)
     nesting.fill_with(context, nest, 1, start)
     if isinstance(agent := context.frame(nest.first), AgentFrame):
-        agent.state.paid = True  # its first call is the step's own
+        agent.state.step_counted = True  # its first call is the step's own
 
 
-def _talk(context: ExecutionContext, frame: Frame, step: AgentStep, call: AgentCall) -> AgentState:
+def _initial_state(context: ExecutionContext, frame: Frame, step: AgentStep, call: AgentCall) -> AgentState:
     sections = [call.prompt]
     for path, value in call.reads.items():
         sections.append(f"## {path}\n\n{value if type(value) is str else codec.dumps(value)}")
@@ -73,14 +73,14 @@ def _talk(context: ExecutionContext, frame: Frame, step: AgentStep, call: AgentC
         lines = (f"- {remark['text']}{own.get(remark['step'], '')}" for remark in call.remarks)
         sections.append("## Open review remarks\n\n" + "\n".join(lines))
     money = currencies.section(context, frame, [step.prompt, step.instructions], call.reads)
-    talk = AgentState(
+    state = AgentState(
         task="\n\n".join(sections) + money, attachments=call.attachments, agent_id=call.agent_id
     )
-    talk.instructions, talk.tools = call.instructions, tuple(context.top.agents[call.agent_id].tools)
+    state.instructions, state.tools = call.instructions, tuple(context.top_flow.agents[call.agent_id].tools)
     if call.memory:
-        talk.conversation = "m" + sha256(f"{call.memory}/{call.agent_id}".encode()).hexdigest()[:24]
-        talk.remembered = True
-    return talk
+        state.conversation = "m" + sha256(f"{call.memory}/{call.agent_id}".encode()).hexdigest()[:24]
+        state.has_memory = True
+    return state
 
 
 def resume(context: ExecutionContext, frame: Frame) -> None:

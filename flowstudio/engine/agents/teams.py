@@ -1,4 +1,4 @@
-"""Who works next in a team, with which tools, and on whose account."""
+"""Who works next in a team, with which tools, and against whose step limit."""
 
 from flowstudio.engine.agents import transcript
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice
@@ -13,15 +13,15 @@ from flowstudio.language.values import Json, JsonObject
 
 def team_of(context: ExecutionContext, frame: Frame) -> Team | None:
     step = context.step_of(frame)
-    return context.top.teams[step.team_id] if isinstance(step, TeamStep) else None
+    return context.top_flow.teams[step.team_id] if isinstance(step, TeamStep) else None
 
 
-def start_agent(context: ExecutionContext, parent: Frame, index: int, talk: AgentState) -> None:
-    frame = AgentFrame(**nesting.inner_keys(parent, index), state=talk)
+def start_agent(context: ExecutionContext, parent: Frame, index: int, state: AgentState) -> None:
+    frame = AgentFrame(**nesting.inner_keys(parent, index), state=state)
     context.add(frame)
-    talk.conversation = talk.conversation or str(frame.id)
-    if context.part(key := transcript.conversation_key(talk.conversation)) is None:
-        context.changed[key] = Conversation(model=ModelChoice.of(context.top.agents[talk.agent_id]))
+    state.conversation = state.conversation or str(frame.id)
+    if context.part(key := transcript.conversation_key(state.conversation)) is None:
+        context.changed[key] = Conversation(model=ModelChoice.of(context.top_flow.agents[state.agent_id]))
     transcript.emit_start(context, frame)
 
 
@@ -34,12 +34,12 @@ def start_team(context: ExecutionContext, parent: Frame, task: str, attachments:
 
 
 def resume(context: ExecutionContext, frame: TeamFrame) -> None:
-    nest = frame.nest = frame.nest or nesting.new_nest(context, len(_line_up(context, frame)))
+    nest = frame.nest = frame.nest or nesting.new_nest(context, len(_members_in_order(context, frame)))
     nesting.enter(context, frame, context.step_of(frame), nest)
     next_member(context, frame, nest)
 
 
-def _line_up(context: ExecutionContext, frame: Frame) -> list[Member]:
+def _members_in_order(context: ExecutionContext, frame: Frame) -> list[Member]:
     team = team_of(context, frame)
     assert team is not None
     return [member for member in team.members if team.manager in (None, member.name)]
@@ -47,19 +47,21 @@ def _line_up(context: ExecutionContext, frame: Frame) -> list[Member]:
 
 def next_member(context: ExecutionContext, frame: TeamFrame, nest: Nest) -> None:
     def start(index: int) -> None:
-        members = _line_up(context, frame)
-        talk = _talk(context, members[index], frame.task, frame.attachments)
+        members = _members_in_order(context, frame)
+        state = _initial_state(context, members[index], frame.task, frame.attachments)
         if index and (previous := context.frame(nest.first + index - 1).ending):
-            talk.task += f"\n\n## The result of {members[index - 1].name}\n\n{previous.output}"
-        if (team := team_of(context, frame)) and team.manager and DELEGATE not in talk.tools:
-            talk.tools += (DELEGATE,)
-        start_agent(context, frame, index, talk)
+            state.task += f"\n\n## The result of {members[index - 1].name}\n\n{previous.output}"
+        if (team := team_of(context, frame)) and team.manager and DELEGATE not in state.tools:
+            state.tools += (DELEGATE,)
+        start_agent(context, frame, index, state)
 
     nesting.fill_with(context, nest, 1, start)
 
 
-def _talk(context: ExecutionContext, member: Member, task: str, attachments: list[Json]) -> AgentState:
-    own = context.top.agents[member.agent_id].tools
+def _initial_state(
+    context: ExecutionContext, member: Member, task: str, attachments: list[Json]
+) -> AgentState:
+    own = context.top_flow.agents[member.agent_id].tools
     return AgentState(
         task=task,
         attachments=attachments,
@@ -70,9 +72,9 @@ def _talk(context: ExecutionContext, member: Member, task: str, attachments: lis
     )
 
 
-def _at_work(context: ExecutionContext, frame: Frame) -> list[AgentState]:
+def _delegation_chain(context: ExecutionContext, frame: Frame) -> list[AgentState]:
     """The agent and those that wait for it, innermost first."""
-    return [one.state for one in context.chain(frame) if isinstance(one, AgentFrame)]
+    return [outer.state for outer in context.ancestry(frame) if isinstance(outer, AgentFrame)]
 
 
 def colleagues(context: ExecutionContext, agent: AgentFrame) -> tuple[str, ...]:
@@ -80,15 +82,17 @@ def colleagues(context: ExecutionContext, agent: AgentFrame) -> tuple[str, ...]:
     team = team_of(context, agent)
     if team is None or team.manager is None or DELEGATE not in agent.state.tools:
         return ()
-    waiting = [talk.member for talk in _at_work(context, agent)]
+    waiting = [state.member for state in _delegation_chain(context, agent)]
     free = tuple(member.name for member in team.members if member.name not in waiting)
     return free if len(waiting) <= team.max_delegation_depth else ()
 
 
-def delegated(context: ExecutionContext, agent: AgentFrame, team: Team, arguments: JsonObject) -> AgentState:
-    waiting, task = _at_work(context, agent), arguments.get("task")
+def delegation_state(
+    context: ExecutionContext, agent: AgentFrame, team: Team, arguments: JsonObject
+) -> AgentState:
+    waiting, task = _delegation_chain(context, agent), arguments.get("task")
     if len(waiting) > team.max_delegation_depth:
-        chain = " → ".join(str(talk.member) for talk in reversed(waiting))
+        chain = " → ".join(str(state.member) for state in reversed(waiting))
         limit = f"Work may be passed on only {team.max_delegation_depth} deep"
         raise StepError("depth", f"{limit}, and this would be deeper: {chain}. Do it yourself.")
     member, free = team.member(arguments.get("member")), colleagues(context, agent)
@@ -98,9 +102,9 @@ def delegated(context: ExecutionContext, agent: AgentFrame, team: Team, argument
         )
     if type(task) is not str or not task.strip():
         raise StepError("schema", "“task” must be text that says what to do.")
-    talk = _talk(context, member, task, waiting[0].attachments)
-    talk.tools = tuple(tool for tool in talk.tools if tool in waiting[0].tools)
-    return talk
+    state = _initial_state(context, member, task, waiting[0].attachments)
+    state.tools = tuple(tool for tool in state.tools if tool in waiting[0].tools)
+    return state
 
 
 def spend_step(context: ExecutionContext, agent: AgentFrame) -> None:

@@ -43,7 +43,7 @@ def call_ended(context: ExecutionContext, agent: AgentFrame, nest: Nest, call: T
     status, result = transcript.outcome_of(call)
     repeated_calls.note_if_in_doubt(context, call)
     transcript.emit_call(context, agent, call.use, status, result=result)
-    context.bulk += len(result)
+    context.event_size += len(result)
     _join_if_idle(context, agent, nest)
 
 
@@ -64,33 +64,35 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
         transcript.emit_call(context, agent, use, "running", key=resend.key)
         calls.send(context, frame, resend)
         return
-    talk, team, tool = (
+    state, team, tool = (
         agent.state,
         teams.team_of(context, agent),
-        context.top.tools.get(use.name),
+        context.top_flow.tools.get(use.name),
     )
-    led = team if team and team.manager and use.name == DELEGATE else None
-    if use.name not in talk.tools or not (tool or led):
+    managed_team = team if team and team.manager and use.name == DELEGATE else None
+    if use.name not in state.tools or not (tool or managed_team):
         raise StepError("unavailable", f"You have no tool called “{use.name[:100]}”.")
     try:
         arguments = use.read_arguments()
     except codec.UnreadableJsonError as error:
         raise StepError("schema", f"The arguments cannot be read. {error}") from None
-    errand = led and teams.delegated(context, agent, led, arguments)
+    delegation = managed_team and teams.delegation_state(context, agent, managed_team, arguments)
     frame.attempt += 1
     may_repeat = repeated_calls.check(context, frame, arguments)
-    if (may_repeat or use.name in context.top.agents[talk.agent_id].needs_approval) and not frame.approved:
+    if (
+        may_repeat or use.name in context.top_flow.agents[state.agent_id].needs_approval
+    ) and not frame.approved:
         transcript.emit_call(context, agent, use, "approval")
-        _ask_approval(context, frame, talk.agent_id, tool, arguments, may_repeat)
-    elif errand:
+        _ask_approval(context, frame, state.agent_id, tool, arguments, may_repeat)
+    elif delegation:
         transcript.emit_call(context, agent, use, "running")
         nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
         nesting.enter(context, frame, context.step_of(frame), nest)
-        nesting.fill_with(context, nest, 1, lambda _: teams.start_agent(context, frame, 0, errand))
+        nesting.fill_with(context, nest, 1, lambda _: teams.start_agent(context, frame, 0, delegation))
     elif tool and tool.pure:
         transitions.end_frame(context, frame, Ending(output=tool.compute(arguments, context.zone)))
     elif tool:
-        call = calls.tool_call(context, frame, use.name, arguments, talk.agent_id)
+        call = calls.tool_call(context, frame, use.name, arguments, state.agent_id)
         transcript.emit_call(context, agent, use, "running", key=call.key)
         calls.send(context, frame, call)
 
@@ -107,7 +109,7 @@ def _ask_approval(
         shown = {"path": key, "label": label if type(label) is str else key, "value": value}
         return shown | dict.fromkeys(("currency", "type", "items", "fields"))
 
-    agent, schema = context.top.agents[agent_id], tool.input_schema if tool else {}
+    agent, schema = context.top_flow.agents[agent_id], tool.input_schema if tool else {}
     facts = [fact(key, walk(schema, ("properties", key, "title")), value) for key, value in arguments.items()]
     action = f"use the tool “{tool.title}”" if tool else "pass this work on"
     # It stands in the question, where no argument that the model makes up can pose as it.

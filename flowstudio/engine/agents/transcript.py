@@ -17,11 +17,11 @@ from flowstudio.engine.core.execution import (
     Conversation,
     Ending,
     Frame,
-    Said,
     StepFrame,
+    StoredMessage,
     ToolUseFrame,
     as_part,
-    said_key,
+    message_key,
 )
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language import codec
@@ -40,26 +40,28 @@ def conversation_of(context: ExecutionContext, frame: AgentFrame) -> Conversatio
     return as_part(Conversation, context.part(conversation_key(frame.state.conversation)))
 
 
-def change(context: ExecutionContext, frame: AgentFrame, **changes: object) -> None:
+def update_conversation(context: ExecutionContext, frame: AgentFrame, **changes: object) -> None:
     changed = structs.replace(conversation_of(context, frame), **changes)
     context.changed[conversation_key(frame.state.conversation)] = changed
 
 
 def speaker_of(frame: AgentFrame, reply_to: tuple[str, int] | None = None) -> Speaker:
-    talk = frame.state
+    state = frame.state
     return Speaker(
         step=frame.step,
         home=frame.home,
-        agent_id=talk.agent_id,
+        agent_id=state.agent_id,
         transcript=frame.id,
-        member=talk.member,
+        member=state.member,
         reply_to=reply_to,
     )
 
 
 def emit_start(context: ExecutionContext, frame: AgentFrame) -> None:
-    agent = context.top.agents[frame.state.agent_id]
-    delegator = next((outer.id for outer in context.chain(frame)[1:] if isinstance(outer, AgentFrame)), None)
+    agent = context.top_flow.agents[frame.state.agent_id]
+    delegator = next(
+        (outer.id for outer in context.ancestry(frame)[1:] if isinstance(outer, AgentFrame)), None
+    )
     context.emit(
         {
             "type": "agent-started",
@@ -109,11 +111,11 @@ def emit_spend(context: ExecutionContext, speaker: Speaker, reply: Succeeded | F
         }
     )
     frame = None if speaker.transcript is None else context.find(speaker.transcript)
-    talk = frame.state if isinstance(frame, AgentFrame) else None
-    if report.notice and not (talk and talk.noticed == report.notice):
+    state = frame.state if isinstance(frame, AgentFrame) else None
+    if report.notice and not (state and state.last_notice == report.notice):
         context.emit({"type": "notice", **speaker.location, "message": report.notice})
-        if talk:
-            talk.noticed = report.notice
+        if state:
+            state.last_notice = report.notice
 
 
 def emit_call(
@@ -144,7 +146,7 @@ def _emit_message(
     context.emit({"type": "agent-message", **agent.location, "said": to_builtins(message), **details})
 
 
-def say(
+def append_message(
     context: ExecutionContext, frame: AgentFrame, message: Message, **details: Unpack[MessageDetails]
 ) -> None:
     _append(context, frame.state.conversation, message)
@@ -155,13 +157,13 @@ def _append(context: ExecutionContext, name: str, message: Message) -> None:
     conversation = as_part(Conversation, context.part(conversation_key(name)))
     end, by_model = conversation.end + 1, message.role == "assistant"
     settled = end if by_model or isinstance(message.blocks[0], ToolResult) else conversation.settled
-    context.changed[said_key(name, conversation.end)] = Said(message=message)
+    context.changed[message_key(name, conversation.end)] = StoredMessage(message=message)
     context.changed[conversation_key(name)] = structs.replace(
         conversation, end=end, settled=settled, has_spoken=by_model
     )
 
 
-def answer_calls(context: ExecutionContext, agent: AgentFrame, calls: Sequence[Frame]) -> None:
+def append_tool_results(context: ExecutionContext, agent: AgentFrame, calls: Sequence[Frame]) -> None:
     """Stores a batch's results in the order asked. A call that has not ended is answered as aborted."""
     results: list[Block] = []
     for call in calls:
@@ -170,7 +172,7 @@ def answer_calls(context: ExecutionContext, agent: AgentFrame, calls: Sequence[F
         if call.status != "completed":
             emit_call(context, agent, call.use, status, result=content)
         results.append(ToolResult(call.use.id, call.use.name, content, is_error=status != "done"))
-    say(context, agent, Message("user", results))
+    append_message(context, agent, Message("user", results))
 
 
 def outcome_of(call: ToolUseFrame) -> tuple[ToolUseStatus, str]:
@@ -187,15 +189,15 @@ def outcome_of(call: ToolUseFrame) -> tuple[ToolUseStatus, str]:
     return "done", text
 
 
-def keep_finished(context: ExecutionContext, speaker: Speaker, reply: Succeeded | Failed) -> None:
-    """Of a reply that was stopped. The tools that it asks for never run."""
-    said = reply.report and reply.report.said
-    if speaker.reply_to is None or not said or not (said.text or said.tool_uses):
+def record_stopped_reply(context: ExecutionContext, speaker: Speaker, reply: Succeeded | Failed) -> None:
+    """Keeps the blocks that the model had finished. The tools that it asks for never run."""
+    partial = reply.report and reply.report.message
+    if speaker.reply_to is None or not partial or not (partial.text or partial.tool_uses):
         return
-    messages = [said]
-    if repeated_id(said):
-        messages = [Message("assistant", [Text(said.text)])] if said.text else []
-    elif uses := said.tool_uses:
+    messages = [partial]
+    if repeated_id(partial):
+        messages = [Message("assistant", [Text(partial.text)])] if partial.text else []
+    elif uses := partial.tool_uses:
         messages.append(Message("user", [ToolResult(use.id, use.name, _ABORTED, True) for use in uses]))
     name, end = speaker.reply_to
     conversation = context.part(conversation_key(name))
@@ -214,28 +216,28 @@ def repeated_id(message: Message) -> bool:
 def replace_with_summary(
     context: ExecutionContext, frame: AgentFrame, summary: str, source: Literal["summary", "hand-off"]
 ) -> None:
-    """All that has had a reply gives way to one message. What came after it stays."""
-    talk, conversation = frame.state, conversation_of(context, frame)
+    """Replaces the messages that have had a reply with one. Later messages stay."""
+    state, conversation = frame.state, conversation_of(context, frame)
     blocks: list[Block] = [Text(f"This is a summary of the conversation so far.\n\n{summary}")]
     last = conversation.settled - 1
-    if talk.task_at is not None and talk.task_at <= last:
-        task = as_part(Said, context.part(said_key(talk.conversation, talk.task_at))).message
-        if len(talk.task) <= _LONGEST_TASK_REPEATED:
-            blocks.append(Text(f"\n\nYour task, as it was given:\n\n{talk.task}"))
+    if state.task_at is not None and state.task_at <= last:
+        task = as_part(StoredMessage, context.part(message_key(state.conversation, state.task_at))).message
+        if len(state.task) <= _LONGEST_TASK_REPEATED:
+            blocks.append(Text(f"\n\nYour task, as it was given:\n\n{state.task}"))
         blocks += [block for block in task.blocks if isinstance(block, Attachment)]
-        talk.task_at = last
-    _drop(context, talk.conversation, conversation.start, last)
-    context.changed[said_key(talk.conversation, last)] = Said(message=Message("user", blocks))
-    change(context, frame, start=last, measured=None, has_spoken=False)
+        state.task_at = last
+    _drop(context, state.conversation, conversation.start, last)
+    context.changed[message_key(state.conversation, last)] = StoredMessage(message=Message("user", blocks))
+    update_conversation(context, frame, start=last, measured=None, has_spoken=False)
     _emit_message(context, frame, Message("user", [Text(summary)]), source=source)
 
 
-def forget(context: ExecutionContext, frame: AgentFrame) -> None:
-    if not (talk := frame.state).remembered:
+def drop_conversation(context: ExecutionContext, frame: AgentFrame) -> None:
+    if not (state := frame.state).has_memory:
         conversation = conversation_of(context, frame)
-        _drop(context, talk.conversation, conversation.start, conversation.end)
-        context.changed[conversation_key(talk.conversation)] = None
+        _drop(context, state.conversation, conversation.start, conversation.end)
+        context.changed[conversation_key(state.conversation)] = None
 
 
 def _drop(context: ExecutionContext, name: str, start: int, end: int) -> None:
-    context.changed.update(dict.fromkeys(said_key(name, position) for position in range(start, end)))
+    context.changed.update(dict.fromkeys(message_key(name, position) for position in range(start, end)))

@@ -28,26 +28,26 @@ def attempt(context: ExecutionContext, frame: Frame) -> None:
         steps.resume(context, frame)
         return
     if frame.wait or frame.late or frame.doubt:
-        _pick_up_call(context, frame)
+        _resume_call(context, frame)
         return
     frame.ending = None
     step = context.step_of(frame)
     if step.kind == "done":
         _finish(context, frame, step)
         return
-    _count(context, frame, step)
+    _count_attempt(context, frame, step)
     if frame.resend:
         call, frame.resend = frame.resend, None
         calls.send(context, frame, call)
         return
-    # A nest means that an earlier attempt got past both.
+    # With a nest, an earlier attempt has passed `skipIf` and `requires` already.
     if frame.nest is None:
         # A card that failed has cleared its answer, which must not make the next attempt skip it.
         if (
             step.kind != "branch"
             and step.skip_if
             and not frame.asked
-            and state.holds(context, frame, step.skip_if)
+            and state.evaluate(context, frame, step.skip_if)
         ):
             context.emit({"type": "step-skipped", **frame.location, "next": step.next})
             transitions.go_to(context, frame, step.next)
@@ -65,10 +65,10 @@ def attempt(context: ExecutionContext, frame: Frame) -> None:
             waits.begin(context, frame, step)
         case "agent" | "team":
             steps.begin(context, frame, step)
-            nesting.hear_again_if_idle(context, frame)
+            nesting.rejoin_if_idle(context, frame)
         case "subflow" | "loop":
             nesting.begin(context, frame, step)
-            nesting.hear_again_if_idle(context, frame)
+            nesting.rejoin_if_idle(context, frame)
         case "map" | "parallel":
             nesting.begin(context, frame, step)
             joins.join_if_idle(context, frame, step)
@@ -76,7 +76,7 @@ def attempt(context: ExecutionContext, frame: Frame) -> None:
             assert_never(step)
 
 
-def _pick_up_call(context: ExecutionContext, frame: StepFrame) -> None:
+def _resume_call(context: ExecutionContext, frame: StepFrame) -> None:
     """A resumed frame never sends a call anew while the earlier one may have happened."""
     if frame.wait:
         frame.status = "waiting"
@@ -88,7 +88,7 @@ def _pick_up_call(context: ExecutionContext, frame: StepFrame) -> None:
         transitions.end_frame(context, frame, frame.ending)
 
 
-def _count(context: ExecutionContext, frame: StepFrame, step: Step) -> None:
+def _count_attempt(context: ExecutionContext, frame: StepFrame, step: Step) -> None:
     budgets.spend_step(context, frame)
     frame.attempt += 1
     frame.tries += 1
@@ -106,12 +106,12 @@ def _require(context: ExecutionContext, frame: StepFrame, paths: list[str]) -> N
 def _finish(context: ExecutionContext, frame: StepFrame, step: DoneStep) -> None:
     try:
         _require(context, frame, step.requires or [])
-        output = state.filled(context, frame, step.output)
-        message = step.message and state.for_people(context, frame, step.message)
+        output = state.fill_value(context, frame, step.output)
+        message = step.message and state.fill_for_display(context, frame, step.message)
     except (StepError, TooLargeError):
-        # Only ending is free: otherwise a failure route could go round for ever.
+        # A `done` step is normally free. A failing one is counted, or its failure route could loop for ever.
         if step.on_failure and step.on_failure.action in ("retry", "skip"):
-            _count(context, frame, step)
+            _count_attempt(context, frame, step)
         raise
     context.emit(
         {

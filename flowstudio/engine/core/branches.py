@@ -20,10 +20,10 @@ def decide(
 ) -> None:
     for number in range(first, len(step.cases)):
         case = step.cases[number]
-        if not state.holds(context, frame, case):
+        if not state.evaluate(context, frame, case):
             continue
         if case.when is None:
-            _take(context, frame, number, case.next, **cost)
+            _follow_case(context, frame, number, case.next, **cost)
             return
         if first:  # only a question's answer starts past the first case
             budgets.spend_step(context, frame)
@@ -36,7 +36,7 @@ def decide(
         return
     if step.otherwise is None:
         raise StepError("no-branch", "None of the cases holds, and there is no “otherwise”.")
-    _take(context, frame, "otherwise", step.otherwise, **cost)
+    _follow_case(context, frame, "otherwise", step.otherwise, **cost)
 
 
 def handle_reply(
@@ -50,12 +50,12 @@ def handle_reply(
     if type(answer) is not bool:
         raise StepError("schema", "The agent's answer was neither yes nor no.")
     if answer:
-        _take(context, frame, case, step.cases[case].next, **cost)
+        _follow_case(context, frame, case, step.cases[case].next, **cost)
     else:
         decide(context, frame, step, case + 1, **cost)
 
 
-def _take(
+def _follow_case(
     context: ExecutionContext,
     frame: StepFrame,
     case: int | Literal["otherwise"],

@@ -14,16 +14,18 @@ class BudgetError(Exception):
 
     def __init__(self, owner: Frame, failure: Failure) -> None:
         super().__init__(failure.message)
-        self.owner, self.failure = owner, failure
+        self.owner = owner
+        self.failure = failure
 
 
 def _meter(context: ExecutionContext, owner: Frame) -> Meter:
-    return (isinstance(owner, StepFrame | TeamFrame) and owner.meter) or context.head.meter
+    own = owner.meter if isinstance(owner, (StepFrame, TeamFrame)) else None
+    return own or context.head.meter  # the top flow's is in the head, where lists of runs can read it
 
 
 def _budget(context: ExecutionContext, owner: Frame) -> Budget:
     if isinstance(owner, TeamFrame) and isinstance(step := context.step_of(owner), TeamStep):
-        return context.top.teams[step.team_id].budget
+        return context.top_flow.teams[step.team_id].budget
     return context.flow_of(owner).definition.budget
 
 

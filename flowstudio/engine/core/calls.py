@@ -45,9 +45,9 @@ def send(
 ) -> None:
     if isinstance(frame, StepFrame):
         asked: StartDetails = {"key": call.key}
-        if isinstance(call, ToolCall | FlowCall):
+        if isinstance(call, (ToolCall, FlowCall)):
             asked["input"] = call.input
-        elif isinstance(call, AgentCall | TeamCall | WhenCall):
+        elif isinstance(call, (AgentCall, TeamCall, WhenCall)):
             asked["prompt"] = call.prompt
         context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, **asked})
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
@@ -59,7 +59,7 @@ def send(
 
 
 def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> None:
-    given = state.filled(context, frame, step.input)
+    given = state.fill_value(context, frame, step.input)
     tool, scripted = context.flow_of(frame).tools.get(step.tool), context.head.scripted
     for key in tool.addresses if tool else ():
         if type(template := walk(step.input, (key,))) is str and not whole_path(template):
@@ -114,7 +114,7 @@ def team_call(context: ExecutionContext, frame: Frame, step: TeamStep) -> TeamCa
 
 
 def check_depth(context: ExecutionContext, frame: Frame, called: str) -> None:
-    limit = context.top.definition.max_depth
+    limit = context.top_flow.definition.max_depth
     if len(frame.flow_frames) > limit:
         callers = (context.flow_of(context.frame(owner)).definition.id for owner in frame.flow_frames)
         chain = " → ".join((*callers, called))
@@ -123,5 +123,5 @@ def check_depth(context: ExecutionContext, frame: Frame, called: str) -> None:
 
 def _attached(step: AgentStep | TeamStep, read: Reader) -> list[Json]:
     found = (value_at(path, read) for path in step.attachments or ())
-    files = (one for value in found for one in (value if type(value) is list else [value]))
-    return [one for one in files if not is_absent(one)]
+    files = (file for value in found for file in (value if type(value) is list else [value]))
+    return [file for file in files if not is_absent(file)]

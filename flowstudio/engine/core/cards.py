@@ -21,7 +21,7 @@ _MANAGER = parse_path("$run.startedBy.manager")
 
 
 def ask(context: ExecutionContext, frame: StepFrame, step: CheckpointStep) -> None:
-    question = state.for_people(context, frame, step.question)
+    question = state.fill_for_display(context, frame, step.question)
     open_card(context, frame, step, question, [_fact(context, frame, path) for path in step.reads or ()])
     context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "question": question})
     frame.asked = True
@@ -160,6 +160,6 @@ def _prefilled(context: ExecutionContext, frame: Frame, field: ItemField) -> Jso
     shown = field.model_dump(by_alias=True, exclude_none=True, exclude={"default", "fields"})
     if field.fields is not None:
         shown["fields"] = [_prefilled(context, frame, inner) for inner in field.fields]
-    if (default := state.filled(context, frame, field.default)) is not None:
+    if (default := state.fill_value(context, frame, field.default)) is not None:
         shown["default"] = default
     return shown

@@ -16,13 +16,15 @@ from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import AgentCall, Call, ModelCall, TeamCall, WhenCall
 from flowstudio.engine.core.execution import Frame, PaidCall, Wait
 from flowstudio.engine.core.outcomes import Failed, Succeeded
+from flowstudio.language.values import Number
 
+_PaidKind = ModelCall | WhenCall | AgentCall | TeamCall
 _ALL_THAT_IS_LEFT = Decimal("Infinity")
 
 
 def queue(context: ExecutionContext, frame: Frame, call: Call, wait: Wait) -> bool:
     """False for a call that is free or under no ceiling. `send_queued` sends the others."""
-    if not isinstance(call, ModelCall | WhenCall | AgentCall | TeamCall):
+    if not isinstance(call, _PaidKind):
         return False
     if not (owners := budgets.ceilings_around(context, frame)):
         return False
@@ -34,16 +36,16 @@ def queue(context: ExecutionContext, frame: Frame, call: Call, wait: Wait) -> bo
     return True
 
 
-def _spender(call: ModelCall | WhenCall | AgentCall | TeamCall, wait: Wait) -> str:
+def _spender(call: _PaidKind, wait: Wait) -> str:
     """Calls that share this are expected to cost about the same."""
     if isinstance(call, ModelCall) and wait.speaker:
         return f"{call.agent_id}/{wait.speaker.member}/{call.model.connection}/{call.model.model}"
     return f"{call.flow_id}/{call.step}/{call.team_id if isinstance(call, TeamCall) else call.agent_id}"
 
 
-def _first_guess(context: ExecutionContext, call: Call) -> Decimal | int | None:
+def _first_guess(context: ExecutionContext, call: Call) -> Number | None:
     """A million tokens each way, which no model exceeds. The interpreter knows only an agent's own prices."""
-    agent = context.top.agents.get(call.agent_id) if isinstance(call, ModelCall | WhenCall) else None
+    agent = context.top_flow.agents.get(call.agent_id) if isinstance(call, ModelCall | WhenCall) else None
     if not (agent and agent.prices) or (isinstance(call, ModelCall) and call.model != ModelChoice.of(agent)):
         return None
     return agent.prices.input_per_million + agent.prices.output_per_million

@@ -1,10 +1,11 @@
 """The working copy of an execution during one call of the interpreter. The original is never changed."""
 
 from collections import deque
-from copy import copy
 from itertools import pairwise
 from typing import Any
 from zoneinfo import ZoneInfo
+
+from msgspec.structs import replace
 
 from flowstudio.engine.core.effects import Closing, Effect
 from flowstudio.engine.core.events import Event
@@ -27,15 +28,16 @@ TRAIL_LENGTH = 8
 
 class ExecutionContext:
     def __init__(self, flow: CheckedFlow, execution: Execution, now: int) -> None:
-        self.top, self.now = flow, now
-        self.head = copy(execution.head)
-        self.head.meter = copy(self.head.meter)
+        self.top_flow = flow
+        self.now = now
+        self.head = replace(execution.head)  # a shallow copy
+        self.head.meter = replace(self.head.meter)
         self.zone = ZoneInfo(self.head.zone)
         self.ready = deque(self.head.ready)
         self.trail = deque(self.head.trail, TRAIL_LENGTH)
-        self.ended: list[Frame] = []  # frames whose parent has not heard yet
+        self.ended: list[Frame] = []  # frames whose end their parent has yet to handle
         self.events: list[Event] = []
-        self.bulk = 0  # about how much data the events hold
+        self.event_size = 0  # about how much data the events hold
         self.changed: dict[str, Part | None] = {}
         self._stored = execution.parts
         self._frames: dict[int, AnyFrame] = {}
@@ -65,12 +67,12 @@ class ExecutionContext:
         self.changed[frame_key(frame.id)] = None
 
     def flow_of(self, frame: Frame) -> CheckedFlow:
-        return self.top if frame.flow_id is None else self.top.called[frame.flow_id]
+        return self.top_flow if frame.flow_id is None else self.top_flow.called[frame.flow_id]
 
     def step_of(self, frame: Frame) -> Step:
         return self.flow_of(frame).steps[frame.step]
 
-    def chain(self, frame: Frame) -> list[Frame]:
+    def ancestry(self, frame: Frame) -> list[Frame]:
         """The frame and all around it, innermost first."""
         frames = [frame]
         while (parent := frames[-1].parent) is not None:
@@ -80,7 +82,7 @@ class ExecutionContext:
     def bodies_around(self, frame: Frame) -> list[tuple[StepFrame, Frame, LoopStep | MapStep]]:
         """Each pass or item around the frame in its own flow, with the frame and the step that hold it."""
         found = []
-        for body, holder in pairwise(self.chain(frame)):
+        for body, holder in pairwise(self.ancestry(frame)):
             if not isinstance(body, StepFrame):
                 continue
             if body.kind == "subflow":
@@ -109,7 +111,7 @@ class ExecutionContext:
         self.open(effect)
 
     def close(self, effect: str, why: Closing) -> bool:
-        """False if it was opened in this same call, so that the outside never hears of it."""
+        """False if it was opened in this same call, so that the runner never sees it."""
         if self._opened.pop(effect, None):
             return False
         self._closed[effect] = why

@@ -1,4 +1,4 @@
-"""All that a run must remember to go on.
+"""The stored state of a run.
 
 An execution is a small head and many parts, each stored by itself. One step touches only its own frame and
 those around it, so its cost does not grow with the run's history or with its siblings.
@@ -7,10 +7,10 @@ Stored runs outlive releases: read `storage.py` before changing a class here or 
 """
 
 from collections.abc import Mapping
-from copy import copy
 from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice, Queued, Speaker
 from flowstudio.engine.agents.messages import Message, ToolUse
@@ -45,6 +45,8 @@ class Failure(Struct, frozen=True):
 
 
 class Ending(_Stored, kw_only=True):
+    """How a frame, or the whole run, ended."""
+
     outcome: str | None = None
     output: Json = None
     message: str | None = None
@@ -91,7 +93,7 @@ class Wait(_Stored, kw_only=True):
     effect: str
     kind: Literal["timer", "timeout", "backoff", "signal", "card", "call", "transaction"]
     signal: str | None = None
-    case: int = 0  # the branch case whose question is out
+    case: int = 0  # the branch case whose question a model is answering
     once: ToolCall | None = None  # a call that must never be repeated unasked
     speaker: Speaker | None = None  # whose model was asked
     unsent: Call | None = None  # queued until a cost ceiling has room for it
@@ -106,13 +108,13 @@ class Nest(_Stored, kw_only=True):
     count: int
     started: int = 0  # how many have a frame yet
     cursor: int = 0  # the next to start in this attempt
-    active: int = 0
-    passes: int = 0
-    size: int = 0
-    limit_at: int | None = None
+    active: int = 0  # started in this attempt, and not yet ended
+    passes: int = 0  # that a loop has made
+    size: int = 0  # of the results so far
+    limit_at: int | None = None  # when the step's time is up
     cost: Json = 0  # of the model calls in this attempt
     remarks: tuple[tuple[str, str], ...] = ()  # a loop's ledger, for the pass that is to start
-    scope: int | None = None  # see `state.shield`
+    scope: int | None = None  # see `state.snapshot`
     in_doubt: tuple[tuple[str, str], ...] = ()  # of its agents' calls: the tool, and the arguments' digest
 
 
@@ -143,12 +145,11 @@ class Frame(_Stored, kw_only=True, tag_field="part"):
 
     def working_copy(self) -> Self:
         """One that can be changed in place, with all that it holds."""
-        frame = copy(self)
-        frame.nest = copy(self.nest)
+        frame = replace(self, nest=self.nest and replace(self.nest))
         if isinstance(frame, AgentFrame):
-            frame.state = copy(frame.state)
-        elif isinstance(frame, StepFrame | TeamFrame):
-            frame.meter = copy(frame.meter)
+            frame.state = replace(frame.state)
+        elif isinstance(frame, (StepFrame, TeamFrame)) and frame.meter:
+            frame.meter = replace(frame.meter)
         return frame
 
 
@@ -207,7 +208,7 @@ class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
 
 
 class Items(_Stored, kw_only=True, tag="items", tag_field="part"):
-    """The list that a map set out with."""
+    """The list that a map goes through, as it was when the map began."""
 
     values: list[Json]
 
@@ -236,12 +237,12 @@ class Conversation(_Stored, kw_only=True, tag="conversation", tag_field="part"):
     end: int = 0
     settled: int = 0  # the messages from here on are people's, and have had no reply
     has_spoken: bool = False  # the last message is the model's
-    measured: tuple[int, int] | None = None
+    measured: tuple[int, int] | None = None  # the tokens that the model counted, and up to which message
     queue: tuple[Queued, ...] = ()
-    accepted: int = 0
+    accepted: int = 0  # how many messages have ever been queued
 
 
-class Said(_Stored, kw_only=True, tag="said", tag_field="part"):
+class StoredMessage(_Stored, kw_only=True, tag="said", tag_field="part"):
     message: Message
 
 
@@ -250,7 +251,7 @@ class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
 
 
 AnyFrame = StepFrame | TeamFrame | AgentFrame | ToolUseFrame
-Part = AnyFrame | Scope | Items | Mailbox | StoppedCall | Conversation | Said | Receipt
+Part = AnyFrame | Scope | Items | Mailbox | StoppedCall | Conversation | StoredMessage | Receipt
 
 
 class PaidCall(_Stored, kw_only=True):
@@ -279,8 +280,8 @@ class Head(_Stored, kw_only=True):
     calls: int = 0  # in flight, stopped ones too
     paid_calls: dict[str, PaidCall] = {}  # by effect
     call_costs: JsonObject = {}  # the most that one call may cost, by spender
-    kept_signals: int = 0
-    kept_size: int = 0
+    kept_signals: int = 0  # that came before anything waited for them
+    kept_size: int = 0  # of their payloads
     ending: Ending | None = None
     cancelled: bool = False
 
@@ -329,7 +330,7 @@ def items_key(frame: int) -> str:
     return f"items:{frame}"
 
 
-def said_key(conversation: str, position: int) -> str:
+def message_key(conversation: str, position: int) -> str:
     return f"said:{conversation}:{position}"
 
 

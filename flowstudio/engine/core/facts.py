@@ -58,7 +58,9 @@ def _shape(type: ValueType) -> JsonObject:
         "type": None if type.kind == "any" else type.kind,
         "currency": type.currency,
         "items": type.items and _shape(type.items),
-        "fields": [{"name": one.name, "label": one.label, **_shape(one.type)} for one in type.members],
+        "fields": [
+            {"name": member.name, "label": member.label, **_shape(member.type)} for member in type.members
+        ],
     }
     return {key: value for key, value in shape.items() if value}
 

@@ -25,7 +25,7 @@ HELD_MESSAGE = "This run was restored from a backup, and may have made this call
 
 def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failure) -> None:
     frame.doubt = replace(call, held=True)
-    if not any(_would_go_on(context, around) for around in context.chain(frame)):
+    if not any(_would_go_on(context, around) for around in context.ancestry(frame)):
         transitions.fail(context, frame, failure)
         return
     if isinstance(frame, ToolUseFrame):

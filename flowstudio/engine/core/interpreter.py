@@ -1,11 +1,11 @@
-"""The interpreter's way in: `start` a run, then `advance` it by one outcome at a time.
+"""The interpreter's entry points: `start` a run, then `advance` it by one outcome at a time.
 
 Both are pure. They read no clock, store or network, and leave their arguments unchanged. The rules:
 
 - A run is a tree of frames. A ready frame attempts steps until it must wait for an effect, or ends.
 - A reply names one open effect of one attempt. Any other reply changes nothing.
-- A time limit that has passed goes before whatever else arrives inside it, the outermost first.
-- A step that fails asks its `onFailure`. A budget that is used up fails its flow without asking.
+- A time limit that has passed is enforced before any reply inside it is handled, the outermost first.
+- A step that fails follows its `onFailure`. A budget that is used up fails its whole flow regardless.
 """
 
 from collections.abc import Callable
@@ -41,14 +41,23 @@ from flowstudio.engine.core.execution import (
     StepFrame,
     StoppedCall,
 )
-from flowstudio.engine.core.outcomes import Cancel, Elapsed, Outcome, Reply, Signal, Steer, Succeeded, Voted
+from flowstudio.engine.core.outcomes import (
+    Cancel,
+    EffectResult,
+    Elapsed,
+    Outcome,
+    Signal,
+    Steer,
+    Succeeded,
+    Voted,
+)
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject, TooLargeError
 
 # After this many attempts or this much data in one call, the run pauses so that others are served.
-STRETCH = 1_000
-STRETCH_BULK = 2_000_000
+MAX_ATTEMPTS_AT_ONCE = 1_000
+MAX_EVENT_SIZE_AT_ONCE = 2_000_000
 _PAUSE = "pause"
 
 
@@ -62,7 +71,7 @@ def start(
     scripted: frozenset[str] | None = None,
     whole_agents: bool = False,
 ) -> Advance:
-    """`values` is the input, past the door. `facts` is `$run`, and has at least an `id`."""
+    """`values` is the input, already converted. `facts` is `$run`, and has at least an `id`."""
     meter = Meter(started_at=now)
     head = Head(format=EXECUTION_FORMAT, facts=facts, key_seed=facts["id"], zone=zone, meter=meter)
     head.scripted, head.whole_agents = scripted, whole_agents or scripted is not None
@@ -71,20 +80,20 @@ def start(
     state.open_scope(context, TOP, Scope(values=values))
     context.add(top)
     budgets.set_deadline(context, top)
-    return run_on(context, paused=False)
+    return run_until_blocked(context, paused=False)
 
 
 def advance(flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int) -> Advance:
     """Raises TooLargeError for a signal or a message that there is no room to keep."""
     context = ExecutionContext(flow, execution, now)
     paused = bool(context.ready)
-    if isinstance(outcome, Signal | Cancel | Steer):
+    if isinstance(outcome, (Signal, Cancel, Steer)):
         if context.head.ending:
             return context.finish()
         if isinstance(outcome, Cancel):
             _cancel(context, outcome)
         elif isinstance(outcome, Steer):
-            steering.take(context, outcome)
+            steering.handle(context, outcome)
         else:
             _signal(context, outcome)
     elif outcome.effect == _PAUSE and paused and not context.head.ending:
@@ -92,12 +101,12 @@ def advance(flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int)
         paused = False
     elif not _reply(context, outcome):
         return context.finish()
-    return run_on(context, paused=paused)
+    return run_until_blocked(context, paused=paused)
 
 
-def run_on(context: ExecutionContext, *, paused: bool) -> Advance:
-    """Works until every frame waits or has ended, or the stretch is over."""
-    left = _run_ready_frames(context, STRETCH)
+def run_until_blocked(context: ExecutionContext, *, paused: bool) -> Advance:
+    """Works until every frame waits or has ended, or it is time to pause."""
+    left = _run_ready_frames(context, MAX_ATTEMPTS_AT_ONCE)
     while context.head.paid_calls:
         try:
             ceilings.send_queued(context)
@@ -119,20 +128,22 @@ def run_on(context: ExecutionContext, *, paused: bool) -> Advance:
 
 def _run_ready_frames(context: ExecutionContext, left: int) -> int:
     """Makes at most `left` attempts, and gives how many are still left."""
-    _hear_endings(context)
+    _propagate_endings(context)
     while context.ready and left:
         frame = context.find(context.ready.popleft())
         while frame and frame.status == "ready":
             if not left:
                 context.ready.appendleft(frame.id)
                 break
-            guarded(context, frame, attempts.attempt)
-            left = left - 1 if context.bulk < STRETCH_BULK else 0
-        _hear_endings(context)
+            _catching_failures(context, frame, attempts.attempt)
+            left = left - 1 if context.event_size < MAX_EVENT_SIZE_AT_ONCE else 0
+        _propagate_endings(context)
     return left
 
 
-def guarded(context: ExecutionContext, frame: Frame, work: Callable[..., None], *arguments: Any) -> None:
+def _catching_failures(
+    context: ExecutionContext, frame: Frame, work: Callable[..., None], *arguments: Any
+) -> None:
     """Does work for a frame's step, and turns what it raises into that step's failure."""
     try:
         work(context, frame, *arguments)
@@ -144,7 +155,7 @@ def guarded(context: ExecutionContext, frame: Frame, work: Callable[..., None], 
         transitions.fail(context, frame, Failure(kind, frame.step, str(error)))
 
 
-def _hear_endings(context: ExecutionContext) -> None:
+def _propagate_endings(context: ExecutionContext) -> None:
     while context.ended:
         frame = context.ended.pop()
         ending = frame.ending or Ending()
@@ -153,7 +164,7 @@ def _hear_endings(context: ExecutionContext) -> None:
             continue
         transcript.emit_end(context, frame, ending)
         parent = context.frame(frame.parent)
-        guarded(context, parent, joins.child_ended, parent.nest, frame, ending)
+        _catching_failures(context, parent, joins.child_ended, parent.nest, frame, ending)
 
 
 def _end_run(context: ExecutionContext, ending: Ending, cancel: Cancel | None = None) -> None:
@@ -183,12 +194,14 @@ def _signal(context: ExecutionContext, signal: Signal) -> None:
     context.emit({"type": "signal-received", "name": signal.name, "payload": signal.payload, "by": signal.by})
     while (frame := signals.oldest_waiting(context, signal.name)) and frame.wait:
         if not _enforce_limits(context, frame):
-            guarded(context, frame, replies.take, frame.wait, Succeeded(frame.wait.effect, signal.payload))
+            _catching_failures(
+                context, frame, replies.handle, frame.wait, Succeeded(frame.wait.effect, signal.payload)
+            )
             return
     signals.keep(context, signal.name, signal.payload)
 
 
-def _reply(context: ExecutionContext, reply: Reply | Voted) -> bool:
+def _reply(context: ExecutionContext, reply: EffectResult | Voted) -> bool:
     """False if the reply is stale."""
     number, _, rest = reply.effect.partition(".")
     frame = context.find(int(number)) if number.isdecimal() else None
@@ -202,16 +215,16 @@ def _reply(context: ExecutionContext, reply: Reply | Voted) -> bool:
         if not (frame and wait and wait.kind == "card"):
             return False
         if not _enforce_limits(context, frame) and (result := cards.count_vote(context, frame, wait, reply)):
-            guarded(context, frame, replies.take, wait, result)
+            _catching_failures(context, frame, replies.handle, wait, result)
         return True
     if frame and wait and wait.kind == "transaction":  # its work is done, whatever the time
-        guarded(context, frame, replies.take, wait, reply)
+        _catching_failures(context, frame, replies.handle, wait, reply)
         return True
     late = stopping.stopped_call_key(reply.effect)
     if frame and wait and not _enforce_limits(context, frame) and context.part(late) is None:
-        guarded(context, frame, replies.take, wait, reply)
+        _catching_failures(context, frame, replies.handle, wait, reply)
     elif isinstance(call := context.part(late), StoppedCall):
-        replies.take_late(context, call, reply)
+        replies.handle_late(context, call, reply)
     elif wait is None:
         return False
     return True
@@ -219,7 +232,7 @@ def _reply(context: ExecutionContext, reply: Reply | Voted) -> bool:
 
 def _enforce_limits(context: ExecutionContext, frame: Frame) -> bool:
     """Whether a time limit around the frame had passed, and has now stopped it."""
-    for around in reversed(context.chain(frame)):
+    for around in reversed(context.ancestry(frame)):
         deadline, limit = budgets.deadline_of(context, around), around.nest.limit_at if around.nest else None
         if deadline is not None and deadline <= context.now:
             transitions.fail_flow(context, budgets.out_of_time(around, frame))
@@ -229,6 +242,6 @@ def _enforce_limits(context: ExecutionContext, frame: Frame) -> bool:
             transitions.fail(context, around, Failure("timeout", around.step, message))
         else:
             continue
-        _hear_endings(context)
+        _propagate_endings(context)
         return True
     return False

@@ -40,13 +40,15 @@ def child_ended(context: ExecutionContext, frame: Frame, nest: Nest, child: Fram
 def _flow_ended(context: ExecutionContext, frame: StepFrame, step: SubflowStep, ending: Ending) -> None:
     if error := ending.error:
         kind: ErrorKind = error.kind if error.kind in ("escalated", "depth") else "child"
-        message = f"The flow “{context.top.called[step.flow_id].definition.name}” failed. {error.message}"
+        message = (
+            f"The flow “{context.top_flow.called[step.flow_id].definition.name}” failed. {error.message}"
+        )
         transitions.fail(
             context, frame, Failure(kind, step.name, error.message if kind == "depth" else message)
         )
     else:
         result = ending.outcome if ending.output is None else ending.output
-        transitions.complete(context, frame, step, result, hand_off=ending)
+        transitions.complete(context, frame, step, result, ending=ending)
 
 
 def _pass_ended(
@@ -55,12 +57,12 @@ def _pass_ended(
     stopping.drop_inside(context, frame)
     nest = frame.nest = nesting.new_nest(context, 1)
     nest.passes, nest.limit_at, nest.remarks = last.passes + 1, last.limit_at, child.remarks
-    if state.holds(context, frame, step.until):
+    if state.evaluate(context, frame, step.until):
         transitions.complete(
             context, frame, step, {"converged": True, "stop": "until", "iterations": nest.passes}
         )
         return
-    gave_up = step.give_up is not None and state.holds(context, frame, step.give_up)
+    gave_up = step.give_up is not None and state.evaluate(context, frame, step.give_up)
     if not gave_up and nest.passes < step.max:
         nesting.fill(context, frame, step, nest)
         return
@@ -69,7 +71,7 @@ def _pass_ended(
     failure = Failure("unconverged", step.name, f"“{step.screen_title}” {how} after round {nest.passes:,}.")
     nest.passes = 0  # a retry gets as many passes again
     assigned = {step.assign_to: result} if step.assign_to else {}
-    transitions.fail(context, frame, failure, salvage=lambda: state.assign(context, frame, assigned))
+    transitions.fail(context, frame, failure, assign_partial=lambda: state.assign(context, frame, assigned))
 
 
 def join_if_idle(context: ExecutionContext, frame: StepFrame, step: MapStep | ParallelStep) -> None:
@@ -86,31 +88,33 @@ def join_if_idle(context: ExecutionContext, frame: StepFrame, step: MapStep | Pa
     else:
         result = {branch.name: entry for branch, entry in zip(step.branches, entries, strict=True)}
 
-    landing = [
+    branch_values = [
         state.scope_of(context, child.scope).values
         for child in (children if isinstance(step, ParallelStep) else ())
         if child.status == "completed"
     ]
 
-    def land() -> None:
-        for values in landing:
+    def merge_branches() -> None:
+        for values in branch_values:
             state.assign(context, frame, values)
 
     if all(entry["ok"] for entry in entries):
-        land()
+        merge_branches()
         transitions.complete(context, frame, step, result)
         return
     failure = _failure(step, entries)
 
-    def salvage() -> None:
+    def assign_partial() -> None:
         own = (step.assign_to, step.on_failure.assign_to if step.on_failure else None)
-        if keys := [*(key for values in landing for key in values), *filter(None, own)]:
-            state.shield(context, frame, nest, (one for one in children if one.status != "completed"), keys)
-        land()
+        if keys := [*(key for values in branch_values for key in values), *filter(None, own)]:
+            state.snapshot(
+                context, frame, nest, (child for child in children if child.status != "completed"), keys
+            )
+        merge_branches()
         if step.assign_to and failure.kind == "child":
             state.assign(context, frame, {step.assign_to: result})
 
-    transitions.fail(context, frame, failure, salvage=salvage)
+    transitions.fail(context, frame, failure, assign_partial=assign_partial)
 
 
 def _entry(context: ExecutionContext, child: Frame) -> JsonObject:
@@ -129,7 +133,9 @@ def _cancelled(step: str) -> JsonObject:
 
 def _failure(step: MapStep | ParallelStep, entries: list[JsonObject]) -> Failure:
     errors = [(index, entry["error"]) for index, entry in enumerate(entries) if not entry["ok"]]
-    index, worst = min(errors, key=lambda one: (one[1]["kind"] != "escalated", one[1]["kind"] == "cancelled"))
+    index, worst = min(
+        errors, key=lambda error: (error[1]["kind"] != "escalated", error[1]["kind"] == "cancelled")
+    )
     which = f"Item {index + 1}" if isinstance(step, MapStep) else f"“{step.branches[index].name}”"
     message = f"{len(errors):,} of {len(entries):,} did not succeed. {which} failed: {worst['message']}"
     return Failure("escalated" if worst["kind"] == "escalated" else "child", step.name, message)

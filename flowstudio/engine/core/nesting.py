@@ -1,7 +1,7 @@
 """The one nesting mechanism: a called flow, a loop's pass, a map's item and a branch are each a frame.
 So are a team, an agent at work and each of its tool calls.
 
-This file starts and resumes frames. `joins.py` hears of their ends.
+This file starts and resumes frames. `joins.py` handles their ends.
 """
 
 from collections.abc import Callable
@@ -30,8 +30,8 @@ def begin(context: ExecutionContext, frame: Frame, step: NestingStep) -> None:
         count = 1
         if isinstance(step, SubflowStep):
             calls.check_depth(context, frame, step.flow_id)
-            if step.flow_id not in context.top.called:
-                given = state.filled(context, frame, step.input)
+            if step.flow_id not in context.top_flow.called:
+                given = state.fill_value(context, frame, step.input)
                 calls.send(context, frame, FlowCall(**calls.call_keys(context, frame, step), input=given))
                 return
         elif isinstance(step, MapStep):
@@ -89,7 +89,7 @@ def fill_with(context: ExecutionContext, nest: Nest, width: int, start: Callable
         nest.active += 1
 
 
-def hear_again_if_idle(context: ExecutionContext, frame: Frame) -> None:
+def rejoin_if_idle(context: ExecutionContext, frame: Frame) -> None:
     """For a retry of a step whose one inner frame succeeded, but whose result could not be kept."""
     if (nest := frame.nest) and not nest.active:
         nest.active = 1
@@ -135,10 +135,10 @@ def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Ne
     outer = parent.scope if nest.scope is None else nest.scope
     match step:
         case SubflowStep():
-            called = context.top.called[step.flow_id].definition
+            called = context.top_flow.called[step.flow_id].definition
             try:
                 values = coercion.convert(
-                    called.input, state.filled(context, parent, step.input), entered=False
+                    called.input, state.fill_value(context, parent, step.input), entered=False
                 )
             except FaultsError as error:
                 raise StepError(

@@ -13,10 +13,10 @@ from flowstudio.language.values import Json, JsonObject, Number
 class ModelReport(Struct, frozen=True, kw_only=True):
     """What came of asking a model, whether or not it succeeded."""
 
-    said: Message | None = None  # of a call that was cut short, the finished blocks
+    message: Message | None = None  # of a call that was cut short, the finished blocks
     tokens: tuple[int, int] | None = None  # read and written; None if the model was not asked after all
     most_cost: Number = 0  # what a very long request to the same model would cost
-    crowded: bool = False  # the conversation must be shortened first
+    needs_summary: bool = False  # the conversation must be shortened first
     notice: str | None = None
 
 
@@ -39,7 +39,7 @@ class Failed(Struct, frozen=True):
 
 
 class Elapsed(Struct, frozen=True):
-    """The effect's time is up: a timer rings, or a deadline passes."""
+    """The effect's time is up: a timer fires, or a deadline passes."""
 
     effect: str
 
@@ -77,5 +77,5 @@ class Steer(Struct, frozen=True):
     key: str | None = None  # a repeat of it changes nothing
 
 
-Reply = Succeeded | Failed | Elapsed
-Outcome = Reply | Voted | Signal | Cancel | Steer
+EffectResult = Succeeded | Failed | Elapsed
+Outcome = EffectResult | Voted | Signal | Cancel | Steer

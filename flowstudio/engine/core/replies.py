@@ -26,13 +26,13 @@ from flowstudio.engine.core.execution import (
     ToolUseFrame,
     Wait,
 )
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
 from flowstudio.language.values import Json, TooLargeError, measure
 
 
-def take(context: ExecutionContext, frame: Frame, wait: Wait, reply: Reply) -> None:
+def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectResult) -> None:
     stopping.end_wait(context, frame, "elapsed" if isinstance(reply, Elapsed) else "replied")
     step = context.step_of(frame)
     if wait.kind == "backoff":
@@ -81,7 +81,7 @@ def succeed(
         case AgentStep():
             steps.complete(context, frame, step, value, **details)
         case SubflowStep():
-            transitions.complete(context, frame, step, value, hand_off=Ending(output=value), **details)
+            transitions.complete(context, frame, step, value, ending=Ending(output=value), **details)
         case _:
             transitions.complete(context, frame, step, value, **details)
 
@@ -95,7 +95,7 @@ def _fail(context: ExecutionContext, frame: Frame, wait: Wait, reply: Failed) ->
     transitions.fail(context, frame, failure, **_cost(reply))
 
 
-def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> None:
+def handle_late(context: ExecutionContext, call: StoppedCall, reply: EffectResult) -> None:
     """The reply to a call that was stopped in flight. It assigns nothing, unless a retry resumes its step."""
     reply = _timed_out("call", reply) if isinstance(reply, Elapsed) else _within_limits(reply)
     context.changed[stopping.stopped_call_key(reply.effect)] = None
@@ -120,7 +120,7 @@ def take_late(context: ExecutionContext, call: StoppedCall, reply: Reply) -> Non
     context.emit(event)
     if call.speaker:
         transcript.emit_spend(context, call.speaker, reply)
-        transcript.keep_finished(context, call.speaker, reply)
+        transcript.record_stopped_reply(context, call.speaker, reply)
 
     frame = context.find(call.frame)
     if frame is None or frame.wait is None or frame.wait.effect != reply.effect:

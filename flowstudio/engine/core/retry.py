@@ -18,7 +18,7 @@ from flowstudio.engine.core.execution import (
     StepFrame,
     TeamFrame,
 )
-from flowstudio.engine.core.interpreter import run_on
+from flowstudio.engine.core.interpreter import run_until_blocked
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 
@@ -51,7 +51,7 @@ def retry(
     context = ExecutionContext(flow, execution, now)
     context.head.facts, context.head.ending, context.head.meter = facts, None, Meter(started_at=now)
     for frame in _frames(context):
-        _introduce(context, frame)
+        _emit_inherited(context, frame)
         if isinstance(frame, InnerFrame):
             frame.halted = False
         if isinstance(frame, StepFrame | TeamFrame) and frame.meter:
@@ -63,11 +63,11 @@ def retry(
                 frame.resend = replace(frame.doubt, held=False, confirmed=True)
             frame.doubt = frame.ending = None
     nesting.resume(context, context.frame(TOP))
-    return run_on(context, paused=False)
+    return run_until_blocked(context, paused=False)
 
 
-def _introduce(context: ExecutionContext, frame: Frame) -> None:
-    """Tells of an inherited frame, so that the new run's history stands on its own."""
+def _emit_inherited(context: ExecutionContext, frame: Frame) -> None:
+    """Emits the events of an inherited frame, so that the new run's history stands on its own."""
     if frame.parent is None or not isinstance(frame, StepFrame):
         return
     parent, scope = context.frame(frame.parent), state.scope_of(context, frame.scope)

@@ -18,7 +18,7 @@ def scope_of(context: ExecutionContext, scope: int) -> Scope:
 
 
 def scopes(context: ExecutionContext, frame: Frame) -> list[Scope]:
-    """The frame's own first. Those further out stand still while it runs, so they need no copy."""
+    """The frame's own first. Those further out do not change while it runs, so they need no copy."""
     found = [scope_of(context, frame.scope)]
     while (parent := found[-1].parent) is not None:
         found.append(scope_of(context, parent))
@@ -54,15 +54,15 @@ def _whole(layers: list[Scope]) -> JsonObject:
     return whole
 
 
-def filled(context: ExecutionContext, frame: Frame, template: Json) -> Json:
+def fill_value(context: ExecutionContext, frame: Frame, template: Json) -> Json:
     value = fill(template, reader(context, frame))
     if value is MISSING:
         return None
-    context.bulk += measure(value)
+    context.event_size += measure(value)
     return value
 
 
-def for_people(context: ExecutionContext, frame: Frame, text: str) -> str:
+def fill_for_display(context: ExecutionContext, frame: Frame, text: str) -> str:
     currencies = context.flow_of(frame).currencies.get(frame.step, NO_CURRENCIES)
     return fill_text(text, reader(context, frame), currencies)
 
@@ -72,7 +72,7 @@ def title_of(context: ExecutionContext, frame: Frame, path: str) -> str:
     return context.flow_of(frame).labels.value(path, frame.step).title
 
 
-def holds(context: ExecutionContext, frame: Frame, condition: Condition) -> bool:
+def evaluate(context: ExecutionContext, frame: Frame, condition: Condition) -> bool:
     strict = context.flow_of(frame).definition.strict
     judge = Judge(
         reader(context, frame),
@@ -123,7 +123,7 @@ def assign(context: ExecutionContext, frame: Frame, values: JsonObject, *, limit
         context.emit({"type": "assigned", **frame.location, "values": values})
 
 
-def shield(
+def snapshot(
     context: ExecutionContext, frame: Frame, nest: Nest, inside: Iterable[Frame], keys: Iterable[str]
 ) -> None:
     """A failed map or parallel still assigns `keys`, and may then be resumed by a retry further out.

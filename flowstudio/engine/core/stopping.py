@@ -33,8 +33,8 @@ def stopped_call_key(effect: str) -> str:
 def end_wait(context: ExecutionContext, frame: Frame, why: Closing) -> None:
     if (wait := frame.wait) is None:
         return
-    heard = wait.unsent is None and context.close(wait.effect, why)
-    if wait.kind == "call" and why == "stopped" and heard:
+    was_sent = wait.unsent is None and context.close(wait.effect, why)
+    if wait.kind == "call" and why == "stopped" and was_sent:
         stopped = StoppedCall(
             frame=frame.id, step=frame.step, flow_frames=frame.flow_frames, speaker=wait.speaker
         )
@@ -80,7 +80,7 @@ def abandon_calls(context: ExecutionContext, frame: Frame) -> None:
     """For work that nothing can resume: each tool call of an agent in it still gets its one result."""
     for inner in reversed([frame, *descendants(context, frame)]):
         if isinstance(inner, AgentFrame) and inner.nest:
-            transcript.answer_calls(context, inner, children(context, inner))
+            transcript.append_tool_results(context, inner, children(context, inner))
 
 
 def drop_inside(context: ExecutionContext, frame: Frame) -> None:
@@ -88,7 +88,7 @@ def drop_inside(context: ExecutionContext, frame: Frame) -> None:
     for inner in list(descendants(context, frame)):
         context.remove(inner)
         if isinstance(inner, AgentFrame):
-            transcript.forget(context, inner)
+            transcript.drop_conversation(context, inner)
         if inner.scope == inner.id:
             context.changed[scope_key(inner.id)] = None
         _drop_nest(context, inner)

@@ -54,12 +54,22 @@ def load_part(text: str | bytes) -> Part:
         return _decode_part(codec.dumps(part))
 
 
+_RENAMED_IN_FORMAT_2 = {
+    "remembered": "hasMemory",
+    "paid": "stepCounted",
+    "drained": "queueDelivered",
+    "fumbled": "hadBadArguments",
+    "crowded": "needsSummary",
+    "noticed": "lastNotice",
+}
+
+
 def _from_format_1(part: JsonObject) -> JsonObject:
     """A team, an agent and a tool call were frames like any other, and the first two had a `talk`."""
     tag = {"team": "team", "agent": "agent", "call": "tool-use"}.get(part.get("kind", ""))
     if part.get("part") != "frame" or tag is None:
         return part
-    talk = part.get("talk", {})
+    talk = {_RENAMED_IN_FORMAT_2.get(key, key): value for key, value in part.get("talk", {}).items()}
     own = {"state": talk, "halted": talk.get("halted", False)} if tag == "agent" else talk
     return part | own | {"part": tag}
 

@@ -22,7 +22,7 @@ def complete(
     step: Step,
     result: Json,
     *,
-    hand_off: Ending | None = None,
+    ending: Ending | None = None,
     **details: Unpack[CompletionDetails],
 ) -> None:
     if step.assign_to is None:
@@ -40,7 +40,7 @@ def complete(
             **details,
         }
     )
-    go_to(context, frame, step.next, hand_off)
+    go_to(context, frame, step.next, ending)
 
 
 def go_to(context: ExecutionContext, frame: Frame, name: str | None, ending: Ending | None = None) -> None:
@@ -77,10 +77,10 @@ def fail(
     frame: Frame,
     failure: Failure,
     *,
-    salvage: Callable[[], None] | None = None,
+    assign_partial: Callable[[], None] | None = None,
     **cost: Unpack[Cost],
 ) -> None:
-    """`salvage` assigns what the step has all the same, once no attempt is left."""
+    """`assign_partial` assigns the results that the step did get, once no attempt is left."""
     failure = Failure(failure.kind, failure.step, _shorten(failure.message))
     if isinstance(frame, InnerFrame):  # it is only part of a step, and the frame around it decides
         end_frame(context, frame, Ending(error=failure))
@@ -114,9 +114,9 @@ def fail(
         _try_again(context, frame, due)
         return
 
-    if salvage:
+    if assign_partial:
         try:
-            salvage()
+            assign_partial()
         except TooLargeError as error:
             failure = Failure("too-large", step.name, str(error))
     if policy.assign_to:
@@ -140,7 +140,7 @@ def _try_again(context: ExecutionContext, frame: Frame, due: int) -> None:
 
 
 def _retry_can_help(context: ExecutionContext, frame: Frame, step: Step) -> bool:
-    """A retry is idle where all that is left needs a person's word."""
+    """An automatic retry is pointless where all the unfinished work needs a person to decide."""
     if frame.doubt:
         return False
     unfinished = [inner for inner in stopping.descendants(context, frame) if inner.status != "completed"]

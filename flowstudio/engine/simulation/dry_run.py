@@ -12,7 +12,7 @@ from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import TOP, Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded, Voted
+from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded, Voted
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
 from flowstudio.language.failures import ErrorKind, StepError
@@ -150,7 +150,7 @@ class DryRun:
         self.now = max(self.now, due or 0)
         self._send(Elapsed(effect.id))
 
-    def _send(self, reply: Reply | Voted) -> None:
+    def _send(self, reply: EffectResult | Voted) -> None:
         self._apply(advance(self.flow, Execution(self.head, self.parts), reply, self.now))
 
     def _apply(self, moved: Advance) -> None:

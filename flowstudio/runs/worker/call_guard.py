@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from flowstudio.engine.core.outcomes import Failed, Reply, Succeeded
+from flowstudio.engine.core.outcomes import EffectResult, Failed, Succeeded
 from flowstudio.runs import clock
 
 _MARGIN_MS = 1_000  # for clocks that differ between machines
@@ -33,7 +33,7 @@ class CallGuard:
             self._lease_until = lease_until
             self._extended.set()
 
-    async def hold(self, work: Awaitable[Succeeded | Failed], seconds: float) -> Reply:
+    async def hold(self, work: Awaitable[Succeeded | Failed], seconds: float) -> EffectResult:
         """Ends the work at its time limit, or sooner once this is pulled."""
         try:
             async with asyncio.timeout(0 if self.pulled else seconds) as limit:

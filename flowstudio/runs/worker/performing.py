@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from flowstudio.database.outages import outage_behind
 from flowstudio.engine.core.effects import Call, ToolCall, kind_of
-from flowstudio.engine.core.outcomes import Elapsed, Failed, Reply, Succeeded
+from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded
 from flowstudio.language.failures import IN_DOUBT_KINDS, StepError
 from flowstudio.language.moments import using_zone
 from flowstudio.runs.driving import Claim
@@ -20,7 +20,7 @@ from flowstudio.web.problems import Problem
 logger = logging.getLogger(__name__)
 
 
-async def perform(claim: Claim, guard: CallGuard | None = None) -> Reply:
+async def perform(claim: Claim, guard: CallGuard | None = None) -> EffectResult:
     with about_run(claim.caller.run_id):
         began = time.monotonic()
         reply = await _reply_to(claim, guard)
@@ -29,7 +29,7 @@ async def perform(claim: Claim, guard: CallGuard | None = None) -> Reply:
     return reply
 
 
-async def _reply_to(claim: Claim, guard: CallGuard | None) -> Reply:
+async def _reply_to(claim: Claim, guard: CallGuard | None) -> EffectResult:
     call, performer = claim.call, performers.get(kind_of(claim.call))
     if performer is None:
         return Failed(call.id, "unavailable", "This installation cannot perform this kind of step.")

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from flowstudio.database import sql
 from flowstudio.database.transactions import writing
-from flowstudio.engine.core.outcomes import Reply
+from flowstudio.engine.core.outcomes import EffectResult
 from flowstudio.runs import clock, driving
 from flowstudio.runs.worker.leases import is_multiprocess, still_held
 from flowstudio.runs.worker.sweeping import SWEEP_MS
@@ -17,7 +17,7 @@ _TRY_LOCK = "SELECT 1 FROM runs_run WHERE id = %s FOR NO KEY UPDATE SKIP LOCKED"
 
 class Replied(NamedTuple):
     claim: driving.Claim
-    reply: Reply
+    reply: EffectResult
 
 
 class Turn(NamedTuple):
@@ -44,7 +44,7 @@ def take_turn(run_id: UUID, replies: Collection[Replied], room: int, performing:
         return _with_next_times(run_id, driving.drive(run_id, room=room, performing=performing))
 
 
-def _current(replies: Collection[Replied]) -> Iterator[Reply]:
+def _current(replies: Collection[Replied]) -> Iterator[EffectResult]:
     """Leaves out a stale reply, such as a frozen worker's timeout, which must not end another's attempt.
 
     As a generator, it looks only once `drive` holds the run's lock.

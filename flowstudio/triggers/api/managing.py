@@ -18,7 +18,7 @@ from flowstudio.runs.models import Run
 from flowstudio.triggers import actions, addresses, cron, shapes
 from flowstudio.triggers.form_people import warnings_about
 from flowstudio.triggers.models import Trigger
-from flowstudio.triggers.obstacles import obstacle_to
+from flowstudio.triggers.obstacles import connection_problem
 from flowstudio.web.bodies import Query
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -151,7 +151,7 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         set_up_by=trigger.keeper.name,
         created_at=iso(trigger.created_at),
         url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
-        obstacle=obstacle_to(trigger),
+        obstacle=connection_problem(trigger),
         warnings=_warnings(trigger) if trigger.kind == "form" else [],
         webhook=webhook,
         schedule=schedule,

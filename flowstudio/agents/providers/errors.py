@@ -2,7 +2,7 @@
 
 import re
 
-from pydantic_ai import exceptions as theirs
+from pydantic_ai import exceptions as ai_errors
 
 from flowstudio.agents.providers.wire import WireError
 
@@ -15,30 +15,32 @@ _NO_SCHEMAS = re.compile(
 
 
 def is_overflow(error: Exception) -> bool:
-    if isinstance(error, theirs.ModelContextWindowExceededError):
+    if isinstance(error, ai_errors.ModelContextWindowExceededError):
         return True
     # llama.cpp has reported it with the statuses 200, 400 and 500.
-    return _status(error) == 413 or (_status(error) != 429 and bool(_OVERFLOW.search(said(error))))
+    return _status(error) == 413 or (_status(error) != 429 and bool(_OVERFLOW.search(server_message(error))))
 
 
 def refuses_schemas(error: Exception) -> bool:
-    if isinstance(error, theirs.ModelSchemaTooComplexError):
+    if isinstance(error, ai_errors.ModelSchemaTooComplexError):
         return True
-    return _status(error) in (400, 422) and bool(_NO_SCHEMAS.search(said(error)))
+    return _status(error) in (400, 422) and bool(_NO_SCHEMAS.search(server_message(error)))
 
 
 def refuses_key(error: Exception) -> bool:
-    return isinstance(error, theirs.ModelAuthenticationError) or _status(error) == 401
+    return isinstance(error, ai_errors.ModelAuthenticationError) or _status(error) == 401
 
 
 def is_busy(error: Exception) -> bool:
     """Whether it was turned away unread, so that asking again costs nothing and may help."""
-    if not isinstance(error, theirs.ModelHTTPError) or isinstance(error, theirs.ModelQuotaExceededError):
+    if not isinstance(error, ai_errors.ModelHTTPError) or isinstance(
+        error, ai_errors.ModelQuotaExceededError
+    ):
         return False
     return error.status_code in (429, 529) or (error.status_code == 503 and error.retry_after is not None)
 
 
-def said(error: Exception) -> str:
+def server_message(error: Exception) -> str:
     """The server's own words, if it had any."""
     body = getattr(error, "body", None)
     while isinstance(body, dict):
@@ -60,28 +62,30 @@ def explain(error: Exception, connection: str, model: str) -> str:
         cause = cause.__cause__
     if cause:
         return f"{server} {cause}. Check that it is running, and ask an admin to test the connection."
-    if isinstance(error, theirs.ModelQuotaExceededError) or status == 402:
+    if isinstance(error, ai_errors.ModelQuotaExceededError) or status == 402:
         return (
             f"The account behind the connection “{connection}” is out of credit. Ask an admin to top it up."
         )
-    if isinstance(error, theirs.ModelNotFoundError) or status == 404:
+    if isinstance(error, ai_errors.ModelNotFoundError) or status == 404:
         return (
             f"{server} does not know the model “{model}”. Check the model's name in the agent; "
             "if that is right, ask an admin to check the connection's address."
         )
     if refuses_key(error):
         return f"{server} did not accept its API key. Ask an admin to enter a valid key under Connections."
-    if isinstance(error, theirs.ModelRateLimitError | theirs.ModelOverloadedError) or is_busy(error):
+    if isinstance(error, ai_errors.ModelRateLimitError | ai_errors.ModelOverloadedError) or is_busy(error):
         wait = getattr(error, "retry_after", None)
         advice = f"in {wait:.0f} seconds" if wait and wait >= 2 else "later"
         why = "is over its rate limit" if status == 429 else "is overloaded"
         return f"{server} {why}. Try again {advice}, or let this step retry after a wait."
     if status and status < 500:
         return f"{server} refused the request (status {status}). Check the agent's model and settings."
-    if isinstance(error, theirs.ModelInvalidResponseError) or not isinstance(error, theirs.ModelAPIError):
+    if isinstance(error, ai_errors.ModelInvalidResponseError) or not isinstance(
+        error, ai_errors.ModelAPIError
+    ):
         return f"{server} sent a reply that could not be read. Ask an admin to test the connection."
     return f"{server} failed{f' (status {status})' if status else ''}. Try again later."
 
 
 def _status(error: Exception) -> int | None:
-    return error.status_code if isinstance(error, theirs.ModelHTTPError) else None
+    return error.status_code if isinstance(error, ai_errors.ModelHTTPError) else None

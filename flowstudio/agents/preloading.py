@@ -8,7 +8,7 @@ from flowstudio.runs.driving import LEASE_MS
 from flowstudio.runs.models import OpenEffect
 
 
-def load_if_agents_are_at_work() -> None:
+def preload_if_needed() -> None:
     """Not always: they double an idle server's memory."""
     if OpenEffect.objects.filter(due_at__lte=clock.now() + LEASE_MS, kind__in=("model", "when")).exists():
         for kind in Connection.objects.filter(kind__in=MODEL_KINDS).values_list("kind", flat=True).distinct():

@@ -43,7 +43,7 @@ from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 
 
-class CrewSummary(Reply):
+class AgentOrTeamSummary(Reply):
     """An agent or a team."""
 
     id: str
@@ -57,11 +57,11 @@ class CrewSummary(Reply):
     published: Json
 
 
-class CrewDetail(CrewSummary):
+class AgentOrTeamDetail(AgentOrTeamSummary):
     missing: list[str]  # what it lacks before it can work
 
 
-class CrewVersion(Reply):
+class AgentOrTeamVersion(Reply):
     id: str
     version: int
     faults: list[Fault]
@@ -90,13 +90,13 @@ class _View(APIView):
 
 class _ListView(_View):
     @endpoint()
-    def get(self, request: Request, actor: User, query: FlowQuery) -> Page[CrewSummary]:
+    def get(self, request: Request, actor: User, query: FlowQuery) -> Page[AgentOrTeamSummary]:
         require(actor, Permission.READ_FLOWS)
         rows = self.rows(actor).filter(holding(query.q, "newest__folded_words"), archived=query.archived)
         return paginate(request, query, rows, ["-updated_at", "-id"], _summary)
 
     @endpoint(201)
-    def post(self, actor: User, body: NewFlow) -> CrewVersion:
+    def post(self, actor: User, body: NewFlow) -> AgentOrTeamVersion:
         """Kept even with faults. Its id is `definition.id`."""
         require(actor, Permission.EDIT_FLOWS)
         row = actions.create_flow(actor, body.definition, body.note or "", actor=actor, kind=self.kind)
@@ -105,11 +105,11 @@ class _ListView(_View):
 
 class _OneView(_View):
     @endpoint()
-    def get(self, actor: User, id: str) -> CrewDetail:
+    def get(self, actor: User, id: str) -> AgentOrTeamDetail:
         return _detail(self.find(actor, id, Permission.READ_FLOWS))
 
     @endpoint()
-    def patch(self, actor: User, id: str, body: FlowChange) -> CrewDetail:
+    def patch(self, actor: User, id: str, body: FlowChange) -> AgentOrTeamDetail:
         """Archiving takes it off the list. The flows that use it carry on."""
         actions.set_archived(self.find(actor, id, Permission.EDIT_FLOWS), body.archived, actor=actor)
         return _detail(self.find(actor, id, Permission.EDIT_FLOWS))
@@ -121,7 +121,7 @@ class _VersionsView(_View):
         return page_of_versions(request, query, self.find(actor, id, Permission.READ_FLOWS))
 
     @endpoint(201)
-    def post(self, actor: User, id: str, body: NewVersion) -> CrewVersion:
+    def post(self, actor: User, id: str, body: NewVersion) -> AgentOrTeamVersion:
         """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
         row = self.find(actor, id, Permission.EDIT_FLOWS)
         return _saved(
@@ -175,14 +175,14 @@ def routes(kind: str) -> list[URLPattern]:
     return [path(f"{kind}s/{route}", view.as_view(kind=kind)) for route, view in views.items()]
 
 
-def _saved(version: FlowVersion) -> CrewVersion:
+def _saved(version: FlowVersion) -> AgentOrTeamVersion:
     row = version.flow
-    return CrewVersion(id=row.key, version=version.number, faults=faults_of(row, version.definition))
+    return AgentOrTeamVersion(id=row.key, version=version.number, faults=faults_of(row, version.definition))
 
 
-def _summary(row: Flow) -> CrewSummary:
+def _summary(row: Flow) -> AgentOrTeamSummary:
     newest, published = stored(row.newest_id), stored(row.published_id) if row.published_id else None
-    return CrewSummary(
+    return AgentOrTeamSummary(
         id=row.key,
         name=newest.version.name,
         owner=row.owner.name,
@@ -195,5 +195,5 @@ def _summary(row: Flow) -> CrewSummary:
     )
 
 
-def _detail(row: Flow) -> CrewDetail:
-    return CrewDetail(**dict(_summary(row)), missing=list(needs_of(row, [])))
+def _detail(row: Flow) -> AgentOrTeamDetail:
+    return AgentOrTeamDetail(**dict(_summary(row)), missing=list(needs_of(row, [])))

@@ -6,7 +6,15 @@ from flowstudio.agents.attachments import UNREADABLE
 from flowstudio.agents.providers.requests import Prices, Request, ToolOffer
 from flowstudio.engine.agents import results
 from flowstudio.engine.agents.agent_state import ModelChoice
-from flowstudio.engine.agents.messages import Attachment, Block, Message, Text, ToolResult, ToolUse, unfenced
+from flowstudio.engine.agents.messages import (
+    Attachment,
+    Block,
+    Message,
+    Text,
+    ToolResult,
+    ToolUse,
+    strip_code_fence,
+)
 from flowstudio.engine.core.effects import ModelCall, step_of
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE, Agent
@@ -45,7 +53,10 @@ def turn(flow: CheckedFlow, call: ModelCall, messages: list[Message], files: dic
     tools = [ToolOffer(tool.name, tool.description, tool.input_schema) for tool in known]
     return replace(
         blank_request(agent, call.model),
-        messages=[Message(one.role, [_present(block, files) for block in one.blocks]) for one in messages],
+        messages=[
+            Message(message.role, [_present(block, files) for block in message.blocks])
+            for message in messages
+        ],
         instructions="\n\n".join(filter(None, (agent.instructions, call.instructions))),
         tools=[*tools, _delegation(flow, call)] if call.colleagues else tools,
         output_schema=results.schema_of(step_of(flow, call)),
@@ -75,7 +86,9 @@ def _delegation(flow: CheckedFlow, call: ModelCall) -> ToolOffer:
 
 def record_of(messages: list[Message]) -> str:
     """As one text, so that it can be cut to fit, and asks for no tool."""
-    return "\n\n".join(filter(None, (_line(one.role, block) for one in messages for block in one.blocks)))
+    return "\n\n".join(
+        filter(None, (_line(message.role, block) for message in messages for block in message.blocks))
+    )
 
 
 def _line(role: str, block: Block) -> str | None:
@@ -113,7 +126,7 @@ def question(agent: Agent, prompt: str) -> Request:
 def yes_or_no(text: str) -> Json:
     """A boolean, or the text if it is neither. A server may ignore the schema, so a plain word counts too."""
     try:
-        given = codec.read(unfenced(text))
+        given = codec.read(strip_code_fence(text))
     except codec.UnreadableJsonError:
         given = text
     if type(given) is dict:
