@@ -13,7 +13,7 @@ class TriggersConfig(AppConfig):
         from flowstudio.triggers.addresses import reseal
         from flowstudio.triggers.erasure import inputs_left
         from flowstudio.triggers.form_people import public_link_warnings
-        from flowstudio.triggers.obstacles import stopped_schedules
+        from flowstudio.triggers.obstacles import stopped_schedules, stopped_webhooks
         from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
 
         register_periodic_task(fire_due_schedules, every_seconds=1)
@@ -21,4 +21,4 @@ class TriggersConfig(AppConfig):
         workspace_checks.append(public_link_warnings)
         resealers.append(reseal)
         remains_finders.append(inputs_left)
-        other_breaks.append(stopped_schedules)
+        other_breaks.extend([stopped_schedules, stopped_webhooks])

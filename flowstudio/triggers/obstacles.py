@@ -1,7 +1,9 @@
 """What would keep a trigger from starting its next run."""
 
 from collections.abc import Iterator
+from uuid import UUID
 
+from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
 from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError
@@ -32,3 +34,26 @@ def stopped_schedules(flow: Flow) -> Iterator[tuple[str, str]]:
         schedule.flow = flow  # which may stand for a publish that is only being considered
         if obstacle := connection_problem(schedule):
             yield f"The schedule “{in_words(schedule.cron)}”", obstacle
+
+
+def stopped_webhooks(flow: Flow) -> Iterator[tuple[str, str]]:
+    """What a sender sends is not known, so this compares the form with the one that is published now."""
+    live_id = Flow.of_any_kind.values_list("published_id", flat=True).get(pk=flow.pk)
+    if (
+        live_id
+        and flow.published_id
+        and Trigger.objects.filter(flow=flow, kind="webhook", paused=False).exists()
+    ):
+        before = _required_fields(live_id)
+        if added := [
+            f"“{title}”" for name, title in _required_fields(flow.published_id).items() if name not in before
+        ]:
+            yield "A webhook", f"Its sender must first be changed to send {' and '.join(added)} too."
+
+
+def _required_fields(version_id: UUID) -> dict[str, str]:
+    return {
+        field["name"]: field.get("label") or field["name"]
+        for field in stored(version_id).definition.get("input") or ()
+        if field.get("required") is not False and field.get("default") is None
+    }

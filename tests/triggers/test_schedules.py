@@ -199,3 +199,13 @@ def test_a_publish_that_a_schedules_input_no_longer_fits_says_so_at_once(trigger
     assert (sentence.startswith("The schedule “At 09:00"), sentence.endswith(obstacle)) == (True, True)
     assert triggers.get(schedule)["obstacle"] == obstacle
     assert triggers.author.post("flows/order/publish/", {"version": 1}).json()["breaks"] == []
+
+
+def test_a_preview_names_the_fields_that_a_webhooks_sender_would_have_to_add(triggers):
+    triggers.order()
+    triggers.add("webhook")
+    fields = [{"name": "iban", "type": "text"}, {"name": "memo", "type": "text", "required": False}]
+    save(triggers.author, flow("order", input=fields))
+    assert triggers.author.get("flows/order/publish/?version=2").json()["breaks"] == [
+        "A webhook would not start runs. Its sender must first be changed to send “iban” too."
+    ]

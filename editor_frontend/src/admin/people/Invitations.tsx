@@ -41,21 +41,22 @@ export function Invitations() {
               <Table.Tr key={one.id}>
                 <Who {...one} active />
                 <Table.Td data-label="Invited by">{one.invitedBy}</Table.Td>
-                <Table.Td data-label="Link">
+                <Table.Td data-label="Link" maw={260}>
                   <LinkState invitation={one} />
+                  {(one.delivery === "failed" || one.delivery === "retrying") && (
+                    <Button
+                      size="xs"
+                      mt={4}
+                      aria-label={`Get a link to pass on to ${one.name}`}
+                      disabled={renew.isPending}
+                      onClick={() => renew.mutate({ id: one.id, byMail: false })}
+                    >
+                      Get a link to pass on
+                    </Button>
+                  )}
                 </Table.Td>
                 <Table.Td ml="auto">
                   <Group gap={4} justify="flex-end" wrap="nowrap">
-                    {(one.delivery === "failed" || one.delivery === "retrying") && (
-                      <Button
-                        size="xs"
-                        aria-label={`Get a link to pass on to ${one.name}`}
-                        disabled={renew.isPending}
-                        onClick={() => renew.mutate({ id: one.id, byMail: false })}
-                      >
-                        Get a link to pass on
-                      </Button>
-                    )}
                     <Button
                       variant="default"
                       size="xs"

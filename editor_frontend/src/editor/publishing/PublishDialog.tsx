@@ -37,8 +37,8 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
     mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version, replaces: preview?.replaces }),
     onSuccess: ({ breaks }) => {
       notifyDone(`Version ${version} is published.`);
-      // One that was named beforehand needs no second telling.
-      if (breaks.length !== preview?.breaks.length) breaks.forEach(notifyFailure);
+      // Only if a caller or schedule was added since the preview.
+      if (breaks.length > (preview?.breaks.length ?? 0)) breaks.forEach(notifyFailure);
       onPublished();
     },
     onError: () => Promise.all([previewing.refetch(), client.invalidateQueries({ queryKey: ["flow", flowId] })]),
