@@ -4,11 +4,11 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from flowstudio.audit.actions import record
-from flowstudio.connections import entries, vault
+from flowstudio.connections import validation, vault
+from flowstudio.connections.admin_calls import read_tools, run_for_admin
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.models import Connection, Toolset
 from flowstudio.connections.opening import find, open_row, opened_with
-from flowstudio.connections.reaching import read_tools, wait_for
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
@@ -31,14 +31,14 @@ def add_connection(
     actor: User,
 ) -> Connection:
     _require_free(actor.workspace_id, name)
-    settings, secrets = entries.read_entries(entries.kind_named(kind_name), settings, secrets)
+    settings, secrets = validation.validate(validation.kind_named(kind_name), settings, secrets)
     row = Connection(workspace_id=actor.workspace_id, name=name, kind=kind_name, settings=settings)
     row.flows, row.agents = limits or Limits()
     toolset = read_tools(opened_with(row, secrets, {}, stored=False), description)
     if toolset is None and KINDS[kind_name].takes_description:
         raise Problem(422, "Paste or upload the service's description, or give its address.")
     with transaction.atomic():
-        vault.hold_key(row.workspace_id)
+        vault.lock_key(row.workspace_id)
         _require_free(row.workspace_id, name)
         row.sealed_secrets = vault.seal(secrets)
         tools = _replace_tools(row, toolset)
@@ -63,17 +63,19 @@ def change_connection(
     actor: User,
 ) -> Connection:
     """`settings` replace the old ones. Each of `secrets` replaces the kept one; null removes it."""
-    kind, given, kept = entries.kind_named(row.kind), secrets or {}, entries.kept_secrets(row)
+    kind = validation.kind_named(row.kind)
+    given = secrets or {}
+    stored = validation.stored_secrets(row)
     before = row.settings
-    row.settings, merged = entries.read_entries(kind, before if settings is None else settings, kept | given)
-    if moved := entries.is_moved(kind, before, row.settings):
-        entries.require_entered_again(kept, given)
+    row.settings, merged = validation.validate(kind, before if settings is None else settings, stored | given)
+    if moved := validation.changes_destination(kind, before, row.settings):
+        validation.require_entered_again(stored, given)
     toolset = None
     if row.settings != before or description is not None:
         trial = opened_with(row, merged, {}, stored=False) if moved or given else opened(row)
         toolset = read_tools(trial, description)
     with transaction.atomic():
-        fresh = _locked(row)
+        fresh = _lock_unchanged(row)
         details = _replace_tools(fresh, toolset)
         if row.settings != before:
             fresh.settings, details["settings"] = row.settings, row.settings
@@ -97,7 +99,7 @@ def refresh_tools(row: Connection, *, actor: User) -> Connection:
     if toolset is None:
         raise Problem(409, "This connection has nowhere to read tools from as it stands.")
     with transaction.atomic():
-        fresh = _locked(row)
+        fresh = _lock_unchanged(row)
         tools = _replace_tools(fresh, toolset)
         fresh.save(update_fields=["toolset"])
         _record(fresh, "connection.refreshed", actor, **tools)
@@ -106,23 +108,23 @@ def refresh_tools(row: Connection, *, actor: User) -> Connection:
 
 def delete_connection(row: Connection, *, actor: User) -> None:
     with transaction.atomic():
-        fresh = _locked(row)
+        fresh = _lock_unchanged(row)
         Toolset.objects.filter(connection=fresh).only("id").delete()
         fresh.delete()
         _record(row, "connection.deleted", actor)
 
 
-def try_connection(row: Connection) -> tuple[bool, str]:
+def check_connection(row: Connection) -> tuple[bool, str]:
     try:
         opened = open_row(row)
-        return True, wait_for(KINDS[row.kind].test(opened), opened)
+        return True, run_for_admin(KINDS[row.kind].test(opened), opened)
     except StepError as error:
         return False, error.message
 
 
-def keep_sign_in(row: Connection, grant: JsonObject, *, actor: User) -> Connection:
+def store_sign_in(row: Connection, grant: JsonObject, *, actor: User) -> Connection:
     with transaction.atomic():
-        fresh = _locked(row)
+        fresh = _lock_unchanged(row)
         fresh.sealed_grant, fresh.renewing_until = vault.seal(grant), 0
         fresh.save(update_fields=["sealed_grant", "renewing_until"])
         _record(fresh, "connection.signed-in", actor)
@@ -135,7 +137,7 @@ def rotate_key() -> tuple[int, list[str]]:
     count, lost = 0, []
     for workspace_id in Workspace.objects.values_list("id", flat=True):
         with transaction.atomic():
-            vault.hold_key(workspace_id)
+            vault.lock_key(workspace_id)
             rows = list(Connection.objects.filter(workspace_id=workspace_id))
             for row in rows:
                 if not (_is_readable(row.sealed_secrets) and _is_readable(row.sealed_grant)):
@@ -168,9 +170,9 @@ def opened(row: Connection) -> OpenConnection:
         raise Problem(409, error.message) from None
 
 
-def _locked(row: Connection) -> Connection:
+def _lock_unchanged(row: Connection) -> Connection:
     """What was checked against `row` holds only if nobody has changed it since."""
-    vault.hold_key(row.workspace_id)
+    vault.lock_key(row.workspace_id)
     fresh = Connection.objects.select_for_update().filter(id=row.id, revision=row.revision).first()
     if fresh is None:
         raise Problem(409, "Someone else changed this connection just now. Look at it, and try again.")

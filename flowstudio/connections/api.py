@@ -13,7 +13,7 @@ from flowstudio.connections.shapes import (
     ConnectionTest,
     NewConnection,
     SavedConnection,
-    every_kind,
+    list_kinds,
     saved_as,
     summary_of,
 )
@@ -77,7 +77,7 @@ class ConnectionView(APIView):
 class TestView(APIView):
     @endpoint()
     def post(self, actor: User, name: str) -> ConnectionTest:
-        ok, message = actions.try_connection(find_managed(actor, name))
+        ok, message = actions.check_connection(find_managed(actor, name))
         return ConnectionTest(ok=ok, message=message)
 
 
@@ -92,7 +92,7 @@ class KindsView(APIView):
     @endpoint()
     def get(self, actor: User) -> Page[ConnectionKind]:
         require(actor, Permission.READ_FLOWS)
-        return Page(results=every_kind(), next=None)
+        return Page(results=list_kinds(), next=None)
 
 
 def find_managed(actor: User, name: str) -> Connection:

@@ -1,4 +1,4 @@
-"""The one way to a connection's secrets, which holds it to its limits."""
+"""Decrypts a connection for one call, after checking that the flow or agent may use it."""
 
 from collections.abc import Collection
 

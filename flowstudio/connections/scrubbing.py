@@ -17,21 +17,21 @@ HIDDEN = "[secret]"
 MIN_SECRET_LENGTH = 6
 _MIN_EMBEDDED_LENGTH = 4  # a file's bytes would hold a shorter one between quotes by chance
 _MIN_PART_LENGTH = 12
-_CLUE_LENGTH = 12
-_REMEMBERED = 1_000
+_MARKER_LENGTH = 12
+_MAX_RECENT = 1_000
 _SCHEME = re.compile(r"[A-Za-z][\w-]* +(\S+)")
 _JSON_ESCAPES = {"\n": "n", "\r": "r", "\t": "t"}
 _SECRET_CHARACTERS = "".join(map(chr, range(33, 127)))
 _URL_SAFE = str.maketrans("+/", "-_")
 
 _Value = TypeVar("_Value")
-_used_here: dict[str, None] = {}
+_recent_secrets: dict[str, None] = {}
 
 
 class _Pattern(NamedTuple):
     spellings: re.Pattern[str]
     # A text that matches holds one of these, in some letter case, and they are far quicker to look for.
-    clues: frozenset[str]
+    markers: frozenset[str]
     hides_numbers: bool = True
 
 
@@ -45,14 +45,14 @@ class Scrubber:
         found = dict.fromkeys(text for text in _texts(secrets) if text)
         self._secrets |= found
         for secret in found:
-            _used_here.pop(secret, None)
-            _used_here[secret] = None
-        if len(_used_here) > _REMEMBERED:
-            for secret in list(_used_here)[:-_REMEMBERED]:
-                _used_here.pop(secret, None)
+            _recent_secrets.pop(secret, None)
+            _recent_secrets[secret] = None
+        if len(_recent_secrets) > _MAX_RECENT:
+            for secret in list(_recent_secrets)[:-_MAX_RECENT]:
+                _recent_secrets.pop(secret, None)
 
-    def settled(self, text: str) -> str:
-        """Of a text that is still growing, the part that is safe to show: a secret may be half there."""
+    def safe_prefix(self, text: str) -> str:
+        """The part of a streaming text that is safe to show: its last word may be half a secret."""
         clean = self(text)
         return clean.rstrip(_SECRET_CHARACTERS) if self._secrets else clean
 
@@ -69,7 +69,7 @@ class ScrubbedFormatter(logging.Formatter):
 
 
 def scrub_for_log(text: str) -> str:
-    return str(_scrub(text, _patterns(list(_used_here))))
+    return str(_scrub(text, _patterns(list(_recent_secrets))))
 
 
 def has_short_secret(secrets: Json) -> bool:
@@ -86,8 +86,8 @@ def _patterns(secrets: Iterable[str]) -> list[_Pattern]:
 def _scrub(value: Json, patterns: list[_Pattern]) -> Json:
     if isinstance(value, str):
         lowered = value.lower()
-        for spellings, clues, _ in patterns:
-            if any(clue in lowered for clue in clues):
+        for spellings, markers, _ in patterns:
+            if any(marker in lowered for marker in markers):
                 value = spellings.sub(HIDDEN, value)
         return value
     if isinstance(value, dict):
@@ -109,7 +109,7 @@ def _texts(value: Json) -> Iterator[str]:
             yield from _texts(item)
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_MAX_RECENT)
 def _patterns_of(secret: str) -> list[_Pattern]:
     parts = set(filter(None, (secret, *_parts(secret))))
     long = {part for part in parts if len(part) >= MIN_SECRET_LENGTH}
@@ -124,18 +124,18 @@ def _as_whole_text(secret: str) -> _Pattern:
         places.append(rf"""(?<=["'“]){spelt}(?=\\*["'”])""")
         if not secret.isdecimal():  # without quotes, it may be an amount
             places += [rf"(?<=>){spelt}(?=<)", rf"""(?<==){spelt}(?![^&\s"'])"""]
-    return _Pattern(re.compile("|".join(places)), frozenset([_clue(secret)]), hides_numbers=False)
+    return _Pattern(re.compile("|".join(places)), frozenset([_marker(secret)]), hides_numbers=False)
 
 
-def _clue(text: str) -> str:
-    return max(re.split(r"[^a-z0-9]", text.lower()), key=len)[:_CLUE_LENGTH]
+def _marker(text: str) -> str:
+    return max(re.split(r"[^a-z0-9]", text.lower()), key=len)[:_MARKER_LENGTH]
 
 
 def _anywhere(parts: set[str]) -> _Pattern:
     forms = {form for part in parts for form in (part, part.encode().hex(), *_base64_forms(part))}
     spelt = ("".join(map(_spellings, form)) for form in sorted(forms, key=len, reverse=True))
     # Header names and hosts come back in lower case.
-    return _Pattern(re.compile("|".join(spelt), re.IGNORECASE), frozenset(map(_clue, forms)))
+    return _Pattern(re.compile("|".join(spelt), re.IGNORECASE), frozenset(map(_marker, forms)))
 
 
 def _parts(secret: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from flowstudio.connections import entries
+from flowstudio.connections import validation
 from flowstudio.connections.kinds import KINDS, MAX_CONNECTION_NAME_LENGTH, Kind
 from flowstudio.connections.models import Connection
 from flowstudio.connections.scrubbing import MIN_SECRET_LENGTH, has_short_secret
@@ -87,7 +87,7 @@ def summary_of(row: Connection, *, whole: bool = True) -> ConnectionSummary:
         name=row.name,
         kind=row.kind,
         settings=row.settings,
-        filled=list(entries.kept_secrets(row)),
+        filled=list(validation.stored_secrets(row)),
         limits=ConnectionLimits(flows=row.flows, agents=row.agents),
         signed_in=bool(row.sealed_grant),
         tools_read_at=row.toolset.read_at if row.toolset else None,
@@ -102,7 +102,7 @@ def saved_as(row: Connection, change: ConnectionChange) -> SavedConnection:
     )
 
 
-def every_kind() -> list[ConnectionKind]:
+def list_kinds() -> list[ConnectionKind]:
     return [_shown(kind) for kind in sorted(KINDS.values(), key=lambda kind: kind.title.casefold())]
 
 

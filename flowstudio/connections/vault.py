@@ -30,8 +30,8 @@ class WrongKeyError(Exception):
     pass
 
 
-def hold_key(workspace_id: int) -> None:
-    """First in any transaction that seals: a rotation then waits for it, and seals its work again."""
+def lock_key(workspace_id: int) -> None:
+    """Call it first in a transaction that encrypts, so that a key rotation waits and then re-encrypts."""
     Workspace.objects.select_for_update(no_key=True).filter(id=workspace_id).values_list("id").get()
     if not recorded.fits(settings.CONNECTIONS_KEY_FILE.name, _keys()):
         # Rotated on another machine: what this one sealed, no other could open.

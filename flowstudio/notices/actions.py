@@ -32,12 +32,12 @@ def note_ending(run: Run, ended: RunEnded) -> None:
     writes.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
 
 
-def note_refusal(flow: Flow, keeper_id: int, at: int) -> None:
+def note_refusal(flow: Flow, set_up_by_id: int, at: int) -> None:
     """However many of the flow's triggers are refused, a person has one notice of them."""
-    keeper = (
-        holders(flow.workspace_id, Permission.READ_RUNS).filter(id=keeper_id).values_list("id", flat=True)
+    set_up_by = (
+        holders(flow.workspace_id, Permission.READ_RUNS).filter(id=set_up_by_id).values_list("id", flat=True)
     )
-    for person in sorted({*_responsible(flow), *keeper}):
+    for person in sorted({*_responsible(flow), *set_up_by}):
         news = {"refused_at": at, "unread": 1, "unmailed": int(outbox.is_set_up())}
         Notice.objects.update_or_create(person_id=person, flow=flow, kind=REFUSED_TRIGGER, defaults=news)
 

@@ -32,7 +32,7 @@ _LAST_RUN_PRECISION_MS = 5_000  # so that a flood of runs does not queue on its 
 
 
 class Via(NamedTuple):
-    """The trigger that starts a run. The run then has no starter, and `actor` is the trigger's keeper."""
+    """The trigger that starts a run. The run then has no starter, and `actor` is who set it up."""
 
     trigger_id: UUID
     title: str

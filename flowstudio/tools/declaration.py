@@ -21,7 +21,7 @@ from flowstudio.language.values import Json
 from flowstudio.tools.run_files import FileContent, run_files
 
 SEPARATOR = "/"  # between a connection's name and that of a tool which it gives
-Edition = tuple[tuple[str, UUID], ...]  # the name and the toolset of each connection that gives tools
+ToolsetIds = tuple[tuple[str, UUID], ...]  # the name and the toolset of each connection that gives tools
 
 _LONGEST_FILE_NAME = 255
 
@@ -53,7 +53,7 @@ class ToolCall:
     notices: list[str] = field(default_factory=list, init=False, compare=False)  # for the run's history
     departure: Departure = field(default_factory=Departure, init=False, repr=False, compare=False)
     _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
-    _kept: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
+    _file_keys: list[str] = field(default_factory=list, init=False, repr=False, compare=False)
 
     async def open(self, name: str, *kinds: str) -> OpenConnection:
         """The connection, if it is of one of `kinds` and its limits allow this call."""
@@ -71,8 +71,8 @@ class ToolCall:
 
     async def keep_file(self, file: FileContent) -> str:
         """Adds a file to the run, and gives its id. A call that is repeated gets the same ids again."""
-        key = f"{self.key}/{len(self._kept)}" if self._kept else self.key
-        self._kept.append(key)
+        key = f"{self.key}/{len(self._file_keys)}" if self._file_keys else self.key
+        self._file_keys.append(key)
         name = re.sub(r"[\x00-\x1f/\\]", " ", file.name)[-_LONGEST_FILE_NAME:].strip() or "file"
         storable = FileContent(name, file.media_type[:_LONGEST_FILE_NAME], file.data)
         return await run_files().keep(replace(self, key=key), storable)
@@ -168,7 +168,7 @@ def read_input(model: type[Input], given: Json) -> Input:
         filled = {key: value for key, value in given.items() if value is not None}
         return model.model_validate(filled, by_name=False)
     except ValidationError as error:
-        sentences = (_sentence(model, one) for one in error.errors(include_input=False))
+        sentences = (_sentence(model, detail) for detail in error.errors(include_input=False))
         raise StepError("step-failed", " ".join(dict.fromkeys(sentences))) from None
 
 

@@ -13,21 +13,23 @@ from flowstudio.language.failures import StepError
 
 MAX_OUTPUT_BYTES = 200_000
 # The server's own environment holds passwords.
-_PASSED_ON = ("PATH", "HOME", "LANG", "TZ", "TMPDIR", "SYSTEMROOT")
+_INHERITED = ("PATH", "HOME", "LANG", "TZ", "TMPDIR", "SYSTEMROOT")
 
 
-class Registered(BaseModel):
+class ProgramEntry(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-_Entry = TypeVar("_Entry", bound=Registered)
+_Entry = TypeVar("_Entry", bound=ProgramEntry)
 
 
-class Setting(Generic[_Entry]):
+class ProgramSetting(Generic[_Entry]):
     """An environment variable that holds a JSON object of named entries."""
 
     def __init__(self, variable: str, entry: type[_Entry], example: str) -> None:
-        self.variable, self._entry, self._example = variable, entry, example
+        self.variable = variable
+        self._entry = entry
+        self._example = example
 
     def _entries(self) -> dict[str, _Entry]:
         if not (text := os.environ.get(self.variable)):
@@ -56,16 +58,16 @@ class Setting(Generic[_Entry]):
         return Field(title=title, description=description, json_schema_extra=offer)
 
 
-class Finished(NamedTuple):
+class ProgramResult(NamedTuple):
     status: int
     output: str
 
 
 async def run_program(
     command: Sequence[str], *, folder: str, given: bytes = b"", variables: Mapping[str, str] = {}
-) -> Finished:
+) -> ProgramResult:
     """When it ends or is cancelled, all that it started is ended too."""
-    environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | {**variables}
+    environment = {name: os.environ[name] for name in _INHERITED if name in os.environ} | {**variables}
     pipes: dict[str, Any] = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
     try:
         process = await asyncio.create_subprocess_exec(
@@ -88,7 +90,7 @@ async def run_program(
             left_out += max(0, len(kept) + len(chunk) - MAX_OUTPUT_BYTES)
             kept = (kept + chunk)[:MAX_OUTPUT_BYTES]
         rest = f"\n… and {left_out:,} more bytes" if left_out else ""
-        return Finished(await process.wait(), kept.decode(errors="replace").strip() + rest)
+        return ProgramResult(await process.wait(), kept.decode(errors="replace").strip() + rest)
     finally:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(process.pid, signal.SIGKILL) if os.name == "posix" else process.kill()

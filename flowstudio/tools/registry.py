@@ -10,9 +10,7 @@ from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json
 from flowstudio.tools import families
-from flowstudio.tools.declaration import SEPARATOR, Edition, Tool, ToolCall
-
-__all__ = ["Edition", "ToolCall", "close", "edition", "is_plugin", "perform", "signatures", "signatures_of"]
+from flowstudio.tools.declaration import SEPARATOR, Tool, ToolCall, ToolsetIds
 
 PLUGIN_GROUP = "flowstudio.tools"
 
@@ -22,7 +20,7 @@ logger = logging.getLogger(__name__)
 @cache
 def _built_in() -> Mapping[str, Tool]:
     found = pkgutil.iter_modules(families.__path__, f"{families.__name__}.")
-    return {tool.signature.name: tool for one in found for tool in importlib.import_module(one.name).TOOLS}
+    return {tool.signature.name: tool for info in found for tool in importlib.import_module(info.name).TOOLS}
 
 
 @cache
@@ -54,26 +52,26 @@ def _add_plugins(tools: dict[str, Tool]) -> None:
 
 def signatures(workspace_id: int | None = None) -> Mapping[str, ToolSignature]:
     """With a workspace, also those that its connections give, at the cost of one query."""
-    return signatures_of(() if workspace_id is None else edition(workspace_id))
+    return signatures_of(() if workspace_id is None else toolset_ids(workspace_id))
 
 
-def edition(workspace_id: int, used: Iterable[str] | None = None) -> Edition:
+def toolset_ids(workspace_id: int, used: Iterable[str] | None = None) -> ToolsetIds:
     """A key for caches, which changes with the workspace's tools. No query if none of `used` is imported."""
     if used is not None and not any(SEPARATOR in name for name in used):
         return ()
     from flowstudio.tools.imported import stored
 
-    return stored.edition(workspace_id)
+    return stored.toolset_ids(workspace_id)
 
 
 @lru_cache(maxsize=32)
-def signatures_of(edition: Edition) -> Mapping[str, ToolSignature]:
+def signatures_of(toolset_ids: ToolsetIds) -> Mapping[str, ToolSignature]:
     installed = {name: tool.signature for name, tool in _tools().items()}
-    if not edition:
+    if not toolset_ids:
         return installed
     from flowstudio.tools.imported import stored
 
-    return installed | stored.signatures_of(edition)
+    return installed | stored.signatures_of(toolset_ids)
 
 
 async def perform(name: str, input: Json, call: ToolCall) -> Json:

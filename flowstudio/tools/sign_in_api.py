@@ -11,9 +11,9 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.connections import actions
+from flowstudio.connections.admin_calls import run_for_admin
 from flowstudio.connections.api import find_managed
 from flowstudio.connections.kinds import KINDS
-from flowstudio.connections.reaching import wait_for
 from flowstudio.connections.shapes import ConnectionSummary, summary_of
 from flowstudio.language.failures import StepError
 from flowstudio.web.bodies import Body, Reply, Text
@@ -47,7 +47,7 @@ class StartView(APIView):
             raise Problem(409, "This connection does not sign in as a person.")
         state = _signer(actor).sign_object([row.name, row.id.hex, row.revision, secrets.token_urlsafe(12)])
         url = oauth.sign_in_address(
-            actions.opened(row), state=state, verifier=_verifier(state), back_to=_back_to(request)
+            actions.opened(row), state=state, verifier=_verifier(state), redirect_uri=_redirect_uri(request)
         )
         return SignInStart(url=url)
 
@@ -70,13 +70,14 @@ class ReturnView(APIView):
 
         async def redeem() -> None:
             verifier = _verifier(body.state)
-            grant.update(await oauth.redeem(opened, body.code, verifier=verifier, back_to=_back_to(request)))
+            uri = _redirect_uri(request)
+            grant.update(await oauth.redeem(opened, body.code, verifier=verifier, redirect_uri=uri))
 
         try:
-            wait_for(redeem(), opened)
+            run_for_admin(redeem(), opened)
         except StepError as error:
             raise Problem(422, error.message) from None
-        row = actions.keep_sign_in(row, grant, actor=actor)
+        row = actions.store_sign_in(row, grant, actor=actor)
         if KINDS[row.kind].discover and row.toolset_id is None:
             with suppress(Problem):  # the sign-in stands, and reading the tools again will say why
                 row = actions.refresh_tools(row, actor=actor)
@@ -91,7 +92,7 @@ def _verifier(state: str) -> str:
     return salted_hmac("connection sign-in verifier", state, algorithm="sha256").hexdigest()
 
 
-def _back_to(request: Request) -> str:
+def _redirect_uri(request: Request) -> str:
     return f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}/connections/"
 
 

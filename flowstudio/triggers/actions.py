@@ -1,4 +1,4 @@
-"""Any author may pause, delete or take over a trigger. Only its keeper changes its settings."""
+"""Any author may pause, delete or take over a trigger. Only whoever set it up changes it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,24 +23,24 @@ from flowstudio.triggers.shapes import SETTINGS_OF, NewTrigger, TriggerChange, T
 from flowstudio.web.problems import NOT_FOUND, Problem
 from flowstudio.workspaces.models import User
 
-MAX_TRIGGERS_A_FLOW = 100
+MAX_TRIGGERS_PER_FLOW = 100
 
 
 def create_trigger(flow: Flow, new: NewTrigger, *, actor: User) -> Trigger:
     require_start(actor, flow)
-    trigger = Trigger(flow=flow, kind=new.kind, keeper=actor, created_at=clock.now())
+    trigger = Trigger(flow=flow, kind=new.kind, set_up_by=actor, created_at=clock.now())
     with writing():
-        vault.hold_key(actor.workspace_id)
-        if flow.triggers.count() >= MAX_TRIGGERS_A_FLOW:
-            raise Problem(409, f"A flow can have up to {MAX_TRIGGERS_A_FLOW} triggers.")
+        vault.lock_key(actor.workspace_id)
+        if flow.triggers.count() >= MAX_TRIGGERS_PER_FLOW:
+            raise Problem(409, f"A flow can have up to {MAX_TRIGGERS_PER_FLOW} triggers.")
         if new.kind == "form" and flow.triggers.filter(kind="form").exists():
             raise Problem(409, "This flow already has a public form.")
         if new.kind != "schedule":
-            addresses.give_address(trigger)
+            addresses.assign_address(trigger)
         _apply(trigger, new, _given(new) | SETTINGS_OF[new.kind])
-        _plan(trigger)
+        _schedule_next(trigger)
         trigger.save(force_insert=True)
-        audit(trigger, "trigger.created", actor=actor, **_on_record(trigger))
+        audit(trigger, "trigger.created", actor=actor, **_audit_details(trigger))
     return trigger
 
 
@@ -48,8 +48,8 @@ def change_trigger(trigger_id: UUID, change: TriggerChange, *, actor: User) -> T
     with _locked(trigger_id, actor) as trigger:
         before = (trigger.cron, trigger.timezone, trigger.paused)
         if given := _given(change):
-            if trigger.keeper_id != actor.id:
-                name = trigger.keeper.name
+            if trigger.set_up_by_id != actor.id:
+                name = trigger.set_up_by.name
                 raise Problem(409, f"This trigger starts runs for {name}. Take it over to change it.")
             _apply(trigger, change, given)
         toggled = change.paused not in (None, trigger.paused)
@@ -57,14 +57,14 @@ def change_trigger(trigger_id: UUID, change: TriggerChange, *, actor: User) -> T
             trigger.paused = not trigger.paused
             if not trigger.paused:
                 require_start(actor, trigger.flow)
-                require_keeper(trigger)
+                require_start_rights(trigger)
         # Otherwise a tick that is due just now would be lost.
         if before != (trigger.cron, trigger.timezone, trigger.paused):
-            _plan(trigger)
+            _schedule_next(trigger)
         trigger.save()
         if given:
             changed = sorted(map(to_camel, given - {"locale"}))
-            audit(trigger, "trigger.changed", actor=actor, changed=changed, **_on_record(trigger))
+            audit(trigger, "trigger.changed", actor=actor, changed=changed, **_audit_details(trigger))
         if toggled:
             audit(trigger, "trigger.paused" if trigger.paused else "trigger.resumed", actor=actor)
     return trigger
@@ -74,9 +74,9 @@ def renew_trigger(trigger_id: UUID, *, actor: User) -> Trigger:
     """Gives it a new address, which only the actor knows, and so makes it theirs."""
     with _locked(trigger_id, actor) as trigger:
         require_start(actor, trigger.flow)
-        before, trigger.keeper = trigger.keeper, actor
+        before, trigger.set_up_by = trigger.set_up_by, actor
         if trigger.kind != "schedule":
-            addresses.give_address(trigger)
+            addresses.assign_address(trigger)
         trigger.save()
         audit(trigger, "trigger.renewed", actor=actor, takenFrom=None if before == actor else before.name)
     return trigger
@@ -88,11 +88,11 @@ def delete_trigger(trigger_id: UUID, *, actor: User) -> None:
         trigger.delete()
 
 
-def require_keeper(trigger: Trigger) -> None:
+def require_start_rights(trigger: Trigger) -> None:
     try:
-        require_start(trigger.keeper, trigger.flow)
+        require_start(trigger.set_up_by, trigger.flow)
     except Problem as problem:
-        why = problem.detail if trigger.keeper.is_active else "They have been removed."
+        why = problem.detail if trigger.set_up_by.is_active else "They have been removed."
         raise Problem(403, f"Whoever set this trigger up may no longer start the flow. {why}") from None
 
 
@@ -104,7 +104,7 @@ def audit(trigger: Trigger, action: str, *, actor: User | None, **details: Json)
 @contextmanager
 def _locked(trigger_id: UUID, actor: User) -> Iterator[Trigger]:
     with writing():
-        vault.hold_key(actor.workspace_id)
+        vault.lock_key(actor.workspace_id)
         trigger = Trigger.objects.select_for_update().filter(id=trigger_id).first()
         if trigger is None:
             raise Problem(404, NOT_FOUND)
@@ -133,28 +133,28 @@ def _apply(trigger: Trigger, settings: TriggerSettings, given: set[str]) -> None
             raise Problem(422, "A schedule needs “cron”, such as 30 9 * * 1-5.")
         trigger.cron = settings.cron
     if "timezone" in given:
-        trigger.timezone = settings.timezone or trigger.keeper.workspace.timezone
+        trigger.timezone = settings.timezone or trigger.set_up_by.workspace.timezone
     if "input" in given:
-        _keep_input(trigger, settings.input or {}, settings.locale)
+        _store_input(trigger, settings.input or {}, settings.locale)
 
 
-def _keep_input(trigger: Trigger, data: JsonObject, locale: str | None) -> None:
-    flow, entry = trigger.flow, Entry(trigger.keeper)
+def _store_input(trigger: Trigger, data: JsonObject, locale: str | None) -> None:
+    flow, entry = trigger.flow, Entry(trigger.set_up_by)
     fields = pinning.pin_version(flow, flow.published_id or flow.newest_id).checked.definition.input
     values = coercion.convert(fields, data, locale=locale, confirm=entry.confirm)
     # Defaults are left to each firing, so that a later version's apply.
     trigger.input = {key: value for key, value in values.items() if data.get(key) is not None}
     ScheduleFile.objects.filter(trigger_id=trigger.id).delete()
-    ScheduleFile.objects.bulk_create(ScheduleFile(trigger_id=trigger.id, file_id=one) for one in entry.files)
+    ScheduleFile.objects.bulk_create(ScheduleFile(trigger_id=trigger.id, file_id=id) for id in entry.files)
 
 
-def _plan(trigger: Trigger) -> None:
+def _schedule_next(trigger: Trigger) -> None:
     """From now on: what fell due during a pause is not made up for."""
     runs = trigger.kind == "schedule" and not trigger.paused
     trigger.next_at = next_tick(trigger.cron, trigger.timezone, clock.now()) if runs else None
 
 
-def _on_record(trigger: Trigger) -> JsonObject:
+def _audit_details(trigger: Trigger) -> JsonObject:
     if trigger.kind == "schedule":
         return {"cron": trigger.cron, "timezone": trigger.timezone}
     return {"signed": bool(trigger.sealed_signing_secret)} if trigger.kind == "webhook" else {}

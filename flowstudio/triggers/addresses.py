@@ -11,7 +11,7 @@ HOOKS = "/api/v1/hooks/"
 FORMS = "/forms/"
 
 
-def give_address(trigger: Trigger) -> None:
+def assign_address(trigger: Trigger) -> None:
     secret = secrets.token_urlsafe(24)
     trigger.address_digest, trigger.sealed_address = _digest(secret), seal(secret)
 
@@ -22,7 +22,7 @@ def path_of(trigger: Trigger) -> str | None:
 
 
 def find_by_address(kind: Kind, secret: str) -> Trigger:
-    triggers = Trigger.objects.select_related("flow", "keeper__workspace")
+    triggers = Trigger.objects.select_related("flow", "set_up_by__workspace")
     try:
         return triggers.get(kind=kind, address_digest=_digest(secret))
     except Trigger.DoesNotExist:

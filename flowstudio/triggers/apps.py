@@ -14,7 +14,7 @@ class TriggersConfig(AppConfig):
         from flowstudio.triggers.erasure import inputs_left
         from flowstudio.triggers.form_people import public_link_warnings
         from flowstudio.triggers.obstacles import stopped_schedules, stopped_webhooks
-        from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
+        from flowstudio.triggers.schedules import fire_due_schedules, replan_after_clock_correction
 
         register_periodic_task(fire_due_schedules, every_seconds=1)
         register_periodic_task(replan_after_clock_correction, every_seconds=5)

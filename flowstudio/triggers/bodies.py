@@ -43,7 +43,7 @@ class _InMemory(MemoryFileUploadHandler):
 
 
 def receive(request: HttpRequest, limit: int) -> bytes:
-    return _within(request.read(limit + 1), limit)
+    return _check_size(request.read(limit + 1), limit)
 
 
 def read_body(request: HttpRequest, body: bytes, limit: int) -> Json | Form:
@@ -71,7 +71,7 @@ def read_json(text: str | bytes) -> Json:
         raise Problem(400, str(error)) from None
 
 
-def _within(body: bytes, limit: int) -> bytes:
+def _check_size(body: bytes, limit: int) -> bytes:
     if len(body) > limit:
         raise Problem(413, f"What was sent is larger than the limit of {limit // MEGABYTE} MB.")
     return body
@@ -84,7 +84,7 @@ def _unpack(body: bytes, encoding: str, limit: int) -> bytes:
     if encoding not in ("gzip", "x-gzip"):
         raise Problem(415, f"The Content-Encoding {encoding[:100]} cannot be read. Use gzip, or none.")
     try:
-        return _within(gzip.GzipFile(fileobj=BytesIO(body)).read(limit + 1), limit)
+        return _check_size(gzip.GzipFile(fileobj=BytesIO(body)).read(limit + 1), limit)
     except (OSError, EOFError, zlib.error):
         raise Problem(400, "The body is said to be gzip, but cannot be unpacked.") from None
 
@@ -115,7 +115,7 @@ def _read_urlencoded(body: bytes, charset: str) -> list[Pair]:
     if (
         text.lstrip().startswith("<")
         or "\0" in text
-        or any(one and "=" not in one for one in text.split("&"))
+        or any(pair and "=" not in pair for pair in text.split("&"))
     ):
         raise Problem(400, "The body is said to be a form, but is not of the shape name=value&name=value.")
     try:

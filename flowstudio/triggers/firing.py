@@ -21,24 +21,24 @@ from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry, person_named
 from flowstudio.runs.models import Run
 from flowstudio.runs.starting import Via, start_run
-from flowstudio.triggers.actions import require_keeper
+from flowstudio.triggers.actions import require_start_rights
 from flowstudio.triggers.models import TITLES, Trigger
 from flowstudio.web.problems import Problem
 
 MAX_REASON_LENGTH = 1_000
-_QUIET_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told
+_NOTICE_INTERVAL_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told
 
 # Files that came with a request, by the text that stands for each in its input.
-Enclosures: TypeAlias = Mapping[str, "UploadedFile[bytes]"]
+Uploads: TypeAlias = Mapping[str, "UploadedFile[bytes]"]
 
 _log = logging.getLogger(__name__)
 
 
-def ready_version(trigger: Trigger) -> pinning.Pinned:
+def startable_version(trigger: Trigger) -> pinning.Pinned:
     """The published version, or a Problem that says why the trigger can start nothing."""
     if trigger.paused:
         raise Problem(409, "This trigger is paused.")
-    require_keeper(trigger)
+    require_start_rights(trigger)
     return pinning.pin(trigger.flow, None)
 
 
@@ -48,11 +48,11 @@ def fire(
     data: Json,
     *,
     key: str | None = None,
-    enclosures: Enclosures | None = None,
+    uploads: Uploads | None = None,
     locale: str | None = None,
     sent_by: tuple[str, ...] = (),
 ) -> Run:
-    entry = _TriggerEntry(trigger, enclosures or {})
+    entry = _TriggerEntry(trigger, uploads or {})
     via, run = Via(trigger.id, TITLES[trigger.kind], sent_by, trigger.kind == "form"), None
     try:
         if pinned.checked.definition.input is None:
@@ -60,7 +60,7 @@ def fire(
         run = start_run(
             trigger.flow,
             data,
-            actor=trigger.keeper,
+            actor=trigger.set_up_by,
             pinned=pinned,
             locale=locale,
             idempotency_key=key,
@@ -74,8 +74,8 @@ def fire(
 
 
 @contextmanager
-def noting_refusals(trigger: Trigger) -> Iterator[None]:
-    """Whatever goes wrong inside is kept for the author, and comes out as a Problem."""
+def recording_refusals(trigger: Trigger) -> Iterator[None]:
+    """Stores any error of the block as the trigger's last refusal, and raises it as a Problem."""
     try:
         yield
     except OperationalError:
@@ -93,31 +93,31 @@ def noting_refusals(trigger: Trigger) -> Iterator[None]:
             ours = Trigger.objects.filter(id=trigger.id)
             ours.update(refused_at=clock.now(), refusal=reason, refusals=F("refusals") + 1)
             if "run_id" not in problem.extra:  # turning a repeat away is what `uniqueBy` is for
-                tell_of_refusal(trigger)
+                notify_of_refusal(trigger)
         raise problem from None
 
 
-def tell_of_refusal(trigger: Trigger) -> None:
-    """Seldom, however often it is refused. Whoever paused a trigger expects no runs from it."""
+def notify_of_refusal(trigger: Trigger) -> None:
+    """At most once in an interval, and never for a paused trigger, from which nobody expects runs."""
     now = clock.now()
-    if trigger.paused or abs(now - trigger.told_at) < _QUIET_MS:
+    if trigger.paused or abs(now - trigger.told_at) < _NOTICE_INTERVAL_MS:
         return
     with writing():
         if Trigger.objects.filter(id=trigger.id, told_at=trigger.told_at).update(told_at=now):
-            note_refusal(trigger.flow, trigger.keeper_id, now)
+            note_refusal(trigger.flow, trigger.set_up_by_id, now)
 
 
 class _TriggerEntry(Entry):
-    """An enclosed file is kept only if the run takes it."""
+    """An uploaded file is kept only if the run takes it."""
 
-    def __init__(self, trigger: Trigger, enclosures: Enclosures) -> None:
-        super().__init__(trigger.keeper)
-        self._trigger, self._enclosures = trigger, enclosures
+    def __init__(self, trigger: Trigger, uploads: Uploads) -> None:
+        super().__init__(trigger.set_up_by)
+        self._trigger, self._uploads = trigger, uploads
         self._taken: dict[str, File] = {}
         self.run_id: UUID | None = None
 
     def confirm(self, kind: str, text: str) -> str:
-        if kind == "file" and text in self._enclosures:
+        if kind == "file" and text in self._uploads:
             return str(self._take(text).id)
         if kind == "file" and self._trigger.kind == "form":
             raise ValueError("must be a file that is sent with the form")
@@ -128,7 +128,7 @@ class _TriggerEntry(Entry):
 
     def take_all(self) -> None:
         """With no declared input nothing is converted, so the text that stands for a file becomes its id."""
-        for name in self._enclosures:
+        for name in self._uploads:
             self._take(name, UUID(name))
 
     def attach(self, run: Run) -> None:
@@ -143,8 +143,6 @@ class _TriggerEntry(Entry):
 
     def _take(self, name: str, file_id: UUID | None = None) -> File:
         if name not in self._taken:
-            self._taken[name] = stored_upload(
-                self._enclosures[name], self._trigger.flow.workspace_id, file_id
-            )
+            self._taken[name] = stored_upload(self._uploads[name], self._trigger.flow.workspace_id, file_id)
             self.files.add(self._taken[name].id)
         return self._taken[name]

@@ -22,7 +22,7 @@ _Place = tuple[str, ...]  # the names that lead to a field; a list's items lie w
 
 def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspace_id: int) -> tuple[str, ...]:
     """Whoever the answers name in a person field or by email address, unless as the one to be asked."""
-    if not _bars_starter(flow):
+    if not _excludes_starter(flow):
         return ()
     fields, logins = flow.definition.input, set[str]()
     asked = set(_places_of_assignees(flow))
@@ -51,7 +51,7 @@ def may_quote_a_person(flow: CheckedFlow) -> bool:
 
 
 def warnings_about(flow: CheckedFlow) -> Iterator[str]:
-    if _bars_starter(flow):
+    if _excludes_starter(flow):
         yield (
             "This flow keeps its starter from answering, but a colleague who logs out and leaves their "
             "name off this form can approve their own request. Have colleagues use the flow's own form, "
@@ -89,8 +89,8 @@ def _checkpoints(flow: CheckedFlow) -> list[CheckpointStep]:
     return [step for step in flow.steps.values() if isinstance(step, CheckpointStep)]
 
 
-def _bars_starter(flow: CheckedFlow) -> bool:
-    return any(step.exclude_starter for one in (flow, *flow.called.values()) for step in _checkpoints(one))
+def _excludes_starter(flow: CheckedFlow) -> bool:
+    return any(step.exclude_starter for each in (flow, *flow.called.values()) for step in _checkpoints(each))
 
 
 def _places_of_assignees(flow: CheckedFlow) -> Iterator[_Place]:

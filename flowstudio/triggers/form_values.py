@@ -8,26 +8,26 @@ from django.core.files.uploadedfile import UploadedFile
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.triggers.bodies import Form, read_json
-from flowstudio.triggers.firing import Enclosures
+from flowstudio.triggers.firing import Uploads
 from flowstudio.web.problems import Problem
 
 _BRACKETS = re.compile(r"([^\[\]]+)((?:\[[^\[\]]+\]){0,20})(\[\])?")
 
 
-def as_input(form: Form, fields: list[NamedField] | None) -> tuple[Json, Enclosures]:
+def as_input(form: Form, fields: list[NamedField] | None) -> tuple[Json, Uploads]:
     declared = {field.name for field in fields or ()}
     match form.pairs:
         case [("payload", str(text))] if text.lstrip().startswith("{") and "payload" not in declared:
             return read_json(text), {}  # GitHub and Slack wrap their JSON so
-    enclosures: dict[str, UploadedFile[bytes]] = {}
+    uploads: dict[str, UploadedFile[bytes]] = {}
     data: JsonObject = {}
     for name, value in form.pairs:
         if not isinstance(value, str):
-            enclosures[stand_in := str(uuid4())] = value
-            value = stand_in
+            uploads[placeholder := str(uuid4())] = value
+            value = placeholder
         _put(data, name, value, is_plain=name in declared)
     whole = None if fields is None else ItemField(type="object", fields=fields)
-    return _shape_each(data, whole, enclosures), enclosures
+    return _shape_each(data, whole, uploads), uploads
 
 
 def _put(data: JsonObject, name: str, value: str, *, is_plain: bool) -> None:
@@ -50,27 +50,27 @@ def _put(data: JsonObject, name: str, value: str, *, is_plain: bool) -> None:
         data[last] = [value] if parts and parts[3] else value
 
 
-def _shape_each(group: JsonObject, field: ItemField | None, enclosures: Enclosures) -> JsonObject:
-    inner = {one.name: one for one in (field and field.fields) or ()}
-    return {key: _shape(value, inner.get(key), key, enclosures) for key, value in group.items()}
+def _shape_each(group: JsonObject, field: ItemField | None, uploads: Uploads) -> JsonObject:
+    inner = {child.name: child for child in (field and field.fields) or ()}
+    return {key: _shape(value, inner.get(key), key, uploads) for key, value in group.items()}
 
 
-def _shape(value: Json, field: ItemField | None, name: str, enclosures: Enclosures) -> Json:
+def _shape(value: Json, field: ItemField | None, name: str, uploads: Uploads) -> Json:
     """A form cannot say that a list has one item, or that a text is JSON. The field can."""
     items = field.items if field else None
     if type(value) is dict:
         positions = [str(n) for n in range(len(value))]
         if value.keys() != set(positions) or (field and not items):
-            return _shape_each(value, field, enclosures)
+            return _shape_each(value, field, uploads)
         value = [value[position] for position in positions]
     if type(value) is list:
-        return [_shape(one, items, name, enclosures) for one in value]
+        return [_shape(item, items, name, uploads) for item in value]
     if field is None or not value:
         return value
     if value.lstrip().startswith({"list": "[", "object": "{"}.get(field.type, ())):
         return read_json(value)
     if items:
-        return [_shape(value, items, name, enclosures)]
-    if value in enclosures and field.type != "file":
+        return [_shape(value, items, name, uploads)]
+    if value in uploads and field.type != "file":
         raise Problem(422, f"“{field.label or name}” was sent as a file, but the flow takes none there.")
     return value

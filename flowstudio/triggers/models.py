@@ -17,7 +17,7 @@ class Trigger(models.Model):
     flow = models.ForeignKey("flows.Flow", models.PROTECT, related_name="triggers")
     kind = models.CharField(max_length=10)
     # Whoever set it up or took it over. It has their rights, and counts as them under four-eyes rules.
-    keeper = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
+    set_up_by = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
     created_at = models.BigIntegerField()
     paused = models.BooleanField(default=False)
 

@@ -9,7 +9,7 @@ from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError
 from flowstudio.runs.entry import Entry
 from flowstudio.triggers.cron import in_words
-from flowstudio.triggers.firing import ready_version
+from flowstudio.triggers.firing import startable_version
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.problems import Problem
 
@@ -18,9 +18,9 @@ def connection_problem(trigger: Trigger) -> str | None:
     if trigger.paused:
         return None
     try:
-        fields = ready_version(trigger).checked.definition.input
+        fields = startable_version(trigger).checked.definition.input
         if trigger.kind == "schedule":
-            coercion.convert(fields, trigger.input, confirm=Entry(trigger.keeper).confirm)
+            coercion.convert(fields, trigger.input, confirm=Entry(trigger.set_up_by).confirm)
     except Problem as problem:
         return problem.detail
     except FaultsError as error:

@@ -10,7 +10,7 @@ from flowstudio.language.values import Json
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
 from flowstudio.triggers.bodies import Form, read_body, read_json, receive
-from flowstudio.triggers.firing import Enclosures, fire, noting_refusals, ready_version, tell_of_refusal
+from flowstudio.triggers.firing import Uploads, fire, notify_of_refusal, recording_refusals, startable_version
 from flowstudio.triggers.form_people import possible_senders
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
@@ -20,8 +20,8 @@ from flowstudio.web.rates import network_of
 from flowstudio.workspaces.models import User
 
 MAX_FILE_BYTES = 20 * MEGABYTE  # of all files together
-MAX_A_MINUTE_FROM_ONE_ADDRESS = 20
-MAX_AN_HOUR = 2_000
+MAX_PER_MINUTE_PER_ADDRESS = 20
+MAX_PER_HOUR = 2_000
 
 _CLOSED = "This form is not taking answers at the moment."
 
@@ -33,9 +33,9 @@ class FormAnswers(Body):
 
 def open_form(trigger: Trigger) -> Pinned:
     try:
-        return ready_version(trigger)
+        return startable_version(trigger)
     except Problem:
-        tell_of_refusal(trigger)  # this visitor will not get as far as sending it
+        notify_of_refusal(trigger)  # this visitor will not get as far as sending it
         raise Problem(409, _CLOSED) from None
 
 
@@ -45,8 +45,8 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
     answers, files = _read(request)
     mistakes = None
     try:
-        with noting_refusals(trigger):
-            pinned = ready_version(trigger)
+        with recording_refusals(trigger):
+            pinned = startable_version(trigger)
             # A flow that declares no input would take any value, an approval too.
             data, files = (answers.input, files) if pinned.checked.definition.input else ({}, {})
             names = possible_senders(pinned.checked, data, answers.locale, trigger.flow.workspace_id)
@@ -54,7 +54,7 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
             key = request.headers.get("Idempotency-Key")
             try:
                 return fire(
-                    trigger, pinned, data, key=key, enclosures=files, locale=answers.locale, sent_by=names
+                    trigger, pinned, data, key=key, uploads=files, locale=answers.locale, sent_by=names
                 )
             except FaultsError as error:
                 mistakes = error  # the visitor's to mend, and no news for the author
@@ -63,7 +63,7 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
     raise mistakes
 
 
-def _read(request: HttpRequest) -> tuple[FormAnswers, Enclosures]:
+def _read(request: HttpRequest) -> tuple[FormAnswers, Uploads]:
     """JSON, or multipart with that JSON under `answers` and each file under the text that stands for it."""
     limit = MAX_FILE_BYTES + MEGABYTE
     sent = read_body(request, receive(request, limit), limit)
@@ -78,7 +78,7 @@ def _read(request: HttpRequest) -> tuple[FormAnswers, Enclosures]:
 
 def _count(trigger: Trigger, address: str) -> None:
     now, sender = clock.now(), salted_hmac("public form", network_of(address)).hexdigest()
-    limits = [(sender, MAX_A_MINUTE_FROM_ONE_ADDRESS, 60_000), ("", MAX_AN_HOUR, 3_600_000)]
+    limits = [(sender, MAX_PER_MINUTE_PER_ADDRESS, 60_000), ("", MAX_PER_HOUR, 3_600_000)]
     with writing():
         if not Trigger.objects.select_for_update().filter(id=trigger.id).values_list("id"):
             raise Problem(409, _CLOSED)

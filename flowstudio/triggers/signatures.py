@@ -23,7 +23,7 @@ def require_signature(secret: str, headers: Mapping[str, str], body: bytes) -> N
     for key, preamble, sent_at in _schemes(secret, headers, words):
         digest = hmac.digest(key, preamble.encode(errors="replace") + body, "sha256")
         spellings = (digest.hex().encode(), digest.hex().upper().encode(), b64encode(digest))
-        if any(hmac.compare_digest(one, spelling) for one in offered for spelling in spellings):
+        if any(hmac.compare_digest(word, spelling) for word in offered for spelling in spellings):
             if sent_at is not None and not _is_recent(sent_at):
                 raise Problem(401, f"The signature's time is more than {MAX_AGE_SECONDS // 60} minutes off.")
             return

@@ -8,7 +8,7 @@ from flowstudio.language.values import Json, is_number
 from flowstudio.runs.models import Run
 from flowstudio.triggers import addresses
 from flowstudio.triggers.bodies import Form, read_body, receive
-from flowstudio.triggers.firing import fire, noting_refusals, ready_version
+from flowstudio.triggers.firing import fire, recording_refusals, startable_version
 from flowstudio.triggers.form_values import as_input
 from flowstudio.triggers.models import Trigger
 from flowstudio.triggers.signatures import require_signature
@@ -40,7 +40,7 @@ _KEY_FIELDS = {
 
 
 def deliver(trigger: Trigger, request: HttpRequest) -> Run:
-    with noting_refusals(trigger):
+    with recording_refusals(trigger):
         body = receive(request, MAX_JSON_BYTES)
         if trigger.sealed_signing_secret:
             secret = addresses.unseal(trigger.sealed_signing_secret)
@@ -49,12 +49,12 @@ def deliver(trigger: Trigger, request: HttpRequest) -> Run:
                     503, "This webhook's signing secret cannot be read. It has to be entered again."
                 )
             require_signature(secret, request.headers, body)
-        pinned = ready_version(trigger)
+        pinned = startable_version(trigger)
         sent = read_body(request, body, MAX_JSON_BYTES)
         data, files = (
             as_input(sent, pinned.checked.definition.input) if isinstance(sent, Form) else (sent, {})
         )
-        return fire(trigger, pinned, data, key=_key(trigger, request, data), enclosures=files)
+        return fire(trigger, pinned, data, key=_key(trigger, request, data), uploads=files)
 
 
 def _key(trigger: Trigger, request: HttpRequest, data: Json) -> str | None:

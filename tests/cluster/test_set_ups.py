@@ -78,4 +78,4 @@ def test_a_copy_of_the_key_from_before_a_rotation_neither_starts_nor_seals(keys,
     (keys / "connections.key").write_text("the-connections.key")
     assert differing_keys() == ["connections.key"]
     with pytest.raises(Problem, match="out of date"):
-        vault.hold_key(cast.admin.workspace_id)
+        vault.lock_key(cast.admin.workspace_id)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from flowstudio.connections import grants
+from flowstudio.connections import token_renewal
 from flowstudio.connections.models import Connection
 from flowstudio.tools.network import oauth
 
@@ -77,7 +77,7 @@ def test_an_application_gets_one_token_and_a_new_one_when_needed(
 
     provider.good = None  # revoked
     assert (use("http.request", READ | {"method": "POST"})["status"], provider.issued) == (200, 2)
-    monkeypatch.setattr(oauth, "now_ms", lambda: grants.now_ms() + 3_550_000)
+    monkeypatch.setattr(oauth, "now_ms", lambda: token_renewal.now_ms() + 3_550_000)
     use("http.request", READ)
     assert [one.path for one in service.received[-2:]] == ["/token", "/api/me"]
 

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 import pytest
 
-from flowstudio.tools.network.signed_in import beneath
+from flowstudio.tools.network.authenticated import resolve_under_base
 
 BASE = "https://bank.example/api/v1"
 TOKEN = "tok/en+0123456789"
@@ -25,7 +25,7 @@ KEY = {"headers": {"Authorization": f"Bearer {TOKEN}", "X-Key": "second-secret"}
     ],
 )
 def test_an_address_may_be_relative_to_the_base_or_beneath_it(given, whole):
-    assert beneath(BASE, given) == whole
+    assert resolve_under_base(BASE, given) == whole
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_an_address_may_be_relative_to_the_base_or_beneath_it(given, whole):
     ],
 )
 def test_no_other_address_is_beneath_it(given):
-    assert beneath(BASE, given) is None
+    assert resolve_under_base(BASE, given) is None
 
 
 def test_the_secrets_go_to_the_base_address_and_nowhere_else(use, add, start_service):

@@ -11,7 +11,7 @@ from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight.retention import apply_retention
 from flowstudio.runs.driving import drive
 from flowstudio.runs.erasure import erase_with_retries
-from flowstudio.triggers.ticking import fire_due_schedules
+from flowstudio.triggers.schedules import fire_due_schedules
 from tests.support.claims import MARKER, paid_claim, tables_holding
 from tests.support.flows import flow
 from tests.support.runs import tool

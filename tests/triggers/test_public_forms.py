@@ -48,7 +48,7 @@ def test_files_come_with_the_form_within_the_limit_and_never_by_id(triggers):
 
 
 def test_one_address_and_the_whole_link_are_rate_limited(triggers, monkeypatch):
-    monkeypatch.setattr(public_forms, "MAX_AN_HOUR", 22)
+    monkeypatch.setattr(public_forms, "MAX_PER_HOUR", 22)
     triggers.free()
     form = triggers.add("form")
     assert [triggers.send(form).status_code for _ in range(21)] == [201] * 20 + [429]

@@ -1,4 +1,4 @@
-from flowstudio.triggers.ticking import fire_due_schedules
+from flowstudio.triggers.schedules import fire_due_schedules
 
 HOUR = 3_600_000
 

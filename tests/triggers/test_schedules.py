@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 
 from flowstudio.language.moments import to_ms
-from flowstudio.triggers.ticking import fire_due_schedules, replan_after_clock_correction
+from flowstudio.triggers.schedules import fire_due_schedules, replan_after_clock_correction
 from tests.support.flows import flow, save
 
 MINUTE, BERLIN = 60_000, "Europe/Berlin"

@@ -127,7 +127,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
           onChange={(event) => setName(event.currentTarget.value)}
         />
       )}
-      {settingFields.filter((one) => !isRare(one)).map(setting)}
+      {settingFields.filter((field) => !isRare(field)).map(setting)}
       {settings.signIn === "oauth-code" && !secretsOnly && (
         <Text size="sm">
           Give the service this redirect address: <Code>{location.origin}/connections/</Code>
@@ -158,7 +158,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
           This changes where or how the secrets are sent, so they must be entered again.
         </Alert>
       )}
-      {secretFields.filter((one) => !isRare(one)).map(secret)}
+      {secretFields.filter((field) => !isRare(field)).map(secret)}
       {hasShortSecret(secrets) && (
         <Alert color="yellow" role="status">
           A secret under {MIN_HIDDEN_LENGTH} characters is not hidden inside a longer text or a number.

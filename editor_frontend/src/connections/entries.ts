@@ -36,8 +36,8 @@ export function secretsToSend(kind: Kind, settings: Entries, secrets: Entries, k
 /** Whether the server will want the secrets again. */
 export function isMoved(kind: Kind, before: Entries, after: Entries): boolean {
   return Object.entries(kind.settingsSchema.properties ?? {}).some(([key, field]) => {
-    const [one, other] = [before[key], after[key]].map((value) => (isEmpty(value) ? field.default : value));
-    return !kind.harmless.includes(key) && !same(one, other);
+    const [old, changed] = [before[key], after[key]].map((value) => (isEmpty(value) ? field.default : value));
+    return !kind.harmless.includes(key) && !same(old, changed);
   });
 }
 

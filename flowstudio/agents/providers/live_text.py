@@ -19,10 +19,10 @@ class LiveText:
 
     def add(self, piece: str) -> None:
         before, self._held = len(self._held), self._held + piece
-        if self._listener and before < _LONGEST_WORD and (settled := self._scrub.settled(self._held)):
-            # The scrubbed text starts with what is settled.
-            self._held = self._scrub(self._held)[len(settled) :]
-            self._publish(settled)
+        if self._listener and before < _LONGEST_WORD and (safe_prefix := self._scrub.safe_prefix(self._held)):
+            # The scrubbed text starts with that prefix.
+            self._held = self._scrub(self._held)[len(safe_prefix) :]
+            self._publish(safe_prefix)
 
     def flush(self) -> None:
         text, self._held = self._held, ""

@@ -26,18 +26,18 @@ from flowstudio.web.problems import Problem
 FORMAT = 1
 _MANIFEST = "flowstudio.json"
 # What zipfile raises, depending on which byte is wrong.
-_DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError, KeyError)
+_ZIP_ERRORS = (BadZipFile, zlib.error, struct.error, EOFError, OSError, RuntimeError, ValueError, KeyError)
 _BUFFER = 256 * 1024
 
 
-class _Label(msgspec.Struct, rename="camel"):
+class _ManifestHeader(msgspec.Struct, rename="camel"):
     """The part of the manifest that every format keeps."""
 
     format: int
     release: str
 
 
-class _Manifest(_Label):
+class _Manifest(_ManifestHeader):
     taken_at: datetime
     migrations: list[tuple[str, str]]
     keys: dict[str, str]
@@ -114,7 +114,7 @@ def read_backup(path: Path) -> Iterator[Backup]:
         try:
             archive = ZipFile(file)
             manifest = _checked_manifest(archive, path)
-        except (*_DAMAGE, msgspec.MsgspecError):
+        except (*_ZIP_ERRORS, msgspec.MsgspecError):
             file.seek(0)
             is_ours = file.read(37)[30:] == b"tables/"  # the name of its first entry
             fault = "is damaged or cut off" if is_ours else "is not a Flowstudio backup"
@@ -127,14 +127,15 @@ def read_backup(path: Path) -> Iterator[Backup]:
 
 def _checked_manifest(archive: ZipFile, path: Path) -> _Manifest:
     text = archive.read(_MANIFEST)
-    label = msgspec.json.decode(text, type=_Label)
-    if label.format > FORMAT:
+    header = msgspec.json.decode(text, type=_ManifestHeader)
+    if header.format > FORMAT:
         raise CommandError(
-            f"{path} is from a newer release, Flowstudio {label.release}. Restore it with that."
+            f"{path} is from a newer release, Flowstudio {header.release}. Restore it with that."
         )
     manifest = msgspec.json.decode(text, type=_Manifest)
     names = set(archive.namelist())
-    is_whole = len(names) == manifest.entries and {f"tables/{one}.jsonl" for one in manifest.tables} <= names
+    tables = {f"tables/{name}.jsonl" for name in manifest.tables}
+    is_whole = len(names) == manifest.entries and tables <= names
     if not is_whole or manifest.keys.keys() != set(KEY_FILES) or archive.testzip():
         raise BadZipFile
     return manifest

@@ -1,4 +1,4 @@
-"""Makes some contents this installation's data: all of them, or nothing changes."""
+"""Replaces this installation's data with a backup's or a moved database's, all or nothing."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -32,13 +32,13 @@ def install(
     contents: Contents,
     *,
     when_occupied: str | None,
-    first: Callable[[Contents], None] = lambda _: None,
-    last: Callable[[], None],
+    inspect_present: Callable[[Contents], None] = lambda _: None,
+    on_loaded: Callable[[], None],
 ) -> Installed:
     """`when_occupied` is the refusal if there are data; without one they are set aside.
 
-    `first` is shown what will be replaced, if that can be read. `last` runs on the loaded data, just
-    before they become the installation's.
+    `inspect_present` is given the data that will be replaced, if they can be read.
+    `on_loaded` runs on the loaded data, just before they become the installation's.
     """
     migrations_state.refuse_newer(contents.migrations, "These data are")
     with locks.no_server(), locks.migrating():
@@ -47,7 +47,7 @@ def install(
             raise CommandError(when_occupied)
         if occupied:
             with suppress(CommandError), snapshots.of_this_installation() as present:
-                first(present)
+                inspect_present(present)
         keys = read_keys(settings.DATA_DIR)
         aside = f"replaced-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}"
         replacing = _replacing_sqlite if connection.vendor == "sqlite" else _replacing_postgresql
@@ -57,7 +57,7 @@ def install(
                 settings.AUDIT_KEY = contents.keys["audit.key"]
                 if occupied or keys != contents.keys:
                     _write_keys(copies_folder(settings.DATA_DIR, aside), keys)
-                last()
+                on_loaded()
                 switch()
                 if keys != contents.keys:
                     _write_keys(settings.DATA_DIR, contents.keys)
@@ -90,7 +90,7 @@ def _replacing_sqlite(aside: str | None) -> Iterator[Callable[[], None]]:
     """The new database is built beside the old one, and takes its name once its keys are in place."""
     folder: Path = settings.DATA_DIR
 
-    def clear_the_way() -> None:
+    def move_old_aside() -> None:
         connection.close()  # which folds its journal into the one file
         for path in (folder / name for name in reversed(_SQLITE_FILES)):
             if aside and path.exists():
@@ -101,7 +101,7 @@ def _replacing_sqlite(aside: str | None) -> Iterator[Callable[[], None]]:
         connection.close()
         connection.settings_dict["NAME"] = staged = str(Path(staging) / DATABASE)
         try:
-            yield clear_the_way
+            yield move_old_aside
         finally:
             connection.close()
             connection.settings_dict["NAME"] = str(folder / DATABASE)

@@ -1,9 +1,9 @@
 """Fills an empty database, and the storage, with an installation's contents."""
 
-import hashlib
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import zip_longest
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -93,11 +93,4 @@ def loaded_files(contents: Contents) -> Iterator[list[str]]:
 def _is_stored(name: str, content: IO[bytes]) -> bool:
     content.seek(0)
     with default_storage.open(name) as stored:
-        return _digest(stored) == _digest(content)
-
-
-def _digest(content: IO[bytes]) -> bytes:
-    digest = hashlib.sha256()
-    for chunk in File(content).chunks():
-        digest.update(chunk)
-    return digest.digest()
+        return all(a == b for a, b in zip_longest(stored.chunks(), File(content).chunks()))

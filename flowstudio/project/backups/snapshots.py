@@ -83,7 +83,7 @@ def _sqlite_rows(database: sqlite3.Connection, table: str) -> Iterator[Row]:
 
 def _postgresql_rows(database: Any, table: str) -> Iterator[Row]:
     types = [column.type_code for column in database.execute(f"{_select(table)} LIMIT 0").description]
-    changes = [(place, _AS_IN_SQLITE[one]) for place, one in enumerate(types) if one in _AS_IN_SQLITE]
+    changes = [(place, _AS_IN_SQLITE[oid]) for place, oid in enumerate(types) if oid in _AS_IN_SQLITE]
     for row in map(list, database.cursor().stream(_select(table))):
         for place, change in changes:
             row[place] = None if row[place] is None else change(row[place])

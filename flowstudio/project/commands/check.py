@@ -18,7 +18,7 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.project.cli import CommandError
 from flowstudio.tools.registry import signatures
 
-_Crew = TypeVar("_Crew", Agent, Team)
+_AgentOrTeam = TypeVar("_AgentOrTeam", Agent, Team)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,11 +33,8 @@ def run(options: argparse.Namespace) -> int:
         cause = f"{error.strerror}." if isinstance(error, OSError) else str(error)
         message = f"Cannot read {options.file}: {cause}"
         if options.json:
-            print(
-                codec.dumps(
-                    {"faults": [fault("invalid", "", message).model_dump(exclude_none=True)], "bounds": None}
-                )
-            )
+            faults = [fault("invalid", "", message).model_dump(exclude_none=True)]
+            print(codec.dumps({"faults": faults, "bounds": None}))
         raise CommandError(message) from None
     definition, flows = _unpack(document)
     agents, teams = _exported(document, "agents", Agent), _exported(document, "teams", Team)
@@ -57,7 +54,7 @@ def _unpack(document: Json) -> tuple[Json, JsonObject]:
     return holder.get("flow", holder.get("definition", document)), as_object(holder.get("flows"))
 
 
-def _exported(document: Json, key: str, model: type[_Crew]) -> dict[str, _Crew]:
+def _exported(document: Json, key: str, model: type[_AgentOrTeam]) -> dict[str, _AgentOrTeam]:
     """One that cannot be read is reported as unknown, where a step names it."""
     found = {}
     for definition in as_list(as_object(document).get(key)):
@@ -68,14 +65,14 @@ def _exported(document: Json, key: str, model: type[_Crew]) -> dict[str, _Crew]:
 
 def _as_json(report: Report) -> JsonObject:
     return {
-        "faults": [one.model_dump(exclude_none=True) for one in report.faults],
+        "faults": [found.model_dump(exclude_none=True) for found in report.faults],
         "bounds": report.bounds and report.bounds.model_dump(by_alias=True),
     }
 
 
 def _as_text(report: Report) -> str:
-    lines = [f"{one.severity}: {one.message} [{one.code} at {one.at or '/'}]" for one in report.faults]
-    errors = sum(one.severity == "error" for one in report.faults)
+    lines = [f"{item.severity}: {item.message} [{item.code} at {item.at or '/'}]" for item in report.faults]
+    errors = sum(found.severity == "error" for found in report.faults)
     lines.append(f"{_count(errors, 'error')}, {_count(len(report.faults) - errors, 'warning')}.")
     if report.bounds:
         lines.append(_worst_case(report.bounds))
@@ -83,11 +80,9 @@ def _as_text(report: Report) -> str:
 
 
 def _worst_case(bounds: Bounds) -> str:
-    waiting = (
-        "unlimited waiting" if bounds.waiting_ms is None else f"{show_duration(bounds.waiting_ms)} waiting"
-    )
+    waiting = "unlimited" if bounds.waiting_ms is None else show_duration(bounds.waiting_ms)
     counts = (bounds.steps, "step"), (bounds.model_calls, "model call"), (bounds.human_answers, "answer")
-    return f"Worst case: {', '.join(_count(*one) for one in counts)}, {waiting}."
+    return f"Worst case: {', '.join(_count(*count) for count in counts)}, {waiting} waiting."
 
 
 def _count(number: int | None, noun: str) -> str:

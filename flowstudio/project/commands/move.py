@@ -43,7 +43,9 @@ def run(options: argparse.Namespace) -> int:
             database = "the PostgreSQL database {NAME} on {HOST}".format_map(connection.settings_dict)
             with snapshots.of_sqlite(old / DATABASE, FileSystemStorage(old / FILES)) as contents:
                 # Marked before the commit: after a crash, one copy too few is safer than one too many.
-                installed = install(contents, when_occupied=_OCCUPIED, last=lambda: mark_moved(old, database))
+                installed = install(
+                    contents, when_occupied=_OCCUPIED, on_loaded=lambda: mark_moved(old, database)
+                )
     print(f"Moved to {database}. Start Flowstudio with these same settings.")
     print(f"Its keys are in {settings.DATA_DIR}. The old database stays in {old}, and no longer starts.")
     if installed.set_aside:

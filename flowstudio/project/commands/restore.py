@@ -9,7 +9,7 @@ from flowstudio.project.data_folder import offer_keys
 from flowstudio.project.startup import explaining_failures, load_django, refuse_moved_folder
 
 if TYPE_CHECKING:
-    from flowstudio.project.backups.doubts import Doubts
+    from flowstudio.project.backups.after_restore import RestoreSummary
 
 _OCCUPIED = (
     "This installation holds data, so nothing was changed. Restore into an empty data folder or database, "
@@ -37,37 +37,39 @@ def run(options: argparse.Namespace) -> int:
         offer_keys(backup.contents.keys)
         load_django()
         refuse_moved_folder()
-        from flowstudio.project.backups.doubts import raise_doubts, runs_gone_further
+        from flowstudio.project.backups.after_restore import prevent_repeats, runs_advanced_since
 
-        further: list[str] = []
-        doubts: list[Doubts] = []
+        advanced: list[str] = []
+        summary: list[RestoreSummary] = []
         installed = install(
             backup.contents,
             when_occupied=None if options.replace else _OCCUPIED,
-            first=lambda present: further.extend(runs_gone_further(backup.contents, present)),
-            last=lambda: doubts.append(raise_doubts(backup.taken_at, further, ask_first=options.ask_first)),
+            inspect_present=lambda present: advanced.extend(runs_advanced_since(backup.contents, present)),
+            on_loaded=lambda: summary.append(
+                prevent_repeats(backup.taken_at, advanced, ask_first=options.ask_first)
+            ),
         )
     print(f"Restored the backup of {backup.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
     if installed.set_aside:
         print(f"What it replaced is in {installed.set_aside}.")
     warn_of_missing(installed.missing_files)
-    _report(doubts[0])
+    _report(summary[0])
     return 0
 
 
-def _report(doubts: "Doubts") -> None:
+def _report(summary: "RestoreSummary") -> None:
     counts = {
-        "Calls that were due, and are sent again only if that is safe": doubts.calls,
-        "Schedules whose missed times are skipped": doubts.schedules,
-        "Rows of batches that are not started": doubts.batch_rows,
-        "Runs that will stop and ask before each call that changes something": doubts.doubted_runs,
+        "Calls that were due, and are sent again only if that is safe": summary.calls,
+        "Schedules whose missed times are skipped": summary.schedules,
+        "Rows of batches that are not started": summary.batch_rows,
+        "Runs that will stop and ask before each call that changes something": summary.doubted_runs,
     }
     for what, count in counts.items():
         if count:
             print(f"{what}: {count:,}.")
-    if doubts.doubted_runs:
+    if summary.doubted_runs:
         print(
             "An admin can release them under Runs, once it is clear that they did nothing after the backup."
         )
-    if doubts.free_runs:
-        print(_WARNING.format(doubts.free_runs))
+    if summary.free_runs:
+        print(_WARNING.format(summary.free_runs))

@@ -34,16 +34,12 @@ def run(options: argparse.Namespace) -> int:
 
 def _report(name: str, simulation: Simulation) -> None:
     result = simulation.result
-    how = (
-        result.get("outcome")
-        or result.get("errorKind")
-        or (simulation.waiting_at and simulation.waiting_at.step)
-    )
+    step = simulation.waiting_at and simulation.waiting_at.step
+    how = result.get("outcome") or result.get("errorKind") or step
     mark = "FAIL" if simulation.mismatches else "ok  "
     print(f"{mark} {name}: {result['status']}{f' ({how})' if how else ''}")
-    for line in dict.fromkeys(
-        [*simulation.mismatches, *(one["message"] for one in result.get("faults", ()))]
-    ):
+    faults = [fault["message"] for fault in result.get("faults", ())]
+    for line in dict.fromkeys([*simulation.mismatches, *faults]):
         print(f"     {line}")
 
 

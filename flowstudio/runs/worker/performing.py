@@ -14,7 +14,7 @@ from flowstudio.runs.driving import Claim
 from flowstudio.runs.handlers import Caller, on_call_ended, performers
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.worker.call_guard import CallGuard
-from flowstudio.tools import registry
+from flowstudio.tools import declaration, registry
 from flowstudio.web.problems import Problem
 
 logger = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ def _failure_of(error: BaseException, call: Call, caller: Caller) -> Failed:
 
 
 async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
-    context = registry.ToolCall(
+    context = declaration.ToolCall(
         caller.workspace_id,
         str(caller.run_id),
         call.key,

@@ -3,7 +3,7 @@
 import os
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from typing import cast
+from typing import Any, cast
 
 import psycopg
 from psycopg.conninfo import make_conninfo
@@ -13,7 +13,7 @@ from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.databases.statements import OWN_TABLE, Prepared, Rows, own_database
+from flowstudio.tools.databases.statements import OWN_TABLE, BoundQuery, Rows, own_database_error
 from flowstudio.tools.declaration import Departure
 from flowstudio.tools.network import transport
 from flowstudio.tools.network.addresses import may_connect
@@ -22,7 +22,7 @@ _CONNECT_SECONDS = 15
 
 
 async def execute(
-    database: OpenConnection, statement: Prepared, departure: Departure
+    database: OpenConnection, statement: BoundQuery, departure: Departure
 ) -> tuple[list[JsonObject], int]:
     query, values = statement.numbered(lambda number: f"${number}")
     bound = list(map(_bound, values))
@@ -33,10 +33,9 @@ async def execute(
         await connection.execute(
             "SELECT set_config('statement_timeout', %s, true)", [str(min(statement.timeout_ms, 2**31 - 1))]
         )
-        if await (
-            await connection.execute("SELECT 1 FROM pg_class WHERE relname = %s", [OWN_TABLE])
-        ).fetchone():
-            raise own_database()
+        own_tables = await connection.execute("SELECT 1 FROM pg_class WHERE relname = %s", [OWN_TABLE])
+        if await own_tables.fetchone():
+            raise own_database_error()
         cursor = psycopg.AsyncRawCursor(connection)
         set_json_loads(codec.loads, cursor)
         # Both ways use the extended protocol, which takes one statement only.
@@ -67,38 +66,29 @@ async def _connect(database: OpenConnection) -> psycopg.AsyncConnection:
         addresses = await transport.resolve(settings.host, settings.port)
     except (OSError, UnicodeError):
         raise StepError("step-failed", f"No host {settings.host} was found.") from None
-    allowed = [str(one) for one in addresses if may_connect(settings.host, one, settings.port)]
+    allowed = [str(ip) for ip in addresses if may_connect(settings.host, ip, settings.port)]
     if not allowed:
         raise StepError(
             "step-failed",
             f"{settings.host} is on a private network. "
             "Whoever runs Flowstudio can allow it in FLOWSTUDIO_PRIVATE_HOSTS.",
         )
-    checked = (
-        {"sslrootcert": os.environ.get("SSL_CERT_FILE", "system")}
-        if settings.encryption == "verify-full"
-        else {}
-    )
-    # The password and its file are always given, so that libpq never falls back on the operator's own.
-    signed_in = {
-        "user": settings.user,
-        "password": database.secrets.password,
-        "passfile": f"{os.devnull}/none",
-    }
-    place = {
+    options: dict[str, Any] = {
         "host": ",".join([settings.host] * len(allowed)),
         "hostaddr": ",".join(allowed),
         "port": settings.port,
-    }
-    options = {
         "dbname": settings.database,
+        "user": settings.user,
+        # The password and its file are always given, so that libpq never falls back on the operator's own.
+        "password": database.secrets.password,
+        "passfile": f"{os.devnull}/none",
         "sslmode": settings.encryption,
         "connect_timeout": _CONNECT_SECONDS,
     }
+    if settings.encryption == "verify-full":
+        options["sslrootcert"] = os.environ.get("SSL_CERT_FILE", "system")
     try:
-        return await psycopg.AsyncConnection.connect(
-            make_conninfo(**place, **signed_in, **options, **checked)
-        )
+        return await psycopg.AsyncConnection.connect(make_conninfo(**options))
     except psycopg.Error as error:
         raise StepError("step-failed", f"Could not connect to the database: {error}") from None
 

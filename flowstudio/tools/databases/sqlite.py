@@ -14,7 +14,7 @@ from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.databases.statements import OWN_TABLE, Prepared, Rows, own_database
+from flowstudio.tools.databases.statements import OWN_TABLE, BoundQuery, Rows, own_database_error
 from flowstudio.tools.declaration import Departure
 
 SETTING = "FLOWSTUDIO_SQLITE_DIR"
@@ -25,7 +25,7 @@ _threads = ThreadPoolExecutor(16, "sqlite")  # its own, so that long queries hol
 
 
 async def execute(
-    database: OpenConnection, statement: Prepared, departure: Departure
+    database: OpenConnection, statement: BoundQuery, departure: Departure
 ) -> tuple[list[JsonObject], int]:
     deadline = time.monotonic() + statement.timeout_ms / 1000
     path = _path(database.settings.file)
@@ -43,7 +43,7 @@ def _path(name: str) -> Path:
 
 
 def _execute(
-    path: Path, statement: Prepared, deadline: float, departure: Departure
+    path: Path, statement: BoundQuery, deadline: float, departure: Departure
 ) -> tuple[list[JsonObject], int]:
     query, values = statement.numbered(lambda _number: "?")
     rows = Rows()
@@ -53,7 +53,7 @@ def _execute(
             sqlite3.connect(address, uri=True, timeout=_BUSY_SECONDS, isolation_level=None)
         ) as database:
             if database.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [OWN_TABLE]).fetchone():
-                raise own_database()
+                raise own_database_error()
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("BEGIN IMMEDIATE" if statement.changes else "BEGIN")
             database.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, MAX_STATE_SIZE)

@@ -27,7 +27,7 @@ _READS = re.compile(
 )
 
 
-class Prepared(NamedTuple):
+class BoundQuery(NamedTuple):
     query: str
     values: JsonObject
     changes: bool
@@ -48,7 +48,7 @@ class Prepared(NamedTuple):
         return _TOKEN.sub(replace, self.query), bound
 
 
-def prepare(query: str, values: JsonObject, changes: bool, timeout_ms: int) -> Prepared:
+def prepare(query: str, values: JsonObject, changes: bool, timeout_ms: int) -> BoundQuery:
     if "\0" in query:
         raise StepError("step-failed", "The query holds a NUL character.")
     # The database holds it to reading too. This keeps out commands that write files or change settings.
@@ -56,10 +56,10 @@ def prepare(query: str, values: JsonObject, changes: bool, timeout_ms: int) -> P
         raise StepError(
             "step-failed", "A query that only reads starts with SELECT. Tick “It changes data” if it does."
         )
-    return Prepared(query, values, changes, timeout_ms)
+    return BoundQuery(query, values, changes, timeout_ms)
 
 
-def own_database() -> StepError:
+def own_database_error() -> StepError:
     return StepError("step-failed", "This is a database of Flowstudio itself, which no flow may query.")
 
 

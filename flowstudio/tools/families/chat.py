@@ -61,7 +61,7 @@ async def _post(
     payload = _payload(channel.kind, text)
     if len(codec.dumps(payload).encode()) > MAX_MESSAGE_BYTES:
         raise StepError("step-failed", f"A chat message may be at most {MAX_MESSAGE_BYTES // 1000} kB.")
-    request = exchange.prepare("POST", channel.secrets.webhook_url, {}, {}, payload, None)
+    request = exchange.build_request("POST", channel.secrets.webhook_url, {}, {}, payload, None)
     await exchange.send(
         request, repeatable=False, timeout_ms=timeout_ms, scrub=channel.scrub, on_send=on_send
     )
@@ -73,7 +73,7 @@ async def _send(given: ChatMessage, call: ToolCall) -> Posted:
     return Posted(sent=True)
 
 
-async def _try_out(channel: OpenConnection) -> str:
+async def _check_connection(channel: OpenConnection) -> str:
     await _post(channel, "Flowstudio can post to this channel.", _TEST_MS)
     return "A test message was sent to the channel."
 
@@ -101,6 +101,6 @@ for _name, _title, _how in (
             description=_how,
             settings=ChannelSettings,
             secrets=ChannelSecrets,
-            test=_try_out,
+            test=_check_connection,
         )
     )

@@ -67,7 +67,7 @@ class _Calendar(ToolData):
     holidays: list[Date] = Field([], title="Holidays", description="Further days that are no working days.")
 
     def working(self) -> Callable[[date], bool]:
-        off = {one[:10] for one in self.holidays}
+        off = {day[:10] for day in self.holidays}
         return lambda day: day.weekday() not in _WEEKENDS[self.weekend] and day.isoformat() not in off
 
 
@@ -83,7 +83,7 @@ class Span(_Calendar):
     unit: Unit = _unit()
 
 
-class Wording(ToolData):
+class DateFormat(ToolData):
     date: Date = Field(title="Date", description="The date to write.")
     style: Literal["short", "medium", "long", "full"] = choice(
         "Style", "How much is spelled out.", {"full": "long, with the weekday"}, "long"
@@ -96,13 +96,13 @@ class Clock(ToolData):
     time_zone: ZoneName | None = _zone()
 
 
-class Present(ToolData):
+class Now(ToolData):
     today: Date = Field(title="Today", description="Today's date.")
     now: Date = Field(title="Now", description="The date and the time.")
 
 
 @contextmanager
-def _within_the_calendar() -> Iterator[None]:
+def _calendar_errors() -> Iterator[None]:
     try:
         yield
     except (OverflowError, ValueError):
@@ -132,7 +132,7 @@ def _check_working_days(count: int) -> None:
         raise StepError("step-failed", f"Working days are counted over at most {MAX_WORKING_DAYS:,} days.")
 
 
-@_within_the_calendar()
+@_calendar_errors()
 def _shift(given: Shift) -> str:
     moment = _moment(given.date, given.time_zone)
     if given.unit in ("minutes", "hours"):
@@ -155,7 +155,7 @@ def _shift(given: Shift) -> str:
     return moment.astimezone(UTC).astimezone(moment.tzinfo).isoformat()
 
 
-@_within_the_calendar()
+@_calendar_errors()
 def _between(given: Span) -> int:
     # A due date has no offset, and is meant where the other date is.
     start = _moment(given.start, given.time_zone, _moment(given.end, None).tzinfo)
@@ -175,8 +175,8 @@ def _between(given: Span) -> int:
     return sign * (days // _SPANS[given.unit].days)
 
 
-@_within_the_calendar()
-def _write(given: Wording) -> str:
+@_calendar_errors()
+def _write(given: DateFormat) -> str:
     from babel.dates import format_date, format_time
 
     moment, locale = _moment(given.date, given.time_zone), (given.locale or "en-GB").replace("-", "_")
@@ -186,9 +186,9 @@ def _write(given: Wording) -> str:
     return f"{day} {format_time(time(moment.hour, moment.minute), 'short', locale=locale)}"
 
 
-async def _now(given: Clock, _call: ToolCall) -> Present:
+async def _now(given: Clock, _call: ToolCall) -> Now:
     now = datetime.now(ZoneInfo(given.time_zone) if given.time_zone else current_zone.get())
-    return Present(today=now.date().isoformat(), now=now.isoformat(timespec="seconds"))
+    return Now(today=now.date().isoformat(), now=now.isoformat(timespec="seconds"))
 
 
 TOOLS = [
@@ -212,7 +212,7 @@ TOOLS = [
         name="date.write",
         title="Write a date in words",
         description="Writes a date as people in one country and time zone read it.",
-        takes=Wording,
+        takes=DateFormat,
         gives=TEXT,
         work=_write,
     ),
@@ -221,7 +221,7 @@ TOOLS = [
         title="Today's date",
         description="Gives the date and the time at which this step runs.",
         takes=Clock,
-        gives=Present,
+        gives=Now,
         work=_now,
         repeatable=True,
     ),

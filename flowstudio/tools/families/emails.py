@@ -61,7 +61,7 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         raise StepError(
             "unavailable", "No mail server is set up. Whoever runs Flowstudio sets FLOWSTUDIO_SMTP_HOST."
         )
-    to, cc, reply_to = _addresses(given.to), _addresses(given.cc), _addresses(given.reply_to)
+    to, cc, reply_to = map(_addresses, (given.to, given.cc, given.reply_to))
     if not to or len(to) + len(cc) > MAX_RECIPIENTS:
         raise StepError(
             "step-failed", f"An email goes to at least one address, and at most {MAX_RECIPIENTS}."
@@ -92,7 +92,7 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         message.add_attachment(file.data, maintype=main, subtype=sub, filename=as_subject(file.name))
     recipients = list(dict.fromkeys(to + cc))
     refused = await asyncio.wrap_future(_threads.submit(_deliver, server, message, recipients, call))
-    return Sent(accepted=[one for one in recipients if one not in refused], refused=refused)
+    return Sent(accepted=[email for email in recipients if email not in refused], refused=refused)
 
 
 def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str], call: ToolCall) -> list[str]:

@@ -11,19 +11,19 @@ from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
-from flowstudio.tools.programs import Finished, Registered, Setting, run_program
+from flowstudio.tools.programs import ProgramEntry, ProgramResult, ProgramSetting, run_program
 from flowstudio.tools.run_files import FileId
 
 MAX_FILES = 200
 
 
-class Repository(Registered):
+class Repository(ProgramEntry):
     path: str
     branch: str | None = None  # left out, the one that is checked out
     branches: list[str] = []  # patterns of the others that a flow may name
 
 
-REPOSITORIES = Setting("FLOWSTUDIO_REPOSITORIES", Repository, '{"name": {"path": "/srv/repository"}}')
+REPOSITORIES = ProgramSetting("FLOWSTUDIO_REPOSITORIES", Repository, '{"name": {"path": "/srv/repository"}}')
 
 
 class FileToWrite(ToolData):
@@ -55,21 +55,21 @@ class _Git:
     def __init__(self, folder: str) -> None:
         self._folder = folder
 
-    async def ask(self, *arguments: str, given: bytes = b"", **variables: str) -> Finished:
+    async def run(self, *arguments: str, given: bytes = b"", **variables: str) -> ProgramResult:
         for role in ("AUTHOR", "COMMITTER"):
             variables |= {f"GIT_{role}_NAME": "Flowstudio", f"GIT_{role}_EMAIL": "flowstudio@localhost"}
         command = ["git", "-c", "core.hooksPath=/dev/null", *arguments]
         return await run_program(command, folder=self._folder, given=given, variables=variables)
 
-    async def do(self, *arguments: str, given: bytes = b"", **variables: str) -> str:
-        finished = await self.ask(*arguments, given=given, **variables)
+    async def output_of(self, *arguments: str, given: bytes = b"", **variables: str) -> str:
+        finished = await self.run(*arguments, given=given, **variables)
         if finished.status:
             raise StepError("step-failed", f"Git refused: {finished.output[:500]}")
         return finished.output
 
     async def tip(self, branch: str) -> str:
         """Empty if there is no such branch yet."""
-        return (await self.ask("rev-parse", "--quiet", "--verify", f"refs/heads/{branch}")).output
+        return (await self.run("rev-parse", "--quiet", "--verify", f"refs/heads/{branch}")).output
 
 
 async def _commit(given: NewCommit, call: ToolCall) -> Committed:
@@ -77,56 +77,58 @@ async def _commit(given: NewCommit, call: ToolCall) -> Committed:
 
     repository = REPOSITORIES.find(given.repository)
     git = _Git(repository.path)
-    async with AsyncFileLock(Path(await git.do("rev-parse", "--absolute-git-dir")) / "flowstudio.lock"):
-        checked_out = (await git.ask("symbolic-ref", "--quiet", "--short", "HEAD")).output
+    async with AsyncFileLock(
+        Path(await git.output_of("rev-parse", "--absolute-git-dir")) / "flowstudio.lock"
+    ):
+        checked_out = (await git.run("symbolic-ref", "--quiet", "--short", "HEAD")).output
         usual = repository.branch or checked_out
         branch = given.branch or usual
         if branch != usual and not any(fnmatchcase(branch, pattern) for pattern in repository.branches):
             raise StepError(
                 "step-failed", f"Flows may not commit to the branch “{branch}” of this repository."
             )
-        if not branch.isprintable() or (await git.ask("check-ref-format", f"refs/heads/{branch}")).status:
+        if not branch.isprintable() or (await git.run("check-ref-format", f"refs/heads/{branch}")).status:
             raise StepError("step-failed", f"“{branch}” cannot be the name of a branch.")
         tip = await git.tip(branch)
         parent = tip or await git.tip(usual)
         tree = await _tree(git, parent, given.files, call)
-        if parent and tree == await git.do("rev-parse", f"{parent}^{{tree}}"):
+        if parent and tree == await git.output_of("rev-parse", f"{parent}^{{tree}}"):
             return Committed(committed=False, sha=parent, branch=branch if tip else usual)
         message = given.message.replace("\0", "").encode()
-        sha = await git.do("commit-tree", tree, *(["-p", parent] if parent else []), given=message)
+        sha = await git.output_of("commit-tree", tree, *(["-p", parent] if parent else []), given=message)
         call.departure.begin()
-        if branch == checked_out and await git.do("rev-parse", "--is-bare-repository") == "false":
-            await git.ask("update-index", "-q", "--refresh")
+        if branch == checked_out and await git.output_of("rev-parse", "--is-bare-repository") == "false":
+            await git.run("update-index", "-q", "--refresh")
             # This refuses to overwrite local edits.
-            await git.do("read-tree", "-m", "-u", *filter(None, (tip, sha)))
-        await git.do("update-ref", f"refs/heads/{branch}", sha, tip)
+            await git.output_of("read-tree", "-m", "-u", *filter(None, (tip, sha)))
+        await git.output_of("update-ref", f"refs/heads/{branch}", sha, tip)
     return Committed(committed=True, sha=sha, branch=branch)
 
 
 async def _tree(git: _Git, parent: str, files: list[FileToWrite], call: ToolCall) -> str:
     with tempfile.TemporaryDirectory() as scratch:
         index = str(Path(scratch) / "index")
-        await git.do("read-tree", parent or "--empty", GIT_INDEX_FILE=index)
-        for one in files:
-            parts = one.path.split("/")
+        await git.output_of("read-tree", parent or "--empty", GIT_INDEX_FILE=index)
+        for file in files:
+            parts = file.path.split("/")
             if (
-                not one.path.isprintable()
-                or "\\" in one.path
+                not file.path.isprintable()
+                or "\\" in file.path
                 or {"", ".", "..", ".git"} & set(map(str.lower, parts))
             ):
-                raise StepError("step-failed", f"“{one.path[:100]}” is not a place inside the repository.")
-            if (one.content is None) == (one.file is None):
-                raise StepError("step-failed", f"Give “{one.path}” either a text or a file.")
-            data = (await call.read_file(one.file)).data if one.file else (one.content or "").encode()
-            blob = await git.do("hash-object", "-w", "--stdin", given=data)
-            listed = await git.do(
-                "--literal-pathspecs", "ls-files", "--stage", "--", one.path, GIT_INDEX_FILE=index
+                raise StepError("step-failed", f"“{file.path[:100]}” is not a place inside the repository.")
+            if (file.content is None) == (file.file is None):
+                raise StepError("step-failed", f"Give “{file.path}” either a text or a file.")
+            data = (await call.read_file(file.file)).data if file.file else (file.content or "").encode()
+            blob = await git.output_of("hash-object", "-w", "--stdin", given=data)
+            listed = await git.output_of(
+                "--literal-pathspecs", "ls-files", "--stage", "--", file.path, GIT_INDEX_FILE=index
             )
             mode = "100755" if listed.startswith("100755") else "100644"
-            await git.do(
-                "update-index", "--add", "--cacheinfo", f"{mode},{blob},{one.path}", GIT_INDEX_FILE=index
+            await git.output_of(
+                "update-index", "--add", "--cacheinfo", f"{mode},{blob},{file.path}", GIT_INDEX_FILE=index
             )
-        return await git.do("write-tree", GIT_INDEX_FILE=index)
+        return await git.output_of("write-tree", GIT_INDEX_FILE=index)
 
 
 TOOLS = [

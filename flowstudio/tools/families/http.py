@@ -1,6 +1,7 @@
 """`http.request`: a call to a web service."""
 
 import sys
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -9,8 +10,8 @@ from flowstudio.connections.kinds import Kind, OpenConnection, register
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool
-from flowstudio.tools.network.headers import sendable
-from flowstudio.tools.network.web_forms import CheckedWebSettings, WebSecrets, check_sign_in
+from flowstudio.tools.network.headers import validate_headers
+from flowstudio.tools.network.web_settings import TestableWebSettings, WebSecrets, check_sign_in
 
 _EXCHANGE = "flowstudio.tools.network.exchange"
 
@@ -31,7 +32,7 @@ class WebRequest(ToolData):
     query: JsonObject | None = Field(
         None, title="Address parameters", description="Named values added to the end of the address."
     )
-    headers: Annotated[JsonObject, AfterValidator(sendable)] | None = Field(
+    headers: Annotated[JsonObject, AfterValidator(validate_headers)] | None = Field(
         None, title="Headers", description="Extra details that the service asks for."
     )
     body: Json = Field(
@@ -57,30 +58,24 @@ def _repeatable(given: Json) -> bool:
 
 
 async def _request(request: WebRequest, call: ToolCall) -> WebReply:
-    from flowstudio.tools.network import exchange, signed_in  # httpx is slow to import
+    from flowstudio.tools.network import authenticated, exchange  # httpx is slow to import
 
     headers = {name: spell(value) for name, value in (request.headers or {}).items() if value is not None}
-    asked = signed_in.Asked(request.method, request.url, request.query or {}, headers, request.body, call.key)
+    query = request.query or {}
+    spec = authenticated.RequestSpec(request.method, request.url, query, headers, request.body, call.key)
     repeatable = _repeatable({"method": request.method})
     if request.connection is None:
-        reply = await exchange.send(
-            exchange.prepare(*asked),
-            repeatable=repeatable,
-            timeout_ms=call.timeout_ms,
-            on_send=call.departure.begin,
-        )
+        send = partial(exchange.send, exchange.build_request(*spec))
     else:
-        connection = await call.open(request.connection, "http")
-        reply = await signed_in.send(
-            connection, asked, repeatable=repeatable, timeout_ms=call.timeout_ms, on_send=call.departure.begin
-        )
+        send = partial(authenticated.send, await call.open(request.connection, "http"), spec)
+    reply = await send(repeatable=repeatable, timeout_ms=call.timeout_ms, on_send=call.departure.begin)
     return WebReply(status=reply.status, headers=reply.headers, body=reply.body)
 
 
-async def try_out(connection: OpenConnection) -> str:
-    from flowstudio.tools.network import signed_in
+async def check_connection(connection: OpenConnection) -> str:
+    from flowstudio.tools.network import authenticated
 
-    return await signed_in.try_out(connection)
+    return await authenticated.check_connection(connection)
 
 
 async def _close() -> None:
@@ -107,9 +102,9 @@ register(
         name="http",
         title="Web service",
         description="For the step “Call a web service”.",
-        settings=CheckedWebSettings,
+        settings=TestableWebSettings,
         secrets=WebSecrets,
-        test=try_out,
+        test=check_connection,
         harmless=("testPath",),
         check=check_sign_in,
     )

@@ -8,16 +8,16 @@ from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
-from flowstudio.tools.programs import Registered, Setting, run_program
+from flowstudio.tools.programs import ProgramEntry, ProgramSetting, run_program
 
 
-class Script(Registered):
+class Script(ProgramEntry):
     command: list[str] = Field(min_length=1)
     folder: str | None = None  # left out, an empty one of its own
     repeatable: bool = False
 
 
-SCRIPTS = Setting("FLOWSTUDIO_SCRIPTS", Script, '{"name": {"command": ["program", "argument"]}}')
+SCRIPTS = ProgramSetting("FLOWSTUDIO_SCRIPTS", Script, '{"name": {"command": ["program", "argument"]}}')
 
 
 class Check(ToolData):

@@ -96,7 +96,7 @@ async def _query(given: Statement, call: ToolCall) -> Answer:
     )
 
 
-async def _try_out(database: OpenConnection) -> str:
+async def _check_connection(database: OpenConnection) -> str:
     await _execute(database, "SELECT 1", {}, False, _TEST_MS, Departure())
     return "The database answered."
 
@@ -126,7 +126,7 @@ register(
         description=_FOR,
         settings=PostgresSettings,
         secrets=PostgresSecrets,
-        test=_try_out,
+        test=_check_connection,
         harmless=("allowChanges",),
     )
 )
@@ -137,6 +137,6 @@ register(
         description=_FOR,
         settings=SqliteSettings,
         secrets=NoSecrets,
-        test=_try_out,
+        test=_check_connection,
     )
 )

@@ -74,12 +74,12 @@ def _scalar(text: str) -> Json:
 
 def _mapping(parts: list[Json]) -> dict[str, Json]:
     pairs = zip(parts[::2], parts[1::2], strict=True)
-    own = {key if isinstance(key, str) else _spelt(key): value for key, value in pairs}
+    own = {key if isinstance(key, str) else _key_text(key): value for key, value in pairs}
     sources = own.pop("<<", [])
     for source in (sources if isinstance(sources, list) else [sources])[:20]:
         own = source | own if isinstance(source, dict) else own
     return own
 
 
-def _spelt(key: Json) -> str:
+def _key_text(key: Json) -> str:
     return "" if isinstance(key, list | dict) else codec.dumps(key)

@@ -4,22 +4,22 @@ from pydantic import Field
 
 from flowstudio.connections.kinds import Form, Secret
 from flowstudio.language.failures import StepError
-from flowstudio.tools.imported.declaring import only_these
-from flowstudio.tools.programs import Registered, Setting
+from flowstudio.tools.imported.declarations import only_field
+from flowstudio.tools.programs import ProgramEntry, ProgramSetting
 
 
-class _Server(Registered):
+class _Server(ProgramEntry):
     command: list[str] = Field(min_length=1)
     # Only these, since a variable such as NODE_OPTIONS would let an admin run any code.
     variables: list[str] = []
 
 
-_SERVERS = Setting("FLOWSTUDIO_MCP_SERVERS", _Server, '{"name": {"command": ["program", "argument"]}}')
+_SERVERS = ProgramSetting("FLOWSTUDIO_MCP_SERVERS", _Server, '{"name": {"command": ["program", "argument"]}}')
 
 
 class LocalSettings(Form):
     server: str = _SERVERS.field("Server")
-    only: list[Secret] = only_these("The names of the tools to take. Leave it empty to take all.")
+    only: list[Secret] = only_field("The names of the tools to take. Leave it empty to take all.")
 
 
 class LocalSecrets(Form):

@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator
 
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.language.checker.outline import as_list, as_object
 from flowstudio.language.checker.wording import in_words
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.imported.declaring import declare, toolset_of
+from flowstudio.tools.imported.declarations import declare, toolset_of
 from flowstudio.tools.imported.documents import read_document
-from flowstudio.tools.imported.schemas import as_list, as_object, followed, line_of, simplified
-from flowstudio.tools.network import signed_in
+from flowstudio.tools.imported.schemas import one_line, resolve_ref, simplify
+from flowstudio.tools.network import authenticated
 from flowstudio.tools.run_files import FILE
 
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = "multipart/form-data"
 PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
 _METHODS = ("get", "head", "post", "put", "patch", "delete")
-_NOT_THE_AUTHORS = {"accept", "content-type", "authorization", "idempotency-key", "content-length", "host"}
+_RESERVED_HEADERS = {"accept", "content-type", "authorization", "idempotency-key", "content-length", "host"}
 _PLACES = ("path", "query", "header", "cookie")
 _STATUS = {"title": "Status code", "type": "integer"}
 
@@ -28,11 +29,11 @@ async def discover(connection: OpenConnection, description: bytes | None) -> lis
     if description is None:
         if not settings.description_url:
             return None
-        document = (await signed_in.read_for_admin(connection, settings.description_url)).body
-    ours = {name.lower() for name in (*connection.secrets.headers, *settings.plain_headers)}
-    ours |= {name.lower() for name in connection.secrets.query}
+        document = (await authenticated.read_for_admin(connection, settings.description_url)).body
+    supplied = {name.lower() for name in (*connection.secrets.headers, *settings.plain_headers)}
+    supplied |= {name.lower() for name in connection.secrets.query}
     document = read_document(document) if isinstance(document, str | bytes) else document
-    return operations_of(document, only=set(settings.only), supplied=ours)
+    return operations_of(document, only=set(settings.only), supplied=supplied)
 
 
 def operations_of(document: Json, *, only: set[str], supplied: set[str]) -> list[JsonObject]:
@@ -51,12 +52,12 @@ def operations_of(document: Json, *, only: set[str], supplied: set[str]) -> list
 
 def _declarations(root: JsonObject, only: set[str], supplied: set[str]) -> Iterator[JsonObject]:
     for path, raw in as_object(root.get("paths")).items():
-        item = {key.lower(): value for key, value in followed(root, raw).items()}
+        item = {key.lower(): value for key, value in resolve_ref(root, raw).items()}
         for method in _METHODS:
             operation = item.get(method)
             if not isinstance(operation, dict) or not path.startswith("/"):
                 continue
-            name = line_of(operation.get("operationId"), 200) or f"{method} {path}"
+            name = one_line(operation.get("operationId"), 200) or f"{method} {path}"
             tags = [tag for tag in as_list(operation.get("tags")) if isinstance(tag, str)]
             if only and only.isdisjoint((name, *tags)):
                 continue
@@ -76,13 +77,15 @@ def _declarations(root: JsonObject, only: set[str], supplied: set[str]) -> Itera
 def _input(
     root: JsonObject, path: str, listed: list[Json], raw_body: Json, supplied: set[str]
 ) -> tuple[JsonObject, JsonObject]:
-    properties, required, places = {}, [], {}
-    body = followed(root, raw_body)
+    properties = {}
+    required = []
+    places = {}
+    body = resolve_ref(root, raw_body)
     media_type, schema = _content(body)
     for (place, name), parameter in _parameters(root, path, listed, supplied).items():
         key = f"{name}_{place}" if name in properties or (name == "body" and media_type) else name
-        shape = simplified(root, parameter.get("schema") or _content(parameter)[1], given=True)
-        described = line_of(parameter.get("description"), 500)
+        shape = simplify(root, parameter.get("schema") or _content(parameter)[1], is_input=True)
+        described = one_line(parameter.get("description"), 500)
         properties[key] = {
             "title": in_words(name),
             **shape,
@@ -90,7 +93,7 @@ def _input(
         }
         if place == "path" or parameter.get("required") is True:
             required.append(key)
-        style = line_of(parameter.get("style"), 20) or ("form" if place == "query" else "simple")
+        style = one_line(parameter.get("style"), 20) or ("form" if place == "query" else "simple")
         places[key] = {
             "name": name,
             "in": place,
@@ -109,14 +112,14 @@ def _parameters(
     root: JsonObject, path: str, listed: list[Json], supplied: set[str]
 ) -> dict[tuple[str, str], JsonObject]:
     found: dict[tuple[str, str], JsonObject] = {("path", name): {} for name in PLACEHOLDER.findall(path)}
-    for parameter in (followed(root, one) for one in listed):
-        place, name = line_of(parameter.get("in"), 40).lower(), line_of(parameter.get("name"), 200)
+    for parameter in (resolve_ref(root, raw) for raw in listed):
+        place, name = one_line(parameter.get("in"), 40).lower(), one_line(parameter.get("name"), 200)
         if name and place not in _PLACES:
             message = f"The parameter “{name}” of {path} is in “{place}”, not in {', '.join(_PLACES)}."
             raise StepError("step-failed", message)
-        ours = name.lower() in supplied or (place == "header" and name.lower() in _NOT_THE_AUTHORS)
+        is_supplied = name.lower() in supplied or (place == "header" and name.lower() in _RESERVED_HEADERS)
         if name and (
-            (place in ("query", "header") and not ours) or (place == "path" and f"{{{name}}}" in path)
+            (place in ("query", "header") and not is_supplied) or (place == "path" and f"{{{name}}}" in path)
         ):
             found[place, name] = parameter
     return found
@@ -124,7 +127,8 @@ def _parameters(
 
 def _content(holder: JsonObject) -> tuple[str | None, Json]:
     content = {
-        name.partition(";")[0].strip().lower(): one for name, one in as_object(holder.get("content")).items()
+        name.partition(";")[0].strip().lower(): media
+        for name, media in as_object(holder.get("content")).items()
     }
     ranked = sorted(content, key=lambda name: (not is_json(name), name != FORM, name != MULTIPART))
     return (ranked[0], as_object(content[ranked[0]]).get("schema")) if ranked else (None, None)
@@ -136,9 +140,9 @@ def is_json(media_type: str) -> bool:
 
 def _body(root: JsonObject, media_type: str, schema: Json) -> JsonObject:
     if is_json(media_type):
-        return simplified(root, schema, given=True)
+        return simplify(root, schema, is_input=True)
     if media_type in (FORM, MULTIPART):
-        return simplified(root, schema, given=True, files=media_type == MULTIPART) | {"type": "object"}
+        return simplify(root, schema, is_input=True, files=media_type == MULTIPART) | {"type": "object"}
     return {"type": "string", "format": "multiline" if _is_text(media_type) else "file"}
 
 
@@ -149,9 +153,9 @@ def _is_text(media_type: str) -> bool:
 def _output(root: JsonObject, operation: JsonObject) -> JsonObject:
     responses = as_object(operation.get("responses"))
     good = [code for code in sorted(responses) if code.startswith("2")]
-    contents = [_content(followed(root, responses[code])) for code in good]
+    contents = [_content(resolve_ref(root, responses[code])) for code in good]
     shapes = [
-        simplified(root, schema, given=False) for kind, schema in contents[:5] if kind and is_json(kind)
+        simplify(root, schema, is_input=False) for kind, schema in contents[:5] if kind and is_json(kind)
     ]
     if contents and all(kind and not is_json(kind) and not _is_text(kind) for kind, _ in contents):
         shapes = [FILE]

@@ -13,36 +13,36 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.declaration import ToolCall
-from flowstudio.tools.imported.fitting import fitted
+from flowstudio.tools.imported.input_validation import validate
 from flowstudio.tools.imported.openapi import FORM, MULTIPART, PLACEHOLDER, is_json
-from flowstudio.tools.network import signed_in
-from flowstudio.tools.network.exchange import Content, Reply, form_of
-from flowstudio.tools.network.headers import sendable
+from flowstudio.tools.network import authenticated
+from flowstudio.tools.network.exchange import RequestBody, Response, encode_form
+from flowstudio.tools.network.headers import validate_headers
 from flowstudio.tools.run_files import FileContent
 
 _DELIMITERS = {"spaceDelimited": " ", "pipeDelimited": "|"}
 
 
 async def perform(connection: OpenConnection, declared: JsonObject, given: Json, call: ToolCall) -> Json:
-    how, schema = declared["call"], declared["inputSchema"]
-    values = fitted(schema, given)
-    placed: dict[str, JsonObject] = {"path": {}, "query": {}, "header": {}}
-    for key, parameter in how["parameters"].items():
+    operation, schema = declared["call"], declared["inputSchema"]
+    values = validate(schema, given)
+    located: dict[str, JsonObject] = {"path": {}, "query": {}, "header": {}}
+    for key, parameter in operation["parameters"].items():
         if values.get(key) is not None:
-            placed[parameter["in"]].update(_written(parameter, values[key]))
+            located[parameter["in"]].update(_serialize(parameter, values[key]))
     try:
-        headers = sendable({name: spell(value) for name, value in placed["header"].items()})
+        headers = validate_headers({name: spell(value) for name, value in located["header"].items()})
     except ValueError as error:
         raise StepError("step-failed", f"The request {error}.") from None
     body = None
-    if how["mediaType"] and values.get("body") is not None:
-        body = await _content(how["mediaType"], schema["properties"]["body"], values["body"], call)
-    path = PLACEHOLDER.sub(lambda found: _segment(found[1], placed["path"].get(found[1])), how["path"])
-    asked = signed_in.Asked(how["method"], path, placed["query"], headers, body, call.key)
+    if operation["mediaType"] and values.get("body") is not None:
+        body = await _content(operation["mediaType"], schema["properties"]["body"], values["body"], call)
+    path = PLACEHOLDER.sub(lambda found: _segment(found[1], located["path"].get(found[1])), operation["path"])
+    spec = authenticated.RequestSpec(operation["method"], path, located["query"], headers, body, call.key)
     is_file = declared["outputSchema"]["properties"]["body"].get("format") == "file"
-    reply = await signed_in.send(
+    reply = await authenticated.send(
         connection,
-        asked,
+        spec,
         repeatable=declared["reads"],
         timeout_ms=call.timeout_ms,
         as_bytes=is_file,
@@ -50,7 +50,7 @@ async def perform(connection: OpenConnection, declared: JsonObject, given: Json,
     )
     return {
         "status": reply.status,
-        "body": await _kept(reply, declared["name"], call) if is_file else reply.body,
+        "body": await _store_as_file(reply, declared["name"], call) if is_file else reply.body,
     }
 
 
@@ -62,18 +62,18 @@ def _segment(name: str, value: Json) -> str:
     return quote(text, safe=",")
 
 
-def _written(parameter: JsonObject, value: Json) -> JsonObject:
-    name, style, spread = parameter["name"], parameter["style"], parameter["explode"]
+def _serialize(parameter: JsonObject, value: Json) -> JsonObject:
+    name, style, explode = parameter["name"], parameter["style"], parameter["explode"]
     in_query = parameter["in"] == "query"
     if style == "json":
         return {name: codec.dumps(value)}
     if style == "deepObject":
         return dict(_bracketed(name, value))
     if isinstance(value, dict):
-        if in_query and spread:
+        if in_query and explode:
             return value
-        value = [f"{key}{'=' if spread else ','}{spell(item)}" for key, item in value.items()]
-    if isinstance(value, list) and not (in_query and spread):
+        value = [f"{key}{'=' if explode else ','}{spell(item)}" for key, item in value.items()]
+    if isinstance(value, list) and not (in_query and explode):
         return {name: _DELIMITERS.get(style, ",").join(map(spell, value))}
     return {name: value}
 
@@ -90,20 +90,22 @@ def _bracketed(name: str, value: Json) -> Iterator[tuple[str, Json]]:
         yield from _bracketed(f"{name}[{key}]", item)
 
 
-async def _content(media_type: str, schema: JsonObject, body: Json, call: ToolCall) -> Content:
+async def _content(media_type: str, schema: JsonObject, body: Json, call: ToolCall) -> RequestBody:
     if is_json(media_type):
-        return Content("application/json" if "*" in media_type else media_type, codec.dumps(body).encode())
+        return RequestBody(
+            "application/json" if "*" in media_type else media_type, codec.dumps(body).encode()
+        )
     if media_type == FORM:
-        return form_of(dict(pair for name, value in body.items() for pair in _bracketed(name, value)))
+        return encode_form(dict(pair for name, value in body.items() for pair in _bracketed(name, value)))
     if media_type == MULTIPART:
         return await _multipart(schema.get("properties", {}), body, call)
     if schema["format"] != "file":
-        return Content(media_type, body.encode())
+        return RequestBody(media_type, body.encode())
     file = await call.read_file(body)
-    return Content(file.media_type if "*" in media_type else media_type, file.data)
+    return RequestBody(file.media_type if "*" in media_type else media_type, file.data)
 
 
-async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -> Content:
+async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -> RequestBody:
     parts: list[tuple[str, tuple[str | None, bytes, str | None]]] = []
     for name, value in body.items():
         schema = properties.get(name, {})
@@ -114,10 +116,10 @@ async def _multipart(properties: JsonObject, body: JsonObject, call: ToolCall) -
             elif item is not None:
                 parts.append((name, (None, spell(item).encode(), None)))
     encoded = httpx.Request("POST", "/", files=parts)
-    return Content(encoded.headers.get("Content-Type", MULTIPART), encoded.read())
+    return RequestBody(encoded.headers.get("Content-Type", MULTIPART), encoded.read())
 
 
-async def _kept(reply: Reply, name: str, call: ToolCall) -> str:
+async def _store_as_file(reply: Response, name: str, call: ToolCall) -> str:
     headers = Message()
     for header in ("content-type", "content-disposition"):
         headers[header] = call.scrub(reply.headers.get(header, ""))

@@ -6,6 +6,7 @@ References are filled in. What lies too deep, or goes round in a circle, becomes
 from collections import deque
 from urllib.parse import unquote
 
+from flowstudio.language.checker.outline import as_list, as_object
 from flowstudio.language.checker.wording import in_words
 from flowstudio.language.values import Json, JsonObject, is_number
 
@@ -17,20 +18,12 @@ _TYPES = ("string", "number", "integer", "boolean", "array", "object")
 _FORMATS = {"date": "date", "date-time": "date-time"}
 
 
-def as_object(value: Json) -> JsonObject:
-    return value if isinstance(value, dict) else {}
-
-
-def as_list(value: Json) -> list[Json]:
-    return value if isinstance(value, list) else []
-
-
-def line_of(value: Json, longest: int) -> str:
+def one_line(value: Json, longest: int) -> str:
     text = " ".join(value[: longest * 4].replace("\0", " ").split()) if isinstance(value, str) else ""
     return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
-def followed(root: Json, value: Json) -> JsonObject:
+def resolve_ref(root: Json, value: Json) -> JsonObject:
     """What `value` refers to within `root`. Another document is never fetched."""
     found = as_object(value)
     for _ in range(_MAX_HOPS):
@@ -48,15 +41,17 @@ def followed(root: Json, value: Json) -> JsonObject:
     return {}
 
 
-def simplified(root: Json, schema: Json, *, given: bool, files: bool = False) -> JsonObject:
-    """`given`: it describes what is sent. `files`: binary parts are Flowstudio's files."""
-    return _Simplifier(root, given, files).run(schema)
+def simplify(root: Json, schema: Json, *, is_input: bool, files: bool = False) -> JsonObject:
+    """`is_input`: it describes what is sent. `files`: binary parts are Flowstudio's files."""
+    return _Simplifier(root, is_input, files).run(schema)
 
 
 class _Simplifier:
-    def __init__(self, root: Json, given: bool, files: bool) -> None:
-        self._root, self._given, self._files = root, given, files
-        self._room = MAX_PARTS
+    def __init__(self, root: Json, is_input: bool, files: bool) -> None:
+        self._root = root
+        self._is_input = is_input
+        self._files = files
+        self._remaining = MAX_PARTS
         self._waiting: deque[tuple[JsonObject, JsonObject, int]] = deque()
 
     def run(self, schema: Json) -> JsonObject:
@@ -71,8 +66,10 @@ class _Simplifier:
         flat: JsonObject = {}
         parts = [raw]
         for part in parts:
-            schema = followed(self._root, part)
-            forms = [followed(self._root, one) for one in as_list(schema.get("anyOf") or schema.get("oneOf"))]
+            schema = resolve_ref(self._root, part)
+            forms = [
+                resolve_ref(self._root, form) for form in as_list(schema.get("anyOf") or schema.get("oneOf"))
+            ]
             real = [form for form in forms if form.get("type") != "null"]
             more = [*as_list(schema.get("allOf")), *(real if len(real) == 1 else ())]
             parts.extend(more[: max(_MAX_HOPS * 5 - len(parts), 0)])
@@ -85,17 +82,17 @@ class _Simplifier:
         return flat
 
     def _part(self, flat: JsonObject, depth: int, **part: Json) -> JsonObject:
-        self._room -= 1
-        if description := line_of(flat.get("description"), 500 if self._given else 120):
+        self._remaining -= 1
+        if description := one_line(flat.get("description"), 500 if self._is_input else 120):
             part["description"] = description
         if kind := self._type_of(flat):
             part["type"] = kind
         options = [flat["const"]] if "const" in flat else as_list(flat.get("enum"))
-        if 0 < len(options) <= MAX_OPTIONS and (kept := [one for one in options if _is_scalar(one)]):
-            part["enum"] = [str(one) if kind == "string" and is_number(one) else one for one in kept]
+        if 0 < len(options) <= MAX_OPTIONS and (kept := [value for value in options if _is_scalar(value)]):
+            part["enum"] = [str(value) if kind == "string" and is_number(value) else value for value in kept]
         if kind == "string" and (known := self._format_of(flat)):
             part["format"] = known
-        if self._given and _is_scalar(flat.get("default")):
+        if self._is_input and _is_scalar(flat.get("default")):
             part["default"] = flat["default"]
         if kind in ("object", "array") and depth < MAX_DEPTH:
             self._waiting.append((part, flat, depth))
@@ -103,7 +100,7 @@ class _Simplifier:
 
     def _type_of(self, flat: JsonObject) -> str | None:
         forms = [self._flat(form) for form in as_list(flat.get("forms"))[:_MAX_HOPS]]
-        named = {kind for one in (flat, *forms) for kind in _named_types(one)}
+        named = {kind for form in (flat, *forms) for kind in _named_types(form)}
         if len(named) == 1 and (_named_types(flat) or all(map(_named_types, forms))):
             return named.pop()
         return None
@@ -114,7 +111,7 @@ class _Simplifier:
         return _FORMATS.get(str(flat.get("format"))) if isinstance(flat.get("format"), str) else None
 
     def _fill(self, part: JsonObject, flat: JsonObject, depth: int) -> None:
-        if self._room <= 0:
+        if self._remaining <= 0:
             return
         if part["type"] == "array":
             part["items"] = self._part(self._flat(flat.get("items")), depth + 1)
@@ -122,14 +119,14 @@ class _Simplifier:
         required, properties = [], {}
         for name, raw in self._members(flat).items():
             member = self._flat(raw)
-            if member.get("readOnly" if self._given else "writeOnly") is True:
+            if member.get("readOnly" if self._is_input else "writeOnly") is True:
                 continue
             # A referred schema's title names its type, not this use of it.
-            title = line_of(as_object(raw).get("title"), 80) or in_words(name)
+            title = one_line(as_object(raw).get("title"), 80) or in_words(name)
             properties[name] = self._part(member, depth + 1, title=title)
             if name in flat["required"] and member.get("nullable") is not True:
                 required.append(name)
-            elif name in flat["required"] and self._given:
+            elif name in flat["required"] and self._is_input:
                 properties[name]["sendsNull"] = True
         if properties:
             part |= {"properties": properties, "required": required}
@@ -151,7 +148,7 @@ def _named_types(flat: JsonObject) -> list[str]:
     stated = flat.get("type")
     if stated is None:
         return ["object"] if flat["properties"] else ["array"] if "items" in flat else []
-    return [one for one in (stated if isinstance(stated, list) else [stated]) if one in _TYPES]
+    return [kind for kind in (stated if isinstance(stated, list) else [stated]) if kind in _TYPES]
 
 
 def _is_scalar(value: Json) -> bool:

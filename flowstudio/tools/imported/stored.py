@@ -10,7 +10,7 @@ from flowstudio.database.threads import retry_on_outage
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.tools.declaration import SEPARATOR, Edition, ToolCall
+from flowstudio.tools.declaration import SEPARATOR, ToolCall, ToolsetIds
 
 # By kind of connection. Each has `perform`, and is slow to import.
 _PERFORMERS = {
@@ -20,7 +20,7 @@ _PERFORMERS = {
 }
 
 
-def edition(workspace_id: int) -> Edition:
+def toolset_ids(workspace_id: int) -> ToolsetIds:
     rows = Connection.objects.filter(workspace_id=workspace_id, toolset__isnull=False)
     return tuple(rows.order_by("name").values_list("name", "toolset_id"))
 
@@ -28,11 +28,11 @@ def edition(workspace_id: int) -> Edition:
 @lru_cache(maxsize=64)
 def _declarations(toolset_id: UUID) -> Mapping[str, JsonObject]:
     found = Toolset.objects.filter(id=toolset_id).values_list("declarations", flat=True).first()
-    return {one["name"]: one for one in found or ()}
+    return {tool["name"]: tool for tool in found or ()}
 
 
-def signatures_of(edition: Edition) -> dict[str, ToolSignature]:
-    every = (_signature(name, one) for name, toolset in edition for one in _declarations(toolset).values())
+def signatures_of(ids: ToolsetIds) -> dict[str, ToolSignature]:
+    every = (_signature(name, tool) for name, toolset in ids for tool in _declarations(toolset).values())
     return {signature.name: signature for signature in every}
 
 

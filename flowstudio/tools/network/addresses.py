@@ -7,13 +7,13 @@ Address = IPv4Address | IPv6Address
 
 _INTERNET_V6 = ip_network("2000::/3")  # leaves out the mapped, compatible and NAT64 forms of IPv4
 # Ranges that some releases of Python call global: protocol assignments, Teredo, 6to4 and Azure's host agent.
-_NOT_PUBLIC = [ip_network(one) for one in ("192.0.0.0/24", "2001::/23", "2002::/16", "168.63.129.16/32")]
+_NOT_PUBLIC = [ip_network(cidr) for cidr in ("192.0.0.0/24", "2001::/23", "2002::/16", "168.63.129.16/32")]
 
 
 def is_public(address: Address) -> bool:
     if address.version == 6 and address not in _INTERNET_V6:
         return False
-    return address.is_global and not address.is_multicast and not any(address in one for one in _NOT_PUBLIC)
+    return address.is_global and not address.is_multicast and not any(address in net for net in _NOT_PUBLIC)
 
 
 def may_connect(host: str, address: Address, port: int) -> bool:

@@ -19,31 +19,31 @@ from flowstudio.tools.network.transport import GuardedTransport, PrivateAddressE
 
 MAX_REDIRECTS = 5
 CONNECT_SECONDS = 15
-_OUR_HEADERS = {
+_DEFAULT_HEADERS = {
     "Accept": "application/json, */*;q=0.8",
     "Accept-Encoding": "gzip",
     "User-Agent": "Flowstudio",
 }
-IN_DOUBT = " Nobody knows whether the request was carried out."
+IN_DOUBT_SUFFIX = " Nobody knows whether the request was carried out."
 
 # Connections belong to the loop that opened them.
 _transports: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[bool, GuardedTransport]] = WeakKeyDictionary()
 
 
-class Reply(NamedTuple):
+class Response(NamedTuple):
     status: int
     headers: dict[str, str]
     body: Json
 
 
-class Content(NamedTuple):
+class RequestBody(NamedTuple):
     """A body that is not sent as plain JSON."""
 
     media_type: str
     data: bytes
 
 
-class Failure(Exception):
+class RequestError(Exception):
     def __init__(self, message: str, *, may_have_happened: bool, status: int | None = None) -> None:
         super().__init__(message)
         self.may_have_happened = may_have_happened
@@ -58,37 +58,38 @@ class RefusedError(StepError):
         self.status = status
 
 
-def prepare(
+def build_request(
     method: str,
     address: str,
     query: JsonObject,
     headers: dict[str, str],
-    body: Json | Content,
+    body: Json | RequestBody,
     key: str | None,
 ) -> httpx.Request:
     try:
         url = _with_query(_web_address(address.strip()), query)
     except (httpx.InvalidURL, ValueError) as error:
         raise StepError("step-failed", f"The web address cannot be used: {error}") from None
-    sent = httpx.Headers(_OUR_HEADERS, encoding="utf-8")
+    all_headers = httpx.Headers(_DEFAULT_HEADERS, encoding="utf-8")
     if key is not None:
-        sent["Idempotency-Key"] = quote(key, safe=":/#@=,")
+        all_headers["Idempotency-Key"] = quote(key, safe=":/#@=,")
     if url.userinfo:
-        sent["Authorization"] = basic(url.username, url.password)
+        all_headers["Authorization"] = basic_auth(url.username, url.password)
     if body is not None:
-        body = body if isinstance(body, Content) else Content("application/json", codec.dumps(body).encode())
-        sent["Content-Type"] = body.media_type
+        if not isinstance(body, RequestBody):
+            body = RequestBody("application/json", codec.dumps(body).encode())
+        all_headers["Content-Type"] = body.media_type
     for name, value in headers.items():
-        sent[name] = value.strip(" \t")
-    return httpx.Request(method, url, headers=sent, content=None if body is None else body.data)
+        all_headers[name] = value.strip(" \t")
+    return httpx.Request(method, url, headers=all_headers, content=None if body is None else body.data)
 
 
-def basic(name: str, password: str) -> str:
+def basic_auth(name: str, password: str) -> str:
     return "Basic " + base64.b64encode(f"{name}:{password}".encode()).decode()
 
 
-def form_of(values: JsonObject) -> Content:
-    return Content("application/x-www-form-urlencoded", _encoded(values))
+def encode_form(values: JsonObject) -> RequestBody:
+    return RequestBody("application/x-www-form-urlencoded", _encoded(values))
 
 
 def _web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
@@ -108,10 +109,10 @@ def _with_query(url: httpx.URL, query: JsonObject) -> httpx.URL:
 
 def _encoded(values: JsonObject) -> bytes:
     pairs = [
-        (name, spell(one))
+        (name, spell(item))
         for name, value in values.items()
-        for one in (value if isinstance(value, list) else [value])
-        if one is not None
+        for item in (value if isinstance(value, list) else [value])
+        if item is not None
     ]
     return urlencode(pairs, quote_via=quote).encode()
 
@@ -125,7 +126,7 @@ async def send(
     withheld: Collection[str] = (),
     as_bytes: bool = False,
     on_send: Callable[[], None] | None = None,
-) -> Reply:
+) -> Response:
     """`scrub` cleans a refusal before it is cut short. The `withheld` headers follow no redirect.
 
     `on_send` is called once the connection stands, just before a request that is not repeatable is written.
@@ -142,71 +143,73 @@ async def send(
         async with asyncio.timeout(timeout_ms / 1000):
             for _ in range(MAX_REDIRECTS + 1):
                 # A kept connection may be closed just as it is used, which would put a payment in doubt.
-                outcome = await _hop(request, _transport(keep_alive=repeatable), scrub, as_bytes)
-                if isinstance(outcome, Reply):
+                outcome = await _send_once(request, _transport(keep_alive=repeatable), scrub, as_bytes)
+                if isinstance(outcome, Response):
                     return outcome
                 request, redirected = outcome, True
                 for name in withheld:
                     request.headers.pop(name, None)
-            raise Failure(f"The service redirected more than {MAX_REDIRECTS} times.", may_have_happened=True)
+            raise RequestError(
+                f"The service redirected more than {MAX_REDIRECTS} times.", may_have_happened=True
+            )
     except TimeoutError:
         raise StepError("timeout", f"{request.url.host} did not answer in time.") from None
-    except Failure as failure:
+    except RequestError as failure:
         message = str(failure)
         if redirected and withheld and failure.status in (401, 403):
             message += " It had redirected, and a connection's secrets never follow a redirect."
         # A service often acts first and then redirects to a receipt, so nothing after that is a clear no.
         if not repeatable and (redirected or failure.may_have_happened):
-            raise StepError("interrupted", f"{message}{IN_DOUBT}") from None
+            raise StepError("interrupted", f"{message}{IN_DOUBT_SUFFIX}") from None
         if failure.status and not redirected:
             raise RefusedError(failure.status, message) from None
         raise StepError("step-failed", message) from None
 
 
-async def _hop(
+async def _send_once(
     request: httpx.Request, transport: GuardedTransport, scrub: Callable[[str], str], as_bytes: bool
-) -> Reply | httpx.Request:
+) -> Response | httpx.Request:
     # Messages name only the host: the rest of an address may hold a secret.
     host = request.url.host
     request.extensions["timeout"] = {"connect": CONNECT_SECONDS}
-    with failures_named(host):
+    with translate_errors(host):
         async with aclosing(await transport.handle_async_request(request)) as reply:
             if reply.has_redirect_location:
                 return _redirected(request, reply)
             if reply.status_code >= 400:
-                raise refusal(host, reply, await replies.read_excerpt(reply, scrub))
+                raise status_error(host, reply, await replies.read_excerpt(reply, scrub))
             read = replies.read_bytes if as_bytes else replies.read_body
-            return Reply(reply.status_code, dict(reply.headers), await read(reply))
+            return Response(reply.status_code, dict(reply.headers), await read(reply))
 
 
 @contextmanager
-def failures_named(host: str) -> Iterator[None]:
+def translate_errors(host: str) -> Iterator[None]:
     try:
         yield
     except PrivateAddressError:
-        raise Failure(
+        raise RequestError(
             f"{host} is on a private network, which flows may not call. "
             "Whoever runs Flowstudio can allow it in FLOWSTUDIO_PRIVATE_HOSTS.",
             may_have_happened=False,
         ) from None
     except (httpx.ConnectError, httpx.ConnectTimeout) as error:
         cause = str(error).rstrip(".") or "it did not answer"
-        raise Failure(f"Could not connect to {host}: {cause}.", may_have_happened=False) from None
+        raise RequestError(f"Could not connect to {host}: {cause}.", may_have_happened=False) from None
     except (httpx.TransportError, OSError):
         message = f"The connection to {host} broke before its reply was complete."
-        raise Failure(message, may_have_happened=True) from None
+        raise RequestError(message, may_have_happened=True) from None
     except replies.UnreadableReplyError as error:
-        raise Failure(f"The reply from {host} {error}", may_have_happened=True) from None
+        raise RequestError(f"The reply from {host} {error}", may_have_happened=True) from None
 
 
-def refusal(host: str, reply: httpx.Response, excerpt: str = "") -> Failure:
+def status_error(host: str, reply: httpx.Response, excerpt: str = "") -> RequestError:
     status = reply.status_code
-    named = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
-    message = f"{host} answered {named}" + (f": “{excerpt}”." if excerpt else ".")
+    status_text = f"{status} {httpx.codes.get_reason_phrase(status)}".strip()
+    message = f"{host} answered {status_text}" + (f": “{excerpt}”." if excerpt else ".")
     # A server can fail after it has acted. Proxies also answer 503 when they lose a request that they have
     # passed on, so only a 503 that asks for another try shows that nothing was done.
     declined = status < 500 or status == 501 or (status == 503 and "retry-after" in reply.headers)
-    return Failure(message, may_have_happened=not declined, status=status)
+    return RequestError(message, may_have_happened=not declined, status=status)
 
 
 def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
@@ -215,15 +218,15 @@ def _redirected(request: httpx.Request, reply: httpx.Response) -> httpx.Request:
         new = _web_address(reply.headers["location"], old)
     except (httpx.InvalidURL, ValueError):
         message = f"{old.host} redirected to something that is no web address."
-        raise Failure(message, may_have_happened=True) from None
+        raise RequestError(message, may_have_happened=True) from None
     reads = request.method in ("GET", "HEAD")
     if not reads and reply.status_code not in (302, 303):
-        raise Failure(
+        raise RequestError(
             f"{old.host} says that the address has moved to {new.scheme}://{new.netloc.decode()}{new.path}. "
             f"A {request.method} is never sent twice, so change the step's web address.",
             may_have_happened=True,
         )
-    headers = httpx.Headers(_OUR_HEADERS)
+    headers = httpx.Headers(_DEFAULT_HEADERS)
     if _same_service(old, new):  # any header that an author wrote may be a credential
         headers = request.headers.copy()
         for name in ("Host", "Content-Length", "Content-Type"):
@@ -237,10 +240,10 @@ def _same_service(old: httpx.URL, new: httpx.URL) -> bool:
 
 
 def _transport(*, keep_alive: bool) -> GuardedTransport:
-    mine = _transports.setdefault(asyncio.get_running_loop(), {})
-    if keep_alive not in mine:
-        mine[keep_alive] = GuardedTransport(keep_alive=keep_alive)
-    return mine[keep_alive]
+    of_loop = _transports.setdefault(asyncio.get_running_loop(), {})
+    if keep_alive not in of_loop:
+        of_loop[keep_alive] = GuardedTransport(keep_alive=keep_alive)
+    return of_loop[keep_alive]
 
 
 async def close() -> None:

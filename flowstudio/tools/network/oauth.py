@@ -7,13 +7,13 @@ from urllib.parse import parse_qsl, quote_plus
 
 import httpx
 
-from flowstudio.connections.grants import RENEWAL_MS, now_ms, replace_grant
 from flowstudio.connections.kinds import OpenConnection
+from flowstudio.connections.token_renewal import RENEWAL_MS, now_ms, replace_grant
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.network import exchange
 
-_MARGIN_MS = 60_000
+_RENEW_EARLY_MS = 60_000
 
 
 async def access_token(connection: OpenConnection) -> str:
@@ -43,49 +43,50 @@ def _sign_in_needed(connection: OpenConnection) -> str:
 
 async def _renewed(connection: OpenConnection, old: JsonObject) -> JsonObject:
     if connection.settings.sign_in == "oauth-client":
-        return await _ask(connection, grant_type="client_credentials", scope=connection.settings.scopes)
-    grant = await _ask(connection, grant_type="refresh_token", refresh_token=old["refreshToken"])
+        return await _get_token(connection, grant_type="client_credentials", scope=connection.settings.scopes)
+    grant = await _get_token(connection, grant_type="refresh_token", refresh_token=old["refreshToken"])
     return grant | {"refreshToken": grant["refreshToken"] or old["refreshToken"]}
 
 
-def sign_in_address(connection: OpenConnection, *, state: str, verifier: str, back_to: str) -> str:
+def sign_in_address(connection: OpenConnection, *, state: str, verifier: str, redirect_uri: str) -> str:
     settings = connection.settings
     challenge = base64.urlsafe_b64encode(hashlib.sha256(verifier.encode()).digest()).decode().rstrip("=")
-    asked = {
+    query = {
         "response_type": "code",
         "client_id": settings.client_id,
-        "redirect_uri": back_to,
+        "redirect_uri": redirect_uri,
         "scope": settings.scopes,
         "state": state,
         "code_challenge": challenge,
         "code_challenge_method": "S256",
     }
-    return str(httpx.URL(settings.authorize_url).copy_merge_params({k: v for k, v in asked.items() if v}))
+    return str(httpx.URL(settings.authorize_url).copy_merge_params({k: v for k, v in query.items() if v}))
 
 
-async def redeem(connection: OpenConnection, code: str, *, verifier: str, back_to: str) -> JsonObject:
-    return await _ask(
-        connection, grant_type="authorization_code", code=code, redirect_uri=back_to, code_verifier=verifier
-    )
+async def redeem(connection: OpenConnection, code: str, *, verifier: str, redirect_uri: str) -> JsonObject:
+    form = {"code": code, "redirect_uri": redirect_uri, "code_verifier": verifier}
+    return await _get_token(connection, grant_type="authorization_code", **form)
 
 
-async def _ask(connection: OpenConnection, **form: Json) -> JsonObject:
+async def _get_token(connection: OpenConnection, **form: Json) -> JsonObject:
     settings, secret = connection.settings, connection.secrets.client_secret
     headers = {}
     if secret and settings.client_auth == "header":
-        headers["Authorization"] = exchange.basic(quote_plus(settings.client_id), quote_plus(secret))
+        headers["Authorization"] = exchange.basic_auth(quote_plus(settings.client_id), quote_plus(secret))
         connection.scrub.add(headers)
     else:
         form |= {"client_id": settings.client_id, "client_secret": secret}
     filled = {name: value for name, value in form.items() if value}
-    request = exchange.prepare("POST", settings.token_url, {}, headers, exchange.form_of(filled), None)
+    request = exchange.build_request(
+        "POST", settings.token_url, {}, headers, exchange.encode_form(filled), None
+    )
     try:
         reply = await exchange.send(
             request, repeatable=False, timeout_ms=RENEWAL_MS, scrub=connection.scrub, withheld=headers
         )
     except StepError as error:
         # Whatever became of this request, the step's own was not sent.
-        cause = error.message.removesuffix(exchange.IN_DOUBT)
+        cause = error.message.removesuffix(exchange.IN_DOUBT_SUFFIX)
         if "invalid_grant" in cause and form["grant_type"] == "refresh_token":
             raise StepError(
                 "unavailable", f"The sign-in has run out. {_sign_in_needed(connection)}"
@@ -105,5 +106,5 @@ def _grant_of(connection: OpenConnection, body: Json) -> JsonObject:
     return {
         "accessToken": token.strip(),
         "refreshToken": refresh if isinstance(refresh, str) else None,
-        "renewAt": now_ms() + max(life - _MARGIN_MS, life // 2) if life else None,
+        "renewAt": now_ms() + max(life - _RENEW_EARLY_MS, life // 2) if life else None,
     }

@@ -33,12 +33,12 @@ async def read_body(reply: httpx.Response) -> Json:
     if not media_type.endswith(("/json", "+json")):
         return text
     try:
-        return codec.read(_without_halves(text)) if text.strip() else None
+        return codec.read(_replace_lone_surrogates(text)) if text.strip() else None
     except codec.UnreadableJsonError as error:
         raise UnreadableReplyError(f"could not be read. {error}") from None
 
 
-def _without_halves(text: str) -> str:
+def _replace_lone_surrogates(text: str) -> str:
     """One broken character must not put a whole payment in doubt."""
     if "\\ud" not in text and "\\uD" not in text:
         return text
@@ -61,28 +61,28 @@ async def read_bytes(reply: httpx.Response) -> bytes:
     data = bytearray()
     async for chunk in reply.aiter_raw():
         data += chunk
-        _hold_to_limit(data)
+        _check_size(data)
     packing = reply.headers.get("content-encoding", "").strip().lower()
     if data and packing in ("gzip", "x-gzip", "deflate"):
-        return _unpack(bytes(data))
+        return _decompress(bytes(data))
     if data and packing in ("br", "zstd", "compress"):
         raise UnreadableReplyError(f"is packed as “{packing}”, which Flowstudio cannot unpack.")
     return bytes(data)
 
 
-def _unpack(packed: bytes) -> bytes:
+def _decompress(packed: bytes) -> bytes:
     """httpx would unpack each chunk whole, however large it turned out."""
     for window in (zlib.MAX_WBITS | 32, -zlib.MAX_WBITS):  # gzip or zlib, then bare deflate
         unpacker = zlib.decompressobj(window)
         with suppress(zlib.error):
             data = unpacker.decompress(packed, MAX_REPLY_BYTES + 1)
-            _hold_to_limit(data)
+            _check_size(data)
             if unpacker.eof and not unpacker.unused_data.strip(b"\0\r\n"):
                 return data
     raise UnreadableReplyError("could not be unpacked.")
 
 
-def _hold_to_limit(data: bytes | bytearray) -> None:
+def _check_size(data: bytes | bytearray) -> None:
     if len(data) > MAX_REPLY_BYTES:
         raise UnreadableReplyError(f"is larger than the limit of {MAX_REPLY_BYTES // 1_000_000} MB.")
 

@@ -43,9 +43,9 @@ class SchedulePreviewQuery(UpcomingQuery):
 class FlowTriggersView(APIView):
     @endpoint()
     def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[shapes.TriggerDetail]:
-        triggers = find_flow(actor, id, Permission.READ_FLOWS).triggers.select_related("keeper")
+        triggers = find_flow(actor, id, Permission.READ_FLOWS).triggers.select_related("set_up_by")
         return paginate(
-            request, query, triggers, ["created_at", "id"], lambda one: _show(request, actor, one)
+            request, query, triggers, ["created_at", "id"], lambda row: _show(request, actor, row)
         )
 
     @endpoint(201)
@@ -117,8 +117,9 @@ def _times(line: str, zone: str, query: UpcomingQuery) -> list[str]:
 
 
 def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDetail:
-    # Whoever knows a webhook's address can start runs in its keeper's place, and then approve them.
-    sees_address = may(person, Permission.EDIT_FLOWS) and (trigger.kind == "form" or trigger.keeper == person)
+    # Whoever knows a webhook's address can start runs for whoever set it up, and approve them.
+    is_theirs = trigger.kind == "form" or trigger.set_up_by == person
+    sees_address = is_theirs and may(person, Permission.EDIT_FLOWS)
     address = addresses.path_of(trigger) if sees_address else None
     webhook = schedule = firing = refusal = None
     if trigger.kind == "webhook":
@@ -148,7 +149,7 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         kind=trigger.kind,
         flow_id=trigger.flow.key,
         paused=trigger.paused,
-        set_up_by=trigger.keeper.name,
+        set_up_by=trigger.set_up_by.name,
         created_at=iso(trigger.created_at),
         url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
         obstacle=connection_problem(trigger),

@@ -36,7 +36,7 @@ export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: 
       {!query.data && <Pending query={query} />}
       {query.data &&
         KINDS.map(({ kind, title, about, add }) => {
-          const triggers = query.data.filter((one) => one.kind === kind);
+          const triggers = query.data.filter((trigger) => trigger.kind === kind);
           const isForm = kind === "form";
           return (
             <Stack key={kind} gap="xs">

@@ -37,7 +37,7 @@ export function fromCron(cron: string): Rhythm {
   const [minute = "", hour = "", monthDay = "", , weekday = ""] = cron.split(" ");
   const time = `${hour.padStart(2, "0")}:${minute.padStart(2, "0")}`;
   const read = {
-    minutes: MINUTES.find((one) => minute === `*/${one}`) ?? "15",
+    minutes: MINUTES.find((step) => minute === `*/${step}`) ?? "15",
     time: /^\d\d:\d\d$/.test(time) ? time : "09:00",
     weekday: /^[0-6]$/.test(weekday) ? weekday : "1",
     monthDay: MONTH_DAYS.includes(monthDay) ? monthDay : "1",

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, Field
 
 from flowstudio.connections.kinds import BaseAddress, Form, Secret, WebAddress
-from flowstudio.tools.network.headers import sendable
+from flowstudio.tools.network.headers import validate_headers
 
 OAUTH = ("oauth-client", "oauth-code")
 _NEEDS = {
@@ -53,7 +53,7 @@ class WebSettings(Form):
         title="Send the client secret",
         json_schema_extra=_with(*OAUTH, labels={"header": "In a header", "body": "In the form"}, rare=True),
     )
-    plain_headers: Annotated[dict[str, Secret], AfterValidator(sendable)] = Field(
+    plain_headers: Annotated[dict[str, Secret], AfterValidator(validate_headers)] = Field(
         default_factory=dict,
         title="Headers that are not secret",
         description="Such as the version of the service that you use.",
@@ -61,7 +61,7 @@ class WebSettings(Form):
     )
 
 
-class CheckedWebSettings(WebSettings):
+class TestableWebSettings(WebSettings):
     test_path: Secret | None = Field(
         None,
         title="Address for the test",
@@ -71,7 +71,7 @@ class CheckedWebSettings(WebSettings):
 
 
 class WebSecrets(Form):
-    headers: Annotated[dict[str, Secret], AfterValidator(sendable)] = Field(
+    headers: Annotated[dict[str, Secret], AfterValidator(validate_headers)] = Field(
         default_factory=dict,
         title="Secret headers",
         description="Such as the name Authorization, with Bearer and your key as its value.",

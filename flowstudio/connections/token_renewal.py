@@ -22,7 +22,7 @@ _LEASE_MS = RENEWAL_MS + 10_000
 _POLL_SECONDS = 0.1
 
 Renew = Callable[[JsonObject], Awaitable[JsonObject]]
-_at_work: set[asyncio.Task[JsonObject]] = set()
+_renewals: set[asyncio.Task[JsonObject]] = set()
 
 
 def now_ms() -> int:
@@ -33,9 +33,9 @@ async def replace_grant(connection: OpenConnection, renew: Renew) -> None:
     """Gives `connection` newer tokens than those it has: another call's, or else what `renew` returns."""
     if connection.stored:
         # A step that is stopped must not take the only copy of the new refresh token with it.
-        task = asyncio.create_task(_newer(connection, renew))
-        _at_work.add(task)
-        task.add_done_callback(_at_work.discard)
+        task = asyncio.create_task(_get_or_renew(connection, renew))
+        _renewals.add(task)
+        task.add_done_callback(_renewals.discard)
         grant = await asyncio.shield(task)
     else:
         grant = await renew(connection.grant)
@@ -44,12 +44,12 @@ async def replace_grant(connection: OpenConnection, renew: Renew) -> None:
     connection.grant.update(grant)
 
 
-async def _newer(connection: OpenConnection, renew: Renew) -> JsonObject:
+async def _get_or_renew(connection: OpenConnection, renew: Renew) -> JsonObject:
     stale = dict(connection.grant)
     while True:
-        kept, lease = await retry_on_outage(_claim, connection, stale)
-        if kept != stale:
-            return dict(kept)
+        stored, lease = await retry_on_outage(_claim, connection, stale)
+        if stored != stale:
+            return dict(stored)
         if lease:
             break
         await asyncio.sleep(_POLL_SECONDS)
@@ -66,16 +66,16 @@ def _claim(connection: OpenConnection, stale: JsonObject) -> tuple[JsonObject, i
     row = unchanged.first()
     if row is None:
         raise StepError("step-failed", f"The connection “{connection.name}” was changed during the call.")
-    kept, now = open_row(row).grant, now_ms()
+    stored, now = open_row(row).grant, now_ms()
     # A lease that reaches further than any can was taken while the clock was ahead.
-    if kept != stale or now < row.renewing_until <= now + 2 * _LEASE_MS:
-        return kept, None
+    if stored != stale or now < row.renewing_until <= now + 2 * _LEASE_MS:
+        return stored, None
     free = unchanged.filter(sealed_grant=row.sealed_grant, renewing_until=row.renewing_until)
-    return kept, now + _LEASE_MS if free.update(renewing_until=now + _LEASE_MS) else None
+    return stored, now + _LEASE_MS if free.update(renewing_until=now + _LEASE_MS) else None
 
 
 def _release(connection: OpenConnection, lease: int, grant: JsonObject | None) -> None:
     with transaction.atomic():
-        vault.hold_key(connection.workspace_id)
+        vault.lock_key(connection.workspace_id)
         ours = Connection.objects.filter(id=connection.id, renewing_until=lease)
         ours.update(renewing_until=0, **({"sealed_grant": vault.seal(grant)} if grant else {}))

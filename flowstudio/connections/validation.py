@@ -1,4 +1,4 @@
-"""What an admin entered, held to the connection's kind."""
+"""Validates the settings and secrets that an admin entered against the connection's kind."""
 
 from contextlib import suppress
 
@@ -21,7 +21,7 @@ def kind_named(name: str) -> Kind:
     return KINDS[name]
 
 
-def read_entries(kind: Kind, settings: JsonObject, secrets: JsonObject) -> tuple[JsonObject, JsonObject]:
+def validate(kind: Kind, settings: JsonObject, secrets: JsonObject) -> tuple[JsonObject, JsonObject]:
     forms = _read(kind.settings, settings, "settings"), _read(kind.secrets, secrets, "secrets")
     try:
         if kind.check:
@@ -45,22 +45,22 @@ def _read(model: type[Form], given: JsonObject, part: str) -> Form:
             f"“{field.alias}”": f"“{field.title}”" for field in model.model_fields.values() if field.title
         }
         faults = []
-        for one in problem.faults:
-            subject, _, complaint = one.message.partition(" ")
+        for found in problem.faults:
+            subject, _, complaint = found.message.partition(" ")
             faults.append(
-                fault("bad-input", f"/{part}{one.at}", f"{titles.get(subject, subject)} {complaint}")
+                fault("bad-input", f"/{part}{found.at}", f"{titles.get(subject, subject)} {complaint}")
             )
-        raise Problem(422, " ".join(one.message for one in faults), faults=faults) from None
+        raise Problem(422, " ".join(found.message for found in faults), faults=faults) from None
 
 
-def kept_secrets(row: Connection) -> JsonObject:
+def stored_secrets(row: Connection) -> JsonObject:
     """Nothing if the key was lost, so that the admin can enter them again."""
     with suppress(vault.WrongKeyError):
         return {key: value for key, value in vault.unseal(row.sealed_secrets).items() if value}
     return {}
 
 
-def is_moved(kind: Kind, before: JsonObject, after: JsonObject) -> bool:
+def changes_destination(kind: Kind, before: JsonObject, after: JsonObject) -> bool:
     """Whether the secrets might now go somewhere else."""
     fields = kind.settings.model_fields.values()
     defaults = {field.alias: field.get_default(call_default_factory=True) for field in fields}
@@ -68,8 +68,8 @@ def is_moved(kind: Kind, before: JsonObject, after: JsonObject) -> bool:
     return any(before.get(key, defaults.get(key)) != after.get(key, defaults.get(key)) for key in keys)
 
 
-def require_entered_again(kept: JsonObject, given: JsonObject) -> None:
-    if left := [key for key in kept if key not in given]:
+def require_entered_again(stored: JsonObject, given: JsonObject) -> None:
+    if left := [key for key in stored if key not in given]:
         message = "Enter the secrets again: a kept secret is never sent to a new address."
         raise Problem(
             422, message, faults=[fault("bad-input", pointer("secrets", key), message) for key in left]

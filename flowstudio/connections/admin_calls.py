@@ -1,4 +1,4 @@
-"""Reaches a connection's service while an admin waits. No transaction is open meanwhile."""
+"""Calls a connection's service while an admin waits. No transaction is open meanwhile."""
 
 import asyncio
 import logging
@@ -10,24 +10,24 @@ from flowstudio.connections.models import Toolset
 from flowstudio.language.failures import StepError
 from flowstudio.web.problems import Problem
 
-PATIENCE_SECONDS = 30
+TIMEOUT_SECONDS = 30
 
 _Result = TypeVar("_Result")
 logger = logging.getLogger(__name__)
 
 
-def wait_for(work: Awaitable[_Result], connection: OpenConnection) -> _Result:
+def run_for_admin(work: Awaitable[_Result], connection: OpenConnection) -> _Result:
     """Raises StepError. Neither that nor the result holds a secret."""
 
     async def retry_on_outage() -> _Result:
-        return await asyncio.wait_for(work, PATIENCE_SECONDS)
+        return await asyncio.wait_for(work, TIMEOUT_SECONDS)
 
     try:
         return connection.scrub(asyncio.run(retry_on_outage()))
     except StepError as error:
         raise StepError(error.kind, connection.scrub(error.message)) from None
     except TimeoutError:
-        raise StepError("timeout", f"The service did not answer in {PATIENCE_SECONDS} seconds.") from None
+        raise StepError("timeout", f"The service did not answer in {TIMEOUT_SECONDS} seconds.") from None
     except Exception:
         logger.exception("Reaching the connection %r broke.", connection.name)
         message = "The call broke in an unforeseen way. The server's log says how."
@@ -41,7 +41,7 @@ def read_tools(connection: OpenConnection, description: bytes | None) -> Toolset
     if kind.discover is None:
         return None
     try:
-        declarations = wait_for(kind.discover(connection, description), connection)
+        declarations = run_for_admin(kind.discover(connection, description), connection)
     except StepError as error:
         raise Problem(422, f"Its tools could not be read. {error.message}") from None
     return None if declarations is None else Toolset(declarations=declarations)

@@ -9,15 +9,15 @@ from flowstudio.database.transactions import writing
 from flowstudio.runs import clock
 from flowstudio.triggers.actions import audit
 from flowstudio.triggers.cron import next_tick
-from flowstudio.triggers.firing import fire, noting_refusals, ready_version
+from flowstudio.triggers.firing import fire, recording_refusals, startable_version
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.problems import Problem
 
-_SECONDS_A_TURN = 5
+_TIME_BUDGET_SECONDS = 5
 
 
 def fire_due_schedules() -> None:
-    deadline = time.monotonic() + _SECONDS_A_TURN
+    deadline = time.monotonic() + _TIME_BUDGET_SECONDS
     due = Trigger.objects.filter(next_at__lte=clock.now()).order_by("next_at")
     for trigger_id in due.values_list("id", flat=True):
         if time.monotonic() > deadline:
@@ -46,8 +46,8 @@ def _tick(trigger: Trigger) -> None:
     trigger.next_at = next_tick(trigger.cron, trigger.timezone, max(clock.now(), trigger.next_at or 0))
     trigger.save(update_fields=["next_at"])
     try:
-        with noting_refusals(trigger), writing():
-            fire(trigger, ready_version(trigger), trigger.input, key=key)
+        with recording_refusals(trigger), writing():
+            fire(trigger, startable_version(trigger), trigger.input, key=key)
     except Problem as problem:
         was_refused = (trigger.refused_at or 0) > (trigger.fired_at or 0)
         if not (was_refused and problem.detail.startswith(trigger.refusal)):

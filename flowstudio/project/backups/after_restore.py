@@ -1,4 +1,4 @@
-"""After a restore: the installation went on after its backup, so what was due then may have been done."""
+"""Keeps a restored installation from repeating what it did after its backup was taken."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,11 +17,11 @@ from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import Trigger
 from flowstudio.workspaces.models import Workspace
 
-_ROW_STOPPED = "Not started: it was restored from a backup, and may have been started since that was taken."
-_IDS_A_QUERY = 500
+_ROW_PROBLEM = "Not started: it was restored from a backup, and may have been started since that was taken."
+_CHUNK_SIZE = 500
 
 
-class Doubts(NamedTuple):
+class RestoreSummary(NamedTuple):
     doubted_runs: int
     free_runs: int
     calls: int
@@ -29,7 +29,7 @@ class Doubts(NamedTuple):
     batch_rows: int
 
 
-def runs_gone_further(backup: Contents, present: Contents) -> list[str]:
+def runs_advanced_since(backup: Contents, present: Contents) -> list[str]:
     """The backup's runs that have moved on in the present data, or are doubted there."""
     if not {"id", "seq", "doubted"} <= set(present.tables.get("runs_run", ())):
         return []  # a newer release's tables may differ
@@ -43,13 +43,13 @@ def runs_gone_further(backup: Contents, present: Contents) -> list[str]:
 
 
 @transaction.atomic
-def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: bool) -> Doubts:
+def prevent_repeats(taken_at: datetime, advanced: Sequence[str], *, ask_first: bool) -> RestoreSummary:
     now = clock.now()
     runs = able_to_go_on()  # a failed one too: it may have been retried since
     if ask_first:
         runs.update(doubted=True)
-    for lot in chunked(gone_further, _IDS_A_QUERY):
-        runs.filter(id__in=lot).update(doubted=True)
+    for chunk in chunked(advanced, _CHUNK_SIZE):
+        runs.filter(id__in=chunk).update(doubted=True)
     calls = OpenEffect.objects.filter(is_call=True)
     # As if it had been claimed before a crash: it is sent only if that is safe. A run that asks first
     # holds its calls by itself, except for one that a person has confirmed at a retry.
@@ -58,9 +58,9 @@ def raise_doubts(taken_at: datetime, gone_further: Sequence[str], *, ask_first: 
     for schedule in schedules:
         schedule.next_at = next_tick(schedule.cron, schedule.timezone, now)
         schedule.save(update_fields=["next_at"])
-    rows = BatchRow.objects.filter(input__isnull=False).update(input=None, problem=_ROW_STOPPED)
+    rows = BatchRow.objects.filter(input__isnull=False).update(input=None, problem=_ROW_PROBLEM)
     details = {"takenAt": taken_at.isoformat(timespec="seconds"), "askFirst": ask_first}
     for workspace in Workspace.objects.order_by("id"):
         record(workspace.id, "backup.restored", workspace.name, actor=None, details=details)
     free = runs.filter(doubted=False, finished_at=None).count()
-    return Doubts(runs.filter(doubted=True).count(), free, calls.count(), len(schedules), rows)
+    return RestoreSummary(runs.filter(doubted=True).count(), free, calls.count(), len(schedules), rows)

@@ -1,4 +1,4 @@
-"""Holds a step's input to an imported tool's schema before anything is sent."""
+"""Validates a step's input against an imported tool's schema before anything is sent."""
 
 from flowstudio.language.failures import StepError
 from flowstudio.language.templates import spell
@@ -15,7 +15,7 @@ _WORDS = {
 _CLASSES = {"string": str, "boolean": bool, "array": list, "object": dict}
 
 
-def fitted(schema: JsonObject, value: Json, title: str = "The step's settings") -> Json:
+def validate(schema: JsonObject, value: Json, title: str = "The step's settings") -> Json:
     """An empty value is left out, unless the service needs to be sent null."""
     kind = schema.get("type")
     if kind == "integer" and is_number(value) and value == int(value):
@@ -23,10 +23,12 @@ def fitted(schema: JsonObject, value: Json, title: str = "The step's settings") 
     elif kind and not (is_number(value) if kind == "number" else isinstance(value, _CLASSES.get(kind, ()))):
         raise StepError("step-failed", f"{title} must be {_WORDS[kind]}.")
     if "enum" in schema and value not in schema["enum"]:
-        options = ", ".join(f"“{spell(one)}”" for one in schema["enum"][:20])
+        options = ", ".join(f"“{spell(option)}”" for option in schema["enum"][:20])
         raise StepError("step-failed", f"{title} must be one of {options}.")
     if kind == "array" and schema.get("items"):
-        return [item if item is None else fitted(schema["items"], item, f"Each of {title}") for item in value]
+        return [
+            item if item is None else validate(schema["items"], item, f"Each of {title}") for item in value
+        ]
     return _members(schema, value) if "properties" in schema else value
 
 
@@ -35,7 +37,7 @@ def _members(schema: JsonObject, given: JsonObject) -> JsonObject:
     for name, member in properties.items():
         title = f"“{member['title']}”"
         if given.get(name) is not None:
-            result[name] = fitted(member, given[name], title)
+            result[name] = validate(member, given[name], title)
         elif name in schema["required"]:
             raise StepError("step-failed", f"{title} has no value.")
         elif member.get("sendsNull"):

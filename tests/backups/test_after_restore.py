@@ -7,9 +7,9 @@ from flowstudio.batches.actions import start_waiting_rows
 from flowstudio.batches.models import Batch
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.flows.models import Flow
-from flowstudio.project.backups.doubts import Doubts, raise_doubts
+from flowstudio.project.backups.after_restore import RestoreSummary, prevent_repeats
 from flowstudio.runs.models import Run
-from flowstudio.triggers.ticking import fire_due_schedules
+from flowstudio.triggers.schedules import fire_due_schedules
 from tests.support.crew import PAY, asks, says, texts, uses
 from tests.support.flows import flow
 from tests.support.runs import ask, tool
@@ -18,7 +18,7 @@ DAY = 24 * 3600 * 1000
 
 
 def restore(ask_first=False):
-    return raise_doubts(datetime.now(UTC), [], ask_first=ask_first)
+    return prevent_repeats(datetime.now(UTC), [], ask_first=ask_first)
 
 
 def test_of_the_calls_that_were_due_only_safe_ones_are_sent(runs):
@@ -26,7 +26,7 @@ def test_of_the_calls_that_were_due_only_safe_ones_are_sent(runs):
     runs.start(flow("look", tool("look", input={"method": "GET"})))
     runs.start(flow("later", ask(next="pay"), tool("pay")))
 
-    assert restore() == Doubts(doubted_runs=0, free_runs=3, calls=2, schedules=0, batch_rows=0)
+    assert restore() == RestoreSummary(doubted_runs=0, free_runs=3, calls=2, schedules=0, batch_rows=0)
     assert [claim.call.step for claim in runs.work()] == ["look"]
     assert (runs.get(pay)["error"]["kind"], len(runs.get(pay)["inDoubt"])) == ("interrupted", 1)
     runs.answer(runs.cards()[0], "yes")
@@ -36,7 +36,9 @@ def test_of_the_calls_that_were_due_only_safe_ones_are_sent(runs):
 def test_asking_first_stops_each_waiting_run_at_its_unsafe_call_but_no_new_run(runs):
     waiting = runs.start(flow("later", ask(next="pay"), tool("pay")))
 
-    assert restore(ask_first=True) == Doubts(doubted_runs=1, free_runs=0, calls=0, schedules=0, batch_rows=0)
+    assert restore(ask_first=True) == RestoreSummary(
+        doubted_runs=1, free_runs=0, calls=0, schedules=0, batch_rows=0
+    )
     runs.answer(runs.cards()[0], "yes")
     runs.start(flow("new", tool("send")))
     assert [claim.call.step for claim in runs.work()] == ["send"]
@@ -130,7 +132,7 @@ def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
     batch.rows.create(number=2, input={})
     runs.now += DAY
 
-    assert restore() == Doubts(doubted_runs=0, free_runs=0, calls=0, schedules=1, batch_rows=1)
+    assert restore() == RestoreSummary(doubted_runs=0, free_runs=0, calls=0, schedules=1, batch_rows=1)
     fire_due_schedules()
     start_waiting_rows()
     assert (Run.objects.count(), "restored from a backup" in batch.rows.get().problem) == (0, True)
