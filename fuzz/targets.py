@@ -10,9 +10,9 @@ from itertools import islice
 
 from flowstudio.engine import TooLongError, load_head, load_part, simulate
 from flowstudio.engine.core.retry import retry
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.records import read_records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language import codec
 from flowstudio.language.checker import admit, check
 from flowstudio.language.checker.outline import as_object

@@ -31,9 +31,8 @@ def start_batch(flow: Flow, plan: Plan, *, skip_misfits: bool, actor: User) -> B
     if plan.fields and not plan.columns:
         raise Problem(422, "No column of the file is matched to a field of the flow. Is it the right sheet?")
     file = plan.file
-    batch = Batch(flow=flow, version=plan.version, starter=actor, created_at=clock.now())
-    batch.upload, batch.file_name, batch.checksum = file.id, file.name, file.sha256
-    batch.sheet = plan.table.sheet
+    source = {"upload": file.id, "file_name": file.name, "checksum": file.sha256, "sheet": plan.table.sheet}
+    batch = Batch(flow=flow, version=plan.version, starter=actor, created_at=clock.now(), **source)
     with writing():
         # Locked, so that of two batches that start at once, the second sees the rows of the first.
         Flow.objects.select_for_update(no_key=True).get(pk=flow.pk)
@@ -86,7 +85,8 @@ def _record(batch: Batch, action: str, *, actor: User, rows: int) -> None:
 
 def start_waiting_rows() -> None:
     """Batches take turns, so that a long one holds no other up. Safe in several processes at once."""
-    waiting, ends_at = BatchRow.objects.filter(input__isnull=False), time.monotonic() + _ROUND_SECONDS
+    waiting = BatchRow.objects.filter(input__isnull=False)
+    ends_at = time.monotonic() + _ROUND_SECONDS
     if not waiting.exists():
         return
     turns = deque(waiting.values_list("batch_id").annotate(first=Min("id")).order_by("first"))
@@ -110,7 +110,7 @@ def _start(row: BatchRow) -> None:
     except Exception as error:
         if outage_behind(error):
             raise  # and the row is tried again
-        # Left to start, it would be the first of every round, and hold up all batches for good.
+        # If it stayed in the queue, it would fail first in every round and block all batches.
         logger.exception("Row %s of the batch %s failed.", row.number, batch.id)
         row.problem = "Something went wrong in Flowstudio. The server's log has the cause."
     row.input = None

@@ -14,7 +14,7 @@ from flowstudio.batches.cancelling import cancel_waiting_runs
 from flowstudio.batches.matching import Line, Remedy, fits_a_cell
 from flowstudio.batches.models import Batch
 from flowstudio.batches.planning import MAX_FILE_SECONDS, BatchFile, Plan, header_choices, plan_batch
-from flowstudio.batches.repeats import twins, without_rows_run_before
+from flowstudio.batches.repeats import duplicate_rows, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
 from flowstudio.engine.core.events import Status
 from flowstudio.files.isolation import run_isolated_sync
@@ -109,7 +109,7 @@ def _find(person: User, batch_id: UUID) -> Batch:
     return batch
 
 
-def _managed(person: User, batch_id: UUID) -> Batch:
+def _find_manageable(person: User, batch_id: UUID) -> Batch:
     batch = _find(person, batch_id)
     if batch.starter != person:
         require(person, Permission.MANAGE_RUNS)
@@ -141,7 +141,7 @@ def _plan(actor: User, key: str, body: BatchFile) -> tuple[Flow, Plan]:
 def _warnings(plan: Plan, lines: list[Line]) -> list[Misfit]:
     starting = {line.row.number for line in lines if line.input is not None}
     remarks = [(note.row, note.message) for note in plan.table.notes if note.kind == "remark"]
-    found = sorted(remark for remark in (*remarks, *twins(lines)) if remark[0] in starting)
+    found = sorted(remark for remark in (*remarks, *duplicate_rows(lines)) if remark[0] in starting)
     return [Misfit(row=row, message=message) for row, message in found[:_MISFITS_SHOWN]]
 
 
@@ -209,7 +209,7 @@ class BatchView(APIView):
 class BatchStopView(APIView):
     @endpoint()
     def post(self, actor: User, id: UUID) -> BatchSummary:
-        batch = _managed(actor, id)
+        batch = _find_manageable(actor, id)
         actions.stop_batch(batch, actor=actor)
         return _summary(batch)
 
@@ -218,7 +218,7 @@ class BatchCancelView(APIView):
     @endpoint()
     def post(self, actor: User, id: UUID) -> BatchSummary:
         """Stops the batch, and cancels its waiting runs for a few seconds. Repeat it while any wait."""
-        batch = _managed(actor, id)
+        batch = _find_manageable(actor, id)
         cancel_waiting_runs(batch, actor=actor)
         return _summary(batch)
 

@@ -1,4 +1,4 @@
-"""A row whose run was retried stands as its last retry does."""
+"""A row whose run was retried has the status of its last retry."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -9,14 +9,8 @@ from flowstudio.batches.models import Batch
 from flowstudio.runs.models import Run
 
 
-def last_attempt(run: Run) -> Run:
-    while run.retried_as:
-        run = Run.objects.get(id=run.retried_as)
-    return run
-
-
 def count_last_attempts(batch: Batch, *by: Expression | str) -> Iterator[tuple[list[Any], int]]:
-    """The values of `by`, with a count. It takes one query a round of retries, so they may come again."""
+    """Counts the runs by the values of `by`. Each round of retries is a query, so values may repeat."""
     runs = Run.objects.filter(id__in=batch.rows.values("run"))
     while True:
         retries = []

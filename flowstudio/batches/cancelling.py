@@ -1,4 +1,4 @@
-"""Takes a batch back, such as one started from the wrong file or on a version with a mistake."""
+"""Cancels a batch, such as one started from the wrong file or on a version with a mistake."""
 
 import time
 from collections.abc import Iterator
@@ -14,14 +14,14 @@ from flowstudio.runs.actions import cancel_if_waiting
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
-_CALL_SECONDS = 3
+_REQUEST_SECONDS = 3
 
 
 def cancel_waiting_runs(batch: Batch, *, actor: User) -> None:
-    """Leaves what it has no time for to the next call. It never cuts into a call, such as a payment."""
+    """Stops after a few seconds, to be called again. It never interrupts a call, such as a payment."""
     with suppress(Problem):  # every row has been started
         stop_batch(batch, actor=actor)
-    ends_at = time.monotonic() + _CALL_SECONDS
+    ends_at = time.monotonic() + _REQUEST_SECONDS
     for run_id in _waiting(batch):
         cancel_if_waiting(run_id, actor=actor)  # an answer may have come since it was listed
         if time.monotonic() >= ends_at:

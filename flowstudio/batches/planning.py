@@ -8,11 +8,11 @@ from pydantic import Field
 from flowstudio.batches import matching
 from flowstudio.batches.repeats import without_unique_repeats
 from flowstudio.files.access import openable_file
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.isolation import run_isolated_sync
 from flowstudio.files.models import File
 from flowstudio.files.tables.grid import Row
 from flowstudio.files.tables.reading import ChoiceError, Table, read_table
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
 from flowstudio.flows.starters import require_start

@@ -13,7 +13,7 @@ from flowstudio.language.values import JsonObject, is_absent
 from flowstudio.runs import deduplication
 from flowstudio.workspaces.models import User
 
-_DIGESTS_A_QUERY = 500
+_DIGESTS_PER_QUERY = 500
 
 
 def without_unique_repeats(flow_id: int, flow: Definition, lines: list[Line]) -> list[Line]:
@@ -26,7 +26,7 @@ def without_unique_repeats(flow_id: int, flow: Definition, lines: list[Line]) ->
         for line in lines
     ]
     problems: dict[str | None, str] = {}
-    for chunk in chunked(filter(None, digests), _DIGESTS_A_QUERY):
+    for chunk in chunked(filter(None, digests), _DIGESTS_PER_QUERY):
         held = deduplication.holders(flow_id).filter(unique_values__in=chunk)
         problems |= dict.fromkeys(
             held.values_list("unique_values", flat=True), deduplication.why_refused(flow)
@@ -75,13 +75,13 @@ def _earlier_rows(flow: Flow, digests: Collection[tuple[str, str]]) -> dict[str,
     rows = BatchRow.objects.filter(batch__flow=flow).select_related("batch").defer("input", "cells")
     found: dict[str, list[BatchRow]] = {}
     for n, column in enumerate(("values_digest", "sheet_digest")):
-        for chunk in chunked({pair[n] for pair in digests}, _DIGESTS_A_QUERY):
+        for chunk in chunked({pair[n] for pair in digests}, _DIGESTS_PER_QUERY):
             for row in rows.filter(**{f"{column}__in": chunk}).order_by("-id"):
                 found.setdefault(getattr(row, column), []).append(row)
     return {digest: iter(same) for digest, same in found.items()}
 
 
-def twins(lines: list[Line]) -> Iterator[tuple[int, str]]:
+def duplicate_rows(lines: list[Line]) -> Iterator[tuple[int, str]]:
     """Equal rows of one file are all run, since two equal payments can both be owed."""
     first: dict[str, int] = {}
     for line in (line for line in lines if line.input is not None):

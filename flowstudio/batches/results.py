@@ -1,14 +1,15 @@
-"""How a batch's rows stand."""
+"""The status and the result of each of a batch's rows."""
 
 from collections import Counter
 
-from flowstudio.batches.attempts import count_last_attempts, last_attempt
+from flowstudio.batches.attempts import count_last_attempts
 from flowstudio.batches.models import Batch
 from flowstudio.engine.core.execution import Ending
 from flowstudio.engine.core.storage import load_head
 from flowstudio.language.values import JsonObject
 from flowstudio.mail.outbox import link
 from flowstudio.runs.call_log import calls_of, warning_about
+from flowstudio.runs.linked import linked_runs
 
 _COLUMNS = ["Title", "Status", "Outcome", "Message", "Run"]
 _IN_DOUBT = "May have gone through"
@@ -25,7 +26,7 @@ def count_runs(batch: Batch) -> tuple[Counter[str], Counter[str]]:
 
 
 def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[JsonObject]]:
-    """The columns and the rows. Errors apart, it holds only what a run's starter may see."""
+    """The columns and the rows. Unless `with_errors`, only what a run's starter may see."""
     lines = []
     for row in batch.rows.select_related("run").defer("input").order_by("number").iterator():
         line: JsonObject = {"Row": row.number, "Status": "not started", "Message": row.problem}
@@ -33,7 +34,7 @@ def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[Json
         if row.problem and row.values_digest:  # it was still to start in the backup that was restored
             line |= {"Status": _IN_DOUBT.lower(), "Message": f"{_IN_DOUBT}: do not send again. {row.problem}"}
         if row.run:
-            run = last_attempt(row.run)
+            run = linked_runs(row.run)[-1]
             ending = load_head(run.head).ending or Ending()
             warning = warning_about(calls_of(run), run) or ""
             status = _IN_DOUBT.lower() if warning.startswith(_IN_DOUBT) else run.status

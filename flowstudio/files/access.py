@@ -1,4 +1,4 @@
-"""Who may open a file: its uploader, and whoever a grant of another app lets in."""
+"""Who may open a file: its uploader, and anyone whom a check that another app registered allows."""
 
 from collections.abc import Callable
 from uuid import UUID
@@ -15,7 +15,7 @@ def register_grant(grant: Callable[[User, File], bool]) -> None:
 
 
 def openable_file(person: User, file_id: UUID | str) -> File | None:
-    """None alike for a file that is missing and for one that is not theirs."""
+    """None both for a missing file and for one that they may not open, so as not to reveal which."""
     try:
         file = File.objects.get(workspace_id=person.workspace_id, id=UUID(str(file_id)))
     except (ValueError, File.DoesNotExist):

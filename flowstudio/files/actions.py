@@ -31,7 +31,7 @@ def upload_file(upload: "UploadedFile[bytes]", *, actor: User) -> File:
 
 
 def stored_upload(upload: "UploadedFile[bytes]", workspace_id: int, file_id: UUID | None = None) -> File:
-    """Its content is on disk, and its row is still to be saved."""
+    """Stores the content. The caller saves the row."""
     name = upload.name or "file"
     media_type = _media_type(name, upload.content_type or "")
     file = File(id=file_id or uuid4(), workspace_id=workspace_id, name=name, media_type=media_type)

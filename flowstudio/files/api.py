@@ -19,7 +19,10 @@ from flowstudio.workspaces.models import User
 _BINARY = {"type": "string", "format": "binary"}
 _UPLOAD = {"type": "object", "properties": {"file": _BINARY}, "required": ["file"]}
 # Whatever a file holds, no browser may run it as a page or a script of this site.
-_INERT = {"Content-Security-Policy": "sandbox; default-src 'none'", "Cache-Control": "private, no-store"}
+_SANDBOX = {
+    "Content-Security-Policy": "sandbox; default-src 'none'",
+    "Cache-Control": "private, no-store",
+}
 
 
 class FileSummary(Reply):
@@ -63,7 +66,7 @@ class ContentView(APIView):
             as_attachment=True,
             filename=file.name,
             content_type="application/octet-stream",
-            headers=_INERT,
+            headers=_SANDBOX,
         )
 
 
@@ -71,7 +74,7 @@ class PreviewView(APIView):
     @endpoint(responses={(200, "image/*"): _BINARY})
     def get(self, actor: User, id: UUID, query: PreviewQuery) -> HttpResponse:
         shown = preview(_find(actor, id), query.page)
-        headers = _INERT | {"Flowstudio-Pages": str(shown.pages)}
+        headers = _SANDBOX | {"Flowstudio-Pages": str(shown.pages)}
         return HttpResponse(shown.content, content_type=shown.media_type, headers=headers)
 
 

@@ -37,19 +37,19 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         )
 
     def _open(self, name: str, mode: str = "rb") -> Any:
-        with self._explaining_failure():
+        with self._translating_errors():
             return super()._open(name, mode).open()  # which fetches it now, and not halfway through a reply
 
     def _save(self, name: str, content: Any) -> Any:
-        with self._explaining_failure():
+        with self._translating_errors():
             return super()._save(name, content)
 
     def delete(self, name: str) -> None:
-        with self._explaining_failure():
+        with self._translating_errors():
             super().delete(name)
 
     def size(self, name: str) -> int:
-        with self._explaining_failure():
+        with self._translating_errors():
             return int(super().size(name))
 
     def exists(self, name: str) -> bool:
@@ -61,7 +61,7 @@ class BucketStorage(S3Storage):  # type: ignore[misc]
         return True
 
     @contextmanager
-    def _explaining_failure(self) -> Iterator[None]:
+    def _translating_errors(self) -> Iterator[None]:
         try:
             yield
         except (Boto3Error, BotoCoreError, ClientError) as error:

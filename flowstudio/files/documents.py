@@ -1,9 +1,9 @@
 """The text of a PDF or a Word file. Its bytes decide which it is, never its name."""
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.media import PDF, media_type_of
 from flowstudio.files.office import open_package
 from flowstudio.files.pdf_process import run_on_pdf
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.files.word_text import read_word
 
 MAX_TEXT_LENGTH = 5_000_000

@@ -16,7 +16,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 
 MAX_PROCESSES = 2  # at a time, for large files and again for small ones
 MAX_MEMORY_BYTES = 2 * 2**30  # on Linux. A small workbook can repeat a long text in a million cells

@@ -1,10 +1,10 @@
-"""What a picture or a PDF is. Its bytes decide, never its name or the type that its sender claimed."""
+"""Tells pictures and PDFs by their bytes, never by a name or a type that the sender claimed."""
 
 import re
 
 PDF = "application/pdf"
 HEAD_BYTES = 1024
-_BEGINNINGS = {
+_SIGNATURES = {
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
     "image/gif": rb"GIF8[79]a",
@@ -17,4 +17,4 @@ _BEGINNINGS = {
 def media_type_of(content: bytes) -> str | None:
     """Looks at the first HEAD_BYTES. None for any other sort of file."""
     head = content[:HEAD_BYTES]
-    return next((name for name, start in _BEGINNINGS.items() if re.match(start, head, re.DOTALL)), None)
+    return next((name for name, start in _SIGNATURES.items() if re.match(start, head, re.DOTALL)), None)

@@ -1,18 +1,18 @@
-"""What Excel and Word files share: they are zip files, which can unpack to far more than they weigh."""
+"""What Excel and Word files share: they are zip files, which can unpack to many times their size."""
 
 import io
 import zipfile
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.web.limits import MEGABYTE
 
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
-_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"
+_OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # of .xls and .doc files, and of newer ones with a password
 
 
 def open_package(content: bytes, save_as: str) -> zipfile.ZipFile | None:
     """None if it is no Office file. `zipfile` reads no further than the sizes checked here."""
-    if content.startswith(_OLD_OR_LOCKED):
+    if content.startswith(_OLE_SIGNATURE):
         raise UnreadableFileError(
             f"The file is in an old Office format, or has a password. Save it as {save_as}, with no password."
         )

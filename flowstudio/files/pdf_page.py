@@ -19,7 +19,7 @@ def _png(width: int, height: int, stride: int, pixels: bytes) -> bytes:
         b"IDAT" + zlib.compress(rows, 3),
         b"IEND",
     )
-    framed = (struct.pack(">I", len(one) - 4) + one + struct.pack(">I", zlib.crc32(one)) for one in chunks)
+    framed = (struct.pack(">I", len(raw) - 4) + raw + struct.pack(">I", zlib.crc32(raw)) for raw in chunks)
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 

@@ -10,8 +10,8 @@ from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 
 MAX_PREVIEW_BYTES = 25 * MEGABYTE
-_SECONDS_A_PAGE = 20
-_drawing = threading.Semaphore(2)
+_SECONDS_PER_PAGE = 20
+_render_slots = threading.Semaphore(2)
 
 
 class Preview(NamedTuple):
@@ -33,17 +33,17 @@ def preview(file: File, page: int) -> Preview:
         raise Problem(
             413, f"Files over {MAX_PREVIEW_BYTES // MEGABYTE} MB have no preview. Download it to see it."
         )
-    shown = _draw(content, page) if kind == PDF else Preview(kind, content, 1)
+    shown = _render(content, page) if kind == PDF else Preview(kind, content, 1)
     if page > shown.pages:
         raise Problem(404, f"This file has no page {page}.")
     return shown
 
 
-def _draw(pdf: bytes, page: int) -> Preview:
-    with _drawing:
-        drawn = run_on_pdf("pdf_page.py", pdf, page, seconds=_SECONDS_A_PAGE)
-    if drawn is None:
+def _render(pdf: bytes, page: int) -> Preview:
+    with _render_slots:
+        rendered = run_on_pdf("pdf_page.py", pdf, page, seconds=_SECONDS_PER_PAGE)
+    if rendered is None:
         detail = "This PDF cannot be shown here: it may be damaged or need a password. Download it to see it."
         raise Problem(422, detail)
-    pages, _, png = drawn.partition(b"\n")
+    pages, _, png = rendered.partition(b"\n")
     return Preview("image/png", png, int(pages))

@@ -21,13 +21,13 @@ class SyncedStorage(FileSystemStorage):
 
 
 def write_whole(path: Path, text: str) -> None:
-    """With mode 600, and so that a crash leaves the old text or the new."""
+    """The file gets mode 600. A crash leaves either the old text or the new."""
     path = path.resolve()
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-    os.replace(draft.name, path)
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as temporary:
+        temporary.write(text)
+        temporary.flush()
+        os.fsync(temporary.fileno())
+    os.replace(temporary.name, path)
     sync_folder(path.parent)
 
 

@@ -4,10 +4,10 @@ import io
 from collections.abc import Iterator
 from typing import Any
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 
 # Deleted and moved-away text, and the copy of a text box that is kept for old programs.
-_UNSEEN = ("del", "moveFrom", "Fallback")
+_SKIPPED_TAGS = ("del", "moveFrom", "Fallback")
 
 
 def read_word(content: bytes) -> str:
@@ -22,8 +22,8 @@ def read_word(content: bytes) -> str:
     return "\n".join(parts)
 
 
-def _margins(document: Any, which: str) -> list[str]:
-    parts = (one.target_part for one in document.part.rels.values() if one.reltype.endswith(f"/{which}"))
+def _margins(document: Any, kind: str) -> list[str]:
+    parts = (rel.target_part for rel in document.part.rels.values() if rel.reltype.endswith(f"/{kind}"))
     return list(dict.fromkeys(filter(None, ("\n".join(_lines(part.element)) for part in parts))))
 
 
@@ -42,7 +42,7 @@ def _outermost(element: Any, *tags: str) -> Iterator[Any]:
     for child in element.iterchildren("{*}*"):
         if (tag := _tag(child)) in tags:
             yield child
-        elif tag not in _UNSEEN:
+        elif tag not in _SKIPPED_TAGS:
             yield from _outermost(child, *tags)
 
 

@@ -198,7 +198,7 @@ def test_cancelling_a_batch_ends_its_waiting_runs_and_retries_and_cuts_into_no_c
 
 
 def test_a_long_batch_is_cancelled_over_several_calls(runs, asking, monkeypatch):
-    monkeypatch.setattr(cancelling, "_CALL_SECONDS", 0)
+    monkeypatch.setattr(cancelling, "_REQUEST_SECONDS", 0)
     actions.start_waiting_rows()
     for claim in runs.work():
         runs.reply(claim)

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.isolation import MAX_MEMORY_BYTES, run_isolated, run_isolated_sync
-from flowstudio.files.unreadable import UnreadableFileError
 
 
 def test_work_is_done_in_another_process_and_its_error_comes_back():

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables import columns
-from flowstudio.files.unreadable import UnreadableFileError
 from tests.files.test_tables import read, read_with_notices, workbook
 
 TABLE = "Date,Payee,Amount,Ref\n2026-01-05,Ann,5,a\n2026-01-06,Bob,6,b\n"

@@ -3,9 +3,9 @@ import io
 import openpyxl
 import pytest
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.reading import read_table
 from flowstudio.files.tables.records import read_records
-from flowstudio.files.unreadable import UnreadableFileError
 
 APRIL = [["Payments"], [], ["Code", "Amount"], ["a", 5]]
 MAY = [["Code", "Amount"], ["b", 7]]

@@ -6,10 +6,10 @@ from decimal import Decimal
 import openpyxl
 import pytest
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.reading import read_table
 from flowstudio.files.tables.records import read_records
 from flowstudio.files.tables.writing import write_csv, write_xlsx
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language import codec
 
 CLEAN = "Code,Name,Amount,Due\n007,Zoë Müller,1200.5,2026-04-03\n120,O’Brien,7,2026-04-25\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 from tests.files.test_tables import read, workbook
 
 

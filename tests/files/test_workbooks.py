@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 from tests.files.test_tables import read, read_with_notices, workbook
 
 PAYMENTS = (["Payee", "Amount"], ["Ann", 5], ["Bob", 6])

@@ -6,8 +6,8 @@ import re
 from collections import Counter
 from itertools import islice
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.grid import Row, filled_rows
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.text.csv_escaping import as_text
 
 _SEPARATORS = "\t;|,"  # the rarest in text first, since a tie goes to the first

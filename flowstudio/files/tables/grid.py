@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Literal, NamedTuple, TypeAlias
 
-from flowstudio.files.unreadable import UnreadableFileError
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 

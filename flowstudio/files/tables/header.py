@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise, zip_longest
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.columns import is_figure
 from flowstudio.files.tables.grid import SAMPLE_ROWS, Row, Wanted, folded
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.templates import spell
 
 # A date, an account number or an email address.

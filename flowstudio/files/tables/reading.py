@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import chain
 from statistics import mode
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.office import open_package
 from flowstudio.files.tables import grid
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column, is_figure
@@ -17,7 +18,6 @@ from flowstudio.files.tables.header import find_header
 from flowstudio.files.tables.sheets import choose_sheet
 from flowstudio.files.tables.totals import find_totals
 from flowstudio.files.tables.workbook import NO_TABLE, Workbook
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.text.decoding import DecodingError, decode
@@ -169,9 +169,9 @@ def _units(rows: list[Row]) -> Iterator[Note]:
     """Taken for data, a first row of units would turn each column of numbers into text."""
     if len(rows) < 2 or len(rows[0].cells) < 2:
         return
-    said = {n: text for n, text in enumerate(map(spell, rows[0].cells)) if not _NO_VALUE.fullmatch(text)}
-    columns = {n: [row.cells[n] for row in rows[1:SAMPLE_ROWS] if row.cells[n] is not None] for n in said}
+    texts = {n: text for n, text in enumerate(map(spell, rows[0].cells)) if not _NO_VALUE.fullmatch(text)}
+    columns = {n: [row.cells[n] for row in rows[1:SAMPLE_ROWS] if row.cells[n] is not None] for n in texts}
     over_figures = {n for n, cells in columns.items() if cells and all(map(is_figure, cells))}
-    words = {n for n, text in said.items() if not _UNIT.fullmatch(text)}
-    if over_figures and words <= over_figures and not re.search(r"[\d#]", "".join(said.values())):
+    words = {n for n, text in texts.items() if not _UNIT.fullmatch(text)}
+    if over_figures and words <= over_figures and not re.search(r"[\d#]", "".join(texts.values())):
         yield Note(rows[0].number, "ambiguous" if words else "not-data", "It looks like the columns' units.")

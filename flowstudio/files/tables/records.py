@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.grid import Note, folded
 from flowstudio.files.tables.reading import Table, read_table
-from flowstudio.files.unreadable import UnreadableFileError
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.typed_text import AmbiguousError
 from flowstudio.language.values import JsonObject

@@ -2,10 +2,10 @@
 
 import re
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.grid import SAMPLE_ROWS, Wanted, folded
 from flowstudio.files.tables.header import count_wanted, is_labelled
 from flowstudio.files.tables.workbook import Workbook
-from flowstudio.files.unreadable import UnreadableFileError
 
 _NOTES = re.compile(
     r"(?:cover|title)(?:sheet|page|note)?|notes?|readme|about|info(?:rmation)?|intro(?:duction)?"

@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
+from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.tables.columns import is_figure
 from flowstudio.files.tables.grid import ERRORS, UNCALCULATED, Cell, Note, Row, filled_rows, require_size
-from flowstudio.files.unreadable import UnreadableFileError
 
 EXCEL_DIGITS = 15
 NO_TABLE = "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
@@ -26,7 +26,7 @@ class Workbook:
     def __init__(self, package: zipfile.ZipFile) -> None:
         self._package = package
         self.read = cache(self._read)
-        with _refusing_damage():
+        with _translating_errors():
             main = next((part for _, kind, part in self._links("") if kind == "officeDocument"), "")
             if not main.endswith(".xml") or not (root := self._xml(main)).tag.endswith("}workbook"):
                 raise UnreadableFileError(NO_TABLE)
@@ -58,7 +58,7 @@ class Workbook:
             yield link.attrib["Id"], posixpath.basename(link.attrib["Type"]), target
 
     def _read(self, title: str) -> tuple[list[Row], list[Note]]:
-        with _refusing_damage():
+        with _translating_errors():
             exact, notes = self._scan(self._parts[title])
             sheet = self._book.get_sheet_by_name(title, load_merged_cells=True)
             lines = [
@@ -105,7 +105,7 @@ class Workbook:
 
 
 @contextmanager
-def _refusing_damage() -> Iterator[None]:
+def _translating_errors() -> Iterator[None]:
     try:
         yield
     except UnreadableFileError:

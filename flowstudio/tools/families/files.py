@@ -68,7 +68,7 @@ class DocumentText(ToolData):
     text: str = Field(title="Text", description="All the text in the document.")
 
 
-async def _aside(name: str, work: Callable[..., _T], *arguments: Any) -> _T:
+async def _run_in_child(name: str, work: Callable[..., _T], *arguments: Any) -> _T:
     try:
         return await run_isolated(work, *arguments)
     except ValueError as error:
@@ -78,7 +78,7 @@ async def _aside(name: str, work: Callable[..., _T], *arguments: Any) -> _T:
 async def _read(given: TableFile, call: ToolCall) -> Rows:
     file = await call.read_file(given.file)
     options = (given.sheet, given.columns, given.locale, given.header_row, given.encoding)
-    rows, notices = await _aside(file.name, read_records, file.data, *options)
+    rows, notices = await _run_in_child(file.name, read_records, file.data, *options)
     call.notices.extend(f"“{file.name}”: {notice}" for notice in notices)
     return Rows.model_construct(rows)
 
@@ -88,13 +88,13 @@ async def _write(given: NewTable, call: ToolCall) -> WrittenFile:
     ending = given.format or ("csv" if given.name.lower().endswith(".csv") else "xlsx")
     write, media_type = writing.FORMATS[ending]
     headers = given.columns or list(dict.fromkeys(key for row in given.rows for key in row))
-    data = await _aside(stem, write, headers, given.rows)
+    data = await _run_in_child(stem, write, headers, given.rows)
     return WrittenFile(file=await call.keep_file(FileContent(f"{stem}.{ending}", media_type, data)))
 
 
 async def _text(given: Document, call: ToolCall) -> DocumentText:
     file = await call.read_file(given.file)
-    return DocumentText(text=await _aside(file.name, read_text, file.data))
+    return DocumentText(text=await _run_in_child(file.name, read_text, file.data))
 
 
 TOOLS = [
