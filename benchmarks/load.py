@@ -61,20 +61,20 @@ def posting(
 
 def _families(processes: Collection[int]) -> list[psutil.Process]:
     heads = [psutil.Process(pid) for pid in processes]
-    return [one for head in heads for one in (head, *head.children(recursive=True))]
+    return [process for head in heads for process in (head, *head.children(recursive=True))]
 
 
 def cpu_seconds(processes: Collection[int]) -> float:
     """With that of their children, alive or not."""
     family = _families(processes)
     try:
-        return sum(sum(one.cpu_times()[:4]) for one in family)
+        return sum(sum(process.cpu_times()[:4]) for process in family)
     except psutil.NoSuchProcess:  # a child has just ended, and its time is now its parent's
         return cpu_seconds(processes)
 
 
 def megabytes(processes: Collection[int]) -> float:
-    return sum(one.memory_info().rss for one in _families(processes)) / 2**20
+    return sum(process.memory_info().rss for process in _families(processes)) / 2**20
 
 
 def load(job: Job, clients: int, seconds: float) -> Rate:

@@ -48,4 +48,6 @@ def scaled() -> Iterator[Setup]:
     ):
         programs = [cluster.redis, *cluster.webs, *cluster.workers]
         admin = cluster.webs[0].add_user("admin", "admin")
-        yield Setup(cluster.webs, admin, lambda: [postgres.pid, *(one.process.pid for one in programs)])
+        yield Setup(
+            cluster.webs, admin, lambda: [postgres.pid, *(program.process.pid for program in programs)]
+        )

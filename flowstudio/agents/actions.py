@@ -25,7 +25,7 @@ from flowstudio.flows.models import Flow
 from flowstudio.flows.outline import Ref
 from flowstudio.language.limits import MAX_BUDGET_STEPS
 from flowstudio.language.values import JsonObject, TooLargeError, same
-from flowstudio.runs.driving import catch_up
+from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.runs.starting import start_run
@@ -48,7 +48,7 @@ def send_message(
     with lock_run(run_id) as run:
         if key and run.parts.get(steering.receipt_key(key)):
             return
-        catch_up(run)
+        fire_due_timers(run)
         frame = _addressed(run, step, transcript)
         connection, agent_id = model.connection if model else None, frame.state.agent_id
         if connection and (obstacle := connection_problem(run.row.workspace_id, connection, agent_id)):

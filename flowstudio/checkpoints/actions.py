@@ -17,7 +17,7 @@ from flowstudio.engine.core import votes
 from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned
 from flowstudio.engine.core.outcomes import Voted
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.runs.driving import catch_up
+from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
@@ -100,13 +100,13 @@ def add_comment(card_id: UUID, text: str, *, actor: User) -> None:
 def lock_open_card(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterator[tuple[OpenRun, Checkpoint]]:
     """Reads a card under its run's lock. If it is still open afterwards, it is saved and announced."""
     with lock_run(card_or_404(_run_of(card_id)), urgent=True) as run:
-        catch_up(run)
+        fire_due_timers(run)
         checkpoint = locked_cards[run] = find(card_id)
         if checkpoint.status == "answered":
             raise Problem(409, f"{checkpoint.given_answers[-1].person.name} has already answered this card.")
         if checkpoint.status != "open":
             raise Problem(409, _CLOSED[checkpoint.status])
-        if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # `catch_up` has a limit
+        if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # `fire_due_timers` has a limit
             raise Problem(409, _CLOSED["expired"])
         if not checkpoint.may_have_answers:
             checkpoint.given_answers = []

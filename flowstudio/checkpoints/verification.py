@@ -7,16 +7,16 @@ from flowstudio.checkpoints.erasure import blank_card
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.models import Run
-from flowstudio.runs.verification import Account
+from flowstudio.runs.verification import VerifiedHistory
 
 
-def check_cards(run: Run, account: Account) -> None:
+def check_cards(run: Run, history: VerifiedHistory) -> None:
     cards = Checkpoint.objects.filter(run=run).order_by("created_at", "number")
     if run.erased_at is not None:
-        _check_erased(run, list(cards), account)
+        _check_erased(run, list(cards), history)
         return
     told = defaultdict[str, list[JsonObject]](list)
-    for event in account.card_events:
+    for event in history.card_events:
         told[event["checkpointId"]].append(event)
     for checkpoint in cards.iterator(chunk_size=50):
         _check_card(run, checkpoint, told.pop(str(checkpoint.id), []))
@@ -59,7 +59,7 @@ def _compare(stored: list[Json], told: list[Json], what: str, card: str) -> None
         raise AlteredError(f"The {what} by {stored[len(told)][0]} on the {card} is not in the run's history.")
 
 
-def _check_erased(run: Run, cards: list[Checkpoint], account: Account) -> None:
+def _check_erased(run: Run, cards: list[Checkpoint], history: VerifiedHistory) -> None:
     answerers = Counter[str | None]()
     for checkpoint in cards:
         answers = list(checkpoint.answers.values_list("person__name", "value", "comment"))
@@ -69,5 +69,5 @@ def _check_erased(run: Run, cards: list[Checkpoint], account: Account) -> None:
         texts.append(checkpoint.folded_text or None)
         if checkpoint.card != blank_card(checkpoint.card) or any(text is not None for text in texts):
             raise AlteredError(f"The card {checkpoint.id} of the erased run {run.id} was given data again.")
-    if answerers != Counter(one.actor for one in account.records if one.action == "checkpoint.answered"):
+    if answerers != Counter(one.actor for one in history.records if one.action == "checkpoint.answered"):
         raise AlteredError(f"Who answered in the erased run {run.id} is not what the audit log says.")

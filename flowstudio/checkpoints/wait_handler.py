@@ -13,7 +13,7 @@ from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.checkpoints.roster import Audience, Roster
 from flowstudio.checkpoints.search import fold_card, without_options
 from flowstudio.checkpoints.staffing import explain_shortage
-from flowstudio.database import writes
+from flowstudio.database import sql, writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Card, Closing, People, step_of
 from flowstudio.engine.core.events import CardLocation
@@ -189,7 +189,7 @@ def _link(checkpoint: Checkpoint, relation: str, column: str, ids: Iterable[obje
     """Like the relation's `add`, at a fraction of its cost."""
     table = f"checkpoints_checkpoint_{relation}"
     statement = f"INSERT INTO {table} (checkpoint_id, {column}) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-    writes.execute(statement, *((checkpoint.id, other) for other in ids))
+    sql.execute(statement, *((checkpoint.id, other) for other in ids))
 
 
 def _has_come(moment: int | None, run: OpenRun) -> bool:

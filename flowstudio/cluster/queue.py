@@ -16,9 +16,9 @@ from flowstudio.runs.models import Run
 from flowstudio.runs.runner import run_committed
 
 _TASK = "flowstudio.drive"
-_PATIENCE_SECONDS = 3
+_TIMEOUT_SECONDS = 3
 _RETRY_SECONDS = 1
-_MOST_UNSENT = 10_000
+_MAX_UNSENT = 10_000
 
 
 def _celery() -> Celery:
@@ -31,8 +31,8 @@ def _celery() -> Celery:
         broker_connection_retry=False,
         broker_connection_retry_on_startup=False,
         broker_transport_options={
-            "socket_timeout": _PATIENCE_SECONDS,
-            "socket_connect_timeout": _PATIENCE_SECONDS,
+            "socket_timeout": _TIMEOUT_SECONDS,
+            "socket_connect_timeout": _TIMEOUT_SECONDS,
             "socket_keepalive": True,
             "ack_emulation": False,  # the sweep recovers what a dead worker had taken
         },
@@ -48,18 +48,20 @@ def _celery() -> Celery:
 
 @contextmanager
 def enqueueing() -> Iterator[None]:
-    """Tells the workers of this process's commits, from a thread of its own, so that no request waits."""
-    app, unsent, news = _celery(), dict[UUID, int](), threading.Event()
+    """Queues a task for each commit that leaves work, from a thread of its own, so that no request waits."""
+    app = _celery()
+    unsent: dict[UUID, int] = {}  # the flow of each run
+    has_unsent = threading.Event()
 
-    def hear(run: Run, owes_work: bool, **_: object) -> None:
-        if owes_work and len(unsent) < _MOST_UNSENT:
+    def on_commit(run: Run, has_new_work: bool, **_: object) -> None:
+        if has_new_work and len(unsent) < _MAX_UNSENT:
             unsent[run.id] = run.flow_id
-            news.set()
+            has_unsent.set()
 
     def send() -> None:
         outage = Outage("Workers find new work by their sweep until it is back.")
-        while news.wait():
-            news.clear()
+        while has_unsent.wait():
+            has_unsent.clear()
             try:
                 for run_id in list(unsent):
                     app.send_task(_TASK, (unsent.pop(run_id), run_id.hex), ignore_result=True)
@@ -70,11 +72,11 @@ def enqueueing() -> Iterator[None]:
                 unsent.clear()
 
     threading.Thread(target=send, name="enqueueing", daemon=True).start()
-    run_committed.connect(hear)
+    run_committed.connect(on_commit)
     try:
         yield
     finally:
-        run_committed.disconnect(hear)
+        run_committed.disconnect(on_commit)
 
 
 @contextmanager

@@ -8,5 +8,5 @@ _Item = TypeVar("_Item")
 def chunked(items: Iterable[_Item], size: int) -> Iterator[tuple[_Item, ...]]:
     """As `itertools.batched`, which Python has only from 3.12."""
     left = iter(items)
-    while lot := tuple(islice(left, size)):
-        yield lot
+    while chunk := tuple(islice(left, size)):
+        yield chunk

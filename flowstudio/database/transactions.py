@@ -1,4 +1,4 @@
-"""Takes turns at writing. SQLite's own lock makes rivals sleep and try again; threads can simply queue."""
+"""Write transactions. On SQLite threads queue for a lock, since its own makes them sleep and retry."""
 
 import threading
 from collections import deque
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.db import connection, transaction
 
-_MOST_TOGETHER = 8  # an urgent write waits for them all
+_MAX_GROUP_SIZE = 8  # an urgent write waits for them all
 
 
 class _Job(NamedTuple):
@@ -17,8 +17,10 @@ class _Job(NamedTuple):
     committed: Future[None]
 
 
-_turn, _queue = threading.Lock(), threading.Lock()
-_writer, _waiting = ThreadPoolExecutor(1, "writer"), deque[_Job]()
+_write_lock = threading.Lock()
+_queue_lock = threading.Lock()  # so that at most one ordinary writer waits ahead of an urgent one
+_writer = ThreadPoolExecutor(1, "writer")
+_waiting = deque[_Job]()
 
 
 @contextmanager
@@ -26,13 +28,13 @@ def writing(*, urgent: bool = False) -> Iterator[None]:
     """A transaction. An `urgent` one, which a person is waiting for, goes past the queue."""
     with ExitStack() as held:
         if _must_queue():
-            for lock in [_turn] if urgent else [_queue, _turn]:
+            for lock in [_write_lock] if urgent else [_queue_lock, _write_lock]:
                 held.enter_context(lock)
         with transaction.atomic():
             yield
 
 
-def write_together(work: Callable[[], None]) -> None:
+def commit_in_group(work: Callable[[], None]) -> None:
     """Returns once `work` is committed. On SQLite, those that come at once share a sync of the disk."""
     if not _must_queue():
         with transaction.atomic():
@@ -54,7 +56,7 @@ def _write_waiting() -> None:
     try:
         with writing():
             jobs[0].work()  # it needs no savepoint: if it fails, there is no other work to keep
-            while _waiting and len(jobs) < _MOST_TOGETHER:
+            while _waiting and len(jobs) < _MAX_GROUP_SIZE:
                 jobs.append(_waiting.popleft())
                 errors.append(_attempt(jobs[-1].work))
     except Exception as error:
@@ -72,7 +74,7 @@ def _attempt(work: Callable[[], None]) -> Exception | None:
         with transaction.atomic():
             work()
     except Exception as error:
-        if connection.needs_rollback:  # as on a full disk, the others' work went with it
+        if connection.needs_rollback:  # the whole transaction is lost, as on a full disk
             raise
         return error
     return None

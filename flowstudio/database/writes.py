@@ -10,8 +10,6 @@ from django.db.models import Model
 
 from flowstudio.database.sql import execute
 
-__all__ = ["execute", "insert", "update"]
-
 # `execute` takes a value of such a field as it is, if it has this type.
 _PLAIN_TYPES: dict[type, type] = {
     models.IntegerField: int,

@@ -35,10 +35,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
         self._runs: dict[UUID, int] = {}  # the last `seq` sent
         self._inbox: str | None = None
         self._cards: dict[UUID, int] = {}  # a hash of each as it was last sent
-        self._open, self._turn = False, asyncio.Lock()
+        self._open, self._handling = False, asyncio.Lock()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        """Hears of pushes from the hub, and has no channel of its own."""
+        """Receives pushes from the hub, not from a channel layer."""
         self.scope, self.base_send = scope, send
         with listening() as self._listener:
             sides = [asyncio.create_task(self._handle(source)) for source in (receive, self._listener.next)]
@@ -52,7 +52,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def _handle(self, source: Callable[[], Awaitable[dict[str, Any]]]) -> None:
         with suppress(StopConsumer):
             while message := await source():
-                async with self._turn:
+                async with self._handling:
                     await self.dispatch(message)
 
     async def dispatch(self, message: dict[str, Any]) -> None:
@@ -72,7 +72,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
             raise LoggedOutError
         # Join first and ask again, so that a removal just now is not missed.
         await self._listener.join(person_group(login.person_id))
-        self._workspace_id = (await read_as(login, feeds.SIGHT)).workspace_id
+        self._workspace_id = (await read_as(login, feeds.VISIBILITY)).workspace_id
         self._login, self._open = login, True
         await self.accept()
 
@@ -103,13 +103,13 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def text_written(self, push: dict[str, Any]) -> None:
         run_id = UUID(push["id"])
-        if run_id in self._runs and (await read_as(self._login, feeds.SIGHT)).is_inside:
+        if run_id in self._runs and (await read_as(self._login, feeds.VISIBILITY)).sees_state:
             for piece in push["pieces"]:
                 await self.send(codec.dumps({"type": "text", "runId": run_id, **piece}))
 
     async def access_lost(self, push: dict[str, Any]) -> None:
         if self._open:
-            await read_as(self._login, feeds.SIGHT)
+            await read_as(self._login, feeds.VISIBILITY)
 
     async def card_changed(self, push: dict[str, Any]) -> None:
         if self._inbox:
@@ -130,24 +130,24 @@ class LiveConsumer(AsyncWebsocketConsumer):
         more = True
         while more:
             try:
-                news = await read_as(self._login, feeds.RUN, run_id, self._runs[run_id])
+                update = await read_as(self._login, feeds.RUN, run_id, self._runs[run_id])
             except Problem as problem:
                 self._leave_run(run_id)
                 raise Problem(problem.status, problem.detail, runId=str(run_id)) from None
-            for message in news.messages:
+            for message in update.messages:
                 await self.send(message)
-            self._runs[run_id], more = max(news.seq, self._runs[run_id]), news.more
+            self._runs[run_id], more = max(update.seq, self._runs[run_id]), update.more
 
     async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
         """An `unsure` push may be about a card that was closed before this socket opened."""
-        news = await read_as(self._login, feeds.CARDS, card_id)
-        for key, (message, is_open) in news.items():
+        update = await read_as(self._login, feeds.CARDS, card_id)
+        for key, (message, is_open) in update.items():
             if card_id and self._cards.get(key) == hash(message):
                 continue
             if is_open or key in self._cards or not unsure:
                 self._cards[key] = hash(message)
                 await self.send(message)
-        if card_id in self._cards and not news:
+        if card_id in self._cards and not update:
             del self._cards[card_id]
             await self.send(codec.dumps({"type": "checkpoint-gone", "id": card_id}))
 

@@ -17,27 +17,29 @@ from flowstudio.workspaces.models import User
 _EVENTS_AT_ONCE = 2_000
 
 
-class RunNews(NamedTuple):
+class RunUpdate(NamedTuple):
     messages: tuple[str, ...]
     seq: int
     more: bool
 
 
-class CardNews(NamedTuple):
+class CardUpdate(NamedTuple):
     message: str
     is_open: bool
 
 
-def _run_news(visibility: RunVisibility, run_id: UUID, after: int) -> RunNews:
+def _run_update(visibility: RunVisibility, run_id: UUID, after: int) -> RunUpdate:
     run, shown = show_if_visible(visibility, run_id)
-    events = next_events(run, after, _EVENTS_AT_ONCE) if visibility.is_inside else []
+    events = next_events(run, after, _EVENTS_AT_ONCE) if visibility.sees_state else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
-        return RunNews(tuple(messages), events[-1]["seq"], more=True)
-    return RunNews((*messages, codec.dumps({"type": "run", "run": shown.model_dump()})), run.seq, more=False)
+        return RunUpdate(tuple(messages), events[-1]["seq"], more=True)
+    return RunUpdate(
+        (*messages, codec.dumps({"type": "run", "run": shown.model_dump()})), run.seq, more=False
+    )
 
 
-def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
+def _card_updates(person: User, card_id: UUID | None) -> dict[UUID, CardUpdate]:
     """With no id, every open card."""
     reviewer = Reviewer(person)
     if card_id is None:
@@ -50,7 +52,7 @@ def _card_news(person: User, card_id: UUID | None) -> dict[UUID, CardNews]:
             return {}
     shown = (card.model_dump() for card in cards)
     return {
-        card["id"]: CardNews(
+        card["id"]: CardUpdate(
             codec.dumps({"type": "checkpoint", "checkpoint": card}), card["status"] == "open"
         )
         for card in shown
@@ -63,6 +65,6 @@ def _as_of_one_moment(reviewer: Reviewer, card_id: UUID) -> Checkpoint:
     return reviewer.card(card_id) if card.status == "open" and card.given_answers else card
 
 
-RUN = Feed(visibility_of, _run_news)
-CARDS = Feed(lambda person: person, _card_news)
-SIGHT: Feed[RunVisibility] = Feed(visibility_of, lambda visibility: visibility)
+RUN = Feed(visibility_of, _run_update)
+CARDS = Feed(lambda person: person, _card_updates)
+VISIBILITY: Feed[RunVisibility] = Feed(visibility_of, lambda visibility: visibility)

@@ -14,7 +14,7 @@ from flowstudio.live.missed import RECHECK_SECONDS, Missed
 from flowstudio.live.pushes import Push
 from flowstudio.runs.worker import error_log
 
-_MOST_TEXTS_WAITING = 1_000
+_MAX_TEXTS_WAITING = 1_000
 
 
 class Listener:
@@ -47,7 +47,7 @@ class Listener:
             about = (push["type"], push.get("id"))
             if push.get("seq", 0) >= self._waiting.get(about, {}).get("seq", 0):
                 self._waiting[about] = push
-        elif len(self._waiting) < _MOST_TEXTS_WAITING:
+        elif len(self._waiting) < _MAX_TEXTS_WAITING:
             self._waiting[next(self._numbers)] = push
         self._woken.set()
 

@@ -1,4 +1,4 @@
-"""Makes up, from the database, the pushes that may have been lost on their way from another process."""
+"""Rebuilds, from the database, the pushes that may have been lost on their way from another process."""
 
 from uuid import UUID
 
@@ -16,18 +16,18 @@ _IDS_A_QUERY = 5_000
 
 
 class Missed:
-    """A listener passes over what it knows already."""
+    """Some of its pushes are repeats, which listeners ignore."""
 
     def __init__(self) -> None:
         self._looked_at = clock.now()
-        self._told: set[tuple[int, UUID, str]] = set()
+        self._reported: set[tuple[int, UUID, str]] = set()
 
     def pushes(self, groups: list[str]) -> list[Push]:
         runs = [group.removeprefix(RUN) for group in groups if group.startswith(RUN)]
         workspaces = [int(group.removeprefix(INBOX)) for group in groups if group.startswith(INBOX)]
         pushes = []
-        for lot in chunked(runs, _IDS_A_QUERY):
-            rows = Run.objects.filter(id__in=lot)
+        for chunk in chunked(runs, _IDS_A_QUERY):
+            rows = Run.objects.filter(id__in=chunk)
             pushes += [run_push(*row) for row in rows.values_list("id", "seq", "status")]
         return pushes + self._of_cards(workspaces)
 
@@ -36,5 +36,6 @@ class Missed:
         recent = Q(created_at__gt=since) | Q(closed_at__gt=since)
         cards = Checkpoint.objects.filter(recent, workspace_id__in=workspaces)
         found = set(cards.values_list("workspace_id", "id", "status"))
-        news, self._told, self._looked_at = found - self._told, found, now
-        return [card_push(workspace_id, card_id) | {"unsure": True} for workspace_id, card_id, _ in news]
+        new = found - self._reported
+        self._reported, self._looked_at = found, now
+        return [card_push(workspace_id, card_id) | {"unsure": True} for workspace_id, card_id, _ in new]

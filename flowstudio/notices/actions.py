@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db.models import F
 from django.db.models.functions import Greatest
 
-from flowstudio.database import writes
+from flowstudio.database import sql
 from flowstudio.engine.core.events import RunEnded
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
@@ -29,7 +29,7 @@ def note_ending(run: Run, ended: RunEnded) -> None:
     if run.starter_id and not knows:
         told.setdefault(run.starter_id, run.status)
     unmailed = int(outbox.is_set_up())
-    writes.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
+    sql.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
 
 
 def note_refusal(flow: Flow, set_up_by_id: int, at: int) -> None:

@@ -50,5 +50,5 @@ def editor_entry(path: str) -> EditorEntry | None:
     ahead = [name for name in page if name not in app] if _FLOW_PAGE.fullmatch(path) else []
     script, *preloads = (_EDITOR_URL + manifest[name]["file"] for name in app + ahead)
     # A chunk's styles override those of what it imports, so they come later.
-    styles = [_EDITOR_URL + one for name in reversed(ahead + app) for one in manifest[name].get("css", [])]
+    styles = [_EDITOR_URL + css for name in reversed(ahead + app) for css in manifest[name].get("css", [])]
     return EditorEntry(script, preloads, styles)

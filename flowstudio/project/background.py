@@ -33,7 +33,7 @@ async def working() -> AsyncIterator[None]:
         await parts.enter_async_context(_reporting())
         await parts.enter_async_context(passing_text_on())
         if settings.REDIS_URL:
-            await parts.enter_async_context(listening_for_stops(dispatcher.look_for_stops))
+            await parts.enter_async_context(listening_for_stops(dispatcher.check_for_stops))
         await parts.enter_async_context(dispatcher.running())
         if settings.REDIS_URL:
             from flowstudio.cluster.queue import consuming

@@ -34,6 +34,6 @@ def postgresql(url: str) -> dict[str, Any]:
     # Left to itself, the pool would wait for minutes between tries once the server had been away for long.
     pool = {"min_size": 2, "max_size": 32, "reconnect_timeout": 2, "timeout": 10}
     # A machine that vanishes closes no connection.
-    patience = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
-    database["OPTIONS"] = {"pool": pool, **patience, **database.get("OPTIONS", {})}
+    timeouts = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "keepalives_count": 3}
+    database["OPTIONS"] = {"pool": pool, **timeouts, **database.get("OPTIONS", {})}
     return database

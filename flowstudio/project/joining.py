@@ -1,4 +1,4 @@
-"""What a process sees to before it writes to an installation that others may share."""
+"""What a process sets up and checks before it writes to an installation that others may share."""
 
 import ctypes
 import sys
@@ -28,7 +28,7 @@ def become_server() -> None:
         if 0 <= soft < wanted:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
     if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        # Left to itself, glibc has each thread keep the room of the largest run that it ever read.
+        # By default, glibc lets each thread keep the memory of the largest run that it ever read.
         mallopt(_M_MMAP_THRESHOLD, MEGABYTE)
         mallopt(_M_TRIM_THRESHOLD, 2 * MEGABYTE)
 

@@ -29,7 +29,9 @@ def shipped() -> Migrations:
     for app in apps.get_app_configs():
         if package := find_spec(f"{app.name}.migrations"):
             modules = iter_modules(package.submodule_search_locations or ())
-            found |= {(app.label, one.name) for one in modules if not one.ispkg and one.name[0] not in "_~"}
+            found |= {
+                (app.label, name) for _, name, is_package in modules if not is_package and name[0] not in "_~"
+            }
     return found
 
 
@@ -40,7 +42,7 @@ def unknown_among(migrations: Migrations) -> str | None:
 
         # A library may have squashed some, and dropped their files.
         unknown -= {
-            one for squashed in MigrationLoader(None).replacements.values() for one in squashed.replaces
+            key for squashed in MigrationLoader(None).replacements.values() for key in squashed.replaces
         }
     return ".".join(min(unknown)) if unknown else None
 

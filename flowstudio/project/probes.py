@@ -11,7 +11,7 @@ from flowstudio.project.migrations_state import APPLIED, unknown_among
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.authentication import bearer_token
 
-_PATIENCE_SECONDS = 2
+_TIMEOUT_SECONDS = 2
 
 
 @require_safe
@@ -36,7 +36,7 @@ def _database() -> str:
         if pool := getattr(connection, "pool", None):
             pool.open()
             # Django would wait for the pool far longer than a probe does.
-            with connection.wrap_database_errors, pool.connection(_PATIENCE_SECONDS) as borrowed:
+            with connection.wrap_database_errors, pool.connection(_TIMEOUT_SECONDS) as borrowed:
                 applied = borrowed.execute(APPLIED).fetchall()
         else:
             with connection.cursor() as cursor:
@@ -49,9 +49,9 @@ def _database() -> str:
 def _redis() -> str:
     import redis
 
-    patience = {"socket_timeout": _PATIENCE_SECONDS, "socket_connect_timeout": _PATIENCE_SECONDS}
+    timeouts = {"socket_timeout": _TIMEOUT_SECONDS, "socket_connect_timeout": _TIMEOUT_SECONDS}
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, retry=None, **patience) as client:
+        with redis.Redis.from_url(settings.REDIS_URL, retry=None, **timeouts) as client:
             client.ping()
     except redis.RedisError:
         return "unreachable"

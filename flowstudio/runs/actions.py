@@ -4,7 +4,7 @@ from uuid import UUID
 
 from flowstudio.engine.core.outcomes import Cancel, Signal
 from flowstudio.language.values import Json, TooLargeError
-from flowstudio.runs.driving import catch_up
+from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -35,7 +35,7 @@ def withdraw_run(run_id: UUID, *, actor: User) -> None:
 
 def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
     with lock_run(run_id) as run:
-        catch_up(run)
+        fire_due_timers(run)
         _refuse_if_ended(run, "sent a signal")
         run.audit("run.signalled", actor=actor, name=name)
         try:

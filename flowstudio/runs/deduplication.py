@@ -23,7 +23,7 @@ def unique_values(flow: Flow, read: Reader) -> str | None:
     values = [value_at(path, read) for path in flow.unique_by or ()]
     if all(map(is_absent, values)):
         return None
-    return digest([None if is_absent(one) else one for one in values], normalize_text)
+    return digest([None if is_absent(value) else value for value in values], normalize_text)
 
 
 def digest(values: list[Json], text: Callable[[str], str] = str) -> str:

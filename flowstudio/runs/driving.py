@@ -1,4 +1,4 @@
-"""Gives a run what it is owed: timers that have rung, replies that have come, and calls to perform.
+"""Drives a run: gives it the replies that have come, fires its due timers, and claims its due calls.
 
 Driving a run twice, or for no reason, is harmless. The intent to call and the claim on it are committed
 before anything is sent, so a claim whose lease has run out is a call that may have happened.
@@ -38,13 +38,13 @@ class Claim(NamedTuple):
 def drive(
     run_id: UUID, replies: Iterable[EffectResult] = (), *, room: int = _BATCH, performing: Container[int] = ()
 ) -> list[Claim]:
-    """Claims at most `room` calls. `performing` has the rows whose calls this process has in hand."""
+    """Claims at most `room` calls. `performing` has the rows whose calls this process is performing."""
     with lock_run(run_id) as run:
         for reply in replies:
             run.send(reply)
         if not next_due(run.row.id, run.now):
             return []
-        catch_up(run)
+        fire_due_timers(run)
         claims = []
         for row in _due(run.row.id, run.now, True)[: max(room, 0)]:
             call = load_effect(row.text)
@@ -69,13 +69,13 @@ def next_due(run_id: UUID, until: int) -> dict[bool, int]:
     return dict(sql.fetch(_NEXT_DUE, run_id, until))
 
 
-def catch_up(run: OpenRun) -> None:
-    """Rings what is due, so that an answer or a signal never overtakes a deadline that has passed."""
+def fire_due_timers(run: OpenRun) -> None:
+    """Call it before an answer or a signal, so that neither overtakes a deadline that has passed."""
     for row in _due(run.row.id, run.now, False):
-        ring(run, row)
+        fire_timer(run, row)
 
 
-def ring(run: OpenRun, row: OpenEffect) -> None:
+def fire_timer(run: OpenRun, row: OpenEffect) -> None:
     effect = load_effect(row.text)
     if isinstance(effect, TransactionalCall):
         if reply := transactional_calls.perform(run, effect):
@@ -98,7 +98,7 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
         # A refusal can stop the others, so they are left for the next round.
         for refusal in refusals:
             run.send(refusal)
-        run.owes_work = True
+        run.has_new_work = True
         return []
     for row, _ in due:
         row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS

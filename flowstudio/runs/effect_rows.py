@@ -56,24 +56,24 @@ def open_effects(run: "OpenRun", effects: list[Effect]) -> list[Failed | Transac
             immediate.append(effect)
             continue
         try:
-            kept = wait_handlers[row.kind].open(run, effect) if row.kind in wait_handlers else WaitState(None)
+            wait = wait_handlers[row.kind].open(run, effect) if row.kind in wait_handlers else WaitState(None)
         except StepError as error:
             immediate.append(Failed(effect.id, error.kind, error.message))
             continue
-        schedule(run, row, effect, kept)
+        schedule(run, row, effect, wait)
         rows.append(row)
     writes.insert(*rows)
     return immediate
 
 
-def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, kept: WaitState) -> None:
-    times = (run.now if row.is_call else None, effect.due_at, kept.wake_at)
+def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, wait: WaitState) -> None:
+    times = (run.now if row.is_call else None, effect.due_at, wait.wake_at)
     row.due_at = min((time for time in times if time is not None), default=None)
-    row.shown = _shown(run, effect, kept.reference)
+    row.shown = _shown(run, effect, wait.reference)
     if row.is_call:
         run.unclaimed_calls += 1
     elif row.due_at is not None:
-        run.owes_work = True
+        run.has_new_work = True
 
 
 def _shown(run: "OpenRun", effect: Effect, reference: str | None) -> JsonObject | None:

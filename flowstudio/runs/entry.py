@@ -46,7 +46,7 @@ class Entry:
 
     def attach(self, run: Run) -> None:
         if self.files:
-            rows = [RunFile(run=run, file_id=one) for one in self.files]
+            rows = [RunFile(run=run, file_id=file_id) for file_id in self.files]
             RunFile.objects.bulk_create(rows, ignore_conflicts=True)
 
 

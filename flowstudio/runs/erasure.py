@@ -23,7 +23,7 @@ from flowstudio.runs import clock
 from flowstudio.runs.history import BLANK_COMMIT
 from flowstudio.runs.linked import linked_runs
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.runs.runner import OpenRun, locked
+from flowstudio.runs.runner import OpenRun, lock_row
 from flowstudio.runs.search import fold_title
 from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
@@ -41,7 +41,7 @@ class ErasurePlan(Reply):
 
 def plan_erasure(run: Run) -> ErasurePlan:
     """What `erase_with_retries` will reach besides the run, and which copies of its data it will not."""
-    ids = [one.id for one in linked_runs(run) if one.erased_at is None]
+    ids = [attempt.id for attempt in linked_runs(run) if attempt.erased_at is None]
     files = RunFile.objects.filter(run__in=ids).values("file")
     shared = File.objects.filter(
         id__in=RunFile.objects.filter(file__in=files).exclude(run__in=ids).values("file")
@@ -51,7 +51,7 @@ def plan_erasure(run: Run) -> ErasurePlan:
         for name in shared.order_by("name").values_list("name", flat=True)
     ]
     return ErasurePlan(
-        other_runs=[one for one in ids if one != run.id],
+        other_runs=[run_id for run_id in ids if run_id != run.id],
         tests=list(tests_kept_from(run.workspace_id, ids).values_list("name", flat=True)),
         remains=remains + [copy for finder in remains_finders for copy in finder(ids)],
     )
@@ -61,14 +61,14 @@ def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan
     """A retry starts from a copy of its origin's state, so all the attempts are erased, or none."""
     with writing():
         # Oldest first, and before the log's lock is taken, as every other writer does.
-        attempts = [locked(one.id) for one in linked_runs(Run.objects.get(id=run_id))]
+        attempts = [lock_row(attempt.id) for attempt in linked_runs(Run.objects.get(id=run_id))]
         while attempts[-1].retried_as:  # it was retried just now
-            attempts.append(locked(attempts[-1].retried_as))
-        plan = plan_erasure(next(one for one in attempts if one.id == run_id))
-        for one in attempts:
-            if one.id != run_id and not _is_over(load_head(one.head)):
+            attempts.append(lock_row(attempts[-1].retried_as))
+        plan = plan_erasure(next(attempt for attempt in attempts if attempt.id == run_id))
+        for attempt in attempts:
+            if attempt.id != run_id and not _is_over(load_head(attempt.head)):
                 detail = "Another attempt of this run is still under way, and has a copy of its data."
-                raise Problem(409, f"{detail} Erase them once it has ended.", run_id=str(one.id))
+                raise Problem(409, f"{detail} Erase them once it has ended.", run_id=str(attempt.id))
         _erase([run_id, *plan.other_runs], actor=actor, reason=reason)
     return plan
 
@@ -101,7 +101,7 @@ def _erase(run_ids: list[UUID], *, actor: User | None, reason: str) -> None:
 
 
 def _lock_erasable(run_id: UUID) -> OpenRun:
-    row = locked(run_id)
+    row = lock_row(run_id)
     run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
     if row.erased_at is not None:
         raise Problem(409, "This run's data has already been erased.")
@@ -141,7 +141,7 @@ def _blank(run: OpenRun) -> None:
 
 
 def _delete_files(run: Run) -> dict[str, int]:
-    """Those that no protecting foreign key keeps for something else. Gives when each was uploaded."""
+    """Deletes the run's files that nothing else refers to, and returns when each was uploaded."""
     ids = list(run.files.values_list("file_id", flat=True))
     run.files.all().delete()
     deleted = {}
@@ -159,11 +159,11 @@ def _delete_files(run: Run) -> dict[str, int]:
 
 
 def _forget_files(run: Run, files: dict[str, int], *, actor: User | None) -> None:
-    """The records of their uploads have their names."""
+    """Records each erasure, and blanks the record of each upload, which holds the file's name."""
     for file_id in files:
         erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
     since, until = min(files.values()) - _UPLOAD_MS, max(files.values()) + _UPLOAD_MS
     uploads = RecordFilter(action="file.uploaded", since=since, until=until)
     found = find(run.workspace_id, uploads, up_to=erasure.seq, newest_first=False)
-    seqs = [one.seq for one in found if one.target in files]
+    seqs = [upload.seq for upload in found if upload.target in files]
     blank_records(run.workspace_id, AuditRecord.objects.filter(workspace_id=run.workspace_id, seq__in=seqs))

@@ -17,10 +17,10 @@ class RunVisibility(NamedTuple):
     """People with the same visibility see the same runs, and the same of each."""
 
     workspace_id: int
-    starter_id: int | None  # for someone who sees only their own runs, and not their inside
+    starter_id: int | None  # for someone who sees only their own runs, without their state
 
     @property
-    def is_inside(self) -> bool:
+    def sees_state(self) -> bool:
         return self.starter_id is None
 
 

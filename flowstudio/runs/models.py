@@ -7,12 +7,12 @@ from flowstudio.audit import chain
 from flowstudio.language.values import Number
 from flowstudio.web.columns import JsonTextField
 
-_MOST_MILLIONTHS = 10**15  # so that sums fit a column
+_MAX_MILLIONTHS = 10**15  # so that sums fit a column
 
 
 def millionths(cost: Number) -> int:
     """A cost in minor units, as a whole number for the dashboard's sums."""
-    return min(round(cost * 1_000_000), _MOST_MILLIONTHS)
+    return min(round(cost * 1_000_000), _MAX_MILLIONTHS)
 
 
 class Run(models.Model):
@@ -122,7 +122,7 @@ class Commit(models.Model):
 
 
 class OpenEffect(models.Model):
-    """Something that a run is owed. Sweeping `due_at` finds all the work there is."""
+    """A timer, card, signal wait or call that a run waits for. Sweeping `due_at` finds all work."""
 
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="effects")
     flow_id = models.BigIntegerField()  # the run's, so that the sweep can take flows in turn

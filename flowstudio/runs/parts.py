@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.database import writes
+from flowstudio.database import sql
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.execution import Part
 from flowstudio.engine.core.storage import load_part
@@ -62,9 +62,9 @@ class StoredParts:
         run_id = self._run.id
         kept = [(run_id, key, codec.dumps(part)) for key in self._changed if (part := self._known[key])]
         gone = [key for key in self._changed if self._known[key] is None]
-        writes.execute(_UPSERT, *kept)
+        sql.execute(_UPSERT, *kept)
         if not self._is_new:
-            writes.execute(_DELETE, *((run_id, key) for key in gone))
+            sql.execute(_DELETE, *((run_id, key) for key in gone))
         for key in gone:
             del self._known[key]
 

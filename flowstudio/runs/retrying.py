@@ -15,7 +15,7 @@ from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
-_KEPT = (
+_COPIED_COLUMNS = (
     "workspace_id",
     "flow_id",
     "version_id",
@@ -35,14 +35,14 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         old = origin.row
         require_retry(actor, old.flow, old.version.number, old.starter)
         row = Run(id=new_id(origin.now), started_at=origin.now, retry_of=old.id)
-        for column in _KEPT:
+        for column in _COPIED_COLUMNS:
             setattr(row, column, getattr(old, column))
         row.unique_values, row.holds_values = old.unique_values, old.unique_values is not None
         old.retried_as, old.needs_attention, old.holds_values = row.id, False, False
         old.save(update_fields=["retried_as", "holds_values"])
         refuse_if_held(row, origin.flow.definition)
         copy_parts(old, row)
-        RunFile.objects.bulk_create(RunFile(run=row, file_id=one.file_id) for one in old.files.all())
+        RunFile.objects.bulk_create(RunFile(run=row, file_id=link.file_id) for link in old.files.all())
 
         run = OpenRun(row, origin.flow, origin.now)
         decided = {

@@ -29,17 +29,17 @@ from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
-from flowstudio.runs.models import Run, millionths
+from flowstudio.runs.models import Commit, Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.search import fold_ending
 from flowstudio.workspaces.models import User
 
-# Sent after each commit, with `run` (the row), `owes_work` (whether an effect has a new due time) and
+# Sent after each commit, with `run` (the row), `has_new_work` (whether an effect has a new due time) and
 # `stops_calls` (whether a call that may be in flight was stopped).
 run_committed = Signal()
 
-_MOVING = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
-_MOVING += ["outcome", "cost_millionths"]
+_UPDATED_COLUMNS = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
+_UPDATED_COLUMNS += ["outcome", "cost_millionths"]
 
 
 class OpenRun:
@@ -48,10 +48,12 @@ class OpenRun:
     head: Head
 
     def __init__(self, row: Run, flow: CheckedFlow, now: int) -> None:
-        self.row, self.flow, self.now = row, flow, now
+        self.row = row
+        self.flow = flow
+        self.now = now
         self.parts = StoredParts(row)
-        self.owes_work = False  # apart from `unclaimed_calls`
-        self.unclaimed_calls = 0  # of those that this transaction opened
+        self.has_new_work = False  # an effect other than a call has a new due time
+        self.unclaimed_calls = 0  # among the calls that this transaction opened
         self.stops_calls = False
         self._transactional_calls_left = transactional_calls.MAX_IN_ONE_TRANSACTION
         self._events: list[Event] = []
@@ -77,10 +79,11 @@ class OpenRun:
         self._audits.append((action, actor, details))
 
     def send(self, outcome: Outcome) -> None:
+        """Gives the interpreter an outcome, such as a reply, a vote or a signal."""
         self.apply(advance(self.flow, self.execution, outcome, self.now))
 
-    def apply(self, moved: Advance) -> None:
-        immediate = deque(self._store(moved))
+    def apply(self, advanced: Advance) -> None:
+        immediate = deque(self._store(advanced))
         while immediate:
             if isinstance(due := immediate.popleft(), Failed):
                 reply: Succeeded | Failed | None = due
@@ -88,16 +91,16 @@ class OpenRun:
                 self._transactional_calls_left -= 1
                 reply = transactional_calls.perform(self, due)
             else:
-                reply, self.owes_work = None, True
+                reply, self.has_new_work = None, True
             if reply:
                 immediate.extend(self._store(advance(self.flow, self.execution, reply, self.now)))
 
-    def _store(self, moved: Advance) -> list[Failed | TransactionalCall]:
-        self.head = moved.head
-        self.parts.update(moved.parts)
-        self._events += moved.events
-        close_effects(self, moved.closed)
-        return open_effects(self, moved.effects) if moved.effects else []
+    def _store(self, advanced: Advance) -> list[Failed | TransactionalCall]:
+        self.head = advanced.head
+        self.parts.update(advanced.parts)
+        self._events += advanced.events
+        close_effects(self, advanced.closed)
+        return open_effects(self, advanced.effects) if advanced.effects else []
 
     def offer_calls(self) -> None:
         """Lets this process's worker claim new calls in this transaction, which saves it one of its own.
@@ -108,69 +111,79 @@ class OpenRun:
             claim(self)
 
     def save(self) -> None:
-        row, ending = self.row, self.head.ending
-        is_new, ends_now = row.revision == 0, ending is not None and row.finished_at is None
-        row.head, row.status = codec.dumps(self.head), self.head.status
-        row.outcome = ending.outcome[:200].replace("\0", " ") if ending and ending.outcome else None
-        row.cost_millionths = millionths(self.head.meter.cost)
-        row.revision += 1
-        changed = _MOVING
-        if ending and ends_now:
-            row.finished_at = self.now
-            row.needs_attention = bool(ending.error and ending.error.kind == "escalated")
-            if words := fold_ending(ending):
-                row.folded_input, changed = row.folded_input + words, [*_MOVING, "folded_input"]
+        row = self.row
+        ends_now = self.head.ending is not None and row.finished_at is None
         commit = link_events(row, self._events, self.now) if self._events else None
-        # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
-        if is_new:
-            writes.insert(row)
-        else:
-            writes.update(row, *changed)
+        self._save_row(ends_now)
         self.parts.save()
         for event in self._events:
-            if listener := on_event.get(event["type"]):
-                listener(row, event, self.now)
+            if on_this_event := on_event.get(event["type"]):
+                on_this_event(row, event, self.now)
         if commit:
             writes.insert(commit)
             if ends_now:
                 self.audit("run.ended", actor=None, **self.result)
         if self._audits:
-            # The hash joins the run's chain to its workspace's, so that a removed run shows.
-            joined = {"seq": row.seq, "hash": commit.hash} if commit else {}
-            flow = stored(row.version_id)
-            if row.title != flow.version.name:  # so that a search for the title finds each of its records
-                joined["title"] = row.title
-            where = (str(row.id), flow.definition["id"], row.id)
-            entries = [
-                NewRecord(action, actor, details | joined, *where) for action, actor, details in self._audits
-            ]
-            record_all(row.workspace_id, entries)
-        for hear in on_run_ended if ends_now else ():
-            hear(row, next(event for event in reversed(self._events) if event["type"] == "run-ended"))
+            self._save_audit_records(commit)
+        for listener in on_run_ended if ends_now else ():
+            listener(row, next(event for event in reversed(self._events) if event["type"] == "run-ended"))
         transaction.on_commit(self._announce, robust=True)
+
+    def _save_row(self, ends_now: bool) -> None:
+        row, ending = self.row, self.head.ending
+        row.head = codec.dumps(self.head)
+        row.status = self.head.status
+        row.outcome = ending.outcome[:200].replace("\0", " ") if ending and ending.outcome else None
+        row.cost_millionths = millionths(self.head.meter.cost)
+        row.revision += 1
+        columns = _UPDATED_COLUMNS
+        if ending and ends_now:
+            row.finished_at = self.now
+            row.needs_attention = bool(ending.error and ending.error.kind == "escalated")
+            if words := fold_ending(ending):
+                row.folded_input += words
+                columns = [*columns, "folded_input"]
+        # Rows that refer to a new run may be there already: foreign keys are checked at the commit.
+        if row.revision == 1:
+            writes.insert(row)
+        else:
+            writes.update(row, *columns)
+
+    def _save_audit_records(self, commit: Commit | None) -> None:
+        row, flow = self.row, stored(self.row.version_id)
+        # The hash links the run's chain to its workspace's, so that verification notices a removed run.
+        common = {"seq": row.seq, "hash": commit.hash} if commit else {}
+        if row.title != flow.version.name:  # so that a search for the title finds each of its records
+            common["title"] = row.title
+        about = (str(row.id), flow.definition["id"], row.id)
+        records = [
+            NewRecord(action, actor, details | common, *about) for action, actor, details in self._audits
+        ]
+        record_all(row.workspace_id, records)
 
     def _announce(self) -> None:
         self.parts.remember()
-        owes_work = self.owes_work or self.unclaimed_calls > 0
-        run_committed.send(Run, run=self.row, owes_work=owes_work, stops_calls=self.stops_calls)
+        has_new_work = self.has_new_work or self.unclaimed_calls > 0
+        run_committed.send(Run, run=self.row, has_new_work=has_new_work, stops_calls=self.stops_calls)
 
 
-def locked(run_id: UUID) -> Run:
-    for row in _locking(run_id):
+def lock_row(run_id: UUID) -> Run:
+    for row in _row_for_update(run_id):
         return row
     raise Run.DoesNotExist(f"There is no run {run_id}.")
 
 
 @prepared
-def _locking(run_id: UUID) -> QuerySet[Run]:
+def _row_for_update(run_id: UUID) -> QuerySet[Run]:
     return Run.objects.select_for_update(no_key=True).filter(id=run_id)
 
 
 @contextmanager
 def lock_run(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
+    """A transaction in which the run is locked, and at whose end it is saved."""
     is_outermost = not connection.in_atomic_block
     with about_run(run_id), writing(urgent=urgent):
-        row = locked(run_id)
+        row = lock_row(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         yield run
         if is_outermost:

@@ -12,8 +12,8 @@ from flowstudio.text.search import holding, searchable
 
 MAX_SEARCHED_BYTES = 400  # they stand in an index, which every search reads
 _TITLE_BYTES = 1_800  # folding can lengthen a title, and a row of PostgreSQL's index holds 2,700
-_LONGEST_TEXT = 80  # names and references, not descriptions
-_MOST_VALUES = 100
+_MAX_TEXT_LENGTH = 80  # names and references, not descriptions
+_MAX_VALUES = 100
 
 
 def fold_title(title: str) -> str:
@@ -33,15 +33,15 @@ def fold_ending(ending: Ending) -> str:
 def _short_values(values: Json) -> list[str]:
     """Its numbers and short texts, the outermost first."""
     found, waiting = list[str](), deque[Json]([values])
-    for _ in range(_MOST_VALUES):
+    for _ in range(_MAX_VALUES):
         if not waiting:
             break
         value = waiting.popleft()
         if type(value) is dict:
             waiting.extend(value.values())
         elif type(value) is list:
-            waiting.extend(value[:_MOST_VALUES])
-        elif is_number(value) or (type(value) is str and len(value) <= _LONGEST_TEXT):
+            waiting.extend(value[:_MAX_VALUES])
+        elif is_number(value) or (type(value) is str and len(value) <= _MAX_TEXT_LENGTH):
             found.append(spell(value))
     return found
 

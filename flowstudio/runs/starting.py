@@ -7,7 +7,7 @@ from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
-from flowstudio.database.transactions import write_together
+from flowstudio.database.transactions import commit_in_group
 from flowstudio.engine import start
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
@@ -31,7 +31,7 @@ MAX_TITLE_LENGTH = 300
 _LAST_RUN_PRECISION_MS = 5_000  # so that a flood of runs does not queue on its flow's row
 
 
-class Via(NamedTuple):
+class TriggerOrigin(NamedTuple):
     """The trigger that starts a run. The run then has no starter, and `actor` is who set it up."""
 
     trigger_id: UUID
@@ -49,7 +49,7 @@ def start_run(
     locale: str | None = None,
     idempotency_key: str | None = None,
     pinned: pinning.Pinned | None = None,
-    via: Via | None = None,
+    via: TriggerOrigin | None = None,
     entry: Entry | None = None,
     is_trial: bool = False,
 ) -> Run:
@@ -69,7 +69,7 @@ def start_run(
     row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
     facts = facts_of(row, _started_by(actor, via) | ({"isTrying": True} if is_trial else {}))
     _identify(row, checked, values, facts)
-    moved = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
+    advanced = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
 
     is_outermost = not connection.in_atomic_block
 
@@ -81,14 +81,14 @@ def start_run(
         else:
             emit_start(run, values, actor=actor)
         entry.attach(row)
-        run.apply(moved)
+        run.apply(advanced)
         _note_last_run(flow, now)
         if is_outermost:
             run.offer_calls()
         run.save()
 
     try:
-        write_together(store)
+        commit_in_group(store)
     except (IntegrityError, Problem):
         # A twin of this request may have got there first.
         if earlier := _same_request(flow, request_key):
@@ -98,7 +98,7 @@ def start_run(
     return row
 
 
-def _started_by(actor: User, via: Via | None) -> JsonObject:
+def _started_by(actor: User, via: TriggerOrigin | None) -> JsonObject:
     if via is None:
         manager = actor.manager.name if actor.manager else None
         return {"name": actor.name, "email": actor.email or None, "manager": manager}

@@ -27,18 +27,18 @@ class Audited(NamedTuple):
     details: JsonObject
 
 
-class Account(NamedTuple):
-    """What verified history says of a run. Of an erased run it has only who did what."""
+class VerifiedHistory(NamedTuple):
+    """What a run's verified history holds. Of an erased run it has only who did what."""
 
     records: list[Audited]
     card_events: list[JsonObject]  # each with its `at`, in milliseconds
 
 
-_checks: list[Callable[[Run, Account], None]] = []
+_checks: list[Callable[[Run, VerifiedHistory], None]] = []
 
 
-def register_run_check(check: Callable[[Run, Account], None]) -> None:
-    """`check` raises AlteredError if its app's rows for the run disagree with the account."""
+def register_run_check(check: Callable[[Run, VerifiedHistory], None]) -> None:
+    """`check` raises AlteredError if its app's rows for the run disagree with that history."""
     _checks.append(check)
 
 
@@ -65,23 +65,25 @@ def _with_dashes(run_id: str) -> str:
 def _verify_run(run: Run) -> None:
     rows = AuditRecord.objects.filter(run_id=str(run.id)).values_list("seq", "action", "actor", "details")
     records = [Audited(action, actor, codec.loads(details)) for _, action, actor, details in sorted(rows)]
-    said = {record.action: record.details for record in records}
-    if "run.started" not in said:
+    logged = {record.action: record.details for record in records}
+    if "run.started" not in logged:
         raise AlteredError(f"The run {run.id} is not in the audit log.")
-    told = _Told()
-    for commit in _verified_commits(run, records, erased_before=said.get(RUN_ERASED, {}).get("seq", 0)):
+    summary = _EventSummary()
+    for commit in _verified_commits(run, records, erased_before=logged.get(RUN_ERASED, {}).get("seq", 0)):
         for event in codec.loads(commit.events):
-            told.hear(event, commit.at)
-    _compare_ending(run, said, told)
+            summary.add(event, commit.at)
+    _compare_ending(run, logged, summary)
     state = as_part(Scope, load_part(run.parts.get(key=scope_key(TOP)).text)).values
-    if not same(state, told.state):
+    if not same(state, summary.state):
         raise AlteredError(f"The state of the run {run.id} is not what its events add up to.")
     for check in _checks:
-        check(run, Account(records, told.card_events))
+        check(run, VerifiedHistory(records, summary.card_events))
 
 
 def _verified_commits(run: Run, records: list[Audited], *, erased_before: int) -> Iterator[Commit]:
-    joined = {one.details["seq"]: one.details["hash"] for one in records if "hash" in one.details}
+    audited_hashes = {
+        record.details["seq"]: record.details["hash"] for record in records if "hash" in record.details
+    }
     seq, seal = 0, chain.START
     for commit in run.commits.order_by("last_seq").iterator(chunk_size=50):
         if commit.first_seq != seq + 1:
@@ -91,16 +93,16 @@ def _verified_commits(run: Run, records: list[Audited], *, erased_before: int) -
         if is_blank and commit.last_seq >= erased_before:
             raise AlteredError(f"{events} were blanked, but no erasure is recorded.")
         intact = is_blank or commit.digest == chain.digest(commit.salt, commit.events)
-        audited = joined.pop(commit.last_seq, commit.hash)
+        audited = audited_hashes.pop(commit.last_seq, commit.hash)
         if not intact or not commit.hash == commit.hash_after(seal, run) == audited:
             raise AlteredError(f"{events} were changed.")
         seq, seal = commit.last_seq, chain.seal(commit.hash)
         yield commit
-    if joined or (seq, seal) != (run.seq, run.seal):
+    if audited_hashes or (seq, seal) != (run.seq, run.seal):
         raise AlteredError(f"Event {seq + 1} of the run {run.id} is missing: its newest events were removed.")
 
 
-class _Told:
+class _EventSummary:
     """What a run's events add up to."""
 
     def __init__(self) -> None:
@@ -108,10 +110,10 @@ class _Told:
         self.card_events: list[JsonObject] = []
         self.last: dict[str, JsonObject] = {}  # of each event about the run as a whole
         self.times: dict[str, int] = {}
-        self.had_late_reply = False  # which is charged after the end
+        self.had_late_reply = False  # its cost is added after the run has ended
         self._sharing = {TOP}  # the frames that write to the top state: a loop's passes do
 
-    def hear(self, event: JsonObject, at: int) -> None:
+    def add(self, event: JsonObject, at: int) -> None:
         kind, writes = event["type"], event.get("frame") in self._sharing
         if kind.startswith("run-"):
             self.last[kind], self.times[kind] = event, at
@@ -129,31 +131,31 @@ class _Told:
             self.card_events.append(event | {"at": at})
 
 
-def _compare_ending(run: Run, said: dict[str, JsonObject], told: _Told) -> None:
-    head, erasure = load_head(run.head), said.get(RUN_ERASED)
-    ending, ended = head.ending, erasure or said.get("run.ended")
+def _compare_ending(run: Run, logged: dict[str, JsonObject], summary: _EventSummary) -> None:
+    head, erasure = load_head(run.head), logged.get(RUN_ERASED)
+    ending, ended = head.ending, erasure or logged.get("run.ended")
     kept = ending and (run.status, head.status, ending.outcome)
     if kept != (ended and (ended["status"], ended["status"], ended["outcome"])):
         raise AlteredError(f"The run {run.id} did not end as the audit log says.")
-    cost = ended["costMinorUnits"] if ended and not told.had_late_reply else head.meter.cost
+    cost = ended["costMinorUnits"] if ended and not summary.had_late_reply else head.meter.cost
     if (head.meter.cost, run.cost_millionths) != (cost, millionths(cost)):
         raise AlteredError(f"The cost of the run {run.id} was changed.")
-    if run.erased_at != told.times.get("run-erased"):
+    if run.erased_at != summary.times.get("run-erased"):
         raise AlteredError(f"The run {run.id} was not erased as its events say.")
     if erasure:
         if head != blank_head(head) or run.folded_input or run.title != stored(run.version_id).version.name:
             raise AlteredError(f"The run {run.id} was erased, but has been given data again.")
         return
-    started = told.last["run-started"]
+    started = summary.last["run-started"]
     facts = (run.title, run.started_at, run.finished_at, run.flow_id)
-    times = (told.times["run-started"], told.times.get("run-ended"))
-    if facts != (said["run.started"]["title"], *times, stored(run.version_id).version.flow_id):
+    times = (summary.times["run-started"], summary.times.get("run-ended"))
+    if facts != (logged["run.started"]["title"], *times, stored(run.version_id).version.flow_id):
         raise AlteredError(f"The title, the flow or the times of the run {run.id} were changed.")
     if not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
         raise AlteredError(f"Who started the run {run.id} was changed.")
     if ending:
         result = ending.as_json() | {"message": ending.message}
-        if not same(result, {key: told.last["run-ended"].get(key) for key in result}):
+        if not same(result, {key: summary.last["run-ended"].get(key) for key in result}):
             raise AlteredError(f"The result of the run {run.id} is not what its events say.")
 
 

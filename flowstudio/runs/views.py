@@ -52,7 +52,7 @@ def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
 
 def show_if_visible(visibility: RunVisibility, run_id: UUID) -> tuple[Run, RunDetail]:
     run, state = find_with_state(visibility, run_id)
-    return run, _detail(run, state if visibility.is_inside else None)
+    return run, _detail(run, state if visibility.sees_state else None)
 
 
 def show_from_outside(run: Run) -> RunDetail:

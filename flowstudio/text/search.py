@@ -78,23 +78,29 @@ def sought_in(search: str) -> list[Spellings]:
         if word in currencies or (re.fullmatch(_SIGN, word) and _DIGIT.search(text)):
             continue
         # "12 480,50" may be one amount or two words, so the amount will do for each of them.
-        numerals = [one[0] for one in spaced if one.start() < found.end() and found.start() < one.end()]
+        numerals = [
+            group[0] for group in spaced if group.start() < found.end() and found.start() < group.end()
+        ]
         bare = next((word.replace(code, "") for code in currencies if code in word), word)
         if (amount := _AMOUNT.fullmatch(bare)) and (not amount[1].isdigit() or re.search(_SIGN, word)):
             numerals.append(amount[1])
         # Without its decimals, it is the beginning of an amount.
-        amounts = (f" {one} " if whole else f" {one}" for each in numerals for one, whole in _readings(each))
-        sought.append((word, *dict.fromkeys(one for one in amounts if word not in one)))
+        amounts = (
+            f" {number} " if whole else f" {number}"
+            for numeral in numerals
+            for number, whole in _readings(numeral)
+        )
+        sought.append((word, *dict.fromkeys(amount for amount in amounts if word not in amount)))
     sought = sorted(dict.fromkeys(sought), key=lambda spellings: (len(spellings), -len(spellings[0])))
     plain = [word for word, *amounts in sought if not amounts]
-    return [one for one in sought if not any(one[0] in longer and one[0] != longer for longer in plain)]
+    return [term for term in sought if not any(term[0] in longer and term[0] != longer for longer in plain)]
 
 
 def holding(search: str, *columns: str) -> Q:
     """The columns hold what `searchable` gave."""
     return Q(
         *(
-            Q(*((f"{column}__contains", one) for one in spellings for column in columns), _connector=Q.OR)
+            Q(*((f"{column}__contains", text) for text in spellings for column in columns), _connector=Q.OR)
             for spellings in sought_in(search)
         )
     )

@@ -20,7 +20,7 @@ from flowstudio.notices.actions import note_refusal
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry, person_named
 from flowstudio.runs.models import Run
-from flowstudio.runs.starting import Via, start_run
+from flowstudio.runs.starting import TriggerOrigin, start_run
 from flowstudio.triggers.actions import require_start_rights
 from flowstudio.triggers.models import TITLES, Trigger
 from flowstudio.web.problems import Problem
@@ -53,7 +53,7 @@ def fire(
     sent_by: tuple[str, ...] = (),
 ) -> Run:
     entry = _TriggerEntry(trigger, uploads or {})
-    via, run = Via(trigger.id, TITLES[trigger.kind], sent_by, trigger.kind == "form"), None
+    via, run = TriggerOrigin(trigger.id, TITLES[trigger.kind], sent_by, trigger.kind == "form"), None
     try:
         if pinned.checked.definition.input is None:
             entry.take_all()

@@ -66,8 +66,8 @@ def parse(shape: type[_Shape], data: Json) -> _Shape:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        faults = [_fault(one) for one in error.errors(include_url=False)[:_MAX_FAULTS]]
-        raise Problem(422, " ".join(one.message for one in faults), faults=faults) from None
+        faults = [_fault(details) for details in error.errors(include_url=False)[:_MAX_FAULTS]]
+        raise Problem(422, " ".join(found.message for found in faults), faults=faults) from None
 
 
 def _fault(error: ErrorDetails) -> Fault:

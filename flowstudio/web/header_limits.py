@@ -1,4 +1,4 @@
-"""uvicorn's HTTP protocol, which by itself lets a request's address and headers take any room and time."""
+"""uvicorn's HTTP protocol, with limits on the size of a request's headers and on how long they take."""
 
 import asyncio
 
@@ -10,16 +10,16 @@ from flowstudio.web.upgrades import DecliningUpgrades
 _LINGER_SECONDS = 5  # closing on a caller who is still sending would lose the reply
 
 
-class BoundedHeads(DecliningUpgrades):
+class LimitedHttpProtocol(DecliningUpgrades):
     _pending = 0  # bytes since the parser last finished something
-    _patience: asyncio.TimerHandle
+    _idle_timer: asyncio.TimerHandle
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
-        self._patience = self.loop.call_later(MAX_SILENCE_SECONDS, transport.close)
+        self._idle_timer = self.loop.call_later(MAX_SILENCE_SECONDS, transport.close)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._patience.cancel()
+        self._idle_timer.cancel()
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -32,7 +32,7 @@ class BoundedHeads(DecliningUpgrades):
 
     def on_headers_complete(self) -> None:
         self._pending = 0
-        self._patience.cancel()
+        self._idle_timer.cancel()
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
@@ -41,7 +41,7 @@ class BoundedHeads(DecliningUpgrades):
 
     def on_response_complete(self) -> None:
         if not self.pipeline and not self.transport.is_closing():
-            self._patience = self.loop.call_later(MAX_SILENCE_SECONDS, self.transport.close)
+            self._idle_timer = self.loop.call_later(MAX_SILENCE_SECONDS, self.transport.close)
         super().on_response_complete()
 
     def _refuse(self) -> None:

@@ -8,7 +8,7 @@ from uuid import UUID
 import pytest
 from django.db import connections
 
-from flowstudio.database.threads import OwnThreads
+from flowstudio.database.threads import ThreadPool
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.runs import handlers
 from flowstudio.runs.models import Run
@@ -30,7 +30,7 @@ def small_limits(monkeypatch):
 
 def dispatch(story):
     """`story` is given a way to wait until something is true of the database."""
-    threads = OwnThreads(1, "test")
+    threads = ThreadPool(1, "test")
 
     async def until(look):
         async with asyncio.timeout(60):
@@ -125,17 +125,17 @@ def test_a_flow_that_comes_late_gets_its_share_as_calls_end():
 
     def fill():
         for flow_id in (1, 2):
-            held[flow_id] += (room := slots.room(flow_id))
-            slots.take(flow_id, room)
+            held[flow_id] += (room := slots.available(flow_id))
+            slots.acquire(flow_id, room)
 
     fill()
     assert held == {1: 8, 2: 4}
     for flow_id in (1, 2) * 4:
         held[flow_id] -= 1
-        slots.give_back(flow_id, 1)
+        slots.release(flow_id, 1)
         fill()
     assert abs(held[1] - held[2]) <= 1
-    assert slots.room(3) >= 2
+    assert slots.available(3) >= 2
 
 
 def test_a_call_is_claimed_in_the_commit_that_opens_it_unless_many_are_in_flight(runs, monkeypatch):

@@ -9,9 +9,9 @@ from flowstudio.runs import handlers
 from flowstudio.runs.driving import LEASE_MS
 from flowstudio.runs.models import OpenEffect
 from flowstudio.runs.worker import leases
+from flowstudio.runs.worker.activations import FinishedCall, activate
 from flowstudio.runs.worker.call_guard import CallGuard
 from flowstudio.runs.worker.performing import perform
-from flowstudio.runs.worker.turns import Replied, take_turn
 from tests.support.flows import flow
 from tests.support.runs import tool
 
@@ -32,7 +32,7 @@ def test_a_stale_timeout_does_not_end_the_attempt_of_another_worker(runs):
     run = runs.start(READ)
     [stale], [fresh] = runs.work(), runs.later(LEASE_MS)
     for claim, reply in ((stale, Elapsed(stale.call.id)), (fresh, Succeeded(fresh.call.id, "new"))):
-        take_turn(claim.caller.run_id, [Replied(claim, reply)], 1, ())
+        activate(claim.caller.run_id, [FinishedCall(claim, reply)], 1, ())
     assert (runs.get(run)["status"], runs.get(run)["state"]) == ("completed", {"got": "new"})
 
 

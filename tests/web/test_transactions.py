@@ -21,7 +21,7 @@ def at_once(*works):
 
     def write(work):
         try:
-            transactions.write_together(work)
+            transactions.commit_in_group(work)
         finally:
             connection.close()
 

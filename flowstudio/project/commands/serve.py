@@ -34,7 +34,7 @@ def run(options: argparse.Namespace) -> int:
             log_config=None,
             access_log=False,
             server_header=False,
-            http="flowstudio.web.header_limits:BoundedHeads",
+            http="flowstudio.web.header_limits:LimitedHttpProtocol",
             ws="websockets-sansio",
             ws_max_size=MAX_SOCKET_MESSAGE_BYTES,
             ws_per_message_deflate=False,  # it would compress the same news again for each socket

@@ -1,7 +1,7 @@
-"""Does runs' background work on one event loop: it sweeps, drives and performs.
+"""Does runs' background work on one event loop: it finds due work, activates runs and performs their calls.
 
-It hears of new work from this process's commits and, in a worker, from the queue. Both only save time:
-the sweep finds whatever is owed, and never puts anything on the queue.
+It learns of new work from this process's commits and, in a worker, from the queue. Both only save time:
+the sweep of the database finds all due work anyway.
 """
 
 import asyncio
@@ -12,23 +12,23 @@ from uuid import UUID
 
 from django.db import DatabaseError, transaction
 
-from flowstudio.database.threads import OwnThreads
+from flowstudio.database.threads import ThreadPool
 from flowstudio.runs import clock, handlers
 from flowstudio.runs.driving import LEASE_MS, Claim, claim_new_call
 from flowstudio.runs.models import Run
 from flowstudio.runs.runner import OpenRun, run_committed
 from flowstudio.runs.worker import error_log, sweeping
-from flowstudio.runs.worker.calls import Calls
+from flowstudio.runs.worker.activations import Activation, FinishedCall, activate
+from flowstudio.runs.worker.calls import CallsInFlight
 from flowstudio.runs.worker.lanes import Lane, Lanes, Slots
-from flowstudio.runs.worker.leases import end_leases_of_predecessor, is_multiprocess
-from flowstudio.runs.worker.turns import Replied, Turn, take_turn
+from flowstudio.runs.worker.leases import expire_leases_of_previous_process, is_multiprocess
 from flowstudio.tools import registry
 
 DRAIN_SECONDS = 10
-_CLAIMS_A_TURN = 50
-_LEAST_PAUSE_SECONDS = 0.02  # between sweeps
+_MAX_CLAIMS_AT_ONCE = 50
+_MIN_PAUSE_SECONDS = 0.02  # between sweeps
 _RETRY_SECONDS = 1
-_AWAY_MS = 3_000
+_OUTAGE_MS = 3_000
 
 logger = logging.getLogger(__name__)
 
@@ -37,58 +37,58 @@ class Dispatcher:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
         self._idle_drivers = 4 if is_multiprocess() else 2  # SQLite has one writer anyway
-        self._threads = OwnThreads(self._idle_drivers + 1, "driver")  # and the sweep
+        self._threads = ThreadPool(self._idle_drivers + 1, "driver")  # one more for the sweep
         self._slots = Slots()
         self._lanes = Lanes(self._slots)
-        self._calls = Calls(self._keep_reply, self._release)
-        self._flows: dict[int, int] = {}  # of the rows in hand
-        self._replies: dict[UUID, list[Replied]] = {}
+        self._calls = CallsInFlight(self._on_reply, self._on_lost_claim)
+        self._flows: dict[int, int] = {}  # the flow of each call in flight, by its row
+        self._replies: dict[UUID, list[FinishedCall]] = {}  # not committed yet
         self._driving: dict[UUID, asyncio.Task[None]] = {}
         self._sweep_at = 0
-        self._sooner = asyncio.Event()
+        self._sweep_moved = asyncio.Event()
         self._draining = False
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         if not is_multiprocess():
-            with suppress(DatabaseError):  # they then run out by themselves
-                await self._threads.run(end_leases_of_predecessor)
-        run_committed.connect(self._hear)
+            with suppress(DatabaseError):  # the leases then expire by themselves
+                await self._threads.run(expire_leases_of_previous_process)
+        run_committed.connect(self._on_commit)
         handlers.on_new_calls.append(self._claim_at_once)
         sweeps = asyncio.create_task(self._sweep())
-        with self._calls.keeping_leases():
+        with self._calls.renewing_leases():
             try:
                 yield
             finally:
                 handlers.on_new_calls.remove(self._claim_at_once)
-                run_committed.disconnect(self._hear)
+                run_committed.disconnect(self._on_commit)
                 sweeps.cancel()
                 await self._drain()
         for close in (registry.close, *handlers.on_shutdown):
             await close()
 
     def offer(self, flow_id: int, run_id: UUID) -> None:
-        """Says, from any thread, that this run may be owed something."""
-        self._loop.call_soon_threadsafe(self._offered, flow_id, run_id)
+        """Says, from any thread, that this run may have work that is due."""
+        self._loop.call_soon_threadsafe(self._enqueue, flow_id, run_id)
 
-    def look_for_stops(self) -> None:
+    def check_for_stops(self) -> None:
         """Says, from any thread, that a call in flight may have been stopped."""
-        self._calls.look_for_stops()
+        self._calls.check_for_stops()
 
-    def _hear(self, run: Run, owes_work: bool, stops_calls: bool = False, **_: object) -> None:
+    def _on_commit(self, run: Run, has_new_work: bool, stops_calls: bool = False, **_: object) -> None:
         if stops_calls:
-            self.look_for_stops()
-        if owes_work and not self._threads.include_this_one():  # a turn reports what it leaves
+            self.check_for_stops()
+        if has_new_work and not self._threads.owns_current_thread():  # an activation reports what is left
             self.offer(run.flow_id, run.id)
 
     def _claim_at_once(self, run: OpenRun) -> None:
-        """In a request's transaction. Once slots could run short, every call waits for its flow's turn."""
-        if self._threads.include_this_one() or not self._slots.are_plentiful(len(self._calls)):
+        """In a request's transaction. Once slots could run short, every call queues in its flow's lane."""
+        if self._threads.owns_current_thread() or not self._slots.are_plentiful(len(self._calls)):
             return
         if claims := claim_new_call(run):
 
             def on_commit() -> None:
-                self._calls.hold(claims)
+                self._calls.track(claims)
                 self._loop.call_soon_threadsafe(self._start, run.row.flow_id, claims, run.now + LEASE_MS)
 
             transaction.on_commit(on_commit, robust=True)
@@ -96,17 +96,18 @@ class Dispatcher:
     def _start(self, flow_id: int, claims: list[Claim], lease_until: int) -> None:
         for claim in claims:
             self._flows[claim.row_id] = flow_id
-            self._slots.take(flow_id, 1)
+            self._slots.acquire(flow_id, 1)
             self._calls.start(claim, lease_until)
 
-    def _offered(self, flow_id: int, run_id: UUID) -> None:
+    def _enqueue(self, flow_id: int, run_id: UUID) -> None:
         self._lanes.offer(Lane(flow_id, for_calls=False), run_id)
-        self._hand_out_turns()
+        self._dispatch()
 
     def _sweep_by(self, moment: int) -> None:
+        """Brings the next sweep forward to this moment."""
         if moment < self._sweep_at:
             self._sweep_at = moment
-            self._sooner.set()
+            self._sweep_moved.set()
 
     async def _sweep(self) -> None:
         swept_at: int | None = None
@@ -114,87 +115,90 @@ class Dispatcher:
             self._sweep_at = clock.now() + sweeping.SWEEP_MS
             self._lanes.expect_refill()
             try:
-                owed = await self._threads.run(sweeping.sweep)
+                due = await self._threads.run(sweeping.sweep)
             except Exception as error:
                 error_log.report(error, "The sweep for due work failed.")
                 await asyncio.sleep(_RETRY_SECONDS)
                 continue
-            if is_multiprocess() and swept_at and clock.now() - swept_at > _AWAY_MS:
-                # If the database was away, no lease could be renewed. Their holders get the first chance.
+            if is_multiprocess() and swept_at and clock.now() - swept_at > _OUTAGE_MS:
+                # No lease could be renewed during an outage, so their holders get time to do it now.
                 swept_at = None
-                await asyncio.sleep(_AWAY_MS / 1000)
+                await asyncio.sleep(_OUTAGE_MS / 1000)
                 continue
             swept_at = clock.now()
-            self._lanes.refill(owed.lanes, owed.behind)
-            self._hand_out_turns()
-            self._sweep_by(owed.next_due or self._sweep_at)
-            await asyncio.sleep(_LEAST_PAUSE_SECONDS)
+            self._lanes.refill(due.lanes, due.backlogged)
+            self._dispatch()
+            self._sweep_by(due.next_due or self._sweep_at)
+            await asyncio.sleep(_MIN_PAUSE_SECONDS)
             with suppress(TimeoutError):
                 while (pause := min(self._sweep_at - clock.now(), sweeping.SWEEP_MS)) > 0:
-                    self._sooner.clear()
+                    self._sweep_moved.clear()
                     async with asyncio.timeout(pause / 1000):
-                        await self._sooner.wait()
+                        await self._sweep_moved.wait()
 
-    def _hand_out_turns(self) -> None:
+    def _dispatch(self) -> None:
         while self._idle_drivers and (chosen := self._lanes.next(busy=self._driving)):
             flow_id, run_id = chosen
             replies = self._replies.pop(run_id, [])
             if self._draining and not replies:
                 continue
-            room = 0 if self._draining else self._slots.room(flow_id, returning=len(replies))
-            room = min(room, _CLAIMS_A_TURN)
-            self._slots.take(flow_id, room)  # so that two turns cannot count on the same slots
+            room = 0 if self._draining else self._slots.available(flow_id, returning=len(replies))
+            room = min(room, _MAX_CLAIMS_AT_ONCE)
+            self._slots.acquire(flow_id, room)  # so that two activations cannot count on the same slots
             self._idle_drivers -= 1
             self._driving[run_id] = asyncio.create_task(self._drive(flow_id, run_id, replies, room))
         if self._lanes.need_refilling:
             self._sweep_by(0)
 
-    async def _drive(self, flow_id: int, run_id: UUID, replies: list[Replied], room: int) -> None:
-        lease_until, turn = clock.now() + LEASE_MS, None
+    async def _drive(self, flow_id: int, run_id: UUID, replies: list[FinishedCall], room: int) -> None:
+        lease_until = clock.now() + LEASE_MS
+        activation = None
         try:
-            turn = await self._threads.run(self._take_turn, run_id, replies, room)
+            activation = await self._threads.run(self._activate, run_id, replies, room)
         except Exception as error:
             if not error_log.report(error, "The run %s could not be driven. It will be tried again.", run_id):
                 with suppress(Exception):
                     await self._threads.run(sweeping.postpone, run_id)
-        self._slots.give_back(flow_id, room)
+        self._slots.release(flow_id, room)
         self._idle_drivers += 1
-        if turn:
-            self._follow_up(flow_id, run_id, replies, turn, lease_until)
+        if activation:
+            self._follow_up(flow_id, run_id, replies, activation, lease_until)
         else:
-            self._hand_out_turns()
+            self._dispatch()
             await asyncio.sleep(_RETRY_SECONDS)
-            for replied in replies:
-                self._keep_reply(replied)
+            for finished in replies:
+                self._on_reply(finished)
         del self._driving[run_id]
-        self._hand_out_turns()
+        self._dispatch()
 
-    def _take_turn(self, run_id: UUID, replies: list[Replied], room: int) -> Turn:
-        turn = take_turn(run_id, replies, room, self._calls)
-        self._calls.hold(turn.claims)
-        return turn
+    def _activate(self, run_id: UUID, replies: list[FinishedCall], room: int) -> Activation:
+        activation = activate(run_id, replies, room, self._calls)
+        self._calls.track(activation.claims)
+        return activation
 
-    def _follow_up(self, flow_id: int, run_id: UUID, replies: list[Replied], turn: Turn, until: int) -> None:
+    def _follow_up(
+        self, flow_id: int, run_id: UUID, replies: list[FinishedCall], activation: Activation, until: int
+    ) -> None:
         for claim, _ in replies:
             self._calls.forget(claim)
-            self._slots.give_back(self._flows.pop(claim.row_id), 1)
-        self._start(flow_id, turn.claims, until)
-        for for_calls, due_at in ((False, turn.timer_at), (True, turn.call_at)):
+            self._slots.release(self._flows.pop(claim.row_id), 1)
+        self._start(flow_id, activation.claims, until)
+        for for_calls, due_at in ((False, activation.timer_at), (True, activation.call_at)):
             if due_at is not None and due_at <= clock.now():
                 self._lanes.offer(Lane(flow_id, for_calls), run_id)
             elif due_at is not None:
                 self._sweep_by(due_at)
 
-    def _keep_reply(self, replied: Replied) -> None:
-        run_id = replied.claim.caller.run_id
-        self._replies.setdefault(run_id, []).append(replied)
-        self._lanes.add(Lane(self._flows[replied.claim.row_id], for_calls=False), run_id)
-        self._hand_out_turns()
+    def _on_reply(self, finished: FinishedCall) -> None:
+        run_id = finished.claim.caller.run_id
+        self._replies.setdefault(run_id, []).append(finished)
+        self._lanes.add(Lane(self._flows[finished.claim.row_id], for_calls=False), run_id)
+        self._dispatch()
 
-    def _release(self, claim: Claim) -> None:
+    def _on_lost_claim(self, claim: Claim) -> None:
         logger.warning("A call of the run %s was taken over after its lease ran out.", claim.caller.run_id)
-        self._slots.give_back(self._flows.pop(claim.row_id), 1)
-        self._hand_out_turns()
+        self._slots.release(self._flows.pop(claim.row_id), 1)
+        self._dispatch()
 
     async def _drain(self) -> None:
         """Starts nothing new, and lets calls in flight finish, so that a restart leaves none in doubt."""
@@ -202,7 +206,7 @@ class Dispatcher:
         with suppress(TimeoutError):
             async with asyncio.timeout(DRAIN_SECONDS):
                 while self._driving or self._calls:
-                    await asyncio.sleep(_LEAST_PAUSE_SECONDS)
+                    await asyncio.sleep(_MIN_PAUSE_SECONDS)
         for task in self._driving.values():
             task.cancel()
         await self._calls.abandon()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import connection
 from django.db.models import QuerySet
 
+from flowstudio.database import sql
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.effects import CANCELLABLE
@@ -28,8 +29,8 @@ logger = logging.getLogger(__name__)
 
 class Renewal(NamedTuple):
     until: int
-    renewed: set[int]  # rows. One that is in neither this nor `lost` was locked just now.
-    stopped: set[int]  # and should be cancelled
+    renewed: set[int]  # ids of rows. A row that is neither renewed nor lost was locked, and is tried again.
+    stopped: set[int]  # these calls should be cancelled
     lost: set[int]
 
 
@@ -38,8 +39,8 @@ def is_multiprocess() -> bool:
     return connection.vendor != "sqlite"
 
 
-def still_held(claims: Collection[Claim]) -> dict[int, bool]:
-    """Their rows, and whether each call should be cancelled."""
+def current_claims(claims: Collection[Claim]) -> dict[int, bool]:
+    """For each claim that still holds, its row's id and whether the call should be cancelled."""
     numbers = {claim.row_id: claim.number for claim in claims}
     return {
         row_id: stopped and kind in CANCELLABLE
@@ -61,12 +62,12 @@ def renew(claims: Collection[Claim]) -> Renewal:
         renewed = {row_id for row_id, number in free.values_list("id", "claims") if number == numbers[row_id]}
         until = clock.now() + LEASE_MS
         OpenEffect.objects.filter(id__in=renewed).update(due_at=until)
-    held = still_held(claims)
+    held = current_claims(claims)
     return Renewal(until, renewed, {row_id for row_id in held if held[row_id]}, numbers.keys() - held.keys())
 
 
-def end_leases_of_predecessor() -> None:
-    """For a process without rivals, before it claims anything: whoever holds a lease then is dead."""
+def expire_leases_of_previous_process() -> None:
+    """For the only process, as it starts: any lease then belongs to a process that has ended."""
     now = clock.now()
     leased = OpenEffect.objects.filter(is_call=True, due_at__range=(now, now + LEASE_MS))
     if leased.exists():
@@ -86,7 +87,5 @@ def shorten_leases_after_clock_correction() -> None:
 
 def end_frozen_transactions() -> None:
     """Rolls back what a frozen or cut-off process left open, so that its locks are freed."""
-    with connection.cursor() as cursor:
-        cursor.execute(_END_FROZEN, [SERVER_NAME, FROZEN_SECONDS])
-        if cursor.fetchall():
-            logger.warning("A process was silent for %s s in a transaction, which was ended.", FROZEN_SECONDS)
+    if sql.fetch(_END_FROZEN, SERVER_NAME, FROZEN_SECONDS):
+        logger.warning("A process was silent for %s s in a transaction, which was ended.", FROZEN_SECONDS)

@@ -24,8 +24,8 @@ async def perform(claim: Claim, guard: CallGuard | None = None) -> EffectResult:
     with about_run(claim.caller.run_id):
         began = time.monotonic()
         reply = await _reply_to(claim, guard)
-        for hear in on_call_ended:
-            hear(claim.call, reply, time.monotonic() - began)
+        for listener in on_call_ended:
+            listener(claim.call, reply, time.monotonic() - began)
     return reply
 
 
@@ -35,7 +35,7 @@ async def _reply_to(claim: Claim, guard: CallGuard | None) -> EffectResult:
         return Failed(call.id, "unavailable", "This installation cannot perform this kind of step.")
     try:
         guard, work = guard or CallGuard(), performer(call, claim.caller)
-        return await guard.hold(work if call.repeatable else guard.while_leased(work), call.timeout_ms / 1000)
+        return await guard.run(work if call.repeatable else guard.while_leased(work), call.timeout_ms / 1000)
     except TimeoutError:
         return Elapsed(call.id)
     except Exception as error:

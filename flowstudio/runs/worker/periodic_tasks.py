@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
-from flowstudio.database.threads import OwnThreads
+from flowstudio.database.threads import ThreadPool
 from flowstudio.runs.worker import error_log
 
 _THREADS = 4
@@ -18,7 +18,7 @@ def register_periodic_task(work: Callable[[], object], *, every_seconds: float) 
 
 @asynccontextmanager
 async def running_periodic_tasks() -> AsyncIterator[None]:
-    threads = OwnThreads(_THREADS, "task")
+    threads = ThreadPool(_THREADS, "task")
     tasks = [asyncio.create_task(_repeat(threads, work, pause)) for work, pause in _tasks.items()]
     try:
         yield
@@ -28,7 +28,7 @@ async def running_periodic_tasks() -> AsyncIterator[None]:
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _repeat(threads: OwnThreads, work: Callable[[], object], pause: float) -> None:
+async def _repeat(threads: ThreadPool, work: Callable[[], object], pause: float) -> None:
     while True:
         try:
             await threads.run(work)

@@ -1,16 +1,15 @@
-"""Finds the runs that are owed work. In plain SQL, and by index alone, however many runs are waiting."""
+"""Finds the runs that have due work. In plain SQL, and by index alone, however many runs are waiting."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db import connection
-
+from flowstudio.database import sql
 from flowstudio.database.transactions import writing
 from flowstudio.runs import clock
 from flowstudio.runs.models import OpenEffect
 from flowstudio.runs.worker.lanes import LANE_LENGTH, Lane
 
-SWEEP_MS = 1_000  # the longest between sweeps, and so the delay of work that no message told of
+SWEEP_MS = 1_000  # the longest between sweeps, and so the delay of work that no message announced
 _POSTPONE_MS = 10_000
 _DUE = "SELECT flow_id, is_call, run_id FROM runs_openeffect WHERE due_at <= %s ORDER BY due_at LIMIT %s"
 _NEXT_DUE = "SELECT MIN(due_at) FROM runs_openeffect WHERE due_at > %s"
@@ -33,25 +32,26 @@ _DUE_IN_LANE = (
 )
 
 
-class Owed(NamedTuple):
+class DueWork(NamedTuple):
     lanes: dict[Lane, list[UUID]]  # the longest overdue first
-    behind: set[Lane]  # those that may be owed more than this
+    backlogged: set[Lane]  # the lanes for which the database may have more
     next_due: int | None
 
 
-def sweep() -> Owed:
-    now, lanes = clock.now(), dict[Lane, list[UUID]]()
-    due = _rows(_DUE, now, LANE_LENGTH)
+def sweep() -> DueWork:
+    now = clock.now()
+    lanes: dict[Lane, list[UUID]] = {}
+    due = sql.fetch(_DUE, now, LANE_LENGTH)
     if len(due) == LANE_LENGTH:  # a backlog, behind which other flows may be waiting
         due = [
             (*lane, run_id)
-            for lane in _rows(_FLOWS, now)
-            for (run_id,) in _rows(_DUE_IN_LANE, *lane, now, LANE_LENGTH)
+            for lane in sql.fetch(_FLOWS, now)
+            for (run_id,) in sql.fetch(_DUE_IN_LANE, *lane, now, LANE_LENGTH)
         ]
     for flow_id, is_call, run_id in due:
         lanes.setdefault(Lane(flow_id, bool(is_call)), []).append(UUID(str(run_id)))
-    behind = {lane for lane, runs in lanes.items() if len(runs) == LANE_LENGTH}
-    return Owed(lanes, behind, _rows(_NEXT_DUE, now)[0][0])
+    backlogged = {lane for lane, runs in lanes.items() if len(runs) == LANE_LENGTH}
+    return DueWork(lanes, backlogged, sql.fetch(_NEXT_DUE, now)[0][0])
 
 
 def postpone(run_id: UUID) -> None:
@@ -59,9 +59,3 @@ def postpone(run_id: UUID) -> None:
     now = clock.now()
     with writing():
         OpenEffect.objects.filter(run_id=run_id, due_at__lte=now).update(due_at=now + _POSTPONE_MS)
-
-
-def _rows(query: str, *values: int) -> list[Any]:
-    with connection.cursor() as cursor:
-        cursor.execute(query, values)
-        return list(cursor.fetchall())
