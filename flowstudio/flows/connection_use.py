@@ -38,6 +38,16 @@ def flow_connection_faults(workspace_id: int, definition: Json, catalog: Catalog
     return faults
 
 
+def missing_providers(workspace_id: int, definition: Json, catalog: Catalog) -> Iterator[Fault]:
+    connected = Connection.objects.filter(workspace_id=workspace_id).values_list("name", flat=True)
+    for at, step in placed_steps(definition):
+        agent = catalog.agents.get(text_at(step, "agentId") or "")
+        if agent and agent.connection not in connected:
+            cause = f"This agent’s provider, “{agent.connection}”, is not connected."
+            message = f"{cause} Open the agent and choose one that is."
+            yield fault("unknown-connection", f"{at}/agentId", message, text_at(step, "name"))
+
+
 def agent_connection_faults(workspace_id: int, definition: JsonObject) -> list[Fault]:
     tools = definition.get("tools")
     named = [(definition.get("connection"), "/connection")]

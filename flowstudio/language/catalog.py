@@ -1,6 +1,6 @@
 """What a flow may refer to: tools, other flows, agents and teams."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
@@ -29,6 +29,8 @@ class ToolSignature:
     written_out: tuple[str, ...] = ()
     # Keys of the input that hold a web address, inside which values are escaped.
     addresses: tuple[str, ...] = ()
+    # Given the input as written: each key of it that its author can hardly have meant, with advice.
+    warnings: Callable[[JsonObject], Iterable[tuple[str, str]]] = lambda _input: ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.
     pure: Callable[[Json], Json] | None = None
     # Its work is in the run's own database, and is committed with its step. See `runs.handlers`.

@@ -10,17 +10,17 @@ from pydantic import BaseModel
 
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
-from flowstudio.language.checker.outline import Node, as_list, as_object, text_at
+from flowstudio.language.checker.outline import Node, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys
+from flowstudio.language.checker.unfinished import CONDITION_KEYS
 from flowstudio.language.checker.wording import capital, listed_in_full, quoted_in_full
 from flowstudio.language.labels import KIND_TITLES, label_of
 from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
-from flowstudio.language.phrases import Phrases, comparison_of
+from flowstudio.language.phrases import Phrases
 from flowstudio.language.settings import default_of, key_words
 from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json, same
 
-_CONDITION_KEYS = ("path", "operator", "value", "valuePath", "all", "any")
 _STRUCTURE = ("name", "label", "next", "cases", "steps", "branches")  # these have sentences of their own
 _CONTEXT = 20  # characters of a long text that are shown around the part that differs
 
@@ -221,7 +221,7 @@ class _Differ:
 
     def _case(self, old: Json, new: Json, title: str, number: int) -> Iterator[str]:
         old, new = as_object(old), as_object(new)
-        if not all(same(old.get(key), new.get(key)) for key in _CONDITION_KEYS):
+        if not all(same(old.get(key), new.get(key)) for key in CONDITION_KEYS):
             was, now = comparison_of(old), comparison_of(new)
             asks, asked = self.new.condition(new), f"whether {self.old.condition(old)}"
             if was and now and was[1] == now[1] and was[0].get("path") == now[0].get("path"):
@@ -230,7 +230,7 @@ class _Differ:
         if not same(old.get("next"), new.get("next")):
             goes, went = self.new.step(new.get("next")), self.old.step(old.get("next"))
             yield f"if {_case_test(new, self.new)}, {title} now goes on to {goes}, was {went}."
-        yield from self.settings(old, new, f"case {number} of {title}", "case", (*_CONDITION_KEYS, "next"))
+        yield from self.settings(old, new, f"case {number} of {title}", "case", (*CONDITION_KEYS, "next"))
 
 
 def _identity(case: Json) -> str:
@@ -243,7 +243,7 @@ def _case_words(case: Json, phrases: Phrases) -> str:
 
 def _case_test(case: Json, phrases: Phrases) -> str:
     tests = []
-    if any(as_object(case).get(key) is not None for key in _CONDITION_KEYS):
+    if any(as_object(case).get(key) is not None for key in CONDITION_KEYS):
         tests.append(phrases.condition(case))
     if question := text_at(case, "when"):
         tests.append(f"the agent says yes to {phrases.value(question)}")

@@ -25,6 +25,7 @@ WarningCode = Literal[
     "no-otherwise",
     "endless",
     "over-budget",
+    "likely-mistake",
     "unknown-connection",
     "understaffed",
     "self-approval",

@@ -9,7 +9,7 @@ from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.call_graph import Labels
 from flowstudio.language.checker.lookup import Value
-from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, text_at
+from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys, find_column, input_at
 from flowstudio.language.checker.value_types import ANY
 from flowstudio.language.checker.wording import listed_in_full, quoted_in_full
@@ -21,7 +21,6 @@ from flowstudio.language.settings import held_by
 from flowstudio.language.templates import parse_template, spell, whole_path
 from flowstudio.language.values import Json, JsonObject, Number, is_number
 
-_OR_EQUAL = {"greater-than": "at-least", "less-than": "at-most"}
 _WORDS_FOR = {
     "kind": {kind: quoted_in_full(words) for kind, words in KIND_TITLES.items()},
     "action": {
@@ -48,18 +47,6 @@ def show_duration(ms: int) -> str:
         if count:
             parts.append(f"{count:,} {unit}{'' if count == 1 else 's'}")
     return " ".join(parts) or "no time"
-
-
-def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
-    """A single comparison and its verb. "At least" and "at most" are stored as `any` of two."""
-    condition = as_object(condition)
-    if (verb := text_at(condition, "operator") or "") in VERBS:
-        return condition, verb
-    parts = [as_object(part) for part in as_list(condition.get("any"))]
-    for one, other in (parts, parts[::-1]) if len(parts) == 2 else ():
-        if other == one | {"operator": "equals"} and (verb := _OR_EQUAL.get(text_at(one, "operator") or "")):
-            return one, verb
-    return None
 
 
 class Phrases:

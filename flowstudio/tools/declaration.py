@@ -1,7 +1,7 @@
 """How a tool is declared: its input and output once, as models, and the function that does the work."""
 
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import UUID
@@ -17,7 +17,7 @@ from flowstudio.language.checker.tool_inputs import input_at
 from flowstudio.language.failures import StepError
 from flowstudio.language.form_schema import schema_of
 from flowstudio.language.labels import PART_SEPARATOR
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.run_files import FileContent, run_files
 
 SEPARATOR = "/"  # between a connection's name and that of a tool which it gives
@@ -129,6 +129,7 @@ def outside_tool(
     repeatable: bool | Callable[[Json], bool] = False,
     close: Callable[[], Awaitable[None]] | None = None,
     reports_departure: bool = False,
+    warnings: Callable[[JsonObject], Iterable[tuple[str, str]]] = lambda _input: (),
 ) -> Tool:
     """`repeatable` may be a function of the input, as the flow gave it. `close` is called at shutdown.
 
@@ -148,6 +149,7 @@ def outside_tool(
         repeatable=repeatable if callable(repeatable) else lambda _input: repeatable,
         written_out=_marked(takes, "writtenOut"),
         addresses=_marked(takes, "holdsAddress"),
+        warnings=warnings,
     )
     return Tool(signature, perform, close, reports_departure)
 

@@ -39,7 +39,7 @@ def test_a_flow_has_exactly_the_faults_that_its_case_expects(case):
 @pytest.mark.parametrize(
     ("step", "at", "message"),
     [
-        (ask("c", None, label="Approve"), "/question", "“Approve” needs a question."),
+        (ask("c", None, label="Approve"), "/question", "“Approve”: Write the question."),
         (ask("c", asignTo="a"), "/asignTo", "“C” has no setting called “asignTo”. Did you mean “assignTo”?"),
         (ask("c", **{"a/b": 1}), "/a~1b", "“C” has no setting called “a/b”."),
         (ask("c", timeoutMs=0), "/timeoutMs", "The time limit of “C” must be at least 1."),
@@ -68,7 +68,7 @@ def test_a_flow_has_exactly_the_faults_that_its_case_expects(case):
         (
             branch("b", where("rush", "equals", True), where("rush", "equals")),
             "/cases/1",
-            "Case 2 of “B” needs exactly one thing to compare with.",
+            "“B”: Say what to compare it with.",
         ),
     ],
 )
@@ -103,8 +103,8 @@ def test_a_name_is_unique_in_the_whole_flow():
     assert faults(flow(loop("l", ask("c")), ask("c"))) == [("duplicate-name", "/steps/1/name")]
 
 
-def test_a_half_filled_step_hides_no_fault_of_another():
-    definition = flow(ask("c", None, assignTo="a"), says("{{a.b}} {{amonut}}"), done("lost"))
+def test_a_malformed_step_hides_no_fault_of_another():
+    definition = flow(ask("c", 5, assignTo="a"), says("{{a.b}} {{amonut}}"), done("lost"))
     assert codes(definition) == ["invalid", "unknown-value", "unreachable"]
     assert len(faults(definition)) == 3
     assert report(definition).bounds is None

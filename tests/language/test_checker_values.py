@@ -185,11 +185,11 @@ def compared(path, value):
     ),
     copied=([tool("t", {"k": "{{kind}}"}, assignTo="a"), *compared("a.k", "food")], OPTION),
     a_tools_schema=(
-        [tool("t", {"url": "x"}, "http.request", assignTo="a"), *compared("a.status", "200")],
+        [tool("t", {"url": "https://x.example"}, "http.request", assignTo="a"), *compared("a.status", "200")],
         MISMATCH,
     ),
     a_reply_of_any_type=(
-        [tool("t", {"url": "x"}, "http.request", assignTo="a"), *compared("a.body.x.y", 1)],
+        [tool("t", {"url": "https://x.example"}, "http.request", assignTo="a"), *compared("a.body.x.y", 1)],
         [],
     ),
     the_last_write=([ask("c", assignTo="amount"), *compared("amount", "text")], []),

@@ -470,7 +470,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}

@@ -43,6 +43,75 @@ export interface components {
             /** Calls */
             calls: components["schemas"]["AgentToolCall"][];
         };
+        /** AgentOrTeamDetail */
+        AgentOrTeamDetail: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            /** Newestversion */
+            newestVersion: number;
+            /** Publishedversion */
+            publishedVersion: number | null;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updatedat
+             * Format: date-time
+             */
+            updatedAt: string;
+            /** Definition */
+            definition: Json;
+            /** Published */
+            published: Json;
+            /** Missing */
+            missing: string[];
+        };
+        /**
+         * AgentOrTeamSummary
+         * @description An agent or a team.
+         */
+        AgentOrTeamSummary: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            /** Newestversion */
+            newestVersion: number;
+            /** Publishedversion */
+            publishedVersion: number | null;
+            /** Archived */
+            archived: boolean;
+            /**
+             * Updatedat
+             * Format: date-time
+             */
+            updatedAt: string;
+            /** Definition */
+            definition: Json;
+            /** Published */
+            published: Json;
+        };
+        /** AgentOrTeamSummaryPage */
+        AgentOrTeamSummaryPage: {
+            /** Results */
+            results: components["schemas"]["AgentOrTeamSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** AgentOrTeamVersion */
+        AgentOrTeamVersion: {
+            /** Id */
+            id: string;
+            /** Version */
+            version: number;
+            /** Faults */
+            faults: components["schemas"]["Fault"][];
+        };
         /** AgentToolCall */
         AgentToolCall: {
             /** Id */
@@ -706,75 +775,6 @@ export interface components {
             hasAdmin: boolean;
             invitation: components["schemas"]["SentInvitation"];
         };
-        /** CrewDetail */
-        CrewDetail: {
-            /** Id */
-            id: string;
-            /** Name */
-            name: string;
-            /** Owner */
-            owner: string;
-            /** Newestversion */
-            newestVersion: number;
-            /** Publishedversion */
-            publishedVersion: number | null;
-            /** Archived */
-            archived: boolean;
-            /**
-             * Updatedat
-             * Format: date-time
-             */
-            updatedAt: string;
-            /** Definition */
-            definition: Json;
-            /** Published */
-            published: Json;
-            /** Missing */
-            missing: string[];
-        };
-        /**
-         * CrewSummary
-         * @description An agent or a team.
-         */
-        CrewSummary: {
-            /** Id */
-            id: string;
-            /** Name */
-            name: string;
-            /** Owner */
-            owner: string;
-            /** Newestversion */
-            newestVersion: number;
-            /** Publishedversion */
-            publishedVersion: number | null;
-            /** Archived */
-            archived: boolean;
-            /**
-             * Updatedat
-             * Format: date-time
-             */
-            updatedAt: string;
-            /** Definition */
-            definition: Json;
-            /** Published */
-            published: Json;
-        };
-        /** CrewSummaryPage */
-        CrewSummaryPage: {
-            /** Results */
-            results: components["schemas"]["CrewSummary"][];
-            /** Next */
-            next: string | null;
-        };
-        /** CrewVersion */
-        CrewVersion: {
-            /** Id */
-            id: string;
-            /** Version */
-            version: number;
-            /** Faults */
-            faults: components["schemas"]["Fault"][];
-        };
         /** Dashboard */
         Dashboard: {
             /** Days */
@@ -952,7 +952,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -1104,22 +1104,6 @@ export interface components {
             /** Next */
             next: string | null;
         };
-        /** FlowWish */
-        FlowWish: {
-            /** Description */
-            description: string;
-            /** Connection */
-            connection: string;
-            /** Model */
-            model: string;
-            /**
-             * Definition
-             * @default null
-             */
-            definition?: {
-                [key: string]: Json;
-            } | null;
-        };
         /** FormAnswers */
         FormAnswers: {
             /**
@@ -1214,6 +1198,13 @@ export interface components {
              * Format: date-time
              */
             expiresAt: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "expired" | "void";
+            /** Delivery */
+            delivery: ("queued" | "retrying" | "failed" | "sent") | null;
         };
         /** InvitationSummaryPage */
         InvitationSummaryPage: {
@@ -1298,6 +1289,14 @@ export interface components {
             by: string | null;
             /** Hash */
             hash: string;
+        };
+        /** MailDelivery */
+        MailDelivery: {
+            /**
+             * Delivery
+             * @enum {string}
+             */
+            delivery: "queued" | "retrying" | "failed" | "sent";
         };
         /** MappedGroup */
         MappedGroup: {
@@ -2175,6 +2174,22 @@ export interface components {
              */
             manager?: string | null;
         };
+        /** ProposalRequest */
+        ProposalRequest: {
+            /** Description */
+            description: string;
+            /** Connection */
+            connection: string;
+            /** Model */
+            model: string;
+            /**
+             * Definition
+             * @default null
+             */
+            definition?: {
+                [key: string]: Json;
+            } | null;
+        };
         /** PublicForm */
         PublicForm: {
             /** Name */
@@ -2607,6 +2622,8 @@ export interface components {
         ResetLink: {
             /** Link */
             link: string | null;
+            /** Mailid */
+            mailId: string | null;
         };
         /** RetentionRule */
         RetentionRule: {
@@ -2981,8 +2998,17 @@ export interface components {
              * Format: date-time
              */
             expiresAt: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "open" | "expired" | "void";
+            /** Delivery */
+            delivery: ("queued" | "retrying" | "failed" | "sent") | null;
             /** Link */
             link: string | null;
+            /** Mailid */
+            mailId: string | null;
         };
         /** Sentence */
         Sentence: {

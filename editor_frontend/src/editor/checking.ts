@@ -1,29 +1,34 @@
-// Problems as you type: the server's checker, and what the editor can see by itself.
+// Problems as you type, from the server's checker.
 import { useEffect, useMemo, useRef, useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
-import type { Flow } from "../flow/model";
+import type { Flow, Spot } from "../flow/model";
 import { findStep, spotAt } from "../flow/places";
 import { writeFlow } from "../flow/reading";
-import { unheededAnswers } from "../flow/refusals";
-import { slipsIn } from "../flow/slips";
 import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
-import { startsWith } from "../flow/tree";
-import { type Problem, fillGaps } from "../flow/unfinished";
-import { useWorkspaceWarnings } from "./surroundings";
 
 export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
 export type Bounds = Schemas["Bounds"];
 
-const [PAUSE_MS, RETRY_MS] = [120, 5000];
+export interface Problem extends Pick<Schemas["Fault"], "code" | "severity" | "message"> {
+  spot: Spot;
+}
+
+const PAUSE_MS = 120;
+const RETRY_MS = 5000;
+/** A problem is shown at its step, so its message need not begin by naming that. */
+const STEP_PREFIX = /^“[^”]*”: /;
 
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
-  const { filled, gaps } = fillGaps(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
-  const report = await api.post<Schemas["CheckReport"]>("check/", { definition: writeFlow(filled) }, { signal });
-  const problems = [...report.faults, ...report.workspaceWarnings]
-    .map(({ at, code, severity, message }): Problem => ({ spot: spotAt(filled, at), code, severity, message }))
-    .filter(({ spot }) => !gaps.some((gap) => gap.spot.step === spot.step && startsWith(spot.keys, gap.spot.keys)));
+  const definition = writeFlow(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
+  const report = await api.post<Schemas["CheckReport"]>("check/", { definition }, { signal });
+  const problems = [...report.faults, ...report.workspaceWarnings].map(({ at, code, severity, message }): Problem => ({
+    spot: spotAt(flow, at),
+    code,
+    severity,
+    message: message.replace(STEP_PREFIX, ""),
+  }));
   return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
 }
 
@@ -34,7 +39,6 @@ interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {
 
 /** Not a query: each change of a query's state would draw the whole editor again, on every keystroke. */
 export function useChecking(flow: Flow) {
-  const warnings = useWorkspaceWarnings(flow);
   const [checked, setChecked] = useState<Checked>({});
   const lastEditRef = useRef(-Infinity);
   useEffect(() => {
@@ -62,10 +66,9 @@ export function useChecking(flow: Flow) {
     };
   }, [flow]);
 
-  const problems = useMemo(() => {
-    const current = (checked.problems ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step));
-    const all = [...fillGaps(flow).gaps, ...current, ...unheededAnswers(flow), ...slipsIn(flow), ...warnings];
-    return all.sort((a, b) => a.severity.localeCompare(b.severity));
-  }, [flow, checked, warnings]);
+  const problems = useMemo(
+    () => (checked.problems ?? []).filter(({ spot }) => spot.step === null || findStep(flow, spot.step)),
+    [flow, checked],
+  );
   return { ...checked, problems, isCurrent: checked.flow === flow };
 }

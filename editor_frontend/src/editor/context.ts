@@ -3,8 +3,7 @@ import type { JsonObject } from "../api/json";
 import type { Edit } from "../flow/edits";
 import type { Flow, Spot } from "../flow/model";
 import type { Tools } from "../flow/schemas";
-import type { Problem } from "../flow/unfinished";
-import type { Bounds, Reach } from "./checking";
+import type { Bounds, Problem, Reach } from "./checking";
 
 export interface Editor {
   flow: Flow;

@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 from flowstudio.engine import TooLongError
 from flowstudio.engine.core.effects import Card, Effect, kind_of
 from flowstudio.flows.catalog import check_draft, published_catalog, workspace_checks
+from flowstudio.flows.connection_use import missing_providers
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
 from flowstudio.language.checker.bounds import Bounds
@@ -42,7 +43,7 @@ class Draft(Body):
 
 class CheckReport(Reply):
     faults: list[Fault]
-    workspace_warnings: list[Fault]  # about its people and triggers as they stand
+    workspace_warnings: list[Fault]  # about its people, triggers and AI providers as they stand
     bounds: Bounds | None
     reach: Reach
 
@@ -110,6 +111,9 @@ class CheckView(APIView):
         require(actor, Permission.READ_FLOWS)
         report = check_draft(actor.workspace_id, body.definition)
         warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
+        warnings += missing_providers(
+            actor.workspace_id, body.definition, published_catalog(actor.workspace_id)
+        )
         return CheckReport(
             faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach
         )

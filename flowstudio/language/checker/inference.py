@@ -73,6 +73,7 @@ class Inference:
         members = None if fields is None else [member_of(field) for field in fields]
         self.wiring = Wiring(shape.outline, routes, members, self._may_give_null)
         self._lookup = Lookup(shape, self.wiring.slots, takes_any_input=fields is None)
+        self.keys_read = self._lookup.keys_read
         self.findings = Findings()
         self.currencies: dict[str | None, dict[Path, str]] = {}
 

@@ -69,6 +69,7 @@ def key_labels(keys: Keys) -> Keys:
 class Lookup:
     def __init__(self, shape: Shape, slots: dict[str, Slot], *, takes_any_input: bool) -> None:
         self.met_untyped = False  # a read came before a write that a cycle carries back to it
+        self.keys_read: set[str] = set()  # but for what the exits of a question read
         self._slots = slots
         self._takes_any_input = takes_any_input
         self._input_in_doubt = "input" in shape.spoilt

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from flowstudio.language.checker.wording import quoted
-from flowstudio.language.labels import BODY_ENDS, KIND_TITLES, humanize, label_of
+from flowstudio.language.labels import BODY_ENDS, KIND_TITLES, VERBS, humanize, label_of
 from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_CONCURRENCY, MAX_STEPS_IN_FLOW
 from flowstudio.language.paths import parse_path
 from flowstudio.language.steps import Step
 from flowstudio.language.values import Json, JsonObject
+
+_OR_EQUAL = {"greater-than": "at-least", "less-than": "at-most"}
 
 
 class Link(NamedTuple):
@@ -204,3 +206,15 @@ def as_list(value: Json) -> list[Json]:
 def text_at(holder: Json, key: str) -> str | None:
     value = holder.get(key) if type(holder) is dict else None
     return value if type(value) is str and value else None
+
+
+def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
+    """A single comparison and its verb. "At least" and "at most" are stored as `any` of two."""
+    condition = as_object(condition)
+    if (verb := text_at(condition, "operator") or "") in VERBS:
+        return condition, verb
+    parts = [as_object(part) for part in as_list(condition.get("any"))]
+    for one, other in (parts, parts[::-1]) if len(parts) == 2 else ():
+        if other == one | {"operator": "equals"} and (verb := _OR_EQUAL.get(text_at(one, "operator") or "")):
+            return one, verb
+    return None

@@ -68,6 +68,8 @@ class Reading:
 
     def read(self, path: Path, at: str, allow: int = 0) -> Value:
         found = self.lookup.find(path, self.state, self.proven)
+        if not path.in_run and not (self.node and self.node.question):
+            self.lookup.keys_read.update(path.keys[:1])
         if isinstance(found, Unknown):
             value = Value(ANY, found.labels)
             self.report("unknown-value", at, f"uses {value.title}, but {found.reason}.{self.hint(found)}")

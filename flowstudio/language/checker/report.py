@@ -10,6 +10,7 @@ from flowstudio.language.checker.bounds import Bounds, Extent, Measure
 from flowstudio.language.checker.call_graph import Family, Relative
 from flowstudio.language.checker.conflicts import check_conflicts
 from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
 from flowstudio.language.checker.reach import Reach, reach_of
 from flowstudio.language.checker.references import References
 from flowstudio.language.checker.wiring import Wiring
@@ -24,7 +25,7 @@ from flowstudio.language.values import Json
 class Report:
     faults: list[Fault]  # errors first
     flow: CheckedFlow | None  # None on any error
-    bounds: Bounds | None  # None on a fault of shape
+    bounds: Bounds | None  # None on a fault of shape, other than a setting that is not filled in yet
     _wiring: Wiring = field(repr=False)
 
     @cached_property
@@ -67,23 +68,25 @@ def admit(definition: Json, catalog: Catalog) -> CheckedFlow:
 
 def _judge(relative: Relative, family: Family, extents: dict[str, Extent]) -> Extent | None:
     assert relative.inference is not None
-    outline, flow = relative.shape.outline, relative.shape.flow
+    shape = relative.shape
+    outline = shape.outline
     findings = relative.inference.findings
     References(outline, family.catalog, family.by_id, findings).check()
     check_conflicts(outline, findings)
+    check_likely_mistakes(outline, family.catalog.tools, relative.inference.keys_read, findings)
     for routes in relative.routes.values():
         routes.check(findings)
     extent = None
-    if flow:
+    if len(shape.faults) == len(shape.gaps):
         measure = Measure(relative.routes, extents, family.catalog)
         extent = Extent(measure.worst(outline.top), measure.fewest_steps(outline.top))
-        if extent.fewest_steps > flow.budget.max_steps:
+        if shape.flow and extent.fewest_steps > shape.flow.budget.max_steps:
             message = (
                 f"Even the shortest route takes {extent.fewest_steps:,} steps, "
-                f"but the flow stops after {flow.budget.max_steps:,}. Raise its step limit."
+                f"but the flow stops after {shape.flow.budget.max_steps:,}. Raise its step limit."
             )
             findings.add("over-budget", None, "/budget/maxSteps", message)
-    relative.faults += findings.faults
+    relative.faults += [fault for fault in findings.faults if not shape.is_stand_in(fault.at)]
     return extent
 
 

@@ -1,6 +1,7 @@
 """Faults of shape, and what can still be read of a flow that has them."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from pydantic import ValidationError
 
@@ -8,9 +9,16 @@ from flowstudio.language.checker.complaints import complain, one_of
 from flowstudio.language.checker.findings import Findings
 from flowstudio.language.checker.links import check_links
 from flowstudio.language.checker.outline import Block, Node, Outline, as_list, as_object
+from flowstudio.language.checker.unfinished import filled, gaps_in
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow import Flow
-from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_JSON_DEPTH, MAX_STEPS_IN_FLOW, MAX_VALUES_IN_FLOW
+from flowstudio.language.limits import (
+    MAX_BODY_DEPTH,
+    MAX_FAULTS,
+    MAX_JSON_DEPTH,
+    MAX_STEPS_IN_FLOW,
+    MAX_VALUES_IN_FLOW,
+)
 from flowstudio.language.steps import STEP_MODELS, Step, bodies_of
 from flowstudio.language.values import Json, JsonObject
 
@@ -25,6 +33,11 @@ class Shape:
     flow: Flow | None = None  # None on any fault
     settings: JsonObject = field(default_factory=dict)  # the flow's own keys, but those with a fault
     spoilt: frozenset[str] = frozenset()  # the flow's own keys that have a fault
+    gaps: frozenset[str] = frozenset()  # the JSON Pointers at which a step has a stand-in
+
+    def is_stand_in(self, at: str) -> bool:
+        keys = at.split("/")
+        return any("/".join(keys[:length]) in self.gaps for length in range(len(keys) + 1))
 
 
 def read_shape(definition: Json) -> Shape:
@@ -36,13 +49,16 @@ def read_shape(definition: Json) -> Shape:
     if refusal:
         findings.add("invalid", None, *refusal)
         return Shape(outline=Outline(None), faults=findings.faults)
-    flow, spoilt = None, frozenset[str]()
+    flow = None
+    spoilt = frozenset[str]()
+    gaps: list[str] = []
     try:
         flow = Flow.model_validate(definition)
         _attach(outline.top, flow.steps)
     except ValidationError:
         spoilt = _read_settings(definition, findings)
         for node in outline.nodes:
+            gaps += _fill_gaps(node, findings)
             _read_step(node, findings)
     for node in outline.too_deep:
         node.step, node.block.in_doubt = None, True
@@ -55,6 +71,7 @@ def read_shape(definition: Json) -> Shape:
         flow=None if findings.faults else flow,
         settings={key: value for key, value in definition.items() if key not in spoilt},
         spoilt=spoilt,
+        gaps=frozenset(gaps),
     )
 
 
@@ -98,6 +115,14 @@ def _read_settings(definition: JsonObject, findings: Findings) -> frozenset[str]
             return frozenset(definition)
         return frozenset(str(details["loc"][0]) for details in errors if details["loc"])
     return frozenset()
+
+
+def _fill_gaps(node: Node, findings: Findings) -> list[str]:
+    gaps = list(islice(gaps_in(node), MAX_FAULTS))
+    for gap in gaps:
+        findings.add("invalid", node, gap.at, f"{node.title}: {gap.advice}")
+    node.raw = filled(node.raw, gaps)
+    return [node.at + gap.at for gap in gaps]
 
 
 def _read_step(node: Node, findings: Findings) -> None:

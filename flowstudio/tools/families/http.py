@@ -1,6 +1,7 @@
 """`http.request`: a call to a web service."""
 
 import sys
+from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
@@ -83,6 +84,19 @@ async def _close() -> None:
         await exchange.close()
 
 
+def _warnings(written: JsonObject) -> Iterator[tuple[str, str]]:
+    if type(url := written.get("url")) is str and url and not written.get("connection"):
+        # Only the text before the first value can be judged.
+        start, has_value, _ = url.strip().lower().partition("{{")
+        schemes = ("https://", "http://")
+        if not any(
+            start.startswith(scheme) or (has_value and scheme.startswith(start)) for scheme in schemes
+        ):
+            yield "url", "Start the web address with https://, or choose a connection."
+    if _upper(written.get("method")) in (None, "GET", "HEAD") and written.get("json") not in (None, {}):
+        yield "method", "There is data to send, but this method only reads. Choose POST."
+
+
 TOOLS = [
     outside_tool(
         name="http.request",
@@ -93,6 +107,7 @@ TOOLS = [
         work=_request,
         repeatable=_repeatable,
         close=_close,
+        warnings=_warnings,
         reports_departure=True,
     )
 ]

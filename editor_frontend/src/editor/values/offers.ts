@@ -3,7 +3,7 @@ import { columnPath } from "../../flow/columns";
 import { isNumber, own } from "../../api/json";
 import { labelParts } from "../../flow/labels";
 import type { Flow, Spot } from "../../flow/model";
-import { EVERY, originOf } from "../../flow/origins";
+import { EVERY, originOf, writerOf } from "../../flow/origins";
 import { type Path, isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
 import { isList, isTree } from "../../flow/tree";
@@ -118,6 +118,12 @@ export function columnOffers(known: Known, spot: Spot, { list, isFlat }: Columns
   }));
 }
 
+/** What a step sets inside side-by-side paths is offered under that step, and again in the result of them all. */
+function isListedTwice(flow: Flow, path: string): boolean {
+  const [root] = parsePath(path)?.keys ?? [];
+  return writerOf(flow, root)?.kind === "parallel" && originOf(flow, path, [])?.keys[0] !== root;
+}
+
 export function offersAt(known: Known, spot: Spot): Offer[] {
   const { flow, reach, sample } = known;
   const roots = rootsAt(flow, reach, spot);
@@ -138,7 +144,11 @@ export function offersAt(known: Known, spot: Spot): Offer[] {
   return groups.flatMap(([group, members]) =>
     members
       .flatMap(({ path, type, isUnsure }) => expand(known, spot, { path, type, isUnsure, group, isRare: false }))
-      .map((offer) => ({ ...offer, label: labelAt(known, spot, offer.path) })),
+      .map((offer) => ({
+        ...offer,
+        label: labelAt(known, spot, offer.path),
+        isRare: offer.isRare || isListedTwice(flow, offer.path),
+      })),
   );
 }
 

@@ -8,10 +8,8 @@ import { FLOW_START } from "../links";
 import type { Flow } from "../model";
 import { everyStep, findStep, ownersOf } from "../places";
 import { routerOf } from "../questions";
-import { unheededAnswers } from "../refusals";
 import { limitIsAutomatic, withProposedLimit } from "../stepLimit";
 import { exitsOf } from "../summaries";
-import { fillGaps } from "../unfinished";
 import { at, blank, edited, expense, flowOf, set, stepOf } from "./flows";
 
 const exits = (flow: Flow, name: string) =>
@@ -95,19 +93,6 @@ describe("a question", () => {
   it("is not drawn with a branch that another step also leads to", () => {
     const shared = edited(expense(), set(at("decide"), { otherwise: "ask-answer" }));
     expect(routerOf(shared, stepOf(shared, "ask"))).toBeUndefined();
-  });
-
-  it("is flagged in a parallel path until something after it reads the answer", () => {
-    const flow = edited(
-      blank(),
-      { type: "insert", link: FLOW_START, clip: newStep("parallel") },
-      { type: "insert", link: at("together", "branches", 0, "start"), clip: newStep("checkpoint") },
-      { type: "insert", link: at("together", "next"), clip: newStep("branch") },
-    );
-    expect(unheededAnswers(flow).map((problem) => problem.spot.step)).toEqual(["ask"]);
-    expect(
-      unheededAnswers(edited(flow, set(at("decide", "cases", 0), { path: "$.answer", operator: "exists" }))),
-    ).toEqual([]);
   });
 });
 
@@ -218,10 +203,4 @@ it("leaves the step limit alone once its author has set one", () => {
   const proposed = withProposedLimit(blank(), 3001);
   expect([proposed.budget?.maxSteps, limitIsAutomatic(proposed)]).toEqual([3001, true]);
   expect(limitIsAutomatic(edited(proposed, set(at(null, "budget"), { maxSteps: 20 })))).toBe(false);
-});
-
-it("names what is not filled in, and keeps a case's link in the stand-in", () => {
-  const { filled, gaps } = fillGaps(edited(blank(), { type: "insert", link: FLOW_START, clip: newStep("branch") }));
-  expect(gaps.map(({ spot }) => spot)).toEqual([at("decide", "cases", 0)]);
-  expect(stepOf(filled, "decide").cases).toEqual([{ next: "finish", path: "$run.id", operator: "exists" }]);
 });

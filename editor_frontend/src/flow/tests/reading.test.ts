@@ -8,11 +8,8 @@ import { merge } from "../merge/merge";
 import { type Flow, KIND_TITLES, type Key } from "../model";
 import { everyStep } from "../places";
 import { openFlow, writeFlow } from "../reading";
-import { unheededAnswers } from "../refusals";
-import { slipsIn } from "../slips";
 import { summaryOf } from "../summaries";
 import { getIn, isList, isTree, setIn } from "../tree";
-import { fillGaps } from "../unfinished";
 import { cases, examples } from "./flows";
 
 const hasBadShape = (one: JsonObject) => /"(invalid|duplicate-name)"/.test(stringifyJson(one.expect));
@@ -90,9 +87,6 @@ it("draws a flow whatever is wrong with its shape", () => {
       return setIn(value, paths[pick % paths.length] ?? [], junk);
     }, source);
     const { flow } = openFlow(broken);
-    fillGaps(flow);
-    unheededAnswers(flow);
-    slipsIn(flow);
     for (const step of everyStep(flow)) expect(summaryOf(flow, step)).toBeTypeOf("string");
     expect(drawFlow(flow).boxes.every((box) => Number.isFinite(box.x + box.y))).toBe(true);
   });
