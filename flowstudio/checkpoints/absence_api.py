@@ -65,10 +65,10 @@ def _show(actor: User) -> Absences:
     current = Absence.objects.filter(person__workspace_id=actor.workspace_id, until__gt=clock.now())
     return Absences(
         absences=[
-            AbsenceView(person=one.person.name, stand_in=one.stand_in.name, until=iso(one.until))
-            for one in current.select_related("person", "stand_in").order_by("until")
-            if {one.person_id, one.stand_in_id} <= roster.people.keys()
-            and (sees_all or actor.id in (one.person_id, one.stand_in_id))
+            AbsenceView(person=absence.person.name, stand_in=absence.stand_in.name, until=iso(absence.until))
+            for absence in current.select_related("person", "stand_in").order_by("until")
+            if {absence.person_id, absence.stand_in_id} <= roster.people.keys()
+            and (sees_all or actor.id in (absence.person_id, absence.stand_in_id))
         ],
         reviewers=roster.names(roster.people, most=None),
     )

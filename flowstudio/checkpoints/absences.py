@@ -1,4 +1,4 @@
-"""Being away, with a stand-in. It takes nothing from the absent person, and never passes down a chain."""
+"""Absences. The absent person can still answer, and a stand-in's own stand-in gets none of their cards."""
 
 from flowstudio.audit.actions import record
 from flowstudio.checkpoints.models import Absence
@@ -28,7 +28,7 @@ def go_away(person: User, until: int, stand_in_login: str, *, actor: User) -> No
         absence = {"stand_in": stand_in, "since": clock.now(), "until": until}
         Absence.objects.update_or_create(person=person, defaults=absence)
         _announce_cards(person)
-        _tell_stand_in(person, stand_in, until)
+        _email_stand_in(person, stand_in, until)
         details = {"standIn": stand_in.name, "until": iso(until)}
         record(person.workspace_id, "person.away", person.name, actor=actor, details=details)
 
@@ -52,14 +52,14 @@ def _announce_cards(person: User) -> None:
         announce(person.workspace_id, card_id)
 
 
-def _tell_stand_in(person: User, stand_in: User, until: int) -> None:
+def _email_stand_in(person: User, stand_in: User, until: int) -> None:
     inbox = f"Their questions are in your inbox meanwhile:\n{outbox.link('/inbox/')}"
     when = outbox.show_time(until, person.workspace.zone)
-    letter = Letter(f"You stand in for {person.name}", f"{person.name} is away until {when}.\n\n{inbox}")
+    email = Letter(f"You stand in for {person.name}", f"{person.name} is away until {when}.\n\n{inbox}")
     outbox.queue_news(
         stand_in.email,
         "stand-ins",
         1,
-        lambda: [letter],
+        lambda: [email],
         lambda count: Letter(f"You were named as a stand-in {count:,} more times", inbox),
     )

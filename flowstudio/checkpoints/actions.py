@@ -56,7 +56,8 @@ def answer_card(
             event["onBehalfOf"] = absent.name
         record_action(run, checkpoint, event, actor=actor)
         _bar_from_other_cards(run, checkpoint, answer)
-        run.send(Voted(card.id, actor.name, value, comment, event.get("onBehalfOf"), _left(run, checkpoint)))
+        left = _voters_left(run, checkpoint)
+        run.send(Voted(card.id, actor.name, value, comment, event.get("onBehalfOf"), left))
         if checkpoint.status == "open":
             cast = votes.cast_on(run.execution, card)
             if all(vote.by != actor.name for vote in cast):
@@ -72,8 +73,8 @@ def _bar_from_other_cards(run: OpenRun, checkpoint: Checkpoint, answer: Answer) 
             announce(checkpoint.workspace_id, other.id)
 
 
-def _left(run: OpenRun, checkpoint: Checkpoint) -> int | None:
-    """The seat of someone who has since gone still counts, because an admin can give it to another."""
+def _voters_left(run: OpenRun, checkpoint: Checkpoint) -> int | None:
+    """Someone who was removed after the card opened still counts, since an admin can replace them."""
     if checkpoint.card.quorum == 1:
         return None
     roster = roster_for(run)

@@ -54,20 +54,22 @@ def _mail_workspace(roster: Roster, pending: Sequence[PendingCardEmail]) -> None
 
 
 def _mail(member: Member, card_ids: set[UUID], is_reminder: bool) -> None:
-    opening = "Reminder: " if is_reminder else ""
+    prefix = "Reminder: " if is_reminder else ""
 
-    def singly() -> list[Letter]:
+    def one_per_card() -> list[Letter]:
         cards = Checkpoint.objects.filter(id__in=card_ids).select_related("run__starter", "workspace")
-        return [_letter(card, opening) for card in cards.order_by("created_at", "number")]
+        return [_card_email(card, prefix) for card in cards.order_by("created_at", "number")]
 
     def summary(count: int) -> Letter:
         what = f"{count:,} questions" if count > 1 else "Another question"
-        return Letter(f"{opening}{what} for you", f"Answer in your inbox:\n{outbox.link('/inbox/')}")
+        return Letter(f"{prefix}{what} for you", f"Answer in your inbox:\n{outbox.link('/inbox/')}")
 
-    outbox.queue_news(member.email, "reminders" if is_reminder else "cards", len(card_ids), singly, summary)
+    outbox.queue_news(
+        member.email, "reminders" if is_reminder else "cards", len(card_ids), one_per_card, summary
+    )
 
 
-def _letter(checkpoint: Checkpoint, opening: str) -> Letter:
+def _card_email(checkpoint: Checkpoint, prefix: str) -> Letter:
     """The card's facts and files stay behind the login."""
     run = checkpoint.run
     lines = [
@@ -81,4 +83,4 @@ def _letter(checkpoint: Checkpoint, opening: str) -> Letter:
         lines.append(f"Due: {outbox.show_time(checkpoint.due_at, checkpoint.workspace.zone)}")
     if checkpoint.escalated_at is not None:
         lines.append("More people have been asked, because it has not been answered yet.")
-    return Letter(f"{opening}Please answer: {run.title}", "\n".join(lines), run.id)
+    return Letter(f"{prefix}Please answer: {run.title}", "\n".join(lines), run.id)

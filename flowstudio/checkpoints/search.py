@@ -1,6 +1,6 @@
 """The words by which a card is found: what it shows its reviewers, and nothing else of its run.
 
-They are kept in two lines. The first has what the card offers, which only an open card shows.
+They are stored as two lines. The first has the options and the form's defaults, and is dropped on closing.
 """
 
 from flowstudio.audit.wording import option_in_words

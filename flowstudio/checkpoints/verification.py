@@ -15,22 +15,22 @@ def check_cards(run: Run, history: VerifiedHistory) -> None:
     if run.erased_at is not None:
         _check_erased(run, list(cards), history)
         return
-    told = defaultdict[str, list[JsonObject]](list)
+    events = defaultdict[str, list[JsonObject]](list)
     for event in history.card_events:
-        told[event["checkpointId"]].append(event)
+        events[event["checkpointId"]].append(event)
     for checkpoint in cards.iterator(chunk_size=50):
-        _check_card(run, checkpoint, told.pop(str(checkpoint.id), []))
-    if told:
-        raise AlteredError(f"The card {next(iter(told))} of the run {run.id} is missing.")
+        _check_card(run, checkpoint, events.pop(str(checkpoint.id), []))
+    if events:
+        raise AlteredError(f"The card {next(iter(events))} of the run {run.id} is missing.")
 
 
 def _check_card(run: Run, checkpoint: Checkpoint, events: list[JsonObject]) -> None:
-    def told(kinds: tuple[str, ...], *keys: str) -> list[Json]:
+    def recorded(kinds: tuple[str, ...], *keys: str) -> list[Json]:
         return [[event.get(key) for key in keys] for event in events if event["type"] in kinds]
 
     card = f"card {checkpoint.id} of the run {run.id}"
     with reading(f"The {card}"):
-        shown = told(("card-opened",), "digest") == [[checkpoint.shown_digest()]]
+        shown = recorded(("card-opened",), "digest") == [[checkpoint.shown_digest()]]
         if not shown or (checkpoint.due_at, checkpoint.workspace_id) != (
             checkpoint.card.due_at,
             run.workspace_id,
@@ -40,23 +40,30 @@ def _check_card(run: Run, checkpoint: Checkpoint, events: list[JsonObject]) -> N
         columns = ("person__name", "on_behalf_of__name", "value", "comment", "at")
         answers = list(map(list, checkpoint.answers.values_list(*columns)))
         _compare(
-            answers, told(("card-answered",), "by", "onBehalfOf", "value", "comment", "at"), "answer", card
+            answers,
+            recorded(("card-answered",), "by", "onBehalfOf", "value", "comment", "at"),
+            "answer",
+            card,
         )
     with reading(f"A comment on the {card}"):
         notes = list(map(list, checkpoint.notes.values_list("person__name", "text", "at")))
-        _compare(notes, told(("card-commented", "card-reassigned"), "by", "comment", "at"), "comment", card)
+        _compare(
+            notes, recorded(("card-commented", "card-reassigned"), "by", "comment", "at"), "comment", card
+        )
     is_settled = answers and checkpoint.card.quorum == 1
     if (is_settled and checkpoint.status != "answered") or (run.finished_at and checkpoint.status == "open"):
         raise AlteredError(f"The status of the {card} was changed.")
 
 
-def _compare(stored: list[Json], told: list[Json], what: str, card: str) -> None:
+def _compare(stored: list[Json], recorded: list[Json], what: str, card: str) -> None:
     """Each item starts with its person's name."""
-    for index, (name, *_) in enumerate(told):
-        if index >= len(stored) or not same(stored[index], told[index]):
+    for index, (name, *_) in enumerate(recorded):
+        if index >= len(stored) or not same(stored[index], recorded[index]):
             raise AlteredError(f"The {what} by {name} on the {card} was changed, moved or removed.")
-    if len(stored) > len(told):
-        raise AlteredError(f"The {what} by {stored[len(told)][0]} on the {card} is not in the run's history.")
+    if len(stored) > len(recorded):
+        raise AlteredError(
+            f"The {what} by {stored[len(recorded)][0]} on the {card} is not in the run's history."
+        )
 
 
 def _check_erased(run: Run, cards: list[Checkpoint], history: VerifiedHistory) -> None:
@@ -69,5 +76,7 @@ def _check_erased(run: Run, cards: list[Checkpoint], history: VerifiedHistory) -
         texts.append(checkpoint.folded_text or None)
         if checkpoint.card != blank_card(checkpoint.card) or any(text is not None for text in texts):
             raise AlteredError(f"The card {checkpoint.id} of the erased run {run.id} was given data again.")
-    if answerers != Counter(one.actor for one in history.records if one.action == "checkpoint.answered"):
+    if answerers != Counter(
+        record.actor for record in history.records if record.action == "checkpoint.answered"
+    ):
         raise AlteredError(f"Who answered in the erased run {run.id} is not what the audit log says.")

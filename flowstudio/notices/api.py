@@ -52,7 +52,7 @@ class NoticesView(APIView):
 class DismissView(APIView):
     @endpoint()
     def post(self, actor: User, body: Dismissal) -> Notices:
-        dismiss(actor, {one.id: one.count for one in body.seen})
+        dismiss(actor, {notice.id: notice.count for notice in body.seen})
         return _unread(actor)
 
 

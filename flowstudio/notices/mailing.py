@@ -33,23 +33,23 @@ def _mail(person: User, notice: Notice) -> None:
         person.email,
         "failures" if is_owner else "results",
         notice.unmailed,
-        (lambda: [_letter(person, notice, run)]) if notice.unmailed == 1 else None,
+        (lambda: [_run_email(person, notice, run)]) if notice.unmailed == 1 else None,
         _failures if is_owner else _results,
     )
 
 
-def _letter(person: User, notice: Notice, ended: Run) -> Letter:
+def _run_email(person: User, notice: Notice, ended: Run) -> Letter:
     (run,) = summaries(person, [ended])
     lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
     if run.outcome:
         lines.append(f"Result: {run.outcome}")
-    if said := run.error.message if run.error else run.message:
-        lines.append(f"\n{outbox.quoted(said)}")
+    if message := run.error.message if run.error else run.message:
+        lines.append(f"\n{outbox.quoted(message)}")
     if notice.kind == OWNED_FAILURE:
-        opening = "A run needs your attention" if run.needs_attention else "A run of your flow failed"
+        heading = "A run needs your attention" if run.needs_attention else "A run of your flow failed"
     else:
-        opening = _ENDINGS[notice.kind] + (f" ({run.outcome})" if run.outcome else "")
-    return Letter(f"{opening}: {run.title}", "\n".join(lines), run.id)
+        heading = _ENDINGS[notice.kind] + (f" ({run.outcome})" if run.outcome else "")
+    return Letter(f"{heading}: {run.title}", "\n".join(lines), run.id)
 
 
 def _refusal(flow: Flow) -> Letter:

@@ -1,4 +1,4 @@
-"""The one permission check, for HTTP and the socket. Look-ups add the workspace: nothing crosses it."""
+"""The one permission check, for HTTP and the socket. Each look-up also filters by workspace."""
 
 from enum import Enum
 

@@ -1,4 +1,4 @@
-"""Brings a person into being together with whatever they need: a workspace, its examples, groups."""
+"""Creates a person from the command line, with their workspace and groups if those are new."""
 
 from collections.abc import Callable
 
@@ -11,21 +11,21 @@ from flowstudio.workspaces.models import User, Workspace, fold
 from flowstudio.workspaces.profiles import NewPerson, PersonChange
 
 _MAIN_NAME = "default"
-_furnishers: list[Callable[[User], None]] = []
+_set_up_hooks: list[Callable[[User], None]] = []
 
 
 class Enrolment(NewPerson):
     workspace: Name | None = None
 
 
-def on_new_workspace(furnish: Callable[[User], None]) -> None:
-    """`furnish` is given the first person of each new workspace, in the transaction that makes both."""
-    _furnishers.append(furnish)
+def on_new_workspace(hook: Callable[[User], None]) -> None:
+    """`hook` is given the first person of each new workspace, in the transaction that makes both."""
+    _set_up_hooks.append(hook)
 
 
 def furnish_workspace(founder: User) -> None:
-    for furnish in _furnishers:
-        furnish(founder)
+    for hook in _set_up_hooks:
+        hook(founder)
 
 
 @transaction.atomic

@@ -28,7 +28,7 @@ def set_members(group: Group, names: list[str], *, actor: User) -> None:
     found = {person.folded_name for person in wanted}
     if unknown := [name for name in names if fold(name) not in found]:
         raise refusal(422, "members", f"Nobody in this workspace is called “{unknown[0]}”.")
-    for person in sorted({*wanted} ^ {*group.people.all()}, key=lambda one: one.folded_name):
+    for person in sorted({*wanted} ^ {*group.people.all()}, key=lambda member: member.folded_name):
         groups = sorted({*person.group_names} ^ {group.name})
         if len(groups) > MAX_GROUPS:
             raise refusal(422, "members", f"{person.name} is already in {MAX_GROUPS} groups, the limit.")

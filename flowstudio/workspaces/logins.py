@@ -1,4 +1,4 @@
-"""Whether the logins behind open sockets still hold, in three queries however many they are."""
+"""Checks that the logins of open sockets are still valid, in three queries however many there are."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -21,17 +21,20 @@ class Login(NamedTuple):
 
 
 def people_behind(logins: Collection[Login]) -> dict[Login, User]:
-    """As they are now. A login that has ended is left out."""
-    digests = tuple({one.token_digest for one in logins if one.token_digest})
-    keys = tuple({one.session_key for one in logins if one.session_key})
+    """Reads each user anew. A login that has ended is left out."""
+    digests = tuple({login.token_digest for login in logins if login.token_digest})
+    keys = tuple({login.session_key for login in logins if login.session_key})
     tokens = set(_tokens(digests, now()) if digests else ())
     sessions = set(_sessions(keys, now()) if keys else ())
-    people = {person.id: person for person in _people(tuple({one.person_id for one in logins}))}
+    people = {person.id: person for person in _people(tuple({login.person_id for login in logins}))}
     return {
-        one: person
-        for one in logins
-        if (person := people.get(one.person_id))
-        and (one.token_digest in tokens or (one.session_key in sessions and one.state == person.login_state))
+        login: person
+        for login in logins
+        if (person := people.get(login.person_id))
+        and (
+            login.token_digest in tokens
+            or (login.session_key in sessions and login.state == person.login_state)
+        )
     }
 
 

@@ -66,7 +66,7 @@ class User(AbstractBaseUser):
     groups = models.ManyToManyField(Group, related_name="people")
     manager = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reports")
     is_active = models.BooleanField(default=True)
-    login_epoch = models.IntegerField(default=0)  # counting it up ends every login and reset link, for good
+    login_epoch = models.IntegerField(default=0)  # raising it ends all sessions and reset links
 
     objects: ClassVar[UserManager] = UserManager()
 

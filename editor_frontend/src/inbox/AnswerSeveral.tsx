@@ -29,11 +29,11 @@ interface Choice {
 async function answerAll({ value, cards }: Choice, comment: string, me: string): Promise<Map<string, string>> {
   const refusals = new Map<string, string>();
   for (let first = 0; first < cards.length; first += AT_ONCE) {
-    const lot = cards.slice(first, first + AT_ONCE);
-    const ids = lot.map((card) => card.id);
+    const chunk = cards.slice(first, first + AT_ONCE);
+    const ids = chunk.map((card) => card.id);
     const { results } = await api.post<Schemas["AnswerResults"]>("checkpoints/answers/", { ids, value, comment });
     hearOf(results.flatMap(({ card }) => (card as Card | null) ?? []));
-    lot.forEach((card, index) => {
+    chunk.forEach((card, index) => {
       const detail = results[index] && refusalInWords(results[index], me);
       if (detail) refusals.set(card.id, isolated(`${card.runTitle}: ${detail}`));
     });

@@ -125,23 +125,23 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     ...card.notes.map(({ by, at, text, reassignedTo }) => ({
       at,
       text,
-      deed: reassignedTo
+      summary: reassignedTo
         ? `${isolated(by)} gave this to ${showList(reassignedTo.map(isolated))}`
         : `${isolated(by)} commented`,
     })),
     ...votes.map((vote) => ({
       at: vote.at,
       text: vote.comment,
-      deed: voteInWords(card, vote),
+      summary: voteInWords(card, vote),
     })),
   ].toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
   if (!entries.length) return null;
   return (
     <Stack gap={6} className="nested">
-      {entries.map(({ at, text, deed }, index) => (
+      {entries.map(({ at, text, summary }, index) => (
         <div key={index}>
           <Text size="xs" c="dimmed">
-            {deed} · <Time at={at} />
+            {summary} · <Time at={at} />
           </Text>
           {text && (
             <Text size="sm" className="typed-text">

@@ -15,10 +15,10 @@ export const subjectOf = (card: Pick<Card, "flowName" | "runTitle">) =>
 
 const progress = (card: Card) => card.answers.length + card.notes.length;
 
-/** News may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer or a note. */
-function later(known: Card, heard: Card): Card {
-  const isStale = known.status !== "open" ? heard.status === "open" : progress(heard) < progress(known);
-  return isStale || (known.erased && !heard.erased) ? known : heard;
+/** Updates may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer or a note. */
+function newerOf(known: Card, incoming: Card): Card {
+  const isStale = known.status !== "open" ? incoming.status === "open" : progress(incoming) < progress(known);
+  return isStale || (known.erased && !incoming.erased) ? known : incoming;
 }
 
 const dueOf = (card: Card) => (card.dueAt ? Date.parse(card.dueAt) : Number.MAX_SAFE_INTEGER);
@@ -27,11 +27,11 @@ export const dueFirst = (cards: readonly Card[]) =>
   cards.toSorted((a, b) => dueOf(a) - dueOf(b) || Date.parse(a.createdAt) - Date.parse(b.createdAt));
 
 /** Known cards keep their place and new ones go last, so that nothing moves under the pointer. */
-export function withNews(cards: readonly Card[], news: readonly Card[]): Card[] {
+export function withNews(cards: readonly Card[], updates: readonly Card[]): Card[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
-  for (const card of dueFirst(news)) {
+  for (const card of dueFirst(updates)) {
     const known = byId.get(card.id);
-    if (known || card.status === "open") byId.set(card.id, known ? later(known, card) : card);
+    if (known || card.status === "open") byId.set(card.id, known ? newerOf(known, card) : card);
   }
   return [...byId.values()];
 }

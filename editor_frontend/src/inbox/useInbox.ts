@@ -33,11 +33,11 @@ function watch(watcher: () => void): () => void {
   return () => watchers.delete(watcher);
 }
 
-export const hearOf = (news: Card[]) => update({ cards: withNews(inbox.cards, news) });
+export const hearOf = (updates: Card[]) => update({ cards: withNews(inbox.cards, updates) });
 const stillOpen = () => inbox.cards.filter((card) => card.status === "open" && !card.gone);
 export const tidyInbox = () => update({ cards: dueFirst(stillOpen()) });
 
-const losing = (isGone: (id: string) => boolean): Inbox["cards"] =>
+const withGone = (isGone: (id: string) => boolean): Inbox["cards"] =>
   inbox.cards.map((card) => (isGone(card.id) ? { ...card, canAnswer: false, gone: true } : card));
 
 /** Asks how a card that is no longer listed ended. */
@@ -46,7 +46,7 @@ async function followUp({ id }: Card): Promise<void> {
     hearOf([await api.get<Card>(`checkpoints/${id}/`)]);
   } catch (error) {
     if (!(error instanceof ApiError && [403, 404].includes(error.status))) throw error;
-    update({ cards: losing((other) => other === id) });
+    update({ cards: withGone((other) => other === id) });
   }
 }
 
@@ -74,8 +74,8 @@ export const useInbox = () => useSyncExternalStore(watch, () => inbox);
 /** Keeps the inbox current on every page. Gives the number of cards that wait for this person. */
 export function useLiveInbox(): number {
   useEffect(() => {
-    // In one queue, so that a card that has gone is not brought back by older news.
-    const hear = batched((pushes: Push[]) => {
+    // In one queue, so that a card that has gone is not brought back by older updates.
+    const applyPushes = batched((pushes: Push[]) => {
       const newest = new Map<string, Card | null>();
       for (const push of pushes) {
         if (push.type === "checkpoint") newest.set(push.checkpoint.id, push.checkpoint);
@@ -83,7 +83,7 @@ export function useLiveInbox(): number {
       }
       if ([...newest.values()].some((card) => card?.erased))
         for (const key of ["cards", "card", "left-card"]) void queryClient.invalidateQueries({ queryKey: [key] });
-      const kept = losing((id) => newest.get(id) === null);
+      const kept = withGone((id) => newest.get(id) === null);
       update({
         cards: withNews(
           kept,
@@ -94,7 +94,7 @@ export function useLiveInbox(): number {
     return listen({
       subscribe: () => ({ subscribe: "inbox" }),
       unsubscribe: { unsubscribe: "inbox" },
-      receive: (push) => push.type.startsWith("checkpoint") && hear(push),
+      receive: (push) => push.type.startsWith("checkpoint") && applyPushes(push),
       poll: refreshInbox,
     });
   }, []);

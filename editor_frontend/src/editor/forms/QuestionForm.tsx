@@ -61,7 +61,7 @@ function WhoSetting({
   const items = (tag: string, names: string[]) =>
     [...new Set(names)].map((name) => ({ value: tag + name, label: name }));
   const tagged = (tag: string, picked: string[]) =>
-    picked.filter((one) => one.startsWith(tag)).map((one) => one.slice(1));
+    picked.filter((item) => item.startsWith(tag)).map((item) => item.slice(1));
   const picker = {
     spot: inside(spot, "from"),
     accepts: ["person" as const, "text" as const],
@@ -137,7 +137,7 @@ function ReviewerRules({ step }: StepProps) {
   const { flow } = useEditor();
   const { at, setKeys } = useStep(step);
   const excluded = useSetting<string[]>(at("excludeAnswerersOf"));
-  const questions = everyStep(flow).filter((one) => one.kind === "checkpoint");
+  const questions = everyStep(flow).filter((other) => other.kind === "checkpoint");
   const answers = answersOf(step).map((answer): Choice<Answer> => [answer, answerLabel(answer)]);
   const countsVotes = (!step.fields && wayOf(step) !== "text") || (step.quorum ?? step.veto) !== undefined;
   return (
@@ -151,7 +151,7 @@ function ReviewerRules({ step }: StepProps) {
         label="Keep out whoever answered"
         description="So that one person cannot give two approvals."
         placeholder={excluded.value?.length ? undefined : "Choose another question"}
-        data={questions.map((one) => ({ value: one.name, label: stepTitle(one) }))}
+        data={questions.map((question) => ({ value: question.name, label: stepTitle(question) }))}
         value={excluded.value ?? []}
         error={excluded.error}
         onChange={(names) => excluded.set(names.length ? names : undefined)}
