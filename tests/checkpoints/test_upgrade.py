@@ -3,10 +3,12 @@
 import pytest
 from django.core.management import call_command
 from django.db import connection
+from django.db.models import TextField, Value
+from django.db.models.functions import Replace
 
 from flowstudio.language import codec
 from flowstudio.runs import parts
-from flowstudio.runs.models import OpenEffect, RunPart
+from flowstudio.runs.models import OpenEffect, Run, RunPart
 from tests.support.flows import flow
 from tests.support.runs import ask, four_eyes
 
@@ -23,6 +25,7 @@ def upgrade_from_the_first_release(places):
     for effect in OpenEffect.objects.filter(kind="checkpoint"):
         del effect.shown["reference"]
         OpenEffect.objects.filter(id=effect.id).update(shown=effect.shown | {"people": ["someone"]})
+    Run.objects.update(head=Replace("head", Value(',"unverified":true'), output_field=TextField()))
     parts._remembered.clear()
     call_command("migrate", "checkpoints", "0001", verbosity=0)
     with connection.cursor() as cursor:
@@ -65,3 +68,14 @@ def test_an_answer_about_one_item_still_bars_nobody_from_another(runs, cast):
 
     runs.later(1000)
     assert ["reviewer" in wait["people"] for wait in runs.get(run)["waitingFor"]] == [False, True]
+
+
+def test_the_next_card_of_a_run_from_a_public_form_says_that_its_sender_is_unverified(runs, api):
+    runs.publish(flow("f", {"name": "pause", "kind": "wait", "forMs": 1, "next": "ask"}, ask(), input=[]))
+    link = runs.author.post("flows/f/triggers/", {"kind": "form"}).json()["url"]
+    api(None).post(f"forms/{link.split('/')[-2]}/", {"input": {}})
+
+    upgrade_from_the_first_release(lambda card: "")
+
+    runs.later(1)
+    assert [card["unverifiedSender"] for card in runs.cards()] == [True]

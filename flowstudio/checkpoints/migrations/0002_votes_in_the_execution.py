@@ -65,6 +65,11 @@ def move_votes(apps, _schema_editor):
                 effect.shown["reference"] = str(checkpoint.id)
                 effect.save(update_fields=["shown"])
         parts.save()
+    for run in going_on.filter(starter=None).only("head"):
+        head = codec.loads(run.head)
+        if head["facts"]["startedBy"]["name"].startswith("Public form ("):
+            head["facts"]["startedBy"]["unverified"] = True  # so that its next cards say so
+            going_on.filter(id=run.id).update(head=codec.dumps(head))
 
 
 class Migration(migrations.Migration):
