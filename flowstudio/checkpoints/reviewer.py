@@ -53,7 +53,7 @@ class Reviewer:
 
     def card(self, card_id: UUID) -> Checkpoint:
         own = _card(*self._who, (), card_id)  # most cards are, and then absences need no query
-        return card_or_404(own or (self._covered and _card(*self._who, self._covered, card_id)))
+        return card_or_404(own or _card(*self._who, self._covered, card_id))
 
     def voting_right(self, checkpoint: Checkpoint) -> VotingRight | None:
         """None if they cannot answer it now. The card must come from `cards` or `card`."""

@@ -3,28 +3,31 @@
 It reads and writes parts as the JSON of execution format 1, which is all that there is when it runs.
 """
 
+from typing import Any
+from uuid import UUID
+
 from django.db import migrations
 
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
 
 
-class Parts(dict):
-    def __init__(self, apps, run_id):
+class Parts(dict[str, Any]):
+    def __init__(self, apps: Any, run_id: UUID) -> None:
         self.rows = apps.get_model("runs", "RunPart").objects.filter(run_id=run_id)
 
-    def __missing__(self, key):
+    def __missing__(self, key: str) -> Any:
         text = self.rows.filter(key=key).values_list("text", flat=True).first()
         self[key] = text and codec.loads(text)
         return self[key]
 
-    def save(self):
+    def save(self) -> None:
         for key, part in self.items():
             if part:
                 self.rows.filter(key=key).update(text=codec.dumps(part))
 
 
-def remember_voters(parts, checkpoint, voters):
+def remember_voters(parts: Parts, checkpoint: Any, voters: list[str]) -> None:
     """As `votes.remember_voters` does: in the scope of each item around the card, and in its flow's."""
     for_each = None
     for owner in [*reversed(checkpoint.items.split("/")[:-1]), checkpoint.flow_frame]:
@@ -40,7 +43,7 @@ def remember_voters(parts, checkpoint, voters):
         for_each = str(parts[f"frame:{frame['parent']}"]["nest"]["first"]) if is_item else None
 
 
-def move_votes(apps, _schema_editor):
+def move_votes(apps: Any, _schema_editor: Any) -> None:
     Run, OpenEffect = apps.get_model("runs", "Run"), apps.get_model("runs", "OpenEffect")
     Checkpoint = apps.get_model("checkpoints", "Checkpoint")
     going_on = Run.objects.filter(status__in=["running", "waiting", "failed"], retried_as=None, erased_at=None)
