@@ -12,8 +12,8 @@ from flowstudio.audit.actions import record
 from flowstudio.mail.outbox import link, queue
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may
-from flowstudio.workspaces.actions import add_person, hold_people, refusal, vet_newcomer
-from flowstudio.workspaces.enrolment import furnish_workspace
+from flowstudio.workspaces.actions import add_person, lock_people, refusal, validate_new_person
+from flowstudio.workspaces.enrolment import set_up_workspace
 from flowstudio.workspaces.models import User, Workspace, fold
 from flowstudio.workspaces.passwords import hash_new_password
 from flowstudio.workspaces.profiles import NewPerson, Profile
@@ -31,8 +31,8 @@ class Sent(NamedTuple):
 
 @transaction.atomic
 def invite(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool = True) -> Sent:
-    hold_people(workspace)
-    vet_newcomer(workspace, profile)
+    lock_people(workspace)
+    validate_new_person(workspace, profile)
     logins = _logins(profile)
     if any(logins & _logins(Profile(**other.profile)) for other in workspace.invitations.all()):
         raise refusal(409, "name", "Someone with this name or email has been invited. Renew that invitation.")
@@ -43,7 +43,7 @@ def invite(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool
 @transaction.atomic
 def invite_first_admin(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool = True) -> Sent:
     """In place of any earlier one. Once someone is in, the main workspace's admins have no way in."""
-    hold_people(workspace)
+    lock_people(workspace)
     if workspace.people.exists():
         raise Problem(409, f"“{workspace.name}” has its own admin now, who invites everyone else.")
     for earlier in workspace.invitations.all():
@@ -54,7 +54,7 @@ def invite_first_admin(workspace: Workspace, profile: Profile, *, actor: User, b
 @transaction.atomic
 def renew(invitation: Invitation, *, actor: User, by_mail: bool = True) -> Sent:
     """The earlier link stops working."""
-    hold_people(invitation.workspace)
+    lock_people(invitation.workspace)
     if not Invitation.objects.filter(id=invitation.id).exists():
         raise Problem(409, "This invitation has just been accepted or withdrawn.")
     return _send(invitation, "invitation.renewed", actor, by_mail=by_mail)
@@ -84,7 +84,7 @@ def accept(key: str, password: str) -> User:
     profile = find_open(key).profile
     hashed = hash_new_password(password, profile["name"], profile["email"])
     with transaction.atomic():
-        hold_people(find_open(key).workspace)
+        lock_people(find_open(key).workspace)
         invitation = find_open(key)
         workspace, is_first = invitation.workspace, not invitation.workspace.people.exists()
         invitation.delete()
@@ -93,7 +93,7 @@ def accept(key: str, password: str) -> User:
         person.save(update_fields=["password"])
         record(workspace.id, "invitation.accepted", person.name, actor=person)
         if is_first:
-            furnish_workspace(person)
+            set_up_workspace(person)
     return person
 
 

@@ -12,7 +12,7 @@ from django.db import transaction
 from flowstudio.audit.actions import record
 from flowstudio.mail.outbox import link, queue
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.actions import change_person, hold_people
+from flowstudio.workspaces.actions import change_person, lock_people
 from flowstudio.workspaces.models import User
 from flowstudio.workspaces.profiles import PersonChange
 
@@ -45,7 +45,7 @@ def mail_link(login: str) -> None:
         _issue(person, None)
 
 
-def holder_of(key: str) -> User:
+def user_of_token(key: str) -> User:
     who, _, signature = key.partition("-")
     form = _KeyForm({"uidb36": who, "key": signature})
     if not (who and form.is_valid() and form.reset_user.is_active):
@@ -56,8 +56,8 @@ def holder_of(key: str) -> User:
 
 @transaction.atomic
 def reset_password(key: str, password: str) -> User:
-    hold_people(holder_of(key).workspace)
-    person = holder_of(key)
+    lock_people(user_of_token(key).workspace)
+    person = user_of_token(key)
     return change_person(person, PersonChange(password=password), actor=person, via="reset link")
 
 

@@ -11,7 +11,7 @@ from django.db import transaction
 
 from flowstudio.audit.actions import record
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.actions import end_logins, hold_people, refusal
+from flowstudio.workspaces.actions import end_logins, lock_people, refusal
 from flowstudio.workspaces.models import User
 
 _SETUP_SECONDS = 30 * 60
@@ -45,7 +45,7 @@ def turn_on(person: User, ticket: str, code: str) -> list[str]:
         secret = _signer(person).unsign(ticket, max_age=_SETUP_SECONDS)
     except signing.BadSignature:
         raise Problem(422, "This set-up took too long. Start it again.") from None
-    hold_people(person.workspace)
+    lock_people(person.workspace)
     if is_on(person):
         raise Problem(409, "Two-step login is on already. Turn it off first to move it to another app.")
     if not TOTP.activate(person, secret).validate_code(code):
@@ -59,7 +59,7 @@ def turn_on(person: User, ticket: str, code: str) -> list[str]:
 
 @transaction.atomic
 def renew_recovery_codes(person: User) -> list[str]:
-    hold_people(person.workspace)
+    lock_people(person.workspace)
     if not is_on(person):
         raise Problem(409, "Two-step login is off, so there are no recovery codes.")
     codes = _new_recovery_codes(person)
@@ -69,7 +69,7 @@ def renew_recovery_codes(person: User) -> list[str]:
 
 @transaction.atomic
 def turn_off(person: User, *, actor: User) -> None:
-    hold_people(person.workspace)
+    lock_people(person.workspace)
     if not Authenticator.objects.filter(user=person).delete()[0]:
         raise Problem(409, f"Two-step login is not on for {person.name}.")
     if actor != person:

@@ -12,7 +12,7 @@ from flowstudio.audit.actions import record
 from flowstudio.web.bodies import Body, Name, parse
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, holders
-from flowstudio.workspaces.actions import add_person, change_person, end_logins, hold_people
+from flowstudio.workspaces.actions import add_person, change_person, end_logins, lock_people
 from flowstudio.workspaces.models import User, Workspace, fold
 from flowstudio.workspaces.profiles import Groups, NewPerson, PersonChange
 from flowstudio.workspaces.roles import Role
@@ -49,7 +49,7 @@ def mappings_of(workspace: Workspace) -> list[GroupMapping]:
 @transaction.atomic
 def set_mappings(wanted: list[GroupMapping], *, actor: User) -> None:
     workspace = actor.workspace
-    hold_people(workspace)
+    lock_people(workspace)
     before, after = (
         [one.model_dump(mode="json", by_alias=True) for one in mappings]
         for mappings in (mappings_of(workspace), wanted)
@@ -69,7 +69,7 @@ def admit(identity: Identity) -> User:
     workspace = Workspace.objects.filter(is_main=True).first()
     if workspace is None:
         raise Problem(403, _NO_ACCOUNT)
-    hold_people(workspace)
+    lock_people(workspace)
     mappings = mappings_of(workspace)
     matching = [one for one in mappings if one.outside_group in identity.groups]
     known = SocialAccount.objects.filter(provider=identity.provider, uid=identity.subject).first()

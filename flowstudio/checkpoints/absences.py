@@ -7,7 +7,7 @@ from flowstudio.checkpoints.wait_handler import announce
 from flowstudio.database.transactions import writing
 from flowstudio.language.moments import iso
 from flowstudio.mail import outbox
-from flowstudio.mail.outbox import Letter
+from flowstudio.mail.outbox import EmailContent
 from flowstudio.runs import clock
 from flowstudio.runs.entry import person_named
 from flowstudio.web.problems import Problem
@@ -55,11 +55,11 @@ def _announce_cards(person: User) -> None:
 def _email_stand_in(person: User, stand_in: User, until: int) -> None:
     inbox = f"Their questions are in your inbox meanwhile:\n{outbox.link('/inbox/')}"
     when = outbox.show_time(until, person.workspace.zone)
-    email = Letter(f"You stand in for {person.name}", f"{person.name} is away until {when}.\n\n{inbox}")
-    outbox.queue_news(
+    email = EmailContent(f"You stand in for {person.name}", f"{person.name} is away until {when}.\n\n{inbox}")
+    outbox.queue_notification(
         stand_in.email,
         "stand-ins",
         1,
         lambda: [email],
-        lambda count: Letter(f"You were named as a stand-in {count:,} more times", inbox),
+        lambda count: EmailContent(f"You were named as a stand-in {count:,} more times", inbox),
     )

@@ -11,7 +11,7 @@ from flowstudio.checkpoints.roster import Member, Roster
 from flowstudio.database.transactions import writing
 from flowstudio.flows.catalog import stored
 from flowstudio.mail import outbox
-from flowstudio.mail.outbox import Letter
+from flowstudio.mail.outbox import EmailContent
 
 _BATCH = 2_000
 
@@ -56,20 +56,20 @@ def _mail_workspace(roster: Roster, pending: Sequence[PendingCardEmail]) -> None
 def _mail(member: Member, card_ids: set[UUID], is_reminder: bool) -> None:
     prefix = "Reminder: " if is_reminder else ""
 
-    def one_per_card() -> list[Letter]:
+    def one_per_card() -> list[EmailContent]:
         cards = Checkpoint.objects.filter(id__in=card_ids).select_related("run__starter", "workspace")
         return [_card_email(card, prefix) for card in cards.order_by("created_at", "number")]
 
-    def summary(count: int) -> Letter:
+    def summary(count: int) -> EmailContent:
         what = f"{count:,} questions" if count > 1 else "Another question"
-        return Letter(f"{prefix}{what} for you", f"Answer in your inbox:\n{outbox.link('/inbox/')}")
+        return EmailContent(f"{prefix}{what} for you", f"Answer in your inbox:\n{outbox.link('/inbox/')}")
 
-    outbox.queue_news(
+    outbox.queue_notification(
         member.email, "reminders" if is_reminder else "cards", len(card_ids), one_per_card, summary
     )
 
 
-def _card_email(checkpoint: Checkpoint, prefix: str) -> Letter:
+def _card_email(checkpoint: Checkpoint, prefix: str) -> EmailContent:
     """The card's facts and files stay behind the login."""
     run = checkpoint.run
     lines = [
@@ -83,4 +83,4 @@ def _card_email(checkpoint: Checkpoint, prefix: str) -> Letter:
         lines.append(f"Due: {outbox.show_time(checkpoint.due_at, checkpoint.workspace.zone)}")
     if checkpoint.escalated_at is not None:
         lines.append("More people have been asked, because it has not been answered yet.")
-    return Letter(f"{prefix}Please answer: {run.title}", "\n".join(lines), run.id)
+    return EmailContent(f"{prefix}Please answer: {run.title}", "\n".join(lines), run.id)

@@ -12,7 +12,9 @@ def main(limit: int) -> None:
     for number in range(len(document)):
         if document.formenv:  # what was typed into a form is no part of the page's text until then
             with closing(document[number]) as page:
-                page.set_mediabox(*page.get_bbox())  # or it is cut to US Letter, where its size is inherited
+                page.set_mediabox(
+                    *page.get_bbox()
+                )  # or it is cut to US EmailContent, where its size is inherited
                 page.flatten()
         text = document[number].get_textpage().get_text_bounded().replace("\r\n", "\n").replace("\f", "\n")
         text = text.replace("\x02", "-\n")  # PDFium's mark for a hyphen at the end of a line

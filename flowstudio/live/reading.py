@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from flowstudio.database.threads import in_thread
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.logins import Login, people_behind
+from flowstudio.workspaces.logins import Login, users_by_login
 from flowstudio.workspaces.models import User
 
 _T = TypeVar("_T")
@@ -56,7 +56,7 @@ async def _answer(question: _Question) -> None:
 
 def _read(question: _Question, logins: set[Login]) -> dict[Login, Any]:
     feed, arguments = question
-    viewpoints = {login: feed.viewpoint(person) for login, person in people_behind(logins).items()}
+    viewpoints = {login: feed.viewpoint(person) for login, person in users_by_login(logins).items()}
     answers = {}
     for viewpoint in set(viewpoints.values()):
         try:

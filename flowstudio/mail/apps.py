@@ -6,6 +6,6 @@ class MailConfig(AppConfig):
 
     def ready(self) -> None:
         from flowstudio.audit.erasure import register_eraser
-        from flowstudio.mail.outbox import drop_about_run
+        from flowstudio.mail.outbox import cancel_mail_about_run
 
-        register_eraser(drop_about_run)
+        register_eraser(cancel_mail_about_run)

@@ -23,7 +23,7 @@ WINDOW = timedelta(minutes=15)
 Delivery = Literal["queued", "retrying", "failed", "sent"]  # “sent”: the mail server took it
 
 
-class Letter(NamedTuple):
+class EmailContent(NamedTuple):
     subject: str
     body: str  # plain text
     run_id: UUID | None = None  # the run that it quotes
@@ -51,7 +51,7 @@ def queue(to: str, subject: str, body: str) -> UUID | None:
     """The mail's id. None, with nothing stored, if there is no mail server or no address."""
     if not (to and is_set_up()):
         return None
-    return Mail.objects.create(to=to, **_columns(Letter(subject, body))).id
+    return Mail.objects.create(to=to, **_columns(EmailContent(subject, body))).id
 
 
 def delivery_of(mail_id: UUID) -> Delivery:
@@ -63,14 +63,14 @@ def delivery_of(mail_id: UUID) -> Delivery:
     return "failed" if mail.has_failed else "sent"
 
 
-def queue_news(
+def queue_notification(
     to: str,
     topic: str,
     count: int,
-    singly: Callable[[], Sequence[Letter]] | None,
-    summary: Callable[[int], Letter],
+    each: Callable[[], Sequence[EmailContent]] | None,
+    summary: Callable[[int], EmailContent],
 ) -> None:
-    """Tells of `count` things: a mail for each while they are few, and else one mail that counts them."""
+    """Mails about `count` things: one mail each while they are few, and otherwise one summary."""
     if not (to and is_set_up()):
         return
     recent = list(Mail.objects.filter(to=to, topic=topic, send_at__gt=now() - WINDOW).order_by("send_at"))
@@ -81,8 +81,8 @@ def queue_news(
         total = last.stands_for + count
         if unsent.update(stands_for=total, **_columns(summary(total))):
             return
-    if singly and sum(not mail.stands_for for mail in recent) + count <= BURST:
-        Mail.objects.bulk_create(Mail(to=to, topic=topic, **_columns(letter)) for letter in singly())
+    if each and sum(not mail.stands_for for mail in recent) + count <= BURST:
+        Mail.objects.bulk_create(Mail(to=to, topic=topic, **_columns(content)) for content in each())
         return
     at = last.send_at + WINDOW if last else now()
     Mail.objects.create(
@@ -90,7 +90,7 @@ def queue_news(
     )
 
 
-def drop_about_run(run_id: UUID) -> None:
+def cancel_mail_about_run(run_id: UUID) -> None:
     Mail.objects.filter(run_id=run_id).update(due_at=None, subject="", body="")
 
 
@@ -100,10 +100,10 @@ def as_subject(text: str) -> str:
     return subject if len(subject) <= MAX_SUBJECT_LENGTH else subject[: MAX_SUBJECT_LENGTH - 1] + "…"
 
 
-def _columns(letter: Letter) -> dict[str, Any]:
-    body = "\n".join(map(_readable, letter.body[:MAX_BODY_LENGTH].splitlines()))
-    return {"subject": as_subject(letter.subject), "body": body, "run_id": letter.run_id}
+def _columns(content: EmailContent) -> dict[str, Any]:
+    body = "\n".join(map(_readable, content.body[:MAX_BODY_LENGTH].splitlines()))
+    return {"subject": as_subject(content.subject), "body": body, "run_id": content.run_id}
 
 
 def _readable(text: str) -> str:
-    return "".join(" " if unicodedata.category(one) in ("Cc", "Cs") else one for one in text)
+    return "".join(" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)

@@ -17,7 +17,7 @@ from flowstudio.mail.outbox import WINDOW
 from flowstudio.mail.server import MailServer
 
 # The pauses between attempts: ten in all, over some 23 hours.
-PAUSES = [timedelta(seconds=one) for one in (10, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200)]
+PAUSES = [timedelta(seconds=wait) for wait in (10, 60, 300, 900, 1800, 3600, 7200, 21_600, 43_200)]
 _LEASE = timedelta(minutes=5)
 _ROUND = timedelta(seconds=5)  # a stopping server waits for the round to end
 _TIMEOUT_SECONDS = 20

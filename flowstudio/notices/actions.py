@@ -22,17 +22,17 @@ _COUNT = (
 )
 
 
-def note_ending(run: Run, ended: RunEnded) -> None:
-    told = dict.fromkeys(_responsible(run.flow), OWNED_FAILURE) if run.status == "failed" else {}
+def notify_run_ended(run: Run, ended: RunEnded) -> None:
+    kinds = dict.fromkeys(_responsible(run.flow), OWNED_FAILURE) if run.status == "failed" else {}
     # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
-    knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
-    if run.starter_id and not knows:
-        told.setdefault(run.starter_id, run.status)
+    starter_knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
+    if run.starter_id and not starter_knows:
+        kinds.setdefault(run.starter_id, run.status)
     unmailed = int(outbox.is_set_up())
-    sql.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in told.items()))
+    sql.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in kinds.items()))
 
 
-def note_refusal(flow: Flow, set_up_by_id: int, at: int) -> None:
+def notify_trigger_refused(flow: Flow, set_up_by_id: int, at: int) -> None:
     """However many of the flow's triggers are refused, a person has one notice of them."""
     set_up_by = (
         holders(flow.workspace_id, Permission.READ_RUNS).filter(id=set_up_by_id).values_list("id", flat=True)
@@ -43,7 +43,7 @@ def note_refusal(flow: Flow, set_up_by_id: int, at: int) -> None:
 
 
 def dismiss(person: User, seen: Mapping[int, int]) -> None:
-    """`seen` has the count that each notice showed, so that a run that has ended since is still told."""
+    """`seen` has the count that each notice showed, so that a run that has ended since still shows."""
     for notice in Notice.objects.filter(person=person, id__in=seen).values_list("id", flat=True):
         Notice.objects.filter(id=notice).update(unread=Greatest(F("unread") - seen[notice], 0))
 

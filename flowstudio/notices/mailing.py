@@ -6,7 +6,7 @@ from flowstudio.database.transactions import writing
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
-from flowstudio.mail.outbox import Letter
+from flowstudio.mail.outbox import EmailContent
 from flowstudio.notices.models import OWNED_FAILURE, Notice
 from flowstudio.runs.models import Run
 from flowstudio.runs.views import summaries
@@ -16,7 +16,7 @@ _BATCH = 500
 _ENDINGS = {"completed": "Finished", "failed": "Could not be finished", "cancelled": "Cancelled"}
 
 
-def mail_notices() -> None:
+def send_notice_emails() -> None:
     for notice in Notice.objects.filter(unmailed__gt=0).select_related("person", "run")[:_BATCH]:
         with writing():  # one row at a time, so that no run's commit can deadlock with it
             row = Notice.objects.filter(id=notice.id, unmailed__gte=notice.unmailed)
@@ -26,10 +26,10 @@ def mail_notices() -> None:
 
 def _mail(person: User, notice: Notice) -> None:
     if (run := notice.run) is None:
-        outbox.queue_news(person.email, "refusals", 1, lambda: [_refusal(notice.flow)], _refusals)
+        outbox.queue_notification(person.email, "refusals", 1, lambda: [_refusal(notice.flow)], _refusals)
         return
     is_owner = notice.kind == OWNED_FAILURE
-    outbox.queue_news(
+    outbox.queue_notification(
         person.email,
         "failures" if is_owner else "results",
         notice.unmailed,
@@ -38,7 +38,7 @@ def _mail(person: User, notice: Notice) -> None:
     )
 
 
-def _run_email(person: User, notice: Notice, ended: Run) -> Letter:
+def _run_email(person: User, notice: Notice, ended: Run) -> EmailContent:
     (run,) = summaries(person, [ended])
     lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
     if run.outcome:
@@ -49,27 +49,31 @@ def _run_email(person: User, notice: Notice, ended: Run) -> Letter:
         heading = "A run needs your attention" if run.needs_attention else "A run of your flow failed"
     else:
         heading = _ENDINGS[notice.kind] + (f" ({run.outcome})" if run.outcome else "")
-    return Letter(f"{heading}: {run.title}", "\n".join(lines), run.id)
+    return EmailContent(f"{heading}: {run.title}", "\n".join(lines), run.id)
 
 
-def _refusal(flow: Flow) -> Letter:
+def _refusal(flow: Flow) -> EmailContent:
     """Without the reason, which may quote what was sent."""
     link = outbox.link(f"/flows/{flow.key}/?panel=triggers")
-    return Letter(
+    return EmailContent(
         f"A trigger could not start a run: {stored(flow.newest_id).version.name}", f"See why:\n{link}"
     )
 
 
-def _refusals(count: int) -> Letter:
+def _refusals(count: int) -> EmailContent:
     flows = f"{count:,} of your flows" if count > 1 else "another of your flows"
-    return Letter(f"Triggers could not start {flows}", f"The bell lists them:\n{outbox.link('/flows/')}")
+    return EmailContent(
+        f"Triggers could not start {flows}", f"The bell lists them:\n{outbox.link('/flows/')}"
+    )
 
 
-def _failures(count: int) -> Letter:
+def _failures(count: int) -> EmailContent:
     runs = f"{count:,} runs" if count > 1 else "Another run"
-    return Letter(f"{runs} of your flows failed", f"See the runs:\n{outbox.link('/runs/?status=failed')}")
+    return EmailContent(
+        f"{runs} of your flows failed", f"See the runs:\n{outbox.link('/runs/?status=failed')}"
+    )
 
 
-def _results(count: int) -> Letter:
+def _results(count: int) -> EmailContent:
     runs = f"{count:,} of your requests have" if count > 1 else "Another of your requests has"
-    return Letter(f"{runs} ended", f"See your requests:\n{outbox.link('/requests/')}")
+    return EmailContent(f"{runs} ended", f"See your requests:\n{outbox.link('/requests/')}")

@@ -16,7 +16,7 @@ from flowstudio.files.models import File
 from flowstudio.flows import pinning
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
-from flowstudio.notices.actions import note_refusal
+from flowstudio.notices.actions import notify_trigger_refused
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry, person_named
 from flowstudio.runs.models import Run
@@ -104,7 +104,7 @@ def notify_of_refusal(trigger: Trigger) -> None:
         return
     with writing():
         if Trigger.objects.filter(id=trigger.id, told_at=trigger.told_at).update(told_at=now):
-            note_refusal(trigger.flow, trigger.set_up_by_id, now)
+            notify_trigger_refused(trigger.flow, trigger.set_up_by_id, now)
 
 
 class _TriggerEntry(Entry):

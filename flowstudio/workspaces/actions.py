@@ -11,14 +11,14 @@ from flowstudio.workspaces.models import Group, User, Workspace, fold, groups_of
 from flowstudio.workspaces.passwords import hash_new_password
 from flowstudio.workspaces.profiles import NewPerson, PersonChange, Profile
 from flowstudio.workspaces.roles import Role
-from flowstudio.workspaces.signals import announce_lost_access, manager_changed
+from flowstudio.workspaces.signals import manager_changed, send_access_lost
 from flowstudio.workspaces.tokens import revoke_token
 
 
 def add_person(workspace: Workspace, new: NewPerson, *, actor: User | None) -> User:
     password = hash_new_password(new.password, new.name, new.email)
     with transaction.atomic():
-        hold_people(workspace)
+        lock_people(workspace)
         person = User(workspace=workspace, name=new.name, folded_name=fold(new.name), password=password)
         _refuse_if_taken(person, "name", new.name)
         _apply(person, new)
@@ -31,7 +31,7 @@ def change_person(person: User, change: PersonChange, *, actor: User | None, via
     email = change.email or person.email
     password = hash_new_password(change.password, person.name, email) if change.password else None
     with transaction.atomic():
-        hold_people(person.workspace)
+        lock_people(person.workspace)
         person = User.objects.get(id=person.id)
         before, was_admin = _profile(person), _is_admin(person)
         person.password = password or person.password
@@ -50,7 +50,7 @@ def change_person(person: User, change: PersonChange, *, actor: User | None, via
         if password:
             details["password"] = "changed"
         if removed or password:
-            announce_lost_access(person)
+            send_access_lost(person)
         if details:
             details |= {"via": via} if via else {}
             record(person.workspace_id, "person.changed", person.name, actor=actor, details=details)
@@ -71,15 +71,15 @@ def _pass_on_reports(person: User, login: str, *, actor: User | None) -> None:
     above = User.objects.filter(reports=person, is_active=True).exclude(id=successor.id).first()
     for report in person.reports.filter(is_active=True).order_by("folded_name"):
         manager = above if report == successor else successor
-        change_person(report, PersonChange(manager=manager and manager.name), actor=actor)
+        change_person(report, PersonChange(manager=manager.name if manager else None), actor=actor)
 
 
 def end_logins(person: User) -> None:
     User.objects.filter(id=person.id).update(login_epoch=F("login_epoch") + 1)
-    announce_lost_access(person)
+    send_access_lost(person)
 
 
-def vet_newcomer(workspace: Workspace, new: Profile) -> None:
+def validate_new_person(workspace: Workspace, new: Profile) -> None:
     """Refuses what `add_person` would, and adds nobody."""
     person = User(workspace=workspace, name=new.name)
     _refuse_if_taken(person, "name", new.name)
@@ -89,7 +89,7 @@ def vet_newcomer(workspace: Workspace, new: Profile) -> None:
         _manager(person, new.manager)
 
 
-def hold_people(workspace: Workspace) -> None:
+def lock_people(workspace: Workspace) -> None:
     """One change of people at a time, so that two admins cannot each remove the other."""
     Workspace.objects.select_for_update(no_key=True).get(id=workspace.id)
 

@@ -16,7 +16,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.web.rates import recognise
 from flowstudio.workspaces.logins import Login
 from flowstudio.workspaces.models import User
-from flowstudio.workspaces.tokens import digest_of, holder_of
+from flowstudio.workspaces.tokens import digest_of, user_of_token
 
 
 class TokenOrCookie(BaseAuthentication):
@@ -39,7 +39,7 @@ def later_authentication(request: Request) -> Callable[[], User]:
 
 
 def _require_holder(token: str) -> User:
-    if holder := holder_of(token):
+    if holder := user_of_token(token):
         return holder
     raise Problem(401, "This API token is not known, has expired, or has been revoked.")
 
@@ -59,7 +59,7 @@ def authenticate_socket(headers: Iterable[tuple[bytes, bytes]]) -> Login | None:
         request.META[f"HTTP_{name.decode('latin-1').upper().replace('-', '_')}"] = value.decode("latin-1")
     token = bearer_token(request)
     if token is not None:
-        holder = holder_of(token)
+        holder = user_of_token(token)
         return Login(holder.id, token_digest=digest_of(token)) if holder else None
     if not is_own_origin(request):
         return None

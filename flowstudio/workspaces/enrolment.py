@@ -23,7 +23,7 @@ def on_new_workspace(hook: Callable[[User], None]) -> None:
     _set_up_hooks.append(hook)
 
 
-def furnish_workspace(founder: User) -> None:
+def set_up_workspace(founder: User) -> None:
     for hook in _set_up_hooks:
         hook(founder)
 
@@ -37,7 +37,7 @@ def enrol(wanted: Enrolment) -> User:
     workspace, is_new = _workspace(wanted.workspace)
     person = add_person(workspace, wanted, actor=None)
     if is_new:
-        furnish_workspace(person)
+        set_up_workspace(person)
     return person
 
 

@@ -5,7 +5,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.actions import add_person
-from flowstudio.workspaces.enrolment import furnish_workspace
+from flowstudio.workspaces.enrolment import set_up_workspace
 from flowstudio.workspaces.models import User, Workspace
 from flowstudio.workspaces.profiles import NewPerson
 
@@ -31,7 +31,7 @@ def sign_up(admin: NewPerson, workspace_name: str, timezone: str) -> User:
     except IntegrityError:
         raise Problem(410, _USED) from None
     person = add_person(workspace, admin, actor=None)
-    furnish_workspace(person)
+    set_up_workspace(person)
     return person
 
 

@@ -4,14 +4,14 @@ from django.db import transaction
 
 from flowstudio.audit.actions import record
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.actions import change_person, hold_people, refusal
+from flowstudio.workspaces.actions import change_person, lock_people, refusal
 from flowstudio.workspaces.models import Group, User, fold, groups_of
 from flowstudio.workspaces.profiles import MAX_GROUPS, PersonChange
 
 
 @transaction.atomic
 def create_group(name: str, members: list[str], *, actor: User) -> Group:
-    hold_people(actor.workspace)
+    lock_people(actor.workspace)
     if fold(name) in groups_of(actor.workspace_id):
         raise refusal(409, "name", f"There is already a group called “{name}”.")
     group = Group.objects.create(workspace=actor.workspace, name=name)
@@ -23,7 +23,7 @@ def create_group(name: str, members: list[str], *, actor: User) -> Group:
 @transaction.atomic
 def set_members(group: Group, names: list[str], *, actor: User) -> None:
     """Recorded as a change of each person, so that one search finds all that happened to them."""
-    hold_people(actor.workspace)
+    lock_people(actor.workspace)
     wanted = list(actor.workspace.people.filter(folded_name__in=map(fold, names)))
     found = {person.folded_name for person in wanted}
     if unknown := [name for name in names if fold(name) not in found]:
@@ -37,7 +37,7 @@ def set_members(group: Group, names: list[str], *, actor: User) -> None:
 
 @transaction.atomic
 def delete_group(group: Group, *, actor: User) -> None:
-    hold_people(actor.workspace)
+    lock_people(actor.workspace)
     if group.people.exists():
         raise Problem(409, f"“{group.name}” still has people. Take them out first.")
     for use in Group._meta.get_fields(include_hidden=True):

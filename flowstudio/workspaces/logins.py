@@ -20,7 +20,7 @@ class Login(NamedTuple):
     state: str | None = None  # the person's `login_state`, on which a session depends
 
 
-def people_behind(logins: Collection[Login]) -> dict[Login, User]:
+def users_by_login(logins: Collection[Login]) -> dict[Login, User]:
     """Reads each user anew. A login that has ended is left out."""
     digests = tuple({login.token_digest for login in logins if login.token_digest})
     keys = tuple({login.session_key for login in logins if login.session_key})

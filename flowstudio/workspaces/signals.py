@@ -9,5 +9,5 @@ access_lost = Signal()
 manager_changed = Signal()
 
 
-def announce_lost_access(person: User) -> None:
+def send_access_lost(person: User) -> None:
     transaction.on_commit(lambda: access_lost.send(User, person_id=person.id))

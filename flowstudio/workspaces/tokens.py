@@ -13,7 +13,7 @@ from flowstudio.database.prepared import prepared
 from flowstudio.language.values import JsonObject
 from flowstudio.web.rates import recognise
 from flowstudio.workspaces.models import Token, User
-from flowstudio.workspaces.signals import announce_lost_access
+from flowstudio.workspaces.signals import send_access_lost
 
 
 @transaction.atomic
@@ -30,11 +30,11 @@ def create_token(
 def revoke_token(token: Token, *, actor: User | None) -> None:
     if Token.objects.filter(id=token.id).delete()[0]:
         holder = token.user
-        announce_lost_access(holder)
+        send_access_lost(holder)
         record(holder.workspace_id, "token.revoked", holder.name, actor=actor, details=_details(token))
 
 
-def holder_of(secret: str) -> User | None:
+def user_of_token(secret: str) -> User | None:
     for holder in _holder(digest_of(secret), now()):
         recognise(secret)
         return holder

@@ -14,7 +14,7 @@ from flowstudio.live.missed import Missed
 from flowstudio.live.pushes import inbox_group, run_group
 from flowstudio.live.reading import Feed, LoggedOutError, read_as
 from flowstudio.workspaces.authentication import authenticate_socket
-from flowstudio.workspaces.logins import people_behind
+from flowstudio.workspaces.logins import users_by_login
 from flowstudio.workspaces.models import Token, User
 from tests.support.flows import expense
 
@@ -62,7 +62,7 @@ def test_each_way_in_which_a_login_ends_is_seen(api, cast):
     }
     going_on = {by_cookie(cast.auditor): cast.auditor, by_token(api(cast.reviewer)): cast.reviewer}
     logins, yesterday = [*ended.values(), *going_on], now() - timedelta(days=1)
-    assert list(people_behind(logins)) == logins
+    assert list(users_by_login(logins)) == logins
 
     Token.objects.filter(user=cast.author).update(expires_at=yesterday)
     User.objects.filter(id=cast.member.id).update(is_active=False)
@@ -71,7 +71,7 @@ def test_each_way_in_which_a_login_ends_is_seen(api, cast):
     User.objects.filter(id=cast.reviewer.id).update(password="another")
     User.objects.filter(id=cast.second_reviewer.id).update(login_epoch=1)
 
-    assert people_behind(logins) == going_on
+    assert users_by_login(logins) == going_on
 
 
 def test_lost_pushes_are_made_up_from_the_database(runs, cast):

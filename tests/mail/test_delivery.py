@@ -86,9 +86,9 @@ def test_attempts_are_bounded_and_a_bad_address_holds_up_no_other(mailbox, wait,
 
 def test_a_stream_of_news_becomes_one_summary_a_window(mailbox, wait):
     for n in range(30):
-        one = [outbox.Letter(f"No. {n}", "")]
-        outbox.queue_news(
-            "ann@example.com", "t", 1, one.copy, lambda count: outbox.Letter(f"{count} more", "")
+        one = [outbox.EmailContent(f"No. {n}", "")]
+        outbox.queue_notification(
+            "ann@example.com", "t", 1, one.copy, lambda count: outbox.EmailContent(f"{count} more", "")
         )
         mailbox.deliver()
     wait(outbox.WINDOW)

@@ -33,11 +33,11 @@ class Mailbox:
         """Does this process's background work for mail, and gives what arrived by it."""
         from flowstudio.checkpoints.mailing import send_card_emails
         from flowstudio.mail.sending import send_due
-        from flowstudio.notices.mailing import mail_notices
+        from flowstudio.notices.mailing import send_notice_emails
 
         before = len(self.received)
         send_card_emails()
-        mail_notices()
+        send_notice_emails()
         send_due()
         return self.received[before:]
 

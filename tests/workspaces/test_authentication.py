@@ -3,9 +3,9 @@ from django.test import Client
 
 from flowstudio.workspaces import first_admin
 from flowstudio.workspaces.authentication import authenticate_socket
-from flowstudio.workspaces.logins import people_behind
+from flowstudio.workspaces.logins import users_by_login
 from flowstudio.workspaces.models import Token, User
-from flowstudio.workspaces.tokens import holder_of
+from flowstudio.workspaces.tokens import user_of_token
 from tests.support.cast import PASSWORD, ApiClient
 
 LOGIN = "/accounts/login/"
@@ -31,7 +31,7 @@ def logged_in(cast):
 
 def socket_of(**headers):
     login = authenticate_socket([(name.lower().encode(), value.encode()) for name, value in headers.items()])
-    return login and people_behind([login])[login]
+    return login and users_by_login([login])[login]
 
 
 @pytest.mark.parametrize("login", ["author", " AUTHOR ", "Author@Example.com"])
@@ -123,7 +123,7 @@ def test_a_token_is_shown_once_and_works_until_its_holder_revokes_it(cast, api):
 def test_a_token_its_roles_and_its_workspace_take_one_query(cast, api, django_assert_num_queries):
     token = api(cast.author).token
     with django_assert_num_queries(1):
-        person = holder_of(token)
+        person = user_of_token(token)
         assert (person.roles, person.is_active, person.workspace.name) == (["author"], True, "Acme")
 
 

@@ -16,7 +16,7 @@ import { useDrafts } from "./drafts";
 import classes from "./inbox.module.css";
 import { NotSent } from "./NotSent";
 import { closeGaps, Place } from "./Place";
-import { hearOf } from "./useInbox";
+import { receiveCards } from "./useInbox";
 
 const AT_ONCE = 200;
 
@@ -32,7 +32,7 @@ async function answerAll({ value, cards }: Choice, comment: string, me: string):
     const chunk = cards.slice(first, first + AT_ONCE);
     const ids = chunk.map((card) => card.id);
     const { results } = await api.post<Schemas["AnswerResults"]>("checkpoints/answers/", { ids, value, comment });
-    hearOf(results.flatMap(({ card }) => (card as Card | null) ?? []));
+    receiveCards(results.flatMap(({ card }) => (card as Card | null) ?? []));
     chunk.forEach((card, index) => {
       const detail = results[index] && refusalInWords(results[index], me);
       if (detail) refusals.set(card.id, isolated(`${card.runTitle}: ${detail}`));

@@ -16,7 +16,7 @@ import { subjectOf } from "./cards";
 import { useDraft, type Draft } from "./drafts";
 import { Previews } from "./Preview";
 import { ReassignDialog } from "./ReassignDialog";
-import { hearOf, refreshInbox } from "./useInbox";
+import { receiveCards, refreshInbox } from "./useInbox";
 
 const IN_VIEW_PX = 120;
 
@@ -54,7 +54,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
     },
     onSuccess: (answered) => {
       replace({});
-      hearOf([answered]);
+      receiveCards([answered]);
     },
     onError: (error) => error instanceof ApiError && [404, 409].includes(error.status) && refreshInbox(),
   });
@@ -64,7 +64,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
       if (answer.isError) answer.reset();
     },
     onSuccess: (commented) => {
-      hearOf([commented]);
+      receiveCards([commented]);
       edit({ comment: "" });
     },
   });

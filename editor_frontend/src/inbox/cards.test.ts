@@ -1,17 +1,17 @@
 import { expect, test } from "vitest";
 import type { Card } from "../api/schema";
-import { audienceInWords, dueFirst, refusalInWords, sharedOptions, withNews } from "./cards";
+import { audienceInWords, dueFirst, refusalInWords, sharedOptions, mergeCards } from "./cards";
 
 const card = (id: string, day: number, status: Card["status"] = "open") =>
   ({ id, status, createdAt: `2027-01-0${day}T00:00:00Z`, answers: [], notes: [] }) as unknown as Card;
 
 test("new cards go last, even older ones, so that nothing moves under the pointer", () => {
-  const cards = withNews([card("seen", 3)], [card("newer", 2), card("seen", 3), card("older", 1)]);
+  const cards = mergeCards([card("seen", 3)], [card("newer", 2), card("seen", 3), card("older", 1)]);
   expect(cards.map(({ id }) => id)).toEqual(["seen", "older", "newer"]);
 });
 
 test("a slow list cannot reopen a card that has closed", () => {
-  expect(withNews([card("a", 1, "answered")], [card("a", 1)])).toEqual([card("a", 1, "answered")]);
+  expect(mergeCards([card("a", 1, "answered")], [card("a", 1)])).toEqual([card("a", 1, "answered")]);
 });
 
 test("the soonest due come first, and those with no deadline last", () => {
@@ -37,8 +37,8 @@ test("an answer among several that came too late is told what was answered, if t
 });
 
 test.each([
-  [19, 2, [], "2 of a, b, c, and 16 others"],
-  [2, 1, ["z"], "a, b, or z (standing in)"],
+  [19, 2, [], "2 of a, b, c and 16 others"],
+  [2, 1, ["z"], "a, b or z (standing in)"],
   [1, 2, [], "2 people (so far it has only a)"],
   [0, 1, [], "an admin to reassign it"],
 ])("%i people, of whom %i must answer, are named truly", (peopleCount, votesNeeded, standIns, words) => {

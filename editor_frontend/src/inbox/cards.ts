@@ -27,7 +27,7 @@ export const dueFirst = (cards: readonly Card[]) =>
   cards.toSorted((a, b) => dueOf(a) - dueOf(b) || Date.parse(a.createdAt) - Date.parse(b.createdAt));
 
 /** Known cards keep their place and new ones go last, so that nothing moves under the pointer. */
-export function withNews(cards: readonly Card[], updates: readonly Card[]): Card[] {
+export function mergeCards(cards: readonly Card[], updates: readonly Card[]): Card[] {
   const byId = new Map(cards.map((card) => [card.id, card]));
   for (const card of dueFirst(updates)) {
     const known = byId.get(card.id);

@@ -5,7 +5,7 @@ import { queryClient } from "../api/queries";
 import type { Card, Schemas } from "../api/schema";
 import { listen, type Push } from "../api/socket";
 import { batched } from "../api/batching";
-import { dueFirst, isWaiting, withNews } from "./cards";
+import { dueFirst, isWaiting, mergeCards } from "./cards";
 
 interface Inbox {
   /** One that is `gone` went to someone else while this tab watched. It stays, so that those after it do not move. */
@@ -33,7 +33,7 @@ function watch(watcher: () => void): () => void {
   return () => watchers.delete(watcher);
 }
 
-export const hearOf = (updates: Card[]) => update({ cards: withNews(inbox.cards, updates) });
+export const receiveCards = (updates: Card[]) => update({ cards: mergeCards(inbox.cards, updates) });
 const stillOpen = () => inbox.cards.filter((card) => card.status === "open" && !card.gone);
 export const tidyInbox = () => update({ cards: dueFirst(stillOpen()) });
 
@@ -43,7 +43,7 @@ const withGone = (isGone: (id: string) => boolean): Inbox["cards"] =>
 /** Asks how a card that is no longer listed ended. */
 async function followUp({ id }: Card): Promise<void> {
   try {
-    hearOf([await api.get<Card>(`checkpoints/${id}/`)]);
+    receiveCards([await api.get<Card>(`checkpoints/${id}/`)]);
   } catch (error) {
     if (!(error instanceof ApiError && [403, 404].includes(error.status))) throw error;
     update({ cards: withGone((other) => other === id) });
@@ -54,13 +54,13 @@ export async function refreshInbox(): Promise<Error | null> {
   try {
     const before = stillOpen();
     const open = await getAll<Card>("checkpoints/?status=open&limit=1000");
-    update({ cards: withNews(inbox.cards, open), loaded: true, error: null });
+    update({ cards: mergeCards(inbox.cards, open), loaded: true, error: null });
     const listed = new Set(open.map((card) => card.id));
     // The push that said one of the receipts was erased may have been lost.
     const receipts = inbox.cards.filter((card) => card.status !== "open" && !card.erased).length;
     if (receipts) {
       const path = `checkpoints/?status=closed&order=closed&limit=${Math.min(receipts + RECEIPT_SLACK, 1000)}`;
-      hearOf((await api.get<Schemas["CardViewPage"]>(path)).results as Card[]);
+      receiveCards((await api.get<Schemas["CardViewPage"]>(path)).results as Card[]);
     }
     for (const card of before) if (!listed.has(card.id)) await followUp(card);
   } catch (error) {
@@ -85,7 +85,7 @@ export function useLiveInbox(): number {
         for (const key of ["cards", "card", "left-card"]) void queryClient.invalidateQueries({ queryKey: [key] });
       const kept = withGone((id) => newest.get(id) === null);
       update({
-        cards: withNews(
+        cards: mergeCards(
           kept,
           [...newest.values()].flatMap((card) => card ?? []),
         ),

@@ -18,7 +18,7 @@ from flowstudio.accounts.pages.fields import login_field, posted, text_input
 from flowstudio.web import content_policy
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
-from flowstudio.workspaces.signals import announce_lost_access
+from flowstudio.workspaces.signals import send_access_lost
 
 _THROTTLED = "too_many_login_attempts"
 
@@ -97,7 +97,7 @@ def log_out(request: HttpRequest) -> HttpResponse:
     person = request.user if request.user.is_authenticated else None
     logout(request)
     if isinstance(person, User):
-        announce_lost_access(person)
+        send_access_lost(person)
     return redirect(settings.LOGIN_URL)
 
 

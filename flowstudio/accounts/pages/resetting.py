@@ -36,7 +36,7 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
 
 def choose_password(request: HttpRequest, key: str) -> HttpResponse:
     """It logs nobody in, so a link is no way round a second factor."""
-    person, form = resets.holder_of(key), ChooseForm(posted(request))
+    person, form = resets.user_of_token(key), ChooseForm(posted(request))
     if form.is_valid():
         with faults_shown_on(form):
             resets.reset_password(key, form.cleaned_data["password"])
