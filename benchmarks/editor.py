@@ -99,7 +99,7 @@ def one_round(page):
     editor.expect_problems(0)
 
     editor.open("Z")
-    gone, flagged = ["[data-step=set0]", None], ["[data-trouble=error] [data-step=if0]", ""]
+    gone, flagged = ["[data-step=set0]", None], ["[data-problem=error] [data-step=if0]", ""]
     return [usable, typed, *added, *timed(page, lambda: page.keyboard.press("Delete"), gone, flagged)]
 
 

@@ -17,7 +17,7 @@ from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import AgentFrame
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
-from flowstudio.flows.actions import as_saved, create_flow, vet
+from flowstudio.flows.actions import as_saved, create_flow, require_publishable
 from flowstudio.flows.approvals.rule import refuse_unpublished_run
 from flowstudio.flows.catalog import published_reach, stored
 from flowstudio.flows.lookup import version_id_of
@@ -106,7 +106,7 @@ def try_out(
     version_id = saved.newest_id if number is None else version_id_of(saved, number)
     refuse_unpublished_run(actor)  # even for a published agent: nobody has approved the flow around it
     version, _, uses = stored(version_id)
-    vet(saved, version)
+    require_publishable(saved, version)
     reached = {ref: used.version.id for ref, used in published_reach(saved.workspace_id, uses).items()}
     flow = _trial_flow(saved, actor)
     pinned = pinning.pin_to(version_id_of(flow, 1), reached | {Ref(saved.kind, saved.key): version_id})

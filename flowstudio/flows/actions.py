@@ -7,12 +7,12 @@ from django.utils.timezone import now
 
 from flowstudio.audit import chain
 from flowstudio.audit.actions import record
-from flowstudio.flows.approvals.rule import leave_to_admins, refuse_lone_publish
+from flowstudio.flows.approvals.rule import refuse_lone_publish, refuse_unless_admin
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion, PublishRequest
-from flowstudio.flows.outline import id_of, one_of, text_of
+from flowstudio.flows.outline import id_of, text_of, with_article
 from flowstudio.language import codec
 from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.flow import FLOW_FORMAT
@@ -44,10 +44,10 @@ def create_flow(
     except IntegrityError:
         raise Problem(
             409,
-            f"There is already {one_of(kind)} with the id “{key}”. It may be archived.",
+            f"There is already {with_article(kind)} with the id “{key}”. It may be archived.",
             **_saved_before(flow, definition, 1, note, actor),
         ) from None
-    flow.newest = _append(flow, None, definition, note, actor)
+    flow.newest = _append_version(flow, None, definition, note, actor)
     return flow
 
 
@@ -57,7 +57,7 @@ def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, act
         raise FaultsError(
             [fault("invalid", "/id", f"The {flow.kind}'s id cannot change. It is “{flow.key}”.")]
         )
-    flow = hold(flow)
+    flow = lock_flow(flow)
     previous = flow.versions.defer("text").get(id=flow.newest_id)
     if base != previous.number:
         raise Problem(
@@ -69,7 +69,7 @@ def save_version(flow: Flow, definition: Json, base: int, note: str = "", *, act
         )
     flow.newest_id, flow.updated_at = uuid.uuid4(), now()
     flow.save(update_fields=["newest", "updated_at"])
-    return _append(flow, previous, definition, note, actor)
+    return _append_version(flow, previous, definition, note, actor)
 
 
 def _saved_before(
@@ -88,10 +88,10 @@ def _text_of_version(flow: Flow, definition: JsonObject, number: int) -> str:
     return codec.dumps({**as_saved(flow.kind, definition), "version": number})
 
 
-def vet(flow: Flow, version: FlowVersion) -> list[Fault]:
+def require_publishable(flow: Flow, version: FlowVersion) -> list[Fault]:
     """Refuses a version that cannot be published, and gives the warnings of one that can."""
     faults = faults_of(flow, stored(version.id).definition)
-    if any(one.severity == "error" for one in faults):
+    if any(found.severity == "error" for found in faults):
         detail = f"Version {version.number} has problems. Fix them, and then publish."
         raise Problem(422, detail, faults=faults)
     return faults
@@ -108,23 +108,26 @@ def publish(
         refuse_lone_publish(actor)
     version = stored(version_id_of(flow, number)).version
     # The examples are checked by their tests. Checking them here would load the models' price lists.
-    faults = vet(flow, version) if actor else []
+    faults = require_publishable(flow, version) if actor else []
     with transaction.atomic():
-        flow = hold(flow)
+        flow = lock_flow(flow)
         if flow.published_id != version.id:
             current = published_number(flow)
             if replaces not in (None, current):
                 raise Problem(409, f"Version {current} has been published meanwhile. Nothing was changed.")
             details: JsonObject = {"version": number} | ({"replaces": current} if current else {})
-            by, approved_by = actor.name if actor else None, None
+            by = requester or actor
             if requester:
-                by, approved_by = requester.name, by
-                details["requestedBy"] = by
+                details["requestedBy"] = requester.name
             flow.published_id, flow.updated_at = version.id, now()
             flow.save(update_fields=["published", "updated_at"])
-            version.publications.create(by=by, approved_by=approved_by, at=flow.updated_at)
-            note_down(flow, "flow.published", details, actor=actor)
-            # What it shows as changed is no longer so, and approving it could undo this publish.
+            version.publications.create(
+                by=by.name if by else None,
+                approved_by=actor.name if actor and requester else None,
+                at=flow.updated_at,
+            )
+            audit_flow(flow, "published", details, actor=actor)
+            # An open request lists changes against the old version, and approving it could undo this one.
             withdraw_open_request(flow, f"Version {number} was published directly.", actor)
     return faults
 
@@ -142,35 +145,34 @@ def withdraw_open_request(flow: Flow, why: str, actor: User | None) -> None:
 def close_request(request: PublishRequest, status: str, comment: str, actor: User | None) -> None:
     request.status, request.comment, request.decider, request.decided_at = status, comment, actor, now()
     request.save(update_fields=["status", "comment", "decider", "decided_at"])
-    note_request(request, status, comment, actor)
+    audit_request(request, status, comment, actor)
 
 
-def note_request(request: PublishRequest, what: str, comment: str, actor: User | None) -> None:
+def audit_request(request: PublishRequest, what: str, comment: str, actor: User | None) -> None:
     details = {"version": request.version.number, "requestedBy": request.requester.name, "comment": comment}
-    note_down(request.flow, f"flow.publish-{what}", details, actor=actor)
+    audit_flow(request.flow, f"publish-{what}", details, actor=actor)
 
 
 @transaction.atomic
 def set_archived(flow: Flow, archived: bool, *, actor: User) -> None:
     """Runs under way carry on, and so do the flows that call it."""
-    flow = hold(flow)
+    flow = lock_flow(flow)
     if flow.archived != archived:
         if flow.published_id and not archived:
-            leave_to_admins(actor, f"bring back a published {flow.kind}")
+            refuse_unless_admin(actor, f"bring back a published {flow.kind}")
         flow.archived, flow.updated_at = archived, now()
         flow.save(update_fields=["archived", "updated_at"])
-        note_down(flow, "flow.archived" if archived else "flow.restored", {}, actor=actor)
+        audit_flow(flow, "archived" if archived else "restored", {}, actor=actor)
 
 
-def hold(flow: Flow) -> Flow:
-    """The flow as it now stands, locked until commit. Runs may still refer to it meanwhile."""
+def lock_flow(flow: Flow) -> Flow:
+    """The flow as it now stands, locked until commit. The lock does not block new runs that refer to it."""
     return Flow.of_any_kind.select_for_update(no_key=True).get(pk=flow.pk)
 
 
-def note_down(flow: Flow, action: str, details: JsonObject, *, actor: User | None) -> None:
-    """The action is recorded under the row's own kind: “flow.saved” of an agent is “agent.saved”."""
-    action, flow_id = f"{flow.kind}.{action.removeprefix('flow.')}", flow.key if flow.kind == "flow" else None
-    record(flow.workspace_id, action, flow.key, actor=actor, flow_id=flow_id, details=details)
+def audit_flow(flow: Flow, event: str, details: JsonObject, *, actor: User | None) -> None:
+    flow_id = flow.key if flow.kind == "flow" else None
+    record(flow.workspace_id, f"{flow.kind}.{event}", flow.key, actor=actor, flow_id=flow_id, details=details)
 
 
 def as_saved(kind: str, definition: JsonObject) -> JsonObject:
@@ -180,7 +182,7 @@ def as_saved(kind: str, definition: JsonObject) -> JsonObject:
     )
 
 
-def _append(
+def _append_version(
     flow: Flow, previous: FlowVersion | None, definition: JsonObject, note: str, actor: User | None
 ) -> FlowVersion:
     number = previous.number + 1 if previous else 1
@@ -209,5 +211,5 @@ def _append(
     version.hash = version.hash_after(previous.hash if previous else chain.START)
     version.save(force_insert=True)
     details = {"version": number, "name": name, "note": note, "hash": version.hash}
-    note_down(flow, "flow.saved" if previous else "flow.created", details, actor=actor)
+    audit_flow(flow, "saved" if previous else "created", details, actor=actor)
     return version

@@ -21,9 +21,9 @@ def broken_by(flow: Flow, version: FlowVersion | None = None) -> list[str]:
     assumed = {Ref(flow.kind, flow.key): version.id} if version else None
     uses_it = "runs this flow" if flow.kind == "flow" else f"asks this {flow.kind}"
     sentences = []
-    for user in _users_of(flow):
-        if user.kind == "flow" and user.published_id and not user.archived:
-            caller, definition, _ = stored(user.published_id)
+    for dependent in _dependents_of(flow):
+        if dependent.kind == "flow" and dependent.published_id and not dependent.archived:
+            caller, definition, _ = stored(dependent.published_id)
             if (report := check_draft(flow.workspace_id, definition, assumed)).flow is None:
                 cause = report.faults[0].message
                 sentences.append(f"“{caller.name}” {uses_it}, and {cannot_start}{now}: {cause}")
@@ -48,13 +48,13 @@ def passed_over_by(flow: Flow, version: FlowVersion) -> list[str]:
     return sentences
 
 
-def _users_of(used: Flow) -> Iterator[Flow]:
+def _dependents_of(used: Flow) -> Iterator[Flow]:
     """All whose published versions use it, directly or through others; the nearest first."""
     ours = Flow.of_any_kind.filter(workspace_id=used.workspace_id).order_by("key")
     found = [Ref(used.kind, used.key)]
     for ref in found:
-        for one in ours.filter(published__text__contains=f'"{ref.key}"'):
-            own = Ref(one.kind, one.key)
-            if own not in found and one.published_id and ref in stored(one.published_id).uses:
+        for candidate in ours.filter(published__text__contains=f'"{ref.key}"'):
+            own = Ref(candidate.kind, candidate.key)
+            if own not in found and candidate.published_id and ref in stored(candidate.published_id).uses:
                 found.append(own)
-                yield one
+                yield candidate

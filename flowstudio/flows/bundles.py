@@ -43,11 +43,14 @@ def read_bundle(data: Json) -> dict[Ref, BundledFlow]:
 
 
 def contents_of(bundle: Bundle) -> dict[Ref, BundledFlow]:
-    agents, teams = ([BundledFlow(definition=one) for one in some] for some in (bundle.agents, bundle.teams))
+    agents, teams = (
+        [BundledFlow(definition=definition) for definition in definitions]
+        for definitions in (bundle.agents, bundle.teams)
+    )
     found = {}
     for kind, listed in (("flow", bundle.flows), ("agent", agents), ("team", teams)):
-        for one in listed:
-            if (ref := Ref(kind, id_of(one.definition, kind))) in found:
+        for bundled in listed:
+            if (ref := Ref(kind, id_of(bundled.definition, kind))) in found:
                 raise Problem(422, f"This file holds two {kind}s with the same id.")
-            found[ref] = one
+            found[ref] = bundled
     return found

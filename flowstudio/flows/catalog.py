@@ -29,7 +29,7 @@ workspace_checks: list[Callable[[User, Json], Iterable[Fault]]] = []
 
 
 class Stored(NamedTuple):
-    """Shared between threads, so never changed."""
+    """A version with its parsed definition. It is cached and shared between threads: do not change it."""
 
     version: FlowVersion
     definition: JsonObject
@@ -43,7 +43,7 @@ def stored(version_id: UUID) -> Stored:
     return Stored(version, definition, uses_of(definition))
 
 
-def saved_as(workspace_id: int, refs: Collection[Ref]) -> dict[Ref, Flow]:
+def flows_by_ref(workspace_id: int, refs: Collection[Ref]) -> dict[Ref, Flow]:
     rows = Flow.of_any_kind.filter(workspace_id=workspace_id, key__in=[ref.key for ref in refs])
     return {ref: row for row in rows.order_by("kind", "key") if (ref := Ref(row.kind, row.key)) in refs}
 
@@ -55,11 +55,11 @@ def published_reach(workspace_id: int, uses: frozenset[Ref]) -> dict[Ref, Stored
     # One query, so that the versions are ones that were published at the same moment.
     published = _published_ids(workspace_id)
     reached: dict[Ref, Stored] = {}
-    waiting = sorted(uses)
-    for key in waiting:
+    queue = sorted(uses)
+    for key in queue:
         if key in published and key not in reached:
             reached[key] = stored(published[key])
-            waiting.extend(sorted(reached[key].uses))
+            queue.extend(sorted(reached[key].uses))
     return reached
 
 
@@ -72,7 +72,7 @@ def _published(workspace_id: int) -> QuerySet[Flow, tuple[str, str, UUID | None]
     return Flow.of_any_kind.filter(workspace_id=workspace_id).values_list("kind", "key", "published_id")
 
 
-class _Shelf(Mapping[str, _T]):
+class _LazyDefinitions(Mapping[str, _T]):
     """Every id is listed, for “did you mean”, but a definition is read only when asked for."""
 
     def __init__(
@@ -98,9 +98,9 @@ def catalog_of(
 ) -> Catalog:
     return Catalog(
         tools=tools,
-        flows=_Shelf(versions, "flow", lambda definition: definition, _by_id(draft)),
-        agents=_Shelf(versions, "agent", Agent.model_validate, {}),
-        teams=_Shelf(versions, "team", Team.model_validate, {}),
+        flows=_LazyDefinitions(versions, "flow", lambda definition: definition, _by_id(draft)),
+        agents=_LazyDefinitions(versions, "agent", Agent.model_validate, {}),
+        teams=_LazyDefinitions(versions, "team", Team.model_validate, {}),
     )
 
 
@@ -118,23 +118,24 @@ def check_draft(workspace_id: int, definition: Json, assumed: Mapping[Ref, UUID]
     The versions in `assumed` count as published.
     """
     published = {**_published_ids(workspace_id), **(assumed or {})} if uses_of(definition) else {}
-    circle = _circle(workspace_id, definition, published)
-    catalog = catalog_of(signatures(workspace_id), published | circle, definition)
+    cycle = _call_cycle(workspace_id, definition, published)
+    catalog = catalog_of(signatures(workspace_id), published | cycle, definition)
     report = check(definition, catalog)
     more = flow_connection_faults(workspace_id, definition, catalog)
-    more += _awaited(definition, circle, published)
+    more += _cycle_warnings(definition, cycle, published)
     for key in _by_id(definition) if published else ():
         more += _other_faults(workspace_id, Ref("flow", key), definition, published)
     if not more:
         return report
-    faults = sorted([*report.faults, *more], key=lambda one: one.severity != "error")
+    faults = sorted([*report.faults, *more], key=lambda fault: fault.severity != "error")
     return replace(report, faults=faults, flow=None if faults[0].severity == "error" else report.flow)
 
 
-def _circle(workspace_id: int, definition: Json, published: Mapping[Ref, UUID]) -> dict[Ref, UUID]:
+def _call_cycle(workspace_id: int, definition: Json, published: Mapping[Ref, UUID]) -> dict[Ref, UUID]:
     """For a flow's first publish, the flows that it calls and that lead back to it, drafts included.
 
-    One of them has to be first. A flow that is published already gets no such leave: it would stop working.
+    Flows that call each other cannot wait for each other to be published. Once this one is published the
+    exception ends, because calling a draft would stop it from starting.
     """
     own = next((Ref("flow", key) for key in _by_id(definition)), None)
     called = {ref for ref in uses_of(definition) if ref.kind == "flow"}
@@ -142,25 +143,27 @@ def _circle(workspace_id: int, definition: Json, published: Mapping[Ref, UUID]) 
         return {}
     drafts = Flow.objects.filter(workspace_id=workspace_id, published=None).values_list("key", "newest_id")
     versions = {Ref("flow", key): newest for key, newest in drafts} | dict(published)
-    uses, waiting = {own: frozenset(called)}, list(called)
-    for ref in waiting:
+    uses, queue = {own: frozenset(called)}, list(called)
+    for ref in queue:
         if ref in versions and ref not in uses:
             uses[ref] = stored(versions[ref]).uses
-            waiting.extend(uses[ref])
-    circle = {own}
-    while callers := {ref for ref in uses.keys() - circle if uses[ref] & circle}:
-        circle |= callers
-    return {ref: versions[ref] for ref in circle - {own}}
+            queue.extend(uses[ref])
+    cycle = {own}
+    while callers := {ref for ref in uses.keys() - cycle if uses[ref] & cycle}:
+        cycle |= callers
+    return {ref: versions[ref] for ref in cycle - {own}}
 
 
-def _awaited(definition: Json, circle: Mapping[Ref, UUID], published: Mapping[Ref, UUID]) -> list[Fault]:
-    names = [f"“{stored(circle[ref]).version.name}”" for ref in sorted(circle.keys() - published.keys())]
+def _cycle_warnings(
+    definition: Json, cycle: Mapping[Ref, UUID], published: Mapping[Ref, UUID]
+) -> list[Fault]:
+    names = [f"“{stored(cycle[ref]).version.name}”" for ref in sorted(cycle.keys() - published.keys())]
     if not names:
         return []
     message = (
         f"These flows call each other, so this one cannot start until you publish {' and '.join(names)} too."
     )
-    keys = [ref.key for ref in circle]
+    keys = [ref.key for ref in cycle]
     return [
         Fault(
             code="unknown-flow",
@@ -198,6 +201,6 @@ def _other_faults(
 def called_by_draft(workspace_id: int, definition: Json) -> dict[str, Json]:
     """The definitions that a dry run of it can reach."""
     reached = published_reach(workspace_id, uses_of(definition))
-    return {key: one.definition for (kind, key), one in reached.items() if kind == "flow"} | _by_id(
+    return {key: version.definition for (kind, key), version in reached.items() if kind == "flow"} | _by_id(
         definition
     )

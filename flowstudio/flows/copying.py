@@ -19,7 +19,7 @@ from flowstudio.language.values import JsonObject, same
 from flowstudio.workspaces.models import User, fold, groups_of
 
 
-class Arrival(NamedTuple):
+class ImportResult(NamedTuple):
     added: list[Flow]  # the main one first
     reused: list[Flow]
     start_limits: list[str]  # sentences on who may start them
@@ -29,7 +29,7 @@ class Arrival(NamedTuple):
 def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
     version, definition, _ = stored(flow.newest_id)
     own, key = Ref("flow", flow.key), _free_key(Ref("flow", f"{flow.key[:85]}-copy"), set(_by_ref(actor)))
-    copy = _rekeyed(own, definition, {own: key}) | {"name": name or _marked(definition, "copy")}
+    copy = _rekeyed(own, definition, {own: key}) | {"name": name or _suffixed_name(definition, "copy")}
     added = create_flow(actor, copy, f"Copied from version {version.number} of “{version.name}”", actor=actor)
     added.start_limit, added.copied_from_work_of = flow.start_limit, unpublished_savers(flow)
     added.save(update_fields=["start_limit", "copied_from_work_of"])
@@ -39,10 +39,10 @@ def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
 
 
 @transaction.atomic
-def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> Arrival:
+def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> ImportResult:
     """What it uses and is already here, unchanged, is kept. Anything else whose id is taken gets a new id."""
     ours = _by_ref(actor)
-    reused, taken = _already_here(flows, ours), {*ours, *flows}
+    reused, taken = _reusable(flows, ours), {*ours, *flows}
     keys: dict[Ref, str] = {}
     for ref in flows:
         if ref in ours and ref not in reused:
@@ -50,17 +50,17 @@ def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> Arrival:
             taken.add(Ref(ref.kind, keys[ref]))
     added: list[Flow] = []
     start_limits: list[str] = []
-    for ref, one in flows.items():
+    for ref, bundled in flows.items():
         if ref in reused:
             continue
-        definition = _rekeyed(ref, one.definition, keys)
+        definition = _rekeyed(ref, bundled.definition, keys)
         if ref in keys:
-            definition["name"] = _marked(one.definition, "imported")
+            definition["name"] = _suffixed_name(bundled.definition, "imported")
         added.append(create_flow(actor, definition, "Imported from a file", actor=actor, kind=ref.kind))
-        keep_tests(added[-1], one.tests)
+        keep_tests(added[-1], bundled.tests)
         if ref.kind == "flow":
-            start_limits += _limit_starts(added[-1], one, is_main=len(added) == 1)
-    return Arrival(added, [ours[key] for key in sorted(reused)], start_limits)
+            start_limits += _limit_starts(added[-1], bundled, is_main=len(added) == 1)
+    return ImportResult(added, [ours[key] for key in sorted(reused)], start_limits)
 
 
 def _limit_starts(flow: Flow, bundled: BundledFlow, *, is_main: bool) -> list[str]:
@@ -84,10 +84,12 @@ def _limit_starts(flow: Flow, bundled: BundledFlow, *, is_main: bool) -> list[st
 
 
 def _by_ref(person: User) -> dict[Ref, Flow]:
-    return {Ref(one.kind, one.key): one for one in Flow.of_any_kind.filter(workspace_id=person.workspace_id)}
+    return {
+        Ref(flow.kind, flow.key): flow for flow in Flow.of_any_kind.filter(workspace_id=person.workspace_id)
+    }
 
 
-def _already_here(flows: dict[Ref, BundledFlow], ours: dict[Ref, Flow]) -> set[Ref]:
+def _reusable(flows: dict[Ref, BundledFlow], ours: dict[Ref, Flow]) -> set[Ref]:
     _main, *called = flows
     reused = {key for key in called if key in ours and _is_same(flows[key].definition, ours[key])}
     calls = {key: uses_of(flows[key].definition) & flows.keys() for key in reused}
@@ -99,9 +101,9 @@ def _already_here(flows: dict[Ref, BundledFlow], ours: dict[Ref, Flow]) -> set[R
 
 def _is_same(incoming: JsonObject, flow: Flow) -> bool:
     ours = stored(flow.published_id or flow.newest_id).definition
-    beside_the_point = {"version": None, "layout": None}
+    ignored_keys = {"version": None, "layout": None}
     return any(
-        same(given | beside_the_point, kept | beside_the_point)
+        same(given | ignored_keys, kept | ignored_keys)
         for given in (incoming, as_saved(flow.kind, incoming))
         for kept in (ours, redact_flow(ours)[0])
     )
@@ -120,5 +122,5 @@ def _rekeyed(own: Ref, definition: JsonObject, keys: dict[Ref, str]) -> JsonObje
     return copy
 
 
-def _marked(definition: JsonObject, mark: str) -> str:
+def _suffixed_name(definition: JsonObject, mark: str) -> str:
     return f"{text_of(definition, 'name', MAX_NAME_LENGTH - len(mark) - 3) or definition['id']} ({mark})"

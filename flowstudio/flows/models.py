@@ -33,7 +33,7 @@ class Flow(models.Model):
     kind = models.CharField(max_length=8, default="flow")  # or "agent", or "team"
     key = models.CharField(max_length=100)  # the definition's `id`, which is unique only within a workspace
     owner = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
-    # Its first version is written just after it, in the same transaction, when the constraint is checked.
+    # The first version is written just after the flow. The foreign key is checked only at commit.
     newest = models.ForeignKey("FlowVersion", models.PROTECT, related_name="+")
     published = models.ForeignKey("FlowVersion", models.PROTECT, null=True, related_name="+")
     archived = models.BooleanField(default=False)

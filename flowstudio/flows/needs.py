@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from flowstudio.flows.catalog import saved_as, stored
+from flowstudio.flows.catalog import flows_by_ref, stored
 from flowstudio.flows.models import Flow
 from flowstudio.flows.outline import Ref, step_label, steps_of
 from flowstudio.flows.redaction import LEFT_OUT
@@ -18,7 +18,7 @@ other_needs: list[Callable[[Flow], Iterable[str]]] = []  # that apps further up 
 def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
     version, definition, uses = stored(flow.newest_id)
     name = f"“{version.name}”"
-    ours = saved_as(flow.workspace_id, uses)
+    ours = flows_by_ref(flow.workspace_id, uses)
     for ref in sorted(uses - {Ref(flow.kind, flow.key)}, key=lambda ref: (ref.kind != "flow", ref)):
         verb = "runs" if ref.kind == "flow" else "asks"
         if ref not in ours:
@@ -28,9 +28,9 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
             yield f"Publish “{stored(ours[ref].newest_id).version.name}” first: {name} {verb} it."
     for needs in other_needs:
         yield from needs(flow)
-    for one in faults:
-        if one.code in ("unknown-tool", "unknown-connection"):
-            yield f"In {name}: {one.message}"
+    for fault in faults:
+        if fault.code in ("unknown-tool", "unknown-connection"):
+            yield f"In {name}: {fault.message}"
     if LEFT_OUT in codec.dumps(definition.get("input")):
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."
     for step in steps_of(definition):
@@ -52,7 +52,7 @@ def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
 
 def _names(listed: Json) -> list[str]:
     return (
-        [one for one in listed if isinstance(one, str) and "\0" not in one]
+        [name for name in listed if isinstance(name, str) and "\0" not in name]
         if isinstance(listed, list)
         else []
     )

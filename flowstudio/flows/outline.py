@@ -29,13 +29,13 @@ def is_id(value: Json) -> bool:
     return True
 
 
-def one_of(kind: str) -> str:
+def with_article(kind: str) -> str:
     return "an agent" if kind == "agent" else f"a {kind}"
 
 
 def id_of(definition: Json, kind: str = "flow") -> str:
     """Raises FaultsError for what cannot be kept at all."""
-    subject = one_of(kind).capitalize()
+    subject = with_article(kind).capitalize()
     if not isinstance(definition, dict):
         raise FaultsError([fault("invalid", "", f"{subject} must be a JSON object.")])
     if not is_id(definition.get("id")):
@@ -48,7 +48,7 @@ def id_of(definition: Json, kind: str = "flow") -> str:
 
 
 def text_of(definition: JsonObject, key: str, longest: int) -> str:
-    """Fit for a database column."""
+    """The text at that key, cut and cleaned for a database column."""
     value = definition.get(key)
     return value[:longest].replace("\0", " ").strip() if isinstance(value, str) else ""
 
@@ -71,7 +71,7 @@ def step_label(step: JsonObject) -> str:
 
 
 def mentions(definition: Json) -> Iterator[tuple[Ref, Json, str | int]]:
-    """Each flow, agent or team that a flow or a team names, with the holder of that name and its slot."""
+    """Each flow, agent or team that a flow or a team names, with the container and key of that name."""
     for holder in (*steps_of(definition), *_objects(definition, "members")):
         for kind in ("flow", "agent", "team"):
             if (key := holder.get(f"{kind}Id")) and is_id(key):
@@ -92,10 +92,10 @@ def tools_of(definition: JsonObject) -> frozenset[str]:
 
 
 def _objects(holder: Json, key: str) -> list[JsonObject]:
-    return [one for _, one in _placed(holder, key, "")]
+    return [item for _, item in _placed(holder, key, "")]
 
 
 def _placed(holder: Json, key: str, at: str) -> list[tuple[str, JsonObject]]:
     found = holder.get(key) if isinstance(holder, dict) else None
     numbered = enumerate(found if isinstance(found, list) else ())
-    return [(f"{at}/{key}/{number}", one) for number, one in numbered if isinstance(one, dict)]
+    return [(f"{at}/{key}/{number}", item) for number, item in numbered if isinstance(item, dict)]

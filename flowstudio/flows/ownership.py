@@ -5,8 +5,8 @@ from typing import Annotated
 from django.db import transaction
 from pydantic import Field
 
-from flowstudio.flows.actions import hold, note_down
-from flowstudio.flows.approvals.rule import leave_to_admins
+from flowstudio.flows.actions import audit_flow, lock_flow
+from flowstudio.flows.approvals.rule import refuse_unless_admin
 from flowstudio.flows.models import Flow, StartLimit
 from flowstudio.language.values import JsonObject
 from flowstudio.web.bodies import Body, Name
@@ -26,7 +26,7 @@ class AccessChange(Body):
 
 @transaction.atomic
 def change_access(flow: Flow, change: AccessChange, *, actor: User) -> None:
-    flow = hold(flow)
+    flow = lock_flow(flow)
     if flow.owner != actor and not may(actor, Permission.MANAGE_WORKSPACE):
         raise Problem(403, f"Only this flow's owner, {flow.owner.name}, or an admin may change this.")
     before = _access(flow)
@@ -37,11 +37,11 @@ def change_access(flow: Flow, change: AccessChange, *, actor: User) -> None:
     flow.start_groups.set(_groups(flow, change.start_groups))
     after = _access(flow)
     if _lets_more_in(before, after):
-        leave_to_admins(actor, "let more people start a flow")
+        refuse_unless_admin(actor, "let more people start a flow")
     if details := {
         key: {"from": before[key], "to": after[key]} for key in after if after[key] != before[key]
     }:
-        note_down(flow, "flow.access-changed", details, actor=actor)
+        audit_flow(flow, "access-changed", details, actor=actor)
 
 
 def _owner(flow: Flow, name: str) -> User:

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.simulation.scenario import Scenario
-from flowstudio.flows.actions import hold, note_down
+from flowstudio.flows.actions import audit_flow, lock_flow
 from flowstudio.flows.catalog import called_by_draft, published_catalog
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.limits import MAX_TEST_LENGTH, MAX_TESTS_PER_FLOW
@@ -55,29 +55,29 @@ class TestVerdict(Reply):
 
 @transaction.atomic
 def add_test(flow: Flow, new: NewTest, *, actor: User) -> SavedTest:
-    [test] = keep_tests(hold(flow), [new])
-    note_down(flow, "flow.test-added", _on_record(test), actor=actor)
+    [test] = keep_tests(lock_flow(flow), [new])
+    audit_flow(flow, "test-added", _on_record(test), actor=actor)
     return test
 
 
 @transaction.atomic
 def update_test(flow: Flow, test_id: UUID, change: TestChange, *, actor: User) -> SavedTest:
     """It keeps its place in the list, and is still erased with the run that it was kept from."""
-    test = _find(hold(flow), test_id)
+    test = _find(lock_flow(flow), test_id)
     for key, value in change:
         if value is not None:
             setattr(test, key, value)
     _check(test)
     test.save()
-    note_down(flow, "flow.test-updated", _on_record(test), actor=actor)
+    audit_flow(flow, "test-updated", _on_record(test), actor=actor)
     return test
 
 
 @transaction.atomic
 def remove_test(flow: Flow, test_id: UUID, *, actor: User) -> None:
-    test = _find(hold(flow), test_id)
+    test = _find(lock_flow(flow), test_id)
     test.delete()
-    note_down(flow, "flow.test-removed", _on_record(test), actor=actor)
+    audit_flow(flow, "test-removed", _on_record(test), actor=actor)
 
 
 def _find(flow: Flow, test_id: UUID) -> SavedTest:

@@ -22,7 +22,7 @@ def require_start(person: User, flow: Flow, version: int | None = None) -> None:
 
 def require_retry(person: User, flow: Flow, version: int, starter: User | None) -> None:
     """A run that failed before a limit or the rule was set does not get round it by being retried."""
-    if not any(is_within_limit(one, flow) for one in (person, starter) if one):
+    if not any(is_within_limit(user, flow) for user in (person, starter) if user):
         raise _refusal(flow)
     if version not in flow.ever_published():
         refuse_unpublished_run(person)

@@ -28,7 +28,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function HandOver({ title, value, onClose, children }: Props) {
+export function SecretDialog({ title, value, onClose, children }: Props) {
   return (
     <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
       <Stack>

@@ -12,7 +12,7 @@ import { Expiry } from "./Expiry";
 export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked?: () => void }) {
   const client = useQueryClient();
   const query = usePaged<Token>(["tokens"], withQuery("tokens/", { everyone }));
-  const [doomed, setDoomed] = useState<Token>();
+  const [toRevoke, setToRevoke] = useState<Token>();
   const revoke = async ({ id }: Token) => {
     await api.delete(`tokens/${id}/`);
     await client.invalidateQueries({ queryKey: ["tokens"] });
@@ -43,7 +43,7 @@ export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked
                     variant="default"
                     size="xs"
                     aria-label={`Revoke ${token.name}`}
-                    onClick={() => setDoomed(token)}
+                    onClick={() => setToRevoke(token)}
                   >
                     Revoke
                   </Button>
@@ -53,12 +53,12 @@ export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked
           </ListTable>
         )}
       </PagedList>
-      {doomed && (
+      {toRevoke && (
         <Confirm
-          title={`Revoke “${doomed.name}”?`}
+          title={`Revoke “${toRevoke.name}”?`}
           action="Revoke"
-          call={() => revoke(doomed)}
-          onClose={() => setDoomed(undefined)}
+          call={() => revoke(toRevoke)}
+          onClose={() => setToRevoke(undefined)}
         >
           Any program that uses this token is locked out at once.
         </Confirm>

@@ -29,12 +29,12 @@ function LoggedIn() {
   const [path] = useLocation();
   const { parser } = useRouter();
   useEffect(() => {
-    // The page's code loads while the server is still saying who is logged in. A failure shows when it is drawn.
+    // Preloads the page's code while `me` is being fetched. A failure shows when the page renders.
     PAGES.find((page) => matchRoute(parser, page.path, path)[0])
       ?.load()
       .catch(() => null);
   }, [parser, path]);
-  // So does the flow that is to be edited. Nothing here is drawn from it.
+  // Prefetches the flow for the editor too. This component does not read it.
   const id = useRoute("/flows/:id/")[1]?.id;
   useQuery({ ...editedFlowQuery(id ?? ""), enabled: id !== undefined, notifyOnChangeProps: [] });
   if (!me.data) return <Pending query={me} />;

@@ -5,8 +5,8 @@ import { Link, useLocation } from "wouter";
 import { useMay } from "../api/people";
 import classes from "./Shell.module.css";
 
-// As many as a phone has room for, with their words. All of an admin's need a wide window.
-const PLACES = 5;
+// A phone has room for only a few labelled links. The rest go into a menu unless the window is wide.
+const MAX_NARROW_LINKS = 5;
 
 export function Navigation({ cards }: { cards: number }) {
   const may = useMay();
@@ -24,7 +24,7 @@ export function Navigation({ cards }: { cards: number }) {
     { to: "/connections/", label: "Connections", Icon: Plug, shown: may.admin },
     { to: "/people/", label: "People", Icon: Users, shown: may.admin },
   ].filter((link) => link.shown);
-  const room = isNarrow && links.length > PLACES ? PLACES - 1 : links.length;
+  const room = isNarrow && links.length > MAX_NARROW_LINKS ? MAX_NARROW_LINKS - 1 : links.length;
   const folded = links.slice(room);
   const current = (to: string) => (path.replace(/^\/teams/, "/agents").startsWith(to) ? "page" : undefined);
 

@@ -5,16 +5,16 @@ import type { Flow } from "../flow/model";
 import { shownAs } from "../flow/questions";
 import { useCamera } from "./camera";
 import classes from "./canvas.module.css";
-import { READABLE, areaOfPlus, boxOf } from "./framing";
+import { READABLE_ZOOM, areaOfPlus, boxOf } from "./framing";
 import { type Dragged, type Editing, type Gestures, GesturesContext } from "./gestures";
 import { Overview } from "./Overview";
 import { type View, areaOf } from "./panZoom";
-import { type Dressing, type SceneNode, sceneOf } from "./scene";
+import { type Decorations, type SceneNode, sceneOf } from "./scene";
 import { StepNode } from "./StepNode";
 import { ViewButtons } from "./ViewButtons";
 import { WireNode } from "./WireNode";
 
-interface Props extends Omit<Dressing, "tools"> {
+interface Props extends Omit<Decorations, "tools"> {
   flow: Flow;
   /** The step to bring into view. */
   focus?: string;
@@ -24,24 +24,24 @@ interface Props extends Omit<Dressing, "tools"> {
 }
 
 // A small flow is drawn whole, so that the Tab key and the browser's own search reach all of it.
-const DRAWN_WHOLE = 60;
-const NEEDS_MAP = 14;
+const MAX_UNCULLED_STEPS = 60;
+const OVERVIEW_FROM_STEPS = 14;
 const DOT_GAP = 20;
 const UNPLACED: View = { x: 0, y: 0, zoom: 1, width: 0, height: 0 };
 
-export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: Props) {
+export function Canvas({ flow, focus, onPick, onClear, editing, ...decorations }: Props) {
   const pane = useRef<HTMLDivElement>(null);
   const tools = useToolsByName();
   const drawing = drawFlow(flow, tools);
-  const [chosen, at] = [focus, dressing.at].map((name) => name && shownAs(flow, name));
+  const [chosen, at] = [focus, decorations.at].map((name) => name && shownAs(flow, name));
   const { view, mode, setMode, reveal, zoomBy, centreOn } = useCamera(pane, drawing, chosen, at);
   const [dragged, setDragged] = useState<Dragged>();
   const gestures = useMemo(() => ({ onPick, editing, dragged, setDragged }), [onPick, editing, dragged]);
   const { x, y, zoom } = view ?? UNPLACED;
   const inView = areaOf(view ?? UNPLACED);
-  const drawn = drawing.boxes.length > DRAWN_WHOLE ? inView : undefined;
-  const nodes = sceneOf(flow, drawing, { ...dressing, tools }, drawn);
-  const wayBack = at !== undefined ? "Follow the run" : zoom < READABLE ? "Reading size" : undefined;
+  const drawn = drawing.boxes.length > MAX_UNCULLED_STEPS ? inView : undefined;
+  const nodes = sceneOf(flow, drawing, { ...decorations, tools }, drawn);
+  const wayBack = at !== undefined ? "Follow the run" : zoom < READABLE_ZOOM ? "Reading size" : undefined;
 
   function placed(node: SceneNode) {
     const { id, x, y, width, height, layer } = node;
@@ -73,7 +73,7 @@ export function Canvas({ flow, focus, onPick, onClear, editing, ...dressing }: P
         </div>
       </div>
       <ViewButtons {...{ mode, setMode, zoomBy }} wayBack={mode === "following" ? undefined : wayBack} />
-      {drawing.boxes.length > NEEDS_MAP && <Overview {...{ drawing, inView, centreOn, zoomBy }} />}
+      {drawing.boxes.length > OVERVIEW_FROM_STEPS && <Overview {...{ drawing, inView, centreOn, zoomBy }} />}
     </div>
   );
 }

@@ -10,12 +10,12 @@ import classes from "./StepNode.module.css";
 
 export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
   const gestures = useContext(GesturesContext);
-  const { name, kind, title, summary, state, trouble } = data;
+  const { name, kind, title, summary, state, problemCount } = data;
   const { editing, dragged } = gestures ?? {};
   const link = dragged && "link" in dragged && editing?.canLink(dragged.link, name) ? dragged.link : undefined;
   const badge = [state && STATE_WORDS[state], data.badge].filter(Boolean).join(" · ");
-  const problems = trouble && plural(trouble.count, "problem");
-  const Alert = trouble?.severity === "error" ? CircleAlert : TriangleAlert;
+  const problems = problemCount && plural(problemCount.count, "problem");
+  const Alert = problemCount?.severity === "error" ? CircleAlert : TriangleAlert;
   return (
     <div
       className={classes.step}
@@ -23,7 +23,7 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
       data-container={data.isContainer || undefined}
       data-state={state}
       data-selected={data.isSelected || undefined}
-      data-trouble={trouble?.severity}
+      data-problem={problemCount?.severity}
     >
       <div className={classes.face}>
         <KindIcon kind={kind} size={kind === "done" ? 24 : 36} />
@@ -47,7 +47,7 @@ export const StepNode = memo(function StepNode({ data }: { data: StepData }) {
             </span>
           )}
         </div>
-        {trouble && <Alert className={classes.trouble} size={18} aria-hidden />}
+        {problemCount && <Alert className={classes.problemCount} size={18} aria-hidden />}
       </div>
       {badge && <span className={classes.badge}>{badge}</span>}
     </div>

@@ -6,7 +6,7 @@ import classes from "./canvas.module.css";
 
 interface Props {
   mode: Mode;
-  /** What going back to following is called, if that is worth offering. */
+  /** The label of the button that follows the current step again. Without it there is no such button. */
   wayBack: string | undefined;
   setMode: (mode: Mode) => void;
   zoomBy: (factor: number) => void;
@@ -17,7 +17,7 @@ const ZOOMS = [
   { label: "Zoom in", icon: ZoomIn, factor: ZOOM_STEP },
   { label: "Zoom out", icon: ZoomOut, factor: 1 / ZOOM_STEP },
 ];
-const WORDED = { variant: "default", size: "xs", h: 34, px: 8 };
+const LABELLED = { variant: "default", size: "xs", h: 34, px: 8 };
 
 export const ViewButtons = memo(function ViewButtons({ mode, wayBack, setMode, zoomBy }: Props) {
   return (
@@ -37,7 +37,7 @@ export const ViewButtons = memo(function ViewButtons({ mode, wayBack, setMode, z
         ))}
       </ActionIcon.Group>
       <Button
-        {...WORDED}
+        {...LABELLED}
         aria-label="Show the whole flow"
         aria-pressed={mode === "whole"}
         leftSection={<Maximize size={14} />}
@@ -46,7 +46,7 @@ export const ViewButtons = memo(function ViewButtons({ mode, wayBack, setMode, z
         Whole flow
       </Button>
       {wayBack && (
-        <Button {...WORDED} leftSection={<LocateFixed size={14} />} onClick={() => setMode("following")}>
+        <Button {...LABELLED} leftSection={<LocateFixed size={14} />} onClick={() => setMode("following")}>
           {wayBack}
         </Button>
       )}

@@ -47,10 +47,10 @@ function movesView(pane: Element, event: MouseEvent | TouchEvent): boolean {
 }
 
 /**
- * `onSteer` is called when the reader moves the view, and not when `place` does.
+ * `onUserMove` is called when the reader moves the view, and not when `place` does.
  * Inside an element marked `data-scrolls="page"`, a single finger and a plain turn of the wheel are left to the page.
  */
-export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer: () => void) {
+export function panZoom(pane: HTMLElement, onView: (view: View) => void, onUserMove: () => void) {
   // Kept, because reading it from the page in the middle of an edit would force a layout.
   let size = { width: pane.clientWidth, height: pane.clientHeight };
   const view = (): View => {
@@ -67,7 +67,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
     .wheelDelta(wheelZoom)
     .filter((event: MouseEvent | TouchEvent) => movesView(pane, event))
     .on("zoom", ({ sourceEvent }: D3ZoomEvent<HTMLElement, unknown>) => {
-      if (sourceEvent) onSteer();
+      if (sourceEvent) onUserMove();
       onView(view());
     });
   const selection = select(pane).call(behaviour).on("dblclick.zoom", null);
@@ -80,7 +80,7 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
     const { deltaX, deltaY, shiftKey } = event;
     const [across, down] = shiftKey && !deltaX ? [deltaY, 0] : [deltaX, deltaY];
     const scale = -1 / view().zoom;
-    onSteer();
+    onUserMove();
     behaviour.translateBy(selection, inPixels(event, across) * scale, inPixels(event, down) * scale);
   }
   selection.on("wheel.scroll", scroll, { passive: false });
@@ -100,11 +100,11 @@ export function panZoom(pane: HTMLElement, onView: (view: View) => void, onSteer
         behaviour.transform(selection, zoomIdentity.translate(x, y).scale(k));
     },
     zoomBy(factor: number) {
-      onSteer();
+      onUserMove();
       behaviour.scaleBy(selection, factor);
     },
     centreOn(x: number, y: number) {
-      onSteer();
+      onUserMove();
       behaviour.translateTo(selection, x, y);
     },
     stop: () => {

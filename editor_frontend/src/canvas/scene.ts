@@ -1,4 +1,4 @@
-// What is shown of the drawing: its words and marks, worked out only for the part that is in view.
+// Turns a layout into the nodes to render, with their labels and states, for the visible area only.
 import { own } from "../api/json";
 import { titleIn } from "../flow/labels";
 import type { Point } from "../flow/layout/arrange";
@@ -38,7 +38,7 @@ export interface StepMark {
   badge?: string;
 }
 
-export interface Trouble {
+export interface ProblemCount {
   severity: "error" | "warning";
   count: number;
 }
@@ -54,8 +54,8 @@ export interface Trail {
   at?: string;
 }
 
-export interface Dressing extends Partial<Trail> {
-  troubles?: Record<string, Trouble>;
+export interface Decorations extends Partial<Trail> {
+  problemCounts?: Record<string, ProblemCount>;
   selected: string[];
   tools: Tools;
 }
@@ -68,7 +68,7 @@ export type StepData = StepMark & {
   summary: string;
   isContainer: boolean;
   isSelected: boolean;
-  trouble?: Trouble;
+  problemCount?: ProblemCount;
 };
 
 export type WireData = Pick<Wire, "links" | "label" | "points" | "head" | "end"> & {
@@ -80,29 +80,29 @@ export type SceneNode = Area & { id: string; layer?: number } & (
     { type: "step"; data: StepData } | { type: "wire"; data: WireData } | { type: "caption"; text: string }
   );
 
-const TELLING: (StepState | undefined)[] = ["failed", "changed"];
+const SHOWN_FROM_ROUTER: (StepState | undefined)[] = ["failed", "changed"];
 
-function markOf(flow: Flow, { marks = {} }: Dressing, { step }: Box): StepMark {
+function markOf(flow: Flow, { marks = {} }: Decorations, { step }: Box): StepMark {
   const router = step && routerOf(flow, step);
   const [mark, folded] = [step && own(marks, step.name), router && own(marks, router.name)];
-  return TELLING.includes(folded?.state) && mark?.state !== "added" ? { ...mark, ...folded } : (mark ?? {});
+  return SHOWN_FROM_ROUTER.includes(folded?.state) && mark?.state !== "added" ? { ...mark, ...folded } : (mark ?? {});
 }
 
-function boxNode(flow: Flow, box: Box, dressing: Dressing): SceneNode {
+function boxNode(flow: Flow, box: Box, decorations: Decorations): SceneNode {
   const { step, caption, x, y, width, height } = box;
   const frame = { x, y, width, height };
   if (caption) return { ...frame, id: `caption ${caption.id}`, type: "caption", text: caption.text };
   const name = step?.name ?? START;
   const data: StepData = {
-    ...markOf(flow, dressing, box),
+    ...markOf(flow, decorations, box),
     name,
     kind: step?.kind ?? "start",
     kindTitle: step ? KIND_TITLES[step.kind] : "Start",
     title: step ? titleIn(flow, step) : "Start",
-    summary: step ? summaryOf(flow, step, dressing.tools) : startSummary(flow),
+    summary: step ? summaryOf(flow, step, decorations.tools) : startSummary(flow),
     isContainer: step !== null && bodiesOf(step).length > 0,
-    isSelected: dressing.selected.includes(name),
-    trouble: own(dressing.troubles ?? {}, name),
+    isSelected: decorations.selected.includes(name),
+    problemCount: own(decorations.problemCounts ?? {}, name),
   };
   return { ...frame, id: `step ${name}`, type: "step", data };
 }
@@ -155,16 +155,16 @@ const overlap = (a: Area, b: Area) =>
   a.y < b.y + b.height && b.y < a.y + a.height && a.x < b.x + b.width && b.x < a.x + a.width;
 
 /** Without `inView`, all of it. */
-export function sceneOf(flow: Flow, drawing: Drawing, dressing: Dressing, inView?: Area): SceneNode[] {
+export function sceneOf(flow: Flow, drawing: Drawing, decorations: Decorations, inView?: Area): SceneNode[] {
   const boxes = drawing.boxes.filter((box) => !inView || overlap(box, inView));
   const wires = drawing.wires.filter((wire) => !inView || overlap(areaAround(wire), inView));
-  const route = new Set(dressing.route?.map((pair) => pair.join("\n")));
+  const route = new Set(decorations.route?.map((pair) => pair.join("\n")));
   const wasTaken = (link: Spot, target = START) =>
     link.keys.at(-1) === "start"
-      ? REACHED.includes(own(dressing.marks ?? {}, target)?.state)
+      ? REACHED.includes(own(decorations.marks ?? {}, target)?.state)
       : route.has(`${link.step}\n${target}`);
   const nodes = [
-    ...boxes.map((box) => boxNode(flow, box, dressing)),
+    ...boxes.map((box) => boxNode(flow, box, decorations)),
     ...wires.map((wire) =>
       wireNode(
         flow,

@@ -59,7 +59,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   const combobox = useCombobox({ opened: true });
   const tools = useTools();
   const connections = useQuery(connectionsQuery).data ?? [];
-  // The canvas keeps a mouse's and a finger's own events to itself.
+  // The canvas stops mouse and touch events from bubbling, so pointer events detect a press outside.
   const ref = useClickOutside<HTMLDivElement>(onClose, ["pointerdown"]);
   const [place] = useState(() => {
     const { left, right, top } = anchor.getBoundingClientRect();

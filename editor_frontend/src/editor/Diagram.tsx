@@ -2,7 +2,7 @@ import { Text } from "@mantine/core";
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
 import type { Editing } from "../canvas/gestures";
-import { type Trail, type Trouble } from "../canvas/scene";
+import { type Trail, type ProblemCount } from "../canvas/scene";
 import { canLink } from "../flow/edits";
 import { drawFlow } from "../flow/layout/drawing";
 import { whyNotMove } from "../flow/moving";
@@ -28,8 +28,8 @@ interface Props {
 export function Diagram({ navigation, commands, trail }: Props) {
   const { flow, tools, readOnly, problems, apply, addAt } = useEditor();
   const [view, setView] = useState("Diagram");
-  const troubles = useMemo(() => {
-    const found = new Map<string, Trouble>();
+  const problemCounts = useMemo(() => {
+    const found = new Map<string, ProblemCount>();
     for (const { spot, severity } of problems) {
       const name = nodeOf(flow, spot);
       if (name === undefined) continue;
@@ -71,7 +71,7 @@ export function Diagram({ navigation, commands, trail }: Props) {
         <Outline navigation={navigation} />
       ) : (
         <Canvas
-          {...{ flow, troubles, ...trail }}
+          {...{ flow, problemCounts, ...trail }}
           selected={isEditing ? navigation.selected : NONE}
           focus={isEditing ? navigation.selected.at(-1) : undefined}
           at={isEditing ? undefined : trail?.at}

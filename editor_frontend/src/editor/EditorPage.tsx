@@ -7,7 +7,7 @@ import { Workbench } from "./Workbench";
 
 export default function EditorPage() {
   const { id } = useParams<{ id: string }>();
-  // The app has asked for it on arriving at this address.
+  // App has already prefetched it for this address.
   const query = useQuery({ ...editedFlowQuery(id), refetchOnMount: false });
   if (query.data) return <Workbench key={id} detail={query.data} />;
   return (

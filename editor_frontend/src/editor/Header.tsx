@@ -30,7 +30,7 @@ const PANELS = [
   { panel: "test", label: "Test", icon: FlaskConical },
 ] as const;
 
-// The header is drawn on every keystroke, and its buttons cost too much for that.
+// The header renders on every keystroke, so its costly buttons are memoised.
 const HistoryButton = memo(function HistoryButton({
   label,
   keys,
@@ -57,14 +57,14 @@ const PanelButtons = memo(function PanelButtons({
 }: Pick<Props, "readOnly" | "panel" | "onPanel">) {
   return (
     <Group gap={2} className={classes.panelButtons}>
-      {PANELS.filter((one) => !readOnly || one.panel !== "describe").map(({ label, icon: Icon, ...one }) => (
+      {PANELS.filter((entry) => !readOnly || entry.panel !== "describe").map(({ label, icon: Icon, ...entry }) => (
         <Button
           key={label}
-          variant={panel === one.panel ? "light" : "subtle"}
-          color={panel === one.panel ? undefined : "gray"}
-          aria-pressed={panel === one.panel}
+          variant={panel === entry.panel ? "light" : "subtle"}
+          color={panel === entry.panel ? undefined : "gray"}
+          aria-pressed={panel === entry.panel}
           leftSection={<Icon size={16} />}
-          onClick={() => onPanel(panel === one.panel ? "step" : one.panel)}
+          onClick={() => onPanel(panel === entry.panel ? "step" : entry.panel)}
         >
           {label}
         </Button>

@@ -34,7 +34,7 @@ function focusSetting(form: HTMLElement, { keys }: Spot) {
   if (control instanceof HTMLInputElement) control.select();
 }
 
-interface HeadingProps extends Record<"pickUp" | "copy" | "remove", () => void> {
+interface HeadingProps extends Record<"startMove" | "copy" | "remove", () => void> {
   title: string;
   kind: Kind | "start" | undefined;
   /** Of the selected steps. */
@@ -42,7 +42,7 @@ interface HeadingProps extends Record<"pickUp" | "copy" | "remove", () => void> 
   readOnly: boolean;
 }
 
-const Heading = memo(function Heading({ title, kind, count, readOnly, pickUp, copy, remove }: HeadingProps) {
+const Heading = memo(function Heading({ title, kind, count, readOnly, startMove, copy, remove }: HeadingProps) {
   const OtherIcon = count ? Layers : Settings2;
   return (
     <Group gap="xs" wrap="nowrap" className={classes.panelHead}>
@@ -58,7 +58,7 @@ const Heading = memo(function Heading({ title, kind, count, readOnly, pickUp, co
       </Title>
       {count > 0 && !readOnly && (
         <Group gap={2} mt={-4}>
-          {count === 1 && <RowButton icon={Move} label="Move" onClick={pickUp} />}
+          {count === 1 && <RowButton icon={Move} label="Move" onClick={startMove} />}
           <RowButton icon={Copy} label="Copy" onClick={copy} />
           <RowButton icon={Trash2} label="Delete" onClick={remove} />
         </Group>
@@ -71,7 +71,7 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
   const { flow, readOnly, problems } = useEditor();
   const { selected, panel, wanted } = navigation;
   const form = useRef<HTMLFieldSetElement>(null);
-  // A form takes longer to draw than the diagram does, so the diagram goes first.
+  // A form renders more slowly than the diagram, so its update is deferred.
   const subject = [panel, ...selected].join("\n");
   const isDue = useDeferredValue(subject) === subject;
   const [searched, setSearched] = useState<Spot>();
@@ -98,18 +98,18 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
       shownAs(flow, spot.step) === step.name &&
       (spot.keys.length === 0 || spot.step !== step.name),
   );
-  const pickUp = useStable(() => commands.pickUp());
+  const startMove = useStable(() => commands.startMove());
   const copy = useStable(() => commands.copy());
   const remove = useStable(() => commands.remove());
   const backToDiagram = ({ key, target, currentTarget }: KeyboardEvent<HTMLElement>) => {
-    // An open drop-down takes the key for itself.
+    // In an open drop-down, the key closes only the drop-down.
     const isOwn = target instanceof HTMLElement && currentTarget.contains(target) && !("expanded" in target.dataset);
     if (key === "Escape" && isOwn) focusStep(selected.at(-1) ?? START);
   };
   return (
     <section aria-label="Details" onKeyDown={backToDiagram}>
       <Heading
-        {...{ title, readOnly, pickUp, copy, remove }}
+        {...{ title, readOnly, startMove, copy, remove }}
         count={steps.length}
         kind={step?.kind ?? (title === "Start" ? "start" : undefined)}
       />

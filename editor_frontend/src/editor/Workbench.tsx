@@ -62,40 +62,40 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);
 
   const [publishing, setPublishing] = useState<number>();
-  const { save, isSaving, clash, dismissClash } = useSaving(flowId, draft, newest.version, setPublishing);
+  const { save, isSaving, conflict, dismissConflict } = useSaving(flowId, draft, newest.version, setPublishing);
   const { restore, dialog: restoreDialog } = useRestoring(flowId, draft);
-  // A flow that this one runs may have grown since the last save.
-  const hasOutgrown =
+  // A called flow may have gained steps since the last save, so the automatic limit may need raising.
+  const isLimitTooLow =
     isCurrent &&
     limitIsAutomatic(newest.flow) &&
     Number(newest.flow.budget?.maxSteps) < proposedLimit(bounds?.steps ?? 0);
   const needsSaving =
     draft.isDirty ||
     draft.attempts.length > 0 ||
-    (base.version === newest.version && (repairs.length > 0 || hasOutgrown));
+    (base.version === newest.version && (repairs.length > 0 || isLimitTooLow));
   const onSave = (note?: string) => {
-    commands.putDown();
+    commands.cancelPaste();
     if (!confirmReadable()) return;
     if (needsSaving || note) save({ note });
     else notifyDone("Everything is saved already.");
   };
   const onPublish = () => {
-    commands.putDown();
+    commands.cancelPaste();
     if (!confirmReadable()) return;
     if (needsSaving) save({ thenPublish: true });
     else setPublishing(base.version);
   };
-  useShortcuts(!readOnly && !publishing && !clash && !restoreDialog, {
+  useShortcuts(!readOnly && !publishing && !conflict && !restoreDialog, {
     save: onSave,
     undo: draft.undo,
     redo: draft.redo,
   });
 
-  // A test stays where it is while its author goes to mend a step.
+  // The test panel stays mounted behind the others, so that its author can fix a step and come back.
   const [isTesting, setTesting] = useState(false);
   const [trail, setTrail] = useState<Trail | null>(null);
   const [comparison, setComparison] = useState<Compared | null>(null);
-  // A proposal has been paid for, so it too outlasts a look at another panel.
+  // So does the Describe panel: its proposal cost a model call.
   const [hasDescribed, setDescribed] = useState(false);
   const [proposal, setProposal] = useState<Compared | null>(null);
   const compared = panel === "versions" ? comparison : panel === "describe" ? proposal : null;
@@ -173,15 +173,15 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
       </div>
       {adding && <AddMenu {...adding} commands={commands} onClose={() => setAdding(undefined)} />}
       {restoreDialog}
-      {clash && (
+      {conflict && (
         <MergeDialog
           base={base.flow}
-          clash={clash}
-          onClose={dismissClash}
+          conflict={conflict}
+          onClose={dismissConflict}
           onMerge={(merged, theirs) => {
-            const { version } = clash.theirs;
+            const { version } = conflict.theirs;
             draft.rebase({ version, flow: theirs }, merged);
-            save({ ...clash.request, flow: merged, baseVersion: version });
+            save({ ...conflict.request, flow: merged, baseVersion: version });
           }}
         />
       )}

@@ -72,7 +72,7 @@ export function onDiagramKey(
   const withControl: typeof plain = {
     a: () => navigation.select(middlesOf(drawing).map((node) => node.name)),
     c: () => commands?.copy(),
-    x: () => commands?.pickUp(),
+    x: () => commands?.startMove(),
     v: () => commands?.pasteAfter(),
   };
   const act = (event.ctrlKey || event.metaKey ? withControl : plain)[event.key];

@@ -19,8 +19,8 @@ interface Copied {
   clip: Clip;
 }
 
-/** A move or a copy that the author has just begun, in the flow as it was then. */
-interface Begun {
+/** A move or copy that waits for its destination. Any edit to `flow` cancels it. */
+interface PendingPaste {
   flow: Flow;
   title: string;
   moving?: string;
@@ -43,12 +43,12 @@ const FIRST_SETTING: Partial<Record<Kind, Key[]>> = {
 
 export function useCommands({ flow, apply }: DraftState, { selected, panel, select, goTo }: Navigation) {
   const [copied, setCopied] = useState(clipboard.copied);
-  const [begun, setBegun] = useState<Begun | undefined>(copied && { flow, title: copied.title });
-  const putDown = () => setBegun(undefined);
-  // Selecting does not end it, since that is how the keyboard says where the step should go.
-  if (begun && (begun.flow !== flow || panel !== "step")) putDown();
+  const [pending, setPending] = useState<PendingPaste | undefined>(copied && { flow, title: copied.title });
+  const cancelPaste = () => setPending(undefined);
+  // Selecting another step does not cancel it: that is how a keyboard user picks the destination.
+  if (pending && (pending.flow !== flow || panel !== "step")) cancelPaste();
   useWindowEvent("keydown", ({ key, target }) => {
-    if (key === "Escape" && !(target as Element).closest("[role=dialog]")) putDown();
+    if (key === "Escape" && !(target as Element).closest("[role=dialog]")) cancelPaste();
   });
   const steps = selected.flatMap((name) => findStep(flow, name) ?? []);
   const [first] = steps;
@@ -62,40 +62,40 @@ export function useCommands({ flow, apply }: DraftState, { selected, panel, sele
     goTo({ step: step.name, keys: FIRST_SETTING[step.kind] ?? ["label"] });
   }
 
-  /** Undefined if nothing is held. */
+  /** What pasting on these links would do. Undefined if nothing is copied or being moved. */
   function pasting(links: Spot[]): Pasting | undefined {
-    if (begun?.moving === undefined)
+    if (pending?.moving === undefined)
       return copied && { words: `Paste ${copied.title}`, paste: () => insert(links, copied.clip) };
-    const step = begun.moving;
+    const step = pending.moving;
     const refusal = whyNotMove(flow, step, links);
     const paste = () => {
       apply([{ type: "move", step, links }]);
       select([step]);
-      putDown();
+      cancelPaste();
     };
-    return refusal ? { refusal } : { words: `Move ${begun.title} here`, paste };
+    return refusal ? { refusal } : { words: `Move ${pending.title} here`, paste };
   }
 
   return {
     hint:
-      begun &&
-      (begun.moving === undefined
-        ? `Copied ${begun.title}. Paste at any +.`
-        : `Press the + where ${begun.title} should go.`),
-    putDown,
+      pending &&
+      (pending.moving === undefined
+        ? `Copied ${pending.title}. Paste at any +.`
+        : `Press the + where ${pending.title} should go.`),
+    cancelPaste,
     insert,
     pasting,
     copy() {
       const clip = copySteps(flow, selected);
       if (!clip) return;
       setCopied(keepCopied({ title, clip }));
-      setBegun({ flow, title });
+      setPending({ flow, title });
     },
-    pickUp() {
+    startMove() {
       if (!first || steps.length > 1) return;
       // Ctrl+X also works while another panel is open.
       select([first.name]);
-      setBegun({ flow, title, moving: first.name });
+      setPending({ flow, title, moving: first.name });
     },
     pasteAfter() {
       const last = steps.at(-1);

@@ -40,7 +40,9 @@ export function useNavigation(flow: Flow) {
   );
   const pick = useCallback(
     (name: string, adds: boolean) => {
-      setChosen((old) => (!adds ? [name] : old.includes(name) ? old.filter((one) => one !== name) : [...old, name]));
+      setChosen((old) =>
+        !adds ? [name] : old.includes(name) ? old.filter((other) => other !== name) : [...old, name],
+      );
       setPanel("step");
       setWanted(undefined);
     },

@@ -30,7 +30,7 @@ import { ImportButton } from "./ImportButton";
 import { NewFlowDialog } from "./NewFlowDialog";
 import { limitInWords } from "./startLimit";
 
-const SHELVES = [
+const TABS = [
   { value: "", label: "In use" },
   { value: "true", label: "Archived" },
 ];
@@ -70,7 +70,7 @@ export default function FlowsPage() {
         {may.inspect && (
           <SegmentedControl
             aria-label="Show"
-            data={SHELVES}
+            data={TABS}
             value={filters.get("archived")}
             onChange={(next) => filters.set("archived", next)}
           />

@@ -76,7 +76,9 @@ class ImportsView(APIView):
         )
         imported = [ImportedVersion(**dict(saved(flow.newest, actor)), kind=flow.kind) for flow in added]
         needs = (
-            need for flow, one in zip(added, imported, strict=True) for need in needs_of(flow, one.faults)
+            need
+            for flow, version in zip(added, imported, strict=True)
+            for need in needs_of(flow, version.faults)
         )
         return Imported(
             id=added[0].key,

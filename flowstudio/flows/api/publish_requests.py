@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from flowstudio.flows.approvals import actions
-from flowstudio.flows.approvals.rule import second_people
+from flowstudio.flows.approvals.rule import eligible_approvers
 from flowstudio.flows.breakage import broken_by
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow, PublishRequest
@@ -126,7 +126,7 @@ def _find(person: User, request_id: UUID, permission: Permission) -> PublishRequ
 
 def _summary(asked: PublishRequest) -> PublishRequestSummary:
     number = asked.version.number
-    approvers = second_people(asked.flow, number, asked.requester) if asked.status == "open" else []
+    approvers = eligible_approvers(asked.flow, number, asked.requester) if asked.status == "open" else []
     return PublishRequestSummary(
         id=asked.id,
         kind=asked.flow.kind,
@@ -141,5 +141,5 @@ def _summary(asked: PublishRequest) -> PublishRequestSummary:
         decided_by=asked.decider.name if asked.decider else None,
         decided_at=asked.decided_at,
         comment=asked.comment,
-        approvers=[one.name for one in approvers],
+        approvers=[approver.name for approver in approvers],
     )

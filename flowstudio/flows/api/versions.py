@@ -133,7 +133,7 @@ def saved(version: FlowVersion, actor: User) -> SavedVersion:
 
 def page_of_versions(request: Request, query: PageQuery, flow: Flow) -> Page[VersionSummary]:
     rows = flow.versions.defer("text").prefetch_related("publications")
-    return paginate(request, query, rows, ["-number"], lambda one: summary_of(one, flow))
+    return paginate(request, query, rows, ["-number"], lambda version: summary_of(version, flow))
 
 
 def summary_of(version: FlowVersion, flow: Flow) -> VersionSummary:
@@ -144,7 +144,9 @@ def summary_of(version: FlowVersion, flow: Flow) -> VersionSummary:
         note=version.note,
         published=version.id == flow.published_id,
         publications=[
-            VersionPublication(by=one.by or "Flowstudio", at=one.at, approved_by=one.approved_by)
-            for one in version.publications.all()
+            VersionPublication(
+                by=publication.by or "Flowstudio", at=publication.at, approved_by=publication.approved_by
+            )
+            for publication in version.publications.all()
         ],
     )

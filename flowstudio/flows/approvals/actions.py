@@ -3,8 +3,15 @@
 from django.db import transaction
 from django.utils.timezone import now
 
-from flowstudio.flows.actions import close_request, hold, note_request, publish, vet, withdraw_open_request
-from flowstudio.flows.approvals.rule import second_people
+from flowstudio.flows.actions import (
+    audit_request,
+    close_request,
+    lock_flow,
+    publish,
+    require_publishable,
+    withdraw_open_request,
+)
+from flowstudio.flows.approvals.rule import eligible_approvers
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, PublishRequest
@@ -18,29 +25,31 @@ def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> Publi
     if not actor.workspace.second_person_publishes:
         raise Problem(409, "This workspace needs no second person. Publish it yourself.")
     version = stored(version_id_of(flow, number)).version
-    vet(flow, version)
+    require_publishable(flow, version)
     with transaction.atomic():
-        flow = hold(flow)
+        flow = lock_flow(flow)
         if flow.published_id == version.id:
             raise Problem(409, f"Version {number} is published already.")
         withdraw_open_request(flow, f"Replaced by a request for version {number}.", actor)
         request = flow.publish_requests.create(
             version=version, replaces_id=flow.published_id, note=note, requester=actor, requested_at=now()
         )
-        for person in second_people(flow, number, actor):
-            _tell(person, request, f"{actor.name} asks you to approve", note)
-        note_request(request, "requested", note, actor)
+        for person in eligible_approvers(flow, number, actor):
+            _notify(person, request, f"{actor.name} asks you to approve", note)
+        audit_request(request, "requested", note, actor)
     return request
 
 
 @transaction.atomic
 def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
-    flow, number = _hold_open(request), request.version.number
-    if actor not in second_people(flow, number, request.requester):
+    flow, number = _lock_open_request(request), request.version.number
+    if actor not in eligible_approvers(flow, number, request.requester):
         part = "asked for this" if actor == request.requester else "saved one of the unpublished versions"
         raise Problem(403, f"You {part}, so someone else has to approve it.")
-    vet(flow, request.version)  # before the first record, which locks the workspace's audit chain
-    _tell(request.requester, request, f"{actor.name} approved and published", comment)
+    require_publishable(
+        flow, request.version
+    )  # before the first record, which locks the workspace's audit chain
+    _notify(request.requester, request, f"{actor.name} approved and published", comment)
     close_request(request, "approved", comment, actor)
     publish(flow, number, actor=actor, requester=request.requester)
 
@@ -48,23 +57,23 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
 @transaction.atomic
 def decline(request: PublishRequest, comment: str, *, actor: User) -> None:
     """Any author may, since saying no publishes nothing. From whoever asked, it is a withdrawal."""
-    _hold_open(request)
+    _lock_open_request(request)
     if actor == request.requester:
         close_request(request, "withdrawn", comment, actor)
     else:
-        _tell(request.requester, request, f"{actor.name} declined to publish", comment)
+        _notify(request.requester, request, f"{actor.name} declined to publish", comment)
         close_request(request, "declined", comment, actor)
 
 
-def _hold_open(request: PublishRequest) -> Flow:
-    flow = hold(request.flow)
+def _lock_open_request(request: PublishRequest) -> Flow:
+    flow = lock_flow(request.flow)
     request.refresh_from_db(fields=["status"])
     if request.status != "open":
         raise Problem(409, f"This request has already been {request.status}.")
     return flow
 
 
-def _tell(person: User, request: PublishRequest, what: str, remark: str) -> None:
+def _notify(person: User, request: PublishRequest, what: str, remark: str) -> None:
     if person.is_active:
         subject = f"{what} version {request.version.number} of “{request.version.name}”"
         queue(person.email, subject, "\n\n".join(filter(None, [f"{subject}.", link("/approvals/"), remark])))

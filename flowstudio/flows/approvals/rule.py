@@ -14,16 +14,16 @@ def refuse_unpublished_run(person: User) -> None:
     _refuse(person, "only what has been published can run")
 
 
-def leave_to_admins(person: User, deed: str) -> None:
-    """For what would let more run than was approved, without any publish."""
+def refuse_unless_admin(person: User, action: str) -> None:
+    """For changes that need no publish, yet would let more be started than a second person approved."""
     if not may(person, Permission.MANAGE_WORKSPACE):
-        _refuse(person, f"only an admin may {deed}")
+        _refuse(person, f"only an admin may {action}")
 
 
-def second_people(flow: Flow, number: int, requester: User) -> list[User]:
+def eligible_approvers(flow: Flow, number: int, requester: User) -> list[User]:
     """Authors and admins, but for whoever asked and whoever saved any of the unpublished versions."""
-    # Going back may bring out versions that were passed over, and so were never shown to anyone else.
-    base = max((one for one in flow.ever_published() if one <= number), default=0)
+    # Publishing an old version can release drafts that nobody approved, so their authors are left out too.
+    base = max((published for published in flow.ever_published() if published <= number), default=0)
     passed_over = flow.versions.filter(number__gt=base, number__lte=number).values_list("author", flat=True)
     involved = {*unpublished_savers(flow), *filter(None, passed_over)}
     people = holders(flow.workspace_id, Permission.EDIT_FLOWS).exclude(id=requester.id)

@@ -7,22 +7,22 @@ import type { Schemas } from "../../api/schema";
 import { plural } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
-import { HandOver } from "../ShownOnce";
+import { SecretDialog } from "../ShownOnce";
 
 type Setup = Schemas["TotpSetup"];
 type Codes = Schemas["RecoveryCodes"];
 
-const DEEDS = {
+const OPERATIONS = {
   setup: { title: "Turn on two-step login", action: "Continue" },
   "recovery-codes": { title: "Replace your recovery codes", action: "Replace them" },
   deactivate: { title: "Turn off two-step login", action: "Turn it off" },
 };
-type Deed = keyof typeof DEEDS;
+type Operation = keyof typeof OPERATIONS;
 
 export function TwoStep({ security, onChange }: { security: Schemas["OwnSecurity"]; onChange: () => void }) {
-  // A deed waits for the password, which leads to a set-up, to codes, or to the end.
-  const [stage, setStage] = useState<Deed | Setup | Codes | null>(null);
-  const goOn = (next: Setup | Codes | null) => {
+  // Each operation asks for the password first. The reply may then be a set-up to scan, or codes to keep.
+  const [stage, setStage] = useState<Operation | Setup | Codes | null>(null);
+  const advance = (next: Setup | Codes | null) => {
     setStage(next);
     onChange();
   };
@@ -50,14 +50,14 @@ export function TwoStep({ security, onChange }: { security: Schemas["OwnSecurity
         )}
       </Stack>
       {typeof stage === "string" ? (
-        <AskPassword deed={stage} onDone={goOn} onClose={close} />
+        <AskPassword operation={stage} onDone={advance} onClose={close} />
       ) : stage && "ticket" in stage ? (
-        <Scan setup={stage} onDone={goOn} onClose={close} />
+        <Scan setup={stage} onDone={advance} onClose={close} />
       ) : (
         stage && (
-          <HandOver title="Your recovery codes" value={stage.codes.join("\n")} onClose={close}>
+          <SecretDialog title="Your recovery codes" value={stage.codes.join("\n")} onClose={close}>
             Without your phone, each of these logs you in once. Keep them somewhere safe, away from it.
-          </HandOver>
+          </SecretDialog>
         )
       )}
     </Section>
@@ -69,15 +69,21 @@ interface StageProps {
   onClose: () => void;
 }
 
-function AskPassword({ deed, onDone, onClose }: StageProps & { deed: Deed }) {
+function AskPassword({ operation, onDone, onClose }: StageProps & { operation: Operation }) {
   const [password, setPassword] = useInputState("");
-  const prove = useMutation({
-    mutationFn: () => api.post<Setup | Codes | null>(`me/totp/${deed}/`, { password }),
+  const submit = useMutation({
+    mutationFn: () => api.post<Setup | Codes | null>(`me/totp/${operation}/`, { password }),
     onSuccess: onDone,
     gcTime: 0,
   });
   return (
-    <FormDialog {...DEEDS[deed]} danger={deed === "deactivate"} ready={!!password} mutation={prove} onClose={onClose}>
+    <FormDialog
+      {...OPERATIONS[operation]}
+      danger={operation === "deactivate"}
+      ready={!!password}
+      mutation={submit}
+      onClose={onClose}
+    >
       <PasswordInput
         label="Your password"
         autoComplete="current-password"

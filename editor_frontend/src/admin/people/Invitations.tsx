@@ -19,7 +19,7 @@ type Invitation = Schemas["InvitationSummary"];
 
 export function Invitations() {
   const query = usePaged<Invitation>(["invitations"], "invitations/", 5000);
-  const [doomed, setDoomed] = useState<Invitation>();
+  const [toWithdraw, setToWithdraw] = useState<Invitation>();
   const renew = useMutation({
     mutationFn: ({ id, byMail }: { id: string; byMail: boolean }) =>
       api.post<Schemas["SentInvitation"]>(`invitations/${id}/renew/?mail=${byMail}`),
@@ -37,19 +37,19 @@ export function Invitations() {
       <PagedList query={query} empty={empty}>
         {(invitations) => (
           <ListTable columns={["Person", "Roles", "Invited by", "Link", "Actions"]}>
-            {invitations.map((one) => (
-              <Table.Tr key={one.id}>
-                <Who {...one} active />
-                <Table.Td data-label="Invited by">{one.invitedBy}</Table.Td>
+            {invitations.map((invitation) => (
+              <Table.Tr key={invitation.id}>
+                <Who {...invitation} active />
+                <Table.Td data-label="Invited by">{invitation.invitedBy}</Table.Td>
                 <Table.Td data-label="Link" maw={260}>
-                  <LinkState invitation={one} />
-                  {(one.delivery === "failed" || one.delivery === "retrying") && (
+                  <LinkState invitation={invitation} />
+                  {(invitation.delivery === "failed" || invitation.delivery === "retrying") && (
                     <Button
                       size="xs"
                       mt={4}
-                      aria-label={`Get a link to pass on to ${one.name}`}
+                      aria-label={`Get a link to pass on to ${invitation.name}`}
                       disabled={renew.isPending}
-                      onClick={() => renew.mutate({ id: one.id, byMail: false })}
+                      onClick={() => renew.mutate({ id: invitation.id, byMail: false })}
                     >
                       Get a link to pass on
                     </Button>
@@ -60,17 +60,17 @@ export function Invitations() {
                     <Button
                       variant="default"
                       size="xs"
-                      aria-label={`New link for ${one.name}`}
+                      aria-label={`New link for ${invitation.name}`}
                       disabled={renew.isPending}
-                      onClick={() => renew.mutate({ id: one.id, byMail: true })}
+                      onClick={() => renew.mutate({ id: invitation.id, byMail: true })}
                     >
                       New link
                     </Button>
                     <Button
                       variant="default"
                       size="xs"
-                      aria-label={`Withdraw the invitation of ${one.name}`}
-                      onClick={() => setDoomed(one)}
+                      aria-label={`Withdraw the invitation of ${invitation.name}`}
+                      onClick={() => setToWithdraw(invitation)}
                     >
                       Withdraw
                     </Button>
@@ -82,12 +82,12 @@ export function Invitations() {
         )}
       </PagedList>
       {renew.data && <InvitationSent sent={renew.data} onClose={renew.reset} />}
-      {doomed && (
+      {toWithdraw && (
         <Confirm
-          title={`Withdraw the invitation of ${doomed.name}?`}
+          title={`Withdraw the invitation of ${toWithdraw.name}?`}
           action="Withdraw"
-          call={() => api.delete(`invitations/${doomed.id}/`).then(refreshPeople)}
-          onClose={() => setDoomed(undefined)}
+          call={() => api.delete(`invitations/${toWithdraw.id}/`).then(refreshPeople)}
+          onClose={() => setToWithdraw(undefined)}
         >
           Its link stops working.
         </Confirm>

@@ -48,7 +48,7 @@ function Mappings({
   const mappings = draft?.edited ?? saved;
   const edit = (edited: Mapping[]) => setDraft({ opened: draft?.opened ?? saved, edited });
   const change = (at: number, part: Partial<Mapping>) =>
-    edit(mappings.map((one, index) => (index === at ? { ...one, ...part } : one)));
+    edit(mappings.map((rule, index) => (index === at ? { ...rule, ...part } : rule)));
   const save = useMutation({
     mutationFn: async () => {
       const changes = changesToSend({ mappings: draft?.opened }, { mappings }, await api.get<Schemas["SignOn"]>(PATH));
@@ -92,7 +92,7 @@ function Mappings({
             color="gray"
             mt={28}
             aria-label={`Remove rule ${at + 1}`}
-            onClick={() => edit(mappings.filter((one) => one !== mapping))}
+            onClick={() => edit(mappings.filter((rule) => rule !== mapping))}
           >
             <Trash2 size={16} />
           </ActionIcon>
@@ -108,7 +108,7 @@ function Mappings({
           Add a rule
         </Button>
         <Button
-          disabled={!draft || mappings.some((one) => !one.outsideGroup.trim())}
+          disabled={!draft || mappings.some((rule) => !rule.outsideGroup.trim())}
           loading={save.isPending}
           onClick={() => save.mutate()}
         >

@@ -17,7 +17,7 @@ import { showDuration, showList } from "../../flow/format";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
-import type { Clash } from "./useSaving";
+import type { SaveConflict } from "./useSaving";
 
 const SETTING_WORDS: Record<string, string> = {
   label: "name",
@@ -65,14 +65,14 @@ function sideWords(flow: Flow, tools: Tools, spot: Spot, value: unknown): string
 
 interface Props {
   base: Flow;
-  clash: Clash;
+  conflict: SaveConflict;
   onMerge: (merged: Flow, theirs: Flow) => void;
   onClose: () => void;
 }
 
-export function MergeDialog({ base, clash, onMerge, onClose }: Props) {
-  const { author, version, definition, note } = clash.theirs;
-  const [mine, theirs] = [clash.request.flow, readFlow(definition)];
+export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
+  const { author, version, definition, note } = conflict.theirs;
+  const [mine, theirs] = [conflict.request.flow, readFlow(definition)];
   const [choices, setChoices] = useState<Choices>({});
   const [acceptsCutOut, setAcceptsCutOut] = useState(false);
   const tools = useToolsByName();

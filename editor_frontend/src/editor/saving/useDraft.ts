@@ -48,7 +48,7 @@ export function useDraft(newest: Base, store: DraftStore | undefined) {
     setBase,
     attempts,
     setAttempts,
-    /** Undo stops here, or it would quietly take a colleague's changes out again. */
+    /** Also clears the history: undoing past this point would remove a colleague's changes. */
     rebase: (onto: Base, merged: Flow) => {
       setBase(onto);
       setHistory(startHistory(merged));

@@ -22,7 +22,7 @@ export interface SaveRequest {
 }
 
 /** A colleague saved first. */
-export interface Clash {
+export interface SaveConflict {
   request: SaveRequest;
   theirs: Version;
 }
@@ -51,7 +51,7 @@ export function useSaving(
   onPublishable: (version: number) => void,
 ) {
   const client = useQueryClient();
-  const [clash, setClash] = useState<Clash>();
+  const [conflict, setConflict] = useState<SaveConflict>();
   const post = ({ definition, note }: Attempt, baseVersion: number) =>
     api.post<SavedVersion>(`flows/${flowId}/versions/`, { definition, baseVersion, note });
 
@@ -90,7 +90,7 @@ export function useSaving(
       const stored = await adoptStoredAttempt(earlier, baseVersion);
       if (stored && !note && same(stored.flow, flow)) return { version: stored.version, tests: [] };
       if (stored) return store({ ...request, baseVersion: stored.version }, []);
-      setClash({ request, theirs: await client.fetchQuery(versionQuery(flowId, newest)) });
+      setConflict({ request, theirs: await client.fetchQuery(versionQuery(flowId, newest)) });
       return undefined;
     }
   }
@@ -116,7 +116,7 @@ export function useSaving(
   });
   const save = (request: Partial<SaveRequest> = {}) => {
     if (saving.isPending) return;
-    setClash(undefined);
+    setConflict(undefined);
     saving.mutate({ flow: draft.flow, baseVersion: draft.base.version, earlier: draft.attempts, ...request });
   };
 
@@ -127,5 +127,5 @@ export function useSaving(
   });
   useEffect(() => settle(), [newestVersion]);
 
-  return { save, isSaving: saving.isPending, clash, dismissClash: () => setClash(undefined) };
+  return { save, isSaving: saving.isPending, conflict, dismissConflict: () => setConflict(undefined) };
 }
