@@ -11,7 +11,7 @@ class QueueBackend(BaseEmailBackend):
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         return sum(
-            queue(to, str(message.subject), str(message.body))
+            queue(to, str(message.subject), str(message.body)) is not None
             for message in email_messages
             for to in message.recipients()
         )

@@ -25,9 +25,9 @@ def test_a_starter_is_told_the_result(runs, api, cast, mailbox):
 def test_the_owner_learns_why_a_run_failed_and_the_starter_only_that_it_did(runs, api, cast, mailbox):
     runs.start(flow("f", ask(next="w"), BROKEN), by=cast.member)
     runs.answer(runs.cards()[0], "yes")
-    texts = {mail["To"]: "salary" in mail.get_content() for mail in mailbox.deliver()}
+    texts = {mail["To"]: "salary" in mail.get_content().lower() for mail in mailbox.deliver()}
     assert texts == {"author@example.com": True, "member@example.com": False}
-    assert b"salary" not in api(cast.member).get("notices/").content
+    assert b"salary" not in api(cast.member).get("notices/").content.lower()
     assert (told(api(cast.member)), told(api(cast.author))) == ([("failed", 1)], [("owned-failure", 1)])
 
 

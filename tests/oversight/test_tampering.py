@@ -80,7 +80,7 @@ def test_verifying_finds_reordered_answers_and_a_removed_card(runs, cast):
     with pytest.raises(AlteredError, match=r"answer by reviewer .* moved"):
         verify()
     with triggers_lifted():
-        for table in ("summons", "answer", "checkpoint"):
+        for table in ("pendingcardemail", "answer", "checkpoint"):
             connection.cursor().execute(f"DELETE FROM checkpoints_{table}")
     with pytest.raises(AlteredError, match=f"card {card['id']} .* is missing"):
         verify()

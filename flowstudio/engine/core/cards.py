@@ -54,7 +54,7 @@ def open_card(
         escalate_at=after(step.escalate.after_ms if step.escalate else None),
         escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
         by_agent=context.step_of(frame).kind != "checkpoint",
-        unverified_sender=value_at("$run.startedBy.unverified", read) is True,
+        unverified_sender=walk(context.head.facts, ("startedBy", "unverified")) is True,
     )
     measure([card.fields, card.reads])
     context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))
