@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from flowstudio.language.agents import Agent, Team
-from flowstudio.language.moments import using_zone
+from flowstudio.language.moments import current_zone
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -41,8 +41,11 @@ class ToolSignature:
     def compute(self, given: Json, zone: ZoneInfo) -> Json:
         """Calls a pure tool, which finds the workspace's zone in `current_zone`."""
         assert self.pure is not None
-        with using_zone(zone):
+        token = current_zone.set(zone)  # `using_zone` would cost a sixth of a pure step
+        try:
             return self.pure(given)
+        finally:
+            current_zone.reset(token)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Annotated, Literal, NamedTuple, Self, get_args
 
 from pydantic import Field, model_validator
@@ -61,7 +62,7 @@ class BaseStep(Definition):
     def title(self) -> str:
         return self.label or self.name
 
-    @property
+    @cached_property
     def screen_title(self) -> str:
         """For messages. The API gives `title`, in which a name stays as it was written."""
         return label_of(self.label, self.name)

@@ -56,7 +56,7 @@ class ExecutionContext:
         return frame
 
     def frame(self, frame_id: int) -> Frame:
-        return as_part(Frame, self.find(frame_id))
+        return self._frames.get(frame_id) or as_part(Frame, self.find(frame_id))
 
     def add(self, frame: AnyFrame) -> None:
         self._frames[frame.id] = frame

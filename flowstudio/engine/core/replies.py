@@ -28,7 +28,7 @@ from flowstudio.engine.core.execution import (
 )
 from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded
 from flowstudio.language.failures import IN_DOUBT_KINDS
-from flowstudio.language.steps import AgentStep, BranchStep, CheckpointStep, SubflowStep
+from flowstudio.language.steps import BranchStep
 from flowstudio.language.values import Json, TooLargeError, measure
 
 
@@ -42,7 +42,7 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
         if wait.kind == "timer":
             transitions.complete(context, frame, step, None)
             return
-        if isinstance(step, CheckpointStep) and step.default is not None:
+        if step.kind == "checkpoint" and step.default is not None:
             cards.assume_default(context, frame, step)
             transitions.complete(context, frame, step, step.default, byDefault=True)
             return
@@ -62,7 +62,7 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
     if isinstance(reply, Failed):
         _fail(context, frame, wait, reply)
         return
-    if isinstance(step, CheckpointStep):
+    if step.kind == "checkpoint":
         cards.record_answer(context, frame, step, reply.details or {})
     try:
         succeed(context, frame, reply.value, case=wait.case, **_cost(reply))
@@ -75,15 +75,14 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
 def succeed(
     context: ExecutionContext, frame: StepFrame, value: Json, *, case: int = 0, **details: Unpack[Cost]
 ) -> None:
-    match step := context.step_of(frame):
-        case BranchStep():
-            branches.handle_reply(context, frame, step, case, value, **details)
-        case AgentStep():
-            steps.complete(context, frame, step, value, **details)
-        case SubflowStep():
-            transitions.complete(context, frame, step, value, ending=Ending(output=value), **details)
-        case _:
-            transitions.complete(context, frame, step, value, **details)
+    step = context.step_of(frame)
+    if step.kind == "branch":
+        branches.handle_reply(context, frame, step, case, value, **details)
+    elif step.kind == "agent":
+        steps.complete(context, frame, step, value, **details)
+    else:
+        ending = Ending(output=value) if step.kind == "subflow" else None
+        transitions.complete(context, frame, step, value, ending=ending, **details)
 
 
 def _fail(context: ExecutionContext, frame: Frame, wait: Wait, reply: Failed) -> None:
