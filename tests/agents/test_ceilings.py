@@ -152,3 +152,20 @@ def test_nor_can_such_a_model_be_slipped_under_a_published_ceiling(crew):
     assert "of the flow “Job”" in publishing(crew, "flow", flow("inner", asks(agent="stranger")))
     assert crew.send("steer", "Think.", model="unheard-of").status_code == 422
     assert crew.send("steer", "Think.", model="gpt-4o").status_code == 202
+
+
+@pytest.mark.parametrize("limit", [200, 10**8])
+def test_a_replay_repeats_a_run_under_a_ceiling(crew, limit):
+    crew.agent(prices=PRICES)
+    crew.answer = lambda _: says("Ok.", costing(100))
+    in_rounds(crew, crew.start(fan_out(asks(), count=5), budget=ceiling(limit)))
+    assert crew.author.post("flows/job/replay/", {"version": 1}).json()["same"] == 1
+
+
+def test_a_cancel_sends_none_of_the_queued_calls(crew):
+    crew.agent(prices=PRICES)
+    crew.answer = lambda _: says("Ok.", costing(100))
+    [claim] = crew.start(fan_out(asks(), count=5), budget=ceiling(200))
+    reply = crew.perform(claim)
+    assert crew.author.post(f"runs/{crew.run}/cancel/").status_code == 200
+    assert (crew.runs.send(claim, reply), crew.state["status"], spent(crew)) == ([], "cancelled", 100)

@@ -90,7 +90,7 @@ class Driver:
         if isinstance(effect, FilesCall):
             return Succeeded(effect.id, {"files": [], "leftOut": []})
         if isinstance(effect, ModelCall):
-            return Succeeded(effect.id, None, cost, report=ModelReport(said=self._said(), tokens=(1, 1)))
+            return Succeeded(effect.id, None, cost, report=ModelReport(message=self._said(), tokens=(1, 1)))
         return Succeeded(effect.id, random.random() < 0.5 if isinstance(effect, WhenCall) else "Text.", cost)
 
     def _said(self):
