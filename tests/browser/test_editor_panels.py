@@ -1,4 +1,5 @@
 from decimal import Decimal
+from unittest.mock import ANY
 
 import pytest
 from playwright.sync_api import expect
@@ -177,8 +178,11 @@ def test_an_outdated_test_is_given_what_it_lacks_and_expects_the_new_ending(ann,
                 "status": "completed",
                 "outcome": "refused",
                 "output": None,
+                "message": None,
                 "errorKind": None,
                 "spend": {"steps": 3, "costMinorUnits": 0},
+                "effects": ANY,
+                "cards": [ANY],
             },
         }
     ]

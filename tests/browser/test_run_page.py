@@ -214,3 +214,19 @@ def test_cancelling_warns_of_a_payment_in_flight_and_then_says_what_became_of_it
     expect(page.get_by_role("heading", name="Pay: sent, result unknown")).to_be_visible()
     page.goto("/requests/")
     expect(page.get_by_role("article")).to_contain_text(["sent, result unknown", "went through"])
+
+
+def test_a_default_answer_never_looks_like_a_persons(server, open_page):
+    ann = server.add_user("ann", "admin")
+    question = ask("ok", "Pay?", label="Approval", options=["Yes", "No"], timeoutMs=1, default="Yes")
+    store(ann, flow("hasty", question), publish=True)
+    page = open_page(ann, f"/runs/{start_run(ann, 'hasty')}/")
+
+    expect(region(page, "Route").get_by_role("note")).to_contain_text("Nobody answered “Approval” in time")
+    expect(node(page, "Approval")).to_have_accessible_description(re.compile("Nobody answered"))
+    node(page, "Approval").click()
+    expect(region(page, "Approval")).to_contain_text("Default answer")
+    page.get_by_role("link", name="Report").click()
+    expect(page.get_by_role("heading", name="Approval: nobody answered in time")).to_be_visible()
+    page.goto("/dashboard/")
+    expect(region(page, "Runs by outcome")).to_contain_text("1 where nobody answered")

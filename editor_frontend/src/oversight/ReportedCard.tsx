@@ -31,7 +31,10 @@ export function ReportedCard({
   return (
     <section className={classes.card}>
       <h3>
-        {card.label}: {card.settledBy !== "default" ? STANDING[card.status] : "nobody answered in time"}
+        {card.label}:{" "}
+        {card.settledBy !== "default"
+          ? STANDING[card.status]
+          : `${card.answers.length ? "too few" : "nobody"} answered in time`}
       </h3>
       {card.settledBy === "default" && (
         <Text size="sm">The flow went on with its default answer, “{optionLabel(card.assumed)}”.</Text>

@@ -211,7 +211,7 @@ def _ending_change(before: JsonObject, after: JsonObject) -> str | None:
     return f"ended as {new}, not {old}"
 
 
-def _predicate(verdict: Verdict, reason: str) -> str:
+def _predicate(verdict: str, reason: str) -> str:
     return f"would have {reason}" if verdict == "different" else f"can't be told: {reason}"
 
 
