@@ -29,7 +29,7 @@ def test_many_refusals_make_one_notice_and_one_mail_a_day(triggers, mailbox):
     assert (told(author), len(mailbox.deliver())) == ([("refused-trigger", "order")], 1)
 
 
-def test_admins_are_told_when_a_schedules_keeper_is_removed(triggers, api, cast):
+def test_admins_are_told_when_a_schedules_author_is_removed(triggers, api, cast):
     triggers.free()
     triggers.add("schedule", cron="@hourly")
     api(cast.admin).patch("people/author/", {"active": False})
@@ -38,7 +38,7 @@ def test_admins_are_told_when_a_schedules_keeper_is_removed(triggers, api, cast)
     assert [told(api(one)) for one in (cast.admin, cast.outsider)] == [[("refused-trigger", "order")], []]
 
 
-def test_the_keeper_and_the_owner_are_told_of_a_visitor_who_finds_the_form_closed(triggers, api, cast):
+def test_its_author_and_the_owner_are_told_of_a_visitor_who_finds_the_form_closed(triggers, api, cast):
     triggers.free()
     form = api(cast.admin).post("flows/order/triggers/", {"kind": "form"}).json()
     assert triggers.author.patch("flows/order/", {"archived": True}).status_code == 200

@@ -22,7 +22,7 @@ def test_whoever_knows_the_address_cannot_approve_its_runs(triggers, api, cast):
     assert triggers.runs.answer(card, "yes").status_code == 200
 
 
-def test_a_trigger_stops_when_its_keeper_may_no_longer_start_the_flow(triggers, api, cast):
+def test_a_trigger_stops_when_its_author_may_no_longer_start_the_flow(triggers, api, cast):
     triggers.free()
     admin, hook = api(cast.admin), triggers.add("webhook")
     assert (

@@ -201,7 +201,7 @@ def test_a_file_that_is_sent_along_belongs_to_the_run(triggers, declared):
     )
 
 
-def test_a_refused_delivery_leaves_no_file_and_an_id_opens_only_the_keepers(triggers, api, cast):
+def test_a_refused_delivery_leaves_no_file_and_an_id_opens_only_its_authors(triggers, api, cast):
     triggers.order()
     hook, before = triggers.add("webhook"), stored_files()
     assert triggers.send(hook, with_file(), MULTIPART_CONTENT).status_code == 422
