@@ -14,7 +14,7 @@ from uuid import UUID
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, DateTimeField, Field, QuerySet, TextField, UUIDField, Value
-from django.db.models.query import (  # type: ignore[attr-defined]
+from django.db.models.query import (
     FlatValuesListIterable,
     ValuesListIterable,
     get_related_populators,
@@ -138,7 +138,7 @@ def _row_builder(queryset: Any, compiler: Any) -> Callable[[list[Any]], Any]:
     model = compiler.klass_info["model"]
     own = slice(compiler.klass_info["select_fields"][0], compiler.klass_info["select_fields"][-1] + 1)
     names = [column.target.attname for column, *_ in compiler.select[own]]
-    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)
+    related = get_related_populators(compiler.klass_info, compiler.select, DEFAULT_DB_ALIAS)  # type: ignore[call-arg]
 
     def build(row: list[Any]) -> Any:
         instance = model.from_db(DEFAULT_DB_ALIAS, names, row[own])

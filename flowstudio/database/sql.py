@@ -34,9 +34,9 @@ def execute(statement: str, *rows: Iterable[Any]) -> None:
 
 def cursor_of(database: Any) -> Any:
     """The thread's one cursor, since making one costs as much as a query. Fetch all its rows at once."""
-    if _last.key != (database.connection, database.queries_logged):
+    if _last.key != (database.connection, database.force_debug_cursor):
         _last.cursor = database.cursor()
-        _last.key = (database.connection, database.queries_logged)
+        _last.key = (database.connection, database.force_debug_cursor)
     return _last.cursor
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from types import NoneType
 from typing import Any
 from uuid import UUID
 
@@ -54,12 +55,14 @@ def _update_statement(model: type[Model], names: tuple[str, ...]) -> tuple[str, 
     return f'UPDATE "{model._meta.db_table}" SET {changes} WHERE "{key.column}" = %s', _reader([*fields, key])
 
 
+def _plain_types(field: Any) -> tuple[type, ...]:
+    plain = _PLAIN_TYPES.get(type(field.target_field if field.is_relation else field))
+    return (plain, NoneType) if plain else ()
+
+
 def _reader(fields: Sequence[Any]) -> _ValuesOf:
-    columns = [
-        (field, field.attname, _PLAIN_TYPES.get(type(field.target_field if field.is_relation else field)))
-        for field in fields
-    ]
+    columns = [(field, field.attname, _plain_types(field)) for field in fields]
     return lambda row: [
-        value if type(value := getattr(row, name)) is plain else field.get_db_prep_save(value, connection)
+        value if type(value := getattr(row, name)) in plain else field.get_db_prep_save(value, connection)
         for field, name, plain in columns
     ]

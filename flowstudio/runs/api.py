@@ -91,7 +91,7 @@ class StartView(APIView):
             actor=actor,
             version=body.version,
             locale=body.locale,
-            idempotency_key=request.headers.get("Idempotency-Key"),
+            idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
         )
         return created(request, actor, run, query.wait)
 

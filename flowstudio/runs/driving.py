@@ -26,6 +26,10 @@ LEASE_MS = 5_000
 MAX_CLAIMS = 10  # a call that keeps killing its worker must not do so for ever
 _BATCH = 200
 _NEXT_DUE = "SELECT is_call, MIN(due_at) FROM runs_openeffect WHERE run_id = %s AND due_at <= %s GROUP BY 1"
+_CLAIM_NEW = (
+    "UPDATE runs_openeffect SET claims = 1, due_at = %s "
+    "WHERE run_id = %s AND key = %s AND claims = 0 AND NOT stopped RETURNING id"
+)
 
 
 class Claim(NamedTuple):
@@ -56,12 +60,14 @@ def drive(
         return _claim(run, claims)
 
 
-def claim_new_call(run: OpenRun) -> list[Claim]:
-    """Claims the run's first call that is due, unless it has been claimed before."""
-    first = [(row, load_effect(row.text)) for row in _due(run.row.id, run.now, True)[:1] if not row.claims]
-    claims = _claim(run, [(row, call) for row, call in first if isinstance(call, Call)])
-    run.unclaimed_calls -= len(claims)
-    return claims
+def claim_new_call(run: OpenRun) -> Claim | None:
+    """Claims the transaction's first new call. One that is refused or stopped is left to `drive`."""
+    row, call = run.unclaimed_calls[0]
+    if _refusal(run, row, call) is None:
+        for (row_id,) in sql.fetch(_CLAIM_NEW, run.now + LEASE_MS, run.row.id, call.id):
+            del run.unclaimed_calls[0]
+            return Claim(row_id, _caller(run), call, 1)
+    return None
 
 
 def next_due(run_id: UUID, until: int) -> dict[bool, int]:
@@ -103,8 +109,11 @@ def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
     for row, _ in due:
         row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
         writes.update(row, "claims", "due_at")
-    caller = Caller(run.row.workspace_id, run.row.id, run.flow, run.head.zone)
-    return [Claim(row.id, caller, call, row.claims) for row, call in due]
+    return [Claim(row.id, _caller(run), call, row.claims) for row, call in due]
+
+
+def _caller(run: OpenRun) -> Caller:
+    return Caller(run.row.workspace_id, run.row.id, run.flow, run.head.zone)
 
 
 def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:

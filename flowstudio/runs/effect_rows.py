@@ -70,8 +70,8 @@ def schedule(run: "OpenRun", row: OpenEffect, effect: Effect, wait: WaitState) -
     times = (run.now if row.is_call else None, effect.due_at, wait.wake_at)
     row.due_at = min((time for time in times if time is not None), default=None)
     row.shown = _shown(run, effect, wait.reference)
-    if row.is_call:
-        run.unclaimed_calls += 1
+    if isinstance(effect, Call) and row.is_call:
+        run.unclaimed_calls.append((row, effect))
     elif row.due_at is not None:
         run.has_new_work = True
 

@@ -14,7 +14,7 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import writing
 from flowstudio.engine import advance
-from flowstudio.engine.core.effects import TransactionalCall
+from flowstudio.engine.core.effects import Call, TransactionalCall
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Head
 from flowstudio.engine.core.outcomes import Failed, Outcome, Succeeded
@@ -29,7 +29,7 @@ from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
-from flowstudio.runs.models import Commit, Run, millionths
+from flowstudio.runs.models import Commit, OpenEffect, Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.search import fold_ending
 from flowstudio.workspaces.models import User
@@ -53,7 +53,7 @@ class OpenRun:
         self.now = now
         self.parts = StoredParts(row)
         self.has_new_work = False  # an effect other than a call has a new due time
-        self.unclaimed_calls = 0  # among the calls that this transaction opened
+        self.unclaimed_calls: list[tuple[OpenEffect, Call]] = []  # opened in this transaction
         self.stops_calls = False
         self._transactional_calls_left = transactional_calls.MAX_IN_ONE_TRANSACTION
         self._events: list[Event] = []
@@ -163,7 +163,7 @@ class OpenRun:
 
     def _announce(self) -> None:
         self.parts.remember()
-        has_new_work = self.has_new_work or self.unclaimed_calls > 0
+        has_new_work = self.has_new_work or bool(self.unclaimed_calls)
         run_committed.send(Run, run=self.row, has_new_work=has_new_work, stops_calls=self.stops_calls)
 
 

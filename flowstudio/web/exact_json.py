@@ -31,7 +31,7 @@ class ExactJsonParser(BaseParser):
     def parse(
         self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
     ) -> Json:
-        if (parser_context or {})["request"].headers.get("Content-Encoding", "identity") != "identity":
+        if (parser_context or {})["request"].META.get("HTTP_CONTENT_ENCODING", "identity") != "identity":
             raise Problem(415, "Send the body as it is, with no Content-Encoding.")
         return read_json(stream)
 

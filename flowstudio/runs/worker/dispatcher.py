@@ -85,11 +85,11 @@ class Dispatcher:
         """In a request's transaction. Once slots could run short, every call queues in its flow's lane."""
         if self._threads.owns_current_thread() or not self._slots.are_plentiful(len(self._calls)):
             return
-        if claims := claim_new_call(run):
+        if claim := claim_new_call(run):
 
             def on_commit() -> None:
-                self._calls.track(claims)
-                self._loop.call_soon_threadsafe(self._start, run.row.flow_id, claims, run.now + LEASE_MS)
+                self._calls.track([claim])
+                self._loop.call_soon_threadsafe(self._start, run.row.flow_id, [claim], run.now + LEASE_MS)
 
             transaction.on_commit(on_commit, robust=True)
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Collection
+from functools import cache
 from typing import NamedTuple
 
 from django.db import connection
@@ -34,6 +35,7 @@ class Renewal(NamedTuple):
     lost: set[int]
 
 
+@cache
 def is_multiprocess() -> bool:
     """Whether other processes may drive runs too."""
     return connection.vendor != "sqlite"

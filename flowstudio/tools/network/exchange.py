@@ -67,7 +67,7 @@ def build_request(
     key: str | None,
 ) -> httpx.Request:
     try:
-        url = _with_query(_web_address(address.strip()), query)
+        url = _web_address(_with_query(address.strip(), query))
     except (httpx.InvalidURL, ValueError) as error:
         raise StepError("step-failed", f"The web address cannot be used: {error}") from None
     all_headers = httpx.Headers(_DEFAULT_HEADERS, encoding="utf-8")
@@ -101,10 +101,12 @@ def _web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
     return url
 
 
-def _with_query(url: httpx.URL, query: JsonObject) -> httpx.URL:
+def _with_query(address: str, query: JsonObject) -> str:
     """What the address already holds stays byte for byte, since it may be signed."""
-    added = _encoded(query)
-    return url.copy_with(query=b"&".join(filter(None, (url.query, added)))) if added else url
+    if not (added := _encoded(query).decode()):
+        return address
+    path, _, given = address.partition("#")[0].partition("?")
+    return f"{path}?{given}&{added}" if given else f"{path}?{added}"
 
 
 def _encoded(values: JsonObject) -> bytes:
