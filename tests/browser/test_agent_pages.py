@@ -181,3 +181,29 @@ def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stoppe
         "Reply › Drafter30.05"
     )
     scan(region(page, "History").get_by_text("ann stopped the agent"))
+
+
+def test_an_agents_page_loses_and_undoes_nothing_without_asking(server, open_page, model):
+    ann = server.add_user("ann", "admin")
+    ann.api.post("connections/", json=model.connection()).raise_for_status()
+    ann.api.post("agents/", json={"definition": WRITER}).raise_for_status()
+    page = open_page(ann, "/agents/writer/")
+    price, dialog = textbox(page, "Price of a million tokens read"), page.get_by_role("dialog")
+    price.fill("cheap")
+    button(page, "Publish").click()
+    expect(page.get_by_text("cannot be read")).to_be_visible()
+    price.fill("0,75")
+    button(page, "Version 1").click()
+    expect(dialog).to_contain_text("discards your unsaved changes")
+    page.keyboard.press("Escape")
+    button(page, "Save").click()
+    expect(page.get_by_text("Version 2 · Not published")).to_be_visible()
+    assert ann.api.get("agents/writer/").json()["definition"]["prices"]["inputPerMillion"] == 75
+
+    ann.api.post("agents/writer/versions/", json={"definition": WRITER, "baseVersion": 2})
+    ann.api.post("agents/writer/publish/", json={"version": 3}).raise_for_status()
+    button(page, "Publish").click()
+    expect(dialog).to_contain_text("Publishing version 2 undoes its changes")
+    assert ann.api.get("agents/writer/").json()["publishedVersion"] == 3
+    button(dialog, "Publish version 2 anyway").click()
+    expect(page.get_by_text("Version 3 · Version 2 is published")).to_be_visible()
