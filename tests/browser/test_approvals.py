@@ -77,3 +77,25 @@ def test_refusals_among_several_come_into_view_on_a_phone(server, open_page):
     button(page, "Send the answers").click()
     expect(page.get_by_text("1 card answered, but 1 could not be.")).to_be_visible()
     expect(page.get_by_role("alert").get_by_text("ann answered “Reject”")).to_be_in_viewport()
+
+
+def test_an_author_chooses_who_approves_an_agents_calls(server, open_page):
+    ann = server.add_user("ann", "admin", groups=["finance"])
+    tools = {"tools": ["http.request"], "needsApproval": ["http.request"]}
+    agent = {
+        "id": "clerk",
+        "name": "Clerk",
+        "instructions": "Pay.",
+        "connection": "ai",
+        "model": "m",
+        **tools,
+    }
+    store(ann, agent, kind="agent")
+    page = open_page(ann, "/agents/clerk/")
+    page.get_by_role("combobox", name="Groups").click()
+    page.get_by_role("option", name="finance").click()
+    page.keyboard.press("Escape")
+    page.get_by_label("The manager of whoever started the run").check()
+    button(page, "Save").click()
+    saved = eventually(lambda: ann.api.get("agents/clerk/versions/2/").json().get("definition"))
+    assert saved["approvers"] == {"groups": ["finance"], "from": "$run.startedBy.manager"}
