@@ -73,10 +73,8 @@ class _Requests:
         return sum((usage.cost for usage in self._usages), Decimal(0))
 
     def _report(self, *, needs_summary: bool) -> ModelReport:
-        read, written = (
-            sum(usage.input_tokens for usage in self._usages),
-            sum(usage.output_tokens for usage in self._usages),
-        )
+        read = sum(usage.input_tokens for usage in self._usages)
+        written = sum(usage.output_tokens for usage in self._usages)
         notice = None
         if not all(usage.price_known for usage in self._usages):
             notice = (

@@ -41,7 +41,10 @@ class Exchange:
         on_text: Callable[[str], None] | None,
         progress: Progress,
     ) -> None:
-        self._model, self._connection, self._request, self._progress = model, connection, request, progress
+        self._model = model
+        self._connection = connection
+        self._request = request
+        self._progress = progress
         self._live = LiveText(connection.scrub, on_text)
         self._stream: StreamedResponse | None = None
         # A compatible server that enforces a schema leaves the model no way to call a tool.
@@ -107,10 +110,8 @@ class Exchange:
         )
         # Output is counted at the end of a stream, if at all. Without a guess, no budget would hold.
         if not whole or counts.unmeasured_requests:
-            input_tokens, output_tokens = (
-                input_tokens or estimate_tokens(self._request),
-                max(output_tokens, tokens_in(blocks)),
-            )
+            input_tokens = input_tokens or estimate_tokens(self._request)
+            output_tokens = max(output_tokens, tokens_in(blocks))
             usage = replace(usage, input_tokens=input_tokens, output_tokens=output_tokens, estimated=True)
         served = (response.provider_details or {}).get("service_tier")
         self._progress.usage = pricing.priced(

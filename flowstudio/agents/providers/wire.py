@@ -119,7 +119,9 @@ class _Events(_Body):
         self._end = end
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        chunks, recent, ended = super().__aiter__(), b"", False
+        chunks = super().__aiter__()
+        recent = b""
+        ended = False
         async for chunk in chunks:
             if not recent.strip() and chunk.lstrip().startswith((b"{", b"<")):
                 whole = chunk + b"".join([more async for more in chunks])

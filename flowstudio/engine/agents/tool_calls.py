@@ -64,11 +64,9 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
         transcript.emit_call(context, agent, use, "running", key=resend.key)
         calls.send(context, frame, resend)
         return
-    state, team, tool = (
-        agent.state,
-        teams.team_of(context, agent),
-        context.top_flow.tools.get(use.name),
-    )
+    state = agent.state
+    team = teams.team_of(context, agent)
+    tool = context.top_flow.tools.get(use.name)
     managed_team = team if team and team.manager and use.name == DELEGATE else None
     if use.name not in state.tools or not (tool or managed_team):
         raise StepError("unavailable", f"You have no tool called “{use.name[:100]}”.")

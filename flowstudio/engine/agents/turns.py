@@ -120,7 +120,10 @@ def handle_reply(context: ExecutionContext, frame: AgentFrame, wait: Wait, reply
 
 def _handle_summary(context: ExecutionContext, frame: AgentFrame, reply: Succeeded | Failed) -> None:
     state = frame.state
-    switch_to, state.switch_to, state.needs_summary, state.shortened = state.switch_to, None, False, True
+    switch_to = state.switch_to
+    state.switch_to = None
+    state.needs_summary = False
+    state.shortened = True
     if isinstance(reply, Failed):
         lost = "The change of model was refused" if switch_to else "The conversation was left at full length"
         message = f"{lost}, because no summary could be made. {reply.message}"
@@ -156,10 +159,8 @@ def _check_tool_uses(frame: AgentFrame, message: Message) -> None:
     if len(message.tool_uses) > MAX_CALLS_IN_REPLY:
         raise StepError("too-many", f"The model asked for more than {MAX_CALLS_IN_REPLY} tool calls at once.")
     unreadable = next(filter(_is_unreadable, message.tool_uses), None)
-    again, state.had_bad_arguments = (
-        state.had_bad_arguments,
-        unreadable is not None and not state.had_bad_arguments,
-    )
+    again = state.had_bad_arguments
+    state.had_bad_arguments = unreadable is not None and not state.had_bad_arguments
     if again and unreadable:
         cause = f"The model twice gave the tool “{unreadable.name[:100]}” arguments that cannot be read."
         raise StepError("schema", f"{cause} Try a model that is better with tools.")

@@ -56,7 +56,9 @@ def _pass_ended(
 ) -> None:
     stopping.drop_inside(context, frame)
     nest = frame.nest = nesting.new_nest(context, 1)
-    nest.passes, nest.limit_at, nest.remarks = last.passes + 1, last.limit_at, child.remarks
+    nest.passes = last.passes + 1
+    nest.limit_at = last.limit_at
+    nest.remarks = child.remarks
     if state.evaluate(context, frame, step.until):
         transitions.complete(
             context, frame, step, {"converged": True, "stop": "until", "iterations": nest.passes}

@@ -49,7 +49,10 @@ def begin(context: ExecutionContext, frame: Frame, step: NestingStep) -> None:
 
 def enter(context: ExecutionContext, frame: Frame, step: Step, nest: Nest) -> None:
     """The frame now waits for those in its nest. A step's time limit bounds them all."""
-    frame.status, nest.cursor, nest.active, nest.cost = "waiting", 0, 0, 0
+    frame.status = "waiting"
+    nest.cursor = 0
+    nest.active = 0
+    nest.cost = 0
     if step.timeout_ms and isinstance(frame, StepFrame):
         nest.limit_at = context.now + step.timeout_ms
         origin = context.origin(frame) | {"id": f"{frame.id}.limit"}
@@ -145,11 +148,15 @@ def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Ne
                     "schema", f"The input does not fit the flow “{called.name}”. {error}"
                 ) from None
             state.open_scope(context, number, Scope(values=values))
-            child.kind, child.step, child.meter = "subflow", called.start, Meter(started_at=context.now)
+            child.kind = "subflow"
+            child.step = called.start
+            child.meter = Meter(started_at=context.now)
             child.flow_id, child.flow_frames = step.flow_id, (*parent.flow_frames, number)
             budgets.set_deadline(context, child)
         case LoopStep():
-            child.step, child.scope, child.remarks = step.start, parent.scope, nest.remarks
+            child.step = step.start
+            child.scope = parent.scope
+            child.remarks = nest.remarks
         case MapStep():
             values = {step.as_: items_of(context, parent)[index]}
             state.open_scope(context, number, Scope(values={}, parent=outer, given=values))

@@ -49,7 +49,9 @@ def retry(
 ) -> Advance:
     """The new run has fresh budgets. `decisions` goes by effect id; a call without one stays in doubt."""
     context = ExecutionContext(flow, execution, now)
-    context.head.facts, context.head.ending, context.head.meter = facts, None, Meter(started_at=now)
+    context.head.facts = facts
+    context.head.ending = None
+    context.head.meter = Meter(started_at=now)
     for frame in _frames(context):
         _emit_inherited(context, frame)
         if isinstance(frame, InnerFrame):

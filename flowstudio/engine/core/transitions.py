@@ -53,7 +53,9 @@ def go_to(context: ExecutionContext, frame: Frame, name: str | None, ending: End
     if name is None:
         end_frame(context, frame, ending or Ending())
         return
-    frame.step, frame.attempt, frame.tries = name, 0, 0
+    frame.step = name
+    frame.attempt = 0
+    frame.tries = 0
     if isinstance(frame, StepFrame):
         frame.asked = False
     frame.visit += 1
