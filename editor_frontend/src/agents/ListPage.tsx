@@ -90,7 +90,7 @@ export default function ListPage() {
   );
 }
 
-function Row({ kind, one }: { kind: Kind; entry: AgentOrTeam }) {
+function Row({ kind, entry }: { kind: Kind; entry: AgentOrTeam }) {
   const definition = bind(entry.definition, [], () => undefined);
   const members = definition.listOf("members")?.map((_, index) => definition.item("members", index).textOf("name"));
   const published = entry.publishedVersion;
