@@ -18,7 +18,7 @@ from flowstudio.language.checker import admit, check
 from flowstudio.language.checker.outline import as_object
 from flowstudio.language.diff import compare
 from flowstudio.language.faults import FaultsError
-from flowstudio.language.paths import Path, parse_path, reader, spell_path
+from flowstudio.language.paths import Path, format_path, parse_path, reader
 from flowstudio.language.templates import fill, fill_text, parse_template
 from flowstudio.language.values import MISSING
 from flowstudio.tools.registry import signatures
@@ -36,8 +36,8 @@ _TOOLS = {**signatures(), **TOOLS}
 def path(data):
     found = parse_path(data.decode(errors="ignore"))
     if found:
-        assert parse_path(spell_path(found)) == found
-        codec.dumps(spell_path(found))
+        assert parse_path(format_path(found)) == found
+        codec.dumps(format_path(found))
         _READ(found)
 
 

@@ -54,7 +54,7 @@ def read(data: str | bytes) -> Json:
     except (msgspec.DecodeError, UnicodeEncodeError) as error:
         cause = str(error).removeprefix("JSON is malformed: ")
         raise UnreadableJsonError(f"This is not valid JSON: {cause}.") from None
-    _hold_to_limits(value)
+    _check_limits(value)
     return value
 
 
@@ -75,7 +75,7 @@ def is_too_long(number: Number) -> bool:
     return len(str(number)) > MAX_NUMBER_DIGITS and len(number.as_tuple().digits) > MAX_NUMBER_DIGITS
 
 
-def _hold_to_limits(value: Json) -> None:
+def _check_limits(value: Json) -> None:
     level = [value]
     for depth in range(MAX_JSON_DEPTH + 1):
         below: list[Json] = []

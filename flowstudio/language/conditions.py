@@ -62,7 +62,7 @@ class IncomparableError(ValueError):
     """A strict flow met a `greater-than` or `less-than` whose sides cannot be compared."""
 
 
-class Judge:
+class ConditionEvaluator:
     """Decides conditions over one state, and keeps a notice of each comparison between unlike things."""
 
     def __init__(

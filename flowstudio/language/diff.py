@@ -10,12 +10,12 @@ from pydantic import BaseModel
 
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
+from flowstudio.language.change_sentences import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.checker.outline import Node, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys
 from flowstudio.language.checker.unfinished import CONDITION_KEYS
 from flowstudio.language.checker.wording import capital, listed_in_full, quoted_in_full
 from flowstudio.language.labels import KIND_TITLES, label_of
-from flowstudio.language.meanings import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
 from flowstudio.language.phrases import Phrases
 from flowstudio.language.settings import default_of, key_words
 from flowstudio.language.templates import whole_path
@@ -43,7 +43,8 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
     old, new = differ.old.steps, differ.new.steps
     own = differ.settings(before, after, "the flow", "flow", ignored=("steps", "layout", "version"))
     sentences = [Sentence(text=capital(text)) for text in own]
-    added, changed = [], []
+    added = []
+    changed = []
     for node in differ.new.outline.nodes:
         if new.get(node.name) is not node:
             continue
@@ -148,7 +149,7 @@ class _Differ:
                 if key == "assignees":  # left out, it still names people
                     was, now = old_words, new_words
                 was = None if self.is_new else was
-                meant = _meant(look_up(OF_SETTINGS, kind, key), owner, was, now, old_words, new_words)
+                meant = _sentence_for(look_up(OF_SETTINGS, kind, key), owner, was, now, old_words, new_words)
                 yield meant or _changed(subject, was, now, old_words, new_words)
 
     def _members(self, old: Json, new: Json, owner: str, kind: str | None, key: str) -> Iterator[str]:
@@ -158,7 +159,7 @@ class _Differ:
             return
         was, now = self.old.members(key, old), self.new.members(key, new)
         for sentence, own, other in ((meaning.given, now, was), (meaning.taken, was, now)):
-            if sentence and (only := [words for one, words in own.items() if one not in other]):
+            if sentence and (only := [words for member, words in own.items() if member not in other]):
                 yield f"{sentence.format(it=owner, value=listed_in_full(only))}."
 
     def _values(self, old: Json, new: Json, subject: str, keys: InputKeys = ()) -> Iterator[str]:
@@ -191,15 +192,15 @@ class _Differ:
 
     def _named(self, old: Json, new: Json, owner: str, noun: str) -> Iterator[str]:
         """A list of fields or branches."""
-        was, now = ({text_at(one, "name") or "": one for one in as_list(side)} for side in (old, new))
-        for name, one in (was | now).items():
-            title = quoted_in_full(label_of(text_at(one, "label"), name) if noun == "field" else name)
+        was, now = ({text_at(entry, "name") or "": entry for entry in as_list(side)} for side in (old, new))
+        for name, entry in (was | now).items():
+            title = quoted_in_full(label_of(text_at(entry, "label"), name) if noun == "field" else name)
             if name not in was:
                 yield f"{owner} has a new {noun}, {title}."
             elif name not in now:
                 yield f"{owner} no longer has the {noun} {title}."
             else:
-                yield from self.settings(was[name], one, f"the {noun} {title} in {owner}", noun, ("steps",))
+                yield from self.settings(was[name], entry, f"the {noun} {title} in {owner}", noun, ("steps",))
         if [name for name in was if name in now] != [name for name in now if name in was]:
             yield f"{owner} has its {'fields' if noun == 'field' else 'branches'} in another order."
 
@@ -259,7 +260,9 @@ def _is_long(old: str, new: str) -> bool:
     return _shared_start(old, new) > 2 * _CONTEXT and not (whole_path(old) or whole_path(new))
 
 
-def _meant(meaning: Meaning | None, owner: str, old: Json, new: Json, old_words: str, new_words: str) -> str:
+def _sentence_for(
+    meaning: Meaning | None, owner: str, old: Json, new: Json, old_words: str, new_words: str
+) -> str:
     """Empty where there are no such words, or they would show no difference."""
     if not meaning or old_words == new_words:
         return ""

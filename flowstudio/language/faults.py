@@ -57,5 +57,5 @@ def pointer(*keys: str | int) -> str:
 
 class FaultsError(ValueError):
     def __init__(self, faults: list[Fault]) -> None:
-        super().__init__(" ".join(one.message for one in faults))
+        super().__init__(" ".join(cause.message for cause in faults))
         self.faults = faults

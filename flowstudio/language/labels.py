@@ -69,7 +69,9 @@ def _humanize(name: str) -> str:
 
 
 def _split_camel_case(match: re.Match[str]) -> str:
-    letter, before, after = match[0], match[1], match[2]
+    letter = match[0]
+    before = match[1]
+    after = match[2]
     return f" {letter.lower()}" if before.islower() and letter.isupper() and after.islower() else letter
 
 

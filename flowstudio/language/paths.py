@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from flowstudio.language import codec
-from flowstudio.language.remembered import Remembered
+from flowstudio.language.parse_cache import ParseCache
 from flowstudio.language.values import MISSING, Json
 
 
@@ -44,7 +44,8 @@ def _parse(text: str) -> Path | None:
         rest = rest[root.end() :]
     elif not rest.startswith("["):
         rest = "." + rest
-    keys, at = [], 0
+    keys = []
+    at = 0
     while at < len(rest):
         found = _KEY.match(rest, at)
         if not found or (found["plain"] and not is_plain_key(found["plain"])):
@@ -57,10 +58,10 @@ def _parse(text: str) -> Path | None:
     return Path(tuple(keys), bool(root and root[1]))
 
 
-PATHS = Remembered(_parse)
+PATHS = ParseCache(_parse)
 
 
-def spell_path(path: Path) -> str:
+def format_path(path: Path) -> str:
     keys = (f".{key}" if is_plain_key(key) else f"[{codec.dumps(key)}]" for key in path.keys)
     return ("$run" if path.in_run else "$") + "".join(keys)
 

@@ -75,7 +75,9 @@ class Phrases:
     def text(self, template: str) -> str:
         """With each value as its label in square brackets."""
         pieces = parse_template(template).pieces
-        return "".join(one if isinstance(one, str) else f"[{self._find(one).label}]" for one in pieces)
+        return "".join(
+            piece if isinstance(piece, str) else f"[{self._find(piece).label}]" for piece in pieces
+        )
 
     def value(self, value: Json, currency: str | None = None) -> str:
         if type(value) is str:
@@ -117,7 +119,9 @@ class Phrases:
         if "path" in holds or "step" in holds:
             say = self.path if "path" in holds else self.step
             return (
-                listed_in_full([say(one) for one in value]) or "empty" if type(value) is list else say(value)
+                listed_in_full([say(item) for item in value]) or "empty"
+                if type(value) is list
+                else say(value)
             )
         if key.endswith("Ms") and is_number(value) and value >= 0 and value == int(value):
             return show_duration(int(value))
@@ -193,12 +197,12 @@ class Phrases:
     def members(self, key: str, value: Json) -> dict[str, str]:
         """The words for each member of a list, or each of the people. Its key outlasts a new label."""
         if key != "assignees":
-            return {codec.dumps(one): self.setting(key, one) for one in as_list(value)}
+            return {codec.dumps(member): self.setting(key, member) for member in as_list(value)}
         named = as_object(value)
-        words = [self.value(one) for one in as_list(named.get("users"))]
-        words += [f"the group {self.value(one)}" for one in as_list(named.get("groups"))]
+        words = [self.value(member) for member in as_list(named.get("users"))]
+        words += [f"the group {self.value(member)}" for member in as_list(named.get("groups"))]
         found = {codec.dumps(path): f"the person in {self.path(path)}"} if (path := named.get("from")) else {}
-        return {one: one for one in words} | found
+        return {member: member for member in words} | found
 
     def compared_with(self, comparison: JsonObject) -> str:
         if comparison.get("operator") in ("exists", "absent"):

@@ -14,7 +14,7 @@ from flowstudio.language.values import Json, JsonObject, same
 
 _Named = TypeVar("_Named")
 
-_MOST_IN_TEXT = 100  # renames that are looked for inside one text
+_MAX_IN_TEXT = 100  # renames that are looked for inside one text
 
 
 def _pairs(
@@ -160,7 +160,7 @@ class Renames:
 
     @cached_property
     def _new_name(self) -> re.Pattern[str]:
-        longest_first = sorted(self._old_names, key=len, reverse=True)[:_MOST_IN_TEXT]
+        longest_first = sorted(self._old_names, key=len, reverse=True)[:_MAX_IN_TEXT]
         return re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
 
     def _neutral(self, text: str) -> str:

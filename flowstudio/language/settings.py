@@ -49,7 +49,8 @@ def settings_of(model: type[BaseModel]) -> dict[str, Setting]:
 
 
 def _shape(annotation: Any, mark: Holds | None = None) -> Shape:
-    origin, arguments = get_origin(annotation), get_args(annotation)
+    origin = get_origin(annotation)
+    arguments = get_args(annotation)
     if origin is Annotated:
         return _shape(arguments[0], next((part for part in arguments if isinstance(part, Holds)), mark))
     if origin in (Union, UnionType):

@@ -273,7 +273,7 @@ def bodies_of(step: Step) -> list[Body]:
     if isinstance(step, LoopStep | MapStep):
         return [Body(step.steps, step.start, "")]
     if isinstance(step, ParallelStep):
-        return [Body(one.steps, one.start, f"/branches/{n}") for n, one in enumerate(step.branches)]
+        return [Body(branch.steps, branch.start, f"/branches/{n}") for n, branch in enumerate(step.branches)]
     return []
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from flowstudio.language import codec
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.money import show_money
+from flowstudio.language.parse_cache import ParseCache
 from flowstudio.language.paths import Path, Reader, parse_path
-from flowstudio.language.remembered import Remembered
 from flowstudio.language.values import MISSING, Json, is_absent, is_number, too_large
 
 # A bracketed key may hold braces. The look-ahead leaves an outer brace, as in `{{{$.a}}}`, to the text.
@@ -33,7 +33,8 @@ def parse_template(text: str) -> Template:
 def _parse(text: str) -> Template:
     pieces: list[str | Path] = []
     not_paths = []
-    at, unclosed = 0, False
+    at = 0
+    unclosed = False
     for slot in _SLOT.finditer(text):
         if not slot[2]:
             unclosed = True
@@ -48,7 +49,7 @@ def _parse(text: str) -> Template:
     return Template(tuple(filter(None, [*pieces, text[at:]])), tuple(not_paths), unclosed)
 
 
-TEMPLATES = Remembered(_parse)
+TEMPLATES = ParseCache(_parse)
 
 
 def spell(value: Json) -> str:
@@ -71,7 +72,8 @@ def _compact(value: Json) -> str:
 
 def fill_text(text: str, read: Reader, currencies: Mapping[Path, str] = NO_CURRENCIES) -> str:
     """Give `currencies` where a person reads the text, so that amounts show as money."""
-    filled, size = [], 0
+    filled = []
+    size = 0
     for piece in parse_template(text).pieces:
         if isinstance(piece, str):
             filled.append(piece)

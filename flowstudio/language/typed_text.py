@@ -98,8 +98,8 @@ def _date_parts(text: str, locale: str | None) -> tuple[int, int, int]:
         pattern = known.date_formats["short"].pattern if known else ""
         # Where the year comes first, as in Sweden and Canada, nothing says what comes first when it does not.
         if pattern.find("y") <= pattern.find("d"):
-            one, other = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"
-            raise AmbiguousError(f"could mean two dates. Write {one} or {other}")
+            day_first, other = f"{year}-{second:02}-{first:02}", f"{year}-{first:02}-{second:02}"
+            raise AmbiguousError(f"could mean two dates. Write {day_first} or {other}")
         return (year, second, first) if pattern.find("d") < pattern.find("M") else (year, first, second)
     for form in _NAMED_MONTH:
         if found := form.fullmatch(text):

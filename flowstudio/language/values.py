@@ -78,7 +78,8 @@ def measure(
     else:
         if depth == 0:
             raise TooLargeError(f"The data is nested more than {MAX_JSON_DEPTH} levels deep.")
-        size, known = 3, {} if known is None else known
+        size = 3
+        known = {} if known is None else known
         # Text and whole numbers are most of a state, and a call for each is slow.
         if kind is dict:
             for key, item in value.items():

@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from flowstudio.language.conditions import Condition, IncomparableError, Judge
+from flowstudio.language.conditions import Condition, ConditionEvaluator, IncomparableError
 from flowstudio.language.failures import StepError
 from flowstudio.language.moments import current_zone
 from flowstudio.language.paths import reader
@@ -43,12 +43,12 @@ def compares(left: Json, how: Comparison, right: Json, where: str) -> bool:
     """A tool can leave no notice in the run, so a number against anything else always fails its step."""
     if how not in ("exists", "absent") and is_absent(right):
         raise StepError("missing-value", f"{where} has nothing to compare with.")
-    judge = Judge(reader({"left": left, "right": right}), current_zone.get(), strict=True)
+    evaluator = ConditionEvaluator(reader({"left": left, "right": right}), current_zone.get(), strict=True)
     try:
-        verdict = judge.holds(_condition(_OPPOSITE.get(how, how))) != (how in _OPPOSITE)
+        verdict = evaluator.holds(_condition(_OPPOSITE.get(how, how))) != (how in _OPPOSITE)
     except IncomparableError:
         verdict = None
-    if verdict is None or judge.notices:
+    if verdict is None or evaluator.notices:
         unlike = f"{_named(left)} cannot be compared with {_named(right)}"
         raise StepError("missing-value", f"{where}: {unlike}.")
     return verdict

@@ -167,7 +167,7 @@ def test_a_vast_step_is_one_fault(step, message):
 
 
 def test_no_number_of_warnings_hides_an_error(monkeypatch):
-    monkeypatch.setattr("flowstudio.language.checker.findings.MAX_FAULTS", 2)
+    monkeypatch.setattr("flowstudio.language.checker.fault_collector.MAX_FAULTS", 2)
     warned = [ask(f"c{n}", "{{tip}}") for n in range(3)]
     found = report(flow(*warned, done(output=["{{a}}", "{{b}}", "{{c}}"]))).faults
     assert [one.code for one in found] == ["unknown-value"] * 2 + ["maybe-missing"] * 2

@@ -5,8 +5,8 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.language import codec
+from flowstudio.language.parse_cache import ParseCache
 from flowstudio.language.paths import Path, parse_path
-from flowstudio.language.remembered import Remembered
 from flowstudio.language.templates import parse_template, spell
 from flowstudio.language.values import TooLargeError, measure
 from tests.support.definitions import flow, messages, says
@@ -28,7 +28,7 @@ def test_slots_that_never_close_are_scanned_once():
 
 
 def test_long_texts_do_not_pile_up_among_the_parsed():
-    lengths = Remembered(len)
+    lengths = ParseCache(len)
 
     assert [lengths["x" * size] for size in range(99_800, 100_000)] == [*range(99_800, 100_000)]
     assert sum(lengths.values()) < 9_000_000

@@ -10,7 +10,7 @@ from flowstudio.language import codec
 from flowstudio.language.checker import admit, check
 from flowstudio.language.diff import compare
 from flowstudio.language.faults import FaultsError
-from flowstudio.language.paths import parse_path, spell_path
+from flowstudio.language.paths import format_path, parse_path
 from flowstudio.language.values import MISSING
 from tests.properties.driver import Driver
 from tests.properties.generator import Generator, catalog_of, dice, examples, sizes
@@ -53,7 +53,7 @@ def test_a_typed_flow_with_no_fault_or_warning_never_reads_a_missing_value():
         def read(path):
             value = reader(draft, frame)(path)
             if path is not parse_path(".".join(path.keys)):
-                assert value is not MISSING, f"{frame.step} read {spell_path(path)}"
+                assert value is not MISSING, f"{frame.step} read {format_path(path)}"
                 seen["reads of results"] += path.keys[0] not in ("tag", "amount", "items")
             return value
 

@@ -2,7 +2,7 @@
 import { useWindowEvent } from "@mantine/hooks";
 import { useState } from "react";
 import { START } from "../canvas/scene";
-import { type Clip, copySteps, withFreshNames } from "../flow/clips";
+import { type Clip, copySteps, withUniqueNames } from "../flow/clips";
 import { stepTitle } from "../flow/labels";
 import { FLOW_START, linksInto } from "../flow/links";
 import type { Flow, Key, Kind, Spot } from "../flow/model";
@@ -55,7 +55,7 @@ export function useCommands({ flow, apply }: DraftState, { selected, panel, sele
   const title = first && steps.length === 1 ? `“${stepTitle(first)}”` : plural(steps.length, "step");
 
   function insert([link, ...also]: Spot[], clip: Clip) {
-    const named = withFreshNames(flow, clip);
+    const named = withUniqueNames(flow, clip);
     const step = findStep(named, named.start);
     if (!link || !step) return;
     apply([{ type: "insert", link, also, clip: named }]);

@@ -1,7 +1,7 @@
 // A clip is a piece of a flow on its way to a link: a new step, a copy, or a step being moved.
-import { addSteps, bodyOfLink, finishAt, linksInto, linksOf, pointAt, sweep, targetOf } from "./links";
+import { addSteps, bodyOfLink, finishAt, linksInto, linksOf, pointAt, dropOrphanedFinishes, targetOf } from "./links";
 import { type Flow, type Spot, type Step } from "./model";
-import { fresh, itemKey, keysInUse, keysWritten } from "./names";
+import { uniqueName, itemKey, keysInUse, keysWritten } from "./names";
 import { everyStep, findStep, placesOf, write } from "./places";
 import { mainLink } from "./questions";
 import { partsOf } from "./removal";
@@ -74,23 +74,24 @@ export function copySteps(flow: Flow, names: string[]): Clip | undefined {
 }
 
 /** Gives the clip's steps, values and titles names that the flow does not use. */
-export function withFreshNames(flow: Flow, clip: Clip): Clip {
+export function withUniqueNames(flow: Flow, clip: Clip): Clip {
   let renamed: Flow = clip;
-  const [used, own] = [keysInUse(flow), new Set(keysInUse(clip))];
-  const freshKey = (key: string) => {
-    const name = fresh(key, (one) => used.has(one) || own.has(one));
+  const used = keysInUse(flow);
+  const own = new Set(keysInUse(clip));
+  const uniqueKey = (key: string) => {
+    const name = uniqueName(key, (candidate) => used.has(candidate) || own.has(candidate));
     own.add(name);
     return name;
   };
   for (const key of new Set(everyStep(clip).flatMap(keysWritten))) {
-    if (used.has(key)) renamed = renameValue(renamed, key, freshKey(key));
+    if (used.has(key)) renamed = renameValue(renamed, key, uniqueKey(key));
   }
   const labels = new Set(everyStep(flow).map((step) => step.label));
   for (const step of everyStep(renamed)) {
     if (step.kind === "map" && used.has(itemKey(step)))
-      renamed = renameValue(renamed, itemKey(step), freshKey(itemKey(step)), step);
+      renamed = renameValue(renamed, itemKey(step), uniqueKey(itemKey(step)), step);
     if (step.label !== undefined && step.kind !== "done") {
-      const label = fresh(step.label, (one) => labels.has(one), " ");
+      const label = uniqueName(step.label, (candidate) => labels.has(candidate), " ");
       labels.add(label);
       renamed = write(renamed, { step: step.name, keys: ["label"] }, label);
     }
@@ -98,12 +99,12 @@ export function withFreshNames(flow: Flow, clip: Clip): Clip {
     const others = renamed;
     const isTaken = (name: string) =>
       placesOf(flow).has(name) || placesOf(others).has(name) || linksInto(others, name).length > 0;
-    renamed = renameStep(renamed, step.name, fresh(step.name, isTaken));
+    renamed = renameStep(renamed, step.name, uniqueName(step.name, isTaken));
   }
   return renamed as Clip;
 }
 
-/** A side exit whose target is left behind gets a Finish, so that a refusal cannot carry on. */
+/** An exit whose target was not copied gets a new Finish, so that a rejected request does not go on. */
 export function putOnLink(flow: Flow, link: Spot, clip: Clip, keepsTargets = false): Flow {
   const bodyAt = bodyOfLink(flow, link);
   if (!bodyAt) return flow;
@@ -115,5 +116,5 @@ export function putOnLink(flow: Flow, link: Spot, clip: Clip, keepsTargets = fal
     else if (clip.steps.some((step) => step.name === target)) continue;
     else if (!keepsTargets || !same(placesOf(flow).get(target)?.bodyAt, bodyAt)) changed = finishAt(changed, exit);
   }
-  return sweep(flow, changed);
+  return dropOrphanedFinishes(flow, changed);
 }

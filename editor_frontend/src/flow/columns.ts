@@ -2,7 +2,7 @@
 import { TOOL_MARKS } from "../api/draft.generated";
 import { own } from "../api/json";
 import type { Key, Step } from "./model";
-import { type Path, parsePath, spellPath } from "./paths";
+import { type Path, parsePath, formatPath } from "./paths";
 import { wholePath } from "./templates";
 import { getIn, isList } from "./tree";
 
@@ -32,7 +32,7 @@ export function pathIn(step: Step, keys: Key[]): Path | undefined {
 /** The path of a column in the list's first item, which stands for them all. No column means the item itself. */
 export function columnPath(list: Path, column = ""): string {
   const keys = column ? (parsePath(column)?.keys ?? [column]) : [];
-  return spellPath({ ...list, keys: [...list.keys, "0", ...keys] });
+  return formatPath({ ...list, keys: [...list.keys, "0", ...keys] });
 }
 
 /** The reverse of `columnPath`. */
@@ -40,7 +40,7 @@ export function columnOf(list: Path, path: string): string {
   const keys = parsePath(path)?.keys.slice(list.keys.length + 1) ?? [];
   const [only = ""] = keys;
   if (keys.length <= 1 && (parsePath(only)?.keys[0] ?? only) === only) return only;
-  return spellPath({ keys, inRun: false }).replace(/^\$\.?/, "");
+  return formatPath({ keys, inRun: false }).replace(/^\$\.?/, "");
 }
 
 /** The path that a column, or a setting that holds one value, reads. */
@@ -49,7 +49,7 @@ export function pathRead(step: Step, keys: Key[]): string | undefined {
     ({ at, columnOf }) => columnOf && at.length === keys.length && at.every((key, n) => key === "*" || key === keys[n]),
   );
   const path = pathIn(step, mark?.columnOf ? [mark.columnOf] : keys);
-  if (!path || !mark) return path && spellPath(path);
+  if (!path || !mark) return path && formatPath(path);
   const column = getIn(step.input, keys) ?? "";
   return typeof column === "string" && !column.includes("{{") ? columnPath(path, column) : undefined;
 }

@@ -13,14 +13,15 @@ function putBack(flow: Flow, old: Body, at: (string | number)[], present: Flow):
   // What was moved out of a removed container is drawn where it is now.
   const emptied = (inner: Body) => inner.steps?.filter((step) => !findStep(present, step.name));
   const restored = mapSteps({ steps: removed }, (step) =>
-    bodiesOf(step).reduce((one, inner) => setIn(one, [...inner.keys, "steps"], emptied(inner.body)), step),
+    bodiesOf(step).reduce((changed, inner) => setIn(changed, [...inner.keys, "steps"], emptied(inner.body)), step),
   );
   return setIn(flow, [...at, "steps"], [...body.steps, ...restored.steps]);
 }
 
 /** The later version, with the steps that it removed standing beside it. */
 export function withRemovedSteps(before: Json, after: Json): Json {
-  const [old, present] = [readFlow(before), readFlow(after)];
+  const old = readFlow(before);
+  const present = readFlow(after);
   let flow = putBack(present, old, [], present);
   for (const { step } of placesOf(old).values()) {
     const at = placesOf(present).get(step.name)?.at;

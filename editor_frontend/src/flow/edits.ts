@@ -1,14 +1,14 @@
 // Every change that an author can make, as a value.
-import { type Clip, putOnLink, withFreshNames } from "./clips";
-import { bodyOfLink, finishAt, mayBeOpen, pointAt, sweep } from "./links";
+import { type Clip, putOnLink, withUniqueNames } from "./clips";
+import { bodyOfLink, finishAt, mayBeOpen, pointAt, dropOrphanedFinishes } from "./links";
 import type { Flow, Spot } from "./model";
 import { moveStep } from "./moving";
-import { fresh } from "./names";
+import { uniqueName } from "./names";
 import { findStep, placesOf, read, write } from "./places";
-import { addExits, keepInStep, shownAs } from "./questions";
+import { addExits, syncQuestion, shownAs } from "./questions";
 import { removeSteps } from "./removal";
 import { rename, renameEntry } from "./renaming";
-import { keepTitleInStep } from "./runTitle";
+import { syncRunTitle } from "./runTitle";
 import { isTree, same, setIn } from "./tree";
 
 export type Edit =
@@ -33,21 +33,21 @@ export const canLink = (flow: Flow, link: Spot, target: string): boolean =>
 function setValues(flow: Flow, spot: Spot, values: Record<string, unknown>): Flow {
   const holder = read(flow, spot);
   const changed = Object.entries(values).reduce(
-    (one, [key, value]) => setIn(one, [Array.isArray(holder) ? Number(key) : key], value),
+    (result, [key, value]) => setIn(result, [Array.isArray(holder) ? Number(key) : key], value),
     holder,
   );
   const written = write(flow, spot, changed);
-  if (spot.step === null) return keepTitleInStep(flow, written);
-  return written === flow ? written : sweep(flow, keepInStep(flow, written, spot.step));
+  if (spot.step === null) return syncRunTitle(flow, written);
+  return written === flow ? written : dropOrphanedFinishes(flow, syncQuestion(flow, written, spot.step));
 }
 
 function addPart(flow: Flow, name: string, list: "cases" | "branches"): Flow {
   const step = findStep(flow, name);
   if (!isTree(step) || step.kind !== (list === "cases" ? "branch" : "parallel")) return flow;
   const count = step[list]?.length ?? 0;
-  const title = fresh(
+  const title = uniqueName(
     `Path ${String(count + 1)}`,
-    (one) => Boolean(step.branches?.some((branch) => branch.name === one)),
+    (candidate) => Boolean(step.branches?.some((branch) => branch.name === candidate)),
     " ",
   );
   const added = write(flow, { step: name, keys: [list, count] }, list === "cases" ? {} : { name: title });
@@ -58,9 +58,9 @@ function addPart(flow: Flow, name: string, list: "cases" | "branches"): Flow {
 export function applyEdit(flow: Flow, edit: Edit): Flow {
   switch (edit.type) {
     case "insert": {
-      const clip = withFreshNames(flow, edit.clip);
+      const clip = withUniqueNames(flow, edit.clip);
       const inserted = putOnLink(flow, edit.link, clip);
-      return sweep(
+      return dropOrphanedFinishes(
         flow,
         (edit.also ?? []).reduce((changed, link) => write(changed, link, clip.start), inserted),
       );
@@ -71,8 +71,13 @@ export function applyEdit(flow: Flow, edit: Edit): Flow {
       return moveStep(flow, edit.step, edit.links);
     case "link":
       if (edit.target !== undefined)
-        return canLink(flow, edit.link, edit.target) ? sweep(flow, write(flow, edit.link, edit.target)) : flow;
-      return sweep(flow, mayBeOpen(edit.link) ? write(flow, edit.link, undefined) : finishAt(flow, edit.link));
+        return canLink(flow, edit.link, edit.target)
+          ? dropOrphanedFinishes(flow, write(flow, edit.link, edit.target))
+          : flow;
+      return dropOrphanedFinishes(
+        flow,
+        mayBeOpen(edit.link) ? write(flow, edit.link, undefined) : finishAt(flow, edit.link),
+      );
     case "set":
       return setValues(flow, edit.spot, edit.values);
     case "rename":

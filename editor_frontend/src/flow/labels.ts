@@ -10,7 +10,7 @@ import { EVERY, mapBinding, originOf, writerOf } from "./origins";
 import { isPosition, parsePath, statePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
 import { shownAs } from "./questions";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { type Tools, resultShape } from "./schemas";
 import { replaceSlots } from "./templates";
 
@@ -27,7 +27,7 @@ export function titleIn(flow: Flow, step: Step): string {
 }
 
 /** The titles that more than one step on the diagram has. */
-const sharedTitles = derived((flow: Flow) =>
+const sharedTitles = weakMemoize((flow: Flow) =>
   repeated(everyStep(flow).flatMap((step) => (shownAs(flow, step.name) === step.name ? [titleIn(flow, step)] : []))),
 );
 
@@ -60,13 +60,14 @@ export function fieldAt(flow: Flow, path: string, owners: Step[]): Field | undef
   const top =
     flow.input?.find((field) => field.name === root) ?? (fields && writer?.assignTo === root ? { fields } : undefined);
   return rest.reduce<Field | undefined>(
-    (field, key) => (field?.items && isItem(key) ? field.items : field?.fields?.find((one) => one.name === key)),
+    (field, key) =>
+      field?.items && isItem(key) ? field.items : field?.fields?.find((candidate) => candidate.name === key),
     top,
   );
 }
 
 /** The keys that more than one step sets. */
-const sharedKeys = derived((flow: Flow) => repeated(everyStep(flow).flatMap(keysWritten)));
+const sharedKeys = weakMemoize((flow: Flow) => repeated(everyStep(flow).flatMap(keysWritten)));
 
 type Part = Shape & { label?: string | null };
 
@@ -97,7 +98,7 @@ export function setShape(flow: Flow, path: string, owners: Step[], tools: Tools)
 
 function rootLabel(flow: Flow, key: string, owners: Step[], isWhole: boolean): string {
   if (mapBinding(owners, key)) return worded("item", wordsFrom(key).toLowerCase());
-  const field = flow.input?.find((one) => one.name === key);
+  const field = flow.input?.find((candidate) => candidate.name === key);
   const writer = writerOf(flow, key);
   if (field) return fieldTitle(field);
   if (!writer || sharedKeys(flow).has(key)) return wordsFrom(key);

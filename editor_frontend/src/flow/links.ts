@@ -1,8 +1,8 @@
 // The links between steps, and the Finish steps that keep every link leading somewhere.
 import { type Body, type Flow, type Key, type Spot, type Step, inside } from "./model";
-import { freshStepName } from "./names";
+import { uniqueStepName } from "./names";
 import { everyStep, findStep, keysTo, placesOf, read, write } from "./places";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { getIn, setIn } from "./tree";
 
 export const nextOf = (step: string): Spot => ({ step, keys: ["next"] });
@@ -13,7 +13,7 @@ export function targetOf(flow: Body, link: Spot): string | undefined {
 }
 
 /** The links of a step that are set. */
-export const linksOf = derived((step: Step): Spot[] => {
+export const linksOf = weakMemoize((step: Step): Spot[] => {
   const cases = (step.cases ?? []).map((_, index) => ["cases", index, "next"]);
   return [...cases, ["otherwise"], ["next"], ["onFailure", "next"]]
     .filter((keys) => getIn(step, keys) !== undefined)
@@ -43,7 +43,7 @@ export const everyLink = (flow: Body): Spot[] => [
   ...everyStep(flow).flatMap((step) => [...startLinksOf(step), ...linksOf(step)]),
 ];
 
-const arrivals = derived((flow: Body) => {
+const arrivals = weakMemoize((flow: Body) => {
   const found = new Map<string | undefined, Spot[]>();
   for (const link of everyLink(flow)) {
     const target = targetOf(flow, link);
@@ -65,7 +65,7 @@ export function addSteps(flow: Flow, link: Spot, steps: Step[]): Flow {
 
 /** Ends a link in a Finish of its own. */
 export function finishAt(flow: Flow, link: Spot, details: Partial<Step> = {}): Flow {
-  const name = freshStepName(flow, details.outcome ?? "finish");
+  const name = uniqueStepName(flow, details.outcome ?? "finish");
   return write(addSteps(flow, link, [{ name, kind: "done", ...details }]), link, name);
 }
 
@@ -76,7 +76,7 @@ export function pointAt(flow: Flow, link: Spot, target: string | undefined): Flo
 export const dropStep = (flow: Flow, name: string): Flow => write(flow, { step: name, keys: [] }, undefined);
 
 /** Drops each Finish that an edit cut off, unless its author wrote something in it. */
-export function sweep(before: Flow, after: Flow): Flow {
+export function dropOrphanedFinishes(before: Flow, after: Flow): Flow {
   const cutOff = everyStep(after).filter(
     (step) =>
       step.kind === "done" &&

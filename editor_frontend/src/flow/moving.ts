@@ -1,16 +1,16 @@
 // Moving a step to a +, which stands for one link, or for several where routes join.
 import { copySteps, putOnLink, reachable } from "./clips";
 import { stepTitle } from "./labels";
-import { bodyOfLink, linksInto, linksOf, sweep, targetOf } from "./links";
+import { bodyOfLink, linksInto, linksOf, dropOrphanedFinishes, targetOf } from "./links";
 import { type Flow, type Spot, type Step, spotId } from "./model";
-import { fresh } from "./names";
+import { uniqueName } from "./names";
 import { everyStep, findStep, placesOf, write } from "./places";
 import { mainLink } from "./questions";
-import { lift, partsOf } from "./removal";
+import { detachStep, partsOf } from "./removal";
 import { renameStep } from "./renaming";
 import { getIn, same } from "./tree";
 
-const includes = (links: Spot[], link: Spot) => links.some((one) => spotId(one) === spotId(link));
+const includes = (links: Spot[], link: Spot) => links.some((other) => spotId(other) === spotId(link));
 
 /** Those of the links that stay behind when the step is taken out. */
 function notOwn(flow: Flow, step: Step, links: Spot[]): Spot[] {
@@ -46,7 +46,8 @@ export function whyNotMove(flow: Flow, name: string, links: Spot[]): string | un
   const step = findStep(flow, name);
   if (!step) return "That step is no longer in the flow.";
   const title = `“${stepTitle(step)}”`;
-  const [others, main] = [notOwn(flow, step, links), mainLink(flow, step)];
+  const others = notOwn(flow, step, links);
+  const main = mainLink(flow, step);
   if (isOnlyWayIn(flow, step, links) || (others.length === 0 && main && includes(links, main)))
     return `${title} is already here.`;
   if (others.length === 0) {
@@ -60,27 +61,31 @@ export function whyNotMove(flow: Flow, name: string, links: Spot[]): string | un
 }
 
 export function moveStep(flow: Flow, name: string, links: Spot[]): Flow {
-  const [step, clip] = [findStep(flow, name), copySteps(flow, [name])];
+  const step = findStep(flow, name);
+  const clip = copySteps(flow, [name]);
   if (!step || !clip || whyNotMove(flow, name, links)) return flow;
   const [link, ...also] = notOwn(flow, step, links);
   if (!link) return flow;
-  const lifted = lift(flow, step, clip.steps);
-  // Healing may have made a Finish under a name that the clip had just given up.
-  const clashes = everyStep(clip).filter((one) => placesOf(lifted).has(one.name));
-  const isTaken = (one: string) => placesOf(flow).has(one) || placesOf(lifted).has(one);
+  const lifted = detachStep(flow, step, clip.steps);
+  // Relinking around the step may have added a Finish with the name of one that is being moved.
+  const clashes = everyStep(clip).filter((moved) => placesOf(lifted).has(moved.name));
+  const isTaken = (stepName: string) => placesOf(flow).has(stepName) || placesOf(lifted).has(stepName);
   const cleared = clashes.reduce(
-    (changed, one) =>
+    (changed, moved) =>
       renameStep(
         changed,
-        one.name,
-        fresh(one.name, (other) => isTaken(other) || placesOf(changed).has(other)),
+        moved.name,
+        uniqueName(moved.name, (other) => isTaken(other) || placesOf(changed).has(other)),
       ),
     lifted,
   );
-  // If the step's own route is one of those that join, what led to the step now arrives there in its stead.
+  // If the step's own outgoing link is among those that join, the links that led to the step replace it.
   const main = mainLink(flow, step);
   const healed = main && includes(links, main) ? notOwn(flow, step, linksInto(flow, name)) : [];
-  const joining = [...also, ...healed.filter((one) => targetOf(cleared, one) === targetOf(cleared, link))];
-  const parked = joining.reduce((changed, one) => write(changed, one, name), putOnLink(cleared, link, clip, true));
-  return findStep(parked, name) ? sweep(flow, parked) : flow;
+  const joining = [...also, ...healed.filter((joined) => targetOf(cleared, joined) === targetOf(cleared, link))];
+  const parked = joining.reduce(
+    (changed, joined) => write(changed, joined, name),
+    putOnLink(cleared, link, clip, true),
+  );
+  return findStep(parked, name) ? dropOrphanedFinishes(flow, parked) : flow;
 }

@@ -3,9 +3,9 @@ import { humanize } from "./format";
 import type { Flow, Step } from "./model";
 import { everyStep, placesOf } from "./places";
 import { rootsRead } from "./references";
-import { derived, remembered } from "./remembered";
+import { weakMemoize, memoize } from "./memoize";
 
-export function fresh(wanted: string, isTaken: (name: string) => boolean, separator = ""): string {
+export function uniqueName(wanted: string, isTaken: (name: string) => boolean, separator = ""): string {
   if (!isTaken(wanted)) return wanted;
   const stem = wanted.replace(/ ?\d+$/, "") || wanted;
   let count = 2;
@@ -13,7 +13,8 @@ export function fresh(wanted: string, isTaken: (name: string) => boolean, separa
   return `${stem}${separator}${String(count)}`;
 }
 
-export const freshStepName = (flow: Flow, wanted: string): string => fresh(wanted, (name) => placesOf(flow).has(name));
+export const uniqueStepName = (flow: Flow, wanted: string): string =>
+  uniqueName(wanted, (name) => placesOf(flow).has(name));
 
 /** "Amount (EUR)" gives "amountEur". */
 export function keyFrom(label: string, fallback: string): string {
@@ -27,7 +28,7 @@ export const outcomeFrom = (label: string): string => label.trim().toLowerCase()
 const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
 
 /** "answer2" gives "Answer 2". */
-export const wordsFrom = remembered((key) => humanize(key).replace(/(?<=\p{L}{2})(?=\d+$)/u, " "));
+export const wordsFrom = memoize((key) => humanize(key).replace(/(?<=\p{L}{2})(?=\d+$)/u, " "));
 
 export const itemKey = (map: Step): string => map.as ?? "item";
 
@@ -43,10 +44,12 @@ export function keysSet(flow: Flow): Set<string> {
   return new Set([...fields, ...written]);
 }
 
-/** Keys that are only read count too: a new value must not pass itself off as a deleted one. */
-export const keysInUse = derived((flow: Flow): ReadonlySet<string> => new Set([...keysSet(flow), ...rootsRead(flow)]));
+/** Keys that are only read count too: what still reads a deleted value must not get a new one by accident. */
+export const keysInUse = weakMemoize(
+  (flow: Flow): ReadonlySet<string> => new Set([...keysSet(flow), ...rootsRead(flow)]),
+);
 
-export function freshKey(flow: Flow, wanted: string): string {
+export function uniqueKey(flow: Flow, wanted: string): string {
   const used = keysInUse(flow);
-  return fresh(wanted, (key) => used.has(key));
+  return uniqueName(wanted, (key) => used.has(key));
 }

@@ -5,7 +5,7 @@ import type { Field, Flow, Spot, Step } from "./model";
 import { itemKey, keysWritten } from "./names";
 import { type Path, isPosition, parsePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { getIn } from "./tree";
 
 /** Stands for any position in a list. No real key is spelled this way. */
@@ -21,7 +21,7 @@ export interface Origin {
 export const mapBinding = (owners: Step[], key: string | undefined): Step | undefined =>
   owners.findLast((owner) => owner.kind === "map" && itemKey(owner) === key);
 
-const writers = derived(
+const writers = weakMemoize(
   (flow: Flow) =>
     new Map<string | undefined, Step>(
       everyStep(flow)

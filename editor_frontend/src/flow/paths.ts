@@ -1,6 +1,6 @@
 // Paths such as `$.order.lines.0.price`. The grammar is that of flowstudio/language/paths.py.
 import { parseJson } from "../api/json";
-import { remembered } from "./remembered";
+import { memoize } from "./memoize";
 import { getIn, isList } from "./tree";
 
 export interface Path {
@@ -15,7 +15,7 @@ export const isPlainKey = (key: string): boolean => key === key.trim() && /^[\p{
 
 export const isPosition = (key: string): boolean => /^(0|[1-9][0-9]{0,17})$/.test(key);
 
-export const parsePath = remembered((text): Path | null => {
+export const parsePath = memoize((text): Path | null => {
   let rest = text.trim();
   const root = ROOT.exec(rest);
   if (root) rest = rest.slice(root[0].length);
@@ -34,18 +34,18 @@ export const parsePath = remembered((text): Path | null => {
   return { keys, inRun: Boolean(root?.[1]) };
 });
 
-export function spellPath({ keys, inRun }: Path): string {
+export function formatPath({ keys, inRun }: Path): string {
   return (
     (inRun ? "$run" : "$") + keys.map((key) => (isPlainKey(key) ? `.${key}` : `[${JSON.stringify(key)}]`)).join("")
   );
 }
 
-export const statePath = (...keys: string[]): string => spellPath({ keys, inRun: false });
+export const statePath = (...keys: string[]): string => formatPath({ keys, inRun: false });
 
 /** One spelling for all the ways to write a path. */
-export const normalPath = remembered((text) => {
+export const normalPath = memoize((text) => {
   const path = parsePath(text);
-  return path ? spellPath(path) : text;
+  return path ? formatPath(path) : text;
 });
 
 export function valueAt(state: unknown, text: string): unknown {

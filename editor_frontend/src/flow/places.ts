@@ -1,6 +1,6 @@
 // Where each step is in its flow.
 import type { Body, Flow, Key, Spot, Step } from "./model";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { getIn, setIn } from "./tree";
 
 export interface Place {
@@ -18,7 +18,7 @@ export function bodiesOf(step: Step): { body: Body; keys: Key[] }[] {
   return (step.branches ?? []).map((body, index) => ({ body, keys: ["branches", index] }));
 }
 
-export const placesOf = derived((flow: Body): ReadonlyMap<string, Place> => {
+export const placesOf = weakMemoize((flow: Body): ReadonlyMap<string, Place> => {
   const places = new Map<string, Place>();
   const enter = (body: Body, bodyAt: Key[], owners: Step[]) => {
     body.steps?.forEach((step, index) => {

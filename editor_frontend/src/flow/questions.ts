@@ -1,13 +1,13 @@
 // "Ask a person" is one node with an exit for each answer. It is stored as a checkpoint and,
-// straight after it, a branch that tests nothing but the answer. This file keeps the two in step.
+// straight after it, a branch that tests nothing but the answer. This file keeps the two consistent.
 import { addSteps, dropStep, finishAt, linksInto, nextOf, pointAt, targetOf } from "./links";
 import type { Body, Case, Flow, Spot, Step } from "./model";
-import { freshKey, freshStepName, outcomeFrom } from "./names";
+import { uniqueKey, uniqueStepName, outcomeFrom } from "./names";
 import { originOf } from "./origins";
 import { normalPath, parsePath, statePath } from "./paths";
 import { findStep, placesOf, write } from "./places";
 import { rewriteReferences } from "./references";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { same } from "./tree";
 
 export type Answer = string | boolean;
@@ -30,21 +30,22 @@ export function answerKeys(step: Step): string[] | undefined {
 const holdsOnly = (holder: object, keys: string[]) =>
   Object.entries(holder).every(([key, value]) => value === undefined || keys.includes(key));
 
-const testsOnlyAnswerOf = derived((router: Step) =>
-  derived((step: Step) => {
-    const [keys, cases] = [answerKeys(step), router.cases ?? []];
+const testsOnlyAnswerOf = weakMemoize((router: Step) =>
+  weakMemoize((step: Step) => {
+    const keys = answerKeys(step);
+    const cases = router.cases ?? [];
     const answers: unknown[] = answersOf(step);
-    const testsAnswer = (one: Case) =>
-      holdsOnly(one, ["path", "operator", "value", "next", "label"]) &&
-      one.operator === "equals" &&
+    const testsAnswer = (exit: Case) =>
+      holdsOnly(exit, ["path", "operator", "value", "next", "label"]) &&
+      exit.operator === "equals" &&
       keys !== undefined &&
-      normalPath(one.path ?? "") === statePath(...keys) &&
-      answers.includes(one.value);
+      normalPath(exit.path ?? "") === statePath(...keys) &&
+      answers.includes(exit.value);
     return (
       holdsOnly(router, ["name", "kind", "label", "cases", "otherwise"]) &&
       cases.length > 0 &&
       cases.every(testsAnswer) &&
-      new Set(cases.map((one) => one.value)).size === cases.length
+      new Set(cases.map((exit) => exit.value)).size === cases.length
     );
   }),
 );
@@ -72,7 +73,7 @@ export function mainLink(flow: Body, step: Step): Spot | undefined {
   if (step.kind === "done") return undefined;
   const router = routerOf(flow, step);
   if (router) {
-    const first = router.cases?.findIndex((one) => one.value === answersOf(step)[0]) ?? -1;
+    const first = router.cases?.findIndex((exit) => exit.value === answersOf(step)[0]) ?? -1;
     return { step: router.name, keys: first < 0 ? ["otherwise"] : ["cases", first, "next"] };
   }
   if (step.kind !== "branch") return nextOf(step.name);
@@ -89,13 +90,14 @@ export function endingFor(answer: Answer): Partial<Step> {
 
 function routeAnswers(flow: Flow, step: Step, router: Step, was: Step, onward: string | undefined): Flow {
   const path = statePath(...(answerKeys(step) ?? []));
-  const [answers, earlier] = [answersOf(step), answersOf(was)];
+  const answers = answersOf(step);
+  const earlier = answersOf(was);
   const casesAt = { step: router.name, keys: ["cases"] };
   const otherwise = { step: router.name, keys: ["otherwise"] };
   const switched = step.form !== was.form;
   const cases = answers.map((value, index): Case => {
     const before = switched ? earlier[index] : value;
-    const old = router.cases?.find((one) => one.value === before);
+    const old = router.cases?.find((exit) => exit.value === before);
     const next = old?.next ?? (before !== undefined && earlier.includes(before) ? router.otherwise : undefined);
     return { ...old, path, operator: "equals", value, ...(next === undefined ? {} : { next }) };
   });
@@ -127,8 +129,8 @@ function syncAnswers(before: Flow, flow: Flow, was: Step, step: Step): Flow {
 export function addExits(flow: Flow, name: string): Flow {
   const was = findStep(flow, name);
   if (!was || routerOf(flow, was) || answersOf(was).length === 0) return flow;
-  const router: Step = { name: freshStepName(flow, `${name}-answer`), kind: "branch", cases: [] };
-  const step = { ...was, assignTo: was.assignTo ?? freshKey(flow, "answer"), next: router.name };
+  const router: Step = { name: uniqueStepName(flow, `${name}-answer`), kind: "branch", cases: [] };
+  const step = { ...was, assignTo: was.assignTo ?? uniqueKey(flow, "answer"), next: router.name };
   const joined = write(addSteps(flow, nextOf(name), [router]), { step: name, keys: [] }, step);
   return routeAnswers(joined, step, router, step, was.next);
 }
@@ -147,8 +149,9 @@ function syncDeadline(flow: Flow, was: Step, step: Step): Flow {
 
 /** With a form, the chosen answer lies one level down. What read the answer goes on reading it. */
 function followAnswer(flow: Flow, was: Step, step: Step): Flow {
-  const [from, to] = [answerKeys(was), answerKeys(step)];
-  const hasChoices = (one: Step) => answersOf(one).length > 0 || one.optionsFrom !== undefined;
+  const from = answerKeys(was);
+  const to = answerKeys(step);
+  const hasChoices = (question: Step) => answersOf(question).length > 0 || question.optionsFrom !== undefined;
   if (!from || !to || from.length === to.length || !hasChoices(was) || !hasChoices(step)) return flow;
   return rewriteReferences(flow, {
     path(text, owners) {
@@ -167,8 +170,9 @@ const routing = (step: Step) => [
 ];
 
 /** Call after changing a step's settings. */
-export function keepInStep(before: Flow, after: Flow, name: string): Flow {
-  const [was, step] = [findStep(before, name), findStep(after, name)];
+export function syncQuestion(before: Flow, after: Flow, name: string): Flow {
+  const was = findStep(before, name);
+  const step = findStep(after, name);
   if (was?.kind !== "checkpoint" || !step) return after;
   const routed = same(routing(was), routing(step)) ? after : syncAnswers(before, after, was, step);
   return syncDeadline(followAnswer(routed, was, step), was, step);

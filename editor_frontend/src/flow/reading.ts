@@ -11,8 +11,8 @@ import {
   modelOf,
   shapeOfSetting,
 } from "./model";
-import { fresh } from "./names";
-import { derived } from "./remembered";
+import { uniqueName } from "./names";
+import { weakMemoize } from "./memoize";
 import { type Tree, isList, isTree, mapList, mapTree } from "./tree";
 
 export function openFlow(definition: unknown): { flow: Flow; repairs: string[] } {
@@ -20,8 +20,8 @@ export function openFlow(definition: unknown): { flow: Flow; repairs: string[] }
   const names = new Set<string>();
 
   function readStep(value: Tree): Tree {
-    const name = fresh(typeof value.name === "string" && value.name.trim() ? value.name : "step", (one) =>
-      names.has(one),
+    const name = uniqueName(typeof value.name === "string" && value.name.trim() ? value.name : "step", (candidate) =>
+      names.has(candidate),
     );
     names.add(name);
     if (name !== value.name) repairs.push(`A step had no name of its own, and is now called “${name}”.`);
@@ -40,13 +40,13 @@ export function openFlow(definition: unknown): { flow: Flow; repairs: string[] }
     };
     if (shape === "steps")
       return (value as unknown[])
-        .filter((one) => keep(one, { model: "Flow" }, "A step"))
-        .map((one) => readStep(one as Tree));
+        .filter((item) => keep(item, { model: "Flow" }, "A step"))
+        .map((item) => readStep(item as Tree));
     if (typeof shape === "string") return value;
     if ("list" in shape) {
       return (value as unknown[])
-        .filter((one) => keep(one, shape.list, "An entry"))
-        .map((one) => readPart(one, shape.list, owner));
+        .filter((item) => keep(item, shape.list, "An entry"))
+        .map((item) => readPart(item, shape.list, owner));
     }
     if (!("model" in shape)) return value;
     const entries = Object.entries(value as Tree).flatMap(([key, part]): [string, unknown][] => {
@@ -65,7 +65,7 @@ export const readFlow = (definition: unknown): Flow => openFlow(definition).flow
 
 const withNulls = (value: unknown): unknown =>
   isList(value) || isTree(value) ? partsWithNulls(value) : (value ?? null);
-const partsWithNulls = derived((value: object) =>
+const partsWithNulls = weakMemoize((value: object) =>
   isList(value) ? mapList(value, withNulls) : mapTree(value, withNulls),
 );
 

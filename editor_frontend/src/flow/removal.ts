@@ -1,5 +1,5 @@
-// Taking steps out of a flow, and healing the links that led to them.
-import { dropStep, linksInto, pointAt, sweep, targetOf } from "./links";
+// Taking steps out of a flow, and relinking what led to them.
+import { dropStep, linksInto, pointAt, dropOrphanedFinishes, targetOf } from "./links";
 import type { Flow, Step } from "./model";
 import { findStep, placesOf } from "./places";
 import { mainLink, routerOf } from "./questions";
@@ -13,15 +13,16 @@ export function partsOf(flow: Flow, step: Step): Step[] {
 }
 
 /** Takes out `parts`, and points what led to `step` at what came after it. */
-export function lift(flow: Flow, step: Step, parts: Step[]): Flow {
+export function detachStep(flow: Flow, step: Step, parts: Step[]): Flow {
   const names = parts.map((part) => part.name);
   const link = mainLink(flow, step);
   const after = link && targetOf(flow, link);
-  const heir = after !== undefined && !names.includes(after) && findStep(flow, after) ? after : undefined;
+  const successor = after !== undefined && !names.includes(after) && findStep(flow, after) ? after : undefined;
   const healed = linksInto(flow, step.name)
     .filter((into) => into.keys.at(-1) === "start" || !names.includes(into.step ?? ""))
     .reduce(
-      (changed, into) => pointAt(changed, into, into.step === heir && into.keys.at(-1) !== "start" ? undefined : heir),
+      (changed, into) =>
+        pointAt(changed, into, into.step === successor && into.keys.at(-1) !== "start" ? undefined : successor),
       flow,
     );
   return names.reduce(dropStep, healed);
@@ -30,7 +31,7 @@ export function lift(flow: Flow, step: Step, parts: Step[]): Flow {
 export function removeSteps(flow: Flow, names: string[]): Flow {
   const removed = names.reduce((changed, name) => {
     const step = findStep(changed, name);
-    return step ? sweep(changed, lift(changed, step, partsOf(changed, step))) : changed;
+    return step ? dropOrphanedFinishes(changed, detachStep(changed, step, partsOf(changed, step))) : changed;
   }, flow);
   return mapSteps(removed, (step) => {
     const left = step.excludeAnswerersOf?.filter((name) => placesOf(removed).has(name));

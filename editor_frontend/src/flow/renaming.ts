@@ -3,7 +3,7 @@ import { objectFrom } from "../api/json";
 import { type Field, type Flow, type Model, type Spot, type Step, modelOf } from "./model";
 import { itemKey, keysSet } from "./names";
 import { EVERY, keysOfField, liesIn, mapBinding, originOf } from "./origins";
-import { isPlainKey, parsePath, spellPath } from "./paths";
+import { isPlainKey, parsePath, formatPath } from "./paths";
 import { findStep, ownersOf, placesOf, read, write } from "./places";
 import { answerKeys, endingFor, routerOf } from "./questions";
 import { mapSettings, mapSteps, rewriteReferences } from "./references";
@@ -25,7 +25,7 @@ export function renameStep(flow: Flow, from: string, to: string): Flow {
 
 function withKey(text: string, index: number, to: string): string {
   const path = parsePath(text);
-  return path ? spellPath({ ...path, keys: path.keys.with(index, to) }) : text;
+  return path ? formatPath({ ...path, keys: path.keys.with(index, to) }) : text;
 }
 
 function renameReads(flow: Flow, target: string[], to: string): Flow {
@@ -73,12 +73,12 @@ function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
     },
   });
   const changed = [["default"], ["default", "choice"], ["veto"]].reduce(
-    (one, keys) => swap(one, keys, from, to),
+    (result, keys) => swap(result, keys, from, to),
     read(compared, holder),
   );
   const renamed = write(write(compared, holder, changed), spot, to);
   // A new answer's ending is named after its placeholder, and takes the real name along with it.
-  const ending = step && findStep(flow, routerOf(flow, step)?.cases?.find((one) => one.value === from)?.next);
+  const ending = step && findStep(flow, routerOf(flow, step)?.cases?.find((exit) => exit.value === from)?.next);
   if (ending?.kind !== "done" || ending.label !== from || !/^Answer \d+$/.test(from)) return renamed;
   return write(renamed, { step: ending.name, keys: [] }, { ...ending, ...endingFor(to) });
 }
@@ -109,7 +109,7 @@ export function renameRefusal(flow: Flow, spot: Spot, to: string): string | unde
     return keysSet(flow).has(to) ? "Another value has this name." : undefined;
   }
   const others = read(flow, parentOf(spot, named === "option" ? 1 : 2));
-  const names = isList(others) ? others.map((one) => (named === "option" ? one : (one as Field).name)) : [];
+  const names = isList(others) ? others.map((sibling) => (named === "option" ? sibling : (sibling as Field).name)) : [];
   return names.includes(to) ? "This is in the list already." : undefined;
 }
 

@@ -11,7 +11,7 @@ function proposedTitle(fields: Field[] = []): string | undefined {
   return telling.flatMap((field) => (field?.name ? slotFor(statePath(field.name)) : [])).join(", ") || undefined;
 }
 
-export function keepTitleInStep(before: Flow, after: Flow): Flow {
+export function syncRunTitle(before: Flow, after: Flow): Flow {
   const follows = after.input !== before.input && before.title === proposedTitle(before.input);
   return follows ? setIn(after, ["title"], proposedTitle(after.input)) : after;
 }

@@ -1,7 +1,7 @@
 // What a tool's schemas say about the values that it takes and gives.
 import { type Json, isObject } from "../api/json";
 import type { Shape } from "./shape";
-import { derived } from "./remembered";
+import { weakMemoize } from "./memoize";
 import { getIn } from "./tree";
 
 export interface KnownTool {
@@ -37,4 +37,4 @@ export function schemaShape(schema: Json | undefined, root = schema, entered: st
   };
 }
 
-export const resultShape = derived((tool: KnownTool) => schemaShape(tool.outputSchema));
+export const resultShape = weakMemoize((tool: KnownTool) => schemaShape(tool.outputSchema));

@@ -19,7 +19,7 @@ export function conditionWords(
 ): string {
   const comparison = asComparison(condition);
   if (!comparison) {
-    const parts = (condition.all ?? condition.any ?? []).map((one) => conditionWords(flow, one, owners, tools, true));
+    const parts = (condition.all ?? condition.any ?? []).map((part) => conditionWords(flow, part, owners, tools, true));
     const joined = parts.join(condition.all ? " and " : " or ");
     return isNested && parts.length > 1 ? `(${joined})` : joined;
   }
@@ -33,9 +33,12 @@ export function conditionWords(
   return `${start} ${value === undefined ? "…" : answerLabel(value)}`;
 }
 
-function caseWords(flow: Flow, one: Case, owners: Step[], tools: Tools): string {
-  const asked = one.when === undefined ? [] : [templateWords(flow, one.when, owners, tools)];
-  return [...(isBlank(one) && asked.length ? [] : [conditionWords(flow, one, owners, tools)]), ...asked].join(" and ");
+function caseWords(flow: Flow, branchCase: Case, owners: Step[], tools: Tools): string {
+  const asked = branchCase.when === undefined ? [] : [templateWords(flow, branchCase.when, owners, tools)];
+  return [
+    ...(isBlank(branchCase) && asked.length ? [] : [conditionWords(flow, branchCase, owners, tools)]),
+    ...asked,
+  ].join(" and ");
 }
 
 export function startSummary(flow: Flow): string {
@@ -95,13 +98,13 @@ export interface Exit {
 function answerExits(step: Step, router: Step): Omit<Exit, "target">[] {
   const cases = router.cases ?? [];
   const rest = answersOf(step)
-    .filter((answer) => !cases.some((one) => one.value === answer))
+    .filter((answer) => !cases.some((branchCase) => branchCase.value === answer))
     .map(answerLabel);
   if (step.enough !== undefined) rest.push(step.enough);
   if (step.skipIf) rest.push("Not asked");
-  const exits = cases.map((one, index) => ({
+  const exits = cases.map((branchCase, index) => ({
     link: { step: router.name, keys: ["cases", index, "next"] },
-    label: answerLabel(one.value as string | boolean),
+    label: answerLabel(branchCase.value as string | boolean),
   }));
   if (rest.length === 0 && router.otherwise === undefined) return exits;
   return [...exits, { link: { step: router.name, keys: ["otherwise"] }, label: rest.join(" / ") || "Anything else" }];
@@ -112,9 +115,11 @@ function usualExits(flow: Flow, step: Step, tools: Tools): Omit<Exit, "target">[
   if (router) return answerExits(step, router);
   if (step.kind === "done") return [];
   if (step.kind !== "branch") return [{ link: nextOf(step.name), label: "" }];
-  const cases = (step.cases ?? []).map((one, index) => ({
+  const cases = (step.cases ?? []).map((branchCase, index) => ({
     link: { step: step.name, keys: ["cases", index, "next"] },
-    label: one.label || caseWords(flow, one, ownersOf(flow, step.name), tools).replace(/^…$/, `Case ${index + 1}`),
+    label:
+      branchCase.label ||
+      caseWords(flow, branchCase, ownersOf(flow, step.name), tools).replace(/^…$/, `Case ${index + 1}`),
   }));
   return [...cases, { link: { step: step.name, keys: ["otherwise"] }, label: "Otherwise" }];
 }

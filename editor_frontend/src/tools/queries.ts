@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { derived } from "../flow/remembered";
+import { weakMemoize } from "../flow/memoize";
 import { NO_TOOLS, type Tools } from "../flow/schemas";
 import { getAll } from "../api/paging";
 import type { Tool } from "../api/schema";
@@ -15,7 +15,7 @@ export function useTool(name: string | undefined) {
   return useQuery({ ...toolsQuery, select, enabled: name !== undefined });
 }
 
-const byName = derived((tools: Tool[]): Tools => new Map(tools.map((tool) => [tool.name, tool])));
+const byName = weakMemoize((tools: Tool[]): Tools => new Map(tools.map((tool) => [tool.name, tool])));
 
 export function useToolsByName(): Tools {
   const tools = useQuery(toolsQuery).data;

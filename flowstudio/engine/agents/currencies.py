@@ -6,7 +6,7 @@ from flowstudio.engine.core import state
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Frame
 from flowstudio.language.money import EACH_ITEM
-from flowstudio.language.paths import Path, parse_path, spell_path
+from flowstudio.language.paths import Path, format_path, parse_path
 from flowstudio.language.templates import parse_template, spell
 from flowstudio.language.values import is_absent, is_number
 
@@ -24,7 +24,7 @@ def section(
     for path, currency in currencies.items():
         if not any(path.keys[:depth] in there for depth in range(len(path.keys) + 1)):
             continue
-        name = spell_path(path).replace(f'["{EACH_ITEM}"]', f".{EACH_ITEM}")
+        name = format_path(path).replace(f'["{EACH_ITEM}"]', f".{EACH_ITEM}")
         if is_number(amount := read(path)):
             lines.append(f"- {name} ({spell(amount)}) is in {currency}")
         elif EACH_ITEM in path.keys:

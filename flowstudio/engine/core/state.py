@@ -5,7 +5,7 @@ from copy import copy
 
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import Frame, Nest, Scope, as_part, scope_key
-from flowstudio.language.conditions import Condition, IncomparableError, Judge
+from flowstudio.language.conditions import Condition, ConditionEvaluator, IncomparableError
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.paths import Path, Reader, walk
@@ -74,17 +74,17 @@ def title_of(context: ExecutionContext, frame: Frame, path: str) -> str:
 
 def evaluate(context: ExecutionContext, frame: Frame, condition: Condition) -> bool:
     strict = context.flow_of(frame).definition.strict
-    judge = Judge(
+    evaluator = ConditionEvaluator(
         reader(context, frame),
         context.zone,
         strict=strict,
         title_of=lambda path: title_of(context, frame, path),
     )
     try:
-        verdict = judge.holds(condition)
+        verdict = evaluator.holds(condition)
     except IncomparableError as error:
         raise StepError("missing-value", str(error)) from None
-    for notice in judge.notices:
+    for notice in evaluator.notices:
         context.emit({"type": "notice", **frame.location, "message": notice})
     return verdict
 

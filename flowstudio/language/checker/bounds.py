@@ -30,7 +30,7 @@ from flowstudio.language.steps import (
     WaitStep,
 )
 
-# Past this a browser cannot count, and nobody would call it a bound.
+# JavaScript's largest exact integer. A cost this high is reported as having no bound.
 UNBOUNDED = 2**53
 
 
@@ -62,15 +62,17 @@ class Cost(NamedTuple):
 
 
 class Extent(NamedTuple):
-    """Of a whole flow. The defaults serve for one that calls itself, or is not there."""
+    """The cost of a whole flow. The defaults stand for a flow that calls itself, or is missing."""
 
     worst: Cost = Cost(UNBOUNDED, UNBOUNDED, UNBOUNDED, UNBOUNDED)
     fewest_steps: int = 0
 
 
-class Measure:
+class CostEstimator:
     def __init__(self, routes: Mapping[Block, Routes], flows: Mapping[str, Extent], catalog: Catalog) -> None:
-        self._routes, self._flows, self._catalog = routes, flows, catalog
+        self._routes = routes
+        self._flows = flows
+        self._catalog = catalog
 
     def worst(self, block: Block) -> Cost:
         routes = self._routes[block]
@@ -87,7 +89,7 @@ class Measure:
 
     def _worst_visit(self, node: Node) -> Cost:
         step = node.step
-        # Finishing is free, but failing to finish and going on is not.
+        # A Finish counts as a step only if it can fail and be retried or skipped.
         if step is None or (isinstance(step, DoneStep) and node.action not in ("retry", "skip")):
             return Cost()
         cost = self._worst_attempt(step, node.bodies)
@@ -124,9 +126,9 @@ class Measure:
                 return own.plus(self.worst(bodies[0]).times(step.max))
             case MapStep():
                 items = step.max if isinstance(step.over, str) else len(step.over)
-                one = self.worst(bodies[0])
+                per_item = self.worst(bodies[0])
                 rounds = -(-items // step.concurrency)
-                return own.plus(one.times(items)._replace(waiting_ms=one.waiting_ms * rounds))
+                return own.plus(per_item.times(items)._replace(waiting_ms=per_item.waiting_ms * rounds))
             case ParallelStep():
                 each = [self.worst(body) for body in bodies]
                 return own.plus(
@@ -135,7 +137,8 @@ class Measure:
         return own
 
     def _teamwork(self, team: Team) -> Cost:
-        agents, calls = [], 0
+        agents = []
+        calls = 0
         for member in team.members:
             if agent := self._catalog.agents.get(member.agent_id):
                 agents.append(agent)

@@ -22,11 +22,11 @@ from flowstudio.language.values import MISSING, Json
 
 
 @dataclass(eq=False)
-class Relative:
+class FlowAnalysis:
     definition: Json
     shape: Shape
     faults: list[Fault]
-    calls: dict[Node, Relative] = field(default_factory=dict)
+    calls: dict[Node, FlowAnalysis] = field(default_factory=dict)
     routes: dict[Block, Routes] = field(default_factory=dict)
     inference: Inference | None = None
 
@@ -36,18 +36,18 @@ class Relative:
 
     @property
     def first_error(self) -> Fault | None:
-        return next((one for one in self.faults if one.severity == "error"), None)
+        return next((fault for fault in self.faults if fault.severity == "error"), None)
 
 
-class Family:
+class CallGraph:
     def __init__(self, definition: Json, catalog: Catalog, *, may_call_itself: bool) -> None:
         self.catalog = catalog
-        self.root = _relative(definition)
-        self.by_id: dict[str, Relative] = {}
+        self.root = _analyse(definition)
+        self.by_id: dict[str, FlowAnalysis] = {}
         own_id = self.root.shape.settings.get("id") if may_call_itself else None
         found = [self.root]
-        for relative in found:
-            for node in relative.shape.outline.nodes:
+        for analysis in found:
+            for node in analysis.shape.outline.nodes:
                 if not isinstance(node.step, SubflowStep):
                     continue
                 flow_id = node.step.flow_id
@@ -56,53 +56,53 @@ class Family:
                     if source is definition:
                         self.by_id[flow_id] = self.root
                     elif source is not MISSING:
-                        self.by_id[flow_id] = _relative(source)
+                        self.by_id[flow_id] = _analyse(source)
                         found.append(self.by_id[flow_id])
                 if flow_id in self.by_id:
-                    relative.calls[node] = self.by_id[flow_id]
-        self.ids = {relative: flow_id for flow_id, relative in self.by_id.items()}
-        callees = {relative: list(relative.calls.values()) for relative in found}
-        # Each after those that it calls, but where they call each other.
+                    analysis.calls[node] = self.by_id[flow_id]
+        self.ids = {analysis: flow_id for flow_id, analysis in self.by_id.items()}
+        callees = {analysis: list(analysis.calls.values()) for analysis in found}
+        # Callees come before their callers, except among flows that call each other.
         self.members = forward_order(self.root, callees)[::-1]
 
     def infer_types(self) -> None:
         interfaces: dict[str, Interface] = {}
-        for relative in self.members:
-            relative.routes = {block: Routes(block) for block in relative.shape.outline.blocks}
-            relative.inference = Inference(relative.shape, relative.routes, self.catalog.tools, interfaces)
-            if relative in self.ids:
-                interfaces[self.ids[relative]] = relative.inference.interface
+        for analysis in self.members:
+            analysis.routes = {block: Routes(block) for block in analysis.shape.outline.blocks}
+            analysis.inference = Inference(analysis.shape, analysis.routes, self.catalog.tools, interfaces)
+            if analysis in self.ids:
+                interfaces[self.ids[analysis]] = analysis.inference.interface
 
-    def faulty_calls(self) -> list[tuple[Node, Relative, Fault]]:
+    def faulty_calls(self) -> list[tuple[Node, FlowAnalysis, Fault]]:
         """The root's steps that lead to a flow with an error, at any depth; each with that flow and error."""
-        callers: dict[Relative, list[Relative]] = {relative: [] for relative in self.members}
-        for relative in self.members:
-            for callee in relative.calls.values():
-                callers[callee].append(relative)
-        causes = {one: (one, error) for one in self.members[:-1] if (error := one.first_error)}
-        spoilt = list(causes)
-        for relative in spoilt:
-            for caller in callers[relative]:
+        callers: dict[FlowAnalysis, list[FlowAnalysis]] = {analysis: [] for analysis in self.members}
+        for analysis in self.members:
+            for callee in analysis.calls.values():
+                callers[callee].append(analysis)
+        causes = {callee: (callee, error) for callee in self.members[:-1] if (error := callee.first_error)}
+        faulty = list(causes)
+        for analysis in faulty:
+            for caller in callers[analysis]:
                 if caller not in causes and caller is not self.root:
-                    causes[caller] = causes[relative]
-                    spoilt.append(caller)
+                    causes[caller] = causes[analysis]
+                    faulty.append(caller)
         return [(node, *causes[callee]) for node, callee in self.root.calls.items() if callee in causes]
 
     def checked(self) -> CheckedFlow:
         called: dict[str, CheckedFlow] = {}
-        flows = {relative: self._checked(relative, called) for relative in self.members}
-        called.update({flow_id: flows[relative] for flow_id, relative in self.by_id.items()})
+        flows = {analysis: self._checked(analysis, called) for analysis in self.members}
+        called.update({flow_id: flows[analysis] for flow_id, analysis in self.by_id.items()})
         return flows[self.root]
 
-    def _checked(self, relative: Relative, called: dict[str, CheckedFlow]) -> CheckedFlow:
-        assert relative.shape.flow is not None, "a flow with a fault of shape is never checked"
-        currencies = relative.inference.currencies if relative.inference else {}
+    def _checked(self, analysis: FlowAnalysis, called: dict[str, CheckedFlow]) -> CheckedFlow:
+        assert analysis.shape.flow is not None, "a flow with a fault of shape is never checked"
+        currencies = analysis.inference.currencies if analysis.inference else {}
         flows = {flow_id: callee.definition for flow_id, callee in self.by_id.items()}
         return CheckedFlow(
-            definition=relative.shape.flow,
-            steps={node.name: node.step for node in relative.shape.outline.nodes if node.step},
+            definition=analysis.shape.flow,
+            steps={node.name: node.step for node in analysis.shape.outline.nodes if node.step},
             currencies={name: amounts for name, amounts in currencies.items() if amounts},
-            labels=Labels(relative.definition, Catalog(tools=self.catalog.tools, flows=flows)),
+            labels=Labels(analysis.definition, Catalog(tools=self.catalog.tools, flows=flows)),
             called=called,
             tools=self.catalog.tools,
             agents=self.catalog.agents,
@@ -119,7 +119,7 @@ class Labels:
 
     @cached_property
     def _inferred(self) -> tuple[Inference, dict[str | None, Node]]:
-        graph = Family(self._definition, self._catalog, may_call_itself=True)
+        graph = CallGraph(self._definition, self._catalog, may_call_itself=True)
         graph.infer_types()
         assert graph.root.inference is not None
         return graph.root.inference, {node.name: node for node in graph.root.shape.outline.nodes}
@@ -131,6 +131,6 @@ class Labels:
         return inference.value_at(parsed, nodes.get(step))
 
 
-def _relative(definition: Json) -> Relative:
+def _analyse(definition: Json) -> FlowAnalysis:
     shape = read_shape(definition)
-    return Relative(definition, shape, list(shape.faults))
+    return FlowAnalysis(definition, shape, list(shape.faults))

@@ -48,7 +48,8 @@ def check_comparison(comparison: Comparison, reading: Reading) -> None:
     left, verb, other, literal, left_at, right_at = comparison
     right = other.type if other else of_literal(literal)
     right_words = f"{other.title}, which is {other.type.words}" if other else literal_words(literal)
-    own, holds = left.type, "is"
+    own = left.type
+    holds = "is"
     if verb in (*_ORDERING, "at-least", "at-most"):
         if own.kind not in ("any", "number", "date"):
             rule = "Only numbers and dates can be more or less than each other."
@@ -64,7 +65,8 @@ def check_comparison(comparison: Comparison, reading: Reading) -> None:
         return
     else:
         if verb == "contains" and own.items:
-            own, holds = own.items, "is a list in which each item is"
+            own = own.items
+            holds = "is a list in which each item is"
         fits = _can_equal(own, right, literal=not other)
         if fits and own.kind == "choice" and not other and type(literal) is str:
             check_option(literal, own, right_at, reading, f"compares {left.title} with")
@@ -85,7 +87,7 @@ def _can_equal(left: ValueType, right: ValueType, *, literal: bool) -> bool:
 def check_option(given: str, choice: ValueType, at: str, reading: Reading, opening: str) -> None:
     if given not in choice.options:
         offered = f" The choices are {listed([quoted(option) for option in choice.options])}."
-        hint = reading.findings.hint(given, choice.options) or offered
+        hint = reading.collector.hint(given, choice.options) or offered
         reading.report(
             "unknown-option", at, f"{opening} {quoted(given)}, which is not one of its choices.{hint}"
         )
@@ -122,9 +124,9 @@ def _covers(conditions: list[Condition], path: Path, reading: Reading) -> bool:
     operators = {condition.operator for condition in conditions}
     equal, unequal = (
         {
-            (type(one.value) is bool, one.value)
-            for one in conditions
-            if one.operator == name and not one.value_path
+            (type(test.value) is bool, test.value)
+            for test in conditions
+            if test.operator == name and not test.value_path
         }
         for name in ("equals", "not-equals")
     )
@@ -136,7 +138,7 @@ def _covers(conditions: list[Condition], path: Path, reading: Reading) -> bool:
     # A value that some route leaves out is warned of where it is read; null is not, so it needs a case.
     if value.gaps & NULL and operators.isdisjoint({"absent", "not-equals"}):
         return False
-    above, below = ({one.value for one in conditions if one.operator == name} for name in _ORDERING)
+    above, below = ({test.value for test in conditions if test.operator == name} for name in _ORDERING)
     if value.type.kind == "number" and any((False, limit) in equal for limit in above & below):
         return True
     if "exists" in operators:

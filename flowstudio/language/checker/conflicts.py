@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.outline import Block, Node, Outline, within
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.labels import humanize
@@ -14,27 +14,29 @@ class Claim(NamedTuple):
     shared: tuple[str, ...]
     node: Node
     at: str
-    deed: str
+    action: str
 
 
-def check_conflicts(outline: Outline, findings: Findings) -> None:
+def check_conflicts(outline: Outline, collector: FaultCollector) -> None:
     for node in outline.nodes:
         if node.kind == "parallel":
-            _check_branches(node, findings)
+            _check_branches(node, collector)
         elif isinstance(node.step, MapStep) and node.step.concurrency > 1 and node.bodies:
             for claim in _conversations(node.bodies[0], node):
-                message = f"{node.title} works on several items at once, so they would all {claim.deed} in"
-                findings.add("conflict", claim.node, claim.at, f"{message} {claim.node.title}.")
+                message = f"{node.title} works on several items at once, so they would all {claim.action} in"
+                collector.add("conflict", claim.node, claim.at, f"{message} {claim.node.title}.")
 
 
-def _check_branches(owner: Node, findings: Findings) -> None:
+def _check_branches(owner: Node, collector: FaultCollector) -> None:
     earlier: dict[tuple[str, ...], Node] = {}
     for body in owner.bodies:
         claims = [*_keys(body), *_conversations(body, owner)]
         for claim in claims:
             if other := earlier.get(claim.shared):
-                message = f"{other.title} and {claim.node.title} run at the same time, and both {claim.deed}."
-                findings.add("conflict", claim.node, claim.at, message)
+                message = (
+                    f"{other.title} and {claim.node.title} run at the same time, and both {claim.action}."
+                )
+                collector.add("conflict", claim.node, claim.at, message)
         for claim in claims:
             earlier.setdefault(claim.shared, claim.node)
 
@@ -60,7 +62,7 @@ def _conversations(body: Block, owner: Node) -> Iterator[Claim]:
             continue
         if step.memory is not None and (step.memory == "flow" or step.memory in outside):
             for agent in step.among or [step.agent_id or ""]:
-                deed = f"add to one conversation with the agent {quoted(agent)}"
-                yield Claim(("memory", step.memory, agent), node, "/memory", deed)
+                action = f"add to one conversation with the agent {quoted(agent)}"
+                yield Claim(("memory", step.memory, agent), node, "/memory", action)
         if step.verdict is not None and step.verdict in outside:
             yield Claim(("ledger", step.verdict), node, "/verdict", "change one list of open remarks")

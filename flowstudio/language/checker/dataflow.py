@@ -24,8 +24,8 @@ BLANK = 2  # it is optional
 NULL = 4  # a step gave null for it
 GAPS = UNSET | BLANK | NULL
 
-# Where a key may have this many types, joining them at every read costs more than it tells.
-_MOST_TYPES = 16
+# A key that may have this many types is read as `any`, since joining them at every read is slow.
+_MAX_TYPES = 16
 
 
 class Slot:
@@ -80,10 +80,10 @@ class Slot:
             return self.writes[bits].type or ANY
         if bits & ~self.typed:
             return ANY
-        types = list(islice((one for one, writes in self._by_type.items() if writes & bits), _MOST_TYPES))
-        return either(types) if len(types) < _MOST_TYPES else ANY
+        types = list(islice((type for type, writes in self._by_type.items() if writes & bits), _MAX_TYPES))
+        return either(types) if len(types) < _MAX_TYPES else ANY
 
-    def settle(self, write: Write, type: ValueType) -> None:
+    def set_type(self, write: Write, type: ValueType) -> None:
         if write.type is not None:
             self._by_type[write.type] &= ~write.bit
         write.type = type
@@ -99,7 +99,7 @@ class Write:
     role: Role
     type: ValueType | None = None
 
-    def surely(self, gaps: int = 0) -> Change:
+    def assignment(self, gaps: int = 0) -> Change:
         return Change(self.slot, -1, self.bit | gaps)
 
 
@@ -135,11 +135,14 @@ def solve(points: list[Point], slots: Sequence[Slot], opening: Sequence[Change])
     points[0].state = _carry(state, Edge(points[0], opening))
 
     # Sweeps take turns in each direction: forward alone, a chain of overlapping cycles needs one for each.
-    changed, direction = {0}, 1
+    changed = {0}
+    direction = 1
     while changed:
         queue = [direction * place for place in changed]
         heapify(queue)
-        queued, swept, changed = changed, set(), set()
+        queued = changed
+        swept = set()
+        changed = set()
         while queue:
             point = points[direction * heappop(queue)]
             swept.add(point.place)

@@ -1,9 +1,9 @@
-"""Checks the answers that a flow gives in a person's place: defaults, and a vote's veto."""
+"""Checks fields' defaults, and a card's default answer and veto."""
 
 from collections.abc import Sequence
 
 from flowstudio.language.checker.comparisons import check_option, literal_words
-from flowstudio.language.checker.inputs import passes_door
+from flowstudio.language.checker.inputs import is_coercible
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.value_types import TEXT, ValueType, has_default, of_field, of_literal
 from flowstudio.language.checker.wording import quoted
@@ -25,7 +25,8 @@ def _check_default(field: ItemField, title: str, at: str, reading: Reading, fill
     check_defaults(field.fields, f"{at}/fields", reading, filled=filled)
     if not has_default(field):
         return
-    at, wanted = f"{at}/default", of_field(field)
+    at = f"{at}/default"
+    wanted = of_field(field)
     if filled and _has_template(field.default):
         given = reading.template(field.default, at, EMPTY_BY_DESIGN)
         if given.kind != "any" and wanted.family not in (given.family, "text"):
@@ -33,10 +34,10 @@ def _check_default(field: ItemField, title: str, at: str, reading: Reading, fill
                 "type-mismatch", at, f"fills {title}, which is {wanted.words}, with {given.words}."
             )
     elif is_number(field.default) and field.type == "number":
-        if not passes_door(field, field.default):
+        if not is_coercible(field, field.default):
             message = f"gives {title} a default that is below its lowest value, or has too many decimals."
             reading.report("type-mismatch", at, message)
-    elif not passes_door(field, field.default):
+    elif not is_coercible(field, field.default):
         _refuse(field.default, wanted, at, reading, f"gives {title} the default")
 
 
@@ -46,7 +47,7 @@ def _has_template(value: Json) -> bool:
     return type(value) is str and "{{" in value
 
 
-def check_stand_ins(step: CheckpointStep, choice: ValueType | None, reading: Reading) -> None:
+def check_default_answers(step: CheckpointStep, choice: ValueType | None, reading: Reading) -> None:
     if step.veto is not None and choice:
         _check_answer(step.veto, choice, "/veto", reading, "gives the veto to")
     if step.default is None:

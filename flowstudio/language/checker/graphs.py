@@ -24,10 +24,10 @@ def forward_order(start: T, successors: Mapping[T, Sequence[T]]) -> list[T]:
 
 def components(order: Sequence[T], successors: Mapping[T, Sequence[T]]) -> list[list[T]]:
     """The strongly connected components of a `forward_order`, each before those that it leads to."""
-    sources: dict[T, list[T]] = {one: [] for one in order}
-    for one in order:
-        for other in successors[one]:
-            sources[other].append(one)
+    sources: dict[T, list[T]] = {vertex: [] for vertex in order}
+    for vertex in order:
+        for other in successors[vertex]:
+            sources[other].append(vertex)
     found = []
     placed = set()
     for head in order:

@@ -9,8 +9,9 @@ from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.checker import results
 from flowstudio.language.checker.comparisons import check_condition
 from flowstudio.language.checker.dataflow import GAPS, Point, Role, Slot
+from flowstudio.language.checker.dataflow_graph import DataflowGraph
 from flowstudio.language.checker.defaults import check_defaults
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.lookup import Lookup, Value, root_label
 from flowstudio.language.checker.outline import Block, Node
@@ -30,7 +31,6 @@ from flowstudio.language.checker.value_types import (
     object_of,
     of_fields,
 )
-from flowstudio.language.checker.wiring import Wiring
 from flowstudio.language.fields import Fields
 from flowstudio.language.paths import Path
 from flowstudio.language.steps import (
@@ -67,21 +67,23 @@ class Inference:
         tools: Mapping[str, ToolSignature],
         flows: Mapping[str, Interface],
     ) -> None:
-        self._routes, self._flows = routes, flows
+        self._routes = routes
+        self._flows = flows
         self._reads = StepReads(tools, flows)
         fields = declared_input(shape)
         members = None if fields is None else [member_of(field) for field in fields]
-        self.wiring = Wiring(shape.outline, routes, members, self._may_give_null)
-        self._lookup = Lookup(shape, self.wiring.slots, takes_any_input=fields is None)
+        self.graph = DataflowGraph(shape.outline, routes, members, self._may_give_null)
+        self._lookup = Lookup(shape, self.graph.slots, takes_any_input=fields is None)
         self.keys_read = self._lookup.keys_read
-        self.findings = Findings()
+        self.collector = FaultCollector()
         self.currencies: dict[str | None, dict[Path, str]] = {}
 
         endings = self._walk(shape.outline.top)
         if self._lookup.met_untyped:
-            self.findings, self.currencies = Findings(), {}
+            self.collector = FaultCollector()
+            self.currencies = {}
             endings = self._walk(shape.outline.top)
-        opening = self._reading(None, self.wiring.start)
+        opening = self._reading(None, self.graph.start)
         allow = GAPS if fields is None else 0
         opening.text(shape.settings.get("title"), "/title", allow)
         opening.paths(shape.settings.get("uniqueBy"), "/uniqueBy", allow)
@@ -90,8 +92,8 @@ class Inference:
 
     def value_at(self, path: Path, node: Node | None) -> Value:
         """Its label and type, as that step sees it, or else as any step sets it. Every path has a label."""
-        state = (self.wiring.at_work[node].state if node else None) or 0
-        if not path.in_run and path.keys and (slot := self.wiring.slots.get(path.keys[0])):
+        state = (self.graph.at_work[node].state if node else None) or 0
+        if not path.in_run and path.keys and (slot := self.graph.slots.get(path.keys[0])):
             # An input that declares no fields may hold any key, but says nothing about it.
             declared = slot.written & ~slot.undeclared
             state = (slot.at(state) & declared or declared) << slot.shift
@@ -110,11 +112,11 @@ class Inference:
 
     def _reading(self, node: Node | None, point: Point) -> Reading:
         currencies = self.currencies.setdefault(node.name if node else None, {})
-        return Reading(self._lookup, self.findings, currencies, node, point.state)
+        return Reading(self._lookup, self.collector, currencies, node, point.state)
 
-    def _settle(self, node: Node, role: Role, type: ValueType) -> None:
-        if write := self.wiring.writes.get((node, role)):
-            write.slot.settle(write, type)
+    def _set_type(self, node: Node, role: Role, type: ValueType) -> None:
+        if write := self.graph.writes.get((node, role)):
+            write.slot.set_type(write, type)
 
     def _walk(self, block: Block) -> list[Ending]:
         routes = self._routes[block]
@@ -125,10 +127,10 @@ class Inference:
 
     def _visit(self, node: Node) -> list[Ending]:
         step = node.step
-        reading = self._reading(node, self.wiring.at_work[node])
+        reading = self._reading(node, self.graph.at_work[node])
         skippable = isinstance(step, SkippableStep) and step.skip_if is not None
         if isinstance(step, SkippableStep) and step.skip_if:
-            check_condition(step.skip_if, "/skipIf", self._reading(node, self.wiring.entries[node]))
+            check_condition(step.skip_if, "/skipIf", self._reading(node, self.graph.entries[node]))
         if step and step.requires:
             reading.paths(step.requires, "/requires", GAPS)
         if isinstance(step, DoneStep):
@@ -137,9 +139,9 @@ class Inference:
             return [Ending(step.outcome, output), *self._failure_endings(node)]
 
         result = self._result(node, reading)
-        self._settle(node, "result", result)
+        self._set_type(node, "result", result)
         if node.details_to is not None:
-            self._settle(node, "details", results.details(result))
+            self._set_type(node, "details", results.details(result))
         if step is None and node in self._routes[node.block].endings:
             return [Ending(handed_to=Interface()), *self._failure_endings(node)]
         endings = self._failure_endings(node)
@@ -149,26 +151,26 @@ class Inference:
         return endings
 
     def _failure_endings(self, node: Node) -> list[Ending]:
-        self._settle(node, "error", results.ERROR)
+        self._set_type(node, "error", results.ERROR)
         return [Ending()] if node.carries_on and not (node.failure_next or node.next) else []
 
     def _result(self, node: Node, reading: Reading) -> ValueType:
         match step := node.step:
             case None:
-                self._settle(node, "item", ANY)
+                self._set_type(node, "item", ANY)
                 for body in node.bodies:
                     self._walk(body)
                 return ANY
             case LoopStep():
                 self._walk(node.bodies[0])
-                after = self._reading(node, self.wiring.ends[node.bodies[0]].every)
+                after = self._reading(node, self.graph.ends[node.bodies[0]].every)
                 check_condition(step.until, "/until", after)
                 if step.give_up:
                     check_condition(step.give_up, "/giveUp", after.knowing(proven_by(step.until, False)))
                 return results.LOOP_RESULT
             case MapStep():
                 item = item_of(step, reading)
-                self._settle(node, "item", item)
+                self._set_type(node, "item", item)
                 return list_of(object_of([Member("item", item, label="Item"), *self._report(node.bodies[0])]))
             case ParallelStep():
                 return object_of([Member(body.name, object_of(self._report(body))) for body in node.bodies])
@@ -176,8 +178,10 @@ class Inference:
 
     def _report(self, body: Block) -> list[Member]:
         endings = self._walk(body)
-        outputs = [output or self._assigned(body) for output in dict.fromkeys(one.output for one in endings)]
-        known = not body.in_doubt and not any(ending.handed_to for ending in endings)
+        outputs = [
+            output or self._assigned(body) for output in dict.fromkeys(ending.output for ending in endings)
+        ]
+        known = not body.uncertain and not any(ending.handed_to for ending in endings)
         may_fail = body.owner is not None and body.owner.carries_on
         outcomes = [ending.outcome for ending in endings if not ending.handed_to]
         return results.body_report(either(outputs) if known else None, outcomes, may_fail=may_fail)
@@ -185,11 +189,11 @@ class Inference:
     def _assigned(self, body: Block) -> ValueType:
         """The object of the keys that a pass through the body has assigned."""
         own: dict[Slot, int] = {}
-        for write in self.wiring.writes_within(body):
+        for write in self.graph.writes_within(body):
             own[write.slot] = own.get(write.slot, 0) | write.bit
         members = []
         for slot, writes in own.items():
-            bits = slot.at(self.wiring.ends[body].bare.state)
+            bits = slot.at(self.graph.ends[body].bare.state)
             if bits & writes:
                 optional = bool(bits & (slot.written | GAPS) & ~writes)
                 members.append(
@@ -200,7 +204,8 @@ class Inference:
 
 def _interface(fields: Fields | None, endings: list[Ending]) -> Interface:
     taken = ANY_OBJECT if fields is None else of_fields(fields, given=True)
-    types, may_give_null = [], False
+    types = []
+    may_give_null = False
     for outcome, output, handed_to in endings:
         if handed_to:
             types.append(handed_to.result)

@@ -1,4 +1,4 @@
-"""Checks that what a step hands to a tool or a flow is what that one takes."""
+"""Checks a step's input against what its tool or called flow takes."""
 
 from flowstudio.language.checker.comparisons import literal_words
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
@@ -11,10 +11,10 @@ from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json, JsonObject
 
 
-class Handover:
-    def __init__(self, reading: Reading, *, through_door: bool) -> None:
+class InputCheck:
+    def __init__(self, reading: Reading, *, coerces: bool) -> None:
         self.reading = reading
-        self.through_door = through_door  # a flow converts what it is given, and drops unknown keys
+        self.coerces = coerces  # a flow converts what it is given, and drops unknown keys
 
     def check(self, template: Json, wanted: ValueType, at: str, place: Member | None = None) -> None:
         reading = self.reading
@@ -34,7 +34,7 @@ class Handover:
                 self._refuse(f"{value.title}, which is {value.type.words},", wanted, at, place)
         elif type(template) is str and "{{" in template:
             reading.text(template, at, allow)
-            if wanted.family != "text" and not (self.through_door and wanted.kind in ("number", "boolean")):
+            if wanted.family != "text" and not (self.coerces and wanted.kind in ("number", "boolean")):
                 self._refuse(TEXT.words, wanted, at, place)
         else:
             reading.template(template, at)
@@ -52,7 +52,7 @@ class Handover:
             if member or wanted.open:
                 continue
             meant = closest(key, left_out)
-            if meant or not self.through_door:
+            if meant or not self.coerces:
                 hint = f" Did you mean {quoted(meant)}?" if meant else ""
                 message = f"fills in {quoted(key)}, which is not asked for.{hint}"
                 self.reading.report("bad-input", at + pointer(key), message)
@@ -72,7 +72,7 @@ class Handover:
         if given.kind == wanted.kind == "choice":
             return not self._spelt(given.options).isdisjoint(self._spelt(wanted.options))
         if given.family != wanted.family:
-            return self.through_door and (given.kind, wanted.kind) == ("number", "text")
+            return self.coerces and (given.kind, wanted.kind) == ("number", "text")
         if given.kind == wanted.kind or wanted.kind == "text":
             return True
         return given.kind in ("text", "choice") and wanted.kind != "file"
@@ -82,14 +82,14 @@ class Handover:
         return self._fits(member.type, wanted.type) if member else wanted.optional or given.open
 
     def _spelt(self, options: tuple[str, ...]) -> set[str]:
-        return {option.casefold() if self.through_door else option for option in options}
+        return {option.casefold() if self.coerces else option for option in options}
 
     def _literal_fits(self, value: Json, wanted: ValueType, optional: bool) -> bool:
         if value is None or wanted.kind in ("list", "object"):
             return False
-        if self.through_door:
+        if self.coerces:
             field = {"type": wanted.kind, "options": list(wanted.options) or None, "required": not optional}
-            return passes_door(ItemField.model_validate(field), value)
+            return is_coercible(ItemField.model_validate(field), value)
         if wanted.kind == "choice":
             return value in wanted.options
         given = of_literal(value)
@@ -112,7 +112,7 @@ def _wanted_words(wanted: ValueType) -> str:
     return wanted.words
 
 
-def passes_door(field: ItemField, value: Json) -> bool:
+def is_coercible(field: ItemField, value: Json) -> bool:
     try:
         convert_value(field, value, entered=False)
     except FaultsError:

@@ -6,13 +6,13 @@ A run keeps its version, so a mistake that shows only after the approvals cannot
 from collections.abc import Iterator, Mapping
 
 from flowstudio.language.catalog import ToolSignature
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.outline import Node, Outline
 from flowstudio.language.steps import CheckpointStep, DoneStep, ToolStep
 
 
 def check_likely_mistakes(
-    outline: Outline, tools: Mapping[str, ToolSignature], keys_read: set[str], findings: Findings
+    outline: Outline, tools: Mapping[str, ToolSignature], keys_read: set[str], collector: FaultCollector
 ) -> None:
     for node in outline.nodes:
         mistakes = []
@@ -22,7 +22,7 @@ def check_likely_mistakes(
             case ToolStep(input=dict(given)) if step.tool in tools:
                 mistakes = [(f"/input/{key}", advice) for key, advice in tools[step.tool].warnings(given)]
         for at, advice in mistakes:
-            findings.add("likely-mistake", node, at, f"{node.title}: {advice}")
+            collector.add("likely-mistake", node, at, f"{node.title}: {advice}")
 
 
 def _mistimed(step: CheckpointStep) -> Iterator[tuple[str, str]]:

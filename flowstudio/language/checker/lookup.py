@@ -68,17 +68,17 @@ def key_labels(keys: Keys) -> Keys:
 
 class Lookup:
     def __init__(self, shape: Shape, slots: dict[str, Slot], *, takes_any_input: bool) -> None:
-        self.met_untyped = False  # a read came before a write that a cycle carries back to it
+        self.met_untyped = False  # a read met a write that has no type yet, so the flow needs a second pass
         self.keys_read: set[str] = set()  # but for what the exits of a question read
         self._slots = slots
         self._takes_any_input = takes_any_input
-        self._input_in_doubt = "input" in shape.spoilt
-        self._links_in_doubt = any(block.in_doubt for block in shape.outline.blocks)
+        self._input_uncertain = "input" in shape.faulty_keys
+        self._links_uncertain = any(block.uncertain for block in shape.outline.blocks)
         # A misspelt setting may be the one that was to keep the result.
-        self._keys_in_doubt = {
+        self._keys_uncertain = {
             text
             for node in shape.outline.nodes
-            if node.step is None and node.block.in_doubt
+            if node.step is None and node.block.uncertain
             for holder in (node.raw, as_object(node.raw.get("onFailure")))
             for key, text in holder.items()
             if type(text) is str and key not in ("name", "kind", "label", "next")
@@ -90,7 +90,7 @@ class Lookup:
             return descend(Value(RUN, () if keys else (VALUE_LABELS["run"],)), keys)
         if not keys:
             return Value(ANY_OBJECT, (VALUE_LABELS["state"],))
-        if keys[0] in self._keys_in_doubt:
+        if keys[0] in self._keys_uncertain:
             return Value(ANY, key_labels(keys))
         slot = self._slots.get(keys[0])
         bits = slot.at(state) if slot else 0
@@ -98,7 +98,7 @@ class Lookup:
             return self._not_set(keys, slot)
         if bits & slot.written & ~slot.typed:
             self.met_untyped = True
-        gaps = 0 if keys[:1] in proven or self._input_in_doubt else bits & GAPS
+        gaps = 0 if keys[:1] in proven or self._input_uncertain else bits & GAPS
         setter = _setter(slot, bits) if gaps else None
         root = Value(slot.type_of(bits), (root_label(slot, bits, whole=len(keys) == 1),), gaps, setter)
         if len(keys) == 1:
@@ -108,7 +108,7 @@ class Lookup:
         return descend(root, keys, 1, there)
 
     def _not_set(self, keys: Keys, slot: Slot | None) -> Value | Unknown:
-        if self._takes_any_input or (slot and slot.writes and self._links_in_doubt):
+        if self._takes_any_input or (slot and slot.writes and self._links_uncertain):
             return Value(ANY, key_labels(keys))
         if slot is None or not slot.writes:
             known = (
@@ -137,13 +137,15 @@ def descend(root: Value, keys: Keys, start: int = 0, proven: Container[Keys] = (
     for depth in range(start, len(keys)):
         key = keys[depth]
         if member := type.member(key):
-            type, labels = member.type, (*labels, member.title)
+            type = member.type
+            labels = (*labels, member.title)
             if member.optional and keys[: depth + 1] not in proven:
                 gaps |= BLANK
         elif type.kind == "any" or type.open:
             return Value(ANY, labels + key_labels(keys[depth:]), gaps, setter)
         elif type.items and (key == "length" or is_position(key)):
-            type, labels = NUMBER if key == "length" else type.items, labels + key_labels((key,))
+            type = NUMBER if key == "length" else type.items
+            labels = labels + key_labels((key,))
         else:
             holder = Value(type, labels or (VALUE_LABELS["run"],)).title
             if type.kind == "object":

@@ -32,7 +32,7 @@ class Block:
     start: str | None
     nodes: list[Node] = field(default_factory=list)
     by_name: dict[str, Node] = field(default_factory=dict)
-    in_doubt: bool = False  # a fault of shape may hide one of its links
+    uncertain: bool = False  # a fault of shape may hide one of its links
 
     @property
     def first(self) -> Node | None:
@@ -44,7 +44,8 @@ class Node:
 
     def __init__(self, raw: Json, at: str, block: Block) -> None:
         self.raw: JsonObject = as_object(raw)
-        self.at, self.block = at, block
+        self.at = at
+        self.block = block
         self.step: Step | None = None
         self.name = text_at(raw, "name") or ""
         self.kind = kind if (kind := text_at(raw, "kind")) in KIND_TITLES else None
@@ -62,7 +63,8 @@ class Node:
     @property
     def label(self) -> str:
         """What the diagram calls it."""
-        label, owner = text_at(self.raw, "label"), self.block.owner
+        label = text_at(self.raw, "label")
+        owner = self.block.owner
         if self.question:
             return label or f"Exits of {self.question.label}"
         if self.kind != "done" or (label and label.strip()):
@@ -163,7 +165,7 @@ class Outline:
             if holders and depth == MAX_BODY_DEPTH:
                 self.too_deep.append(node)
             else:
-                node.bodies = [self._block(one, node.at + to, node, depth + 1) for to, one in holders]
+                node.bodies = [self._block(inner, node.at + to, node, depth + 1) for to, inner in holders]
         return block
 
 
@@ -182,7 +184,7 @@ def _holders(node: Node) -> list[tuple[str, Json]]:
         return [("", node.raw)]
     if node.kind in ("parallel", None):
         branches = as_list(node.raw.get("branches"))[: MAX_CONCURRENCY + 1]
-        return [(f"/branches/{n}", one) for n, one in enumerate(branches)]
+        return [(f"/branches/{n}", branch) for n, branch in enumerate(branches)]
     return []
 
 
@@ -214,7 +216,9 @@ def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
     if (verb := text_at(condition, "operator") or "") in VERBS:
         return condition, verb
     parts = [as_object(part) for part in as_list(condition.get("any"))]
-    for one, other in (parts, parts[::-1]) if len(parts) == 2 else ():
-        if other == one | {"operator": "equals"} and (verb := _OR_EQUAL.get(text_at(one, "operator") or "")):
-            return one, verb
+    for order, other in (parts, parts[::-1]) if len(parts) == 2 else ():
+        if other == order | {"operator": "equals"} and (
+            verb := _OR_EQUAL.get(text_at(order, "operator") or "")
+        ):
+            return order, verb
     return None

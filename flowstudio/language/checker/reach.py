@@ -5,12 +5,12 @@ from __future__ import annotations
 from pydantic import BaseModel, ConfigDict, Field
 
 from flowstudio.language.checker.dataflow import GAPS, Point, Slot
+from flowstudio.language.checker.dataflow_graph import DataflowGraph
 from flowstudio.language.checker.lookup import root_label
 from flowstudio.language.checker.results import RUN
 from flowstudio.language.checker.value_types import Kind, ValueType
-from flowstudio.language.checker.wiring import Wiring
 from flowstudio.language.labels import VALUE_LABELS
-from flowstudio.language.paths import Path, spell_path
+from flowstudio.language.paths import Path, format_path
 
 
 def _is_none(value: object) -> bool:
@@ -58,12 +58,12 @@ class Reach(BaseModel):
     after: dict[str, ReachMasks]  # for a loop's `until` and `giveUp`
 
 
-def reach_of(wiring: Wiring) -> Reach:
-    cursor = _Cursor(wiring)
-    steps = {node.name: cursor.move_to(wiring.entries[node]) for node in wiring.at_work if node.name}
+def reach_of(graph: DataflowGraph) -> Reach:
+    cursor = _Cursor(graph)
+    steps = {node.name: cursor.move_to(graph.entries[node]) for node in graph.at_work if node.name}
     after = {
         block.owner.name: cursor.move_to(ends.every)
-        for block, ends in wiring.ends.items()
+        for block, ends in graph.ends.items()
         if block.owner and block.owner.kind == "loop"
     }
     return Reach(values=cursor.values, steps=steps, after=after)
@@ -72,18 +72,18 @@ def reach_of(wiring: Wiring) -> Reach:
 class _Cursor:
     """Goes from point to point, looking only at the keys in which they differ."""
 
-    def __init__(self, wiring: Wiring) -> None:
+    def __init__(self, graph: DataflowGraph) -> None:
         self.values: list[ReachValue] = []
-        self._owners = [slot for slot in wiring.slots.values() for _ in range(slot.bits.bit_length())]
+        self._owners = [slot for slot in graph.slots.values() for _ in range(slot.bits.bit_length())]
         self._places: dict[tuple[Slot, ValueType], int] = {}
         self._shown: dict[Slot, int] = {}
         self._types: dict[ValueType, ReachType] = {}
         self._state = self._sure = self._maybe = 0
-        # A step that is not linked yet may use the input, and perhaps whatever a step sets.
-        self._unlinked = (wiring.start.state or 0) | sum(
-            slot.written << slot.shift for slot in wiring.slots.values()
+        # A step that nothing leads to yet is offered the input, and every value that any step sets.
+        self._unlinked = (graph.start.state or 0) | sum(
+            slot.written << slot.shift for slot in graph.slots.values()
         )
-        self.move_to(wiring.start)
+        self.move_to(graph.start)
         self._sure |= 1 << len(self.values)
         self.values.append(
             ReachValue(path="$run", name="run", label=VALUE_LABELS["run"], from_=None, type=self._type(RUN))
@@ -91,7 +91,8 @@ class _Cursor:
 
     def move_to(self, point: Point) -> ReachMasks:
         state = self._unlinked if point.state is None else point.state
-        differing, slots = state ^ self._state, []
+        differing = state ^ self._state
+        slots = []
         while differing:
             slots.append(self._owners[differing.bit_length() - 1])
             differing &= (1 << slots[-1].shift) - 1
@@ -112,7 +113,7 @@ class _Cursor:
             setter = slot.first_write(bits).node
             self.values.append(
                 ReachValue(
-                    path=spell_path(Path((slot.key,))),
+                    path=format_path(Path((slot.key,))),
                     name=slot.key,
                     label=root_label(slot, bits),
                     from_=setter.name if setter else None,
@@ -128,8 +129,13 @@ class _Cursor:
     def _type(self, type: ValueType) -> ReachType:
         if type not in self._types:
             fields = [
-                ReachField(name=one.name, label=one.label, optional=one.optional, type=self._type(one.type))
-                for one in type.members
+                ReachField(
+                    name=member.name,
+                    label=member.label,
+                    optional=member.optional,
+                    type=self._type(member.type),
+                )
+                for member in type.members
             ]
             self._types[type] = ReachType(
                 type=type.kind,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from flowstudio.language.checker.dataflow import BLANK, NULL, UNSET, Keys
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.lookup import Lookup, Unknown, Value
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.checker.value_types import (
@@ -33,7 +33,7 @@ EMPTY_BY_DESIGN = BLANK | NULL
 @dataclass(slots=True)
 class Reading:
     lookup: Lookup
-    findings: Findings
+    collector: FaultCollector
     currencies: dict[Path, str]
     node: Node | None  # None: the flow's own title and `uniqueBy`
     state: int | None
@@ -47,14 +47,14 @@ class Reading:
         if not proven:
             return self
         return Reading(
-            self.lookup, self.findings, self.currencies, self.node, self.state, self.proven | proven
+            self.lookup, self.collector, self.currencies, self.node, self.state, self.proven | proven
         )
 
     def report(self, code: ErrorCode | WarningCode, at: str, predicate: str) -> None:
-        self.findings.add(code, self.node, at, f"{self.subject} {predicate}")
+        self.collector.add(code, self.node, at, f"{self.subject} {predicate}")
 
     def path(self, text: str, at: str, allow: int = 0) -> Value:
-        """`allow` names the gaps that do no harm here. What is faulty has the type `any`."""
+        """`allow` holds the ways of being absent that need no warning. A faulty path has the type `any`."""
         if path := parse_path(text):
             return self.read(path, at, allow)
         if text.strip():
@@ -80,14 +80,16 @@ class Reading:
         return found
 
     def hint(self, unknown: Unknown) -> str:
-        return self.findings.labelled_hint(unknown.key, unknown.known)
+        return self.collector.labelled_hint(unknown.key, unknown.known)
 
     def _note_currencies(self, path: Path, kind: ValueType) -> None:
         if kind.currency:
             self.currencies[path] = kind.currency
         elif self.node and isinstance(self.node.step, AgentStep | TeamStep | BranchStep):
             inside = (
-                [(EACH_ITEM, kind.items)] if kind.items else [(one.name, one.type) for one in kind.members]
+                [(EACH_ITEM, kind.items)]
+                if kind.items
+                else [(member.name, member.type) for member in kind.members]
             )
             for key, inner in inside:
                 self._note_currencies(Path((*path.keys, key), path.in_run), inner)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container
 
 from flowstudio.language.catalog import Catalog
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.outline import Node, Outline
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import ErrorCode
@@ -19,14 +19,19 @@ from flowstudio.language.steps import (
 )
 
 
-def absence(noun: str, name: str, known: Collection[str], findings: Findings) -> str:
+def absence(noun: str, name: str, known: Collection[str], collector: FaultCollector) -> str:
     why = "there is no such tool" if noun == "tool" else f"no such {noun} is published"
-    return f"uses the {noun} {quoted(name)}, but {why}.{findings.hint(name, known)}"
+    return f"uses the {noun} {quoted(name)}, but {why}.{collector.hint(name, known)}"
 
 
 class References:
-    def __init__(self, outline: Outline, catalog: Catalog, flows: Container[str], findings: Findings) -> None:
-        self._outline, self._catalog, self._flows, self._findings = outline, catalog, flows, findings
+    def __init__(
+        self, outline: Outline, catalog: Catalog, flows: Container[str], collector: FaultCollector
+    ) -> None:
+        self._outline = outline
+        self._catalog = catalog
+        self._flows = flows
+        self._collector = collector
         self._steps = {node.name: node for node in outline.nodes}
 
     def check(self) -> None:
@@ -48,8 +53,8 @@ class References:
 
     def _known(self, name: str, known: Collection[str], code: ErrorCode, node: Node, at: str) -> None:
         if name not in known:
-            complaint = absence(code.removeprefix("unknown-"), name, known, self._findings)
-            self._findings.add(code, node, at, f"{node.title} {complaint}")
+            complaint = absence(code.removeprefix("unknown-"), name, known, self._collector)
+            self._collector.add(code, node, at, f"{node.title} {complaint}")
 
     def _agent(self, step: AgentStep, node: Node) -> None:
         agents = {f"/among/{number}": name for number, name in enumerate(step.among or ())}
@@ -63,13 +68,13 @@ class References:
                 message = (
                     f"{node.title} gives its verdict to {scope.title}, which keeps no list of open remarks."
                 )
-                self._findings.add("invalid", node, "/verdict", message)
+                self._collector.add("invalid", node, "/verdict", message)
 
     def _scope(self, name: str, node: Node, at: str, verb: str) -> Node | None:
         scope = self._step(name, node, at, verb)
         if scope and (scope.kind == "parallel" or scope not in node.enclosing()):
             rule = "which is not a “Repeat until” or “For each” that holds it"
-            self._findings.add("invalid", node, at, f"{node.title} {verb} {scope.title}, {rule}.")
+            self._collector.add("invalid", node, at, f"{node.title} {verb} {scope.title}, {rule}.")
             return None
         return scope
 
@@ -80,11 +85,11 @@ class References:
             other = self._step(name, node, at, verb)
             if other and other.kind not in ("checkpoint", None):
                 message = f"{node.title} {verb} {other.title}, but that step asks no person."
-                self._findings.add("invalid", node, at, message)
+                self._collector.add("invalid", node, at, message)
 
     def _step(self, name: str, node: Node, at: str, verb: str) -> Node | None:
         if name not in self._steps:
-            hint = self._findings.hint(name, self._steps)
+            hint = self._collector.hint(name, self._steps)
             message = f"{node.title} {verb} {quoted(name)}, but there is no such step.{hint}"
-            self._findings.add("unknown-step", node, at, message)
+            self._collector.add("unknown-step", node, at, message)
         return self._steps.get(name)

@@ -1,4 +1,4 @@
-"""The checker's two entrances."""
+"""The checker's entry points: `check` for authors, and `admit` for what must run as it is."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,14 +6,14 @@ from functools import cached_property
 
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.checker.bounds import Bounds, Extent, Measure
-from flowstudio.language.checker.call_graph import Family, Relative
+from flowstudio.language.checker.bounds import Bounds, CostEstimator, Extent
+from flowstudio.language.checker.call_graph import CallGraph, FlowAnalysis
 from flowstudio.language.checker.conflicts import check_conflicts
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.dataflow_graph import DataflowGraph
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
 from flowstudio.language.checker.reach import Reach, reach_of
 from flowstudio.language.checker.references import References
-from flowstudio.language.checker.wiring import Wiring
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.fields import ItemField
 from flowstudio.language.flow import Flow
@@ -26,76 +26,76 @@ class Report:
     faults: list[Fault]  # errors first
     flow: CheckedFlow | None  # None on any error
     bounds: Bounds | None  # None on a fault of shape, other than a setting that is not filled in yet
-    _wiring: Wiring = field(repr=False)
+    _graph: DataflowGraph = field(repr=False)
 
     @cached_property
     def reach(self) -> Reach:
         """Made on first use: only the editor needs it, and its size is steps times values."""
-        return reach_of(self._wiring)
+        return reach_of(self._graph)
 
 
 def check(definition: Json, catalog: Catalog) -> Report:
     """Gives every fault of any JSON, and never raises."""
-    family = Family(definition, catalog, may_call_itself=True)
-    family.infer_types()
+    graph = CallGraph(definition, catalog, may_call_itself=True)
+    graph.infer_types()
     extents: dict[str, Extent] = {}
-    for relative in family.members:
-        extent = _judge(relative, family, extents)
-        if extent and relative.shape.flow and relative in family.ids:
+    for analysis in graph.members:
+        extent = _check_flow(analysis, graph, extents)
+        if extent and analysis.shape.flow and analysis in graph.ids:
             # A called flow stops at its own limit. The root comes last, so its own is never applied.
-            steps = min(extent.worst.steps, relative.shape.flow.budget.max_steps)
-            extents[family.ids[relative]] = extent._replace(worst=extent.worst._replace(steps=steps))
-    root = family.root
+            steps = min(extent.worst.steps, analysis.shape.flow.budget.max_steps)
+            extents[graph.ids[analysis]] = extent._replace(worst=extent.worst._replace(steps=steps))
+    root = graph.root
     assert root.inference is not None
-    root.faults += _faults_in_called_flows(family)
+    root.faults += _faults_in_called_flows(graph)
     return Report(
-        sorted(root.faults, key=lambda one: one.severity),
-        None if root.first_error else family.checked(),
+        sorted(root.faults, key=lambda fault: fault.severity),
+        None if root.first_error else graph.checked(),
         extent.worst.as_bounds() if extent else None,
-        root.inference.wiring,
+        root.inference.graph,
     )
 
 
 def admit(definition: Json, catalog: Catalog) -> CheckedFlow:
     """For scenarios, and runs already started. Raises `FaultsError` only for faults of shape."""
-    family = Family(definition, catalog, may_call_itself=False)
-    if faults := family.root.faults + _faults_in_called_flows(family, keep_code=True):
+    graph = CallGraph(definition, catalog, may_call_itself=False)
+    if faults := graph.root.faults + _faults_in_called_flows(graph, keep_code=True):
         raise FaultsError(faults)
-    if any(relative.shape.flow and _has_money(relative.shape.flow) for relative in family.members):
-        family.infer_types()
-    return family.checked()
+    if any(analysis.shape.flow and _has_money(analysis.shape.flow) for analysis in graph.members):
+        graph.infer_types()
+    return graph.checked()
 
 
-def _judge(relative: Relative, family: Family, extents: dict[str, Extent]) -> Extent | None:
-    assert relative.inference is not None
-    shape = relative.shape
+def _check_flow(analysis: FlowAnalysis, graph: CallGraph, extents: dict[str, Extent]) -> Extent | None:
+    assert analysis.inference is not None
+    shape = analysis.shape
     outline = shape.outline
-    findings = relative.inference.findings
-    References(outline, family.catalog, family.by_id, findings).check()
-    check_conflicts(outline, findings)
-    check_likely_mistakes(outline, family.catalog.tools, relative.inference.keys_read, findings)
-    for routes in relative.routes.values():
-        routes.check(findings)
+    collector = analysis.inference.collector
+    References(outline, graph.catalog, graph.by_id, collector).check()
+    check_conflicts(outline, collector)
+    check_likely_mistakes(outline, graph.catalog.tools, analysis.inference.keys_read, collector)
+    for routes in analysis.routes.values():
+        routes.check(collector)
     extent = None
     if len(shape.faults) == len(shape.gaps):
-        measure = Measure(relative.routes, extents, family.catalog)
+        measure = CostEstimator(analysis.routes, extents, graph.catalog)
         extent = Extent(measure.worst(outline.top), measure.fewest_steps(outline.top))
         if shape.flow and extent.fewest_steps > shape.flow.budget.max_steps:
             message = (
                 f"Even the shortest route takes {extent.fewest_steps:,} steps, "
                 f"but the flow stops after {shape.flow.budget.max_steps:,}. Raise its step limit."
             )
-            findings.add("over-budget", None, "/budget/maxSteps", message)
-    relative.faults += [fault for fault in findings.faults if not shape.is_stand_in(fault.at)]
+            collector.add("over-budget", None, "/budget/maxSteps", message)
+    analysis.faults += [fault for fault in collector.faults if not shape.is_stand_in(fault.at)]
     return extent
 
 
-def _faults_in_called_flows(family: Family, *, keep_code: bool = False) -> list[Fault]:
-    findings = Findings()
-    for node, faulty, error in family.faulty_calls():
+def _faults_in_called_flows(graph: CallGraph, *, keep_code: bool = False) -> list[Fault]:
+    collector = FaultCollector()
+    for node, faulty, error in graph.faulty_calls():
         message = f"{node.title} needs the flow {faulty.title}, which cannot run: {error.message}"
-        findings.add(error.code if keep_code else "unknown-flow", node, "/flowId", message)
-    return findings.faults
+        collector.add(error.code if keep_code else "unknown-flow", node, "/flowId", message)
+    return collector.faults
 
 
 def _has_money(flow: Flow) -> bool:
@@ -107,4 +107,7 @@ def _has_money(flow: Flow) -> bool:
 
 
 def _holds_money(fields: Iterable[ItemField]) -> bool:
-    return any(one.currency or _holds_money([one.items] if one.items else one.fields or ()) for one in fields)
+    return any(
+        field.currency or _holds_money([field.items] if field.items else field.fields or ())
+        for field in fields
+    )

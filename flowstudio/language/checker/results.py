@@ -76,7 +76,9 @@ def answer(step: CheckpointStep, choice: ValueType | None) -> ValueType:
     chosen = [CHOICE._replace(type=choice)] if choice else []
     members = [member_of(field) for field in step.fields]
     if type(step.default) is dict:
-        members = [one._replace(optional=one.optional or one.name not in step.default) for one in members]
+        members = [
+            member._replace(optional=member.optional or member.name not in step.default) for member in members
+        ]
     return object_of([*members, *chosen])
 
 

@@ -1,6 +1,6 @@
 """The routes through each body: steps that none reaches, and cycles that none leaves."""
 
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.graphs import components, forward_order, is_cycle
 from flowstudio.language.checker.outline import Block, Node
 from flowstudio.language.checker.wording import listed
@@ -21,17 +21,17 @@ class Routes:
         self.unreached = [node for node in block.nodes if node not in reached]
         self.components = components(self.reached, self.successors)
 
-    def check(self, findings: Findings) -> None:
-        if self.block.in_doubt:
+    def check(self, collector: FaultCollector) -> None:
+        if self.block.uncertain:
             return
         for node in self.unreached:
-            findings.add("unreachable", node, "", f"Nothing leads to {node.title}, so it never runs.")
+            collector.add("unreachable", node, "", f"Nothing leads to {node.title}, so it never runs.")
         for component in self.components:
             if is_cycle(component, self.successors) and self._is_closed(component):
                 members = [component[0], *component[:0:-1]]
                 verb = "lead only to each other" if len(members) > 1 else "leads only to itself"
                 titles = listed([member.title for member in members])
-                findings.add("endless", members[0], "", f"{titles} {verb}, so the run has no way out.")
+                collector.add("endless", members[0], "", f"{titles} {verb}, so the run has no way out.")
 
     def _is_closed(self, component: list[Node]) -> bool:
         members = set(component)

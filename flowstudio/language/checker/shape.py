@@ -5,11 +5,11 @@ from itertools import islice
 
 from pydantic import ValidationError
 
-from flowstudio.language.checker.complaints import complain, one_of
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.links import check_links
 from flowstudio.language.checker.outline import Block, Node, Outline, as_list, as_object
 from flowstudio.language.checker.unfinished import filled, gaps_in
+from flowstudio.language.checker.validation_errors import one_of, report_errors
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow import Flow
 from flowstudio.language.limits import (
@@ -32,7 +32,7 @@ class Shape:
     faults: list[Fault]
     flow: Flow | None = None  # None on any fault
     settings: JsonObject = field(default_factory=dict)  # the flow's own keys, but those with a fault
-    spoilt: frozenset[str] = frozenset()  # the flow's own keys that have a fault
+    faulty_keys: frozenset[str] = frozenset()  # the flow's own keys that have a fault
     gaps: frozenset[str] = frozenset()  # the JSON Pointers at which a step has a stand-in
 
     def is_stand_in(self, at: str) -> bool:
@@ -41,36 +41,37 @@ class Shape:
 
 
 def read_shape(definition: Json) -> Shape:
-    findings = Findings()
+    collector = FaultCollector()
     refusal = _refusal(definition)
     outline = Outline(None if refusal else definition)
     if outline.too_long:
         refusal = "/steps", f"The flow has more than {MAX_STEPS_IN_FLOW:,} steps, which is the limit."
     if refusal:
-        findings.add("invalid", None, *refusal)
-        return Shape(outline=Outline(None), faults=findings.faults)
+        collector.add("invalid", None, *refusal)
+        return Shape(outline=Outline(None), faults=collector.faults)
     flow = None
-    spoilt = frozenset[str]()
+    faulty_keys = frozenset[str]()
     gaps: list[str] = []
     try:
         flow = Flow.model_validate(definition)
         _attach(outline.top, flow.steps)
     except ValidationError:
-        spoilt = _read_settings(definition, findings)
+        faulty_keys = _read_settings(definition, collector)
         for node in outline.nodes:
-            gaps += _fill_gaps(node, findings)
-            _read_step(node, findings)
+            gaps += _fill_gaps(node, collector)
+            _read_step(node, collector)
     for node in outline.too_deep:
-        node.step, node.block.in_doubt = None, True
+        node.step = None
+        node.block.uncertain = True
         message = f"{node.title} lies too deep: steps may hold steps up to {MAX_BODY_DEPTH} levels down."
-        findings.add("invalid", node, "", message)
-    check_links(outline, findings)
+        collector.add("invalid", node, "", message)
+    check_links(outline, collector)
     return Shape(
         outline=outline,
-        faults=findings.faults,
-        flow=None if findings.faults else flow,
-        settings={key: value for key, value in definition.items() if key not in spoilt},
-        spoilt=spoilt,
+        faults=collector.faults,
+        flow=None if collector.faults else flow,
+        settings={key: value for key, value in definition.items() if key not in faulty_keys},
+        faulty_keys=faulty_keys,
         gaps=frozenset(gaps),
     )
 
@@ -102,49 +103,49 @@ def _attach(block: Block, steps: list[Step]) -> None:
                 _attach(inner, body.steps)
 
 
-def _hollow(holder: Json) -> Json:
+def _without_bodies(holder: Json) -> Json:
     """Each step is read by itself, so that a fault inside a body does not spoil what holds it."""
     return {**holder, "steps": _STAND_IN} if as_list(as_object(holder).get("steps")) else holder
 
 
-def _read_settings(definition: JsonObject, findings: Findings) -> frozenset[str]:
+def _read_settings(definition: JsonObject, collector: FaultCollector) -> frozenset[str]:
     try:
-        Flow.model_validate(_hollow(definition))
+        Flow.model_validate(_without_bodies(definition))
     except ValidationError as error:
-        if (errors := complain(error, Flow, definition, None, findings)) is None:
+        if (errors := report_errors(error, Flow, definition, None, collector)) is None:
             return frozenset(definition)
         return frozenset(str(details["loc"][0]) for details in errors if details["loc"])
     return frozenset()
 
 
-def _fill_gaps(node: Node, findings: Findings) -> list[str]:
+def _fill_gaps(node: Node, collector: FaultCollector) -> list[str]:
     gaps = list(islice(gaps_in(node), MAX_FAULTS))
     for gap in gaps:
-        findings.add("invalid", node, gap.at, f"{node.title}: {gap.advice}")
+        collector.add("invalid", node, gap.at, f"{node.title}: {gap.advice}")
     node.raw = filled(node.raw, gaps)
     return [node.at + gap.at for gap in gaps]
 
 
-def _read_step(node: Node, findings: Findings) -> None:
+def _read_step(node: Node, collector: FaultCollector) -> None:
     if node.kind is None:
-        node.block.in_doubt = True
+        node.block.uncertain = True
         if node.raw.get("kind") is not None:
-            rule = one_of(node.raw["kind"], list(STEP_MODELS), findings)
-            findings.add("invalid", node, "/kind", f"The kind of {node.title} {rule}")
+            rule = one_of(node.raw["kind"], list(STEP_MODELS), collector)
+            collector.add("invalid", node, "/kind", f"The kind of {node.title} {rule}")
         elif node.raw:
-            findings.add("invalid", node, "/kind", f"{node.title} needs a kind.")
+            collector.add("invalid", node, "/kind", f"{node.title} needs a kind.")
         else:
-            findings.add("invalid", node, "", "A step must be a group of settings with a name and a kind.")
+            collector.add("invalid", node, "", "A step must be a group of settings with a name and a kind.")
         return
-    raw = _hollow(node.raw)
+    raw = _without_bodies(node.raw)
     if branches := as_list(raw.get("branches")):
-        raw = {**raw, "branches": [_hollow(branch) for branch in branches]}
+        raw = {**raw, "branches": [_without_bodies(branch) for branch in branches]}
     try:
         node.step = STEP_MODELS[node.kind].model_validate(raw)
     except ValidationError as error:
-        errors = complain(error, STEP_MODELS[node.kind], raw, node, findings)
+        errors = report_errors(error, STEP_MODELS[node.kind], raw, node, collector)
         if errors is None or any(
             details["type"] == "extra_forbidden" or not _ROUTING.isdisjoint(details["loc"][-1:])
             for details in errors
         ):
-            node.block.in_doubt = True
+            node.block.uncertain = True

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.checker import results
 from flowstudio.language.checker.comparisons import check_condition, covers_everything
-from flowstudio.language.checker.defaults import check_defaults, check_stand_ins
+from flowstudio.language.checker.defaults import check_default_answers, check_defaults
 from flowstudio.language.checker.guards import proven_by
-from flowstudio.language.checker.inputs import Handover
+from flowstudio.language.checker.inputs import InputCheck
 from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import as_object
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
@@ -38,7 +38,8 @@ class Interface(NamedTuple):
 
 class StepReads:
     def __init__(self, tools: Mapping[str, ToolSignature], flows: Mapping[str, Interface]) -> None:
-        self._tools, self._flows = tools, flows
+        self._tools = tools
+        self._flows = flows
         self._tool_types: dict[str, tuple[ValueType, ValueType | None]] = {}
 
     def result_of(self, step: Step, reading: Reading) -> ValueType:
@@ -52,7 +53,7 @@ class StepReads:
                 return _checkpoint(step, reading)
             case SubflowStep():
                 called = self._flows.get(step.flow_id, Interface())
-                Handover(reading, through_door=True).check(step.input, called.input, "/input")
+                InputCheck(reading, coerces=True).check(step.input, called.input, "/input")
                 return called.result
             case AgentStep() | TeamStep():
                 return _model(step, reading)
@@ -74,7 +75,7 @@ class StepReads:
             self._tool_types[step.tool] = input_type(tool.input_schema), returned
         taken, returned = self._tool_types[step.tool]
         if returned or taken.members or type(step.input) is not dict:
-            Handover(reading, through_door=False).check(step.input, taken, "/input")
+            InputCheck(reading, coerces=False).check(step.input, taken, "/input")
         for key in tool.written_out:
             if not isinstance(step.input, dict) or "{{" in str(step.input.get(key)):
                 at = f"/input/{key}" if isinstance(step.input, dict) else "/input"
@@ -86,7 +87,8 @@ class StepReads:
         if inputs and tool.output_schema:
             returned = output_type(tool.output_schema, inputs)
         if tool.keeps_currency_of and returned and isinstance(step.input, dict):
-            given, amounts = reading.template(step.input, "/input"), tool.keeps_currency_of(step.input)
+            given = reading.template(step.input, "/input")
+            amounts = tool.keeps_currency_of(step.input)
             found = {part.type.currency for part in given.members if part.name in amounts} - {None}
             return returned._replace(currency=found.pop() if len(found) == 1 else None)
         return returned or reading.template(step.input, "/input")
@@ -131,15 +133,15 @@ def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType:
         _expect(value, ("list",), "/optionsFrom", reading, "a list")
         listed = value.type
     choice = results.offered(step, listed)
-    check_stand_ins(step, choice, reading)
+    check_default_answers(step, choice, reading)
     return results.answer(step, choice)
 
 
 def _model(step: AgentStep | TeamStep, reading: Reading) -> ValueType:
     reading.text(step.prompt, "/prompt")
     for number, value in enumerate(reading.paths(step.attachments, "/attachments", EMPTY_BY_DESIGN)):
-        one = value._replace(type=value.type.items or value.type)
-        _expect(one, ("file",), f"/attachments/{number}", reading, "a file")
+        file = value._replace(type=value.type.items or value.type)
+        _expect(file, ("file",), f"/attachments/{number}", reading, "a file")
     if isinstance(step, TeamStep):
         return TEXT
     reading.text(step.instructions, "/instructions")

@@ -57,7 +57,10 @@ class Input(NamedTuple):
 
 def _inputs(root: JsonObject, schema: JsonObject, holder: Json, keys: InputKeys) -> Iterator[Input]:
     names = as_object(schema.get("properties")) if type(holder) is dict else ()
-    parts = [*((name, holder.get(name)) for name in names), *enumerate(as_list(holder))]
+    parts: list[tuple[str | int, Json]] = [
+        *((name, holder.get(name)) for name in names),
+        *enumerate(as_list(holder)),
+    ]
     for key, value in parts:
         if part := _part_schema(root, schema, key):
             yield Input((*keys, key), part, value, holder)
@@ -101,7 +104,8 @@ def _value_of(template: Json, keys: InputKeys, reading: Reading) -> Value:
 
 
 def _column(setting: Input, source: Value, reading: Reading) -> Value:
-    at, column = pointer("input", *setting.keys), setting.value or ""
+    at = pointer("input", *setting.keys)
+    column = setting.value or ""
     items = Value(source.type.items or ANY, source.labels)
     if type(column) is not str or "{{" in column:
         return items._replace(type=ANY)

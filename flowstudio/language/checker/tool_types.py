@@ -45,7 +45,8 @@ class _Schema:
     def type_of(self, raw: Json, entered: tuple[str, ...]) -> ValueType:
         schema = as_object(raw)
         if source := text_at(schema, "typeOf"):
-            declared, taken = self.type_of(schema | {"typeOf": None}, entered), self.inputs.get(source, ANY)
+            declared = self.type_of(schema | {"typeOf": None}, entered)
+            taken = self.inputs.get(source, ANY)
             return taken if declared.kind in ("any", taken.kind) else declared
         if reference := text_at(schema, "$ref"):
             if reference in entered:

@@ -15,8 +15,8 @@ from flowstudio.language.values import Json, is_number
 Kind = FieldType | Literal["any"]
 
 # Steps that each wrap the last one's result twice double its type; past this, what is inside is `any`.
-_MOST_PARTS = 2_000
-_MOST_LEVELS = 24
+_MAX_PARTS = 2_000
+_MAX_LEVELS = 24
 
 TEXTUAL = frozenset({"text", "choice", "date", "file", "person"})
 
@@ -83,7 +83,7 @@ def choice_of(options: Iterable[str]) -> ValueType:
 
 
 def list_of(items: ValueType) -> ValueType:
-    if items.levels >= _MOST_LEVELS:
+    if items.levels >= _MAX_LEVELS:
         items = ANY
     return ValueType("list", items=items, parts=items.parts + 1, levels=items.levels + 1)
 
@@ -93,7 +93,7 @@ def object_of(members: Iterable[Member], *, open: bool = False) -> ValueType:
     parts = levels = 1
     for member in members:
         inner = member.type
-        if inner.levels >= _MOST_LEVELS or (inner.parts > 1 and parts + inner.parts > _MOST_PARTS):
+        if inner.levels >= _MAX_LEVELS or (inner.parts > 1 and parts + inner.parts > _MAX_PARTS):
             member = member._replace(type=ANY)
         kept.append(member)
         parts += member.type.parts
@@ -102,7 +102,7 @@ def object_of(members: Iterable[Member], *, open: bool = False) -> ValueType:
 
 
 def of_field(field: ItemField, *, given: bool = False) -> ValueType:
-    """`given` asks for the type before the door, where a field with a default may be left out."""
+    """`given` asks for the type before coercion, where a field with a default may be left out."""
     if field.items is not None:
         return list_of(of_field(field.items, given=given))
     if field.fields is not None:
@@ -142,31 +142,31 @@ def either(types: Iterable[ValueType]) -> ValueType:
     return reduce(_join, distinct) if distinct else ANY
 
 
-def _join(one: ValueType, other: ValueType) -> ValueType:
-    if one == other:
-        return one
-    if one.kind != other.kind:
+def _join(left: ValueType, right: ValueType) -> ValueType:
+    if left == right:
+        return left
+    if left.kind != right.kind:
         # A date on one route may be put in order, so joined with text it must not become text.
-        return TEXT if {one.kind, other.kind} <= {"text", "choice", "person"} else ANY
-    if one.items and other.items:
-        return list_of(_join(one.items, other.items))
-    if one.kind == "choice":
-        return choice_of(one.options + other.options)
-    if one.kind == "object":
-        return _join_objects(one, other)
-    return ValueType(one.kind)
+        return TEXT if {left.kind, right.kind} <= {"text", "choice", "person"} else ANY
+    if left.items and right.items:
+        return list_of(_join(left.items, right.items))
+    if left.kind == "choice":
+        return choice_of(left.options + right.options)
+    if left.kind == "object":
+        return _join_objects(left, right)
+    return ValueType(left.kind)
 
 
-def _join_objects(one: ValueType, other: ValueType) -> ValueType:
-    first, second = ({member.name: member for member in side.members} for side in (one, other))
+def _join_objects(left: ValueType, right: ValueType) -> ValueType:
+    first, second = ({member.name: member for member in side.members} for side in (left, right))
     members = []
     for name, member in (second | first).items():
         if name in first and name in second:
             twin = second[name]
             joined = _join(member.type, twin.type)
             members.append(member._replace(type=joined, optional=member.optional or twin.optional))
-        elif not (other if name in first else one).open:
+        elif not (right if name in first else left).open:
             members.append(member._replace(optional=True))
-    if len(members) > _MOST_PARTS:
+    if len(members) > _MAX_PARTS:
         return ANY_OBJECT
-    return object_of(members, open=one.open or other.open)
+    return object_of(members, open=left.open or right.open)

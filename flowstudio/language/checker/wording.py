@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from itertools import islice
 
 _LONGEST_QUOTE = 80
-_MOST_LISTED = 8
-_MOST_COMPARED = 500
+_MAX_LISTED = 8
+_MAX_COMPARED = 500
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
@@ -26,8 +26,8 @@ def quoted_in_full(text: str) -> str:
 
 
 def listed(parts: Sequence[str], last: str = "and") -> str:
-    if len(parts) > _MOST_LISTED:
-        parts = [*parts[: _MOST_LISTED - 1], f"{len(parts) - _MOST_LISTED + 1:,} more"]
+    if len(parts) > _MAX_LISTED:
+        parts = [*parts[: _MAX_LISTED - 1], f"{len(parts) - _MAX_LISTED + 1:,} more"]
     return listed_in_full(parts, last)
 
 
@@ -42,6 +42,6 @@ def capital(sentence: str) -> str:
 def closest(word: str, known: Iterable[str]) -> str | None:
     if len(word) > _LONGEST_QUOTE:
         return None
-    folded = {one[:_LONGEST_QUOTE].casefold(): one for one in islice(known, _MOST_COMPARED) if one != word}
+    folded = {name[:_LONGEST_QUOTE].casefold(): name for name in islice(known, _MAX_COMPARED) if name != word}
     found = get_close_matches(word.casefold(), folded, n=1, cutoff=0.65)
     return folded[found[0]] if found else None

@@ -24,7 +24,7 @@ export function DecideForm({ step }: StepProps) {
   };
   return (
     <>
-      {cases.map((one, index) => (
+      {cases.map((branchCase, index) => (
         <div key={index} className={classes.card} role="group" aria-label={`Case ${index + 1}`}>
           <Group gap={0}>
             <Text size="sm" fw={600} flex={1}>
@@ -61,7 +61,7 @@ export function DecideForm({ step }: StepProps) {
               label="A yes-or-no question for an AI agent"
               description="Asked if the condition holds, or if there is none."
             />
-            {one.when !== undefined && !isBlank(one) && (
+            {branchCase.when !== undefined && !isBlank(branchCase) && (
               <RowButton
                 label="Use only the question"
                 onClick={() => apply([{ type: "set", spot: at("cases", index), values: conditionKeys({}) }])}
@@ -71,7 +71,7 @@ export function DecideForm({ step }: StepProps) {
         </div>
       ))}
       <AddButton onClick={addCase}>Add another case</AddButton>
-      {(step.agentId !== undefined || cases.some((one) => one.when !== undefined)) && (
+      {(step.agentId !== undefined || cases.some((branchCase) => branchCase.when !== undefined)) && (
         <AgentSetting step={step} label="The agent that answers" />
       )}
       <TargetSetting link={at("otherwise")} label="Otherwise go to" />

@@ -1,6 +1,6 @@
 import { Checkbox } from "@mantine/core";
 import type { Spot } from "../../flow/model";
-import { freshKey } from "../../flow/names";
+import { uniqueKey } from "../../flow/names";
 import { useEditor } from "../context";
 import { useSetting } from "../settings/setting";
 import { NameSetting } from "../settings/simple";
@@ -15,7 +15,7 @@ export function KeptAs({ spot, label, usualKey }: { spot: Spot; label?: string; 
         <Checkbox
           label={label}
           checked={value !== undefined}
-          onChange={() => set(value === undefined ? freshKey(flow, usualKey) : undefined)}
+          onChange={() => set(value === undefined ? uniqueKey(flow, usualKey) : undefined)}
         />
       )}
       {value !== undefined && <NameSetting spot={spot} label={`Name of the ${usualKey} in run records`} />}

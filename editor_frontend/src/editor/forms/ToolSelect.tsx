@@ -44,29 +44,32 @@ function grouped(tools: Tool[]) {
 
 const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Props) {
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const ranked = tools.toSorted((one, other) => rankOf(one) - rankOf(other));
+  const ranked = tools.toSorted((tool, other) => rankOf(tool) - rankOf(other));
   const gone = value === undefined || byName.has(value) ? [] : [{ value, label: value }];
   const [search, setSearch] = useState(() => byName.get(value ?? "")?.title ?? "");
   const connections = useQuery(connectionsQuery).data ?? [];
   const connected = new Map(
-    toolsThrough(tools, connections).map((one) => [`${one.tool.name}\n${one.connection}`, one]),
+    toolsThrough(tools, connections).map((connectedTool) => [
+      `${connectedTool.tool.name}\n${connectedTool.connection}`,
+      connectedTool,
+    ]),
   );
   const connectedMatching = (words: string) => ({
     group: "Connections",
     items: [...connected]
-      .filter(([, one]) => one.connection.toLowerCase().includes(words))
-      .map(([id, one]) => ({ value: id, label: one.title })),
+      .filter(([, connectedTool]) => connectedTool.connection.toLowerCase().includes(words))
+      .map(([id, connectedTool]) => ({ value: id, label: connectedTool.title })),
   });
   const found = (words: string) => [
     ...grouped(toolsMatching(ranked, words).slice(0, MOST_SHOWN)),
     ...(words ? [connectedMatching(words)] : []),
   ];
   const choose = (id: string) => {
-    const one = connected.get(id);
-    const name = one?.tool.name ?? id;
+    const connectedTool = connected.get(id);
+    const name = connectedTool?.tool.name ?? id;
     // The box would keep what was typed if the tool stays the same.
     setSearch(byName.get(name)?.title ?? name);
-    if (id !== value) onChange(name, one && { [one.key]: one.connection });
+    if (id !== value) onChange(name, connectedTool && { [connectedTool.key]: connectedTool.connection });
   };
   return (
     <Select

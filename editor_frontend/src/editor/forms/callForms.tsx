@@ -16,7 +16,7 @@ import { ToolSelect } from "./ToolSelect";
 export function ToolForm({ step }: StepProps) {
   const tools = useTools();
   const { at, setKeys } = useStep(step);
-  const tool = tools.find((one) => one.name === step.tool);
+  const tool = tools.find((candidate) => candidate.name === step.tool);
   const parts = tool?.inputSchema.properties;
   const takesNothing = parts && Object.keys(parts).length === 0 && step.input === undefined;
   return (
@@ -32,7 +32,7 @@ export function ToolForm({ step }: StepProps) {
           setKeys({
             tool: name,
             input: name === step.tool && isObject(step.input) ? { ...step.input, ...input } : input,
-            ...titled(step, tools.find((one) => one.name === name)?.title, tool?.title),
+            ...titled(step, tools.find((candidate) => candidate.name === name)?.title, tool?.title),
           })
         }
       />

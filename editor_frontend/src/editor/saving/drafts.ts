@@ -3,7 +3,7 @@
 import { type Json, isObject, parseJson, stringifyJson } from "../../api/json";
 import type { Flow } from "../../flow/model";
 import { readFlow, writeFlow } from "../../flow/reading";
-import { derived } from "../../flow/remembered";
+import { weakMemoize } from "../../flow/memoize";
 
 /** The saved version that a draft started from. */
 export interface Base {
@@ -25,7 +25,7 @@ export interface Draft {
   attempts: Attempt[];
 }
 
-const textOf = derived((flow: Flow) => stringifyJson(writeFlow(flow)));
+const textOf = weakMemoize((flow: Flow) => stringifyJson(writeFlow(flow)));
 
 export class DraftStore {
   private readonly key: string;

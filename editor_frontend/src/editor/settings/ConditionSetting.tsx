@@ -61,7 +61,9 @@ function Literal({
     );
   if (type.type === "boolean") return <Choose {...named} value={value} choices={YES_NO} onChange={onChange} />;
   if (type.options)
-    return <Choose {...named} value={value} choices={type.options.map((one) => [one, one])} onChange={onChange} />;
+    return (
+      <Choose {...named} value={value} choices={type.options.map((option) => [option, option])} onChange={onChange} />
+    );
   if (type.type === "person")
     return <PersonSelect {...named} label="" value={text || null} onChange={(name) => onChange(name ?? undefined)} />;
   const isDate = type.type === "date" && (!text || isDay(text));
@@ -108,7 +110,7 @@ function Sentence({
           <Choose
             aria-label="Comparison"
             value={verb}
-            choices={verbs.map((one) => [one, verbWords(one, type.type)])}
+            choices={verbs.map((option) => [option, verbWords(option, type.type)])}
             onChange={setVerb}
           />
           {takesValue(verb) &&

@@ -112,8 +112,8 @@ export function DataSetting(props: DataProps) {
             choices={[
               ...unset,
               ...schema.enum
-                .filter((one) => isEntry || one !== schema.default || one === value)
-                .map((one): Choice<Json> => [one, optionLabel(schema, one)]),
+                .filter((option) => isEntry || option !== schema.default || option === value)
+                .map((option): Choice<Json> => [option, optionLabel(schema, option)]),
             ]}
             onChange={set}
           />
@@ -179,9 +179,9 @@ export function DataSetting(props: DataProps) {
         {hasMenu && !(hasParts && isEntry) && (
           <KindMenu label={label} isInCorner={isNested && !isEntry}>
             {hasList && <Menu.Item onClick={() => switchTo("listed")}>One of the choices</Menu.Item>}
-            {offered.map((one) => (
-              <Menu.Item key={one} disabled={one === box && !tellsNumbers} onClick={() => switchTo(one)}>
-                {one === "string" && isFixed ? "Text" : KINDS[one].words}
+            {offered.map((kind) => (
+              <Menu.Item key={kind} disabled={kind === box && !tellsNumbers} onClick={() => switchTo(kind)}>
+                {kind === "string" && isFixed ? "Text" : KINDS[kind].words}
               </Menu.Item>
             ))}
             {!isEntry && value !== undefined && <Menu.Item onClick={() => set(undefined)}>Clear</Menu.Item>}

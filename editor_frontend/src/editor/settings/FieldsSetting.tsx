@@ -4,7 +4,7 @@ import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
 import type { Edit } from "../../flow/edits";
 import { fieldTitle } from "../../flow/labels";
 import { type Field, type FieldType, type Spot, inside, spotId } from "../../flow/model";
-import { fresh, keyFrom, keysInUse } from "../../flow/names";
+import { uniqueName, keyFrom, keysInUse } from "../../flow/names";
 import { read } from "../../flow/places";
 import { LOCALE } from "../../flow/format";
 import { type Editor, useEditor } from "../context";
@@ -19,11 +19,11 @@ import classes from "./settings.module.css";
 import { type Choice, Choose } from "../../ui/Choose";
 import { ChoiceSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "./simple";
 
-type Sort = FieldType | "money";
+type FieldKind = FieldType | "money";
 
-const SORTS = (
+const FIELD_KINDS = (
   ["text", "money", "number", "date", "choice", "boolean", "file", "person", "list", "object"] as const
-).map((sort): Choice<Sort> => [sort, TYPE_WORDS[sort]]);
+).map((kind): Choice<FieldKind> => [kind, TYPE_WORDS[kind]]);
 
 const CURRENCY_NAMES = new Intl.DisplayNames(LOCALE, { type: "currency" });
 const CURRENCIES = Intl.supportedValuesOf("currency").map((code): Choice<string> => [
@@ -40,17 +40,17 @@ const HOME_CURRENCIES: Record<string, string> = {
   JP: "JPY",
 };
 
-function keysFor(sort: Sort, { flow }: Editor): Field {
+function keysFor(kind: FieldKind, { flow }: Editor): Field {
   const currency =
     flow.input?.find((field) => field.currency)?.currency ??
     HOME_CURRENCIES[new Intl.Locale(LOCALE).region ?? ""] ??
     "EUR";
   return {
-    type: sort === "money" ? "number" : sort,
-    ...(sort === "money" && { currency }),
-    ...(sort === "choice" && { options: ["Choice 1", "Choice 2"] }),
-    ...(sort === "list" && { items: { type: "text" } }),
-    ...(sort === "object" && { fields: [] }),
+    type: kind === "money" ? "number" : kind,
+    ...(kind === "money" && { currency }),
+    ...(kind === "choice" && { options: ["Choice 1", "Choice 2"] }),
+    ...(kind === "list" && { items: { type: "text" } }),
+    ...(kind === "object" && { fields: [] }),
   };
 }
 
@@ -61,26 +61,26 @@ function nameFor(label: string, list: Spot, { flow }: Editor, own?: string): str
   const siblings = ((read(flow, list) ?? []) as Field[]).map((field) => field.name);
   const isTopLevel = list.step === null && list.keys.length === 1;
   const taken = new Set([...siblings, ...(isTopLevel ? keysInUse(flow) : ["choice"])]);
-  return fresh(keyFrom(label, UNNAMED), (name) => name !== own && taken.has(name));
+  return uniqueName(keyFrom(label, UNNAMED), (name) => name !== own && taken.has(name));
 }
 
 const KEYS_OF_A_TYPE = ["currency", "min", "places", "options", "items", "fields", "default"];
 
-function SortSelect({ spot, label }: { spot: Spot; label: string }) {
+function KindSelect({ spot, label }: { spot: Spot; label: string }) {
   const editor = useEditor();
   const { value: field = {}, setKeys } = useSetting<Field>(spot);
   const cleared = Object.fromEntries(KEYS_OF_A_TYPE.map((key) => [key, undefined]));
   return (
     <Choose
       aria-label={label}
-      value={field.currency ? "money" : (field.type as Sort)}
-      choices={SORTS}
-      onChange={(sort) => setKeys({ ...cleared, ...keysFor(sort, editor) })}
+      value={field.currency ? "money" : (field.type as FieldKind)}
+      choices={FIELD_KINDS}
+      onChange={(kind) => setKeys({ ...cleared, ...keysFor(kind, editor) })}
     />
   );
 }
 
-function SortDetails({ spot, field, title }: { spot: Spot; field: Field; title: string }) {
+function KindDetails({ spot, field, title }: { spot: Spot; field: Field; title: string }) {
   if (field.currency) return <ChoiceSetting spot={inside(spot, "currency")} label="Currency" choices={CURRENCIES} />;
   if (field.type === "choice") return <OptionsSetting spot={inside(spot, "options")} noun="Choice" />;
   if (field.type === "object")
@@ -90,9 +90,9 @@ function SortDetails({ spot, field, title }: { spot: Spot; field: Field; title: 
   return (
     <div className={classes.nested}>
       <Frame spot={items} label="Each item is">
-        <SortSelect spot={items} label={`Type of each item of ${title}`} />
+        <KindSelect spot={items} label={`Type of each item of ${title}`} />
       </Frame>
-      <SortDetails spot={items} field={field.items ?? {}} title={title} />
+      <KindDetails spot={items} field={field.items ?? {}} title={title} />
       <Fold title="More about each item" spot={items}>
         <TextSetting spot={inside(items, "label")} label="What one item is called" />
         <Extras spot={items} field={field.items ?? {}} />
@@ -148,7 +148,7 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
   const relabel = (label: string) => {
     const edits: Edit[] = [{ type: "set", spot, values: { label: label || undefined } }];
     // Once saved, the name is what other systems, other flows and past runs know the field by.
-    const isSaved = ((read(editor.saved, list) ?? []) as Field[]).some((one) => one.name === field.name);
+    const isSaved = ((read(editor.saved, list) ?? []) as Field[]).some((savedField) => savedField.name === field.name);
     const follows = !isSaved && stemOf(field.name ?? "") === stemOf(keyFrom(field.label ?? "", UNNAMED));
     if (follows)
       edits.push({ type: "rename", spot: inside(spot, "name"), to: nameFor(label, list, editor, field.name) });
@@ -171,12 +171,12 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
               error={ownError}
               onChange={(event) => relabel(event.currentTarget.value)}
             />
-            <SortSelect spot={spot} label={`Type of ${title}`} />
+            <KindSelect spot={spot} label={`Type of ${title}`} />
           </>
         }
         button={<RowButton icon={Trash2} label={`Remove ${title}`} onClick={() => set(undefined)} />}
       >
-        <SortDetails spot={spot} field={field} title={title} />
+        <KindDetails spot={spot} field={field} title={title} />
         <Fold
           title={field.required === false ? "More (optional field)" : "More"}
           spot={spot}
@@ -221,8 +221,8 @@ export function FieldsSetting({
 }) {
   const editor = useEditor();
   const { value: fields = [], set, ownError } = useSetting<Field[]>(spot);
-  const add = (sort: Sort) => {
-    set([...fields, { name: nameFor("", spot, editor), ...keysFor(sort, editor) }]);
+  const add = (kind: FieldKind) => {
+    set([...fields, { name: nameFor("", spot, editor), ...keysFor(kind, editor) }]);
     editor.goTo(inside(spot, fields.length));
   };
   return (
@@ -235,8 +235,8 @@ export function FieldsSetting({
           <AddButton variant={spot.keys.length === 1 ? "light" : "subtle"}>{addLabel}</AddButton>
         </Menu.Target>
         <Menu.Dropdown>
-          {SORTS.map(([sort, words]) => (
-            <Menu.Item key={sort} onClick={() => add(sort)}>
+          {FIELD_KINDS.map(([kind, words]) => (
+            <Menu.Item key={kind} onClick={() => add(kind)}>
               {words}
             </Menu.Item>
           ))}

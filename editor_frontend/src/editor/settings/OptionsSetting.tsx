@@ -1,5 +1,5 @@
 import { inside } from "../../flow/model";
-import { fresh } from "../../flow/names";
+import { uniqueName } from "../../flow/names";
 import { useEditor } from "../context";
 import { AddButton, RowButton } from "../../ui/RowButtons";
 import { Frame, Row } from "./Frame";
@@ -12,7 +12,7 @@ export function OptionsSetting({ spot, noun }: Pick<SettingProps, "spot"> & { no
   const { goTo } = useEditor();
   const { value: options = [], set, ownError } = useSetting<string[]>(spot);
   const add = () => {
-    set([...options, fresh(`${noun} ${options.length + 1}`, (one) => options.includes(one), " ")]);
+    set([...options, uniqueName(`${noun} ${options.length + 1}`, (name) => options.includes(name), " ")]);
     goTo(inside(spot, options.length));
   };
   return (

@@ -3,7 +3,7 @@ import { Group, Text, TextInput } from "@mantine/core";
 import { ArrowUp } from "lucide-react";
 import { type Json, type JsonObject, own } from "../../api/json";
 import { type Spot, inside, spotId } from "../../flow/model";
-import { fresh } from "../../flow/names";
+import { uniqueName } from "../../flow/names";
 import { humanize } from "../../flow/format";
 import { useRefusal } from "../../ui/unreadable";
 import { useEditor } from "../context";
@@ -47,7 +47,7 @@ export function Entries({ spot, label, schema = {}, isFixed, isEntry, value }: D
   const names = Object.keys(value);
   const [shown, folded] = foldedParts(schema);
   const add = () => {
-    const name = fresh("name", (one) => names.includes(one));
+    const name = uniqueName("name", (candidate) => names.includes(candidate));
     setKeys({ [name]: "" });
     goTo(inside(spot, name));
   };

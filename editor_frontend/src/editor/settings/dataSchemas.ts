@@ -23,11 +23,11 @@ export function schemaOfField(field: Field): Schema {
     format: field.type === "file" || field.type === "date" ? field.type : undefined,
     enum: field.options,
     items: field.items && schemaOfField(field.items),
-    required: field.fields?.filter((one) => one.required !== false).map((one) => one.name ?? ""),
+    required: field.fields?.filter((inner) => inner.required !== false).map((inner) => inner.name ?? ""),
     properties:
       field.fields &&
       Object.fromEntries(
-        field.fields.map((one) => [one.name ?? "", { ...schemaOfField(one), title: fieldTitle(one) }]),
+        field.fields.map((inner) => [inner.name ?? "", { ...schemaOfField(inner), title: fieldTitle(inner) }]),
       ),
   };
 }
@@ -63,7 +63,9 @@ export function linked(root: Schema): Schema {
     made.set(schema, part);
     part.items &&= link(part.items);
     part.anyOf &&= part.anyOf.map(link);
-    part.properties &&= Object.fromEntries(Object.entries(part.properties).map(([name, one]) => [name, link(one)]));
+    part.properties &&= Object.fromEntries(
+      Object.entries(part.properties).map(([name, property]) => [name, link(property)]),
+    );
     return part;
   };
   return link(root);
@@ -79,7 +81,7 @@ export const formFor = (schema: Schema, kind: DataKind): Schema => ({
 export function emptyOf(schema: Schema = {}): Json {
   if (!schema.properties) return schema.enum?.[0] ?? KINDS[kindsOf(schema)[0] ?? "string"].empty;
   const lists = Object.entries(schema.properties).filter(
-    ([name, one]) => one.minItems && schema.required?.includes(name),
+    ([name, property]) => property.minItems && schema.required?.includes(name),
   );
   return Object.fromEntries(lists.map(([name, { items }]) => [name, [emptyOf(items)]]));
 }
@@ -88,7 +90,8 @@ export function emptyOf(schema: Schema = {}): Json {
 export const numberOrText = (text: string): Json =>
   /^-?(0|[1-9]\d{0,30})(\.\d{1,30})?$/.test(text) ? parseJson(text) : text;
 
-const [MOST_UNFOLDED, LEAST_UNFOLDED] = [6, 3];
+const MOST_UNFOLDED = 6;
+const LEAST_UNFOLDED = 3;
 
 /** The names of an object's parts: those to show, and those to fold away. What is required is always shown. */
 export function foldedParts({ properties = {}, required = [] }: Schema): [string[], string[]] {

@@ -61,7 +61,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
         return false;
       }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged && !update.transactions.some((one) => one.annotation(fromOutside)))
+        if (update.docChanged && !update.transactions.some((transaction) => transaction.annotation(fromOutside)))
           changed(update.state.doc.toString());
       }),
     ];

@@ -4,7 +4,7 @@ import { isNumber, own } from "../../api/json";
 import { labelParts } from "../../flow/labels";
 import type { Flow, Spot } from "../../flow/model";
 import { EVERY, originOf, writerOf } from "../../flow/origins";
-import { type Path, isPosition, parsePath, spellPath, statePath, valueAt } from "../../flow/paths";
+import { type Path, isPosition, parsePath, formatPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
 import { isList, isTree } from "../../flow/tree";
 import { plural, showDate, showMoney } from "../../flow/format";
@@ -35,7 +35,8 @@ function rootsAt(flow: Flow, reach: Reach | undefined, spot: Spot): Root[] {
   const afterBody =
     findStep(flow, spot.step)?.kind === "loop" && (spot.keys[0] === "until" || spot.keys[0] === "giveUp");
   const masks = own(afterBody ? reach.after : reach.steps, spot.step ?? flow.start ?? "");
-  const [sure, maybe] = [BigInt(`0x${masks?.sure ?? 0}`), BigInt(`0x${masks?.maybe ?? 0}`)];
+  const sure = BigInt(`0x${masks?.sure ?? 0}`);
+  const maybe = BigInt(`0x${masks?.maybe ?? 0}`);
   return reach.values.flatMap((value, index) => {
     const bit = 1n << BigInt(index);
     const fits = spot.step !== null || (value.from === null && value.path !== "$run");
@@ -58,7 +59,7 @@ export function typeAt({ flow, reach }: Known, spot: Spot, text: string | undefi
 
 function within(path: string, key: string): string {
   const parsed = parsePath(path) ?? { keys: [], inRun: false };
-  return spellPath({ ...parsed, keys: [...parsed.keys, key] });
+  return formatPath({ ...parsed, keys: [...parsed.keys, key] });
 }
 
 /** Inside a for-each, the list's first item stands for the current one. */

@@ -29,7 +29,12 @@ export interface Arrangement<T> {
   bounds: Band;
 }
 
-const [PLAIN_GAP, LABELLED_GAP, FORK, SIDE_GAP, LANE_GAP, BEND] = [56, 108, 18, 28, 24, 14];
+const PLAIN_GAP = 56;
+const LABELLED_GAP = 108;
+const FORK = 18;
+const SIDE_GAP = 28;
+const LANE_GAP = 24;
+const BEND = 14;
 export const JOIN_GAP = 52;
 
 interface Trail<T> extends Omit<Route<T>, "points" | "head"> {
@@ -145,7 +150,8 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
     const xs = arriving.map((lane) => lane.x);
     const x = Math.min(Math.max(0, Math.min(...xs)), Math.max(...xs));
     const from = block.bottom;
-    const [aside, meeting] = [from + BEND, from + BEND * (passing.length ? 2 : 0.5)];
+    const aside = from + BEND;
+    const meeting = from + BEND * (passing.length ? 2 : 0.5);
     const top = meeting + JOIN_GAP;
     for (const lane of arriving)
       lane.trail.bends.push({ node, x: lane.x, y: meeting }, { node, x, y: meeting }, { node, x, y: meeting + BEND });
@@ -153,7 +159,9 @@ export function arrange<T extends Shape>(entry: Vertex<T>, vertices: Vertex<T>[]
     const spanned = [...xs, ...passing.map((lane) => lane.x)];
     for (const side of [-1, 1]) {
       let edge = side < 0 ? -room.left : room.right;
-      for (const lane of passing.filter((one) => (one.x < x ? -1 : 1) === side).sort((a, b) => side * (a.x - b.x))) {
+      for (const lane of passing
+        .filter((candidate) => (candidate.x < x ? -1 : 1) === side)
+        .sort((a, b) => side * (a.x - b.x))) {
         edge = Math.max(edge + LANE_GAP, side * lane.x);
         lane.trail.bends.push({ node, x: lane.x, y: aside }, { node, x: side * edge, y: aside });
         spanned.push((lane.x = side * edge));

@@ -4,7 +4,7 @@ import { FLOW_START, startLinksOf, targetOf } from "../links";
 import { type Body, type Flow, type Spot, type Step, spotId } from "../model";
 import { bodiesOf } from "../places";
 import { shownAs } from "../questions";
-import { derived, remembered } from "../remembered";
+import { weakMemoize, memoize } from "../memoize";
 import { NO_TOOLS, type Tools } from "../schemas";
 import { type Exit, exitsOf } from "../summaries";
 import { type Arrangement, JOIN_GAP, type Point, type Shape, arrange } from "./arrange";
@@ -42,7 +42,8 @@ export interface Drawing {
 
 const CARD = { width: 264, height: 64 };
 const ENDING = { width: 136, height: 40 };
-const [PADDING, CAPTION_HEIGHT] = [24, 30];
+const PADDING = 24;
+const CAPTION_HEIGHT = 30;
 /** The mean width of a title's letters in the widest of the usual system fonts. */
 const BOLD_LETTER = 10;
 export const MAX_LABEL_WIDTH = 220;
@@ -90,8 +91,8 @@ type Plan = [width: number, height: number, labels: number[], targets: number[]]
 type Numbered = Shape & { index: number };
 
 function arrangePlan(plan: Plan): Arrangement<Numbered> {
-  const vertices = plan.map((one, index): Vertex<Numbered> => ({
-    item: { width: one[0], height: one[1], labels: one[2], index },
+  const vertices = plan.map((planned, index): Vertex<Numbered> => ({
+    item: { width: planned[0], height: planned[1], labels: planned[2], index },
     targets: [],
   }));
   for (const vertex of vertices) vertex.targets = plan[vertex.item.index]?.[3].map((index) => vertices[index]) ?? [];
@@ -99,7 +100,7 @@ function arrangePlan(plan: Plan): Arrangement<Numbered> {
 }
 
 // Most edits move nothing, and the rest change one body, so each body's last arrangement is kept.
-const lastOf = remembered((): { plan?: string; arrangement?: Arrangement<Numbered> } => ({}));
+const lastOf = memoize((): { plan?: string; arrangement?: Arrangement<Numbered> } => ({}));
 
 function arrangeBody(
   flow: Flow,
@@ -121,7 +122,8 @@ function arrangeBody(
     item.labels,
     item.exits.map((exit) => positions.get(exit.target) ?? -1),
   ]);
-  const [last, text] = [lastOf(spotId(start)), JSON.stringify(plan)];
+  const last = lastOf(spotId(start));
+  const text = JSON.stringify(plan);
   if (last.plan !== text || !last.arrangement) [last.plan, last.arrangement] = [text, arrangePlan(plan)];
   const { tops, routes, joins, bounds } = last.arrangement;
   const itemAt = ({ index }: Numbered) => items[index] as Item;
@@ -179,8 +181,8 @@ function draw(drawing: Drawing, body: Arrangement<Item>, dx: number, dy: number)
   }
 }
 
-const drawingsWith = derived((tools: Tools) =>
-  derived((flow: Flow): Drawing => {
+const drawingsWith = weakMemoize((tools: Tools) =>
+  weakMemoize((flow: Flow): Drawing => {
     const top = arrangeBody(flow, tools, flow, FLOW_START, CARD);
     const drawing: Drawing = { boxes: [], wires: [], width: widthOf(top), height: top.bounds.bottom };
     draw(drawing, top, -top.bounds.left, 0);

@@ -1,5 +1,5 @@
 // Three-way merge of an author's draft with a colleague's save.
-import { pointAt, sweep } from "../links";
+import { pointAt, dropOrphanedFinishes } from "../links";
 import { type Body, type Flow, type Spot, type Step, spotId } from "../model";
 import { bodiesOf, everyStep, findStep, placesOf } from "../places";
 import { shownAs } from "../questions";
@@ -102,7 +102,10 @@ function mergeWith(original: Sides<Flow>, choices: Choices): Merged {
   const context: MergeContext = { flows, resolve, relinks: [] };
   const merged = readFlow(writeFlow(mergeSteps(context)));
   const linked = context.relinks.reduce((flow, [link, target]) => pointAt(flow, link, target), merged);
-  const flow = sweep(flows[2], sweep(flows[1], healLinks(alignExits(linked, flows), flows)));
+  const flow = dropOrphanedFinishes(
+    flows[2],
+    dropOrphanedFinishes(flows[1], healLinks(alignExits(linked, flows), flows)),
+  );
   return { flow, collisions: [...collisions.values()], cutOut: stepsCutOut(flow, flows) };
 }
 

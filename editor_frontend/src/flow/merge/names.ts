@@ -1,7 +1,7 @@
 // Before merging, one name is made to mean one thing on all three sides.
 import { linksInto, targetOf } from "../links";
 import { type Flow, type Key, type Spot, inside } from "../model";
-import { fresh, keysInUse, keysSet, keysWritten } from "../names";
+import { uniqueName, keysInUse, keysSet, keysWritten } from "../names";
 import { everyStep, findStep, placesOf, read } from "../places";
 import { routerOf } from "../questions";
 import { rename, renameStep, renameValue } from "../renaming";
@@ -88,7 +88,7 @@ function alignList(sides: Sides<Flow>, spots: Sides<Spot>, resolve: Resolve): Si
     const isOneField = twin === undefined || (!item.steps && same(item.label, getIn(twin, ["label"])));
     if (isOneField || lists[0].some((old) => nameOf(old) === item.name)) continue;
     const taken = new Set([...lists.flat().map(nameOf), ...keysInUse(aligned[1]), ...keysInUse(aligned[2])]);
-    const name = fresh(String(item.name), (wanted) => taken.has(wanted), item.steps ? " " : "");
+    const name = uniqueName(String(item.name), (wanted) => taken.has(wanted), item.steps ? " " : "");
     aligned = [aligned[0], rename(aligned[1], nameSpot(1, index), name), aligned[2]];
   }
   for (const origin of lists[0].keys()) {
@@ -136,7 +136,7 @@ function separateReplacements(sides: Sides<Flow>): Sides<Flow> {
         return renameStep(
           flow,
           name,
-          fresh(name, (wanted) => separated.some((own) => placesOf(own).has(wanted))),
+          uniqueName(name, (wanted) => separated.some((own) => placesOf(own).has(wanted))),
         );
       }),
     sides,
@@ -156,7 +156,7 @@ function separateAdditions([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
     flow = renameValue(
       flow,
       key,
-      fresh(key, (wanted) => used.has(wanted)),
+      uniqueName(key, (wanted) => used.has(wanted)),
     );
   }
   for (const { name } of added.filter((step) => findStep(theirs, step.name))) {
@@ -164,7 +164,7 @@ function separateAdditions([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
     flow = renameStep(
       flow,
       name,
-      fresh(name, (wanted) => flows.some((other) => placesOf(other).has(wanted))),
+      uniqueName(name, (wanted) => flows.some((other) => placesOf(other).has(wanted))),
     );
   }
   return [base, flow, theirs];

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from flowstudio.language.checker.findings import Findings
+from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.outline import Node, text_at
 from flowstudio.language.checker.wording import listed, quoted
 from flowstudio.language.definition import keys_of
@@ -52,19 +52,19 @@ _ENTRIES = {
 }
 
 
-def complain(
+def report_errors(
     error: ValidationError,
     model: type[BaseModel],
     raw: Json,
     node: Node | None,
-    findings: Findings,
+    collector: FaultCollector,
     *,
     whole: str = "the flow",
 ) -> list[ErrorDetails] | None:
     """Gives the errors, or None where there are too many to go through."""
     whole = node.title if node else whole
-    if error.error_count() > MAX_FAULTS or findings.is_full("error"):
-        findings.add("invalid", node, "", f"{whole} has too many faults to list.")
+    if error.error_count() > MAX_FAULTS or collector.is_full("error"):
+        collector.add("invalid", node, "", f"{whole} has too many faults to list.")
         return None
     errors = error.errors(include_url=False)
     places: dict[Keys, list[ErrorDetails]] = {}
@@ -75,11 +75,11 @@ def complain(
             words = key_words(str(keys[-1]))
             message = f"{_name(keys[:-1], raw, whole)} needs {'an' if words[0] in 'aeiou' else 'a'} {words}."
         elif first["type"] == "extra_forbidden":
-            hint = findings.hint(str(keys[-1]), sorted(keys_of(_model_at(model, keys[:-1]))))
+            hint = collector.hint(str(keys[-1]), sorted(keys_of(_model_at(model, keys[:-1]))))
             message = f"{_name(keys[:-1], raw, whole)} has no setting called {quoted(str(keys[-1]))}.{hint}"
         else:
-            message = f"{_name(keys, raw, whole)} {_rule([first, *others], keys, findings)}"
-        findings.add("invalid", node, pointer(*keys), message)
+            message = f"{_name(keys, raw, whole)} {_rule([first, *others], keys, collector)}"
+        collector.add("invalid", node, pointer(*keys), message)
     return errors
 
 
@@ -94,21 +94,21 @@ def _keys(details: ErrorDetails, raw: Json) -> Keys:
     return details["loc"]
 
 
-def _rule(errors: list[ErrorDetails], keys: Keys, findings: Findings) -> str:
+def _rule(errors: list[ErrorDetails], keys: Keys, collector: FaultCollector) -> str:
     """A union gives an error for each of its members."""
-    details = next((one for one in errors if one["type"] not in _TYPES), None)
+    details = next((error for error in errors if error["type"] not in _TYPES), None)
     if details is None:
-        return f"must be {listed([_TYPES[one['type']] for one in errors], 'or')}."
+        return f"must be {listed([_TYPES[error['type']] for error in errors], 'or')}."
     context = details.get("ctx", {})
     if details["type"] == "literal_error":
-        return one_of(details["input"], re.findall(r"'([^']+)'", context["expected"]), findings)
+        return one_of(details["input"], re.findall(r"'([^']+)'", context["expected"]), collector)
     if details["type"] == "string_pattern_mismatch":
         return _PATTERNS[str(keys[-1])] + "."
     return _RULES.get(details["type"], "cannot be read").format(**context) + "."
 
 
-def one_of(given: Json, allowed: list[str], findings: Findings) -> str:
-    if type(given) is str and (hint := findings.hint(given, allowed)):
+def one_of(given: Json, allowed: list[str], collector: FaultCollector) -> str:
+    if type(given) is str and (hint := collector.hint(given, allowed)):
         return f"cannot be {quoted(given)}.{hint}"
     return f"must be {'one of ' if len(allowed) > 1 else ''}{', '.join(map(quoted, allowed))}."
 
@@ -119,7 +119,7 @@ def _name(keys: Keys, raw: Json, whole: str) -> str:
     for depth, key in enumerate(keys):
         raw = raw[key]
         if key == "budget" and depth + 1 < len(keys):
-            continue  # each limit's own words say enough
+            continue  # a limit's own title names it well enough
         if isinstance(key, str):
             parts.append(f"the {key_words(key)}")
         elif entry := _ENTRIES.get(str(keys[depth - 1])):

@@ -28,7 +28,7 @@ class Ends(NamedTuple):
     bare: Point  # reached with no `output` of a `done` step
 
 
-class Wiring:
+class DataflowGraph:
     def __init__(
         self,
         outline: Outline,
@@ -41,24 +41,25 @@ class Wiring:
         self.at_work: dict[Node, Point] = {}  # past `skipIf` and `requires`
         self.ends: dict[Block, Ends] = {}
         self.writes: dict[tuple[Node, Role], Write] = {}
-        self._routes, self._may_give_null = routes, may_give_null
+        self._routes = routes
+        self._may_give_null = may_give_null
         self._points: list[Point] = []
 
         opening = []
         for member in input or ():
             write = self._slot(member.name).add_write(None, "input")
             write.slot.field_label = member.title
-            write.slot.settle(write, member.type)
-            opening.append(write.surely(BLANK if member.optional else 0))
+            write.slot.set_type(write, member.type)
+            opening.append(write.assignment(BLANK if member.optional else 0))
         self.start = self._point()
         self._block(outline.top, self.start, [], None)
         if input is None:
             for slot in self.slots.values():
                 expected = any(write.role != "item" for write in slot.writes.values())
                 write = slot.add_write(None, "input")
-                slot.settle(write, ANY)
+                slot.set_type(write, ANY)
                 slot.undeclared = write.bit
-                opening.append(write.surely(UNSET if expected else 0))
+                opening.append(write.assignment(UNSET if expected else 0))
         solve(self._points, list(self.slots.values()), opening)
 
     def _slot(self, key: str) -> Slot:
@@ -85,30 +86,31 @@ class Wiring:
         point.edges.append(Edge(self._point(), self._proofs(proven)))
         return self._points[-1]
 
-    def _lead(self, source: Point, block: Block, name: str | None, changes: Sequence[Change]) -> None:
+    def _link(self, source: Point, block: Block, name: str | None, changes: Sequence[Change]) -> None:
         if name is None:
             source.edges.append(Edge(self.ends[block].bare, changes))
         elif name in block.by_name:
             source.edges.append(Edge(self.entries[block.by_name[name]], changes))
 
     def _block(self, block: Block, source: Point, changes: Sequence[Change], catch: Point | None) -> Point:
-        """`catch` is where a failure lands with this block's state, if the run can go on from there."""
+        """`catch` is the point that a failure inside the block leads to, if the run can go on from it."""
         ends = self.ends[block] = Ends(Point(), Point())
-        self._lead(source, block, block.start if block.first else None, changes)
+        self._link(source, block, block.start if block.first else None, changes)
         for node in self._routes[block].reached + self._routes[block].unreached:
             self._step(node, catch)
         self._point(ends.bare).edges.append(Edge(ends.every))
         return self._point(ends.every)
 
     def _step(self, node: Node, catch: Point | None) -> None:
-        step, block = node.step, node.block
+        step = node.step
+        block = node.block
         begun = self._point(self.entries[node])
         if catch:
             begun.edges.append(Edge(catch))
         if step is None:
             begun = self._past(begun, present(mentioned(node.raw)))
         elif isinstance(step, SkippableStep) and step.skip_if:
-            self._lead(begun, block, node.next, self._proofs(proven_by(step.skip_if, True)))
+            self._link(begun, block, node.next, self._proofs(proven_by(step.skip_if, True)))
             begun = self._past(begun, proven_by(step.skip_if, False))
         work = self._past(begun, present(step.requires)) if step and step.requires else begun
         self.at_work[node] = work
@@ -116,11 +118,11 @@ class Wiring:
         failed = Point() if node.carries_on or node.failure_assign_to else catch
         result = self._write(node, "result", None if node.kind in ("branch", "done") else node.assign_to)
         details = self._write(node, "details", node.details_to)
-        done = [write.surely(NULL if self._may_give_null(node) else 0) for write in result]
-        done += [write.surely() for write in details]
-        on_failure = [write.surely() for write in details]
+        done = [write.assignment(NULL if self._may_give_null(node) else 0) for write in result]
+        done += [write.assignment() for write in details]
+        on_failure = [write.assignment() for write in details]
         if node.kind == "checkpoint":
-            on_failure += [write.surely(NULL) for write in result]
+            on_failure += [write.assignment(NULL) for write in result]
 
         if node.kind == "done":
             ends = self.ends[block]
@@ -128,14 +130,14 @@ class Wiring:
         elif node.kind == "branch":
             self._branch(node, work)
         elif not node.bodies:
-            self._lead(work, block, node.next, done)
+            self._link(work, block, node.next, done)
             for link in node.choices() if node.kind is None else ():
-                self._lead(work, block, link.target, done)
+                self._link(work, block, link.target, done)
         elif node.kind == "loop" or (node.kind is None and "steps" in node.raw):
             self._loop(node, work, done, failed)
         else:
             joined = self._map(node, work) if node.kind == "map" else self._parallel(node, work)
-            self._lead(joined, block, node.next, done)
+            self._link(joined, block, node.next, done)
             if failed:
                 joined.edges.append(Edge(failed, done))
             if _fails_only_with_a_result(node):
@@ -146,24 +148,24 @@ class Wiring:
         if node.kind == "checkpoint" and node.action == "retry":
             begun.edges.append(Edge(begun, on_failure))
         if failed and failed is not catch:
-            noted = [write.surely() for write in self._write(node, "error", node.failure_assign_to)]
+            noted = [write.assignment() for write in self._write(node, "error", node.failure_assign_to)]
             self._point(failed)
             if node.carries_on:
-                self._lead(failed, block, node.failure_next or node.next, noted)
+                self._link(failed, block, node.failure_next or node.next, noted)
             elif catch:
                 failed.edges.append(Edge(catch, noted))
 
     def _branch(self, node: Node, point: Point) -> None:
         if not isinstance(node.step, BranchStep):
             for link in node.choices():
-                self._lead(point, node.block, link.target, [])
+                self._link(point, node.block, link.target, [])
             return
         for case in node.step.cases:
-            self._lead(point, node.block, case.next, self._proofs(proven_by(case, True)))
+            self._link(point, node.block, case.next, self._proofs(proven_by(case, True)))
             if case.when is None:
                 point = self._past(point, proven_by(case, False))
         if node.step.otherwise:
-            self._lead(point, node.block, node.step.otherwise, [])
+            self._link(point, node.block, node.step.otherwise, [])
 
     def _loop(self, node: Node, work: Point, done: list[Change], failed: Point | None) -> None:
         step = node.step if isinstance(node.step, LoopStep) else None
@@ -171,14 +173,14 @@ class Wiring:
         work.edges.append(Edge(before))
         after = self._block(node.bodies[0], before, [], failed)
         met = proven_by(step.until, True) if step else set()
-        self._lead(after, node.block, node.next, self._proofs(met) + done)
+        self._link(after, node.block, node.next, self._proofs(met) + done)
         if failed:
             after.edges.append(Edge(failed, done))
         after.edges.append(Edge(before))
 
     def _map(self, node: Node, work: Point) -> Point:
         item = self._write(node, "item", text_at(node.raw, "as") or "item")
-        self._block(node.bodies[0], work, [write.surely() for write in item], None)
+        self._block(node.bodies[0], work, [write.assignment() for write in item], None)
         return work
 
     def _parallel(self, node: Node, work: Point) -> Point:

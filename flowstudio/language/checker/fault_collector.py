@@ -11,27 +11,28 @@ from flowstudio.language.labels import humanize
 from flowstudio.language.limits import MAX_FAULTS
 
 # Looking for a close name is slow, and a flow with thousands of faults must still be checked at once.
-_MOST_HINTS = 25
-_MOST_COMPARED = 500
+_MAX_HINTS = 25
+_MAX_COMPARED = 500
 
 
-class Findings:
+class FaultCollector:
     def __init__(self) -> None:
         self.faults: list[Fault] = []
-        self._said: set[tuple[str, str]] = set()
+        self._reported: set[tuple[str, str]] = set()
         self._hints = 0
         self._counts = Counter[str]()
 
     def is_full(self, severity: str) -> bool:
-        """Each severity has its own room, so that no number of warnings can hide an error."""
+        """Each severity has its own limit, so that no number of warnings can hide an error."""
         return self._counts[severity] >= MAX_FAULTS
 
     def add(self, code: ErrorCode | WarningCode, node: Node | None, at: str, message: str) -> None:
         """`at` leads from the step, or from the flow where there is none."""
-        where, severity = node.at + at if node else at, severity_of(code)
-        if (where, message) not in self._said and not self.is_full(severity):
+        where = node.at + at if node else at
+        severity = severity_of(code)
+        if (where, message) not in self._reported and not self.is_full(severity):
             self._counts[severity] += 1
-            self._said.add((where, message))
+            self._reported.add((where, message))
             self.faults.append(fault(code, where, capital(message), node.name or None if node else None))
 
     def hint(self, word: str, known: Iterable[str]) -> str:
@@ -41,7 +42,7 @@ class Findings:
     def labelled_hint(self, word: str, known: Iterable[tuple[str, str]]) -> str:
         """Compares names, and gives the label of the closest."""
         self._hints += 1
-        labels = dict(islice(known, _MOST_COMPARED)) if self._hints <= _MOST_HINTS else {}
+        labels = dict(islice(known, _MAX_COMPARED)) if self._hints <= _MAX_HINTS else {}
         if not (meant := closest(word, labels)):
             return ""
         # Where the labels are alike, only the names show what is wrong.

@@ -143,4 +143,4 @@ OF_SETTINGS = {
 def look_up(table: Mapping[str, _Entry], kind: str | None, key: str) -> _Entry | None:
     """The failure of a question is one that goes `unanswered`."""
     kinds = (kind, "failure") if kind == "unanswered" else (kind,)
-    return next((table[name] for one in kinds if (name := f"{one}.{key}") in table), table.get(key))
+    return next((table[name] for owner in kinds if (name := f"{owner}.{key}") in table), table.get(key))
