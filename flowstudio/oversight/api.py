@@ -5,6 +5,7 @@ from django.urls import path
 from pydantic import Field
 from rest_framework.views import APIView
 
+from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.flows.lookup import find_flow
 from flowstudio.oversight import retention
 from flowstudio.oversight.dashboard import Dashboard, dashboard
@@ -71,8 +72,13 @@ class CallsView(APIView):
         """What became of each call that may have changed something outside, in the run and its retries."""
         run = find_run(actor, id, Permission.START_FLOWS)
         calls = calls_of(run)
-        gap = gap_in_history(calls, linked_runs(run)[-1])
-        return RunCalls(results=[summarize_call(call, id) for call in calls], gap=gap)
+        runs = linked_runs(run)
+        expired = Checkpoint.objects.filter(run__in=runs, status="expired").values_list("label", flat=True)
+        return RunCalls(
+            results=[summarize_call(call, id) for call in calls],
+            gap=gap_in_history(calls, runs[-1]),
+            unanswered=sorted(set(expired)),
+        )
 
 
 class EraseView(APIView):

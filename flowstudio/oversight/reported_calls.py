@@ -34,6 +34,7 @@ class CallSummary(_Call):
 class RunCalls(Reply):
     results: list[CallSummary]
     gap: str | None  # why the run may have made other calls too
+    unanswered: list[str]  # the labels of the questions whose time ran out
 
 
 class ReportedCall(_Call):

@@ -230,3 +230,7 @@ def test_a_default_answer_never_looks_like_a_persons(server, open_page):
     expect(page.get_by_role("heading", name="Approval: nobody answered in time")).to_be_visible()
     page.goto("/dashboard/")
     expect(region(page, "Runs by outcome")).to_contain_text("1 where nobody answered")
+
+    mia = server.add_user("mia", "member")
+    starter = open_page(mia, f"/runs/{start_run(mia, 'hasty')}/")
+    expect(starter.get_by_role("note")).to_have_text("Nobody answered “Approval” in time.")

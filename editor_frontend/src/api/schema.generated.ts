@@ -2675,6 +2675,8 @@ export interface components {
             results: components["schemas"]["CallSummary"][];
             /** Gap */
             gap: string | null;
+            /** Unanswered */
+            unanswered: string[];
         };
         /** RunDetail */
         RunDetail: {

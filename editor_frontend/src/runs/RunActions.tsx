@@ -1,5 +1,5 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -10,9 +10,7 @@ import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
-import { Failure } from "../ui/States";
-import { CallOutcomes } from "./CallOutcomes";
-import { callsQuery, mayHaveHappened } from "./calls";
+import { ConfirmWithCalls } from "./ConfirmWithCalls";
 import { isOver } from "./StatusBadge";
 import { runTitle } from "./wording";
 
@@ -61,24 +59,12 @@ function useAction(act: () => Promise<unknown>, done: string, onClose: () => voi
 
 function CancelDialog({ run, onClose }: DialogProps) {
   const cancel = useAction(() => api.post(`runs/${run.id}/cancel/`), "The run has been stopped.", onClose);
-  const { data: calls, error } = useQuery(callsQuery(run.id, run.seq));
-  const sent = calls?.results.filter(mayHaveHappened) ?? [];
-  const isSending = sent.some(({ outcome }) => outcome === "sending");
   return (
-    <FormDialog
-      title="Cancel this run?"
-      action={isSending ? "Cancel the rest anyway" : "Cancel the run"}
-      danger
-      ready={!!calls || !!error}
-      mutation={cancel}
-      onClose={onClose}
-    >
-      <CallOutcomes calls={sent} gap={calls?.gap} />
-      <Failure error={error} />
+    <ConfirmWithCalls run={run} title="Cancel this run?" action="Cancel the run" mutation={cancel} onClose={onClose}>
       <Text size="sm">
         Nothing new will start, and open questions are withdrawn. What was already done is not undone.
       </Text>
-    </FormDialog>
+    </ConfirmWithCalls>
   );
 }
 
@@ -89,12 +75,12 @@ function ReleaseDialog({ run, onClose }: DialogProps) {
     onClose,
   );
   return (
-    <FormDialog title="Allow a repeat?" action="Allow it" danger mutation={release} onClose={onClose}>
+    <ConfirmWithCalls run={run} title="Allow a repeat?" action="Allow it" mutation={release} onClose={onClose}>
       <Text size="sm">
         This flow refuses a second run with the same values, so that nothing is done twice. Allow one only if this run's
         work should be done again.
       </Text>
-    </FormDialog>
+    </ConfirmWithCalls>
   );
 }
 

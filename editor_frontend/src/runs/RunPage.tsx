@@ -1,10 +1,11 @@
-import { Anchor } from "@mantine/core";
+import { Alert, Anchor } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
 import { Link, useParams } from "wouter";
 import { useMay, useMe } from "../api/people";
 import { ErasedNotice } from "./ErasedNotice";
 import { Withdraw } from "./Withdraw";
+import { showList } from "../flow/format";
 import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
@@ -44,6 +45,8 @@ export default function RunPage() {
       </Page>
     );
   }
+  // The canvas has its own note, but only of this run's questions, and its starter does not see it.
+  const unanswered = (!may.inspect || run.retryOf ? callLog.data?.unanswered : undefined) ?? [];
   return (
     <Page
       {...frame}
@@ -94,6 +97,11 @@ export default function RunPage() {
         {run.restored && <RestoredNotice />}
         <Standing run={run} calls={calls} />
         {!run.restored && <CallOutcomes calls={NO_CALLS} gap={callLog.data?.gap} />}
+        {unanswered.length > 0 && (
+          <Alert role="note" color="yellow" p="xs">
+            Nobody answered {showList(unanswered.map((label) => `“${label}”`))} in time.
+          </Alert>
+        )}
         <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
         {may.inspect && !run.erasedAt && (

@@ -1,13 +1,11 @@
 import { Button, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { queryClient } from "../api/queries";
 import type { RunSummary } from "../api/schema";
-import { CallOutcomes } from "../runs/CallOutcomes";
-import { callsQuery, mayHaveHappened } from "../runs/calls";
 import { isolated } from "../ui/direction";
-import { FormDialog } from "../ui/FormDialog";
+import { ConfirmWithCalls } from "./ConfirmWithCalls";
 import { notifyDone } from "../ui/notify";
 
 export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status" | "seq"> }) {
@@ -20,7 +18,6 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
     },
     onSettled: () => queryClient.invalidateQueries({ queryKey: ["runs"] }),
   });
-  const { data: calls, error } = useQuery({ ...callsQuery(run.id, run.seq), enabled: open });
   return (
     <>
       {run.status === "waiting" && (
@@ -29,20 +26,18 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
         </Button>
       )}
       {open && (
-        <FormDialog
+        <ConfirmWithCalls
+          run={run}
           title="Withdraw this request?"
           action="Withdraw it"
-          danger
-          ready={!!calls || !!error}
           mutation={withdraw}
           onClose={() => setOpen(false)}
         >
-          <CallOutcomes calls={calls?.results.filter(mayHaveHappened) ?? []} gap={calls?.gap} />
           <Text size="sm">
             “{isolated(run.title)}” will go no further, and nobody will be asked about it any more. What was already
             done is not undone.
           </Text>
-        </FormDialog>
+        </ConfirmWithCalls>
       )}
     </>
   );
