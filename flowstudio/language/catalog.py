@@ -1,6 +1,7 @@
 """What a flow may refer to: tools, other flows, agents and teams."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
@@ -11,6 +12,14 @@ from flowstudio.language.values import Json, JsonObject
 
 def _never(_input: Json) -> bool:
     return False
+
+
+def _undeclared(_setting: str, _column: str) -> bool:
+    return False
+
+
+# For the pure tool at work: whether the flow declares this column for the list in this setting.
+declares_column: ContextVar[Callable[[str, str], bool]] = ContextVar("declares_column", default=_undeclared)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,13 +47,17 @@ class ToolSignature:
     # Whether a call with this input may be sent twice.
     repeatable: Callable[[Json], bool] = _never
 
-    def compute(self, given: Json, zone: ZoneInfo) -> Json:
+    def compute(
+        self, given: Json, zone: ZoneInfo, declares: Callable[[str, str], bool] = _undeclared
+    ) -> Json:
         """Calls a pure tool, which finds the workspace's zone in `current_zone`."""
         assert self.pure is not None
         token = current_zone.set(zone)  # `using_zone` would cost a sixth of a pure step
+        columns_token = declares_column.set(declares)
         try:
             return self.pure(given)
         finally:
+            declares_column.reset(columns_token)
             current_zone.reset(token)
 
 

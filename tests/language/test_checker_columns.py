@@ -2,8 +2,9 @@
 
 import pytest
 
+from flowstudio.engine import simulate
 from flowstudio.language.paths import Path
-from tests.support.definitions import claims, codes, faults, flow, messages, report, says, tool
+from tests.support.definitions import catalog, claims, codes, faults, flow, messages, report, says, tool
 
 LINES = "{{$.lines}}"
 
@@ -79,3 +80,18 @@ def test_a_group_keeps_its_items_and_the_currency_of_its_sum():
     group = tool("t", {"list": LINES, "column": "note", "sum": "price"}, "list.group", assignTo="groups")
     checked = report(flow(group, says("{{groups.0.sum}} {{groups.0.items.0.price}} {{groups.0.count}}"))).flow
     assert list(checked.currencies["end"].values()) == ["USD", "USD"]
+
+
+def test_a_declared_column_may_be_empty_in_every_item_but_an_undeclared_one_may_not():
+    not_rejected = (
+        '"output.answer","operator":"equals","value":"Approve"',
+        '"outcome","operator":"not-equals","value":"rejected"',
+    )
+    lines = [{"amt": 10, "cost_centre": "Sales"}]
+    walk = {"input": {"lines": lines, "dueDate": "2030-01-31"}, "outcomes": {"ask": [{"value": "Approve"}]}}
+
+    def result(*changes):
+        return simulate({"flow": claims(*changes), **walk}, catalog().tools).result
+
+    assert result(not_rejected)["message"] == "We pay €10.00."
+    assert result(not_rejected, ('"column":"outcome"', '"column":"outcom"'))["errorKind"] == "missing-value"

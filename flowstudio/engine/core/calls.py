@@ -1,5 +1,6 @@
 """Steps whose work is done outside: tools, agents and teams."""
 
+from functools import partial
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -66,7 +67,9 @@ def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> Non
             given[key] = fill_address(template, state.reader(context, frame))
     if tool and tool.pure and not (scripted and step.name in scripted):
         try:
-            result = tool.compute(given, context.zone)
+            result = tool.compute(
+                given, context.zone, partial(context.flow_of(frame).labels.declares_column, step.name)
+            )
         except StepError:
             context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "input": given})
             raise

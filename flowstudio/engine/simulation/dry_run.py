@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping
+from functools import partial
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -112,8 +113,10 @@ class DryRun:
         if left := self.script.get(effect.step or ""):
             return left.popleft()
         if isinstance(effect, ToolCall) and (tool := self.flow.tools.get(effect.tool)) and tool.pure:
+            labels = self.flow.called.get(effect.flow_id or "", self.flow).labels
+            declares = partial(labels.declares_column, effect.step or "")
             try:
-                return Scripted(value=tool.compute(effect.input, ZoneInfo(self.head.zone)))
+                return Scripted(value=tool.compute(effect.input, ZoneInfo(self.head.zone), declares))
             except StepError as error:
                 return Scripted(error=error.message, kind=error.kind)
         return None

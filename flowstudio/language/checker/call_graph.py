@@ -10,14 +10,17 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.graphs import forward_order
 from flowstudio.language.checker.inference import Inference
 from flowstudio.language.checker.lookup import Value
-from flowstudio.language.checker.outline import Block, Node
+from flowstudio.language.checker.outline import Block, Node, text_at
 from flowstudio.language.checker.routes import Routes
 from flowstudio.language.checker.shape import Shape, read_shape
 from flowstudio.language.checker.step_reads import Interface
+from flowstudio.language.checker.tool_inputs import find_column
+from flowstudio.language.checker.value_types import ANY
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import Fault
 from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.steps import SubflowStep
+from flowstudio.language.templates import whole_path
 from flowstudio.language.values import MISSING, Json
 
 
@@ -129,6 +132,13 @@ class Labels:
         inference, nodes = self._inferred
         parsed = parse_path(path) or Path((path,)) if isinstance(path, str) else path
         return inference.value_at(parsed, nodes.get(step))
+
+    def declares_column(self, step: str, setting: str, column: str) -> bool:
+        """Whether the items of the list in this setting of a tool step have a declared part of that name."""
+        path = whole_path(text_at(self._inferred[1][step].raw.get("input"), setting) or "")
+        items = self.value(path, step).type.items if path else None
+        found = find_column(Value(items or ANY, ()), column)
+        return isinstance(found, Value) and found.type.kind != "any"
 
 
 def _analyse(definition: Json) -> FlowAnalysis:

@@ -217,8 +217,7 @@ def comparison_of(condition: Json) -> tuple[JsonObject, str] | None:
         return condition, verb
     parts = [as_object(part) for part in as_list(condition.get("any"))]
     for order, other in (parts, parts[::-1]) if len(parts) == 2 else ():
-        if other == order | {"operator": "equals"} and (
-            verb := _OR_EQUAL.get(text_at(order, "operator") or "")
-        ):
-            return order, verb
+        operator = text_at(order, "operator") or ""
+        if operator in _OR_EQUAL and other == order | {"operator": "equals"}:
+            return order, _OR_EQUAL[operator]
     return None

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from flowstudio.language.catalog import declares_column
 from flowstudio.language.failures import StepError
 from flowstudio.language.labels import humanize
 from flowstudio.language.moments import current_zone, parse_date, to_ms
@@ -73,14 +74,19 @@ class Grouping(Items):
 
 
 def _values(items: list[Json], column: str | None, *, needed: bool = True) -> list[Json]:
-    """A misspelt column must not pass for an empty one."""
+    """A misspelt column must not pass for an empty one. A declared one, such as an optional field, may be."""
     if not column:
         return items
     found = [
         item[column] if type(item) is dict and column in item else value_at(column, reader(item))
         for item in items
     ]
-    if needed and found and all(value is MISSING for value in found):
+    if (
+        needed
+        and found
+        and all(value is MISSING for value in found)
+        and not declares_column.get()("list", column)
+    ):
         raise StepError("missing-value", f"No item of the list has “{humanize(column.rpartition('.')[2])}”.")
     return found
 
