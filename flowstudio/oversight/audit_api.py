@@ -79,9 +79,9 @@ class AuditView(APIView):
         names = _flow_names(actor)
         found = find_any(actor.workspace_id, _filters(actor, query, names), up_to=up_to, newest_first=True)
         rows = list(islice(found, query.limit + 1))
-        following = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
+        next_page = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
         entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
-        return Page(results=entries, next=following)
+        return Page(results=entries, next=next_page)
 
 
 class ActionsView(APIView):
@@ -98,14 +98,11 @@ class AuditPeopleView(APIView):
     def get(self, request: Request, actor: User, query: PageQuery) -> Page[AuditPerson]:
         """Whom the filter `actor` can name: those who were removed too."""
         require(actor, Permission.READ_AUDIT)
-        people = actor.workspace.people.all()
-        return paginate(
-            request,
-            query,
-            people,
-            ["folded_name"],
-            lambda person: AuditPerson(name=person.name, active=person.is_active),
-        )
+        return paginate(request, query, actor.workspace.people.all(), ["folded_name"], _audit_person)
+
+
+def _audit_person(person: User) -> AuditPerson:
+    return AuditPerson(name=person.name, active=person.is_active)
 
 
 class ExportView(APIView):

@@ -6,7 +6,7 @@ import pytest
 
 from flowstudio.engine import simulate
 from flowstudio.engine.core.outcomes import Elapsed, Failed, Succeeded
-from flowstudio.engine.simulation.dry_run import asked_of
+from flowstudio.engine.simulation.dry_run import effects_of
 from flowstudio.flows import actions, pinning
 from flowstudio.language.checker import admit
 from flowstudio.language.values import same
@@ -80,7 +80,7 @@ def test_a_live_run_ends_as_its_dry_run_does(scenario, runs, unjudged):
     live = run | {
         "status": "waiting" if run["status"] == "running" else run["status"],
         "errorKind": run["error"] and run["error"]["kind"],
-        "effects": asked_of(pinning.load(row.version_id, row.pins), runs.events(row.id)),
+        "effects": effects_of(pinning.load(row.version_id, row.pins), runs.events(row.id)),
     }
     keys = ["status", "outcome", "output", "errorKind", "state", "spend", "effects"]
     if any(step["kind"] == "parallel" and step.get("failFast") for step in flow["steps"]):

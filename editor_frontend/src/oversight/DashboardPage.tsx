@@ -161,17 +161,9 @@ function Overdue({ data: { overdue, overdueCount } }: { data: Dashboard }) {
   );
 }
 
-function Spend({
-  by,
-  counted,
-  lines,
-  none,
-}: {
-  by: string;
-  counted: string;
-  lines: Schemas["Spending"][];
-  none: string;
-}) {
+type SpendProps = Record<"by" | "counted" | "none", string> & { lines: Schemas["Spending"][] };
+
+function Spend({ by, counted, lines, none }: SpendProps) {
   const bars = lines.map(({ name, count, costMinorUnits }) => ({
     label: name,
     size: Number(costMinorUnits),

@@ -136,15 +136,13 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
   );
 }
 
-function FramePath({
-  frame,
-  label,
-  onOpen,
-}: {
+interface FramePathProps {
   frame: Frame;
   label: (frame: Frame) => string;
   onOpen: (id: number) => void;
-}) {
+}
+
+function FramePath({ frame, label, onOpen }: FramePathProps) {
   return (
     <Breadcrumbs separator="›" px="md" py="xs" className={classes.crumbs}>
       {chainOf(frame).map((ancestor) =>

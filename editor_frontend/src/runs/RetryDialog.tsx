@@ -13,7 +13,7 @@ import { FreeValueInput } from "../ui/form/FreeValueInput";
 import { FormDialog } from "../ui/FormDialog";
 import { Unfolded } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
-import { resultDraft } from "./tools";
+import { resultDraft } from "./resultDraft";
 import { flowVersionQuery } from "./useDefinitions";
 
 /** Send the call again, or take this as its result. Nothing is chosen beforehand: either may cost money. */

@@ -15,7 +15,7 @@ import { CallOutcomes } from "./CallOutcomes";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
 import { RestoredNotice } from "./RestoredNotice";
 import { RunActions } from "./RunActions";
-import { Standing } from "./Standing";
+import { StatusBanner } from "./StatusBanner";
 import { StatusBadge } from "./StatusBadge";
 import { useLiveRun } from "./useLiveRun";
 import { runTitle } from "./wording";
@@ -95,7 +95,7 @@ export default function RunPage() {
     >
       <TimeZone value={me.workspace.timezone}>
         {run.restored && <RestoredNotice />}
-        <Standing run={run} calls={calls} />
+        <StatusBanner run={run} calls={calls} />
         {!run.restored && <CallOutcomes calls={NO_CALLS} gap={callLog.data?.gap} />}
         {unanswered.length > 0 && (
           <Alert role="note" color="yellow" p="xs">

@@ -11,9 +11,10 @@ from pydantic import Field, model_validator
 
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
 from flowstudio.engine.core.events import Event
-from flowstudio.engine.core.execution import TOP, Advance, Execution, Part, state_of
+from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
 from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded, Voted
+from flowstudio.engine.simulation.recording import Frames
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
 from flowstudio.language.failures import ErrorKind, StepError
@@ -132,7 +133,7 @@ class DryRun:
         return result | {
             "state": state_of(self.parts),
             "spend": spend,
-            "effects": asked_of(self.flow, self.events),
+            "effects": effects_of(self.flow, self.events),
             "cards": [_describe_card(card) for card in self.cards],
         }
 
@@ -172,18 +173,15 @@ class DryRun:
         )
 
 
-def asked_of(flow: CheckedFlow, events: list[JsonObject]) -> list[JsonObject]:
+def effects_of(flow: CheckedFlow, events: list[JsonObject]) -> list[JsonObject]:
     """A result's `effects`, from the run's events."""
-    asked, flows = [], {TOP: flow}
+    asked, frames = [], Frames(flow)
     for event in events:
-        if event["type"] == "frame-started":
-            called = event.get("flowId")
-            flows[event["frame"]] = flow.called[called] if called else flows[event["parent"]]
+        frames.follow(event)
         # A pure tool has one event only, and it is the one with the input.
-        elif event["type"] == "step-started" or (event["type"] == "step-completed" and "input" in event):
-            if "count" in event:
-                continue
-            is_tool = flows[event["frame"]].steps[event["step"]].kind == "tool"
+        is_pure_tool = event["type"] == "step-completed" and "input" in event
+        if is_pure_tool or (event["type"] == "step-started" and "count" not in event):
+            is_tool = frames.step_of(event).kind == "tool"
             keys = ("step", "input") if is_tool else ("step", "prompt", "question")
             asked.append({key: event[key] for key in keys if key in event})
     return asked

@@ -11,7 +11,7 @@ import { schemaShape } from "../../flow/schemas";
 import { AnswerForm } from "../../inbox/AnswerForm";
 import { Reads } from "../../inbox/CardParts";
 import { stepLabel } from "../../runs/outline";
-import { resultDraft } from "../../runs/tools";
+import { resultDraft } from "../../runs/resultDraft";
 import { freeValue } from "../../ui/form/freeValue";
 import { FreeValueInput } from "../../ui/form/FreeValueInput";
 import { Loading } from "../../ui/States";

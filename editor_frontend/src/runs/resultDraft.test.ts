@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "../api/json";
 import { partsRead } from "../flow/partsRead";
 import { flowOf, stepOf } from "../flow/tests/flows";
 import { freeValue } from "../ui/form/freeValue";
-import { resultDraft } from "./tools";
+import { resultDraft } from "./resultDraft";
 
 const REPLY = {
   type: "object",

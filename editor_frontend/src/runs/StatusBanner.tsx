@@ -18,7 +18,7 @@ import { flowVersionQuery } from "./useDefinitions";
 import { adviceFor, whomOf } from "./wording";
 
 /** The answer to "where is it?", for anyone who may see the run. */
-export function Standing({ run, calls }: { run: Run; calls: Call[] }) {
+export function StatusBanner({ run, calls }: { run: Run; calls: Call[] }) {
   // A run that was cut short also names what went through, because someone may start it again.
   const isCutShort = run.status === "failed" || run.status === "cancelled";
   const shown = calls.filter((call) => isNotable(call) || (isCutShort && mayHaveHappened(call)));
