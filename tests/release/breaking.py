@@ -35,7 +35,7 @@ def in_surface(old, new):
         for name, was in old[side].items():
             if (now := new[side].get(name)) is None:
                 found.append(f"{name} is gone")
-            else:
+            elif was or not name.startswith("flowstudio."):  # a library's callable has no arguments on record
                 found += Comparison(was, now, is_input=side == "inputs").of(was, now, name)
     return found
 

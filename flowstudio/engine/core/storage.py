@@ -31,7 +31,7 @@ _decode_part = msgspec.json.Decoder[Part](Part, float_hook=Decimal).decode
 load_effect = msgspec.json.Decoder[Effect](Effect, float_hook=Decimal).decode
 
 
-def load_head(text: str | bytes) -> Head:
+def load_head(text: str | bytes, /) -> Head:
     """Raises UnknownFormatError for a later release's, whose fields this one would drop or misread."""
     stored = _decode_stamp(text).format
     if not 1 <= stored <= EXECUTION_FORMAT:
@@ -44,7 +44,7 @@ def load_head(text: str | bytes) -> Head:
     return head
 
 
-def load_part(text: str | bytes) -> Part:
+def load_part(text: str | bytes, /) -> Part:
     try:
         return _decode_part(text)
     except msgspec.ValidationError:
