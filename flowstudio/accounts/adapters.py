@@ -24,7 +24,7 @@ def attempts_key(login: str) -> str:
     return f"person {person.id}" if person else f"nobody {fold(login)}"
 
 
-def note_failed_login(request: HttpRequest, person: User, wrong: str) -> None:
+def audit_failed_login(request: HttpRequest, person: User, wrong: str) -> None:
     details = {"address": request.META.get("REMOTE_ADDR"), "wrong": wrong}
     with transaction.atomic():
         record(person.workspace_id, "login.failed", person.name, actor=None, details=details)
@@ -55,7 +55,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         # An unknown name is not recorded: it belongs to no workspace, and is often a misplaced password.
         if person := User.objects.known_as(credentials["username"]).first():
-            note_failed_login(request, person, "password" if person.is_active else "account")
+            audit_failed_login(request, person, "password" if person.is_active else "account")
 
     def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
         return attempts_key(credentials["username"])

@@ -42,7 +42,7 @@ def invite(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool
 
 @transaction.atomic
 def invite_first_admin(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool = True) -> Sent:
-    """In place of any earlier one. Once someone is in, the main workspace's admins have no way in."""
+    """Replaces any earlier invitation. Refused once the workspace has people: it is theirs from then on."""
     lock_people(workspace)
     if workspace.people.exists():
         raise Problem(409, f"“{workspace.name}” has its own admin now, who invites everyone else.")

@@ -31,7 +31,7 @@ def read_provider(environment: Mapping[str, str]) -> Provider | None:
         return None
     if missing:
         raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}.")
-    # Nothing but TLS vouches for what the provider answers.
+    # Only TLS authenticates the provider's replies.
     issuer = urlsplit(given("ISSUER"))
     if issuer.scheme != "https" and not (issuer.scheme == "http" and issuer.hostname in _LOOPBACK):
         raise ImproperlyConfigured(f"{_PREFIX}ISSUER must start with https://.")

@@ -19,13 +19,13 @@ from flowstudio.workspaces.profiles import PersonChange
 HOURS = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT) // timedelta(hours=1)
 
 
-class _Keys(EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
+class _TokenGenerator(EmailAwarePasswordResetTokenGenerator):  # type: ignore[misc]
     def _make_hash_value(self, user: User, timestamp: int) -> str:
         return f"{super()._make_hash_value(user, timestamp)} {user.login_epoch}"
 
 
-class _KeyForm(UserTokenForm):  # type: ignore[misc]
-    token_generator = _Keys()
+class _TokenForm(UserTokenForm):  # type: ignore[misc]
+    token_generator = _TokenGenerator()
 
 
 @transaction.atomic
@@ -40,14 +40,14 @@ def issue_link(person: User, *, actor: User, by_mail: bool = True) -> tuple[str,
 def mail_link(login: str) -> None:
     """Does nothing, and says nothing, for a name that nobody has."""
     person = User.objects.known_as(login).filter(is_active=True).exclude(email="").first()
-    # Someone whom only the provider lets in must not outlast their account there by choosing a password.
+    # A person who only uses sign-on gets no link: a password would outlive their account at the provider.
     if person and (person.has_usable_password() or not SocialAccount.objects.filter(user=person).exists()):
         _issue(person, None)
 
 
 def user_of_token(key: str) -> User:
     who, _, signature = key.partition("-")
-    form = _KeyForm({"uidb36": who, "key": signature})
+    form = _TokenForm({"uidb36": who, "key": signature})
     if not (who and form.is_valid() and form.reset_user.is_active):
         raise Problem(410, "This link has been used or has expired. Ask for a new one.")
     person: User = form.reset_user
@@ -62,7 +62,7 @@ def reset_password(key: str, password: str) -> User:
 
 
 def _issue(person: User, actor: User | None, *, by_mail: bool = True) -> tuple[str, UUID | None]:
-    url = link(f"/accounts/reset/{user_pk_to_url_str(person)}-{_Keys().make_token(person)}/")
+    url = link(f"/accounts/reset/{user_pk_to_url_str(person)}-{_TokenGenerator().make_token(person)}/")
     body = (
         f"{actor.name if actor else 'Someone'} asked for a new Flowstudio password for {person.name}. "
         f"Choose it here:\n\n{url}\n\nThe link works once, for {HOURS} hours. "

@@ -33,7 +33,7 @@ def recovery_codes_left(person: User) -> int:
 
 
 def begin(person: User) -> Setup:
-    """Stores nothing. The ticket shows later that the password was given for this very secret."""
+    """Stores nothing. The signed ticket proves later that the password was entered for this secret."""
     adapter, secret = get_adapter(), generate_totp_secret()
     qr_code = adapter.build_totp_svg(adapter.build_totp_url(person, secret))
     return Setup(secret, qr_code, _signer(person).sign(secret))

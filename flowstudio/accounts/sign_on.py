@@ -51,13 +51,13 @@ def set_mappings(wanted: list[GroupMapping], *, actor: User) -> None:
     workspace = actor.workspace
     lock_people(workspace)
     before, after = (
-        [one.model_dump(mode="json", by_alias=True) for one in mappings]
+        [rule.model_dump(mode="json", by_alias=True) for rule in mappings]
         for mappings in (mappings_of(workspace), wanted)
     )
     if before != after:
         workspace.sign_on_rules.all().delete()
         SignOnRule.objects.bulk_create(
-            SignOnRule(workspace=workspace, **one.model_dump(mode="json")) for one in wanted
+            SignOnRule(workspace=workspace, **rule.model_dump(mode="json")) for rule in wanted
         )
         details = {"from": before, "to": after}
         record(workspace.id, "sign-on.mapped", workspace.name, actor=actor, details=details)
@@ -65,13 +65,13 @@ def set_mappings(wanted: list[GroupMapping], *, actor: User) -> None:
 
 @transaction.atomic
 def admit(identity: Identity) -> User:
-    """The provider serves the main workspace only: no other's admin can claim its people by a mapping."""
+    """Only into the main workspace, so that another's admin cannot claim people by adding a mapping."""
     workspace = Workspace.objects.filter(is_main=True).first()
     if workspace is None:
         raise Problem(403, _NO_ACCOUNT)
     lock_people(workspace)
     mappings = mappings_of(workspace)
-    matching = [one for one in mappings if one.outside_group in identity.groups]
+    matching = [rule for rule in mappings if rule.outside_group in identity.groups]
     known = SocialAccount.objects.filter(provider=identity.provider, uid=identity.subject).first()
     person: User = known.user if known else _link(identity, workspace, may_join=bool(matching))
     if not person.is_active:
@@ -111,11 +111,11 @@ def _link(identity: Identity, workspace: Workspace, *, may_join: bool) -> User:
 
 def _mapped(person: User, mappings: list[GroupMapping], matching: list[GroupMapping]) -> PersonChange:
     """What any mapping names follows the provider. The rest stays as an admin set it."""
-    roles = {*person.roles} - {role for one in mappings for role in one.roles}
-    roles |= {role for one in matching for role in one.roles}
-    mapped = {fold(group) for one in mappings for group in one.groups}
+    roles = {*person.roles} - {role for rule in mappings for role in rule.roles}
+    roles |= {role for rule in matching for role in rule.roles}
+    mapped = {fold(group) for rule in mappings for group in rule.groups}
     groups = {group for group in person.group_names if fold(group) not in mapped}
-    groups |= {group for one in matching for group in one.groups}
+    groups |= {group for rule in matching for group in rule.groups}
     admins = holders(person.workspace_id, Permission.MANAGE_PEOPLE)
     if Role.ADMIN in person.roles and not admins.exclude(id=person.id).exists():
         roles.add(Role.ADMIN)

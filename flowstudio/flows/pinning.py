@@ -42,7 +42,7 @@ def pin_version(flow: Flow, version_id: UUID) -> Pinned:
     reached = published_reach(flow.workspace_id, own.uses)
     if (itself := Ref("flow", flow.key)) in own.uses:
         reached.setdefault(itself, own)  # it calls itself, and was never published
-    return pin_to(version_id, {ref: one.version.id for ref, one in reached.items()})
+    return pin_to(version_id, {ref: version.version.id for ref, version in reached.items()})
 
 
 def pin_to(version_id: UUID, reached: Mapping[Ref, UUID]) -> Pinned:
@@ -90,8 +90,8 @@ def _toolset_ids(version_id: UUID, reached: _Versions) -> ToolsetIds:
 
 @lru_cache(maxsize=256)
 def _tools_used(version_id: UUID, reached: _Versions) -> frozenset[str]:
-    ids = (version_id, *(one for _, one in reached))
-    return frozenset(name for one in ids for name in tools_of(stored(one).definition))
+    ids = (version_id, *(pinned for _, pinned in reached))
+    return frozenset(name for pinned in ids for name in tools_of(stored(pinned).definition))
 
 
 def _catalog(reached: _Versions, tools: ToolsetIds) -> Catalog:

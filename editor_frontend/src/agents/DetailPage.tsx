@@ -1,4 +1,4 @@
-import { Alert, Anchor, Badge, Button, Grid, Group, List, Modal, Stack } from "@mantine/core";
+import { Alert, Anchor, Badge, Button, Grid, Group, Modal, Stack } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link, useLocation, useParams } from "wouter";
@@ -12,6 +12,7 @@ import { PublishWarnings } from "../changes/PublishWarnings";
 import { BackLink } from "../ui/BackLink";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page } from "../ui/Page";
+import { Sentences } from "../ui/Sentences";
 import { Pending } from "../ui/States";
 import { confirmReadable } from "../ui/unreadable";
 import { Fields } from "./Fields";
@@ -84,11 +85,7 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
       )}
       {faults.length > 0 && (
         <Alert color="red" title="To fix before it can be tried or published">
-          <List size="sm">
-            {faults.map(({ message }, index) => (
-              <List.Item key={index}>{message}</List.Item>
-            ))}
-          </List>
+          <Sentences sentences={faults.map(({ message }) => message)} />
         </Alert>
       )}
       {!isDirty &&

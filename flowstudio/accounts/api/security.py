@@ -59,7 +59,7 @@ class ResetLink(Reply):
 class PasswordView(APIView):
     @endpoint(204)
     def post(self, request: Request, actor: User, body: PasswordChange) -> None:
-        _prove(request, actor, body.current)
+        _confirm_password(request, actor, body.current)
         change_keeping_login(request, actor, PersonChange(password=body.new), actor=actor)
 
 
@@ -73,7 +73,7 @@ class OwnSecurityView(APIView):
 class TotpSetupView(APIView):
     @endpoint()
     def post(self, request: Request, actor: User, body: PasswordProof) -> TotpSetup:
-        _prove(request, actor, body.password)
+        _confirm_password(request, actor, body.password)
         return TotpSetup(**second_factor.begin(actor)._asdict())
 
 
@@ -86,7 +86,7 @@ class TotpActivateView(APIView):
 class TotpDeactivateView(APIView):
     @endpoint(204)
     def post(self, request: Request, actor: User, body: PasswordProof) -> None:
-        _prove(request, actor, body.password)
+        _confirm_password(request, actor, body.password)
         second_factor.turn_off(actor, actor=actor)
 
 
@@ -94,7 +94,7 @@ class RecoveryCodesView(APIView):
     @endpoint()
     def post(self, request: Request, actor: User, body: PasswordProof) -> RecoveryCodes:
         """New codes, in place of all earlier ones."""
-        _prove(request, actor, body.password)
+        _confirm_password(request, actor, body.password)
         return RecoveryCodes(codes=second_factor.renew_recovery_codes(actor))
 
 
@@ -120,13 +120,13 @@ class TotpResetView(APIView):
         second_factor.turn_off(managed_person(actor, name), actor=actor)
 
 
-def _prove(request: Request, person: User, password: str) -> None:
+def _confirm_password(request: Request, person: User, password: str) -> None:
     """Counted with failed logins, so that a browser left open is no place to guess."""
     try:
-        proven = get_adapter().authenticate(request._request, username=person.name, password=password)
+        authenticated = get_adapter().authenticate(request._request, username=person.name, password=password)
     except ValidationError as error:
         raise Problem(429, error.messages[0]) from None
-    if proven != person:
+    if authenticated != person:
         raise Problem(422, "That is not your current password.")
 
 

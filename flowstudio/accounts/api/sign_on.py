@@ -54,5 +54,5 @@ def _shown(admin: User) -> SignOn:
     return SignOn(
         provider=settings.SIGN_ON.name if settings.SIGN_ON else None,
         redirect_uri=link(CALLBACK_PATH),
-        mappings=[MappedGroup(**dict(one)) for one in sign_on.mappings_of(admin.workspace)],
+        mappings=[MappedGroup(**dict(rule)) for rule in sign_on.mappings_of(admin.workspace)],
     )

@@ -47,9 +47,9 @@ class WorkspacesView(APIView):
     @endpoint()
     def get(self, request: Request, actor: User, query: PageQuery) -> Page[OtherWorkspace]:
         require_main_admin(actor)
-        peopled = Exists(User.objects.filter(workspace=OuterRef("id")))
-        others = Workspace.objects.filter(is_main=False).annotate(has_admin=peopled)
-        return paginate(request, query, others, ["name"], lambda one: OtherWorkspace(**vars(one)))
+        has_people = Exists(User.objects.filter(workspace=OuterRef("id")))
+        others = Workspace.objects.filter(is_main=False).annotate(has_admin=has_people)
+        return paginate(request, query, others, ["name"], lambda row: OtherWorkspace(**vars(row)))
 
     @endpoint(201)
     def post(self, actor: User, body: NewWorkspace) -> CreatedWorkspace:

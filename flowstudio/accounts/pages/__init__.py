@@ -23,7 +23,7 @@ def _page(name: str) -> Callable[..., HttpResponse]:
     return view
 
 
-# allauth finds the named ones by their names.
+# allauth reverses the named routes, so those names are fixed.
 urlpatterns = [
     path("login/", _page("login.log_in"), name="account_login"),
     path("code/", _page("login.enter_code"), name="mfa_authenticate"),
@@ -32,6 +32,6 @@ urlpatterns = [
     path("invitation/<str:key>/", _page("joining.accept_invitation")),
     path("reset/", _page("resetting.ask_for_link")),
     path("reset/<str:key>/", _page("resetting.choose_password")),
-    path("sign-on/", _page("sign_on.leave")),
-    path("sign-on/callback/", _page("sign_on.come_back")),
+    path("sign-on/", _page("sign_on.redirect_to_provider")),
+    path("sign-on/callback/", _page("sign_on.handle_callback")),
 ]

@@ -11,7 +11,7 @@ from flowstudio.web.problems import Problem
 from flowstudio.workspaces.profiles import MAX_PASSWORD_LENGTH
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
+def post_data(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 

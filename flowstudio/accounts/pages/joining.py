@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from flowstudio.accounts import invitations
-from flowstudio.accounts.pages.fields import faults_shown_on, new_password_field, posted, text_input
-from flowstudio.accounts.pages.login import enter
+from flowstudio.accounts.pages.fields import faults_shown_on, new_password_field, post_data, text_input
+from flowstudio.accounts.pages.login import complete_login
 from flowstudio.web.bodies import parse
 from flowstudio.web.limits import MAX_NAME_LENGTH
 from flowstudio.workspaces import first_admin
@@ -39,19 +39,21 @@ class InvitationForm(forms.Form):
 
 def set_up(request: HttpRequest, key: str) -> HttpResponse:
     first_admin.require_open(key)
-    form = SignUpForm(posted(request))
+    form = SignUpForm(post_data(request))
     if form.is_valid():
         given = {name: form.cleaned_data[name] for name in ("name", "email", "password")}
         workspace = form.cleaned_data["workspace"] or "My workspace"
         with faults_shown_on(form):
             admin = parse(NewPerson, {**given, "roles": ["admin"]})
-            return enter(request, first_admin.sign_up(admin, workspace, form.cleaned_data["timezone"]))
+            return complete_login(
+                request, first_admin.sign_up(admin, workspace, form.cleaned_data["timezone"])
+            )
     return render(request, "sign_up.html", {"form": form})
 
 
 def accept_invitation(request: HttpRequest, key: str) -> HttpResponse:
-    invitation, form = invitations.find_open(key), InvitationForm(posted(request))
+    invitation, form = invitations.find_open(key), InvitationForm(post_data(request))
     if form.is_valid():
         with faults_shown_on(form):
-            return enter(request, invitations.accept(key, form.cleaned_data["password"]))
+            return complete_login(request, invitations.accept(key, form.cleaned_data["password"]))
     return render(request, "invitation.html", {"form": form, "invitation": invitation})

@@ -13,8 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from flowstudio.accounts.adapters import note_failed_login
-from flowstudio.accounts.pages.fields import login_field, posted, text_input
+from flowstudio.accounts.adapters import audit_failed_login
+from flowstudio.accounts.pages.fields import login_field, post_data, text_input
 from flowstudio.web import content_policy
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -28,7 +28,7 @@ class LoginForm(forms.Form):
     password = forms.CharField(strip=False, widget=text_input("current-password", "password"))
 
     def __init__(self, request: HttpRequest) -> None:
-        super().__init__(posted(request))
+        super().__init__(post_data(request))
         self._request = request
 
     def clean(self) -> dict[str, Any]:
@@ -53,7 +53,7 @@ class CodeForm(AuthenticateForm):  # type: ignore[misc]
             ) from None
 
 
-def enter(request: HttpRequest, person: User, destination: str | None = None) -> HttpResponse:
+def complete_login(request: HttpRequest, person: User, destination: str | None = None) -> HttpResponse:
     """Logs in, by way of the page for a code if this person has a second factor."""
     if request.user.is_authenticated:
         logout(request)
@@ -64,7 +64,7 @@ def enter(request: HttpRequest, person: User, destination: str | None = None) ->
 def log_in(request: HttpRequest) -> HttpResponse:
     form, destination = LoginForm(request), get_next_redirect_url(request)
     if form.is_valid():
-        return enter(request, form.person, destination)
+        return complete_login(request, form.person, destination)
     context = {
         "form": form,
         "next": destination or "",
@@ -73,7 +73,7 @@ def log_in(request: HttpRequest) -> HttpResponse:
         "was_reset": "reset" in request.GET,
     }
     response = render(request, "login.html", context, status=_status(form))
-    # A sign-on provider may pass the browser on to any other.
+    # A sign-on provider may redirect the form to any other host.
     response[content_policy.HEADER] = content_policy.policy(forms_leave=settings.SIGN_ON is not None)
     return response
 
@@ -82,13 +82,13 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     stage = LoginStageController.enter(request, AuthenticateStage.key)
     if stage is None:
         return redirect(settings.LOGIN_URL)
-    form = CodeForm(posted(request), user=stage.login.user)
+    form = CodeForm(post_data(request), user=stage.login.user)
     if form.is_valid():
         form.save()
         response: HttpResponse = stage.exit()
         return response
     if form.has_error("code", "incorrect_code"):
-        note_failed_login(request, stage.login.user, "code")
+        audit_failed_login(request, stage.login.user, "code")
     return render(request, "code.html", {"form": form}, status=_status(form))
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from flowstudio.accounts import resets
 from flowstudio.accounts.adapters import attempts_key
-from flowstudio.accounts.pages.fields import faults_shown_on, login_field, new_password_field, posted
+from flowstudio.accounts.pages.fields import faults_shown_on, login_field, new_password_field, post_data
 from flowstudio.mail.outbox import is_set_up
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import fold
@@ -21,7 +21,7 @@ class ChooseForm(forms.Form):
 
 
 def ask_for_link(request: HttpRequest) -> HttpResponse:
-    form = AskForm(posted(request))
+    form = AskForm(post_data(request))
     asked = is_set_up() and form.is_valid()
     if asked:
         login = form.cleaned_data["username"]
@@ -36,7 +36,7 @@ def ask_for_link(request: HttpRequest) -> HttpResponse:
 
 def choose_password(request: HttpRequest, key: str) -> HttpResponse:
     """It logs nobody in, so a link is no way round a second factor."""
-    person, form = resets.user_of_token(key), ChooseForm(posted(request))
+    person, form = resets.user_of_token(key), ChooseForm(post_data(request))
     if form.is_valid():
         with faults_shown_on(form):
             resets.reset_password(key, form.cleaned_data["password"])

@@ -18,7 +18,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_GET, require_POST
 
-from flowstudio.accounts.pages.login import enter
+from flowstudio.accounts.pages.login import complete_login
 from flowstudio.accounts.provider import CALLBACK_PATH, Provider
 from flowstudio.accounts.sign_on import Identity, admit
 from flowstudio.mail.outbox import link
@@ -28,13 +28,13 @@ _log = logging.getLogger(__name__)
 _FAILED = "Single sign-on did not work. Try again from the login page; the server's log has the cause."
 
 
-class _Protocol(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
+class _OAuth2Adapter(OpenIDConnectOAuth2Adapter):  # type: ignore[misc]
     def get_callback_url(self, request: HttpRequest, app: SocialApp) -> str:
         return link(CALLBACK_PATH)
 
 
 class _Provider(OpenIDConnectProvider):  # type: ignore[misc]
-    oauth2_adapter_class = _Protocol
+    oauth2_adapter_class = _OAuth2Adapter
 
 
 class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
@@ -53,7 +53,7 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def pre_social_login(self, request: HttpRequest, sociallogin: SocialLogin) -> NoReturn:
         """Takes over here, so that allauth neither signs anyone up nor matches anyone by email."""
         person = admit(_identity(sociallogin.account.extra_data))
-        raise ImmediateHttpResponse(enter(request, person, sociallogin.state.get("next")))
+        raise ImmediateHttpResponse(complete_login(request, person, sociallogin.state.get("next")))
 
     def on_authentication_error(self, request: HttpRequest, provider: Any, **about: Any) -> NoReturn:
         if about["error"] == AuthError.CANCELLED:
@@ -64,17 +64,17 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
 
 @require_POST
-def leave(request: HttpRequest) -> HttpResponse:
+def redirect_to_provider(request: HttpRequest) -> HttpResponse:
     provider = get_adapter().get_provider(request)
-    with _provider_may_fail():
+    with _provider_errors_as_problems():
         response: HttpResponse = provider.redirect(request, AuthProcess.LOGIN, get_next_redirect_url(request))
     return response
 
 
 @require_GET
-def come_back(request: HttpRequest) -> HttpResponse:
+def handle_callback(request: HttpRequest) -> HttpResponse:
     protocol = get_adapter().get_provider(request).get_oauth2_adapter(request)
-    with _provider_may_fail():
+    with _provider_errors_as_problems():
         response: HttpResponse = OAuth2CallbackView.adapter_view(protocol)(request)
     return response
 
@@ -86,8 +86,8 @@ def _configured() -> Provider:
 
 
 @contextmanager
-def _provider_may_fail() -> Iterator[None]:
-    """It may be down, or answer with something that is not what the protocol says."""
+def _provider_errors_as_problems() -> Iterator[None]:
+    """The provider may be down, or break the protocol."""
     try:
         yield
     except (OSError, KeyError, TypeError, ValueError, AttributeError) as error:
@@ -100,8 +100,10 @@ def _identity(answers: dict[str, Any]) -> Identity:
     subject = token["sub"]
     if subject != profile["sub"] or not subject or not subject.isprintable():
         raise ValueError("the ID token and the user info do not name one subject")
-    # An address counts only beside its own `email_verified`, never the other answer's.
-    verified = (one.get("email") for one in (profile, token) if one.get("email_verified") in (True, "true"))
+    # The ID token and userinfo may name different addresses, so each needs its own `email_verified`.
+    verified = (
+        claims.get("email") for claims in (profile, token) if claims.get("email_verified") in (True, "true")
+    )
     groups = (token | profile).get(_configured().groups_claim) or []
     return Identity(
         issuer=token["iss"],

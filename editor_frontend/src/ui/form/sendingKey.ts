@@ -19,7 +19,7 @@ export function useSendOnce(person: string, form: string) {
   const held = useRef<Unconfirmed>(undefined);
   const keep = (unconfirmed: Unconfirmed) => {
     held.current = unconfirmed;
-    if (unconfirmed.attempts.length) store.keep(form, unconfirmed as JsonObject);
+    if (unconfirmed.attempts.length) store.keep(form, unconfirmed);
     else store.forget(form);
   };
   return async <T>(input: JsonObject, send: (options: { headers: Record<string, string> }) => Promise<T>) => {
