@@ -1,21 +1,20 @@
 import { Button, Table, Text } from "@mantine/core";
-import { useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
+import { invalidate } from "../api/queries";
 import type { Token } from "../api/schema";
+import { Confirm } from "../ui/FormDialog";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { Time } from "../ui/Time";
-import { Confirm } from "./Confirm";
 import { Expiry } from "./Expiry";
 
 export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked?: () => void }) {
-  const client = useQueryClient();
   const query = usePaged<Token>(["tokens"], withQuery("tokens/", { everyone }));
   const [toRevoke, setToRevoke] = useState<Token>();
   const revoke = async ({ id }: Token) => {
     await api.delete(`tokens/${id}/`);
-    await client.invalidateQueries({ queryKey: ["tokens"] });
+    await invalidate(["tokens"]);
     onRevoked?.();
   };
   const empty = (

@@ -1,10 +1,10 @@
 import { Alert, Badge, Box, Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../api/client";
+import { versionQuery } from "../api/flows";
 import type { Json } from "../api/json";
 import { usePaged } from "../api/paging";
-import type { Version, VersionSummary } from "../api/schema";
+import type { VersionSummary } from "../api/schema";
 import { Publications } from "../changes/Publications";
 import { Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
@@ -23,12 +23,7 @@ interface Props {
 export function Versions({ kind, id, isDirty, onRestore }: Props) {
   const versions = usePaged<VersionSummary>([kind, "versions", id], `${kind}s/${id}/versions/?limit=10`);
   const [shown, show] = useState<number>();
-  const old = useQuery({
-    queryKey: ["version", kind, id, shown],
-    queryFn: () => api.get<Version>(`${kind}s/${id}/versions/${shown}/`),
-    enabled: shown !== undefined,
-    staleTime: Infinity,
-  });
+  const old = useQuery({ ...versionQuery(id, shown ?? 0, kind), enabled: shown !== undefined });
   return (
     <Section title="Versions">
       <PagedList query={versions} empty={null}>

@@ -1,10 +1,11 @@
 /** An agent or team being edited. Unsaved edits are kept in the browser, so they outlive a reload. */
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, ApiError } from "../api/client";
 import { isObject, parseJson, stringifyJson, type Json, type JsonObject } from "../api/json";
 import type { Fault } from "../api/language";
 import { useMe } from "../api/people";
+import { invalidate } from "../api/queries";
 import type { AgentOrTeam, SavedVersion } from "../api/schema";
 import { same } from "../flow/tree";
 import type { Kind } from "./kinds";
@@ -38,7 +39,6 @@ const unnumbered = (definition: Json): JsonObject =>
   Object.fromEntries(Object.entries(isObject(definition) ? definition : {}).filter(([key]) => key !== "version"));
 
 export function useEditing(kind: Kind, saved: AgentOrTeam) {
-  const client = useQueryClient();
   const key = `flowstudio.${kind} ${stringifyJson([useMe().name, saved.id])}`;
   const [draft, setDraft] = useState(() => load(key));
   const [faults, setFaults] = useState<Fault[]>([]);
@@ -49,7 +49,7 @@ export function useEditing(kind: Kind, saved: AgentOrTeam) {
     keep(key, next);
     setDraft(next);
   };
-  const refresh = () => client.invalidateQueries({ queryKey: [kind] });
+  const refresh = () => invalidate([kind]);
 
   const saving = useMutation({
     async mutationFn(sent: Draft) {

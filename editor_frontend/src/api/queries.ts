@@ -1,4 +1,4 @@
-import { QueryClient, type InvalidateOptions, type InvalidateQueryFilters } from "@tanstack/react-query";
+import { QueryClient, type InvalidateOptions, type InvalidateQueryFilters, type QueryKey } from "@tanstack/react-query";
 import { mayPass } from "./client";
 
 /** The library restarts only a fetch that has older data. A first one would bring what was true before a change. */
@@ -16,3 +16,8 @@ export const queryClient = new Client({
     mutations: { networkMode: "always" },
   },
 });
+
+/** Fetches again every query whose key begins with one of these. */
+export async function invalidate(...keys: QueryKey[]): Promise<void> {
+  await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+}

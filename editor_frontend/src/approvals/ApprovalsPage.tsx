@@ -1,11 +1,12 @@
 import { Anchor, Badge, Blockquote, Button, Group, SegmentedControl, Stack, Text, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay, useMe } from "../api/people";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { publishPreviewQuery } from "../changes/publishPreview";
 import { PublishWarnings } from "../changes/PublishWarnings";
@@ -98,7 +99,6 @@ function Remark({ text }: { text: string }) {
 }
 
 function Decision({ asked }: { asked: PublishRequest }) {
-  const client = useQueryClient();
   const { name } = useMe();
   const may = useMay();
   const [comment, setComment] = useInputState("");
@@ -108,7 +108,7 @@ function Decision({ asked }: { asked: PublishRequest }) {
     onSuccess: ({ status, breaks }) => {
       notifyDone(status === "approved" ? `Version ${asked.version} is published.` : `The request is ${status}.`);
       breaks?.forEach(notifyFailure);
-      return client.invalidateQueries({ queryKey: ["publish-requests"] });
+      return invalidate(["publish-requests"]);
     },
   });
   const preview = useQuery(publishPreviewQuery(asked.kind, asked.subject, asked.version)).data;

@@ -1,7 +1,8 @@
 import { Button, Stack, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { api } from "../api/client";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Failure } from "../ui/States";
@@ -19,12 +20,11 @@ interface Props {
 
 /** Stands in for a Publish button where a second person must approve. */
 export function AskToPublish({ kind, id, version, onDone }: Props) {
-  const client = useQueryClient();
   const [note, setNote] = useInputState("");
   const ask = useMutation({
     mutationFn: () => api.post<PublishRequest>("publish-requests/", { kind, subject: id, version, note }),
     onSuccess: ({ approvers }) => {
-      void client.invalidateQueries({ queryKey: ["publish-requests"] });
+      void invalidate(["publish-requests"]);
       (approvers.length ? notifyDone : notifyFailure)(`You have asked. ${whoMayApprove(approvers)}`);
       onDone();
     },

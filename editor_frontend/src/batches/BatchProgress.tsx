@@ -5,7 +5,7 @@ import { useState } from "react";
 import { api, API_ROOT } from "../api/client";
 import type { Schemas } from "../api/schema";
 import { humanize, plural } from "../flow/format";
-import { FormDialog } from "../ui/FormDialog";
+import { Confirm } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
 
@@ -23,13 +23,6 @@ async function cancelWaiting(id: string, before = Infinity): Promise<void> {
 export function BatchProgress({ batch, onStopped }: Props) {
   const stop = useMutation({ mutationFn: () => api.post(`batches/${batch.id}/stop/`), onSuccess: () => onStopped() });
   const [isAsking, setAsking] = useState(false);
-  const cancel = useMutation({
-    mutationFn: () => cancelWaiting(batch.id),
-    onSuccess: async () => {
-      await onStopped();
-      setAsking(false);
-    },
-  });
   const { waiting = 0, running = 0, failed = 0, cancelled = 0 } = batch.runs;
   const counts = Object.entries({ "to start": batch.toStart, ...batch.runs, "left out": batch.notStarted });
   const outcomes = Object.entries(batch.outcomes).map(([outcome, count]) => `${humanize(outcome)}: ${count}`);
@@ -96,18 +89,16 @@ export function BatchProgress({ batch, onStopped }: Props) {
         <Failure error={stop.error} />
       </Stack>
       {isAsking && (
-        <FormDialog
+        <Confirm
           title={`Cancel ${plural(waiting, "waiting run")}?`}
           action="Cancel them"
-          danger
-          mutation={cancel}
+
+          call={() => cancelWaiting(batch.id).then(onStopped)}
           onClose={() => setAsking(false)}
         >
-          <Text size="sm">
-            Their cards leave the inboxes, and no more rows of “{batch.fileName}” are started. What has been done stays
-            done, and a run that is at work just now goes on.
-          </Text>
-        </FormDialog>
+          Their cards leave the inboxes, and no more rows of “{batch.fileName}” are started. What has been done stays
+          done, and a run that is at work just now goes on.
+        </Confirm>
       )}
     </Paper>
   );

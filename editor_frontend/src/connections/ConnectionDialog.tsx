@@ -19,7 +19,7 @@ import {
   shownFields,
 } from "./entries";
 import { EntryInput } from "./EntryInput";
-import { type Connection, type Kind, pathOf, useReload } from "./queries";
+import { type Connection, type Kind, pathOf, refreshConnections } from "./queries";
 
 interface Props {
   kind: Kind;
@@ -30,7 +30,6 @@ interface Props {
 }
 
 export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Props) {
-  const reload = useReload();
   const [before] = useState((connection?.settings ?? {}) as Entries);
   const kept = connection?.filled ?? [];
   const [name, setName] = useState(connection?.name ?? "");
@@ -53,7 +52,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
       return api.patch(pathOf(name), { ...body, ...changesToSend(sent(before), sent(settings), sent(current)) });
     },
     onSuccess: async () => {
-      await reload();
+      await refreshConnections();
       notifyDone(connection ? "The change is saved." : `“${name.trim()}” is added. Test it to see that it works.`);
       onClose();
     },

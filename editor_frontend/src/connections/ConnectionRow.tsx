@@ -5,11 +5,11 @@ import { useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
 import type { Tool } from "../tools/catalog";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone, notifyFailure } from "../ui/notify";
+import { Confirm } from "../ui/FormDialog";
+import { notifyFailure } from "../ui/notify";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { LimitsDialog } from "./LimitsDialog";
-import { type Connection, type Kind, pathOf, useReload } from "./queries";
+import { type Connection, type Kind, pathOf, refreshConnections } from "./queries";
 import { ToolsDialog } from "./ToolsDialog";
 
 interface Props {
@@ -29,7 +29,6 @@ function usersOf({ limits }: Connection): string {
 
 export function ConnectionRow({ connection, kind, tools }: Props) {
   const { name, settings, signedIn } = connection;
-  const reload = useReload();
   const [dialog, setDialog] = useState<"change" | "secrets" | "limits" | "tools" | "delete">();
   const test = useMutation({
     mutationFn: () => api.post<Schemas["ConnectionTest"]>(`${pathOf(name)}test/`),
@@ -40,13 +39,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
     onSuccess: ({ url }) => location.assign(url),
     onError: notifyFailure,
   });
-  const remove = useMutation({
-    mutationFn: () => api.delete(pathOf(name)),
-    onSuccess: () => {
-      notifyDone(`“${name}” is deleted.`);
-      return reload();
-    },
-  });
+  const remove = () => api.delete(pathOf(name)).then(refreshConnections);
   const close = () => {
     setDialog(undefined);
     test.reset();
@@ -146,12 +139,16 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
         {kind && dialog === "tools" && <ToolsDialog {...{ kind, connection, tools }} onClose={close} />}
         {dialog === "limits" && <LimitsDialog connection={connection} onClose={close} />}
         {dialog === "delete" && (
-          <FormDialog title={`Delete ${name}?`} action="Delete" danger mutation={remove} onClose={close}>
-            <Text size="sm">
-              Its secrets are erased. Every flow and agent that uses it will fail until there is a connection of this
-              name again.
-            </Text>
-          </FormDialog>
+          <Confirm
+            title={`Delete ${name}?`}
+            action="Delete"
+            call={remove}
+            done={`“${name}” is deleted.`}
+            onClose={close}
+          >
+            Its secrets are erased. Every flow and agent that uses it will fail until there is a connection of this name
+            again.
+          </Confirm>
         )}
       </Table.Td>
     </Table.Tr>

@@ -1,7 +1,7 @@
 import { Button, Paper } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Plug, Plus } from "lucide-react";
-import { useEffect, useEffectEvent, useState } from "react";
+import { useEffect, useState } from "react";
 import { api } from "../api/client";
 import { giverOf, useTools } from "../tools/catalog";
 import { notifyDone, notifyFailure } from "../ui/notify";
@@ -11,11 +11,10 @@ import { Empty, Pending } from "../ui/States";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionRow } from "./ConnectionRow";
 import { KindDialog } from "./KindDialog";
-import { type Connection, type Kind, connectionsQuery, kindsQuery, useReload } from "./queries";
+import { type Connection, type Kind, connectionsQuery, kindsQuery, refreshConnections } from "./queries";
 
 /** A service sends the admin back here after a sign-in, with its answer in the address. */
 function useSignInReturn() {
-  const reload = useEffectEvent(useReload());
   useEffect(() => {
     const answer = new URLSearchParams(location.search);
     const [state, code] = [answer.get("state"), answer.get("code")];
@@ -24,7 +23,7 @@ function useSignInReturn() {
     if (!code) return notifyFailure("The service did not let you sign in.");
     api.post<Connection>("connection-sign-ins/", { state, code }).then(({ name }) => {
       notifyDone(`“${name}” is signed in.`);
-      return reload();
+      return refreshConnections();
     }, notifyFailure);
   }, []);
 }

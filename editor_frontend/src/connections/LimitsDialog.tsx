@@ -1,43 +1,42 @@
 import { MultiSelect, Stack, Switch, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { getAll } from "../api/paging";
 import { changesToSend } from "../ui/changes";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
-import { type Connection, pathOf, useReload } from "./queries";
+import { ActionDialog } from "../ui/FormDialog";
+import { type Connection, pathOf, refreshConnections } from "./queries";
 
 const limitsOf = ({ limits }: Connection) => ({
   limits: { flows: limits?.flows ?? null, agents: limits?.agents ?? null },
 });
 
 export function LimitsDialog({ connection, onClose }: { connection: Connection; onClose: () => void }) {
-  const reload = useReload();
   const [opened] = useState(connection);
   const [flows, setFlows] = useState(connection.limits?.flows ?? null);
   const [agents, setAgents] = useState(connection.limits?.agents ?? null);
-  const save = useMutation({
-    mutationFn: async () => {
-      const path = pathOf(connection.name);
-      const current = await api.get<Connection>(path);
-      await api.patch(path, changesToSend(limitsOf(opened), { limits: { flows, agents } }, limitsOf(current)));
-    },
-    onSuccess: async () => {
-      await reload();
-      notifyDone("The limits are saved.");
-      onClose();
-    },
-  });
+  const save = async () => {
+    const path = pathOf(connection.name);
+    const current = await api.get<Connection>(path);
+    await api.patch(path, changesToSend(limitsOf(opened), { limits: { flows, agents } }, limitsOf(current)));
+    await refreshConnections();
+  };
   return (
-    <FormDialog title={`What may use ${connection.name}`} action="Save" size="lg" mutation={save} onClose={onClose}>
+    <ActionDialog
+      title={`What may use ${connection.name}`}
+      action="Save"
+      size="lg"
+      call={save}
+      done="The limits are saved."
+      onClose={onClose}
+    >
       <Text size="sm">
         Limit a connection that can pay or delete, so that nobody can build a flow around its approvals. A limit holds
         at once, also for runs that have begun.
       </Text>
       <Limit what="flows" label="Flows that may use it" value={flows} onChange={setFlows} />
       <Limit what="agents" label="Agents that may use it" value={agents} onChange={setAgents} />
-    </FormDialog>
+    </ActionDialog>
   );
 }
 

@@ -8,7 +8,7 @@ import { notifyDone } from "../ui/notify";
 import { SearchBox } from "../ui/SearchBox";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
-import { type Connection, type Kind, pathOf, useReload } from "./queries";
+import { type Connection, type Kind, pathOf, refreshConnections } from "./queries";
 
 interface Props {
   connection: Connection;
@@ -18,11 +18,10 @@ interface Props {
 }
 
 export function ToolsDialog({ connection, kind, tools, onClose }: Props) {
-  const reload = useReload();
   const [search, setSearch] = useState("");
   const refresh = useMutation({
     mutationFn: () => api.post(`${pathOf(connection.name)}refresh/`),
-    onSuccess: () => reload().then(() => notifyDone("The tools are up to date.")),
+    onSuccess: () => refreshConnections().then(() => notifyDone("The tools are up to date.")),
   });
   const found = toolsMatching(tools, search);
   return (

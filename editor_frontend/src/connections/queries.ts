@@ -1,5 +1,6 @@
-import { queryOptions, useQueryClient } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { getAll } from "../api/paging";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import type { Schema } from "../tools/catalog";
 
@@ -22,7 +23,4 @@ export const kindsQuery = queryOptions({
 
 export const pathOf = (name: string) => `connections/${encodeURIComponent(name)}/`;
 
-export function useReload() {
-  const client = useQueryClient();
-  return () => Promise.all(["connections", "tools"].map((key) => client.invalidateQueries({ queryKey: [key] })));
-}
+export const refreshConnections = () => invalidate(["connections"], ["tools"]);

@@ -1,5 +1,5 @@
 import { Button, Text } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
@@ -57,10 +57,9 @@ export function Notices({ detail, draft, newest, repairs }: Props) {
 }
 
 function ArchivedNotice({ flowId }: { flowId: string }) {
-  const client = useQueryClient();
   const bringBack = useMutation({
     mutationFn: () => api.patch(`flows/${flowId}/`, { archived: false }),
-    onSuccess: () => refreshFlow(client, flowId),
+    onSuccess: () => refreshFlow(flowId),
     onError: notifyFailure,
   });
   return (

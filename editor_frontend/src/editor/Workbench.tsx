@@ -1,4 +1,4 @@
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Suspense, lazy, useCallback, useMemo, useState } from "react";
 import type { JsonObject } from "../api/json";
 import { useMay, useMe } from "../api/people";
@@ -41,7 +41,6 @@ const PublishDialog = lazy(async () => ({ default: (await import("./publishing/P
 
 export function Workbench({ detail }: { detail: FlowDetail }) {
   const flowId = detail.id;
-  const client = useQueryClient();
   const readOnly = !useMay().author;
   const user = useMe().name;
   const { repairs, ...newest } = useMemo(
@@ -194,7 +193,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
             onClose={() => setPublishing(undefined)}
             onPublished={() => {
               setPublishing(undefined);
-              void refreshFlow(client, flowId);
+              void refreshFlow(flowId);
             }}
           />
         )}

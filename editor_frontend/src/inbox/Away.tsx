@@ -4,14 +4,14 @@ import { Plane } from "lucide-react";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
-import { queryClient } from "../api/queries";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { LOCALE } from "../flow/format";
-import { FormDialog } from "../ui/FormDialog";
+import { ActionDialog } from "../ui/FormDialog";
 import { notifyFailure } from "../ui/notify";
 
 const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };
-const refresh = () => queryClient.invalidateQueries({ queryKey: awayQuery.queryKey });
+const refresh = () => invalidate(awayQuery.queryKey);
 const DAY = new Intl.DateTimeFormat(LOCALE, { dateStyle: "medium" });
 
 /** `forOthers` lets an admin name a stand-in for someone who could not. */
@@ -34,16 +34,13 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
   const [standIn, setStandIn] = useState<string | null>(null);
   const [day, setDay] = useState("");
   const until = new Date(`${day}T00:00`).toJSON() as string | null;
-  const save = useMutation({
-    mutationFn: () => api.post("away/", { person, standIn, until }),
-    onSuccess: () => refresh().then(onClose),
-  });
+  const save = () => api.post("away/", { person, standIn, until }).then(refresh);
   return (
-    <FormDialog
+    <ActionDialog
       title="Name a stand-in"
       action="Save"
       ready={!!(person && standIn && until)}
-      mutation={save}
+      call={save}
       onClose={onClose}
     >
       <Text size="sm" c="dimmed">
@@ -62,7 +59,7 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
         onChange={setStandIn}
       />
       <TextInput type="date" label="Back on" value={day} onChange={(event) => setDay(event.currentTarget.value)} />
-    </FormDialog>
+    </ActionDialog>
   );
 }
 

@@ -1,13 +1,12 @@
 import { MultiSelect, Select, Text, Textarea } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useDirectory, useMay, useMe } from "../api/people";
-import { queryClient } from "../api/queries";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { ActionDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { CardName, type NamedCard } from "./CardParts";
 import { refreshInbox } from "./useInbox";
@@ -24,24 +23,20 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
   const [people, setPeople] = useState<string[]>([]);
   const [groups, setGroups] = useState<string[]>([]);
   const [comment, setComment] = useState("");
-  const reassign = useMutation({
-    mutationFn: () => api.post(`checkpoints/${card.id}/reassign/`, { people, groups, comment }),
-    onSuccess: () => {
-      notifyDone(`The card has gone to ${showList([...people, ...groups])}.`);
-      onClose();
-      void refreshInbox();
-      void queryClient.invalidateQueries({ queryKey: ["open-cards"] });
-      void queryClient.invalidateQueries({ queryKey: ["card"] });
-    },
-  });
+  const reassign = async () => {
+    await api.post(`checkpoints/${card.id}/reassign/`, { people, groups, comment });
+    void refreshInbox();
+    void invalidate(["open-cards"], ["card"]);
+  };
   const names = candidates.data?.people ?? [];
   const picker = { searchable: true, limit: 50, nothingFoundMessage: "Nobody who may answer this" };
   return (
-    <FormDialog
+    <ActionDialog
       title="Reassign this card"
       action="Reassign"
       ready={people.length + groups.length > 0}
-      mutation={reassign}
+      call={reassign}
+      done={`The card has gone to ${showList([...people, ...groups])}.`}
       onClose={onClose}
     >
       <CardName card={card} />
@@ -72,6 +67,6 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
         value={comment}
         onChange={(event) => setComment(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ActionDialog>
   );
 }

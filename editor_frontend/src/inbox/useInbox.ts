@@ -1,7 +1,7 @@
 import { useEffect, useSyncExternalStore } from "react";
 import { api, ApiError } from "../api/client";
 import { getAll } from "../api/paging";
-import { queryClient } from "../api/queries";
+import { invalidate } from "../api/queries";
 import type { Card, Schemas } from "../api/schema";
 import { listen, type Push } from "../api/socket";
 import { batched } from "../api/batching";
@@ -81,8 +81,7 @@ export function useLiveInbox(): number {
         if (push.type === "checkpoint") newest.set(push.checkpoint.id, push.checkpoint);
         if (push.type === "checkpoint-gone") newest.set(push.id, null);
       }
-      if ([...newest.values()].some((card) => card?.erased))
-        for (const key of ["cards", "card", "left-card"]) void queryClient.invalidateQueries({ queryKey: [key] });
+      if ([...newest.values()].some((card) => card?.erased)) void invalidate(["cards"], ["card"], ["left-card"]);
       const kept = withGone((id) => newest.get(id) === null);
       update({
         cards: mergeCards(

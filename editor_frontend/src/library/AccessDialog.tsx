@@ -1,13 +1,13 @@
 import { MultiSelect, Radio, Select, Stack } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useGroupNames } from "../admin/people/groupNames";
 import { api } from "../api/client";
 import { getAll } from "../api/paging";
+import { invalidate } from "../api/queries";
 import type { FlowSummary, Person } from "../api/schema";
 import { changesToSend } from "../ui/changes";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { ActionDialog } from "../ui/FormDialog";
 
 const LIMITS = [
   { value: "anyone", label: "Anyone in the workspace" },
@@ -22,7 +22,6 @@ const LIMITS = [
 const mayOwn = ({ active, roles }: Person) => active && (roles.includes("author") || roles.includes("admin"));
 
 export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: () => void }) {
-  const client = useQueryClient();
   const people = useQuery({ queryKey: ["people", "all"], queryFn: () => getAll<Person>("people/") }).data ?? [];
   const known = useGroupNames();
   const [opened] = useState(flow);
@@ -30,19 +29,19 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
   const [startLimit, setLimit] = useState(flow.startLimit);
   const [groups, setGroups] = useState(flow.startGroups);
   const startGroups = startLimit === "groups" ? groups : [];
-  const save = useMutation({
-    mutationFn: async () => {
-      const current = await api.get<FlowSummary>(`flows/${flow.id}/`);
-      await api.patch(`flows/${flow.id}/access/`, changesToSend(opened, { owner, startLimit, startGroups }, current));
-    },
-    onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: ["flows"] });
-      notifyDone("The change is saved.");
-      onClose();
-    },
-  });
+  const save = async () => {
+    const current = await api.get<FlowSummary>(`flows/${flow.id}/`);
+    await api.patch(`flows/${flow.id}/access/`, changesToSend(opened, { owner, startLimit, startGroups }, current));
+    await invalidate(["flows"]);
+  };
   return (
-    <FormDialog title={`Access to “${flow.name}”`} action="Save" mutation={save} onClose={onClose}>
+    <ActionDialog
+      title={`Access to “${flow.name}”`}
+      action="Save"
+      call={save}
+      done="The change is saved."
+      onClose={onClose}
+    >
       <Select
         label="Owner"
         description="They are told of every failed run, and decide who may start it."
@@ -69,6 +68,6 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
           onChange={setGroups}
         />
       )}
-    </FormDialog>
+    </ActionDialog>
   );
 }

@@ -1,10 +1,11 @@
 import { ActionIcon, Menu } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis, Lock } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
+import { invalidate } from "../api/queries";
 import type { FlowSummary, SavedVersion } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { AccessDialog } from "./AccessDialog";
@@ -15,7 +16,6 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
   const may = useMay();
   const isOwner = useMe().name === flow.owner;
   const [limiting, setLimiting] = useState(false);
-  const client = useQueryClient();
   const [, navigate] = useLocation();
   const duplicate = useMutation({
     mutationFn: () => api.post<SavedVersion>(`flows/${flow.id}/duplicate/`),
@@ -28,7 +28,7 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
       notifyDone(
         flow.archived ? `“${flow.name}” is back among your flows.` : `“${flow.name}” is archived. Its runs are kept.`,
       );
-      return client.invalidateQueries({ queryKey: ["flows"] });
+      return invalidate(["flows"]);
     },
     onError: notifyFailure,
   });

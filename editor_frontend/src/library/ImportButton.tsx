@@ -1,20 +1,20 @@
 import { Alert, Button, FileButton, Modal, Stack, Text } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { useRef } from "react";
 import { Link } from "wouter";
 import { api } from "../api/client";
+import { invalidate } from "../api/queries";
 import type { Imported } from "../api/schema";
 import { plural } from "../flow/format";
 import { Sentences } from "../ui/Sentences";
 import { Failure } from "../ui/States";
 
 export function ImportButton() {
-  const client = useQueryClient();
   const forgetFile = useRef<() => void>(null);
   const upload = useMutation({
     mutationFn: (file: File) => api.post<Imported>("imports/", file),
-    onSuccess: () => client.invalidateQueries({ queryKey: ["flows"] }),
+    onSuccess: () => invalidate(["flows"]),
     onSettled: () => forgetFile.current?.(),
   });
   const { data, error } = upload;

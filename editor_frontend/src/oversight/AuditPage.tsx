@@ -7,7 +7,7 @@ import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
 import { getAll, usePaged } from "../api/paging";
 import { useMe } from "../api/people";
-import { queryClient } from "../api/queries";
+import { invalidate } from "../api/queries";
 import type { AuditRecord, Schemas } from "../api/schema";
 import { useFilters } from "../ui/filters";
 import { plural, showDate } from "../flow/format";
@@ -40,7 +40,7 @@ export default function AuditPage() {
   const query = usePaged<AuditRecord>(["audit"], withQuery("audit/", wanted));
   const check = useMutation({
     mutationFn: () => api.post<Schemas["Verification"]>("audit/verify/"),
-    onSuccess: () => void queryClient.invalidateQueries({ queryKey: ["audit"] }),
+    onSuccess: () => void invalidate(["audit"]),
   });
   const choices = (all: string, pairs: Iterable<[string, string]>) => [
     { value: "", label: all },

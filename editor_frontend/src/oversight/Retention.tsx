@@ -1,14 +1,14 @@
 import { Anchor, Radio, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import type { JsonNumber } from "../api/json";
 import { useMay } from "../api/people";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { asTyped, plural } from "../flow/format";
 import { changesToSend } from "../ui/changes";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { ActionDialog } from "../ui/FormDialog";
 import { NumberInput } from "../ui/NumberInput";
 import { Failure } from "../ui/States";
 
@@ -41,7 +41,6 @@ export function Retention() {
 }
 
 function RetentionDialog({ before, onClose }: { before: number | null; onClose: () => void }) {
-  const client = useQueryClient();
   const [opened] = useState({ days: before });
   const [limited, setLimited] = useState(before !== null);
   const [typed, setTyped] = useState<JsonNumber | undefined>(before ?? 365);
@@ -49,24 +48,19 @@ function RetentionDialog({ before, onClose }: { before: number | null; onClose: 
   const days = limited && Number.isInteger(count) && count >= 1 && count <= MOST_DAYS ? count : null;
   const preview = useRule(days);
   const due = days && preview.data?.due;
-  const save = useMutation({
-    mutationFn: async () => {
-      const changes = changesToSend(opened, { days }, await api.get<Schemas["RetentionRule"]>("retention/"));
-      if ("days" in changes) await api.patch("retention/", changes);
-    },
-    onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: ["audit"] });
-      notifyDone("The retention has been changed.");
-      onClose();
-    },
-  });
+  const save = async () => {
+    const changes = changesToSend(opened, { days }, await api.get<Schemas["RetentionRule"]>("retention/"));
+    if ("days" in changes) await api.patch("retention/", changes);
+    await invalidate(["audit"]);
+  };
   return (
-    <FormDialog
+    <ActionDialog
       title="Retention"
       action={due ? `Save, and erase ${plural(due, "run")}` : "Save"}
       danger={!!due}
       ready={!limited || due != null}
-      mutation={save}
+      call={save}
+      done="The retention has been changed."
       onClose={onClose}
     >
       <Radio.Group
@@ -93,6 +87,6 @@ function RetentionDialog({ before, onClose }: { before: number | null; onClose: 
           <Failure error={preview.error} />
         </>
       )}
-    </FormDialog>
+    </ActionDialog>
   );
 }

@@ -1,11 +1,10 @@
 import { List, Text, TextInput } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Run, Schemas } from "../api/schema";
-import { FormDialog } from "../ui/FormDialog";
+import { ActionDialog } from "../ui/FormDialog";
 import { plural } from "../flow/format";
-import { notifyDone } from "../ui/notify";
 import { Failure } from "../ui/States";
 
 export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void }) {
@@ -17,20 +16,14 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
   });
   const { otherRuns = [], tests = [], remains = [] } = plan.data ?? {};
   const attempts = otherRuns.length ? [`${plural(otherRuns.length, "other attempt")} of this run`] : [];
-  const erase = useMutation({
-    mutationFn: () => api.post(`runs/${run.id}/erase/`, { reason }),
-    onSuccess: () => {
-      notifyDone("The run's data has been erased.");
-      onClose();
-    },
-  });
   return (
-    <FormDialog
+    <ActionDialog
       title="Erase this run's data?"
       action="Erase for good"
       danger
       ready={!!reason.trim() && plan.isSuccess}
-      mutation={erase}
+      call={() => api.post(`runs/${run.id}/erase/`, { reason })}
+      done="The run's data has been erased."
       onClose={onClose}
     >
       <Text size="sm">
@@ -48,7 +41,7 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
         value={reason}
         onChange={(event) => setReason(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ActionDialog>
   );
 }
 

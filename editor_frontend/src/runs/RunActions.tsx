@@ -1,5 +1,4 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -8,8 +7,7 @@ import type { Run, RunScenario } from "../api/schema";
 import { EraseDialog } from "./EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
-import { FormDialog } from "../ui/FormDialog";
-import { notifyDone } from "../ui/notify";
+import { ActionDialog } from "../ui/FormDialog";
 import { ConfirmWithCalls } from "./ConfirmWithCalls";
 import { isOver } from "./StatusBadge";
 import { runTitle } from "./wording";
@@ -47,39 +45,33 @@ export function RunActions({ run }: { run: Run }) {
   );
 }
 
-function useAction(act: () => Promise<unknown>, done: string, onClose: () => void) {
-  return useMutation({
-    mutationFn: act,
-    onSuccess: () => {
-      notifyDone(done);
-      onClose();
-    },
-  });
-}
-
 function CancelDialog({ run, onClose }: DialogProps) {
-  const cancel = useAction(() => api.post(`runs/${run.id}/cancel/`), "The run has been stopped.", onClose);
   return (
-    <ConfirmWithCalls run={run} title="Cancel this run?" action="Cancel the run" mutation={cancel} onClose={onClose}>
-      <Text size="sm">
-        Nothing new will start, and open questions are withdrawn. What was already done is not undone.
-      </Text>
+    <ConfirmWithCalls
+      run={run}
+      title="Cancel this run?"
+      action="Cancel the run"
+      call={() => api.post(`runs/${run.id}/cancel/`)}
+      done="The run has been stopped."
+      onClose={onClose}
+    >
+      Nothing new will start, and open questions are withdrawn. What was already done is not undone.
     </ConfirmWithCalls>
   );
 }
 
 function ReleaseDialog({ run, onClose }: DialogProps) {
-  const release = useAction(
-    () => api.post(`runs/${run.id}/release/`),
-    "The same values can now be sent again.",
-    onClose,
-  );
   return (
-    <ConfirmWithCalls run={run} title="Allow a repeat?" action="Allow it" mutation={release} onClose={onClose}>
-      <Text size="sm">
-        This flow refuses a second run with the same values, so that nothing is done twice. Allow one only if this run's
-        work should be done again.
-      </Text>
+    <ConfirmWithCalls
+      run={run}
+      title="Allow a repeat?"
+      action="Allow it"
+      call={() => api.post(`runs/${run.id}/release/`)}
+      done="The same values can now be sent again."
+      onClose={onClose}
+    >
+      This flow refuses a second run with the same values, so that nothing is done twice. Allow one only if this run's
+      work should be done again.
     </ConfirmWithCalls>
   );
 }
@@ -89,17 +81,14 @@ function SignalDialog({ run, onClose }: DialogProps) {
   const [name, setName] = useState(awaited.length === 1 ? (awaited[0] ?? "") : "");
   const [draft, setDraft] = useState(() => freeDraft(null));
   const payload = freeValue(draft);
-  const send = useAction(
-    () => api.post(`runs/${run.id}/signals/${encodeURIComponent(name)}/`, payload),
-    "The signal was sent.",
-    onClose,
-  );
+  const send = () => api.post(`runs/${run.id}/signals/${encodeURIComponent(name)}/`, payload);
   return (
-    <FormDialog
+    <ActionDialog
       title="Send a signal"
       action="Send"
       ready={!!name && payload !== undefined}
-      mutation={send}
+      call={send}
+      done="The signal was sent."
       onClose={onClose}
     >
       <Autocomplete
@@ -115,23 +104,25 @@ function SignalDialog({ run, onClose }: DialogProps) {
         </Text>
         <FreeValueInput label="the details" draft={draft} onChange={setDraft} />
       </Box>
-    </FormDialog>
+    </ActionDialog>
   );
 }
 
 function KeepDialog({ run, onClose }: DialogProps) {
   const [name, setName] = useState(runTitle(run).slice(0, 200));
-  const keep = useAction(
-    async () =>
-      api.post(`flows/${run.flowId}/tests/`, {
-        ...(await api.get<RunScenario>(`runs/${run.id}/scenario/`)),
-        name: name.trim(),
-      }),
-    "The test is kept. It runs whenever the flow is saved.",
-    onClose,
-  );
+  const keep = async () => {
+    const scenario = await api.get<RunScenario>(`runs/${run.id}/scenario/`);
+    await api.post(`flows/${run.flowId}/tests/`, { ...scenario, name: name.trim() });
+  };
   return (
-    <FormDialog title="Keep as a test" action="Keep" ready={!!name.trim()} mutation={keep} onClose={onClose}>
+    <ActionDialog
+      title="Keep as a test"
+      action="Keep"
+      ready={!!name.trim()}
+      call={keep}
+      done="The test is kept. It runs whenever the flow is saved."
+      onClose={onClose}
+    >
       <TextInput
         label="Name of the test"
         description="It replays this run's input and answers, touches nothing, and says if the flow would now ask, send or end differently. Erasing the run removes it."
@@ -140,6 +131,6 @@ function KeepDialog({ run, onClose }: DialogProps) {
         value={name}
         onChange={(event) => setName(event.currentTarget.value)}
       />
-    </FormDialog>
+    </ActionDialog>
   );
 }

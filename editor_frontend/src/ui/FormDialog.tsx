@@ -1,5 +1,7 @@
-import { Button, Group, Modal, Stack } from "@mantine/core";
+import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { notifyDone } from "./notify";
 import { Failure } from "./States";
 
 interface Props {
@@ -39,5 +41,33 @@ export function FormDialog({ title, action, danger, ready = true, size, mutation
         </Stack>
       </form>
     </Modal>
+  );
+}
+
+export interface ActionProps extends Omit<Props, "mutation"> {
+  call: () => Promise<unknown>;
+  /** The notification that says it worked. */
+  done?: string;
+}
+
+/** A `FormDialog` that closes once its call has worked, for callers that need neither the reply nor the error. */
+export function ActionDialog({ call, done, ...dialog }: ActionProps) {
+  const mutation = useMutation({
+    mutationFn: call,
+    onSuccess: () => {
+      if (done) notifyDone(done);
+      dialog.onClose();
+    },
+    gcTime: 0, // the call may hold a password
+  });
+  return <FormDialog {...dialog} mutation={mutation} />;
+}
+
+/** Asks before something that cannot be taken back. */
+export function Confirm({ children, ...dialog }: ActionProps) {
+  return (
+    <ActionDialog danger {...dialog}>
+      <Text size="sm">{children}</Text>
+    </ActionDialog>
   );
 }

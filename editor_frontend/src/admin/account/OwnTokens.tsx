@@ -1,7 +1,8 @@
 import { Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { api } from "../../api/client";
+import { invalidate } from "../../api/queries";
 import type { CreatedToken } from "../../api/schema";
 import { Failure } from "../../ui/States";
 import { ShownOnce } from "../ShownOnce";
@@ -16,14 +17,13 @@ const LIFETIMES = [
 ];
 
 export function OwnTokens() {
-  const client = useQueryClient();
   const [name, setName] = useInputState("");
   const [days, setDays] = useInputState("90");
   const create = useMutation({
     mutationFn: () => api.post<CreatedToken>("tokens/", { name: name.trim(), expiresInDays: Number(days) || null }),
     onSuccess: () => {
       setName("");
-      return client.invalidateQueries({ queryKey: ["tokens"] });
+      return invalidate(["tokens"]);
     },
     gcTime: 0,
   });

@@ -1,27 +1,18 @@
 import { PasswordInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation } from "@tanstack/react-query";
 import { api } from "../../api/client";
-import { FormDialog } from "../../ui/FormDialog";
-import { notifyDone } from "../../ui/notify";
+import { ActionDialog } from "../../ui/FormDialog";
 
 export function PasswordDialog({ onClose }: { onClose: () => void }) {
   const [current, setCurrent] = useInputState("");
   const [next, setNext] = useInputState("");
-  const change = useMutation({
-    mutationFn: () => api.post("me/password/", { current, new: next }),
-    onSuccess: () => {
-      notifyDone("Your password is changed.");
-      onClose();
-    },
-    gcTime: 0,
-  });
   return (
-    <FormDialog
+    <ActionDialog
       title="Change your password"
       action="Change it"
       ready={!!current && !!next}
-      mutation={change}
+      call={() => api.post("me/password/", { current, new: next })}
+      done="Your password is changed."
       onClose={onClose}
     >
       <PasswordInput
@@ -32,6 +23,6 @@ export function PasswordDialog({ onClose }: { onClose: () => void }) {
         onChange={setCurrent}
       />
       <PasswordInput label="New password" autoComplete="new-password" value={next} onChange={setNext} />
-    </FormDialog>
+    </ActionDialog>
   );
 }

@@ -8,7 +8,7 @@ import { getAll, usePaged } from "../../api/paging";
 import { useDirectory } from "../../api/people";
 import type { Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
-import { FormDialog } from "../../ui/FormDialog";
+import { ActionDialog } from "../../ui/FormDialog";
 import { notifyFailure } from "../../ui/notify";
 import { ListTable, PagedList } from "../../ui/PagedList";
 import { Empty } from "../../ui/States";
@@ -77,21 +77,18 @@ function GroupDialog({ group, onClose }: { group?: Summary; onClose: () => void 
   const people = useDirectory().data?.people ?? [];
   const [name, setName] = useInputState(group?.name ?? "");
   const [members, setMembers] = useState(group?.members ?? []);
-  const save = useMutation({
-    mutationFn: async () => {
-      if (!group) return api.post("groups/", { name, members });
-      const current = (await getAll<Summary>("groups/")).find(({ id }) => id === group.id);
-      const changes = changesToSend(group, { members }, current);
-      return changes.members && api.patch(`groups/${group.id}/`, changes);
-    },
-    onSuccess: () => refreshPeople().then(onClose),
-  });
+  const save = async () => {
+    if (!group) return api.post("groups/", { name, members });
+    const current = (await getAll<Summary>("groups/")).find(({ id }) => id === group.id);
+    const changes = changesToSend(group, { members }, current);
+    return changes.members && api.patch(`groups/${group.id}/`, changes);
+  };
   return (
-    <FormDialog
+    <ActionDialog
       title={group ? `Change ${group.name}` : "New group"}
       action="Save"
       ready={!!name.trim()}
-      mutation={save}
+      call={() => save().then(refreshPeople)}
       onClose={onClose}
     >
       {!group && (
@@ -112,6 +109,6 @@ function GroupDialog({ group, onClose }: { group?: Summary; onClose: () => void 
         value={members}
         onChange={setMembers}
       />
-    </FormDialog>
+    </ActionDialog>
   );
 }

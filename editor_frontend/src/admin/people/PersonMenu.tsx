@@ -4,8 +4,8 @@ import { Ellipsis, KeyRound, Smartphone, Unlink, UserCheck, UserX } from "lucide
 import { useState } from "react";
 import { api } from "../../api/client";
 import type { Person, Schemas } from "../../api/schema";
+import { Confirm } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
-import { Confirm } from "../Confirm";
 import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
 import { RemoveDialog } from "./RemoveDialog";
@@ -25,12 +25,12 @@ export function PersonMenu({ person }: { person: Person }) {
     onError: notifyFailure,
     gcTime: 0,
   });
-  const done = async (call: Promise<unknown>, message: string) => {
-    await call;
-    await refreshPeople();
-    notifyDone(message);
-  };
-  const bringBack = () => done(api.patch(path, { active: true }), `${name} can log in again.`).catch(notifyFailure);
+  const bringBack = () =>
+    api
+      .patch(path, { active: true })
+      .then(refreshPeople)
+      .then(() => notifyDone(`${name} can log in again.`))
+      .catch(notifyFailure);
   const close = () => setAsking(undefined);
   return (
     <>
@@ -83,7 +83,8 @@ export function PersonMenu({ person }: { person: Person }) {
         <Confirm
           title={`Reset two-step login for ${name}?`}
           action="Reset it"
-          call={() => done(api.delete(`${path}totp/`), `Two-step login is off for ${name}.`)}
+          call={() => api.delete(`${path}totp/`).then(refreshPeople)}
+          done={`Two-step login is off for ${name}.`}
           onClose={close}
         >
           Be sure that it is really they who ask. Their logins end, and their password alone lets them in until they
@@ -94,7 +95,8 @@ export function PersonMenu({ person }: { person: Person }) {
         <Confirm
           title={`Unlink single sign-on for ${name}?`}
           action="Unlink"
-          call={() => done(api.delete(`${path}sign-on/`), `${name} is unlinked.`)}
+          call={() => api.delete(`${path}sign-on/`).then(refreshPeople)}
+          done={`${name} is unlinked.`}
           onClose={close}
         >
           Their logins end. The next person to sign on with their confirmed email address gets this account.

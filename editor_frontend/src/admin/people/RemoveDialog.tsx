@@ -1,13 +1,12 @@
 import { Anchor, Select, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
 import type { Person } from "../../api/schema";
 import { showList } from "../../flow/format";
-import { FormDialog } from "../../ui/FormDialog";
-import { notifyDone } from "../../ui/notify";
+import { ActionDialog } from "../../ui/FormDialog";
 import { Failure } from "../../ui/States";
 import { refreshPeople } from "./refresh";
 
@@ -23,27 +22,22 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
   const others = people.data?.filter((person) => person.active && person.name !== name) ?? [];
   const reports = others.filter((person) => person.manager === name).map((person) => person.name);
   const [successor, setSuccessor] = useState<string | null>(null);
-  const remove = useMutation({
-    mutationFn: async () => {
-      const reportsTo = successor && successor !== NOBODY ? successor : undefined;
-      await api.patch(`people/${encodeURIComponent(name)}/`, { active: false, reportsTo });
-      await refreshPeople();
-    },
-    onSuccess: () => {
-      notifyDone(`${name} is removed.`);
-      onClose();
-    },
-  });
+  const remove = async () => {
+    const reportsTo = successor && successor !== NOBODY ? successor : undefined;
+    await api.patch(`people/${encodeURIComponent(name)}/`, { active: false, reportsTo });
+    await refreshPeople();
+  };
   const chosen = others.find((person) => person.name === successor);
   const canAnswer = chosen?.roles.some((role) => role === "reviewer" || role === "admin");
   const managed = reports.length > MOST_NAMES ? `${reports.length} people` : showList(reports);
   return (
-    <FormDialog
+    <ActionDialog
       title={`Remove ${name}?`}
       action="Remove"
       danger
       ready={people.isSuccess && (!reports.length || successor !== null)}
-      mutation={remove}
+      call={remove}
+      done={`${name} is removed.`}
       onClose={onClose}
     >
       <Text size="sm">
@@ -72,6 +66,6 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
           New requests that need the manager&apos;s answer will fail until one can be asked.
         </Text>
       )}
-    </FormDialog>
+    </ActionDialog>
   );
 }

@@ -1,8 +1,5 @@
-import { queryClient } from "../../api/queries";
-
-const LISTS = ["people", "invitations", "groups", "tokens", "directory", "me"];
+import { invalidate } from "../../api/queries";
 
 /** A change of one person can show in all of these. */
-export async function refreshPeople(): Promise<void> {
-  await Promise.all(LISTS.map((key) => queryClient.invalidateQueries({ queryKey: [key] })));
-}
+export const refreshPeople = () =>
+  invalidate(["people"], ["invitations"], ["groups"], ["tokens"], ["directory"], ["me"]);

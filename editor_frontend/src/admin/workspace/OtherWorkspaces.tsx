@@ -1,10 +1,11 @@
 import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
 import { useMe } from "../../api/people";
+import { invalidate } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
@@ -58,7 +59,6 @@ export function OtherWorkspaces() {
 
 /** With no workspace given, it creates one too. */
 function FirstAdminDialog({ workspace, onClose }: { workspace?: Other; onClose: () => void }) {
-  const client = useQueryClient();
   const [name, setName] = useInputState(workspace?.name ?? "");
   const [timezone, setTimezone] = useState(useMe().workspace.timezone);
   const [adminName, setAdminName] = useInputState("");
@@ -70,7 +70,7 @@ function FirstAdminDialog({ workspace, onClose }: { workspace?: Other; onClose: 
       const { id } = workspace;
       return { id, invitation: await api.post<Schemas["SentInvitation"]>(`workspaces/${id}/invitation/`, admin) };
     },
-    onSuccess: () => client.invalidateQueries({ queryKey: ["workspaces"] }),
+    onSuccess: () => invalidate(["workspaces"]),
     gcTime: 0,
   });
   if (invite.data)

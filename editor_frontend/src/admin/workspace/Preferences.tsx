@@ -1,8 +1,9 @@
 import { Button, Stack, Switch, TextInput } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
 import { useMe } from "../../api/people";
+import { invalidate } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
@@ -10,7 +11,6 @@ import { Failure } from "../../ui/States";
 import { ZoneSelect } from "./ZoneSelect";
 
 export function Preferences() {
-  const client = useQueryClient();
   // Only what was touched is sent, so that a page left open undoes nobody else's change.
   const [changes, setChanges] = useState<Partial<Schemas["WorkspaceSummary"]>>({});
   const shown = { ...useMe().workspace, ...changes };
@@ -18,7 +18,7 @@ export function Preferences() {
   const save = useMutation({
     mutationFn: () => api.patch("workspace/", changes),
     onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: ["me"] });
+      await invalidate(["me"]);
       setChanges({});
       notifyDone("The settings are saved.");
     },

@@ -1,10 +1,11 @@
 import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { api, faultsOf } from "../../api/client";
 import { versionQuery } from "../../api/flows";
 import type { Fault } from "../../api/language";
 import { useMe } from "../../api/people";
+import { invalidate } from "../../api/queries";
 import type { Publication } from "../../api/schema";
 import { AskToPublish } from "../../approvals/AskToPublish";
 import { hasWarnings, publishPreviewQuery } from "../../changes/publishPreview";
@@ -27,7 +28,6 @@ interface Props {
 }
 
 export function PublishDialog({ flowId, version, faults: known, onClose, onPublished }: Props) {
-  const client = useQueryClient();
   const { secondPersonPublishes } = useMe().workspace;
   const definition = useQuery(versionQuery(flowId, version)).data?.definition;
   const previewing = useQuery(publishPreviewQuery("flow", flowId, version));
@@ -41,7 +41,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
       if (breaks.length > (preview?.breaks.length ?? 0)) breaks.forEach(notifyFailure);
       onPublished();
     },
-    onError: () => Promise.all([previewing.refetch(), client.invalidateQueries({ queryKey: ["flow", flowId] })]),
+    onError: () => Promise.all([previewing.refetch(), invalidate(["flow", flowId])]),
   });
   const refused = faultsOf(publish.error);
   const faults = refused.length ? refused : known;

@@ -40,7 +40,7 @@ export function useRestoring(flowId: string, draft: DraftState) {
       const flow = readFlow({ ...definition, version });
       draft.rebase({ version, flow }, flow);
       setAsking(undefined);
-      void refreshFlow(client, flowId);
+      void refreshFlow(flowId);
       notifyDone(`Version ${old.version} is restored, as version ${version}.`);
     },
     onError: (error) => asking ?? notifyFailure(error),

@@ -1,8 +1,9 @@
-import { type QueryClient, useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { ApiError, api, mayPass } from "../../api/client";
 import { versionQuery } from "../../api/flows";
 import type { JsonObject } from "../../api/json";
+import { invalidate } from "../../api/queries";
 import type { SavedVersion, Version } from "../../api/schema";
 import type { Flow } from "../../flow/model";
 import { writeFlow } from "../../flow/reading";
@@ -35,12 +36,8 @@ async function withLimit(flow: Flow): Promise<Flow> {
 
 const MAX_ATTEMPTS_KEPT = 10;
 
-export const refreshFlow = (client: QueryClient, flowId: string) =>
-  Promise.all(
-    [["versions", flowId], ["flow", flowId], ["flows"], ["tests", flowId]].map((queryKey) =>
-      client.invalidateQueries({ queryKey }),
-    ),
-  );
+export const refreshFlow = (flowId: string) =>
+  invalidate(["versions", flowId], ["flow", flowId], ["flows"], ["tests", flowId]);
 
 const conflictOf = (error: unknown) => (error instanceof ApiError && error.status === 409 ? error.problem : {});
 
@@ -100,7 +97,7 @@ export function useSaving(
     onSuccess(saved, { flow, thenPublish }) {
       if (!saved) return;
       draft.setBase({ version: saved.version, flow });
-      void refreshFlow(client, flowId);
+      void refreshFlow(flowId);
       const failed = saved.tests.filter((test) => !test.passed).map((test) => `“${test.name}”`);
       if (failed.length)
         notifyFailure(

@@ -1,15 +1,16 @@
 import { ActionIcon, Button, Stack, Text, Title } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient, type UseQueryResult } from "@tanstack/react-query";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { invalidate } from "../../api/queries";
 import type { FlowTest, TestReport, TestVerdict } from "../../api/schema";
 import { distinctTitle } from "../../flow/labels";
 import type { Flow } from "../../flow/model";
 import { findStep } from "../../flow/places";
 import { isHidden } from "../../runs/outline";
 import { showList } from "../../flow/format";
-import { FormDialog } from "../../ui/FormDialog";
+import { Confirm } from "../../ui/FormDialog";
 import { Pending } from "../../ui/States";
 import { savedTestsQuery } from "./tests";
 import { tally, Verdict } from "./Verdict";
@@ -38,16 +39,9 @@ function untestedInWords(flow: Flow, unvisited: string[]): string {
 }
 
 export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate }: Props) {
-  const client = useQueryClient();
   const tests = useQuery(savedTestsQuery(flowId)).data;
   const [removing, setRemoving] = useState<TestVerdict>();
-  const remove = useMutation({
-    mutationFn: () => api.delete(`flows/${flowId}/tests/${removing?.id}/`),
-    onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: ["tests", flowId] });
-      setRemoving(undefined);
-    },
-  });
+  const remove = () => api.delete(`flows/${flowId}/tests/${removing?.id}/`).then(() => invalidate(["tests", flowId]));
   if (!verdicts.data) return <Pending query={verdicts} />;
   const { results, unvisited } = verdicts.data;
   return (
@@ -103,15 +97,15 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
         })}
       </ul>
       {removing && (
-        <FormDialog
+        <Confirm
           title="Remove this test?"
           action="Remove"
-          danger
-          mutation={remove}
+
+          call={remove}
           onClose={() => setRemoving(undefined)}
         >
-          <Text size="sm">“{removing.name}” will no longer be checked.</Text>
-        </FormDialog>
+          “{removing.name}” will no longer be checked.
+        </Confirm>
       )}
     </Stack>
   );

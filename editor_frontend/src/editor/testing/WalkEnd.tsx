@@ -1,8 +1,9 @@
 import { Alert, Box, Button, Checkbox, Stack, Text, TextInput } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { CircleAlert, Flag } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { invalidate } from "../../api/queries";
 import type { FlowTest, WalkReport } from "../../api/schema";
 import { same } from "../../flow/tree";
 import { humanize } from "../../flow/format";
@@ -33,7 +34,6 @@ const hasOwnName = ({ name, expect }: FlowTest) => name !== endingInWords(Boolea
 
 /** How the walk ended, and the offer to keep it. */
 export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept }: Props) {
-  const client = useQueryClient();
   const { outcome, error, message, output } = report.events.findLast((event) => event.type === "run-ended") ?? {};
   const title = endingInWords(Boolean(error), outcome);
   const [typedName, setName] = useState<string>();
@@ -47,7 +47,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
       return outdated ? api.patch(`${path}${outdated.id}/`, test) : api.post(path, test);
     },
     onSuccess: async () => {
-      await client.invalidateQueries({ queryKey: ["tests", flowId] });
+      await invalidate(["tests", flowId]);
       onKept();
     },
   });

@@ -1,6 +1,6 @@
 import { Group, Modal, NativeSelect, Paper, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useState } from "react";
 import { ZoneSelect } from "../../admin/workspace/ZoneSelect";
 import { api, faultsOf, withQuery } from "../../api/client";
@@ -15,7 +15,7 @@ import { LOCALE } from "../../flow/format";
 import { Failure, Pending } from "../../ui/States";
 import { useEditor } from "../context";
 import { fromCron, MINUTES, MONTH_DAYS, REPEATS, type Rhythm, toCron, WEEKDAYS } from "./rhythm";
-import { type DialogProps, saveTrigger, showInZone, useTriggerCall } from "./triggers";
+import { refreshTriggers, saveTrigger, showInZone, type DialogProps } from "./triggers";
 
 export function ScheduleDialog(props: DialogProps) {
   const { flowId, trigger, onClose } = props;
@@ -26,11 +26,10 @@ export function ScheduleDialog(props: DialogProps) {
   const published = useQuery(flowQuery(flowId)).data?.form;
   const { saved } = useEditor();
   const fields = published ? published.input : (saved.input as Field[] | undefined);
-  const save = useTriggerCall(
-    flowId,
-    (input: JsonObject) => saveTrigger("schedule", props, { cron, timezone, input, locale: LOCALE }),
-    onClose,
-  );
+  const save = useMutation({
+    mutationFn: (input: JsonObject) => saveTrigger("schedule", props, { cron, timezone, input, locale: LOCALE }),
+    onSuccess: () => refreshTriggers(flowId).then(onClose),
+  });
   const faults = faultsOf(save.error);
   return (
     <Modal

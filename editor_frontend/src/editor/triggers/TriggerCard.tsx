@@ -1,14 +1,15 @@
 import { Alert, Anchor, Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
 import { useMe } from "../../api/people";
-import { FormDialog } from "../../ui/FormDialog";
+import { ActionDialog, Confirm } from "../../ui/FormDialog";
 import { plural } from "../../flow/format";
 import { Failure } from "../../ui/States";
 import { Time } from "../../ui/Time";
 import { Address } from "./Address";
-import { showInZone, type Trigger, useTriggerCall } from "./triggers";
+import { refreshTriggers, showInZone, type Trigger } from "./triggers";
 
 const TITLES = { webhook: "Webhook", schedule: "Schedule", form: "Public link" };
 const SMALL = { variant: "subtle", size: "compact-sm" };
@@ -26,9 +27,10 @@ export function TriggerCard({
   const isMine = useMe().name === setUpBy;
   const [asking, setAsking] = useState<"renew" | "delete">();
   const close = () => setAsking(undefined);
-  const pause = useTriggerCall(flowId, () => api.patch(`triggers/${id}/`, { paused: !paused }));
-  const renew = useTriggerCall(flowId, () => api.post(`triggers/${id}/renew/`), close);
-  const remove = useTriggerCall(flowId, () => api.delete(`triggers/${id}/`));
+  const refresh = () => refreshTriggers(flowId);
+  const pause = useMutation({ mutationFn: () => api.patch(`triggers/${id}/`, { paused: !paused }).then(refresh) });
+  const renew = () => api.post(`triggers/${id}/renew/`).then(refresh);
+  const remove = () => api.delete(`triggers/${id}/`).then(refresh);
   const renewal = isMine ? "New address" : "Take over";
   return (
     <Paper component="article" aria-label={TITLES[kind]} withBorder p="sm">
@@ -76,23 +78,23 @@ export function TriggerCard({
         )}
       </Stack>
       {asking === "renew" && (
-        <FormDialog title={renewal} action={isMine ? "Replace the address" : renewal} mutation={renew} onClose={close}>
+        <ActionDialog title={renewal} action={isMine ? "Replace the address" : renewal} call={renew} onClose={close}>
           <Text size="sm">
             {!isMine && "It will start runs with your rights, and count as you where a starter may not answer. "}
             {!schedule && "The present address stops working at once, so whoever uses it needs the new one."}
           </Text>
-        </FormDialog>
+        </ActionDialog>
       )}
       {asking === "delete" && (
-        <FormDialog
+        <Confirm
           title={`Delete the ${TITLES[kind].toLowerCase()}?`}
           action="Delete"
-          danger
-          mutation={remove}
+
+          call={remove}
           onClose={close}
         >
-          <Text size="sm">It starts no more runs. Those that it has started go on.</Text>
-        </FormDialog>
+          It starts no more runs. Those that it has started go on.
+        </Confirm>
       )}
     </Paper>
   );

@@ -1,5 +1,5 @@
 import { Button, Stack, Text, Title } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
@@ -8,7 +8,7 @@ import { Failure, Pending } from "../../ui/States";
 import { Address } from "./Address";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { TriggerCard } from "./TriggerCard";
-import { type Trigger, triggersQuery, useTriggerCall } from "./triggers";
+import { refreshTriggers, triggersQuery, type Trigger } from "./triggers";
 import { WebhookDialog } from "./WebhookDialog";
 
 const REFRESH_MS = 5_000;
@@ -21,7 +21,10 @@ const KINDS = [
 export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: boolean }) {
   const query = useQuery({ ...triggersQuery(flowId), refetchInterval: REFRESH_MS });
   const [editing, setEditing] = useState<{ kind: Trigger["kind"]; trigger?: Trigger }>();
-  const addForm = useTriggerCall(flowId, () => api.post(`flows/${flowId}/triggers/`, { kind: "form" }));
+  const addForm = useMutation({
+    mutationFn: () => api.post(`flows/${flowId}/triggers/`, { kind: "form" }),
+    onSuccess: () => refreshTriggers(flowId),
+  });
   const dialog = { flowId, trigger: editing?.trigger, onClose: () => setEditing(undefined) };
   return (
     <Stack p="md" gap="lg" component="section" aria-label="Triggers">

@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, TextInput } from "@mantine/core";
 import { useState } from "react";
-import { FormDialog } from "../../ui/FormDialog";
-import { type DialogProps, saveTrigger, useTriggerCall } from "./triggers";
+import { ActionDialog } from "../../ui/FormDialog";
+import { refreshTriggers, saveTrigger, type DialogProps } from "./triggers";
 
 const WAIT_SECONDS = 30;
 const KEYS = [
@@ -24,13 +24,13 @@ export function WebhookDialog(props: DialogProps) {
     keyField: keyIn === "field" ? key : null,
     waitSeconds: waits ? old?.waitSeconds || WAIT_SECONDS : 0,
   };
-  const save = useTriggerCall(flowId, () => saveTrigger("webhook", props, settings), onClose);
+  const save = () => saveTrigger("webhook", props, settings).then(() => refreshTriggers(flowId));
   return (
-    <FormDialog
+    <ActionDialog
       title={trigger ? "Change the webhook" : "Add a webhook"}
       action="Save the webhook"
       ready={(!signed || !!secret.trim() || !!old?.signed) && (!keyIn || !!key.trim())}
-      mutation={save}
+      call={save}
       onClose={onClose}
     >
       <Checkbox
@@ -70,6 +70,6 @@ export function WebhookDialog(props: DialogProps) {
         checked={waits}
         onChange={(event) => setWaits(event.currentTarget.checked)}
       />
-    </FormDialog>
+    </ActionDialog>
   );
 }

@@ -1,6 +1,7 @@
-import { queryOptions, useMutation, useQueryClient } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import { getAll } from "../../api/paging";
+import { invalidate } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { LOCALE } from "../../flow/format";
 import { changesToSend } from "../../ui/changes";
@@ -13,21 +14,7 @@ export const triggersQuery = (flowId: string) =>
     queryFn: ({ signal }) => getAll<Trigger>(`flows/${flowId}/triggers/`, signal),
   });
 
-/** A call after which the list is read again. */
-export function useTriggerCall<Given = void>(
-  flowId: string,
-  call: (given: Given) => Promise<unknown>,
-  done?: () => void,
-) {
-  const client = useQueryClient();
-  return useMutation({
-    mutationFn: call,
-    onSuccess: async () => {
-      await client.invalidateQueries(triggersQuery(flowId));
-      done?.();
-    },
-  });
-}
+export const refreshTriggers = (flowId: string) => invalidate(triggersQuery(flowId).queryKey);
 
 export interface DialogProps {
   flowId: string;
