@@ -5,9 +5,7 @@ from uuid import UUID
 
 from django.db.models import Count, QuerySet
 from django.http import FileResponse
-from django.urls import path
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
@@ -145,103 +143,90 @@ def _warnings(plan: Plan, lines: list[Line]) -> list[Misfit]:
     return [Misfit(row=row, message=message) for row, message in found[:_MISFITS_SHOWN]]
 
 
-class BatchPreviewView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: str, body: BatchFile) -> BatchPreview:
-        flow, plan = _plan(actor, id, body)
-        lines = without_rows_run_before(flow, plan.lines, plan.run_again, actor)
-        inputs = [line.input for line in lines if line.input is not None]
-        left_out = [(line, line.problem) for line in lines if line.problem]
-        misfits = [Misfit(row=line.row.number, message=problem) for line, problem in left_out if line.is_data]
-        earlier = (
-            flow.batches.filter(checksum=plan.file.sha256, sheet=plan.table.sheet)
-            .order_by("created_at")
-            .last()
-        )
-        return BatchPreview(
-            sheet=plan.table.sheet,
-            sheets=list(plan.table.sheets),
-            encoding=plan.table.encoding,
-            header_row=plan.table.header_row,
-            top_rows=[SheetRow(**choice) for choice in header_choices(plan.table.top_rows)],
-            headers=plan.table.headers,
-            fields=[
-                BatchField(
-                    name=field.name,
-                    label=field.label,
-                    required=field.required and field.default is None,
-                    fits_a_cell=fits_a_cell(field),
-                )
-                for field in plan.fields
-            ],
-            columns=plan.columns,
-            rows=sum(not plan.is_title(line) for line in lines),
-            fitting=len(inputs),
-            first_inputs=inputs[:_ROWS_SHOWN],
-            left_out=[
-                LeftOutRow(row=line.row.number, text=line.row.excerpt(), message=problem, remedy=line.remedy)
-                for line, problem in left_out
-            ],
-            misfits=misfits[:_MISFITS_SHOWN],
-            warnings=_warnings(plan, lines),
-            started_before=iso(earlier.created_at) if earlier else None,
-        )
+@endpoint("POST", "flows/<str:id>/batches/preview/")
+def preview_batch(actor: User, id: str, body: BatchFile) -> BatchPreview:
+    flow, plan = _plan(actor, id, body)
+    lines = without_rows_run_before(flow, plan.lines, plan.run_again, actor)
+    inputs = [line.input for line in lines if line.input is not None]
+    left_out = [(line, line.problem) for line in lines if line.problem]
+    misfits = [Misfit(row=line.row.number, message=problem) for line, problem in left_out if line.is_data]
+    earlier = (
+        flow.batches.filter(checksum=plan.file.sha256, sheet=plan.table.sheet).order_by("created_at").last()
+    )
+    return BatchPreview(
+        sheet=plan.table.sheet,
+        sheets=list(plan.table.sheets),
+        encoding=plan.table.encoding,
+        header_row=plan.table.header_row,
+        top_rows=[SheetRow(**choice) for choice in header_choices(plan.table.top_rows)],
+        headers=plan.table.headers,
+        fields=[
+            BatchField(
+                name=field.name,
+                label=field.label,
+                required=field.required and field.default is None,
+                fits_a_cell=fits_a_cell(field),
+            )
+            for field in plan.fields
+        ],
+        columns=plan.columns,
+        rows=sum(not plan.is_title(line) for line in lines),
+        fitting=len(inputs),
+        first_inputs=inputs[:_ROWS_SHOWN],
+        left_out=[
+            LeftOutRow(row=line.row.number, text=line.row.excerpt(), message=problem, remedy=line.remedy)
+            for line, problem in left_out
+        ],
+        misfits=misfits[:_MISFITS_SHOWN],
+        warnings=_warnings(plan, lines),
+        started_before=iso(earlier.created_at) if earlier else None,
+    )
 
 
-class BatchesView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[BatchSummary]:
-        batches = _visible(actor).filter(flow=find_flow(actor, id, Permission.START_FLOWS))
-        return paginate(request, query, batches, ["-created_at", "id"], _summary)
-
-    @endpoint(201)
-    def post(self, actor: User, id: str, body: NewBatch) -> BatchSummary:
-        flow, plan = _plan(actor, id, body)
-        return _summary(actions.start_batch(flow, plan, skip_misfits=body.skip_misfits, actor=actor))
+@endpoint("GET", "flows/<str:id>/batches/")
+def list_batches(request: Request, actor: User, id: str, query: PageQuery) -> Page[BatchSummary]:
+    batches = _visible(actor).filter(flow=find_flow(actor, id, Permission.START_FLOWS))
+    return paginate(request, query, batches, ["-created_at", "id"], _summary)
 
 
-class BatchView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> BatchSummary:
-        return _summary(_find(actor, id))
+@endpoint("POST", "flows/<str:id>/batches/", 201)
+def create_batch(actor: User, id: str, body: NewBatch) -> BatchSummary:
+    flow, plan = _plan(actor, id, body)
+    return _summary(actions.start_batch(flow, plan, skip_misfits=body.skip_misfits, actor=actor))
 
 
-class BatchStopView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID) -> BatchSummary:
-        batch = _find_manageable(actor, id)
-        actions.stop_batch(batch, actor=actor)
-        return _summary(batch)
+@endpoint("GET", "batches/<uuid:id>/")
+def get_batch(actor: User, id: UUID) -> BatchSummary:
+    return _summary(_find(actor, id))
 
 
-class BatchCancelView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID) -> BatchSummary:
-        """Stops the batch, and cancels its waiting runs for a few seconds. Repeat it while any wait."""
-        batch = _find_manageable(actor, id)
-        cancel_waiting_runs(batch, actor=actor)
-        return _summary(batch)
+@endpoint("POST", "batches/<uuid:id>/stop/")
+def stop(actor: User, id: UUID) -> BatchSummary:
+    batch = _find_manageable(actor, id)
+    actions.stop_batch(batch, actor=actor)
+    return _summary(batch)
 
 
-class BatchResultsView(APIView):
-    @endpoint(responses={(200, "application/octet-stream"): {"type": "string", "format": "binary"}})
-    def get(self, actor: User, id: UUID, query: ResultsQuery) -> FileResponse:
-        batch = _find(actor, id)
-        write, media_type = writing.FORMATS[query.format]
-        table = results_of(batch, with_errors=may(actor, Permission.READ_RUNS))
-        try:
-            content = run_isolated_sync(write, *table, seconds=MAX_FILE_SECONDS)
-        except ValueError as error:
-            raise Problem(422, str(error)) from None
-        name = f"{PurePath(batch.file_name).stem} results.{query.format}"
-        return FileResponse(BytesIO(content), as_attachment=True, filename=name, content_type=media_type)
+@endpoint("POST", "batches/<uuid:id>/cancel/")
+def cancel(actor: User, id: UUID) -> BatchSummary:
+    """Stops the batch, and cancels its waiting runs for a few seconds. Repeat it while any wait."""
+    batch = _find_manageable(actor, id)
+    cancel_waiting_runs(batch, actor=actor)
+    return _summary(batch)
 
 
-urlpatterns = [
-    path("flows/<str:id>/batches/", BatchesView.as_view()),
-    path("flows/<str:id>/batches/preview/", BatchPreviewView.as_view()),
-    path("batches/<uuid:id>/", BatchView.as_view()),
-    path("batches/<uuid:id>/stop/", BatchStopView.as_view()),
-    path("batches/<uuid:id>/cancel/", BatchCancelView.as_view()),
-    path("batches/<uuid:id>/results/", BatchResultsView.as_view()),
-]
+@endpoint(
+    "GET",
+    "batches/<uuid:id>/results/",
+    responses={(200, "application/octet-stream"): {"type": "string", "format": "binary"}},
+)
+def download_results(actor: User, id: UUID, query: ResultsQuery) -> FileResponse:
+    batch = _find(actor, id)
+    write, media_type = writing.FORMATS[query.format]
+    table = results_of(batch, with_errors=may(actor, Permission.READ_RUNS))
+    try:
+        content = run_isolated_sync(write, *table, seconds=MAX_FILE_SECONDS)
+    except ValueError as error:
+        raise Problem(422, str(error)) from None
+    name = f"{PurePath(batch.file_name).stem} results.{query.format}"
+    return FileResponse(BytesIO(content), as_attachment=True, filename=name, content_type=media_type)

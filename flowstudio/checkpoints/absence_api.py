@@ -1,5 +1,3 @@
-from rest_framework.views import APIView
-
 from flowstudio.checkpoints import absences
 from flowstudio.checkpoints.models import Absence
 from flowstudio.checkpoints.roster import Roster
@@ -33,23 +31,24 @@ class Absences(Reply):
     reviewers: list[str]  # who can stand in
 
 
-class AwayView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Absences:
-        require(actor, Permission.ANSWER_CARDS)
-        return _show(actor)
+@endpoint("GET", "away/")
+def list_absences(actor: User) -> Absences:
+    require(actor, Permission.ANSWER_CARDS)
+    return _show(actor)
 
-    @endpoint()
-    def post(self, actor: User, body: NewAbsence) -> Absences:
-        person, until = _subject(actor, body.person), parse_date(body.until, actor.workspace.zone)
-        if until is None:
-            raise Problem(422, "“until” must be a date, such as 2027-03-15, or a date with a time.")
-        absences.go_away(person, to_ms(until), body.stand_in, actor=actor)
-        return _show(actor)
 
-    @endpoint(204)
-    def delete(self, actor: User, query: WhoseAbsence) -> None:
-        absences.come_back(_subject(actor, query.person), actor=actor)
+@endpoint("POST", "away/")
+def go_away(actor: User, body: NewAbsence) -> Absences:
+    person, until = _subject(actor, body.person), parse_date(body.until, actor.workspace.zone)
+    if until is None:
+        raise Problem(422, "“until” must be a date, such as 2027-03-15, or a date with a time.")
+    absences.go_away(person, to_ms(until), body.stand_in, actor=actor)
+    return _show(actor)
+
+
+@endpoint("DELETE", "away/", 204)
+def come_back(actor: User, query: WhoseAbsence) -> None:
+    absences.come_back(_subject(actor, query.person), actor=actor)
 
 
 def _subject(actor: User, login: str | None) -> User:

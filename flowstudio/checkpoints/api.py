@@ -1,11 +1,9 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.urls import path
 from pydantic import Field
-from rest_framework.views import APIView
 
-from flowstudio.checkpoints import absence_api, lists_api, reassigning
+from flowstudio.checkpoints import reassigning
 from flowstudio.checkpoints.actions import add_comment, answer_card
 from flowstudio.checkpoints.models import with_runs
 from flowstudio.checkpoints.reviewer import Reviewer
@@ -56,60 +54,52 @@ class Candidates(Reply):
     people: list[str]
 
 
-class OneCardView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> CardView:
-        return _show(actor, id)
+@endpoint("GET", "checkpoints/<uuid:id>/")
+def get_card(actor: User, id: UUID) -> CardView:
+    return _show(actor, id)
 
 
-class AnswerView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID, body: NewAnswer) -> CardView:
-        card = answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
-        return show_card(Reviewer(actor), card)
+@endpoint("POST", "checkpoints/<uuid:id>/answer/")
+def answer(actor: User, id: UUID, body: NewAnswer) -> CardView:
+    card = answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
+    return show_card(Reviewer(actor), card)
 
 
-class AnswersView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: NewAnswers) -> AnswerResults:
-        """Each card is answered or refused by itself."""
-        ids, refusals = list(dict.fromkeys(body.ids)), dict[UUID, tuple[int, str | None]]()
-        for id in ids:
-            try:
-                answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
-            except Problem as problem:
-                refusals[id] = problem.status, problem.detail
-            except FaultsError as error:
-                refusals[id] = 422, str(error)
-        reviewer, results = Reviewer(actor), []
-        cards = {
-            card.id: card for card in show_cards(reviewer, with_runs(reviewer.cards()).filter(id__in=ids))
-        }
-        for id in ids:
-            status, detail = refusals.get(id, (200, None))
-            results.append(AnswerResult(id=id, status=status, detail=detail, card=cards.get(id)))
-        return AnswerResults(results=results)
+@endpoint("POST", "checkpoints/answers/")
+def answer_many(actor: User, body: NewAnswers) -> AnswerResults:
+    """Each card is answered or refused by itself."""
+    ids, refusals = list(dict.fromkeys(body.ids)), dict[UUID, tuple[int, str | None]]()
+    for id in ids:
+        try:
+            answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
+        except Problem as problem:
+            refusals[id] = problem.status, problem.detail
+        except FaultsError as error:
+            refusals[id] = 422, str(error)
+    reviewer, results = Reviewer(actor), []
+    cards = {card.id: card for card in show_cards(reviewer, with_runs(reviewer.cards()).filter(id__in=ids))}
+    for id in ids:
+        status, detail = refusals.get(id, (200, None))
+        results.append(AnswerResult(id=id, status=status, detail=detail, card=cards.get(id)))
+    return AnswerResults(results=results)
 
 
-class CommentsView(APIView):
-    @endpoint(201)
-    def post(self, actor: User, id: UUID, body: NewComment) -> CardView:
-        if (text := _written(body.text)) is None:
-            raise Problem(422, "A comment must not be blank.")
-        add_comment(id, text, actor=actor)
-        return _show(actor, id)
+@endpoint("POST", "checkpoints/<uuid:id>/comments/", 201)
+def comment(actor: User, id: UUID, body: NewComment) -> CardView:
+    if (text := _written(body.text)) is None:
+        raise Problem(422, "A comment must not be blank.")
+    add_comment(id, text, actor=actor)
+    return _show(actor, id)
 
 
-class ReassignView(APIView):
-    @endpoint(204)
-    def post(self, actor: User, id: UUID, body: Reassignment) -> None:
-        reassigning.reassign_card(id, body.people, body.groups, actor=actor, comment=_written(body.comment))
+@endpoint("POST", "checkpoints/<uuid:id>/reassign/", 204)
+def reassign(actor: User, id: UUID, body: Reassignment) -> None:
+    reassigning.reassign_card(id, body.people, body.groups, actor=actor, comment=_written(body.comment))
 
 
-class CandidatesView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> Candidates:
-        return Candidates(people=reassigning.candidates(actor, id))
+@endpoint("GET", "checkpoints/<uuid:id>/candidates/")
+def list_candidates(actor: User, id: UUID) -> Candidates:
+    return Candidates(people=reassigning.candidates(actor, id))
 
 
 def _show(actor: User, card_id: UUID) -> CardView:
@@ -119,16 +109,3 @@ def _show(actor: User, card_id: UUID) -> CardView:
 
 def _written(text: str | None) -> str | None:
     return (text or "").strip() or None
-
-
-urlpatterns = [
-    path("checkpoints/", lists_api.CardsView.as_view()),
-    path("checkpoints/answers/", AnswersView.as_view()),
-    path("checkpoints/<uuid:id>/", OneCardView.as_view()),
-    path("checkpoints/<uuid:id>/answer/", AnswerView.as_view()),
-    path("checkpoints/<uuid:id>/comments/", CommentsView.as_view()),
-    path("checkpoints/<uuid:id>/reassign/", ReassignView.as_view()),
-    path("checkpoints/<uuid:id>/candidates/", CandidatesView.as_view()),
-    path("open-cards/", lists_api.OpenCardsView.as_view()),
-    path("away/", absence_api.AwayView.as_view()),
-]

@@ -7,7 +7,6 @@ from uuid import UUID
 from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Coalesce
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.checkpoints.models import Answer, Checkpoint, with_runs
 from flowstudio.checkpoints.reviewer import Reviewer, Standing, cards_of
@@ -80,40 +79,38 @@ class _Listing:
         return _QUEUE if self.status == "open" else [f"-{key}" for key in _QUEUE]
 
 
-class CardsView(APIView):
-    @endpoint(operation_id="checkpoints_list")
-    def get(self, request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
-        reviewer = Reviewer(actor)
-        listing = _Listing(query.status, query.mine, query.order, query.limit)
-        wanted = (listing, reviewer.standing, query.flow, query.run)
-        if query.cursor or query.q:
-            cards = _filtered(_listed(*wanted), None, query.q)
-            page = paginate(request, query, cards, listing.columns, lambda card: card)
-        else:
-            page = page_of(request, query, _first_page(*wanted), listing.columns, lambda card: card)
-        return Page(results=show_cards(reviewer, page.results), next=page.next)
+@endpoint("GET", "checkpoints/", operation_id="checkpoints_list")
+def list_cards(request: Request, actor: User, query: CardsQuery) -> Page[CardView]:
+    reviewer = Reviewer(actor)
+    listing = _Listing(query.status, query.mine, query.order, query.limit)
+    wanted = (listing, reviewer.standing, query.flow, query.run)
+    if query.cursor or query.q:
+        cards = _filtered(_listed(*wanted), None, query.q)
+        page = paginate(request, query, cards, listing.columns, lambda card: card)
+    else:
+        page = page_of(request, query, _first_page(*wanted), listing.columns, lambda card: card)
+    return Page(results=show_cards(reviewer, page.results), next=page.next)
 
 
-class OpenCardsView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: OpenCardsQuery) -> OpenCards:
-        require(actor, Permission.MANAGE_PEOPLE)
-        roster = Roster(actor.workspace_id)
-        stranded = set(roster.stranded())
-        ours = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
-        cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query.flow, query.q), "due_at")
-        cards = cards.filter(id__in=stranded) if query.stranded else cards
-        page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
-        audiences = roster.audiences(card.id for card in page.results)
-        results = [
-            OpenCard(
-                **heading_of(card),
-                **describe_audience(roster, audiences[card.id]),
-                stranded=card.id in stranded,
-            )
-            for card in page.results
-        ]
-        return OpenCards(results=results, next=page.next, stranded=len(stranded))
+@endpoint("GET", "open-cards/")
+def list_open_cards(request: Request, actor: User, query: OpenCardsQuery) -> OpenCards:
+    require(actor, Permission.MANAGE_PEOPLE)
+    roster = Roster(actor.workspace_id)
+    stranded = set(roster.stranded())
+    ours = Checkpoint.objects.filter(workspace_id=actor.workspace_id)
+    cards = _with_rank(_filtered(with_runs(ours.filter(status="open")), query.flow, query.q), "due_at")
+    cards = cards.filter(id__in=stranded) if query.stranded else cards
+    page = paginate(request, query, cards, ["rank", *_QUEUE], lambda card: card)
+    audiences = roster.audiences(card.id for card in page.results)
+    results = [
+        OpenCard(
+            **heading_of(card),
+            **describe_audience(roster, audiences[card.id]),
+            stranded=card.id in stranded,
+        )
+        for card in page.results
+    ]
+    return OpenCards(results=results, next=page.next, stranded=len(stranded))
 
 
 def _listed(

@@ -1,7 +1,5 @@
 from django.http import Http404
-from django.urls import path
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.connections import actions
 from flowstudio.connections.models import Connection
@@ -27,72 +25,70 @@ from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
 
 
-class ConnectionsView(APIView):
-    @endpoint(operation_id="connections_list")
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[ConnectionSummary]:
-        require(actor, Permission.READ_FLOWS)
-        whole = may(actor, Permission.MANAGE_CONNECTIONS)
-        rows = Connection.objects.filter(workspace_id=actor.workspace_id)
-        rows = rows.select_related("toolset").defer("toolset__declarations")
-        return paginate(request, query, rows, ["name"], lambda row: summary_of(row, whole=whole))
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewConnection) -> SavedConnection:
-        require(actor, Permission.MANAGE_CONNECTIONS)
-        row = actions.add_connection(
-            body.name,
-            body.kind,
-            body.settings or {},
-            body.secrets or {},
-            limits=_limits(body),
-            description=_description(actor, body),
-            actor=actor,
-        )
-        return saved_as(row, body)
+@endpoint("GET", "connections/", operation_id="connections_list")
+def list_connections(request: Request, actor: User, query: PageQuery) -> Page[ConnectionSummary]:
+    require(actor, Permission.READ_FLOWS)
+    whole = may(actor, Permission.MANAGE_CONNECTIONS)
+    rows = Connection.objects.filter(workspace_id=actor.workspace_id)
+    rows = rows.select_related("toolset").defer("toolset__declarations")
+    return paginate(request, query, rows, ["name"], lambda row: summary_of(row, whole=whole))
 
 
-class ConnectionView(APIView):
-    @endpoint()
-    def get(self, actor: User, name: str) -> ConnectionSummary:
-        return summary_of(find_managed(actor, name))
-
-    @endpoint()
-    def patch(self, actor: User, name: str, body: ConnectionChange) -> SavedConnection:
-        """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
-        row = actions.change_connection(
-            find_managed(actor, name),
-            settings=body.settings,
-            secrets=body.secrets,
-            limits=_limits(body),
-            description=_description(actor, body),
-            actor=actor,
-        )
-        return saved_as(row, body)
-
-    @endpoint(204)
-    def delete(self, actor: User, name: str) -> None:
-        actions.delete_connection(find_managed(actor, name), actor=actor)
+@endpoint("POST", "connections/", 201)
+def add_connection(actor: User, body: NewConnection) -> SavedConnection:
+    require(actor, Permission.MANAGE_CONNECTIONS)
+    row = actions.add_connection(
+        body.name,
+        body.kind,
+        body.settings or {},
+        body.secrets or {},
+        limits=_limits(body),
+        description=_description(actor, body),
+        actor=actor,
+    )
+    return saved_as(row, body)
 
 
-class TestView(APIView):
-    @endpoint()
-    def post(self, actor: User, name: str) -> ConnectionTest:
-        ok, message = actions.check_connection(find_managed(actor, name))
-        return ConnectionTest(ok=ok, message=message)
+@endpoint("GET", "connections/<str:name>/")
+def get_connection(actor: User, name: str) -> ConnectionSummary:
+    return summary_of(find_managed(actor, name))
 
 
-class RefreshView(APIView):
-    @endpoint()
-    def post(self, actor: User, name: str) -> ConnectionSummary:
-        """Reads its tools again, from its server or from its description's address."""
-        return summary_of(actions.refresh_tools(find_managed(actor, name), actor=actor))
+@endpoint("PATCH", "connections/<str:name>/")
+def change_connection(actor: User, name: str, body: ConnectionChange) -> SavedConnection:
+    """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
+    row = actions.change_connection(
+        find_managed(actor, name),
+        settings=body.settings,
+        secrets=body.secrets,
+        limits=_limits(body),
+        description=_description(actor, body),
+        actor=actor,
+    )
+    return saved_as(row, body)
 
 
-class KindsView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Page[ConnectionKind]:
-        require(actor, Permission.READ_FLOWS)
-        return Page(results=list_kinds(), next=None)
+@endpoint("DELETE", "connections/<str:name>/", 204)
+def delete_connection(actor: User, name: str) -> None:
+    actions.delete_connection(find_managed(actor, name), actor=actor)
+
+
+@endpoint("POST", "connections/<str:name>/test/")
+def check_connection(actor: User, name: str) -> ConnectionTest:
+    ok, message = actions.check_connection(find_managed(actor, name))
+    return ConnectionTest(ok=ok, message=message)
+
+
+@endpoint("POST", "connections/<str:name>/refresh/")
+def refresh_tools(actor: User, name: str) -> ConnectionSummary:
+    """Reads its tools again, from its server or from its description's address."""
+    return summary_of(actions.refresh_tools(find_managed(actor, name), actor=actor))
+
+
+@endpoint("GET", "connection-kinds/")
+def list_connection_kinds(actor: User) -> Page[ConnectionKind]:
+    require(actor, Permission.READ_FLOWS)
+    return Page(results=list_kinds(), next=None)
 
 
 def find_managed(actor: User, name: str) -> Connection:
@@ -118,12 +114,3 @@ def _description(actor: User, body: ConnectionChange) -> bytes | None:
         raise Problem(422, f"The description is larger than {MAX_JSON_BYTES // MEGABYTE} MB.")
     with file.content.open("rb") as content:
         return bytes(content.read())
-
-
-urlpatterns = [
-    path("connections/", ConnectionsView.as_view()),
-    path("connections/<str:name>/", ConnectionView.as_view()),
-    path("connections/<str:name>/test/", TestView.as_view()),
-    path("connections/<str:name>/refresh/", RefreshView.as_view()),
-    path("connection-kinds/", KindsView.as_view()),
-]

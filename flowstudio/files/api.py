@@ -1,7 +1,6 @@
 from uuid import UUID
 
 from django.http import FileResponse, Http404, HttpResponse
-from django.urls import path
 from pydantic import Field
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
@@ -36,46 +35,44 @@ class PreviewQuery(Query):
     page: int = Field(default=1, ge=1, le=1_000_000)
 
 
-class FilesView(APIView):
+class _UploadView(APIView):
     parser_classes = [MultiPartParser]
 
-    @endpoint(201, request={"multipart/form-data": _UPLOAD})
-    def post(self, request: Request, actor: User) -> FileSummary:
-        uploads = request.FILES.getlist("file")
-        if len(uploads) != 1:
-            raise Problem(422, "Send one file, with its name, in a form field called “file”.")
-        return _summary(upload_file(uploads[0], actor=actor))
+
+@endpoint("POST", "files/", 201, request={"multipart/form-data": _UPLOAD}, base=_UploadView)
+def upload(request: Request, actor: User) -> FileSummary:
+    uploads = request.FILES.getlist("file")
+    if len(uploads) != 1:
+        raise Problem(422, "Send one file, with its name, in a form field called “file”.")
+    return _summary(upload_file(uploads[0], actor=actor))
 
 
-class FileView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> FileSummary:
-        return _summary(_find(actor, id))
+@endpoint("GET", "files/<uuid:id>/")
+def get_file(actor: User, id: UUID) -> FileSummary:
+    return _summary(_find(actor, id))
 
 
-class ContentView(APIView):
-    @endpoint(responses={(200, "application/octet-stream"): _BINARY})
-    def get(self, actor: User, id: UUID) -> FileResponse:
-        file = _find(actor, id)
-        try:
-            content = file.content.open("rb")
-        except FileNotFoundError:
-            raise Problem(410, "This file's content is no longer stored.") from None
-        return FileResponse(
-            content,
-            as_attachment=True,
-            filename=file.name,
-            content_type="application/octet-stream",
-            headers=_SANDBOX,
-        )
+@endpoint("GET", "files/<uuid:id>/content/", responses={(200, "application/octet-stream"): _BINARY})
+def download(actor: User, id: UUID) -> FileResponse:
+    file = _find(actor, id)
+    try:
+        content = file.content.open("rb")
+    except FileNotFoundError:
+        raise Problem(410, "This file's content is no longer stored.") from None
+    return FileResponse(
+        content,
+        as_attachment=True,
+        filename=file.name,
+        content_type="application/octet-stream",
+        headers=_SANDBOX,
+    )
 
 
-class PreviewView(APIView):
-    @endpoint(responses={(200, "image/*"): _BINARY})
-    def get(self, actor: User, id: UUID, query: PreviewQuery) -> HttpResponse:
-        shown = preview(_find(actor, id), query.page)
-        headers = _SANDBOX | {"Flowstudio-Pages": str(shown.pages)}
-        return HttpResponse(shown.content, content_type=shown.media_type, headers=headers)
+@endpoint("GET", "files/<uuid:id>/preview/", responses={(200, "image/*"): _BINARY})
+def get_preview(actor: User, id: UUID, query: PreviewQuery) -> HttpResponse:
+    shown = preview(_find(actor, id), query.page)
+    headers = _SANDBOX | {"Flowstudio-Pages": str(shown.pages)}
+    return HttpResponse(shown.content, content_type=shown.media_type, headers=headers)
 
 
 def _find(actor: User, file_id: UUID) -> File:
@@ -87,11 +84,3 @@ def _find(actor: User, file_id: UUID) -> File:
 
 def _summary(file: File) -> FileSummary:
     return FileSummary(id=file.id, name=file.name, size=file.size, media_type=file.media_type)
-
-
-urlpatterns = [
-    path("files/", FilesView.as_view()),
-    path("files/<uuid:id>/", FileView.as_view()),
-    path("files/<uuid:id>/content/", ContentView.as_view()),
-    path("files/<uuid:id>/preview/", PreviewView.as_view()),
-]

@@ -2,9 +2,7 @@ from typing import Literal
 
 from django.db.models import F
 from django.db.models.functions import Coalesce
-from django.urls import path
 from pydantic import Field
-from rest_framework.views import APIView
 
 from flowstudio.language.moments import iso
 from flowstudio.notices.actions import dismiss
@@ -43,17 +41,15 @@ class Dismissal(Body):
     seen: list[SeenNotice] = Field(max_length=MAX_NOTICES_SHOWN)
 
 
-class NoticesView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Notices:
-        return _unread(actor)
+@endpoint("GET", "notices/")
+def list_notices(actor: User) -> Notices:
+    return _unread(actor)
 
 
-class DismissView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: Dismissal) -> Notices:
-        dismiss(actor, {notice.id: notice.count for notice in body.seen})
-        return _unread(actor)
+@endpoint("POST", "notices/dismiss/")
+def dismiss_notices(actor: User, body: Dismissal) -> Notices:
+    dismiss(actor, {notice.id: notice.count for notice in body.seen})
+    return _unread(actor)
 
 
 def _unread(person: User) -> Notices:
@@ -82,6 +78,3 @@ def _unread(person: User) -> Notices:
         for notice in notices
     ]
     return Notices(results=results, next=None)
-
-
-urlpatterns = [path("notices/", NoticesView.as_view()), path("notices/dismiss/", DismissView.as_view())]

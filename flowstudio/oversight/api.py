@@ -1,9 +1,7 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.urls import path
 from pydantic import Field
-from rest_framework.views import APIView
 
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.flows.lookup import find_flow
@@ -52,70 +50,58 @@ class RetentionRule(Reply):
     due: int  # how many runs are older than that, or than the `days` asked about, and not yet erased
 
 
-class DashboardView(APIView):
-    @endpoint()
-    def get(self, actor: User, query: DashboardQuery) -> Dashboard:
-        require(actor, Permission.READ_RUNS)
-        flow = find_flow(actor, query.flow, Permission.READ_RUNS) if query.flow else None
-        return dashboard(actor, query.days, flow)
+@endpoint("GET", "dashboard/")
+def get_dashboard(actor: User, query: DashboardQuery) -> Dashboard:
+    require(actor, Permission.READ_RUNS)
+    flow = find_flow(actor, query.flow, Permission.READ_RUNS) if query.flow else None
+    return dashboard(actor, query.days, flow)
 
 
-class ReportView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> RunReport:
-        return report_on(actor, find_run(actor, id, Permission.READ_RUNS).id)
+@endpoint("GET", "runs/<uuid:id>/report/")
+def get_report(actor: User, id: UUID) -> RunReport:
+    return report_on(actor, find_run(actor, id, Permission.READ_RUNS).id)
 
 
-class CallsView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> RunCalls:
-        """What became of each call that may have changed something outside, in the run and its retries."""
-        run = find_run(actor, id, Permission.START_FLOWS)
-        calls = calls_of(run)
-        runs = linked_runs(run)
-        expired = Checkpoint.objects.filter(run__in=runs, status="expired").values_list("label", flat=True)
-        return RunCalls(
-            results=[summarize_call(call, id) for call in calls],
-            gap=gap_in_history(calls, runs[-1]),
-            unanswered=sorted(set(expired)),
-        )
+@endpoint("GET", "runs/<uuid:id>/calls/")
+def list_calls(actor: User, id: UUID) -> RunCalls:
+    """What became of each call that may have changed something outside, in the run and its retries."""
+    run = find_run(actor, id, Permission.START_FLOWS)
+    calls = calls_of(run)
+    runs = linked_runs(run)
+    expired = Checkpoint.objects.filter(run__in=runs, status="expired").values_list("label", flat=True)
+    return RunCalls(
+        results=[summarize_call(call, id) for call in calls],
+        gap=gap_in_history(calls, runs[-1]),
+        unanswered=sorted(set(expired)),
+    )
 
 
-class EraseView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> ErasurePlan:
-        return plan_erasure(find_run(actor, id, Permission.ERASE_RUNS))
-
-    @endpoint()
-    def post(self, actor: User, id: UUID, body: Erasure) -> ErasedRun:
-        run = find_run(actor, id, Permission.ERASE_RUNS)
-        plan = erase_with_retries(run.id, actor=actor, reason=body.reason)
-        return ErasedRun(**dict(show_run(actor, id)[1]), erasure=plan)
+@endpoint("GET", "runs/<uuid:id>/erase/")
+def preview_erasure(actor: User, id: UUID) -> ErasurePlan:
+    return plan_erasure(find_run(actor, id, Permission.ERASE_RUNS))
 
 
-class RetentionView(APIView):
-    @endpoint()
-    def get(self, actor: User, query: RetentionQuery) -> RetentionRule:
-        require(actor, Permission.READ_AUDIT)
-        return _rule(actor.workspace_id, query.days)
+@endpoint("POST", "runs/<uuid:id>/erase/")
+def erase_run(actor: User, id: UUID, body: Erasure) -> ErasedRun:
+    run = find_run(actor, id, Permission.ERASE_RUNS)
+    plan = erase_with_retries(run.id, actor=actor, reason=body.reason)
+    return ErasedRun(**dict(show_run(actor, id)[1]), erasure=plan)
 
-    @endpoint()
-    def patch(self, actor: User, body: NewRetention) -> RetentionRule:
-        require(actor, Permission.ERASE_RUNS)
-        retention.set_retention(body.days, actor=actor)
-        return _rule(actor.workspace_id, None)
+
+@endpoint("GET", "retention/")
+def get_retention(actor: User, query: RetentionQuery) -> RetentionRule:
+    require(actor, Permission.READ_AUDIT)
+    return _rule(actor.workspace_id, query.days)
+
+
+@endpoint("PATCH", "retention/")
+def change_retention(actor: User, body: NewRetention) -> RetentionRule:
+    require(actor, Permission.ERASE_RUNS)
+    retention.set_retention(body.days, actor=actor)
+    return _rule(actor.workspace_id, None)
 
 
 def _rule(workspace_id: int, asked: int | None) -> RetentionRule:
     kept = retention.days_kept(workspace_id)
     days = asked or kept
     return RetentionRule(days=kept, due=retention.runs_older_than(workspace_id, days).count() if days else 0)
-
-
-urlpatterns = [
-    path("dashboard/", DashboardView.as_view()),
-    path("retention/", RetentionView.as_view()),
-    path("runs/<uuid:id>/report/", ReportView.as_view()),
-    path("runs/<uuid:id>/calls/", CallsView.as_view()),
-    path("runs/<uuid:id>/erase/", EraseView.as_view()),
-]

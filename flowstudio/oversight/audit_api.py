@@ -8,9 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import DatabaseError, transaction
 from django.http import StreamingHttpResponse
-from django.urls import path
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.audit.actions import record
 from flowstudio.audit.export import as_csv, as_json_lines
@@ -70,76 +68,75 @@ class Verification(Reply):
     checked: dict[str, int]
 
 
-class AuditView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: AuditQuery) -> Page[AuditEntry]:
-        """Newest first."""
-        require(actor, Permission.READ_AUDIT)
-        up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
-        names = _flow_names(actor)
-        found = find_any(actor.workspace_id, _filters(actor, query, names), up_to=up_to, newest_first=True)
-        rows = list(islice(found, query.limit + 1))
-        next_page = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
-        entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
-        return Page(results=entries, next=next_page)
+@endpoint("GET", "audit/")
+def list_records(request: Request, actor: User, query: AuditQuery) -> Page[AuditEntry]:
+    """Newest first."""
+    require(actor, Permission.READ_AUDIT)
+    up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
+    names = _flow_names(actor)
+    found = find_any(actor.workspace_id, _filters(actor, query, names), up_to=up_to, newest_first=True)
+    rows = list(islice(found, query.limit + 1))
+    next_page = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
+    entries = [entry_of(row, row.flow_name_in(names)) for row in rows]
+    return Page(results=entries, next=next_page)
 
 
-class ActionsView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Page[AuditAction]:
-        """What the filter `action` can be, in the order of the labels."""
-        require(actor, Permission.READ_AUDIT)
-        actions = [AuditAction(action=action, label=label) for action, label in LABELS.items()]
-        return Page(results=sorted(actions, key=lambda action: action.label), next=None)
+@endpoint("GET", "audit/actions/")
+def list_actions(actor: User) -> Page[AuditAction]:
+    """What the filter `action` can be, in the order of the labels."""
+    require(actor, Permission.READ_AUDIT)
+    actions = [AuditAction(action=action, label=label) for action, label in LABELS.items()]
+    return Page(results=sorted(actions, key=lambda action: action.label), next=None)
 
 
-class AuditPeopleView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[AuditPerson]:
-        """Whom the filter `actor` can name: those who were removed too."""
-        require(actor, Permission.READ_AUDIT)
-        return paginate(request, query, actor.workspace.people.all(), ["folded_name"], _audit_person)
+@endpoint("GET", "audit/people/")
+def list_actors(request: Request, actor: User, query: PageQuery) -> Page[AuditPerson]:
+    """Whom the filter `actor` can name: those who were removed too."""
+    require(actor, Permission.READ_AUDIT)
+    return paginate(request, query, actor.workspace.people.all(), ["folded_name"], _audit_person)
 
 
 def _audit_person(person: User) -> AuditPerson:
     return AuditPerson(name=person.name, active=person.is_active)
 
 
-class ExportView(APIView):
-    @endpoint(responses={(200, media_type): {"type": "string"} for media_type in _MEDIA_TYPES.values()})
-    def get(self, actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
-        """Oldest first, up to the record of this export."""
-        require(actor, Permission.READ_AUDIT)
-        names = _flow_names(actor)
-        criteria = _filters(actor, query, names)
-        with transaction.atomic():
-            # Not the words searched for: they may be a run's data, and no erasure would find them here.
-            details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
-            entry = record(actor.workspace_id, "audit.exported", "audit", actor=actor, details=details)
-        rows = find_any(actor.workspace_id, criteria, up_to=entry.seq, newest_first=False)
-        name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
-        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
-        pieces = as_csv(rows, names) if query.format == "csv" else as_json_lines(rows)
-        return StreamingHttpResponse(pieces, f"{_MEDIA_TYPES[query.format]}; charset=utf-8", headers=headers)
+@endpoint(
+    "GET",
+    "audit/export/",
+    responses={(200, media_type): {"type": "string"} for media_type in _MEDIA_TYPES.values()},
+)
+def export_records(actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
+    """Oldest first, up to the record of this export."""
+    require(actor, Permission.READ_AUDIT)
+    names = _flow_names(actor)
+    criteria = _filters(actor, query, names)
+    with transaction.atomic():
+        # Not the words searched for: they may be a run's data, and no erasure would find them here.
+        details = query.model_dump(exclude_none=True, exclude={"q"}) | {"searched": bool(query.q)}
+        entry = record(actor.workspace_id, "audit.exported", "audit", actor=actor, details=details)
+    rows = find_any(actor.workspace_id, criteria, up_to=entry.seq, newest_first=False)
+    name = f"audit-{datetime.now(actor.workspace.zone):%Y-%m-%d}.{query.format}"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-store"}
+    pieces = as_csv(rows, names) if query.format == "csv" else as_json_lines(rows)
+    return StreamingHttpResponse(pieces, f"{_MEDIA_TYPES[query.format]}; charset=utf-8", headers=headers)
 
 
-class VerifyView(APIView):
-    @endpoint()
-    def post(self, actor: User) -> Verification:
-        require(actor, Permission.READ_AUDIT)
-        if not _verifying.acquire(blocking=False):
-            raise Problem(429, "The history is being checked already. Try again when that is done.")
-        try:
-            result = Verification(intact=True, problem=None, checked=verify(actor.workspace))
-        except AlteredError as error:
-            result = Verification(intact=False, problem=str(error), checked={})
-        finally:
-            _verifying.release()
-        # A chain can be too damaged to take another record. The finding matters more.
-        with suppress(DatabaseError), transaction.atomic():
-            details = result.model_dump(exclude_none=True)
-            record(actor.workspace_id, "audit.verified", "audit", actor=actor, details=details)
-        return result
+@endpoint("POST", "audit/verify/")
+def verify_history(actor: User) -> Verification:
+    require(actor, Permission.READ_AUDIT)
+    if not _verifying.acquire(blocking=False):
+        raise Problem(429, "The history is being checked already. Try again when that is done.")
+    try:
+        result = Verification(intact=True, problem=None, checked=verify(actor.workspace))
+    except AlteredError as error:
+        result = Verification(intact=False, problem=str(error), checked={})
+    finally:
+        _verifying.release()
+    # A chain can be too damaged to take another record. The finding matters more.
+    with suppress(DatabaseError), transaction.atomic():
+        details = result.model_dump(exclude_none=True)
+        record(actor.workspace_id, "audit.verified", "audit", actor=actor, details=details)
+    return result
 
 
 def _flow_names(actor: User) -> dict[str, str]:
@@ -193,12 +190,3 @@ def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None
     if moment is None:
         raise Problem(422, f"“{text}” is not a date. Write it as 2026-03-31 or 2026-03-31T14:30:00Z.")
     return to_ms(moment)
-
-
-urlpatterns = [
-    path("audit/", AuditView.as_view()),
-    path("audit/actions/", ActionsView.as_view()),
-    path("audit/people/", AuditPeopleView.as_view()),
-    path("audit/export/", ExportView.as_view()),
-    path("audit/verify/", VerifyView.as_view()),
-]

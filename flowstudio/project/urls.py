@@ -1,32 +1,49 @@
-from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from flowstudio.project import pages, probes
+from flowstudio.web.endpoints import routes_of
 
-api: list[URLPattern | URLResolver] = [
+_API_MODULES = [
     # The busiest first: routes are tried in turn.
-    path("", include("flowstudio.runs.api")),
-    path("", include("flowstudio.checkpoints.api")),
-    path("", include("flowstudio.workspaces.api")),
-    path("", include("flowstudio.accounts.api")),
-    path("", include("flowstudio.oversight.audit_api")),
-    path("", include("flowstudio.files.api")),
-    path("", include("flowstudio.connections.api")),
-    path("", include("flowstudio.tools.sign_in_api")),
-    path("", include("flowstudio.flows.api")),
-    path("", include("flowstudio.runs.replay_api")),
-    path("", include("flowstudio.runs.restored_api")),
-    path("", include("flowstudio.notices.api")),
-    path("", include("flowstudio.agents.api")),
-    path("", include("flowstudio.agents.drafting.api")),
-    path("", include("flowstudio.oversight.api")),
-    path("", include("flowstudio.batches.api")),
-    path("", include("flowstudio.triggers.api")),
-    path("schema/", SpectacularJSONAPIView.as_view()),
+    "flowstudio.runs.api",
+    "flowstudio.checkpoints.lists_api",
+    "flowstudio.checkpoints.api",
+    "flowstudio.accounts.api.deliveries",
+    "flowstudio.accounts.api.invitations",
+    "flowstudio.accounts.api.security",
+    "flowstudio.accounts.api.sign_on",
+    "flowstudio.accounts.api.workspaces",
+    "flowstudio.agents.api.conversations",
+    "flowstudio.agents.api.definitions",
+    "flowstudio.agents.drafting.api",
+    "flowstudio.batches.api",
+    "flowstudio.checkpoints.absence_api",
+    "flowstudio.connections.api",
+    "flowstudio.files.api",
+    "flowstudio.flows.api.copies",
+    "flowstudio.flows.api.drafts",
+    "flowstudio.flows.api.flows",
+    "flowstudio.flows.api.publish_requests",
+    "flowstudio.flows.api.saved_tests",
+    "flowstudio.flows.api.versions",
+    "flowstudio.notices.api",
+    "flowstudio.oversight.api",
+    "flowstudio.oversight.audit_api",
+    "flowstudio.runs.replay_api",
+    "flowstudio.runs.restored_api",
+    "flowstudio.tools.sign_in_api",
+    "flowstudio.triggers.api.incoming",
+    "flowstudio.triggers.api.managing",
+    "flowstudio.workspaces.api.groups",
+    "flowstudio.workspaces.api.me",
+    "flowstudio.workspaces.api.people",
+    "flowstudio.workspaces.api.tokens",
 ]
 
 urlpatterns = [
-    path("api/v1/", include(api)),
+    path("api/v1/", include(routes_of(_API_MODULES))),
+    path("api/v1/schema/", SpectacularJSONAPIView.as_view()),
     path("accounts/", include("flowstudio.accounts.pages")),
     path("forms/<str:secret>/", pages.public_form),
     path("healthz", probes.health),

@@ -1,12 +1,9 @@
 from typing import Literal, Self
 from uuid import UUID
 
-from django.urls import path
-from drf_spectacular.utils import OpenApiParameter
 from pydantic import Field, model_validator
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from flowstudio.engine.core.events import Status
 from flowstudio.engine.core.retry import Decision, ItHappened, SendAgain
@@ -22,7 +19,7 @@ from flowstudio.runs.search import matching
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
 from flowstudio.runs.views import show_run, summaries
 from flowstudio.web.bodies import Body, Name, Query, Search, Text
-from flowstudio.web.endpoints import endpoint
+from flowstudio.web.endpoints import IDEMPOTENCY_KEY, endpoint
 from flowstudio.web.paging import Page, PageQuery, next_url, paginate, read_cursor
 from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.authentication import later_authentication
@@ -80,99 +77,77 @@ def created(request: Request, actor: User, run: Run, wait: float) -> Response:
     return response
 
 
-class StartView(APIView):
-    @endpoint(201, returns=RunDetail, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
-    def post(self, request: Request, actor: User, id: str, query: WaitQuery, body: NewRun) -> Response:
-        flow = find_flow(actor, id, Permission.START_FLOWS)
-        require_start(actor, flow, body.version)
-        run = starting.start_run(
-            flow,
-            {} if body.input is None else body.input,
-            actor=actor,
-            version=body.version,
-            locale=body.locale,
-            idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
-        )
-        return created(request, actor, run, query.wait)
+@endpoint("POST", "flows/<str:id>/runs/", 201, returns=RunDetail, parameters=[IDEMPOTENCY_KEY])
+def start_run(request: Request, actor: User, id: str, query: WaitQuery, body: NewRun) -> Response:
+    flow = find_flow(actor, id, Permission.START_FLOWS)
+    require_start(actor, flow, body.version)
+    run = starting.start_run(
+        flow,
+        {} if body.input is None else body.input,
+        actor=actor,
+        version=body.version,
+        locale=body.locale,
+        idempotency_key=request.META.get("HTTP_IDEMPOTENCY_KEY"),
+    )
+    return created(request, actor, run, query.wait)
 
 
-class RunsView(APIView):
-    @endpoint(operation_id="runs_list")
-    def get(self, request: Request, actor: User, query: RunsQuery) -> Page[RunSummary]:
-        wanted = {
-            "flow__key": query.flow,
-            "status": query.status,
-            "starter": query.mine and actor,
-            "needs_attention": query.attention,
-        }
-        runs = visible_runs(actor).filter(**{key: value for key, value in wanted.items() if value})
-        runs = runs.filter(matching(query.q or ""))
-        page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
-        return Page(results=summaries(actor, page.results), next=page.next)
+@endpoint("GET", "runs/", operation_id="runs_list")
+def list_runs(request: Request, actor: User, query: RunsQuery) -> Page[RunSummary]:
+    wanted = {
+        "flow__key": query.flow,
+        "status": query.status,
+        "starter": query.mine and actor,
+        "needs_attention": query.attention,
+    }
+    runs = visible_runs(actor).filter(**{key: value for key, value in wanted.items() if value})
+    runs = runs.filter(matching(query.q or ""))
+    page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
+    return Page(results=summaries(actor, page.results), next=page.next)
 
 
-class RunView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> RunDetail:
-        return show_run(actor, id)[1]
+@endpoint("GET", "runs/<uuid:id>/")
+def get_run(actor: User, id: UUID) -> RunDetail:
+    return show_run(actor, id)[1]
 
 
-class EventsView(APIView):
-    @endpoint(returns=Page[RunEvent])
-    def get(self, request: Request, actor: User, id: UUID, query: EventsQuery) -> Response:
-        run = find_run(actor, id, Permission.READ_RUNS)
-        after = read_cursor(request, query.cursor) if query.cursor else query.after
-        events = next_events(run, after, query.limit)
-        last = after + len(events)
-        return Response({"results": events, "next": next_url(request, last) if last < run.seq else None})
+@endpoint("GET", "runs/<uuid:id>/events/", returns=Page[RunEvent])
+def list_events(request: Request, actor: User, id: UUID, query: EventsQuery) -> Response:
+    run = find_run(actor, id, Permission.READ_RUNS)
+    after = read_cursor(request, query.cursor) if query.cursor else query.after
+    events = next_events(run, after, query.limit)
+    last = after + len(events)
+    return Response({"results": events, "next": next_url(request, last) if last < run.seq else None})
 
 
-class CancelView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID) -> RunDetail:
-        actions.cancel_run(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
-        return show_run(actor, id)[1]
+@endpoint("POST", "runs/<uuid:id>/cancel/")
+def cancel_run(actor: User, id: UUID) -> RunDetail:
+    actions.cancel_run(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
+    return show_run(actor, id)[1]
 
 
-class WithdrawView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID) -> RunDetail:
-        actions.withdraw_run(find_run(actor, id, Permission.START_FLOWS).id, actor=actor)
-        return show_run(actor, id)[1]
+@endpoint("POST", "runs/<uuid:id>/withdraw/")
+def withdraw_run(actor: User, id: UUID) -> RunDetail:
+    actions.withdraw_run(find_run(actor, id, Permission.START_FLOWS).id, actor=actor)
+    return show_run(actor, id)[1]
 
 
-class RetryView(APIView):
-    @endpoint(201, returns=RunDetail)
-    def post(self, request: Request, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
-        decisions: dict[str, Decision] = {
-            call: SendAgain() if decision.send else ItHappened(decision.result)
-            for call, decision in body.decisions.items()
-        }
-        run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
-        return created(request, actor, run, query.wait)
+@endpoint("POST", "runs/<uuid:id>/retry/", 201, returns=RunDetail)
+def retry_run(request: Request, actor: User, id: UUID, query: WaitQuery, body: Retry) -> Response:
+    decisions: dict[str, Decision] = {
+        call: SendAgain() if decision.send else ItHappened(decision.result)
+        for call, decision in body.decisions.items()
+    }
+    run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
+    return created(request, actor, run, query.wait)
 
 
-class ReleaseView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID) -> RunDetail:
-        actions.release_values(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
-        return show_run(actor, id)[1]
+@endpoint("POST", "runs/<uuid:id>/release/")
+def release_values(actor: User, id: UUID) -> RunDetail:
+    actions.release_values(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
+    return show_run(actor, id)[1]
 
 
-class SignalView(APIView):
-    @endpoint(202)
-    def post(self, actor: User, id: UUID, name: str, body: Json) -> None:
-        actions.send_signal(find_run(actor, id, Permission.MANAGE_RUNS).id, name, body, actor=actor)
-
-
-urlpatterns = [
-    path("flows/<str:id>/runs/", StartView.as_view()),
-    path("runs/", RunsView.as_view()),
-    path("runs/<uuid:id>/", RunView.as_view()),
-    path("runs/<uuid:id>/events/", EventsView.as_view()),
-    path("runs/<uuid:id>/cancel/", CancelView.as_view()),
-    path("runs/<uuid:id>/withdraw/", WithdrawView.as_view()),
-    path("runs/<uuid:id>/retry/", RetryView.as_view()),
-    path("runs/<uuid:id>/release/", ReleaseView.as_view()),
-    path("runs/<uuid:id>/signals/<path:name>/", SignalView.as_view()),
-]
+@endpoint("POST", "runs/<uuid:id>/signals/<path:name>/", 202)
+def send_signal(actor: User, id: UUID, name: str, body: Json) -> None:
+    actions.send_signal(find_run(actor, id, Permission.MANAGE_RUNS).id, name, body, actor=actor)

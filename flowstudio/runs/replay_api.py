@@ -1,8 +1,6 @@
 from uuid import UUID
 
-from django.urls import path
 from pydantic import Field
-from rest_framework.views import APIView
 
 from flowstudio.engine.core.events import Status
 from flowstudio.engine.core.storage import load_head
@@ -56,28 +54,26 @@ class RunScenario(Reply):
     kept_from: UUID
 
 
-class ReplayView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: str, body: ReplayChoice) -> ReplayReport:
-        """What the newest ended runs would have done in this version. It touches nothing."""
-        flow = find_flow(actor, id, Permission.READ_FLOWS)
-        require(actor, Permission.READ_RUNS)
-        replayed = replay_runs(flow, body.version, body.limit or DEFAULT_RUNS)
-        verdicts = [run.finding.verdict for run in replayed]
-        return ReplayReport(
-            same=verdicts.count("same"),
-            different=verdicts.count("different"),
-            undetermined=verdicts.count("undetermined"),
-            runs=list(map(_shown, replayed)),
-            summary=summarise([run.finding for run in replayed]),
-        )
+@endpoint("POST", "flows/<str:id>/replay/")
+def replay_flow(actor: User, id: str, body: ReplayChoice) -> ReplayReport:
+    """What the newest ended runs would have done in this version. It touches nothing."""
+    flow = find_flow(actor, id, Permission.READ_FLOWS)
+    require(actor, Permission.READ_RUNS)
+    replayed = replay_runs(flow, body.version, body.limit or DEFAULT_RUNS)
+    verdicts = [run.finding.verdict for run in replayed]
+    return ReplayReport(
+        same=verdicts.count("same"),
+        different=verdicts.count("different"),
+        undetermined=verdicts.count("undetermined"),
+        runs=list(map(_shown, replayed)),
+        summary=summarise([run.finding for run in replayed]),
+    )
 
 
-class ScenarioView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> RunScenario:
-        """The run as a test: add a `name`, and post it to its flow's tests."""
-        return RunScenario(**scenario_of(find_run(actor, id, Permission.READ_RUNS)), kept_from=id)
+@endpoint("GET", "runs/<uuid:id>/scenario/")
+def get_scenario(actor: User, id: UUID) -> RunScenario:
+    """The run as a test: add a `name`, and post it to its flow's tests."""
+    return RunScenario(**scenario_of(find_run(actor, id, Permission.READ_RUNS)), kept_from=id)
 
 
 def _shown(replayed: Replayed) -> ReplayedRun:
@@ -93,9 +89,3 @@ def _shown(replayed: Replayed) -> ReplayedRun:
         before=RunEnding(status=head.status, outcome=head.ending.outcome if head.ending else None),
         after=RunEnding.model_validate(finding.after) if finding.after else None,
     )
-
-
-urlpatterns = [
-    path("flows/<str:id>/replay/", ReplayView.as_view()),
-    path("runs/<uuid:id>/scenario/", ScenarioView.as_view()),
-]

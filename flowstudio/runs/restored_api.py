@@ -1,10 +1,8 @@
 from typing import Annotated
 from uuid import UUID
 
-from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.runs.lookup import find_run
 from flowstudio.runs.restored import able_to_go_on, release_run
@@ -35,20 +33,18 @@ class ReleaseResults(Reply):
     results: list[ReleaseResult]
 
 
-class RestoredRunsView(APIView):
-    @endpoint(operation_id="restored_runs_list")
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[RunSummary]:
-        require(actor, Permission.READ_RUNS)
-        runs = able_to_go_on().filter(workspace_id=actor.workspace_id, doubted=True)
-        page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
-        return Page(results=summaries(actor, page.results), next=page.next)
+@endpoint("GET", "restored-runs/", operation_id="restored_runs_list")
+def list_restored_runs(request: Request, actor: User, query: PageQuery) -> Page[RunSummary]:
+    require(actor, Permission.READ_RUNS)
+    runs = able_to_go_on().filter(workspace_id=actor.workspace_id, doubted=True)
+    page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
+    return Page(results=summaries(actor, page.results), next=page.next)
 
 
-class ReleaseRunsView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: Release) -> ReleaseResults:
-        require(actor, Permission.MANAGE_WORKSPACE)
-        return ReleaseResults(results=[_release(run_id, actor) for run_id in dict.fromkeys(body.ids)])
+@endpoint("POST", "restored-runs/release/")
+def release_runs(actor: User, body: Release) -> ReleaseResults:
+    require(actor, Permission.MANAGE_WORKSPACE)
+    return ReleaseResults(results=[_release(run_id, actor) for run_id in dict.fromkeys(body.ids)])
 
 
 def _release(run_id: UUID, actor: User) -> ReleaseResult:
@@ -57,9 +53,3 @@ def _release(run_id: UUID, actor: User) -> ReleaseResult:
     except Problem as problem:
         return ReleaseResult(id=run_id, released=False, detail=problem.detail)
     return ReleaseResult(id=run_id, released=True, retried_as=retry.id if retry else None)
-
-
-urlpatterns = [
-    path("restored-runs/", RestoredRunsView.as_view()),
-    path("restored-runs/release/", ReleaseRunsView.as_view()),
-]

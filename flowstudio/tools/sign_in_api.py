@@ -5,10 +5,8 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.core import signing
-from django.urls import path
 from django.utils.crypto import salted_hmac
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.connections import actions
 from flowstudio.connections.admin_calls import run_for_admin
@@ -37,51 +35,49 @@ class SignInReturn(Body):
     code: Text
 
 
-class StartView(APIView):
-    @endpoint()
-    def post(self, request: Request, actor: User, name: str) -> SignInStart:
-        from flowstudio.tools.network import oauth  # httpx is slow to import
+@endpoint("POST", "connections/<str:name>/sign-in/")
+def start_sign_in(request: Request, actor: User, name: str) -> SignInStart:
+    from flowstudio.tools.network import oauth  # httpx is slow to import
 
-        row = find_managed(actor, name)
-        if row.settings.get("signIn") != "oauth-code":
-            raise Problem(409, "This connection does not sign in as a person.")
-        state = _signer(actor).sign_object([row.name, row.id.hex, row.revision, secrets.token_urlsafe(12)])
-        url = oauth.sign_in_address(
-            actions.opened(row), state=state, verifier=_verifier(state), redirect_uri=_redirect_uri(request)
-        )
-        return SignInStart(url=url)
+    row = find_managed(actor, name)
+    if row.settings.get("signIn") != "oauth-code":
+        raise Problem(409, "This connection does not sign in as a person.")
+    state = _signer(actor).sign_object([row.name, row.id.hex, row.revision, secrets.token_urlsafe(12)])
+    url = oauth.sign_in_address(
+        actions.opened(row), state=state, verifier=_verifier(state), redirect_uri=_redirect_uri(request)
+    )
+    return SignInStart(url=url)
 
 
-class ReturnView(APIView):
-    @endpoint()
-    def post(self, request: Request, actor: User, body: SignInReturn) -> ConnectionSummary:
-        from flowstudio.tools.network import oauth
+@endpoint("POST", "connection-sign-ins/")
+def finish_sign_in(request: Request, actor: User, body: SignInReturn) -> ConnectionSummary:
+    from flowstudio.tools.network import oauth
 
-        require(actor, Permission.MANAGE_CONNECTIONS)
-        try:
-            name, identity, revision, _ = _signer(actor).unsign_object(body.state, max_age=SIGN_IN_SECONDS)
-        except signing.BadSignature:
-            raise Problem(422, _START_AGAIN) from None
-        row = find_managed(actor, name)
-        if (row.id.hex, row.revision) != (identity, revision):
-            raise Problem(409, "The connection was changed during the sign-in. Start it again.")
-        opened = actions.opened(row)
-        grant = {}
+    require(actor, Permission.MANAGE_CONNECTIONS)
+    try:
+        name, identity, revision, _ = _signer(actor).unsign_object(body.state, max_age=SIGN_IN_SECONDS)
+    except signing.BadSignature:
+        raise Problem(422, _START_AGAIN) from None
+    row = find_managed(actor, name)
+    if (row.id.hex, row.revision) != (identity, revision):
+        raise Problem(409, "The connection was changed during the sign-in. Start it again.")
+    opened = actions.opened(row)
+    grant = {}
 
-        async def redeem() -> None:
-            verifier = _verifier(body.state)
-            uri = _redirect_uri(request)
-            grant.update(await oauth.redeem(opened, body.code, verifier=verifier, redirect_uri=uri))
+    async def redeem() -> None:
+        verifier = _verifier(body.state)
+        uri = _redirect_uri(request)
+        grant.update(await oauth.redeem(opened, body.code, verifier=verifier, redirect_uri=uri))
 
-        try:
-            run_for_admin(redeem(), opened)
-        except StepError as error:
-            raise Problem(422, error.message) from None
-        row = actions.store_sign_in(row, grant, actor=actor)
-        if KINDS[row.kind].discover and row.toolset_id is None:
-            with suppress(Problem):  # the sign-in stands, and reading the tools again will say why
-                row = actions.refresh_tools(row, actor=actor)
-        return summary_of(row)
+    try:
+        run_for_admin(redeem(), opened)
+    except StepError as error:
+        raise Problem(422, error.message) from None
+    row = actions.store_sign_in(row, grant, actor=actor)
+    if KINDS[row.kind].discover and row.toolset_id is None:
+        with suppress(Problem):  # the sign-in stands, and reading the tools again will say why
+            row = actions.refresh_tools(row, actor=actor)
+    return summary_of(row)
 
 
 def _signer(actor: User) -> signing.TimestampSigner:
@@ -94,9 +90,3 @@ def _verifier(state: str) -> str:
 
 def _redirect_uri(request: Request) -> str:
     return f"{settings.PUBLIC_URL or request.build_absolute_uri('/').rstrip('/')}/connections/"
-
-
-urlpatterns = [
-    path("connections/<str:name>/sign-in/", StartView.as_view()),
-    path("connection-sign-ins/", ReturnView.as_view()),
-]

@@ -1,10 +1,13 @@
-"""Turns a typed method of an APIView into an operation, so that its description cannot drift from it."""
+"""Turns a typed function into an operation of the API, so that its description cannot drift from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from typing import Any, get_type_hints
+from importlib import import_module
+from typing import Any, Literal, get_type_hints
 
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpResponseBase
+from django.urls import URLPattern, path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from pydantic import BaseModel
 from rest_framework.request import Request
@@ -14,23 +17,39 @@ from rest_framework.views import APIView
 from flowstudio.web.bodies import parse
 from flowstudio.web.problems import MEDIA_TYPE, ProblemDocument
 
-_Method = Callable[..., Any]
+_Function = Callable[..., Any]
+Decorator = Callable[[_Function], _Function]
+Method = Literal["GET", "POST", "PATCH", "DELETE"]
+
+IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, "header")
+
+_views: dict[str, type[APIView]] = {}  # by address, in the order of their declaration
 
 
-def endpoint(status: int = 200, *, returns: Any = None, **description: Any) -> Callable[[_Method], _Method]:
-    """The method is given, by name, the URL's parts and whichever of these it declares:
+def endpoint(
+    method: Method,
+    address: str,
+    status: int = 200,
+    *,
+    returns: Any = None,
+    base: type[APIView] = APIView,
+    fixed: Mapping[str, str] | None = None,
+    **description: Any,
+) -> Decorator:
+    """Serves a function at an address under /api/v1/. Its module must be listed in `project/urls.py`.
 
-    `actor` (who is calling), `request`, `query` (a Query) and `body` (a Body, or Json for anything).
+    The function is given, by name, the URL's parts, the `fixed` arguments, and whichever of these it
+    declares: `actor` (who is calling), `request`, `query` (a Query) and `body` (a Body, or any Json).
     It returns a Reply, None, or a response of its own, whose shape `returns` then describes.
-    Further keywords go to drf-spectacular's `extend_schema`.
+    `base` sets the address's authentication and parsers. Further keywords go to `extend_schema`.
     """
 
-    def decorate(method: _Method) -> _Method:
-        hints = get_type_hints(method)
+    def decorate(function: _Function) -> _Function:
+        hints = get_type_hints(function)
         body, query = hints.get("body"), hints.get("query")
         shaped = _is_shape(body)
 
-        @wraps(method)
+        @wraps(function)
         def handle(view: APIView, request: Request, **arguments: Any) -> HttpResponseBase:
             if "actor" in hints:
                 arguments["actor"] = request.user
@@ -42,16 +61,26 @@ def endpoint(status: int = 200, *, returns: Any = None, **description: Any) -> C
             if body:
                 data = {} if request.stream is None else request.data
                 arguments["body"] = parse(body, data) if shaped else data
-            result = method(view, **arguments)
+            result = function(**arguments, **fixed or {})
             return result if isinstance(result, HttpResponseBase) else Response(result, status)
 
         reply = hints["return"] if _is_shape(hints["return"]) else returns
         description.setdefault("request", body if shaped else body and {"application/json": {}})
         description["parameters"] = [*_parameters(query), *description.get("parameters", [])]
         description.setdefault("responses", {status: reply, ("default", MEDIA_TYPE): ProblemDocument})
-        return extend_schema(**description)(handle)
+        view = _views.setdefault(address, type(function.__name__, (base,), {}))
+        if view.__base__ is not base or hasattr(view, method.lower()):
+            raise ImproperlyConfigured(f"{method} {address} is declared twice, or with another `base`.")
+        setattr(view, method.lower(), extend_schema(**description)(handle))
+        return function
 
     return decorate
+
+
+def routes_of(modules: Iterable[str]) -> list[URLPattern]:
+    for module in modules:
+        import_module(module)
+    return [path(address, view.as_view()) for address, view in _views.items()]
 
 
 def _is_shape(hint: Any) -> bool:

@@ -5,6 +5,7 @@ from uuid import UUID
 
 import pytest
 from asgiref.testing import ApplicationCommunicator
+from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
@@ -14,6 +15,7 @@ from flowstudio.language import codec
 from flowstudio.live import consumer
 from flowstudio.live.hub import current_hub
 from flowstudio.live.texts import text_push
+from flowstudio.web.endpoints import endpoint
 from tests.access.table import ADDRESSEE, ANYONE, API, MAIN_ADMIN, PAGES, PUBLIC, READER, SOCKET
 from tests.access.world import ON_THE_CARD, OURS, SECRET, STATE, World
 
@@ -143,3 +145,16 @@ def test_each_subscription_sends_exactly_what_the_table_allows(api, world, calle
                 assert not leaks(name, str(heard)), (subscription, name)
 
     asyncio.run(walk())
+
+
+@pytest.mark.parametrize(
+    ("method", "address"),
+    [("GET", "runs/"), ("DELETE", "hooks/<str:secret>/")],
+    ids=["twice", "open address"],
+)
+def test_an_endpoint_neither_replaces_another_nor_inherits_its_lack_of_a_login(method, address):
+    def view() -> None: ...
+
+    assert get_resolver().url_patterns
+    with pytest.raises(ImproperlyConfigured):
+        endpoint(method, address)(view)

@@ -4,7 +4,6 @@ from uuid import UUID
 
 from django.db.models import Q
 from django.shortcuts import get_object_or_404
-from rest_framework.views import APIView
 
 from flowstudio.accounts.models import Invitation
 from flowstudio.mail.models import Mail
@@ -23,12 +22,11 @@ class MailDelivery(Reply):
     delivery: Delivery
 
 
-class DeliveryView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> MailDelivery:
-        """404 once the mail is deleted, which is some 15 minutes after it was sent."""
-        require(actor, Permission.MANAGE_PEOPLE)
-        ours = Q(to__in=actor.workspace.people.values("email")) | Q(
-            id__in=Invitation.objects.filter(inviter__workspace=actor.workspace).values("mail_id")
-        )
-        return MailDelivery(delivery=delivery_of(get_object_or_404(Mail, ours, id=id).id))
+@endpoint("GET", "deliveries/<uuid:id>/")
+def get_delivery(actor: User, id: UUID) -> MailDelivery:
+    """404 once the mail is deleted, which is some 15 minutes after it was sent."""
+    require(actor, Permission.MANAGE_PEOPLE)
+    ours = Q(to__in=actor.workspace.people.values("email")) | Q(
+        id__in=Invitation.objects.filter(inviter__workspace=actor.workspace).values("mail_id")
+    )
+    return MailDelivery(delivery=delivery_of(get_object_or_404(Mail, ours, id=id).id))

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.accounts import invitations
 from flowstudio.accounts.api.deliveries import LinkQuery
@@ -34,30 +33,28 @@ class SentInvitation(InvitationSummary):
     mail_id: UUID | None
 
 
-class InvitationsView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[InvitationSummary]:
-        require(actor, Permission.MANAGE_PEOPLE)
-        rows = actor.workspace.invitations.select_related("inviter")
-        return paginate(request, query, rows, ["-expires_at", "id"], _summary)
-
-    @endpoint(201)
-    def post(self, actor: User, body: Profile) -> SentInvitation:
-        require(actor, Permission.MANAGE_PEOPLE)
-        return show_sent(invitations.invite(actor.workspace, body, actor=actor))
+@endpoint("GET", "invitations/")
+def list_invitations(request: Request, actor: User, query: PageQuery) -> Page[InvitationSummary]:
+    require(actor, Permission.MANAGE_PEOPLE)
+    rows = actor.workspace.invitations.select_related("inviter")
+    return paginate(request, query, rows, ["-expires_at", "id"], _summary)
 
 
-class InvitationView(APIView):
-    @endpoint(204)
-    def delete(self, actor: User, id: UUID) -> None:
-        invitations.withdraw(_find(actor, id), actor=actor)
+@endpoint("POST", "invitations/", 201)
+def invite(actor: User, body: Profile) -> SentInvitation:
+    require(actor, Permission.MANAGE_PEOPLE)
+    return show_sent(invitations.invite(actor.workspace, body, actor=actor))
 
 
-class RenewView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID, query: LinkQuery) -> SentInvitation:
-        """A new link, in place of the last."""
-        return show_sent(invitations.renew(_find(actor, id), actor=actor, by_mail=query.mail))
+@endpoint("DELETE", "invitations/<uuid:id>/", 204)
+def withdraw_invitation(actor: User, id: UUID) -> None:
+    invitations.withdraw(_find(actor, id), actor=actor)
+
+
+@endpoint("POST", "invitations/<uuid:id>/renew/")
+def renew_invitation(actor: User, id: UUID, query: LinkQuery) -> SentInvitation:
+    """A new link, in place of the last."""
+    return show_sent(invitations.renew(_find(actor, id), actor=actor, by_mail=query.mail))
 
 
 def show_sent(sent: invitations.Sent) -> SentInvitation:

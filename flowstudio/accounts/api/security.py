@@ -5,7 +5,6 @@ from uuid import UUID
 from allauth.account.adapter import get_adapter
 from django.core.exceptions import ValidationError
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.accounts import second_factor, sign_on
 from flowstudio.accounts.api.deliveries import LinkQuery
@@ -56,68 +55,59 @@ class ResetLink(Reply):
     mail_id: UUID | None
 
 
-class PasswordView(APIView):
-    @endpoint(204)
-    def post(self, request: Request, actor: User, body: PasswordChange) -> None:
-        _confirm_password(request, actor, body.current)
-        change_keeping_login(request, actor, PersonChange(password=body.new), actor=actor)
+@endpoint("POST", "me/password/", 204)
+def change_password(request: Request, actor: User, body: PasswordChange) -> None:
+    _confirm_password(request, actor, body.current)
+    change_keeping_login(request, actor, PersonChange(password=body.new), actor=actor)
 
 
-class OwnSecurityView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> OwnSecurity:
-        left = second_factor.recovery_codes_left(actor)
-        return OwnSecurity(**dict(_security(actor)), recovery_codes_left=left)
+@endpoint("GET", "me/security/")
+def get_own_security(actor: User) -> OwnSecurity:
+    left = second_factor.recovery_codes_left(actor)
+    return OwnSecurity(**dict(_security(actor)), recovery_codes_left=left)
 
 
-class TotpSetupView(APIView):
-    @endpoint()
-    def post(self, request: Request, actor: User, body: PasswordProof) -> TotpSetup:
-        _confirm_password(request, actor, body.password)
-        return TotpSetup(**second_factor.begin(actor)._asdict())
+@endpoint("POST", "me/totp/setup/")
+def set_up_totp(request: Request, actor: User, body: PasswordProof) -> TotpSetup:
+    _confirm_password(request, actor, body.password)
+    return TotpSetup(**second_factor.begin(actor)._asdict())
 
 
-class TotpActivateView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: TotpActivation) -> RecoveryCodes:
-        return RecoveryCodes(codes=second_factor.turn_on(actor, body.ticket, body.code))
+@endpoint("POST", "me/totp/activate/")
+def activate_totp(actor: User, body: TotpActivation) -> RecoveryCodes:
+    return RecoveryCodes(codes=second_factor.turn_on(actor, body.ticket, body.code))
 
 
-class TotpDeactivateView(APIView):
-    @endpoint(204)
-    def post(self, request: Request, actor: User, body: PasswordProof) -> None:
-        _confirm_password(request, actor, body.password)
-        second_factor.turn_off(actor, actor=actor)
+@endpoint("POST", "me/totp/deactivate/", 204)
+def deactivate_totp(request: Request, actor: User, body: PasswordProof) -> None:
+    _confirm_password(request, actor, body.password)
+    second_factor.turn_off(actor, actor=actor)
 
 
-class RecoveryCodesView(APIView):
-    @endpoint()
-    def post(self, request: Request, actor: User, body: PasswordProof) -> RecoveryCodes:
-        """New codes, in place of all earlier ones."""
-        _confirm_password(request, actor, body.password)
-        return RecoveryCodes(codes=second_factor.renew_recovery_codes(actor))
+@endpoint("POST", "me/totp/recovery-codes/")
+def renew_recovery_codes(request: Request, actor: User, body: PasswordProof) -> RecoveryCodes:
+    """New codes, in place of all earlier ones."""
+    _confirm_password(request, actor, body.password)
+    return RecoveryCodes(codes=second_factor.renew_recovery_codes(actor))
 
 
-class SecurityView(APIView):
-    @endpoint()
-    def get(self, actor: User, name: str) -> Security:
-        return _security(managed_person(actor, name))
+@endpoint("GET", "people/<str:name>/security/")
+def get_security(actor: User, name: str) -> Security:
+    return _security(managed_person(actor, name))
 
 
-class ResetLinkView(APIView):
-    @endpoint(201)
-    def post(self, actor: User, name: str, query: LinkQuery) -> ResetLink:
-        from flowstudio.accounts.resets import issue_link  # it loads all of allauth's forms
+@endpoint("POST", "people/<str:name>/reset-link/", 201)
+def issue_reset_link(actor: User, name: str, query: LinkQuery) -> ResetLink:
+    from flowstudio.accounts.resets import issue_link  # it loads all of allauth's forms
 
-        url, mail_id = issue_link(managed_person(actor, name), actor=actor, by_mail=query.mail)
-        return ResetLink(link=None if mail_id else url, mail_id=mail_id)
+    url, mail_id = issue_link(managed_person(actor, name), actor=actor, by_mail=query.mail)
+    return ResetLink(link=None if mail_id else url, mail_id=mail_id)
 
 
-class TotpResetView(APIView):
-    @endpoint(204)
-    def delete(self, actor: User, name: str) -> None:
-        """For someone who has lost both phone and recovery codes. It also ends their logins."""
-        second_factor.turn_off(managed_person(actor, name), actor=actor)
+@endpoint("DELETE", "people/<str:name>/totp/", 204)
+def reset_totp(actor: User, name: str) -> None:
+    """For someone who has lost both phone and recovery codes. It also ends their logins."""
+    second_factor.turn_off(managed_person(actor, name), actor=actor)
 
 
 def _confirm_password(request: Request, person: User, password: str) -> None:

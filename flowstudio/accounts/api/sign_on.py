@@ -1,6 +1,5 @@
 from django.conf import settings
 from pydantic import Field
-from rest_framework.views import APIView
 
 from flowstudio.accounts import sign_on
 from flowstudio.accounts.provider import CALLBACK_PATH
@@ -29,25 +28,24 @@ class SignOn(Reply):
     mappings: list[MappedGroup]
 
 
-class SignOnView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> SignOn:
-        require_main_admin(actor)
-        return _shown(actor)
-
-    @endpoint()
-    def patch(self, actor: User, body: SignOnChange) -> SignOn:
-        """Replaces the mappings. They apply to each person at their next sign-on."""
-        require_main_admin(actor)
-        sign_on.set_mappings(body.mappings, actor=actor)
-        return _shown(actor)
+@endpoint("GET", "workspace/sign-on/")
+def get_sign_on(actor: User) -> SignOn:
+    require_main_admin(actor)
+    return _shown(actor)
 
 
-class UnlinkView(APIView):
-    @endpoint(204)
-    def delete(self, actor: User, name: str) -> None:
-        """Forgets the outside identity, so that another with the same verified email can take its place."""
-        sign_on.unlink(managed_person(actor, name), actor=actor)
+@endpoint("PATCH", "workspace/sign-on/")
+def change_sign_on(actor: User, body: SignOnChange) -> SignOn:
+    """Replaces the mappings. They apply to each person at their next sign-on."""
+    require_main_admin(actor)
+    sign_on.set_mappings(body.mappings, actor=actor)
+    return _shown(actor)
+
+
+@endpoint("DELETE", "people/<str:name>/sign-on/", 204)
+def unlink_sign_on(actor: User, name: str) -> None:
+    """Forgets the outside identity, so that another with the same verified email can take its place."""
+    sign_on.unlink(managed_person(actor, name), actor=actor)
 
 
 def _shown(admin: User) -> SignOn:

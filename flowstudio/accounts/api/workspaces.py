@@ -4,7 +4,6 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.accounts.api.deliveries import LinkQuery
 from flowstudio.accounts.api.invitations import SentInvitation, show_sent
@@ -43,27 +42,26 @@ class CreatedWorkspace(OtherWorkspace):
     invitation: SentInvitation
 
 
-class WorkspacesView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[OtherWorkspace]:
-        require_main_admin(actor)
-        has_people = Exists(User.objects.filter(workspace=OuterRef("id")))
-        others = Workspace.objects.filter(is_main=False).annotate(has_admin=has_people)
-        return paginate(request, query, others, ["name"], lambda row: OtherWorkspace(**vars(row)))
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewWorkspace) -> CreatedWorkspace:
-        require_main_admin(actor)
-        with transaction.atomic():
-            workspace = create_workspace(body.name, body.timezone, actor=actor)
-            sent = show_sent(invite_first_admin(workspace, body.admin.profile(), actor=actor))
-        return CreatedWorkspace(id=workspace.id, name=workspace.name, has_admin=False, invitation=sent)
+@endpoint("GET", "workspaces/")
+def list_workspaces(request: Request, actor: User, query: PageQuery) -> Page[OtherWorkspace]:
+    require_main_admin(actor)
+    has_people = Exists(User.objects.filter(workspace=OuterRef("id")))
+    others = Workspace.objects.filter(is_main=False).annotate(has_admin=has_people)
+    return paginate(request, query, others, ["name"], lambda row: OtherWorkspace(**vars(row)))
 
 
-class FirstAdminView(APIView):
-    @endpoint(201)
-    def post(self, actor: User, id: int, query: LinkQuery, body: FirstAdmin) -> SentInvitation:
-        """Invites anew, in place of the last invitation. 409 once the workspace has someone in it."""
-        require_main_admin(actor)
-        workspace = get_object_or_404(Workspace, id=id, is_main=False)
-        return show_sent(invite_first_admin(workspace, body.profile(), actor=actor, by_mail=query.mail))
+@endpoint("POST", "workspaces/", 201)
+def add_workspace(actor: User, body: NewWorkspace) -> CreatedWorkspace:
+    require_main_admin(actor)
+    with transaction.atomic():
+        workspace = create_workspace(body.name, body.timezone, actor=actor)
+        sent = show_sent(invite_first_admin(workspace, body.admin.profile(), actor=actor))
+    return CreatedWorkspace(id=workspace.id, name=workspace.name, has_admin=False, invitation=sent)
+
+
+@endpoint("POST", "workspaces/<int:id>/invitation/", 201)
+def invite_admin(actor: User, id: int, query: LinkQuery, body: FirstAdmin) -> SentInvitation:
+    """Invites anew, in place of the last invitation. 409 once the workspace has someone in it."""
+    require_main_admin(actor)
+    workspace = get_object_or_404(Workspace, id=id, is_main=False)
+    return show_sent(invite_first_admin(workspace, body.profile(), actor=actor, by_mail=query.mail))

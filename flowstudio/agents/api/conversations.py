@@ -1,10 +1,8 @@
 from typing import Literal, Self
 from uuid import UUID
 
-from drf_spectacular.utils import OpenApiParameter
 from pydantic import model_validator
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.agents.actions import send_message
 from flowstudio.agents.transcripts import Transcripts, transcripts_of
@@ -12,7 +10,7 @@ from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.language.agents import Effort, ServiceTier
 from flowstudio.runs.lookup import find_run
 from flowstudio.web.bodies import Body, Name, Query, Text
-from flowstudio.web.endpoints import endpoint
+from flowstudio.web.endpoints import IDEMPOTENCY_KEY, endpoint
 from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
 
@@ -48,24 +46,22 @@ class TranscriptsQuery(Query):
     step: Text | None = None
 
 
-class MessagesView(APIView):
-    @endpoint(202, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
-    def post(self, request: Request, actor: User, id: UUID, body: NewAgentMessage) -> None:
-        """Steers, follows up or stops the agent at work in that step. 409 if there is none."""
-        change = ModelChange(model=body.model) if isinstance(body.model, str) else body.model
-        send_message(
-            find_run(actor, id, Permission.MANAGE_RUNS).id,
-            body.step,
-            body.mode,
-            body.text or "",
-            actor=actor,
-            model=ModelChoice(**dict(change)) if change else None,
-            transcript=body.transcript,
-            idempotency_key=request.headers.get("Idempotency-Key"),
-        )
+@endpoint("POST", "runs/<uuid:id>/messages/", 202, parameters=[IDEMPOTENCY_KEY])
+def post_message(request: Request, actor: User, id: UUID, body: NewAgentMessage) -> None:
+    """Steers, follows up or stops the agent at work in that step. 409 if there is none."""
+    change = ModelChange(model=body.model) if isinstance(body.model, str) else body.model
+    send_message(
+        find_run(actor, id, Permission.MANAGE_RUNS).id,
+        body.step,
+        body.mode,
+        body.text or "",
+        actor=actor,
+        model=ModelChoice(**dict(change)) if change else None,
+        transcript=body.transcript,
+        idempotency_key=request.headers.get("Idempotency-Key"),
+    )
 
 
-class TranscriptsView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID, query: TranscriptsQuery) -> Transcripts:
-        return transcripts_of(find_run(actor, id, Permission.READ_RUNS), query.step)
+@endpoint("GET", "runs/<uuid:id>/transcripts/")
+def list_transcripts(actor: User, id: UUID, query: TranscriptsQuery) -> Transcripts:
+    return transcripts_of(find_run(actor, id, Permission.READ_RUNS), query.step)

@@ -1,14 +1,13 @@
 """Agents and teams are saved, read and published by the calls that flows have."""
 
+from collections.abc import Callable
 from datetime import datetime
+from typing import Any
 
 from django.db.models import QuerySet
-from django.urls import URLPattern, path
-from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from pydantic import Field
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from flowstudio.agents.actions import try_out
 from flowstudio.flows import actions
@@ -24,10 +23,9 @@ from flowstudio.flows.api.versions import (
     page_of_versions,
     preview_publish,
     published,
-    summary_of,
+    show_version,
 )
 from flowstudio.flows.catalog import faults_of, stored
-from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.needs import needs_of
 from flowstudio.language.faults import Fault
@@ -36,7 +34,7 @@ from flowstudio.runs.api import WaitQuery, created
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.text.search import holding
 from flowstudio.web.bodies import Body, Name, Reply, Text
-from flowstudio.web.endpoints import endpoint
+from flowstudio.web.endpoints import IDEMPOTENCY_KEY, Decorator, Method, endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
@@ -73,106 +71,95 @@ class Trial(Body):
     version: int | None = Field(default=None, ge=1, lt=2**31)
 
 
-class _View(APIView):
-    kind = ""
+def _for_both_kinds(
+    method: Method, address: str, status: int = 200, name: str = "", **options: Any
+) -> Decorator:
+    """Serves a function under agents/ and teams/, and gives it the `kind`. `name` ends the operation's id."""
 
-    def rows(self, person: User) -> QuerySet[Flow]:
-        rows = Flow.of_any_kind.filter(workspace_id=person.workspace_id, kind=self.kind)
-        return rows.select_related("owner")
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
+        for kind in ("agent", "team"):
+            named = options | {"fixed": {"kind": kind}, "operation_id": name and f"{kind}s_{name}"}
+            endpoint(method, f"{kind}s/{address}", status, **named)(function)
+        return function
 
-    def find(self, person: User, key: str, permission: Permission) -> Flow:
-        require(person, permission)
-        try:
-            return self.rows(person).get(key=key)
-        except Flow.DoesNotExist:
-            raise Problem(404, f"There is no such {self.kind}.") from None
-
-
-class _ListView(_View):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: FlowQuery) -> Page[AgentOrTeamSummary]:
-        require(actor, Permission.READ_FLOWS)
-        rows = self.rows(actor).filter(holding(query.q, "newest__folded_words"), archived=query.archived)
-        return paginate(request, query, rows, ["-updated_at", "-id"], _summary)
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewFlow) -> AgentOrTeamVersion:
-        """Kept even with faults. Its id is `definition.id`."""
-        require(actor, Permission.EDIT_FLOWS)
-        row = actions.create_flow(actor, body.definition, body.note or "", actor=actor, kind=self.kind)
-        return _saved(row.newest)
+    return decorate
 
 
-class _OneView(_View):
-    @endpoint()
-    def get(self, actor: User, id: str) -> AgentOrTeamDetail:
-        return _detail(self.find(actor, id, Permission.READ_FLOWS))
-
-    @endpoint()
-    def patch(self, actor: User, id: str, body: FlowChange) -> AgentOrTeamDetail:
-        """Archiving takes it off the list. The flows that use it carry on."""
-        actions.set_archived(self.find(actor, id, Permission.EDIT_FLOWS), body.archived, actor=actor)
-        return _detail(self.find(actor, id, Permission.EDIT_FLOWS))
+@_for_both_kinds("GET", "", name="list")
+def list_all(request: Request, actor: User, kind: str, query: FlowQuery) -> Page[AgentOrTeamSummary]:
+    require(actor, Permission.READ_FLOWS)
+    rows = _rows(actor, kind).filter(holding(query.q, "newest__folded_words"), archived=query.archived)
+    return paginate(request, query, rows, ["-updated_at", "-id"], _summary)
 
 
-class _VersionsView(_View):
-    @endpoint()
-    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
-        return page_of_versions(request, query, self.find(actor, id, Permission.READ_FLOWS))
-
-    @endpoint(201)
-    def post(self, actor: User, id: str, body: NewVersion) -> AgentOrTeamVersion:
-        """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
-        row = self.find(actor, id, Permission.EDIT_FLOWS)
-        return _saved(
-            actions.save_version(row, body.definition, body.base_version, body.note or "", actor=actor)
-        )
+@_for_both_kinds("POST", "", 201)
+def create(actor: User, kind: str, body: NewFlow) -> AgentOrTeamVersion:
+    """Kept even with faults. Its id is `definition.id`."""
+    require(actor, Permission.EDIT_FLOWS)
+    return _saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor, kind=kind).newest)
 
 
-class _VersionView(_View):
-    @endpoint()
-    def get(self, actor: User, id: str, number: int) -> Version:
-        row = self.find(actor, id, Permission.READ_FLOWS)
-        version, definition, _ = stored(version_id_of(row, number))
-        return Version(**dict(summary_of(version, row)), definition=definition)
+@_for_both_kinds("GET", "<str:id>/")
+def get(actor: User, kind: str, id: str) -> AgentOrTeamDetail:
+    return _detail(_find(actor, kind, id, Permission.READ_FLOWS))
 
 
-class _PublishView(_View):
-    @endpoint()
-    def get(self, actor: User, id: str, query: VersionQuery) -> PublishPreview:
-        """What publishing that version would do. Nothing changes."""
-        return preview_publish(self.find(actor, id, Permission.READ_FLOWS), query.version)
-
-    @endpoint()
-    def post(self, actor: User, id: str, body: NewPublication) -> Publication:
-        """422, with `faults`, if it has errors. Runs that start from now on use it."""
-        return published(self.find(actor, id, Permission.EDIT_FLOWS), body, actor=actor)
+@_for_both_kinds("PATCH", "<str:id>/")
+def change(actor: User, kind: str, id: str, body: FlowChange) -> AgentOrTeamDetail:
+    """Archiving takes it off the list. The flows that use it carry on."""
+    actions.set_archived(_find(actor, kind, id, Permission.EDIT_FLOWS), body.archived, actor=actor)
+    return _detail(_find(actor, kind, id, Permission.EDIT_FLOWS))
 
 
-class _TryView(_View):
-    @endpoint(201, returns=RunDetail, parameters=[OpenApiParameter("Idempotency-Key", str, "header")])
-    def post(self, request: Request, actor: User, id: str, query: WaitQuery, body: Trial) -> Response:
-        """Starts a real run with one step, named “try”. With no `version`, of the newest."""
-        row = self.find(actor, id, Permission.EDIT_FLOWS)
-        key = request.headers.get("Idempotency-Key")
-        run = try_out(row, body.version, body.prompt, body.attachments, actor=actor, idempotency_key=key)
-        return created(request, actor, run, query.wait)
+@_for_both_kinds("GET", "<str:id>/versions/", name="versions_list")
+def list_versions(
+    request: Request, actor: User, kind: str, id: str, query: PageQuery
+) -> Page[VersionSummary]:
+    return page_of_versions(request, query, _find(actor, kind, id, Permission.READ_FLOWS))
 
 
-def routes(kind: str) -> list[URLPattern]:
-    def listing(view: type[_View], operation: str) -> type[_View]:
-        named = extend_schema_view(get=extend_schema(operation_id=f"{kind}s_{operation}"))
-        return named(type(view.__name__, (view,), {}))
+@_for_both_kinds("POST", "<str:id>/versions/", 201)
+def save_version(actor: User, kind: str, id: str, body: NewVersion) -> AgentOrTeamVersion:
+    """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
+    row = _find(actor, kind, id, Permission.EDIT_FLOWS)
+    return _saved(actions.save_version(row, body.definition, body.base_version, body.note or "", actor=actor))
 
-    views: dict[str, type[_View]] = {
-        "": listing(_ListView, "list"),
-        "<str:id>/": _OneView,
-        "<str:id>/versions/": listing(_VersionsView, "versions_list"),
-        "<str:id>/versions/<int:number>/": _VersionView,
-        "<str:id>/publish/": _PublishView,
-        "<str:id>/try/": _TryView,
-    }
-    return [path(f"{kind}s/{route}", view.as_view(kind=kind)) for route, view in views.items()]
+
+@_for_both_kinds("GET", "<str:id>/versions/<int:number>/")
+def get_version(actor: User, kind: str, id: str, number: int) -> Version:
+    return show_version(_find(actor, kind, id, Permission.READ_FLOWS), number)
+
+
+@_for_both_kinds("GET", "<str:id>/publish/")
+def get_publish_preview(actor: User, kind: str, id: str, query: VersionQuery) -> PublishPreview:
+    """What publishing that version would do. Nothing changes."""
+    return preview_publish(_find(actor, kind, id, Permission.READ_FLOWS), query.version)
+
+
+@_for_both_kinds("POST", "<str:id>/publish/")
+def publish(actor: User, kind: str, id: str, body: NewPublication) -> Publication:
+    """422, with `faults`, if it has errors. Runs that start from now on use it."""
+    return published(_find(actor, kind, id, Permission.EDIT_FLOWS), body, actor=actor)
+
+
+@_for_both_kinds("POST", "<str:id>/try/", 201, returns=RunDetail, parameters=[IDEMPOTENCY_KEY])
+def start_trial(request: Request, actor: User, kind: str, id: str, query: WaitQuery, body: Trial) -> Response:
+    """Starts a real run with one step, named “try”. With no `version`, of the newest."""
+    row = _find(actor, kind, id, Permission.EDIT_FLOWS)
+    key = request.headers.get("Idempotency-Key")
+    run = try_out(row, body.version, body.prompt, body.attachments, actor=actor, idempotency_key=key)
+    return created(request, actor, run, query.wait)
+
+
+def _rows(person: User, kind: str) -> QuerySet[Flow]:
+    return Flow.of_any_kind.filter(workspace_id=person.workspace_id, kind=kind).select_related("owner")
+
+
+def _find(person: User, kind: str, key: str, permission: Permission) -> Flow:
+    require(person, permission)
+    if row := _rows(person, kind).filter(key=key).first():
+        return row
+    raise Problem(404, f"There is no such {kind}.")
 
 
 def _saved(version: FlowVersion) -> AgentOrTeamVersion:

@@ -4,9 +4,7 @@ import asyncio
 from typing import Annotated
 
 from django.http import Http404
-from django.urls import path
 from pydantic import StringConstraints
-from rest_framework.views import APIView
 
 from flowstudio.agents.drafting import actions
 from flowstudio.agents.providers.kinds import MODEL_KINDS
@@ -47,45 +45,35 @@ class OfferedModels(Reply):
     names: list[str]
 
 
-class ProposalsView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: ProposalRequest) -> FlowProposal:
-        """A flow that a model proposes, anew or as a change to `definition`. Nothing is saved."""
-        require(actor, Permission.EDIT_FLOWS)
-        if body.definition is not None and not is_id(body.definition.get("id")):
-            raise Problem(422, "The flow to change needs an id.")
-        if len(codec.dumps(body.definition)) > MAX_FLOW_LENGTH:
-            raise Problem(422, "This flow is too large for a model to rewrite. Change it by hand.")
-        drafted = actions.draft_flow(
-            body.description, body.definition, body.connection, body.model, actor=actor
-        )
-        return FlowProposal(
-            definition=drafted.proposed.definition,
-            faults=drafted.proposed.faults,
-            model_calls=drafted.model_calls,
-            cost_minor_units=drafted.cost,
-            price_known=drafted.price_known,
-        )
+@endpoint("POST", "flow-proposals/")
+def create_proposal(actor: User, body: ProposalRequest) -> FlowProposal:
+    """A flow that a model proposes, anew or as a change to `definition`. Nothing is saved."""
+    require(actor, Permission.EDIT_FLOWS)
+    if body.definition is not None and not is_id(body.definition.get("id")):
+        raise Problem(422, "The flow to change needs an id.")
+    if len(codec.dumps(body.definition)) > MAX_FLOW_LENGTH:
+        raise Problem(422, "This flow is too large for a model to rewrite. Change it by hand.")
+    drafted = actions.draft_flow(body.description, body.definition, body.connection, body.model, actor=actor)
+    return FlowProposal(
+        definition=drafted.proposed.definition,
+        faults=drafted.proposed.faults,
+        model_calls=drafted.model_calls,
+        cost_minor_units=drafted.cost,
+        price_known=drafted.price_known,
+    )
 
 
-class ModelsView(APIView):
-    @endpoint()
-    def get(self, actor: User, name: str) -> OfferedModels:
-        """The models that its server lists. It may have others."""
-        from flowstudio.agents.providers.listing import list_models
+@endpoint("GET", "connections/<str:name>/models/")
+def list_offered_models(actor: User, name: str) -> OfferedModels:
+    """The models that its server lists. It may have others."""
+    from flowstudio.agents.providers.listing import list_models
 
-        require(actor, Permission.EDIT_FLOWS)
-        row = opening.find(actor.workspace_id, name)
-        if row is None or row.kind not in MODEL_KINDS:
-            raise Http404
-        try:
-            with actions.model_request_slot():
-                return OfferedModels(names=asyncio.run(list_models(opening.open_row(row))))
-        except StepError as error:
-            raise Problem(502, error.message) from None
-
-
-urlpatterns = [
-    path("flow-proposals/", ProposalsView.as_view()),
-    path("connections/<str:name>/models/", ModelsView.as_view()),
-]
+    require(actor, Permission.EDIT_FLOWS)
+    row = opening.find(actor.workspace_id, name)
+    if row is None or row.kind not in MODEL_KINDS:
+        raise Http404
+    try:
+        with actions.model_request_slot():
+            return OfferedModels(names=asyncio.run(list_models(opening.open_row(row))))
+    except StepError as error:
+        raise Problem(502, error.message) from None

@@ -4,7 +4,6 @@ from typing import Literal
 
 import msgspec
 from pydantic import Field
-from rest_framework.views import APIView
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.core.effects import Card, Effect, kind_of
@@ -80,66 +79,59 @@ class WalkReport(Reply):
     waiting_at: WaitingAt | None
 
 
-class ToolsView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Page[Tool]:
-        require(actor, Permission.READ_FLOWS)
-        tools = [
-            Tool(
-                name=tool.name,
-                title=tool.title,
-                description=tool.description,
-                input_schema=tool.input_schema,
-                output_schema=tool.output_schema,
-                pure=tool.pure is not None,
-            )
-            for tool in signatures(actor.workspace_id).values()
-        ]
-        return Page(results=tools, next=None)
-
-
-class FlowSchemaView(APIView):
-    @endpoint(returns=dict)
-    def get(self) -> JsonObject:
-        """The JSON Schema of a flow's definition."""
-        return flow_schema()
-
-
-class CheckView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: Draft) -> CheckReport:
-        require(actor, Permission.READ_FLOWS)
-        report = check_draft(actor.workspace_id, body.definition)
-        warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
-        warnings += missing_providers(
-            actor.workspace_id, body.definition, published_catalog(actor.workspace_id)
+@endpoint("GET", "tools/")
+def list_tools(actor: User) -> Page[Tool]:
+    require(actor, Permission.READ_FLOWS)
+    tools = [
+        Tool(
+            name=tool.name,
+            title=tool.title,
+            description=tool.description,
+            input_schema=tool.input_schema,
+            output_schema=tool.output_schema,
+            pure=tool.pure is not None,
         )
-        return CheckReport(
-            faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach
-        )
+        for tool in signatures(actor.workspace_id).values()
+    ]
+    return Page(results=tools, next=None)
 
 
-class CompareView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: TwoDrafts) -> Comparison:
-        require(actor, Permission.READ_FLOWS)
-        return compare(body.before, body.after, published_catalog(actor.workspace_id))
+@endpoint("GET", "flow-schema/", returns=dict)
+def get_flow_schema() -> JsonObject:
+    """The JSON Schema of a flow's definition."""
+    return flow_schema()
 
 
-class SimulateView(APIView):
-    @endpoint()
-    def post(self, actor: User, body: Walk) -> WalkReport:
-        """Touches nothing outside. Called flows run in their published versions."""
-        require(actor, Permission.READ_FLOWS)
-        try:
-            run = DryRuns(actor.workspace_id, body.definition).run(body.input, body.outcomes, body.expect)
-            measure([run.result, run.events], room=MAX_JSON_BYTES, depth=110)
-        except TooLongError as error:
-            raise Problem(422, str(error)) from None
-        except TooLargeError:
-            raise Problem(422, f"The test made over {MAX_JSON_BYTES // MEGABYTE} MB of results.") from None
-        waiting = _waiting_at(run.waiting_at, body.definition["id"]) if run.waiting_at else None
-        return WalkReport(result=run.result, mismatches=run.mismatches, events=run.events, waiting_at=waiting)
+@endpoint("POST", "check/")
+def check_definition(actor: User, body: Draft) -> CheckReport:
+    require(actor, Permission.READ_FLOWS)
+    report = check_draft(actor.workspace_id, body.definition)
+    warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
+    warnings += missing_providers(actor.workspace_id, body.definition, published_catalog(actor.workspace_id))
+    return CheckReport(
+        faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach
+    )
+
+
+@endpoint("POST", "compare/")
+def compare_drafts(actor: User, body: TwoDrafts) -> Comparison:
+    require(actor, Permission.READ_FLOWS)
+    return compare(body.before, body.after, published_catalog(actor.workspace_id))
+
+
+@endpoint("POST", "simulate/")
+def simulate_draft(actor: User, body: Walk) -> WalkReport:
+    """Touches nothing outside. Called flows run in their published versions."""
+    require(actor, Permission.READ_FLOWS)
+    try:
+        run = DryRuns(actor.workspace_id, body.definition).run(body.input, body.outcomes, body.expect)
+        measure([run.result, run.events], room=MAX_JSON_BYTES, depth=110)
+    except TooLongError as error:
+        raise Problem(422, str(error)) from None
+    except TooLargeError:
+        raise Problem(422, f"The test made over {MAX_JSON_BYTES // MEGABYTE} MB of results.") from None
+    waiting = _waiting_at(run.waiting_at, body.definition["id"]) if run.waiting_at else None
+    return WalkReport(result=run.result, mismatches=run.mismatches, events=run.events, waiting_at=waiting)
 
 
 def _waiting_at(effect: Effect, top_flow: str) -> WaitingAt:

@@ -2,7 +2,6 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.flows import actions
 from flowstudio.flows.api.versions import SavedVersion, saved
@@ -60,46 +59,45 @@ class FlowDetail(FlowSummary):
     definition: Json  # the newest; null for those who may only start the flow
 
 
-class FlowsView(APIView):
-    @endpoint(operation_id="flows_list")
-    def get(self, request: Request, actor: User, query: FlowQuery) -> Page[FlowSummary]:
-        """The last changed first. `q` matches words of the name, the description and the id."""
-        require(actor, Permission.START_FLOWS)
-        flows = _listed(actor).filter(archived=query.archived)
-        if query.archived:
-            flows = flows.exclude(TRIALS)
-        if not may(actor, Permission.READ_FLOWS):
-            flows = within_limit(actor, flows)
-        flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
-        return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewFlow) -> SavedVersion:
-        """Kept even with faults. The flow's id is `definition.id`."""
-        require(actor, Permission.EDIT_FLOWS)
-        return saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor).newest, actor)
+@endpoint("GET", "flows/", operation_id="flows_list")
+def list_flows(request: Request, actor: User, query: FlowQuery) -> Page[FlowSummary]:
+    """The last changed first. `q` matches words of the name, the description and the id."""
+    require(actor, Permission.START_FLOWS)
+    flows = _listed(actor).filter(archived=query.archived)
+    if query.archived:
+        flows = flows.exclude(TRIALS)
+    if not may(actor, Permission.READ_FLOWS):
+        flows = within_limit(actor, flows)
+    flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
+    return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
 
 
-class FlowView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: str) -> FlowDetail:
-        return _detail(find_flow(actor, id, Permission.START_FLOWS), actor)
-
-    @endpoint()
-    def patch(self, actor: User, id: str, body: FlowChange) -> FlowDetail:
-        """An archived flow cannot be started. Its runs, and the flows that call it, carry on."""
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        actions.set_archived(flow, body.archived, actor=actor)
-        return _detail(flow, actor)
+@endpoint("POST", "flows/", 201)
+def create_flow(actor: User, body: NewFlow) -> SavedVersion:
+    """Kept even with faults. The flow's id is `definition.id`."""
+    require(actor, Permission.EDIT_FLOWS)
+    return saved(actions.create_flow(actor, body.definition, body.note or "", actor=actor).newest, actor)
 
 
-class AccessView(APIView):
-    @endpoint()
-    def patch(self, actor: User, id: str, body: AccessChange) -> FlowDetail:
-        """Who owns the flow and who may start it. For its owner and admins."""
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        change_access(flow, body, actor=actor)
-        return _detail(flow, actor)
+@endpoint("GET", "flows/<str:id>/")
+def get_flow(actor: User, id: str) -> FlowDetail:
+    return _detail(find_flow(actor, id, Permission.START_FLOWS), actor)
+
+
+@endpoint("PATCH", "flows/<str:id>/")
+def change_flow(actor: User, id: str, body: FlowChange) -> FlowDetail:
+    """An archived flow cannot be started. Its runs, and the flows that call it, carry on."""
+    flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+    actions.set_archived(flow, body.archived, actor=actor)
+    return _detail(flow, actor)
+
+
+@endpoint("PATCH", "flows/<str:id>/access/")
+def change_flow_access(actor: User, id: str, body: AccessChange) -> FlowDetail:
+    """Who owns the flow and who may start it. For its owner and admins."""
+    flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+    change_access(flow, body, actor=actor)
+    return _detail(flow, actor)
 
 
 def _listed(person: User) -> QuerySet[Flow]:

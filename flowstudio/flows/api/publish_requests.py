@@ -6,7 +6,6 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.flows.approvals import actions
 from flowstudio.flows.approvals.rule import eligible_approvers
@@ -65,51 +64,46 @@ class ApprovedRequest(PublishRequestSummary):
     breaks: list[str]  # as for a publish
 
 
-class PublishRequestsView(APIView):
-    @endpoint(operation_id="publish_requests_list")
-    def get(self, request: Request, actor: User, query: PublishRequestQuery) -> Page[PublishRequestSummary]:
-        require(actor, Permission.READ_FLOWS)
-        wanted = {"flow__kind": query.kind, "flow__key": query.subject}
-        rows = _requests(actor).filter(**{key: value for key, value in wanted.items() if value})
-        if query.open is not None:
-            rows = rows.filter(status="open") if query.open else rows.exclude(status="open")
-        return paginate(request, query, rows, ["-requested_at", "id"], _summary)
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewPublishRequest) -> PublishRequestSummary:
-        """422, with `faults`, if that version has errors."""
-        require(actor, Permission.EDIT_FLOWS)
-        flow = get_object_or_404(
-            Flow.of_any_kind, workspace=actor.workspace, kind=body.kind, key=body.subject
-        )
-        return _summary(actions.request_publish(flow, body.version, body.note or "", actor=actor))
+@endpoint("GET", "publish-requests/", operation_id="publish_requests_list")
+def list_requests(request: Request, actor: User, query: PublishRequestQuery) -> Page[PublishRequestSummary]:
+    require(actor, Permission.READ_FLOWS)
+    wanted = {"flow__kind": query.kind, "flow__key": query.subject}
+    rows = _requests(actor).filter(**{key: value for key, value in wanted.items() if value})
+    if query.open is not None:
+        rows = rows.filter(status="open") if query.open else rows.exclude(status="open")
+    return paginate(request, query, rows, ["-requested_at", "id"], _summary)
 
 
-class PublishRequestView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID) -> PublishRequestDetail:
-        asked = _find(actor, id, Permission.READ_FLOWS)
-        before = stored(asked.replaces_id).definition if asked.replaces_id else None
-        after = stored(asked.version_id).definition
-        return PublishRequestDetail(**dict(_summary(asked)), before=before, after=after)
+@endpoint("POST", "publish-requests/", 201)
+def request_publish(actor: User, body: NewPublishRequest) -> PublishRequestSummary:
+    """422, with `faults`, if that version has errors."""
+    require(actor, Permission.EDIT_FLOWS)
+    flow = get_object_or_404(Flow.of_any_kind, workspace=actor.workspace, kind=body.kind, key=body.subject)
+    return _summary(actions.request_publish(flow, body.version, body.note or "", actor=actor))
 
 
-class ApproveView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID, body: PublishDecision) -> ApprovedRequest:
-        """Publishes the version."""
-        asked = _find(actor, id, Permission.EDIT_FLOWS)
-        actions.approve(asked, body.comment or "", actor=actor)
-        return ApprovedRequest(**dict(_summary(asked)), breaks=broken_by(asked.flow))
+@endpoint("GET", "publish-requests/<uuid:id>/")
+def get_request(actor: User, id: UUID) -> PublishRequestDetail:
+    asked = _find(actor, id, Permission.READ_FLOWS)
+    before = stored(asked.replaces_id).definition if asked.replaces_id else None
+    after = stored(asked.version_id).definition
+    return PublishRequestDetail(**dict(_summary(asked)), before=before, after=after)
 
 
-class DeclineView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: UUID, body: PublishDecision) -> PublishRequestSummary:
-        """From whoever asked, it withdraws the request."""
-        asked = _find(actor, id, Permission.EDIT_FLOWS)
-        actions.decline(asked, body.comment or "", actor=actor)
-        return _summary(asked)
+@endpoint("POST", "publish-requests/<uuid:id>/approve/")
+def approve_request(actor: User, id: UUID, body: PublishDecision) -> ApprovedRequest:
+    """Publishes the version."""
+    asked = _find(actor, id, Permission.EDIT_FLOWS)
+    actions.approve(asked, body.comment or "", actor=actor)
+    return ApprovedRequest(**dict(_summary(asked)), breaks=broken_by(asked.flow))
+
+
+@endpoint("POST", "publish-requests/<uuid:id>/decline/")
+def decline_request(actor: User, id: UUID, body: PublishDecision) -> PublishRequestSummary:
+    """From whoever asked, it withdraws the request."""
+    asked = _find(actor, id, Permission.EDIT_FLOWS)
+    actions.decline(asked, body.comment or "", actor=actor)
+    return _summary(asked)
 
 
 def _requests(person: User) -> QuerySet[PublishRequest]:

@@ -1,7 +1,5 @@
 from uuid import UUID
 
-from rest_framework.views import APIView
-
 from flowstudio.flows import saved_tests
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
@@ -33,40 +31,39 @@ class TestReport(Reply):
     unvisited: list[str]
 
 
-class TestsView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: str) -> Page[FlowTest]:
-        """All of them, on one page."""
-        tests = find_flow(actor, id, Permission.READ_FLOWS).tests.all()
-        return Page(results=[_shown(test) for test in tests], next=None)
-
-    @endpoint(201)
-    def post(self, actor: User, id: str, body: KeptTest) -> FlowTest:
-        return _shown(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
+@endpoint("GET", "flows/<str:id>/tests/")
+def list_tests(actor: User, id: str) -> Page[FlowTest]:
+    """All of them, on one page."""
+    tests = find_flow(actor, id, Permission.READ_FLOWS).tests.all()
+    return Page(results=[_shown(test) for test in tests], next=None)
 
 
-class TestView(APIView):
-    @endpoint()
-    def patch(self, actor: User, id: str, test: UUID, body: TestChange) -> FlowTest:
-        """Each part that is given is replaced whole."""
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        return _shown(saved_tests.update_test(flow, test, body, actor=actor))
-
-    @endpoint(204)
-    def delete(self, actor: User, id: str, test: UUID) -> None:
-        saved_tests.remove_test(find_flow(actor, id, Permission.EDIT_FLOWS), test, actor=actor)
+@endpoint("POST", "flows/<str:id>/tests/", 201)
+def add_test(actor: User, id: str, body: KeptTest) -> FlowTest:
+    return _shown(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
 
 
-class RunTestsView(APIView):
-    @endpoint()
-    def post(self, actor: User, id: str, body: DraftToTest) -> TestReport:
-        flow = find_flow(actor, id, Permission.READ_FLOWS)
-        newest = stored(flow.newest_id).definition
-        definition = newest if body.definition is None else body.definition
-        results = saved_tests.run_tests(flow, definition, newest)
-        names = dict.fromkeys(node.name for node in Outline(definition).nodes if node.name)
-        visited = {step for result in results for step in result.visited}
-        return TestReport(results=results, unvisited=[name for name in names if name not in visited])
+@endpoint("PATCH", "flows/<str:id>/tests/<uuid:test>/")
+def update_test(actor: User, id: str, test: UUID, body: TestChange) -> FlowTest:
+    """Each part that is given is replaced whole."""
+    flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+    return _shown(saved_tests.update_test(flow, test, body, actor=actor))
+
+
+@endpoint("DELETE", "flows/<str:id>/tests/<uuid:test>/", 204)
+def remove_test(actor: User, id: str, test: UUID) -> None:
+    saved_tests.remove_test(find_flow(actor, id, Permission.EDIT_FLOWS), test, actor=actor)
+
+
+@endpoint("POST", "flows/<str:id>/tests/run/")
+def run_tests(actor: User, id: str, body: DraftToTest) -> TestReport:
+    flow = find_flow(actor, id, Permission.READ_FLOWS)
+    newest = stored(flow.newest_id).definition
+    definition = newest if body.definition is None else body.definition
+    results = saved_tests.run_tests(flow, definition, newest)
+    names = dict.fromkeys(node.name for node in Outline(definition).nodes if node.name)
+    visited = {step for result in results for step in result.visited}
+    return TestReport(results=results, unvisited=[name for name in names if name not in visited])
 
 
 def _shown(test: SavedTest) -> FlowTest:

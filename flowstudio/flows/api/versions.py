@@ -1,7 +1,6 @@
 from datetime import datetime
 
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.flows import actions
 from flowstudio.flows.breakage import broken_by, passed_over_by
@@ -73,39 +72,41 @@ class Publication(Reply):
     breaks: list[str]
 
 
-class VersionsView(APIView):
-    @endpoint(operation_id="flows_versions_list")
-    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
-        return page_of_versions(request, query, find_flow(actor, id, Permission.READ_FLOWS))
-
-    @endpoint(201)
-    def post(self, actor: User, id: str, body: NewVersion) -> SavedVersion:
-        """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        return saved(
-            actions.save_version(flow, body.definition, body.base_version, body.note or "", actor=actor),
-            actor,
-        )
+@endpoint("GET", "flows/<str:id>/versions/", operation_id="flows_versions_list")
+def list_versions(request: Request, actor: User, id: str, query: PageQuery) -> Page[VersionSummary]:
+    return page_of_versions(request, query, find_flow(actor, id, Permission.READ_FLOWS))
 
 
-class VersionView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: str, number: int) -> Version:
-        flow = find_flow(actor, id, Permission.READ_FLOWS)
-        version, definition, _ = stored(version_id_of(flow, number))
-        return Version(**dict(summary_of(version, flow)), definition=definition)
+@endpoint("POST", "flows/<str:id>/versions/", 201)
+def save_version(actor: User, id: str, body: NewVersion) -> SavedVersion:
+    """Kept even with faults. 409, with `newestVersion`, if `baseVersion` is not the newest."""
+    flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+    return saved(
+        actions.save_version(flow, body.definition, body.base_version, body.note or "", actor=actor),
+        actor,
+    )
 
 
-class PublishView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: str, query: VersionQuery) -> PublishPreview:
-        """What publishing that version would do. Nothing changes."""
-        return preview_publish(find_flow(actor, id, Permission.READ_FLOWS), query.version)
+@endpoint("GET", "flows/<str:id>/versions/<int:number>/")
+def get_version(actor: User, id: str, number: int) -> Version:
+    return show_version(find_flow(actor, id, Permission.READ_FLOWS), number)
 
-    @endpoint()
-    def post(self, actor: User, id: str, body: NewPublication) -> Publication:
-        """422, with `faults`, if it has errors against the published versions of the flows that it calls."""
-        return published(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor)
+
+@endpoint("GET", "flows/<str:id>/publish/")
+def get_publish_preview(actor: User, id: str, query: VersionQuery) -> PublishPreview:
+    """What publishing that version would do. Nothing changes."""
+    return preview_publish(find_flow(actor, id, Permission.READ_FLOWS), query.version)
+
+
+@endpoint("POST", "flows/<str:id>/publish/")
+def publish(actor: User, id: str, body: NewPublication) -> Publication:
+    """422, with `faults`, if it has errors against the published versions of the flows that it calls."""
+    return published(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor)
+
+
+def show_version(flow: Flow, number: int) -> Version:
+    version, definition, _ = stored(version_id_of(flow, number))
+    return Version(**dict(summary_of(version, flow)), definition=definition)
 
 
 def preview_publish(flow: Flow, number: int) -> PublishPreview:

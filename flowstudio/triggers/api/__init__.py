@@ -1,3 +1,1 @@
-from flowstudio.triggers.api import incoming, managing
-
-urlpatterns = [*managing.urlpatterns, *incoming.urlpatterns]
+"""The endpoints for managing triggers, and for those who call them."""

@@ -4,10 +4,8 @@ from itertools import islice
 from uuid import UUID
 
 from django.conf import settings
-from django.urls import path
 from pydantic import Field
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.flows import pinning
 from flowstudio.flows.lookup import find_flow
@@ -40,60 +38,56 @@ class SchedulePreviewQuery(UpcomingQuery):
     timezone: Zone
 
 
-class FlowTriggersView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, id: str, query: PageQuery) -> Page[shapes.TriggerDetail]:
-        triggers = find_flow(actor, id, Permission.READ_FLOWS).triggers.select_related("set_up_by")
-        return paginate(
-            request, query, triggers, ["created_at", "id"], lambda row: _show(request, actor, row)
-        )
-
-    @endpoint(201)
-    def post(self, request: Request, actor: User, id: str, body: shapes.NewTrigger) -> shapes.TriggerDetail:
-        flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-        return _show(request, actor, actions.create_trigger(flow, body, actor=actor))
+@endpoint("GET", "flows/<str:id>/triggers/")
+def list_triggers(request: Request, actor: User, id: str, query: PageQuery) -> Page[shapes.TriggerDetail]:
+    triggers = find_flow(actor, id, Permission.READ_FLOWS).triggers.select_related("set_up_by")
+    return paginate(request, query, triggers, ["created_at", "id"], lambda row: _show(request, actor, row))
 
 
-class TriggerView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
-        return _show(request, actor, _find(actor, id, Permission.READ_FLOWS))
-
-    @endpoint()
-    def patch(
-        self, request: Request, actor: User, id: UUID, body: shapes.TriggerChange
-    ) -> shapes.TriggerDetail:
-        trigger = _find(actor, id, Permission.EDIT_FLOWS)
-        return _show(request, actor, actions.change_trigger(trigger.id, body, actor=actor))
-
-    @endpoint(204)
-    def delete(self, actor: User, id: UUID) -> None:
-        actions.delete_trigger(_find(actor, id, Permission.EDIT_FLOWS).id, actor=actor)
+@endpoint("POST", "flows/<str:id>/triggers/", 201)
+def create_trigger(request: Request, actor: User, id: str, body: shapes.NewTrigger) -> shapes.TriggerDetail:
+    flow = find_flow(actor, id, Permission.EDIT_FLOWS)
+    return _show(request, actor, actions.create_trigger(flow, body, actor=actor))
 
 
-class RenewView(APIView):
-    @endpoint()
-    def post(self, request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
-        trigger = _find(actor, id, Permission.EDIT_FLOWS)
-        return _show(request, actor, actions.renew_trigger(trigger.id, actor=actor))
+@endpoint("GET", "triggers/<uuid:id>/")
+def get_trigger(request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
+    return _show(request, actor, _find(actor, id, Permission.READ_FLOWS))
 
 
-class UpcomingView(APIView):
-    @endpoint()
-    def get(self, actor: User, id: UUID, query: UpcomingQuery) -> shapes.UpcomingTimes:
-        trigger = _find(actor, id, Permission.READ_FLOWS)
-        if trigger.kind != "schedule":
-            raise Problem(409, "Only a schedule has upcoming times.")
-        times = _times(trigger.cron, trigger.timezone, query)
-        return shapes.UpcomingTimes(times=[] if trigger.paused else times)
+@endpoint("PATCH", "triggers/<uuid:id>/")
+def change_trigger(
+    request: Request, actor: User, id: UUID, body: shapes.TriggerChange
+) -> shapes.TriggerDetail:
+    trigger = _find(actor, id, Permission.EDIT_FLOWS)
+    return _show(request, actor, actions.change_trigger(trigger.id, body, actor=actor))
 
 
-class SchedulePreviewView(APIView):
-    @endpoint()
-    def get(self, actor: User, query: SchedulePreviewQuery) -> shapes.SchedulePreview:
-        require(actor, Permission.READ_FLOWS)
-        times = _times(query.cron, query.timezone, query)
-        return shapes.SchedulePreview(words=cron.in_words(query.cron), times=times)
+@endpoint("DELETE", "triggers/<uuid:id>/", 204)
+def delete_trigger(actor: User, id: UUID) -> None:
+    actions.delete_trigger(_find(actor, id, Permission.EDIT_FLOWS).id, actor=actor)
+
+
+@endpoint("POST", "triggers/<uuid:id>/renew/")
+def renew_trigger(request: Request, actor: User, id: UUID) -> shapes.TriggerDetail:
+    trigger = _find(actor, id, Permission.EDIT_FLOWS)
+    return _show(request, actor, actions.renew_trigger(trigger.id, actor=actor))
+
+
+@endpoint("GET", "triggers/<uuid:id>/upcoming/")
+def list_upcoming_times(actor: User, id: UUID, query: UpcomingQuery) -> shapes.UpcomingTimes:
+    trigger = _find(actor, id, Permission.READ_FLOWS)
+    if trigger.kind != "schedule":
+        raise Problem(409, "Only a schedule has upcoming times.")
+    times = _times(trigger.cron, trigger.timezone, query)
+    return shapes.UpcomingTimes(times=[] if trigger.paused else times)
+
+
+@endpoint("GET", "schedule-preview/")
+def preview_schedule(actor: User, query: SchedulePreviewQuery) -> shapes.SchedulePreview:
+    require(actor, Permission.READ_FLOWS)
+    times = _times(query.cron, query.timezone, query)
+    return shapes.SchedulePreview(words=cron.in_words(query.cron), times=times)
 
 
 def _find(person: User, trigger_id: UUID, permission: Permission) -> Trigger:
@@ -168,12 +162,3 @@ def _warnings(form: Trigger) -> list[str]:
         return list(warnings_about(pinning.pin_version(flow, flow.published_id or flow.newest_id).checked))
     except (Problem, FaultsError):
         return []  # it starts nothing then
-
-
-urlpatterns = [
-    path("flows/<str:id>/triggers/", FlowTriggersView.as_view()),
-    path("triggers/<uuid:id>/", TriggerView.as_view()),
-    path("triggers/<uuid:id>/renew/", RenewView.as_view()),
-    path("triggers/<uuid:id>/upcoming/", UpcomingView.as_view()),
-    path("schedule-preview/", SchedulePreviewView.as_view()),
-]

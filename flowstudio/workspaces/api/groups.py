@@ -3,7 +3,6 @@ from typing import Annotated
 from django.shortcuts import get_object_or_404
 from pydantic import Field
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.web.bodies import Body, Name, Reply
 from flowstudio.web.endpoints import endpoint
@@ -30,29 +29,29 @@ class GroupSummary(Reply):
     members: list[str]
 
 
-class GroupsView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[GroupSummary]:
-        require(actor, Permission.READ_PEOPLE)
-        return paginate(request, query, actor.workspace.groups.prefetch_related("people"), ["name"], _summary)
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewGroup) -> GroupSummary:
-        require(actor, Permission.MANAGE_PEOPLE)
-        return _summary(groups.create_group(body.name, body.members, actor=actor))
+@endpoint("GET", "groups/")
+def list_groups(request: Request, actor: User, query: PageQuery) -> Page[GroupSummary]:
+    require(actor, Permission.READ_PEOPLE)
+    return paginate(request, query, actor.workspace.groups.prefetch_related("people"), ["name"], _summary)
 
 
-class GroupView(APIView):
-    @endpoint()
-    def patch(self, actor: User, id: int, body: GroupChange) -> GroupSummary:
-        group = _find(actor, id)
-        groups.set_members(group, body.members, actor=actor)
-        return _summary(group)
+@endpoint("POST", "groups/", 201)
+def create_group(actor: User, body: NewGroup) -> GroupSummary:
+    require(actor, Permission.MANAGE_PEOPLE)
+    return _summary(groups.create_group(body.name, body.members, actor=actor))
 
-    @endpoint(204)
-    def delete(self, actor: User, id: int) -> None:
-        """409 while it has people, or a card or a flow's limit refers to it."""
-        groups.delete_group(_find(actor, id), actor=actor)
+
+@endpoint("PATCH", "groups/<int:id>/")
+def change_group(actor: User, id: int, body: GroupChange) -> GroupSummary:
+    group = _find(actor, id)
+    groups.set_members(group, body.members, actor=actor)
+    return _summary(group)
+
+
+@endpoint("DELETE", "groups/<int:id>/", 204)
+def delete_group(actor: User, id: int) -> None:
+    """409 while it has people, or a card or a flow's limit refers to it."""
+    groups.delete_group(_find(actor, id), actor=actor)
 
 
 def _find(admin: User, group_id: int) -> Group:

@@ -1,5 +1,3 @@
-from rest_framework.views import APIView
-
 from flowstudio.web.bodies import Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.workspaces.access import Permission, require
@@ -23,23 +21,21 @@ class Me(Reply):
     workspace: WorkspaceSummary
 
 
-class MeView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Me:
-        return Me(
-            name=actor.name,
-            email=actor.email or None,
-            roles=actor.roles,
-            groups=actor.group_names,
-            workspace=_summary(actor.workspace),
-        )
+@endpoint("GET", "me/")
+def get_me(actor: User) -> Me:
+    return Me(
+        name=actor.name,
+        email=actor.email or None,
+        roles=actor.roles,
+        groups=actor.group_names,
+        workspace=_summary(actor.workspace),
+    )
 
 
-class WorkspaceView(APIView):
-    @endpoint()
-    def patch(self, actor: User, body: WorkspaceChange) -> WorkspaceSummary:
-        require(actor, Permission.MANAGE_WORKSPACE)
-        return _summary(change_workspace(body, actor=actor))
+@endpoint("PATCH", "workspace/")
+def update_workspace(actor: User, body: WorkspaceChange) -> WorkspaceSummary:
+    require(actor, Permission.MANAGE_WORKSPACE)
+    return _summary(change_workspace(body, actor=actor))
 
 
 def _summary(workspace: Workspace) -> WorkspaceSummary:

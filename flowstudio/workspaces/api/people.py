@@ -1,7 +1,6 @@
 from django.contrib.auth import update_session_auth_hash
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.web.bodies import Reply
 from flowstudio.web.endpoints import endpoint
@@ -27,35 +26,33 @@ class Directory(Reply):
     groups: list[str]
 
 
-class PeopleView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: PageQuery) -> Page[Person]:
-        require(actor, Permission.READ_PEOPLE)
-        people = actor.workspace.people.select_related("manager").prefetch_related("groups")
-        return paginate(request, query, people, ["folded_name"], _person)
-
-    @endpoint(201)
-    def post(self, actor: User, body: NewPerson) -> Person:
-        require(actor, Permission.MANAGE_PEOPLE)
-        return _person(actions.add_person(actor.workspace, body, actor=actor))
+@endpoint("GET", "people/")
+def list_people(request: Request, actor: User, query: PageQuery) -> Page[Person]:
+    require(actor, Permission.READ_PEOPLE)
+    people = actor.workspace.people.select_related("manager").prefetch_related("groups")
+    return paginate(request, query, people, ["folded_name"], _person)
 
 
-class PersonView(APIView):
-    @endpoint()
-    def patch(self, request: Request, actor: User, name: str, body: PersonChange) -> Person:
-        """`active: false` removes someone: their logins, tokens and sockets end at once."""
-        return _person(change_keeping_login(request, managed_person(actor, name), body, actor=actor))
+@endpoint("POST", "people/", 201)
+def add_person(actor: User, body: NewPerson) -> Person:
+    require(actor, Permission.MANAGE_PEOPLE)
+    return _person(actions.add_person(actor.workspace, body, actor=actor))
 
 
-class DirectoryView(APIView):
-    @endpoint()
-    def get(self, actor: User) -> Directory:
-        people = actor.workspace.people.filter(is_active=True).order_by("folded_name")
-        groups = actor.workspace.groups.filter(people__is_active=True).distinct().order_by("name")
-        return Directory(
-            people=list(people.values_list("name", flat=True)),
-            groups=list(groups.values_list("name", flat=True)),
-        )
+@endpoint("PATCH", "people/<str:name>/")
+def change_person(request: Request, actor: User, name: str, body: PersonChange) -> Person:
+    """`active: false` removes someone: their logins, tokens and sockets end at once."""
+    return _person(change_keeping_login(request, managed_person(actor, name), body, actor=actor))
+
+
+@endpoint("GET", "directory/")
+def get_directory(actor: User) -> Directory:
+    people = actor.workspace.people.filter(is_active=True).order_by("folded_name")
+    groups = actor.workspace.groups.filter(people__is_active=True).distinct().order_by("name")
+    return Directory(
+        people=list(people.values_list("name", flat=True)),
+        groups=list(groups.values_list("name", flat=True)),
+    )
 
 
 def managed_person(admin: User, name: str) -> User:

@@ -6,7 +6,6 @@ from django.shortcuts import get_object_or_404
 from django.utils.timezone import now
 from pydantic import Field
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from flowstudio.web.bodies import Body, Name, Reply
 from flowstudio.web.endpoints import endpoint
@@ -38,30 +37,29 @@ class CreatedToken(TokenSummary):
     token: str
 
 
-class TokensView(APIView):
-    @endpoint()
-    def get(self, request: Request, actor: User, query: TokenQuery) -> Page[TokenSummary]:
-        """One's own; with `everyone`, for admins, the whole workspace's."""
-        if query.everyone:
-            require(actor, Permission.MANAGE_PEOPLE)
-        return paginate(request, query, _tokens(actor, query.everyone), ["-created_at", "id"], _summary)
-
-    @endpoint(201)
-    def post(self, request: Request, actor: User, body: NewToken) -> CreatedToken:
-        """A token that is made with another expires no later than that one."""
-        ends = [now() + timedelta(days=body.expires_in_days)] if body.expires_in_days else []
-        if used := bearer_token(request._request):
-            parent = Token.objects.filter(digest=tokens.digest_of(used))
-            ends.extend(filter(None, parent.values_list("expires_at", flat=True)))
-        token, secret = tokens.create_token(actor, body.name, min(ends, default=None), actor=actor)
-        return CreatedToken(**dict(_summary(token)), token=secret)
+@endpoint("GET", "tokens/")
+def list_tokens(request: Request, actor: User, query: TokenQuery) -> Page[TokenSummary]:
+    """One's own; with `everyone`, for admins, the whole workspace's."""
+    if query.everyone:
+        require(actor, Permission.MANAGE_PEOPLE)
+    return paginate(request, query, _tokens(actor, query.everyone), ["-created_at", "id"], _summary)
 
 
-class TokenView(APIView):
-    @endpoint(204)
-    def delete(self, actor: User, id: UUID) -> None:
-        token = get_object_or_404(_tokens(actor, may(actor, Permission.MANAGE_PEOPLE)), id=id)
-        tokens.revoke_token(token, actor=actor)
+@endpoint("POST", "tokens/", 201)
+def create_token(request: Request, actor: User, body: NewToken) -> CreatedToken:
+    """A token that is made with another expires no later than that one."""
+    ends = [now() + timedelta(days=body.expires_in_days)] if body.expires_in_days else []
+    if used := bearer_token(request._request):
+        parent = Token.objects.filter(digest=tokens.digest_of(used))
+        ends.extend(filter(None, parent.values_list("expires_at", flat=True)))
+    token, secret = tokens.create_token(actor, body.name, min(ends, default=None), actor=actor)
+    return CreatedToken(**dict(_summary(token)), token=secret)
+
+
+@endpoint("DELETE", "tokens/<uuid:id>/", 204)
+def revoke_token(actor: User, id: UUID) -> None:
+    token = get_object_or_404(_tokens(actor, may(actor, Permission.MANAGE_PEOPLE)), id=id)
+    tokens.revoke_token(token, actor=actor)
 
 
 def _tokens(person: User, everyone: bool) -> QuerySet[Token]:
