@@ -16,7 +16,7 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.databases.statements import OWN_TABLE, BoundQuery, Rows, own_database_error
 from flowstudio.tools.declaration import Departure
 from flowstudio.tools.network import transport
-from flowstudio.tools.network.addresses import may_connect
+from flowstudio.tools.network.addresses import Address, may_connect
 
 _CONNECT_SECONDS = 15
 
@@ -66,31 +66,38 @@ async def _connect(database: OpenConnection) -> psycopg.AsyncConnection:
         addresses = await transport.resolve(settings.host, settings.port)
     except (OSError, UnicodeError):
         raise StepError("step-failed", f"No host {settings.host} was found.") from None
-    allowed = [str(ip) for ip in addresses if may_connect(settings.host, ip, settings.port)]
+    allowed = [ip for ip in addresses if may_connect(settings.host, ip, settings.port)]
     if not allowed:
         raise StepError(
             "step-failed",
             f"{settings.host} is on a private network. "
             "Whoever runs Flowstudio can allow it in FLOWSTUDIO_PRIVATE_HOSTS.",
         )
+    ssl_mode = _ssl_mode(settings.encryption, allowed)
     options: dict[str, Any] = {
         "host": ",".join([settings.host] * len(allowed)),
-        "hostaddr": ",".join(allowed),
+        "hostaddr": ",".join(map(str, allowed)),
         "port": settings.port,
         "dbname": settings.database,
         "user": settings.user,
         # The password and its file are always given, so that libpq never falls back on the operator's own.
         "password": database.secrets.password,
         "passfile": f"{os.devnull}/none",
-        "sslmode": settings.encryption,
+        "sslmode": ssl_mode,
         "connect_timeout": _CONNECT_SECONDS,
     }
-    if settings.encryption == "verify-full":
+    if ssl_mode == "verify-full":
         options["sslrootcert"] = os.environ.get("SSL_CERT_FILE", "system")
     try:
         return await psycopg.AsyncConnection.connect(make_conninfo(**options))
     except psycopg.Error as error:
         raise StepError("step-failed", f"Could not connect to the database: {error}") from None
+
+
+def _ssl_mode(encryption: str, addresses: list[Address]) -> str:
+    if encryption != "verify-remote":
+        return encryption
+    return "prefer" if all(address.is_loopback for address in addresses) else "verify-full"
 
 
 def _bound(value: Json) -> Json:

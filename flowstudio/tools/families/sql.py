@@ -27,15 +27,16 @@ class PostgresSettings(_DatabaseSettings):
     port: int = Field(5432, ge=1, le=65_535, title="Port", description="Usually 5432.")
     database: _Word = Field(title="Database", description="Its name.")
     user: _Word = Field(title="User", description="Best one who may do no more than the flows need.")
-    encryption: Literal["verify-full", "require", "prefer"] = Field(
-        "prefer",
+    encryption: Literal["verify-remote", "verify-full", "require", "prefer"] = Field(
+        "verify-remote",
         title="Encryption",
         description="How the connection is protected.",
         json_schema_extra={
             "labels": {
+                "verify-remote": "With a checked certificate, unless it is on this computer",
                 "verify-full": "Always, with a checked certificate",
-                "require": "Always",
-                "prefer": "If offered",
+                "require": "Always, with any certificate (unsafe)",
+                "prefer": "If offered (unsafe)",
             }
         },
     )
