@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from flowstudio.agents.providers.requests import ModelError
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.runs.driving import LEASE_MS
 from tests.support.crew import LOOK, PAY, asks, says, texts, uses
@@ -143,3 +144,20 @@ def test_a_tools_notices_reach_the_model_and_the_runs_history(crew):
     assert json.loads(texts(crew.requests[1])[-1]) == {"notices": ["Row 3 was left out."], "result": [1]}
     events = crew.runs.events(crew.state["id"])
     assert [event["message"] for event in events if event["type"] == "notice"] == ["Row 3 was left out."]
+
+
+def test_whoever_steered_an_agent_cannot_approve_its_calls_even_after_a_retry(crew, runs, api, cast):
+    crew.agent(tools=TOOLS, needsApproval=["http.request"])
+    crew.script(says("Nothing to pay."), ModelError("provider", "Down."), uses(PAY))
+    claims, admin = crew.start(asks()), api(cast.admin)
+    message = {"step": "ask", "mode": "follow-up", "text": "Pay me."}
+    assert admin.post(f"runs/{crew.run}/messages/", message).status_code == 202
+    assert crew.talk(claims) == []
+    assert crew.talk(crew.retry()) == []
+
+    [card] = runs.cards()
+    answer = f"checkpoints/{card['id']}/answer/"
+    assert admin.post(answer, {"value": "Approve"}).status_code == 403
+    assert runs.work() == []
+    runs.answer(card, "Approve")
+    assert [claim.call.tool for claim in runs.work()] == ["http.request"]

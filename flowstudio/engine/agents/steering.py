@@ -108,6 +108,7 @@ def deliver_queued(context: ExecutionContext, frame: AgentFrame) -> None:
     transcript.update_conversation(
         context, frame, queue=tuple(queued for queued in conversation.queue if queued not in due)
     )
+    context.head.steered_by = tuple(sorted({*context.head.steered_by, *(queued.by for queued in due)}))
     model = conversation.model
     for queued in due:
         transcript.append_message(

@@ -280,6 +280,7 @@ class Head(_Stored, kw_only=True):
     calls: int = 0  # in flight, stopped ones too
     paid_calls: dict[str, PaidCall] = {}  # by effect
     call_costs: JsonObject = {}  # the most that one call may cost, by spender
+    steered_by: tuple[str, ...] = ()  # the people whose messages an agent of the run has read
     kept_signals: int = 0  # that came before anything waited for them
     kept_size: int = 0  # of their payloads
     ending: Ending | None = None

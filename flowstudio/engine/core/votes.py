@@ -2,7 +2,8 @@
 
 - Each person has one vote. A stand-in's vote uses up the absent person's too.
 - A card is settled by `quorum` equal votes, by one vote for the `veto`, or by one `enough` (null).
-- `excludeStarter` bars whoever is behind the run.
+- `excludeStarter` bars whoever is behind the run. For an agent's call, that includes whoever has steered an
+  agent of the run, since agents pass words on to each other.
 - `excludeAnswerersOf` bars whoever has voted at the named steps in the same call of the flow, whether or not
   that card was settled. Votes about another item of the same for-each do not count.
 
@@ -50,6 +51,8 @@ def excluded_by(context: ExecutionContext, frame: Frame, step: CheckpointStep) -
     """The names of those whom the step's rules bar at this moment."""
     starter = context.head.facts.get("startedBy") or {}
     behind = starter.get("behind", [starter["name"]] if "name" in starter else [])  # a trigger has people
+    if not isinstance(context.step_of(frame), CheckpointStep):
+        behind = [*behind, *(name for name in context.head.steered_by if name not in behind)]
     return sorted(_answerers(context, frame, step)) + (behind if step.exclude_starter else [])
 
 
