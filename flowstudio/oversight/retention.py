@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from flowstudio.audit.actions import record
+from flowstudio.oversight.clock_jumps import JumpDetector
 from flowstudio.oversight.models import Retention
 from flowstudio.runs import clock
 from flowstudio.runs.erasure import erase_run
@@ -19,6 +20,7 @@ _SECONDS_PER_PASS = 5
 _RUNS_PER_PASS = 2_000
 
 logger = logging.getLogger(__name__)
+_jumps = JumpDetector()
 
 
 def days_kept(workspace_id: int) -> int | None:
@@ -39,7 +41,8 @@ def set_retention(days: int | None, *, actor: User) -> None:
 
 
 def runs_older_than(workspace_id: int, days: int) -> QuerySet[Run]:
-    cutoff = clock.now() - days * _DAY_MS
+    # An erasure cannot be undone once a wrong clock is corrected.
+    cutoff = clock.now() - _jumps.ahead_ms() - days * _DAY_MS
     return Run.objects.filter(workspace_id=workspace_id, finished_at__lt=cutoff, erased_at=None)
 
 

@@ -1,5 +1,6 @@
 from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
@@ -14,12 +15,14 @@ from flowstudio.engine.core.outcomes import Failed
 from flowstudio.files.models import File
 from flowstudio.live import feeds
 from flowstudio.mail.models import Mail
+from flowstudio.oversight import clock_jumps, retention
 from flowstudio.oversight.retention import apply_retention
 from flowstudio.runs.lookup import visibility_of
 from tests.support.claims import MARKER, claim_until_paying, paid_claim, tables_holding
 from tests.support.crew import PAY, asks, says, uses
 from tests.support.flows import flow
 from tests.support.history import triggers_lifted
+from tests.support.runs import START
 
 DAY = 86_400_000
 
@@ -227,3 +230,20 @@ def test_retention_is_off_until_set_and_then_erases_only_old_ended_runs(runs, ap
     assert verify()["runs"] == 3
     assert [admin.patch("retention/", body).status_code for body in ({}, {"days": 0})] == [422, 422]
     assert admin.patch("retention/", {"days": None}).json() == {"days": None, "due": 0}
+
+
+def test_retention_follows_a_clock_that_jumps_ahead_only_once_that_has_stood(runs, api, cast, monkeypatch):
+    steady = SimpleNamespace(time=lambda: runs.now / 1000, monotonic=lambda: 0)
+    monkeypatch.setattr(clock_jumps, "time", steady)
+    monkeypatch.setattr(retention, "_jumps", clock_jumps.JumpDetector())
+    run = paid_claim(runs)
+    api(cast.admin).patch("retention/", {"days": 30})
+
+    def is_erased_at(day, days_passed):
+        runs.now, steady.monotonic = START + day * DAY, lambda: days_passed * 86_400
+        apply_retention()
+        return bool(runs.get(run)["erasedAt"])
+
+    # The first jump is corrected after two days. The second stands.
+    moments = [(365, 0), (367, 2), (2, 2), (10, 10), (400, 10), (402, 12), (404, 14)]
+    assert [is_erased_at(*moment) for moment in moments] == [False] * 6 + [True]
