@@ -9,6 +9,7 @@ from flowstudio.agents.providers.requests import (
     ContextOverflowError,
 )
 from flowstudio.connections.kinds import KINDS
+from flowstudio.engine.agents.messages import Message, Text
 from flowstudio.language.failures import StepError
 from tests.agents.asking import COMPATIBLE, ask, every_kind, failure, opened, run
 from tests.support.model_server import Answer, fails, says
@@ -95,3 +96,12 @@ def test_a_busy_server_is_asked_again_when_it_says_but_only_three_times(model, k
 def test_an_overflow_is_told_apart(model, kind, answer):
     model.script(answer)
     assert type(failure(opened(model, kind))) is ContextOverflowError
+
+
+def test_a_reply_to_a_prompt_that_the_server_cut_short_is_not_used(model):
+    contract = [Message("user", [Text("The fee is due. " * 1000)])]
+    model.script(says("Pay.", usage=(2050, 5)), says("Pay.", usage=(5000, 5)), says("Pay.", usage=None))
+    error = failure(opened(model), messages=contract)
+    assert (type(error), error.usage.input_tokens) == (ContextOverflowError, 2050)
+    assert "read only 2,050 tokens" in error.message
+    assert [ask(opened(model), messages=contract).message.text for _ in range(2)] == ["Pay.", "Pay."]

@@ -21,7 +21,7 @@ from flowstudio.agents.providers.requests import (
     Request,
     Usage,
 )
-from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in
+from flowstudio.agents.providers.tokens import estimate_tokens, tokens_in, was_truncated
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.engine.agents.messages import Message, Text, fix_surrogates, strip_code_fence
 
@@ -130,6 +130,14 @@ class Exchange:
             raise ModelError("provider", f"{name} declined to answer. Reword the prompt.{words}", usage)
         if details.get("finish_reason") == "model_context_window_exceeded":
             raise ContextOverflowError("too-large", errors.overflow(self._request.model), usage)
+        if self._connection.kind == "openai-compatible" and was_truncated(
+            self._request, response.usage.input_tokens
+        ):
+            problem = (
+                f"The server of {name} read only {usage.input_tokens:,} tokens, and dropped the rest. "
+                "Give it less to read, or raise the server's context size (OLLAMA_CONTEXT_LENGTH for Ollama)."
+            )
+            raise ContextOverflowError("too-large", problem, usage)
         if response.finish_reason == "length":
             problem = f"The reply of {name} was cut off at its length limit. Ask for a shorter answer."
             raise ModelError("provider", problem, usage)
