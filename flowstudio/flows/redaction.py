@@ -1,4 +1,4 @@
-"""Takes out of a flow or a test what looks like a secret that someone typed in, going by its name."""
+"""Takes out of a flow or a test what looks like a secret that someone typed in, by its name or its shape."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,16 @@ _SECRET_ON_THE_WIRE = re.compile(r"((?<!idempotency)key|auth|authentication|sign
 _ONLY_A_SCHEME = re.compile(r"\s*(bearer|basic|token|[\w-]{1,20}=)?[\s:;]*", re.IGNORECASE)
 _SIGN_IN = re.compile(r"(?<=://)[^/?#\s]+(?=@)")
 _PARAMETER = re.compile(r"(?<=[?&])([^=&#?]{1,100})=([^&#]+)")
+# These are secrets under any name: keys with a well-known prefix, and the paths of incoming webhooks.
+_SECRET_SHAPE = re.compile(
+    r"(?<![\w-])(?:[sr]k_(?:live|test)_|sk-(?:ant|proj)-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-"
+    r"|shpat_|AIza|SG\.|eyJ)[\w.-]{20,}"
+    r"|(?<=Bearer )[\w.~+/=-]{20,}"
+    r"|(?:(?<=hooks\.slack\.com/)|(?<=hooks\.zapier\.com/)|(?<=\.webhook\.office\.com/)"
+    r"|(?<=discord\.com/api/webhooks/))[\w/@-]{20,}"
+    r"|(?<=api\.telegram\.org/bot)[\w:-]{20,}",
+    re.ASCII,
+)
 
 
 class Redacted(NamedTuple):
@@ -58,9 +68,12 @@ def _clean(value: Json, name: str, found: list[str], *, on_the_wire: bool) -> Js
     if _is_secret(name, value, on_the_wire=on_the_wire):
         found.append(name)
         return LEFT_OUT
-    if isinstance(value, str) and (name == "url" or value.startswith(("http://", "https://"))):
-        return _clean_address(value, found)
-    return value
+    if not isinstance(value, str):
+        return value
+    text, count = _SECRET_SHAPE.subn(LEFT_OUT, value)
+    if count:
+        found.append(name)
+    return _clean_address(text, found) if name == "url" or text.startswith(("http://", "https://")) else text
 
 
 def _clean_address(address: str, found: list[str]) -> str:

@@ -105,6 +105,22 @@ def test_typed_secrets_are_left_out_and_asked_for_again(author, elsewhere):
     }
 
 
+@pytest.mark.parametrize(
+    ("kept", "secret"),
+    [
+        ("", "sk_live_" + "a1" * 12),
+        ("Use ", "ghp_" + "a1" * 18),
+        ("", "eyJ" + "a1" * 9 + ".eyJa1.b2-c3"),
+        ("Bearer ", "a1" * 16),
+        ("https://hooks.slack.com/", "services/T000/B000/" + "a1" * 12),
+        ("https://acme.webhook.office.com/", "webhookb2/a1-b2@c3-d4/IncomingWebhook/e5"),
+    ],
+)
+def test_a_secret_of_a_known_shape_is_left_out_under_any_name(kept, secret):
+    plain = {"iban": "DE89370400440532013000", "note": "Bearer bonds, task_live_report_for_the_quarter"}
+    assert redact(plain | {"to": kept + secret}) == (plain | {"to": kept + LEFT_OUT}, ["to"])
+
+
 def test_a_secret_that_is_picked_from_the_state_is_no_secret_of_the_flows():
     given = {
         "url": "https://bank.example/?token={{$.token}}&mail=ann@example.com",
