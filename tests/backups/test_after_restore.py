@@ -123,7 +123,7 @@ def test_an_admin_releases_many_runs_but_no_call_that_was_in_flight(runs, api, c
     assert admin.post("audit/verify/").json()["intact"]
 
 
-def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
+def miss_a_schedule_and_a_row(runs, cast):
     runs.publish(flow("pay"))
     runs.author.post("flows/pay/triggers/", {"kind": "schedule", "cron": "0 9 * * *", "timezone": "UTC"})
     batch = Batch.objects.create(
@@ -131,6 +131,11 @@ def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
     )
     batch.rows.create(number=2, input={})
     runs.now += DAY
+    return batch
+
+
+def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
+    batch = miss_a_schedule_and_a_row(runs, cast)
 
     assert restore() == RestoreSummary(doubted_runs=0, free_runs=0, calls=0, schedules=1, batch_rows=1)
     fire_due_schedules()
@@ -139,3 +144,11 @@ def test_missed_schedules_and_unstarted_rows_start_no_run(runs, cast):
     runs.now += DAY
     fire_due_schedules()
     assert Run.objects.count() == 1
+
+
+def test_after_a_planned_move_schedules_and_batches_go_on(runs, cast):
+    miss_a_schedule_and_a_row(runs, cast)
+    summary = prevent_repeats(datetime.now(UTC), [], ask_first=False, is_move=True)
+    fire_due_schedules()
+    start_waiting_rows()
+    assert (summary.schedules, summary.batch_rows, Run.objects.count()) == (0, 0, 2)

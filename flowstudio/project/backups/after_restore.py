@@ -43,8 +43,10 @@ def runs_advanced_since(backup: Contents, present: Contents) -> list[str]:
 
 
 @transaction.atomic
-def prevent_repeats(taken_at: datetime, advanced: Sequence[str], *, ask_first: bool) -> RestoreSummary:
-    now = clock.now()
+def prevent_repeats(
+    taken_at: datetime, advanced: Sequence[str], *, ask_first: bool, is_move: bool = False
+) -> RestoreSummary:
+    """After a move, nothing has run since the backup, so schedules and batches go on as after any stop."""
     runs = able_to_go_on()  # a failed one too: it may have been retried since
     if ask_first:
         runs.update(doubted=True)
@@ -54,13 +56,20 @@ def prevent_repeats(taken_at: datetime, advanced: Sequence[str], *, ask_first: b
     # As if it had been claimed before a crash: it is sent only if that is safe. A run that asks first
     # holds its calls by itself, except for one that a person has confirmed at a retry.
     calls.filter(claims=0).exclude(run__doubted=True, run__retry_of=None).update(claims=1)
+    schedules, rows = (0, 0) if is_move else _skip_due_starts()
+    details = {"takenAt": taken_at.isoformat(timespec="seconds"), "askFirst": ask_first}
+    for workspace in Workspace.objects.order_by("id"):
+        record(workspace.id, "backup.restored", workspace.name, actor=None, details=details)
+    free = runs.filter(doubted=False, finished_at=None).count()
+    return RestoreSummary(runs.filter(doubted=True).count(), free, calls.count(), schedules, rows)
+
+
+def _skip_due_starts() -> tuple[int, int]:
+    """Gives how many schedules and rows of batches were due."""
+    now = clock.now()
     schedules = list(Trigger.objects.filter(next_at__lte=now))
     for schedule in schedules:
         schedule.next_at = next_tick(schedule.cron, schedule.timezone, now)
         schedule.save(update_fields=["next_at"])
     rows = BatchRow.objects.filter(input__isnull=False).update(input=None, problem=_ROW_PROBLEM)
-    details = {"takenAt": taken_at.isoformat(timespec="seconds"), "askFirst": ask_first}
-    for workspace in Workspace.objects.order_by("id"):
-        record(workspace.id, "backup.restored", workspace.name, actor=None, details=details)
-    free = runs.filter(doubted=False, finished_at=None).count()
-    return RestoreSummary(runs.filter(doubted=True).count(), free, calls.count(), len(schedules), rows)
+    return len(schedules), rows

@@ -39,6 +39,7 @@ def run(options: argparse.Namespace) -> int:
         refuse_moved_folder()
         from flowstudio.project.backups.after_restore import prevent_repeats, runs_advanced_since
 
+        is_move = not (options.ask_first or options.replace)
         advanced: list[str] = []
         summary: list[RestoreSummary] = []
         installed = install(
@@ -46,7 +47,7 @@ def run(options: argparse.Namespace) -> int:
             when_occupied=None if options.replace else _OCCUPIED,
             inspect_present=lambda present: advanced.extend(runs_advanced_since(backup.contents, present)),
             on_loaded=lambda: summary.append(
-                prevent_repeats(backup.taken_at, advanced, ask_first=options.ask_first)
+                prevent_repeats(backup.taken_at, advanced, ask_first=options.ask_first, is_move=is_move)
             ),
         )
     print(f"Restored the backup of {backup.taken_at:%Y-%m-%d %H:%M:%S} UTC.")
