@@ -18,7 +18,13 @@ BLANK = {
     "strict": True,
     "layout": {"proposedSteps": 20},
 }
-ASK = {"name": "ask", "kind": "checkpoint", "question": "All right?", "next": "finish"}
+ASK = {
+    "name": "ask",
+    "kind": "checkpoint",
+    "question": "All right?",
+    "excludeStarter": True,
+    "next": "finish",
+}
 GOOD = BLANK | {"steps": [ASK, *BLANK["steps"]], "start": "ask"}
 UNKNOWN_VALUE = GOOD | {"steps": [ASK | {"question": "{{$.nothing}}?"}, *BLANK["steps"]]}
 
@@ -125,3 +131,24 @@ def test_authors_see_the_models_that_a_connection_offers(draft, model, api, cast
     assert api(cast.author).get("connections/models/models/").json() == {"names": ["small", "[secret]"]}
     others = [api(one).get("connections/models/models/").status_code for one in (cast.member, cast.outsider)]
     assert others == [403, 404]
+
+
+@pytest.mark.parametrize(
+    ("before", "said", "excludes"),
+    [
+        (None, {}, True),
+        (None, {"excludeStarter": False}, False),
+        ({"excludeStarter": True}, {}, True),
+        ({}, {}, None),
+    ],
+)
+def test_a_question_excludes_the_requester_unless_someone_chose_otherwise(
+    draft, model, before, said, excludes
+):
+    def asking(keys):
+        bare = {key: value for key, value in ASK.items() if key != "excludeStarter"}
+        return GOOD | {"steps": [bare | keys, *BLANK["steps"]]}
+
+    model.script(says(asking(said)))
+    proposal = draft(definition=BLANK if before is None else asking(before)).json()
+    assert proposal["definition"]["steps"][0].get("excludeStarter") is excludes

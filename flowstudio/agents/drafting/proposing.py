@@ -109,11 +109,22 @@ class Drafter:
             raise codec.UnreadableJsonError("The reply must be one JSON object.")
         for key in _SERVER_KEYS:
             definition.pop(key, None)
+        _exclude_requester(definition, self.current or {})
         if self.current is None:
             return definition | {"strict": True}
         _restore_secrets(definition, self.current)
         kept = ("id", "strict", *_SERVER_KEYS)
         return definition | {key: self.current[key] for key in kept if key in self.current}
+
+
+def _exclude_requester(proposed: JsonObject, current: JsonObject) -> None:
+    """Where the model does not say, a question keeps its setting, and a new one starts as in the editor."""
+    for step in steps_of(proposed):
+        if step.get("kind") == "checkpoint" and step.get("excludeStarter") is None:
+            same_name = (old for old in steps_of(current) if old.get("name") == step.get("name"))
+            old = next((old for old in same_name if old.get("kind") == "checkpoint"), None)
+            if old is None or old.get("excludeStarter"):
+                step["excludeStarter"] = True
 
 
 def _restore_secrets(proposed: JsonObject, current: JsonObject) -> None:
