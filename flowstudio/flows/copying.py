@@ -10,7 +10,7 @@ from flowstudio.flows.approvals.rule import unpublished_savers
 from flowstudio.flows.bundles import BundledFlow
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow, StartLimit
-from flowstudio.flows.outline import Ref, mentions, text_of, uses_of
+from flowstudio.flows.outline import Ref, mentions, steps_of, text_of, uses_of
 from flowstudio.flows.redaction import redact_flow
 from flowstudio.flows.saved_tests import keep_tests, tests_of
 from flowstudio.language import codec
@@ -30,12 +30,24 @@ def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
     version, definition, _ = stored(flow.newest_id)
     own, key = Ref("flow", flow.key), _free_key(Ref("flow", f"{flow.key[:85]}-copy"), set(_by_ref(actor)))
     copy = _rekeyed(own, definition, {own: key}) | {"name": name or _suffixed_name(definition, "copy")}
+    if version.author is None:
+        copy = _for_real_use(copy)
     added = create_flow(actor, copy, f"Copied from version {version.number} of “{version.name}”", actor=actor)
     added.start_limit, added.copied_from_work_of = flow.start_limit, unpublished_savers(flow)
     added.save(update_fields=["start_limit", "copied_from_work_of"])
     added.start_groups.set(flow.start_groups.all())
     keep_tests(added, tests_of(flow))
     return added
+
+
+def _for_real_use(example: JsonObject) -> JsonObject:
+    """An example lets one person both ask and approve, and a note says so. Its duplicate has neither."""
+    copy: JsonObject = codec.loads(codec.dumps(example))
+    for step in steps_of(copy):
+        if step.get("excludeStarter") is False:
+            step["excludeStarter"] = True
+            del step["note"]
+    return copy
 
 
 @transaction.atomic

@@ -1,3 +1,5 @@
+import pytest
+
 from flowstudio.audit.verification import verify
 from flowstudio.flows.outline import steps_of
 from flowstudio.workspaces.enrolment import Enrolment, enrol
@@ -22,3 +24,15 @@ def test_a_new_workspace_opens_on_sound_examples_whose_tests_visit_every_step(ap
         assert [test for test in report["results"] if not test["passed"]] == []
         assert report["unvisited"] == []
     assert verify()["flow versions"] == len(names) + len(founder.get("agents/").json()["results"])
+
+
+@pytest.mark.parametrize("example", ["example-expense-approval", "example-invoice-batch"])
+def test_a_duplicate_of_an_example_that_approves_money_excludes_the_requester(api, example):
+    def exclusions(id):
+        steps = steps_of(founder.get(f"flows/{id}/").json()["definition"])
+        return [(step["excludeStarter"], "note" in step) for step in steps if step["kind"] == "checkpoint"]
+
+    founder = api(enrol(Enrolment(name="ann", roles=["admin"])))
+    copy = founder.post(f"flows/{example}/duplicate/", {}).json()["id"]
+    assert (exclusions(example), exclusions(copy)) == ([(False, True)], [(True, False)])
+    assert {test["passed"] for test in founder.post(f"flows/{copy}/tests/run/").json()["results"]} == {True}
