@@ -23,7 +23,7 @@ _PARAMETER = re.compile(r"(?<=[?&])([^=&#?]{1,100})=([^&#]+)")
 # These are secrets under any name: keys with a well-known prefix, and the paths of incoming webhooks.
 _SECRET_SHAPE = re.compile(
     r"(?<![\w-])(?:[sr]k_(?:live|test)_|sk-(?:ant|proj)-|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-"
-    r"|shpat_|AIza|SG\.|eyJ)[\w.-]{20,}"
+    r"|shpat_|AIza|SG\.[\w-]{22}\.|eyJ[\w-]+\.eyJ)[\w.-]{20,}"
     r"|(?<=Bearer )[\w.~+/=-]{20,}"
     r"|(?:(?<=hooks\.slack\.com/)|(?<=hooks\.zapier\.com/)|(?<=\.webhook\.office\.com/)"
     r"|(?<=discord\.com/api/webhooks/))[\w/@-]{20,}"

@@ -157,7 +157,7 @@ def test_whoever_steered_an_agent_cannot_approve_its_calls_even_after_a_retry(cr
 
     [card] = runs.cards()
     answer = f"checkpoints/{card['id']}/answer/"
-    assert admin.post(answer, {"value": "Approve"}).status_code == 403
+    assert admin.post(answer, {"value": "Approve"}).status_code == 404
     assert runs.work() == []
     runs.answer(card, "Approve")
     assert [claim.call.tool for claim in runs.work()] == ["http.request"]

@@ -110,7 +110,7 @@ def test_typed_secrets_are_left_out_and_asked_for_again(author, elsewhere):
     [
         ("", "sk_live_" + "a1" * 12),
         ("Use ", "ghp_" + "a1" * 18),
-        ("", "eyJ" + "a1" * 9 + ".eyJa1.b2-c3"),
+        ("", "eyJa1.eyJb2." + "c3" * 20),
         ("Bearer ", "a1" * 16),
         ("https://hooks.slack.com/", "services/T000/B000/" + "a1" * 12),
         ("https://acme.webhook.office.com/", "webhookb2/a1-b2@c3-d4/IncomingWebhook/e5"),

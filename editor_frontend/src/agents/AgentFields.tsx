@@ -19,7 +19,7 @@ function Approvers({ form }: { form: Binding }) {
     <Input.Wrapper
       label="Who is asked"
       labelElement="div"
-      description="With nobody named, any reviewer. Whoever started the run may not approve, except in Try it."
+      description="With nobody named, any reviewer. Whoever started the run or steered its agents may not approve, except in Try it."
     >
       <Stack gap="xs" mt={6} className="nested">
         <MultiSelect label="Groups" {...picker("groups", directory?.groups)} />
