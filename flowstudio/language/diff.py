@@ -45,6 +45,11 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
     sentences = [Sentence(text=capital(text)) for text in own]
     added = []
     changed = []
+    # The values that the flow had before, and that its form or a step which remains still sets.
+    existing = {text_at(field, "name") for field in as_list(as_object(before).get("input"))}
+    existing.update(
+        key for name in old.keys() & new.keys() for key in _keys_set(old[name]) & _keys_set(new[name])
+    )
     for node in differ.new.outline.nodes:
         if new.get(node.name) is not node:
             continue
@@ -56,10 +61,17 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
             texts += _Differ(phrases, phrases, is_new=True).new_step(node)
         elif texts := list(differ.within(old[node.name], node).step(old[node.name], node)):
             changed.append(node.name)
+        overwritten = (_keys_set(node) - _keys_set(old.get(node.name))) & existing
+        labels = (quoted_in_full(differ.old.state_label((key,))) for key in sorted(overwritten))
+        texts += [f"{node.title} now overwrites {label}." for label in labels]
         sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
     removed = [name for name in reversed(old) if name not in new]
     sentences += [Sentence(step=name, text=f"{old[name].title} was removed.") for name in removed]
     return Comparison(added=added, removed=removed, changed=changed, sentences=sentences)
+
+
+def _keys_set(node: Node | None) -> set[str]:
+    return set(filter(None, (node.assign_to, node.details_to, node.failure_assign_to))) if node else set()
 
 
 def _place(node: Node) -> str:
@@ -197,6 +209,10 @@ class _Differ:
             title = quoted_in_full(label_of(text_at(entry, "label"), name) if noun == "field" else name)
             if name not in was:
                 yield f"{owner} has a new {noun}, {title}."
+                if noun == "field":
+                    yield from _Differ(self.new, self.new, is_new=True).settings(
+                        {}, entry, f"the field {title} in {owner}", noun, ("name", "label")
+                    )
             elif name not in now:
                 yield f"{owner} no longer has the {noun} {title}."
             else:

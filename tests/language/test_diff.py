@@ -157,6 +157,7 @@ def test_the_form_and_the_limits_are_compared_too():
         "The currency of the field “Amount” in the form of the flow is now “USD”, was “EUR”.",
         "The form of the flow no longer has the field “Who”.",
         "The form of the flow has a new field, “IBAN”.",
+        "The type of the field “IBAN” in the form of the flow is now text.",
         "The cost limit of the flow is now 12.50.",
     ]
 
@@ -197,6 +198,29 @@ def test_a_new_step_says_what_it_does():
         "“url” in “Pay” is now “https://bank.example/pay”.",
         "“json” in “Pay” is now “account” as “DE89”.",
     ]
+
+
+def test_a_new_field_says_what_it_is_filled_in_with():
+    account = {"name": "account", "type": "text", "default": "GB29"}
+    payee = {"name": "payee", "type": "object", "fields": [account]}
+    for after in (flow(done(), input=[*FORM, payee]), flow(ask("c", fields=[account]), done())):
+        [told] = [text for text in sentences(flow(done()), after) if "“GB29”" in text]
+        assert told.startswith("The field “Account” in")
+
+
+def test_a_step_that_begins_to_overwrite_a_value_names_it():
+    def overwrites(before, after):
+        return [text for text in sentences(flow(*before), flow(*after)) if "overwrites" in text]
+
+    rate, lookup = tool("rate", {}, assignTo="rate"), tool("lookup", {})
+    assert overwrites([rate], [rate, lookup | {"assignTo": "amount"}]) == [
+        "“Lookup” now overwrites “Amount”."
+    ]
+    assert overwrites([rate, lookup], [rate, lookup | {"assignTo": "rate"}]) == [
+        "“Lookup” now overwrites “Rate”."
+    ]
+    assert overwrites([rate], [lookup | {"assignTo": "rate"}]) == []
+    assert overwrites([rate], [rate, lookup | {"assignTo": "found"}]) == []
 
 
 def test_nothing_that_changed_is_shortened():
