@@ -14,7 +14,7 @@ from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.engine.agents.transcript import conversation_of
 from flowstudio.engine.core.budgets import ceilings_around
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.execution import AgentFrame
+from flowstudio.engine.core.execution import AgentFrame, receipt_key
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.flows import pinning
 from flowstudio.flows.actions import as_saved, create_flow, require_publishable
@@ -46,7 +46,7 @@ def send_message(
 ) -> None:
     key = idempotency_key and sha256(f"{actor.id}/{idempotency_key}".encode()).hexdigest()[:32]
     with lock_run(run_id) as run:
-        if key and run.parts.get(steering.receipt_key(key)):
+        if key and run.parts.get(receipt_key(key)):
             return
         fire_due_timers(run)
         frame = _addressed(run, step, transcript)

@@ -2,8 +2,10 @@
 
 from uuid import UUID
 
+from flowstudio.engine.core.execution import receipt_key
 from flowstudio.engine.core.outcomes import Cancel, Signal
 from flowstudio.language.values import Json, TooLargeError
+from flowstudio.runs.deduplication import digest
 from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
@@ -33,13 +35,18 @@ def withdraw_run(run_id: UUID, *, actor: User) -> None:
         _cancel(run, actor, withdrawn=True)
 
 
-def send_signal(run_id: UUID, name: str, payload: Json, *, actor: User) -> None:
+def send_signal(
+    run_id: UUID, name: str, payload: Json, *, actor: User, idempotency_key: str | None = None
+) -> None:
+    key = idempotency_key and digest([actor.id, name, idempotency_key])[:32]
     with lock_run(run_id) as run:
+        if key and run.parts.get(receipt_key(key)):
+            return
         fire_due_timers(run)
         _refuse_if_ended(run, "sent a signal")
         run.audit("run.signalled", actor=actor, name=name)
         try:
-            run.send(Signal(name, payload, actor.name))
+            run.send(Signal(name, payload, actor.name, key))
         except TooLargeError as error:
             raise Problem(413, str(error)) from None
 

@@ -148,6 +148,9 @@ def release_values(actor: User, id: UUID) -> RunDetail:
     return show_run(actor, id)[1]
 
 
-@endpoint("POST", "runs/<uuid:id>/signals/<path:name>/", 202)
-def send_signal(actor: User, id: UUID, name: str, body: Json) -> None:
-    actions.send_signal(find_run(actor, id, Permission.MANAGE_RUNS).id, name, body, actor=actor)
+@endpoint("POST", "runs/<uuid:id>/signals/<path:name>/", 202, parameters=[IDEMPOTENCY_KEY])
+def send_signal(request: Request, actor: User, id: UUID, name: str, body: Json) -> None:
+    run = find_run(actor, id, Permission.MANAGE_RUNS)
+    actions.send_signal(
+        run.id, name, body, actor=actor, idempotency_key=request.headers.get("Idempotency-Key")
+    )

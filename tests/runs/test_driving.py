@@ -98,6 +98,15 @@ def test_signals_reach_the_oldest_wait_of_their_name_and_early_ones_are_kept(run
     assert runs.author.post(f"runs/{run}/signals/paid/a/", 1).status_code == 409
 
 
+def test_a_signal_that_is_sent_again_under_its_key_counts_once(runs):
+    wait = {"name": "w", "kind": "wait", "forSignal": "delivered", "assignTo": "got"}
+    run = runs.start(flow("f", each(wait)), {"xs": ["a", "b"]})
+    for key, payload in (("first", 1), ("first", 1), ("second", 2), ("second", 2)):
+        sent = runs.author.post(f"runs/{run}/signals/delivered/", payload, headers={"Idempotency-Key": key})
+        assert sent.status_code == 202
+    assert [item["output"]["got"] for item in runs.get(run)["state"]["results"]] == [1, 2]
+
+
 def test_a_waiting_run_fails_at_its_deadline_by_itself_and_its_card_closes(runs):
     run = runs.start(flow("f", ask(), budget={"maxSteps": 9, "maxWallClockMs": 1000}))
     runs.later(999)

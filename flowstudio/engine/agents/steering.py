@@ -19,6 +19,7 @@ from flowstudio.engine.core.execution import (
     InnerFrame,
     Receipt,
     ToolUseFrame,
+    receipt_key,
 )
 from flowstudio.engine.core.outcomes import Steer
 from flowstudio.language.checked import CheckedFlow
@@ -44,10 +45,6 @@ def queued_around(flow: CheckedFlow, execution: Execution, frame_id: int) -> lis
 
 def _is_at_work(frame: Frame | None) -> TypeGuard[AgentFrame]:
     return isinstance(frame, AgentFrame) and frame.status in ("ready", "waiting")
-
-
-def receipt_key(key: str) -> str:
-    return f"receipt:{key}"
 
 
 def handle(context: ExecutionContext, steer: Steer) -> None:

@@ -247,7 +247,11 @@ class StoredMessage(_Stored, kw_only=True, tag="said", tag_field="part"):
 
 
 class Receipt(_Stored, kw_only=True, tag="receipt", tag_field="part"):
-    """A message with this key has been accepted."""
+    """A message or a signal with this key has been accepted."""
+
+
+def receipt_key(key: str) -> str:
+    return f"receipt:{key}"
 
 
 AnyFrame = StepFrame | TeamFrame | AgentFrame | ToolUseFrame

@@ -37,9 +37,11 @@ from flowstudio.engine.core.execution import (
     Frame,
     Head,
     Meter,
+    Receipt,
     Scope,
     StepFrame,
     StoppedCall,
+    receipt_key,
 )
 from flowstudio.engine.core.outcomes import (
     Cancel,
@@ -191,6 +193,10 @@ def _cancel(context: ExecutionContext, cancel: Cancel) -> None:
 
 
 def _signal(context: ExecutionContext, signal: Signal) -> None:
+    if signal.key:
+        if context.part(receipt_key(signal.key)):
+            return
+        context.changed[receipt_key(signal.key)] = Receipt()
     context.emit({"type": "signal-received", "name": signal.name, "payload": signal.payload, "by": signal.by})
     while (frame := signals.oldest_waiting(context, signal.name)) and frame.wait:
         if not _enforce_limits(context, frame):

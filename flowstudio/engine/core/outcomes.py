@@ -60,6 +60,7 @@ class Signal(Struct, frozen=True):
     name: str
     payload: Json
     by: str | None = None
+    key: str | None = None  # a repeat of it changes nothing
 
 
 class Cancel(Struct, frozen=True):
