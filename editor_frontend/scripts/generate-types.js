@@ -1,4 +1,4 @@
-// Writes the TypeScript types of the flow language and of the API's bodies from the server's own models.
+// Writes the flow's JSON Schema, and the TypeScript types of the language and the API, from the server's models.
 import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -44,6 +44,7 @@ const print = (...args) => execFileSync(python, args, { cwd: root, encoding: "ut
 const run = (...args) => JSON.parse(print(...args));
 
 keep("draft.generated.ts", print("scripts/editor_language.py").replaceAll("\r\n", "\n"));
+writeFileSync(join(root, "docs", "flow.schema.json"), print("-m", "flowstudio.language.flow_schema"));
 
 await write("language.generated.ts", run("-c", LANGUAGE));
 

@@ -1,14 +1,16 @@
 """What is left of an erased run's cards: who answered, commented or reassigned, and when."""
 
-from typing import Any
 from uuid import UUID
-
-from msgspec.structs import replace
 
 from flowstudio.checkpoints.models import Answer, Checkpoint, Note, PendingCardEmail
 from flowstudio.checkpoints.wait_handler import announce
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import codec
+
+# Erasure names what it keeps, so that a field which is added to `Card` goes back to its default.
+_KEPT_PLACE = ("id", "frame", "step", "flow_id", "by_agent", "unverified_sender")
+_KEPT_RULES = ("quorum", "veto", "due_at", "remind_at", "escalate_at")
+_EMPTIED = ("options", "fields", "enough", "assignees", "escalate_to")
 
 
 def erase_cards(run_id: UUID) -> None:
@@ -23,12 +25,5 @@ def erase_cards(run_id: UUID) -> None:
 
 
 def blank_card(card: Card) -> Card:
-    shown: dict[str, Any] = {
-        "question": "",
-        "form": "text",
-        "options": None,
-        "fields": None,
-        "reads": [],
-        "enough": None,
-    }
-    return replace(card, **shown, assignees=None, escalate_to=None, excluded=[])
+    kept = {name: getattr(card, name) for name in _KEPT_PLACE + _KEPT_RULES}
+    return Card(**kept | dict.fromkeys(_EMPTIED), question="", form="text", reads=[], excluded=[])

@@ -24,7 +24,7 @@ from flowstudio.web.bodies import Reply
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
 _CARDS_A_QUERY = 500
-_AS_OPENED = ("form", "options", "fields", "enough", "quorum", "unverified_sender")
+_COPIED_FROM_CARD = ("form", "options", "fields", "enough", "quorum", "unverified_sender")
 
 
 class Vote(Reply):
@@ -122,7 +122,7 @@ def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
     return CardView.model_validate(
         {
             **heading_of(checkpoint),
-            **{key: getattr(card, key) for key in _AS_OPENED},
+            **{key: getattr(card, key) for key in _COPIED_FROM_CARD},
             **{key: _time(getattr(checkpoint, key)) for key in ("closed_at", "reminded_at", "escalated_at")},
             "reads": [fact | {"type": "file"} if fact["value"] in files else fact for fact in card.reads],
             "files": files,

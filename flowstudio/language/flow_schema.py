@@ -1,4 +1,4 @@
-"""The flow's JSON Schema. Run this module to print docs/flow.schema.json anew."""
+"""The flow's JSON Schema. `npm run generate` writes what this module prints to docs/flow.schema.json."""
 
 import json
 from typing import Any

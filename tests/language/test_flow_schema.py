@@ -14,7 +14,7 @@ VALIDATOR = Draft202012Validator(PUBLISHED)
 
 def test_the_published_schema_is_current():
     Draft202012Validator.check_schema(PUBLISHED)
-    assert flow_schema() == PUBLISHED, "python -m flowstudio.language.flow_schema > docs/flow.schema.json"
+    assert flow_schema() == PUBLISHED, "python scripts/npm.py run generate"
 
 
 @pytest.mark.parametrize("name", ["language", "conformance"])
