@@ -96,6 +96,11 @@ def test_an_author_chooses_who_approves_an_agents_calls(server, open_page):
     page.get_by_role("option", name="finance").click()
     page.keyboard.press("Escape")
     page.get_by_label("The manager of whoever started the run").check()
+    for title in ("Set values", "Query a database"):
+        page.get_by_role("combobox", name="Tools").fill(title)
+        page.get_by_role("option", name=title).click()
+    page.keyboard.press("Escape")
     button(page, "Save").click()
     saved = eventually(lambda: ann.api.get("agents/clerk/versions/2/").json().get("definition"))
     assert saved["approvers"] == {"groups": ["finance"], "from": "$run.startedBy.manager"}
+    assert (len(saved["tools"]), saved["needsApproval"]) == (3, ["http.request", "sql.query"])

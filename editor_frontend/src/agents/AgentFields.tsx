@@ -1,5 +1,6 @@
 import { Checkbox, Group, Input, MultiSelect, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
 import { useDirectory } from "../api/people";
+import { useToolsByName } from "../tools/queries";
 import { CostInput, NumberInput } from "../ui/NumberInput";
 import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
@@ -37,8 +38,12 @@ function Approvers({ form }: { form: Binding }) {
 
 export function AgentFields({ form }: { form: Binding }) {
   const [tools, approved, prices] = [form.names("tools"), form.names("needsApproval"), form.part("prices")];
+  const known = useToolsByName();
   const setTools = (next: string[]) => {
-    const kept = approved.value.filter((name) => next.includes(name));
+    // A model can be talked into using any tool, so one that does more than compute starts by asking.
+    const kept = next.filter((name) =>
+      tools.value.includes(name) ? approved.value.includes(name) : name !== DELEGATE && !known.get(name)?.pure,
+    );
     form.set({ tools: next.length ? next : undefined, needsApproval: kept.length ? kept : undefined });
   };
   const queue = form.choice("queueMode");
