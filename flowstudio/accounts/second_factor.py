@@ -1,7 +1,5 @@
 """Codes from an authenticator app (TOTP), and the recovery codes that stand in for it."""
 
-from typing import NamedTuple
-
 from allauth.mfa.adapter import get_adapter
 from allauth.mfa.models import Authenticator
 from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
@@ -10,6 +8,7 @@ from django.core import signing
 from django.db import transaction
 
 from flowstudio.audit.actions import record
+from flowstudio.web.bodies import Reply
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.actions import end_logins, lock_people, refusal
 from flowstudio.workspaces.models import User
@@ -17,7 +16,7 @@ from flowstudio.workspaces.models import User
 _SETUP_SECONDS = 30 * 60
 
 
-class Setup(NamedTuple):
+class TotpSetup(Reply):
     secret: str
     qr_code: str  # SVG
     ticket: str
@@ -32,11 +31,11 @@ def recovery_codes_left(person: User) -> int:
     return len(RecoveryCodes(kept).get_unused_codes()) if kept else 0
 
 
-def begin(person: User) -> Setup:
+def begin(person: User) -> TotpSetup:
     """Stores nothing. The signed ticket proves later that the password was entered for this secret."""
     adapter, secret = get_adapter(), generate_totp_secret()
     qr_code = adapter.build_totp_svg(adapter.build_totp_url(person, secret))
-    return Setup(secret, qr_code, _signer(person).sign(secret))
+    return TotpSetup(secret=secret, qr_code=qr_code, ticket=_signer(person).sign(secret))
 
 
 @transaction.atomic

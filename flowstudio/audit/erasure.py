@@ -11,14 +11,10 @@ from flowstudio.audit.models import BLANK_RECORD, AuditRecord
 RUN_ERASED = "run.erased"
 FILE_ERASED = "file.erased"
 
+# Each is given an ended run's id, and removes its data in the erasure's transaction.
 erasers: list[Callable[[UUID], object]] = []
 # Each is given runs that are about to be erased, and names the copies of their data that will have to stay.
 remains_finders: list[Callable[[Sequence[UUID]], Iterable[str]]] = []
-
-
-def register_eraser(eraser: Callable[[UUID], object]) -> None:
-    """`eraser` is given an ended run's id, and removes its data in the erasure's transaction."""
-    erasers.append(eraser)
 
 
 def blank_records(workspace_id: int, records: QuerySet[AuditRecord]) -> None:

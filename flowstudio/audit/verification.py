@@ -24,12 +24,8 @@ class AlteredError(Exception):
     """Its message names the first bad record."""
 
 
-_verifiers: dict[str, Callable[[Workspace], int]] = {}
-
-
-def register_verifier(what: str, verifier: Callable[[Workspace], int]) -> None:
-    """`verifier` returns how many of `what` it checked, or raises AlteredError. It only reads."""
-    _verifiers[what] = verifier
+# By what each checks. It only reads, and returns how many it checked or raises AlteredError.
+verifiers: dict[str, Callable[[Workspace], int]] = {}
 
 
 @contextmanager
@@ -45,7 +41,7 @@ def verify(only: Workspace | None = None) -> dict[str, int]:
     counts = {}
     with _snapshot(), _tolerate_bad_utf8():
         workspaces = [only] if only else list(Workspace.objects.order_by("id"))
-        for what, verifier in ({"audit records": _verify_log} | _verifiers).items():
+        for what, verifier in ({"audit records": _verify_log} | verifiers).items():
             counts[what] = 0
             for workspace in workspaces:
                 with reading(f"One of the {what} of the workspace {workspace.name}"):

@@ -5,11 +5,11 @@ class BatchesConfig(AppConfig):
     name = "flowstudio.batches"
 
     def ready(self) -> None:
-        from flowstudio.audit.erasure import register_eraser, remains_finders
+        from flowstudio.audit.erasure import erasers, remains_finders
         from flowstudio.batches.actions import start_waiting_rows
         from flowstudio.batches.erasure import erase_spreadsheet, spreadsheets_left
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
 
         register_periodic_task(start_waiting_rows, every_seconds=1)
-        register_eraser(erase_spreadsheet)
+        erasers.append(erase_spreadsheet)
         remains_finders.append(spreadsheets_left)

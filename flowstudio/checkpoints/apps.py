@@ -5,7 +5,7 @@ class CheckpointsConfig(AppConfig):
     name = "flowstudio.checkpoints"
 
     def ready(self) -> None:
-        from flowstudio.audit.erasure import register_eraser
+        from flowstudio.audit.erasure import erasers
         from flowstudio.checkpoints.erasure import erase_cards
         from flowstudio.checkpoints.mailing import send_card_emails
         from flowstudio.checkpoints.reassigning import notify_new_manager
@@ -13,11 +13,11 @@ class CheckpointsConfig(AppConfig):
         from flowstudio.checkpoints.staffing import staffing_warnings
         from flowstudio.checkpoints.verification import check_cards
         from flowstudio.checkpoints.wait_handler import CardWaitHandler, announce_open_cards
-        from flowstudio.files.access import register_grant
+        from flowstudio.files.access import grants
         from flowstudio.flows.catalog import workspace_checks
         from flowstudio.mail import outbox
         from flowstudio.runs.handlers import on_event, wait_handlers
-        from flowstudio.runs.verification import register_run_check
+        from flowstudio.runs.verification import run_checks
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
         from flowstudio.workspaces.signals import manager_changed
 
@@ -25,8 +25,8 @@ class CheckpointsConfig(AppConfig):
         on_event["agent-queued"] = announce_open_cards
         workspace_checks.append(staffing_warnings)
         manager_changed.connect(notify_new_manager)
-        register_eraser(erase_cards)
-        register_run_check(check_cards)
-        register_grant(may_open_on_a_card)
+        erasers.append(erase_cards)
+        run_checks.append(check_cards)
+        grants.append(may_open_on_a_card)
         if outbox.is_set_up():
             register_periodic_task(send_card_emails, every_seconds=2)

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 from flowstudio.checkpoints.roster import Audience, Roster
 from flowstudio.engine.core.effects import Card, People
 from flowstudio.language.checker.outline import Node, Outline
+from flowstudio.language.checker.wording import listed_in_full
 from flowstudio.language.faults import Fault, fault
 from flowstudio.language.paths import parse_path
 from flowstudio.language.steps import CheckpointStep
@@ -59,8 +60,7 @@ def _obstacle(person: User) -> str:
 
 
 def _listed(names: list[str], joint: str) -> str:
-    *others, last = names[:_MOST_NAMED] + ["others"] * (len(names) > _MOST_NAMED)
-    return f"{', '.join(others)} {joint} {last}" if others else last
+    return listed_in_full(names[:_MOST_NAMED] + ["others"] * (len(names) > _MOST_NAMED), joint)
 
 
 def staffing_warnings(author: User, definition: Json) -> Iterator[Fault]:

@@ -1,5 +1,3 @@
-from typing import NamedTuple
-
 from django.db import transaction
 from django.utils.timezone import now
 
@@ -9,37 +7,26 @@ from flowstudio.connections.admin_calls import read_tools, run_for_admin
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.models import Connection, Toolset
 from flowstudio.connections.opening import find, open_row, opened_with
+from flowstudio.connections.shapes import ConnectionChange, NewConnection
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User, Workspace
 
 
-class Limits(NamedTuple):
-    flows: list[str] | None = None
-    agents: list[str] | None = None
-
-
-def add_connection(
-    name: str,
-    kind_name: str,
-    settings: JsonObject,
-    secrets: JsonObject,
-    *,
-    limits: Limits | None = None,
-    description: bytes | None = None,
-    actor: User,
-) -> Connection:
-    _require_free(actor.workspace_id, name)
-    settings, secrets = validation.validate(validation.kind_named(kind_name), settings, secrets)
-    row = Connection(workspace_id=actor.workspace_id, name=name, kind=kind_name, settings=settings)
-    row.flows, row.agents = limits or Limits()
+def add_connection(new: NewConnection, description: bytes | None, *, actor: User) -> Connection:
+    _require_free(actor.workspace_id, new.name)
+    kind = validation.kind_named(new.kind)
+    settings, secrets = validation.validate(kind, new.settings or {}, new.secrets or {})
+    row = Connection(workspace_id=actor.workspace_id, name=new.name, kind=new.kind, settings=settings)
+    if new.limits:
+        row.flows, row.agents = new.limits.flows, new.limits.agents
     toolset = read_tools(opened_with(row, secrets, {}, stored=False), description)
-    if toolset is None and KINDS[kind_name].takes_description:
+    if toolset is None and kind.takes_description:
         raise Problem(422, "Paste or upload the service's description, or give its address.")
     with transaction.atomic():
         vault.lock_key(row.workspace_id)
-        _require_free(row.workspace_id, name)
+        _require_free(row.workspace_id, row.name)
         row.sealed_secrets = vault.seal(secrets)
         tools = _replace_tools(row, toolset)
         row.save(force_insert=True)
@@ -54,20 +41,15 @@ def _require_free(workspace_id: int, name: str) -> None:
 
 
 def change_connection(
-    row: Connection,
-    *,
-    settings: JsonObject | None = None,
-    secrets: JsonObject | None = None,
-    limits: Limits | None = None,
-    description: bytes | None = None,
-    actor: User,
+    row: Connection, change: ConnectionChange, description: bytes | None, *, actor: User
 ) -> Connection:
-    """`settings` replace the old ones. Each of `secrets` replaces the kept one; null removes it."""
+    """New settings replace the old ones. Each new secret replaces the kept one; null removes it."""
     kind = validation.kind_named(row.kind)
-    given = secrets or {}
+    given = change.secrets or {}
     stored = validation.stored_secrets(row)
     before = row.settings
-    row.settings, merged = validation.validate(kind, before if settings is None else settings, stored | given)
+    wanted = before if change.settings is None else change.settings
+    row.settings, merged = validation.validate(kind, wanted, stored | given)
     if moved := validation.changes_destination(kind, before, row.settings):
         validation.require_entered_again(stored, given)
     toolset = None
@@ -83,9 +65,9 @@ def change_connection(
             fresh.sealed_secrets, details["secrets"] = vault.seal(merged), list(given)
         if moved or not _is_readable(fresh.sealed_grant):
             fresh.sealed_grant, fresh.renewing_until = "", 0
-        if limits is not None and limits != (fresh.flows, fresh.agents):
-            fresh.flows, fresh.agents = limits
-            details |= limits._asdict()
+        if (limits := change.limits) and (limits.flows, limits.agents) != (fresh.flows, fresh.agents):
+            fresh.flows, fresh.agents = limits.flows, limits.agents
+            details |= limits.model_dump()
         if details:
             fresh.revision, fresh.updated_at = fresh.revision + 1, now()
             fresh.save()

@@ -18,12 +18,8 @@ logger = logging.getLogger(__name__)
 
 def run_for_admin(work: Awaitable[_Result], connection: OpenConnection) -> _Result:
     """Raises StepError. Neither that nor the result holds a secret."""
-
-    async def retry_on_outage() -> _Result:
-        return await asyncio.wait_for(work, TIMEOUT_SECONDS)
-
     try:
-        return connection.scrub(asyncio.run(retry_on_outage()))
+        return connection.scrub(asyncio.run(asyncio.wait_for(work, TIMEOUT_SECONDS)))
     except StepError as error:
         raise StepError(error.kind, connection.scrub(error.message)) from None
     except TimeoutError:

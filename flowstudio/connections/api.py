@@ -37,16 +37,7 @@ def list_connections(request: Request, actor: User, query: PageQuery) -> Page[Co
 @endpoint("POST", "connections/", 201)
 def add_connection(actor: User, body: NewConnection) -> SavedConnection:
     require(actor, Permission.MANAGE_CONNECTIONS)
-    row = actions.add_connection(
-        body.name,
-        body.kind,
-        body.settings or {},
-        body.secrets or {},
-        limits=_limits(body),
-        description=_description(actor, body),
-        actor=actor,
-    )
-    return saved_as(row, body)
+    return saved_as(actions.add_connection(body, _description(actor, body), actor=actor), body)
 
 
 @endpoint("GET", "connections/<str:name>/")
@@ -57,14 +48,7 @@ def get_connection(actor: User, name: str) -> ConnectionSummary:
 @endpoint("PATCH", "connections/<str:name>/")
 def change_connection(actor: User, name: str, body: ConnectionChange) -> SavedConnection:
     """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
-    row = actions.change_connection(
-        find_managed(actor, name),
-        settings=body.settings,
-        secrets=body.secrets,
-        limits=_limits(body),
-        description=_description(actor, body),
-        actor=actor,
-    )
+    row = actions.change_connection(find_managed(actor, name), body, _description(actor, body), actor=actor)
     return saved_as(row, body)
 
 
@@ -97,10 +81,6 @@ def find_managed(actor: User, name: str) -> Connection:
         raise Http404
     require(actor, Permission.MANAGE_CONNECTIONS)
     return row
-
-
-def _limits(body: ConnectionChange) -> actions.Limits | None:
-    return actions.Limits(body.limits.flows, body.limits.agents) if body.limits else None
 
 
 def _description(actor: User, body: ConnectionChange) -> bytes | None:

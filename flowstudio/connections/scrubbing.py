@@ -2,7 +2,6 @@
 
 import base64
 import html
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -61,14 +60,8 @@ class Scrubber:
         return cast(_Value, _scrub(value, _patterns(self._secrets))) if self._secrets else value
 
 
-class ScrubbedFormatter(logging.Formatter):
-    """Libraries log what they were sent, and tracebacks quote it."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        return scrub_for_log(super().format(record))
-
-
 def scrub_for_log(text: str) -> str:
+    """Libraries log what they were sent, and tracebacks quote it."""
     return str(_scrub(text, _patterns(list(_recent_secrets))))
 
 

@@ -107,13 +107,9 @@ def list_kinds() -> list[ConnectionKind]:
 
 
 def _shown(kind: Kind) -> ConnectionKind:
-    return ConnectionKind(
-        name=kind.name,
-        title=kind.title,
-        description=kind.description,
+    return ConnectionKind.of(
+        kind,
         settings_schema=schema_of(kind.settings),
         secrets_schema=schema_of(kind.secrets),
-        harmless=list(kind.harmless),
         gives_tools=kind.discover is not None,
-        takes_description=kind.takes_description,
     )

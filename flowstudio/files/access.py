@@ -6,12 +6,8 @@ from uuid import UUID
 from flowstudio.files.models import File
 from flowstudio.workspaces.models import User
 
-_grants: list[Callable[[User, File], bool]] = []
-
-
-def register_grant(grant: Callable[[User, File], bool]) -> None:
-    """`grant` is asked only about files of the person's own workspace."""
-    _grants.append(grant)
+# Each is asked only about files of the person's own workspace.
+grants: list[Callable[[User, File], bool]] = []
 
 
 def openable_file(person: User, file_id: UUID | str) -> File | None:
@@ -20,4 +16,4 @@ def openable_file(person: User, file_id: UUID | str) -> File | None:
         file = File.objects.get(workspace_id=person.workspace_id, id=UUID(str(file_id)))
     except (ValueError, File.DoesNotExist):
         return None
-    return file if file.uploader_id == person.id or any(grant(person, file) for grant in _grants) else None
+    return file if file.uploader_id == person.id or any(grant(person, file) for grant in grants) else None

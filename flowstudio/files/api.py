@@ -44,12 +44,12 @@ def upload(request: Request, actor: User) -> FileSummary:
     uploads = request.FILES.getlist("file")
     if len(uploads) != 1:
         raise Problem(422, "Send one file, with its name, in a form field called “file”.")
-    return _summary(upload_file(uploads[0], actor=actor))
+    return FileSummary.of(upload_file(uploads[0], actor=actor))
 
 
 @endpoint("GET", "files/<uuid:id>/")
 def get_file(actor: User, id: UUID) -> FileSummary:
-    return _summary(_find(actor, id))
+    return FileSummary.of(_find(actor, id))
 
 
 @endpoint("GET", "files/<uuid:id>/content/", responses={(200, "application/octet-stream"): _BINARY})
@@ -80,7 +80,3 @@ def _find(actor: User, file_id: UUID) -> File:
     if file is None:
         raise Http404
     return file
-
-
-def _summary(file: File) -> FileSummary:
-    return FileSummary(id=file.id, name=file.name, size=file.size, media_type=file.media_type)

@@ -10,7 +10,7 @@ from flowstudio.connections.models import Connection
 from flowstudio.connections.opening import absence, refusal
 from flowstudio.flows.outline import placed_steps, step_label
 from flowstudio.language.catalog import Catalog
-from flowstudio.language.checker.outline import text_at
+from flowstudio.language.checker.outline import as_list, text_at
 from flowstudio.language.faults import Fault, fault
 from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
@@ -49,9 +49,8 @@ def missing_providers(workspace_id: int, definition: Json, catalog: Catalog) -> 
 
 
 def agent_connection_faults(workspace_id: int, definition: JsonObject) -> list[Fault]:
-    tools = definition.get("tools")
     named = [(definition.get("connection"), "/connection")]
-    for number, tool in enumerate(tools if isinstance(tools, list) else ()):
+    for number, tool in enumerate(as_list(definition.get("tools"))):
         named.append((_giver_of(tool), f"/tools/{number}"))
     uses = [_Use(name, at, agent_id=definition.get("id")) for name, at in named if isinstance(name, str)]
     # Which flows ask the agent is for their own checks to say.

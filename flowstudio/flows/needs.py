@@ -7,6 +7,7 @@ from flowstudio.flows.models import Flow
 from flowstudio.flows.outline import Ref, step_label, steps_of
 from flowstudio.flows.redaction import LEFT_OUT
 from flowstudio.language import codec
+from flowstudio.language.checker.outline import as_list
 from flowstudio.language.faults import Fault
 from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
@@ -51,8 +52,4 @@ def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
 
 
 def _names(listed: Json) -> list[str]:
-    return (
-        [name for name in listed if isinstance(name, str) and "\0" not in name]
-        if isinstance(listed, list)
-        else []
-    )
+    return [name for name in as_list(listed) if isinstance(name, str) and "\0" not in name]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from pydantic import TypeAdapter, ValidationError
 
-from flowstudio.language.checker.outline import text_at
+from flowstudio.language.checker.outline import as_list, as_object, text_at
 from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.labels import label_of
@@ -86,8 +86,7 @@ def uses_of(definition: Json) -> frozenset[Ref]:
 
 def tools_of(definition: JsonObject) -> frozenset[str]:
     """Those that a flow's steps use, or an agent may."""
-    listed = definition.get("tools")
-    named = [*(step.get("tool") for step in steps_of(definition)), *(listed if type(listed) is list else ())]
+    named = [*(step.get("tool") for step in steps_of(definition)), *as_list(definition.get("tools"))]
     return frozenset(name for name in named if isinstance(name, str))
 
 
@@ -96,6 +95,5 @@ def _objects(holder: Json, key: str) -> list[JsonObject]:
 
 
 def _placed(holder: Json, key: str, at: str) -> list[tuple[str, JsonObject]]:
-    found = holder.get(key) if isinstance(holder, dict) else None
-    numbered = enumerate(found if isinstance(found, list) else ())
+    numbered = enumerate(as_list(as_object(holder).get(key)))
     return [(f"{at}/{key}/{number}", item) for number, item in numbered if isinstance(item, dict)]

@@ -18,6 +18,7 @@ from flowstudio.live.hub import listening
 from flowstudio.live.pushes import inbox_group, person_group, run_group
 from flowstudio.live.reading import LoggedOutError, read_as
 from flowstudio.live.texts import text_group
+from flowstudio.web.exact_json import parse_json
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.authentication import authenticate_socket
 from flowstudio.workspaces.logins import Login
@@ -79,10 +80,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if not self._open:
             return
-        try:
-            request = codec.read(text_data or bytes_data or "")
-        except codec.UnreadableJsonError as error:
-            raise Problem(400, str(error)) from None
+        request = parse_json(text_data or bytes_data or "")
         match request:
             case {"subscribe": "run", "id": run_id}:
                 await self._follow_run(_run_id(run_id), request.get("after") or 0)

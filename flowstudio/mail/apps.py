@@ -5,7 +5,7 @@ class MailConfig(AppConfig):
     name = "flowstudio.mail"
 
     def ready(self) -> None:
-        from flowstudio.audit.erasure import register_eraser
+        from flowstudio.audit.erasure import erasers
         from flowstudio.mail.outbox import cancel_mail_about_run
 
-        register_eraser(cancel_mail_about_run)
+        erasers.append(cancel_mail_about_run)

@@ -4,13 +4,16 @@ import json
 import logging
 from datetime import UTC, datetime
 
-from flowstudio.connections.scrubbing import ScrubbedFormatter, scrub_for_log
+from flowstudio.connections.scrubbing import scrub_for_log
 from flowstudio.runs.log_context import run_of
 
 
-class TextFormatter(ScrubbedFormatter):
+class TextFormatter(logging.Formatter):
     def __init__(self) -> None:
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        return scrub_for_log(super().format(record))
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         run_id = run_of(record)

@@ -84,7 +84,7 @@ def store_counts() -> None:
 
 @asynccontextmanager
 async def storing_counts() -> AsyncIterator[None]:
-    """Not a chore, since a web process beside workers does none, and counts too."""
+    """This is no periodic task, because a web process beside workers runs none, yet has counts too."""
     stop = asyncio.Event()
 
     async def repeat() -> None:

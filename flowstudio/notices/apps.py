@@ -14,4 +14,5 @@ class NoticesConfig(AppConfig):
         on_run_ended.append(notify_run_ended)
         if outbox.is_set_up():
             register_periodic_task(send_notice_emails, every_seconds=2)
-            register_periodic_task(sending.send_due, every_seconds=1)  # mail/ lies below the chores
+            # mail/ cannot register this itself, because it may not import the worker.
+            register_periodic_task(sending.send_due, every_seconds=1)

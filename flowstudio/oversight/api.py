@@ -85,7 +85,7 @@ def preview_erasure(actor: User, id: UUID) -> ErasurePlan:
 def erase_run(actor: User, id: UUID, body: Erasure) -> ErasedRun:
     run = find_run(actor, id, Permission.ERASE_RUNS)
     plan = erase_with_retries(run.id, actor=actor, reason=body.reason)
-    return ErasedRun(**dict(show_run(actor, id)[1]), erasure=plan)
+    return ErasedRun(**dict(show_run(actor, id)), erasure=plan)
 
 
 @endpoint("GET", "retention/")

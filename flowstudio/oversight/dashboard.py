@@ -160,11 +160,5 @@ def _answer_times(waits: list[int]) -> AnswerTimes:
 
 
 def _overdue(card: Checkpoint) -> OverdueCard:
-    return OverdueCard(
-        id=card.id,
-        run_id=card.run_id,
-        run_title=card.run.title,
-        label=card.label,
-        created_at=iso(card.created_at),
-        due_at=None if card.due_at is None else iso(card.due_at),
-    )
+    due_at = None if card.due_at is None else iso(card.due_at)
+    return OverdueCard.of(card, run_title=card.run.title, created_at=iso(card.created_at), due_at=due_at)

@@ -18,9 +18,10 @@ from flowstudio.language.values import JsonObject
 from flowstudio.oversight.reported_calls import ReportCallLog, ReportedCall
 from flowstudio.runs.call_log import gap_in_history
 from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
+from flowstudio.runs.lookup import visibility_of
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
-from flowstudio.runs.views import show_run, summaries
+from flowstudio.runs.views import show_if_visible, summaries
 from flowstudio.web.bodies import ExactNumber, Reply
 from flowstudio.workspaces.models import User
 
@@ -81,7 +82,7 @@ class RunReport(Reply):
 
 
 def report_on(person: User, run_id: UUID) -> RunReport:
-    run, detail = show_run(person, run_id)
+    run, detail = show_if_visible(visibility_of(person), run_id)
     runs, version = linked_runs(run), stored(run.version_id)
     steps = _Steps()
     call_log = ReportCallLog()
@@ -112,12 +113,9 @@ def report_on(person: User, run_id: UUID) -> RunReport:
             )
             for attempt, summary in zip(runs, summaries(person, runs), strict=True)
         ],
-        version=ReportedVersion(
-            author=version.version.author,
-            created_at=version.version.created_at,
-            note=version.version.note,
+        version=ReportedVersion.of(
+            version.version,
             publications=summary_of(version.version, run.flow).publications,
-            hash=version.version.hash,
             input=version.definition.get("input"),
         ),
         input=input_of(run),

@@ -52,11 +52,7 @@ class ReportedCall(_Call):
 
 
 def summarize_call(call: CallRecord, run_id: UUID) -> CallSummary:
-    return CallSummary(**_common_fields(call), events=[seq for run, seq in call.events if run == run_id])
-
-
-def _common_fields(call: CallRecord) -> dict[str, Json]:
-    return {name: getattr(call, name) for name in _Call.model_fields}
+    return CallSummary.of(call, events=[seq for run, seq in call.events if run == run_id])
 
 
 class ReportCallLog(CallLog):
@@ -79,17 +75,10 @@ class ReportCallLog(CallLog):
     def report(self, calls: list[CallRecord]) -> list[ReportedCall]:
         """Past the limit, it still lists each call that did not simply get its reply."""
         return [
-            ReportedCall(
-                **_common_fields(call),
-                agent=call.agent,
-                tool=call.tool,
+            ReportedCall.of(
+                call,
                 connection=call.connection and _cut(call.connection, 100),
-                key=call.key,
-                began_at=call.began_at,
-                sent=call.sent,
                 status=_step_status(call),
-                ended_at=call.ended_at,
-                result=call.result,
                 error=call.error and _cut(call.error, MAX_REPORTED_LENGTH),
                 cut=call.number in self._cut,
             )

@@ -13,9 +13,7 @@ from flowstudio.files.bucket_settings import read_storage
 from flowstudio.mail.server import read_mail_server
 from flowstudio.project import databases
 from flowstudio.project.data_folder import DATABASE, FILES, open_data_folder, read_key
-from flowstudio.project.logs import read_logging
-from flowstudio.project.redis_url import read_redis_url
-from flowstudio.project.setting_values import chosen, read_rate
+from flowstudio.project.setting_values import chosen, read_logging, read_rate, read_redis_url
 from flowstudio.web.limits import DEFAULT_ANONYMOUS_RATE, DEFAULT_RATE
 
 _PROJECT = Path(__file__).parent

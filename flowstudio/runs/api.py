@@ -70,9 +70,9 @@ class Retry(Body):
 def created(request: Request, actor: User, run: Run, wait: float) -> Response:
     if must_wait(request, run, wait):
         caller = later_authentication(request)
-        response = hold_reply(request, run, wait, lambda: show_run(caller(), run.id)[1])
+        response = hold_reply(request, run, wait, lambda: show_run(caller(), run.id))
     else:
-        response = Response(show_run(actor, run.id)[1], 201)
+        response = Response(show_run(actor, run.id), 201)
     response["Location"] = f"/api/v1/runs/{run.id}/"
     return response
 
@@ -108,7 +108,7 @@ def list_runs(request: Request, actor: User, query: RunsQuery) -> Page[RunSummar
 
 @endpoint("GET", "runs/<uuid:id>/")
 def get_run(actor: User, id: UUID) -> RunDetail:
-    return show_run(actor, id)[1]
+    return show_run(actor, id)
 
 
 @endpoint("GET", "runs/<uuid:id>/events/", returns=Page[RunEvent])
@@ -123,13 +123,13 @@ def list_events(request: Request, actor: User, id: UUID, query: EventsQuery) -> 
 @endpoint("POST", "runs/<uuid:id>/cancel/")
 def cancel_run(actor: User, id: UUID) -> RunDetail:
     actions.cancel_run(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
-    return show_run(actor, id)[1]
+    return show_run(actor, id)
 
 
 @endpoint("POST", "runs/<uuid:id>/withdraw/")
 def withdraw_run(actor: User, id: UUID) -> RunDetail:
     actions.withdraw_run(find_run(actor, id, Permission.START_FLOWS).id, actor=actor)
-    return show_run(actor, id)[1]
+    return show_run(actor, id)
 
 
 @endpoint("POST", "runs/<uuid:id>/retry/", 201, returns=RunDetail)
@@ -145,7 +145,7 @@ def retry_run(request: Request, actor: User, id: UUID, query: WaitQuery, body: R
 @endpoint("POST", "runs/<uuid:id>/release/")
 def release_values(actor: User, id: UUID) -> RunDetail:
     actions.release_values(find_run(actor, id, Permission.MANAGE_RUNS).id, actor=actor)
-    return show_run(actor, id)[1]
+    return show_run(actor, id)
 
 
 @endpoint("POST", "runs/<uuid:id>/signals/<path:name>/", 202, parameters=[IDEMPOTENCY_KEY])

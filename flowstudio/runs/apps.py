@@ -5,8 +5,8 @@ class RunsConfig(AppConfig):
     name = "flowstudio.runs"
 
     def ready(self) -> None:
-        from flowstudio.audit.verification import register_verifier
-        from flowstudio.files.access import register_grant
+        from flowstudio.audit.verification import verifiers
+        from flowstudio.files.access import grants
         from flowstudio.runs.entry import may_open_as_part_of_a_run
         from flowstudio.runs.handlers import performers
         from flowstudio.runs.tool_files import ToolFiles, may_open_as_their_result
@@ -17,8 +17,8 @@ class RunsConfig(AppConfig):
         from flowstudio.tools import run_files
 
         performers["tool"] = use_tool
-        register_grant(may_open_as_part_of_a_run)
-        register_grant(may_open_as_their_result)
+        grants.append(may_open_as_part_of_a_run)
+        grants.append(may_open_as_their_result)
         run_files.register(ToolFiles())
         register_periodic_task(shorten_leases_after_clock_correction, every_seconds=20)
-        register_verifier("runs", verify_runs)
+        verifiers["runs"] = verify_runs

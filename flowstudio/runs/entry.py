@@ -21,7 +21,7 @@ def ids_in(value: Json) -> list[str]:
 
 
 class Entry:
-    """Give `confirm` to the door, and call `attach` once the run is there."""
+    """Give `confirm` to `coercion.convert`, and call `attach` once the run is there."""
 
     def __init__(self, sender: User) -> None:
         self._sender = sender

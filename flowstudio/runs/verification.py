@@ -34,12 +34,8 @@ class VerifiedHistory(NamedTuple):
     card_events: list[JsonObject]  # each with its `at`, in milliseconds
 
 
-_checks: list[Callable[[Run, VerifiedHistory], None]] = []
-
-
-def register_run_check(check: Callable[[Run, VerifiedHistory], None]) -> None:
-    """`check` raises AlteredError if its app's rows for the run disagree with that history."""
-    _checks.append(check)
+# Each raises AlteredError if its app's rows for the run disagree with that history.
+run_checks: list[Callable[[Run, VerifiedHistory], None]] = []
 
 
 def verify_runs(workspace: Workspace) -> int:
@@ -76,7 +72,7 @@ def _verify_run(run: Run) -> None:
     state = as_part(Scope, load_part(run.parts.get(key=scope_key(TOP)).text)).values
     if not same(state, summary.state):
         raise AlteredError(f"The state of the run {run.id} is not what its events add up to.")
-    for check in _checks:
+    for check in run_checks:
         check(run, VerifiedHistory(records, summary.card_events))
 
 

@@ -46,8 +46,8 @@ def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
     return [RunSummary(**_summary(run, load_head(run.head), waits[run.id], inside)) for run in runs]
 
 
-def show_run(person: User, run_id: UUID) -> tuple[Run, RunDetail]:
-    return show_if_visible(visibility_of(person), run_id)
+def show_run(person: User, run_id: UUID) -> RunDetail:
+    return show_if_visible(visibility_of(person), run_id)[1]
 
 
 def show_if_visible(visibility: RunVisibility, run_id: UUID) -> tuple[Run, RunDetail]:

@@ -14,9 +14,9 @@ from django.core.files.uploadhandler import MemoryFileUploadHandler
 from django.http import HttpRequest
 from django.http.multipartparser import MultiPartParser, MultiPartParserError
 
-from flowstudio.language import codec
 from flowstudio.language.values import Json
 from flowstudio.text import decoding
+from flowstudio.web.exact_json import parse_json
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 
@@ -52,7 +52,7 @@ def read_body(request: HttpRequest, body: bytes, limit: int) -> Json | Form:
     if not body.removeprefix(codecs.BOM_UTF8).strip():
         return {}
     if _JSON.fullmatch(media_type) or (media_type in _UNLABELLED and _STARTS_AS_JSON.match(body)):
-        return read_json(_decode(body, _charset(parameters)))
+        return parse_json(_decode(body, _charset(parameters)))
     if media_type == _URLENCODED:
         return Form(_read_urlencoded(body, _charset(parameters)))
     if media_type == "multipart/form-data":
@@ -62,13 +62,6 @@ def read_body(request: HttpRequest, body: bytes, limit: int) -> Json | Form:
         415,
         f"A body sent {given} cannot be read. Send application/json, {_URLENCODED} or multipart/form-data.",
     )
-
-
-def read_json(text: str | bytes) -> Json:
-    try:
-        return codec.read(text)
-    except codec.UnreadableJsonError as error:
-        raise Problem(400, str(error)) from None
 
 
 def _check_size(body: bytes, limit: int) -> bytes:

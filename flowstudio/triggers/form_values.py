@@ -7,8 +7,9 @@ from django.core.files.uploadedfile import UploadedFile
 
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.values import Json, JsonObject
-from flowstudio.triggers.bodies import Form, read_json
+from flowstudio.triggers.bodies import Form
 from flowstudio.triggers.firing import Uploads
+from flowstudio.web.exact_json import parse_json
 from flowstudio.web.problems import Problem
 
 _BRACKETS = re.compile(r"([^\[\]]+)((?:\[[^\[\]]+\]){0,20})(\[\])?")
@@ -18,7 +19,7 @@ def as_input(form: Form, fields: list[NamedField] | None) -> tuple[Json, Uploads
     declared = {field.name for field in fields or ()}
     match form.pairs:
         case [("payload", str(text))] if text.lstrip().startswith("{") and "payload" not in declared:
-            return read_json(text), {}  # GitHub and Slack wrap their JSON so
+            return parse_json(text), {}  # GitHub and Slack wrap their JSON so
     uploads: dict[str, UploadedFile[bytes]] = {}
     data: JsonObject = {}
     for name, value in form.pairs:
@@ -68,7 +69,7 @@ def _shape(value: Json, field: ItemField | None, name: str, uploads: Uploads) ->
     if field is None or not value:
         return value
     if value.lstrip().startswith({"list": "[", "object": "{"}.get(field.type, ())):
-        return read_json(value)
+        return parse_json(value)
     if items:
         return [_shape(value, items, name, uploads)]
     if value in uploads and field.type != "file":

@@ -14,7 +14,7 @@ from flowstudio.triggers.models import Trigger
 from flowstudio.web.problems import Problem
 
 
-def connection_problem(trigger: Trigger) -> str | None:
+def obstacle_to_start(trigger: Trigger) -> str | None:
     if trigger.paused:
         return None
     try:
@@ -32,7 +32,7 @@ def stopped_schedules(flow: Flow) -> Iterator[tuple[str, str]]:
     """Otherwise a monthly schedule's trouble would come to light only when it is due."""
     for schedule in Trigger.objects.filter(flow=flow, kind="schedule").order_by("created_at"):
         schedule.flow = flow  # which may stand for a publish that is only being considered
-        if obstacle := connection_problem(schedule):
+        if obstacle := obstacle_to_start(schedule):
             yield f"The schedule “{in_words(schedule.cron)}”", obstacle
 
 

@@ -9,11 +9,12 @@ from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.runs import clock
 from flowstudio.runs.models import Run
-from flowstudio.triggers.bodies import Form, read_body, read_json, receive
+from flowstudio.triggers.bodies import Form, read_body, receive
 from flowstudio.triggers.firing import Uploads, fire, notify_of_refusal, recording_refusals, startable_version
 from flowstudio.triggers.form_people import possible_senders
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
+from flowstudio.web.exact_json import parse_json
 from flowstudio.web.limits import MEGABYTE
 from flowstudio.web.problems import Problem
 from flowstudio.web.rates import network_of
@@ -73,7 +74,7 @@ def _read(request: HttpRequest) -> tuple[FormAnswers, Uploads]:
     if texts.keys() != {"answers"}:
         raise Problem(422, "Send the answers as JSON, or in one part called “answers” beside their files.")
     files = {name: value for name, value in sent.pairs if not isinstance(value, str)}
-    return parse(FormAnswers, read_json(texts["answers"])), files
+    return parse(FormAnswers, parse_json(texts["answers"])), files
 
 
 def _count(trigger: Trigger, address: str) -> None:

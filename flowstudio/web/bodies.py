@@ -1,6 +1,6 @@
 """The shapes of requests and replies. Attributes are snake_case, and their JSON keys camelCase."""
 
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
@@ -60,6 +60,11 @@ class Reply(BaseModel):
         json_schema_serialization_defaults_required=True,
         defer_build=True,
     )
+
+    @classmethod
+    def of(cls, source: object, /, **given: Any) -> Self:
+        """Each field that is not `given` is the attribute of `source` that has its name."""
+        return cls(**{name: getattr(source, name) for name in cls.model_fields if name not in given} | given)
 
 
 def parse(shape: type[_Shape], data: Json) -> _Shape:

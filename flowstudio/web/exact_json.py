@@ -19,6 +19,10 @@ def read_json(stream: IO[bytes]) -> Json:
     data = stream.read(MAX_JSON_BYTES + 1)
     if len(data) > MAX_JSON_BYTES:
         raise Problem(413, f"The request is larger than the limit of {MAX_JSON_BYTES // MEGABYTE} MB.")
+    return parse_json(data)
+
+
+def parse_json(data: str | bytes) -> Json:
     try:
         return codec.read(data)
     except codec.UnreadableJsonError as error:

@@ -21,7 +21,7 @@ from flowstudio.workspaces.tokens import digest_of, user_of_token
 
 class TokenOrCookie(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
-        token = bearer_token(request._request)
+        token = bearer_token(request)
         if token is not None:
             return _require_holder(token), None
         person = _logged_in(request._request)
@@ -33,7 +33,7 @@ class TokenOrCookie(BaseAuthentication):
 
 def later_authentication(request: Request) -> Callable[[], User]:
     """Gives a function that finds the request's sender anew, and refuses one who has since lost access."""
-    if (token := bearer_token(request._request)) is not None:
+    if (token := bearer_token(request)) is not None:
         return partial(_require_holder, token)
     return partial(_require_login, request.session.session_key)
 

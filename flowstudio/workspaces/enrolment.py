@@ -11,20 +11,16 @@ from flowstudio.workspaces.models import User, Workspace, fold
 from flowstudio.workspaces.profiles import NewPerson, PersonChange
 
 _MAIN_NAME = "default"
-_set_up_hooks: list[Callable[[User], None]] = []
+# Each is given the first person of a new workspace, in the transaction that makes both.
+on_new_workspace: list[Callable[[User], None]] = []
 
 
 class Enrolment(NewPerson):
     workspace: Name | None = None
 
 
-def on_new_workspace(hook: Callable[[User], None]) -> None:
-    """`hook` is given the first person of each new workspace, in the transaction that makes both."""
-    _set_up_hooks.append(hook)
-
-
 def set_up_workspace(founder: User) -> None:
-    for hook in _set_up_hooks:
+    for hook in on_new_workspace:
         hook(founder)
 
 

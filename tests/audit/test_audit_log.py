@@ -81,8 +81,8 @@ def test_a_chain_cannot_be_made_without_the_key(records, settings):
 
 
 def test_other_apps_add_their_own_verification(cast, monkeypatch):
-    monkeypatch.setattr(verification, "_verifiers", {})
-    verification.register_verifier("things", lambda workspace: len(workspace.name))
+    monkeypatch.setattr(verification, "verifiers", {})
+    verification.verifiers["things"] = lambda workspace: len(workspace.name)
 
     assert verify() == {"audit records": 7, "things": len("AcmeElsewhere")}
     assert verify(cast.workspace) == {"audit records": 6, "things": len("Acme")}

@@ -6,7 +6,7 @@ from flowstudio.connections.actions import rotate_key
 from flowstudio.files.bucket_settings import read_storage
 from flowstudio.installation.key_files import KEY_FILES
 from flowstudio.installation.keys import differing_keys
-from flowstudio.project.redis_url import read_redis_url
+from flowstudio.project.setting_values import read_redis_url
 from flowstudio.web.problems import Problem
 
 DATABASE = {"DATABASE_URL": "postgresql://127.0.0.1/unused"}

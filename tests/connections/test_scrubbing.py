@@ -7,7 +7,8 @@ from urllib.parse import quote, quote_plus
 
 import pytest
 
-from flowstudio.connections.scrubbing import ScrubbedFormatter, Scrubber
+from flowstudio.connections.scrubbing import Scrubber
+from flowstudio.monitoring.logs import TextFormatter
 
 TOKEN = 'sk/Live+9"q&é<Z>x=7\\w'
 SCRUB = Scrubber({"headers": {"Authorization": f"Bearer {TOKEN}"}})
@@ -74,7 +75,7 @@ def test_the_log_holds_no_secret_that_this_process_has_used():
     Scrubber(["tracebacks-quote-this"])
     error = ValueError("bad key tracebacks-quote-this")
     record = logging.makeLogRecord({"msg": "It broke.", "exc_info": (ValueError, error, None)})
-    assert ScrubbedFormatter().format(record).endswith("bad key [secret]")
+    assert TextFormatter().format(record).endswith("bad key [secret]")
 
 
 @pytest.mark.parametrize("secret", ["k3y5x", "Bearer k3y5x"])

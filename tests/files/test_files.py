@@ -58,8 +58,8 @@ def test_someone_elses_file_reads_as_missing(cast, api, part):
 
 
 def test_a_grant_opens_a_file_within_its_workspace_only(cast, api, monkeypatch):
-    monkeypatch.setattr(access, "_grants", [])
-    access.register_grant(lambda person, file: "admin" in person.roles)
+    monkeypatch.setattr(access, "grants", [])
+    access.grants.append(lambda person, file: "admin" in person.roles)
     path = f"files/{api(cast.member).upload('a.txt', b'a').json()['id']}/"
 
     assert [api(one).get(path).status_code for one in (cast.admin, cast.author, cast.outsider)] == [

@@ -7,8 +7,7 @@ from tests.support.cast import PASSWORD
 
 def test_only_a_new_workspace_is_furnished(cast, monkeypatch):
     founders = []
-    monkeypatch.setattr(enrolment, "_set_up_hooks", [])
-    enrolment.on_new_workspace(founders.append)
+    monkeypatch.setattr(enrolment, "on_new_workspace", [founders.append])
 
     people = [
         enrol(Enrolment(name=name, roles=["member"], workspace=workspace))

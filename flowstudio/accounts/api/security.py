@@ -40,12 +40,6 @@ class OwnSecurity(Security):
     recovery_codes_left: int
 
 
-class TotpSetup(Reply):
-    secret: str
-    qr_code: str  # SVG
-    ticket: str
-
-
 class RecoveryCodes(Reply):
     codes: list[str]
 
@@ -68,9 +62,9 @@ def get_own_security(actor: User) -> OwnSecurity:
 
 
 @endpoint("POST", "me/totp/setup/")
-def set_up_totp(request: Request, actor: User, body: PasswordProof) -> TotpSetup:
+def set_up_totp(request: Request, actor: User, body: PasswordProof) -> second_factor.TotpSetup:
     _confirm_password(request, actor, body.password)
-    return TotpSetup(**second_factor.begin(actor)._asdict())
+    return second_factor.begin(actor)
 
 
 @endpoint("POST", "me/totp/activate/")

@@ -52,5 +52,5 @@ def _shown(admin: User) -> SignOn:
     return SignOn(
         provider=settings.SIGN_ON.name if settings.SIGN_ON else None,
         redirect_uri=link(CALLBACK_PATH),
-        mappings=[MappedGroup(**dict(rule)) for rule in sign_on.mappings_of(admin.workspace)],
+        mappings=[MappedGroup.of(rule) for rule in sign_on.mappings_of(admin.workspace)],
     )

@@ -47,7 +47,7 @@ def list_workspaces(request: Request, actor: User, query: PageQuery) -> Page[Oth
     require_main_admin(actor)
     has_people = Exists(User.objects.filter(workspace=OuterRef("id")))
     others = Workspace.objects.filter(is_main=False).annotate(has_admin=has_people)
-    return paginate(request, query, others, ["name"], lambda row: OtherWorkspace(**vars(row)))
+    return paginate(request, query, others, ["name"], OtherWorkspace.of)
 
 
 @endpoint("POST", "workspaces/", 201)

@@ -82,18 +82,8 @@ class WalkReport(Reply):
 @endpoint("GET", "tools/")
 def list_tools(actor: User) -> Page[Tool]:
     require(actor, Permission.READ_FLOWS)
-    tools = [
-        Tool(
-            name=tool.name,
-            title=tool.title,
-            description=tool.description,
-            input_schema=tool.input_schema,
-            output_schema=tool.output_schema,
-            pure=tool.pure is not None,
-        )
-        for tool in signatures(actor.workspace_id).values()
-    ]
-    return Page(results=tools, next=None)
+    tools = signatures(actor.workspace_id).values()
+    return Page(results=[Tool.of(tool, pure=tool.pure is not None) for tool in tools], next=None)
 
 
 @endpoint("GET", "flow-schema/", returns=dict)

@@ -112,17 +112,14 @@ def _shown_version(person: User) -> str:
 
 def _summary(flow: Flow, person: User) -> FlowSummary:
     shown = getattr(flow, _shown_version(person))
-    return FlowSummary(
+    return FlowSummary.of(
+        flow,
         id=flow.key,
         name=shown.name,
         description=shown.description or None,
         owner=flow.owner.name,
         newest_version=flow.newest.number,
         published_version=flow.published.number if flow.published else None,
-        archived=flow.archived,
-        updated_at=flow.updated_at,
-        last_run_at=flow.last_run_at,
-        start_limit=StartLimit(flow.start_limit),
         start_groups=sorted(group.name for group in flow.start_groups.all()),
         may_start=is_within_limit(person, flow),
     )

@@ -121,19 +121,14 @@ def _find(person: User, request_id: UUID, permission: Permission) -> PublishRequ
 def _summary(asked: PublishRequest) -> PublishRequestSummary:
     number = asked.version.number
     approvers = eligible_approvers(asked.flow, number, asked.requester) if asked.status == "open" else []
-    return PublishRequestSummary(
-        id=asked.id,
+    return PublishRequestSummary.of(
+        asked,
         kind=asked.flow.kind,
         subject=asked.flow.key,
         name=asked.version.name,
         version=number,
         replaces=asked.replaces.number if asked.replaces else None,
-        note=asked.note,
         requested_by=asked.requester.name,
-        requested_at=asked.requested_at,
-        status=asked.status,
         decided_by=asked.decider.name if asked.decider else None,
-        decided_at=asked.decided_at,
-        comment=asked.comment,
         approvers=[approver.name for approver in approvers],
     )

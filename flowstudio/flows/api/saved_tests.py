@@ -3,7 +3,6 @@ from uuid import UUID
 from flowstudio.flows import saved_tests
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow
-from flowstudio.flows.models import SavedTest
 from flowstudio.flows.saved_tests import KeptTest, TestChange, TestVerdict
 from flowstudio.language.checker.outline import Outline
 from flowstudio.language.values import Json, JsonObject
@@ -35,19 +34,19 @@ class TestReport(Reply):
 def list_tests(actor: User, id: str) -> Page[FlowTest]:
     """All of them, on one page."""
     tests = find_flow(actor, id, Permission.READ_FLOWS).tests.all()
-    return Page(results=[_shown(test) for test in tests], next=None)
+    return Page(results=[FlowTest.of(test) for test in tests], next=None)
 
 
 @endpoint("POST", "flows/<str:id>/tests/", 201)
 def add_test(actor: User, id: str, body: KeptTest) -> FlowTest:
-    return _shown(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
+    return FlowTest.of(saved_tests.add_test(find_flow(actor, id, Permission.EDIT_FLOWS), body, actor=actor))
 
 
 @endpoint("PATCH", "flows/<str:id>/tests/<uuid:test>/")
 def update_test(actor: User, id: str, test: UUID, body: TestChange) -> FlowTest:
     """Each part that is given is replaced whole."""
     flow = find_flow(actor, id, Permission.EDIT_FLOWS)
-    return _shown(saved_tests.update_test(flow, test, body, actor=actor))
+    return FlowTest.of(saved_tests.update_test(flow, test, body, actor=actor))
 
 
 @endpoint("DELETE", "flows/<str:id>/tests/<uuid:test>/", 204)
@@ -64,7 +63,3 @@ def run_tests(actor: User, id: str, body: DraftToTest) -> TestReport:
     names = dict.fromkeys(node.name for node in Outline(definition).nodes if node.name)
     visited = {step for result in results for step in result.visited}
     return TestReport(results=results, unvisited=[name for name in names if name not in visited])
-
-
-def _shown(test: SavedTest) -> FlowTest:
-    return FlowTest(id=test.id, name=test.name, input=test.input, outcomes=test.outcomes, expect=test.expect)

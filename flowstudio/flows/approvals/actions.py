@@ -46,9 +46,8 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
     if actor not in eligible_approvers(flow, number, request.requester):
         part = "asked for this" if actor == request.requester else "saved one of the unpublished versions"
         raise Problem(403, f"You {part}, so someone else has to approve it.")
-    require_publishable(
-        flow, request.version
-    )  # before the first record, which locks the workspace's audit chain
+    # Checked before the first record, which locks the workspace's audit chain.
+    require_publishable(flow, request.version)
     _notify(request.requester, request, f"{actor.name} approved and published", comment)
     close_request(request, "approved", comment, actor)
     publish(flow, number, actor=actor, requester=request.requester)

@@ -1,6 +1,7 @@
 """The calls that need no login: the secret in their address is the permission."""
 
 from functools import partial
+from uuid import UUID
 
 from django.contrib.auth import get_user
 from django.http import HttpResponseBase
@@ -8,15 +9,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from flowstudio.flows import pinning
 from flowstudio.flows.api.flows import StartForm
 from flowstudio.flows.catalog import stored
 from flowstudio.runs.api import WaitQuery
 from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail
+from flowstudio.runs.views import show_from_outside
 from flowstudio.triggers import public_forms
 from flowstudio.triggers.addresses import find_by_address
-from flowstudio.triggers.replies import reply_to
+from flowstudio.triggers.form_people import may_quote_a_person
 from flowstudio.triggers.shapes import FormReceipt
 from flowstudio.triggers.webhooks import deliver
 from flowstudio.web.endpoints import IDEMPOTENCY_KEY, endpoint
@@ -76,5 +79,15 @@ def send_public_form(request: Request, secret: str, query: WaitQuery) -> HttpRes
 
 
 def _created(request: Request, kind: str, run: Run, wait: float) -> Response:
-    body = partial(reply_to, kind, run.id)
+    body = partial(_reply_to, kind, run.id)
     return hold_reply(request, run, wait, body) if must_wait(request, run, wait) else Response(body(), 201)
+
+
+def _reply_to(kind: str, run_id: UUID) -> RunDetail | FormReceipt:
+    """What a caller with no login is told of its run."""
+    run = Run.objects.get(id=run_id)
+    shown = show_from_outside(run)
+    if kind == "webhook":
+        return shown
+    is_held_back = may_quote_a_person(pinning.load(run.version_id, run.pins))
+    return FormReceipt(message=None if is_held_back else shown.message)

@@ -16,7 +16,7 @@ from flowstudio.runs.models import Run
 from flowstudio.triggers import actions, addresses, cron, shapes
 from flowstudio.triggers.form_people import warnings_about
 from flowstudio.triggers.models import Trigger
-from flowstudio.triggers.obstacles import connection_problem
+from flowstudio.triggers.obstacles import obstacle_to_start
 from flowstudio.web.bodies import Query
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -117,20 +117,10 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
     address = addresses.path_of(trigger) if sees_address else None
     webhook = schedule = firing = refusal = None
     if trigger.kind == "webhook":
-        webhook = shapes.WebhookDetail(
-            signed=bool(trigger.sealed_signing_secret),
-            key_header=trigger.key_header,
-            key_field=trigger.key_field,
-            wait_seconds=trigger.wait_seconds,
-        )
+        webhook = shapes.WebhookDetail.of(trigger, signed=bool(trigger.sealed_signing_secret))
     if trigger.kind == "schedule":
-        schedule = shapes.ScheduleDetail(
-            cron=trigger.cron,
-            timezone=trigger.timezone,
-            input=trigger.input,
-            words=cron.in_words(trigger.cron),
-            next_at=iso(trigger.next_at) if trigger.next_at else None,
-        )
+        next_at = iso(trigger.next_at) if trigger.next_at else None
+        schedule = shapes.ScheduleDetail.of(trigger, words=cron.in_words(trigger.cron), next_at=next_at)
     if trigger.last_run and trigger.fired_at:
         status = Run.objects.values_list("status", flat=True).get(id=trigger.last_run)
         firing = shapes.LastFiring(at=iso(trigger.fired_at), run_id=trigger.last_run, status=status)
@@ -138,15 +128,13 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         refusal = shapes.LastRefusal(
             at=iso(trigger.refused_at), reason=trigger.refusal, count=trigger.refusals
         )
-    return shapes.TriggerDetail(
-        id=trigger.id,
-        kind=trigger.kind,
+    return shapes.TriggerDetail.of(
+        trigger,
         flow_id=trigger.flow.key,
-        paused=trigger.paused,
         set_up_by=trigger.set_up_by.name,
         created_at=iso(trigger.created_at),
         url=address and (settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")) + address,
-        obstacle=connection_problem(trigger),
+        obstacle=obstacle_to_start(trigger),
         warnings=_warnings(trigger) if trigger.kind == "form" else [],
         webhook=webhook,
         schedule=schedule,

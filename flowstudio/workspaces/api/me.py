@@ -1,7 +1,7 @@
 from flowstudio.web.bodies import Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.workspaces.access import Permission, require
-from flowstudio.workspaces.models import User, Workspace
+from flowstudio.workspaces.models import User
 from flowstudio.workspaces.preferences import WorkspaceChange, change_workspace
 from flowstudio.workspaces.roles import Role
 
@@ -23,22 +23,11 @@ class Me(Reply):
 
 @endpoint("GET", "me/")
 def get_me(actor: User) -> Me:
-    return Me(
-        name=actor.name,
-        email=actor.email or None,
-        roles=actor.roles,
-        groups=actor.group_names,
-        workspace=_summary(actor.workspace),
-    )
+    workspace = WorkspaceSummary.of(actor.workspace)
+    return Me.of(actor, email=actor.email or None, groups=actor.group_names, workspace=workspace)
 
 
 @endpoint("PATCH", "workspace/")
 def update_workspace(actor: User, body: WorkspaceChange) -> WorkspaceSummary:
     require(actor, Permission.MANAGE_WORKSPACE)
-    return _summary(change_workspace(body, actor=actor))
-
-
-def _summary(workspace: Workspace) -> WorkspaceSummary:
-    return WorkspaceSummary(
-        **{column: getattr(workspace, column) for column in WorkspaceSummary.model_fields}
-    )
+    return WorkspaceSummary.of(change_workspace(body, actor=actor))

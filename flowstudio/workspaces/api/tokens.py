@@ -49,11 +49,11 @@ def list_tokens(request: Request, actor: User, query: TokenQuery) -> Page[TokenS
 def create_token(request: Request, actor: User, body: NewToken) -> CreatedToken:
     """A token that is made with another expires no later than that one."""
     ends = [now() + timedelta(days=body.expires_in_days)] if body.expires_in_days else []
-    if used := bearer_token(request._request):
+    if used := bearer_token(request):
         parent = Token.objects.filter(digest=tokens.digest_of(used))
         ends.extend(filter(None, parent.values_list("expires_at", flat=True)))
     token, secret = tokens.create_token(actor, body.name, min(ends, default=None), actor=actor)
-    return CreatedToken(**dict(_summary(token)), token=secret)
+    return CreatedToken.of(_summary(token), token=secret)
 
 
 @endpoint("DELETE", "tokens/<uuid:id>/", 204)
@@ -68,10 +68,4 @@ def _tokens(person: User, everyone: bool) -> QuerySet[Token]:
 
 
 def _summary(token: Token) -> TokenSummary:
-    return TokenSummary(
-        id=token.id,
-        name=token.name,
-        holder=token.user.name,
-        created_at=token.created_at,
-        expires_at=token.expires_at,
-    )
+    return TokenSummary.of(token, holder=token.user.name)
