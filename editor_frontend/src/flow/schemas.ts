@@ -7,6 +7,7 @@ import { getIn } from "./tree";
 export interface KnownTool {
   title: string;
   outputSchema?: Json;
+  pure?: boolean;
 }
 
 /** By their names. Empty until they have loaded. */
