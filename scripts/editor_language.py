@@ -120,6 +120,7 @@ def _tool_marks() -> JsonObject:
             for schema in (tool.input_schema, tool.output_schema or {})
             for mark in _marks(schema, schema)
         ]
+        + ([{"at": [], "typeOf": tool.gives_type_of}] if tool.gives_type_of else [])
         for name, tool in sorted(signatures().items())
     }
     return {name: found for name, found in marks.items() if found}

@@ -32,8 +32,9 @@ class ToolSignature:
     input_schema: JsonObject  # JSON Schema
     output_schema: JsonObject | None  # None: the result has the type of the input
     connection: str | None = None  # that an imported tool belongs to
-    # Given the input as written: the keys of it whose currency, if they share one, the result is in.
-    keeps_currency_of: Callable[[JsonObject], list[str]] | None = None
+    gives_type_of: str | None = None  # the result has the type of this one key of the input
+    # Given the input as written: the paths into it whose currency, if they share one, the result is in.
+    keeps_currency_of: Callable[[JsonObject], list[tuple[str, ...]]] | None = None
     # Keys of the input that must be written out in the flow, so that no value can become part of them.
     written_out: tuple[str, ...] = ()
     # Keys of the input that hold a web address, inside which values are escaped.

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from flowstudio.language.agents import Agent, Team
-from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.flow import Flow
 from flowstudio.language.paths import Path
 from flowstudio.language.steps import Step
@@ -25,8 +26,17 @@ class CheckedFlow:
     # The amounts that a step's text or `reads` show to a person, by step name; under None, the title's.
     # A step that asks a model also has those inside the groups and lists that it reads.
     currencies: Mapping[str | None, Mapping[Path, str]]
-    labels: Labels
     called: Mapping[str, CheckedFlow]  # every flow that a run can reach, by id
     tools: Mapping[str, ToolSignature]
     agents: Mapping[str, Agent]
     teams: Mapping[str, Team]
+
+    @cached_property
+    def labels(self) -> Labels:
+        from flowstudio.language.checker.call_graph import Labels  # the checker imports this module
+
+        flows = {
+            flow_id: flow.definition.model_dump(by_alias=True, exclude_unset=True)
+            for flow_id, flow in [*self.called.items(), ("", self)]
+        }
+        return Labels(flows[""], Catalog(tools=self.tools, flows=flows))

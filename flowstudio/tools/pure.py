@@ -40,7 +40,8 @@ def pure_tool(
     takes: type[Input],
     gives: JsonObject,
     work: Callable[[Input], Json],
-    keeps_currency_of: Callable[[JsonObject], list[str]] | None = None,
+    gives_type_of: str | None = None,
+    keeps_currency_of: Callable[[JsonObject], list[tuple[str, ...]]] | None = None,
 ) -> Tool:
     """`gives` is the result's JSON Schema."""
     return Tool(
@@ -50,6 +51,7 @@ def pure_tool(
             description=description,
             input_schema=schema_of(takes),
             output_schema=gives,
+            gives_type_of=gives_type_of,
             keeps_currency_of=keeps_currency_of,
             pure=lambda given: work(read_input(takes, given)),
             repeatable=lambda _given: True,

@@ -26,7 +26,6 @@ from flowstudio.language.values import MISSING, Json
 
 @dataclass(eq=False)
 class FlowAnalysis:
-    definition: Json
     shape: Shape
     faults: list[Fault]
     calls: dict[Node, FlowAnalysis] = field(default_factory=dict)
@@ -100,12 +99,10 @@ class CallGraph:
     def _checked(self, analysis: FlowAnalysis, called: dict[str, CheckedFlow]) -> CheckedFlow:
         assert analysis.shape.flow is not None, "a flow with a fault of shape is never checked"
         currencies = analysis.inference.currencies if analysis.inference else {}
-        flows = {flow_id: callee.definition for flow_id, callee in self.by_id.items()}
         return CheckedFlow(
             definition=analysis.shape.flow,
             steps={node.name: node.step for node in analysis.shape.outline.nodes if node.step},
             currencies={name: amounts for name, amounts in currencies.items() if amounts},
-            labels=Labels(analysis.definition, Catalog(tools=self.catalog.tools, flows=flows)),
             called=called,
             tools=self.catalog.tools,
             agents=self.catalog.agents,
@@ -143,4 +140,4 @@ class Labels:
 
 def _analyse(definition: Json) -> FlowAnalysis:
     shape = read_shape(definition)
-    return FlowAnalysis(definition, shape, list(shape.faults))
+    return FlowAnalysis(shape, list(shape.faults))

@@ -84,14 +84,22 @@ class StepReads:
                 )
                 reading.report("bad-input", at, complaint)
         inputs = check_tool_inputs(tool.input_schema, as_object(step.input), reading)
+        if (key := tool.gives_type_of or "") and isinstance(step.input, dict):
+            return reading.template(step.input.get(key), f"/input/{key}")
         if inputs and tool.output_schema:
             returned = output_type(tool.output_schema, inputs)
         if tool.keeps_currency_of and returned and isinstance(step.input, dict):
             given = reading.template(step.input, "/input")
-            amounts = tool.keeps_currency_of(step.input)
-            found = {part.type.currency for part in given.members if part.name in amounts} - {None}
+            found = {_currency_at(given, keys) for keys in tool.keeps_currency_of(step.input)} - {None}
             return returned._replace(currency=found.pop() if len(found) == 1 else None)
         return returned or reading.template(step.input, "/input")
+
+
+def _currency_at(type: ValueType, keys: tuple[str, ...]) -> str | None:
+    """A list stands for its items."""
+    for key in keys:
+        type = member.type if (member := (type.items or type).member(key)) else ANY
+    return (type.items or type).currency
 
 
 def item_of(step: MapStep, reading: Reading) -> ValueType:

@@ -19,7 +19,7 @@ from flowstudio.tools.declaration import ToolData
 from flowstudio.tools.families.numbers import WIDE, plain
 from flowstudio.tools.pure import NUMBER, choice, pure_tool
 
-_SAME_ITEMS: JsonObject = {"type": "array", "typeOf": "list"}
+_ANY_LIST: JsonObject = {"type": "array"}
 _SORTABLE = ["text", "number", "boolean", "date", "choice", "file", "person"]
 _GROUP: JsonObject = {
     "type": "object",
@@ -27,7 +27,7 @@ _GROUP: JsonObject = {
         "key": {"title": "Shared value", "typeOf": "column"},
         "count": {"title": "Count", **NUMBER},
         "sum": {"title": "Sum", "typeOf": "sum", **NUMBER},
-        "items": {"title": "Items", **_SAME_ITEMS},
+        "items": {"title": "Items", "typeOf": "list", **_ANY_LIST},
     },
     "required": ["key", "count", "sum", "items"],
 }
@@ -157,7 +157,8 @@ TOOLS = [
         title="Filter a list",
         description="Keeps the items that meet a condition.",
         takes=Filter,
-        gives=_SAME_ITEMS,
+        gives=_ANY_LIST,
+        gives_type_of="list",
         work=_filter,
     ),
     pure_tool(
@@ -165,7 +166,8 @@ TOOLS = [
         title="Sort a list",
         description="Orders items by a number, a date or a text.",
         takes=Sorting,
-        gives=_SAME_ITEMS,
+        gives=_ANY_LIST,
+        gives_type_of="list",
         work=_sort,
     ),
     pure_tool(

@@ -96,12 +96,12 @@ def _calculate(given: Calculation) -> Number:
     return plain(result) if given.places is None else _round(result, given.places, given.rounding)
 
 
-def _amounts_in(written: JsonObject) -> list[str]:
+def _amounts_in(written: JsonObject) -> list[tuple[str, ...]]:
     """Not of a product or a quotient, since the other number may be a rate of exchange."""
     operation = written.get("operation")
     if operation in ("add", "subtract", "remainder", "min", "max"):
-        return ["first", "second"]
-    return ["second"] if operation == "percent" else []
+        return [("first",), ("second",)]
+    return [("second",)] if operation == "percent" else []
 
 
 TOOLS = [
@@ -120,7 +120,7 @@ TOOLS = [
         description="Rounds to a whole number, or to so many decimal places.",
         takes=Rounded,
         gives=NUMBER,
-        keeps_currency_of=lambda _: ["number"],
+        keeps_currency_of=lambda _: [("number",)],
         work=lambda given: _round(given.number, given.places, given.rounding),
     ),
 ]
