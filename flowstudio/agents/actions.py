@@ -124,7 +124,7 @@ def _trial_flow(saved: Flow, actor: User) -> Flow:
     definition = _trial_of(saved.kind, saved.key)
     existing = Flow.objects.filter(workspace_id=saved.workspace_id, key=definition["id"])
     if not existing.exists():
-        with suppress(Problem), transaction.atomic():  # a twin of this request may have got there first
+        with suppress(Problem), transaction.atomic():  # a concurrent request may have created it
             create_flow(actor, definition, "Made to try it out", actor=None)
             existing.update(archived=True)  # so that nothing else starts it
     flow = existing.get()

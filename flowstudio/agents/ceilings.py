@@ -1,5 +1,6 @@
 """A cost ceiling cannot hold a model whose price is unknown, so the two are never published together."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from uuid import UUID
 
@@ -9,6 +10,7 @@ from flowstudio.connections import opening
 from flowstudio.flows.catalog import published_reach, stored
 from flowstudio.flows.outline import Ref, text_of, uses_of
 from flowstudio.language.agents import Agent
+from flowstudio.language.checker.graphs import forward_order
 from flowstudio.language.faults import Fault, fault, pointer
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.paths import walk
@@ -26,16 +28,17 @@ def unpriced_model_faults(
     ):
         return []
     definitions = {ref: stored(version).definition for ref, version in published.items()} | {own: definition}
-    uses = {ref: stored(version).uses for ref, version in published.items()} | {own: uses_of(definition)}
+    uses = defaultdict(list, {ref: list(stored(version).uses) for ref, version in published.items()})
+    uses[own] = list(uses_of(definition))
     limited = (ref for ref in (own, *sorted(published)) if is_number(walk(definitions[ref], _CEILING)))
-    owner = next((ref for ref in limited if own in _reach(ref, uses)), None)
+    owner = next((ref for ref in limited if own in forward_order(ref, uses)), None)
     if owner is None:
         return []
     name = text_of(definitions[owner], "name", MAX_NAME_LENGTH)
     whose = f"this {own.kind}" if owner == own else f"the {owner.kind} “{name}”"
     at = pointer(*_CEILING) if owner == own else "/model" if own.kind == "agent" else ""
     faults = []
-    for ref in sorted(_reach(own, uses)):
+    for ref in sorted(forward_order(own, uses)):
         if ref.kind != "agent" or ref not in definitions:
             continue
         try:
@@ -57,12 +60,3 @@ def has_list_price(workspace_id: int, connection: str, model: str) -> bool:
 
     row = opening.find(workspace_id, connection)
     return pricing.is_listed(model, row.settings.get("baseUrl", "") if row else "")
-
-
-def _reach(start: Ref, uses: Mapping[Ref, frozenset[Ref]]) -> set[Ref]:
-    reached, pending = {start}, [start]
-    while pending:
-        new = uses.get(pending.pop(), frozenset()) - reached
-        reached |= new
-        pending += new
-    return reached

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from flowstudio.agents.attachments import UNREADABLE
-from flowstudio.agents.providers.requests import Prices, Request, ToolOffer
+from flowstudio.agents.providers.requests import Request, ToolOffer
 from flowstudio.engine.agents import results
 from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.engine.agents.messages import (
@@ -43,7 +43,7 @@ def blank_request(agent: Agent, choice: ModelChoice) -> Request:
         messages=(),
         effort=choice.effort,
         service_tier=choice.service_tier,
-        prices=Prices(prices.input_per_million, prices.output_per_million) if prices else None,
+        prices=prices,
     )
 
 

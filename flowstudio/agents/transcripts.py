@@ -112,7 +112,7 @@ class _TranscriptBuilder:
     def __init__(self) -> None:
         self.transcripts: dict[int, JsonObject] = {}
         self.spend: dict[tuple[str, str | None], JsonObject] = {}
-        self._queues: dict[str, list[JsonObject]] = {}  # that holds each message
+        self._queues: dict[str, list[JsonObject]] = {}  # by message id, the queue that holds it
 
     def apply(self, event: JsonObject) -> None:
         kind, number = event["type"], event["transcript"]

@@ -17,6 +17,7 @@ Tools = Annotated[list[Name], Field(max_length=limits.MAX_AGENT_TOOLS)]
 
 
 class Prices(Definition):
+    # In minor units for a million tokens.
     input_per_million: Amount = Field(title="price of what it reads")
     output_per_million: Amount = Field(title="price of what it writes")
 
@@ -50,6 +51,9 @@ class Member(Definition):
     instructions: Text | None = Field(None, title="set of instructions")
     tools: Tools | None = Field(None, title="list of tools")
     max_steps: Count | None = Field(None, title="step limit")
+
+    def tools_from(self, agent: Agent) -> tuple[str, ...]:
+        return tuple(tool for tool in agent.tools if self.tools is None or tool in self.tools)
 
 
 class Team(Definition):

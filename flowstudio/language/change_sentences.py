@@ -14,41 +14,37 @@ class Meaning(NamedTuple):
     taken: str | None = None  # with the old one; a setting that cannot be left out needs none
 
 
+def _reversible(given: str) -> Meaning:
+    """For a sentence that says the opposite with "no longer" in place of "now"."""
+    return Meaning(given, given.replace(" now ", " no longer "))
+
+
 # For a list: of the members that have come, and of those that have gone.
 OF_MEMBERS = {
-    "agent.reads": Meaning(
-        "the agent of {it} is now shown {value}", "the agent of {it} is no longer shown {value}"
-    ),
-    "among": Meaning("{it} may now ask {value}", "{it} may no longer ask {value}"),
+    "agent.reads": _reversible("the agent of {it} is now shown {value}"),
+    "among": _reversible("{it} may now ask {value}"),
     "assignees": Meaning("{it} is now also put to {value}", "{it} is no longer put to {value}"),
-    "attachments": Meaning("{it} now attaches {value}", "{it} no longer attaches {value}"),
+    "attachments": _reversible("{it} now attaches {value}"),
     "excludeAnswerersOf": Meaning(
         "whoever answered {value} may no longer answer {it}",
         "whoever answered {value} may now answer {it} too",
     ),
-    "options": Meaning("{it} now offers {value} to choose", "{it} no longer offers {value} to choose"),
-    "reads": Meaning("{it} now shows {value}", "{it} no longer shows {value}"),
-    "requires": Meaning("{it} now fails without {value}", "{it} no longer fails without {value}"),
+    "options": _reversible("{it} now offers {value} to choose"),
+    "reads": _reversible("{it} now shows {value}"),
+    "requires": _reversible("{it} now fails without {value}"),
 }
 
 OF_SETTINGS = {
     "assignees": Meaning("{it} is now put to {value}"),
-    "assignTo": Meaning(
-        "later steps can now use the result of {it}",
-        "later steps can no longer use the result of {it}",
-    ),
-    "checkpoint.default": Meaning(
-        "if nobody answers {it} in time, it now goes on by itself with the answer {value}",
-        "if nobody answers {it} in time, it no longer goes on by itself with the answer {value}",
+    "assignTo": _reversible("later steps can now use the result of {it}"),
+    "checkpoint.default": _reversible(
+        "if nobody answers {it} in time, it now goes on by itself with the answer {value}"
     ),
     "checkpoint.timeoutMs": Meaning(
         "the time to answer {it} is now {value}", "{it} no longer has a deadline, was {value}"
     ),
     "concurrency": Meaning("the number of items that {it} works on at a time is now {value}"),
-    "detailsTo": Meaning(
-        "later steps can now use who answered {it}, and when",
-        "later steps can no longer use who answered {it}, and when",
-    ),
+    "detailsTo": _reversible("later steps can now use who answered {it}, and when"),
     "enough": Meaning(
         "{it} can now be left undecided, with the button {value}",
         "{it} no longer has the button {value} for not choosing",
@@ -63,19 +59,11 @@ OF_SETTINGS = {
         "{it} now stops the rest as soon as one fails", "{it} now lets the rest finish when one fails"
     ),
     "failure.action": Meaning("when {it} fails, the flow is now {value}"),
-    "failure.assignTo": Meaning(
-        "later steps can now use what went wrong in {it}",
-        "later steps can no longer use what went wrong in {it}",
-    ),
+    "failure.assignTo": _reversible("later steps can now use what went wrong in {it}"),
     "failure.backoffMs": Meaning("the pause before {it} is tried again is now {value}"),
     "failure.maxAttempts": Meaning("the number of times that {it} is tried is now {value}"),
-    "failure.next": Meaning(
-        "when {it} fails, the flow now goes on to {value}",
-        "when {it} fails, the flow no longer goes on to {value}",
-    ),
-    "field.default": Meaning(
-        "{it} is now filled in beforehand with {value}", "{it} is no longer filled in beforehand with {value}"
-    ),
+    "failure.next": _reversible("when {it} fails, the flow now goes on to {value}"),
+    "field.default": _reversible("{it} is now filled in beforehand with {value}"),
     "field.help": Meaning("the hint for {it} is now {value}", "{it} no longer has the hint {value}"),
     "field.min": Meaning("{it} must now be at least {value}", "{it} no longer has the lowest value {value}"),
     "field.places": Meaning(
@@ -83,15 +71,11 @@ OF_SETTINGS = {
         "{it} no longer has its own limit of {value} decimals",
     ),
     "field.required": Meaning("{it} must now be filled in", "{it} may now be left empty"),
-    "forMs": Meaning("{it} now waits for {value}", "{it} no longer waits for {value}"),
-    "forSignal": Meaning(
-        "{it} now waits for the signal {value}", "{it} no longer waits for the signal {value}"
-    ),
-    "form": Meaning("{it} is now answered with {value}", "{it} is no longer answered with {value}"),
-    "giveUp": Meaning("{it} now gives up {value}", "{it} no longer gives up {value}"),
-    "ledger": Meaning(
-        "{it} now keeps a list of open review remarks", "{it} no longer keeps a list of open review remarks"
-    ),
+    "forMs": _reversible("{it} now waits for {value}"),
+    "forSignal": _reversible("{it} now waits for the signal {value}"),
+    "form": _reversible("{it} is now answered with {value}"),
+    "giveUp": _reversible("{it} now gives up {value}"),
+    "ledger": _reversible("{it} now keeps a list of open review remarks"),
     "loop.max": Meaning("the most rounds that {it} may take is now {value}"),
     "loop.until": Meaning("{it} now stops repeating {value}"),
     "map.max": Meaning("the most items that {it} may take is now {value}"),
@@ -100,43 +84,23 @@ OF_SETTINGS = {
         "the agent of {it} now remembers its conversation throughout {value}",
         "the agent of {it} no longer remembers its conversation",
     ),
-    "optionsFrom": Meaning(
-        "{it} now takes its choices from {value}", "{it} no longer takes its choices from {value}"
-    ),
-    "otherwise": Meaning(
-        "if no case fits, {it} now goes on to {value}", "if no case fits, {it} no longer goes on to {value}"
-    ),
+    "optionsFrom": _reversible("{it} now takes its choices from {value}"),
+    "otherwise": _reversible("if no case fits, {it} now goes on to {value}"),
     "over": Meaning("{it} now goes through {value}"),
     "quorum": Meaning("the number of people who must agree on {it} is now {value}"),
-    "remindAfterMs": Meaning(
-        "{it} now sends a reminder after {value}", "{it} no longer sends a reminder after {value}"
-    ),
-    "skipIf": Meaning("{it} is now skipped {value}", "{it} is no longer skipped {value}"),
+    "remindAfterMs": _reversible("{it} now sends a reminder after {value}"),
+    "skipIf": _reversible("{it} is now skipped {value}"),
     "strict": Meaning(
         "{it} now fails when a comparison cannot be made",
         "{it} now takes a comparison that cannot be made as a no, and goes on",
     ),
     "title": Meaning("the title of each run is now {value}", "runs no longer have titles of their own"),
     "unanswered.action": Meaning("when {it} gets no answer, the flow is now {value}"),
-    "unanswered.next": Meaning(
-        "when {it} gets no answer, the flow now goes on to {value}",
-        "when {it} gets no answer, the flow no longer goes on to {value}",
-    ),
-    "uniqueBy": Meaning(
-        "{it} now refuses a second run with the same {value}",
-        "{it} no longer refuses a second run with the same {value}",
-    ),
-    "verdict": Meaning(
-        "the agent of {it} now approves or objects to the work of {value}",
-        "the agent of {it} no longer approves or objects to the work of {value}",
-    ),
-    "veto": Meaning(
-        "one person who answers {value} now settles {it} at once",
-        "one person who answers {value} no longer settles {it} at once",
-    ),
-    "wait.until": Meaning(
-        "{it} now waits until the date in {value}", "{it} no longer waits until the date in {value}"
-    ),
+    "unanswered.next": _reversible("when {it} gets no answer, the flow now goes on to {value}"),
+    "uniqueBy": _reversible("{it} now refuses a second run with the same {value}"),
+    "verdict": _reversible("the agent of {it} now approves or objects to the work of {value}"),
+    "veto": _reversible("one person who answers {value} now settles {it} at once"),
+    "wait.until": _reversible("{it} now waits until the date in {value}"),
 }
 
 

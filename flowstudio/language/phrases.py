@@ -11,7 +11,7 @@ from flowstudio.language.checker.call_graph import Labels
 from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import Node, Outline, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys, find_column, input_at
-from flowstudio.language.checker.value_types import ANY
+from flowstudio.language.checker.value_types import ANY, TYPE_WORDS
 from flowstudio.language.checker.wording import listed_in_full, quoted_in_full
 from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
@@ -30,8 +30,7 @@ _WORDS_FOR = {
         "escalate": "to call in the owner",
     },
     "form": {"yes-no": "yes or no"},
-    "type": {"boolean": "yes or no", "object": "a group of values", "text": "text"}
-    | {name: f"a {name}" for name in ("number", "date", "choice", "file", "person", "list")},
+    "type": TYPE_WORDS,
 }
 _UNITS = (("day", 86_400_000), ("hour", 3_600_000), ("minute", 60_000), ("second", 1_000), ("millisecond", 1))
 

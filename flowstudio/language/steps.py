@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from functools import cached_property
-from typing import Annotated, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
@@ -261,24 +260,3 @@ STEP_MODELS: dict[str, type[Step]] = {
 
 for _model in (LoopStep, MapStep, ParallelBranch, ParallelStep):
     _model.model_rebuild()
-
-
-class Body(NamedTuple):
-    steps: list[Step]
-    start: str
-    at: str  # a JSON Pointer from the step to the object that holds `steps` and `start`
-
-
-def bodies_of(step: Step) -> list[Body]:
-    if isinstance(step, LoopStep | MapStep):
-        return [Body(step.steps, step.start, "")]
-    if isinstance(step, ParallelStep):
-        return [Body(branch.steps, branch.start, f"/branches/{n}") for n, branch in enumerate(step.branches)]
-    return []
-
-
-def every_step(steps: list[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        for body in bodies_of(step):
-            yield from every_step(body.steps)

@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from flowstudio.agents.providers import pricing
-from flowstudio.agents.providers.requests import ModelError, Prices, Usage
+from flowstudio.agents.providers.requests import ModelError, Usage
+from flowstudio.language.agents import Prices
 from tests.support.crew import asks, says, uses
 from tests.support.definitions import an_agent, body, call, each, together
 from tests.support.flows import flow
@@ -16,7 +17,9 @@ TEAM_STEP = {"name": "ask", "kind": "team", "teamId": "desk", "prompt": "The bri
 
 
 def costing(tokens):
-    return pricing.priced(Usage(tokens, 0), "m", "", Prices(1_000_000, 1_000_000), None)
+    return pricing.priced(
+        Usage(tokens, 0), "m", "", Prices(inputPerMillion=1_000_000, outputPerMillion=1_000_000), None
+    )
 
 
 def ceiling(amount):

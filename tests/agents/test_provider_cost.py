@@ -8,11 +8,11 @@ import pytest
 
 from flowstudio.agents.providers import asking
 from flowstudio.agents.providers.requests import (
-    Prices,
     Progress,
     Request,
 )
 from flowstudio.engine.agents.messages import Message, Text
+from flowstudio.language.agents import Prices
 from tests.agents.asking import COMPATIBLE, HELLO, KNOWN, ask, every_kind, failure, opened, run
 from tests.support.model_server import says
 
@@ -22,7 +22,10 @@ def test_a_reply_streams_and_its_tokens_are_priced_exactly(model, kind):
     model.script(says("Good morning, Zoë.", usage=(7, 3)))
     pieces = []
     reply = ask(
-        opened(model, kind), pieces.append, instructions="Be brief.", prices=Prices(Decimal("0.1"), 20)
+        opened(model, kind),
+        pieces.append,
+        instructions="Be brief.",
+        prices=Prices(inputPerMillion=Decimal("0.1"), outputPerMillion=20),
     )
     assert pieces == ["Good ", "morning, ", "Zoë", "."]
     assert reply.message == Message("assistant", [Text("Good morning, Zoë.")])
@@ -53,7 +56,7 @@ def test_listed_prices_count_cached_tokens_and_an_unknown_price_is_flagged(model
 @pytest.mark.parametrize("plain", [True, False])
 def test_tokens_that_a_server_does_not_report_are_estimated(model, plain):
     model.script(says("x" * 400, usage=None, plain=plain))
-    usage = ask(opened(model), prices=Prices(0, 1_000_000)).usage
+    usage = ask(opened(model), prices=Prices(inputPerMillion=0, outputPerMillion=1_000_000)).usage
     assert (usage.estimated, usage.cost) == (True, 100)
 
 
@@ -64,7 +67,7 @@ def test_tokens_that_a_server_does_not_report_are_estimated(model, plain):
 )
 def test_an_unfinished_reply_fails_and_is_still_charged(model, kind, ending, words):
     model.script(says("Half of a reply", ending=ending))
-    error = failure(opened(model, kind), prices=Prices(100, 100))
+    error = failure(opened(model, kind), prices=Prices(inputPerMillion=100, outputPerMillion=100))
     assert (error.kind, len(model.received)) == ("provider", 1)
     assert words in error.message
     assert error.usage.cost > 0
@@ -77,7 +80,9 @@ def test_a_cancelled_request_drops_the_half_streamed_block_and_is_charged(model,
 
     async def work():
         began = asyncio.Event()
-        request = Request(model=KNOWN[kind], messages=[HELLO], prices=Prices(100, 100))
+        request = Request(
+            model=KNOWN[kind], messages=[HELLO], prices=Prices(inputPerMillion=100, outputPerMillion=100)
+        )
         task = asyncio.create_task(
             asking.ask(opened(model, kind), request, on_text=lambda _: began.set(), progress=progress)
         )

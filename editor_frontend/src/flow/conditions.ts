@@ -1,5 +1,5 @@
 // Conditions as the sentences that an author builds.
-import { DATE_VERBS, VERBS } from "../api/draft.generated";
+import { DATE_VERBS, MODELS, VERBS } from "../api/draft.generated";
 import { own } from "../api/json";
 import type { Condition, FieldType, Operator, Scalar } from "./model";
 import { same } from "./tree";
@@ -50,15 +50,10 @@ export function asCondition({ path, verb, value, valuePath }: Comparison): Condi
   return verb === "at-most" ? { any: [compare("less-than"), compare("equals")] } : compare(verb);
 }
 
-/** Every key of a condition, so that setting these replaces the one that was there. */
-export const conditionKeys = ({ path, operator, value, valuePath, all, any }: Condition) => ({
-  path,
-  operator,
-  value,
-  valuePath,
-  all,
-  any,
-});
+export const CONDITION_KEYS = Object.keys(MODELS.Condition) as (keyof Condition)[];
 
-export const isBlank = (condition: Condition): boolean =>
-  Object.values(conditionKeys(condition)).every((part) => part === undefined);
+/** Every key of a condition, so that setting these replaces the one that was there. */
+export const conditionKeys = (condition: Condition) =>
+  Object.fromEntries(CONDITION_KEYS.map((key) => [key, condition[key]]));
+
+export const isBlank = (condition: Condition): boolean => CONDITION_KEYS.every((key) => condition[key] === undefined);

@@ -29,11 +29,12 @@ export function showCost(minorUnits: JsonNumber): string {
   return (Number(minorUnits) / 100).toLocaleString(LOCALE, { minimumFractionDigits: 2, maximumFractionDigits: 6 });
 }
 
+export const decimalMark = (locale: string): string =>
+  new Intl.NumberFormat(locale).formatToParts(1.5).find((part) => part.type === "decimal")?.value ?? ".";
+
 /** A number as someone in that locale would type it, so that editing it keeps its meaning. */
-export function asTyped(number: JsonNumber, locale = LOCALE): string {
-  const point = new Intl.NumberFormat(locale).formatToParts(1.5).find((part) => part.type === "decimal");
-  return String(number).replace(".", point?.value ?? ".");
-}
+export const asTyped = (number: JsonNumber, locale = LOCALE): string =>
+  String(number).replace(".", decimalMark(locale));
 
 /** As `asTyped`, with at least the decimals that the currency has. */
 export function moneyAsTyped(amount: JsonNumber, currency: string, locale = LOCALE): string {

@@ -1,7 +1,7 @@
 // The links between steps, and the Finish steps that keep every link leading somewhere.
-import { type Body, type Flow, type Key, type Spot, type Step, inside } from "./model";
+import type { Body, Flow, Key, Spot, Step } from "./model";
 import { uniqueStepName } from "./names";
-import { everyStep, findStep, keysTo, placesOf, read, write } from "./places";
+import { bodiesOf, everyStep, findStep, keysTo, placesOf, read, write } from "./places";
 import { weakMemoize } from "./memoize";
 import { getIn, setIn } from "./tree";
 
@@ -29,12 +29,8 @@ export function bodyOfLink(flow: Body, link: Spot): Key[] | undefined {
   return link.step === null ? undefined : placesOf(flow).get(link.step)?.bodyAt;
 }
 
-export function startLinksOf(step: Step): Spot[] {
-  const spot = { step: step.name, keys: [] };
-  if (step.kind === "parallel")
-    return (step.branches ?? []).map((_, index) => inside(spot, "branches", index, "start"));
-  return step.kind === "loop" || step.kind === "map" ? [inside(spot, "start")] : [];
-}
+export const startLinksOf = (step: Step): Spot[] =>
+  bodiesOf(step).map(({ keys }) => ({ step: step.name, keys: [...keys, "start"] }));
 
 export const FLOW_START: Spot = { step: null, keys: ["start"] };
 
@@ -65,7 +61,7 @@ export function addSteps(flow: Flow, link: Spot, steps: Step[]): Flow {
 
 /** Ends a link in a Finish of its own. */
 export function finishAt(flow: Flow, link: Spot, details: Partial<Step> = {}): Flow {
-  const name = uniqueStepName(flow, details.outcome ?? "finish");
+  const name = uniqueStepName([flow], details.outcome ?? "finish");
   return write(addSteps(flow, link, [{ name, kind: "done", ...details }]), link, name);
 }
 

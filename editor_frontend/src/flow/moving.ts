@@ -3,7 +3,7 @@ import { copySteps, putOnLink, reachable } from "./clips";
 import { stepTitle } from "./labels";
 import { bodyOfLink, linksInto, linksOf, dropOrphanedFinishes, targetOf } from "./links";
 import { type Flow, type Spot, type Step, spotId } from "./model";
-import { uniqueName } from "./names";
+import { uniqueStepName } from "./names";
 import { everyStep, findStep, placesOf, write } from "./places";
 import { mainLink } from "./questions";
 import { detachStep, partsOf } from "./removal";
@@ -69,14 +69,8 @@ export function moveStep(flow: Flow, name: string, links: Spot[]): Flow {
   const lifted = detachStep(flow, step, clip.steps);
   // Relinking around the step may have added a Finish with the name of one that is being moved.
   const clashes = everyStep(clip).filter((moved) => placesOf(lifted).has(moved.name));
-  const isTaken = (stepName: string) => placesOf(flow).has(stepName) || placesOf(lifted).has(stepName);
   const cleared = clashes.reduce(
-    (changed, moved) =>
-      renameStep(
-        changed,
-        moved.name,
-        uniqueName(moved.name, (other) => isTaken(other) || placesOf(changed).has(other)),
-      ),
+    (changed, moved) => renameStep(changed, moved.name, uniqueStepName([flow, lifted, changed], moved.name)),
     lifted,
   );
   // If the step's own outgoing link is among those that join, the links that led to the step replace it.

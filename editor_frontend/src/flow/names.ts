@@ -13,8 +13,8 @@ export function uniqueName(wanted: string, isTaken: (name: string) => boolean, s
   return `${stem}${separator}${String(count)}`;
 }
 
-export const uniqueStepName = (flow: Flow, wanted: string): string =>
-  uniqueName(wanted, (name) => placesOf(flow).has(name));
+export const uniqueStepName = (flows: Flow[], wanted: string): string =>
+  uniqueName(wanted, (name) => flows.some((flow) => placesOf(flow).has(name)));
 
 /** "Amount (EUR)" gives "amountEur". */
 export function keyFrom(label: string, fallback: string): string {
@@ -49,7 +49,5 @@ export const keysInUse = weakMemoize(
   (flow: Flow): ReadonlySet<string> => new Set([...keysSet(flow), ...rootsRead(flow)]),
 );
 
-export function uniqueKey(flow: Flow, wanted: string): string {
-  const used = keysInUse(flow);
-  return uniqueName(wanted, (key) => used.has(key));
-}
+export const uniqueKey = (flows: Flow[], wanted: string): string =>
+  uniqueName(wanted, (key) => flows.some((flow) => keysInUse(flow).has(key)));

@@ -1,11 +1,9 @@
 // Numbers as an author types them, in her own locale. No digit passes through a float.
 import { type JsonNumber, parseNumber } from "../api/json";
-import { LOCALE } from "./format";
+import { LOCALE, decimalMark } from "./format";
 
 export function readNumber(typed: string, locale = LOCALE): JsonNumber | undefined {
-  const format = new Intl.NumberFormat(locale);
-  const point = format.formatToParts(1.5).find((part) => part.type === "decimal")?.value ?? ".";
-  const [whole = "", fraction = "", ...rest] = typed.trim().split(point);
+  const [whole = "", fraction = "", ...rest] = typed.trim().split(decimalMark(locale));
   const [, sign = "", digits = ""] = /^(-?)(.*)$/s.exec(whole) ?? [];
   const isGrouped = /^[1-9]\d{0,2}([.,'’\s]\d{3})+$/.test(digits);
   if (rest.length > 0 || !(digits || fraction) || !(isGrouped || /^\d*$/.test(digits)) || !/^\d*$/.test(fraction))

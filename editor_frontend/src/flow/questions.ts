@@ -83,6 +83,13 @@ export function mainLink(flow: Body, step: Step): Spot | undefined {
   };
 }
 
+/** The step to which that link leads. */
+export function successor(flow: Flow, name: string): string | undefined {
+  const step = findStep(flow, name);
+  const link = step && mainLink(flow, step);
+  return link && targetOf(flow, link);
+}
+
 export function endingFor(answer: Answer): Partial<Step> {
   const label = answer === false || answer === "Reject" ? "Rejected" : answerLabel(answer);
   return { label, outcome: outcomeFrom(label) || "ended" };
@@ -117,7 +124,7 @@ function routeAnswers(flow: Flow, step: Step, router: Step, was: Step, onward: s
 
 function syncAnswers(before: Flow, flow: Flow, was: Step, step: Step): Flow {
   const oldRouter = routerOf(before, was);
-  const onward = targetOf(before, mainLink(before, was) ?? nextOf(was.name));
+  const onward = successor(before, was.name);
   if (answersOf(step).length === 0) {
     return oldRouter ? write(dropStep(flow, oldRouter.name), nextOf(step.name), onward) : flow;
   }
@@ -129,8 +136,8 @@ function syncAnswers(before: Flow, flow: Flow, was: Step, step: Step): Flow {
 export function addExits(flow: Flow, name: string): Flow {
   const was = findStep(flow, name);
   if (!was || routerOf(flow, was) || answersOf(was).length === 0) return flow;
-  const router: Step = { name: uniqueStepName(flow, `${name}-answer`), kind: "branch", cases: [] };
-  const step = { ...was, assignTo: was.assignTo ?? uniqueKey(flow, "answer"), next: router.name };
+  const router: Step = { name: uniqueStepName([flow], `${name}-answer`), kind: "branch", cases: [] };
+  const step = { ...was, assignTo: was.assignTo ?? uniqueKey([flow], "answer"), next: router.name };
   const joined = write(addSteps(flow, nextOf(name), [router]), { step: name, keys: [] }, step);
   return routeAnswers(joined, step, router, step, was.next);
 }

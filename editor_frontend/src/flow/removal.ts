@@ -1,8 +1,8 @@
 // Taking steps out of a flow, and relinking what led to them.
-import { dropStep, linksInto, pointAt, dropOrphanedFinishes, targetOf } from "./links";
+import { dropStep, linksInto, pointAt, dropOrphanedFinishes } from "./links";
 import type { Flow, Step } from "./model";
 import { findStep, placesOf } from "./places";
-import { mainLink, routerOf } from "./questions";
+import { routerOf, successor } from "./questions";
 import { mapSteps } from "./references";
 import { setIn } from "./tree";
 
@@ -15,14 +15,13 @@ export function partsOf(flow: Flow, step: Step): Step[] {
 /** Takes out `parts`, and points what led to `step` at what came after it. */
 export function detachStep(flow: Flow, step: Step, parts: Step[]): Flow {
   const names = parts.map((part) => part.name);
-  const link = mainLink(flow, step);
-  const after = link && targetOf(flow, link);
-  const successor = after !== undefined && !names.includes(after) && findStep(flow, after) ? after : undefined;
+  const after = successor(flow, step.name);
+  const onward = after !== undefined && !names.includes(after) && findStep(flow, after) ? after : undefined;
   const healed = linksInto(flow, step.name)
     .filter((into) => into.keys.at(-1) === "start" || !names.includes(into.step ?? ""))
     .reduce(
       (changed, into) =>
-        pointAt(changed, into, into.step === successor && into.keys.at(-1) !== "start" ? undefined : successor),
+        pointAt(changed, into, into.step === onward && into.keys.at(-1) !== "start" ? undefined : onward),
       flow,
     );
   return names.reduce(dropStep, healed);

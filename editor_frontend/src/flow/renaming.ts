@@ -34,8 +34,7 @@ function renameReads(flow: Flow, target: string[], to: string): Flow {
       const origin = originOf(flow, text, owners);
       if (!origin || !liesIn(origin, target)) return text;
       const fromEnd = origin.keys.length - target.length + 1;
-      if (fromEnd <= origin.own) return withKey(text, -fromEnd, to);
-      return text;
+      return fromEnd <= origin.own ? withKey(text, -fromEnd, to) : text;
     },
   });
 }

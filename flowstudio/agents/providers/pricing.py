@@ -6,7 +6,8 @@ import genai_prices
 from genai_prices.types import PriceCalculation
 from msgspec.structs import replace
 
-from flowstudio.agents.providers.requests import Prices, Usage
+from flowstudio.agents.providers.requests import Usage
+from flowstudio.language.agents import Prices
 
 _CENTS_IN_A_DOLLAR = 100
 _LONG_REQUEST = Usage(input_tokens=200_000, output_tokens=32_000)

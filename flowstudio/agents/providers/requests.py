@@ -7,17 +7,9 @@ from decimal import Decimal
 from msgspec import Struct
 
 from flowstudio.engine.agents.messages import Block, Message
-from flowstudio.language.agents import Effort, ServiceTier
+from flowstudio.language.agents import Effort, Prices, ServiceTier
 from flowstudio.language.failures import ErrorKind, StepError
-from flowstudio.language.values import JsonObject, Number
-
-
-@dataclass(frozen=True)
-class Prices:
-    """In minor units for a million tokens."""
-
-    input_per_million: Number
-    output_per_million: Number
+from flowstudio.language.values import JsonObject
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def begin(context: ExecutionContext, frame: Frame, step: AgentStep | TeamStep) -
             teams.start_team(context, frame, task, call.attachments)
 
     nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
-    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "prompt": call.prompt})
+    context.emit_started(frame, prompt=call.prompt)
     nesting.enter(context, frame, step, nest)
     nesting.fill_with(context, nest, 1, start)
     if isinstance(agent := context.frame(nest.first), AgentFrame):

@@ -61,14 +61,13 @@ def next_member(context: ExecutionContext, frame: TeamFrame, nest: Nest) -> None
 def _initial_state(
     context: ExecutionContext, member: Member, task: str, attachments: list[Json]
 ) -> AgentState:
-    own = context.top_flow.agents[member.agent_id].tools
     return AgentState(
         task=task,
         attachments=attachments,
         agent_id=member.agent_id,
         instructions=member.instructions,
         member=member.name,
-        tools=tuple(tool for tool in own if member.tools is None or tool in member.tools),
+        tools=member.tools_from(context.top_flow.agents[member.agent_id]),
     )
 
 

@@ -45,18 +45,6 @@ def update_conversation(context: ExecutionContext, frame: AgentFrame, **changes:
     context.changed[conversation_key(frame.state.conversation)] = changed
 
 
-def speaker_of(frame: AgentFrame, reply_to: tuple[str, int] | None = None) -> Speaker:
-    state = frame.state
-    return Speaker(
-        step=frame.step,
-        home=frame.home,
-        agent_id=state.agent_id,
-        transcript=frame.id,
-        member=state.member,
-        reply_to=reply_to,
-    )
-
-
 def emit_start(context: ExecutionContext, frame: AgentFrame) -> None:
     agent = context.top_flow.agents[frame.state.agent_id]
     delegator = next(

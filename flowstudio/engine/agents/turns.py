@@ -1,6 +1,7 @@
 """One agent at work: what it is asked next, and what its reply leads to. `frame.tries` counts its turns."""
 
 from flowstudio.engine.agents import results, steering, teams, tool_calls, transcript
+from flowstudio.engine.agents.agent_state import Speaker
 from flowstudio.engine.agents.messages import Attachment, Block, Message, Text, ToolUse
 from flowstudio.engine.core import calls, nesting, transitions
 from flowstudio.engine.core.context import ExecutionContext
@@ -51,7 +52,7 @@ def _require_tools(context: ExecutionContext, frame: AgentFrame) -> None:
     if team := teams.team_of(context, frame):
         for member in team.members:
             if agent := context.top_flow.agents.get(member.agent_id):
-                tools += [name for name in agent.tools if member.tools is None or name in member.tools]
+                tools += member.tools_from(agent)
     if lost := next(
         (name for name in tools if name != DELEGATE and name not in context.top_flow.tools), None
     ):
@@ -94,7 +95,14 @@ def _ask(context: ExecutionContext, frame: AgentFrame, purpose: ModelPurpose) ->
         can_shorten=replying and not state.shortened and conversation.settled - conversation.start > 1,
     )
     context.emit({"type": "agent-asked", **frame.location, "purpose": purpose})
-    speaker = transcript.speaker_of(frame, (state.conversation, conversation.end) if replying else None)
+    speaker = Speaker(
+        step=frame.step,
+        home=frame.home,
+        agent_id=state.agent_id,
+        transcript=frame.id,
+        member=state.member,
+        reply_to=(state.conversation, conversation.end) if replying else None,
+    )
     calls.send(context, frame, call, speaker=speaker)
 
 
@@ -103,9 +111,8 @@ def handle_reply(context: ExecutionContext, frame: AgentFrame, wait: Wait, reply
     if wait.speaker and wait.speaker.reply_to is None:
         _handle_summary(context, frame, reply)
     elif report and report.needs_summary:
-        state.needs_summary = state.step_counted = (
-            True  # the summary takes the place of the call that was not made
-        )
+        state.needs_summary = True
+        state.step_counted = True  # the summary takes the place of the call that was not made
         frame.tries -= 1
     elif isinstance(reply, Failed):
         state.shortened = False

@@ -113,13 +113,5 @@ def _finish(context: ExecutionContext, frame: StepFrame, step: DoneStep) -> None
         if step.on_failure and step.on_failure.action in ("retry", "skip"):
             _count_attempt(context, frame, step)
         raise
-    context.emit(
-        {
-            "type": "step-completed",
-            **frame.location,
-            "attempt": frame.attempt + 1,
-            "result": None,
-            "next": None,
-        }
-    )
+    context.emit({**transitions.completed_event(frame, None, None), "attempt": frame.attempt + 1})
     transitions.end_frame(context, frame, Ending(outcome=step.outcome, output=output, message=message))

@@ -62,15 +62,5 @@ def _follow_case(
     name: str,
     **cost: Unpack[Cost],
 ) -> None:
-    context.emit(
-        {
-            "type": "step-completed",
-            **frame.location,
-            "attempt": frame.attempt,
-            "result": None,
-            "next": name,
-            "case": case,
-            **cost,
-        }
-    )
+    context.emit({**transitions.completed_event(frame, None, name), "case": case, **cost})
     transitions.go_to(context, frame, name)

@@ -50,7 +50,7 @@ def send(
             asked["input"] = call.input
         elif isinstance(call, (AgentCall, TeamCall, WhenCall)):
             asked["prompt"] = call.prompt
-        context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, **asked})
+        context.emit_started(frame, **asked)
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
     kind: Literal["call", "transaction"] = "transaction" if isinstance(call, TransactionalCall) else "call"
     wait = Wait(effect=call.id, kind=kind, case=case, once=once, speaker=speaker)
@@ -71,7 +71,7 @@ def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> Non
                 given, context.zone, partial(context.flow_of(frame).labels.declares_column, step.name)
             )
         except StepError:
-            context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "input": given})
+            context.emit_started(frame, input=given)
             raise
         transitions.complete(context, frame, step, result, input=given)
         return

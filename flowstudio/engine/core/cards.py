@@ -23,7 +23,7 @@ _MANAGER = parse_path("$run.startedBy.manager")
 def ask(context: ExecutionContext, frame: StepFrame, step: CheckpointStep) -> None:
     question = state.fill_for_display(context, frame, step.question)
     open_card(context, frame, step, question, [_fact(context, frame, path) for path in step.reads or ()])
-    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "question": question})
+    context.emit_started(frame, question=question)
     frame.asked = True
 
 

@@ -2,13 +2,13 @@
 
 from collections import deque
 from itertools import pairwise
-from typing import Any
+from typing import Any, Unpack
 from zoneinfo import ZoneInfo
 
 from msgspec.structs import replace
 
 from flowstudio.engine.core.effects import Closing, Effect
-from flowstudio.engine.core.events import Event
+from flowstudio.engine.core.events import Event, StartDetails
 from flowstudio.engine.core.execution import (
     Advance,
     AnyFrame,
@@ -97,6 +97,9 @@ class ExecutionContext:
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
+
+    def emit_started(self, frame: Frame, **details: Unpack[StartDetails]) -> None:
+        self.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, **details})
 
     def origin(self, frame: Frame, part: str = "") -> dict[str, Any]:
         """The keys that every effect of the frame's current attempt has."""

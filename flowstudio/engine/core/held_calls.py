@@ -32,15 +32,7 @@ def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failu
         agent = as_part(AgentFrame, context.frame(frame.parent or 0))
         transcript.emit_call(context, agent, frame.use, "interrupted", result=failure.message)
     else:
-        context.emit(
-            {
-                "type": "step-failed",
-                **frame.location,
-                "attempt": frame.attempt,
-                "error": failure.as_json(),
-                "action": "fail",
-            }
-        )
+        context.emit(transitions.failed_event(frame, failure, {"action": "fail"}))
     frame.status = "ready"  # its step has failed, so it is not reported as stopped too
     raise budgets.BudgetError(context.frame(TOP), failure)  # which, as a spent budget does, ends the run
 

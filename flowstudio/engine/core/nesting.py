@@ -40,9 +40,7 @@ def begin(context: ExecutionContext, frame: Frame, step: NestingStep) -> None:
         elif isinstance(step, ParallelStep):
             count = len(step.branches)
         frame.nest = new_nest(context, count)
-    context.emit(
-        {"type": "step-started", **frame.location, "attempt": frame.attempt, "count": frame.nest.count}
-    )
+    context.emit_started(frame, count=frame.nest.count)
     enter(context, frame, step, frame.nest)
     fill(context, frame, step, frame.nest)
 

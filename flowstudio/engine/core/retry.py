@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
+from flowstudio.engine.agents import transcript
 from flowstudio.engine.core import nesting, state, stopping
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import ToolCall
@@ -77,6 +78,4 @@ def _emit_inherited(context: ExecutionContext, frame: Frame) -> None:
     if frame.scope == frame.id and scope.values:
         context.emit({"type": "assigned", **frame.location, "values": scope.values})
     if frame.status == "completed" and frame.ending:
-        context.emit(
-            {"type": "frame-ended", **frame.location, "status": "completed", **frame.ending.as_json()}
-        )
+        transcript.emit_end(context, frame, frame.ending)

@@ -6,7 +6,7 @@ from typing import Unpack
 from flowstudio.engine.core import budgets, cards, state, stopping
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import Timer
-from flowstudio.engine.core.events import CompletionDetails, Cost, FailureRoute
+from flowstudio.engine.core.events import CompletionDetails, Cost, FailureRoute, StepCompleted, StepFailed
 from flowstudio.engine.core.execution import Ending, Failure, Frame, InnerFrame, StepFrame, Wait
 from flowstudio.language.limits import MAX_DURATION_MS
 from flowstudio.language.moments import iso
@@ -30,17 +30,18 @@ def complete(
     else:
         state.put(context, frame, {step.assign_to: result})
         details["assignTo"] = step.assign_to
-    context.emit(
-        {
-            "type": "step-completed",
-            **frame.location,
-            "attempt": frame.attempt,
-            "result": result,
-            "next": step.next,
-            **details,
-        }
-    )
+    context.emit({**completed_event(frame, result, step.next), **details})
     go_to(context, frame, step.next, ending)
+
+
+def completed_event(frame: Frame, result: Json, to: str | None) -> StepCompleted:
+    attempt = frame.attempt
+    return {"type": "step-completed", **frame.location, "attempt": attempt, "result": result, "next": to}
+
+
+def failed_event(frame: Frame, failure: Failure, route: FailureRoute) -> StepFailed:
+    error = failure.as_json()
+    return {"type": "step-failed", **frame.location, "attempt": frame.attempt, "error": error, **route}
 
 
 def go_to(context: ExecutionContext, frame: Frame, name: str | None, ending: Ending | None = None) -> None:
@@ -94,17 +95,7 @@ def fail(
         cards.clear_answer(context, frame, step)
 
     def emit(route: FailureRoute) -> None:
-        error = failure.as_json()
-        context.emit(
-            {
-                "type": "step-failed",
-                **frame.location,
-                "attempt": frame.attempt,
-                "error": error,
-                **route,
-                **cost,
-            }
-        )
+        context.emit({**failed_event(frame, failure, route), **cost})
 
     if (
         policy.action == "retry"

@@ -18,7 +18,7 @@ def begin(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> None:
         _for_signal(context, frame, step, fill_text(step.for_signal, state.reader(context, frame)), limit)
         return
     due = _due(context, frame, step)
-    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "until": iso(due)})
+    context.emit_started(frame, until=iso(due))
     if due == context.now:
         transitions.complete(context, frame, step, None)
         return
@@ -39,7 +39,7 @@ def _due(context: ExecutionContext, frame: StepFrame, step: WaitStep) -> int:
 def _for_signal(
     context: ExecutionContext, frame: StepFrame, step: WaitStep, name: str, limit: int | None
 ) -> None:
-    context.emit({"type": "step-started", **frame.location, "attempt": frame.attempt, "signal": name})
+    context.emit_started(frame, signal=name)
     if (payload := signals.take_kept(context, name)) is not MISSING:
         transitions.complete(context, frame, step, payload)
         return

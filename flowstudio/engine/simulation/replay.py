@@ -9,7 +9,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
 
@@ -21,6 +21,7 @@ from flowstudio.engine.simulation.recording import Place, Visit, visits_of
 from flowstudio.engine.simulation.rerun import Known, NewRequest, PastRun, Rerun, StepId, Stuck, Unknown
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
+from flowstudio.language.checker.wording import listed_in_full
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.steps import Step
 from flowstudio.language.values import JsonObject, same
@@ -75,8 +76,8 @@ def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
         )
     after = Rerun(version, values, past, replies.look_up)
     stuck = after.play(max_events)
-    verdict, reason, skipped, added = _compare(before, after, stuck)
-    return Finding(verdict, reason, skipped, added, after.end, before.event_count + after.event_count)
+    finding = _compare_unfinished(before, after, stuck) if stuck else _compare(before, after)
+    return replace(finding, after=after.end, event_count=before.event_count + after.event_count)
 
 
 class _RecordedReplies:
@@ -126,11 +127,9 @@ def _ending(event: JsonObject) -> JsonObject:
     }
 
 
-def _compare(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict, str, list[str], list[str]]:
-    if stuck:
-        return _compare_unfinished(before, after, stuck)
+def _compare(before: Rerun, after: Rerun) -> Finding:
     if before.end is None or after.end is None:
-        return "undetermined", TOO_LONG, [], []
+        return Finding("undetermined", TOO_LONG)
     skipped = _route_steps(before.visited - after.visited, before, after)
     added = _route_steps(after.visited - before.visited, after, before)
     changes = [
@@ -146,13 +145,10 @@ def _compare(before: Rerun, after: Rerun, stuck: Stuck | None) -> tuple[Verdict,
         changes.append("needed fewer people's answers")
     if not changes and before.end.get("message") != after.end.get("message"):
         changes.append("ended with another message")
-    verdict: Verdict = "different" if changes else "same"
-    return verdict, ", and ".join(changes), _names(skipped), _names(added)
+    return Finding("different" if changes else "same", ", and ".join(changes), _names(skipped), _names(added))
 
 
-def _compare_unfinished(
-    before: Rerun, after: Rerun, stuck: Stuck
-) -> tuple[Verdict, str, list[str], list[str]]:
+def _compare_unfinished(before: Rerun, after: Rerun, stuck: Stuck) -> Finding:
     """The end is not known. A step that it went past, or a request that the run never made, still differs."""
     at = StepId(stuck.effect.flow_id or after.flow.definition.id, stuck.effect.step or "")
     step, route = _find(after.flow, at), list(before.visited)
@@ -167,8 +163,8 @@ def _compare_unfinished(
         changes.append(f"{stuck.cause.change} {title}")
         added = [at.name] if stuck.cause.is_added else []
     elif not changes:
-        return "undetermined", f"{title} {stuck.cause.why}", [], []
-    return "different", ", and ".join(changes), _names(skipped), added
+        return Finding("undetermined", f"{title} {stuck.cause.why}")
+    return Finding("different", ", and ".join(changes), _names(skipped), added)
 
 
 def _route_steps(ids: Iterable[StepId], run: Rerun, other: Rerun) -> list[Step]:
@@ -192,10 +188,8 @@ def _names(steps: list[Step]) -> list[str]:
 
 
 def _titles(steps: list[Step]) -> str:
-    *others, last = [f"“{step.screen_title}”" for step in steps[:3]] + [f"{len(steps) - 3} more"] * (
-        len(steps) > 3
-    )
-    return f"{', '.join(others)} and {last}" if others else last
+    more = [f"{len(steps) - 3} more"] if len(steps) > 3 else []
+    return listed_in_full([f"“{step.screen_title}”" for step in steps[:3]] + more)
 
 
 def _ending_change(before: JsonObject, after: JsonObject) -> str | None:

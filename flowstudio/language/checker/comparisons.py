@@ -12,7 +12,7 @@ from flowstudio.language.conditions import Condition
 from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.steps import BranchStep
 from flowstudio.language.templates import spell
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, is_number, json_type
 
 _ORDERING = ("greater-than", "less-than")
 
@@ -98,14 +98,7 @@ def literal_words(value: Json) -> str:
         return f"the text {quoted(value)}"
     if type(value) is bool:
         return "“yes”" if value else "“no”"
-    kind = of_literal(value)
-    return (
-        f"the number {spell(value)}"
-        if kind.kind == "number"
-        else kind.words
-        if value is not None
-        else "nothing"
-    )
+    return f"the number {spell(value)}" if is_number(value) else json_type(value)
 
 
 def covers_everything(step: BranchStep, reading: Reading) -> bool:

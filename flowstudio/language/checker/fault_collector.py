@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from itertools import islice
 
 from flowstudio.language.checker.outline import Node
-from flowstudio.language.checker.wording import capital, closest, quoted
+from flowstudio.language.checker.wording import MAX_COMPARED, capital, closest, quoted
 from flowstudio.language.faults import ErrorCode, Fault, WarningCode, fault, severity_of
 from flowstudio.language.labels import humanize
 from flowstudio.language.limits import MAX_FAULTS
 
 # Looking for a close name is slow, and a flow with thousands of faults must still be checked at once.
 _MAX_HINTS = 25
-_MAX_COMPARED = 500
 
 
 class FaultCollector:
@@ -42,7 +41,7 @@ class FaultCollector:
     def labelled_hint(self, word: str, known: Iterable[tuple[str, str]]) -> str:
         """Compares names, and gives the label of the closest."""
         self._hints += 1
-        labels = dict(islice(known, _MAX_COMPARED)) if self._hints <= _MAX_HINTS else {}
+        labels = dict(islice(known, MAX_COMPARED)) if self._hints <= _MAX_HINTS else {}
         if not (meant := closest(word, labels)):
             return ""
         # Where the labels are alike, only the names show what is wrong.

@@ -55,10 +55,6 @@ class Ending(NamedTuple):
     handed_to: Interface | None = None
 
 
-def declared_input(shape: Shape) -> Fields | None:
-    return shape.flow.input if shape.flow else _FIELDS.validate_python(shape.settings.get("input"))
-
-
 class Inference:
     def __init__(
         self,
@@ -70,7 +66,7 @@ class Inference:
         self._routes = routes
         self._flows = flows
         self._reads = StepReads(tools, flows)
-        fields = declared_input(shape)
+        fields = shape.flow.input if shape.flow else _FIELDS.validate_python(shape.settings.get("input"))
         members = None if fields is None else [member_of(field) for field in fields]
         self.graph = DataflowGraph(shape.outline, routes, members, self._may_give_null)
         self._lookup = Lookup(shape, self.graph.slots, takes_any_input=fields is None)

@@ -99,7 +99,7 @@ class Lookup:
         if bits & slot.written & ~slot.typed:
             self.met_untyped = True
         gaps = 0 if keys[:1] in proven or self._input_uncertain else bits & GAPS
-        setter = _setter(slot, bits) if gaps else None
+        setter = (slot.first_write(bits).node or slot.first_write(slot.written).node) if gaps else None
         root = Value(slot.type_of(bits), (root_label(slot, bits, whole=len(keys) == 1),), gaps, setter)
         if len(keys) == 1:
             return root
@@ -125,10 +125,6 @@ class Lookup:
             reason = f"{write.node.title} has not set it on any route that leads here"
         label = root_label(slot, slot.written, whole=len(keys) == 1)
         return Unknown((label, *key_labels(keys[1:])), reason, keys[0])
-
-
-def _setter(slot: Slot, bits: int) -> Node | None:
-    return slot.first_write(bits).node or slot.first_write(slot.written).node
 
 
 def descend(root: Value, keys: Keys, start: int = 0, proven: Container[Keys] = ()) -> Value | Unknown:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flowstudio.language.checker.dataflow import BLANK, NULL, UNSET, Keys
 from flowstudio.language.checker.fault_collector import FaultCollector
@@ -44,11 +44,7 @@ class Reading:
         return self.node.title if self.node else "The flow"
 
     def knowing(self, proven: set[Keys]) -> Reading:
-        if not proven:
-            return self
-        return Reading(
-            self.lookup, self.collector, self.currencies, self.node, self.state, self.proven | proven
-        )
+        return replace(self, proven=self.proven | proven) if proven else self
 
     def report(self, code: ErrorCode | WarningCode, at: str, predicate: str) -> None:
         self.collector.add(code, self.node, at, f"{self.subject} {predicate}")
@@ -108,7 +104,9 @@ class Reading:
 
     def template(self, template: Json, at: str, allow: int = 0) -> ValueType:
         if type(template) is dict:
-            return object_of([self._member(key, part, at, allow) for key, part in template.items()])
+            return object_of(
+                Member(key, self.template(part, at + pointer(key), allow)) for key, part in template.items()
+            )
         if type(template) is list:
             return list_of(
                 either([self.template(part, f"{at}/{n}", allow) for n, part in enumerate(template)])
@@ -119,9 +117,6 @@ class Reading:
             return self.read(path, at, allow).type
         self.text(template, at, allow)
         return ANY if _may_spell_a_date(template) else TEXT
-
-    def _member(self, key: str, template: Json, at: str, allow: int) -> Member:
-        return Member(key, self.template(template, at + pointer(key), allow))
 
     def _not_a_path(self, written: str, at: str) -> None:
         advice = "Only a value can stand here, not a calculation."

@@ -14,10 +14,10 @@ from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
 from flowstudio.language.checker.reach import Reach, reach_of
 from flowstudio.language.checker.references import References
+from flowstudio.language.checker.shape import Shape
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.fields import ItemField
-from flowstudio.language.flow import Flow
-from flowstudio.language.steps import AgentStep, CheckpointStep, every_step
+from flowstudio.language.steps import AgentStep, CheckpointStep
 from flowstudio.language.values import Json
 
 
@@ -61,7 +61,7 @@ def admit(definition: Json, catalog: Catalog) -> CheckedFlow:
     graph = CallGraph(definition, catalog, may_call_itself=False)
     if faults := graph.root.faults + _faults_in_called_flows(graph, keep_code=True):
         raise FaultsError(faults)
-    if any(analysis.shape.flow and _has_money(analysis.shape.flow) for analysis in graph.members):
+    if any(_has_money(analysis.shape) for analysis in graph.members):
         graph.infer_types()
     return graph.checked()
 
@@ -98,10 +98,10 @@ def _faults_in_called_flows(graph: CallGraph, *, keep_code: bool = False) -> lis
     return collector.faults
 
 
-def _has_money(flow: Flow) -> bool:
-    forms = [flow.input]
-    for step in every_step(flow.steps):
-        if isinstance(step, CheckpointStep | AgentStep):
+def _has_money(shape: Shape) -> bool:
+    forms = [shape.flow.input if shape.flow else None]
+    for node in shape.outline.nodes:
+        if isinstance(step := node.step, CheckpointStep | AgentStep):
             forms.append(step.fields if isinstance(step, CheckpointStep) else step.output)
     return any(_holds_money(form or ()) for form in forms)
 

@@ -19,7 +19,7 @@ from flowstudio.language.limits import (
     MAX_STEPS_IN_FLOW,
     MAX_VALUES_IN_FLOW,
 )
-from flowstudio.language.steps import STEP_MODELS, Step, bodies_of
+from flowstudio.language.steps import STEP_MODELS, LoopStep, MapStep, ParallelStep, Step
 from flowstudio.language.values import Json, JsonObject
 
 _STAND_IN = [{"name": "step", "kind": "done"}]
@@ -98,9 +98,10 @@ def _refusal(definition: Json) -> tuple[str, str] | None:
 def _attach(block: Block, steps: list[Step]) -> None:
     for node, step in zip(block.nodes, steps, strict=True):
         node.step = step
-        if node.bodies:
-            for inner, body in zip(node.bodies, bodies_of(step), strict=True):
-                _attach(inner, body.steps)
+        if isinstance(step, LoopStep | MapStep | ParallelStep) and node.bodies:
+            holders = step.branches if isinstance(step, ParallelStep) else [step]
+            for inner, holder in zip(node.bodies, holders, strict=True):
+                _attach(inner, holder.steps)
 
 
 def _without_bodies(holder: Json) -> Json:

@@ -1,6 +1,7 @@
 """The types that a tool's JSON Schemas describe."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from flowstudio.language.checker.outline import as_list, as_object, text_at
 from flowstudio.language.checker.value_types import (
@@ -26,21 +27,18 @@ _SCALARS = {"number": NUMBER, "integer": NUMBER, "boolean": BOOLEAN}
 
 
 def input_type(schema: JsonObject) -> ValueType:
-    return _Schema(schema, given=True).type_of(schema, ())
+    return _Schema(schema, {}, given=True).type_of(schema, ())
 
 
 def output_type(schema: JsonObject, inputs: Mapping[str, ValueType] | None = None) -> ValueType:
     """A part marked `typeOf` has the type of the list or column that this one of the `inputs` names."""
-    return _Schema(schema, given=False, inputs=inputs).type_of(schema, ())
+    return _Schema(schema, inputs or {}, given=False).type_of(schema, ())
 
 
-class _Schema:
-    def __init__(
-        self, root: JsonObject, *, given: bool, inputs: Mapping[str, ValueType] | None = None
-    ) -> None:
-        self.root = root
-        self.inputs = inputs or {}
-        self.given = given  # it describes what a tool takes, not what it returns
+class _Schema(NamedTuple):
+    root: JsonObject
+    inputs: Mapping[str, ValueType]
+    given: bool  # it describes what a tool takes, not what it returns
 
     def type_of(self, raw: Json, entered: tuple[str, ...]) -> ValueType:
         schema = as_object(raw)

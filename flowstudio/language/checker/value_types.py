@@ -52,10 +52,10 @@ class ValueType(NamedTuple):
 
     @property
     def words(self) -> str:
-        return "an amount of money" if self.currency else _WORDS[self.kind]
+        return "an amount of money" if self.currency else TYPE_WORDS[self.kind]
 
 
-_WORDS = {
+TYPE_WORDS = {
     "any": "a value",
     "text": "text",
     "number": "a number",

@@ -7,7 +7,7 @@ from itertools import islice
 
 _LONGEST_QUOTE = 80
 _MAX_LISTED = 8
-_MAX_COMPARED = 500
+MAX_COMPARED = 500
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W_A-Z]+")
 
 
@@ -42,6 +42,6 @@ def capital(sentence: str) -> str:
 def closest(word: str, known: Iterable[str]) -> str | None:
     if len(word) > _LONGEST_QUOTE:
         return None
-    folded = {name[:_LONGEST_QUOTE].casefold(): name for name in islice(known, _MAX_COMPARED) if name != word}
+    folded = {name[:_LONGEST_QUOTE].casefold(): name for name in islice(known, MAX_COMPARED) if name != word}
     found = get_close_matches(word.casefold(), folded, n=1, cutoff=0.65)
     return folded[found[0]] if found else None

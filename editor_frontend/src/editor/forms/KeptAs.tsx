@@ -15,7 +15,7 @@ export function KeptAs({ spot, label, usualKey }: { spot: Spot; label?: string; 
         <Checkbox
           label={label}
           checked={value !== undefined}
-          onChange={() => set(value === undefined ? uniqueKey(flow, usualKey) : undefined)}
+          onChange={() => set(value === undefined ? uniqueKey([flow], usualKey) : undefined)}
         />
       )}
       {value !== undefined && <NameSetting spot={spot} label={`Name of the ${usualKey} in run records`} />}

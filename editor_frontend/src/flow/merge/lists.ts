@@ -17,8 +17,8 @@ export function matchItems(base: unknown[], items: unknown[], side: number, trai
     const values = items.map((item, index) => (origins[index] === undefined ? trait(item, index, side) : undefined));
     for (const [index, value] of values.entries()) {
       if (value === undefined || values.filter((other) => same(other, value)).length > 1) continue;
-      const [origin, ...rivals] = [...unmatched].filter((old) => same(trait(base[old], old, 0), value));
-      if (origin === undefined || rivals.length > 0) continue;
+      const [origin, ...others] = [...unmatched].filter((old) => same(trait(base[old], old, 0), value));
+      if (origin === undefined || others.length > 0) continue;
       origins[index] = origin;
       unmatched.delete(origin);
     }

@@ -1,14 +1,14 @@
 // Before merging, one name is made to mean one thing on all three sides.
 import { linksInto, targetOf } from "../links";
 import { type Flow, type Key, type Spot, inside } from "../model";
-import { uniqueName, keysInUse, keysSet, keysWritten } from "../names";
-import { everyStep, findStep, placesOf, read } from "../places";
-import { routerOf } from "../questions";
+import { keysInUse, keysSet, keysWritten, uniqueKey, uniqueName, uniqueStepName } from "../names";
+import { everyStep, findStep, read } from "../places";
+import { routerOf, successor } from "../questions";
 import { rename, renameStep, renameValue } from "../renaming";
 import { getIn, isList, isTree, same } from "../tree";
 import { type Trait, matchItems } from "./lists";
 import { contentOf } from "./removals";
-import { firstOldStep, successor } from "./routes";
+import { firstOldStep } from "./routes";
 import { type Resolve, type Sides, mapSides } from "./sides";
 
 const nameOf = (item: unknown) => (isTree(item) ? item.name : item);
@@ -133,11 +133,7 @@ function separateReplacements(sides: Sides<Flow>): Sides<Flow> {
         if (!step || !other || kind === "done" || same(contentOf(other, name), contentOf(base, name))) return flow;
         const isElsewhere = firstOldStep(base, flow, successor(flow, name)) !== successor(base, name);
         if (step.kind === kind && (step.label === label || !isElsewhere)) return flow;
-        return renameStep(
-          flow,
-          name,
-          uniqueName(name, (wanted) => separated.some((own) => placesOf(own).has(wanted))),
-        );
+        return renameStep(flow, name, uniqueStepName(separated, name));
       }),
     sides,
   );
@@ -152,20 +148,10 @@ function separateAdditions([base, mine, theirs]: Sides<Flow>): Sides<Flow> {
   let flow = mine;
   for (const key of new Set(added.flatMap(keysWritten))) {
     if (keysSet(base).has(key) || !keysSet(theirs).has(key)) continue;
-    const used = new Set([...keysInUse(flow), ...keysInUse(theirs)]);
-    flow = renameValue(
-      flow,
-      key,
-      uniqueName(key, (wanted) => used.has(wanted)),
-    );
+    flow = renameValue(flow, key, uniqueKey([flow, theirs], key));
   }
   for (const { name } of added.filter((step) => findStep(theirs, step.name))) {
-    const flows = [base, flow, theirs];
-    flow = renameStep(
-      flow,
-      name,
-      uniqueName(name, (wanted) => flows.some((other) => placesOf(other).has(wanted))),
-    );
+    flow = renameStep(flow, name, uniqueStepName([base, flow, theirs], name));
   }
   return [base, flow, theirs];
 }

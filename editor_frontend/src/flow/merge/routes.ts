@@ -3,15 +3,9 @@ import { FLOW_START, bodyOfLink, everyLink, linksOf, mayBeOpen, pointAt, startLi
 import type { Flow, Spot } from "../model";
 import { statePath } from "../paths";
 import { everyStep, findStep, placesOf, write } from "../places";
-import { answerKeys, answersOf, mainLink, routerOf } from "../questions";
+import { answerKeys, answersOf, mainLink, routerOf, successor } from "../questions";
 import { same } from "../tree";
 import type { Sides } from "./sides";
-
-export function successor(flow: Flow, name: string): string | undefined {
-  const step = findStep(flow, name);
-  const link = step && mainLink(flow, step);
-  return link && targetOf(flow, link);
-}
 
 /** Where a link leads once the steps that were put on it since `base` are passed. */
 export function firstOldStep(base: Flow, flow: Flow, target: string | undefined): string | undefined {

@@ -1,5 +1,6 @@
 // Merges the settings of the flow, or of one step. The steps inside a body are merged by the caller.
 import { objectFrom } from "../../api/json";
+import { CONDITION_KEYS } from "../conditions";
 import { type Flow, type Spot, inside } from "../model";
 import { findStep } from "../places";
 import { shownAs } from "../questions";
@@ -15,7 +16,7 @@ export interface MergeContext {
   relinks: [link: Spot, target: string | undefined][];
 }
 
-const CONDITION = ["path", "operator", "value", "valuePath", "all", "any", "when"];
+const CONDITION = [...CONDITION_KEYS, "when"];
 
 /**
  * Keys that only make sense together: half of each author's would be a setting that nobody wrote. They are
