@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pydantic import BaseModel
 
-from flowstudio.language import labels
+from flowstudio.language import labels, limits
 from flowstudio.language.checker import results
 from flowstudio.language.checker.value_types import ANY, ValueType, object_of
 from flowstudio.language.fields import ItemField, NamedField
@@ -78,6 +78,7 @@ def _tables() -> dict[str, dict[str, Json]]:
         "VALUE_LABELS": labels.VALUE_LABELS,
         "VERBS": labels.VERBS,
         "DATE_VERBS": labels.DATE_VERBS,
+        "LIMITS": {"nameLength": limits.MAX_NAME_LENGTH, "budgetSteps": limits.MAX_BUDGET_STEPS},
     }
 
 

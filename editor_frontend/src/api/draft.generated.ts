@@ -231,6 +231,11 @@ export const DATE_VERBS = {
   "at-most": "is on or before",
 } as const;
 
+export const LIMITS = {
+  "nameLength": 200,
+  "budgetSteps": 10000000,
+} as const;
+
 export const BUILT_IN_PARTS = {
   "run": {"fields": [{"name": "id", "label": "Run reference"}, {"name": "url", "label": "Link to the run"}, {"name": "startedAt", "label": "When it started"}, {"name": "startedBy", "label": "Who started it", "fields": [{"name": "name", "label": "Name"}, {"name": "email", "label": "Email"}, {"name": "manager", "label": "Manager"}]}]},
   "error": {"fields": [{"name": "kind", "label": "Kind of failure"}, {"name": "step", "label": "Step"}, {"name": "message", "label": "Message"}]},

@@ -1,4 +1,5 @@
 // Names that nothing in the flow uses yet.
+import { LIMITS } from "../api/draft.generated";
 import { humanize } from "./format";
 import type { Flow, Step } from "./model";
 import { everyStep, placesOf } from "./places";
@@ -23,7 +24,7 @@ export function keyFrom(label: string, fallback: string): string {
   return Array.from(key).slice(0, 60).join("") || fallback;
 }
 
-export const outcomeFrom = (label: string): string => label.trim().toLowerCase().slice(0, 200);
+export const outcomeFrom = (label: string): string => label.trim().toLowerCase().slice(0, LIMITS.nameLength);
 
 const capitalised = (text: string) => text.replace(/^./u, (letter) => letter.toUpperCase());
 

@@ -1,4 +1,5 @@
 // Renaming rewrites exactly the references to what is renamed.
+import { LIMITS } from "../api/draft.generated";
 import { objectFrom } from "../api/json";
 import { type Field, type Flow, type Model, type Spot, type Step, modelOf } from "./model";
 import { itemKey, keysSet } from "./names";
@@ -101,7 +102,7 @@ export function renameRefusal(flow: Flow, spot: Spot, to: string): string | unde
   if (to === nameAt(flow, spot)) return undefined;
   if (!to.trim()) return "This cannot be empty.";
   const named = whatIsNamed(spot);
-  if (named !== "option" && to.length > 200) return "Use at most 200 letters.";
+  if (named !== "option" && to.length > LIMITS.nameLength) return `Use at most ${LIMITS.nameLength} letters.`;
   if (named === "step") return placesOf(flow).has(to) ? "Another step has this name." : undefined;
   if (named === "value" || named === "item") {
     if (spot.step !== null && !isPlainKey(to)) return "Use only letters, digits, spaces, _ and -.";
