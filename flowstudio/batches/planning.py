@@ -66,9 +66,9 @@ def plan_batch(flow: Flow, given: BatchFile, *, actor: User) -> Plan:
     definition = pinned.checked.definition
     wanted = matching.wanted_columns(definition.input, given.columns)
     with file.content.open("rb") as stored:
-        arguments = (stored.read(), given.sheet, wanted, given.header_row, given.encoding, MAX_BATCH_ROWS)
+        arguments = (stored.read(), given.sheet, wanted, given.header_row, given.encoding, given.locale)
     try:
-        table = run_isolated_sync(read_table, *arguments, seconds=MAX_FILE_SECONDS)
+        table = run_isolated_sync(read_table, *arguments, MAX_BATCH_ROWS, seconds=MAX_FILE_SECONDS)
     except ChoiceError as error:
         raise _refusal(error, error.sheets, error.top_rows) from None
     except UnreadableFileError as error:

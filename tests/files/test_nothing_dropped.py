@@ -134,6 +134,30 @@ def test_what_stands_in_unused_columns_does_no_harm(rows, save):
     assert read(save(*rows), columns=["Amount"]) == [{"Amount": 5}, {"Amount": 6}]
 
 
+def test_a_title_directly_above_the_header_is_not_taken_for_it():
+    with pytest.raises(UnreadableFileError, match="Row 1 or row 2 could name the columns"):
+        read("Account,Main,Currency,EUR\n" + TABLE)
+    assert read("Account,Main,Currency,EUR\n" + TABLE, columns=["Payee", "Amount"])[0]["Amount"] == 5
+
+
+def test_one_column_never_settles_the_format_of_another():
+    with pytest.raises(UnreadableFileError, match="“03/04/2026” under “b” could mean two dates"):
+        read("a;b\n25/04/2026;03/04/2026\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "locale"),
+    [
+        ("Hélène", "cp1252", "fr-FR"),
+        ("Michèle", "cp1252", "nl-BE"),
+        ("Peña", "cp1252", None),
+        *(("Nováček", "cp1250", locale) for locale in (None, "cs-CZ", "de-DE", "en-US", "en-GB")),
+    ],
+)
+def test_the_chosen_country_helps_to_tell_the_encoding(name, encoding, locale):
+    assert column(f"a,b\n{name},1\n".encode(encoding), "a", locale=locale) == [name]
+
+
 def test_a_column_whose_name_is_there_twice_is_not_guessed_at():
     with pytest.raises(UnreadableFileError, match="no column “Amount”, or more than one"):
         read("Payee,Amount,Amount\nAnn,5,6\n", columns=["Amount"])

@@ -96,6 +96,7 @@ def test_named_columns_are_found_in_any_letter_case_and_spacing():
         (['"1,200"', '"3,400.50"'], [1200, Decimal("3400.50")]),
         (["TRUE", "false"], [True, False]),
         *(([text, "1"], [text, "1"]) for text in ("+4930123", "030 123", "10.100.200.250", "12 kg", "1.2.3")),
+        (["18+", "1"], ["18+", "1"]),
         (["$5", "€5"], ["$5", "€5"]),
     ],
 )

@@ -94,6 +94,13 @@ def test_cells_that_differ_never_become_one_value(cells, values):
     assert [row["Account"] for row in read(workbook(["Account"], *([cell] for cell in cells)))] == values
 
 
+def test_a_merged_amount_with_its_currency_is_read_once_too():
+    content = workbook(
+        ["Item", "Amount"], ["nuts", "5 EUR"], ["bolts"], edit=lambda book: book.active.merge_cells("B2:B3")
+    )
+    assert [row["Amount"] for row in read(content)] == ["5 EUR", None]
+
+
 def test_an_error_leaves_out_only_a_row_that_uses_it():
     content = workbook(["Payee", "Amount", "Rate"], ["Ann", 5, "#REF!"], ["Cy", "#N/A", 1], ["Bob", 6, 1])
     assert read_with_notices(content, columns=["Payee", "Amount"]) == (

@@ -15,11 +15,12 @@ from flowstudio.language.values import Json, Number, is_number
 CURRENCY_SIGNS = "$€£¥₹"
 _SIGN = f"[{CURRENCY_SIGNS}]?"
 _AMOUNT = re.compile(rf"\(?[-−+]?\s?{_SIGN}\s?[-−]?(?P<digits>[.,]?\d(?:[\d.,'’\s]*\d)?)\s?{_SIGN}[-+)]?")
+_CURRENCY_CODE = re.compile(r"^[A-Z]{3} (?=.*[.,]\d\d$)|(?<=\d) [A-Z]{3}$")
 _PLAIN = re.compile(r"-?(?:0|[1-9][0-9]{0,17})(\.[0-9][0-9]?)?")  # most numbers, which are read faster
 # Only with a sign in the exponent, since 12E3 is more often a code.
 _SCIENTIFIC = re.compile(r"-?\d(?:[.,](?P<fraction>\d{1,20}))?E(?P<exponent>[+-]\d\d)", re.IGNORECASE)
-# A leading zero, a phone number, a network address or a date.
-_CODE = re.compile(r"0\d.*|\+[\d\s]{7,}|\d+(\s\d+){2,}|\d+(\.\d+){3,}|\d\d?\.\d\d?\.\d+")
+# A leading zero, a phone number, “18+”, a network address or a date.
+_CODE = re.compile(r"0\d.*|\+[\d\s]{7,}|\d+\+|\d+(\s\d+){2,}|\d+(\.\d+){3,}|\d\d?\.\d\d?\.\d+")
 # The spellings that show which format they are in, by a locale that has that format.
 _NUMBER_FORMATS = {
     "en": re.compile(r".*(\.\d{1,2}|\.\d{4,}|,\d{3}[.,]\d+)|(0|\d{4,})\.\d+"),
@@ -37,7 +38,23 @@ class OddFormatError(ValueError):
 
 
 def is_figure(cell: Cell) -> bool:
-    return is_number(cell) or (type(cell) is str and len(cell) < 100 and bool(_AMOUNT.fullmatch(cell)))
+    if type(cell) is str:
+        return len(cell) < 100 and bool(_AMOUNT.fullmatch(_CURRENCY_CODE.sub("", cell)))
+    return is_number(cell)
+
+
+def amounts(cells: list[Cell]) -> list[Number]:
+    """For checking a total. What is no number counts as 0, so that one “TBC” hides no total."""
+    cells = [_CURRENCY_CODE.sub("", cell[:100]) if type(cell) is str else cell for cell in cells]
+    column = Column(cells, None)
+
+    def amount(text: str) -> Number:
+        try:
+            return column.number(text)
+        except ValueError as error:
+            return amount(re.sub("[.,]", "", text)) if isinstance(error, AmbiguousError) else 0
+
+    return [cell if is_number(cell) else amount(spell(cell)) for cell in cells]
 
 
 def _digits(text: str) -> str | None:
@@ -47,33 +64,35 @@ def _digits(text: str) -> str | None:
 
 
 def _shown(formats: dict[str, re.Pattern[str]], texts: list[str]) -> str | None:
+    """The one format that the texts show, if there is one."""
     seen = [locale for locale, spelling in formats.items() if any(map(spelling.fullmatch, texts))]
     return seen[0] if len(seen) == 1 else None
 
 
-class Column:
-    """The `chosen` locale settles 1,200 and 03/04/2026. Else its own cells do, or those `nearby`."""
+def _require(chosen: str | None, formats: dict[str, re.Pattern[str]], text: str) -> None:
+    if chosen and _shown(formats, [text]) not in (None, chosen):
+        raise OddFormatError("is not written in the chosen format")
 
-    def __init__(
-        self, cells: list[Cell], nearby: list[Cell], separator: str | None, chosen: str | None
-    ) -> None:
+
+class Column:
+    """The `chosen` locale settles 1,200 and 03/04/2026. With none, the column's other cells may."""
+
+    def __init__(self, cells: list[Cell], chosen: str | None, separator: str | None = None) -> None:
         self._cells = cells
-        self._nearby = nearby
         self._separator = separator
         self._chosen = chosen
         self._texts = list({cell for cell in cells if type(cell) is str} - ERRORS)
-        self._other_numbers = self._other_dates = None  # the spellings that the chosen locale rules out
-        with suppress(AmbiguousError):  # no locale, or one that does not say
-            self._other_numbers = _NUMBER_FORMATS["de" if read_number("1,200", chosen) == 1200 else "en"]
-            self._other_dates = _DATE_FORMATS["en-US" if "-02-" in read_date("1/2/2000", chosen) else "en-GB"]
+        self._number_format = self._date_format = None  # of the chosen locale, if it says
+        with suppress(AmbiguousError):
+            self._number_format = "en" if read_number("1,200", chosen) == 1200 else "de"
+            self._date_format = "en-GB" if read_date("1/2/2000", chosen) == "2000-02-01" else "en-US"
 
     @cached_property
     def number_locale(self) -> str | None:
-        if self._other_numbers:
+        if self._number_format:
             return self._chosen
         own = list(filter(None, map(_digits, self._texts)))
-        nearby = [digits for cell in self._nearby if type(cell) is str and (digits := _digits(cell))]
-        locale = _shown(_NUMBER_FORMATS, own) or _shown(_NUMBER_FORMATS, nearby)
+        locale = _shown(_NUMBER_FORMATS, own)
         if self._separator == "," and locale != "de" and not any("," in digits for digits in own):
             return "en"  # where commas separate cells, a point is a decimal point
         # Whoever writes 12,50 does not write 1.2 as 1,200, so two people have been at this column.
@@ -83,17 +102,13 @@ class Column:
 
     @cached_property
     def _date_locale(self) -> str | None:
-        if self._other_dates:
-            return self._chosen
-        own = _shown(_DATE_FORMATS, self._texts)
-        return own or _shown(_DATE_FORMATS, list(map(spell, self._nearby))) or self._chosen
+        return self._chosen if self._date_format else _shown(_DATE_FORMATS, self._texts) or self._chosen
 
     def require_chosen_format(self, text: str) -> None:
-        if self._other_numbers and self._other_numbers.fullmatch(re.sub(r"[^\d.,]", "", text).strip(".")):
-            raise OddFormatError("is not written in the chosen format")
+        _require(self._number_format, _NUMBER_FORMATS, re.sub(r"[^\d.,]", "", text).strip("."))
 
     def number(self, text: str) -> Number:
-        if not self._other_numbers and (plain := _PLAIN.fullmatch(text)):
+        if not self._number_format and (plain := _PLAIN.fullmatch(text)):
             return Decimal(text) if plain[1] else int(text)
         text = normalized("NFKC", text) if re.search("[０-９]", text) else text
         # Excel saves a long id as 1.23457E+15, and those digits are gone.
@@ -110,8 +125,7 @@ class Column:
     def date(self, text: str) -> str:
         if self._chosen and (short := _SHORT_YEAR.fullmatch(text)):
             text = short[1] + ("20" if short[2] < "69" else "19") + short[2]  # as POSIX reads such a year
-        if self._other_dates and self._other_dates.fullmatch(text):
-            raise OddFormatError("is not written in the chosen format")
+        _require(self._date_format, _DATE_FORMATS, text)
         return read_date(text, self._date_locale)
 
     def values(self) -> list[Json | ValueError]:

@@ -13,8 +13,10 @@ MAX_COLUMNS = 16_384  # as in Excel
 MAX_CELLS = 3_000_000
 SAMPLE_ROWS = 50  # the header is among these
 UNCALCULATED = "#UNCALCULATED!"  # stands for a formula that was saved without its result
-_ERROR_NAMES = "DIV/0 NULL NUM REF VALUE SPILL CALC BLOCKED FIELD CONNECT BUSY PYTHON UNKNOWN ERROR"
-ERRORS = {UNCALCULATED, "#N/A", "#NAME?", "#GETTING_DATA", *(f"#{name}!" for name in _ERROR_NAMES.split())}
+_ERROR_NAMES = (
+    "DIV/0 NULL NUM REF VALUE SPILL CALC BLOCKED FIELD CONNECT BUSY PYTHON UNKNOWN ERROR WERT BEZUG"
+)
+ERRORS = {UNCALCULATED, "#N/A", "#NV", "#NAME?", "#GETTING_DATA", *(f"#{n}!" for n in _ERROR_NAMES.split())}
 
 Cell: TypeAlias = str | int | Decimal | bool | None
 Wanted: TypeAlias = Sequence[set[str]]  # for each column that the caller needs, its `folded` names
@@ -65,6 +67,10 @@ def require_size(rows: int, columns: int, cells: int) -> None:
             f"The table has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells, "
             "counting the empty ones between. Split it, or delete what stands far outside it."
         )
+
+
+def quoted(names: Sequence[str], joint: str = ", ") -> str:
+    return joint.join(f"“{name}”" for name in names[:30])
 
 
 def folded(name: str) -> str:

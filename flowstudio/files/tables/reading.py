@@ -2,29 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain
-from statistics import mode
 
 from flowstudio.files.errors import UnreadableFileError
 from flowstudio.files.office import open_package
-from flowstudio.files.tables import grid
-from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column, is_figure
+from flowstudio.files.tables import grid, layout
+from flowstudio.files.tables.columns import Column
 from flowstudio.files.tables.delimited import read_delimited
-from flowstudio.files.tables.grid import MAX_ROWS, SAMPLE_ROWS, UNCALCULATED, Cell, Note, Row, Wanted, folded
-from flowstudio.files.tables.header import find_header
-from flowstudio.files.tables.sheets import choose_sheet
-from flowstudio.files.tables.totals import find_totals
+from flowstudio.files.tables.grid import MAX_ROWS, SAMPLE_ROWS, UNCALCULATED, Note, Row, Wanted, folded
+from flowstudio.files.tables.notes import overlong_rows, totals, units
 from flowstudio.files.tables.workbook import NO_TABLE, Workbook
 from flowstudio.language.normal_forms import normalized
 from flowstudio.language.templates import spell
 from flowstudio.text.decoding import DecodingError, decode
-
-_UNIT = re.compile(rf"[{CURRENCY_SIGNS}%]|\[[^\d\[\]]+\]")
-_NO_VALUE = re.compile(r"[-–—?]*|n/?a|nan|null|none|tbd", re.IGNORECASE)
-_SPLIT_NUMBER = re.compile(r"(?:^|,)\W{0,2}\d+,\d{1,3}(?:\.\d+)?(?:,|$)")
 
 
 class ChoiceError(UnreadableFileError):
@@ -50,8 +41,10 @@ class Table:
 
     def find(self, name: str) -> int | None:
         """The one column of that name, in any letter case and spacing."""
-        found = self._by_folded_name.get(folded(name), [])
-        return next((n for n in found if len(found) == 1 or self.headers[n] == name), None)
+        if name in self.headers:
+            return self.headers.index(name)
+        found = [n for n, header in enumerate(self.headers) if folded(header) == folded(name)]
+        return found[0] if len(found) == 1 else None
 
     def column(self, index: int, locale: str | None) -> Column:
         cells = [row.cells[index] for row in self.rows]
@@ -61,21 +54,10 @@ class Table:
                 f"The formula in row {row}, under “{self.headers[index]}”, has never been calculated. "
                 "Open the workbook in Excel and save it again."
             )
-        return Column(cells, self._sample, self.separator, locale)
+        return Column(cells, locale, self.separator)
 
     def without(self, numbers: set[int]) -> "Table":
         return replace(self, rows=[row for row in self.rows if row.number not in numbers])
-
-    @cached_property
-    def _by_folded_name(self) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = {}
-        for n, header in enumerate(self.headers):
-            found.setdefault(folded(header), []).append(n)
-        return found
-
-    @cached_property
-    def _sample(self) -> list[Cell]:
-        return [cell for row in self.rows[:SAMPLE_ROWS] for cell in row.cells[:100]]
 
 
 def read_table(
@@ -84,6 +66,7 @@ def read_table(
     wanted: Wanted = (),
     header_row: int | None = None,
     encoding: str | None = None,
+    locale: str | None = None,
     max_rows: int = MAX_ROWS,
 ) -> Table:
     """The `wanted` columns help to find the sheet and the header. Raises UnreadableFileError."""
@@ -93,10 +76,10 @@ def read_table(
     rows: list[Row] = []
     try:
         if book:
-            title = choose_sheet(book, sheet, wanted)
+            title = book.title_like(sheet) if sheet else layout.find_sheet(book, wanted)
             (rows, notes), separator, encoding = book.read(title), None, None
         else:
-            text, encoding = _text_of(content, encoding)
+            text, encoding = _text_of(content, encoding, locale)
             (rows, separator), notes = read_delimited(text), []
         table = _table_of(rows, notes, wanted, header_row, separator)
         if sum(row.number > table.header_row for row in rows) > max_rows:
@@ -107,9 +90,9 @@ def read_table(
     return replace(table, encoding=encoding, sheet=title if sheets else None, sheets=sheets)
 
 
-def _text_of(content: bytes, encoding: str | None) -> tuple[str, str]:
+def _text_of(content: bytes, encoding: str | None, locale: str | None) -> tuple[str, str]:
     try:
-        text, encoding = decode(content, encoding)
+        text, encoding = decode(content, encoding, locale)
     except DecodingError as error:
         raise UnreadableFileError(f"{error} Choose another encoding." if encoding else NO_TABLE) from None
     if "\0" in (text := text.rstrip("\0\x1a")) or re.match(r"(?i)%PDF-|\s*<(\?xml|!|html|table)", text):
@@ -122,56 +105,30 @@ def _table_of(
 ) -> Table:
     if not rows:
         raise UnreadableFileError("The table is empty: it has not even a row of column names.")
-    at = find_header(rows, wanted) if header_row is None else header_row
+    at = layout.find_header(rows, wanted) if header_row is None else header_row
     if (header := next((row for row in rows if row.number == at), None if at else Row(0, [], 0))) is None:
         raise UnreadableFileError(f"Row {at} is empty, so it cannot be the header row.")
     below, width = [row for row in rows if row.number > at], max(len(row.cells) for row in rows)
     grid.require_size(0, width, width * len(rows))
-    notes = [*notes, *(_overlong(header, below, separator) if at and separator else ())]
+    notes = [*notes, *(overlong_rows(header, below, separator) if at and separator else ())]
     for row in (header, *rows):
         row.cells.extend([None] * (width - len(row.cells)))
     notes += [Note(row.number, "not-data", "It stands above the header.") for row in rows if row.number < at]
     named = [n for n, name in enumerate(header.cells) if name is not None or not at]
+    data = []
     for row in below:
         if row.cells == header.cells:  # as in exports that were joined
             notes.append(Note(row.number, "not-data", "It repeats the header."))
         elif all(row.cells[n] is None for n in named):
             notes.append(Note(row.number, "not-data", "It has nothing under the columns that have a name."))
-    data = [row for row in below if row.cells != header.cells]
-    notes += [*_units(data), *find_totals(data)]
-    kept = [n for n in range(width) if any(row.cells[n] is not None for row in chain([header], below))]
-    names = {
-        n: " ".join(normalized("NFC", spell(header.cells[n])).split()) or f"Column {n + 1}" for n in kept
-    }
+        else:
+            data.append(row)
+    notes += [*(units(*data[:2]) if len(data) > 1 and width > 1 else ()), *totals(data)]
+    table = [header, *below]
+    kept = [n for n in range(width) if any(row.cells[n] is not None for row in table)]
+    texts = [" ".join(normalized("NFC", spell(cell)).split()) for cell in header.cells]
+    names = {n: texts[n] or f"Column {n + 1}" for n in kept}
     counts = Counter(names.values())
     headers = [name if counts[name] == 1 else f"{name} (column {n + 1})" for n, name in names.items()]
     others = [row._replace(cells=[row.cells[n] for n in kept]) for row in rows if row is not header]
     return Table(headers, at, others, notes, rows[:SAMPLE_ROWS], separator)
-
-
-def _overlong(header: Row, rows: list[Row], separator: str) -> Iterator[Note]:
-    """A cell too many may be a remark, but a separator inside a cell shifts all that follow it."""
-    usual = max(header.width, mode(row.width for row in rows or [header]))
-    for row in rows:
-        if row.width <= usual and len(row.cells) <= header.width:
-            continue
-        line = separator.join(spell(cell)[:50].replace(",", " ") for cell in row.cells)
-        message = f"It has {row.width} cells, but the header has {header.width}."
-        if _SPLIT_NUMBER.search(line) or (len(row.cells) > usual and is_figure(row.cells[-1])):
-            yield Note(
-                row.number, "broken", f"{message} Put quotation marks around a cell with “{separator}”."
-            )
-        elif row.width > usual:
-            yield Note(row.number, "remark", message)
-
-
-def _units(rows: list[Row]) -> Iterator[Note]:
-    """Taken for data, a first row of units would turn each column of numbers into text."""
-    if len(rows) < 2 or len(rows[0].cells) < 2:
-        return
-    texts = {n: text for n, text in enumerate(map(spell, rows[0].cells)) if not _NO_VALUE.fullmatch(text)}
-    columns = {n: [row.cells[n] for row in rows[1:SAMPLE_ROWS] if row.cells[n] is not None] for n in texts}
-    over_figures = {n for n, cells in columns.items() if cells and all(map(is_figure, cells))}
-    words = {n for n, text in texts.items() if not _UNIT.fullmatch(text)}
-    if over_figures and words <= over_figures and not re.search(r"[\d#]", "".join(texts.values())):
-        yield Note(rows[0].number, "ambiguous" if words else "not-data", "It looks like the columns' units.")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from flowstudio.files.errors import UnreadableFileError
-from flowstudio.files.tables.grid import Note, folded
+from flowstudio.files.tables.grid import Note, folded, quoted
 from flowstudio.files.tables.reading import Table, read_table
 from flowstudio.language.limits import MAX_STATE_SIZE
 from flowstudio.language.typed_text import AmbiguousError
@@ -22,15 +22,13 @@ def read_records(
     encoding: str | None = None,
 ) -> tuple[list[JsonObject], list[str]]:
     """With `columns`, only those, under those very names. Raises UnreadableFileError."""
-    whole = read_table(content, sheet, [{folded(name)} for name in columns], header_row, encoding)
+    whole = read_table(content, sheet, [{folded(name)} for name in columns], header_row, encoding, locale)
     if doubt := next((note for note in whole.notes if note.kind == "ambiguous"), None):
         raise UnreadableFileError(f"Row {doubt.row}: {doubt.message} Remove it, or fill in its empty cells.")
     left_out = {note.row: note for note in whole.notes if note.kind in ("not-data", "broken")}
     table = whole.without(set(left_out))
-    if not columns and (twice := [name for name in table.headers if re.search(r" \(column \d+\)$", name)]):
-        raise UnreadableFileError(
-            f"Two columns are named “{twice[0].rpartition(' (')[0]}”. Rename one, or list columns."
-        )
+    if not columns and (twice := re.findall(r"(?m)^(.*) \(column \d+\)$", "\n".join(table.headers))):
+        raise UnreadableFileError(f"Two columns are named “{twice[0]}”. Rename one, or list columns.")
     places = {name: _place(table, name) for name in columns or table.headers}
     _require_room(table, places)
     values = zip(*(table.column(index, locale).values() for index in places.values()), strict=True)
@@ -40,9 +38,7 @@ def read_records(
         for name in (name for name, value in record.items() if isinstance(value, ValueError)):
             cause = f"“{row.cells[places[name]]}” under “{name}” {record[name]}"
             if isinstance(record[name], AmbiguousError):
-                raise UnreadableFileError(
-                    f"In row {row.number}, {cause}, or say which country's formats the file has."
-                )
+                raise UnreadableFileError(f"In row {row.number}, {cause}, or choose the country's formats.")
             left_out[row.number] = Note(row.number, "broken", f"{cause}.")
         if row.number not in left_out:
             records.append(record)
@@ -53,7 +49,7 @@ def read_records(
 
 def _place(table: Table, name: str) -> int:
     if (index := table.find(name)) is None:
-        offered = ", ".join(f"“{header}”" for header in table.headers[:30])
+        offered = quoted(table.headers)
         where = f"sheet “{table.sheet}”" if table.sheet else "table"
         raise UnreadableFileError(f"The {where} has no column “{name}”, or more than one. It has {offered}.")
     return index
@@ -82,13 +78,9 @@ def _notices(table: Table, left_out: dict[int, Note]) -> list[str]:
     ]
     if rest := noted[MAX_ROW_NOTICES:]:
         numbers = ", ".join(str(row.number) for row, fate in rest if fate == "left out") or "none"
-        notices.append(
-            f"{len(rest):,} more rows have such a notice. Of those, these were left out: {numbers}."
-        )
+        notices.append(f"{len(rest):,} more rows have a notice. Of those, these were left out: {numbers}.")
     if table.sheet:
         notices.append(f"Only the sheet “{table.sheet}” was read.")
     if table.encoding and not table.encoding.startswith("utf"):
-        notices.append(
-            f"The text was read as {table.encoding}. If its letters look wrong, choose its encoding."
-        )
+        notices.append(f"The text was read as {table.encoding}. If letters look wrong, choose its encoding.")
     return notices

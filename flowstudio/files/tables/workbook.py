@@ -14,11 +14,13 @@ from xml.etree import ElementTree
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from flowstudio.files.errors import UnreadableFileError
+from flowstudio.files.tables import grid
 from flowstudio.files.tables.columns import is_figure
-from flowstudio.files.tables.grid import ERRORS, UNCALCULATED, Cell, Note, Row, filled_rows, require_size
+from flowstudio.files.tables.grid import ERRORS, UNCALCULATED, Cell, Note, Row, quoted
 
 EXCEL_DIGITS = 15
 NO_TABLE = "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
+_TEXT_KINDS = ("str", "inlineStr")
 _TRUE = ("1", "true")
 
 
@@ -38,13 +40,18 @@ class Workbook:
                 if attribute.endswith("}id")
             }
             self._is_stale = any(calc.get("fullCalcOnLoad") in _TRUE for calc in root.iterfind("{*}calcPr"))
-            self._zeros = (
-                _zero_padded(self._xml(parts["styles"])) if parts.get("styles") in package.namelist() else {}
-            )
+            has_styles = parts.get("styles") in package.namelist()
+            self._zeros = _zero_padded(self._xml(parts["styles"])) if has_styles else {}
             self._book = CalamineWorkbook.from_filelike(_repacked(package))
         sheets = [sheet for sheet in self._book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
         self.titles = [sheet.name for sheet in sheets]
         self.visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+    def title_like(self, name: str) -> str:
+        alike = (title for title in self.titles if title.strip().casefold() == name.strip().casefold())
+        if title := name if name in self.titles else next(alike, None):
+            return title
+        raise UnreadableFileError(f"The workbook has no sheet “{name[:100]}”. It has {quoted(self.titles)}.")
 
     def _xml(self, part: str) -> ElementTree.Element:
         return ElementTree.fromstring(self._package.read(part))
@@ -61,17 +68,15 @@ class Workbook:
         with _translating_errors():
             exact, notes = self._scan(self._parts[title])
             sheet = self._book.get_sheet_by_name(title, load_merged_cells=True)
-            lines = [
-                list(map(_cell, line))
-                for line in sheet.to_python(False, preserve_errors=True, empty_as_none=True)
-            ]
+            values = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
+            lines = [list(map(_cell, line)) for line in values]
             for (row, column), cell in exact.items():
                 lines += [[] for _ in range(row - len(lines))]
                 lines[row - 1] += [None] * (column - len(lines[row - 1]))
                 lines[row - 1][column - 1] = cell
             for (top, column), (bottom, _) in sheet.merged_cell_ranges:
                 notes += _fill_merged(lines, top, bottom, column)
-        return filled_rows(lines), notes
+        return grid.filled_rows(lines), notes
 
     def _scan(self, part: str) -> tuple[dict[tuple[int, int], Cell], list[Note]]:
         """The cells that calamine would get wrong, and the hidden rows. Refuses a vast sheet."""
@@ -90,16 +95,14 @@ class Workbook:
                     height, width = max(height, number, int(place[len(letters) :] or 0)), max(width, column)
                 value, kind = cell.findtext(f"{space}v") or "", cell.get("t", "n")
                 # Programs that cannot calculate save no result, or 0 and a request to calculate on opening.
-                lacks_result = (value == "0" and self._is_stale) or not (
-                    value or kind in ("str", "inlineStr")
-                )
+                lacks_result = (value == "0" and self._is_stale) if value else kind not in _TEXT_KINDS
                 if lacks_result and cell.find(f"{space}f") is not None:
                     exact[number, column] = UNCALCULATED
                 elif kind == "n" and value.isdecimal() and (zeros := self._zeros.get(cell.get("s", ""))):
                     exact[number, column] = value.zfill(zeros)
                 elif kind == "n" and value.isdecimal() and EXCEL_DIGITS < len(value) < 40:
                     exact[number, column] = int(value)
-            require_size(0, width, height * width)
+            grid.require_size(0, width, height * width)
             row.clear()
         return exact, notes
 
@@ -143,10 +146,8 @@ def _fill_merged(lines: list[list[Cell]], top: int, bottom: int, column: int) ->
                 yield Note(at + 1, "remark", f"The merged number {cell} is read in row {top + 1} only.")
 
 
-def _cell(value: object) -> Cell:
+def _cell(value: Cell | float | CellError | date | time | timedelta) -> Cell:
     match value:
-        case None | bool() | int():
-            return value
         case str():
             return value.replace("\r\n", "\n")
         case float():
@@ -161,4 +162,4 @@ def _cell(value: object) -> Cell:
         case timedelta():
             minutes, seconds = divmod(round(value.total_seconds()), 60)
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return str(value)
+    return value
