@@ -74,6 +74,7 @@ def test_with_no_format_chosen_cents_elsewhere_do_not_turn_1200_into_a_little_ov
         ("23-Jan-26", "en-GB", "2026-01-23"),
         ("23-Jan-26", None, "23-Jan-26"),
         ("03.04.26", "de-DE", "2026-04-03"),
+        ("3. Okt. 26", "de-DE", "2026-10-03"),
         ("3/4/99", "en-US", "1999-03-04"),
         ("20-11-45", "en-GB", "20-11-45"),  # a bank's sort code
     ],
@@ -176,3 +177,18 @@ def test_a_table_that_no_run_can_hold_is_refused_before_its_cells_are_converted(
     monkeypatch.delattr(columns.Column, "values")
     with pytest.raises(UnreadableFileError, match="more than the 16 MB that a run can hold"):
         read(text)
+
+
+@pytest.mark.parametrize("head", ["Payee,Amount,Note\n", "Payee,Amount,\n"])
+def test_amounts_split_at_their_commas_are_listed_even_in_most_rows(head):
+    rows, notices = read_with_notices(f"{head}Ann,1,200,\nBob,2,500,\nCy,7,\n", columns=["Amount"])
+    assert (rows, [notice[:18] for notice in notices]) == (
+        [{"Amount": 7}],
+        ["Row 2 was left out", "Row 3 was left out"],
+    )
+
+
+def test_a_header_may_be_repeated_in_another_letter_case_but_not_in_another_order():
+    assert column("Net,Tax\n50,5\nNET,TAX\n60,6\n", "Net", columns=["Net", "Tax"]) == [50, 60]
+    with pytest.raises(UnreadableFileError, match="Row 3 names the columns in another order"):
+        read("Net,Tax\n50,5\nTax,Net\n6,60\n", columns=["Net", "Tax"])

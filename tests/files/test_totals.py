@@ -20,6 +20,9 @@ def names(rows):
         "a,x,5|b,x,6|Subtotal,,11|c,y,7|Total due,,18",
         "a,x,5|b,x,6|c,y,7|TOTAL,all,18",
         "a,x,5|b,x,6|c,y,-11|Total,,0",
+        "Total,,18|a,x,5|b,x,6|c,y,7",
+        "a,x,5|b,x,6|,,11|c,y,7",
+        "a,x,5|x Total,,5|b,y,6|c,y,7|y Total,,13|Total,,18",
     ],
 )
 def test_totals_and_subtotals_are_left_out(rows):
@@ -35,6 +38,8 @@ def test_totals_and_subtotals_are_left_out(rows):
         "a,x,5|b,x,6|Total Office Supplies,,12",
         "a,0,5|b,0,6|d,0,7|Total Office Supplies,0,|c,0,1",
         "Total,,0|a,x,5",
+        "a,x,500|Total Energies,,500|c,x,300",
+        "a,x,500|b,x,500|0071,,1000",
         "a,x,5|b,x,6|Total Office Supplies,,6|c,x,1",
     ],
 )
@@ -77,3 +82,7 @@ def test_a_total_is_found_before_it_is_said_how_the_numbers_are_written():
 def test_a_total_that_does_not_add_up_is_refused(rows):
     with pytest.raises(UnreadableFileError, match="Row 4: It looks like a total, but is not the sum"):
         names(rows)
+
+
+def test_a_supplier_named_like_a_total_counts_towards_the_real_one():
+    assert names("a,x,5|Total Energies,,6|c,x,7|Total,,18") == "aTc"

@@ -36,9 +36,10 @@ def with_formula(stored, *replacements):
     return rewritten(content, ("<v>12345</v>", f"<f>B2+1</f><v>{stored}</v>"), *replacements)
 
 
-def test_a_formula_that_was_never_calculated_is_refused_where_it_is_used():
+@pytest.mark.parametrize("stored", ["0", "0.0", ""])
+def test_a_formula_that_was_never_calculated_is_refused_where_it_is_used(stored):
     with pytest.raises(UnreadableFileError, match=r"row 3, under “Amount”, has never been .* save it again"):
-        read(with_formula(0))
+        read(with_formula(stored))
     assert read(with_formula(0), columns=["Payee"]) == [{"Payee": "Ann"}, {"Payee": "Bob"}]
     assert read(with_formula(6)) == ROWS
     assert read(with_formula(0, ('fullCalcOnLoad="1"', "")))[1]["Amount"] == 0

@@ -30,7 +30,7 @@ _DATE_FORMATS = {
     "en-GB": re.compile(r"(1[3-9]|[23]\d)[/-] ?\d\d?[/-] ?\d{4}"),
     "en-US": re.compile(r"\d\d?[/-] ?(1[3-9]|[23]\d)[/-] ?\d{4}"),
 }
-_SHORT_YEAR = re.compile(r"(\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?[ -][^\W\d_]{3,}\.?[ -])(\d\d)")
+_SHORT_YEAR = re.compile(r"(\d\d?/\d\d?/|\d\d\.\d\d\.|\d\d?\.?[ -][^\W\d_]{3,}\.?[ -])(\d\d)")
 
 
 class OddFormatError(ValueError):

@@ -67,6 +67,18 @@ def find_header(rows: list[Row], wanted: Wanted) -> int:
     return first.number
 
 
+def repeats_header(row: Row, names: list[str]) -> bool:
+    """As in exports that were joined. In another order, each cell below it would be under a wrong name."""
+    if folded(spell(row.cells[0])) not in names:
+        return False
+    own = [folded(spell(cell)) for cell in row.cells]
+    if own != names and sorted(own) == sorted(names):
+        raise UnreadableFileError(
+            f"Row {row.number} names the columns in another order. Split the file there."
+        )
+    return own == names
+
+
 def _refusal(cause: str) -> UnreadableFileError:
     return UnreadableFileError(f"{cause} Choose the header row, or 0 if there is none.")
 

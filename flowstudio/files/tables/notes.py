@@ -1,11 +1,11 @@
 """The rows under the header that may be no data. Taken for data, a total would pay everything again."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
 from itertools import accumulate, islice
-from statistics import mode
 
 from flowstudio.files.tables.columns import CURRENCY_SIGNS, amounts, is_figure
 from flowstudio.files.tables.grid import ERRORS, Note, Row
@@ -26,7 +26,7 @@ _SPLIT_NUMBER = re.compile(r"(?:^|,)\W{0,2}\d+,\d{1,3}(?:\.\d+)?(?:,|$)")
 
 def overlong_rows(header: Row, rows: list[Row], separator: str) -> Iterator[Note]:
     """A cell too many may be a remark, but a separator inside a cell shifts all that follow it."""
-    usual = max(header.width, mode(row.width for row in rows or [header]))
+    usual = min((row.width for row in rows if row.width >= header.width), default=header.width)
     for row in (row for row in rows if row.width > usual or len(row.cells) > header.width):
         line = separator.join(spell(cell)[:50].replace(",", " ") for cell in row.cells)
         message = f"It has {row.width} cells, but the header has {header.width}."
@@ -46,48 +46,60 @@ def units(first: Row, second: Row) -> Iterator[Note]:
 
 
 def totals(rows: list[Row]) -> Iterator[Note]:
-    """A total has nothing but its name before figures that add up the rows above it."""
-    names = {at: name for at, row in enumerate(rows) if at and (name := _total_name(row))}
-    if len(rows) > 2 and rows[-1].filled < rows[-2].filled:
-        names.setdefault(len(rows) - 1, "")  # a last row with gaps may be one, whatever it is called
+    """A total has nothing but its name, if any, before figures that add up the rows above it."""
+    in_totals: defaultdict[int, Number] = defaultdict(int)  # by column, what a grand total does not count
+    after_total = after_name = 0
 
     @cache
-    def summed(column: int) -> tuple[list[Number], list[Number]]:
-        terms = amounts([row.cells[column] for row in rows])
-        return terms, [0, *accumulate(0 if at in names else term for at, term in enumerate(terms))]
+    def running_sums(column: int) -> list[Number]:
+        return [0, *accumulate(amounts([row.cells[column] for row in rows]))]
 
-    def adds_up(at: int, column: int, starts: list[int]) -> bool:
-        terms, sums = summed(column)
+    def amount(at: int, column: int) -> Number:
+        return running_sums(column)[at + 1] - running_sums(column)[at]
+
+    def adds_up(at: int, column: int, fewest_rows: int) -> bool:
+        sums = running_sums(column)
+        starts = {after_total: sums[after_total], after_name: sums[after_name], 0: in_totals[column]}
+        terms = [sums[at] - before for start, before in starts.items() if at - start >= fewest_rows]
+        if at == 0 and len(rows) > 2:  # a first row can only add up the rows below it
+            terms = [sums[-1] - sums[1]]
         slack = min(Decimal("0.005") * (at + 1), Decimal("0.1"))  # a file may have rounded each row to cents
-        return any(abs(sums[at] - sums[start] - terms[at]) <= slack for start in starts)
+        return any(abs(term - amount(at, column)) <= slack for term in terms)
 
-    after_total = 0
-    for at, name in names.items():
-        number, cells, _ = rows[at]
-        place = cells.index(name) if name else 0
-        first_text, *other_texts = list(_texts(rows[at])) or [""]
-        is_plain = first_text == name and bool(_TOTAL.fullmatch(name))
-        is_alone = first_text == name and not other_texts and not any(cells[:place])
-        # Two payments in a row are often equal, so the sum of one row counts only in a row with little else.
-        starts = [n for n in (0, after_total) if at - n > 1 or (is_alone and (is_plain or None in cells))]
-        figures = [n for n in range(place, len(cells)) if is_figure(cells[n]) and summed(n)[0][at]]
-        adding = [adds_up(at, column, starts) for column in figures]
-        if is_plain and is_alone:  # beside its sums, it may have a count or a year
-            is_total = all(adding) or (any(adding) and None in cells)
+    for at, row in enumerate(rows):
+        name, has_gaps = _total_name(row), at > 1 and row.filled < rows[at - 1].filled
+        if not (name or (has_gaps and (row is rows[-1] or not any(_texts(row))))):
+            continue
+        place = row.cells.index(name) if name else 0
+        figures = [n for n in range(place, len(row.cells)) if is_figure(row.cells[n]) and amount(at, n)]
+        texts = list(_texts(row))
+        is_plain = texts[:1] == [name] and bool(_TOTAL.fullmatch(name))
+        is_alone = texts == [name] and not any(row.cells[:place]) if name else row.filled == len(figures)
+        # Two payments in a row are often equal, so “Total Energies” is no total of the one row before it.
+        is_subtotal = is_alone and name and (after_total or _TOTAL.fullmatch(name.rstrip(" :").split()[-1]))
+        adding = [adds_up(at, column, 1 if is_subtotal else 2) for column in figures]
+        is_named = is_plain and is_alone and at > 0
+        if is_named:  # beside its sums, it may have a count or a year
+            is_total = all(adding) or (any(adding) and None in row.cells)
         else:
-            is_total = (is_plain or is_alone) and any(adding) and all(adding)
+            is_total = (is_plain or (is_alone and at > 0)) and any(adding) and all(adding)
         if is_total:
             after_total = at + 1
-            yield Note(number, "not-data", "It is a total of the rows above it.")
-        elif is_plain and is_alone:
-            yield Note(number, "ambiguous", "It looks like a total, but is not the sum of the rows above it.")
+            for column in figures:
+                in_totals[column] += amount(at, column)
+            yield Note(row.number, "not-data", f"It is a total of the rows {'above' if at else 'below'} it.")
+        elif is_named:
+            yield Note(
+                row.number, "ambiguous", "It looks like a total, but is not the sum of the rows above it."
+            )
         elif figures and (is_plain or (name and is_alone) or all(adding)):
-            yield Note(number, "suspect", "It may be a total.")
+            yield Note(row.number, "suspect", "It may be a total.")
+        after_name = at + 1 if name else after_name
 
 
-def _total_name(row: Row) -> str | None:
+def _total_name(row: Row) -> str:
     """Its first text or, as after a supplier that is merged over its rows, its second."""
-    return next(filter(_LIKE_TOTAL.fullmatch, islice(_texts(row), 2)), None)
+    return next(filter(_LIKE_TOTAL.fullmatch, islice(_texts(row), 2)), "")
 
 
 def _texts(row: Row) -> Iterator[str]:

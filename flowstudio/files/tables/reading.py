@@ -115,9 +115,10 @@ def _table_of(
         row.cells.extend([None] * (width - len(row.cells)))
     notes += [Note(row.number, "not-data", "It stands above the header.") for row in rows if row.number < at]
     named = [n for n, name in enumerate(header.cells) if name is not None or not at]
+    folded_names = [folded(spell(cell)) for cell in header.cells]
     data = []
     for row in below:
-        if row.cells == header.cells:  # as in exports that were joined
+        if layout.repeats_header(row, folded_names):
             notes.append(Note(row.number, "not-data", "It repeats the header."))
         elif all(row.cells[n] is None for n in named):
             notes.append(Note(row.number, "not-data", "It has nothing under the columns that have a name."))

@@ -20,7 +20,7 @@ from flowstudio.files.tables.grid import ERRORS, UNCALCULATED, Cell, Note, Row, 
 
 EXCEL_DIGITS = 15
 NO_TABLE = "The file is neither CSV nor an Excel workbook. Save it as .xlsx or CSV."
-_TEXT_KINDS = ("str", "inlineStr")
+_TEXTS = ("str", "inlineStr")
 _TRUE = ("1", "true")
 
 
@@ -95,7 +95,7 @@ class Workbook:
                     height, width = max(height, number, int(place[len(letters) :] or 0)), max(width, column)
                 value, kind = cell.findtext(f"{space}v") or "", cell.get("t", "n")
                 # Programs that cannot calculate save no result, or 0 and a request to calculate on opening.
-                lacks_result = (value == "0" and self._is_stale) if value else kind not in _TEXT_KINDS
+                lacks_result = not value.strip("0.") if self._is_stale else not (value or kind in _TEXTS)
                 if lacks_result and cell.find(f"{space}f") is not None:
                     exact[number, column] = UNCALCULATED
                 elif kind == "n" and value.isdecimal() and (zeros := self._zeros.get(cell.get("s", ""))):
