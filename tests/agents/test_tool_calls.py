@@ -136,11 +136,14 @@ def test_a_model_cannot_repeat_a_call_in_doubt_unasked(crew):
     assert "may have gone through" in crew.runs.cards()[0]["question"]
 
 
-def test_a_tools_notices_reach_the_model_and_the_runs_history(crew):
+@pytest.mark.parametrize("is_late", [False, True])
+def test_a_tools_notices_reach_the_model_and_the_runs_history(crew, is_late):
     crew.agent(tools=TOOLS)
-    crew.script(uses(LOOK), says("Done."))
-    (look,) = crew.talk(crew.start(asks()))
-    crew.talk(crew.runs.send(look, Succeeded(look.call.id, [1], notices=("Row 3 was left out.",))))
+    crew.script(uses(PAY), says("Done."))
+    (pay,) = crew.talk(crew.start(asks(timeoutMs=1000, onFailure={"action": "retry"})))
+    if is_late:
+        crew.runs.later(1000)
+    crew.talk(crew.runs.send(pay, Succeeded(pay.call.id, [1], notices=("Row 3 was left out.",))))
     assert json.loads(texts(crew.requests[1])[-1]) == {"notices": ["Row 3 was left out."], "result": [1]}
     events = crew.runs.events(crew.state["id"])
     assert [event["message"] for event in events if event["type"] == "notice"] == ["Row 3 was left out."]

@@ -127,6 +127,11 @@ def _ask_approval(
     cards.open_card(context, frame, approval, question, facts)
 
 
+def output_for_model(reply: Succeeded) -> Json:
+    """The notices come first, since a long result is cut before the model reads it."""
+    return {"notices": list(reply.notices), "result": reply.value} if reply.notices else reply.value
+
+
 def handle_reply(
     context: ExecutionContext, frame: ToolUseFrame, wait: Wait, reply: Succeeded | Failed
 ) -> None:
@@ -134,9 +139,7 @@ def handle_reply(
         raise StepError(reply.kind, reply.message)
     if wait.kind != "card":
         measure(reply.value)
-        # The notices come first, since a long result is cut before the model reads it.
-        output = {"notices": list(reply.notices), "result": reply.value} if reply.notices else reply.value
-        transitions.end_frame(context, frame, Ending(output=output))
+        transitions.end_frame(context, frame, Ending(output=output_for_model(reply)))
     elif reply.value == APPROVE:
         frame.approved = True
         context.wake(frame)

@@ -4,7 +4,7 @@ from typing import Unpack
 
 from msgspec.structs import replace
 
-from flowstudio.engine.agents import steps, transcript
+from flowstudio.engine.agents import steps, tool_calls, transcript
 from flowstudio.engine.core import (
     branches,
     budgets,
@@ -16,7 +16,7 @@ from flowstudio.engine.core import (
     transitions,
 )
 from flowstudio.engine.core.context import ExecutionContext
-from flowstudio.engine.core.events import Cost, LateResult
+from flowstudio.engine.core.events import Cost, LateResult, Location
 from flowstudio.engine.core.execution import (
     Ending,
     Failure,
@@ -51,8 +51,7 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
     ceilings.settle(context, reply)
     if wait.speaker:
         transcript.emit_spend(context, wait.speaker, reply)
-    for notice in reply.notices if isinstance(reply, Succeeded) else ():
-        context.emit({"type": "notice", **frame.location, "message": notice})
+    _emit_notices(context, frame.location, reply)
     if isinstance(reply, Failed) and reply.held and wait.once:
         held_calls.hold(context, frame, wait.once, Failure(reply.kind, frame.step, reply.message))
         return
@@ -122,6 +121,8 @@ def handle_late(context: ExecutionContext, call: StoppedCall, reply: EffectResul
         transcript.record_stopped_reply(context, call.speaker, reply)
 
     frame = context.find(call.frame)
+    location: Location = frame.location if frame else {"step": call.step, "frame": call.frame}
+    _emit_notices(context, location, reply)
     if frame is None or frame.wait is None or frame.wait.effect != reply.effect:
         return
     once, frame.wait = frame.wait.once, None
@@ -130,7 +131,8 @@ def handle_late(context: ExecutionContext, call: StoppedCall, reply: EffectResul
     elif not isinstance(frame, StepFrame):
         # A model is asked again. A tool call keeps what came of it, unless it was never sent.
         if isinstance(frame, ToolUseFrame) and not (failure and failure.kind == "cancelled"):
-            frame.ending = Ending(output=value, error=failure)
+            output = tool_calls.output_for_model(reply) if isinstance(reply, Succeeded) else None
+            frame.ending = Ending(output=output, error=failure)
     elif failure is None:
         # A branch asks again instead: its answer belongs to one case of the stopped attempt.
         frame.late = None if isinstance(context.step_of(frame), BranchStep) else (value,)
@@ -138,6 +140,11 @@ def handle_late(context: ExecutionContext, call: StoppedCall, reply: EffectResul
         frame.doubt, frame.ending = once, Ending(error=failure)
     if frame.status == "waiting":
         context.wake(frame)
+
+
+def _emit_notices(context: ExecutionContext, location: Location, reply: Succeeded | Failed) -> None:
+    for notice in reply.notices if isinstance(reply, Succeeded) else ():
+        context.emit({"type": "notice", **location, "message": notice})
 
 
 def _within_limits(reply: Succeeded | Failed) -> Succeeded | Failed:
