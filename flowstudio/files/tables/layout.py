@@ -17,7 +17,8 @@ _DATE_ACCOUNT_OR_EMAIL = re.compile(r"\d{1,4}([-/. ])\w{1,3}\1\d{1,4}([T ].*)?|\
 
 def find_sheet(book: Workbook, wanted: Wanted) -> str:
     """The first, if it is a table with one of the wanted columns. Otherwise only one may be likely."""
-    likely, not_covers = [], []
+    likely: list[str] = []
+    not_covers: list[str] = []
     for n, title in enumerate(title for title in book.visible if book.read(title)[0]):
         rows = book.read(title)[0][:SAMPLE_ROWS]
         is_prose = all(row.filled == 1 or _is_labelled(row) for row in rows)

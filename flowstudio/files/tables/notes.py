@@ -64,7 +64,7 @@ def totals(rows: list[Row]) -> Iterator[Note]:
         if at == 0 and len(rows) > 2:  # a first row can only add up the rows below it
             terms = [sums[-1] - sums[1]]
         slack = min(Decimal("0.005") * (at + 1), Decimal("0.1"))  # a file may have rounded each row to cents
-        return any(abs(term - amount(at, column)) <= slack for term in terms)
+        return any(-slack <= term - amount(at, column) <= slack for term in terms)
 
     for at, row in enumerate(rows):
         name, has_gaps = _total_name(row), at > 1 and row.filled < rows[at - 1].filled
