@@ -54,3 +54,11 @@ def ask(name, question, **more):
 
 def set_value(name, value, **more):
     return {"name": name, "kind": "tool", "tool": "data.set", "input": value, "assignTo": name, **more}
+
+
+def lose_next_reply(page, address):
+    def lose(route):
+        route.fetch()
+        route.abort()
+
+    page.route(address, lose, times=1)

@@ -5,7 +5,7 @@ import threading
 from playwright.sync_api import expect
 
 from tests.browser.editor import newest, open_editor
-from tests.browser.run_pages import button, expect_status, region, store, textbox
+from tests.browser.run_pages import button, expect_status, lose_next_reply, region, store, textbox
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.support.flows import flow
 from tests.support.model_server import calls, says
@@ -155,8 +155,12 @@ def test_a_described_flow_is_accepted_and_its_team_is_watched_steered_and_stoppe
     page.goto(f"/runs/{run}/")
     drafter = page.get_by_role("log", name="Conversation with Drafter")
     textbox(page, "Message to the agent").fill("In French, please")
+    lose_next_reply(page, "**/messages/")
     button(page, "Steer now").click()
-    expect(drafter).to_contain_text("Message from ann, not read yet")
+    expect(page.get_by_text("Check your connection")).to_be_visible()
+    button(page, "Steer now").click()
+    expect(textbox(page, "Message to the agent")).to_be_empty()
+    expect(drafter.get_by_text("Message from ann, not read yet")).to_have_count(1)
     button(page, "Change model").click()
     page.get_by_role("combobox", name="Model").click()
     page.get_by_role("option", name="larger").click()

@@ -8,6 +8,7 @@ from tests.browser.run_pages import (
     ask,
     button,
     expect_status,
+    lose_next_reply,
     region,
     set_value,
     start_run,
@@ -116,6 +117,9 @@ def test_a_signal_moves_a_run_on_and_cancelling_stops_it(server, open_page):
     button(page, "Send a signal").click()
     page.get_by_label("Kind of the details").select_option("Number")
     textbox(page, "the details").fill("9007199254740993")
+    lose_next_reply(page, "**/signals/paid/")
+    button(page, "Send").click()
+    expect(page.get_by_text("Check your connection")).to_be_visible()
     button(page, "Send").click()
     expect(region(page, "Where it stands")).to_contain_text("Waiting for ann")
     assert ann.api.get(f"runs/{run}/").json()["state"] == {"payment": 9007199254740993}
@@ -124,6 +128,7 @@ def test_a_signal_moves_a_run_on_and_cancelling_stops_it(server, open_page):
     button(page, "Cancel the run").click()
     expect_status(page, "Cancelled")
     expect(region(page, "History")).to_contain_text("ann cancelled the run")
+    expect(region(page, "History").get_by_text("ann sent the signal")).to_have_count(1)
 
 
 def test_a_payment_in_doubt_is_sent_again_only_if_a_person_says_so(server, open_page, service):

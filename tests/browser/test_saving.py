@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editor import Editor, newest, open_editor
-from tests.browser.run_pages import set_value, store
+from tests.browser.run_pages import lose_next_reply, set_value, store
 from tests.support.flows import expense, flow
 
 
@@ -74,6 +74,8 @@ def test_the_second_to_save_is_told_and_both_edits_survive_while_an_idle_tab_wri
         editor.open("Large")
         editor.write("Compared with", limit)
         editor.add("after Start", "Wait", title)
+        editor.press("Settings")
+        editor.write("Most that one run may cost", limit[0])
     first.press("Save with a note")
     first.page.get_by_label("What changed, and why?").fill("New limit")
     first.press("Save with this note")
@@ -84,6 +86,8 @@ def test_the_second_to_save_is_told_and_both_edits_survive_while_an_idle_tab_wri
     expect(dialog).to_contain_text("New limit")
     expect(dialog.get_by_role("list", name="Changes")).to_contain_text("Pause")
     expect(dialog.get_by_role("radio", name="Yours: Amount is more than 2000")).to_be_checked()
+    cost = dialog.get_by_role("radiogroup", name="The flow: most that one run may cost")
+    expect(cost.get_by_role("radio", name="Yours: 2.00")).to_be_checked()
     dialog.get_by_role("radio", name="ann’s: Amount is more than 1000").check()
     second.press("Combine and save")
     second.expect_status("Version 3 · Not published")
@@ -126,14 +130,6 @@ def test_a_flow_saved_with_faults_of_shape_opens_and_can_be_mended(ann, open_pag
     editor.pick("Go to", "Nothing: end here")
     editor.publish()
     assert newest(ann, "odd")["steps"] == [{"name": "a", "kind": "wait", "forMs": 2 * 86_400_000}]
-
-
-def lose_next_reply(page, address):
-    def lose(route):
-        route.fetch()
-        route.abort()
-
-    page.route(address, lose, times=1)
 
 
 @pytest.mark.parametrize("reloads", [False, True])

@@ -3,8 +3,10 @@ import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import type { JsonObject } from "../api/json";
+import { useMe } from "../api/people";
 import type { Transcript } from "../api/schema";
 import { Failure } from "../ui/States";
+import { useSendOnce } from "../ui/form/sendingKey";
 import { bind } from "../models/binding";
 import { ModelInputs, ThinkingInputs } from "../models/inputs";
 
@@ -14,14 +16,15 @@ type Mode = "steer" | "follow-up" | "stop";
 export function Steering({ runId, transcript }: { runId: string; transcript: Transcript }) {
   const [text, setText] = useState("");
   const [model, setModel] = useState<JsonObject>();
+  const path = `runs/${runId}/messages/`;
+  const sendOnce = useSendOnce(useMe().name, path + transcript.id);
   const send = useMutation({
-    mutationFn: (mode: Mode) =>
-      api.post(`runs/${runId}/messages/`, {
-        step: transcript.step,
-        transcript: transcript.id,
-        mode,
-        ...(mode !== "stop" && { text, ...(Object.keys(model ?? {}).length > 0 && { model }) }),
-      }),
+    mutationFn(mode: Mode) {
+      const addressed = { step: transcript.step, transcript: transcript.id, mode };
+      if (mode === "stop") return api.post(path, addressed);
+      const message = { ...addressed, text, ...(Object.keys(model ?? {}).length > 0 && { model }) };
+      return sendOnce(message, (options) => api.post(path, message, options));
+    },
     onSuccess: (_, mode) => {
       if (mode === "stop") return;
       setText("");

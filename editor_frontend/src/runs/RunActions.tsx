@@ -2,11 +2,12 @@ import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { Run, RunScenario } from "../api/schema";
 import { EraseDialog } from "./EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
+import { useSendOnce } from "../ui/form/sendingKey";
 import { ActionDialog } from "../ui/FormDialog";
 import { ConfirmWithCalls } from "./ConfirmWithCalls";
 import { isOver } from "./StatusBadge";
@@ -81,7 +82,9 @@ function SignalDialog({ run, onClose }: DialogProps) {
   const [name, setName] = useState(awaited.length === 1 ? (awaited[0] ?? "") : "");
   const [draft, setDraft] = useState(() => freeDraft(null));
   const payload = freeValue(draft);
-  const send = () => api.post(`runs/${run.id}/signals/${encodeURIComponent(name)}/`, payload);
+  const path = `runs/${run.id}/signals/${encodeURIComponent(name)}/`;
+  const sendOnce = useSendOnce(useMe().name, path);
+  const send = () => sendOnce({ payload: payload ?? null }, (options) => api.post(path, payload, options));
   return (
     <ActionDialog
       title="Send a signal"

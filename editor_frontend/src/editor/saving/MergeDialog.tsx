@@ -13,7 +13,7 @@ import { readFlow, writeFlow } from "../../flow/reading";
 import type { Tools } from "../../flow/schemas";
 import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
-import { showDuration, showList } from "../../flow/format";
+import { showCost, showDuration, showList } from "../../flow/format";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
@@ -35,6 +35,9 @@ const SETTING_WORDS: Record<string, string> = {
   forMs: "how long",
   onFailure: "what happens if it fails",
   budget: "limits",
+  maxSteps: "most steps in one run",
+  maxCostMinorUnits: "most that one run may cost",
+  maxWallClockMs: "longest that one run may take",
   flowId: "flow to run",
 };
 
@@ -43,6 +46,7 @@ const settingWords = (key: Key) => SETTING_WORDS[key] ?? wordsFrom(String(key)).
 function sideWords(flow: Flow, tools: Tools, spot: Spot, value: unknown): string {
   const [key, owners] = [String(spot.keys.at(-1)), ownersOf(flow, spot.step)];
   if (value === undefined) return "removed";
+  if (isNumber(value) && key === "maxCostMinorUnits") return showCost(value);
   if (isNumber(value)) return key.endsWith("Ms") ? showDuration(Number(value)) : String(value);
   if (typeof value === "boolean") return answerLabel(value);
   const partWords = (part: unknown, name: Key) => sideWords(flow, tools, inside(spot, name), part);
@@ -80,7 +84,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
   const { flow, collisions, cutOut } = merge(base, mine, theirs, choices);
   const heading = ({ spot }: Collision) => {
     const step = findStep(mine, spot.step) ?? findStep(theirs, spot.step);
-    const key = spot.keys.at(-1) === "next" ? "next" : spot.keys[0];
+    const key = spot.keys.at(-1) === "next" || spot.keys[0] === "budget" ? spot.keys.at(-1) : spot.keys[0];
     const setting = key === undefined ? "" : `: ${settingWords(key)}`;
     return (step ? stepTitle(step) : "The flow") + setting;
   };
