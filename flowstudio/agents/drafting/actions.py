@@ -4,17 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from threading import BoundedSemaphore
-from typing import NamedTuple
 
 from django.db import transaction
 
-from flowstudio.agents.drafting.proposing import Drafter, Proposed
+from flowstudio.agents.drafting.proposing import Drafter
 from flowstudio.agents.providers.kinds import MODEL_KINDS
 from flowstudio.audit.actions import record
 from flowstudio.connections import opening
 from flowstudio.connections.kinds import OpenConnection
 from flowstudio.language.failures import StepError
+from flowstudio.language.faults import Fault
 from flowstudio.language.values import JsonObject
+from flowstudio.web.bodies import ExactNumber, Reply
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -23,16 +24,17 @@ MAX_AT_ONCE = 4  # in one process: each holds one of the threads that serve requ
 _slots = BoundedSemaphore(MAX_AT_ONCE)
 
 
-class Drafted(NamedTuple):
-    proposed: Proposed
+class FlowProposal(Reply):
+    definition: JsonObject
+    faults: list[Fault]
     model_calls: int
-    cost: Decimal
+    cost_minor_units: ExactNumber
     price_known: bool
 
 
 def draft_flow(
     description: str, current: JsonObject | None, connection: str, model: str, *, actor: User
-) -> Drafted:
+) -> FlowProposal:
     flow_id = current["id"] if current else None
     with model_request_slot():
         drafter = Drafter(_open_connection(actor.workspace_id, connection, flow_id), model, current)
@@ -62,7 +64,13 @@ def draft_flow(
                     flow_id=flow_id,
                     details=details,
                 )
-    return Drafted(proposed, len(drafter.spent), cost, price_known)
+    return FlowProposal(
+        definition=proposed.definition,
+        faults=proposed.faults,
+        model_calls=len(drafter.spent),
+        cost_minor_units=cost,
+        price_known=price_known,
+    )
 
 
 @contextmanager

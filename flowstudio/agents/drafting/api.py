@@ -12,9 +12,8 @@ from flowstudio.connections import opening
 from flowstudio.flows.outline import is_id
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
-from flowstudio.language.faults import Fault
 from flowstudio.language.values import JsonObject
-from flowstudio.web.bodies import Body, ExactNumber, Name, Reply
+from flowstudio.web.bodies import Body, Name, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
@@ -33,34 +32,19 @@ class ProposalRequest(Body):
     definition: JsonObject | None = None
 
 
-class FlowProposal(Reply):
-    definition: JsonObject
-    faults: list[Fault]
-    model_calls: int
-    cost_minor_units: ExactNumber
-    price_known: bool
-
-
 class OfferedModels(Reply):
     names: list[str]
 
 
 @endpoint("POST", "flow-proposals/")
-def create_proposal(actor: User, body: ProposalRequest) -> FlowProposal:
+def create_proposal(actor: User, body: ProposalRequest) -> actions.FlowProposal:
     """A flow that a model proposes, anew or as a change to `definition`. Nothing is saved."""
     require(actor, Permission.EDIT_FLOWS)
     if body.definition is not None and not is_id(body.definition.get("id")):
         raise Problem(422, "The flow to change needs an id.")
     if len(codec.dumps(body.definition)) > MAX_FLOW_LENGTH:
         raise Problem(422, "This flow is too large for a model to rewrite. Change it by hand.")
-    drafted = actions.draft_flow(body.description, body.definition, body.connection, body.model, actor=actor)
-    return FlowProposal(
-        definition=drafted.proposed.definition,
-        faults=drafted.proposed.faults,
-        model_calls=drafted.model_calls,
-        cost_minor_units=drafted.cost,
-        price_known=drafted.price_known,
-    )
+    return actions.draft_flow(body.description, body.definition, body.connection, body.model, actor=actor)
 
 
 @endpoint("GET", "connections/<str:name>/models/")
