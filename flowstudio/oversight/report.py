@@ -150,8 +150,8 @@ class _Steps:
         if kind not in ("step-completed", "step-failed", "step-skipped") and not event.get("costMinorUnits"):
             return
         node = self._node(linked.flow, event["step"])
-        if kind == "step-completed" and node.question is not None:
-            return  # the exits of a question, which the diagram draws as part of it
+        if kind == "step-completed" and node.question is not None and not node.raw.get("label"):
+            return  # The unlabelled exits of a question are part of it, and no step of their own.
         label = node.label if linked.flow is linked.top else f"{linked.flow.definition.name}: {node.label}"
         line = self.lines.setdefault((linked.flow.definition.id, node.name), ReportedStep(label=label))
         line.done += kind == "step-completed"
