@@ -1,11 +1,10 @@
-import { Button } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../api/client";
 import { useMe } from "../api/people";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
 import { Page, Section } from "../ui/Page";
+import { SmallButton } from "../ui/RowButtons";
 import { Pending } from "../ui/States";
 import { Facts } from "../ui/ValueView";
 import { OwnTokens } from "./account/OwnTokens";
@@ -15,18 +14,14 @@ import { ROLES, rolesToShow } from "./roles";
 
 export default function AccountPage() {
   const me = useMe();
-  const security = useQuery({ queryKey: ["security"], queryFn: () => api.get<Schemas["OwnSecurity"]>("me/security/") });
+  const security = useGet<Schemas["OwnSecurity"]>(["security"], "me/security/");
   const [changing, setChanging] = useState(false);
   return (
     <Page title="Your account" width={760}>
       <Section
         title="About you"
         aside={
-          security.data?.hasPassword && (
-            <Button variant="default" size="xs" onClick={() => setChanging(true)}>
-              Change password
-            </Button>
-          )
+          security.data?.hasPassword && <SmallButton onClick={() => setChanging(true)}>Change password</SmallButton>
         }
       >
         <Facts

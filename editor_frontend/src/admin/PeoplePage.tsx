@@ -1,7 +1,8 @@
-import { Button, SegmentedControl } from "@mantine/core";
+import { Button } from "@mantine/core";
 import { Mail, UserPlus } from "lucide-react";
 import { useState } from "react";
 import type { Person } from "../api/schema";
+import { FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
 import { Groups } from "./people/Groups";
@@ -10,16 +11,10 @@ import { PeopleTable } from "./people/PeopleTable";
 import { PersonDialog } from "./people/PersonDialog";
 import { TokenTable } from "./TokenTable";
 
-const LISTS = [
-  { value: "", label: "Accounts" },
-  { value: "invitations", label: "Invitations" },
-  { value: "groups", label: "Groups" },
-  { value: "tokens", label: "Tokens" },
-];
+const LISTS = { "": "Accounts", invitations: "Invitations", groups: "Groups", tokens: "Tokens" };
 
 export default function PeoplePage() {
-  const filters = useFilters();
-  const shown = LISTS.find(({ value }) => value === filters.get("show"))?.value ?? "";
+  const shown = useFilters().get("show");
   const [dialog, setDialog] = useState<{ person?: Person; inviting?: boolean }>();
   return (
     <Page
@@ -36,14 +31,8 @@ export default function PeoplePage() {
         </>
       }
     >
-      <SegmentedControl
-        aria-label="Show"
-        style={{ alignSelf: "flex-start" }}
-        data={LISTS}
-        value={shown}
-        onChange={(next) => filters.set("show", next)}
-      />
-      {shown === "" && <PeopleTable onChange={(person) => setDialog({ person })} />}
+      <FilterTabs name="show" tabs={LISTS} alone />
+      {(!shown || !Object.hasOwn(LISTS, shown)) && <PeopleTable onChange={(person) => setDialog({ person })} />}
       {shown === "invitations" && <Invitations />}
       {shown === "groups" && <Groups />}
       {shown === "tokens" && <TokenTable everyone />}

@@ -1,5 +1,6 @@
-import { Alert, Button, Code, CopyButton, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Code, Group, Modal, Stack, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { CopyValue } from "../ui/RowButtons";
 
 /** A secret that the server will not give again. */
 export function ShownOnce({ value }: { value: string }) {
@@ -7,15 +8,7 @@ export function ShownOnce({ value }: { value: string }) {
     <Alert color="teal" title="Copy it now. It is not shown again.">
       <Group gap="xs">
         <Code style={{ overflowWrap: "anywhere", userSelect: "all", whiteSpace: "pre-line" }}>{value}</Code>
-        {isSecureContext && (
-          <CopyButton value={value}>
-            {({ copied, copy }) => (
-              <Button size="xs" variant="default" onClick={copy}>
-                {copied ? "Copied" : "Copy"}
-              </Button>
-            )}
-          </CopyButton>
-        )}
+        <CopyValue value={value} />
       </Group>
     </Alert>
   );

@@ -1,11 +1,13 @@
-import { Button, Table, Text } from "@mantine/core";
+import { Table } from "@mantine/core";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { invalidate } from "../api/queries";
 import type { Token } from "../api/schema";
 import { Confirm } from "../ui/FormDialog";
-import { ListTable, PagedList } from "../ui/PagedList";
+import { PagedTable } from "../ui/PagedList";
+import { SmallButton } from "../ui/RowButtons";
+import { Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Expiry } from "./Expiry";
 
@@ -17,41 +19,32 @@ export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked
     await invalidate(["tokens"]);
     onRevoked?.();
   };
-  const empty = (
-    <Text size="sm" c="dimmed" p="md">
-      There are no tokens.
-    </Text>
-  );
+  const empty = <Note p="md">There are no tokens.</Note>;
   return (
     <>
-      <PagedList query={query} empty={empty}>
-        {(tokens) => (
-          <ListTable columns={["Token", ...(everyone ? ["Acts as"] : []), "Created", "Expires", "Actions"]}>
-            {tokens.map((token) => (
-              <Table.Tr key={token.id}>
-                <Table.Td fw={600}>{token.name}</Table.Td>
-                {everyone && <Table.Td data-label="Acts as">{token.holder}</Table.Td>}
-                <Table.Td data-label="Created">
-                  <Time at={token.createdAt} />
-                </Table.Td>
-                <Table.Td data-label="Expires">
-                  <Expiry at={token.expiresAt} />
-                </Table.Td>
-                <Table.Td ta="right" ml="auto">
-                  <Button
-                    variant="default"
-                    size="xs"
-                    aria-label={`Revoke ${token.name}`}
-                    onClick={() => setToRevoke(token)}
-                  >
-                    Revoke
-                  </Button>
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </ListTable>
+      <PagedTable
+        query={query}
+        empty={empty}
+        columns={["Token", ...(everyone ? ["Acts as"] : []), "Created", "Expires", "Actions"]}
+      >
+        {(token) => (
+          <Table.Tr key={token.id}>
+            <Table.Td fw={600}>{token.name}</Table.Td>
+            {everyone && <Table.Td data-label="Acts as">{token.holder}</Table.Td>}
+            <Table.Td data-label="Created">
+              <Time at={token.createdAt} />
+            </Table.Td>
+            <Table.Td data-label="Expires">
+              <Expiry at={token.expiresAt} />
+            </Table.Td>
+            <Table.Td ta="right" ml="auto">
+              <SmallButton aria-label={`Revoke ${token.name}`} onClick={() => setToRevoke(token)}>
+                Revoke
+              </SmallButton>
+            </Table.Td>
+          </Table.Tr>
         )}
-      </PagedList>
+      </PagedTable>
       {toRevoke && (
         <Confirm
           title={`Revoke “${toRevoke.name}”?`}

@@ -1,19 +1,22 @@
-import { Alert, Anchor, Badge, Button, Grid, Group, Modal, Stack } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { Alert, Badge, Button, Grid, Group, Modal, Stack } from "@mantine/core";
+import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
-import { Link, useLocation, useParams } from "wouter";
+import { useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
 import { useMay, useMe } from "../api/people";
+import { useGet } from "../api/queries";
 import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
 import { Waiting } from "../approvals/Waiting";
 import { hasWarnings, type PublishPreview, publishPreviewQuery } from "../changes/publishPreview";
 import { PublishWarnings } from "../changes/PublishWarnings";
 import { BackLink } from "../ui/BackLink";
-import { notifyDone, notifyFailure } from "../ui/notify";
+import { notifyDone, notifyFailure, useAction } from "../ui/notify";
 import { Page } from "../ui/Page";
+import { SmallButton } from "../ui/RowButtons";
 import { Sentences } from "../ui/Sentences";
 import { Pending } from "../ui/States";
+import { InlineLink } from "../ui/text";
 import { confirmReadable } from "../ui/unreadable";
 import { Fields } from "./Fields";
 import { type Kind, KINDS } from "./kinds";
@@ -24,11 +27,7 @@ import { Versions } from "./Versions";
 export default function DetailPage() {
   const { id } = useParams<{ id: string }>();
   const kind: Kind = useLocation()[0].startsWith("/teams") ? "team" : "agent";
-  const query = useQuery({
-    queryKey: [kind, "one", id],
-    queryFn: () => api.get<AgentOrTeamDetail>(`${kind}s/${id}/`),
-    gcTime: 0,
-  });
+  const query = useGet<AgentOrTeamDetail>([kind, "one", id], `${kind}s/${id}/`, { gcTime: 0 });
   if (query.data) return <Loaded kind={kind} saved={query.data} />;
   return (
     <Page title={KINDS[kind].title}>
@@ -65,21 +64,17 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
     >
       {secondPersonPublishes && (
         <Waiting kind={kind} id={saved.id}>
-          <Anchor component={Link} href="/approvals/" c="inherit" inherit underline="always">
+          <InlineLink href="/approvals/" c="inherit" underline="always">
             See the request
-          </Anchor>
+          </InlineLink>
         </Waiting>
       )}
       {editing.isOvertaken && (
         <Alert color="yellow" title={`Version ${newestVersion} was saved after you began`}>
           Going on with yours undoes its changes when you save. It stays under Versions whichever you choose.
           <Group gap="xs" mt="xs">
-            <Button size="xs" variant="default" onClick={editing.keepMine}>
-              Go on with mine
-            </Button>
-            <Button size="xs" variant="default" onClick={editing.discard}>
-              Drop my changes
-            </Button>
+            <SmallButton onClick={editing.keepMine}>Go on with mine</SmallButton>
+            <SmallButton onClick={editing.discard}>Drop my changes</SmallButton>
           </Group>
         </Alert>
       )}
@@ -131,11 +126,7 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
     },
     onError: (error) => (faultsOf(error).length ? editing.setFaults(faultsOf(error)) : notifyFailure(error)),
   });
-  const archive = useMutation({
-    mutationFn: () => api.patch(path, { archived: !saved.archived }),
-    onSuccess: editing.refresh,
-    onError: notifyFailure,
-  });
+  const archive = useAction(() => api.patch(path, { archived: !saved.archived }), editing.refresh);
   return (
     <>
       <Button variant="subtle" color="gray" onClick={() => archive.mutate()}>

@@ -1,20 +1,19 @@
-import { Anchor, Badge, Button, Group, SegmentedControl, Table, Text, TextInput } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { Badge, Button, Group, SegmentedControl, Table } from "@mantine/core";
 import { Bot, Plus, UsersRound } from "lucide-react";
 import { useState } from "react";
-import { Link, useLocation } from "wouter";
+import { useLocation } from "wouter";
 import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { AgentOrTeam } from "../api/schema";
 import { WaitingLink } from "../approvals/WaitingLink";
-import { createNamed } from "../library/creation";
+import { NewDialog } from "../library/NewDialog";
+import { ArchivedTabs, FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
-import { FormDialog } from "../ui/FormDialog";
 import { Page } from "../ui/Page";
-import { ListTable, PagedList } from "../ui/PagedList";
-import { SearchBox } from "../ui/SearchBox";
+import { PagedTable } from "../ui/PagedList";
 import { Empty } from "../ui/States";
+import { Caption, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { bind } from "../models/binding";
 import { NoProvider, useModelConnections } from "../models/inputs";
@@ -31,6 +30,8 @@ export default function ListPage() {
     [kind],
     withQuery(`${kind}s/`, { q: filters.get("q"), archived: filters.get("archived") }),
   );
+  const connection = kind === "agent" && connections?.[0];
+  const blank = (id: string, name: string) => ({ id, name, ...KINDS[kind].blank, ...(connection && { connection }) });
   const empty = (
     <Empty
       icon={kind === "team" ? <UsersRound /> : <Bot />}
@@ -65,27 +66,19 @@ export default function ListPage() {
           value={kind}
           onChange={(next) => navigate(`/${next}s/`)}
         />
-        <SearchBox label={`Search ${kind}s`} initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
-        <SegmentedControl
-          aria-label="Show"
-          data={[
-            { value: "", label: "In use" },
-            { value: "true", label: "Archived" },
-          ]}
-          value={filters.get("archived")}
-          onChange={(next) => filters.set("archived", next)}
-        />
+        <FilterSearch label={`Search ${kind}s`} />
+        <ArchivedTabs />
       </Group>
-      <PagedList query={query} empty={empty}>
-        {(all) => (
-          <ListTable columns={["Name", "Status", kind === "team" ? "Members" : "Model", "Changed"]}>
-            {all.map((entry) => (
-              <Row key={entry.id} kind={kind} entry={entry} />
-            ))}
-          </ListTable>
-        )}
-      </PagedList>
-      {creating && <NewDialog kind={kind} connection={connections?.[0]} onClose={() => setCreating(false)} />}
+      <PagedTable
+        query={query}
+        empty={empty}
+        columns={["Name", "Status", kind === "team" ? "Members" : "Model", "Changed"]}
+      >
+        {(entry) => <Row key={entry.id} kind={kind} entry={entry} />}
+      </PagedTable>
+      {creating && (
+        <NewDialog kind={kind} example={KINDS[kind].example} blank={blank} onClose={() => setCreating(false)} />
+      )}
     </Page>
   );
 }
@@ -97,12 +90,12 @@ function Row({ kind, entry }: { kind: Kind; entry: AgentOrTeam }) {
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor component={Link} href={`/${kind}s/${entry.id}/`} fw={600} size="sm">
+        <PageLink href={`/${kind}s/${entry.id}/`} fw={600}>
           {entry.name}
-        </Anchor>
-        <Text size="xs" c="dimmed" lineClamp={2} maw={480}>
+        </PageLink>
+        <Caption lineClamp={2} maw={480}>
           {definition.textOf("description") ?? definition.textOf("instructions")}
-        </Text>
+        </Caption>
       </Table.Td>
       <Table.Td>
         <Badge color={published ? "teal" : "gray"}>{published ? `Published v${published}` : "Draft"}</Badge>
@@ -112,27 +105,5 @@ function Row({ kind, entry }: { kind: Kind; entry: AgentOrTeam }) {
         <Time at={entry.updatedAt} />
       </Table.Td>
     </Table.Tr>
-  );
-}
-
-function NewDialog({ kind, connection, onClose }: { kind: Kind; connection?: string; onClose: () => void }) {
-  const [name, setName] = useState("");
-  const [, navigate] = useLocation();
-  const start = { ...KINDS[kind].blank, ...(kind === "agent" && connection ? { connection } : {}) };
-  const create = useMutation({
-    mutationFn: () => createNamed(`${kind}s/`, name.trim(), (id, name) => ({ id, name, ...start })),
-    onSuccess: ({ id }) => navigate(`/${kind}s/${id}/`),
-  });
-  return (
-    <FormDialog title={`New ${kind}`} action="Create" ready={!!name.trim()} mutation={create} onClose={onClose}>
-      <TextInput
-        label="Name"
-        placeholder={KINDS[kind].example}
-        data-autofocus
-        maxLength={200}
-        value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
-      />
-    </FormDialog>
   );
 }

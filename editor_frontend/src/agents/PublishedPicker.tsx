@@ -1,7 +1,8 @@
-import { Anchor, Text } from "@mantine/core";
+import { Anchor } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Choose } from "../ui/Choose";
 import { showList } from "../flow/format";
+import { Caption } from "../ui/text";
 import { crewQuery, type Kind, publishedQuery } from "./kinds";
 
 const MOST_NAMED = 3;
@@ -32,7 +33,7 @@ export function PublishedPicker({ kind, onChange, ...input }: Props) {
         choices={all?.map(({ id, name }) => [id, name]) ?? []}
         onChange={(id) => id !== undefined && onChange(id, { now: nameOf(id), before: chosen })}
       />
-      <Text size="xs" c="dimmed" mt={4}>
+      <Caption mt={4}>
         {all?.length === 0 && `No ${kind} is published yet. `}
         {drafts.length > 0 && `Publish ${showList(drafts, "or")} to choose it here. `}
         {chosen && (
@@ -43,7 +44,7 @@ export function PublishedPicker({ kind, onChange, ...input }: Props) {
         <Anchor href={`/${kind}s/#new`} {...LINK}>
           Make a new {kind}
         </Anchor>
-      </Text>
+      </Caption>
     </div>
   );
 }

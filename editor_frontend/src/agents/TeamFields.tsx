@@ -1,13 +1,14 @@
-import { Checkbox, Group, Paper, SimpleGrid, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Group, Paper, SimpleGrid, Stack, Textarea, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { isObject, type Json, type JsonObject } from "../api/json";
-import { AddButton, RowButton } from "../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../ui/RowButtons";
 import { CostInput, NumberInput } from "../ui/NumberInput";
 import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
 import type { Binding } from "../models/binding";
 import { ToolsInput } from "../models/inputs";
+import { Subheading } from "../ui/text";
 import { publishedQuery } from "./kinds";
 import { PublishedPicker } from "./PublishedPicker";
 
@@ -92,18 +93,10 @@ function Member({ team, members, index }: { team: Binding; members: Json[]; inde
   return (
     <Paper withBorder p="sm" role="group" aria-label={`Member ${index + 1}`}>
       <Group gap={0}>
-        <Text size="sm" fw={600} flex={1}>
-          Member {index + 1}
-        </Text>
+        <Subheading flex={1}>Member {index + 1}</Subheading>
         {members.length > 1 && (
           <>
-            <RowButton icon={ArrowUp} label="Move up" disabled={index === 0} onClick={() => swap(index - 1)} />
-            <RowButton
-              icon={ArrowDown}
-              label="Move down"
-              disabled={index === members.length - 1}
-              onClick={() => swap(index + 1)}
-            />
+            <MoveButtons up="Move up" down="Move down" index={index} count={members.length} onSwap={swap} />
             <RowButton
               icon={Trash2}
               label="Remove this member"

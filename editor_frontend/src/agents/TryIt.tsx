@@ -1,4 +1,5 @@
-import { Alert, Anchor, Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { Anchor, Button, Group, Stack, Textarea } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
 import { useState } from "react";
@@ -14,12 +15,13 @@ import { useSendOnce } from "../ui/form/sendingKey";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Conversations } from "../conversations/Conversations";
+import { Caption, Caution } from "../ui/text";
 import { confirmReadable } from "../ui/unreadable";
 import type { Kind } from "./kinds";
 import type { Editing } from "./useEditing";
 
 export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: Editing }) {
-  const [prompt, setPrompt] = useState("");
+  const [prompt, setPrompt] = useInputState("");
   const [file, setFile] = useState<string | null>(null);
   const isUploading = useIsUploading();
   const sendOnce = useSendOnce(useMe().name, `${kind}s/${id}`);
@@ -40,7 +42,7 @@ export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: 
           minRows={2}
           maxRows={10}
           value={prompt}
-          onChange={(event) => setPrompt(event.currentTarget.value)}
+          onChange={setPrompt}
         />
         <Group justify="space-between" align="flex-end">
           <FileField label="Attachment" required={false} value={file} onChange={setFile} />
@@ -72,18 +74,14 @@ function Trial({ id }: { id: string }) {
         <div role="status" aria-label="Trial status">
           <StatusBadge status={run.status} />
         </div>
-        <Text size="xs" c="dimmed" flex={1}>
-          Cost {showCost(run.spend.costMinorUnits)}
-        </Text>
+        <Caption flex={1}>Cost {showCost(run.spend.costMinorUnits)}</Caption>
         <Anchor component={Link} href={`/runs/${id}/`} size="xs">
           Open as a run
         </Anchor>
       </Group>
       <Conversations run={run} events={events} step="try" />
       {[...notices].map((message) => (
-        <Alert key={message} color="yellow" role="note" p="xs">
-          {message}
-        </Alert>
+        <Caution key={message}>{message}</Caution>
       ))}
       {run.error && <Failure error={new Error(run.error.message)} />}
     </>

@@ -1,4 +1,4 @@
-import { Alert, Badge, Box, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Box, Button, Group, Modal, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { versionQuery } from "../api/flows";
@@ -8,7 +8,9 @@ import type { VersionSummary } from "../api/schema";
 import { Publications } from "../changes/Publications";
 import { Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
+import { QuietButton } from "../ui/RowButtons";
 import { Pending } from "../ui/States";
+import { Caption } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Fields } from "./Fields";
 import type { Kind } from "./kinds";
@@ -31,18 +33,16 @@ export function Versions({ kind, id, isDirty, onRestore }: Props) {
           <Stack component="ol" className="plain-list" gap="xs">
             {all.map(({ version, author, createdAt, note, published, publications }) => (
               <Group component="li" key={version} gap="xs" align="flex-start">
-                <Button variant="subtle" size="compact-sm" onClick={() => show(version)}>
-                  Version {version}
-                </Button>
+                <QuietButton onClick={() => show(version)}>Version {version}</QuietButton>
                 {published && (
                   <Badge color="teal" mt={3}>
                     Published
                   </Badge>
                 )}
                 <Box ml="auto" mt={4} ta="right">
-                  <Text size="xs" c="dimmed">
+                  <Caption>
                     {note && `${note} · `}Saved by {author}, <Time at={createdAt} />
-                  </Text>
+                  </Caption>
                   <Publications publications={publications} />
                 </Box>
               </Group>

@@ -1,5 +1,6 @@
-import { queryOptions, useQuery, useSuspenseQuery } from "@tanstack/react-query";
+import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
 import { api } from "./client";
+import { useGet } from "./queries";
 import type { Directory, Me, Role } from "./schema";
 
 export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => api.get<Me>("me/"), staleTime: 60_000 });
@@ -24,5 +25,5 @@ export function useMay() {
 export type May = ReturnType<typeof useMay>;
 
 export function useDirectory() {
-  return useQuery({ queryKey: ["directory"], queryFn: () => api.get<Directory>("directory/"), staleTime: 30_000 });
+  return useGet<Directory>(["directory"], "directory/", { staleTime: 30_000 });
 }

@@ -1,5 +1,13 @@
-import { QueryClient, type InvalidateOptions, type InvalidateQueryFilters, type QueryKey } from "@tanstack/react-query";
-import { mayPass } from "./client";
+import {
+  QueryClient,
+  useQuery,
+  type InvalidateOptions,
+  type InvalidateQueryFilters,
+  type QueryKey,
+  type UseQueryOptions,
+} from "@tanstack/react-query";
+import { api, mayPass } from "./client";
+import { getAll } from "./paging";
 
 /** The library restarts only a fetch that has older data. A first one would bring what was true before a change. */
 class Client extends QueryClient {
@@ -20,4 +28,16 @@ export const queryClient = new Client({
 /** Fetches again every query whose key begins with one of these. */
 export async function invalidate(...keys: QueryKey[]): Promise<void> {
   await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
+}
+
+type Options<T> = Omit<UseQueryOptions<T>, "queryKey" | "queryFn">;
+
+/** A query that is one GET. The key must change whenever the path does. */
+export function useGet<T>(queryKey: QueryKey, path: string, options?: Options<T>) {
+  return useQuery({ queryKey, queryFn: () => api.get<T>(path), ...options });
+}
+
+/** As `useGet`, for all the pages of a list. */
+export function useGetAll<T>(queryKey: QueryKey, path: string, options?: Options<T[]>) {
+  return useQuery({ queryKey, queryFn: () => getAll<T>(path), ...options });
 }

@@ -1,8 +1,7 @@
-import { Anchor, Badge, Blockquote, Button, Group, SegmentedControl, Stack, Text, Textarea } from "@mantine/core";
+import { Badge, Blockquote, Button, Group, Stack, Text, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
-import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay, useMe } from "../api/people";
@@ -10,22 +9,20 @@ import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { publishPreviewQuery } from "../changes/publishPreview";
 import { PublishWarnings } from "../changes/PublishWarnings";
+import { FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { humanize } from "../flow/format";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page, Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
 import { Empty, Failure } from "../ui/States";
+import { InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { WhatChanged } from "./WhatChanged";
 import { whoMayApprove } from "./wording";
 
 type PublishRequest = Schemas["PublishRequestSummary"];
 const COLOURS = { open: "yellow", approved: "teal", declined: "red", withdrawn: "gray" };
-const TABS = [
-  { value: "", label: "Waiting" },
-  { value: "true", label: "Decided" },
-];
 
 export default function ApprovalsPage() {
   const filters = useFilters();
@@ -38,13 +35,7 @@ export default function ApprovalsPage() {
   const empty = <Empty icon={<Stamp />} title={decided ? "Nothing has been decided yet" : "Nothing is waiting"} />;
   return (
     <Page title="Publishing" about="A new version goes live once a second person has approved it." width={860}>
-      <SegmentedControl
-        aria-label="Show"
-        style={{ alignSelf: "flex-start" }}
-        data={TABS}
-        value={decided}
-        onChange={(next) => filters.set("decided", next)}
-      />
+      <FilterTabs name="decided" tabs={{ "": "Waiting", true: "Decided" }} alone />
       <PagedList query={query} empty={empty}>
         {(requests) => requests.map((asked) => <Request key={asked.id} asked={asked} />)}
       </PagedList>
@@ -64,12 +55,12 @@ function Request({ asked }: { asked: PublishRequest }) {
       }
     >
       <Stack gap="sm">
-        <Text size="sm" c="dimmed">
+        <Note>
           {asked.requestedBy} asked <Time at={asked.requestedAt} />.{" "}
-          <Anchor component={Link} href={`/${asked.kind}s/${asked.subject}/`} inherit underline="always">
+          <InlineLink href={`/${asked.kind}s/${asked.subject}/`} underline="always">
             Open the {asked.kind} as it is now
-          </Anchor>
-        </Text>
+          </InlineLink>
+        </Note>
         <Remark text={asked.note} />
         {decidedAt ? (
           <>

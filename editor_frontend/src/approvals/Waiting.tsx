@@ -1,8 +1,8 @@
 import { Alert } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, withQuery } from "../api/client";
+import { withQuery } from "../api/client";
 import type { Page } from "../api/paging";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { whoMayApprove } from "./wording";
 
@@ -10,11 +10,11 @@ type PublishRequest = Schemas["PublishRequestSummary"];
 
 /** Shows the open request to publish this flow, agent or team, if there is one. */
 export function Waiting({ kind, id, children }: { kind: PublishRequest["kind"]; id: string; children: ReactNode }) {
-  const waiting = useQuery({
-    queryKey: ["publish-requests", kind, id],
-    queryFn: () => api.get<Page<PublishRequest>>(withQuery("publish-requests/", { kind, subject: id, open: true })),
-    gcTime: 0,
-  }).data?.results[0];
+  const waiting = useGet<Page<PublishRequest>>(
+    ["publish-requests", kind, id],
+    withQuery("publish-requests/", { kind, subject: id, open: true }),
+    { gcTime: 0 },
+  ).data?.results[0];
   if (!waiting) return null;
   return (
     <Alert color="yellow" title={`Version ${waiting.version} is waiting for approval`}>

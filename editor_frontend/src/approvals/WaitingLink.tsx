@@ -1,19 +1,15 @@
 import { Badge, Button } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
 import { Link } from "wouter";
-import { getAll } from "../api/paging";
 import { useMay, useMe } from "../api/people";
+import { useGetAll } from "../api/queries";
 
 /** A link to the requests for publishing, where the workspace has that rule. */
 export function WaitingLink() {
   const { inspect } = useMay();
   const shown = useMe().workspace.secondPersonPublishes && inspect;
-  const count = useQuery({
-    queryKey: ["publish-requests", "waiting"],
-    queryFn: () => getAll("publish-requests/?open=true"),
-    enabled: shown,
-  }).data?.length;
+  const count = useGetAll(["publish-requests", "waiting"], "publish-requests/?open=true", { enabled: shown }).data
+    ?.length;
   if (!shown) return null;
   return (
     <Button

@@ -1,17 +1,17 @@
-import { Button, Stack, Text } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { api } from "../api/client";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { Changes } from "../changes/Changes";
 import { comparisonQuery } from "../changes/comparison";
 import { ExactChanges } from "../changes/ExactChanges";
+import { SmallButton } from "../ui/RowButtons";
 import { Pending } from "../ui/States";
+import { Subheading } from "../ui/text";
 
 export function WhatChanged({ id }: { id: string }) {
-  const request = useQuery({
-    queryKey: ["publish-request", id],
-    queryFn: () => api.get<Schemas["PublishRequestDetail"]>(`publish-requests/${id}/`),
+  const request = useGet<Schemas["PublishRequestDetail"]>(["publish-request", id], `publish-requests/${id}/`, {
     staleTime: Infinity,
   });
   const { kind, replaces, before, after } = request.data ?? {};
@@ -21,14 +21,14 @@ export function WhatChanged({ id }: { id: string }) {
   if (!request.data) return <Pending query={request} />;
   return (
     <Stack gap="xs">
-      <Text size="sm" fw={600}>
+      <Subheading>
         {replaces ? `Changes since version ${replaces}` : `This ${kind} has not been published before`}
-      </Text>
+      </Subheading>
       {hasSentences && (comparison.data ? <Changes comparison={comparison.data} /> : <Pending query={comparison} />)}
       {kind === "flow" && (
-        <Button variant="default" size="xs" mr="auto" aria-expanded={inFull} onClick={() => setInFull(!inFull)}>
+        <SmallButton mr="auto" aria-expanded={inFull} onClick={() => setInFull(!inFull)}>
           {inFull ? "Hide the exact settings" : "Show the exact settings"}
-        </Button>
+        </SmallButton>
       )}
       {(inFull || kind !== "flow") && <ExactChanges before={before ?? null} after={after ?? null} />}
     </Stack>

@@ -1,5 +1,6 @@
-import { Box, SimpleGrid, Text } from "@mantine/core";
+import { Box, SimpleGrid } from "@mantine/core";
 import type { Json } from "../api/json";
+import { Caption, Subheading } from "../ui/text";
 import { Unfolded } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
 import { differences } from "./differences";
@@ -10,9 +11,7 @@ export function ExactChanges({ before, after }: { before: Json; after: Json }) {
     <Unfolded value={Infinity}>
       {differences(before, after).map((difference, index) => (
         <Box key={index}>
-          <Text size="sm" fw={600}>
-            {difference.label}
-          </Text>
+          <Subheading>{difference.label}</Subheading>
           <SimpleGrid cols={{ base: 1, xs: before ? 2 : 1 }} spacing="xs">
             {before && <Side title="Before" value={difference.before} />}
             <Side title={before ? "After" : ""} value={difference.after} />
@@ -26,9 +25,7 @@ export function ExactChanges({ before, after }: { before: Json; after: Json }) {
 function Side({ title, value }: { title: string; value: Json | undefined }) {
   return (
     <Box fz="sm" miw={0}>
-      <Text size="xs" c="dimmed">
-        {title}
-      </Text>
+      <Caption>{title}</Caption>
       {value === undefined ? "Not there" : <ValueView value={value} />}
     </Box>
   );

@@ -1,13 +1,13 @@
-import { Text } from "@mantine/core";
 import type { VersionSummary } from "../api/schema";
+import { Caption } from "../ui/text";
 import { Time } from "../ui/Time";
 
 /** Each time that a version went live, oldest first. */
 export function Publications({ publications }: Pick<VersionSummary, "publications">) {
   return publications.map(({ by, at, approvedBy }, index) => (
-    <Text key={index} size="xs" c="dimmed">
+    <Caption key={index}>
       Published {index > 0 && "again "}by {by}
       {approvedBy && `, approved by ${approvedBy}`}, <Time at={at} />
-    </Text>
+    </Caption>
   ));
 }

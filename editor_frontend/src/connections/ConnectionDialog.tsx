@@ -1,4 +1,5 @@
-import { Alert, Button, Checkbox, Code, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { Alert, Checkbox, Code, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { ChevronDown, KeyRound } from "lucide-react";
 import { useState } from "react";
@@ -9,6 +10,7 @@ import { messageAt } from "../ui/form/draft";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
+import { QuietButton } from "../ui/RowButtons";
 import {
   type Entries,
   hasShortSecret,
@@ -32,10 +34,10 @@ interface Props {
 export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Props) {
   const [before] = useState((connection?.settings ?? {}) as Entries);
   const kept = connection?.filled ?? [];
-  const [name, setName] = useState(connection?.name ?? "");
+  const [name, setName] = useInputState(connection?.name ?? "");
   const [settings, setSettings] = useState(before);
   const [secrets, setSecrets] = useState<Entries>({});
-  const [pasted, setPasted] = useState("");
+  const [pasted, setPasted] = useInputState("");
   const [file, setFile] = useState<string | null>(null);
   const [wantsMore, setWantsMore] = useState(false);
   const isUploading = useIsUploading();
@@ -123,7 +125,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
           autoComplete="off"
           error={messageAt(faults, "/name")}
           value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
+          onChange={setName}
         />
       )}
       {settingFields.filter((field) => !isRare(field)).map(setting)}
@@ -147,7 +149,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
               rows={2}
               spellCheck={false}
               value={pasted}
-              onChange={(event) => setPasted(event.currentTarget.value)}
+              onChange={setPasted}
             />
           )}
         </>
@@ -166,15 +168,9 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
       {wantsMore
         ? more
         : more.length > 0 && (
-            <Button
-              variant="subtle"
-              size="compact-sm"
-              w="fit-content"
-              leftSection={<ChevronDown size={14} />}
-              onClick={() => setWantsMore(true)}
-            >
+            <QuietButton w="fit-content" leftSection={<ChevronDown size={14} />} onClick={() => setWantsMore(true)}>
               More settings
-            </Button>
+            </QuietButton>
           )}
     </FormDialog>
   );

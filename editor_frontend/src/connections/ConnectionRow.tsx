@@ -1,12 +1,13 @@
-import { ActionIcon, Anchor, Badge, Button, Group, Menu, Table, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
-import { CircleAlert, CircleCheck, Ellipsis, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 } from "lucide-react";
+import { Anchor, Badge, Button, Group, Menu, Table, Text } from "@mantine/core";
+import { CircleAlert, CircleCheck, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
 import type { Tool } from "../tools/catalog";
 import { Confirm } from "../ui/FormDialog";
-import { notifyFailure } from "../ui/notify";
+import { useAction } from "../ui/notify";
+import { MoreMenu, SmallButton } from "../ui/RowButtons";
+import { Caption, Subheading } from "../ui/text";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { LimitsDialog } from "./LimitsDialog";
 import { type Connection, type Kind, pathOf, refreshConnections } from "./queries";
@@ -30,15 +31,11 @@ function usersOf({ limits }: Connection): string {
 export function ConnectionRow({ connection, kind, tools }: Props) {
   const { name, settings, signedIn } = connection;
   const [dialog, setDialog] = useState<"change" | "secrets" | "limits" | "tools" | "delete">();
-  const test = useMutation({
-    mutationFn: () => api.post<Schemas["ConnectionTest"]>(`${pathOf(name)}test/`),
-    onError: notifyFailure,
-  });
-  const signIn = useMutation({
-    mutationFn: () => api.post<Schemas["SignInStart"]>(`${pathOf(name)}sign-in/`),
-    onSuccess: ({ url }) => location.assign(url),
-    onError: notifyFailure,
-  });
+  const test = useAction(() => api.post<Schemas["ConnectionTest"]>(`${pathOf(name)}test/`));
+  const signIn = useAction(
+    () => api.post<Schemas["SignInStart"]>(`${pathOf(name)}sign-in/`),
+    ({ url }) => location.assign(url),
+  );
   const remove = () => api.delete(pathOf(name)).then(refreshConnections);
   const close = () => {
     setDialog(undefined);
@@ -50,15 +47,13 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
     <Table.Tr>
       <Table.Td maw={460}>
         <Group gap="xs">
-          <Text size="sm" fw={600}>
-            {name}
-          </Text>
+          <Subheading>{name}</Subheading>
           {signsIn && !signedIn && <Badge color="yellow">Not signed in</Badge>}
         </Group>
-        <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+        <Caption style={{ overflowWrap: "anywhere" }}>
           {kind?.title ?? connection.kind}
           {typeof settings?.baseUrl === "string" && ` · ${settings.baseUrl}`}
-        </Text>
+        </Caption>
         <div role="status">
           {test.data && (
             <Text size="sm" mt={4} style={{ overflowWrap: "anywhere" }}>
@@ -94,44 +89,31 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
               Sign in
             </Button>
           ) : (
-            <Button
-              variant="default"
-              size="xs"
-              aria-label={`Test ${name}`}
-              loading={test.isPending}
-              onClick={() => test.mutate()}
-            >
+            <SmallButton aria-label={`Test ${name}`} loading={test.isPending} onClick={() => test.mutate()}>
               Test
-            </Button>
+            </SmallButton>
           )}
-          <Menu position="bottom-end" shadow="md">
-            <Menu.Target>
-              <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
-                <Ellipsis size={18} />
-              </ActionIcon>
-            </Menu.Target>
-            <Menu.Dropdown>
-              <Menu.Item disabled={!kind} leftSection={<Pencil size={16} />} onClick={() => setDialog("change")}>
-                Change
+          <MoreMenu name={name}>
+            <Menu.Item disabled={!kind} leftSection={<Pencil size={16} />} onClick={() => setDialog("change")}>
+              Change
+            </Menu.Item>
+            {Object.keys(kind?.secretsSchema.properties ?? {}).length > 0 && (
+              <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => setDialog("secrets")}>
+                Replace the secrets
               </Menu.Item>
-              {Object.keys(kind?.secretsSchema.properties ?? {}).length > 0 && (
-                <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => setDialog("secrets")}>
-                  Replace the secrets
-                </Menu.Item>
-              )}
-              {signsIn && signedIn && (
-                <Menu.Item leftSection={<LogIn size={16} />} onClick={() => signIn.mutate()}>
-                  Sign in again
-                </Menu.Item>
-              )}
-              <Menu.Item disabled={!kind} leftSection={<ShieldCheck size={16} />} onClick={() => setDialog("limits")}>
-                Limit what may use it
+            )}
+            {signsIn && signedIn && (
+              <Menu.Item leftSection={<LogIn size={16} />} onClick={() => signIn.mutate()}>
+                Sign in again
               </Menu.Item>
-              <Menu.Item color="red" leftSection={<Trash2 size={16} />} onClick={() => setDialog("delete")}>
-                Delete
-              </Menu.Item>
-            </Menu.Dropdown>
-          </Menu>
+            )}
+            <Menu.Item disabled={!kind} leftSection={<ShieldCheck size={16} />} onClick={() => setDialog("limits")}>
+              Limit what may use it
+            </Menu.Item>
+            <Menu.Item color="red" leftSection={<Trash2 size={16} />} onClick={() => setDialog("delete")}>
+              Delete
+            </Menu.Item>
+          </MoreMenu>
         </Group>
         {kind && (dialog === "change" || dialog === "secrets") && (
           <ConnectionDialog {...{ kind, connection }} secretsOnly={dialog === "secrets"} onClose={close} />

@@ -1,6 +1,5 @@
 // One field of a kind's form, drawn from its schema.
 import {
-  Button,
   Checkbox,
   CloseButton,
   Group,
@@ -16,6 +15,7 @@ import { useState } from "react";
 import { type Json, isNumber, isObject } from "../api/json";
 import { type Schema, optionLabel } from "../tools/catalog";
 import { NumberInput } from "../ui/NumberInput";
+import { QuietButton } from "../ui/RowButtons";
 
 interface Props {
   field: Schema;
@@ -115,16 +115,14 @@ function Pairs({ field, value, onChange, isSecret }: Props) {
           <CloseButton aria-label={`Remove ${name || "this row"}`} onClick={() => change(rows.toSpliced(index, 1))} />
         </Group>
       ))}
-      <Button
-        variant="subtle"
-        size="compact-sm"
+      <QuietButton
         w="fit-content"
         leftSection={<Plus size={14} />}
         aria-label={`Add a row to ${field.title ?? ""}`}
         onClick={() => change([...rows, ["", ""]])}
       >
         Add a row
-      </Button>
+      </QuietButton>
     </Stack>
   );
 }

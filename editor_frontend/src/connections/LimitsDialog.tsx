@@ -1,8 +1,7 @@
 import { MultiSelect, Stack, Switch, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
-import { getAll } from "../api/paging";
+import { useGetAll } from "../api/queries";
 import { changesToSend } from "../ui/changes";
 import { ActionDialog } from "../ui/FormDialog";
 import { type Connection, pathOf, refreshConnections } from "./queries";
@@ -48,10 +47,7 @@ interface LimitProps {
 }
 
 function Limit({ what, label, value, onChange }: LimitProps) {
-  const known = useQuery({
-    queryKey: [what, "names"],
-    queryFn: () => getAll<{ id: string; name: string }>(`${what}/`),
-  }).data;
+  const known = useGetAll<{ id: string; name: string }>([what, "names"], `${what}/`).data;
   const names = new Map([
     ...(value ?? []).map((id) => [id, id] as const),
     ...(known ?? []).map(({ id, name }) => [id, name] as const),

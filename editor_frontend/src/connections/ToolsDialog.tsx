@@ -7,6 +7,7 @@ import { type Tool, toolsMatching } from "../tools/catalog";
 import { notifyDone } from "../ui/notify";
 import { SearchBox } from "../ui/SearchBox";
 import { Failure } from "../ui/States";
+import { Caption, Subheading } from "../ui/text";
 import { Time } from "../ui/Time";
 import { type Connection, type Kind, pathOf, refreshConnections } from "./queries";
 
@@ -41,7 +42,7 @@ export function ToolsDialog({ connection, kind, tools, onClose }: Props) {
           )}
         </Group>
         <Failure error={refresh.error} />
-        <Text size="xs" c="dimmed">
+        <Caption>
           {connection.toolsReadAt ? (
             <>
               Read <Time at={connection.toolsReadAt} />. A flow that uses a tool which is gone cannot start.
@@ -49,16 +50,12 @@ export function ToolsDialog({ connection, kind, tools, onClose }: Props) {
           ) : (
             "They have not been read yet."
           )}
-        </Text>
+        </Caption>
         <Stack component="ul" gap="xs" p={0} m={0} style={{ listStyle: "none" }}>
           {found.map(({ name, title, description }) => (
             <li key={name}>
-              <Text size="sm" fw={600}>
-                {title}
-              </Text>
-              <Text size="xs" c="dimmed" lineClamp={2}>
-                {description !== title && description}
-              </Text>
+              <Subheading>{title}</Subheading>
+              <Caption lineClamp={2}>{description !== title && description}</Caption>
             </li>
           ))}
         </Stack>

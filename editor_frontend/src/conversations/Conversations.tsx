@@ -1,9 +1,10 @@
-import { Badge, Group, Stack, Text } from "@mantine/core";
+import { Badge, Group, Stack } from "@mantine/core";
 import { useState } from "react";
 import { useMay } from "../api/people";
 import type { Run, RunEvent, Transcript } from "../api/schema";
 import { humanize, plural, showCost } from "../flow/format";
 import { Pending } from "../ui/States";
+import { Caption, Subheading } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import classes from "./conversation.module.css";
 import { Messages } from "./Messages";
@@ -48,7 +49,7 @@ export function Conversations({ run, events, step, placeOf }: Props) {
   );
 }
 
-interface OneProps {
+interface ConversationProps {
   runId: string;
   transcript: Transcript;
   place?: string;
@@ -56,7 +57,7 @@ interface OneProps {
   writing?: string;
 }
 
-function Conversation({ runId, transcript, place, startsOpen, writing }: OneProps) {
+function Conversation({ runId, transcript, place, startsOpen, writing }: ConversationProps) {
   const { member, agentName, status, modelCalls, costMinorUnits } = transcript;
   const [isOpen, setOpen] = useState(startsOpen);
   const maySteer = useMay().author;
@@ -64,17 +65,15 @@ function Conversation({ runId, transcript, place, startsOpen, writing }: OneProp
     <details className={classes.conversation} open={isOpen} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <Group component="span" gap={6} display="inline-flex" className={classes.heading}>
-          <Text span size="sm" fw={600}>
-            {member ?? agentName}
-          </Text>
+          <Subheading span>{member ?? agentName}</Subheading>
           <Badge component="span" color={COLOURS[status]}>
             {humanize(status)}
           </Badge>
-          <Text span size="xs" c="dimmed">
+          <Caption span>
             {[place, plural(modelCalls, "reply", "replies"), `cost ${showCost(costMinorUnits)}`]
               .filter(Boolean)
               .join(" · ")}
-          </Text>
+          </Caption>
         </Group>
       </summary>
       {isOpen && <Messages transcript={transcript} writing={writing} />}

@@ -1,4 +1,4 @@
-import { Alert, Anchor, Badge, Loader, Spoiler, Text } from "@mantine/core";
+import { Alert, Anchor, Badge, Loader, Spoiler } from "@mantine/core";
 import { Wrench } from "lucide-react";
 import { Link } from "wouter";
 import { isObject, parseJson, type Json } from "../api/json";
@@ -7,6 +7,7 @@ import { useTool } from "../tools/queries";
 import { schemaShape } from "../flow/schemas";
 import { FileLink } from "../ui/FileLink";
 import { humanize } from "../flow/format";
+import { Caption } from "../ui/text";
 import { Facts, ValueView } from "../ui/ValueView";
 import classes from "./conversation.module.css";
 import { sectionsOf } from "./sections";
@@ -72,18 +73,14 @@ export function Messages({ transcript, writing }: { transcript: Transcript; writ
             </div>
             <span className="typed-text">{text}</span>
             {model && (
-              <Text size="xs" c="dimmed">
+              <Caption>
                 With a change{" "}
                 {typeof model.model === "string" ? `to the model ${model.model}` : "of the model’s settings"}
-              </Text>
+              </Caption>
             )}
           </div>
         ))}
-        {error && (
-          <Text size="xs" c="dimmed">
-            {error.message}
-          </Text>
-        )}
+        {error && <Caption>{error.message}</Caption>}
       </div>
     </div>
   );

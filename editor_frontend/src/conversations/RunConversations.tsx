@@ -35,7 +35,7 @@ export default function RunConversations({ run, events, opened, labelOf, placeOf
       : ((talk.findLast((event) => event.type === "agent-started") ?? talk[0])?.step ?? "");
   const spend = spendOf(events);
   const label = (name: string) => {
-    const event = steps.get(name) ?? events.find((one) => one.step === name);
+    const event = steps.get(name) ?? events.find((other) => other.step === name);
     return event ? labelOf(event) : name;
   };
   return (

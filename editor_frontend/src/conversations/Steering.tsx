@@ -1,4 +1,5 @@
-import { Alert, Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { Button, Group, Stack, Textarea } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -9,12 +10,13 @@ import { Failure } from "../ui/States";
 import { useSendOnce } from "../ui/form/sendingKey";
 import { bind } from "../models/binding";
 import { ModelInputs, ThinkingInputs } from "../models/inputs";
+import { Caption, Caution } from "../ui/text";
 
 type Mode = "steer" | "follow-up" | "stop";
 
 /** A word to an agent at work. What was typed stays in view if the agent ends first. */
 export function Steering({ runId, transcript }: { runId: string; transcript: Transcript }) {
-  const [text, setText] = useState("");
+  const [text, setText] = useInputState("");
   const [model, setModel] = useState<JsonObject>();
   const path = `runs/${runId}/messages/`;
   const sendOnce = useSendOnce(useMe().name, path + transcript.id);
@@ -49,23 +51,23 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
         autosize
         maxRows={8}
         value={text}
-        onChange={(event) => setText(event.currentTarget.value)}
+        onChange={setText}
       />
       {model && (
         <>
           <ModelInputs form={form} unchanged="As it is now" />
           <ThinkingInputs form={form} usual="As it is now" />
-          <Text size="xs" c="dimmed">
+          <Caption>
             {lacksModel
               ? "Choose one of that provider’s models."
               : "The change goes with your message, and starts when the agent reads it."}
-          </Text>
+          </Caption>
         </>
       )}
       {transcript.messages.some(({ calls }) => calls.some(({ status }) => status === "running")) && (
-        <Alert role="note" color="yellow" p="xs">
+        <Caution>
           The agent has a call under way. Stopping it cannot call that back, and it may still go through.
-        </Alert>
+        </Caution>
       )}
       <Group gap={6}>
         <Button {...button("steer")} title="It reads this as soon as its current reply ends">

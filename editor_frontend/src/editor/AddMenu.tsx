@@ -1,16 +1,5 @@
-import {
-  Alert,
-  Combobox,
-  FocusTrap,
-  Group,
-  Paper,
-  Portal,
-  ScrollArea,
-  Text,
-  ThemeIcon,
-  useCombobox,
-} from "@mantine/core";
-import { useClickOutside } from "@mantine/hooks";
+import { Alert, Combobox, FocusTrap, Group, Paper, Portal, ScrollArea, ThemeIcon, useCombobox } from "@mantine/core";
+import { useClickOutside, useInputState } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { ClipboardPaste } from "lucide-react";
 import { useState } from "react";
@@ -20,6 +9,7 @@ import { connectionsQuery } from "../connections/queries";
 import { newStep } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { giverOf, toolsMatching, toolsThrough, useTools } from "../tools/catalog";
+import { Caption, Subheading } from "../ui/text";
 import classes from "./editor.module.css";
 import type { Commands } from "./useCommands";
 import { SelectFirst } from "./values/SelectFirst";
@@ -55,7 +45,7 @@ const ORDER: Kind[] = [
 ];
 
 export function AddMenu({ links, anchor, commands, onClose }: Adding & { commands: Commands; onClose: () => void }) {
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useInputState("");
   const combobox = useCombobox({ opened: true });
   const tools = useTools();
   const connections = useQuery(connectionsQuery).data ?? [];
@@ -127,7 +117,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
               aria-label="Find a kind of step"
               placeholder="What should happen here?"
               value={search}
-              onChange={(event) => setSearch(event.currentTarget.value)}
+              onChange={setSearch}
             />
             {refusal && (
               <Alert color="yellow" p="xs" m={4}>
@@ -158,12 +148,8 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
                         </ThemeIcon>
                       )}
                       <div>
-                        <Text size="sm" fw={600} lh={1.35}>
-                          {title}
-                        </Text>
-                        <Text size="xs" c="dimmed" lineClamp={2}>
-                          {about}
-                        </Text>
+                        <Subheading lh={1.35}>{title}</Subheading>
+                        <Caption lineClamp={2}>{about}</Caption>
                       </div>
                     </Group>
                   </Combobox.Option>

@@ -1,4 +1,3 @@
-import { Text } from "@mantine/core";
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { Canvas } from "../canvas/Canvas";
 import type { Editing } from "../canvas/gestures";
@@ -7,6 +6,7 @@ import { canLink } from "../flow/edits";
 import { drawFlow } from "../flow/layout/drawing";
 import { whyNotMove } from "../flow/moving";
 import { notifyRefusal } from "../ui/notify";
+import { Note } from "../ui/text";
 import { useEditor } from "./context";
 import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
@@ -81,9 +81,9 @@ export function Diagram({ navigation, commands, trail }: Props) {
         />
       )}
       {view === "Diagram" && !readOnly && flow.steps?.length === 1 && flow.steps[0]?.kind === "done" && (
-        <Text size="sm" c="dimmed" ta="center" className={classes.hint}>
+        <Note ta="center" className={classes.hint}>
           Add the fields that people fill in to start, then press + to say what happens next.
-        </Text>
+        </Note>
       )}
     </div>
   );

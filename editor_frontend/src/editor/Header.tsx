@@ -1,8 +1,9 @@
-import { ActionIcon, Badge, Button, Group, Text, Title } from "@mantine/core";
+import { ActionIcon, Badge, Button, Group, Title } from "@mantine/core";
 import { FlaskConical, History, type LucideIcon, Play, Redo2, Settings2, Sparkles, Undo2, Zap } from "lucide-react";
 import { memo } from "react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
+import { Caption } from "../ui/text";
 import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
 import classes from "./editor.module.css";
@@ -31,18 +32,15 @@ const PANELS = [
 ] as const;
 
 // The header renders on every keystroke, so its costly buttons are memoised.
-const HistoryButton = memo(function HistoryButton({
-  label,
-  keys,
-  icon: Icon,
-  ...button
-}: {
+interface HistoryButtonProps {
   label: string;
   keys: string;
   icon: LucideIcon;
   disabled: boolean;
   onClick: () => void;
-}) {
+}
+
+const HistoryButton = memo(function HistoryButton({ label, keys, icon: Icon, ...button }: HistoryButtonProps) {
   return (
     <ActionIcon variant="subtle" color="gray" size="lg" aria-label={label} title={`${label} (${keys})`} {...button}>
       <Icon size={18} />
@@ -95,10 +93,10 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, .
         <Title order={1} fz="md" lineClamp={1}>
           {draft.flow.name ?? detail.name}
         </Title>
-        <Text size="xs" c="dimmed" role="status">
+        <Caption role="status">
           Version {base.version} · {published}
           {isDirty && " · Unsaved changes"}
-        </Text>
+        </Caption>
       </div>
       {errors > 0 && (
         <Button variant="light" color="red" size="compact-sm" className={classes.toFix} onClick={onProblems}>

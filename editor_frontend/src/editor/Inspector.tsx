@@ -1,4 +1,4 @@
-import { Alert, Group, Stack, Text, ThemeIcon, Title } from "@mantine/core";
+import { Alert, Group, Stack, ThemeIcon, Title } from "@mantine/core";
 import { Copy, Layers, Move, Settings2, Trash2 } from "lucide-react";
 import { type KeyboardEvent, memo, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
@@ -6,6 +6,7 @@ import { START } from "../canvas/scene";
 import { KIND_TITLES, type Key, type Kind, type Spot } from "../flow/model";
 import { findStep } from "../flow/places";
 import { shownAs } from "../flow/questions";
+import { Note } from "../ui/text";
 import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
 import classes from "./editor.module.css";
@@ -123,9 +124,7 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
             ))}
             {isDue && step && <StepForm key={step.name} step={step} />}
             {steps.length > 1 && (
-              <Text size="sm" c="dimmed">
-                Copy or delete them together. Hold Shift and click a step to add it, or to take it out.
-              </Text>
+              <Note>Copy or delete them together. Hold Shift and click a step to add it, or to take it out.</Note>
             )}
             {isDue && steps.length === 0 && (panel === "settings" ? <SettingsForm /> : <StartForm />)}
           </Stack>

@@ -1,10 +1,9 @@
 import { Button, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { FlowDetail } from "../api/schema";
-import { notifyFailure } from "../ui/notify";
+import { useAction } from "../ui/notify";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";
@@ -57,11 +56,10 @@ export function Notices({ detail, draft, newest, repairs }: Props) {
 }
 
 function ArchivedNotice({ flowId }: { flowId: string }) {
-  const bringBack = useMutation({
-    mutationFn: () => api.patch(`flows/${flowId}/`, { archived: false }),
-    onSuccess: () => refreshFlow(flowId),
-    onError: notifyFailure,
-  });
+  const bringBack = useAction(
+    () => api.patch(`flows/${flowId}/`, { archived: false }),
+    () => refreshFlow(flowId),
+  );
   return (
     <div className={classes.notice} role="note">
       <Text size="sm">This flow is archived. Nobody can start it, but flows that run it as a step still do.</Text>

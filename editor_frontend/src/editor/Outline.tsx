@@ -6,6 +6,7 @@ import { type Wire, drawFlow } from "../flow/layout/drawing";
 import { type Body, KIND_TITLES, type Step } from "../flow/model";
 import { bodiesOf, findStep } from "../flow/places";
 import { startSummary, summaryOf } from "../flow/summaries";
+import { Caption, Subheading } from "../ui/text";
 import { useEditor } from "./context";
 import { focusStep } from "./keyboard";
 import classes from "./Outline.module.css";
@@ -58,12 +59,12 @@ export function Outline({ navigation }: { navigation: Navigation }) {
         >
           <KindIcon kind={step?.kind ?? "start"} size={30} />
           <span>
-            <Text span display="block" size="sm" fw={600}>
+            <Subheading span display="block">
               {step ? titleIn(flow, step) : "Start"}
-            </Text>
-            <Text span display="block" size="xs" c="dimmed">
+            </Subheading>
+            <Caption span display="block">
               {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, tools)}` : startSummary(flow)}
-            </Text>
+            </Caption>
             {problems
               .filter(({ spot }) => nodeOf(flow, spot) === name)
               .map(({ message }, index) => (
@@ -81,11 +82,7 @@ export function Outline({ navigation }: { navigation: Navigation }) {
               role="group"
               aria-label={`Inside ${body === step ? titleIn(flow, step) : body.name}`}
             >
-              {body !== step && (
-                <Text size="sm" fw={600}>
-                  {body.name}
-                </Text>
-              )}
+              {body !== step && <Subheading>{body.name}</Subheading>}
               <ul>
                 {wires
                   .filter(

@@ -1,18 +1,19 @@
-import { Alert, Anchor, Badge, Button, Table, Text } from "@mantine/core";
+import { Alert, Badge, Table } from "@mantine/core";
 import { CheckCheck, UserRoundX } from "lucide-react";
 import { useState } from "react";
-import { Link } from "wouter";
 import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { isolated } from "../ui/direction";
-import { FilterChip } from "../ui/FilterChip";
+import { FilterChip } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { plural } from "../flow/format";
 import { Page } from "../ui/Page";
-import { ListTable, PagedList } from "../ui/PagedList";
+import { PagedTable } from "../ui/PagedList";
+import { SmallButton } from "../ui/RowButtons";
 import { Empty } from "../ui/States";
+import { Caption, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Absences, AwayButton } from "./Away";
 import { CardFilters } from "./CardFilters";
@@ -48,15 +49,9 @@ export default function AllCardsPage() {
       <CardFilters>
         <FilterChip name="stranded">Needs reassigning</FilterChip>
       </CardFilters>
-      <PagedList query={query} empty={empty}>
-        {(cards) => (
-          <ListTable columns={["Question", "Waits for", "Asked", "Due", "Actions"]}>
-            {cards.map((card) => (
-              <CardRow key={card.id} card={card} onReassign={() => setReassigning(card)} />
-            ))}
-          </ListTable>
-        )}
-      </PagedList>
+      <PagedTable query={query} empty={empty} columns={["Question", "Waits for", "Asked", "Due", "Actions"]}>
+        {(card) => <CardRow key={card.id} card={card} onReassign={() => setReassigning(card)} />}
+      </PagedTable>
       {reassigning && <ReassignDialog card={reassigning} onClose={() => setReassigning(undefined)} />}
     </Page>
   );
@@ -66,12 +61,10 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor component={Link} href={`/runs/${card.runId}/`} fw={600} size="sm" lineClamp={2}>
+        <PageLink href={`/runs/${card.runId}/`} fw={600} lineClamp={2}>
           {isolated(card.question || card.label)}
-        </Anchor>
-        <Text size="xs" c="dimmed">
-          {subjectOf(card)}
-        </Text>
+        </PageLink>
+        <Caption>{subjectOf(card)}</Caption>
       </Table.Td>
       <Table.Td data-label="Waits for">
         {card.peopleCount ? audienceInWords(card) : "Nobody"}{" "}
@@ -86,9 +79,7 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
       </Table.Td>
       <Table.Td data-label="Due">{card.dueAt && <Time at={card.dueAt} />}</Table.Td>
       <Table.Td ta="right">
-        <Button variant="default" size="xs" onClick={onReassign}>
-          Reassign
-        </Button>
+        <SmallButton onClick={onReassign}>Reassign</SmallButton>
       </Table.Td>
     </Table.Tr>
   );

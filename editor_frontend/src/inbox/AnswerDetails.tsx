@@ -1,6 +1,7 @@
-import { Stack, Text } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import { isObject, type Json, type JsonObject } from "../api/json";
 import type { Card } from "../api/schema";
+import { Caption } from "../ui/text";
 import { ValueView } from "../ui/ValueView";
 import { answerInWords, voterInWords } from "./cards";
 
@@ -14,9 +15,9 @@ export function AnswerDetails({ details }: { details: Json }) {
       {votes.map((vote, index) => (
         <div key={index}>
           {voterInWords(vote)} {answerInWords(vote.value)}
-          <Text size="xs" c="dimmed">
+          <Caption>
             <ValueView value={vote.at} field={{ type: "date" }} />
-          </Text>
+          </Caption>
           {vote.comment && <ValueView value={vote.comment} />}
         </div>
       ))}

@@ -1,4 +1,5 @@
 import { Alert, Button, Checkbox, Group, Paper, Stack, Text, Textarea } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
 import { api } from "../api/client";
@@ -9,6 +10,7 @@ import { isolated } from "../ui/direction";
 import { plural } from "../flow/format";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyRefusal } from "../ui/notify";
+import { useTicking } from "../ui/ticking";
 import { useFirst } from "../ui/useFirst";
 import { CardName, Cautions, Marks, Reads, Trail } from "./CardParts";
 import { isWaiting, optionLabel, refusalInWords, sharedOptions, subjectOf } from "./cards";
@@ -52,10 +54,9 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
   const doneWith = (some: Card[]) => new Set(some.map(({ id }) => id).filter((id) => !drafts.read(id)));
   const [cleared, setCleared] = useState(() => doneWith(closed));
   const placed = new Set([...shown, ...closed.filter(({ id }) => !cleared.has(id))]);
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const { chosen, tick, tickAll, untickAll } = useTicking(shown);
   const [choice, setChoice] = useState<Choice>();
-  const [comment, setComment] = useState("");
-  const chosen = shown.filter((card) => ticked.has(card.id));
+  const [comment, setComment] = useInputState("");
   const options = sharedOptions(chosen);
   const send = useMutation({
     mutationFn: (sent: Choice) => answerAll(sent, comment, me.name),
@@ -66,7 +67,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
       setCleared(doneWith([...closed, ...sent.cards].filter(({ id }) => !refusals.has(id))));
       if (list.current) closeGaps(list.current);
       setChoice(undefined);
-      setTicked(new Set());
+      untickAll();
       setComment("");
     },
   });
@@ -75,11 +76,6 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
     refused.current?.focus({ preventScroll: true });
     refused.current?.scrollIntoView({ block: "start" });
   }, [send.data]);
-  const toggle = (id: string) => {
-    const next = new Set(ticked);
-    if (!next.delete(id)) next.add(id);
-    setTicked(next);
-  };
   if (!placed.size && !send.data?.size && !choice) return null;
   return (
     <Stack ref={list}>
@@ -108,8 +104,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
                       className={classes.tick}
                       label={<span className="typed-text">{isolated(card.question)}</span>}
                       description={subjectOf(card)}
-                      checked={ticked.has(card.id)}
-                      onChange={() => toggle(card.id)}
+                      {...tick(card)}
                     />
                     <Marks card={card} />
                   </Group>
@@ -126,12 +121,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
       {shown.length > 0 && (
         <Paper withBorder shadow="md" p="sm" className={classes.choices}>
           <Group justify="space-between" gap="xs" mih={38}>
-            <Checkbox
-              label={chosen.length ? `${chosen.length} of ${shown.length} ticked` : `Tick all ${shown.length}`}
-              checked={chosen.length === shown.length}
-              indeterminate={chosen.length > 0 && chosen.length < shown.length}
-              onChange={() => setTicked(new Set(chosen.length ? [] : shown.map((card) => card.id)))}
-            />
+            <Checkbox {...tickAll} />
             <Group gap="xs" justify="flex-end" flex="1 1 auto" className="answers">
               {options.map((value, index) => (
                 <Button
@@ -164,7 +154,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
             autosize
             minRows={2}
             value={comment}
-            onChange={(event) => setComment(event.currentTarget.value)}
+            onChange={setComment}
           />
         </FormDialog>
       )}

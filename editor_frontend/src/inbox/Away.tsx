@@ -1,5 +1,6 @@
 import { Button, Group, Paper, Select, Text, TextInput } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useInputState } from "@mantine/hooks";
+import { useQuery } from "@tanstack/react-query";
 import { Plane } from "lucide-react";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
@@ -8,7 +9,8 @@ import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { LOCALE } from "../flow/format";
 import { ActionDialog } from "../ui/FormDialog";
-import { notifyFailure } from "../ui/notify";
+import { useAction } from "../ui/notify";
+import { Note } from "../ui/text";
 
 const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };
 const refresh = () => invalidate(awayQuery.queryKey);
@@ -32,7 +34,7 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
   const reviewers = useQuery(awayQuery).data?.reviewers ?? [];
   const [person, setPerson] = useState(forOthers ? null : me.name);
   const [standIn, setStandIn] = useState<string | null>(null);
-  const [day, setDay] = useState("");
+  const [day, setDay] = useInputState("");
   const until = new Date(`${day}T00:00`).toJSON() as string | null;
   const save = () => api.post("away/", { person, standIn, until }).then(refresh);
   return (
@@ -43,10 +45,10 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
       call={save}
       onClose={onClose}
     >
-      <Text size="sm" c="dimmed">
+      <Note>
         From now on, the stand-in can answer {forOthers ? "this person's" : "your"} cards. The history names both, and
         the two together count once.
-      </Text>
+      </Note>
       {forOthers && (
         <Select label="Who is away" searchable limit={50} data={reviewers} value={person} onChange={setPerson} />
       )}
@@ -58,7 +60,7 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
         value={standIn}
         onChange={setStandIn}
       />
-      <TextInput type="date" label="Back on" value={day} onChange={(event) => setDay(event.currentTarget.value)} />
+      <TextInput type="date" label="Back on" value={day} onChange={setDay} />
     </ActionDialog>
   );
 }
@@ -67,11 +69,7 @@ export function Absences({ ofEveryone }: { ofEveryone?: boolean }) {
   const me = useMe();
   const may = useMay();
   const absences = useQuery({ ...awayQuery, enabled: may.review }).data?.absences ?? [];
-  const end = useMutation({
-    mutationFn: (person: string) => api.delete(withQuery("away/", { person })),
-    onSuccess: refresh,
-    onError: notifyFailure,
-  });
+  const end = useAction((person: string) => api.delete(withQuery("away/", { person })), refresh);
   return absences
     .filter(({ person, standIn }) => ofEveryone || [person, standIn].includes(me.name))
     .map(({ person, standIn, until }) => (

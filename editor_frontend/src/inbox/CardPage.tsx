@@ -1,8 +1,8 @@
 import { Paper } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Inbox } from "lucide-react";
 import { useParams } from "wouter";
-import { api, ApiError } from "../api/client";
+import { ApiError } from "../api/client";
+import { useGet } from "../api/queries";
 import type { Card } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
@@ -18,9 +18,7 @@ export default function CardPage() {
   const inbox = useInbox();
   const live = inbox.cards.find((card) => card.id === id && !card.gone);
   // The inbox knows the open cards, so this is for one that closed earlier or has gone to someone else.
-  const query = useQuery({
-    queryKey: ["card", id, !!live],
-    queryFn: () => api.get<Card>(`checkpoints/${encodeURIComponent(id)}/`),
+  const query = useGet<Card>(["card", id, !!live], `checkpoints/${encodeURIComponent(id)}/`, {
     enabled: !live && (inbox.loaded || !!inbox.error),
     gcTime: 0,
   });

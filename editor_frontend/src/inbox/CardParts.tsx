@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { humanize, showList } from "../flow/format";
+import { Caption, Caution, Note, Subheading } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
@@ -24,9 +25,9 @@ export const factsOf = (card: Pick<Card, "reads">) =>
         </Text>
       )}
       {read.byAi && (
-        <Text size="xs" c="dimmed">
+        <Caption>
           <Sparkles size={11} aria-hidden /> Written by AI
-        </Text>
+        </Caption>
       )}
     </>,
   ]);
@@ -37,12 +38,10 @@ export type NamedCard = Pick<Card, "id" | "question" | "flowName" | "runTitle">;
 export function CardName({ card }: { card: NamedCard }) {
   return (
     <div>
-      <Text size="sm" fw={600} className="typed-text" lineClamp={3}>
+      <Subheading className="typed-text" lineClamp={3}>
         {isolated(card.question)}
-      </Text>
-      <Text size="xs" c="dimmed">
-        {subjectOf(card)}
-      </Text>
+      </Subheading>
+      <Caption>{subjectOf(card)}</Caption>
     </div>
   );
 }
@@ -66,15 +65,15 @@ export function Cautions({ card }: { card: Card }) {
   return (
     <>
       {card.restored && (
-        <Alert color="yellow" p="xs" role="note">
+        <Caution>
           This card came from a backup, so it may have been answered before. Nothing is paid or sent until someone has
           checked that it was not done already.
-        </Alert>
+        </Caution>
       )}
       {card.unverifiedSender && (
-        <Alert color="yellow" p="xs" role="note">
+        <Caution>
           This came by a public form, so its sender is unverified. Any name on it may be someone else&apos;s.
-        </Alert>
+        </Caution>
       )}
       {card.agentMessages.map(({ by, text }, index) => (
         <Alert key={index} color="yellow" p="xs" title={`The agent has not yet read this, from ${isolated(by)}`}>
@@ -82,10 +81,10 @@ export function Cautions({ card }: { card: Card }) {
         </Alert>
       ))}
       {card.quorum > 1 && (
-        <Text size="sm" c="dimmed">
+        <Note>
           {card.quorum} people must give the same answer.
           {card.veto !== null && ` One “${isolated(optionLabel(card.veto))}” is a veto, and settles it at once.`}
-        </Text>
+        </Note>
       )}
     </>
   );
@@ -140,9 +139,9 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     <Stack gap={6} className="nested">
       {entries.map(({ at, text, summary }, index) => (
         <div key={index}>
-          <Text size="xs" c="dimmed">
+          <Caption>
             {summary} · <Time at={at} />
-          </Text>
+          </Caption>
           {text && (
             <Text size="sm" className="typed-text">
               {text}

@@ -1,11 +1,11 @@
-import { Button, Group, SegmentedControl } from "@mantine/core";
+import { Button, Group } from "@mantine/core";
 import { History } from "lucide-react";
 import { Link } from "wouter";
 import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { Card } from "../api/schema";
-import { FilterChip } from "../ui/FilterChip";
+import { FilterChip, FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
@@ -14,11 +14,6 @@ import { Absences, AwayButton } from "./Away";
 import { CardFilters } from "./CardFilters";
 import { PastCard } from "./Receipt";
 import { ToAnswer } from "./ToAnswer";
-
-const VIEWS = [
-  { value: "", label: "To answer" },
-  { value: "answered", label: "Answered" },
-];
 
 export default function InboxPage() {
   const may = useMay();
@@ -31,7 +26,7 @@ export default function InboxPage() {
       width={760}
     >
       <Group justify="space-between" gap="xs">
-        <SegmentedControl aria-label="Show" data={VIEWS} value={view} onChange={(next) => filters.set("show", next)} />
+        <FilterTabs name="show" tabs={{ "": "To answer", answered: "Answered" }} />
         <Group gap="xs">
           {may.review && <AwayButton />}
           {may.admin && (

@@ -1,11 +1,12 @@
 /** The pile of cards. It moves only after this person's own answer, so that no other card comes under their finger. */
-import { Stack, Text } from "@mantine/core";
+import { Stack } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { notifications } from "@mantine/notifications";
 import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
+import { Note } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { closingInWords, isWaiting } from "./cards";
 import { OpenCard } from "./OpenCard";
@@ -35,11 +36,7 @@ function moveOn(list: HTMLElement, answeredId: string): boolean {
 
 /** Another card is in view by now, so this names the question, and keeps clear of that card's buttons. */
 function announce(card: Card, me: string): void {
-  const message = (
-    <Text size="sm" c="dimmed" lineClamp={2}>
-      {isolated(card.question)}
-    </Text>
-  );
+  const message = <Note lineClamp={2}>{isolated(card.question)}</Note>;
   notifications.show({ title: closingInWords(card, me), message, position: "top-center", role: "status" });
 }
 

@@ -1,14 +1,15 @@
-import { Anchor, Button, Group, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
+import { Group, Paper, Stack, Textarea, Title } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useId, useState, type KeyboardEvent, type Ref } from "react";
-import { Link } from "wouter";
 import { api, ApiError, faultsOf } from "../api/client";
 import type { Json } from "../api/json";
 import { useMay } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { LOCALE } from "../flow/format";
+import { QuietButton } from "../ui/RowButtons";
 import { Failure } from "../ui/States";
+import { Caption, InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { AnswerForm } from "./AnswerForm";
 import { Cautions, Marks, Reads, Trail } from "./CardParts";
@@ -82,9 +83,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
     >
       <Stack gap="sm">
         <Group justify="space-between" gap="xs">
-          <Text size="sm" c="dimmed" miw={0}>
-            {subjectOf(card)}
-          </Text>
+          <Note miw={0}>{subjectOf(card)}</Note>
           <Marks card={card} />
         </Group>
         <Reads card={card} />
@@ -115,39 +114,31 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
           <Failure error={post.error} whenBack="If your comment is not shown above, send it again." />
         </AnswerForm>
         <Group justify="space-between" gap={4}>
-          <Text size="xs" c="dimmed">
+          <Caption>
             Asked {card.askedBy && `by ${isolated(card.askedBy)} `}
             <Time at={card.createdAt} />
             {" · "}
-            <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
-              Link to this card
-            </Anchor>
+            <InlineLink href={`/inbox/${card.id}/`}>Link to this card</InlineLink>
             {may.inspect && (
               <>
                 {" · "}
-                <Anchor component={Link} href={`/runs/${card.runId}/`} inherit>
-                  See the run
-                </Anchor>
+                <InlineLink href={`/runs/${card.runId}/`}>See the run</InlineLink>
               </>
             )}
-          </Text>
+          </Caption>
           <Group gap={4} ml="auto">
             {comment.trim() && (
-              <Button variant="subtle" size="compact-sm" loading={post.isPending} onClick={() => post.mutate()}>
+              <QuietButton loading={post.isPending} onClick={() => post.mutate()}>
                 Comment without answering
-              </Button>
+              </QuietButton>
             )}
             {(may.admin || !card.onBehalfOf) && (
-              <Button variant="subtle" size="compact-sm" onClick={() => setReassigning(true)}>
-                Reassign
-              </Button>
+              <QuietButton onClick={() => setReassigning(true)}>Reassign</QuietButton>
             )}
           </Group>
         </Group>
         {comment.trim() && card.askedBy && (
-          <Text size="xs" c="dimmed">
-            Without an answer, your comment shows on this card. It is not sent to {card.askedBy}.
-          </Text>
+          <Caption>Without an answer, your comment shows on this card. It is not sent to {card.askedBy}.</Caption>
         )}
         {reassigning && <ReassignDialog card={card} onClose={() => setReassigning(false)} />}
       </Stack>

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Skeleton, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Group, Modal, Skeleton, Stack, Text, UnstyledButton } from "@mantine/core";
 import { useIntersection } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -6,6 +6,8 @@ import { API_ROOT, ApiError } from "../api/client";
 import type { JsonObject } from "../api/json";
 import type { StoredFile } from "../api/schema";
 import { useStoredFile } from "../ui/FileLink";
+import { SmallButton } from "../ui/RowButtons";
+import { Caption, Note } from "../ui/text";
 import classes from "./inbox.module.css";
 
 const HAS_PREVIEW = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
@@ -45,25 +47,23 @@ function Preview({ file }: { file: StoredFile }) {
   const picture = data && <img src={data.picture} alt={`Preview of ${file.name}`} />;
   const failure = error && (
     <Stack role="alert" align="center" gap="xs" p="md">
-      <Text size="sm" c="dimmed" ta="center">
-        {error instanceof ApiError ? error.message : "This page could not be loaded."}
-      </Text>
-      <Button variant="default" size="xs" loading={isFetching} onClick={() => void refetch()}>
+      <Note ta="center">{error instanceof ApiError ? error.message : "This page could not be loaded."}</Note>
+      <SmallButton loading={isFetching} onClick={() => void refetch()}>
         Try again
-      </Button>
+      </SmallButton>
     </Stack>
   );
   const pager = pages > 1 && (
     <Group gap="xs" wrap="nowrap" flex="none">
-      <Button variant="default" size="xs" disabled={page === 1} onClick={() => setPage(page - 1)}>
+      <SmallButton disabled={page === 1} onClick={() => setPage(page - 1)}>
         Previous
-      </Button>
+      </SmallButton>
       <Text size="xs" role="status">
         Page {page} of {pages}
       </Text>
-      <Button variant="default" size="xs" disabled={page >= pages} onClick={() => setPage(page + 1)}>
+      <SmallButton disabled={page >= pages} onClick={() => setPage(page + 1)}>
         Next
-      </Button>
+      </SmallButton>
     </Group>
   );
   // The frame has its size from the start, so that no answer button moves when the picture comes.
@@ -79,9 +79,7 @@ function Preview({ file }: { file: StoredFile }) {
         )}
       </div>
       <Group justify="space-between" wrap="nowrap" h={30}>
-        <Text size="xs" c="dimmed" truncate>
-          {file.name}
-        </Text>
+        <Caption truncate>{file.name}</Caption>
         {pager}
       </Group>
       <Modal opened={enlarged} onClose={() => setEnlarged(false)} title={file.name} fullScreen>

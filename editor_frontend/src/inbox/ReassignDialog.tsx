@@ -1,13 +1,14 @@
-import { MultiSelect, Select, Text, Textarea } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { MultiSelect, Select, Textarea } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useDirectory, useMay, useMe } from "../api/people";
-import { invalidate } from "../api/queries";
+import { invalidate, useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
 import { ActionDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
+import { Note } from "../ui/text";
 import { CardName, type NamedCard } from "./CardParts";
 import { refreshInbox } from "./useInbox";
 
@@ -15,14 +16,14 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
   const me = useMe();
   const { admin } = useMay();
   const directory = useDirectory().data;
-  const candidates = useQuery({
-    queryKey: ["cards", "candidates", card.id],
-    queryFn: () => api.get<Schemas["Candidates"]>(`checkpoints/${card.id}/candidates/`),
-    gcTime: 0,
-  });
+  const candidates = useGet<Schemas["Candidates"]>(
+    ["cards", "candidates", card.id],
+    `checkpoints/${card.id}/candidates/`,
+    { gcTime: 0 },
+  );
   const [people, setPeople] = useState<string[]>([]);
   const [groups, setGroups] = useState<string[]>([]);
-  const [comment, setComment] = useState("");
+  const [comment, setComment] = useInputState("");
   const reassign = async () => {
     await api.post(`checkpoints/${card.id}/reassign/`, { people, groups, comment });
     void refreshInbox();
@@ -40,11 +41,11 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
       onClose={onClose}
     >
       <CardName card={card} />
-      <Text size="sm" c="dimmed">
+      <Note>
         {admin
           ? "Those you choose take the place of everyone who is asked now. Answers so far still count."
           : "The person you choose answers in your place, and the card leaves your inbox."}
-      </Text>
+      </Note>
       <Failure error={candidates.error} retry={candidates.refetch} />
       {admin ? (
         <>
@@ -60,13 +61,7 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
           onChange={(name) => setPeople(name ? [name] : [])}
         />
       )}
-      <Textarea
-        label="Why, if you like"
-        autosize
-        minRows={2}
-        value={comment}
-        onChange={(event) => setComment(event.currentTarget.value)}
-      />
+      <Textarea label="Why, if you like" autosize minRows={2} value={comment} onChange={setComment} />
     </ActionDialog>
   );
 }

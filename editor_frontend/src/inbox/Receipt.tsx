@@ -1,10 +1,10 @@
-import { Anchor, Box, Group, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Box, Group, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { Check, CircleSlash } from "lucide-react";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
+import { Caption, InlineLink, Subheading } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Facts, ValueView } from "../ui/ValueView";
 import { Reads, Trail } from "./CardParts";
@@ -27,17 +27,13 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
           {isAnswered ? <Check size={16} /> : <CircleSlash size={16} />}
         </ThemeIcon>
         <Box miw={0} flex={1}>
-          <Text size="sm" fw={600}>
-            {closingInWords(card, me.name)}
-          </Text>
+          <Subheading>{closingInWords(card, me.name)}</Subheading>
           {shortcut && <Text size="sm">{shortcut}</Text>}
-          <Text size="xs" c="dimmed">
-            <Anchor component={Link} href={`/inbox/${card.id}/`} inherit>
-              {subjectOf(card)}
-            </Anchor>
+          <Caption>
+            <InlineLink href={`/inbox/${card.id}/`}>{subjectOf(card)}</InlineLink>
             {at && " · "}
             {at && <Time at={at} />}
-          </Text>
+          </Caption>
           <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
             {card.erased ? "Its question, facts and answers were erased." : isolated(card.question)}
           </Text>

@@ -1,10 +1,11 @@
-import { Paper, Text, VisuallyHidden } from "@mantine/core";
+import { Paper, VisuallyHidden } from "@mantine/core";
 import { CheckCheck } from "lucide-react";
 import { useLayoutEffect } from "react";
-import { FilterChip } from "../ui/FilterChip";
+import { FilterChip } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { plural } from "../flow/format";
 import { Empty, Pending } from "../ui/States";
+import { Note } from "../ui/text";
 import { AnswerSeveral } from "./AnswerSeveral";
 import { CardFilters } from "./CardFilters";
 import { isPlainChoice, isWaiting, matches } from "./cards";
@@ -37,9 +38,9 @@ export function ToAnswer() {
       {leftBehind.map(({ id, card }) => (card ? <Receipt key={id} card={card} /> : <NotSent key={id} id={id} />))}
       {several && !cards.every(isPlainChoice) && (
         // The line keeps its room when the last such card closes.
-        <Text size="sm" c="dimmed" style={{ visibility: leftOut ? undefined : "hidden" }}>
+        <Note style={{ visibility: leftOut ? undefined : "hidden" }}>
           Left out here: {plural(leftOut, "card")} with something to fill in.
-        </Text>
+        </Note>
       )}
       {several ? <AnswerSeveral cards={cards.filter(isPlainChoice)} /> : <OneByOne cards={cards} />}
       {search.pending && <Pending query={search.pending} />}

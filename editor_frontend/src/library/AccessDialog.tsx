@@ -1,10 +1,8 @@
 import { MultiSelect, Radio, Select, Stack } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useGroupNames } from "../admin/people/groupNames";
 import { api } from "../api/client";
-import { getAll } from "../api/paging";
-import { invalidate } from "../api/queries";
+import { invalidate, useGetAll } from "../api/queries";
 import type { FlowSummary, Person } from "../api/schema";
 import { changesToSend } from "../ui/changes";
 import { ActionDialog } from "../ui/FormDialog";
@@ -22,7 +20,7 @@ const LIMITS = [
 const mayOwn = ({ active, roles }: Person) => active && (roles.includes("author") || roles.includes("admin"));
 
 export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: () => void }) {
-  const people = useQuery({ queryKey: ["people", "all"], queryFn: () => getAll<Person>("people/") }).data ?? [];
+  const people = useGetAll<Person>(["people", "all"], "people/").data ?? [];
   const known = useGroupNames();
   const [opened] = useState(flow);
   const [owner, setOwner] = useState(flow.owner);

@@ -1,13 +1,14 @@
-import { ActionIcon, Menu } from "@mantine/core";
+import { Menu } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import { Activity, Archive, ArchiveRestore, Copy, Download, Ellipsis, Lock } from "lucide-react";
+import { Activity, Archive, ArchiveRestore, Copy, Download, Lock } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import { invalidate } from "../api/queries";
 import type { FlowSummary, SavedVersion } from "../api/schema";
-import { notifyDone, notifyFailure } from "../ui/notify";
+import { notifyDone, notifyFailure, useAction } from "../ui/notify";
+import { MoreMenu } from "../ui/RowButtons";
 import { AccessDialog } from "./AccessDialog";
 import { ExportDialog } from "./ExportDialog";
 import { download, hasDraft } from "./exporting";
@@ -17,11 +18,10 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
   const isOwner = useMe().name === flow.owner;
   const [limiting, setLimiting] = useState(false);
   const [, navigate] = useLocation();
-  const duplicate = useMutation({
-    mutationFn: () => api.post<SavedVersion>(`flows/${flow.id}/duplicate/`),
-    onSuccess: ({ id }) => navigate(`/flows/${id}/`),
-    onError: notifyFailure,
-  });
+  const duplicate = useAction(
+    () => api.post<SavedVersion>(`flows/${flow.id}/duplicate/`),
+    ({ id }) => navigate(`/flows/${id}/`),
+  );
   const archive = useMutation({
     mutationFn: () => api.patch(`flows/${flow.id}/`, { archived: !flow.archived }),
     onSuccess: () => {
@@ -32,50 +32,38 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
     },
     onError: notifyFailure,
   });
-  const exporting = useMutation({
-    mutationFn: () => api.get<FlowSummary>(`flows/${flow.id}/`),
-    onSuccess: (current) => hasDraft(current) || download(current, current.newestVersion),
-    onError: notifyFailure,
-  });
+  const exporting = useAction(
+    () => api.get<FlowSummary>(`flows/${flow.id}/`),
+    (current) => hasDraft(current) || download(current, current.newestVersion),
+  );
   return (
     <>
-      <Menu position="bottom-end" width={230} shadow="md">
-        <Menu.Target>
-          <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${flow.name}`}>
-            <Ellipsis size={18} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item
-            component={Link}
-            href={withQuery("/runs/", { flow: flow.id })}
-            leftSection={<Activity size={16} />}
-          >
-            See its runs
-          </Menu.Item>
-          <Menu.Item leftSection={<Download size={16} />} onClick={() => exporting.mutate()}>
-            Export
-          </Menu.Item>
-          {may.author && (
-            <>
-              {(isOwner || may.admin) && (
-                <Menu.Item leftSection={<Lock size={16} />} onClick={() => setLimiting(true)}>
-                  Owner and who may start
-                </Menu.Item>
-              )}
-              <Menu.Item leftSection={<Copy size={16} />} onClick={() => duplicate.mutate()}>
-                Duplicate
+      <MoreMenu name={flow.name} width={230}>
+        <Menu.Item component={Link} href={withQuery("/runs/", { flow: flow.id })} leftSection={<Activity size={16} />}>
+          See its runs
+        </Menu.Item>
+        <Menu.Item leftSection={<Download size={16} />} onClick={() => exporting.mutate()}>
+          Export
+        </Menu.Item>
+        {may.author && (
+          <>
+            {(isOwner || may.admin) && (
+              <Menu.Item leftSection={<Lock size={16} />} onClick={() => setLimiting(true)}>
+                Owner and who may start
               </Menu.Item>
-              <Menu.Item
-                leftSection={flow.archived ? <ArchiveRestore size={16} /> : <Archive size={16} />}
-                onClick={() => archive.mutate()}
-              >
-                {flow.archived ? "Bring back" : "Archive"}
-              </Menu.Item>
-            </>
-          )}
-        </Menu.Dropdown>
-      </Menu>
+            )}
+            <Menu.Item leftSection={<Copy size={16} />} onClick={() => duplicate.mutate()}>
+              Duplicate
+            </Menu.Item>
+            <Menu.Item
+              leftSection={flow.archived ? <ArchiveRestore size={16} /> : <Archive size={16} />}
+              onClick={() => archive.mutate()}
+            >
+              {flow.archived ? "Bring back" : "Archive"}
+            </Menu.Item>
+          </>
+        )}
+      </MoreMenu>
       {exporting.data && hasDraft(exporting.data) && <ExportDialog flow={exporting.data} onClose={exporting.reset} />}
       {limiting && <AccessDialog flow={flow} onClose={() => setLimiting(false)} />}
     </>

@@ -1,16 +1,4 @@
-import {
-  Anchor,
-  Badge,
-  Button,
-  Group,
-  Paper,
-  SegmentedControl,
-  SimpleGrid,
-  Stack,
-  Table,
-  Text,
-  Title,
-} from "@mantine/core";
+import { Badge, Button, Group, Paper, SimpleGrid, Stack, Table, Title } from "@mantine/core";
 import { Play, Plus, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
@@ -19,21 +7,18 @@ import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { FlowSummary } from "../api/schema";
 import { WaitingLink } from "../approvals/WaitingLink";
+import { blankFlow } from "../flow/blank";
+import { ArchivedTabs, FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
-import { ListTable, PagedList } from "../ui/PagedList";
-import { SearchBox } from "../ui/SearchBox";
+import { ActionsCell, ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
+import { Caption, Note, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { FlowMenu } from "./FlowMenu";
 import { ImportButton } from "./ImportButton";
-import { NewFlowDialog } from "./NewFlowDialog";
+import { NewDialog } from "./NewDialog";
 import { limitInWords } from "./startLimit";
-
-const TABS = [
-  { value: "", label: "In use" },
-  { value: "true", label: "Archived" },
-];
 
 export default function FlowsPage() {
   const may = useMay();
@@ -66,15 +51,8 @@ export default function FlowsPage() {
       }
     >
       <Group gap="xs">
-        <SearchBox label="Search flows" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
-        {may.inspect && (
-          <SegmentedControl
-            aria-label="Show"
-            data={TABS}
-            value={filters.get("archived")}
-            onChange={(next) => filters.set("archived", next)}
-          />
-        )}
+        <FilterSearch label="Search flows" />
+        {may.inspect && <ArchivedTabs />}
         <WaitingLink />
       </Group>
       <PagedList query={query} empty={empty}>
@@ -94,7 +72,9 @@ export default function FlowsPage() {
           )
         }
       </PagedList>
-      {creating && <NewFlowDialog onClose={() => setCreating(false)} />}
+      {creating && (
+        <NewDialog kind="flow" example="Travel request" blank={blankFlow} onClose={() => setCreating(false)} />
+      )}
     </Page>
   );
 }
@@ -119,32 +99,24 @@ function FlowRow({ flow }: { flow: FlowSummary }) {
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor component={Link} href={`/flows/${flow.id}/`} fw={600} size="sm">
+        <PageLink href={`/flows/${flow.id}/`} fw={600}>
           {flow.name}
-        </Anchor>
-        <Text size="xs" c="dimmed" lineClamp={2} maw={480}>
+        </PageLink>
+        <Caption lineClamp={2} maw={480}>
           {flow.description}
-        </Text>
+        </Caption>
       </Table.Td>
       <Table.Td>
         <Badge color={published ? "teal" : "gray"}>{published ? `Published v${published}` : "Draft"}</Badge>
-        {published && published !== flow.newestVersion && (
-          <Text size="xs" c="dimmed">
-            v{flow.newestVersion} is not published
-          </Text>
-        )}
-        <Text size="xs" c="dimmed">
-          {limitInWords(flow)}
-        </Text>
+        {published && published !== flow.newestVersion && <Caption>v{flow.newestVersion} is not published</Caption>}
+        <Caption>{limitInWords(flow)}</Caption>
       </Table.Td>
       <Table.Td data-label="Owner">{flow.owner}</Table.Td>
       <Table.Td data-label="Last run">{flow.lastRunAt ? <Time at={flow.lastRunAt} /> : "Never"}</Table.Td>
-      <Table.Td ml="auto">
-        <Group gap={4} justify="flex-end" wrap="nowrap">
-          {published && !flow.archived && flow.mayStart && <StartButton flow={flow} />}
-          <FlowMenu flow={flow} />
-        </Group>
-      </Table.Td>
+      <ActionsCell>
+        {published && !flow.archived && flow.mayStart && <StartButton flow={flow} />}
+        <FlowMenu flow={flow} />
+      </ActionsCell>
     </Table.Tr>
   );
 }
@@ -156,9 +128,7 @@ function FlowTile({ flow }: { flow: FlowSummary }) {
         <Title order={2} fz="md">
           {flow.name}
         </Title>
-        <Text size="sm" c="dimmed" flex={1}>
-          {flow.description}
-        </Text>
+        <Note flex={1}>{flow.description}</Note>
         <StartButton flow={flow} />
       </Stack>
     </Paper>

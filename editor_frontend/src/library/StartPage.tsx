@@ -1,8 +1,8 @@
-import { Alert, Anchor, Paper } from "@mantine/core";
+import { Alert, Paper } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleAlert, CirclePause } from "lucide-react";
 import { useState } from "react";
-import { Link, useLocation, useParams } from "wouter";
+import { useLocation, useParams } from "wouter";
 import { api, ApiError, faultsOf } from "../api/client";
 import { flowQuery } from "../api/flows";
 import type { JsonObject } from "../api/json";
@@ -17,6 +17,7 @@ import { unsent } from "../ui/form/unsent";
 import { LOCALE } from "../flow/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
+import { InlineLink, PageLink } from "../ui/text";
 import { limitInWords } from "./startLimit";
 
 export default function StartPage() {
@@ -47,11 +48,7 @@ export default function StartPage() {
           )}
         </Paper>
       )}
-      {form && (
-        <Anchor component={Link} href={`/flows/${id}/batches/`} size="sm">
-          Start many from a spreadsheet
-        </Anchor>
-      )}
+      {form && <PageLink href={`/flows/${id}/batches/`}>Start many from a spreadsheet</PageLink>}
     </Page>
   );
 }
@@ -83,10 +80,7 @@ function StartForm({ flowId, fields }: { flowId: string; fields?: Field[] | null
     >
       {typeof earlier === "string" ? (
         <Alert color="red" icon={<CircleAlert size={18} />}>
-          {start.error?.message}{" "}
-          <Anchor component={Link} href={`/runs/${earlier}/`} inherit>
-            See the earlier run
-          </Anchor>
+          {start.error?.message} <InlineLink href={`/runs/${earlier}/`}>See the earlier run</InlineLink>
         </Alert>
       ) : (
         <Failure

@@ -7,7 +7,7 @@ type Values = Record<string, Json | undefined>;
 export function bind(value: Json | undefined, faults: Fault[], onChange: (next: JsonObject) => void, at = ""): Binding {
   const object = isObject(value) ? value : {};
   const set = (values: Values) => {
-    const entries = Object.entries({ ...object, ...values }).filter(([, one]) => one !== undefined);
+    const entries = Object.entries({ ...object, ...values }).filter(([, part]) => part !== undefined);
     onChange(Object.fromEntries(entries) as JsonObject);
   };
   const error = (key: string) =>
@@ -46,7 +46,7 @@ export function bind(value: Json | undefined, faults: Fault[], onChange: (next: 
       };
     },
     names: (key: string) => ({
-      value: listOf(key)?.filter((one) => typeof one === "string") ?? [],
+      value: listOf(key)?.filter((item) => typeof item === "string") ?? [],
       error: error(key),
       onChange: (next: string[]) => set({ [key]: next.length ? next : undefined }),
     }),

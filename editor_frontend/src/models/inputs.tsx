@@ -1,8 +1,8 @@
 // Inputs that agents, teams and messages to them share.
 import { Alert, Anchor, Autocomplete, MultiSelect, type MultiSelectProps } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { api } from "../api/client";
 import { useMay } from "../api/people";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
 import { ConnectionSelect } from "../connections/ConnectionSelect";
@@ -41,13 +41,11 @@ export function ModelInputs({ form, unchanged }: { form: Binding; unchanged?: st
   const chosen = form.textOf("connection");
   // Where there is only one provider, that is the one that stays.
   const connection = chosen ?? (unchanged && connections?.length === 1 ? connections[0] : undefined) ?? "";
-  const offered = useQuery({
-    queryKey: ["offered-models", connection],
-    queryFn: () => api.get<Schemas["OfferedModels"]>(`connections/${encodeURIComponent(connection)}/models/`),
-    enabled: useMay().author && !!connections?.includes(connection),
-    staleTime: 300_000,
-    retry: false,
-  });
+  const offered = useGet<Schemas["OfferedModels"]>(
+    ["offered-models", connection],
+    `connections/${encodeURIComponent(connection)}/models/`,
+    { enabled: useMay().author && !!connections?.includes(connection), staleTime: 300_000, retry: false },
+  );
   const model = form.choice("model");
   return (
     <>

@@ -2,19 +2,19 @@ import { Anchor, Button, Checkbox, Group, NativeSelect, Table, Text, TextInput }
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
-import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
-import { getAll, usePaged } from "../api/paging";
+import { usePaged } from "../api/paging";
 import { useMe } from "../api/people";
-import { invalidate } from "../api/queries";
+import { invalidate, useGetAll } from "../api/queries";
 import type { AuditRecord, Schemas } from "../api/schema";
+import { FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { plural, showDate } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
-import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
+import { InlineLink, PageLink } from "../ui/text";
 import { Facts } from "../ui/ValueView";
 import { actionsQuery } from "./actions";
 import { ExportMenu, Finding } from "./AuditTools";
@@ -25,14 +25,10 @@ import { Retention } from "./Retention";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 
 const FILTERS = ["q", "actor", "action", "flow", "called", "run", "since", "until"];
-const peopleQuery = {
-  queryKey: ["audit-people"],
-  queryFn: () => getAll<Schemas["AuditPerson"]>("audit/people/"),
-};
 
 export default function AuditPage() {
   const filters = useFilters();
-  const people = useQuery(peopleQuery).data ?? [];
+  const people = useGetAll<Schemas["AuditPerson"]>(["audit-people"], "audit/people/").data ?? [];
   const flows = useFlowChoices();
   const { timezone } = useMe().workspace;
   const actions = new Map(useQuery(actionsQuery).data?.map(({ action, label }) => [action, label]));
@@ -63,9 +59,7 @@ export default function AuditPage() {
       {wanted.q && (
         <>
           The log has runs' titles, questions, answers and comments, but not their input.{" "}
-          <Anchor component={Link} href={withQuery("/runs/", { q: wanted.q })} inherit>
-            Search the runs for it
-          </Anchor>
+          <InlineLink href={withQuery("/runs/", { q: wanted.q })}>Search the runs for it</InlineLink>
         </>
       )}
     </Empty>
@@ -99,12 +93,7 @@ export default function AuditPage() {
     >
       <Finding check={check} />
       <Group className={classes.screenOnly}>
-        <SearchBox
-          label="Search the records"
-          placeholder="Search by any words, or a run's id"
-          initial={filters.get("q")}
-          onSearch={(text) => filters.set("q", text)}
-        />
+        <FilterSearch label="Search the records" placeholder="Search by any words, or a run's id" />
       </Group>
       <Group gap="xs" align="flex-end" className={`filters ${classes.screenOnly}`}>
         <NativeSelect
@@ -185,11 +174,7 @@ function AuditRow({ record, onRun }: RowProps) {
               Only this run
             </Anchor>
           )}
-          {link && (
-            <Anchor component={Link} href={link} size="sm">
-              {runId ? "Open run" : "Open flow"}
-            </Anchor>
-          )}
+          {link && <PageLink href={link}>{runId ? "Open run" : "Open flow"}</PageLink>}
           {Object.keys(record.details).length > 0 && (
             <Anchor component="button" size="sm" aria-expanded={open} onClick={() => setOpen(!open)}>
               Details

@@ -1,15 +1,17 @@
-import { Anchor, Box, NativeSelect, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Box, NativeSelect, Paper, SimpleGrid, Stack, Text } from "@mantine/core";
+import { keepPreviousData } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { Link } from "wouter";
-import { api, withQuery } from "../api/client";
+import { withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
+import { FlowFilter } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { LOCALE, plural, showCost, showDuration } from "../flow/format";
 import { Page, Section } from "../ui/Page";
 import { Pending } from "../ui/States";
+import { Caption, Note, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Bars } from "./Bars";
 import { OutcomeChart } from "./OutcomeChart";
@@ -25,20 +27,13 @@ export default function DashboardPage() {
   const flows = useFlowChoices();
   const [days, flow] = [filters.get("days") || "30", filters.get("flow")];
   const path = withQuery("dashboard/", { days, flow });
-  const query = useQuery({
-    queryKey: ["dashboard", path],
-    queryFn: () => api.get<Dashboard>(path),
+  const query = useGet<Dashboard>(["dashboard", path], path, {
     placeholderData: keepPreviousData,
     refetchInterval: REFRESH_MS,
   });
   const choices = (
     <>
-      <NativeSelect
-        aria-label="Flow"
-        w={180}
-        data={[{ value: "", label: "All flows" }, ...flows]}
-        {...filters.field("flow")}
-      />
+      <FlowFilter w={180} flows={flows} />
       <NativeSelect aria-label="Period" data={PERIODS} {...filters.field("days")} value={days} />
     </>
   );
@@ -96,32 +91,20 @@ function Figures({ data, flow }: { data: Dashboard; flow: string }) {
 const showTotal = (minorUnits: number) => showCost(minorUnits < 1 ? minorUnits : Math.round(minorUnits));
 const showWait = (ms: number) => (ms < 60_000 ? "Under a minute" : showDuration(ms));
 
-function Note({ children }: { children: ReactNode }) {
-  return (
-    <Text size="sm" c="dimmed">
-      {children}
-    </Text>
-  );
-}
-
 function RunLine({ id, title, children }: { id: string; title: string; children: ReactNode }) {
   return (
     <Box component="li" miw={0}>
-      <Anchor component={Link} href={`/runs/${id}/`} size="sm" fw={550} lineClamp={1}>
+      <PageLink href={`/runs/${id}/`} fw={550} lineClamp={1}>
         {isolated(title)}
-      </Anchor>
-      <Text size="xs" c="dimmed" lineClamp={2}>
-        {children}
-      </Text>
+      </PageLink>
+      <Caption lineClamp={2}>{children}</Caption>
     </Box>
   );
 }
 
 function Attention({ data, flow }: { data: Dashboard; flow: string }) {
   const all = data.attentionCount > 0 && (
-    <Anchor component={Link} href={withQuery("/runs/", { attention: true, flow })} size="sm">
-      {plural(data.attentionCount, "run")}
-    </Anchor>
+    <PageLink href={withQuery("/runs/", { attention: true, flow })}>{plural(data.attentionCount, "run")}</PageLink>
   );
   return (
     <Section title="Needs attention" aside={all}>

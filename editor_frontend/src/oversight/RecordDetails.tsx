@@ -1,4 +1,4 @@
-import { Box, Stack, Text } from "@mantine/core";
+import { Box, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { versionQuery } from "../api/flows";
 import type { AuditRecord } from "../api/schema";
@@ -6,6 +6,7 @@ import { Changes } from "../changes/Changes";
 import { comparisonQuery } from "../changes/comparison";
 import { ExactChanges } from "../changes/ExactChanges";
 import { Pending } from "../ui/States";
+import { Subheading } from "../ui/text";
 import { Unfolded } from "../ui/useFirst";
 import { ValueView } from "../ui/ValueView";
 
@@ -58,9 +59,7 @@ function VersionChanges({ kind, id, before, after }: { kind: string; id: string;
   if (!older.data || !newer.data) return <Pending query={older.data ? newer : older} />;
   return (
     <div>
-      <Text size="sm" fw={600}>
-        Changes since version {before}
-      </Text>
+      <Subheading>Changes since version {before}</Subheading>
       {kind !== "flow" ? (
         <ExactChanges before={older.data.definition} after={newer.data.definition} />
       ) : comparison.data ? (

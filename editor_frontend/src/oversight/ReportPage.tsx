@@ -1,11 +1,11 @@
 import { Button, Group, Paper, Table, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Printer } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link, useParams } from "wouter";
-import { api, withQuery } from "../api/client";
+import { withQuery } from "../api/client";
 import type { Field } from "../api/language";
 import { useMay, useMe } from "../api/people";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { useLiveRun } from "../runs/useLiveRun";
 import { BackLink } from "../ui/BackLink";
@@ -30,11 +30,7 @@ export default function ReportPage() {
   const may = useMay();
   // An open report must not go on showing data that has since been erased.
   const isErased = !!useLiveRun(id, false).run?.erasedAt;
-  const query = useQuery({
-    queryKey: ["report", id, isErased],
-    queryFn: () => api.get<Report>(`runs/${id}/report/`),
-    gcTime: 0,
-  });
+  const query = useGet<Report>(["report", id, isErased], `runs/${id}/report/`, { gcTime: 0 });
   const report = query.data;
   return (
     <Page

@@ -1,10 +1,9 @@
 import { Anchor, Radio, Stack, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, withQuery } from "../api/client";
 import type { JsonNumber } from "../api/json";
 import { useMay } from "../api/people";
-import { invalidate } from "../api/queries";
+import { invalidate, useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { asTyped, plural } from "../flow/format";
 import { changesToSend } from "../ui/changes";
@@ -15,10 +14,7 @@ import { Failure } from "../ui/States";
 const MOST_DAYS = 36_500;
 
 function useRule(days: number | null) {
-  return useQuery({
-    queryKey: ["audit", "retention", days],
-    queryFn: () => api.get<Schemas["RetentionRule"]>(withQuery("retention/", { days })),
-  });
+  return useGet<Schemas["RetentionRule"]>(["audit", "retention", days], withQuery("retention/", { days }));
 }
 
 /** How long runs' data is kept, and for an admin the way to change that. */

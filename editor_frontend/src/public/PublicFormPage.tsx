@@ -1,10 +1,11 @@
-import { Paper, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { Paper } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, CirclePause } from "lucide-react";
 import { useState } from "react";
 import { api, ApiError, faultsOf } from "../api/client";
 import { stringifyJson, type JsonObject } from "../api/json";
 import type { Field } from "../api/language";
+import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
@@ -13,6 +14,7 @@ import { VisitorFiles } from "../ui/form/visitor";
 import { LOCALE } from "../flow/format";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
+import { Caption } from "../ui/text";
 
 type Form = Omit<Schemas["PublicForm"], "input"> & { input: Field[] };
 
@@ -23,7 +25,7 @@ const takesFiles = (field: Omit<Field, "name">): boolean =>
 export default function PublicFormPage({ secret }: { secret: string }) {
   const path = `forms/${encodeURIComponent(secret)}/`;
   // Read once, so that what has been typed outlasts a change to the flow.
-  const query = useQuery({ queryKey: ["form", secret], queryFn: () => api.get<Form>(path), staleTime: Infinity });
+  const query = useGet<Form>(["form", secret], path, { staleTime: Infinity });
   const form = query.data;
   const isClosed = query.error instanceof ApiError && [404, 409].includes(query.error.status);
   return (
@@ -75,11 +77,7 @@ function Answering({ form, path }: { form: Form; path: string }) {
   return (
     <VisitorFiles value={files}>
       <InputForm fields={form.input} action="Send" pending={send.isPending} faults={faults} onSubmit={send.mutate}>
-        {form.input.some(takesFiles) && (
-          <Text size="xs" c="dimmed">
-            {limit}
-          </Text>
-        )}
+        {form.input.some(takesFiles) && <Caption>{limit}</Caption>}
         <Failure
           error={areOnFields(faults, form.input) ? new Error("Nothing was sent. Check the marked fields.") : send.error}
         />

@@ -1,9 +1,9 @@
 import { ActionIcon, Indicator, Menu, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { Bell, CheckCheck } from "lucide-react";
 import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
-import { queryClient } from "../api/queries";
+import { queryClient, useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { useStranded } from "../inbox/useStranded";
 import { isolated } from "../ui/direction";
@@ -40,11 +40,7 @@ function placeOf({ kind, count, flowId, run }: Notice): string {
 /** Results of one's own requests, failures of one's flows and triggers, and for an admin the cards that need reassigning. */
 export function NoticesMenu() {
   const stranded = useStranded(3 * REFRESH_MS);
-  const query = useQuery({
-    queryKey: KEY,
-    queryFn: () => api.get<Schemas["Notices"]>("notices/"),
-    refetchInterval: REFRESH_MS,
-  });
+  const query = useGet<Schemas["Notices"]>(KEY, "notices/", { refetchInterval: REFRESH_MS });
   const dismiss = useMutation({
     mutationFn: (seen: Notice[]) =>
       api.post("notices/dismiss/", { seen: seen.map(({ id, count }) => ({ id, count })) }),

@@ -1,4 +1,4 @@
-import { Anchor, Box, Button, Group, NativeSelect, Paper, Text } from "@mantine/core";
+import { Anchor, Box, Button, Group, Paper, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { Link } from "wouter";
@@ -7,15 +7,16 @@ import { usePaged } from "../api/paging";
 import type { RunSummary } from "../api/schema";
 import { CallOutcomes } from "../runs/CallOutcomes";
 import { callsQuery, mayHaveHappened } from "../runs/calls";
-import { StatusBadge, STATUSES } from "../runs/StatusBadge";
+import { StatusBadge, StatusFilter } from "../runs/StatusBadge";
 import { runTitle, whomOf } from "../runs/wording";
 import { isolated } from "../ui/direction";
+import { FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { humanize, showTime } from "../flow/format";
 import { Page } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
-import { SearchBox } from "../ui/SearchBox";
 import { Empty } from "../ui/States";
+import { Caption } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Withdraw } from "../runs/Withdraw";
 
@@ -43,12 +44,8 @@ export default function RequestsPage() {
       }
     >
       <Group gap="xs">
-        <SearchBox label="Search requests" initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />
-        <NativeSelect
-          aria-label="Status"
-          data={[{ value: "", label: "Any status" }, ...STATUSES.map((value) => ({ value, label: humanize(value) }))]}
-          {...filters.field("status")}
-        />
+        <FilterSearch label="Search requests" />
+        <StatusFilter />
       </Group>
       <PagedList query={query} empty={empty}>
         {(runs) => runs.map((run) => <Request key={run.id} run={run} />)}
@@ -88,9 +85,9 @@ function Request({ run }: { run: RunSummary }) {
             </Text>
           ))}
           {isCutShort && calls && <CallOutcomes calls={calls.results.filter(mayHaveHappened)} gap={calls.gap} />}
-          <Text size="xs" c="dimmed" mt={4}>
+          <Caption mt={4}>
             {title !== run.flowName && `${isolated(run.flowName)} · `}Sent <Time at={run.startedAt} />
-          </Text>
+          </Caption>
         </Box>
         <Withdraw run={run} />
       </Group>

@@ -2,6 +2,7 @@ import { Group, Progress, Stack, Text } from "@mantine/core";
 import type { Run } from "../api/schema";
 import { LOCALE, showCost, showDuration } from "../flow/format";
 import { Section } from "../ui/Page";
+import { Note } from "../ui/text";
 import { useNow } from "../ui/Time";
 
 export function Budget({ run }: { run: Run }) {
@@ -31,28 +32,25 @@ export function Budget({ run }: { run: Run }) {
   );
 }
 
-function Meter({
-  label,
-  used,
-  limit,
-  show,
-}: {
+interface MeterProps {
   label: string;
   used: number;
   limit?: number | null;
   show: (amount: number) => string;
-}) {
+}
+
+function Meter({ label, used, limit, show }: MeterProps) {
   return (
     <div>
       <Group justify="space-between" gap="xs">
         <Text size="sm">{label}</Text>
-        <Text size="sm" c="dimmed">
+        <Note>
           {limit == null
             ? `${show(used)} used, no limit`
             : used >= limit
               ? `all of ${show(limit)} used`
               : `${show(limit - used)} left of ${show(limit)}`}
-        </Text>
+        </Note>
       </Group>
       {limit != null && (
         <Progress

@@ -1,19 +1,16 @@
 import { List, Text, TextInput } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
-import { useState } from "react";
+import { useInputState } from "@mantine/hooks";
 import { api } from "../api/client";
+import { useGet } from "../api/queries";
 import type { Run, Schemas } from "../api/schema";
 import { ActionDialog } from "../ui/FormDialog";
 import { plural } from "../flow/format";
 import { Failure } from "../ui/States";
+import { Subheading } from "../ui/text";
 
 export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void }) {
-  const [reason, setReason] = useState("");
-  const plan = useQuery({
-    queryKey: ["erasure", run.id],
-    queryFn: () => api.get<Schemas["ErasurePlan"]>(`runs/${run.id}/erase/`),
-    gcTime: 0,
-  });
+  const [reason, setReason] = useInputState("");
+  const plan = useGet<Schemas["ErasurePlan"]>(["erasure", run.id], `runs/${run.id}/erase/`, { gcTime: 0 });
   const { otherRuns = [], tests = [], remains = [] } = plan.data ?? {};
   const attempts = otherRuns.length ? [`${plural(otherRuns.length, "other attempt")} of this run`] : [];
   return (
@@ -39,7 +36,7 @@ export function EraseDialog({ run, onClose }: { run: Run; onClose: () => void })
         data-autofocus
         maxLength={150}
         value={reason}
-        onChange={(event) => setReason(event.currentTarget.value)}
+        onChange={setReason}
       />
     </ActionDialog>
   );
@@ -49,9 +46,7 @@ function Copies({ title, lines }: { title: string; lines: string[] }) {
   if (!lines.length) return null;
   return (
     <div>
-      <Text size="sm" fw={600}>
-        {title}
-      </Text>
+      <Subheading>{title}</Subheading>
       <List size="sm" pr="md" style={{ overflowWrap: "anywhere" }}>
         {lines.map((line, place) => (
           <List.Item key={place}>{line}</List.Item>

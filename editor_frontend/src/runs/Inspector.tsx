@@ -1,10 +1,11 @@
-import { Anchor, Box, Breadcrumbs, Paper, Stack, Text } from "@mantine/core";
+import { Anchor, Box, Breadcrumbs, Paper, Stack } from "@mantine/core";
 import { lazy, Suspense, use, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
+import { Caption, Subheading } from "../ui/text";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { Budget } from "./Budget";
 import { indexCalls, type Call } from "./calls";
@@ -78,9 +79,9 @@ export default function Inspector({ run, events, calls }: { run: Run; events: Ru
             <Loading />
           )}
         </div>
-        <Text size="xs" c="dimmed" ta="center" className={classes.fingers}>
+        <Caption ta="center" className={classes.fingers}>
           Use two fingers to move or zoom the diagram.
-        </Text>
+        </Caption>
         <Replay
           position={position}
           count={events.length}
@@ -147,9 +148,7 @@ function FramePath({ frame, label, onOpen }: FramePathProps) {
     <Breadcrumbs separator="›" px="md" py="xs" className={classes.crumbs}>
       {chainOf(frame).map((ancestor) =>
         ancestor === frame ? (
-          <Text key={ancestor.id} size="sm" fw={600}>
-            {label(ancestor)}
-          </Text>
+          <Subheading key={ancestor.id}>{label(ancestor)}</Subheading>
         ) : (
           <Anchor key={ancestor.id} component="button" size="sm" onClick={() => onOpen(ancestor.id)}>
             {ancestor.owner ? label(ancestor) : "The whole run"}

@@ -1,5 +1,6 @@
-import { ActionIcon, Box, Button, Group, Slider, Text } from "@mantine/core";
+import { ActionIcon, Box, Button, Group, Slider } from "@mantine/core";
 import { ChevronLeft, ChevronRight } from "lucide-react";
+import { Caption } from "../ui/text";
 import classes from "./Inspector.module.css";
 
 interface Props {
@@ -45,9 +46,9 @@ export function Replay({ position, count, caption, onMove }: Props) {
           Latest
         </Button>
       </Group>
-      <Text size="xs" c="dimmed" mt={4} truncate>
+      <Caption mt={4} truncate>
         {isRewound ? `Event ${position} of ${count}: ${caption ?? ""}` : "Drag back to replay the run."}
-      </Text>
+      </Caption>
     </Box>
   );
 }

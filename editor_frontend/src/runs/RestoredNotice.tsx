@@ -1,8 +1,8 @@
-import { Alert, Anchor } from "@mantine/core";
+import { Alert } from "@mantine/core";
 import { DatabaseBackup } from "lucide-react";
-import { Link } from "wouter";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
+import { InlineLink } from "../ui/text";
 
 export function RestoredNotice({ title = "This run was restored from a backup" }: { title?: string }) {
   return (
@@ -10,9 +10,9 @@ export function RestoredNotice({ title = "This run was restored from a backup" }
       What happened after the backup is not known here. So nothing is paid, sent or changed until a person has checked
       that it was not done already.{" "}
       {useMay().admin && (
-        <Anchor component={Link} href="/runs/restored/" inherit underline="always">
+        <InlineLink href="/runs/restored/" underline="always">
           Review the restored runs
-        </Anchor>
+        </InlineLink>
       )}
     </Alert>
   );

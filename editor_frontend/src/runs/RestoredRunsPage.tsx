@@ -1,8 +1,7 @@
-import { Alert, Anchor, Button, Checkbox, Group, Table, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, Table, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { DatabaseBackup } from "lucide-react";
 import { useState } from "react";
-import { Link } from "wouter";
 import { api } from "../api/client";
 import { usePaged } from "../api/paging";
 import type { RunSummary, Schemas } from "../api/schema";
@@ -14,6 +13,8 @@ import { notifyDone } from "../ui/notify";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
+import { PageLink } from "../ui/text";
+import { useTicking } from "../ui/ticking";
 import { Time } from "../ui/Time";
 import { StatusBadge } from "./StatusBadge";
 import { runTitle } from "./wording";
@@ -37,23 +38,17 @@ async function releaseAll(runs: RunSummary[]): Promise<string[]> {
 
 export default function RestoredRunsPage() {
   const query = usePaged<RunSummary>(["restored-runs"], `restored-runs/?limit=${AT_ONCE}`);
-  const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set());
+  const { chosen, tick, tickAll, untickAll } = useTicking(query.data ?? []);
   const [confirming, setConfirming] = useState(false);
-  const chosen = query.data?.filter((run) => ticked.has(run.id)) ?? [];
   const release = useMutation({
     mutationFn: releaseAll,
     onSuccess: (refusals, runs) => {
       if (refusals.length < runs.length) notifyDone(`${plural(runs.length - refusals.length, "run")} released.`);
       setConfirming(false);
-      setTicked(new Set());
+      untickAll();
     },
     onSettled: () => void query.refetch(),
   });
-  const toggle = (id: string) => {
-    const next = new Set(ticked);
-    if (!next.delete(id)) next.add(id);
-    setTicked(next);
-  };
   return (
     <Page
       title="Restored runs"
@@ -71,19 +66,14 @@ export default function RestoredRunsPage() {
         {(runs) => (
           <>
             <Group justify="space-between">
-              <Checkbox
-                label={chosen.length ? `${chosen.length} of ${runs.length} ticked` : `Tick all ${runs.length}`}
-                checked={chosen.length === runs.length}
-                indeterminate={chosen.length > 0 && chosen.length < runs.length}
-                onChange={() => setTicked(new Set(chosen.length ? [] : runs.map((run) => run.id)))}
-              />
+              <Checkbox {...tickAll} />
               <Button disabled={!chosen.length} onClick={() => setConfirming(true)}>
                 Release
               </Button>
             </Group>
             <ListTable columns={["Run", "Status", "Started by", "Started"]}>
               {runs.map((run) => (
-                <RestoredRow key={run.id} run={run} ticked={ticked.has(run.id)} onToggle={() => toggle(run.id)} />
+                <RestoredRow key={run.id} run={run} {...tick(run)} />
               ))}
             </ListTable>
           </>
@@ -107,15 +97,15 @@ export default function RestoredRunsPage() {
   );
 }
 
-function RestoredRow({ run, ticked, onToggle }: { run: RunSummary; ticked: boolean; onToggle: () => void }) {
+function RestoredRow({ run, ...tick }: { run: RunSummary; checked: boolean; onChange: () => void }) {
   return (
     <Table.Tr>
       <Table.Td>
         <Group gap="sm" wrap="nowrap">
-          <Checkbox aria-label={runTitle(run)} checked={ticked} onChange={onToggle} />
-          <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} size="sm" lineClamp={2}>
+          <Checkbox aria-label={runTitle(run)} {...tick} />
+          <PageLink href={`/runs/${run.id}/`} fw={600} lineClamp={2}>
             {isolated(runTitle(run))}
-          </Anchor>
+          </PageLink>
         </Group>
       </Table.Td>
       <Table.Td>

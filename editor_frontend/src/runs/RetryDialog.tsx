@@ -58,17 +58,14 @@ export function RetryDialog({ run, onClose }: { run: Run; onClose: () => void })
   );
 }
 
-function Doubt({
-  run,
-  call,
-  choice,
-  onChoose,
-}: {
+interface DoubtProps {
   run: Run;
   call: Run["inDoubt"][number];
   choice: Choice;
   onChoose: (choice: Choice) => void;
-}) {
+}
+
+function Doubt({ run, call, choice, onChoose }: DoubtProps) {
   const flow = useQuery(flowVersionQuery(run.flowId, run.flowVersion)).data?.flow;
   const step = flow && findStep(flow, call.step);
   const tool = useTool(step?.tool).data;

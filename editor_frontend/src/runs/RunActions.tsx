@@ -1,4 +1,5 @@
 import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -79,7 +80,7 @@ function ReleaseDialog({ run, onClose }: DialogProps) {
 
 function SignalDialog({ run, onClose }: DialogProps) {
   const awaited = [...new Set(run.waitingFor.flatMap((wait) => wait.signal ?? []))];
-  const [name, setName] = useState(awaited.length === 1 ? (awaited[0] ?? "") : "");
+  const [name, setName] = useInputState(awaited.length === 1 ? (awaited[0] ?? "") : "");
   const [draft, setDraft] = useState(() => freeDraft(null));
   const payload = freeValue(draft);
   const path = `runs/${run.id}/signals/${encodeURIComponent(name)}/`;
@@ -112,7 +113,7 @@ function SignalDialog({ run, onClose }: DialogProps) {
 }
 
 function KeepDialog({ run, onClose }: DialogProps) {
-  const [name, setName] = useState(runTitle(run).slice(0, 200));
+  const [name, setName] = useInputState(runTitle(run).slice(0, 200));
   const keep = async () => {
     const scenario = await api.get<RunScenario>(`runs/${run.id}/scenario/`);
     await api.post(`flows/${run.flowId}/tests/`, { ...scenario, name: name.trim() });
@@ -132,7 +133,7 @@ function KeepDialog({ run, onClose }: DialogProps) {
         data-autofocus
         maxLength={200}
         value={name}
-        onChange={(event) => setName(event.currentTarget.value)}
+        onChange={setName}
       />
     </ActionDialog>
   );

@@ -1,8 +1,8 @@
-import { Alert, Anchor } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
-import { Link, useParams } from "wouter";
+import { useParams } from "wouter";
 import { useMay, useMe } from "../api/people";
+import { Caution, InlineLink } from "../ui/text";
 import { ErasedNotice } from "./ErasedNotice";
 import { Withdraw } from "./Withdraw";
 import { showList } from "../flow/format";
@@ -58,36 +58,13 @@ export default function RunPage() {
       }
       about={
         <>
-          <Anchor component={Link} href={`/flows/${run.flowId}/`} inherit>
-            {run.flowName}
-          </Anchor>
+          <InlineLink href={`/flows/${run.flowId}/`}>{run.flowName}</InlineLink>
           {" · "}
           <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${run.startedBy} `}
           <Time at={run.startedAt} />
-          {may.inspect && (
-            <>
-              {" · "}
-              <Anchor component={Link} href={`/runs/${run.id}/report/`} inherit>
-                Report
-              </Anchor>
-            </>
-          )}
-          {may.audit && (
-            <>
-              {" · "}
-              <Anchor component={Link} href={`/audit/?run=${run.id}`} inherit>
-                Audit records
-              </Anchor>
-            </>
-          )}
-          {run.retryOf && (
-            <>
-              {" · "}
-              <Anchor component={Link} href={`/runs/${run.retryOf}/`} inherit>
-                Goes on from a failed run
-              </Anchor>
-            </>
-          )}
+          {may.inspect && <AndLink href={`/runs/${run.id}/report/`}>Report</AndLink>}
+          {may.audit && <AndLink href={`/audit/?run=${run.id}`}>Audit records</AndLink>}
+          {run.retryOf && <AndLink href={`/runs/${run.retryOf}/`}>Goes on from a failed run</AndLink>}
           {" · "}Times are {me.workspace.timezone}
         </>
       }
@@ -98,9 +75,7 @@ export default function RunPage() {
         <StatusBanner run={run} calls={calls} />
         {!run.restored && <CallOutcomes calls={NO_CALLS} gap={callLog.data?.gap} />}
         {unanswered.length > 0 && (
-          <Alert role="note" color="yellow" p="xs">
-            Nobody answered {showList(unanswered.map((label) => `“${label}”`))} in time.
-          </Alert>
+          <Caution>Nobody answered {showList(unanswered.map((label) => `“${label}”`))} in time.</Caution>
         )}
         <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
@@ -111,5 +86,14 @@ export default function RunPage() {
         )}
       </TimeZone>
     </Page>
+  );
+}
+
+function AndLink(link: { href: string; children: string }) {
+  return (
+    <>
+      {" · "}
+      <InlineLink {...link} />
+    </>
   );
 }

@@ -1,22 +1,21 @@
-import { Anchor, Badge, Group, NativeSelect, Table, Text } from "@mantine/core";
+import { Badge, Group, Table, Text } from "@mantine/core";
 import { Activity } from "lucide-react";
-import { Link } from "wouter";
 import { withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
 import { usePaged } from "../api/paging";
 import { useMay } from "../api/people";
 import type { RunSummary } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { FilterChip } from "../ui/FilterChip";
+import { FilterChip, FilterSearch, FlowFilter } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { humanize, showList } from "../flow/format";
 import { Page } from "../ui/Page";
-import { ListTable, PagedList } from "../ui/PagedList";
-import { SearchBox } from "../ui/SearchBox";
+import { PagedTable } from "../ui/PagedList";
 import { Empty } from "../ui/States";
+import { Caption, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { AnyRestoredNotice } from "./RestoredNotice";
-import { StatusBadge, STATUSES } from "./StatusBadge";
+import { StatusBadge, StatusFilter } from "./StatusBadge";
 import { runTitle, whomOf } from "./wording";
 
 const REFRESH_MS = 5_000;
@@ -31,9 +30,7 @@ export default function RunsPage() {
   const query = usePaged<RunSummary>(["runs"], withQuery("runs/", wanted), REFRESH_MS);
   const q = filters.get("q");
   const inAuditLog = may.audit && q && (
-    <Anchor component={Link} href={withQuery("/audit/", { q })} size="sm">
-      Search the audit log, which has answers and comments too
-    </Anchor>
+    <PageLink href={withQuery("/audit/", { q })}>Search the audit log, which has answers and comments too</PageLink>
   );
   const empty = (
     <Empty icon={<Activity />} title={filters.any ? "No run matches" : "No runs yet"} action={inAuditLog}>
@@ -49,23 +46,9 @@ export default function RunsPage() {
     >
       {may.inspect && <AnyRestoredNotice />}
       <Group gap="xs">
-        <SearchBox
-          label="Search runs"
-          placeholder="Search by title, details or id"
-          initial={q}
-          onSearch={(text) => filters.set("q", text)}
-        />
-        <NativeSelect
-          aria-label="Flow"
-          maw={220}
-          data={[{ value: "", label: "All flows" }, ...flows]}
-          {...filters.field("flow")}
-        />
-        <NativeSelect
-          aria-label="Status"
-          data={[{ value: "", label: "Any status" }, ...STATUSES.map((value) => ({ value, label: humanize(value) }))]}
-          {...filters.field("status")}
-        />
+        <FilterSearch label="Search runs" placeholder="Search by title, details or id" />
+        <FlowFilter maw={220} flows={flows} />
+        <StatusFilter />
         {may.inspect &&
           Object.entries(SWITCHES).map(([name, label]) => (
             <FilterChip key={name} name={name}>
@@ -73,15 +56,9 @@ export default function RunsPage() {
             </FilterChip>
           ))}
       </Group>
-      <PagedList query={query} empty={empty}>
-        {(runs) => (
-          <ListTable columns={["Run", "Status", "Where it stands", "Started by", "Started"]}>
-            {runs.map((run) => (
-              <RunRow key={run.id} run={run} />
-            ))}
-          </ListTable>
-        )}
-      </PagedList>
+      <PagedTable query={query} empty={empty} columns={["Run", "Status", "Where it stands", "Started by", "Started"]}>
+        {(run) => <RunRow key={run.id} run={run} />}
+      </PagedTable>
     </Page>
   );
 }
@@ -96,12 +73,12 @@ function RunRow({ run }: { run: RunSummary }) {
   return (
     <Table.Tr>
       <Table.Td>
-        <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} size="sm" lineClamp={2}>
+        <PageLink href={`/runs/${run.id}/`} fw={600} lineClamp={2}>
           {isolated(runTitle(run))}
-        </Anchor>
-        <Text size="xs" c="dimmed">
+        </PageLink>
+        <Caption>
           {runTitle(run) !== run.flowName ? `${run.flowName}, version` : "Version"} {run.flowVersion}
-        </Text>
+        </Caption>
       </Table.Td>
       <Table.Td>
         <Group gap={4}>

@@ -1,4 +1,4 @@
-import { Anchor, Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Ban, CircleAlert, Flag, Hourglass, RotateCcw } from "lucide-react";
 import { use, useState, type ReactNode } from "react";
@@ -8,6 +8,7 @@ import type { Run, Wait } from "../api/schema";
 import { isWaiting } from "../inbox/cards";
 import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../flow/format";
+import { InlineLink, Note } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { CallOutcomes } from "./CallOutcomes";
@@ -118,9 +119,7 @@ function Waits({ run }: { run: Run }) {
       action={answer}
     >
       {sentences.map((sentence) => (
-        <Text key={sentence} size="sm" c="dimmed">
-          {sentence}
-        </Text>
+        <Note key={sentence}>{sentence}</Note>
       ))}
       <div>{more}</div>
     </Banner>
@@ -148,15 +147,13 @@ function Failed({ run }: { run: Run }) {
       <Text size="sm" className="typed-text">
         {run.error?.message}
       </Text>
-      <Text size="sm" c="dimmed">
+      <Note>
         {run.retriedAs ? (
-          <Anchor component={Link} href={`/runs/${run.retriedAs}/`} inherit>
-            It was retried. See how that went.
-          </Anchor>
+          <InlineLink href={`/runs/${run.retriedAs}/`}>It was retried. See how that went.</InlineLink>
         ) : (
           may.inspect && !run.erasedAt && adviceFor(run.error?.kind ?? "")
         )}
-      </Text>
+      </Note>
       {retrying && <RetryDialog run={run} onClose={() => setRetrying(false)} />}
     </Banner>
   );

@@ -11,6 +11,7 @@ import { schemaShape } from "../flow/schemas";
 import { answerInWords } from "../inbox/cards";
 import { humanize, showCost, showDuration, showTime } from "../flow/format";
 import { Section } from "../ui/Page";
+import { Note } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { Facts, TimeZone, ValueView } from "../ui/ValueView";
 import type { Shape } from "../flow/shape";
@@ -81,9 +82,7 @@ export function StepDetails({ flow, step, visits, calls, placeOf, onOpen, onClos
             <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
           </>
         ) : (
-          <Text size="sm" c="dimmed">
-            The run has not been here.
-          </Text>
+          <Note>The run has not been here.</Note>
         )}
       </Stack>
     </Section>

@@ -16,13 +16,13 @@ interface Props<T> {
 /** A drop-down over values of any type. A stored value that is no longer offered stays visible. */
 export function Choose<T>({ value, choices, onChange, ...input }: Props<T>) {
   const stray: Choice<T> = [value, typeof value === "string" ? value : "Choose…"];
-  const all = choices.some(([one]) => same(one, value)) ? choices : [stray, ...choices];
+  const all = choices.some(([choice]) => same(choice, value)) ? choices : [stray, ...choices];
   return (
     <NativeSelect
       {...input}
       miw={0}
       data={all.map(([, label], index) => ({ value: String(index), label }))}
-      value={String(all.findIndex(([one]) => same(one, value)))}
+      value={String(all.findIndex(([choice]) => same(choice, value)))}
       onChange={(event) => onChange((all[Number(event.currentTarget.value)] as Choice<T>)[0])}
     />
   );

@@ -1,15 +1,14 @@
 import { Anchor, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
 import { Paperclip } from "lucide-react";
-import { api, API_ROOT } from "../api/client";
+import { API_ROOT } from "../api/client";
+import { useGet } from "../api/queries";
 import type { StoredFile } from "../api/schema";
 import { isolated } from "./direction";
 import { showSize } from "../flow/format";
 
 const pathOf = (id: string) => `files/${encodeURIComponent(id)}/`;
 
-export const useStoredFile = (id: string) =>
-  useQuery({ queryKey: ["file", id], queryFn: () => api.get<StoredFile>(pathOf(id)), staleTime: Infinity });
+export const useStoredFile = (id: string) => useGet<StoredFile>(["file", id], pathOf(id), { staleTime: Infinity });
 
 export function FileLink({ id }: { id: string }) {
   const { data, error } = useStoredFile(id);

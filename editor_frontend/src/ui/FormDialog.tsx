@@ -1,6 +1,6 @@
 import { Button, Group, Modal, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import type { ReactNode, SyntheticEvent } from "react";
 import { notifyDone } from "./notify";
 import { Failure } from "./States";
 
@@ -16,17 +16,18 @@ interface Props {
   children: ReactNode;
 }
 
+/** A form's handler that keeps the page, and any form around a dialog, from being submitted too. */
+export const submitting = (send: () => unknown) => (event: SyntheticEvent) => {
+  event.preventDefault();
+  event.stopPropagation();
+  send();
+};
+
 /** A dialog that makes one call. It stays open, with what was typed, if the call is refused. */
 export function FormDialog({ title, action, danger, ready = true, size, mutation, onClose, children }: Props) {
   return (
     <Modal opened onClose={onClose} title={title} size={size} closeOnClickOutside={false}>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          event.stopPropagation();
-          if (ready && !mutation.isPending) mutation.mutate();
-        }}
-      >
+      <form onSubmit={submitting(() => ready && !mutation.isPending && mutation.mutate())}>
         <Stack>
           {children}
           <Failure error={mutation.error} />

@@ -1,9 +1,10 @@
-import { Text, TextInput, type TextInputProps } from "@mantine/core";
+import { TextInput, type TextInputProps } from "@mantine/core";
 import { useEffect, useEffectEvent, useRef } from "react";
 import type { JsonNumber } from "../api/json";
 import { asTyped } from "../flow/format";
 import { readMoney, readNumber, shiftPoint } from "../flow/numbers";
 import { notifyRefusal } from "./notify";
+import { Caption } from "./text";
 import { useRefusal } from "./unreadable";
 import { useTypedText } from "./useTypedText";
 
@@ -39,13 +40,7 @@ export function NumberInput({ value, onChange, unit, error, fallback, read = rea
       autoComplete="off"
       value={text}
       error={refusal ?? error}
-      rightSection={
-        unit && (
-          <Text size="xs" c="dimmed">
-            {unit}
-          </Text>
-        )
-      }
+      rightSection={unit && <Caption>{unit}</Caption>}
       rightSectionWidth={unit ? 44 : undefined}
       onFocus={() => (beforeTyping.current = value)}
       onChange={({ currentTarget }) => {

@@ -1,6 +1,7 @@
-import { Box, Container, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Box, Container, Group, Paper, Stack, Title } from "@mantine/core";
 import { useId, type ReactNode } from "react";
 import { isolated } from "./direction";
+import { Note } from "./text";
 import { useTitle } from "./title";
 
 interface PageProps {
@@ -27,11 +28,7 @@ export function Page({ title, about, above, badge, actions, width = 1120, childr
               </Title>
               {badge}
             </Group>
-            {about && (
-              <Text c="dimmed" size="sm" mt={4}>
-                {about}
-              </Text>
-            )}
+            {about && <Note mt={4}>{about}</Note>}
           </Box>
           {actions && <Group gap="xs">{actions}</Group>}
         </Group>

@@ -1,4 +1,4 @@
-import { Button, Paper, Table } from "@mantine/core";
+import { Button, Group, Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Paged } from "../api/paging";
 import { Failure, Pending } from "./States";
@@ -47,5 +47,22 @@ export function ListTable({ columns, children }: { columns: string[]; children: 
         <Table.Tbody>{children}</Table.Tbody>
       </Table>
     </Paper>
+  );
+}
+
+type TableProps<T> = Omit<Props<T>, "children"> & { columns: string[]; children: (item: T) => ReactNode };
+
+/** `children` draws one row, with its key. */
+export function PagedTable<T>({ columns, children, ...list }: TableProps<T>) {
+  return <PagedList {...list}>{(items) => <ListTable columns={columns}>{items.map(children)}</ListTable>}</PagedList>;
+}
+
+export function ActionsCell({ children }: { children: ReactNode }) {
+  return (
+    <Table.Td ml="auto">
+      <Group gap={4} justify="flex-end" wrap="nowrap">
+        {children}
+      </Group>
+    </Table.Td>
   );
 }

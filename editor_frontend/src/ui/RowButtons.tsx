@@ -1,22 +1,23 @@
-import { ActionIcon, Button, type ButtonProps, type ElementProps } from "@mantine/core";
-import { type LucideIcon, Plus, X } from "lucide-react";
+import { ActionIcon, Button, Menu, type ButtonProps, type ElementProps, type MenuProps } from "@mantine/core";
+import { useClipboard } from "@mantine/hooks";
+import { ArrowDown, ArrowUp, Ellipsis, Plus, Trash2, X, type LucideIcon } from "lucide-react";
+
+export const SmallButton = Button.withProps({ variant: "default", size: "xs" });
+/** For a side action, which should not draw the eye. */
+export const QuietButton = Button.withProps({ variant: "subtle", size: "compact-sm" });
 
 export function AddButton(props: ButtonProps & ElementProps<"button", keyof ButtonProps>) {
-  return (
-    <Button variant="subtle" size="compact-sm" w="fit-content" fw={500} leftSection={<Plus size={14} />} {...props} />
-  );
+  return <QuietButton w="fit-content" fw={500} leftSection={<Plus size={14} />} {...props} />;
 }
 
-export function RowButton({
-  label,
-  icon: Icon = X,
-  ...button
-}: {
+interface RowButtonProps {
   label: string;
   icon?: LucideIcon;
   onClick: () => void;
   disabled?: boolean;
-}) {
+}
+
+export function RowButton({ label, icon: Icon = X, ...button }: RowButtonProps) {
   return (
     <ActionIcon
       variant="subtle"
@@ -30,4 +31,50 @@ export function RowButton({
       <Icon size={16} />
     </ActionIcon>
   );
+}
+
+/** Stands level with the labelled input beside it. */
+export function RemoveButton({ label, mt = 28, onClick }: { label: string; mt?: number; onClick: () => void }) {
+  return (
+    <ActionIcon variant="subtle" color="gray" mt={mt} aria-label={`Remove ${label}`} onClick={onClick}>
+      <Trash2 size={16} />
+    </ActionIcon>
+  );
+}
+
+interface MoveProps {
+  up: string;
+  down: string;
+  index: number;
+  count: number;
+  onSwap: (other: number) => void;
+}
+
+export function MoveButtons({ up, down, index, count, onSwap }: MoveProps) {
+  return (
+    <>
+      <RowButton icon={ArrowUp} label={up} disabled={index === 0} onClick={() => onSwap(index - 1)} />
+      <RowButton icon={ArrowDown} label={down} disabled={index === count - 1} onClick={() => onSwap(index + 1)} />
+    </>
+  );
+}
+
+/** The menu at the end of a table's row. */
+export function MoreMenu({ name, children, ...menu }: MenuProps & { name: string }) {
+  return (
+    <Menu position="bottom-end" shadow="md" {...menu}>
+      <Menu.Target>
+        <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
+          <Ellipsis size={18} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>{children}</Menu.Dropdown>
+    </Menu>
+  );
+}
+
+/** Browsers give the clipboard only to a secure page. */
+export function CopyValue({ value }: { value: string }) {
+  const { copied, copy } = useClipboard({ timeout: 1000 });
+  return isSecureContext && <SmallButton onClick={() => copy(value)}>{copied ? "Copied" : "Copy"}</SmallButton>;
 }

@@ -1,8 +1,10 @@
-import { Alert, Button, Center, Loader, Stack, Text, ThemeIcon } from "@mantine/core";
+import { Alert, Center, Loader, Stack, Text, ThemeIcon } from "@mantine/core";
 import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiError } from "../api/client";
 import { useReachable } from "../api/reachability";
+import { SmallButton } from "./RowButtons";
+import { Note } from "./text";
 
 export function Loading() {
   return (
@@ -12,17 +14,14 @@ export function Loading() {
   );
 }
 
-export function Empty({
-  icon,
-  title,
-  children,
-  action,
-}: {
+interface EmptyProps {
   icon: ReactNode;
   title: string;
   children?: ReactNode;
   action?: ReactNode;
-}) {
+}
+
+export function Empty({ icon, title, children, action }: EmptyProps) {
   return (
     <Stack align="center" gap="xs" py={56} px="md" ta="center">
       <ThemeIcon size={56} radius="xl" variant="light" aria-hidden>
@@ -31,9 +30,7 @@ export function Empty({
       <Text fw={600} size="lg">
         {title}
       </Text>
-      <Text c="dimmed" size="sm" maw={420}>
-        {children}
-      </Text>
+      <Note maw={420}>{children}</Note>
       {action}
     </Stack>
   );
@@ -55,11 +52,7 @@ export function Failure({ error, retry, whenBack = "Try again." }: FailureProps)
     <Alert color="red" icon={<CircleAlert size={18} />}>
       <Stack gap="xs" align="flex-start">
         {isBack ? `The connection was lost, and is back. ${whenBack}` : error.message}
-        {retry && (
-          <Button size="xs" variant="default" onClick={() => void retry()}>
-            Try again
-          </Button>
-        )}
+        {retry && <SmallButton onClick={() => void retry()}>Try again</SmallButton>}
       </Stack>
     </Alert>
   );

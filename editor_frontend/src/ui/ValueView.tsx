@@ -114,29 +114,11 @@ function Items({ items, shape }: { items: Json[]; shape?: Shape | null }) {
 /** A table that is too wide is stacked, since nobody looks for a column that is out of sight. */
 function Rows({ rows, columns, stacked }: { rows: JsonObject[]; columns: NamedShape[]; stacked: ReactNode }) {
   const [box, fits] = useFits();
+  const body = rows.map((row) => columns.map((column) => <ValueView value={own(row, column.name)} field={column} />));
   return (
     <div ref={box} className="value-table">
       {fits ? (
-        <Table withTableBorder fz="inherit" verticalSpacing={4}>
-          <Table.Thead>
-            <Table.Tr>
-              {columns.map((column) => (
-                <Table.Th key={column.name}>{labelOf(column)}</Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {rows.map((row, index) => (
-              <Table.Tr key={index}>
-                {columns.map((column) => (
-                  <Table.Td key={column.name}>
-                    <ValueView value={own(row, column.name)} field={column} />
-                  </Table.Td>
-                ))}
-              </Table.Tr>
-            ))}
-          </Table.Tbody>
-        </Table>
+        <Table withTableBorder fz="inherit" verticalSpacing={4} data={{ head: columns.map(labelOf), body }} />
       ) : (
         stacked
       )}

@@ -1,4 +1,5 @@
 import { notifications } from "@mantine/notifications";
+import { useMutation } from "@tanstack/react-query";
 
 export function notifyDone(message: string): void {
   notifications.show({ message, color: "teal", role: "status" });
@@ -15,4 +16,12 @@ export function notifyFailure(error: unknown): void {
     color: "red",
     autoClose: 10_000,
   });
+}
+
+/** A call from a button or menu item that has no place for an error, so a failure becomes a notification. */
+export function useAction<Reply, Given = void>(
+  call: (given: Given) => Promise<Reply>,
+  then?: (reply: Reply) => unknown,
+) {
+  return useMutation({ mutationFn: call, onSuccess: then, onError: notifyFailure, gcTime: 0 }); // a reply may be a secret link
 }

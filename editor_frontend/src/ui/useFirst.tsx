@@ -1,6 +1,6 @@
-import { Button } from "@mantine/core";
 import { createContext, use, useState } from "react";
 import { LOCALE } from "../flow/format";
+import { QuietButton } from "./RowButtons";
 
 /** How many items of each list are shown from the start. Evidence, and what someone is to approve, is not folded. */
 export const Unfolded = createContext(0);
@@ -11,9 +11,9 @@ export function useFirst<T>(items: readonly T[], count: number) {
   const shown = Math.max(asked, use(Unfolded));
   const left = items.length - shown;
   const more = left > 0 && (
-    <Button variant="subtle" size="compact-sm" mt={4} onClick={() => setShown(shown * 3)}>
+    <QuietButton mt={4} onClick={() => setShown(shown * 3)}>
       Show more ({left.toLocaleString(LOCALE)} left)
-    </Button>
+    </QuietButton>
   );
   return [items.slice(0, shown), more] as const;
 }

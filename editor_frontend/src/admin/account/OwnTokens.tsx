@@ -1,10 +1,12 @@
-import { Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { Button, Group, NativeSelect, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { api } from "../../api/client";
 import { invalidate } from "../../api/queries";
 import type { CreatedToken } from "../../api/schema";
+import { submitting } from "../../ui/FormDialog";
 import { Failure } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { ShownOnce } from "../ShownOnce";
 import { TokenTable } from "../TokenTable";
 
@@ -29,15 +31,8 @@ export function OwnTokens() {
   });
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
-        A token lets another program do all that you may do here. Keep it as safe as your password.
-      </Text>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          create.mutate();
-        }}
-      >
+      <Note>A token lets another program do all that you may do here. Keep it as safe as your password.</Note>
+      <form onSubmit={submitting(() => create.mutate())}>
         <Group align="flex-end" gap="xs">
           <TextInput
             label="What is it for?"

@@ -7,6 +7,7 @@ import type { Schemas } from "../../api/schema";
 import { plural } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
+import { Note } from "../../ui/text";
 import { SecretDialog } from "../ShownOnce";
 
 type Setup = Schemas["TotpSetup"];
@@ -31,11 +32,11 @@ export function TwoStep({ security, onChange }: { security: Schemas["OwnSecurity
   return (
     <Section title="Two-step login" aside={<Badge color={hasTotp ? "teal" : "gray"}>{hasTotp ? "On" : "Off"}</Badge>}>
       <Stack gap="sm" align="flex-start">
-        <Text size="sm" c="dimmed">
+        <Note>
           {hasTotp
             ? `Each login asks for a code from your app. You have ${plural(recoveryCodesLeft, "recovery code")} left.`
             : "With a code from an app on your phone, a stolen password is not enough to act in your name."}
-        </Text>
+        </Note>
         {hasTotp ? (
           <Group gap="xs">
             <Button variant="default" onClick={() => setStage("recovery-codes")}>

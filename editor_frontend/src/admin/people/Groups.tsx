@@ -1,6 +1,5 @@
-import { Button, Group, MultiSelect, Table, Text, TextInput } from "@mantine/core";
+import { Button, Group, MultiSelect, Table, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation } from "@tanstack/react-query";
 import { Plus, UsersRound } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
@@ -9,9 +8,11 @@ import { useDirectory } from "../../api/people";
 import type { Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
 import { ActionDialog } from "../../ui/FormDialog";
-import { notifyFailure } from "../../ui/notify";
-import { ListTable, PagedList } from "../../ui/PagedList";
+import { useAction } from "../../ui/notify";
+import { ActionsCell, PagedTable } from "../../ui/PagedList";
+import { SmallButton } from "../../ui/RowButtons";
 import { Empty } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { refreshPeople } from "./refresh";
 
 type Summary = Schemas["GroupSummary"];
@@ -19,55 +20,37 @@ type Summary = Schemas["GroupSummary"];
 export function Groups() {
   const query = usePaged<Summary>(["groups"], "groups/");
   const [dialog, setDialog] = useState<{ group?: Summary }>();
-  const remove = useMutation({
-    mutationFn: (id: number) => api.delete(`groups/${id}/`),
-    onSuccess: refreshPeople,
-    onError: notifyFailure,
-  });
+  const remove = useAction((id: number) => api.delete(`groups/${id}/`), refreshPeople);
   return (
     <>
       <Group justify="space-between">
-        <Text size="sm" c="dimmed">
-          A flow can ask a whole group, or let only some groups start it.
-        </Text>
+        <Note>A flow can ask a whole group, or let only some groups start it.</Note>
         <Button variant="default" leftSection={<Plus size={16} />} onClick={() => setDialog({})}>
           New group
         </Button>
       </Group>
-      <PagedList query={query} empty={<Empty icon={<UsersRound />} title="No groups yet" />}>
-        {(groups) => (
-          <ListTable columns={["Group", "People", "Actions"]}>
-            {groups.map((group) => (
-              <Table.Tr key={group.id}>
-                <Table.Td fw={600}>{group.name}</Table.Td>
-                <Table.Td data-label="People">{group.members.join(", ") || "Nobody"}</Table.Td>
-                <Table.Td ml="auto">
-                  <Group gap={4} justify="flex-end" wrap="nowrap">
-                    {!group.members.length && (
-                      <Button
-                        variant="default"
-                        size="xs"
-                        aria-label={`Delete ${group.name}`}
-                        onClick={() => remove.mutate(group.id)}
-                      >
-                        Delete
-                      </Button>
-                    )}
-                    <Button
-                      variant="default"
-                      size="xs"
-                      aria-label={`Change ${group.name}`}
-                      onClick={() => setDialog({ group })}
-                    >
-                      Change
-                    </Button>
-                  </Group>
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </ListTable>
+      <PagedTable
+        query={query}
+        empty={<Empty icon={<UsersRound />} title="No groups yet" />}
+        columns={["Group", "People", "Actions"]}
+      >
+        {(group) => (
+          <Table.Tr key={group.id}>
+            <Table.Td fw={600}>{group.name}</Table.Td>
+            <Table.Td data-label="People">{group.members.join(", ") || "Nobody"}</Table.Td>
+            <ActionsCell>
+              {!group.members.length && (
+                <SmallButton aria-label={`Delete ${group.name}`} onClick={() => remove.mutate(group.id)}>
+                  Delete
+                </SmallButton>
+              )}
+              <SmallButton aria-label={`Change ${group.name}`} onClick={() => setDialog({ group })}>
+                Change
+              </SmallButton>
+            </ActionsCell>
+          </Table.Tr>
         )}
-      </PagedList>
+      </PagedTable>
       {dialog && <GroupDialog group={dialog.group} onClose={() => setDialog(undefined)} />}
     </>
   );

@@ -1,13 +1,13 @@
-import { Button, Group, Table, Text } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
+import { Button, Table, Text } from "@mantine/core";
 import { MailOpen } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
 import { usePaged } from "../../api/paging";
 import type { Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
-import { notifyFailure } from "../../ui/notify";
-import { ListTable, PagedList } from "../../ui/PagedList";
+import { useAction } from "../../ui/notify";
+import { ActionsCell, PagedTable } from "../../ui/PagedList";
+import { SmallButton } from "../../ui/RowButtons";
 import { Empty } from "../../ui/States";
 import { Expiry } from "../Expiry";
 import { DELIVERIES } from "./deliveries";
@@ -20,13 +20,11 @@ type Invitation = Schemas["InvitationSummary"];
 export function Invitations() {
   const query = usePaged<Invitation>(["invitations"], "invitations/", 5000);
   const [toWithdraw, setToWithdraw] = useState<Invitation>();
-  const renew = useMutation({
-    mutationFn: ({ id, byMail }: { id: string; byMail: boolean }) =>
+  const renew = useAction(
+    ({ id, byMail }: { id: string; byMail: boolean }) =>
       api.post<Schemas["SentInvitation"]>(`invitations/${id}/renew/?mail=${byMail}`),
-    onSuccess: refreshPeople,
-    onError: notifyFailure,
-    gcTime: 0,
-  });
+    refreshPeople,
+  );
   const empty = (
     <Empty icon={<MailOpen />} title="No open invitations">
       Someone you invite is listed here until they have chosen their password.
@@ -34,53 +32,43 @@ export function Invitations() {
   );
   return (
     <>
-      <PagedList query={query} empty={empty}>
-        {(invitations) => (
-          <ListTable columns={["Person", "Roles", "Invited by", "Link", "Actions"]}>
-            {invitations.map((invitation) => (
-              <Table.Tr key={invitation.id}>
-                <Who {...invitation} active />
-                <Table.Td data-label="Invited by">{invitation.invitedBy}</Table.Td>
-                <Table.Td data-label="Link" maw={260}>
-                  <LinkState invitation={invitation} />
-                  {(invitation.delivery === "failed" || invitation.delivery === "retrying") && (
-                    <Button
-                      size="xs"
-                      mt={4}
-                      aria-label={`Get a link to pass on to ${invitation.name}`}
-                      disabled={renew.isPending}
-                      onClick={() => renew.mutate({ id: invitation.id, byMail: false })}
-                    >
-                      Get a link to pass on
-                    </Button>
-                  )}
-                </Table.Td>
-                <Table.Td ml="auto">
-                  <Group gap={4} justify="flex-end" wrap="nowrap">
-                    <Button
-                      variant="default"
-                      size="xs"
-                      aria-label={`New link for ${invitation.name}`}
-                      disabled={renew.isPending}
-                      onClick={() => renew.mutate({ id: invitation.id, byMail: true })}
-                    >
-                      New link
-                    </Button>
-                    <Button
-                      variant="default"
-                      size="xs"
-                      aria-label={`Withdraw the invitation of ${invitation.name}`}
-                      onClick={() => setToWithdraw(invitation)}
-                    >
-                      Withdraw
-                    </Button>
-                  </Group>
-                </Table.Td>
-              </Table.Tr>
-            ))}
-          </ListTable>
+      <PagedTable query={query} empty={empty} columns={["Person", "Roles", "Invited by", "Link", "Actions"]}>
+        {(invitation) => (
+          <Table.Tr key={invitation.id}>
+            <Who {...invitation} active />
+            <Table.Td data-label="Invited by">{invitation.invitedBy}</Table.Td>
+            <Table.Td data-label="Link" maw={260}>
+              <LinkState invitation={invitation} />
+              {(invitation.delivery === "failed" || invitation.delivery === "retrying") && (
+                <Button
+                  size="xs"
+                  mt={4}
+                  aria-label={`Get a link to pass on to ${invitation.name}`}
+                  disabled={renew.isPending}
+                  onClick={() => renew.mutate({ id: invitation.id, byMail: false })}
+                >
+                  Get a link to pass on
+                </Button>
+              )}
+            </Table.Td>
+            <ActionsCell>
+              <SmallButton
+                aria-label={`New link for ${invitation.name}`}
+                disabled={renew.isPending}
+                onClick={() => renew.mutate({ id: invitation.id, byMail: true })}
+              >
+                New link
+              </SmallButton>
+              <SmallButton
+                aria-label={`Withdraw the invitation of ${invitation.name}`}
+                onClick={() => setToWithdraw(invitation)}
+              >
+                Withdraw
+              </SmallButton>
+            </ActionsCell>
+          </Table.Tr>
         )}
-      </PagedList>
+      </PagedTable>
       {renew.data && <InvitationSent sent={renew.data} onClose={renew.reset} />}
       {toWithdraw && (
         <Confirm

@@ -1,7 +1,7 @@
 import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "../../api/client";
+import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { Failure } from "../../ui/States";
 import { ShownOnce } from "../ShownOnce";
@@ -23,9 +23,7 @@ export function LinkSent({ title, sent, email, getLink, onClose, children }: Pro
   const byHand = useMutation({ mutationFn: getLink, onSuccess: () => void refreshPeople(), gcTime: 0 });
   const link = byHand.data?.link ?? sent.link;
   const delivery =
-    useQuery({
-      queryKey: ["delivery", sent.mailId],
-      queryFn: () => api.get<Schemas["MailDelivery"]>(`deliveries/${sent.mailId}/`),
+    useGet<Schemas["MailDelivery"]>(["delivery", sent.mailId], `deliveries/${sent.mailId}/`, {
       enabled: !link,
       refetchInterval: ({ state }) => (["sent", "failed"].includes(state.data?.delivery ?? "") ? false : 1000),
     }).data?.delivery ?? "queued";

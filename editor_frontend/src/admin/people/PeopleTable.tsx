@@ -1,66 +1,50 @@
-import { Avatar, Badge, Box, Button, Group, Table, Text } from "@mantine/core";
+import { Avatar, Badge, Box, Group, Table } from "@mantine/core";
 import { usePaged } from "../../api/paging";
 import type { Person, Role } from "../../api/schema";
-import { ListTable, PagedList } from "../../ui/PagedList";
+import { ActionsCell, PagedTable } from "../../ui/PagedList";
+import { SmallButton } from "../../ui/RowButtons";
+import { Caption, Subheading } from "../../ui/text";
 import { ROLES, rolesToShow } from "../roles";
 import { PersonMenu } from "./PersonMenu";
 
 export function PeopleTable({ onChange }: { onChange: (person: Person) => void }) {
   const query = usePaged<Person>(["people"], "people/");
   return (
-    <PagedList query={query} empty={null}>
-      {(people) => (
-        <ListTable columns={["Person", "Roles", "Groups", "Manager", "Actions"]}>
-          {people.map((person) => (
-            <Table.Tr key={person.name}>
-              <Who {...person} />
-              <Table.Td data-label="Groups">{person.groups.join(", ") || null}</Table.Td>
-              <Table.Td data-label="Manager">{person.manager}</Table.Td>
-              <Table.Td ml="auto">
-                <Group gap={4} justify="flex-end" wrap="nowrap">
-                  <Button
-                    variant="default"
-                    size="xs"
-                    aria-label={`Change ${person.name}`}
-                    onClick={() => onChange(person)}
-                  >
-                    Change
-                  </Button>
-                  <PersonMenu person={person} />
-                </Group>
-              </Table.Td>
-            </Table.Tr>
-          ))}
-        </ListTable>
+    <PagedTable query={query} empty={null} columns={["Person", "Roles", "Groups", "Manager", "Actions"]}>
+      {(person) => (
+        <Table.Tr key={person.name}>
+          <Who {...person} />
+          <Table.Td data-label="Groups">{person.groups.join(", ") || null}</Table.Td>
+          <Table.Td data-label="Manager">{person.manager}</Table.Td>
+          <ActionsCell>
+            <SmallButton aria-label={`Change ${person.name}`} onClick={() => onChange(person)}>
+              Change
+            </SmallButton>
+            <PersonMenu person={person} />
+          </ActionsCell>
+        </Table.Tr>
       )}
-    </PagedList>
+    </PagedTable>
   );
 }
 
-/** A row's first two cells: the person, and their roles. */
-export function Who({
-  name,
-  email,
-  roles,
-  active,
-}: {
+interface WhoProps {
   name: string;
   email: string | null;
   roles: Role[];
   active: boolean;
-}) {
+}
+
+/** A row's first two cells: the person, and their roles. */
+export function Who({ name, email, roles, active }: WhoProps) {
   return (
     <>
       <Table.Td>
         <Group gap="sm" wrap="nowrap">
           <Avatar name={name} color="indigo" size={32} aria-hidden />
           <Box miw={0}>
-            <Text size="sm" fw={600}>
-              {name}
-            </Text>
-            <Text size="xs" c="dimmed">
-              {email}
-            </Text>
+            <Subheading>{name}</Subheading>
+            <Caption>{email}</Caption>
           </Box>
         </Group>
       </Table.Td>

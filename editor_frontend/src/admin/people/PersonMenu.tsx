@@ -1,11 +1,12 @@
-import { ActionIcon, Menu } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Ellipsis, KeyRound, Smartphone, Unlink, UserCheck, UserX } from "lucide-react";
+import { Menu } from "@mantine/core";
+import { KeyRound, Smartphone, Unlink, UserCheck, UserX } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { useGet } from "../../api/queries";
 import type { Person, Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
-import { notifyDone, notifyFailure } from "../../ui/notify";
+import { notifyDone, notifyFailure, useAction } from "../../ui/notify";
+import { MoreMenu } from "../../ui/RowButtons";
 import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
 import { RemoveDialog } from "./RemoveDialog";
@@ -15,16 +16,10 @@ export function PersonMenu({ person }: { person: Person }) {
   const path = `people/${encodeURIComponent(name)}/`;
   const [opened, setOpened] = useState(false);
   const [asking, setAsking] = useState<"totp" | "sign-on" | "remove">();
-  const security = useQuery({
-    queryKey: ["people", name, "security"],
-    queryFn: () => api.get<Schemas["Security"]>(`${path}security/`),
+  const security = useGet<Schemas["Security"]>(["people", name, "security"], `${path}security/`, {
     enabled: opened,
   }).data;
-  const reset = useMutation({
-    mutationFn: () => api.post<Schemas["ResetLink"]>(`${path}reset-link/`),
-    onError: notifyFailure,
-    gcTime: 0,
-  });
+  const reset = useAction(() => api.post<Schemas["ResetLink"]>(`${path}reset-link/`));
   const bringBack = () =>
     api
       .patch(path, { active: true })
@@ -34,39 +29,32 @@ export function PersonMenu({ person }: { person: Person }) {
   const close = () => setAsking(undefined);
   return (
     <>
-      <Menu position="bottom-end" width={240} shadow="md" opened={opened} onChange={setOpened}>
-        <Menu.Target>
-          <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
-            <Ellipsis size={18} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {person.active ? (
-            <>
-              <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => reset.mutate()}>
-                Make a password link
-              </Menu.Item>
-              <Menu.Item leftSection={<UserX size={16} />} onClick={() => setAsking("remove")}>
-                Remove
-              </Menu.Item>
-            </>
-          ) : (
-            <Menu.Item leftSection={<UserCheck size={16} />} onClick={() => void bringBack()}>
-              Bring back
+      <MoreMenu name={name} width={240} opened={opened} onChange={setOpened}>
+        {person.active ? (
+          <>
+            <Menu.Item leftSection={<KeyRound size={16} />} onClick={() => reset.mutate()}>
+              Make a password link
             </Menu.Item>
-          )}
-          {security?.hasTotp && (
-            <Menu.Item leftSection={<Smartphone size={16} />} onClick={() => setAsking("totp")}>
-              Reset two-step login
+            <Menu.Item leftSection={<UserX size={16} />} onClick={() => setAsking("remove")}>
+              Remove
             </Menu.Item>
-          )}
-          {security?.hasSignOn && (
-            <Menu.Item leftSection={<Unlink size={16} />} onClick={() => setAsking("sign-on")}>
-              Unlink single sign-on
-            </Menu.Item>
-          )}
-        </Menu.Dropdown>
-      </Menu>
+          </>
+        ) : (
+          <Menu.Item leftSection={<UserCheck size={16} />} onClick={() => void bringBack()}>
+            Bring back
+          </Menu.Item>
+        )}
+        {security?.hasTotp && (
+          <Menu.Item leftSection={<Smartphone size={16} />} onClick={() => setAsking("totp")}>
+            Reset two-step login
+          </Menu.Item>
+        )}
+        {security?.hasSignOn && (
+          <Menu.Item leftSection={<Unlink size={16} />} onClick={() => setAsking("sign-on")}>
+            Unlink single sign-on
+          </Menu.Item>
+        )}
+      </MoreMenu>
       {reset.data && (
         <LinkSent
           title={`A password link for ${name}`}

@@ -1,24 +1,19 @@
-import { Anchor, Select, Text } from "@mantine/core";
-import { useQuery } from "@tanstack/react-query";
+import { Select, Text } from "@mantine/core";
 import { useState } from "react";
-import { Link } from "wouter";
 import { api } from "../../api/client";
-import { getAll } from "../../api/paging";
+import { useGetAll } from "../../api/queries";
 import type { Person } from "../../api/schema";
 import { showList } from "../../flow/format";
 import { ActionDialog } from "../../ui/FormDialog";
 import { Failure } from "../../ui/States";
+import { InlineLink } from "../../ui/text";
 import { refreshPeople } from "./refresh";
 
 const MOST_NAMES = 5;
 const NOBODY = "/"; // no name has a slash
 
 export function RemoveDialog({ name, onClose }: { name: string; onClose: () => void }) {
-  const people = useQuery({
-    queryKey: ["people", "all"],
-    queryFn: () => getAll<Person>("people/?limit=1000"),
-    gcTime: 0,
-  });
+  const people = useGetAll<Person>(["people", "all"], "people/?limit=1000", { gcTime: 0 });
   const others = people.data?.filter((person) => person.active && person.name !== name) ?? [];
   const reports = others.filter((person) => person.manager === name).map((person) => person.name);
   const [successor, setSuccessor] = useState<string | null>(null);
@@ -43,9 +38,9 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
       <Text size="sm">
         Their logins and tokens end at once, and the triggers that they set up stop. What they did stays on record.
         Questions that only they could answer are flagged among{" "}
-        <Anchor component={Link} href="/inbox/all/" inherit underline="always">
+        <InlineLink href="/inbox/all/" underline="always">
           all open questions
-        </Anchor>
+        </InlineLink>
         , for you to reassign.
       </Text>
       <Failure error={people.error} retry={people.refetch} />

@@ -1,37 +1,31 @@
-import { Button, Group, Stack, Text, TextInput } from "@mantine/core";
+import { Group, Stack, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
-import { useMutation, useQuery } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { api } from "../../api/client";
-import { getAll } from "../../api/paging";
 import { useMe } from "../../api/people";
-import { invalidate } from "../../api/queries";
+import { invalidate, useGetAll } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
+import { SmallButton } from "../../ui/RowButtons";
 import { Pending } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { InvitationSent } from "../people/InvitationSent";
 import { ZoneSelect } from "./ZoneSelect";
 
 type Other = Schemas["OtherWorkspace"];
 
 export function OtherWorkspaces() {
-  const query = useQuery({ queryKey: ["workspaces"], queryFn: () => getAll<Other>("workspaces/") });
+  const query = useGetAll<Other>(["workspaces"], "workspaces/");
   const [dialog, setDialog] = useState<{ workspace?: Other }>();
   return (
-    <Section
-      title="Other workspaces"
-      aside={
-        <Button variant="default" size="xs" onClick={() => setDialog({})}>
-          New workspace
-        </Button>
-      }
-    >
+    <Section title="Other workspaces" aside={<SmallButton onClick={() => setDialog({})}>New workspace</SmallButton>}>
       <Stack gap="xs">
-        <Text size="sm" c="dimmed">
+        <Note>
           Each has its own people, flows and records. You can create one and invite its first admin, but see nothing
           inside it.
-        </Text>
+        </Note>
         {!query.data && <Pending query={query} />}
         {query.data?.map((workspace) => (
           <Group key={workspace.id} justify="space-between">
@@ -40,14 +34,9 @@ export function OtherWorkspaces() {
               {!workspace.hasAdmin && " is waiting for its first admin"}
             </Text>
             {!workspace.hasAdmin && (
-              <Button
-                variant="default"
-                size="xs"
-                aria-label={`Invite again to ${workspace.name}`}
-                onClick={() => setDialog({ workspace })}
-              >
+              <SmallButton aria-label={`Invite again to ${workspace.name}`} onClick={() => setDialog({ workspace })}>
                 Invite again
-              </Button>
+              </SmallButton>
             )}
           </Group>
         ))}

@@ -5,6 +5,7 @@ import { api } from "../../api/client";
 import { useMe } from "../../api/people";
 import { invalidate } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
+import { submitting } from "../../ui/FormDialog";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
 import { Failure } from "../../ui/States";
@@ -25,12 +26,7 @@ export function Preferences() {
   });
   return (
     <Section title="Settings">
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          save.mutate();
-        }}
-      >
+      <form onSubmit={submitting(() => save.mutate())}>
         <Stack>
           <TextInput
             label="Name"

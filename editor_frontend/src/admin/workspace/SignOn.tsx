@@ -1,13 +1,16 @@
-import { ActionIcon, Button, Group, MultiSelect, SimpleGrid, Stack, TagsInput, Text, TextInput } from "@mantine/core";
-import { useMutation, useQuery } from "@tanstack/react-query";
-import { Plus, Trash2 } from "lucide-react";
+import { Button, Group, MultiSelect, SimpleGrid, Stack, TagsInput, TextInput } from "@mantine/core";
+import { useMutation } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
 import { useState } from "react";
 import { api } from "../../api/client";
+import { useGet } from "../../api/queries";
 import type { Role, Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
+import { RemoveButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { useGroupNames } from "../people/groupNames";
 import { ROLES } from "../roles";
 
@@ -16,7 +19,7 @@ const PATH = "workspace/sign-on/";
 const ROLE_CHOICES = Object.entries(ROLES).map(([value, { label }]) => ({ value: value as Role, label }));
 
 export function SignOn() {
-  const query = useQuery({ queryKey: ["sign-on"], queryFn: () => api.get<Schemas["SignOn"]>(PATH) });
+  const query = useGet<Schemas["SignOn"]>(["sign-on"], PATH);
   const { data } = query;
   return (
     <Section title="Single sign-on">
@@ -25,24 +28,22 @@ export function SignOn() {
       ) : data.provider ? (
         <Mappings provider={data.provider} saved={data.mappings} onSaved={query.refetch} />
       ) : (
-        <Text size="sm" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+        <Note style={{ overflowWrap: "anywhere" }}>
           It is off. Whoever runs this server can connect your company's OpenID Connect provider, which should send
           people back to {data.redirectUri}
-        </Text>
+        </Note>
       )}
     </Section>
   );
 }
 
-function Mappings({
-  provider,
-  saved,
-  onSaved,
-}: {
+interface MappingsProps {
   provider: string;
   saved: Mapping[];
   onSaved: () => Promise<unknown>;
-}) {
+}
+
+function Mappings({ provider, saved, onSaved }: MappingsProps) {
   const groups = useGroupNames();
   const [draft, setDraft] = useState<{ opened: Mapping[]; edited: Mapping[] }>();
   const mappings = draft?.edited ?? saved;
@@ -62,10 +63,10 @@ function Mappings({
   });
   return (
     <Stack gap="sm">
-      <Text size="sm" c="dimmed">
+      <Note>
         People can log in with {provider}. Anyone in a group listed here gets an account. The roles and groups that you
         name below are given and taken away at each sign-on; others stay as you set them.
-      </Text>
+      </Note>
       {mappings.map((mapping, at) => (
         <Group key={at} role="group" aria-label={`Rule ${at + 1}`} gap="xs" wrap="nowrap" align="flex-start">
           <SimpleGrid cols={{ base: 1, xs: 3 }} spacing="xs" flex={1}>
@@ -87,15 +88,7 @@ function Mappings({
               onChange={(next) => change(at, { groups: next })}
             />
           </SimpleGrid>
-          <ActionIcon
-            variant="subtle"
-            color="gray"
-            mt={28}
-            aria-label={`Remove rule ${at + 1}`}
-            onClick={() => edit(mappings.filter((rule) => rule !== mapping))}
-          >
-            <Trash2 size={16} />
-          </ActionIcon>
+          <RemoveButton label={`rule ${at + 1}`} onClick={() => edit(mappings.filter((rule) => rule !== mapping))} />
         </Group>
       ))}
       <Failure error={save.error} />

@@ -1,8 +1,8 @@
-import { Alert, Button, Group, List, Paper, Stack, Text, Textarea, Title } from "@mantine/core";
-import { useLocalStorage } from "@mantine/hooks";
+import { Alert, Button, Group, List, Paper, Stack, Textarea } from "@mantine/core";
+import { useInputState, useLocalStorage } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode } from "react";
 import { bind } from "../../models/binding";
 import { ModelInputs, useModelConnections } from "../../models/inputs";
 import { api } from "../../api/client";
@@ -12,6 +12,7 @@ import { plural, showCost } from "../../flow/format";
 import { Failure, Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { type ShowComparison, useComparison } from "../../changes/comparison";
+import { Caption, Intro, Note } from "../../ui/text";
 
 type Proposal = Schemas["FlowProposal"];
 
@@ -22,7 +23,7 @@ interface Props {
 }
 
 export function DescribePanel({ definition, onShow, onAccept }: Props) {
-  const [description, setDescription] = useState("");
+  const [description, setDescription] = useInputState("");
   const [chosen, choose] = useLocalStorage<JsonObject>({ key: "flowstudio.drafting-model", defaultValue: {} });
   const connections = useModelConnections();
   const connection = connections?.find((name) => name === chosen.connection) ?? connections?.[0];
@@ -34,14 +35,9 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
   const proposal = draft.data;
   return (
     <Stack p="md" gap="sm" component="section" aria-label="Describe it in words">
-      <div>
-        <Title order={2} fz="md">
-          Describe it in words
-        </Title>
-        <Text size="sm" c="dimmed">
-          A model is shown this flow and proposes a new one. Nothing changes unless you accept it.
-        </Text>
-      </div>
+      <Intro title="Describe it in words">
+        A model is shown this flow and proposes a new one. Nothing changes unless you accept it.
+      </Intro>
       <Textarea
         label="What should happen?"
         placeholder="Claims over 500 go to the manager. If nobody answers in two days, ask finance."
@@ -52,7 +48,7 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
         maxLength={20_000}
         readOnly={!!proposal || draft.isPending}
         value={description}
-        onChange={(event) => setDescription(event.currentTarget.value)}
+        onChange={setDescription}
       />
       {proposal ? (
         <Proposed {...{ definition, proposal, onShow }}>
@@ -80,9 +76,7 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
           >
             Propose a flow
           </Button>
-          <Text size="sm" c="dimmed" role="status">
-            {draft.isPending && "Drafting and checking. This can take a few minutes."}
-          </Text>
+          <Note role="status">{draft.isPending && "Drafting and checking. This can take a few minutes."}</Note>
           <Failure error={draft.error} />
         </>
       )}
@@ -116,11 +110,11 @@ function Proposed({
             </List>
           </Alert>
         )}
-        <Text size="xs" c="dimmed">
+        <Caption>
           It took {plural(modelCalls, "try", "tries")}
           {priceKnown ? ` and cost ${showCost(costMinorUnits)}.` : ". The price of this model is not known."} Accepting
           saves nothing, and can be undone.
-        </Text>
+        </Caption>
         <Group gap="xs" justify="flex-end">
           {children}
         </Group>

@@ -1,10 +1,11 @@
-import { Group, Text } from "@mantine/core";
-import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import { Group } from "@mantine/core";
+import { Trash2 } from "lucide-react";
 import { conditionKeys, isBlank } from "../../flow/conditions";
 import type { Case } from "../../flow/model";
+import { Subheading } from "../../ui/text";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../../ui/RowButtons";
 import { Fold } from "../settings/Frame";
 import { TemplateSetting } from "../settings/picked";
 import classes from "../settings/settings.module.css";
@@ -27,22 +28,15 @@ export function DecideForm({ step }: StepProps) {
       {cases.map((branchCase, index) => (
         <div key={index} className={classes.card} role="group" aria-label={`Case ${index + 1}`}>
           <Group gap={0}>
-            <Text size="sm" fw={600} flex={1}>
-              {index ? "Or else, if" : "If"}
-            </Text>
+            <Subheading flex={1}>{index ? "Or else, if" : "If"}</Subheading>
             {cases.length > 1 && (
               <>
-                <RowButton
-                  icon={ArrowUp}
-                  label="Try this case earlier"
-                  disabled={index === 0}
-                  onClick={() => swap(index, index - 1)}
-                />
-                <RowButton
-                  icon={ArrowDown}
-                  label="Try this case later"
-                  disabled={index === cases.length - 1}
-                  onClick={() => swap(index, index + 1)}
+                <MoveButtons
+                  up="Try this case earlier"
+                  down="Try this case later"
+                  index={index}
+                  count={cases.length}
+                  onSwap={(other) => swap(index, other)}
                 />
                 <RowButton
                   icon={Trash2}

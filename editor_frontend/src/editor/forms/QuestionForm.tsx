@@ -40,17 +40,14 @@ function wayOf(step: Step): Way {
   return step.fields ? "form" : "text";
 }
 
-function WhoSetting({
-  spot,
-  label,
-  placeholder,
-  isOptional,
-}: {
+interface WhoSettingProps {
   spot: Spot;
   label: string;
   placeholder: string;
   isOptional?: boolean;
-}) {
+}
+
+function WhoSetting({ spot, label, placeholder, isOptional }: WhoSettingProps) {
   const directory = useDirectory().data;
   const { value = {}, set, error } = useSetting<Assignees>(spot);
   const { users = [], groups = [], from } = value;

@@ -1,5 +1,6 @@
 import { TextInput } from "@mantine/core";
-import { type ComponentType, useState } from "react";
+import { useInputState } from "@mantine/hooks";
+import { type ComponentType } from "react";
 import type { Edit } from "../../flow/edits";
 import { titleIn } from "../../flow/labels";
 import { type Kind, type OnFailure, spotId } from "../../flow/model";
@@ -113,7 +114,7 @@ function FailureRules({ step }: StepProps) {
 /** Applied when the cursor leaves, because the whole editor knows a step by this name. */
 function RecordName({ step }: StepProps) {
   const { flow, apply, select } = useEditor();
-  const [text, setText] = useState(step.name);
+  const [text, setText] = useInputState(step.name);
   const spot = { step: step.name, keys: ["name"] };
   const to = text.trim();
   const refusal = renameRefusal(flow, spot, to);
@@ -129,7 +130,7 @@ function RecordName({ step }: StepProps) {
       description="Past runs and other systems know the step by this."
       value={text}
       error={refusal}
-      onChange={(event) => setText(event.currentTarget.value)}
+      onChange={setText}
       onBlur={rename}
       onKeyDown={(event) => event.key === "Enter" && rename()}
     />

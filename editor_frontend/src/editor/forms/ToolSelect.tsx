@@ -4,6 +4,7 @@ import { memo, useState } from "react";
 import { connectionsQuery } from "../../connections/queries";
 import { same } from "../../flow/tree";
 import { humanize } from "../../flow/format";
+import { Subheading } from "../../ui/text";
 import { useStable } from "../../ui/useStable";
 import { type Tool, giverOf, toolsMatching, toolsThrough } from "../../tools/catalog";
 
@@ -87,9 +88,7 @@ const ToolList = memo(function ToolList({ tools, value, onChange, ...input }: Pr
       filter={({ search }) => found(search.trim().toLowerCase())}
       renderOption={({ option }) => (
         <div>
-          <Text size="sm" fw={600} lh={1.35}>
-            {option.label}
-          </Text>
+          <Subheading lh={1.35}>{option.label}</Subheading>
           {byName.get(option.value)?.description !== option.label && (
             <Text size="xs" opacity={0.8} lineClamp={1}>
               {byName.get(option.value)?.description}

@@ -1,11 +1,11 @@
 // Steps that hand work to something else: a tool or another flow.
-import { Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
 import { isObject } from "../../api/json";
 import type { Field } from "../../flow/model";
 import { readFlow } from "../../flow/reading";
 import { useTools } from "../../tools/catalog";
+import { Caption } from "../../ui/text";
 import { linked, schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { marking, useSetting } from "../settings/setting";
@@ -80,11 +80,7 @@ export function OtherFlowForm({ step }: StepProps) {
           usually="object"
         />
       )}
-      {step.next === undefined && (
-        <Text size="xs" c="dimmed">
-          Nothing follows this step, so this flow ends as that one does.
-        </Text>
-      )}
+      {step.next === undefined && <Caption>Nothing follows this step, so this flow ends as that one does.</Caption>}
     </>
   );
 }

@@ -1,6 +1,6 @@
 // Steps that wait, repeat, run side by side or end.
-import { Text } from "@mantine/core";
 import { Trash2 } from "lucide-react";
+import { Note } from "../../ui/text";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
 import { DataSetting } from "../settings/DataSetting";
@@ -48,9 +48,7 @@ export function RepeatForm({ step }: StepProps) {
   const { at } = useStep(step);
   return (
     <>
-      <Text size="sm" c="dimmed">
-        Add the steps to repeat inside it on the diagram. After each round, this is checked.
-      </Text>
+      <Note>Add the steps to repeat inside it on the diagram. After each round, this is checked.</Note>
       <ConditionSetting spot={at("until")} label="Stop when" />
       <NumberSetting
         spot={at("max")}

@@ -1,11 +1,12 @@
 // What belongs to the flow as a whole: its start form, and its settings.
-import { Alert, Button, Checkbox, Text } from "@mantine/core";
+import { Alert, Checkbox, Text } from "@mantine/core";
 import type { JsonNumber } from "../../api/json";
 import { FLOW_START } from "../../flow/links";
 import type { Key, Spot } from "../../flow/model";
 import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../../flow/stepLimit";
 import { isTree } from "../../flow/tree";
 import { plural } from "../../flow/format";
+import { SmallButton } from "../../ui/RowButtons";
 import { useEditor } from "../context";
 import { FieldsSetting } from "../settings/FieldsSetting";
 import { Fold } from "../settings/Frame";
@@ -83,9 +84,9 @@ function StepLimit() {
       {!isAutomatic && worstCase !== null && Number(value) < worstCase && (
         <Alert color="yellow" p="xs">
           <Text size="sm">The longest route takes {plural(worstCase, "step")}.</Text>
-          <Button size="xs" variant="default" mt={6} onClick={propose}>
+          <SmallButton mt={6} onClick={propose}>
             Allow {plural(proposedLimit(worstCase), "step")}
-          </Button>
+          </SmallButton>
         </Alert>
       )}
     </>

@@ -7,6 +7,7 @@ import type { ReplayReport } from "../../api/schema";
 import { plural } from "../../flow/format";
 import { Section } from "../../ui/Page";
 import { Pending } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { useFirst } from "../../ui/useFirst";
 import { verdictsQuery } from "../testing/tests";
 import { tally, Verdict } from "../testing/Verdict";
@@ -101,9 +102,7 @@ function Runs({ runs }: { runs: ReplayReport["runs"] }) {
           <Anchor href={`/runs/${id}/`} target="_blank" size="sm">
             {title || "A run"}
           </Anchor>
-          <Text size="sm" c="dimmed">
-            {reason}
-          </Text>
+          <Note>{reason}</Note>
         </Group>
       ))}
       {more}

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Group, Modal, Stack } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { api, faultsOf } from "../../api/client";
@@ -16,6 +16,7 @@ import { plural } from "../../flow/format";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { useFirst } from "../../ui/useFirst";
 import { Consequences } from "./Consequences";
 
@@ -63,9 +64,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
           >
             <FirstSentences sentences={errors.map(inWords)} />
           </Alert>
-          <Text size="sm" c="dimmed">
-            Your work is saved as version {version}. Nothing has changed for those who start this flow.
-          </Text>
+          <Note>Your work is saved as version {version}. Nothing has changed for those who start this flow.</Note>
           <Button ml="auto" onClick={onClose} data-autofocus>
             Back to the editor
           </Button>
@@ -76,9 +75,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   return (
     <Modal opened onClose={onClose} title="Ready to publish?" size="lg">
       <Stack>
-        <Text size="sm" c="dimmed">
-          New runs will use version {version}. Runs under way finish on the version that they began with.
-        </Text>
+        <Note>New runs will use version {version}. Runs under way finish on the version that they began with.</Note>
         <PublishWarnings preview={preview} />
         {faults.length > 0 && (
           <Alert color="yellow" icon={<TriangleAlert size={18} />} title="Worth a look">

@@ -1,4 +1,5 @@
 import { Alert, Button, Checkbox, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { isNumber } from "../../api/json";
@@ -17,6 +18,7 @@ import { showCost, showDuration, showList } from "../../flow/format";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
+import { Note } from "../../ui/text";
 import type { SaveConflict } from "./useSaving";
 
 const SETTING_WORDS: Record<string, string> = {
@@ -78,7 +80,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
   const { author, version, definition, note } = conflict.theirs;
   const [mine, theirs] = [conflict.request.flow, readFlow(definition)];
   const [choices, setChoices] = useState<Choices>({});
-  const [acceptsCutOut, setAcceptsCutOut] = useState(false);
+  const [acceptsCutOut, setAcceptsCutOut] = useInputState(false);
   const tools = useToolsByName();
   const changes = useQuery(comparisonQuery(writeFlow(base), definition));
   const { flow, collisions, cutOut } = merge(base, mine, theirs, choices);
@@ -93,11 +95,11 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
       <Stack>
         {note && <Text size="sm">“{note}”</Text>}
         {changes.data ? <Changes comparison={changes.data} /> : <Pending query={changes} />}
-        <Text size="sm" c="dimmed">
+        <Note>
           {collisions.length
             ? "You both changed these. Choose which to keep; everything else of both is kept."
             : "Your changes do not collide, so both are kept."}
-        </Text>
+        </Note>
         {collisions.map((collision) => (
           <Paper key={collision.id} withBorder p="sm">
             <Radio.Group
@@ -124,12 +126,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
         {cutOut.length > 0 && (
           <Alert color="yellow">
             Combined like this, no run would reach {showList(cutOut.map((step) => `“${stepTitle(step)}”`))}.
-            <Checkbox
-              mt="xs"
-              label="Combine them anyway"
-              checked={acceptsCutOut}
-              onChange={(event) => setAcceptsCutOut(event.currentTarget.checked)}
-            />
+            <Checkbox mt="xs" label="Combine them anyway" checked={acceptsCutOut} onChange={setAcceptsCutOut} />
           </Alert>
         )}
         <Group justify="flex-end" gap="xs">

@@ -39,15 +39,13 @@ const EMPTY: Partial<Record<ValueType["type"], Scalar>> = { text: "", number: 0,
 
 const kindOf = (value: Scalar) => (isNumber(value) ? "number" : typeof value === "boolean" ? "boolean" : "text");
 
-function Literal({
-  type,
-  value,
-  onChange,
-}: {
+interface LiteralProps {
   type: ValueType;
   value: Scalar | undefined;
   onChange: (value: Scalar | undefined) => void;
-}) {
+}
+
+function Literal({ type, value, onChange }: LiteralProps) {
   const named = { "aria-label": OTHER_SIDE, flex: 1, miw: 0 };
   const text = value === undefined ? "" : String(value);
   if (type.type === "number")
@@ -77,15 +75,13 @@ function Literal({
   );
 }
 
-function Sentence({
-  spot,
-  comparison,
-  onChange,
-}: {
+interface SentenceProps {
   spot: Spot;
   comparison: Comparison;
   onChange: (comparison: Comparison, isTyping?: boolean) => void;
-}) {
+}
+
+function Sentence({ spot, comparison, onChange }: SentenceProps) {
   const editor = useEditor();
   const { path, verb, value, valuePath } = comparison;
   const type = typeAt(editor, spot, path);

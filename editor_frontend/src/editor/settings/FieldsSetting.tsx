@@ -1,6 +1,6 @@
 // The fields of a form: a flow's input, a question's form, an agent's output.
 import { Menu, TextInput } from "@mantine/core";
-import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import type { Edit } from "../../flow/edits";
 import { fieldTitle } from "../../flow/labels";
 import { type Field, type FieldType, type Spot, inside, spotId } from "../../flow/model";
@@ -11,7 +11,7 @@ import { type Editor, useEditor } from "../context";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../../ui/RowButtons";
 import { Fold, Frame, Removable, Row } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
@@ -189,17 +189,12 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
             description="This flow follows a change. Whatever starts it from outside does not."
           />
           <Row>
-            <RowButton
-              icon={ArrowUp}
-              label={`Move ${title} up`}
-              disabled={index === 0}
-              onClick={() => swapWith(index - 1)}
-            />
-            <RowButton
-              icon={ArrowDown}
-              label={`Move ${title} down`}
-              disabled={index === fields.length - 1}
-              onClick={() => swapWith(index + 1)}
+            <MoveButtons
+              up={`Move ${title} up`}
+              down={`Move ${title} down`}
+              index={index}
+              count={fields.length}
+              onSwap={swapWith}
             />
           </Row>
         </Fold>
@@ -208,17 +203,14 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
   );
 }
 
-export function FieldsSetting({
-  spot,
-  label,
-  description,
-  addLabel = "Add a field",
-}: {
+interface FieldsSettingProps {
   spot: Spot;
   label?: string;
   description?: string;
   addLabel?: string;
-}) {
+}
+
+export function FieldsSetting({ spot, label, description, addLabel = "Add a field" }: FieldsSettingProps) {
   const editor = useEditor();
   const { value: fields = [], set, ownError } = useSetting<Field[]>(spot);
   const add = (kind: FieldKind) => {

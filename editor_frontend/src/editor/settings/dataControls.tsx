@@ -1,7 +1,8 @@
 // The small controls in and around the box of a piece of data.
-import { ActionIcon, Button, Menu, Textarea, TextInput } from "@mantine/core";
+import { ActionIcon, Menu, Textarea, TextInput } from "@mantine/core";
 import { AtSign, Ellipsis } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
+import { QuietButton } from "../../ui/RowButtons";
 import { type PickerProps, ValuePicker } from "../values/ValuePicker";
 import classes from "./settings.module.css";
 
@@ -14,16 +15,9 @@ export function UseValue({ label, isIcon, ...picker }: PickerProps & { label: st
         <AtSign size={16} />
       </ActionIcon>
     ) : (
-      <Button
-        {...named}
-        variant="subtle"
-        size="compact-sm"
-        fw={500}
-        leftSection={<AtSign size={14} />}
-        onClick={toggle}
-      >
+      <QuietButton {...named} fw={500} leftSection={<AtSign size={14} />} onClick={toggle}>
         Use a value
-      </Button>
+      </QuietButton>
     );
   return <ValuePicker {...picker} target={target} />;
 }

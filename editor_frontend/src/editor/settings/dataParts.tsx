@@ -1,10 +1,11 @@
 // The parts of a piece of data that has several: named values, or a list.
-import { Group, Text, TextInput } from "@mantine/core";
+import { Group, TextInput } from "@mantine/core";
 import { ArrowUp } from "lucide-react";
 import { type Json, type JsonObject, own } from "../../api/json";
 import { type Spot, inside, spotId } from "../../flow/model";
 import { uniqueName } from "../../flow/names";
 import { humanize } from "../../flow/format";
+import { Caption } from "../../ui/text";
 import { useRefusal } from "../../ui/unreadable";
 import { useEditor } from "../context";
 import { emptyOf, foldedParts } from "./dataSchemas";
@@ -111,9 +112,9 @@ export function Items({ spot, label, schema = {}, isFixed, value }: DataProps & 
     return (
       <div key={index} className={classes.card} role="group" aria-label={name}>
         <Group gap={0} mt={-8} mb={-6} wrap="nowrap">
-          <Text size="xs" c="dimmed" fw={600} flex={1}>
+          <Caption fw={600} flex={1}>
             {index + 1} of {value.length}
-          </Text>
+          </Caption>
           {index > 0 && <RowButton label={`Move ${name} up`} icon={ArrowUp} onClick={moveUp} />}
           {remove}
         </Group>

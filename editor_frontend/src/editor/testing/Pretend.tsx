@@ -1,4 +1,4 @@
-import { Box, Button, Group, Paper, Stack, Text, Title } from "@mantine/core";
+import { Box, Button, Group, Paper, Stack, Title } from "@mantine/core";
 import { useState } from "react";
 import type { Json } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
@@ -14,7 +14,9 @@ import { stepLabel } from "../../runs/outline";
 import { resultDraft } from "../../runs/resultDraft";
 import { freeValue } from "../../ui/form/freeValue";
 import { FreeValueInput } from "../../ui/form/FreeValueInput";
+import { QuietButton } from "../../ui/RowButtons";
 import { Loading } from "../../ui/States";
+import { Caption } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";
 import { withPretendVotes } from "./facts";
 import { withNumbers, type ScriptedResult } from "./walk";
@@ -71,9 +73,7 @@ export function Pretend({ flow, at, events, busy, onPretend }: Props) {
           <Title order={3} fz="sm">
             {stepLabel(own, at.step)}
           </Title>
-          <Text size="xs" c="dimmed">
-            {WOULD[at.kind]}
-          </Text>
+          <Caption>{WOULD[at.kind]}</Caption>
         </div>
         {at.reads && <Reads card={{ reads: withPretendVotes(at.reads, own, events), files: [] }} />}
         {(at.question ?? at.prompt ?? at.input) != null && (
@@ -95,26 +95,18 @@ export function Pretend({ flow, at, events, busy, onPretend }: Props) {
         )}
         <Group gap={4}>
           {at.kind !== "checkpoint" && at.kind !== "signal" && (
-            <Button
-              variant="subtle"
+            <QuietButton
               color="red"
-              size="compact-sm"
               disabled={busy}
               onClick={() => onPretend({ error: "This was a pretend failure." })}
             >
               Pretend it fails
-            </Button>
+            </QuietButton>
           )}
           {at.canTimeOut && (
-            <Button
-              variant="subtle"
-              color="gray"
-              size="compact-sm"
-              disabled={busy}
-              onClick={() => onPretend({ timeout: true })}
-            >
+            <QuietButton color="gray" disabled={busy} onClick={() => onPretend({ timeout: true })}>
               No answer in time
-            </Button>
+            </QuietButton>
           )}
         </Group>
       </Stack>
@@ -122,17 +114,14 @@ export function Pretend({ flow, at, events, busy, onPretend }: Props) {
   );
 }
 
-function ResultForm({
-  schema,
-  read,
-  busy,
-  onResult,
-}: {
+interface ResultFormProps {
   schema: Json | undefined;
   read: PartRead[];
   busy: boolean;
   onResult: (value: Json) => void;
-}) {
+}
+
+function ResultForm({ schema, read, busy, onResult }: ResultFormProps) {
   const [draft, setDraft] = useState(() => resultDraft(schema, read));
   const value = freeValue(draft);
   return (

@@ -1,4 +1,4 @@
-import { ActionIcon, Button, Stack, Text, Title } from "@mantine/core";
+import { ActionIcon, Button, Stack, Title } from "@mantine/core";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import { Play, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -12,6 +12,7 @@ import { isHidden } from "../../runs/outline";
 import { showList } from "../../flow/format";
 import { Confirm } from "../../ui/FormDialog";
 import { Pending } from "../../ui/States";
+import { Note } from "../../ui/text";
 import { savedTestsQuery } from "./tests";
 import { tally, Verdict } from "./Verdict";
 
@@ -49,11 +50,11 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
       <Title order={3} fz="sm">
         Saved tests
       </Title>
-      <Text size="sm" c="dimmed">
+      <Note>
         {results.length
           ? `${tally(results)} ${untestedInWords(flow, unvisited)}`
           : "None yet. Keep a walk, and it is checked whenever the flow is saved."}
-      </Text>
+      </Note>
       <ul className="plain-list">
         {results.map((verdict) => {
           const stored = tests?.find(({ id }) => id === verdict.id);

@@ -1,4 +1,4 @@
-import { Alert, Button, Divider, Stack, Text, Title } from "@mantine/core";
+import { Button, Divider, Stack, Text, Title } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { RotateCcw, Undo2 } from "lucide-react";
@@ -15,7 +15,9 @@ import { trailOf } from "../../runs/marks";
 import { stateShape } from "../../runs/outline";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
+import { SmallButton } from "../../ui/RowButtons";
 import { Failure } from "../../ui/States";
+import { Caution, Note } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";
 import { withStandIns } from "./facts";
 import { Pretend } from "./Pretend";
@@ -100,22 +102,15 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
         <Title order={2} fz="md">
           Test without consequences
         </Title>
-        <Text size="sm" c="dimmed">
+        <Note>
           Nothing is sent and nobody is asked. You supply the answers, and the clock is a pretend one that starts in
           1970.
-        </Text>
+        </Note>
       </div>
       {outdated && (
-        <Alert
-          role="note"
-          color="yellow"
-          p="xs"
-          withCloseButton
-          closeButtonLabel="Leave the test as it is"
-          onClose={leave}
-        >
+        <Caution withCloseButton closeButtonLabel="Leave the test as it is" onClose={leave}>
           You are updating “{outdated.name}”. Walk it to its end, and check that this is what should happen.
-        </Alert>
+        </Caution>
       )}
       <Failure error={walk && simulation.error} retry={simulation.refetch} />
       {walk && report && fold ? (
@@ -142,25 +137,17 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
             />
           )}
           <Button.Group>
-            <Button
-              variant="default"
-              size="xs"
+            <SmallButton
               flex={1}
               leftSection={<Undo2 size={14} />}
               disabled={!walk.before}
               onClick={() => setWalk(walk.before)}
             >
               One answer back
-            </Button>
-            <Button
-              variant="default"
-              size="xs"
-              flex={1}
-              leftSection={<RotateCcw size={14} />}
-              onClick={() => setWalk(undefined)}
-            >
+            </SmallButton>
+            <SmallButton flex={1} leftSection={<RotateCcw size={14} />} onClick={() => setWalk(undefined)}>
               Start over
-            </Button>
+            </SmallButton>
           </Button.Group>
           <Text component="div" size="sm">
             <Title order={3} fz="sm">

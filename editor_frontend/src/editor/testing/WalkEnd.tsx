@@ -1,4 +1,5 @@
 import { Alert, Box, Button, Checkbox, Stack, Text, TextInput } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { CircleAlert, Flag } from "lucide-react";
 import { useState } from "react";
@@ -38,7 +39,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
   const title = endingInWords(Boolean(error), outcome);
   const [typedName, setName] = useState<string>();
   const name = typedName ?? (outdated && hasOwnName(outdated) ? outdated.name : title.slice(0, 200));
-  const [withEffects, setWithEffects] = useState(true);
+  const [withEffects, setWithEffects] = useInputState(true);
   const keep = useMutation({
     mutationFn: () => {
       const expect = expectationOf(report.result, withEffects, outdated?.expect);
@@ -80,7 +81,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
             size="xs"
             label="It must also ask the same people, and show and send the same"
             checked={withEffects}
-            onChange={(event) => setWithEffects(event.currentTarget.checked)}
+            onChange={setWithEffects}
           />
           <Failure error={keep.error} />
           <Button disabled={busy || !name.trim()} loading={keep.isPending} onClick={() => keep.mutate()}>

@@ -1,4 +1,5 @@
-import { Button, CopyButton, Group, TextInput } from "@mantine/core";
+import { Group, TextInput } from "@mantine/core";
+import { CopyValue } from "../../ui/RowButtons";
 
 export function Address({ label, url }: { label: string; url: string }) {
   return (
@@ -11,15 +12,7 @@ export function Address({ label, url }: { label: string; url: string }) {
         value={url}
         onFocus={(event) => event.target.select()}
       />
-      {isSecureContext && (
-        <CopyButton value={url}>
-          {({ copied, copy }) => (
-            <Button size="xs" variant="default" onClick={copy}>
-              {copied ? "Copied" : "Copy"}
-            </Button>
-          )}
-        </CopyButton>
-      )}
+      <CopyValue value={url} />
     </Group>
   );
 }

@@ -1,18 +1,20 @@
-import { Group, Modal, NativeSelect, Paper, Stack, Text, TextInput } from "@mantine/core";
+import { Group, Modal, NativeSelect, Paper, Stack, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useState } from "react";
 import { ZoneSelect } from "../../admin/workspace/ZoneSelect";
-import { api, faultsOf, withQuery } from "../../api/client";
+import { faultsOf, withQuery } from "../../api/client";
 import { flowQuery } from "../../api/flows";
 import type { JsonObject } from "../../api/json";
 import type { Field } from "../../api/language";
 import { useMe } from "../../api/people";
+import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
 import { LOCALE } from "../../flow/format";
 import { Failure, Pending } from "../../ui/States";
+import { Note, Subheading } from "../../ui/text";
 import { useEditor } from "../context";
 import { fromCron, MINUTES, MONTH_DAYS, REPEATS, type Rhythm, toCron, WEEKDAYS } from "./rhythm";
 import { refreshTriggers, saveTrigger, showInZone, type DialogProps } from "./triggers";
@@ -42,9 +44,7 @@ export function ScheduleDialog(props: DialogProps) {
         <RhythmPicker rhythm={rhythm} onChange={setRhythm} />
         <ZoneSelect value={timezone} onChange={setTimezone} description="The times follow its clock changes." />
         {cron && <NextTimes cron={cron} timezone={timezone} />}
-        <Text size="sm" fw={600}>
-          Each run starts with
-        </Text>
+        <Subheading>Each run starts with</Subheading>
         <InputForm
           fields={fields}
           initial={trigger?.schedule?.input}
@@ -109,17 +109,13 @@ function RhythmPicker({ rhythm, onChange }: { rhythm: Rhythm; onChange: (rhythm:
 
 function NextTimes({ cron, timezone }: { cron: string; timezone: string }) {
   const [path] = useDebouncedValue(withQuery("schedule-preview/", { cron, timezone }), 200);
-  const query = useQuery({ queryKey: ["preview", path], queryFn: () => api.get<Schemas["SchedulePreview"]>(path) });
+  const query = useGet<Schemas["SchedulePreview"]>(["preview", path], path);
   if (!query.data) return <Pending query={query} />;
   return (
     <Paper withBorder p="sm" component="section" aria-label="Next times">
-      <Text size="sm" fw={600}>
-        {query.data.words}
-      </Text>
+      <Subheading>{query.data.words}</Subheading>
       {query.data.times.map((time) => (
-        <Text key={time} size="sm" c="dimmed">
-          {showInZone(time, timezone)}
-        </Text>
+        <Note key={time}>{showInZone(time, timezone)}</Note>
       ))}
     </Paper>
   );

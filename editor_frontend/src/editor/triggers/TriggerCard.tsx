@@ -1,12 +1,12 @@
-import { Alert, Anchor, Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
+import { Alert, Badge, Button, Group, Paper, Stack, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { Link } from "wouter";
 import { api } from "../../api/client";
 import { useMe } from "../../api/people";
 import { ActionDialog, Confirm } from "../../ui/FormDialog";
 import { plural } from "../../flow/format";
 import { Failure } from "../../ui/States";
+import { Caption, Caution, InlineLink, Subheading } from "../../ui/text";
 import { Time } from "../../ui/Time";
 import { Address } from "./Address";
 import { refreshTriggers, showInZone, type Trigger } from "./triggers";
@@ -14,15 +14,13 @@ import { refreshTriggers, showInZone, type Trigger } from "./triggers";
 const TITLES = { webhook: "Webhook", schedule: "Schedule", form: "Public link" };
 const SMALL = { variant: "subtle", size: "compact-sm" };
 
-export function TriggerCard({
-  trigger,
-  readOnly,
-  onEdit,
-}: {
+interface TriggerCardProps {
   trigger: Trigger;
   readOnly: boolean;
   onEdit: () => void;
-}) {
+}
+
+export function TriggerCard({ trigger, readOnly, onEdit }: TriggerCardProps) {
   const { id, flowId, kind, paused, url, schedule, webhook, setUpBy } = trigger;
   const isMine = useMe().name === setUpBy;
   const [asking, setAsking] = useState<"renew" | "delete">();
@@ -36,23 +34,19 @@ export function TriggerCard({
     <Paper component="article" aria-label={TITLES[kind]} withBorder p="sm">
       <Stack gap={6}>
         <Group gap="xs">
-          <Text size="sm" fw={600}>
-            {schedule?.words ?? TITLES[kind]}
-          </Text>
+          <Subheading>{schedule?.words ?? TITLES[kind]}</Subheading>
           {webhook?.signed && <Badge color="teal">Signed</Badge>}
           {paused && <Badge color="gray">Paused</Badge>}
         </Group>
         {schedule?.nextAt && <Text size="sm">Next: {showInZone(schedule.nextAt, schedule.timezone)}</Text>}
         {url && <Address label={`Address of the ${TITLES[kind].toLowerCase()}`} url={url} />}
-        <Text size="xs" c="dimmed">
+        <Caption>
           Set up by {isMine ? "you" : setUpBy}.{" "}
           {webhook && (isMine ? "Keep the address secret." : "Only they can see its address.")}
           {kind === "form" && "Anyone with the link can send the form, and is not asked who they are."}
-        </Text>
+        </Caption>
         {trigger.warnings.map((warning) => (
-          <Alert key={warning} color="yellow" p="xs" role="note">
-            {warning}
-          </Alert>
+          <Caution key={warning}>{warning}</Caution>
         ))}
         <Firings trigger={trigger} />
         <Failure error={pause.error} />
@@ -109,17 +103,13 @@ function Firings({ trigger: { obstacle, lastFiring, lastRefusal } }: { trigger: 
   );
   return (
     <>
-      {obstacle && (
-        <Alert color="yellow" p="xs" role="note">
-          It cannot start runs now. {obstacle}
-        </Alert>
-      )}
+      {obstacle && <Caution>It cannot start runs now. {obstacle}</Caution>}
       <Text size="sm">
         {lastFiring ? (
           <>
-            <Anchor component={Link} href={`/runs/${lastFiring.runId}/`} underline="always" inherit>
+            <InlineLink href={`/runs/${lastFiring.runId}/`} underline="always">
               Last run
-            </Anchor>{" "}
+            </InlineLink>{" "}
             <Time at={lastFiring.at} />: {lastFiring.status}
           </>
         ) : (
@@ -131,11 +121,7 @@ function Firings({ trigger: { obstacle, lastFiring, lastRefusal } }: { trigger: 
           {refusal}
         </Alert>
       ) : (
-        refusal && (
-          <Text size="xs" c="dimmed" className="typed-text">
-            {refusal}
-          </Text>
-        )
+        refusal && <Caption className="typed-text">{refusal}</Caption>
       )}
     </>
   );

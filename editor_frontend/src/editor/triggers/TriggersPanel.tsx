@@ -1,10 +1,12 @@
-import { Button, Stack, Text, Title } from "@mantine/core";
+import { Button, Stack } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
+import { SmallButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
+import { Intro } from "../../ui/text";
 import { Address } from "./Address";
 import { ScheduleDialog } from "./ScheduleDialog";
 import { TriggerCard } from "./TriggerCard";
@@ -28,14 +30,9 @@ export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: 
   const dialog = { flowId, trigger: editing?.trigger, onClose: () => setEditing(undefined) };
   return (
     <Stack p="md" gap="lg" component="section" aria-label="Triggers">
-      <div>
-        <Title order={2} fz="md">
-          Triggers
-        </Title>
-        <Text size="sm" c="dimmed">
-          The ways to start this flow. They use the published version, and changes here apply at once.
-        </Text>
-      </div>
+      <Intro title="Triggers">
+        The ways to start this flow. They use the published version, and changes here apply at once.
+      </Intro>
       {!query.data && <Pending query={query} />}
       {query.data &&
         KINDS.map(({ kind, title, about, add }) => {
@@ -43,43 +40,31 @@ export function TriggersPanel({ flowId, readOnly }: { flowId: string; readOnly: 
           const isForm = kind === "form";
           return (
             <Stack key={kind} gap="xs">
-              <div>
-                <Title order={3} fz="sm">
-                  {title}
-                </Title>
-                <Text size="sm" c="dimmed">
-                  {about}
-                </Text>
-              </div>
+              <Intro title={title} order={3}>
+                {about}
+              </Intro>
               {isForm && <Address label="Address of the form" url={`${location.origin}/flows/${flowId}/start/`} />}
               {triggers.map((trigger) => (
                 <TriggerCard key={trigger.id} {...{ trigger, readOnly }} onEdit={() => setEditing({ kind, trigger })} />
               ))}
               {isForm && <Failure error={addForm.error} />}
               {!readOnly && !(isForm && triggers.length > 0) && (
-                <Button
-                  variant="default"
-                  size="xs"
+                <SmallButton
                   mr="auto"
                   leftSection={<Plus size={14} />}
                   loading={isForm && addForm.isPending}
                   onClick={() => (isForm ? addForm.mutate() : setEditing({ kind }))}
                 >
                   {add}
-                </Button>
+                </SmallButton>
               )}
             </Stack>
           );
         })}
       <Stack gap="xs">
-        <div>
-          <Title order={3} fz="sm">
-            Batch
-          </Title>
-          <Text size="sm" c="dimmed">
-            Start one run for each row of a spreadsheet.
-          </Text>
-        </div>
+        <Intro title="Batch" order={3}>
+          Start one run for each row of a spreadsheet.
+        </Intro>
         <Button component={Link} href={`/flows/${flowId}/batches/`} variant="default" size="xs" mr="auto">
           Start from a spreadsheet
         </Button>

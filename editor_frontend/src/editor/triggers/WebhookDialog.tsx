@@ -1,5 +1,5 @@
 import { Checkbox, NativeSelect, TextInput } from "@mantine/core";
-import { useState } from "react";
+import { useInputState } from "@mantine/hooks";
 import { ActionDialog } from "../../ui/FormDialog";
 import { refreshTriggers, saveTrigger, type DialogProps } from "./triggers";
 
@@ -13,11 +13,11 @@ const KEYS = [
 export function WebhookDialog(props: DialogProps) {
   const { flowId, trigger, onClose } = props;
   const old = trigger?.webhook;
-  const [signed, setSigned] = useState(old?.signed ?? false);
-  const [secret, setSecret] = useState("");
-  const [keyIn, setKeyIn] = useState(old?.keyHeader ? "header" : old?.keyField ? "field" : "");
-  const [key, setKey] = useState(old?.keyHeader ?? old?.keyField ?? "");
-  const [waits, setWaits] = useState(!!old?.waitSeconds);
+  const [signed, setSigned] = useInputState(old?.signed ?? false);
+  const [secret, setSecret] = useInputState("");
+  const [keyIn, setKeyIn] = useInputState(old?.keyHeader ? "header" : old?.keyField ? "field" : "");
+  const [key, setKey] = useInputState(old?.keyHeader ?? old?.keyField ?? "");
+  const [waits, setWaits] = useInputState(!!old?.waitSeconds);
   const settings = {
     ...(!signed ? { signingSecret: null } : secret && { signingSecret: secret }),
     keyHeader: keyIn === "header" ? key : null,
@@ -37,7 +37,7 @@ export function WebhookDialog(props: DialogProps) {
         label="Accept only signed requests"
         description="For a sender that signs with a shared secret, as GitHub, Stripe and Shopify do."
         checked={signed}
-        onChange={(event) => setSigned(event.currentTarget.checked)}
+        onChange={setSigned}
       />
       {signed && (
         <TextInput
@@ -46,7 +46,7 @@ export function WebhookDialog(props: DialogProps) {
           autoComplete="off"
           spellCheck={false}
           value={secret}
-          onChange={(event) => setSecret(event.currentTarget.value)}
+          onChange={setSecret}
         />
       )}
       <NativeSelect
@@ -54,21 +54,21 @@ export function WebhookDialog(props: DialogProps) {
         description="What is sent twice starts one run."
         data={KEYS}
         value={keyIn}
-        onChange={(event) => setKeyIn(event.currentTarget.value)}
+        onChange={setKeyIn}
       />
       {keyIn && (
         <TextInput
           label={keyIn === "header" ? "Name of the header" : "Name of the value"}
           placeholder={keyIn === "header" ? "X-GitHub-Delivery" : "id"}
           value={key}
-          onChange={(event) => setKey(event.currentTarget.value)}
+          onChange={setKey}
         />
       )}
       <Checkbox
         label="Answer with the run's result"
         description={`The sender waits up to ${old?.waitSeconds || WAIT_SECONDS} seconds for it.`}
         checked={waits}
-        onChange={(event) => setWaits(event.currentTarget.checked)}
+        onChange={setWaits}
       />
     </ActionDialog>
   );

@@ -1,7 +1,7 @@
 import { standardKeymap } from "@codemirror/commands";
 import { Annotation, Compartment, EditorState } from "@codemirror/state";
 import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/view";
-import { ActionIcon, Box, Text } from "@mantine/core";
+import { ActionIcon, Box } from "@mantine/core";
 import { AtSign } from "lucide-react";
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import { valueLabel } from "../../flow/labels";
@@ -9,6 +9,7 @@ import type { Spot } from "../../flow/model";
 import { ownersOf } from "../../flow/places";
 import { replaceSlots, slotFor, slotsOf } from "../../flow/templates";
 import { styleNonce } from "../../ui/styleNonce";
+import { Caption } from "../../ui/text";
 import { useEditor } from "../context";
 import { chipLabels, chips } from "./chips";
 import { exampleOf, madeUpExample, typeAt } from "./offers";
@@ -124,9 +125,9 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
         />
       </div>
       {slotsOf(value).some(({ path }) => exampleFor(path) !== undefined) && (
-        <Text size="xs" c="dimmed" mt={4} lineClamp={4}>
+        <Caption mt={4} lineClamp={4}>
           Preview: {preview}
-        </Text>
+        </Caption>
       )}
     </Box>
   );

@@ -1,6 +1,8 @@
-import { Badge, Combobox, Group, ScrollArea, Text, useCombobox } from "@mantine/core";
-import { type ReactElement, type Ref, useImperativeHandle, useState } from "react";
+import { Badge, Combobox, Group, ScrollArea, useCombobox } from "@mantine/core";
+import { useInputState } from "@mantine/hooks";
+import { type ReactElement, type Ref, useImperativeHandle } from "react";
 import type { Spot } from "../../flow/model";
+import { Caption } from "../../ui/text";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { type Columns, type Offer, TYPE_WORDS, columnOffers, exampleOf, namedParts, offersAt } from "./offers";
@@ -54,9 +56,7 @@ function Offers({ spot, accepts, columns, search, onPick }: PickerProps & { sear
               <Group justify="space-between" wrap="nowrap" gap="xs">
                 <div style={{ minWidth: 0 }}>
                   <div>{offer.label}</div>
-                  <Text size="xs" truncate c="dimmed">
-                    {about}
-                  </Text>
+                  <Caption truncate>{about}</Caption>
                 </div>
                 <Badge variant="default" size="sm" fw={500} flex="none">
                   {TYPE_WORDS[offer.type.currency ? "money" : offer.type.type]}
@@ -81,7 +81,7 @@ interface Props extends PickerProps {
 /** Lists the values in reach, under the button that `target` draws. */
 export function ValuePicker({ target, isSelect, onPick, onLeave, ref, ...props }: Props) {
   const { reach } = useEditor();
-  const [search, setSearch] = useState("");
+  const [search, setSearch] = useInputState("");
   const combobox = useCombobox({ onDropdownClose: () => setSearch("") });
   useImperativeHandle(ref, () => combobox.openDropdown);
   const close = () => {
@@ -99,7 +99,7 @@ export function ValuePicker({ target, isSelect, onPick, onLeave, ref, ...props }
           aria-label="Find a value"
           placeholder="Find a value"
           value={search}
-          onChange={(event) => setSearch(event.currentTarget.value)}
+          onChange={setSearch}
           // On the way down, since the dropdown closes on Escape before the key would come back up.
           onKeyDownCapture={(event) => {
             const isSpace = event.key === " " && !search;

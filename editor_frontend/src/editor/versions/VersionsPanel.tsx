@@ -1,4 +1,4 @@
-import { Badge, Button, Group, NativeSelect, Paper, Stack, Text, Title } from "@mantine/core";
+import { Badge, Group, NativeSelect, Paper, Stack, Text } from "@mantine/core";
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
@@ -8,7 +8,9 @@ import { usePaged } from "../../api/paging";
 import type { Version, VersionSummary } from "../../api/schema";
 import { notifyFailure } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
+import { QuietButton, SmallButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
+import { Caption, Intro, Subheading } from "../../ui/text";
 import { Time } from "../../ui/Time";
 import { Changes } from "../../changes/Changes";
 import { type ShowComparison, useComparison } from "../../changes/comparison";
@@ -41,14 +43,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
   const numbers = versions.data?.map(({ version }) => version) ?? [];
   return (
     <Stack p="md" gap="sm" component="section" aria-label="Versions">
-      <div>
-        <Title order={2} fz="md">
-          Versions
-        </Title>
-        <Text size="sm" c="dimmed">
-          Every save is kept. Restoring one saves it again as the newest.
-        </Text>
-      </div>
+      <Intro title="Versions">Every save is kept. Restoring one saves it again as the newest.</Intro>
       {pair && <Comparing {...{ flowId, definition, pair, numbers, onShow }} onChange={setPair} />}
       <PagedList query={versions} empty={null}>
         {(all) => (
@@ -56,35 +51,29 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
             {all.map(({ version, author, createdAt, note, published, publications }, index) => (
               <Paper component="li" key={version} withBorder p="sm" aria-label={`Version ${version}`}>
                 <Group gap="xs">
-                  <Text size="sm" fw={600}>
-                    Version {version}
-                  </Text>
+                  <Subheading>Version {version}</Subheading>
                   {published && <Badge color="teal">Published</Badge>}
                   <Group gap={0} ml="auto">
-                    <Button
-                      variant="subtle"
-                      size="compact-sm"
+                    <QuietButton
                       aria-label={`Compare version ${version}`}
                       onClick={() => setPair(version > 1 ? [version - 1, version] : [version, DRAFT])}
                     >
                       Compare
-                    </Button>
+                    </QuietButton>
                     {!readOnly && index > 0 && (
-                      <Button
-                        variant="subtle"
-                        size="compact-sm"
+                      <QuietButton
                         aria-label={`Restore version ${version}`}
                         disabled={restore.isPending}
                         onClick={() => restore.mutate(version)}
                       >
                         Restore
-                      </Button>
+                      </QuietButton>
                     )}
                   </Group>
                 </Group>
-                <Text size="xs" c="dimmed">
+                <Caption>
                   Saved by {author}, <Time at={createdAt} />
-                </Text>
+                </Caption>
                 <Publications publications={publications} />
                 {note && (
                   <Text size="sm" mt={4} className="typed-text">
@@ -150,9 +139,7 @@ function Comparing({ flowId, definition, pair, numbers, onShow, onChange }: Comp
         ) : (
           <Pending query={query} />
         )}
-        <Button variant="default" size="xs" onClick={() => onChange(undefined)}>
-          Stop comparing
-        </Button>
+        <SmallButton onClick={() => onChange(undefined)}>Stop comparing</SmallButton>
       </Stack>
     </Paper>
   );

@@ -1,9 +1,11 @@
-import { ActionIcon, Box, Button, Fieldset, Group, Input, Stack, Text } from "@mantine/core";
-import { Plus, Trash2 } from "lucide-react";
+import { Box, Button, Fieldset, Group, Input, Stack } from "@mantine/core";
+import { Plus } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 import { labelOf } from "../../flow/format";
+import { RemoveButton } from "../RowButtons";
+import { Caption } from "../text";
 import { blankValue, isBlank, isEditedAt, messageAt, pointerTo } from "./draft";
 import { SingleInput } from "./SingleInput";
 
@@ -56,11 +58,7 @@ function FieldInput({ field, label, value, onChange, faults = [], at = "" }: Inp
   }
   return (
     <Fieldset legend={label} p="sm" miw={0}>
-      {field.help && (
-        <Text size="xs" c="dimmed" mb="xs">
-          {field.help}
-        </Text>
-      )}
+      {field.help && <Caption mb="xs">{field.help}</Caption>}
       {field.type === "list" ? (
         <ListInput {...{ field, label, value, onChange, faults, at }} />
       ) : (
@@ -104,15 +102,7 @@ function ListInput({ field, label, value, onChange, faults, at = "" }: InputProp
                 at={pointerTo(at, index)}
               />
             </Box>
-            <ActionIcon
-              variant="subtle"
-              color="gray"
-              mt={28}
-              aria-label={`Remove ${itemLabel}`}
-              onClick={() => remove(index)}
-            >
-              <Trash2 size={16} />
-            </ActionIcon>
+            <RemoveButton label={itemLabel} onClick={() => remove(index)} />
           </Group>
         );
       })}

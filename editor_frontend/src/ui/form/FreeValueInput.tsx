@@ -1,5 +1,6 @@
-import { ActionIcon, Box, Button, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
-import { Plus, Trash2 } from "lucide-react";
+import { Box, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
+import { Plus } from "lucide-react";
+import { QuietButton, RemoveButton } from "../RowButtons";
 import { FREE_KINDS, freeDraft, freeFault, type FreeDraft, type FreeKind } from "./freeValue";
 
 interface Props {
@@ -73,28 +74,14 @@ function Parts({ label, draft, onChange }: Props) {
               )}
               <FreeValueInput label={partLabel} draft={part} onChange={change} />
             </Box>
-            <ActionIcon
-              variant="subtle"
-              color="gray"
-              mt={4}
-              aria-label={`Remove ${partLabel}`}
-              onClick={() => setParts(parts.toSpliced(index, 1))}
-            >
-              <Trash2 size={16} />
-            </ActionIcon>
+            <RemoveButton label={partLabel} mt={4} onClick={() => setParts(parts.toSpliced(index, 1))} />
           </Group>
         );
       })}
       {!isLaidOut && (
-        <Button
-          variant="subtle"
-          size="compact-sm"
-          mr="auto"
-          leftSection={<Plus size={14} />}
-          onClick={() => setParts([...parts, freeDraft("")])}
-        >
+        <QuietButton mr="auto" leftSection={<Plus size={14} />} onClick={() => setParts([...parts, freeDraft("")])}>
           Add to {label}
-        </Button>
+        </QuietButton>
       )}
     </Stack>
   );

@@ -1,7 +1,8 @@
-import { Button, Stack, Text } from "@mantine/core";
+import { Button, Stack } from "@mantine/core";
 import { useEffect, useRef, useState, type ReactNode } from "react";
 import { isObject, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
+import { Note } from "../text";
 import { confirmReadable } from "../unreadable";
 import { asSent, blankValues } from "./draft";
 import { FieldsForm } from "./FieldsForm";
@@ -46,11 +47,7 @@ export function InputForm({ fields, initial, onEdit, action, pending, faults, on
     >
       <Stack>
         {!fields && <FreeValueInput label="the details" draft={free} onChange={setFree} />}
-        {fields?.length === 0 && (
-          <Text size="sm" c="dimmed">
-            There is nothing to fill in.
-          </Text>
-        )}
+        {fields?.length === 0 && <Note>There is nothing to fill in.</Note>}
         {!!fields?.length && isObject(input) && (
           <FieldsForm
             fields={fields}

@@ -1,9 +1,10 @@
-import { Group, NativeSelect, Radio, Select, Text, Textarea, TextInput } from "@mantine/core";
+import { Group, NativeSelect, Radio, Select, Textarea, TextInput } from "@mantine/core";
 import { use, type ChangeEvent } from "react";
 import { isNumber, type Json, type JsonNumber } from "../../api/json";
 import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
 import { asTyped, isDay, moneyAsTyped } from "../../flow/format";
+import { Note } from "../text";
 import { FileField } from "./FileField";
 import { VisitorFiles } from "./visitor";
 
@@ -30,11 +31,7 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
 
   switch (field.type) {
     case "number": {
-      const currency = field.currency && (
-        <Text size="sm" c="dimmed">
-          {field.currency}
-        </Text>
-      );
+      const currency = field.currency && <Note>{field.currency}</Note>;
       return (
         <TextInput
           {...typed}
