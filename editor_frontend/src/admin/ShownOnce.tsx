@@ -1,5 +1,6 @@
-import { Alert, Button, Code, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Code, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
+import { Dialog } from "../ui/FormDialog";
 import { CopyValue } from "../ui/RowButtons";
 
 /** A secret that the server will not give again. */
@@ -23,14 +24,12 @@ interface Props {
 
 export function SecretDialog({ title, value, onClose, children }: Props) {
   return (
-    <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
-      <Stack>
-        <Text size="sm">{children}</Text>
-        <ShownOnce value={value} />
-        <Button ml="auto" onClick={onClose} data-autofocus>
-          Done
-        </Button>
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
+      <Text size="sm">{children}</Text>
+      <ShownOnce value={value} />
+      <Button ml="auto" onClick={onClose} data-autofocus>
+        Done
+      </Button>
+    </Dialog>
   );
 }

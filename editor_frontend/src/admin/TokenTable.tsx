@@ -5,10 +5,9 @@ import { usePaged } from "../api/paging";
 import { invalidate } from "../api/queries";
 import type { Token } from "../api/schema";
 import { Confirm } from "../ui/FormDialog";
-import { PagedTable } from "../ui/PagedList";
+import { PagedTable, TimeCell } from "../ui/PagedList";
 import { SmallButton } from "../ui/RowButtons";
 import { Note } from "../ui/text";
-import { Time } from "../ui/Time";
 import { Expiry } from "./Expiry";
 
 export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked?: () => void }) {
@@ -31,9 +30,7 @@ export function TokenTable({ everyone, onRevoked }: { everyone?: true; onRevoked
           <Table.Tr key={token.id}>
             <Table.Td fw={600}>{token.name}</Table.Td>
             {everyone && <Table.Td data-label="Acts as">{token.holder}</Table.Td>}
-            <Table.Td data-label="Created">
-              <Time at={token.createdAt} />
-            </Table.Td>
+            <TimeCell label="Created" at={token.createdAt} />
             <Table.Td data-label="Expires">
               <Expiry at={token.expiresAt} />
             </Table.Td>

@@ -49,39 +49,34 @@ export function AgentFields({ form }: { form: Binding }) {
   const queue = form.choice("queueMode");
   return (
     <>
-      <Section title="Its job">
-        <Stack gap="sm">
-          <TextInput label="Name" {...form.text("name")} />
-          <Textarea
-            label="Instructions"
-            description="Brief it as you would a new colleague. Each step adds its own task."
-            autosize
-            minRows={5}
-            maxRows={24}
-            {...form.text("instructions")}
-          />
-          <ModelInputs form={form} />
-        </Stack>
+      <Section title="Its job" gap="sm">
+        <TextInput label="Name" {...form.text("name")} />
+        <Textarea
+          label="Instructions"
+          description="Brief it as you would a new colleague. Each step adds its own task."
+          minRows={5}
+          maxRows={24}
+          {...form.text("instructions")}
+        />
+        <ModelInputs form={form} />
       </Section>
-      <Section title="What it may use">
-        <Stack gap="sm">
-          <ToolsInput label="Tools" description="It can use no others." {...tools} onChange={setTools} />
-          {tools.value.length + approved.value.length > 0 && (
-            <ToolsInput
-              label="Ask a person first for"
-              description="A reviewer sees exactly what would be sent, and may refuse."
-              among={tools.value.filter((name) => name !== DELEGATE)}
-              {...approved}
-            />
-          )}
-          {approved.value.length > 0 && <Approvers form={form.part("approvers")} />}
-          <Checkbox.Group label="Files that its model can read" {...form.names("accepts")}>
-            <Group mt={6}>
-              <Checkbox value="image" label="Images" />
-              <Checkbox value="pdf" label="PDF documents" />
-            </Group>
-          </Checkbox.Group>
-        </Stack>
+      <Section title="What it may use" gap="sm">
+        <ToolsInput label="Tools" description="It can use no others." {...tools} onChange={setTools} />
+        {tools.value.length + approved.value.length > 0 && (
+          <ToolsInput
+            label="Ask a person first for"
+            description="A reviewer sees exactly what would be sent, and may refuse."
+            among={tools.value.filter((name) => name !== DELEGATE)}
+            {...approved}
+          />
+        )}
+        {approved.value.length > 0 && <Approvers form={form.part("approvers")} />}
+        <Checkbox.Group label="Files that its model can read" {...form.names("accepts")}>
+          <Group mt={6}>
+            <Checkbox value="image" label="Images" />
+            <Checkbox value="pdf" label="PDF documents" />
+          </Group>
+        </Checkbox.Group>
       </Section>
       <Section title="Fine tuning">
         <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing="sm">

@@ -1,4 +1,4 @@
-import { Alert, Badge, Button, Grid, Group, Modal, Stack } from "@mantine/core";
+import { Alert, Badge, Button, Grid, Group, Stack } from "@mantine/core";
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation, useParams } from "wouter";
@@ -8,9 +8,11 @@ import { useGet } from "../api/queries";
 import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
 import { Waiting } from "../approvals/Waiting";
+import { versionStatus } from "../changes/Publications";
 import { hasWarnings, type PublishPreview, publishPreviewQuery } from "../changes/publishPreview";
 import { PublishWarnings } from "../changes/PublishWarnings";
 import { BackLink } from "../ui/BackLink";
+import { Dialog } from "../ui/FormDialog";
 import { notifyDone, notifyFailure, useAction } from "../ui/notify";
 import { Page } from "../ui/Page";
 import { SmallButton } from "../ui/RowButtons";
@@ -42,24 +44,14 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
   const editing = useEditing(kind, saved);
   const { definition, faults, isDirty } = editing;
   const { newestVersion, publishedVersion } = saved;
-  const published =
-    publishedVersion === null
-      ? "Not published"
-      : publishedVersion === newestVersion
-        ? "Published"
-        : `Version ${publishedVersion} is published`;
+
   return (
     <Page
       title={saved.name}
       width={1280}
       above={<BackLink to={`/${kind}s/`}>{`All ${kind}s`}</BackLink>}
       badge={saved.archived && <Badge color="gray">Archived</Badge>}
-      about={
-        <span role="status">
-          Version {newestVersion} · {published}
-          {isDirty && " · Unsaved changes"}
-        </span>
-      }
+      about={<span role="status">{versionStatus(newestVersion, publishedVersion, isDirty)}</span>}
       actions={may.author && <Actions {...{ kind, saved, editing }} />}
     >
       {secondPersonPublishes && (
@@ -153,23 +145,21 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
         Publish
       </Button>
       {asking && (
-        <Modal opened title={mustAsk ? "Ask to publish" : "Publish anyway?"} onClose={() => setAsking(undefined)}>
-          <Stack>
-            <PublishWarnings preview={asking.preview} />
-            {mustAsk ? (
-              <AskToPublish kind={kind} id={saved.id} version={asking.version} onDone={() => setAsking(undefined)} />
-            ) : (
-              <Group justify="flex-end" gap="xs">
-                <Button variant="default" onClick={() => setAsking(undefined)}>
-                  Not yet
-                </Button>
-                <Button color="red" onClick={() => publish.mutate(asking)}>
-                  Publish version {asking.version} anyway
-                </Button>
-              </Group>
-            )}
-          </Stack>
-        </Modal>
+        <Dialog title={mustAsk ? "Ask to publish" : "Publish anyway?"} onClose={() => setAsking(undefined)}>
+          <PublishWarnings preview={asking.preview} />
+          {mustAsk ? (
+            <AskToPublish kind={kind} id={saved.id} version={asking.version} onDone={() => setAsking(undefined)} />
+          ) : (
+            <Group justify="flex-end" gap="xs">
+              <Button variant="default" onClick={() => setAsking(undefined)}>
+                Not yet
+              </Button>
+              <Button color="red" onClick={() => publish.mutate(asking)}>
+                Publish version {asking.version} anyway
+              </Button>
+            </Group>
+          )}
+        </Dialog>
       )}
     </>
   );

@@ -11,10 +11,9 @@ import { NewDialog } from "../library/NewDialog";
 import { ArchivedTabs, FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
-import { PagedTable } from "../ui/PagedList";
+import { PagedTable, TimeCell } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
-import { Time } from "../ui/Time";
 import { bind } from "../models/binding";
 import { NoProvider, useModelConnections } from "../models/inputs";
 import { type Kind, KINDS } from "./kinds";
@@ -101,9 +100,7 @@ function Row({ kind, entry }: { kind: Kind; entry: AgentOrTeam }) {
         <Badge color={published ? "teal" : "gray"}>{published ? `Published v${published}` : "Draft"}</Badge>
       </Table.Td>
       <Table.Td>{members?.filter(Boolean).join(", ") ?? definition.textOf("model")}</Table.Td>
-      <Table.Td data-label="Changed">
-        <Time at={entry.updatedAt} />
-      </Table.Td>
+      <TimeCell label="Changed" at={entry.updatedAt} />
     </Table.Tr>
   );
 }

@@ -22,35 +22,31 @@ export function TeamFields({ form }: { form: Binding }) {
   const time = budget.number("maxWallClockMs");
   return (
     <>
-      <Section title="How it works">
-        <Stack gap="sm">
-          <TextInput label="Name" {...form.text("name")} />
+      <Section title="How it works" gap="sm">
+        <TextInput label="Name" {...form.text("name")} />
+        <Choose
+          label="Who works when"
+          choices={[
+            ["sequential", "One after another, each on the result before"],
+            ["manager-led", "A manager hands out the work"],
+          ]}
+          {...form.choice("process")}
+          onChange={(process) => form.set({ process, manager: process === "manager-led" ? names[0] : undefined })}
+        />
+        {(isLed || form.textOf("manager") !== undefined) && (
           <Choose
-            label="Who works when"
-            choices={[
-              ["sequential", "One after another, each on the result before"],
-              ["manager-led", "A manager hands out the work"],
-            ]}
-            {...form.choice("process")}
-            onChange={(process) => form.set({ process, manager: process === "manager-led" ? names[0] : undefined })}
+            label="Manager"
+            description="A member can use only the tools that its manager has too."
+            choices={names.map((name) => [name, name])}
+            {...form.choice("manager")}
           />
-          {(isLed || form.textOf("manager") !== undefined) && (
-            <Choose
-              label="Manager"
-              description="A member can use only the tools that its manager has too."
-              choices={names.map((name) => [name, name])}
-              {...form.choice("manager")}
-            />
-          )}
-        </Stack>
+        )}
       </Section>
-      <Section title="Members">
-        <Stack gap="sm">
-          {members.map((_, index) => (
-            <Member key={index} team={form} members={members} index={index} />
-          ))}
-          <AddButton onClick={() => form.set({ members: [...members, {}] })}>Add a member</AddButton>
-        </Stack>
+      <Section title="Members" gap="sm">
+        {members.map((_, index) => (
+          <Member key={index} team={form} members={members} index={index} />
+        ))}
+        <AddButton onClick={() => form.set({ members: [...members, {}] })}>Add a member</AddButton>
       </Section>
       <Section title="Limits for one task">
         <SimpleGrid cols={{ base: 1, sm: 2 }} verticalSpacing="sm">
@@ -122,7 +118,7 @@ function Member({ team, members, index }: { team: Binding; members: Json[]; inde
           />
           <NumberInput label="Most steps of its own" placeholder="No limit" {...form.number("maxSteps")} />
         </SimpleGrid>
-        <Textarea label="Extra instructions" autosize minRows={1} {...form.text("instructions")} />
+        <Textarea label="Extra instructions" minRows={1} {...form.text("instructions")} />
         {(tools.length > 0 || isNarrowed) && (
           <Checkbox
             label="It may use all its agent's tools"

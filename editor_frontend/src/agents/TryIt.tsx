@@ -1,4 +1,4 @@
-import { Anchor, Button, Group, Stack, Textarea } from "@mantine/core";
+import { Anchor, Button, Group, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Play } from "lucide-react";
@@ -33,33 +33,30 @@ export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: 
     onError: (error) => faultsOf(error).length && editing.setFaults(faultsOf(error)),
   });
   return (
-    <Section title="Try it">
-      <Stack gap="sm">
-        <Textarea
-          label="Task"
-          description="This is for real: the provider charges for it, and tools do their work."
-          autosize
-          minRows={2}
-          maxRows={10}
-          value={prompt}
-          onChange={setPrompt}
-        />
-        <Group justify="space-between" align="flex-end">
-          <FileField label="Attachment" required={false} value={file} onChange={setFile} />
-          <Button
-            mb={4}
-            variant="light"
-            leftSection={<Play size={14} />}
-            disabled={!prompt.trim() || isUploading}
-            loading={start.isPending}
-            onClick={() => confirmReadable() && start.mutate()}
-          >
-            {editing.isDirty ? "Save and try" : "Try"}
-          </Button>
-        </Group>
-        <Failure error={start.error} />
-        {start.data && <Trial key={start.data.id} id={start.data.id} />}
-      </Stack>
+    <Section title="Try it" gap="sm">
+      <Textarea
+        label="Task"
+        description="This is for real: the provider charges for it, and tools do their work."
+        minRows={2}
+        maxRows={10}
+        value={prompt}
+        onChange={setPrompt}
+      />
+      <Group justify="space-between" align="flex-end">
+        <FileField label="Attachment" required={false} value={file} onChange={setFile} />
+        <Button
+          mb={4}
+          variant="light"
+          leftSection={<Play size={14} />}
+          disabled={!prompt.trim() || isUploading}
+          loading={start.isPending}
+          onClick={() => confirmReadable() && start.mutate()}
+        >
+          {editing.isDirty ? "Save and try" : "Try"}
+        </Button>
+      </Group>
+      <Failure error={start.error} />
+      {start.data && <Trial key={start.data.id} id={start.data.id} />}
     </Section>
   );
 }

@@ -8,6 +8,7 @@ import { useMe } from "../api/people";
 import { invalidate } from "../api/queries";
 import type { AgentOrTeam, SavedVersion } from "../api/schema";
 import { same } from "../flow/tree";
+import { ifStorageAllows } from "../ui/form/unsent";
 import type { Kind } from "./kinds";
 
 interface Draft {
@@ -16,24 +17,14 @@ interface Draft {
 }
 
 function load(key: string): Draft | undefined {
-  try {
-    const found = parseJson(localStorage.getItem(key) ?? "null");
-    return isObject(found) && isObject(found.definition) && typeof found.baseVersion === "number"
-      ? { baseVersion: found.baseVersion, definition: found.definition }
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const found = ifStorageAllows(() => parseJson(localStorage.getItem(key) ?? "null"));
+  if (!isObject(found) || !isObject(found.definition) || typeof found.baseVersion !== "number") return undefined;
+  return { baseVersion: found.baseVersion, definition: found.definition };
 }
 
-function keep(key: string, draft: Draft | undefined): void {
-  try {
-    if (draft) localStorage.setItem(key, stringifyJson(draft));
-    else localStorage.removeItem(key);
-  } catch {
-    // Storage is full or switched off. The page still says that there are unsaved changes.
-  }
-}
+/** If storage is full or switched off, the page still says that there are unsaved changes. */
+const keep = (key: string, draft: Draft | undefined) =>
+  ifStorageAllows(() => (draft ? localStorage.setItem(key, stringifyJson(draft)) : localStorage.removeItem(key)));
 
 const unnumbered = (definition: Json): JsonObject =>
   Object.fromEntries(Object.entries(isObject(definition) ? definition : {}).filter(([key]) => key !== "version"));

@@ -1,6 +1,6 @@
 import { QueryObserver } from "@tanstack/react-query";
 import { expect, test } from "vitest";
-import { queryClient } from "./queries";
+import { invalidate, queryClient } from "./queries";
 
 test("a list that is still loading when something changes shows the change", async () => {
   let stored = "signed out";
@@ -16,7 +16,7 @@ test("a list that is still loading when something changes shows the change", asy
   const stop = list.subscribe(({ error }) => error && errors.push(error));
 
   stored = "signed in";
-  const reloaded = queryClient.invalidateQueries({ queryKey: ["connections"] });
+  const reloaded = invalidate(["connections"]);
   await new Promise((resolve) => setTimeout(resolve));
   for (const reply of replies) reply();
   await reloaded;

@@ -1,23 +1,8 @@
-import {
-  QueryClient,
-  useQuery,
-  type InvalidateOptions,
-  type InvalidateQueryFilters,
-  type QueryKey,
-  type UseQueryOptions,
-} from "@tanstack/react-query";
+import { QueryClient, useQuery, type QueryKey, type UseQueryOptions } from "@tanstack/react-query";
 import { api, mayPass } from "./client";
 import { getAll } from "./paging";
 
-/** The library restarts only a fetch that has older data. A first one would bring what was true before a change. */
-class Client extends QueryClient {
-  override async invalidateQueries(filters?: InvalidateQueryFilters, options?: InvalidateOptions): Promise<void> {
-    await this.cancelQueries({ ...filters, type: "active" });
-    await super.invalidateQueries(filters, options);
-  }
-}
-
-export const queryClient = new Client({
+export const queryClient = new QueryClient({
   defaultOptions: {
     // "always": a server on this machine answers even when the browser thinks that it is offline.
     queries: { networkMode: "always", refetchOnReconnect: true, retry: (count, error) => count < 2 && mayPass(error) },
@@ -27,6 +12,8 @@ export const queryClient = new Client({
 
 /** Fetches again every query whose key begins with one of these. */
 export async function invalidate(...keys: QueryKey[]): Promise<void> {
+  // The library restarts only a fetch that has older data. A first one would bring what was true before a change.
+  await Promise.all(keys.map((queryKey) => queryClient.cancelQueries({ queryKey, type: "active" })));
   await Promise.all(keys.map((queryKey) => queryClient.invalidateQueries({ queryKey })));
 }
 

@@ -1,4 +1,4 @@
-import { Badge, Blockquote, Button, Group, Stack, Text, Textarea } from "@mantine/core";
+import { Badge, Blockquote, Button, Group, Text, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Stamp } from "lucide-react";
@@ -53,29 +53,28 @@ function Request({ asked }: { asked: PublishRequest }) {
           {status === "open" ? "Waiting" : humanize(status)}
         </Badge>
       }
+      gap="sm"
     >
-      <Stack gap="sm">
-        <Note>
-          {asked.requestedBy} asked <Time at={asked.requestedAt} />.{" "}
-          <InlineLink href={`/${asked.kind}s/${asked.subject}/`} underline="always">
-            Open the {asked.kind} as it is now
-          </InlineLink>
-        </Note>
-        <Remark text={asked.note} />
-        {decidedAt ? (
-          <>
-            <Text size="sm">
-              {humanize(status)} by {asked.decidedBy} <Time at={decidedAt} />.
-            </Text>
-            <Remark text={asked.comment} />
-          </>
-        ) : (
-          <>
-            <WhatChanged id={asked.id} />
-            <Decision asked={asked} />
-          </>
-        )}
-      </Stack>
+      <Note>
+        {asked.requestedBy} asked <Time at={asked.requestedAt} />.{" "}
+        <InlineLink href={`/${asked.kind}s/${asked.subject}/`} underline="always">
+          Open the {asked.kind} as it is now
+        </InlineLink>
+      </Note>
+      <Remark text={asked.note} />
+      {decidedAt ? (
+        <>
+          <Text size="sm">
+            {humanize(status)} by {asked.decidedBy} <Time at={decidedAt} />.
+          </Text>
+          <Remark text={asked.comment} />
+        </>
+      ) : (
+        <>
+          <WhatChanged id={asked.id} />
+          <Decision asked={asked} />
+        </>
+      )}
     </Section>
   );
 }
@@ -110,7 +109,7 @@ function Decision({ asked }: { asked: PublishRequest }) {
       {!mayApprove && <Text size="sm">{whoMayApprove(asked.approvers)}</Text>}
       {may.author && (
         <>
-          <Textarea label="Comment" autosize value={comment} onChange={setComment} />
+          <Textarea label="Comment" value={comment} onChange={setComment} />
           <Failure error={decide.error} />
           <Group justify="flex-end" gap="xs">
             <Button variant="default" disabled={decide.isPending} onClick={() => decide.mutate("decline")}>

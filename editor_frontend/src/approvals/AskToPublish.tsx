@@ -1,10 +1,11 @@
-import { Button, Stack, Textarea } from "@mantine/core";
+import { Stack, Textarea } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
+import { CallButton } from "../ui/RowButtons";
 import { Failure } from "../ui/States";
 import { Waiting } from "./Waiting";
 import { whoMayApprove } from "./wording";
@@ -35,15 +36,14 @@ export function AskToPublish({ kind, id, version, onDone }: Props) {
       <Textarea
         label="Note for whoever approves"
         description="Here a second person approves each publish."
-        autosize
         minRows={2}
         value={note}
         onChange={setNote}
       />
       <Failure error={ask.error} />
-      <Button ml="auto" loading={ask.isPending} onClick={() => ask.mutate()}>
+      <CallButton ml="auto" mutation={ask}>
         Ask to publish version {version}
-      </Button>
+      </CallButton>
     </Stack>
   );
 }

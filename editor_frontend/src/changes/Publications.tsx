@@ -11,3 +11,9 @@ export function Publications({ publications }: Pick<VersionSummary, "publication
     </Caption>
   ));
 }
+
+/** The line under the name of a flow, agent or team that is being edited. */
+export function versionStatus(version: number, published: number | null, isDirty: boolean): string {
+  const other = published === null ? "Not published" : `Version ${published} is published`;
+  return `Version ${version} · ${published === version ? "Published" : other}${isDirty ? " · Unsaved changes" : ""}`;
+}

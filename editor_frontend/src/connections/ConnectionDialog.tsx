@@ -146,6 +146,7 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
           {!file && (
             <Textarea
               label="Or paste the description"
+              autosize={false}
               rows={2}
               spellCheck={false}
               value={pasted}

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Button, Group, Menu, Table, Text } from "@mantine/core";
+import { Anchor, Badge, Group, Menu, Table, Text } from "@mantine/core";
 import { CircleAlert, CircleCheck, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -6,7 +6,7 @@ import type { Schemas } from "../api/schema";
 import type { Tool } from "../tools/catalog";
 import { Confirm } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
-import { MoreMenu, SmallButton } from "../ui/RowButtons";
+import { CallButton, MoreMenu } from "../ui/RowButtons";
 import { Caption, Subheading } from "../ui/text";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { LimitsDialog } from "./LimitsDialog";
@@ -80,18 +80,13 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
       <Table.Td ml="auto">
         <Group gap={6} justify="flex-end" wrap="nowrap">
           {signsIn && !signedIn ? (
-            <Button
-              size="xs"
-              aria-label={`Sign in to ${name}`}
-              loading={signIn.isPending}
-              onClick={() => signIn.mutate()}
-            >
+            <CallButton size="xs" aria-label={`Sign in to ${name}`} mutation={signIn}>
               Sign in
-            </Button>
+            </CallButton>
           ) : (
-            <SmallButton aria-label={`Test ${name}`} loading={test.isPending} onClick={() => test.mutate()}>
+            <CallButton variant="default" size="xs" aria-label={`Test ${name}`} mutation={test}>
               Test
-            </SmallButton>
+            </CallButton>
           )}
           <MoreMenu name={name}>
             <Menu.Item disabled={!kind} leftSection={<Pencil size={16} />} onClick={() => setDialog("change")}>

@@ -1,6 +1,6 @@
-import { Button, Paper } from "@mantine/core";
+import { Button, Modal, NavLink, Paper } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Plug, Plus } from "lucide-react";
+import { ChevronRight, Plug, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
 import { api } from "../api/client";
 import { giverOf, useTools } from "../tools/catalog";
@@ -10,8 +10,7 @@ import { ListTable } from "../ui/PagedList";
 import { Empty, Pending } from "../ui/States";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionRow } from "./ConnectionRow";
-import { KindDialog } from "./KindDialog";
-import { type Connection, type Kind, connectionsQuery, kindsQuery, refreshConnections } from "./queries";
+import { connectionsQuery, kindsQuery, refreshConnections, type Connection, type Kind } from "./queries";
 
 /** A service sends the admin back here after a sign-in, with its answer in the address. */
 function useSignInReturn() {
@@ -70,5 +69,29 @@ export default function ConnectionsPage() {
         <KindDialog kinds={kinds.data ?? []} onChoose={(kind) => setAdding({ kind })} onClose={close} />
       )}
     </Page>
+  );
+}
+
+interface KindProps {
+  kinds: Kind[];
+  onChoose: (kind: Kind) => void;
+  onClose: () => void;
+}
+
+function KindDialog({ kinds, onChoose, onClose }: KindProps) {
+  return (
+    <Modal opened onClose={onClose} title="What do you want to connect?" size="lg">
+      {kinds.map((kind) => (
+        <NavLink
+          key={kind.name}
+          component="button"
+          label={kind.title}
+          description={kind.description}
+          styles={{ label: { fontWeight: 600 } }}
+          rightSection={<ChevronRight size={16} />}
+          onClick={() => onChoose(kind)}
+        />
+      ))}
+    </Modal>
   );
 }

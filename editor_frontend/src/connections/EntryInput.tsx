@@ -10,12 +10,11 @@ import {
   TagsInput,
   TextInput,
 } from "@mantine/core";
-import { Plus } from "lucide-react";
 import { useState } from "react";
 import { type Json, isNumber, isObject } from "../api/json";
 import { type Schema, optionLabel } from "../tools/catalog";
 import { NumberInput } from "../ui/NumberInput";
-import { QuietButton } from "../ui/RowButtons";
+import { AddButton } from "../ui/RowButtons";
 
 interface Props {
   field: Schema;
@@ -115,14 +114,9 @@ function Pairs({ field, value, onChange, isSecret }: Props) {
           <CloseButton aria-label={`Remove ${name || "this row"}`} onClick={() => change(rows.toSpliced(index, 1))} />
         </Group>
       ))}
-      <QuietButton
-        w="fit-content"
-        leftSection={<Plus size={14} />}
-        aria-label={`Add a row to ${field.title ?? ""}`}
-        onClick={() => change([...rows, ["", ""]])}
-      >
+      <AddButton fw={600} aria-label={`Add a row to ${field.title ?? ""}`} onClick={() => change([...rows, ["", ""]])}>
         Add a row
-      </QuietButton>
+      </AddButton>
     </Stack>
   );
 }

@@ -1,4 +1,4 @@
-import { NativeSelect, Stack, Table } from "@mantine/core";
+import { NativeSelect, Table } from "@mantine/core";
 import type { Run, RunEvent } from "../api/schema";
 import { showCost } from "../flow/format";
 import { Section } from "../ui/Page";
@@ -40,21 +40,19 @@ export default function RunConversations({ run, events, opened, labelOf, placeOf
   };
   return (
     <>
-      <Section title={steps.size > 1 ? "Conversations" : `Conversation in “${label(step)}”`}>
-        <Stack gap="xs">
-          {steps.size > 1 && (
-            <NativeSelect
-              aria-label="Step"
-              data={[...steps.keys()].map((name) => ({ value: name, label: label(name) }))}
-              value={step}
-              onChange={({ currentTarget }) => {
-                const start = steps.get(currentTarget.value);
-                if (start) onOpen(start);
-              }}
-            />
-          )}
-          <Conversations key={step} {...{ run, events, step, placeOf }} />
-        </Stack>
+      <Section title={steps.size > 1 ? "Conversations" : `Conversation in “${label(step)}”`} gap="xs">
+        {steps.size > 1 && (
+          <NativeSelect
+            aria-label="Step"
+            data={[...steps.keys()].map((name) => ({ value: name, label: label(name) }))}
+            value={step}
+            onChange={({ currentTarget }) => {
+              const start = steps.get(currentTarget.value);
+              if (start) onOpen(start);
+            }}
+          />
+        )}
+        <Conversations key={step} {...{ run, events, step, placeOf }} />
       </Section>
       {spend.length > 1 && (
         <Section title="What the AI cost">

@@ -48,7 +48,6 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
         aria-label="Message to the agent"
         placeholder="Tell the agent something"
         error={isOver && "The agent ended before this was sent."}
-        autosize
         maxRows={8}
         value={text}
         onChange={setText}

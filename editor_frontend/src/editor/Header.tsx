@@ -1,8 +1,10 @@
-import { ActionIcon, Badge, Button, Group, Title } from "@mantine/core";
+import { Badge, Button, Group, Title } from "@mantine/core";
 import { FlaskConical, History, type LucideIcon, Play, Redo2, Settings2, Sparkles, Undo2, Zap } from "lucide-react";
 import { memo } from "react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
+import { versionStatus } from "../changes/Publications";
+import { IconButton } from "../ui/RowButtons";
 import { Caption } from "../ui/text";
 import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
@@ -42,9 +44,9 @@ interface HistoryButtonProps {
 
 const HistoryButton = memo(function HistoryButton({ label, keys, icon: Icon, ...button }: HistoryButtonProps) {
   return (
-    <ActionIcon variant="subtle" color="gray" size="lg" aria-label={label} title={`${label} (${keys})`} {...button}>
+    <IconButton size="lg" aria-label={label} title={`${label} (${keys})`} {...button}>
       <Icon size={18} />
-    </ActionIcon>
+    </IconButton>
   );
 });
 
@@ -85,18 +87,14 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, .
   const { publishedVersion } = detail;
   const { base, isDirty } = draft;
   const isLive = publishedVersion === base.version;
-  const published =
-    publishedVersion === null ? "Not published" : isLive ? "Published" : `Version ${publishedVersion} is published`;
+
   return (
     <div className={classes.header}>
       <div className={classes.heading}>
         <Title order={1} fz="md" lineClamp={1}>
           {draft.flow.name ?? detail.name}
         </Title>
-        <Caption role="status">
-          Version {base.version} · {published}
-          {isDirty && " · Unsaved changes"}
-        </Caption>
+        <Caption role="status">{versionStatus(base.version, publishedVersion, isDirty)}</Caption>
       </div>
       {errors > 0 && (
         <Button variant="light" color="red" size="compact-sm" className={classes.toFix} onClick={onProblems}>

@@ -4,6 +4,7 @@ import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { useAction } from "../ui/notify";
+import { CallButton } from "../ui/RowButtons";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";
@@ -56,17 +57,14 @@ export function Notices({ detail, draft, newest, repairs }: Props) {
 }
 
 function ArchivedNotice({ flowId }: { flowId: string }) {
-  const bringBack = useAction(
-    () => api.patch(`flows/${flowId}/`, { archived: false }),
-    () => refreshFlow(flowId),
-  );
+  const bringBack = useAction(() => api.patch(`flows/${flowId}/`, { archived: false }).then(() => refreshFlow(flowId)));
   return (
     <div className={classes.notice} role="note">
       <Text size="sm">This flow is archived. Nobody can start it, but flows that run it as a step still do.</Text>
       {useMay().author && (
-        <Button variant="default" size="compact-xs" loading={bringBack.isPending} onClick={() => bringBack.mutate()}>
+        <CallButton variant="default" size="compact-xs" mutation={bringBack}>
           Bring back
-        </Button>
+        </CallButton>
       )}
     </div>
   );

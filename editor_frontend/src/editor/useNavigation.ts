@@ -1,5 +1,5 @@
 // What is selected, which panel is open, and where the cursor should go.
-import { useCallback, useMemo, useState } from "react";
+import { useCallback, useMemo, useState, type SetStateAction } from "react";
 import { START } from "../canvas/scene";
 import type { Flow, Spot } from "../flow/model";
 import { findStep } from "../flow/places";
@@ -8,6 +8,10 @@ import { shownAs } from "../flow/questions";
 export type Panel = "step" | "settings" | "test" | "versions" | "describe" | "triggers";
 
 const belongsToStart = ({ step, keys }: Spot): boolean => step === null && (keys[0] === "input" || keys[0] === "start");
+
+const panelOf = (spot: Spot): Panel => (spot.step !== null || belongsToStart(spot) ? "step" : "settings");
+const toggled = (names: string[], name: string) =>
+  names.includes(name) ? names.filter((other) => other !== name) : [...names, name];
 
 /** The node on which a setting is shown. The flow's own settings have none. */
 export function nodeOf(flow: Flow, spot: Spot): string | undefined {
@@ -30,32 +34,18 @@ export function useNavigation(flow: Flow) {
     return present.length ? present : [START];
   }, [flow, chosen]);
 
-  const select = useCallback(
-    (steps: string[]) => {
-      setChosen(steps);
-      setPanel("step");
-      setWanted(undefined);
-    },
-    [setPanel],
-  );
+  const show = useCallback((steps: SetStateAction<string[]>, next: Panel, spot?: Spot) => {
+    setChosen(steps);
+    choosePanel(next);
+    setFolded(false);
+    setWanted(spot);
+  }, []);
+  const select = useCallback((steps: string[]) => show(steps, "step"), [show]);
   const pick = useCallback(
-    (name: string, adds: boolean) => {
-      setChosen((old) =>
-        !adds ? [name] : old.includes(name) ? old.filter((other) => other !== name) : [...old, name],
-      );
-      setPanel("step");
-      setWanted(undefined);
-    },
-    [setPanel],
+    (name: string, adds: boolean) => show((old) => (adds ? toggled(old, name) : [name]), "step"),
+    [show],
   );
-  const goTo = useCallback(
-    (spot: Spot) => {
-      setChosen([spot.step ?? START]);
-      setPanel(spot.step !== null || belongsToStart(spot) ? "step" : "settings");
-      setWanted({ ...spot });
-    },
-    [setPanel],
-  );
+  const goTo = useCallback((spot: Spot) => show([spot.step ?? START], panelOf(spot), { ...spot }), [show]);
   const narrow = useCallback(() => setChosen((old) => old.slice(-1)), []);
   return { narrow, selected, panel, wanted, isFolded, setFolded, setPanel, select, pick, goTo };
 }

@@ -10,7 +10,7 @@ import { FilterChip } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { plural } from "../flow/format";
 import { Page } from "../ui/Page";
-import { PagedTable } from "../ui/PagedList";
+import { PagedTable, TimeCell } from "../ui/PagedList";
 import { SmallButton } from "../ui/RowButtons";
 import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
@@ -74,9 +74,7 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
           </Badge>
         )}
       </Table.Td>
-      <Table.Td data-label="Asked">
-        <Time at={card.createdAt} />
-      </Table.Td>
+      <TimeCell label="Asked" at={card.createdAt} />
       <Table.Td data-label="Due">{card.dueAt && <Time at={card.dueAt} />}</Table.Td>
       <Table.Td ta="right">
         <SmallButton onClick={onReassign}>Reassign</SmallButton>

@@ -57,7 +57,6 @@ export function AnswerForm({
       {isText && (
         <Textarea
           label="Your answer"
-          autosize
           minRows={2}
           value={text}
           onChange={({ currentTarget }) => {

@@ -149,13 +149,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
               <CardName key={card.id} card={card} />
             ))}
           </Stack>
-          <Textarea
-            label="A comment for all of them, if you like"
-            autosize
-            minRows={2}
-            value={comment}
-            onChange={setComment}
-          />
+          <Textarea label="A comment for all of them, if you like" minRows={2} value={comment} onChange={setComment} />
         </FormDialog>
       )}
     </Stack>

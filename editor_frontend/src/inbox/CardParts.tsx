@@ -1,15 +1,15 @@
 import { Alert, Badge, Group, Stack, Text } from "@mantine/core";
 import { BellRing, Clock, Sparkles, UserRoundCheck, UsersRound } from "lucide-react";
 import type { ReactNode } from "react";
+import { isObject, type Json, type JsonObject } from "../api/json";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { humanize, showList } from "../flow/format";
-import { Caption, Caution, Note, Subheading } from "../ui/text";
+import { Caption, Caution, Note, Subheading, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
-import { AnswerDetails } from "./AnswerDetails";
-import { optionLabel, subjectOf, voteInWords } from "./cards";
+import { answerInWords, optionLabel, subjectOf, voteInWords, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
 const factLabel = ({ path, label }: Card["reads"][number]) => (path.endsWith(label) ? humanize(label) : label);
@@ -142,11 +142,27 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
           <Caption>
             {summary} · <Time at={at} />
           </Caption>
-          {text && (
-            <Text size="sm" className="typed-text">
-              {text}
-            </Text>
-          )}
+          {text && <TypedText>{text}</TypedText>}
+        </div>
+      ))}
+    </Stack>
+  );
+}
+
+/** Who answered an earlier question, as a fact of a later card. The details' other parts repeat their last vote. */
+function AnswerDetails({ details }: { details: Json }) {
+  const votes = (isObject(details) && Array.isArray(details.votes) ? details.votes : []) as (JsonObject &
+    Card["answers"][number])[];
+  if (!votes.length) return details === null ? "Not asked" : "Not answered";
+  return (
+    <Stack gap={6}>
+      {votes.map((vote, index) => (
+        <div key={index}>
+          {voterInWords(vote)} {answerInWords(vote.value)}
+          <Caption>
+            <ValueView value={vote.at} field={{ type: "date" }} />
+          </Caption>
+          {vote.comment && <ValueView value={vote.comment} />}
         </div>
       ))}
     </Stack>

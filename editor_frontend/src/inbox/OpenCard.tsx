@@ -105,7 +105,6 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
           <Textarea
             aria-label="Comment"
             placeholder="Add a comment, if you like"
-            autosize
             minRows={1}
             value={comment}
             onChange={(event) => edit({ comment: event.currentTarget.value })}

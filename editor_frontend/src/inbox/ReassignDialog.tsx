@@ -61,7 +61,7 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
           onChange={(name) => setPeople(name ? [name] : [])}
         />
       )}
-      <Textarea label="Why, if you like" autosize minRows={2} value={comment} onChange={setComment} />
+      <Textarea label="Why, if you like" minRows={2} value={comment} onChange={setComment} />
     </ActionDialog>
   );
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { Caption, InlineLink, Subheading } from "../ui/text";
+import { Caption, InlineLink, Subheading, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Facts, ValueView } from "../ui/ValueView";
 import { Reads, Trail } from "./CardParts";
@@ -34,9 +34,9 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
             {at && " · "}
             {at && <Time at={at} />}
           </Caption>
-          <Text size="sm" mt={2} className="typed-text" lineClamp={children ? undefined : 1}>
+          <TypedText mt={2} lineClamp={children ? undefined : 1}>
             {card.erased ? "Its question, facts and answers were erased." : isolated(card.question)}
-          </Text>
+          </TypedText>
           {children}
         </Box>
       </Group>

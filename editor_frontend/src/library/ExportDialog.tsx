@@ -1,6 +1,17 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Text } from "@mantine/core";
+import { API_ROOT } from "../api/client";
 import type { FlowSummary } from "../api/schema";
-import { download } from "./exporting";
+import { Dialog } from "../ui/FormDialog";
+
+export const hasDraft = (flow: FlowSummary) =>
+  flow.publishedVersion !== null && flow.publishedVersion !== flow.newestVersion;
+
+export function download(flow: FlowSummary, version: number): void {
+  const link = document.createElement("a");
+  link.href = `${API_ROOT}flows/${flow.id}/export/?version=${version}`;
+  link.download = "";
+  link.click();
+}
 
 /** For a flow whose newest version is not the published one. */
 export function ExportDialog({ flow, onClose }: { flow: FlowSummary; onClose: () => void }) {
@@ -10,20 +21,18 @@ export function ExportDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
     onClose();
   };
   return (
-    <Modal opened onClose={onClose} title={`Export “${name}”`} size="lg">
-      <Stack>
-        <Text size="sm">
-          Runs use version {publishedVersion}. Version {newestVersion} is a draft that is not published.
-        </Text>
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={() => choose(newestVersion)}>
-            Export the draft
-          </Button>
-          <Button data-autofocus onClick={() => choose(publishedVersion ?? newestVersion)}>
-            Export the published version
-          </Button>
-        </Group>
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} title={`Export “${name}”`} size="lg">
+      <Text size="sm">
+        Runs use version {publishedVersion}. Version {newestVersion} is a draft that is not published.
+      </Text>
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" onClick={() => choose(newestVersion)}>
+          Export the draft
+        </Button>
+        <Button data-autofocus onClick={() => choose(publishedVersion ?? newestVersion)}>
+          Export the published version
+        </Button>
+      </Group>
+    </Dialog>
   );
 }

@@ -1,5 +1,4 @@
 import { Menu } from "@mantine/core";
-import { useMutation } from "@tanstack/react-query";
 import { Activity, Archive, ArchiveRestore, Copy, Download, Lock } from "lucide-react";
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
@@ -7,11 +6,10 @@ import { api, withQuery } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import { invalidate } from "../api/queries";
 import type { FlowSummary, SavedVersion } from "../api/schema";
-import { notifyDone, notifyFailure, useAction } from "../ui/notify";
+import { notifyDone, useAction } from "../ui/notify";
 import { MoreMenu } from "../ui/RowButtons";
 import { AccessDialog } from "./AccessDialog";
-import { ExportDialog } from "./ExportDialog";
-import { download, hasDraft } from "./exporting";
+import { download, ExportDialog, hasDraft } from "./ExportDialog";
 
 export function FlowMenu({ flow }: { flow: FlowSummary }) {
   const may = useMay();
@@ -22,15 +20,10 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
     () => api.post<SavedVersion>(`flows/${flow.id}/duplicate/`),
     ({ id }) => navigate(`/flows/${id}/`),
   );
-  const archive = useMutation({
-    mutationFn: () => api.patch(`flows/${flow.id}/`, { archived: !flow.archived }),
-    onSuccess: () => {
-      notifyDone(
-        flow.archived ? `“${flow.name}” is back among your flows.` : `“${flow.name}” is archived. Its runs are kept.`,
-      );
-      return invalidate(["flows"]);
-    },
-    onError: notifyFailure,
+  const archive = useAction(async () => {
+    await api.patch(`flows/${flow.id}/`, { archived: !flow.archived });
+    notifyDone(`“${flow.name}” ${flow.archived ? "is back among your flows." : "is archived. Its runs are kept."}`);
+    await invalidate(["flows"]);
   });
   const exporting = useAction(
     () => api.get<FlowSummary>(`flows/${flow.id}/`),

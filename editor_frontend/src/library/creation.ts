@@ -1,6 +1,18 @@
 import { api, ApiError, mayPass } from "../api/client";
 import type { Json } from "../api/json";
-import { flowIdFor } from "./flowId";
+
+const LONGEST = 60;
+
+/** An id that reads like the name. After a collision, a later attempt gets a random ending. */
+function flowIdFor(name: string, attempt: number): string {
+  const words = name
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z0-9]+/g);
+  const stem = words?.join("-").slice(0, LONGEST) ?? "flow";
+  return attempt ? `${stem}-${Math.random().toString(36).slice(2, 6)}` : stem;
+}
 
 const ATTEMPTS = 4;
 

@@ -13,6 +13,7 @@ import { useFilters } from "../ui/filters";
 import { plural, showDate } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
+import { CallButton } from "../ui/RowButtons";
 import { Empty } from "../ui/States";
 import { InlineLink, PageLink } from "../ui/text";
 import { Facts } from "../ui/ValueView";
@@ -79,14 +80,9 @@ export default function AuditPage() {
       }
       actions={
         <Group gap="xs" className={classes.screenOnly}>
-          <Button
-            variant="default"
-            leftSection={<ShieldCheck size={16} />}
-            loading={check.isPending}
-            onClick={() => check.mutate()}
-          >
+          <CallButton variant="default" leftSection={<ShieldCheck size={16} />} mutation={check}>
             Verify the history
-          </Button>
+          </CallButton>
           <ExportMenu filters={wanted} />
         </Group>
       }

@@ -1,4 +1,4 @@
-import { ActionIcon, Indicator, Menu, Text } from "@mantine/core";
+import { Indicator, Menu, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Bell, CheckCheck } from "lucide-react";
 import { Link } from "wouter";
@@ -9,6 +9,7 @@ import { useStranded } from "../inbox/useStranded";
 import { isolated } from "../ui/direction";
 import { humanize, plural } from "../flow/format";
 import { notifyFailure } from "../ui/notify";
+import { IconButton } from "../ui/RowButtons";
 import { Time } from "../ui/Time";
 
 type Notice = Schemas["NoticeView"];
@@ -62,9 +63,9 @@ export function NoticesMenu() {
     >
       <Indicator ml="auto" mr={-16} display="flex" color="red" offset={7} disabled={!unread}>
         <Menu.Target>
-          <ActionIcon variant="subtle" color="gray" size="lg" aria-label={unread ? `News, ${unread} unread` : "News"}>
+          <IconButton size="lg" aria-label={unread ? `News, ${unread} unread` : "News"}>
             <Bell size={19} />
-          </ActionIcon>
+          </IconButton>
         </Menu.Target>
       </Indicator>
       <Menu.Dropdown mah="70dvh" style={{ overflowY: "auto", overflowWrap: "anywhere" }}>

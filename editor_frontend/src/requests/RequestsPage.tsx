@@ -1,4 +1,4 @@
-import { Anchor, Box, Button, Group, Paper, Text } from "@mantine/core";
+import { Anchor, Box, Button, Group, Paper } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { Link } from "wouter";
@@ -16,7 +16,7 @@ import { humanize, showTime } from "../flow/format";
 import { Page } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
-import { Caption } from "../ui/text";
+import { Caption, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Withdraw } from "../runs/Withdraw";
 
@@ -80,9 +80,9 @@ function Request({ run }: { run: RunSummary }) {
             <StatusBadge status={run.status} />
           </Group>
           {standing(run).map((line, index) => (
-            <Text key={index} size="sm" className="typed-text" lineClamp={4}>
+            <TypedText key={index} lineClamp={4}>
               {isolated(line)}
-            </Text>
+            </TypedText>
           ))}
           {isCutShort && calls && <CallOutcomes calls={calls.results.filter(mayHaveHappened)} gap={calls.gap} />}
           <Caption mt={4}>

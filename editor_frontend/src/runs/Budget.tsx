@@ -1,4 +1,4 @@
-import { Group, Progress, Stack, Text } from "@mantine/core";
+import { Group, Progress, Text } from "@mantine/core";
 import type { Run } from "../api/schema";
 import { LOCALE, showCost, showDuration } from "../flow/format";
 import { Section } from "../ui/Page";
@@ -12,22 +12,15 @@ export function Budget({ run }: { run: Run }) {
   const maxCost = budget.maxCostMinorUnits == null ? null : Number(budget.maxCostMinorUnits);
   const cost = Number(spend.costMinorUnits);
   return (
-    <Section title="Budget">
-      <Stack gap="sm">
-        <Meter
-          label="Steps"
-          used={spend.steps}
-          limit={budget.maxSteps}
-          show={(steps) => steps.toLocaleString(LOCALE)}
-        />
-        {(cost > 0 || maxCost !== null) && <Meter label="Cost" used={cost} limit={maxCost} show={showCost} />}
-        <Meter
-          label="Time"
-          used={elapsed}
-          limit={budget.maxWallClockMs}
-          show={(ms) => (ms < 10_000 ? "a few seconds" : showDuration(ms))}
-        />
-      </Stack>
+    <Section title="Budget" gap="sm">
+      <Meter label="Steps" used={spend.steps} limit={budget.maxSteps} show={(steps) => steps.toLocaleString(LOCALE)} />
+      {(cost > 0 || maxCost !== null) && <Meter label="Cost" used={cost} limit={maxCost} show={showCost} />}
+      <Meter
+        label="Time"
+        used={elapsed}
+        limit={budget.maxWallClockMs}
+        show={(ms) => (ms < 10_000 ? "a few seconds" : showDuration(ms))}
+      />
     </Section>
   );
 }

@@ -1,10 +1,11 @@
-import { List, Text, TextInput } from "@mantine/core";
+import { Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { api } from "../api/client";
 import { useGet } from "../api/queries";
 import type { Run, Schemas } from "../api/schema";
 import { ActionDialog } from "../ui/FormDialog";
 import { plural } from "../flow/format";
+import { Sentences } from "../ui/Sentences";
 import { Failure } from "../ui/States";
 import { Subheading } from "../ui/text";
 
@@ -47,11 +48,7 @@ function Copies({ title, lines }: { title: string; lines: string[] }) {
   return (
     <div>
       <Subheading>{title}</Subheading>
-      <List size="sm" pr="md" style={{ overflowWrap: "anywhere" }}>
-        {lines.map((line, place) => (
-          <List.Item key={place}>{line}</List.Item>
-        ))}
-      </List>
+      <Sentences sentences={lines} spacing={0} pr="md" style={{ overflowWrap: "anywhere" }} />
     </div>
   );
 }

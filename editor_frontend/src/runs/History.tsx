@@ -5,6 +5,7 @@ import type { Flow } from "../flow/model";
 import { findStep } from "../flow/places";
 import { showTime } from "../flow/format";
 import { Section } from "../ui/Page";
+import { Faint } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone } from "../ui/ValueView";
 import classes from "./Inspector.module.css";
@@ -73,11 +74,7 @@ export function History({ events, position, flowAt, describe, placeOf, onPick }:
                 onClick={() => onPick(event)}
               >
                 <Text span inherit miw={0} fw={event.by ? 600 : undefined}>
-                  {place && (
-                    <Text span inherit c="dimmed">
-                      {place}:{" "}
-                    </Text>
-                  )}
+                  {place && <Faint>{place}: </Faint>}
                   {words}
                 </Text>
                 <time dateTime={event.at}>{showTime(event.at, timeZone)}</time>

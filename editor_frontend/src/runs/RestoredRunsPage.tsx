@@ -11,11 +11,10 @@ import { isolated } from "../ui/direction";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
 import { Page } from "../ui/Page";
-import { ListTable, PagedList } from "../ui/PagedList";
+import { ListTable, PagedList, TimeCell } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { PageLink } from "../ui/text";
 import { useTicking } from "../ui/ticking";
-import { Time } from "../ui/Time";
 import { StatusBadge } from "./StatusBadge";
 import { runTitle } from "./wording";
 
@@ -112,9 +111,7 @@ function RestoredRow({ run, ...tick }: { run: RunSummary; checked: boolean; onCh
         <StatusBadge status={run.status} />
       </Table.Td>
       <Table.Td data-label="By">{run.startedBy}</Table.Td>
-      <Table.Td>
-        <Time at={run.startedAt} />
-      </Table.Td>
+      <TimeCell at={run.startedAt} />
     </Table.Tr>
   );
 }

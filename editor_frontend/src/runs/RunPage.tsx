@@ -1,9 +1,11 @@
+import { Alert } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
+import { Eraser } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { useParams } from "wouter";
 import { useMay, useMe } from "../api/people";
 import { Caution, InlineLink } from "../ui/text";
-import { ErasedNotice } from "./ErasedNotice";
+import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 import { Withdraw } from "./Withdraw";
 import { showList } from "../flow/format";
 import { BackLink } from "../ui/BackLink";
@@ -95,5 +97,14 @@ function AndLink(link: { href: string; children: string }) {
       {" · "}
       <InlineLink {...link} />
     </>
+  );
+}
+
+function ErasedNotice({ at }: { at: string }) {
+  const time = useWorkspaceTime();
+  return (
+    <Alert color="gray" role="status" icon={<Eraser size={18} />}>
+      This run's data was erased on {time(at)}. Who did what and when is still on record.
+    </Alert>
   );
 }

@@ -10,10 +10,9 @@ import { FilterChip, FilterSearch, FlowFilter } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { humanize, showList } from "../flow/format";
 import { Page } from "../ui/Page";
-import { PagedTable } from "../ui/PagedList";
+import { PagedTable, TimeCell } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
-import { Time } from "../ui/Time";
 import { AnyRestoredNotice } from "./RestoredNotice";
 import { StatusBadge, StatusFilter } from "./StatusBadge";
 import { runTitle, whomOf } from "./wording";
@@ -96,9 +95,7 @@ function RunRow({ run }: { run: RunSummary }) {
         </Text>
       </Table.Td>
       <Table.Td data-label="By">{run.startedBy}</Table.Td>
-      <Table.Td>
-        <Time at={run.startedAt} />
-      </Table.Td>
+      <TimeCell at={run.startedAt} />
     </Table.Tr>
   );
 }

@@ -8,7 +8,7 @@ import type { Run, Wait } from "../api/schema";
 import { isWaiting } from "../inbox/cards";
 import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../flow/format";
-import { InlineLink, Note } from "../ui/text";
+import { InlineLink, Note, TypedText } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { CallOutcomes } from "./CallOutcomes";
@@ -47,11 +47,7 @@ function Status({ run }: { run: Run }) {
       return (
         // Not a green tick: "Rejected" is an outcome too.
         <Banner color="indigo" icon={<Flag size={18} />} title={run.outcome ? humanize(run.outcome) : "All done"}>
-          {run.message && (
-            <Text size="sm" className="typed-text">
-              {run.message}
-            </Text>
-          )}
+          {run.message && <TypedText>{run.message}</TypedText>}
           {run.output != null && (
             <Box fz="sm" maw={640}>
               <ValueView value={run.output} />
@@ -144,9 +140,7 @@ function Failed({ run }: { run: Run }) {
       title={run.needsAttention ? `${where}, and needs attention` : where}
       action={retry}
     >
-      <Text size="sm" className="typed-text">
-        {run.error?.message}
-      </Text>
+      <TypedText>{run.error?.message}</TypedText>
       <Note>
         {run.retriedAs ? (
           <InlineLink href={`/runs/${run.retriedAs}/`}>It was retried. See how that went.</InlineLink>

@@ -1,4 +1,4 @@
-import { Alert, Badge, CloseButton, NativeSelect, Stack, Text, UnstyledButton } from "@mantine/core";
+import { Alert, Badge, CloseButton, NativeSelect, Text, UnstyledButton } from "@mantine/core";
 import { ChevronRight } from "lucide-react";
 import { use, useState, type ReactNode } from "react";
 import { isNumber, isObject, type Json } from "../api/json";
@@ -52,39 +52,41 @@ export function StepDetails({ flow, step, visits, calls, placeOf, onOpen, onClos
     ),
   }));
   return (
-    <Section title={stepLabel(flow, step)} aside={<CloseButton aria-label="Close the step" onClick={onClose} />}>
-      <Stack gap="xs">
-        {visits.length > 1 && (
-          <NativeSelect
-            aria-label="Visit"
-            data={choices}
-            value={index}
-            onChange={(event) => choose(Number(event.currentTarget.value))}
-          />
-        )}
-        {visit ? (
-          <>
-            {visit.events.map((event) => {
-              const { seq, type, message, error, attempt } = event;
-              const isCallLost = !!calls.get(seq) && calls.get(seq)?.outcome !== "failed";
-              const failure =
-                error && !isUnanswered(event) && !isCallLost && `Attempt ${attempt ?? 1} failed. ${error.message}`;
-              return (
-                (type === "notice" || error) && (
-                  <Alert key={seq} role="note" p="xs" color={failure ? "red" : "yellow"}>
-                    {failure || (error?.message ?? message)}
-                  </Alert>
-                )
-              );
-            })}
-            <CallOutcomes calls={callsOf(visit, calls).filter(isNotable)} />
-            <Facts facts={[["Status", statusOf(visit)], ...factsOf(flow, visit, calls, tool, timeZone)]} />
-            <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
-          </>
-        ) : (
-          <Note>The run has not been here.</Note>
-        )}
-      </Stack>
+    <Section
+      title={stepLabel(flow, step)}
+      aside={<CloseButton aria-label="Close the step" onClick={onClose} />}
+      gap="xs"
+    >
+      {visits.length > 1 && (
+        <NativeSelect
+          aria-label="Visit"
+          data={choices}
+          value={index}
+          onChange={(event) => choose(Number(event.currentTarget.value))}
+        />
+      )}
+      {visit ? (
+        <>
+          {visit.events.map((event) => {
+            const { seq, type, message, error, attempt } = event;
+            const isCallLost = !!calls.get(seq) && calls.get(seq)?.outcome !== "failed";
+            const failure =
+              error && !isUnanswered(event) && !isCallLost && `Attempt ${attempt ?? 1} failed. ${error.message}`;
+            return (
+              (type === "notice" || error) && (
+                <Alert key={seq} role="note" p="xs" color={failure ? "red" : "yellow"}>
+                  {failure || (error?.message ?? message)}
+                </Alert>
+              )
+            );
+          })}
+          <CallOutcomes calls={callsOf(visit, calls).filter(isNotable)} />
+          <Facts facts={[["Status", statusOf(visit)], ...factsOf(flow, visit, calls, tool, timeZone)]} />
+          <InnerFrames frames={visit.inner} placeOf={placeOf} onOpen={onOpen} />
+        </>
+      ) : (
+        <Note>The run has not been here.</Note>
+      )}
     </Section>
   );
 }

@@ -1,10 +1,11 @@
-import { Anchor, Text } from "@mantine/core";
+import { Anchor } from "@mantine/core";
 import { Paperclip } from "lucide-react";
 import { API_ROOT } from "../api/client";
 import { useGet } from "../api/queries";
 import type { StoredFile } from "../api/schema";
 import { isolated } from "./direction";
 import { showSize } from "../flow/format";
+import { Faint } from "./text";
 
 const pathOf = (id: string) => `files/${encodeURIComponent(id)}/`;
 
@@ -13,11 +14,7 @@ export const useStoredFile = (id: string) => useGet<StoredFile>(["file", id], pa
 export function FileLink({ id }: { id: string }) {
   const { data, error } = useStoredFile(id);
   if (!data) {
-    return (
-      <Text span inherit c="dimmed">
-        {error ? "A file that cannot be opened" : "A file"}
-      </Text>
-    );
+    return <Faint>{error ? "A file that cannot be opened" : "A file"}</Faint>;
   }
   return (
     <Anchor href={`${API_ROOT}${pathOf(id)}content/`} download inherit>

@@ -1,4 +1,4 @@
-import { Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Button, Group, Modal, Stack, Text, type ModalProps } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SyntheticEvent } from "react";
 import { notifyDone } from "./notify";
@@ -14,6 +14,15 @@ interface Props {
   mutation: { mutate: () => void; isPending: boolean; error: Error | null };
   onClose: () => void;
   children: ReactNode;
+}
+
+/** It is open for as long as it is rendered. */
+export function Dialog({ children, ...modal }: Omit<ModalProps, "opened">) {
+  return (
+    <Modal opened {...modal}>
+      <Stack>{children}</Stack>
+    </Modal>
+  );
 }
 
 /** A form's handler that keeps the page, and any form around a dialog, from being submitted too. */

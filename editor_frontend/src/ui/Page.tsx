@@ -38,7 +38,15 @@ export function Page({ title, about, above, badge, actions, width = 1120, childr
   );
 }
 
-export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
+interface SectionProps {
+  title: string;
+  aside?: ReactNode;
+  /** Stacks the children this far apart. */
+  gap?: "xs" | "sm";
+  children: ReactNode;
+}
+
+export function Section({ title, aside, gap, children }: SectionProps) {
   const id = useId();
   return (
     <Paper component="section" aria-labelledby={id} withBorder p="md" miw={0}>
@@ -48,7 +56,7 @@ export function Section({ title, aside, children }: { title: string; aside?: Rea
         </Title>
         {aside}
       </Group>
-      {children}
+      {gap ? <Stack gap={gap}>{children}</Stack> : children}
     </Paper>
   );
 }

@@ -2,6 +2,7 @@ import { Button, Group, Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Paged } from "../api/paging";
 import { Failure, Pending } from "./States";
+import { Time } from "./Time";
 
 interface Props<T> {
   query: Paged<T>;
@@ -63,6 +64,14 @@ export function ActionsCell({ children }: { children: ReactNode }) {
       <Group gap={4} justify="flex-end" wrap="nowrap">
         {children}
       </Group>
+    </Table.Td>
+  );
+}
+
+export function TimeCell({ label, at }: { label?: string; at: string }) {
+  return (
+    <Table.Td data-label={label}>
+      <Time at={at} />
     </Table.Td>
   );
 }

@@ -6,6 +6,15 @@ export const SmallButton = Button.withProps({ variant: "default", size: "xs" });
 /** For a side action, which should not draw the eye. */
 export const QuietButton = Button.withProps({ variant: "subtle", size: "compact-sm" });
 
+export const IconButton = ActionIcon.withProps({ variant: "subtle", color: "gray" });
+
+type CallProps = ButtonProps & { mutation: { mutate: () => void; isPending: boolean } };
+
+/** Starts a mutation, and spins until it ends. */
+export function CallButton({ mutation, ...button }: CallProps) {
+  return <Button {...button} loading={mutation.isPending} onClick={() => mutation.mutate()} />;
+}
+
 export function AddButton(props: ButtonProps & ElementProps<"button", keyof ButtonProps>) {
   return <QuietButton w="fit-content" fw={500} leftSection={<Plus size={14} />} {...props} />;
 }
@@ -19,26 +28,18 @@ interface RowButtonProps {
 
 export function RowButton({ label, icon: Icon = X, ...button }: RowButtonProps) {
   return (
-    <ActionIcon
-      variant="subtle"
-      color="gray"
-      mt={4}
-      className="row-button"
-      aria-label={label}
-      title={label}
-      {...button}
-    >
+    <IconButton mt={4} className="row-button" aria-label={label} title={label} {...button}>
       <Icon size={16} />
-    </ActionIcon>
+    </IconButton>
   );
 }
 
 /** Stands level with the labelled input beside it. */
 export function RemoveButton({ label, mt = 28, onClick }: { label: string; mt?: number; onClick: () => void }) {
   return (
-    <ActionIcon variant="subtle" color="gray" mt={mt} aria-label={`Remove ${label}`} onClick={onClick}>
+    <IconButton mt={mt} aria-label={`Remove ${label}`} onClick={onClick}>
       <Trash2 size={16} />
-    </ActionIcon>
+    </IconButton>
   );
 }
 
@@ -64,9 +65,9 @@ export function MoreMenu({ name, children, ...menu }: MenuProps & { name: string
   return (
     <Menu position="bottom-end" shadow="md" {...menu}>
       <Menu.Target>
-        <ActionIcon variant="subtle" color="gray" size={30} aria-label={`More for ${name}`}>
+        <IconButton size={30} aria-label={`More for ${name}`}>
           <Ellipsis size={18} />
-        </ActionIcon>
+        </IconButton>
       </Menu.Target>
       <Menu.Dropdown>{children}</Menu.Dropdown>
     </Menu>

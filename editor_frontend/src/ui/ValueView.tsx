@@ -1,8 +1,9 @@
-import { Button, Table, Text } from "@mantine/core";
+import { Button, Table } from "@mantine/core";
 import { createContext, use, useState, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, plural, showDate, showMoney } from "../flow/format";
+import { Faint } from "./text";
 import { Unfolded, useFirst } from "./useFirst";
 import { useFits } from "./useFits";
 import type { NamedShape, Shape } from "../flow/shape";
@@ -25,7 +26,7 @@ const fieldOf = (shape: Shape | null | undefined, name: string) =>
 
 /** Any value, for someone who has never seen JSON. */
 export function ValueView({ value, field }: { value: Json | undefined; field?: Shape | null }): ReactNode {
-  if (value == null || value === "") return <Blank>Nothing</Blank>;
+  if (value == null || value === "") return <Faint>Nothing</Faint>;
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (isNumber(value))
     return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
@@ -36,16 +37,8 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;
     return <span className={NUMBER_AS_TEXT.test(value) ? "typed-text number" : "typed-text"}>{value}</span>;
   }
-  if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Blank>None</Blank>;
-  return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Blank>Nothing</Blank>;
-}
-
-function Blank({ children }: { children: string }) {
-  return (
-    <Text span inherit c="dimmed">
-      {children}
-    </Text>
-  );
+  if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Faint>None</Faint>;
+  return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Faint>Nothing</Faint>;
 }
 
 function LongText({ text }: { text: string }) {

@@ -5,7 +5,10 @@ import { Link } from "wouter";
 
 export const Note = Text.withProps({ size: "sm", c: "dimmed" });
 export const Caption = Text.withProps({ size: "xs", c: "dimmed" });
+export const Faint = Text.withProps({ span: true, inherit: true, c: "dimmed" });
 export const Subheading = Text.withProps({ size: "sm", fw: 600 });
+/** What a person wrote, with its line breaks and its own direction. */
+export const TypedText = Text.withProps({ size: "sm", className: "typed-text" });
 /** Unlike an alert, it does not interrupt a screen reader. */
 export const Caution = Alert.withProps({ color: "yellow", p: "xs", role: "note" });
 

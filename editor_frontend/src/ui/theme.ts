@@ -13,7 +13,7 @@ export const theme = createTheme({
   components: {
     Badge: { defaultProps: { variant: "light", tt: "none", fw: 600 } },
     Modal: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
-    Drawer: { defaultProps: { closeButtonProps: { "aria-label": "Close" } } },
+    Textarea: { defaultProps: { autosize: true } },
     Popover: { defaultProps: { clickOutsideCapture: true } }, // the canvas keeps a press to itself
     PasswordInput: { defaultProps: { visibilityToggleButtonProps: { "aria-label": "Show what is typed" } } },
     Notification: { defaultProps: { closeButtonProps: { "aria-label": "Dismiss" } } },

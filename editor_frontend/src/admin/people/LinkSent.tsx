@@ -1,8 +1,10 @@
-import { Alert, Button, Group, Modal, Stack, Text } from "@mantine/core";
+import { Alert, Button, Group, Text } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
+import { Dialog } from "../../ui/FormDialog";
+import { CallButton } from "../../ui/RowButtons";
 import { Failure } from "../../ui/States";
 import { ShownOnce } from "../ShownOnce";
 import { DELIVERIES } from "./deliveries";
@@ -28,30 +30,28 @@ export function LinkSent({ title, sent, email, getLink, onClose, children }: Pro
       refetchInterval: ({ state }) => (["sent", "failed"].includes(state.data?.delivery ?? "") ? false : 1000),
     }).data?.delivery ?? "queued";
   return (
-    <Modal opened onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
-      <Stack>
+    <Dialog onClose={onClose} title={title} size="lg" closeOnClickOutside={false}>
+      {!link && (
+        <Alert color={DELIVERIES[delivery].color} role="status" title={email}>
+          {DELIVERIES[delivery].words}
+        </Alert>
+      )}
+      <Text size="sm">
+        {link && "Pass this link on to them, and to nobody else. "}
+        {children}
+      </Text>
+      {link && <ShownOnce value={link} />}
+      <Failure error={byHand.error} />
+      <Group justify="flex-end" gap="xs">
         {!link && (
-          <Alert color={DELIVERIES[delivery].color} role="status" title={email}>
-            {DELIVERIES[delivery].words}
-          </Alert>
+          <CallButton variant="default" mutation={byHand}>
+            Get a link to pass on
+          </CallButton>
         )}
-        <Text size="sm">
-          {link && "Pass this link on to them, and to nobody else. "}
-          {children}
-        </Text>
-        {link && <ShownOnce value={link} />}
-        <Failure error={byHand.error} />
-        <Group justify="flex-end" gap="xs">
-          {!link && (
-            <Button variant="default" loading={byHand.isPending} onClick={() => byHand.mutate()}>
-              Get a link to pass on
-            </Button>
-          )}
-          <Button onClick={onClose} data-autofocus>
-            Done
-          </Button>
-        </Group>
-      </Stack>
-    </Modal>
+        <Button onClick={onClose} data-autofocus>
+          Done
+        </Button>
+      </Group>
+    </Dialog>
   );
 }

@@ -5,7 +5,7 @@ import { api } from "../../api/client";
 import { useGet } from "../../api/queries";
 import type { Person, Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
-import { notifyDone, notifyFailure, useAction } from "../../ui/notify";
+import { notifyDone, useAction } from "../../ui/notify";
 import { MoreMenu } from "../../ui/RowButtons";
 import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
@@ -20,12 +20,10 @@ export function PersonMenu({ person }: { person: Person }) {
     enabled: opened,
   }).data;
   const reset = useAction(() => api.post<Schemas["ResetLink"]>(`${path}reset-link/`));
-  const bringBack = () =>
-    api
-      .patch(path, { active: true })
-      .then(refreshPeople)
-      .then(() => notifyDone(`${name} can log in again.`))
-      .catch(notifyFailure);
+  const bringBack = useAction(async () => {
+    await api.patch(path, { active: true }).then(refreshPeople);
+    notifyDone(`${name} can log in again.`);
+  });
   const close = () => setAsking(undefined);
   return (
     <>
@@ -40,7 +38,7 @@ export function PersonMenu({ person }: { person: Person }) {
             </Menu.Item>
           </>
         ) : (
-          <Menu.Item leftSection={<UserCheck size={16} />} onClick={() => void bringBack()}>
+          <Menu.Item leftSection={<UserCheck size={16} />} onClick={() => bringBack.mutate()}>
             Bring back
           </Menu.Item>
         )}

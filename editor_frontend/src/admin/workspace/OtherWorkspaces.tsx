@@ -1,4 +1,4 @@
-import { Group, Stack, Text, TextInput } from "@mantine/core";
+import { Group, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
@@ -20,27 +20,29 @@ export function OtherWorkspaces() {
   const query = useGetAll<Other>(["workspaces"], "workspaces/");
   const [dialog, setDialog] = useState<{ workspace?: Other }>();
   return (
-    <Section title="Other workspaces" aside={<SmallButton onClick={() => setDialog({})}>New workspace</SmallButton>}>
-      <Stack gap="xs">
-        <Note>
-          Each has its own people, flows and records. You can create one and invite its first admin, but see nothing
-          inside it.
-        </Note>
-        {!query.data && <Pending query={query} />}
-        {query.data?.map((workspace) => (
-          <Group key={workspace.id} justify="space-between">
-            <Text size="sm">
-              <b>{workspace.name}</b>
-              {!workspace.hasAdmin && " is waiting for its first admin"}
-            </Text>
-            {!workspace.hasAdmin && (
-              <SmallButton aria-label={`Invite again to ${workspace.name}`} onClick={() => setDialog({ workspace })}>
-                Invite again
-              </SmallButton>
-            )}
-          </Group>
-        ))}
-      </Stack>
+    <Section
+      title="Other workspaces"
+      aside={<SmallButton onClick={() => setDialog({})}>New workspace</SmallButton>}
+      gap="xs"
+    >
+      <Note>
+        Each has its own people, flows and records. You can create one and invite its first admin, but see nothing
+        inside it.
+      </Note>
+      {!query.data && <Pending query={query} />}
+      {query.data?.map((workspace) => (
+        <Group key={workspace.id} justify="space-between">
+          <Text size="sm">
+            <b>{workspace.name}</b>
+            {!workspace.hasAdmin && " is waiting for its first admin"}
+          </Text>
+          {!workspace.hasAdmin && (
+            <SmallButton aria-label={`Invite again to ${workspace.name}`} onClick={() => setDialog({ workspace })}>
+              Invite again
+            </SmallButton>
+          )}
+        </Group>
+      ))}
       {dialog && <FirstAdminDialog workspace={dialog.workspace} onClose={() => setDialog(undefined)} />}
     </Section>
   );

@@ -8,7 +8,7 @@ import type { Role, Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
-import { RemoveButton } from "../../ui/RowButtons";
+import { CallButton, RemoveButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { useGroupNames } from "../people/groupNames";
@@ -100,13 +100,9 @@ function Mappings({ provider, saved, onSaved }: MappingsProps) {
         >
           Add a rule
         </Button>
-        <Button
-          disabled={!draft || mappings.some((rule) => !rule.outsideGroup.trim())}
-          loading={save.isPending}
-          onClick={() => save.mutate()}
-        >
+        <CallButton disabled={!draft || mappings.some((rule) => !rule.outsideGroup.trim())} mutation={save}>
           Save rules
-        </Button>
+        </CallButton>
       </Group>
     </Stack>
   );

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, List, Paper, Stack, Textarea } from "@mantine/core";
+import { Alert, Button, Group, Paper, Stack, Textarea } from "@mantine/core";
 import { useInputState, useLocalStorage } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
@@ -9,6 +9,8 @@ import { api } from "../../api/client";
 import type { Json, JsonObject } from "../../api/json";
 import type { Schemas } from "../../api/schema";
 import { plural, showCost } from "../../flow/format";
+import { CallButton } from "../../ui/RowButtons";
+import { Sentences } from "../../ui/Sentences";
 import { Failure, Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { type ShowComparison, useComparison } from "../../changes/comparison";
@@ -42,7 +44,6 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
         label="What should happen?"
         placeholder="Claims over 500 go to the manager. If nobody answers in two days, ask finance."
         autoFocus
-        autosize
         minRows={4}
         maxRows={14}
         maxLength={20_000}
@@ -68,14 +69,13 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
       ) : (
         <>
           <ModelInputs form={form} />
-          <Button
+          <CallButton
             leftSection={<Sparkles size={16} />}
             disabled={!description.trim() || !connection || !model}
-            loading={draft.isPending}
-            onClick={() => draft.mutate()}
+            mutation={draft}
           >
             Propose a flow
-          </Button>
+          </CallButton>
           <Note role="status">{draft.isPending && "Drafting and checking. This can take a few minutes."}</Note>
           <Failure error={draft.error} />
         </>
@@ -103,11 +103,7 @@ function Proposed({
             p="xs"
             title={hasErrors ? "You would still have to fix" : "Worth a look"}
           >
-            <List size="sm">
-              {faults.slice(0, 10).map(({ message }, index) => (
-                <List.Item key={index}>{message}</List.Item>
-              ))}
-            </List>
+            <Sentences sentences={faults.slice(0, 10).map(({ message }) => message)} spacing={0} />
           </Alert>
         )}
         <Caption>

@@ -31,19 +31,17 @@ export function AgentSetting({ step, label }: StepProps & { label: string }) {
 }
 
 function AmongSetting({ step }: StepProps) {
-  const spot = useStep(step).at("among");
-  const { value = [], set, error } = useSetting<string[]>(spot);
+  const { value = [], set, marks } = useSetting<string[]>(useStep(step).at("among"));
   const agents = useQuery(publishedQuery("agent")).data ?? [];
   const unknown = value.filter((id) => !agents.some((agent) => agent.id === id));
   return (
     <MultiSelect
-      {...marking(spot)}
+      {...marks}
       label="Agents that it may name"
       description="The value must be the word in brackets. Anything else fails the step."
       searchable
       data={[...agents.map(({ id, name }) => ({ value: id, label: `${name} (${id})` })), ...unknown]}
       value={[...new Set(value)]}
-      error={error}
       onChange={(ids) => set(ids.length ? ids : undefined)}
     />
   );
@@ -70,9 +68,8 @@ function ReplySetting({ step, bodies }: StepProps & { bodies: Step[] }) {
   const value = step.output ? { output: [] } : step.verdict === undefined ? {} : { verdict: step.verdict };
   return (
     <Choose<Partial<Step>>
-      {...marking(at("verdict"))}
+      {...useSetting(at("verdict")).marks}
       label="It replies with"
-      error={useSetting(at("verdict")).error}
       value={value}
       choices={[[{}, "Text"], [{ output: [] }, "A filled-in form"], ...verdicts]}
       onChange={({ output, verdict }) =>

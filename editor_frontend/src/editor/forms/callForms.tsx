@@ -8,7 +8,7 @@ import { useTools } from "../../tools/catalog";
 import { Caption } from "../../ui/text";
 import { linked, schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
-import { marking, useSetting } from "../settings/setting";
+import { useSetting } from "../settings/setting";
 import { Choose } from "../../ui/Choose";
 import { type StepProps, titled, useStep } from "./stepSpots";
 import { ToolSelect } from "./ToolSelect";
@@ -22,10 +22,9 @@ export function ToolForm({ step }: StepProps) {
   return (
     <>
       <ToolSelect
-        {...marking(at("tool"))}
+        {...useSetting(at("tool")).marks}
         label="What to do"
         description={tool?.description}
-        error={useSetting(at("tool")).error}
         value={step.tool}
         tools={tools}
         onChange={(name, input) =>
@@ -59,9 +58,8 @@ export function OtherFlowForm({ step }: StepProps) {
   return (
     <>
       <Choose
-        {...marking(at("flowId"))}
+        {...useSetting(at("flowId")).marks}
         label="Flow to run"
-        error={useSetting(at("flowId")).error}
         value={step.flowId}
         choices={flows.map(({ id, name, publishedVersion }) => [
           id,

@@ -7,7 +7,6 @@ import { DataSetting } from "../settings/DataSetting";
 import { AddButton, RowButton } from "../../ui/RowButtons";
 import { Fold, Frame, Row } from "../settings/Frame";
 import { PathSetting, TemplateSetting } from "../settings/picked";
-import classes from "../settings/settings.module.css";
 import { Choose } from "../../ui/Choose";
 import { DurationSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
@@ -117,9 +116,7 @@ export function SideBySideForm({ step }: StepProps) {
       >
         {branches.map((branch, index) => (
           <Row key={index}>
-            <div className={classes.grows}>
-              <NameSetting spot={at("branches", index, "name")} aria-label={`Name of path ${index + 1}`} />
-            </div>
+            <NameSetting flex={1} spot={at("branches", index, "name")} aria-label={`Name of path ${index + 1}`} />
             <RowButton
               icon={Trash2}
               label={`Remove ${branch.name} and its steps`}

@@ -12,7 +12,7 @@ import { FieldsSetting } from "../settings/FieldsSetting";
 import { Fold } from "../settings/Frame";
 import { CostInput, NumberInput } from "../../ui/NumberInput";
 import { PathsSetting, TemplateSetting } from "../settings/picked";
-import { marking, useSetting } from "../settings/setting";
+import { useSetting } from "../settings/setting";
 import { DurationSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
 
@@ -55,8 +55,7 @@ export function StartForm() {
 
 function StepLimit() {
   const { flow, bounds, apply } = useEditor();
-  const spot = at("budget", "maxSteps");
-  const { value, error } = useSetting<JsonNumber>(spot);
+  const { value, marks } = useSetting<JsonNumber>(at("budget", "maxSteps"));
   const isAutomatic = limitIsAutomatic(flow);
   const worstCase = bounds?.steps ?? null;
   const propose = () => apply([{ type: "replace", flow: withProposedLimit(flow, worstCase) }]);
@@ -73,12 +72,11 @@ function StepLimit() {
   return (
     <>
       <NumberInput
-        {...marking(spot)}
+        {...marks}
         label="Most steps in one run"
         description="Left empty, it follows the longest route, so a run never stops half done."
         placeholder={`Automatic${bounds ? `: ${proposedLimit(worstCase)}` : ""}`}
         value={isAutomatic ? undefined : value}
-        error={error}
         onChange={takeOver}
       />
       {!isAutomatic && worstCase !== null && Number(value) < worstCase && (
@@ -94,16 +92,14 @@ function StepLimit() {
 }
 
 function CostLimit() {
-  const spot = at("budget", "maxCostMinorUnits");
-  const { value, type, error } = useSetting<JsonNumber>(spot);
+  const { value, type, marks } = useSetting<JsonNumber>(at("budget", "maxCostMinorUnits"));
   return (
     <CostInput
-      {...marking(spot)}
+      {...marks}
       label="Most that one run may cost"
       description="What AI models and services charge, in the currency that they bill in."
       placeholder="No limit"
       value={value}
-      error={error}
       onChange={type}
     />
   );
@@ -111,16 +107,14 @@ function CostLimit() {
 
 /** The server stores a flow without the key as strict, so switching it off must be written out. */
 function StrictSetting() {
-  const spot = at("strict");
-  const { value, set, error } = useSetting<boolean>(spot);
+  const { value, set, marks } = useSetting<boolean>(at("strict"));
   const since = value === undefined ? " If this flow was made without it, it applies once you save and publish." : "";
   return (
     <Checkbox
-      {...marking(spot)}
+      {...marks}
       label="Fail when a comparison cannot be made"
       description={`A missing amount then never slips past “over 500 needs approval”.${since}`}
       checked={value !== false}
-      error={error}
       onChange={() => set(value === false)}
     />
   );

@@ -1,4 +1,4 @@
-import { Alert, Button, Group, Modal, Stack } from "@mantine/core";
+import { Alert, Button, Group } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { api, faultsOf } from "../../api/client";
@@ -13,7 +13,9 @@ import { PublishWarnings } from "../../changes/PublishWarnings";
 import { readFlow } from "../../flow/reading";
 import { stepLabel } from "../../runs/outline";
 import { plural } from "../../flow/format";
+import { Dialog } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
+import { CallButton } from "../../ui/RowButtons";
 import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
 import { Note } from "../../ui/text";
@@ -55,55 +57,42 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
 
   if (errors.length) {
     return (
-      <Modal opened onClose={onClose} title="This version cannot be published yet" size="lg">
-        <Stack>
-          <Alert
-            color="red"
-            icon={<CircleAlert size={18} />}
-            title={`${plural(errors.length, "problem")} to fix first`}
-          >
-            <FirstSentences sentences={errors.map(inWords)} />
-          </Alert>
-          <Note>Your work is saved as version {version}. Nothing has changed for those who start this flow.</Note>
-          <Button ml="auto" onClick={onClose} data-autofocus>
-            Back to the editor
-          </Button>
-        </Stack>
-      </Modal>
+      <Dialog onClose={onClose} title="This version cannot be published yet" size="lg">
+        <Alert color="red" icon={<CircleAlert size={18} />} title={`${plural(errors.length, "problem")} to fix first`}>
+          <FirstSentences sentences={errors.map(inWords)} />
+        </Alert>
+        <Note>Your work is saved as version {version}. Nothing has changed for those who start this flow.</Note>
+        <Button ml="auto" onClick={onClose} data-autofocus>
+          Back to the editor
+        </Button>
+      </Dialog>
     );
   }
   return (
-    <Modal opened onClose={onClose} title="Ready to publish?" size="lg">
-      <Stack>
-        <Note>New runs will use version {version}. Runs under way finish on the version that they began with.</Note>
-        <PublishWarnings preview={preview} />
-        {faults.length > 0 && (
-          <Alert color="yellow" icon={<TriangleAlert size={18} />} title="Worth a look">
-            <FirstSentences sentences={faults.map(inWords)} />
-          </Alert>
-        )}
-        <Consequences flowId={flowId} version={version} definition={definition} />
-        <Failure error={publish.error ?? previewing.error} />
-        {secondPersonPublishes ? (
-          <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
-        ) : (
-          <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Not yet
-            </Button>
-            <Button
-              color={isRisky ? "red" : undefined}
-              disabled={!preview}
-              loading={publish.isPending}
-              onClick={() => publish.mutate()}
-            >
-              Publish version {version}
-              {isRisky && " anyway"}
-            </Button>
-          </Group>
-        )}
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} title="Ready to publish?" size="lg">
+      <Note>New runs will use version {version}. Runs under way finish on the version that they began with.</Note>
+      <PublishWarnings preview={preview} />
+      {faults.length > 0 && (
+        <Alert color="yellow" icon={<TriangleAlert size={18} />} title="Worth a look">
+          <FirstSentences sentences={faults.map(inWords)} />
+        </Alert>
+      )}
+      <Consequences flowId={flowId} version={version} definition={definition} />
+      <Failure error={publish.error ?? previewing.error} />
+      {secondPersonPublishes ? (
+        <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
+      ) : (
+        <Group justify="flex-end" gap="xs">
+          <Button variant="default" onClick={onClose}>
+            Not yet
+          </Button>
+          <CallButton color={isRisky ? "red" : undefined} disabled={!preview} mutation={publish}>
+            Publish version {version}
+            {isRisky && " anyway"}
+          </CallButton>
+        </Group>
+      )}
+    </Dialog>
   );
 }
 

@@ -1,4 +1,4 @@
-import { Alert, Button, Checkbox, Group, Modal, Paper, Radio, Stack, Text } from "@mantine/core";
+import { Alert, Button, Checkbox, Group, Paper, Radio, Text } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
@@ -15,6 +15,7 @@ import type { Tools } from "../../flow/schemas";
 import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
 import { showCost, showDuration, showList } from "../../flow/format";
+import { Dialog } from "../../ui/FormDialog";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
@@ -91,53 +92,51 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
     return (step ? stepTitle(step) : "The flow") + setting;
   };
   return (
-    <Modal opened onClose={onClose} size="lg" title={`${author} saved version ${version} while you were editing`}>
-      <Stack>
-        {note && <Text size="sm">“{note}”</Text>}
-        {changes.data ? <Changes comparison={changes.data} /> : <Pending query={changes} />}
-        <Note>
-          {collisions.length
-            ? "You both changed these. Choose which to keep; everything else of both is kept."
-            : "Your changes do not collide, so both are kept."}
-        </Note>
-        {collisions.map((collision) => (
-          <Paper key={collision.id} withBorder p="sm">
-            <Radio.Group
-              label={heading(collision)}
-              value={collision.kept}
-              onChange={(side) => {
-                // The other choices are fixed as shown, or a default could change out of sight.
-                setChoices({
-                  ...Object.fromEntries(collisions.map(({ id, kept }) => [id, kept])),
-                  [collision.id]: side,
-                });
-                setAcceptsCutOut(false);
-              }}
-            >
-              <Radio mt="xs" value="mine" label={`Yours: ${sideWords(mine, tools, collision.spot, collision.mine)}`} />
-              <Radio
-                mt="xs"
-                value="theirs"
-                label={`${author}’s: ${sideWords(theirs, tools, collision.spot, collision.theirs)}`}
-              />
-            </Radio.Group>
-          </Paper>
-        ))}
-        {cutOut.length > 0 && (
-          <Alert color="yellow">
-            Combined like this, no run would reach {showList(cutOut.map((step) => `“${stepTitle(step)}”`))}.
-            <Checkbox mt="xs" label="Combine them anyway" checked={acceptsCutOut} onChange={setAcceptsCutOut} />
-          </Alert>
-        )}
-        <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Not now
-          </Button>
-          <Button data-autofocus disabled={cutOut.length > 0 && !acceptsCutOut} onClick={() => onMerge(flow, theirs)}>
-            Combine and save
-          </Button>
-        </Group>
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} size="lg" title={`${author} saved version ${version} while you were editing`}>
+      {note && <Text size="sm">“{note}”</Text>}
+      {changes.data ? <Changes comparison={changes.data} /> : <Pending query={changes} />}
+      <Note>
+        {collisions.length
+          ? "You both changed these. Choose which to keep; everything else of both is kept."
+          : "Your changes do not collide, so both are kept."}
+      </Note>
+      {collisions.map((collision) => (
+        <Paper key={collision.id} withBorder p="sm">
+          <Radio.Group
+            label={heading(collision)}
+            value={collision.kept}
+            onChange={(side) => {
+              // The other choices are fixed as shown, or a default could change out of sight.
+              setChoices({
+                ...Object.fromEntries(collisions.map(({ id, kept }) => [id, kept])),
+                [collision.id]: side,
+              });
+              setAcceptsCutOut(false);
+            }}
+          >
+            <Radio mt="xs" value="mine" label={`Yours: ${sideWords(mine, tools, collision.spot, collision.mine)}`} />
+            <Radio
+              mt="xs"
+              value="theirs"
+              label={`${author}’s: ${sideWords(theirs, tools, collision.spot, collision.theirs)}`}
+            />
+          </Radio.Group>
+        </Paper>
+      ))}
+      {cutOut.length > 0 && (
+        <Alert color="yellow">
+          Combined like this, no run would reach {showList(cutOut.map((step) => `“${stepTitle(step)}”`))}.
+          <Checkbox mt="xs" label="Combine them anyway" checked={acceptsCutOut} onChange={setAcceptsCutOut} />
+        </Alert>
+      )}
+      <Group justify="flex-end" gap="xs">
+        <Button variant="default" onClick={onClose}>
+          Not now
+        </Button>
+        <Button data-autofocus disabled={cutOut.length > 0 && !acceptsCutOut} onClick={() => onMerge(flow, theirs)}>
+          Combine and save
+        </Button>
+      </Group>
+    </Dialog>
   );
 }

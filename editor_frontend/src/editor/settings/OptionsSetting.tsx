@@ -4,7 +4,6 @@ import { useEditor } from "../context";
 import { AddButton, RowButton } from "../../ui/RowButtons";
 import { Frame, Row } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
-import classes from "./settings.module.css";
 import { NameSetting } from "./simple";
 
 /** `noun` is what one of them is called: "Answer", "Choice". */
@@ -19,9 +18,7 @@ export function OptionsSetting({ spot, noun }: Pick<SettingProps, "spot"> & { no
     <Frame spot={spot} error={ownError}>
       {options.map((option, index) => (
         <Row key={index}>
-          <div className={classes.grows}>
-            <NameSetting spot={inside(spot, index)} aria-label={`${noun} ${index + 1}`} />
-          </div>
+          <NameSetting flex={1} spot={inside(spot, index)} aria-label={`${noun} ${index + 1}`} />
           <RowButton
             label={`Remove ${option}`}
             disabled={options.length === 1}

@@ -2,7 +2,7 @@
 import { ActionIcon, Menu, Textarea, TextInput } from "@mantine/core";
 import { AtSign, Ellipsis } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
-import { QuietButton } from "../../ui/RowButtons";
+import { IconButton, QuietButton } from "../../ui/RowButtons";
 import { type PickerProps, ValuePicker } from "../values/ValuePicker";
 import classes from "./settings.module.css";
 
@@ -31,23 +31,21 @@ interface TextProps {
 /** Text that takes no values. */
 export function FixedText({ isTall, onChange, ...input }: TextProps) {
   const props = { ...input, onChange: (event: ChangeEvent<{ value: string }>) => onChange(event.currentTarget.value) };
-  return isTall ? <Textarea {...props} autosize minRows={3} spellCheck={false} /> : <TextInput {...props} />;
+  return isTall ? <Textarea {...props} minRows={3} spellCheck={false} /> : <TextInput {...props} />;
 }
 
 export function KindMenu({ label, isInCorner, children }: { label: string; isInCorner: boolean; children: ReactNode }) {
   return (
     <Menu position="bottom-end">
       <Menu.Target>
-        <ActionIcon
-          variant="subtle"
-          color="gray"
+        <IconButton
           mt={4}
           className={isInCorner ? classes.corner : undefined}
           aria-label={`Kind of ${label}`}
           title="Change what kind of thing this is"
         >
           <Ellipsis size={16} />
-        </ActionIcon>
+        </IconButton>
       </Menu.Target>
       <Menu.Dropdown>{children}</Menu.Dropdown>
     </Menu>

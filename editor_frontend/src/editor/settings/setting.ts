@@ -25,6 +25,8 @@ export function useSetting<T>(spot: Spot) {
   return {
     value: read(flow, spot) as T | undefined,
     error: words(here),
+    /** The props that tie an input to the spot and show its problems. */
+    marks: { ...marking(spot), error: words(here) },
     /** Leaves out the problems of its parts, which show them themselves. */
     ownError: words(here.filter((problem) => problem.spot.keys.length === spot.keys.length)),
     set: (value: T | undefined) => change(value),

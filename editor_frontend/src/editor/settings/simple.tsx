@@ -14,13 +14,10 @@ import { NumberInput } from "../../ui/NumberInput";
 import { type SettingProps, marking, useSetting } from "./setting";
 
 export function TextSetting({ spot, isLong, ...input }: SettingProps & { placeholder?: string; isLong?: boolean }) {
-  const { value = "", type, error } = useSetting<string>(spot);
-  const props = { ...input, ...marking(spot), value, error };
-  if (isLong)
-    return (
-      <Textarea {...props} autosize minRows={2} onChange={(event) => type(event.currentTarget.value || undefined)} />
-    );
-  return <TextInput {...props} onChange={(event) => type(event.currentTarget.value || undefined)} />;
+  const { value = "", type, marks } = useSetting<string>(spot);
+  const onChange = (event: { currentTarget: { value: string } }) => type(event.currentTarget.value || undefined);
+  const props = { ...input, ...marks, value, onChange };
+  return isLong ? <Textarea {...props} minRows={2} /> : <TextInput {...props} />;
 }
 
 export function NumberSetting({ spot, ...input }: SettingProps & { placeholder?: string }) {
@@ -29,15 +26,9 @@ export function NumberSetting({ spot, ...input }: SettingProps & { placeholder?:
 }
 
 export function FlagSetting({ spot, byDefault = false, ...input }: SettingProps & { byDefault?: boolean }) {
-  const { value = byDefault, set, error } = useSetting<boolean>(spot);
+  const { value = byDefault, set, marks } = useSetting<boolean>(spot);
   return (
-    <Checkbox
-      {...input}
-      {...marking(spot)}
-      checked={value}
-      error={error}
-      onChange={() => set(value === byDefault ? !value : undefined)}
-    />
+    <Checkbox {...input} {...marks} checked={value} onChange={() => set(value === byDefault ? !value : undefined)} />
   );
 }
 
@@ -48,6 +39,7 @@ export function ChoiceSetting<T>({ spot, ...input }: SettingProps & { choices: r
 
 interface NameProps {
   spot: Spot;
+  flex?: number;
   label?: string;
   "aria-label"?: string;
   description?: string;

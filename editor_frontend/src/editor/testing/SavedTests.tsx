@@ -11,6 +11,7 @@ import { findStep } from "../../flow/places";
 import { isHidden } from "../../runs/outline";
 import { showList } from "../../flow/format";
 import { Confirm } from "../../ui/FormDialog";
+import { IconButton } from "../../ui/RowButtons";
 import { Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { savedTestsQuery } from "./tests";
@@ -82,16 +83,14 @@ export function SavedTests({ flowId, flow, verdicts, readOnly, onWalk, onUpdate 
                 <Play size={14} />
               </ActionIcon>
               {!readOnly && (
-                <ActionIcon
-                  variant="subtle"
-                  color="gray"
+                <IconButton
                   size={24}
                   aria-label={`Remove ${verdict.name}`}
                   title="Remove"
                   onClick={() => setRemoving(verdict)}
                 >
                   <Trash2 size={14} />
-                </ActionIcon>
+                </IconButton>
               )}
             </Verdict>
           );

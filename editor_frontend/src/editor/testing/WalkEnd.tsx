@@ -1,4 +1,4 @@
-import { Alert, Box, Button, Checkbox, Stack, Text, TextInput } from "@mantine/core";
+import { Alert, Box, Checkbox, Stack, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { useMutation } from "@tanstack/react-query";
 import { CircleAlert, Flag } from "lucide-react";
@@ -8,7 +8,9 @@ import { invalidate } from "../../api/queries";
 import type { FlowTest, WalkReport } from "../../api/schema";
 import { same } from "../../flow/tree";
 import { humanize } from "../../flow/format";
+import { CallButton } from "../../ui/RowButtons";
 import { Failure } from "../../ui/States";
+import { TypedText } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";
 import { withStandIns } from "./facts";
 import { expectationOf, type Walk } from "./walk";
@@ -60,9 +62,7 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
         title={title}
         icon={error ? <CircleAlert size={18} /> : <Flag size={18} />}
       >
-        <Text size="sm" className="typed-text">
-          {error?.message ?? message}
-        </Text>
+        <TypedText>{error?.message ?? message}</TypedText>
       </Alert>
       {output != null && !same(output, {}) && (
         <Box fz="sm">
@@ -84,9 +84,9 @@ export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept
             onChange={setWithEffects}
           />
           <Failure error={keep.error} />
-          <Button disabled={busy || !name.trim()} loading={keep.isPending} onClick={() => keep.mutate()}>
+          <CallButton disabled={busy || !name.trim()} mutation={keep}>
             {outdated ? "Expect this from now on" : "Keep as a test"}
-          </Button>
+          </CallButton>
         </>
       )}
     </Stack>

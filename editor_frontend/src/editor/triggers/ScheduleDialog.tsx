@@ -1,4 +1,4 @@
-import { Group, Modal, NativeSelect, Paper, Stack, TextInput } from "@mantine/core";
+import { Group, NativeSelect, Paper, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ChangeEvent, useState } from "react";
@@ -13,6 +13,7 @@ import type { Schemas } from "../../api/schema";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
 import { LOCALE } from "../../flow/format";
+import { Dialog } from "../../ui/FormDialog";
 import { Failure, Pending } from "../../ui/States";
 import { Note, Subheading } from "../../ui/text";
 import { useEditor } from "../context";
@@ -34,29 +35,22 @@ export function ScheduleDialog(props: DialogProps) {
   });
   const faults = faultsOf(save.error);
   return (
-    <Modal
-      opened
-      onClose={onClose}
-      title={trigger ? "Change the schedule" : "Add a schedule"}
-      closeOnClickOutside={false}
-    >
-      <Stack>
-        <RhythmPicker rhythm={rhythm} onChange={setRhythm} />
-        <ZoneSelect value={timezone} onChange={setTimezone} description="The times follow its clock changes." />
-        {cron && <NextTimes cron={cron} timezone={timezone} />}
-        <Subheading>Each run starts with</Subheading>
-        <InputForm
-          fields={fields}
-          initial={trigger?.schedule?.input}
-          action="Save the schedule"
-          pending={save.isPending}
-          faults={faults}
-          onSubmit={save.mutate}
-        >
-          <Failure error={areOnFields(faults, fields) ? new Error("Check the marked fields.") : save.error} />
-        </InputForm>
-      </Stack>
-    </Modal>
+    <Dialog onClose={onClose} title={trigger ? "Change the schedule" : "Add a schedule"} closeOnClickOutside={false}>
+      <RhythmPicker rhythm={rhythm} onChange={setRhythm} />
+      <ZoneSelect value={timezone} onChange={setTimezone} description="The times follow its clock changes." />
+      {cron && <NextTimes cron={cron} timezone={timezone} />}
+      <Subheading>Each run starts with</Subheading>
+      <InputForm
+        fields={fields}
+        initial={trigger?.schedule?.input}
+        action="Save the schedule"
+        pending={save.isPending}
+        faults={faults}
+        onSubmit={save.mutate}
+      >
+        <Failure error={areOnFields(faults, fields) ? new Error("Check the marked fields.") : save.error} />
+      </InputForm>
+    </Dialog>
   );
 }
 

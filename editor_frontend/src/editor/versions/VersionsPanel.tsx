@@ -1,16 +1,16 @@
-import { Badge, Group, NativeSelect, Paper, Stack, Text } from "@mantine/core";
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { Badge, Group, NativeSelect, Paper, Stack } from "@mantine/core";
+import { useQuery, useQueryClient } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import { versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import { usePaged } from "../../api/paging";
 import type { Version, VersionSummary } from "../../api/schema";
-import { notifyFailure } from "../../ui/notify";
+import { useAction } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
 import { QuietButton, SmallButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
-import { Caption, Intro, Subheading } from "../../ui/text";
+import { Caption, Intro, Subheading, TypedText } from "../../ui/text";
 import { Time } from "../../ui/Time";
 import { Changes } from "../../changes/Changes";
 import { type ShowComparison, useComparison } from "../../changes/comparison";
@@ -32,14 +32,13 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
   const client = useQueryClient();
   const versions = usePaged<VersionSummary>(["versions", flowId], `flows/${flowId}/versions/`);
   const [pair, setPair] = useState<Pair>();
-  const restore = useMutation({
-    mutationFn: (version: number) => client.fetchQuery(versionQuery(flowId, version)),
-    onSuccess: (old) => {
+  const restore = useAction(
+    (version: number) => client.fetchQuery(versionQuery(flowId, version)),
+    (old) => {
       setPair(undefined);
       onRestore(old);
     },
-    onError: notifyFailure,
-  });
+  );
   const numbers = versions.data?.map(({ version }) => version) ?? [];
   return (
     <Stack p="md" gap="sm" component="section" aria-label="Versions">
@@ -75,11 +74,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
                   Saved by {author}, <Time at={createdAt} />
                 </Caption>
                 <Publications publications={publications} />
-                {note && (
-                  <Text size="sm" mt={4} className="typed-text">
-                    {note}
-                  </Text>
-                )}
+                {note && <TypedText mt={4}>{note}</TypedText>}
               </Paper>
             ))}
           </Stack>

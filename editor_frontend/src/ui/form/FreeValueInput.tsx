@@ -1,6 +1,5 @@
 import { Box, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
-import { Plus } from "lucide-react";
-import { QuietButton, RemoveButton } from "../RowButtons";
+import { AddButton, RemoveButton } from "../RowButtons";
 import { FREE_KINDS, freeDraft, freeFault, type FreeDraft, type FreeKind } from "./freeValue";
 
 interface Props {
@@ -79,9 +78,9 @@ function Parts({ label, draft, onChange }: Props) {
         );
       })}
       {!isLaidOut && (
-        <QuietButton mr="auto" leftSection={<Plus size={14} />} onClick={() => setParts([...parts, freeDraft("")])}>
+        <AddButton fw={600} onClick={() => setParts([...parts, freeDraft("")])}>
           Add to {label}
-        </QuietButton>
+        </AddButton>
       )}
     </Stack>
   );

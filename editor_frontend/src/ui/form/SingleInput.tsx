@@ -70,7 +70,7 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
     case "file":
       return <FileField {...frame} value={text || null} onChange={onChange} />;
     default:
-      return <Textarea {...typed} autosize minRows={1} maxRows={12} />;
+      return <Textarea {...typed} minRows={1} maxRows={12} />;
   }
 }
 

@@ -3,7 +3,7 @@ import { isObject, parseJson, stringifyJson, type JsonObject } from "../../api/j
 
 const PREFIX = "flowstudio:unsent:";
 
-function ifStorageAllows<T>(act: () => T): T | undefined {
+export function ifStorageAllows<T>(act: () => T): T | undefined {
   try {
     return act();
   } catch {
