@@ -5,6 +5,7 @@ import type { Person } from "../api/schema";
 import { FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Groups } from "./people/Groups";
 import { Invitations } from "./people/Invitations";
 import { PeopleTable } from "./people/PeopleTable";
@@ -22,9 +23,9 @@ export default function PeoplePage() {
       about="Who can log in, and what each of them may do."
       actions={
         <>
-          <Button variant="default" leftSection={<UserPlus size={16} />} onClick={() => setDialog({})}>
+          <SecondaryButton leftSection={<UserPlus size={16} />} onClick={() => setDialog({})}>
             Add a person
-          </Button>
+          </SecondaryButton>
           <Button leftSection={<Mail size={16} />} onClick={() => setDialog({ inviting: true })}>
             Invite a person
           </Button>

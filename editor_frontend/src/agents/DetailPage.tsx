@@ -1,10 +1,10 @@
 import { Alert, Badge, Button, Grid, Group, Stack } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { useLocation, useParams } from "wouter";
 import { api, faultsOf } from "../api/client";
 import { useMay, useMe } from "../api/people";
-import { useGet } from "../api/queries";
+import { queryClient, useGet } from "../api/queries";
 import type { AgentOrTeam, AgentOrTeamDetail } from "../api/schema";
 import { AskToPublish } from "../approvals/AskToPublish";
 import { Waiting } from "../approvals/Waiting";
@@ -15,7 +15,7 @@ import { BackLink } from "../ui/BackLink";
 import { Dialog } from "../ui/FormDialog";
 import { notifyDone, notifyFailure, useAction } from "../ui/notify";
 import { Page } from "../ui/Page";
-import { SmallButton } from "../ui/RowButtons";
+import { SecondaryButton, SmallButton } from "../ui/RowButtons";
 import { Sentences } from "../ui/Sentences";
 import { Pending } from "../ui/States";
 import { InlineLink } from "../ui/text";
@@ -44,7 +44,6 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
   const editing = useEditing(kind, saved);
   const { definition, faults, isDirty } = editing;
   const { newestVersion, publishedVersion } = saved;
-
   return (
     <Page
       title={saved.name}
@@ -103,14 +102,14 @@ function Loaded({ kind, saved }: { kind: Kind; saved: AgentOrTeamDetail }) {
 
 function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; editing: Editing }) {
   const path = `${kind}s/${saved.id}/`;
-  const client = useQueryClient();
   const mustAsk = useMe().workspace.secondPersonPublishes;
   const [asking, setAsking] = useState<{ version: number; preview: PublishPreview }>();
   const publish = useMutation({
     async mutationFn(confirmed?: typeof asking) {
       setAsking(undefined);
       const version = confirmed?.version ?? (await editing.save());
-      const preview = confirmed?.preview ?? (await client.fetchQuery(publishPreviewQuery(kind, saved.id, version)));
+      const preview =
+        confirmed?.preview ?? (await queryClient.fetchQuery(publishPreviewQuery(kind, saved.id, version)));
       if (!confirmed && (mustAsk || hasWarnings(preview))) return setAsking({ version, preview });
       await api.post(`${path}publish/`, { version, replaces: preview.replaces });
       await editing.refresh();
@@ -129,14 +128,13 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
           Undo changes
         </Button>
       )}
-      <Button
-        variant="default"
+      <SecondaryButton
         disabled={!editing.isDirty}
         loading={editing.isSaving}
         onClick={() => confirmReadable() && void editing.save().catch(notifyFailure)}
       >
         Save
-      </Button>
+      </SecondaryButton>
       <Button
         disabled={!editing.isDirty && saved.publishedVersion === saved.newestVersion}
         loading={publish.isPending}
@@ -151,9 +149,7 @@ function Actions({ kind, saved, editing }: { kind: Kind; saved: AgentOrTeam; edi
             <AskToPublish kind={kind} id={saved.id} version={asking.version} onDone={() => setAsking(undefined)} />
           ) : (
             <Group justify="flex-end" gap="xs">
-              <Button variant="default" onClick={() => setAsking(undefined)}>
-                Not yet
-              </Button>
+              <SecondaryButton onClick={() => setAsking(undefined)}>Not yet</SecondaryButton>
               <Button color="red" onClick={() => publish.mutate(asking)}>
                 Publish version {asking.version} anyway
               </Button>

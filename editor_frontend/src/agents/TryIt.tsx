@@ -43,7 +43,7 @@ export function TryIt({ kind, id, editing }: { kind: Kind; id: string; editing: 
         onChange={setPrompt}
       />
       <Group justify="space-between" align="flex-end">
-        <FileField label="Attachment" required={false} value={file} onChange={setFile} />
+        <FileField label="Attachment" value={file} onChange={setFile} />
         <Button
           mb={4}
           variant="light"

@@ -15,6 +15,7 @@ import { humanize } from "../flow/format";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page, Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Empty, Failure } from "../ui/States";
 import { InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
@@ -112,9 +113,9 @@ function Decision({ asked }: { asked: PublishRequest }) {
           <Textarea label="Comment" value={comment} onChange={setComment} />
           <Failure error={decide.error} />
           <Group justify="flex-end" gap="xs">
-            <Button variant="default" disabled={decide.isPending} onClick={() => decide.mutate("decline")}>
+            <SecondaryButton disabled={decide.isPending} onClick={() => decide.mutate("decline")}>
               {asked.requestedBy === name ? "Withdraw" : "Decline"}
-            </Button>
+            </SecondaryButton>
             {mayApprove && (
               <Button disabled={decide.isPending} onClick={() => decide.mutate("approve")}>
                 Approve and publish

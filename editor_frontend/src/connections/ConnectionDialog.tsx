@@ -139,7 +139,6 @@ export function ConnectionDialog({ kind, connection, secretsOnly, onClose }: Pro
           <FileField
             label="Description file"
             description={connection ? "Only to replace the one that it has." : "OpenAPI 3, as JSON or YAML."}
-            required={false}
             value={file}
             onChange={setFile}
           />

@@ -1,4 +1,4 @@
-import { Anchor, Badge, Group, Menu, Table, Text } from "@mantine/core";
+import { Badge, Group, Menu, Table, Text } from "@mantine/core";
 import { CircleAlert, CircleCheck, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
@@ -6,7 +6,7 @@ import type { Schemas } from "../api/schema";
 import type { Tool } from "../tools/catalog";
 import { Confirm } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
-import { CallButton, MoreMenu } from "../ui/RowButtons";
+import { CallButton, MoreMenu, TextButton } from "../ui/RowButtons";
 import { Caption, Subheading } from "../ui/text";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { LimitsDialog } from "./LimitsDialog";
@@ -72,9 +72,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
       <Table.Td data-label="May be used by">{usersOf(connection)}</Table.Td>
       <Table.Td>
         {kind?.givesTools ? (
-          <Anchor component="button" size="sm" onClick={() => setDialog("tools")}>
-            {counted(tools.length, "tool")}
-          </Anchor>
+          <TextButton onClick={() => setDialog("tools")}>{counted(tools.length, "tool")}</TextButton>
         ) : null}
       </Table.Td>
       <Table.Td ml="auto">

@@ -6,6 +6,7 @@ import { api } from "../api/client";
 import type { JsonObject } from "../api/json";
 import { useMe } from "../api/people";
 import type { Transcript } from "../api/schema";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Failure } from "../ui/States";
 import { useSendOnce } from "../ui/form/sendingKey";
 import { bind } from "../models/binding";
@@ -72,9 +73,9 @@ export function Steering({ runId, transcript }: { runId: string; transcript: Tra
         <Button {...button("steer")} title="It reads this as soon as its current reply ends">
           Steer now
         </Button>
-        <Button {...button("follow-up")} variant="default" title="It reads this when it would otherwise stop">
+        <SecondaryButton {...button("follow-up")} title="It reads this when it would otherwise stop">
           Follow up
-        </Button>
+        </SecondaryButton>
         <Button size="xs" px={6} variant="subtle" color="gray" onClick={() => setModel(model ? undefined : {})}>
           {model ? "Keep model" : "Change model"}
         </Button>

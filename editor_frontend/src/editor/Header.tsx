@@ -33,7 +33,6 @@ const PANELS = [
   { panel: "test", label: "Test", icon: FlaskConical },
 ] as const;
 
-// The header renders on every keystroke, so its costly buttons are memoised.
 interface HistoryButtonProps {
   label: string;
   keys: string;
@@ -42,6 +41,7 @@ interface HistoryButtonProps {
   onClick: () => void;
 }
 
+// The header renders on every keystroke, so its costly buttons are memoised.
 const HistoryButton = memo(function HistoryButton({ label, keys, icon: Icon, ...button }: HistoryButtonProps) {
   return (
     <IconButton size="lg" aria-label={label} title={`${label} (${keys})`} {...button}>
@@ -87,7 +87,6 @@ export function Header({ detail, draft, readOnly, panel, isSaving, onProblems, .
   const { publishedVersion } = detail;
   const { base, isDirty } = draft;
   const isLive = publishedVersion === base.version;
-
   return (
     <div className={classes.header}>
       <div className={classes.heading}>

@@ -1,10 +1,10 @@
-import { Button, Text } from "@mantine/core";
+import { Text } from "@mantine/core";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { useAction } from "../ui/notify";
-import { CallButton } from "../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../ui/RowButtons";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";
@@ -40,9 +40,9 @@ export function Notices({ detail, draft, newest, repairs }: Props) {
       {(unsaved || behind) && (
         <div className={classes.notice} role="note">
           <Text size="sm">{unsaved + behind}</Text>
-          <Button variant="default" size="compact-xs" onClick={openNewest}>
+          <SecondaryButton size="compact-xs" onClick={openNewest}>
             {isDirty ? discard : `Open version ${newest.version}`}
-          </Button>
+          </SecondaryButton>
         </div>
       )}
       {repairs.length > 0 && base.version === newest.version && (

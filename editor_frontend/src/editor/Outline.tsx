@@ -1,4 +1,4 @@
-import { Anchor, Text, UnstyledButton } from "@mantine/core";
+import { Text, UnstyledButton } from "@mantine/core";
 import { KindIcon } from "../canvas/KindIcon";
 import { START, whereIs } from "../canvas/scene";
 import { titleIn } from "../flow/labels";
@@ -10,7 +10,7 @@ import { Caption, Subheading } from "../ui/text";
 import { useEditor } from "./context";
 import { focusStep } from "./keyboard";
 import classes from "./Outline.module.css";
-import { AddButton } from "../ui/RowButtons";
+import { AddButton, TextButton } from "../ui/RowButtons";
 import { type Navigation, nodeOf } from "./useNavigation";
 
 /** The flow as a list, in the order of the diagram, for screen readers and small screens. */
@@ -25,9 +25,7 @@ export function Outline({ navigation }: { navigation: Navigation }) {
       <Text key={wire.id} component="li" size="sm" className={classes.exit}>
         {wire.links.length > 1 ? "Where the routes meet" : wire.label || (wire.from ? "Then" : "First")}:{" "}
         {target ? (
-          <Anchor component="button" size="sm" onClick={() => focusStep(target.name)}>
-            {titleIn(flow, target)}
-          </Anchor>
+          <TextButton onClick={() => focusStep(target.name)}>{titleIn(flow, target)}</TextButton>
         ) : (
           "nothing more"
         )}

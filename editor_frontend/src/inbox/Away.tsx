@@ -10,6 +10,7 @@ import type { Schemas } from "../api/schema";
 import { LOCALE } from "../flow/format";
 import { ActionDialog } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Note } from "../ui/text";
 
 const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };
@@ -21,9 +22,9 @@ export function AwayButton({ forOthers }: { forOthers?: boolean }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <Button variant="default" px="sm" leftSection={<Plane size={16} />} onClick={() => setOpen(true)}>
+      <SecondaryButton px="sm" leftSection={<Plane size={16} />} onClick={() => setOpen(true)}>
         {forOthers ? "Name a stand-in" : "Going away"}
-      </Button>
+      </SecondaryButton>
       {open && <AwayDialog forOthers={forOthers} onClose={() => setOpen(false)} />}
     </>
   );

@@ -83,12 +83,8 @@ export function useLiveInbox(): number {
       }
       if ([...newest.values()].some((card) => card?.erased)) void invalidate(["cards"], ["card"], ["left-card"]);
       const kept = withGone((id) => newest.get(id) === null);
-      update({
-        cards: mergeCards(
-          kept,
-          [...newest.values()].flatMap((card) => card ?? []),
-        ),
-      });
+      const pushed = [...newest.values()].flatMap((card) => card ?? []);
+      update({ cards: mergeCards(kept, pushed) });
     });
     return listen({
       subscribe: () => ({ subscribe: "inbox" }),

@@ -2,6 +2,7 @@ import { Button, Group, Text } from "@mantine/core";
 import { API_ROOT } from "../api/client";
 import type { FlowSummary } from "../api/schema";
 import { Dialog } from "../ui/FormDialog";
+import { SecondaryButton } from "../ui/RowButtons";
 
 export const hasDraft = (flow: FlowSummary) =>
   flow.publishedVersion !== null && flow.publishedVersion !== flow.newestVersion;
@@ -26,9 +27,7 @@ export function ExportDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
         Runs use version {publishedVersion}. Version {newestVersion} is a draft that is not published.
       </Text>
       <Group justify="flex-end" gap="xs">
-        <Button variant="default" onClick={() => choose(newestVersion)}>
-          Export the draft
-        </Button>
+        <SecondaryButton onClick={() => choose(newestVersion)}>Export the draft</SecondaryButton>
         <Button data-autofocus onClick={() => choose(publishedVersion ?? newestVersion)}>
           Export the published version
         </Button>

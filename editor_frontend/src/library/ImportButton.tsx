@@ -7,6 +7,7 @@ import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { Imported } from "../api/schema";
 import { plural } from "../flow/format";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Sentences } from "../ui/Sentences";
 import { Failure } from "../ui/States";
 
@@ -27,9 +28,9 @@ export function ImportButton() {
         onChange={(file) => file && upload.mutate(file)}
       >
         {(props) => (
-          <Button {...props} variant="default" leftSection={<Upload size={16} />} loading={upload.isPending}>
+          <SecondaryButton {...props} leftSection={<Upload size={16} />} loading={upload.isPending}>
             Import
-          </Button>
+          </SecondaryButton>
         )}
       </FileButton>
       {(data ?? error) && (

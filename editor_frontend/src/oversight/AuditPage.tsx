@@ -1,4 +1,4 @@
-import { Anchor, Button, Checkbox, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
+import { Button, Checkbox, Group, NativeSelect, Table, Text, TextInput } from "@mantine/core";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
@@ -13,7 +13,7 @@ import { useFilters } from "../ui/filters";
 import { plural, showDate } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
-import { CallButton } from "../ui/RowButtons";
+import { CallButton, TextButton } from "../ui/RowButtons";
 import { Empty } from "../ui/States";
 import { InlineLink, PageLink } from "../ui/text";
 import { Facts } from "../ui/ValueView";
@@ -165,16 +165,12 @@ function AuditRow({ record, onRun }: RowProps) {
       </Table.Td>
       <Table.Td ml="auto">
         <Group gap="md" justify="flex-end" wrap="nowrap" style={{ whiteSpace: "nowrap" }}>
-          {runId && onRun && (
-            <Anchor component="button" size="sm" onClick={() => onRun(runId)}>
-              Only this run
-            </Anchor>
-          )}
+          {runId && onRun && <TextButton onClick={() => onRun(runId)}>Only this run</TextButton>}
           {link && <PageLink href={link}>{runId ? "Open run" : "Open flow"}</PageLink>}
           {Object.keys(record.details).length > 0 && (
-            <Anchor component="button" size="sm" aria-expanded={open} onClick={() => setOpen(!open)}>
+            <TextButton aria-expanded={open} onClick={() => setOpen(!open)}>
               Details
-            </Anchor>
+            </TextButton>
           )}
         </Group>
       </Table.Td>

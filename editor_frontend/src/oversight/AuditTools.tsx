@@ -1,9 +1,10 @@
-import { Alert, Button, Menu } from "@mantine/core";
+import { Alert, Menu } from "@mantine/core";
 import type { UseMutationResult } from "@tanstack/react-query";
 import { Download, ShieldAlert, ShieldCheck } from "lucide-react";
 import { API_ROOT, withQuery } from "../api/client";
 import type { Schemas } from "../api/schema";
 import { LOCALE, showList } from "../flow/format";
+import { SecondaryButton } from "../ui/RowButtons";
 import { Failure } from "../ui/States";
 
 const FORMATS = { csv: "For a spreadsheet (CSV)", jsonl: "For another program (JSON Lines)" };
@@ -13,9 +14,7 @@ export function ExportMenu({ filters }: { filters: Record<string, string> }) {
   return (
     <Menu position="bottom-end">
       <Menu.Target>
-        <Button variant="default" leftSection={<Download size={16} />}>
-          Export
-        </Button>
+        <SecondaryButton leftSection={<Download size={16} />}>Export</SecondaryButton>
       </Menu.Target>
       <Menu.Dropdown>
         {Object.entries(FORMATS).map(([format, label]) => (

@@ -49,6 +49,7 @@ export function ReportedCard({
 function Shown({ card }: { card: Card }) {
   const time = useWorkspaceTime();
   const choices = [...(card.options ?? []).map(optionLabel), ...(card.enough ? [card.enough] : [])];
+  const quoted = choices.map((choice) => `“${choice}”`);
   const facts: [string, ReactNode][] = [
     ["Question", <b className="typed-text">{card.question}</b>],
     ...factsOf(card),
@@ -56,13 +57,7 @@ function Shown({ card }: { card: Card }) {
       `${labelOf(field)} (to fill in)`,
       <ValueView value={field.default} field={field} />,
     ]),
-    [
-      "Choices",
-      showList(
-        choices.map((choice) => `“${choice}”`),
-        "or",
-      ),
-    ],
+    ["Choices", showList(quoted, "or")],
     ["Must agree", card.quorum > 1 && `${card.quorum} people`],
     ["Veto", card.veto != null && `One “${optionLabel(card.veto)}” settles it`],
     ["Due", card.dueAt && time(card.dueAt)],

@@ -1,9 +1,10 @@
-import { Anchor, Box, Breadcrumbs, Paper, Stack } from "@mantine/core";
+import { Box, Breadcrumbs, Paper, Stack } from "@mantine/core";
 import { lazy, Suspense, use, useDeferredValue, useEffect, useMemo, useRef, useState } from "react";
 import type { Run, RunEvent } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
+import { TextButton } from "../ui/RowButtons";
 import { Failure, Loading } from "../ui/States";
 import { Caption, Subheading } from "../ui/text";
 import { TimeZone, ValueView } from "../ui/ValueView";
@@ -150,9 +151,9 @@ function FramePath({ frame, label, onOpen }: FramePathProps) {
         ancestor === frame ? (
           <Subheading key={ancestor.id}>{label(ancestor)}</Subheading>
         ) : (
-          <Anchor key={ancestor.id} component="button" size="sm" onClick={() => onOpen(ancestor.id)}>
+          <TextButton key={ancestor.id} onClick={() => onOpen(ancestor.id)}>
             {ancestor.owner ? label(ancestor) : "The whole run"}
-          </Anchor>
+          </TextButton>
         ),
       )}
     </Breadcrumbs>

@@ -1,10 +1,11 @@
-import { Autocomplete, Box, Button, Text, TextInput } from "@mantine/core";
+import { Autocomplete, Box, Text, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { Ban, Eraser, FlaskConical, LockOpen, RadioTower } from "lucide-react";
 import { useState } from "react";
 import { api } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import type { Run, RunScenario } from "../api/schema";
+import { SecondaryButton } from "../ui/RowButtons";
 import { EraseDialog } from "./EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";
@@ -38,9 +39,9 @@ export function RunActions({ run }: { run: Run }) {
     ({ label, Icon, Dialog, offered }) =>
       offered && (
         <div key={label}>
-          <Button variant="default" leftSection={<Icon size={16} />} onClick={() => setOpen(label)}>
+          <SecondaryButton leftSection={<Icon size={16} />} onClick={() => setOpen(label)}>
             {label}
-          </Button>
+          </SecondaryButton>
           {open === label && <Dialog run={run} onClose={() => setOpen(undefined)} />}
         </div>
       ),

@@ -57,11 +57,8 @@ function Status({ run }: { run: Run }) {
       );
     case "running":
     case "waiting":
-      return run.waitingFor.length ? (
-        <Waits run={run} />
-      ) : (
-        <Banner color="blue" icon={<Loader size={16} />} title="Working on it" />
-      );
+      if (run.waitingFor.length) return <Waits run={run} />;
+      return <Banner color="blue" icon={<Loader size={16} />} title="Working on it" />;
   }
 }
 

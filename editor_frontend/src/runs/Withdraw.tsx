@@ -1,9 +1,9 @@
-import { Button } from "@mantine/core";
 import { useState } from "react";
 import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { RunSummary } from "../api/schema";
 import { isolated } from "../ui/direction";
+import { SecondaryButton } from "../ui/RowButtons";
 import { ConfirmWithCalls } from "./ConfirmWithCalls";
 
 export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status" | "seq"> }) {
@@ -11,11 +11,7 @@ export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "stat
   const withdraw = () => api.post(`runs/${run.id}/withdraw/`).finally(() => void invalidate(["runs"]));
   return (
     <>
-      {run.status === "waiting" && (
-        <Button variant="default" onClick={() => setOpen(true)}>
-          Withdraw
-        </Button>
-      )}
+      {run.status === "waiting" && <SecondaryButton onClick={() => setOpen(true)}>Withdraw</SecondaryButton>}
       {open && (
         <ConfirmWithCalls
           run={run}

@@ -1,7 +1,7 @@
 // What the server knows that a flow can use.
 import { useQuery } from "@tanstack/react-query";
 import type { FieldType } from "../flow/model";
-import { type Json, isObject, own, stringifyJson } from "../api/json";
+import { type Json, own, stringifyJson } from "../api/json";
 import { toolsQuery } from "./queries";
 
 export interface Schema {

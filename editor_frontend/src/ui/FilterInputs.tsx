@@ -12,7 +12,7 @@ export function FilterChip({ name, children }: { name: string; children: string 
   );
 }
 
-/** `tabs` has the label of each value. The first is the one without a filter. */
+/** `tabs` has the label of each value, and "" is no filter. With `alone`, it stands in a column and is not stretched. */
 export function FilterTabs({ name, tabs, alone }: { name: string; tabs: Record<string, string>; alone?: boolean }) {
   const filters = useFilters();
   return (
@@ -33,14 +33,9 @@ export function FilterSearch(props: { label: string; placeholder?: string }) {
   return <SearchBox {...props} initial={filters.get("q")} onSearch={(text) => filters.set("q", text)} />;
 }
 
-export function FlowFilter({
-  flows,
-  ...size
-}: {
-  flows: { value: string; label: string }[];
-  w?: number;
-  maw?: number;
-}) {
+type FlowProps = { flows: { value: string; label: string }[]; w?: number; maw?: number };
+
+export function FlowFilter({ flows, ...size }: FlowProps) {
   const data = [{ value: "", label: "All flows" }, ...flows];
   return <NativeSelect aria-label="Flow" data={data} {...size} {...useFilters().field("flow")} />;
 }

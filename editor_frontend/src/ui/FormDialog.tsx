@@ -2,6 +2,7 @@ import { Button, Group, Modal, Stack, Text, type ModalProps } from "@mantine/cor
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SyntheticEvent } from "react";
 import { notifyDone } from "./notify";
+import { SecondaryButton } from "./RowButtons";
 import { Failure } from "./States";
 
 interface Props {
@@ -41,9 +42,7 @@ export function FormDialog({ title, action, danger, ready = true, size, mutation
           {children}
           <Failure error={mutation.error} />
           <Group justify="flex-end" gap="xs">
-            <Button variant="default" onClick={onClose}>
-              Go back
-            </Button>
+            <SecondaryButton onClick={onClose}>Go back</SecondaryButton>
             <Button type="submit" color={danger ? "red" : undefined} loading={mutation.isPending} disabled={!ready}>
               {action}
             </Button>

@@ -1,6 +1,7 @@
-import { Button, Group, Paper, Table } from "@mantine/core";
+import { Group, Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Paged } from "../api/paging";
+import { SecondaryButton } from "./RowButtons";
 import { Failure, Pending } from "./States";
 import { Time } from "./Time";
 
@@ -18,14 +19,9 @@ export function PagedList<T>({ query, empty, children }: Props<T>) {
       {children(query.data)}
       {query.isFetchNextPageError && <Failure error={query.error} />}
       {query.hasNextPage && (
-        <Button
-          variant="default"
-          mx="auto"
-          loading={query.isFetchingNextPage}
-          onClick={() => void query.fetchNextPage()}
-        >
+        <SecondaryButton mx="auto" loading={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
           Show more
-        </Button>
+        </SecondaryButton>
       )}
     </>
   );

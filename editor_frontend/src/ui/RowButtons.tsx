@@ -1,11 +1,13 @@
-import { ActionIcon, Button, Menu, type ButtonProps, type ElementProps, type MenuProps } from "@mantine/core";
+import { ActionIcon, Anchor, Button, Menu, type ButtonProps, type ElementProps, type MenuProps } from "@mantine/core";
 import { useClipboard } from "@mantine/hooks";
 import { ArrowDown, ArrowUp, Ellipsis, Plus, Trash2, X, type LucideIcon } from "lucide-react";
 
+export const SecondaryButton = Button.withProps({ variant: "default" });
 export const SmallButton = Button.withProps({ variant: "default", size: "xs" });
 /** For a side action, which should not draw the eye. */
 export const QuietButton = Button.withProps({ variant: "subtle", size: "compact-sm" });
-
+/** A button that looks like a link. */
+export const TextButton = Anchor.withProps({ component: "button", size: "sm" });
 export const IconButton = ActionIcon.withProps({ variant: "subtle", color: "gray" });
 
 type CallProps = ButtonProps & { mutation: { mutate: () => void; isPending: boolean } };

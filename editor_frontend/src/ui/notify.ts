@@ -11,11 +11,8 @@ export function notifyRefusal(message: string): void {
 }
 
 export function notifyFailure(error: unknown): void {
-  notifications.show({
-    message: error instanceof Error ? error.message : String(error),
-    color: "red",
-    autoClose: 10_000,
-  });
+  const message = error instanceof Error ? error.message : String(error);
+  notifications.show({ message, color: "red", autoClose: 10_000 });
 }
 
 /** A call from a button or menu item that has no place for an error, so a failure becomes a notification. */

@@ -7,6 +7,7 @@ import type { Schemas } from "../../api/schema";
 import { plural } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
+import { SecondaryButton } from "../../ui/RowButtons";
 import { Note } from "../../ui/text";
 import { SecretDialog } from "../ShownOnce";
 
@@ -39,12 +40,8 @@ export function TwoStep({ security, onChange }: { security: Schemas["OwnSecurity
         </Note>
         {hasTotp ? (
           <Group gap="xs">
-            <Button variant="default" onClick={() => setStage("recovery-codes")}>
-              New recovery codes
-            </Button>
-            <Button variant="default" onClick={() => setStage("deactivate")}>
-              Turn off
-            </Button>
+            <SecondaryButton onClick={() => setStage("recovery-codes")}>New recovery codes</SecondaryButton>
+            <SecondaryButton onClick={() => setStage("deactivate")}>Turn off</SecondaryButton>
           </Group>
         ) : (
           <Button onClick={() => setStage("setup")}>Turn on</Button>

@@ -1,4 +1,4 @@
-import { Button, Group, MultiSelect, Table, TextInput } from "@mantine/core";
+import { Group, MultiSelect, Table, TextInput } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { Plus, UsersRound } from "lucide-react";
 import { useState } from "react";
@@ -10,7 +10,7 @@ import { changesToSend } from "../../ui/changes";
 import { ActionDialog } from "../../ui/FormDialog";
 import { useAction } from "../../ui/notify";
 import { ActionsCell, PagedTable } from "../../ui/PagedList";
-import { SmallButton } from "../../ui/RowButtons";
+import { SecondaryButton, SmallButton } from "../../ui/RowButtons";
 import { Empty } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { refreshPeople } from "./refresh";
@@ -25,9 +25,9 @@ export function Groups() {
     <>
       <Group justify="space-between">
         <Note>A flow can ask a whole group, or let only some groups start it.</Note>
-        <Button variant="default" leftSection={<Plus size={16} />} onClick={() => setDialog({})}>
+        <SecondaryButton leftSection={<Plus size={16} />} onClick={() => setDialog({})}>
           New group
-        </Button>
+        </SecondaryButton>
       </Group>
       <PagedTable
         query={query}

@@ -1,4 +1,4 @@
-import { Button, Group, MultiSelect, SimpleGrid, Stack, TagsInput, TextInput } from "@mantine/core";
+import { Group, MultiSelect, SimpleGrid, Stack, TagsInput, TextInput } from "@mantine/core";
 import { useMutation } from "@tanstack/react-query";
 import { Plus } from "lucide-react";
 import { useState } from "react";
@@ -8,7 +8,7 @@ import type { Role, Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
-import { CallButton, RemoveButton } from "../../ui/RowButtons";
+import { CallButton, RemoveButton, SecondaryButton } from "../../ui/RowButtons";
 import { Failure, Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { useGroupNames } from "../people/groupNames";
@@ -93,13 +93,12 @@ function Mappings({ provider, saved, onSaved }: MappingsProps) {
       ))}
       <Failure error={save.error} />
       <Group justify="space-between">
-        <Button
-          variant="default"
+        <SecondaryButton
           leftSection={<Plus size={16} />}
           onClick={() => edit([...mappings, { outsideGroup: "", roles: [], groups: [] }])}
         >
           Add a rule
-        </Button>
+        </SecondaryButton>
         <CallButton disabled={!draft || mappings.some((rule) => !rule.outsideGroup.trim())} mutation={save}>
           Save rules
         </CallButton>

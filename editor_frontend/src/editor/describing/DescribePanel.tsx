@@ -9,7 +9,7 @@ import { api } from "../../api/client";
 import type { Json, JsonObject } from "../../api/json";
 import type { Schemas } from "../../api/schema";
 import { plural, showCost } from "../../flow/format";
-import { CallButton } from "../../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../../ui/RowButtons";
 import { Sentences } from "../../ui/Sentences";
 import { Failure, Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
@@ -53,9 +53,7 @@ export function DescribePanel({ definition, onShow, onAccept }: Props) {
       />
       {proposal ? (
         <Proposed {...{ definition, proposal, onShow }}>
-          <Button variant="default" onClick={draft.reset}>
-            Discard
-          </Button>
+          <SecondaryButton onClick={draft.reset}>Discard</SecondaryButton>
           <Button
             onClick={() => {
               onAccept(proposal.definition);

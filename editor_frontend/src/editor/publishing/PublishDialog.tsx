@@ -15,7 +15,7 @@ import { stepLabel } from "../../runs/outline";
 import { plural } from "../../flow/format";
 import { Dialog } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
-import { CallButton } from "../../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../../ui/RowButtons";
 import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
 import { Note } from "../../ui/text";
@@ -83,9 +83,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
         <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
       ) : (
         <Group justify="flex-end" gap="xs">
-          <Button variant="default" onClick={onClose}>
-            Not yet
-          </Button>
+          <SecondaryButton onClick={onClose}>Not yet</SecondaryButton>
           <CallButton color={isRisky ? "red" : undefined} disabled={!preview} mutation={publish}>
             Publish version {version}
             {isRisky && " anyway"}

@@ -16,6 +16,7 @@ import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
 import { showCost, showDuration, showList } from "../../flow/format";
 import { Dialog } from "../../ui/FormDialog";
+import { SecondaryButton } from "../../ui/RowButtons";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
@@ -130,9 +131,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
         </Alert>
       )}
       <Group justify="flex-end" gap="xs">
-        <Button variant="default" onClick={onClose}>
-          Not now
-        </Button>
+        <SecondaryButton onClick={onClose}>Not now</SecondaryButton>
         <Button data-autofocus disabled={cutOut.length > 0 && !acceptsCutOut} onClick={() => onMerge(flow, theirs)}>
           Combine and save
         </Button>

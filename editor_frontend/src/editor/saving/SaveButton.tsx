@@ -1,6 +1,7 @@
 import { Button, Popover, Stack, TextInput } from "@mantine/core";
 import { ChevronDown } from "lucide-react";
 import { memo, useState } from "react";
+import { SecondaryButton } from "../../ui/RowButtons";
 
 export const SaveButton = memo(function SaveButton({
   isSaving,
@@ -13,9 +14,9 @@ export const SaveButton = memo(function SaveButton({
   const isOpen = note !== undefined;
   return (
     <Button.Group>
-      <Button variant="default" loading={isSaving} onClick={() => onSave()}>
+      <SecondaryButton loading={isSaving} onClick={() => onSave()}>
         Save
-      </Button>
+      </SecondaryButton>
       <Popover
         opened={isOpen}
         onDismiss={() => setNote(undefined)}
@@ -26,15 +27,14 @@ export const SaveButton = memo(function SaveButton({
         shadow="md"
       >
         <Popover.Target>
-          <Button
-            variant="default"
+          <SecondaryButton
             px={8}
             aria-label="Save with a note"
             title="Save with a note"
             onClick={() => setNote(isOpen ? undefined : "")}
           >
             <ChevronDown size={16} />
-          </Button>
+          </SecondaryButton>
         </Popover.Target>
         <Popover.Dropdown>
           <Stack

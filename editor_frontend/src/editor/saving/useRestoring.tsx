@@ -1,9 +1,10 @@
 import { Text } from "@mantine/core";
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { ApiError, api } from "../../api/client";
 import { editedFlowQuery, versionQuery } from "../../api/flows";
 import type { JsonObject } from "../../api/json";
+import { queryClient } from "../../api/queries";
 import type { SavedVersion, Version } from "../../api/schema";
 import { readFlow } from "../../flow/reading";
 import { FormDialog } from "../../ui/FormDialog";
@@ -19,7 +20,6 @@ interface Restoration {
 
 /** Saves an old version again, exactly as it was. It asks first if that would lose or undo anything. */
 export function useRestoring(flowId: string, draft: DraftState) {
-  const client = useQueryClient();
   const [asking, setAsking] = useState<Restoration>();
   const restoring = useMutation({
     async mutationFn({ old, unseen }: Restoration) {
@@ -33,7 +33,7 @@ export function useRestoring(flowId: string, draft: DraftState) {
           const { newestVersion, savedAs } = error instanceof ApiError ? error.problem : {};
           if (typeof newestVersion !== "number") throw error;
           if (savedAs === newestVersion) return { version: newestVersion };
-          setAsking({ old, unseen: await client.fetchQuery(versionQuery(flowId, newestVersion)) });
+          setAsking({ old, unseen: await queryClient.fetchQuery(versionQuery(flowId, newestVersion)) });
           return { version: undefined };
         });
       if (version === undefined) return;
@@ -65,9 +65,11 @@ export function useRestoring(flowId: string, draft: DraftState) {
     </FormDialog>
   );
   async function restore(old: Version) {
-    const { newestVersion } = await client.fetchQuery(editedFlowQuery(flowId));
+    const { newestVersion } = await queryClient.fetchQuery(editedFlowQuery(flowId));
     const unseen =
-      newestVersion > draft.base.version ? await client.fetchQuery(versionQuery(flowId, newestVersion)) : undefined;
+      newestVersion > draft.base.version
+        ? await queryClient.fetchQuery(versionQuery(flowId, newestVersion))
+        : undefined;
     if (draft.isDirty || unseen) setAsking({ old, unseen });
     else restoring.mutate({ old });
   }

@@ -1,9 +1,9 @@
-import { useMutation, useQueryClient } from "@tanstack/react-query";
+import { useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
 import { ApiError, api, mayPass } from "../../api/client";
 import { versionQuery } from "../../api/flows";
 import type { JsonObject } from "../../api/json";
-import { invalidate } from "../../api/queries";
+import { invalidate, queryClient } from "../../api/queries";
 import type { SavedVersion, Version } from "../../api/schema";
 import type { Flow } from "../../flow/model";
 import { writeFlow } from "../../flow/reading";
@@ -47,7 +47,6 @@ export function useSaving(
   newestVersion: number,
   onPublishable: (version: number) => void,
 ) {
-  const client = useQueryClient();
   const [conflict, setConflict] = useState<SaveConflict>();
   const post = ({ definition, note }: Attempt, baseVersion: number) =>
     api.post<SavedVersion>(`flows/${flowId}/versions/`, { definition, baseVersion, note });
@@ -87,7 +86,7 @@ export function useSaving(
       const stored = await adoptStoredAttempt(earlier, baseVersion);
       if (stored && !note && same(stored.flow, flow)) return { version: stored.version, tests: [] };
       if (stored) return store({ ...request, baseVersion: stored.version }, []);
-      setConflict({ request, theirs: await client.fetchQuery(versionQuery(flowId, newest)) });
+      setConflict({ request, theirs: await queryClient.fetchQuery(versionQuery(flowId, newest)) });
       return undefined;
     }
   }

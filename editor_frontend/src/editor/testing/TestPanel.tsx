@@ -55,6 +55,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
   });
   const report = walk && simulation.data;
   const faults = (report?.result.faults ?? []) as Fault[];
+  const firstFaults = faults.slice(0, 5).map((fault) => fault.message);
   const fold = useMemo(() => (report?.events.length ? foldEvents(report.events) : undefined), [report]);
 
   const show = useEffectEvent(onShow);
@@ -166,18 +167,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSampl
           faults={faults}
           onSubmit={begin}
         >
-          {faults.length > 0 && !areOnFields(faults, fields) && (
-            <Failure
-              error={
-                new Error(
-                  faults
-                    .slice(0, 5)
-                    .map((fault) => fault.message)
-                    .join(" "),
-                )
-              }
-            />
-          )}
+          {faults.length > 0 && !areOnFields(faults, fields) && <Failure error={new Error(firstFaults.join(" "))} />}
         </InputForm>
       )}
       <Divider />

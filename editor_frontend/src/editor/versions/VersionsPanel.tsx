@@ -1,10 +1,11 @@
 import { Badge, Group, NativeSelect, Paper, Stack } from "@mantine/core";
-import { useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { useState } from "react";
 import { versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import { usePaged } from "../../api/paging";
+import { queryClient } from "../../api/queries";
 import type { Version, VersionSummary } from "../../api/schema";
 import { useAction } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
@@ -29,11 +30,10 @@ const DRAFT = 0;
 type Pair = [before: number, after: number];
 
 export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore }: Props) {
-  const client = useQueryClient();
   const versions = usePaged<VersionSummary>(["versions", flowId], `flows/${flowId}/versions/`);
   const [pair, setPair] = useState<Pair>();
   const restore = useAction(
-    (version: number) => client.fetchQuery(versionQuery(flowId, version)),
+    (version: number) => queryClient.fetchQuery(versionQuery(flowId, version)),
     (old) => {
       setPair(undefined);
       onRestore(old);
@@ -106,26 +106,20 @@ function Comparing({ flowId, definition, pair, numbers, onShow, onChange }: Comp
     value: String(version),
     label: version === DRAFT ? "In the editor" : `Version ${version}`,
   }));
+  const side = (index: 0 | 1) => ({
+    flex: 1,
+    data: choices,
+    value: pair[index],
+    onChange: (event: { currentTarget: { value: string } }) =>
+      onChange(pair.with(index, Number(event.currentTarget.value)) as Pair),
+  });
   return (
     <Paper withBorder p="sm" component="section" aria-label="Comparison">
       <Stack gap="sm">
         <Group gap={6} wrap="nowrap">
-          <NativeSelect
-            aria-label="From"
-            flex={1}
-            autoFocus
-            data={choices}
-            value={pair[0]}
-            onChange={(event) => onChange([Number(event.currentTarget.value), pair[1]])}
-          />
+          <NativeSelect aria-label="From" autoFocus {...side(0)} />
           <ArrowRight size={16} />
-          <NativeSelect
-            aria-label="To"
-            flex={1}
-            data={choices}
-            value={pair[1]}
-            onChange={(event) => onChange([pair[0], Number(event.currentTarget.value)])}
-          />
+          <NativeSelect aria-label="To" {...side(1)} />
         </Group>
         {comparison ? (
           <Changes comparison={comparison} />

@@ -1,4 +1,4 @@
-import { Button, CloseButton, Group, Input, Text } from "@mantine/core";
+import { CloseButton, Group, Input, Text } from "@mantine/core";
 import { useCallbackRef } from "@mantine/hooks";
 import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
@@ -7,6 +7,7 @@ import { flushSync } from "react-dom";
 import { api } from "../../api/client";
 import type { StoredFile } from "../../api/schema";
 import { FileLink } from "../FileLink";
+import { SecondaryButton } from "../RowButtons";
 import { randomKey } from "./sendingKey";
 import { VisitorFiles } from "./visitor";
 
@@ -15,16 +16,17 @@ const UPLOADS = { mutationKey: ["upload"] };
 /** A form must not be sent while one of its files is still on its way. */
 export const useIsUploading = () => useIsMutating(UPLOADS) > 0;
 
-interface Props {
+/** For a field whose value is picked, not typed: a file's id or a person's name. */
+export interface PickerProps {
   label: string;
   description?: string | null;
-  required: boolean;
+  required?: boolean;
   error?: string;
   value: string | null;
-  onChange: (id: string | null) => void;
+  onChange: (value: string | null) => void;
 }
 
-export function FileField({ value, onChange, error, ...frame }: Props) {
+export function FileField({ value, onChange, error, ...frame }: PickerProps) {
   const id = useId();
   const picker = useRef<HTMLInputElement>(null);
   const waiting = use(VisitorFiles);
@@ -60,15 +62,14 @@ export function FileField({ value, onChange, error, ...frame }: Props) {
         }}
       />
       <Group gap="xs" my={4}>
-        <Button
-          variant="default"
+        <SecondaryButton
           leftSection={<Upload size={16} />}
           loading={upload.isPending}
           aria-label={`${action}: ${frame.label}`}
           onClick={() => picker.current?.click()}
         >
           {action}
-        </Button>
+        </SecondaryButton>
         {value && (
           <>
             <Text size="sm">{waiting ? waiting.get(value)?.name : <FileLink id={value} />}</Text>

@@ -5,7 +5,7 @@ import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
 import { asTyped, isDay, moneyAsTyped } from "../../flow/format";
 import { Note } from "../text";
-import { FileField } from "./FileField";
+import { FileField, type PickerProps } from "./FileField";
 import { VisitorFiles } from "./visitor";
 
 interface Props {
@@ -74,16 +74,7 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
   }
 }
 
-interface PersonProps {
-  label: string;
-  description?: string | null;
-  required?: boolean;
-  error?: string;
-  value: string | null;
-  onChange: (name: string | null) => void;
-}
-
-export function PersonSelect(props: PersonProps) {
+export function PersonSelect(props: PickerProps) {
   const people = useDirectory().data?.people ?? [];
   return (
     <Select

@@ -29,17 +29,9 @@ export function freeDraft(value: Json, name = ""): FreeDraft {
   if (typeof value === "boolean") return draft(value ? "yes" : "no");
   if (isNumber(value)) return draft("number", asTyped(value));
   if (typeof value === "string") return draft("text", value);
-  if (isObject(value))
-    return draft(
-      "object",
-      "",
-      Object.entries(value).map(([key, part]) => freeDraft(part, key)),
-    );
-  return draft(
-    "list",
-    "",
-    value.map((item) => freeDraft(item)),
-  );
+  const entries = Array.isArray(value) ? value.map((item) => ["", item] as const) : Object.entries(value);
+  const parts = entries.map(([key, part]) => freeDraft(part, key));
+  return draft(isObject(value) ? "object" : "list", "", parts);
 }
 
 /** The server does not convert these, so thousands separators are refused rather than guessed at. */
