@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,6 +14,7 @@ from flowstudio.checkpoints.search import add_words
 from flowstudio.checkpoints.wait_handler import announce, location_of, locked_cards, roster_for
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
+from flowstudio.database.transactions import commit_in_group
 from flowstudio.engine.core import votes
 from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned
 from flowstudio.engine.core.outcomes import Voted
@@ -35,6 +37,10 @@ def answer_card(
     card_id: UUID, value: Json, *, actor: User, comment: str | None = None, locale: str | None = None
 ) -> Checkpoint:
     """Stores the answer, and gives it to the interpreter, which decides whether it settles the card."""
+    return commit_in_group(partial(_answer, card_id, value, actor, comment, locale), urgent=True)
+
+
+def _answer(card_id: UUID, value: Json, actor: User, comment: str | None, locale: str | None) -> Checkpoint:
     reviewer, entry = Reviewer(actor), Entry(actor)
     with lock_open_card(reviewer.card, card_id) as (run, checkpoint):
         card, absent = checkpoint.card, require_vote(reviewer, checkpoint).on_behalf_of

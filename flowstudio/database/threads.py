@@ -1,7 +1,6 @@
 """Database work off the event loop."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -39,7 +38,6 @@ class ThreadPool:
     """For work that must neither hold up nor queue behind what uses `in_thread`."""
 
     def __init__(self, count: int, name: str) -> None:
-        self._name = name
         self._executor = ThreadPoolExecutor(count, name)
 
     async def run(self, work: Callable[_P, _T], *arguments: _P.args, **keywords: _P.kwargs) -> _T:
@@ -47,9 +45,6 @@ class ThreadPool:
         return await loop.run_in_executor(
             self._executor, _run_and_release, partial(work, *arguments, **keywords)
         )
-
-    def owns_current_thread(self) -> bool:
-        return threading.current_thread().name.startswith(self._name)
 
 
 def _run_and_release(work: Callable[[], _T]) -> _T:

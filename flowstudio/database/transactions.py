@@ -1,80 +1,111 @@
 """Write transactions. On SQLite threads queue for a lock, since its own makes them sleep and retry."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
-from typing import NamedTuple
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
-from django.db import connection, transaction
+from django.db import OperationalError, connection, transaction
 
-_MAX_GROUP_SIZE = 8  # an urgent write waits for them all
+# No job is answered before its whole group is committed, so a group takes no more after either limit.
+_MAX_GROUP_SIZE = 16
+_MAX_GROUP_SECONDS = 0.05
+_WRITER = "writer"
+
+_T = TypeVar("_T")
 
 
 class _Job(NamedTuple):
-    work: Callable[[], None]
-    committed: Future[None]
+    work: Callable[[], Any]
+    committed: Future[Any]
 
 
 _write_lock = threading.Lock()
+_next_lock = threading.Lock()  # so that a thread that has just written cannot overtake one that waits
 _queue_lock = threading.Lock()  # so that at most one ordinary writer waits ahead of an urgent one
-_writer = ThreadPoolExecutor(1, "writer")
+_writer = ThreadPoolExecutor(1, _WRITER)
 _waiting = deque[_Job]()
+_waiting_urgently = deque[_Job]()
 
 
 @contextmanager
 def writing(*, urgent: bool = False) -> Iterator[None]:
     """A transaction. An `urgent` one, which a person is waiting for, goes past the queue."""
-    with ExitStack() as held:
-        if _must_queue():
-            for lock in [_write_lock] if urgent else [_queue_lock, _write_lock]:
-                held.enter_context(lock)
-        with transaction.atomic():
+    with _turn(urgent) if _must_queue() else nullcontext(), transaction.atomic():
+        yield
+
+
+@contextmanager
+def _turn(urgent: bool) -> Iterator[None]:
+    with nullcontext() if urgent else _queue_lock:
+        with _next_lock:
+            _write_lock.acquire()
+        try:
             yield
+        finally:
+            _write_lock.release()
 
 
-def commit_in_group(work: Callable[[], None]) -> None:
-    """Returns once `work` is committed. On SQLite, those that come at once share a sync of the disk."""
-    if not _must_queue():
-        with transaction.atomic():
-            return work()
-    _waiting.append(job := _Job(work, Future()))
-    _writer.submit(_write_waiting)
-    return job.committed.result()
+def commit_in_group(work: Callable[[], _T], *, urgent: bool = False) -> _T:
+    """Runs `work`, which does all its writing in one `writing` block, and returns once that is committed.
+
+    On SQLite, work that comes at the same time shares a thread, a transaction and a sync of the disk.
+    Each block is then a savepoint, so one that fails is undone alone.
+    """
+    return join_group(work, urgent=urgent).result() if _must_queue() else work()
+
+
+def join_group(work: Callable[[], _T], *, urgent: bool = False) -> Future[_T]:
+    """As `commit_in_group`, for SQLite alone and without waiting. The work cannot be cancelled."""
+    job = _Job(work, Future())
+    job.committed.set_running_or_notify_cancel()
+    (_waiting_urgently if urgent else _waiting).append(job)
+    _writer.submit(_commit_group)
+    return job.committed
+
+
+def commits_soon() -> bool:
+    """Whether a `writing` block that opens now is committed as it ends, or else with its group."""
+    return not connection.in_atomic_block or threading.current_thread().name.startswith(_WRITER)
 
 
 def _must_queue() -> bool:
-    return connection.vendor == "sqlite" and not connection.in_atomic_block
+    return not connection.in_atomic_block and connection.vendor == "sqlite"
 
 
-def _write_waiting() -> None:
-    if not _waiting:
+def _next_job() -> _Job | None:
+    queue = _waiting_urgently or _waiting
+    return queue.popleft() if queue else None
+
+
+def _commit_group() -> None:
+    if (first := _next_job()) is None:  # an earlier group took it
         return
-    jobs = [_waiting.popleft()]
-    errors: list[Exception | None] = [None]
+    jobs, replies = [first], []
     try:
-        with writing():
-            jobs[0].work()  # it needs no savepoint: if it fails, there is no other work to keep
-            while _waiting and len(jobs) < _MAX_GROUP_SIZE:
-                jobs.append(_waiting.popleft())
-                errors.append(_attempt(jobs[-1].work))
+        with writing(urgent=True):  # an answer may be next in line
+            until = time.monotonic() + _MAX_GROUP_SECONDS
+            for job in jobs:
+                replies.append(_attempt(job))
+                if len(jobs) < _MAX_GROUP_SIZE and time.monotonic() < until and (following := _next_job()):
+                    jobs.append(following)
     except Exception as error:
-        errors = [error] * len(jobs)
+        replies = [partial(job.committed.set_exception, error) for job in jobs]
         connection.close_if_unusable_or_obsolete()
-    for job, failure in zip(jobs, errors, strict=True):
-        if failure:
-            job.committed.set_exception(failure)
-        else:
-            job.committed.set_result(None)
+    for reply in replies:
+        reply()
 
 
-def _attempt(work: Callable[[], None]) -> Exception | None:
+def _attempt(job: _Job) -> Callable[[], None]:
+    """Does the job's work, and returns what gives the job its result after the commit."""
     try:
-        with transaction.atomic():
-            work()
+        return partial(job.committed.set_result, job.work())
     except Exception as error:
-        if connection.needs_rollback:  # the whole transaction is lost, as on a full disk
+        if connection.needs_rollback or isinstance(error, OperationalError):
+            # As on a full disk, SQLite may have rolled the whole transaction back.
             raise
-        return error
-    return None
+        return partial(job.committed.set_exception, error)

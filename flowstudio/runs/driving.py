@@ -46,18 +46,33 @@ def drive(
     with lock_run(run_id) as run:
         for reply in replies:
             run.send(reply)
-        if not next_due(run.row.id, run.now):
-            return []
-        fire_due_timers(run)
         claims = []
-        for row in _due(run.row.id, run.now, True)[: max(room, 0)]:
-            call = load_effect(row.text)
-            if row.id in performing:
-                row.due_at = run.now + LEASE_MS
-                writes.update(row, "due_at")
-            elif isinstance(call, Call):
-                claims.append((row, call))
-        return _claim(run, claims)
+        if next_due(run.row.id, run.now):
+            fire_due_timers(run)
+            claims = _claim_due_calls(run, room, performing)
+        # The worker itself looks at what is left, so the commit need not announce it.
+        run.has_new_work, run.unclaimed_calls = False, []
+        return claims
+
+
+def _claim_due_calls(run: OpenRun, room: int, performing: Container[int]) -> list[Claim]:
+    due = []
+    for row in _due(run.row.id, run.now, True)[: max(room, 0)]:
+        call = load_effect(row.text)
+        if row.id in performing:
+            row.due_at = run.now + LEASE_MS
+            writes.update(row, "due_at")
+        elif isinstance(call, Call):
+            due.append((row, call))
+    if refusals := [refusal for row, call in due if (refusal := _refusal(run, row, call))]:
+        # A refusal can stop the others, so they are left for the next round.
+        for refusal in refusals:
+            run.send(refusal)
+        return []
+    for row, _ in due:
+        row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
+        writes.update(row, "claims", "due_at")
+    return [Claim(row.id, _caller(run), call, row.claims) for row, call in due]
 
 
 def claim_new_call(run: OpenRun) -> Claim | None:
@@ -97,19 +112,6 @@ def fire_timer(run: OpenRun, row: OpenEffect) -> None:
 def _due(run_id: UUID, now: int, calls: bool) -> QuerySet[OpenEffect]:
     rows = OpenEffect.objects.filter(run_id=run_id, due_at__lte=now, is_call=calls)
     return rows.order_by("due_at", "id")[:_BATCH]
-
-
-def _claim(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> list[Claim]:
-    if refusals := [refusal for row, call in due if (refusal := _refusal(run, row, call))]:
-        # A refusal can stop the others, so they are left for the next round.
-        for refusal in refusals:
-            run.send(refusal)
-        run.has_new_work = True
-        return []
-    for row, _ in due:
-        row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
-        writes.update(row, "claims", "due_at")
-    return [Claim(row.id, _caller(run), call, row.claims) for row, call in due]
 
 
 def _caller(run: OpenRun) -> Caller:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
 from flowstudio.audit.actions import NewRecord, record_all
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
-from flowstudio.database.transactions import writing
+from flowstudio.database.transactions import commits_soon, writing
 from flowstudio.engine import advance
 from flowstudio.engine.core.effects import Call, TransactionalCall
 from flowstudio.engine.core.events import Event
@@ -181,11 +181,11 @@ def _row_for_update(run_id: UUID) -> QuerySet[Run]:
 @contextmanager
 def lock_run(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
     """A transaction in which the run is locked, and at whose end it is saved."""
-    is_outermost = not connection.in_atomic_block
+    may_claim = commits_soon()
     with about_run(run_id), writing(urgent=urgent):
         row = lock_row(run_id)
         run = OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())
         yield run
-        if is_outermost:
+        if may_claim:
             run.offer_calls()
         run.save()

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import IntegrityError, connection
+from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
-from flowstudio.database.transactions import commit_in_group
+from flowstudio.database.transactions import commit_in_group, commits_soon, writing
 from flowstudio.engine import start
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
@@ -71,8 +71,9 @@ def start_run(
     _identify(row, checked, values, facts)
     advanced = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
 
-    is_outermost = not connection.in_atomic_block
+    may_claim = commits_soon()
 
+    @writing()
     def store() -> None:
         refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
@@ -83,7 +84,7 @@ def start_run(
         entry.attach(row)
         run.apply(advanced)
         _note_last_run(flow, now)
-        if is_outermost:
+        if may_claim:
             run.offer_calls()
         run.save()
 

@@ -8,11 +8,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from uuid import UUID
 
 from django.db import DatabaseError, transaction
 
 from flowstudio.database.threads import ThreadPool
+from flowstudio.database.transactions import join_group
 from flowstudio.runs import clock, handlers
 from flowstudio.runs.driving import LEASE_MS, Claim, claim_new_call
 from flowstudio.runs.models import Run
@@ -25,6 +27,7 @@ from flowstudio.runs.worker.leases import expire_leases_of_previous_process, is_
 from flowstudio.tools import registry
 
 DRAIN_SECONDS = 10
+_DRIVERS = 4  # activations at a time
 _MAX_CLAIMS_AT_ONCE = 50
 _MIN_PAUSE_SECONDS = 0.02  # between sweeps
 _RETRY_SECONDS = 1
@@ -36,8 +39,8 @@ logger = logging.getLogger(__name__)
 class Dispatcher:
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
-        self._idle_drivers = 4 if is_multiprocess() else 2  # SQLite has one writer anyway
-        self._threads = ThreadPool(self._idle_drivers + 1, "driver")  # one more for the sweep
+        self._idle_drivers = _DRIVERS
+        self._threads = ThreadPool(_DRIVERS + 1, "driver")  # one more for the sweep
         self._slots = Slots()
         self._lanes = Lanes(self._slots)
         self._calls = CallsInFlight(self._on_reply, self._on_lost_claim)
@@ -78,12 +81,12 @@ class Dispatcher:
     def _on_commit(self, run: Run, has_new_work: bool, stops_calls: bool = False, **_: object) -> None:
         if stops_calls:
             self.check_for_stops()
-        if has_new_work and not self._threads.owns_current_thread():  # an activation reports what is left
+        if has_new_work:
             self.offer(run.flow_id, run.id)
 
     def _claim_at_once(self, run: OpenRun) -> None:
         """In a request's transaction. Once slots could run short, every call queues in its flow's lane."""
-        if self._threads.owns_current_thread() or not self._slots.are_plentiful(len(self._calls)):
+        if not self._slots.are_plentiful(len(self._calls)):
             return
         if claim := claim_new_call(run):
 
@@ -152,9 +155,10 @@ class Dispatcher:
 
     async def _drive(self, flow_id: int, run_id: UUID, replies: list[FinishedCall], room: int) -> None:
         lease_until = clock.now() + LEASE_MS
-        activation = None
+        work, activation = partial(self._activate, run_id, replies, room), None
         try:
-            activation = await self._threads.run(self._activate, run_id, replies, room)
+            done = self._threads.run(work) if is_multiprocess() else asyncio.wrap_future(join_group(work))
+            activation = await done
         except Exception as error:
             if not error_log.report(error, "The run %s could not be driven. It will be tried again.", run_id):
                 with suppress(Exception):
@@ -173,7 +177,7 @@ class Dispatcher:
 
     def _activate(self, run_id: UUID, replies: list[FinishedCall], room: int) -> Activation:
         activation = activate(run_id, replies, room, self._calls)
-        self._calls.track(activation.claims)
+        transaction.on_commit(partial(self._calls.track, activation.claims))
         return activation
 
     def _follow_up(
