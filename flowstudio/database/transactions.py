@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db import OperationalError, connection, transaction
 
+from flowstudio.database import sql
+
 # No job is answered before its whole group is committed, so a group takes no more after either limit.
 _MAX_GROUP_SIZE = 16
 _MAX_GROUP_SECONDS = 0.05
@@ -87,6 +89,7 @@ def _commit_group() -> None:
         return
     jobs, replies = [first], []
     try:
+        sql.execute("PRAGMA temp_store=MEMORY", ())  # or each savepoint would write a file
         with writing(urgent=True):  # an answer may be next in line
             until = time.monotonic() + _MAX_GROUP_SECONDS
             for job in jobs:
