@@ -116,13 +116,11 @@ def list_open_cards(request: Request, actor: User, query: OpenCardsQuery) -> Ope
 def _listed(
     listing: _Listing, standing: Standing, flow: str | None, run: UUID | None
 ) -> QuerySet[Checkpoint]:
-    cards = _filtered(with_runs(cards_of(*standing)), flow, None)
+    cards = _filtered(with_runs(cards_of(*standing, run)), flow, None)
     if listing.status == "closed":
         cards = cards.exclude(status="open")
     elif listing.status:
         cards = cards.filter(status=listing.status)
-    if run:
-        cards = cards.filter(run_id=run)
     if listing.mine:
         _, person, *_ = standing
         cards = cards.filter(Exists(Answer.objects.filter(checkpoint=OuterRef("id"), person=person)))

@@ -21,7 +21,8 @@ from flowstudio.workspaces.models import User
 _CARD = OuterRef("id")
 _USED = 0  # in place of a person's id: a stand-in still sees a card once the absent person has voted
 _T = TypeVar("_T")
-Standing = tuple[int, int, bool, tuple[tuple[int, int], ...]]  # the arguments of `cards_of`
+_Absences = tuple[tuple[int, int], ...]
+Standing = tuple[int, int, bool, _Absences]  # the arguments of `cards_of`
 
 
 class VotingRight(NamedTuple):
@@ -40,7 +41,7 @@ class Reviewer:
         return [absence for absence in absences if may(absence.person, Permission.ANSWER_CARDS)]
 
     @property
-    def _covered(self) -> tuple[tuple[int, int], ...]:
+    def _covered(self) -> _Absences:
         return tuple((absence.person_id, absence.since) for absence in self._absences)
 
     @property
@@ -85,16 +86,18 @@ def _absences_covered_by(person: int, now: int) -> QuerySet[Absence]:
 
 @prepared
 def _card(
-    workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...], card_id: UUID
+    workspace_id: int, person: int, reviews: bool, absences: _Absences, card_id: UUID
 ) -> QuerySet[Checkpoint]:
     return with_runs(cards_of(workspace_id, person, reviews, absences), searchable=True).filter(id=card_id)
 
 
 def cards_of(
-    workspace_id: int, person: int, reviews: bool, absences: tuple[tuple[int, int], ...]
+    workspace_id: int, person: int, reviews: bool, absences: _Absences, run: UUID | None = None
 ) -> QuerySet[Checkpoint]:
     """`absences` has whom they stand in for, and since when. `vote_of` says whose vote they would use."""
-    cards = Checkpoint.objects.filter(workspace_id=workspace_id)
+    # Given the card's own workspace too, SQLite would look for a run's cards among all the workspace's.
+    among = Q(run_id=run, run__workspace_id=workspace_id) if run else Q(workspace_id=workspace_id)
+    cards = Checkpoint.objects.filter(among)
     if not reviews:
         return cards.none()
     covered = [(away, _covered(away, since)) for away, since in absences]
