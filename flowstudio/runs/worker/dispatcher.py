@@ -11,7 +11,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import partial
 from uuid import UUID
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 
 from flowstudio.database.threads import ThreadPool
 from flowstudio.database.transactions import join_group
@@ -157,8 +157,10 @@ class Dispatcher:
         lease_until = clock.now() + LEASE_MS
         work, activation = partial(self._activate, run_id, replies, room), None
         try:
-            done = self._threads.run(work) if is_multiprocess() else asyncio.wrap_future(join_group(work))
-            activation = await done
+            if connection.vendor == "sqlite":
+                activation = await asyncio.wrap_future(join_group(work))
+            else:
+                activation = await self._threads.run(work)
         except Exception as error:
             if not error_log.report(error, "The run %s could not be driven. It will be tried again.", run_id):
                 with suppress(Exception):
