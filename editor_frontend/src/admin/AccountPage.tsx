@@ -4,7 +4,7 @@ import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
 import { Page, Section } from "../ui/Page";
-import { SmallButton } from "../ui/RowButtons";
+import { SmallButton } from "../ui/buttons";
 import { Pending } from "../ui/States";
 import { Facts } from "../ui/ValueView";
 import { OwnTokens } from "./account/OwnTokens";

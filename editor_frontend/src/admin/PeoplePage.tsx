@@ -5,7 +5,7 @@ import type { Person } from "../api/schema";
 import { FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Groups } from "./people/Groups";
 import { Invitations } from "./people/Invitations";
 import { PeopleTable } from "./people/PeopleTable";

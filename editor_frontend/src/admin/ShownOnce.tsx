@@ -1,7 +1,7 @@
 import { Alert, Button, Code, Group, Text } from "@mantine/core";
 import type { ReactNode } from "react";
 import { Dialog } from "../ui/FormDialog";
-import { CopyValue } from "../ui/RowButtons";
+import { CopyValue } from "../ui/buttons";
 
 /** A secret that the server will not give again. */
 export function ShownOnce({ value }: { value: string }) {

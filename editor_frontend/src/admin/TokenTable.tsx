@@ -6,7 +6,7 @@ import { invalidate } from "../api/queries";
 import type { Token } from "../api/schema";
 import { Confirm } from "../ui/FormDialog";
 import { PagedTable, TimeCell } from "../ui/PagedList";
-import { SmallButton } from "../ui/RowButtons";
+import { SmallButton } from "../ui/buttons";
 import { Note } from "../ui/text";
 import { Expiry } from "./Expiry";
 

@@ -15,7 +15,7 @@ import { BackLink } from "../ui/BackLink";
 import { Dialog } from "../ui/FormDialog";
 import { notifyDone, notifyFailure, useAction } from "../ui/notify";
 import { Page } from "../ui/Page";
-import { SecondaryButton, SmallButton } from "../ui/RowButtons";
+import { SecondaryButton, SmallButton } from "../ui/buttons";
 import { Sentences } from "../ui/Sentences";
 import { Pending } from "../ui/States";
 import { InlineLink } from "../ui/text";

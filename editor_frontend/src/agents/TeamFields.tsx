@@ -2,7 +2,7 @@ import { Checkbox, Group, Paper, SimpleGrid, Stack, Textarea, TextInput } from "
 import { useQuery } from "@tanstack/react-query";
 import { Trash2 } from "lucide-react";
 import { isObject, type Json, type JsonObject } from "../api/json";
-import { AddButton, MoveButtons, RowButton } from "../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../ui/buttons";
 import { CostInput, NumberInput } from "../ui/NumberInput";
 import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";

@@ -8,7 +8,7 @@ import type { VersionSummary } from "../api/schema";
 import { Publications } from "../changes/Publications";
 import { Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
-import { QuietButton } from "../ui/RowButtons";
+import { QuietButton } from "../ui/buttons";
 import { Pending } from "../ui/States";
 import { Caption } from "../ui/text";
 import { Time } from "../ui/Time";

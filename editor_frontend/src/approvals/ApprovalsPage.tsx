@@ -15,7 +15,7 @@ import { humanize } from "../flow/format";
 import { notifyDone, notifyFailure } from "../ui/notify";
 import { Page, Section } from "../ui/Page";
 import { PagedList } from "../ui/PagedList";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Empty, Failure } from "../ui/States";
 import { InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";

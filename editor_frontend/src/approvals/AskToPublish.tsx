@@ -5,7 +5,7 @@ import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { notifyDone, notifyFailure } from "../ui/notify";
-import { CallButton } from "../ui/RowButtons";
+import { CallButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 import { Waiting } from "./Waiting";
 import { whoMayApprove } from "./wording";

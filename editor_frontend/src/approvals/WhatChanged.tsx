@@ -6,7 +6,7 @@ import type { Schemas } from "../api/schema";
 import { Changes } from "../changes/Changes";
 import { comparisonQuery } from "../changes/comparison";
 import { ExactChanges } from "../changes/ExactChanges";
-import { SmallButton } from "../ui/RowButtons";
+import { SmallButton } from "../ui/buttons";
 import { Pending } from "../ui/States";
 import { Subheading } from "../ui/text";
 

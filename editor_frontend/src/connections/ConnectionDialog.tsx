@@ -10,7 +10,7 @@ import { messageAt } from "../ui/form/draft";
 import { FileField, useIsUploading } from "../ui/form/FileField";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
-import { QuietButton } from "../ui/RowButtons";
+import { QuietButton } from "../ui/buttons";
 import {
   type Entries,
   hasShortSecret,

@@ -6,7 +6,7 @@ import type { Schemas } from "../api/schema";
 import type { Tool } from "../tools/catalog";
 import { Confirm } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
-import { CallButton, MoreMenu, TextButton } from "../ui/RowButtons";
+import { CallButton, MoreMenu, TextButton } from "../ui/buttons";
 import { Caption, Subheading } from "../ui/text";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { LimitsDialog } from "./LimitsDialog";

@@ -14,7 +14,7 @@ import { useState } from "react";
 import { type Json, isNumber, isObject } from "../api/json";
 import { type Schema, optionLabel } from "../tools/catalog";
 import { NumberInput } from "../ui/NumberInput";
-import { AddButton } from "../ui/RowButtons";
+import { AddButton } from "../ui/buttons";
 
 interface Props {
   field: Schema;

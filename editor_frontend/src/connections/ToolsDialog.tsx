@@ -6,7 +6,7 @@ import { api } from "../api/client";
 import { type Tool, toolsMatching } from "../tools/catalog";
 import { Dialog } from "../ui/FormDialog";
 import { notifyDone } from "../ui/notify";
-import { CallButton } from "../ui/RowButtons";
+import { CallButton } from "../ui/buttons";
 import { SearchBox } from "../ui/SearchBox";
 import { Failure } from "../ui/States";
 import { Caption, Subheading } from "../ui/text";

@@ -6,7 +6,7 @@ import { api } from "../api/client";
 import type { JsonObject } from "../api/json";
 import { useMe } from "../api/people";
 import type { Transcript } from "../api/schema";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 import { useSendOnce } from "../ui/form/sendingKey";
 import { bind } from "../models/binding";

@@ -4,7 +4,7 @@ import { memo } from "react";
 import { Link } from "wouter";
 import type { FlowDetail } from "../api/schema";
 import { versionStatus } from "../changes/Publications";
-import { IconButton } from "../ui/RowButtons";
+import { IconButton } from "../ui/buttons";
 import { Caption } from "../ui/text";
 import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";

@@ -14,7 +14,7 @@ import { SettingsForm, StartForm } from "./forms/flowForms";
 import { StepForm } from "./forms/StepForm";
 import { focusStep } from "./keyboard";
 import { FoldsSearched } from "./settings/Frame";
-import { RowButton } from "../ui/RowButtons";
+import { RowButton } from "../ui/buttons";
 import type { Commands } from "./useCommands";
 import type { Navigation } from "./useNavigation";
 

@@ -4,7 +4,7 @@ import { api } from "../api/client";
 import { useMay } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { useAction } from "../ui/notify";
-import { CallButton, SecondaryButton } from "../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../ui/buttons";
 import classes from "./editor.module.css";
 import type { Base } from "./saving/drafts";
 import type { DraftState } from "./saving/useDraft";

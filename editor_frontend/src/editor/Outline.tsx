@@ -10,7 +10,7 @@ import { Caption, Subheading } from "../ui/text";
 import { useEditor } from "./context";
 import { focusStep } from "./keyboard";
 import classes from "./Outline.module.css";
-import { AddButton, TextButton } from "../ui/RowButtons";
+import { AddButton, TextButton } from "../ui/buttons";
 import { type Navigation, nodeOf } from "./useNavigation";
 
 /** The flow as a list, in the order of the diagram, for screen readers and small screens. */

@@ -11,7 +11,7 @@ import { useFilters } from "../ui/filters";
 import { plural } from "../flow/format";
 import { Page } from "../ui/Page";
 import { PagedTable, TimeCell } from "../ui/PagedList";
-import { SmallButton } from "../ui/RowButtons";
+import { SmallButton } from "../ui/buttons";
 import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";

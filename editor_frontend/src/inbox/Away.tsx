@@ -10,7 +10,7 @@ import type { Schemas } from "../api/schema";
 import { LOCALE } from "../flow/format";
 import { ActionDialog } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Note } from "../ui/text";
 
 const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };

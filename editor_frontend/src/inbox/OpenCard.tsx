@@ -7,7 +7,7 @@ import { useMay } from "../api/people";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { LOCALE } from "../flow/format";
-import { QuietButton } from "../ui/RowButtons";
+import { QuietButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 import { Caption, InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";

@@ -6,7 +6,7 @@ import { API_ROOT, ApiError } from "../api/client";
 import type { JsonObject } from "../api/json";
 import type { StoredFile } from "../api/schema";
 import { useStoredFile } from "../ui/FileLink";
-import { SmallButton } from "../ui/RowButtons";
+import { SmallButton } from "../ui/buttons";
 import { Caption, Note } from "../ui/text";
 import classes from "./inbox.module.css";
 

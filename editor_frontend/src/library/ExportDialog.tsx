@@ -2,7 +2,7 @@ import { Button, Group, Text } from "@mantine/core";
 import { API_ROOT } from "../api/client";
 import type { FlowSummary } from "../api/schema";
 import { Dialog } from "../ui/FormDialog";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 
 export const hasDraft = (flow: FlowSummary) =>
   flow.publishedVersion !== null && flow.publishedVersion !== flow.newestVersion;

@@ -7,7 +7,7 @@ import { useMay, useMe } from "../api/people";
 import { invalidate } from "../api/queries";
 import type { FlowSummary, SavedVersion } from "../api/schema";
 import { notifyDone, useAction } from "../ui/notify";
-import { MoreMenu } from "../ui/RowButtons";
+import { MoreMenu } from "../ui/buttons";
 import { AccessDialog } from "./AccessDialog";
 import { download, ExportDialog, hasDraft } from "./ExportDialog";
 

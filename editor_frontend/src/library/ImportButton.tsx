@@ -7,7 +7,7 @@ import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { Imported } from "../api/schema";
 import { plural } from "../flow/format";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Sentences } from "../ui/Sentences";
 import { Failure } from "../ui/States";
 

@@ -13,7 +13,7 @@ import { useFilters } from "../ui/filters";
 import { plural, showDate } from "../flow/format";
 import { Page } from "../ui/Page";
 import { ListTable, PagedList } from "../ui/PagedList";
-import { CallButton, TextButton } from "../ui/RowButtons";
+import { CallButton, TextButton } from "../ui/buttons";
 import { Empty } from "../ui/States";
 import { InlineLink, PageLink } from "../ui/text";
 import { Facts } from "../ui/ValueView";

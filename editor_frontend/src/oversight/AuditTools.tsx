@@ -4,7 +4,7 @@ import { Download, ShieldAlert, ShieldCheck } from "lucide-react";
 import { API_ROOT, withQuery } from "../api/client";
 import type { Schemas } from "../api/schema";
 import { LOCALE, showList } from "../flow/format";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 
 const FORMATS = { csv: "For a spreadsheet (CSV)", jsonl: "For another program (JSON Lines)" };

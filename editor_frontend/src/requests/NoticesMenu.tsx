@@ -9,7 +9,7 @@ import { useStranded } from "../inbox/useStranded";
 import { isolated } from "../ui/direction";
 import { humanize, plural } from "../flow/format";
 import { notifyFailure } from "../ui/notify";
-import { IconButton } from "../ui/RowButtons";
+import { IconButton } from "../ui/buttons";
 import { Time } from "../ui/Time";
 
 type Notice = Schemas["NoticeView"];

@@ -4,7 +4,7 @@ import type { Run, RunEvent } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
 import { FlowCanvas } from "../canvas/FlowCanvas";
 import { Section } from "../ui/Page";
-import { TextButton } from "../ui/RowButtons";
+import { TextButton } from "../ui/buttons";
 import { Failure, Loading } from "../ui/States";
 import { Caption, Subheading } from "../ui/text";
 import { TimeZone, ValueView } from "../ui/ValueView";

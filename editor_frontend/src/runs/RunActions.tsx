@@ -5,7 +5,7 @@ import { useState } from "react";
 import { api } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import type { Run, RunScenario } from "../api/schema";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { EraseDialog } from "./EraseDialog";
 import { freeDraft, freeValue } from "../ui/form/freeValue";
 import { FreeValueInput } from "../ui/form/FreeValueInput";

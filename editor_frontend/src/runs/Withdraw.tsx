@@ -3,7 +3,7 @@ import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { RunSummary } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { SecondaryButton } from "../ui/RowButtons";
+import { SecondaryButton } from "../ui/buttons";
 import { ConfirmWithCalls } from "./ConfirmWithCalls";
 
 export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status" | "seq"> }) {

@@ -2,7 +2,7 @@ import { Button, Group, Modal, Stack, Text, type ModalProps } from "@mantine/cor
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode, SyntheticEvent } from "react";
 import { notifyDone } from "./notify";
-import { SecondaryButton } from "./RowButtons";
+import { SecondaryButton } from "./buttons";
 import { Failure } from "./States";
 
 interface Props {

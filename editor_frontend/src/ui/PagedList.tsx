@@ -1,7 +1,7 @@
 import { Group, Paper, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Paged } from "../api/paging";
-import { SecondaryButton } from "./RowButtons";
+import { SecondaryButton } from "./buttons";
 import { Failure, Pending } from "./States";
 import { Time } from "./Time";
 

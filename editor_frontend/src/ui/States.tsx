@@ -3,7 +3,7 @@ import { CircleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ApiError } from "../api/client";
 import { useReachable } from "../api/reachability";
-import { SmallButton } from "./RowButtons";
+import { SmallButton } from "./buttons";
 import { Note } from "./text";
 
 export function Loading() {

@@ -1,6 +1,6 @@
 import { createContext, use, useState } from "react";
 import { LOCALE } from "../flow/format";
-import { QuietButton } from "./RowButtons";
+import { QuietButton } from "./buttons";
 
 /** How many items of each list are shown from the start. Evidence, and what someone is to approve, is not folded. */
 export const Unfolded = createContext(0);

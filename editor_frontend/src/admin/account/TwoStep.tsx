@@ -7,7 +7,7 @@ import type { Schemas } from "../../api/schema";
 import { plural } from "../../flow/format";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
-import { SecondaryButton } from "../../ui/RowButtons";
+import { SecondaryButton } from "../../ui/buttons";
 import { Note } from "../../ui/text";
 import { SecretDialog } from "../ShownOnce";
 

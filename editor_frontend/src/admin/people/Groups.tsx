@@ -10,7 +10,7 @@ import { changesToSend } from "../../ui/changes";
 import { ActionDialog } from "../../ui/FormDialog";
 import { useAction } from "../../ui/notify";
 import { ActionsCell, PagedTable } from "../../ui/PagedList";
-import { SecondaryButton, SmallButton } from "../../ui/RowButtons";
+import { SecondaryButton, SmallButton } from "../../ui/buttons";
 import { Empty } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { refreshPeople } from "./refresh";

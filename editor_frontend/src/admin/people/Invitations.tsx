@@ -7,7 +7,7 @@ import type { Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
 import { useAction } from "../../ui/notify";
 import { ActionsCell, PagedTable } from "../../ui/PagedList";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { Empty } from "../../ui/States";
 import { Expiry } from "../Expiry";
 import { DELIVERIES } from "./deliveries";

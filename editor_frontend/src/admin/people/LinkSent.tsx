@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { useGet } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { Dialog } from "../../ui/FormDialog";
-import { CallButton } from "../../ui/RowButtons";
+import { CallButton } from "../../ui/buttons";
 import { Failure } from "../../ui/States";
 import { ShownOnce } from "../ShownOnce";
 import { DELIVERIES } from "./deliveries";

@@ -2,7 +2,7 @@ import { Avatar, Badge, Box, Group, Table } from "@mantine/core";
 import { usePaged } from "../../api/paging";
 import type { Person, Role } from "../../api/schema";
 import { ActionsCell, PagedTable } from "../../ui/PagedList";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { Caption, Subheading } from "../../ui/text";
 import { ROLES, rolesToShow } from "../roles";
 import { PersonMenu } from "./PersonMenu";

@@ -6,7 +6,7 @@ import { useGet } from "../../api/queries";
 import type { Person, Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
 import { notifyDone, useAction } from "../../ui/notify";
-import { MoreMenu } from "../../ui/RowButtons";
+import { MoreMenu } from "../../ui/buttons";
 import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
 import { RemoveDialog } from "./RemoveDialog";

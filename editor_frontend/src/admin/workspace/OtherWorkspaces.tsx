@@ -8,7 +8,7 @@ import { invalidate, useGetAll } from "../../api/queries";
 import type { Schemas } from "../../api/schema";
 import { FormDialog } from "../../ui/FormDialog";
 import { Section } from "../../ui/Page";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { InvitationSent } from "../people/InvitationSent";

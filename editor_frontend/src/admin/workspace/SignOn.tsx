@@ -8,7 +8,7 @@ import type { Role, Schemas } from "../../api/schema";
 import { changesToSend } from "../../ui/changes";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
-import { CallButton, RemoveButton, SecondaryButton } from "../../ui/RowButtons";
+import { CallButton, RemoveButton, SecondaryButton } from "../../ui/buttons";
 import { Failure, Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { useGroupNames } from "../people/groupNames";

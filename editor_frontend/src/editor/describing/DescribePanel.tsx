@@ -9,7 +9,7 @@ import { api } from "../../api/client";
 import type { Json, JsonObject } from "../../api/json";
 import type { Schemas } from "../../api/schema";
 import { plural, showCost } from "../../flow/format";
-import { CallButton, SecondaryButton } from "../../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../../ui/buttons";
 import { Sentences } from "../../ui/Sentences";
 import { Failure, Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";

@@ -5,7 +5,7 @@ import type { Case } from "../../flow/model";
 import { Subheading } from "../../ui/text";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
-import { AddButton, MoveButtons, RowButton } from "../../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../../ui/buttons";
 import { Fold } from "../settings/Frame";
 import { TemplateSetting } from "../settings/picked";
 import classes from "../settings/settings.module.css";

@@ -11,7 +11,7 @@ import { renameRefusal } from "../../flow/renaming";
 import { exitsOf } from "../../flow/summaries";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Fold, Row } from "../settings/Frame";
 import { PathsSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
@@ -23,11 +23,11 @@ import { OtherFlowForm, ToolForm } from "./callForms";
 import { FinishForm, ForEachForm, RepeatForm, SideBySideForm, WaitForm } from "./controlForms";
 import { DecideForm } from "./DecideForm";
 import { KeptAs } from "./KeptAs";
-import { QuestionForm } from "./QuestionForm";
+import { CheckpointForm } from "./CheckpointForm";
 import { type StepProps, useStep } from "./stepSpots";
 
 const FORMS: Record<Kind, ComponentType<StepProps>> = {
-  checkpoint: QuestionForm,
+  checkpoint: CheckpointForm,
   branch: DecideForm,
   tool: ToolForm,
   agent: AgentForm,

@@ -4,7 +4,7 @@ import { Note } from "../../ui/text";
 import { useEditor } from "../context";
 import { ConditionSetting } from "../settings/ConditionSetting";
 import { DataSetting } from "../settings/DataSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Fold, Frame, Row } from "../settings/Frame";
 import { PathSetting, TemplateSetting } from "../settings/picked";
 import { Choose } from "../../ui/Choose";

@@ -6,7 +6,7 @@ import type { Key, Spot } from "../../flow/model";
 import { limitIsAutomatic, proposedLimit, withProposedLimit } from "../../flow/stepLimit";
 import { isTree } from "../../flow/tree";
 import { plural } from "../../flow/format";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { useEditor } from "../context";
 import { FieldsSetting } from "../settings/FieldsSetting";
 import { Fold } from "../settings/Frame";

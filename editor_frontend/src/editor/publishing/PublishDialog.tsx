@@ -15,7 +15,7 @@ import { stepLabel } from "../../runs/outline";
 import { plural } from "../../flow/format";
 import { Dialog } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
-import { CallButton, SecondaryButton } from "../../ui/RowButtons";
+import { CallButton, SecondaryButton } from "../../ui/buttons";
 import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
 import { Note } from "../../ui/text";

@@ -16,7 +16,7 @@ import { conditionWords } from "../../flow/summaries";
 import { isList, isTree } from "../../flow/tree";
 import { showCost, showDuration, showList } from "../../flow/format";
 import { Dialog } from "../../ui/FormDialog";
-import { SecondaryButton } from "../../ui/RowButtons";
+import { SecondaryButton } from "../../ui/buttons";
 import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";

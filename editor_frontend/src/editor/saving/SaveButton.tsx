@@ -1,7 +1,7 @@
 import { Button, Popover, Stack, TextInput } from "@mantine/core";
 import { ChevronDown } from "lucide-react";
 import { memo, useState } from "react";
-import { SecondaryButton } from "../../ui/RowButtons";
+import { SecondaryButton } from "../../ui/buttons";
 
 export const SaveButton = memo(function SaveButton({
   isSaving,

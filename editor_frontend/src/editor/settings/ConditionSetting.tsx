@@ -18,7 +18,7 @@ import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Frame, Removable, Row } from "./Frame";
 import { NumberInput } from "../../ui/NumberInput";
 import { useSetting } from "./setting";

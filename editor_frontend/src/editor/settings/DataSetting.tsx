@@ -12,7 +12,7 @@ import { ValueSelect } from "../values/ValueSelect";
 import { FixedText, KindMenu, UseValue } from "./dataControls";
 import { AddItem, Entries, Items } from "./dataParts";
 import { type Box, type DataKind, KINDS, boxFor, formFor, kindsOf, numberOrText } from "./dataSchemas";
-import { AddButton } from "../../ui/RowButtons";
+import { AddButton } from "../../ui/buttons";
 import { Frame, Row } from "./Frame";
 import { NumberInput } from "../../ui/NumberInput";
 import { useSetting } from "./setting";

@@ -11,7 +11,7 @@ import { type Editor, useEditor } from "../context";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
-import { AddButton, MoveButtons, RowButton } from "../../ui/RowButtons";
+import { AddButton, MoveButtons, RowButton } from "../../ui/buttons";
 import { Fold, Frame, Removable, Row } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";

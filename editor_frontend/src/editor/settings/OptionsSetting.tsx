@@ -1,7 +1,7 @@
 import { inside } from "../../flow/model";
 import { uniqueName } from "../../flow/names";
 import { useEditor } from "../context";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Frame, Row } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
 import { NameSetting } from "./simple";

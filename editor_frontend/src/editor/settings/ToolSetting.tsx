@@ -6,7 +6,7 @@ import type { Path } from "../../flow/paths";
 import { findStep } from "../../flow/places";
 import { getIn } from "../../flow/tree";
 import type { Schema } from "../../tools/catalog";
-import { RowButton } from "../../ui/RowButtons";
+import { RowButton } from "../../ui/buttons";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { typeAt } from "../values/offers";

@@ -2,7 +2,7 @@
 import { ActionIcon, Menu, Textarea, TextInput } from "@mantine/core";
 import { AtSign, Ellipsis } from "lucide-react";
 import type { ChangeEvent, ReactNode } from "react";
-import { IconButton, QuietButton } from "../../ui/RowButtons";
+import { IconButton, QuietButton } from "../../ui/buttons";
 import { type PickerProps, ValuePicker } from "../values/ValuePicker";
 import classes from "./settings.module.css";
 

@@ -10,7 +10,7 @@ import { useRefusal } from "../../ui/unreadable";
 import { useEditor } from "../context";
 import { emptyOf, foldedParts } from "./dataSchemas";
 import { type DataProps, DataSetting } from "./DataSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Fold, Removable, Row } from "./Frame";
 import { useSetting } from "./setting";
 import { useTypedText } from "../../ui/useTypedText";

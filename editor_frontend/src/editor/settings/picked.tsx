@@ -7,7 +7,7 @@ import { useEditor } from "../context";
 import { TemplateInput } from "../values/TemplateInput";
 import { ValuePicker } from "../values/ValuePicker";
 import { ValueSelect } from "../values/ValueSelect";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Frame, Row } from "./Frame";
 import { type SettingProps, useSetting } from "./setting";
 

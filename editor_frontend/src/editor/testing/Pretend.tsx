@@ -14,7 +14,7 @@ import { stepLabel } from "../../runs/outline";
 import { resultDraft } from "../../runs/resultDraft";
 import { freeValue } from "../../ui/form/freeValue";
 import { FreeValueInput } from "../../ui/form/FreeValueInput";
-import { QuietButton } from "../../ui/RowButtons";
+import { QuietButton } from "../../ui/buttons";
 import { Loading } from "../../ui/States";
 import { Caption } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";

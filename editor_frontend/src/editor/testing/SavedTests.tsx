@@ -11,7 +11,7 @@ import { findStep } from "../../flow/places";
 import { isHidden } from "../../runs/outline";
 import { showList } from "../../flow/format";
 import { Confirm } from "../../ui/FormDialog";
-import { IconButton } from "../../ui/RowButtons";
+import { IconButton } from "../../ui/buttons";
 import { Pending } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { savedTestsQuery } from "./tests";

@@ -15,7 +15,7 @@ import { trailOf } from "../../runs/marks";
 import { stateShape } from "../../runs/outline";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { Failure } from "../../ui/States";
 import { Caution, Note } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";

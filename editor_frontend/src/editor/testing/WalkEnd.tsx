@@ -8,7 +8,7 @@ import { invalidate } from "../../api/queries";
 import type { FlowTest, WalkReport } from "../../api/schema";
 import { same } from "../../flow/tree";
 import { humanize } from "../../flow/format";
-import { CallButton } from "../../ui/RowButtons";
+import { CallButton } from "../../ui/buttons";
 import { Failure } from "../../ui/States";
 import { TypedText } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";

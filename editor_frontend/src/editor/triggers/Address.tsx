@@ -1,5 +1,5 @@
 import { Group, TextInput } from "@mantine/core";
-import { CopyValue } from "../../ui/RowButtons";
+import { CopyValue } from "../../ui/buttons";
 
 export function Address({ label, url }: { label: string; url: string }) {
   return (

@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api } from "../../api/client";
-import { SmallButton } from "../../ui/RowButtons";
+import { SmallButton } from "../../ui/buttons";
 import { Failure, Pending } from "../../ui/States";
 import { Intro } from "../../ui/text";
 import { Address } from "./Address";

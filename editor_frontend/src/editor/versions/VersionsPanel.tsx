@@ -9,7 +9,7 @@ import { queryClient } from "../../api/queries";
 import type { Version, VersionSummary } from "../../api/schema";
 import { useAction } from "../../ui/notify";
 import { PagedList } from "../../ui/PagedList";
-import { QuietButton, SmallButton } from "../../ui/RowButtons";
+import { QuietButton, SmallButton } from "../../ui/buttons";
 import { Failure, Pending } from "../../ui/States";
 import { Caption, Intro, Subheading, TypedText } from "../../ui/text";
 import { Time } from "../../ui/Time";

@@ -4,7 +4,7 @@ import { useState, type ReactNode } from "react";
 import { isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 import { labelOf } from "../../flow/format";
-import { RemoveButton } from "../RowButtons";
+import { RemoveButton } from "../buttons";
 import { Caption } from "../text";
 import { blankValue, isBlank, isEditedAt, messageAt, pointerTo } from "./draft";
 import { SingleInput } from "./SingleInput";

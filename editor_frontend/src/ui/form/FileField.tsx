@@ -7,7 +7,7 @@ import { flushSync } from "react-dom";
 import { api } from "../../api/client";
 import type { StoredFile } from "../../api/schema";
 import { FileLink } from "../FileLink";
-import { SecondaryButton } from "../RowButtons";
+import { SecondaryButton } from "../buttons";
 import { randomKey } from "./sendingKey";
 import { VisitorFiles } from "./visitor";
 

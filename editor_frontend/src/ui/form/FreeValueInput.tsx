@@ -1,5 +1,5 @@
 import { Box, Group, NativeSelect, Stack, Text, TextInput } from "@mantine/core";
-import { AddButton, RemoveButton } from "../RowButtons";
+import { AddButton, RemoveButton } from "../buttons";
 import { FREE_KINDS, freeDraft, freeFault, type FreeDraft, type FreeKind } from "./freeValue";
 
 interface Props {

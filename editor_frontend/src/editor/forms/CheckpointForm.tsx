@@ -11,7 +11,7 @@ import { useEditor } from "../context";
 import { schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { FieldsSetting } from "../settings/FieldsSetting";
-import { AddButton, RowButton } from "../../ui/RowButtons";
+import { AddButton, RowButton } from "../../ui/buttons";
 import { Fold, Frame, Row } from "../settings/Frame";
 import { OptionsSetting } from "../settings/OptionsSetting";
 import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
@@ -190,7 +190,7 @@ function ReviewerRules({ step }: StepProps) {
   );
 }
 
-export function QuestionForm({ step }: StepProps) {
+export function CheckpointForm({ step }: StepProps) {
   const { flow, apply } = useEditor();
   const { at, setKeys } = useStep(step);
   const way = wayOf(step);
