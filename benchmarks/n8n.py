@@ -123,6 +123,7 @@ def serving(home: Path, workflows: list[dict[str, Any]]) -> Iterator[tuple[int, 
             "LISTEN_ADDRESS": "127.0.0.1",
             "HOST": "127.0.0.1",
             "PORT": str(port),
+            "RUNNERS_BROKER_PORT": str(free_port()),  # or a second n8n on this machine could not start
             "DISABLED_MODULES": "mcp-registry,community-packages",
             "EXPRESSION_ENGINE": "legacy",
         }
