@@ -62,7 +62,10 @@ def test_typed_numbers_are_compared_as_numbers_with_all_their_digits(ann, open_p
         assert ended(ann, start_run(ann, "expense", amount=paid))["outcome"] == "paid"
 
     editor.write("Compared with", "5k")
-    editor.expect_problems(1)
+    expect(editor.setting("Compared with")).to_have_attribute("aria-invalid", "true")
+    editor.press("Save")
+    expect(editor.setting("Compared with")).to_be_focused()
+    assert newest(ann, "expense")["steps"][0]["cases"][0]["value"] == 2**53 + 1
 
 
 def test_a_value_set_on_one_arm_and_read_after_the_join_is_flagged_while_editing(ann, open_page):

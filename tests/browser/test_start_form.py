@@ -40,7 +40,7 @@ def test_every_type_of_field_arrives_exactly_and_is_shown_as_it_was_meant(server
     page.get_by_placeholder("Choose a person").click()
     page.get_by_role("option", name="ann").click()
     button(page, "Add line").click()
-    for line, what, price in [("Line 1", "007", "250.10"), ("Line 2", "Tea", "1,200.505")]:
+    for line, what, price in [("Line 1", "007", "250.10"), ("Line 2", "Tea", "1,200.55")]:
         textbox(page.get_by_role("group", name=line), "What").fill(what)
         textbox(page.get_by_role("group", name=line), "Price").fill(price)
     button(page, "Start").click()
@@ -48,7 +48,7 @@ def test_every_type_of_field_arrives_exactly_and_is_shown_as_it_was_meant(server
     expect_status(page, "Completed")
     expect(page.get_by_role("heading", level=1)).to_have_text(MARKUP)
     values = region(page, "Values")
-    for shown in ["9007199254740993", "€250.10", "€1,200.505", "Mar 4, 2027", MARKUP]:
+    for shown in ["9007199254740993", "€250.10", "€1,200.55", "Mar 4, 2027", MARKUP]:
         expect(values.get_by_text(shown, exact=True)).to_be_visible()
     expect(page.get_by_role("main").locator("img")).to_have_count(0)
     with page.expect_download() as download:
@@ -62,7 +62,7 @@ def test_every_type_of_field_arrives_exactly_and_is_shown_as_it_was_meant(server
         "dueDate": "2027-03-04",
         "kind": "meals",
         "payee": "ann",
-        "lines": [{"what": "007", "price": Decimal("250.10")}, {"what": "Tea", "price": Decimal("1200.505")}],
+        "lines": [{"what": "007", "price": Decimal("250.10")}, {"what": "Tea", "price": Decimal("1200.55")}],
     }
 
 

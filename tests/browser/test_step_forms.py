@@ -68,7 +68,9 @@ def test_a_query_takes_its_values_apart_from_its_text(ann, open_page):
     }
 
 
-def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page):
+def test_a_question_takes_a_deadline_and_rules_for_its_reviewers(ann, open_page, server):
+    for name in ("bob", "cat"):
+        server.add_user(name, "reviewer")
     store(ann, expense())
     editor = open_editor(open_page, ann, "expense")
     editor.open("Manager approval")

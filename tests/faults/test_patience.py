@@ -36,6 +36,6 @@ def test_a_calls_own_database_work_outlasts_an_outage(open_after):
 def test_neither_a_bug_nor_a_long_outage_is_waited_out(open_after, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         open_after(ZeroDivisionError())
-    monkeypatch.setattr(threads, "_PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(threads, "_TIMEOUT_SECONDS", -1)
     with pytest.raises(psycopg.OperationalError):
         open_after(LOST)

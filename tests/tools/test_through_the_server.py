@@ -33,7 +33,7 @@ def test_a_reply_with_a_nul_is_stored_and_a_replay_calls_nobody(server, service)
 
     client.post("flows/pay/versions/", json={"definition": paying(url, urgent=True), "baseVersion": 1})
     reports = [client.post("flows/pay/replay/", json={"version": number}).json() for number in (1, 2)]
-    assert [report["runs"][0]["verdict"] for report in reports] == ["same", "undetermined"]
+    assert [report["runs"][0]["verdict"] for report in reports] == ["same", "different"]
     assert [one.body for one in service.received] == [rb'{"note":"say \"no\"\\\n"}']
 
 

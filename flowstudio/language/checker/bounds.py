@@ -111,7 +111,7 @@ class CostEstimator:
                 # A remembered conversation may have to be summarised before the first turn.
                 first = step.memory is not None
                 return _most(
-                    [_work([agent], agent.max_turns + first) if agent else Cost(1, 1) for agent in named]
+                    [self._work([agent], agent.max_turns + first) if agent else Cost(1, 1) for agent in named]
                 )
             case TeamStep():
                 team = self._catalog.teams.get(step.team_id)
@@ -144,8 +144,17 @@ class CostEstimator:
                 agents.append(agent)
                 works_once = team.manager in (None, member.name)
                 calls += min(agent.max_turns if works_once else UNBOUNDED, member.max_steps or UNBOUNDED)
-        cost = _work(agents, min(calls, team.budget.max_steps))
+        cost = self._work(agents, min(calls, team.budget.max_steps))
         return cost._replace(waiting_ms=min(cost.waiting_ms, team.budget.max_wall_clock_ms or UNBOUNDED))
+
+    def _work(self, agents: list[Agent], calls: int) -> Cost:
+        asks = any(self._may_ask(agent, name) for agent in agents for name in agent.tools)
+        return Cost(calls, calls, UNBOUNDED * asks, UNBOUNDED * asks)
+
+    def _may_ask(self, agent: Agent, name: str) -> bool:
+        """After a call that may have gone through, a person is asked before the tool is called again."""
+        tool = self._catalog.tools.get(name)
+        return name in agent.needs_approval or bool(tool and not tool.pure)
 
     def fewest_steps(self, block: Block) -> int:
         """On the shortest route to an end; 0 if there is none."""
@@ -179,11 +188,6 @@ class CostEstimator:
                     else 1 + len(step.over) * self.fewest_steps(node.bodies[0])
                 )
         return 1 + sum(map(self.fewest_steps, node.bodies))
-
-
-def _work(agents: list[Agent], calls: int) -> Cost:
-    asks = any(tool in agent.tools for agent in agents for tool in agent.needs_approval)
-    return Cost(calls, calls, UNBOUNDED * asks, UNBOUNDED * asks)
 
 
 def _most(costs: list[Cost]) -> Cost:

@@ -77,6 +77,8 @@ def report_errors(
         elif first["type"] == "extra_forbidden":
             hint = collector.hint(str(keys[-1]), sorted(keys_of(_model_at(model, keys[:-1]))))
             message = f"{_name(keys[:-1], raw, whole)} has no setting called {quoted(str(keys[-1]))}.{hint}"
+        elif first["type"] == "too_short" and keys[-1] == "options":
+            message = f"{_name(keys[:-1], raw, whole)} has no choices. Add at least one choice."
         else:
             message = f"{_name(keys, raw, whole)} {_rule([first, *others], keys, collector)}"
         collector.add("invalid", node, pointer(*keys), message)
