@@ -80,6 +80,8 @@ def _runs(ids: list[UUID], starts: list[int], flows: list[Any]) -> Iterator[dict
         (flow_id, _, version), (status, outcome) = flows[number % len(flows)], _dice.choice(_ENDINGS)
         yield {
             "id": _key(run_id),
+            "request_id": _key(run_id),
+            "number": number + 2,  # the run that is copied has 1
             "flow_id": flow_id,
             "version_id": _key(version),
             "title": f"Invoice {number}",

@@ -19,10 +19,12 @@ def multiply(data_dir: Path, run_id: str, copies: int) -> None:
         database.executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-1000000")
         for table in _TABLES:
             columns = {
-                name: copy_id if name in ("id", "run_id") else f'"{name}"'
+                name: copy_id if name in ("id", "run_id", "request_id") else f'"{name}"'
                 for _, name, kind, *_ in database.execute(f"PRAGMA table_info({table})")
                 if (name, kind.lower()) != ("id", "integer")
             }
+            if table == "runs_run":
+                columns["number"] = "-1 - n"  # so that no real request has it
             names, key = ", ".join(f'"{name}"' for name in columns), "id" if table == "runs_run" else "run_id"
             database.execute(
                 f"CREATE TEMP TABLE originals AS SELECT * FROM {table} WHERE {key} = '{original}'"

@@ -14,7 +14,7 @@ def count_last_attempts(batch: Batch, *by: Expression | str) -> Iterator[tuple[l
     runs = Run.objects.filter(id__in=batch.rows.values("run"))
     while True:
         retries = []
-        for *values, retry, count in runs.values_list(*by, "retried_as").annotate(Count("id")).order_by():
+        for *values, retry, count in runs.values_list(*by, "continued_as").annotate(Count("id")).order_by():
             if retry:
                 retries.append(retry)
             else:

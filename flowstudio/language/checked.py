@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from flowstudio.language import codec
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.flow import Flow
@@ -15,6 +17,8 @@ from flowstudio.language.steps import Step
 
 if TYPE_CHECKING:
     from flowstudio.language.checker.call_graph import Labels
+
+_MAY_BE_THE_NUMBER = re.compile(r"\$run(?!\.(?:id|url|started))")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -30,6 +34,12 @@ class CheckedFlow:
     tools: Mapping[str, ToolSignature]
     agents: Mapping[str, Agent]
     teams: Mapping[str, Team]
+
+    @cached_property
+    def reads_number(self) -> bool:
+        """False only if no step can read `$run.number`."""
+        flows = (flow.definition.model_dump(exclude_unset=True) for flow in (self, *self.called.values()))
+        return any(_MAY_BE_THE_NUMBER.search(codec.dumps(flow)) for flow in flows)
 
     @cached_property
     def labels(self) -> Labels:

@@ -62,8 +62,8 @@ def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan
     with writing():
         # Oldest first, and before the log's lock is taken, as every other writer does.
         attempts = [lock_row(attempt.id) for attempt in linked_runs(Run.objects.get(id=run_id))]
-        while attempts[-1].retried_as:  # it was retried just now
-            attempts.append(lock_row(attempts[-1].retried_as))
+        while attempts[-1].continued_as:  # it was continued just now
+            attempts.append(lock_row(attempts[-1].continued_as))
         plan = plan_erasure(next(attempt for attempt in attempts if attempt.id == run_id))
         for attempt in attempts:
             if attempt.id != run_id and not _is_over(load_head(attempt.head)):

@@ -1,7 +1,8 @@
-"""A run and its retries, read as one history."""
+"""The runs of one request, read as one history."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
+from uuid import UUID
 
 from flowstudio.flows import pinning
 from flowstudio.language import codec
@@ -33,12 +34,12 @@ class LinkedEvent(NamedTuple):
 
 
 def linked_runs(run: Run) -> list[Run]:
-    """The runs that it goes on from, itself and its retries, oldest first."""
-    runs = [run]
-    while earlier := runs[0].retry_of:
-        runs.insert(0, Run.objects.get(id=earlier))
-    while later := runs[-1].retried_as:
-        runs.append(Run.objects.get(id=later))
+    """All the runs of its request, oldest first."""
+    runs = []
+    next_id: UUID | None = run.request_id
+    while next_id:
+        runs.append(run if next_id == run.id else Run.objects.get(id=next_id))
+        next_id = runs[-1].continued_as
     return runs
 
 

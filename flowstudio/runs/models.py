@@ -1,11 +1,17 @@
 """Times are milliseconds since 1970, as the interpreter counts them."""
 
+from typing import Literal
+from uuid import UUID
+
 from django.db import models
 from django.db.models import Q
 
 from flowstudio.audit import chain
 from flowstudio.language.values import Number
 from flowstudio.web.columns import JsonTextField
+
+# How a request goes on from one run to the next.
+Continuation = Literal["retry", "resubmission"]
 
 _MAX_MILLIONTHS = 10**15  # so that sums fit a column
 
@@ -37,8 +43,12 @@ class Run(models.Model):
     cost_millionths = models.BigIntegerField(default=0)
     erased_at = models.BigIntegerField(null=True)
     needs_attention = models.BooleanField(default=False)
-    retry_of = models.UUIDField(null=True)
-    retried_as = models.UUIDField(null=True)
+    # The runs of one request share these two. Its newest run is the one that is not continued.
+    request_id = models.UUIDField()  # the id of its first run
+    number = models.BigIntegerField()
+    continued_as = models.UUIDField(null=True)
+    continuation = models.CharField(max_length=16, null=True)  # a `Continuation`, with `continued_as`
+    retry_of = models.UUIDField(null=True)  # the run whose state it took over
     request_key = models.CharField(max_length=64, null=True)  # a digest of the Idempotency-Key
     unique_values = models.CharField(max_length=64, null=True)  # a digest of the `uniqueBy` values
     holds_values = models.BooleanField(default=False)
@@ -57,6 +67,11 @@ class Run(models.Model):
             ),
             models.UniqueConstraint(
                 fields=["flow", "unique_values"], condition=Q(holds_values=True), name="one_run_holds_values"
+            ),
+            models.UniqueConstraint(
+                fields=["flow", "number"],
+                condition=Q(continued_as__isnull=True),
+                name="one_newest_run_a_number",
             ),
         ]
         indexes = [
@@ -88,10 +103,23 @@ class Run(models.Model):
         ]
 
     @property
+    def retried_as(self) -> UUID | None:
+        return self.continued_as if self.continuation == "retry" else None
+
+    @property
     def is_restored(self) -> bool:
         """It came from a backup, has not been released, and can still go on."""
-        can_go_on = self.status not in ("completed", "cancelled") and not (self.retried_as or self.erased_at)
+        can_go_on = self.status not in ("completed", "cancelled") and not (
+            self.continued_as or self.erased_at
+        )
         return self.doubted and can_go_on
+
+
+class RequestCounter(models.Model):
+    """The number of a flow's newest request. It is no column of the flow, whose row is saved whole."""
+
+    flow = models.OneToOneField("flows.Flow", models.CASCADE, primary_key=True, related_name="+")
+    last = models.BigIntegerField()
 
 
 class RunPart(models.Model):

@@ -1,4 +1,4 @@
-"""What a start and a retry both give a new run."""
+"""What every new run is given, whether it starts a request or continues one."""
 
 import secrets
 from typing import Unpack
@@ -8,7 +8,7 @@ from flowstudio.engine.core.events import RunOrigin
 from flowstudio.installation.address import address
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import Continuation, Run
 from flowstudio.runs.runner import OpenRun
 from flowstudio.workspaces.models import User
 
@@ -19,8 +19,21 @@ def new_id(now: int) -> UUID:
 
 
 def facts_of(row: Run, started_by: JsonObject) -> JsonObject:
-    url = f"{address()}/runs/{row.id}/"
-    return {"id": str(row.id), "url": url, "startedAt": iso(row.started_at), "startedBy": started_by}
+    return {
+        "id": str(row.id),
+        "number": row.number,
+        "url": f"{address()}/runs/{row.id}/",
+        "startedAt": iso(row.started_at),
+        "startedBy": started_by,
+    }
+
+
+def continue_request(old: Run, new: Run, how: Continuation) -> None:
+    """Makes `new` the newest run of the request. `old` is locked, and hands over its `uniqueBy` values."""
+    new.request_id, new.number = old.request_id, old.number
+    old.continued_as, old.continuation = new.id, how
+    old.needs_attention = old.holds_values = False
+    old.save(update_fields=["continued_as", "continuation", "holds_values"])
 
 
 def emit_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details: Unpack[RunOrigin]) -> None:
@@ -36,4 +49,5 @@ def emit_start(run: OpenRun, values: JsonObject, *, actor: User | str, **details
         }
     )
     trigger = {"trigger": details["trigger"]} if "trigger" in details else {}
-    run.audit("run.started", actor=actor, version=flow.version, title=run.row.title, **trigger)
+    about = {"version": flow.version, "title": run.row.title, "number": run.row.number}
+    run.audit("run.started", actor=actor, **about, **trigger)

@@ -78,4 +78,5 @@ def _past(run: Run) -> PastRun:
         if event["type"] == "run-ended":
             break
     head = load_head(run.head)
-    return PastRun(pinning.load(run.version_id, run.pins), events, head.facts, head.zone)
+    facts = head.facts | {"number": run.number}  # the head of a run that 0.1.0 started has none
+    return PastRun(pinning.load(run.version_id, run.pins), events, facts, head.zone)

@@ -15,7 +15,7 @@ from flowstudio.workspaces.models import User
 
 def able_to_go_on() -> QuerySet[Run]:
     """The unfinished runs, and the failed ones that can be retried."""
-    return Run.objects.filter(status__in=("running", "waiting", "failed"), retried_as=None, erased_at=None)
+    return Run.objects.filter(status__in=("running", "waiting", "failed"), continued_as=None, erased_at=None)
 
 
 def release_run(run_id: UUID, *, actor: User) -> Run | None:

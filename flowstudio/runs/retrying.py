@@ -9,7 +9,7 @@ from flowstudio.engine.core.execution import state_of
 from flowstudio.flows.starters import require_retry
 from flowstudio.runs.deduplication import refuse_if_held
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.runs.new_runs import emit_start, facts_of, new_id
+from flowstudio.runs.new_runs import continue_request, emit_start, facts_of, new_id
 from flowstudio.runs.parts import copy_parts
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
@@ -38,8 +38,7 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         for column in _COPIED_COLUMNS:
             setattr(row, column, getattr(old, column))
         row.unique_values, row.holds_values = old.unique_values, old.unique_values is not None
-        old.retried_as, old.needs_attention, old.holds_values = row.id, False, False
-        old.save(update_fields=["retried_as", "holds_values"])
+        continue_request(old, row, "retry")
         refuse_if_held(row, origin.flow.definition)
         copy_parts(old, row)
         RunFile.objects.bulk_create(RunFile(run=row, file_id=link.file_id) for link in old.files.all())
@@ -64,8 +63,8 @@ def _refuse_unless_retryable(run: OpenRun, decisions: Mapping[str, retry.Decisio
         raise Problem(409, f"Only a failed run can be retried, and this one is {run.row.status}.")
     if run.row.erased_at:
         raise Problem(409, "This run's data has been erased, so it cannot be retried.")
-    if run.row.retried_as:
-        raise Problem(409, "This run has been retried already.", run_id=str(run.row.retried_as))
+    if run.row.continued_as:
+        raise Problem(409, "This run has been retried already.", run_id=str(run.row.continued_as))
     if run.head.calls:
         raise Problem(409, "A call of this run is still under way. Try again once it has replied.")
     in_doubt = {call.id: call for call in retry.calls_in_doubt(run.flow, run.execution)}

@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, create_model
 from flowstudio.engine.core.events import Event, Status
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs.models import Continuation
 from flowstudio.web.bodies import ExactNumber, Reply
 
 
@@ -37,6 +38,8 @@ class Waiting(Reply):
 
 class RunSummary(Reply):
     id: UUID
+    request_id: UUID  # the id of its request's first run
+    number: int  # its request's, within the flow
     flow_id: str
     flow_name: str
     flow_version: int
@@ -56,6 +59,8 @@ class RunSummary(Reply):
     erased_at: str | None
     retry_of: UUID | None
     retried_as: UUID | None
+    continued_as: UUID | None  # the request's next run, of whatever kind
+    continuation: Continuation | None
     seq: int
 
 

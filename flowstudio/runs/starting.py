@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import commit_in_group, commits_soon, writing
-from flowstudio.engine import start
+from flowstudio.engine import Advance, start
 from flowstudio.flows import pinning
 from flowstudio.flows.models import Flow
 from flowstudio.language import coercion
@@ -22,6 +22,7 @@ from flowstudio.runs.deduplication import digest, refuse_if_held, unique_values
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.models import Run
 from flowstudio.runs.new_runs import emit_start, facts_of, new_id
+from flowstudio.runs.numbering import take_number
 from flowstudio.runs.runner import OpenRun
 from flowstudio.runs.search import fold_input, fold_title
 from flowstudio.web.problems import Problem
@@ -67,18 +68,21 @@ def start_run(
     now = clock.now()
     row = Run(id=new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)
     row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
-    facts = facts_of(row, _started_by(actor, via) | ({"isTrying": True} if is_trial else {}))
-    _identify(row, checked, values, facts)
-    advanced = start(checked, values, now, facts=facts, zone=actor.workspace.timezone)
-
+    row.request_id = row.id
+    started_by = _started_by(actor, via) | ({"isTrying": True} if is_trial else {})
+    # The flow's other starts wait while this one holds its number, so what needs none is done before.
+    early = None if checked.reads_number else first_steps(row, checked, values, started_by)
     may_claim = commits_soon()
 
     @writing()
     def store() -> None:
+        row.number = take_number(flow.id)
+        advanced = early or first_steps(row, checked, values, started_by)
+        advanced.head.facts["number"] = row.number
         refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
         if via:
-            emit_start(run, values, actor=facts["startedBy"]["name"], trigger=str(via.trigger_id))
+            emit_start(run, values, actor=started_by["name"], trigger=str(via.trigger_id))
         else:
             emit_start(run, values, actor=actor)
         entry.attach(row)
@@ -97,6 +101,13 @@ def start_run(
         refuse_if_held(row, checked.definition)
         raise
     return row
+
+
+def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, started_by: JsonObject) -> Advance:
+    """Also gives the row its title and its `uniqueBy` values."""
+    facts = facts_of(row, started_by)
+    _identify(row, flow, values, facts)
+    return start(flow, values, row.started_at, facts=facts, zone=row.workspace.timezone)
 
 
 def _started_by(actor: User, via: TriggerOrigin | None) -> JsonObject:

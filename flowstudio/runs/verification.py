@@ -147,6 +147,8 @@ def _compare_ending(run: Run, logged: dict[str, JsonObject], summary: _EventSumm
     times = (summary.times["run-started"], summary.times.get("run-ended"))
     if facts != (logged["run.started"]["title"], *times, stored(run.version_id).version.flow_id):
         raise AlteredError(f"The title, the flow or the times of the run {run.id} were changed.")
+    if run.number != logged["run.started"].get("number", run.number):
+        raise AlteredError(f"The number of the run {run.id} was changed.")
     if not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
         raise AlteredError(f"Who started the run {run.id} was changed.")
     if ending:

@@ -70,7 +70,7 @@ def _detail(run: Run, state: str | None) -> RunDetail:
         budget=stored(run.version_id).definition["budget"],
         pins=run.pins,
         holds_values=run.holds_values,
-        in_doubt=_in_doubt(run, head) if inside and run.status == "failed" and not run.retried_as else [],
+        in_doubt=_in_doubt(run, head) if inside and run.status == "failed" and not run.continued_as else [],
     )
 
 
@@ -78,6 +78,8 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
     flow, ending = stored(run.version_id).definition, head.ending or Ending()
     return {
         "id": run.id,
+        "request_id": run.request_id,
+        "number": run.number,
         "flow_id": flow["id"],
         "flow_name": flow["name"],
         "flow_version": flow["version"],
@@ -97,6 +99,8 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
         "erased_at": None if run.erased_at is None else iso(run.erased_at),
         "retry_of": run.retry_of,
         "retried_as": run.retried_as,
+        "continued_as": run.continued_as,
+        "continuation": run.continuation,
         "seq": run.seq,
     }
 

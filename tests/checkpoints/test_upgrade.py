@@ -79,3 +79,23 @@ def test_the_next_card_of_a_run_from_a_public_form_says_that_its_sender_is_unver
 
     runs.later(1)
     assert [card["unverifiedSender"] for card in runs.cards()] == [True]
+
+
+def test_stored_runs_are_numbered_as_they_started_and_retries_keep_their_number(runs):
+    runs.publish(flow("f", ask(timeoutMs=1000)))
+    runs.publish(flow("other"))
+    chain = [runs.start("f")]
+    runs.later(1)
+    other, second = runs.start("other"), runs.start("f")
+    for _ in range(2):
+        runs.later(1000)
+        chain.append(runs.author.post(f"runs/{chain[-1]}/retry/", {}).json()["id"])
+
+    upgrade_from_the_first_release(lambda card: "")
+
+    shown = [runs.get(run) for run in chain]
+    assert [(run["number"], run["requestId"]) for run in shown] == [(1, chain[0])] * 3
+    assert [(run["continuedAs"], run["retriedAs"]) for run in shown] == [
+        (run, run) for run in [*chain[1:], None]
+    ]
+    assert [runs.get(run)["number"] for run in (second, other, runs.start("f"))] == [2, 1, 3]

@@ -237,7 +237,7 @@ export const LIMITS = {
 } as const;
 
 export const BUILT_IN_PARTS = {
-  "run": {"fields": [{"name": "id", "label": "Run reference"}, {"name": "url", "label": "Link to the run"}, {"name": "startedAt", "label": "When it started"}, {"name": "startedBy", "label": "Who started it", "fields": [{"name": "name", "label": "Name"}, {"name": "email", "label": "Email"}, {"name": "manager", "label": "Manager"}]}]},
+  "run": {"fields": [{"name": "id", "label": "Run reference"}, {"name": "number", "label": "Request number"}, {"name": "url", "label": "Link to the run"}, {"name": "startedAt", "label": "When it started"}, {"name": "startedBy", "label": "Who started it", "fields": [{"name": "name", "label": "Name"}, {"name": "email", "label": "Email"}, {"name": "manager", "label": "Manager"}]}]},
   "error": {"fields": [{"name": "kind", "label": "Kind of failure"}, {"name": "step", "label": "Step"}, {"name": "message", "label": "Message"}]},
   "details": {"fields": [{"name": "answered", "label": "Answered"}, {"name": "by", "label": "Answered by"}, {"name": "at", "label": "Answered at"}, {"name": "comment", "label": "Comment"}, {"name": "votes", "label": "Votes", "items": {"fields": [{"name": "by", "label": "Answered by"}, {"name": "at", "label": "Answered at"}, {"name": "comment", "label": "Comment"}, {"name": "value", "label": "Answer"}, {"name": "onBehalfOf", "label": "On behalf of"}]}}]},
   "answer": {"fields": [{"name": "choice", "label": "Answer"}]},

@@ -829,6 +829,13 @@ export interface components {
              * Format: uuid
              */
             id: string;
+            /**
+             * Requestid
+             * Format: uuid
+             */
+            requestId: string;
+            /** Number */
+            number: number;
             /** Flowid */
             flowId: string;
             /** Flowname */
@@ -868,6 +875,10 @@ export interface components {
             retryOf: string | null;
             /** Retriedas */
             retriedAs: string | null;
+            /** Continuedas */
+            continuedAs: string | null;
+            /** Continuation */
+            continuation: ("retry" | "resubmission") | null;
             /** Seq */
             seq: number;
             /**
@@ -2685,6 +2696,13 @@ export interface components {
              * Format: uuid
              */
             id: string;
+            /**
+             * Requestid
+             * Format: uuid
+             */
+            requestId: string;
+            /** Number */
+            number: number;
             /** Flowid */
             flowId: string;
             /** Flowname */
@@ -2724,6 +2742,10 @@ export interface components {
             retryOf: string | null;
             /** Retriedas */
             retriedAs: string | null;
+            /** Continuedas */
+            continuedAs: string | null;
+            /** Continuation */
+            continuation: ("retry" | "resubmission") | null;
             /** Seq */
             seq: number;
             /**
@@ -2840,6 +2862,13 @@ export interface components {
              * Format: uuid
              */
             id: string;
+            /**
+             * Requestid
+             * Format: uuid
+             */
+            requestId: string;
+            /** Number */
+            number: number;
             /** Flowid */
             flowId: string;
             /** Flowname */
@@ -2879,6 +2908,10 @@ export interface components {
             retryOf: string | null;
             /** Retriedas */
             retriedAs: string | null;
+            /** Continuedas */
+            continuedAs: string | null;
+            /** Continuation */
+            continuation: ("retry" | "resubmission") | null;
             /** Seq */
             seq: number;
         };

@@ -23,6 +23,7 @@ from flowstudio.language.values import Json, JsonObject, is_number
 
 PRETEND_FACTS: JsonObject = {
     "id": "test",
+    "number": 1,
     "url": "/runs/test/",
     "startedAt": iso(0),
     "startedBy": {"name": "starter", "email": "starter@example.com", "manager": "manager"},

@@ -30,6 +30,7 @@ _STARTER = object_of(
 RUN = object_of(
     [
         Member("id", TEXT, label="Run reference"),
+        Member("number", NUMBER, label="Request number"),
         Member("url", TEXT, label="Link to the run"),
         Member("startedAt", DATE, label="When it started"),
         Member("startedBy", _STARTER, label="Who started it"),
