@@ -106,7 +106,7 @@ def _marks(root: JsonObject, schema: JsonObject, at: tuple[str, ...] = ()) -> It
     """Where a tool's schema has the marks that `checker/tool_inputs.py` reads. "*" is each item of a list."""
     if "$ref" in schema:
         schema = root["$defs"][schema["$ref"].rpartition("/")[2]] | schema
-    for mark in ("columnOf", "comparedWith", "typeOf"):
+    for mark in ("columnOf", "comparedWith", "typeOf", "itemOf"):
         if mark in schema and (mark != "typeOf" or schema.get("type") == "array"):
             yield {"at": at, mark: schema[mark]}
     for key, part in [*schema.get("properties", {}).items(), ("*", schema.get("items"))]:

@@ -7,6 +7,7 @@ from flowstudio.batches.models import BatchRow
 from flowstudio.database.chunks import chunked
 from flowstudio.flows.models import Flow
 from flowstudio.language.flow import Flow as Definition
+from flowstudio.language.normal_forms import normalize_text
 from flowstudio.language.paths import parse_path, reader
 from flowstudio.language.templates import spell
 from flowstudio.language.values import JsonObject, is_absent
@@ -41,7 +42,7 @@ def without_unique_repeats(flow_id: int, flow: Definition, lines: list[Line]) ->
 
 def values_digest(cells: JsonObject) -> str:
     filled = {name: value for name, value in cells.items() if not is_absent(value)}
-    return deduplication.digest([filled], deduplication.normalize_text)
+    return deduplication.digest([filled], normalize_text)
 
 
 def digests_of(line: Line) -> tuple[str, str]:

@@ -1,21 +1,18 @@
 """`uniqueBy`: which starts count as the same, and the refusal of the second."""
 
-import unicodedata
 from collections.abc import Callable
 from hashlib import sha256
 
 from django.db.models import QuerySet
 
 from flowstudio.language.flow import Flow
-from flowstudio.language.normal_forms import normalized
+from flowstudio.language.normal_forms import normalize_text
 from flowstudio.language.paths import Reader, value_at
 from flowstudio.language.phrases import Phrases
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, is_absent
 from flowstudio.runs.models import Run
 from flowstudio.web.problems import Problem
-
-_PLAIN_SIGNS = {"Pd": "-", "Cf": ""}  # by Unicode's category: dashes, and what cannot be seen
 
 
 def unique_values(flow: Flow, read: Reader) -> str | None:
@@ -37,13 +34,6 @@ def digest(values: list[Json], text: Callable[[str], str] = str) -> str:
         return text(value) if type(value) is str else value
 
     return sha256(spell(plain(values)).encode()).hexdigest()
-
-
-def normalize_text(text: str) -> str:
-    """Without what typing an invoice's number again may change. Stored digests depend on this."""
-    text = normalized("NFKC", text).casefold()
-    plain = {ord(sign): _PLAIN_SIGNS.get(unicodedata.category(sign), sign) for sign in set(text)}
-    return " ".join(text.translate(plain).split())
 
 
 def holders(flow_id: int) -> QuerySet[Run]:

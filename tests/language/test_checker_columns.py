@@ -57,6 +57,10 @@ def test_a_renamed_answer_is_an_error_in_the_filter_that_still_looks_for_it():
         ("list.group", {"list": LINES, "column": "note"}, []),
         ("list.group", {"list": LINES, "column": "nte"}, ["unknown-value"]),
         ("list.group", {"list": LINES, "column": "note", "sum": "note"}, ["type-mismatch"]),
+        ("list.column", {"list": LINES, "column": "prize"}, ["unknown-value"]),
+        ("list.match", {"list": LINES, "column": "note", "other": ["a"]}, []),
+        ("list.match", {"list": ["a"], "other": LINES, "otherColumn": "nte"}, ["unknown-value"]),
+        ("list.match", {"list": ["a"], "other": LINES}, ["type-mismatch"]),
         ("list.filter", where("price", "at-least", "{{$.amount}}"), []),
         ("list.filter", where("price", "equals", "5"), ["type-mismatch"]),
         ("list.filter", where("price", "at-most"), ["bad-input"]),
@@ -80,6 +84,17 @@ def test_a_group_keeps_its_items_and_the_currency_of_its_sum():
     group = tool("t", {"list": LINES, "column": "note", "sum": "price"}, "list.group", assignTo="groups")
     checked = report(flow(group, says("{{groups.0.sum}} {{groups.0.items.0.price}} {{groups.0.count}}"))).flow
     assert list(checked.currencies["end"].values()) == ["USD", "USD"]
+
+
+def test_matched_items_and_a_taken_column_keep_their_types():
+    given = {"list": LINES, "column": "note", "other": LINES, "otherColumn": "note"}
+    match = tool("m", given, "list.match", assignTo="matched")
+    prices = tool(
+        "c", {"list": "{{matched.pairs}}", "column": "other.price"}, "list.column", assignTo="prices"
+    )
+    text = "{{matched.pairs.0.item.price}} {{matched.onlyInOther.0.price}} {{prices.0}}"
+    assert list(report(flow(match, prices, says(text))).flow.currencies["end"].values()) == ["USD"] * 3
+    assert codes(flow(match, says("{{matched.pairs.0.other.prize}}"))) == ["unknown-value"]
 
 
 def test_a_declared_column_may_be_empty_in_every_item_but_an_undeclared_one_may_not():

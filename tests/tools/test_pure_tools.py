@@ -73,6 +73,26 @@ def kept(*tests, **more):
         (kept(("sum", "greater-than", 1), ("note", "exists"), match="any"), [B]),
         (("list.sort", {"list": [A, {}, B, C], "column": "who"}), [B, A, C, {}]),
         (("list.sort", {"list": [9, None, 10], "descending": True}), [10, 9, None]),
+        (("list.column", {"list": [A, {}, B, C], "column": "who"}), ["Zoe", "émile", "Zoe"]),
+        (
+            ("list.match", {"list": [A, B, C, {}], "column": "who", "other": [None, "x", " ZOE"]}),
+            {
+                "pairs": [{"key": "Zoe", "item": A, "other": " ZOE"}],
+                "onlyInList": [B, C, {}],
+                "onlyInOther": [None, "x"],
+            },
+        ),
+        (
+            (
+                "list.match",
+                {"list": ["500", ""], "other": [{"n": ""}, {"n": D("500.0")}], "otherColumn": "n"},
+            ),
+            {
+                "pairs": [{"key": "500", "item": "500", "other": {"n": D("500.0")}}],
+                "onlyInList": [""],
+                "onlyInOther": [{"n": ""}],
+            },
+        ),
         (("list.count", {"list": [A, B]}), 2),
         (("list.sum", {"list": [A, {}, C], "column": "sum"}), D("0.3")),
         (
@@ -104,6 +124,8 @@ def test_a_pure_tool_gives_the_exact_result(call, result):
         (shift("2026-01-01", 1, "days", time_zone="UTC"), "no setting “time_zone”"),
         (kept(("summ", "equals", 1)), "No item of the list has “Summ”"),
         (kept(("sum", "equals", "500")), "Item 1: 0.1 cannot be compared with the text “500”"),
+        (("list.match", {"list": [A], "column": "who", "other": [A]}), "paired by a group of values"),
+        (("list.match", {"list": ["Zoe"], "other": [A], "otherColumn": "woh"}), "No item of the list has"),
         (("list.sum", {"list": [1, "2"]}), "“2” is text"),
         (("list.sort", {"list": [1, "2"]}), "by a number and text"),
         (tiers(None, otherwise="nobody"), "Rule 1: nothing cannot be compared with 5000"),

@@ -248,8 +248,10 @@ export const BUILT_IN_PARTS = {
 
 export const TOOL_MARKS = {
   "decision.table": [{"at": ["rules", "*", "when", "*", "value"], "comparedWith": "subject"}],
+  "list.column": [{"at": ["column"], "columnOf": "list"}],
   "list.filter": [{"at": ["where", "*", "column"], "columnOf": "list"}, {"at": ["where", "*", "value"], "comparedWith": "column"}, {"at": [], "typeOf": "list"}],
   "list.group": [{"at": ["column"], "columnOf": "list"}, {"at": ["sum"], "columnOf": "list"}, {"at": ["*", "items"], "typeOf": "list"}],
+  "list.match": [{"at": ["column"], "columnOf": "list"}, {"at": ["otherColumn"], "columnOf": "other"}, {"at": ["pairs", "*", "item"], "itemOf": "list"}, {"at": ["pairs", "*", "other"], "itemOf": "other"}, {"at": ["onlyInList"], "typeOf": "list"}, {"at": ["onlyInOther"], "typeOf": "other"}],
   "list.sort": [{"at": ["column"], "columnOf": "list"}, {"at": [], "typeOf": "list"}],
   "list.sum": [{"at": ["column"], "columnOf": "list"}],
   "table.write": [{"at": ["columns", "*"], "columnOf": "rows"}],

@@ -12,6 +12,7 @@ export interface Mark {
   columnOf?: string;
   comparedWith?: string;
   typeOf?: string;
+  itemOf?: string;
 }
 
 export const marksOf = (step: Step): Mark[] => own<Mark[]>(TOOL_MARKS, step.tool ?? "") ?? [];

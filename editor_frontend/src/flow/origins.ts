@@ -51,10 +51,14 @@ function inItem(flow: Flow, map: Step, rest: string[], seen: Step[]): Origin {
   return inList(flow, map, list, [EVERY], rest, seen) ?? { keys: [EVERY, map.name, EVERY, ...rest], own: rest.length };
 }
 
-/** A filtered, sorted or grouped list holds the items of the list that it was made from. */
+/** A filtered, sorted, grouped or matched list holds the items of the list that it was made from. */
 function inToolResult(flow: Flow, step: Step, keys: string[], seen: Step[]): Origin | undefined {
-  const mark = marksOf(step).find(({ at, typeOf }) => typeOf && at.every((key, n) => key === "*" || key === keys[n]));
-  return mark && inList(flow, step, pathIn(step, [mark.typeOf ?? ""]), [], keys.slice(mark.at.length), seen);
+  const mark = marksOf(step).find(
+    ({ at, typeOf, itemOf }) => (typeOf ?? itemOf) && at.every((key, n) => key === "*" || key === keys[n]),
+  );
+  if (!mark) return undefined;
+  const list = pathIn(step, [mark.typeOf ?? mark.itemOf ?? ""]);
+  return inList(flow, step, list, mark.itemOf ? [EVERY] : [], keys.slice(mark.at.length), seen);
 }
 
 function follow(flow: Flow, keys: string[], owners: Step[], seen: Step[]): Origin {

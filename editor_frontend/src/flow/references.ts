@@ -93,7 +93,7 @@ function rewriteMarked(step: Step, mark: Mark, keys: Key[], owners: Step[], rewr
 
 function rewriteStep(step: Step, owners: Step[], rewrite: Rewrite): Step {
   let changed = rewriteSettings(step, step, owners, rewrite);
-  for (const mark of marksOf(step).filter(({ typeOf }) => !typeOf)) {
+  for (const mark of marksOf(step).filter(({ columnOf, comparedWith }) => columnOf ?? comparedWith)) {
     for (const keys of markedKeys(step.input, mark.at)) {
       const value = rewriteMarked(step, mark, keys, owners, rewrite);
       if (value !== undefined) changed = setIn(changed, ["input", ...keys], value);

@@ -31,7 +31,10 @@ def input_type(schema: JsonObject) -> ValueType:
 
 
 def output_type(schema: JsonObject, inputs: Mapping[str, ValueType] | None = None) -> ValueType:
-    """A part marked `typeOf` has the type of the list or column that this one of the `inputs` names."""
+    """A part marked `typeOf` has the type of the list or column that this one of the `inputs` names.
+
+    One marked `itemOf` has the type of that list's items.
+    """
     return _Schema(schema, inputs or {}, given=False).type_of(schema, ())
 
 
@@ -46,6 +49,8 @@ class _Schema(NamedTuple):
             declared = self.type_of(schema | {"typeOf": None}, entered)
             taken = self.inputs.get(source, ANY)
             return taken if declared.kind in ("any", taken.kind) else declared
+        if source := text_at(schema, "itemOf"):
+            return self.inputs.get(source, ANY).items or ANY
         if reference := text_at(schema, "$ref"):
             if reference in entered:
                 return ANY

@@ -1,5 +1,6 @@
-"""Filtering, sorting, counting, adding up and grouping a list."""
+"""Filtering, sorting, counting, adding up, grouping and pairing lists."""
 
+from collections import defaultdict, deque
 from decimal import Decimal
 from functools import reduce
 from typing import Any, Literal
@@ -10,7 +11,7 @@ from flowstudio.language.catalog import declares_column
 from flowstudio.language.failures import StepError
 from flowstudio.language.labels import humanize
 from flowstudio.language.moments import current_zone, parse_date, to_ms
-from flowstudio.language.normal_forms import normalized
+from flowstudio.language.normal_forms import normalize_text, normalized
 from flowstudio.language.paths import reader, value_at
 from flowstudio.language.templates import spell
 from flowstudio.language.values import MISSING, Json, JsonObject, Number, is_absent, is_number, json_type
@@ -30,6 +31,34 @@ _GROUP: JsonObject = {
         "items": {"title": "Items", "typeOf": "list", **_ANY_LIST},
     },
     "required": ["key", "count", "sum", "items"],
+}
+_PAIR: JsonObject = {
+    "type": "object",
+    "properties": {
+        "key": {"title": "Shared value", "typeOf": "column"},
+        "item": {"title": "From the first list", "itemOf": "list"},
+        "other": {"title": "From the second list", "itemOf": "other"},
+    },
+    "required": ["key", "item", "other"],
+}
+_MATCHED: JsonObject = {
+    "type": "object",
+    "properties": {
+        "pairs": {"title": "Pairs", "description": "In the first list's order.", "items": _PAIR, **_ANY_LIST},
+        "onlyInList": {
+            "title": "Only in the first list",
+            "description": "Its items that are in no pair.",
+            "typeOf": "list",
+            **_ANY_LIST,
+        },
+        "onlyInOther": {
+            "title": "Only in the second list",
+            "description": "Its items that are in no pair.",
+            "typeOf": "other",
+            **_ANY_LIST,
+        },
+    },
+    "required": ["pairs", "onlyInList", "onlyInOther"],
 }
 
 
@@ -73,7 +102,20 @@ class Grouping(Items):
     sum: str | None = _column("Add up", "A column to add up in each group.", accepts=["number"], spare=True)
 
 
-def _values(items: list[Json], column: str | None, *, needed: bool = True) -> list[Json]:
+class Taking(Items):
+    column: str = Field(title="Column", description="What to take.", json_schema_extra={"columnOf": "list"})
+
+
+class Matching(ToolData):
+    items: list[Json] = Field(alias="list", title="First list", description="Such as an invoice's lines.")
+    column: str | None = _column("Column of the first list", accepts=_SORTABLE)
+    other: list[Json] = Field(title="Second list", description="Such as the order's lines.")
+    other_column: str | None = _column("Column of the second list", accepts=_SORTABLE, columnOf="other")
+
+
+def _values(
+    items: list[Json], column: str | None, *, needed: bool = True, setting: str = "list"
+) -> list[Json]:
     """A misspelt column must not pass for an empty one. A declared one, such as an optional field, may be."""
     if not column:
         return items
@@ -85,7 +127,7 @@ def _values(items: list[Json], column: str | None, *, needed: bool = True) -> li
         needed
         and found
         and all(value is MISSING for value in found)
-        and not declares_column.get()("list", column)
+        and not declares_column.get()(setting, column)
     ):
         raise StepError("missing-value", f"No item of the list has “{humanize(column.rpartition('.')[2])}”.")
     return found
@@ -151,6 +193,28 @@ def _group(given: Grouping) -> list[JsonObject]:
     ]
 
 
+def _match(given: Matching) -> JsonObject:
+    """An item is in one pair at most, so a line that is billed twice is not matched twice to one order."""
+    waiting: defaultdict[str | None, deque[int]] = defaultdict(deque)
+    for n, value in enumerate(_values(given.other, given.other_column, setting="other")):
+        waiting[_pairing_key(value)].append(n)
+    pairs, alone, taken = [], [], set()
+    for value, item in zip(_values(given.items, given.column), given.items, strict=True):
+        if (key := _pairing_key(value)) and waiting[key]:
+            taken.add(n := waiting[key].popleft())
+            pairs.append({"key": value, "item": item, "other": given.other[n]})
+        else:
+            alone.append(item)
+    left_over = [item for n, item in enumerate(given.other) if n not in taken]
+    return {"pairs": pairs, "onlyInList": alone, "onlyInOther": left_over}
+
+
+def _pairing_key(value: Json) -> str | None:
+    if type(value) in (list, dict):
+        raise StepError("step-failed", f"The lists cannot be paired by {json_type(value)}. Choose a column.")
+    return None if is_absent(value) else normalize_text(spell(value))
+
+
 TOOLS = [
     pure_tool(
         name="list.filter",
@@ -193,5 +257,21 @@ TOOLS = [
         takes=Grouping,
         gives={"type": "array", "items": _GROUP},
         work=_group,
+    ),
+    pure_tool(
+        name="list.column",
+        title="Take a column",
+        description="Gives a list of one column's values. Empty ones are left out.",
+        takes=Taking,
+        gives={"type": "array", "items": {"typeOf": "column"}},
+        work=lambda given: [value for value in _values(given.items, given.column) if not is_absent(value)],
+    ),
+    pure_tool(
+        name="list.match",
+        title="Match two lists",
+        description="Pairs the items that share a value, each once, and lists those that are left over.",
+        takes=Matching,
+        gives=_MATCHED,
+        work=_match,
     ),
 ]
