@@ -54,16 +54,21 @@ def _of_workspace(key: str, change: JsonObject) -> str:
     return f"changed the workspace's {setting} from “{change['from']}” to “{change['to']}”"
 
 
+_GROUP_RIGHTS = {"startGroups": "start", "viewerGroups": "see the requests of", "editorGroups": "change"}
 _STARTERS = {"anyone": "anyone", "groups": "only some groups", "flows": "only other flows"}
 
 
 def _of_access(key: str, change: Json, flow: str) -> Iterator[str]:
     if not _is_change(change):
         return
-    if key == "startGroups":
+    if right := _GROUP_RIGHTS.get(key):
         added, removed = _added_and_removed(change)
-        yield from (f"let the group “{group}” start {flow}" for group in added)
-        yield from (f"took the group “{group}” off those who may start {flow}" for group in removed)
+        if key == "editorGroups" and not change["from"]:
+            yield f"closed {flow} to other authors"
+        yield from (f"let the group “{group}” {right} {flow}" for group in added)
+        yield from (f"took the group “{group}” off those who may {right} {flow}" for group in removed)
+        if key == "editorGroups" and not change["to"]:
+            yield f"opened {flow} to every author"
     elif key == "startLimit":
         before, after = (_STARTERS.get(change[side], change[side]) for side in ("from", "to"))
         yield f"changed who may start {flow} from {before} to {after}"

@@ -62,7 +62,7 @@ _WORDINGS = {
     "connection.signed-in": ("Connection signed in", "signed the connection “{target}” in to its service"),
     "file.erased": ("File erased", "erased a file with its run"),
     "file.uploaded": ("File uploaded", "uploaded a file|: “{name}”"),
-    "flow.access-changed": ("Flow's owner or starters changed", "changed who owns or may start {flow}"),
+    "flow.access-changed": ("Flow's owner or access changed", "changed who owns or has access to {flow}"),
     "flow.drafted": ("Flow drafted by a model", "asked “{model}” to draft {flow}|, at a cost of {cost}"),
     "flow.exported": ("Flow exported", "exported {flow}"),
     "flow.test-added": ("Test kept", "kept a test of {flow}|: “{name}”"),

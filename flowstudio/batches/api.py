@@ -3,24 +3,26 @@ from pathlib import PurePath
 from typing import Literal, get_args
 from uuid import UUID
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import FileResponse
 from rest_framework.request import Request
 
 from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
 from flowstudio.batches.matching import Line, Remedy, fits_a_cell
-from flowstudio.batches.models import Batch
+from flowstudio.batches.models import Batch, BatchRow
 from flowstudio.batches.planning import MAX_FILE_SECONDS, BatchFile, Plan, header_choices, plan_batch
 from flowstudio.batches.repeats import duplicate_rows, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
 from flowstudio.engine.core.events import Status
 from flowstudio.files.isolation import run_isolated_sync
 from flowstudio.files.tables import writing
+from flowstudio.flows.access import closed_flows, is_bound, is_open_run
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
+from flowstudio.runs.models import Run
 from flowstudio.web.bodies import Query, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -98,7 +100,24 @@ class ResultsQuery(Query):
 
 def _visible(person: User) -> QuerySet[Batch]:
     batches = Batch.objects.filter(flow__workspace_id=person.workspace_id).select_related("flow", "starter")
-    return batches if may(person, Permission.READ_RUNS) else batches.filter(starter=person)
+    if not may(person, Permission.READ_RUNS):
+        return batches.filter(starter=person)
+    if is_bound(person, Permission.READ_RUNS):
+        return batches.filter(Q(starter=person) | _is_open(person))
+    return batches
+
+
+def _is_open(person: User) -> Q:
+    """Editor groups keep the person from neither its flow nor any of its runs."""
+    rows = BatchRow.objects.filter(batch=OuterRef(OuterRef("id")))
+    closed_runs = Run.objects.filter(id__in=rows.values("run")).exclude(is_open_run(person.id))
+    return ~Q(flow__in=closed_flows(person.id)) & ~Q(Exists(closed_runs))
+
+
+def _has(person: User, batch: Batch, permission: Permission) -> bool:
+    if is_bound(person, permission) and not Batch.objects.filter(_is_open(person), id=batch.id).exists():
+        return False
+    return may(person, permission)
 
 
 def _find(person: User, batch_id: UUID) -> Batch:
@@ -109,8 +128,9 @@ def _find(person: User, batch_id: UUID) -> Batch:
 
 def _find_manageable(person: User, batch_id: UUID) -> Batch:
     batch = _find(person, batch_id)
-    if batch.starter != person:
+    if batch.starter != person and not _has(person, batch, Permission.MANAGE_RUNS):
         require(person, Permission.MANAGE_RUNS)
+        raise Problem(403, "Only the flow's editors and admins may stop someone else's batch.")
     return batch
 
 
@@ -223,7 +243,7 @@ def cancel(actor: User, id: UUID) -> BatchSummary:
 def download_results(actor: User, id: UUID, query: ResultsQuery) -> FileResponse:
     batch = _find(actor, id)
     write, media_type = writing.FORMATS[query.format]
-    table = results_of(batch, with_errors=may(actor, Permission.READ_RUNS))
+    table = results_of(batch, with_errors=_has(actor, batch, Permission.READ_RUNS))
     try:
         content = run_isolated_sync(write, *table, seconds=MAX_FILE_SECONDS)
     except ValueError as error:

@@ -7,6 +7,7 @@ from django.utils.timezone import now
 
 from flowstudio.audit import chain
 from flowstudio.audit.actions import record
+from flowstudio.flows.access import why_not_to_publish
 from flowstudio.flows.approvals.rule import refuse_lone_publish, refuse_unless_admin
 from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
@@ -97,6 +98,11 @@ def require_publishable(flow: Flow, version: FlowVersion) -> list[Fault]:
     return faults
 
 
+def require_publisher(person: User, flow: Flow, version: FlowVersion) -> None:
+    if reason := why_not_to_publish(person, flow, version):
+        raise Problem(403, reason)
+
+
 def publish(
     flow: Flow, number: int, *, actor: User | None, requester: User | None = None, replaces: int | None = None
 ) -> list[Fault]:
@@ -107,6 +113,8 @@ def publish(
     if actor and not requester:
         refuse_lone_publish(actor)
     version = stored(version_id_of(flow, number)).version
+    for person in filter(None, (actor, requester)):
+        require_publisher(person, flow, version)
     # The examples are checked by their tests. Checking them here would load the models' price lists.
     faults = require_publishable(flow, version) if actor else []
     with transaction.atomic():

@@ -21,6 +21,7 @@ class BundledFlow(Body):
     tests: list[NewTest] = Field(default_factory=list)
     start_limit: Annotated[StartLimit, Field(strict=False)] | None = None  # None: the file does not say
     start_groups: Groups = Field(default_factory=list)
+    editor_groups: Groups = Field(default_factory=list, exclude_if=lambda groups: not groups)
 
 
 class Bundle(Body):

@@ -36,7 +36,8 @@ def duplicate_flow(flow: Flow, name: str | None, *, actor: User) -> Flow:
     added.start_limit, added.copied_from_work_of = flow.start_limit, unpublished_savers(flow)
     added.save(update_fields=["start_limit", "copied_from_work_of"])
     added.start_groups.set(flow.start_groups.all())
-    keep_tests(added, tests_of(flow))
+    added.editor_groups.set(flow.editor_groups.all())
+    keep_tests(added, tests_of(flow, actor))
     return added
 
 
@@ -72,6 +73,7 @@ def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> ImportResult:
         keep_tests(added[-1], bundled.tests)
         if ref.kind == "flow":
             start_limits += _limit_starts(added[-1], bundled, is_main=len(added) == 1)
+            start_limits += _limit_editors(added[-1], bundled.editor_groups)
     return ImportResult(added, [ours[key] for key in sorted(reused)], start_limits)
 
 
@@ -91,6 +93,18 @@ def _limit_starts(flow: Flow, bundled: BundledFlow, *, is_main: bool) -> list[st
         f"People in “{group}” may start {name}."
         if fold(group) in ours
         else f"{name} is limited to the group “{group}”, which this workspace does not have."
+        for group in wanted
+    ]
+
+
+def _limit_editors(flow: Flow, wanted: list[str]) -> list[str]:
+    ours, name = groups_of(flow.workspace_id), f"“{flow.newest.name}”"
+    flow.editor_groups.set(ours[fold(group)] for group in wanted if fold(group) in ours)
+    return [
+        f"Authors in “{group}” may change {name} and see its runs."
+        if fold(group) in ours
+        else f"The file keeps {name} for authors in “{group}”, which this workspace does not have. "
+        "Choose its editors before you publish it."
         for group in wanted
     ]
 

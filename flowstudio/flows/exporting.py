@@ -1,5 +1,6 @@
 from django.db import transaction
 
+from flowstudio.flows.access import group_names
 from flowstudio.flows.actions import audit_flow
 from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle
 from flowstudio.flows.catalog import flows_by_ref, stored
@@ -27,13 +28,14 @@ def export_flow(flow: Flow, number: int | None = None, *, actor: User) -> Bundle
             continue
         definition, secrets = redact_flow(definition)
         tests = []
-        for test in tests_of(row):
+        for test in tests_of(row, actor):
             cleaned, names = redact({key: value for key, value in test if key != "kept_from"})
             tests.append(cleaned)
             secrets += [(f"the test “{test.name}”", name) for name in names]
         groups = sorted(row.start_groups.values_list("name", flat=True))
         flows.append(
             {"definition": definition, "tests": tests, "startLimit": row.start_limit, "startGroups": groups}
+            | {"editorGroups": group_names(row)["editor_groups"]}
         )
         left_out += [f"“{name}” in {place} of “{version.name}”" for place, name in secrets]
         versions[row.key] = version.number

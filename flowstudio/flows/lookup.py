@@ -5,9 +5,10 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
+from flowstudio.flows.access import require_on
 from flowstudio.flows.models import Flow
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
 
@@ -17,7 +18,7 @@ def visible_flows(person: User) -> QuerySet[Flow]:
 
 def find_flow(person: User, key: str, permission: Permission) -> Flow:
     for flow in _with_key(person.workspace_id, may(person, Permission.READ_FLOWS), key):
-        require(person, permission)
+        require_on(person, flow, permission)
         return flow
     raise Problem(404, "There is no such flow, or you may not see it.")
 

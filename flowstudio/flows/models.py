@@ -41,6 +41,8 @@ class Flow(models.Model):
     last_run_at = models.DateTimeField(null=True)
     start_limit = models.CharField(max_length=10, default=StartLimit.ANYONE.value)
     start_groups = models.ManyToManyField("workspaces.Group", related_name="+")
+    viewer_groups = models.ManyToManyField("workspaces.Group", related_name="+")  # see `access.py`
+    editor_groups = models.ManyToManyField("workspaces.Group", related_name="+")
     copied_from_work_of = JsonTextField(default=list)  # who saved the drafts of which this is a duplicate
 
     objects = _OnlyFlows()

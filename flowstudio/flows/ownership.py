@@ -1,10 +1,12 @@
-"""Changing who owns a flow and who may start it."""
+"""Changing who owns a flow, and who may start it, change it and see its requests."""
 
 from typing import Annotated
 
 from django.db import transaction
 from pydantic import Field
+from pydantic.alias_generators import to_camel
 
+from flowstudio.flows.access import group_names
 from flowstudio.flows.actions import audit_flow, lock_flow
 from flowstudio.flows.approvals.rule import refuse_unless_admin
 from flowstudio.flows.models import Flow, StartLimit
@@ -22,6 +24,8 @@ class AccessChange(Body):
     owner: Name | None = None
     start_limit: Annotated[StartLimit, Field(strict=False)] | None = None
     start_groups: Groups | None = None
+    viewer_groups: Groups | None = None
+    editor_groups: Groups | None = None  # empty: every author
 
 
 @transaction.atomic
@@ -35,6 +39,10 @@ def change_access(flow: Flow, change: AccessChange, *, actor: User) -> None:
     flow.start_limit = change.start_limit or flow.start_limit
     flow.save(update_fields=["owner", "start_limit"])
     flow.start_groups.set(_groups(flow, change.start_groups))
+    if change.viewer_groups is not None:
+        flow.viewer_groups.set(_named(flow, change.viewer_groups))
+    if change.editor_groups is not None:
+        flow.editor_groups.set(_named(flow, change.editor_groups))
     after = _access(flow)
     if _lets_more_in(before, after):
         refuse_unless_admin(actor, "let more people start a flow")
@@ -56,18 +64,23 @@ def _groups(flow: Flow, names: list[str] | None) -> list[Group]:
         if names:
             raise Problem(422, "Groups can be named only if the flow is limited to some groups.")
         return []
-    ours = groups_of(flow.workspace_id)
-    if unknown := [name for name in names or () if fold(name) not in ours]:
-        raise Problem(422, f"There is no group called “{unknown[0]}”.")
-    groups = list(flow.start_groups.all() if names is None else {ours[fold(name)] for name in names})
+    groups = list(flow.start_groups.all() if names is None else _named(flow, names))
     if not groups:
         raise Problem(422, "Choose at least one group whose people may start this flow.")
     return groups
 
 
+def _named(flow: Flow, names: list[str]) -> set[Group]:
+    ours = groups_of(flow.workspace_id)
+    if unknown := [name for name in names if fold(name) not in ours]:
+        raise Problem(422, f"There is no group called “{unknown[0]}”.")
+    return {ours[fold(name)] for name in names}
+
+
 def _access(flow: Flow) -> JsonObject:
     groups = sorted(flow.start_groups.values_list("name", flat=True))
-    return {"owner": flow.owner.name, "startLimit": str(flow.start_limit), "startGroups": groups}
+    starting = {"owner": flow.owner.name, "startLimit": str(flow.start_limit), "startGroups": groups}
+    return starting | {to_camel(key): names for key, names in group_names(flow).items()}
 
 
 def _lets_more_in(before: JsonObject, after: JsonObject) -> bool:

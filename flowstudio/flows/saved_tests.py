@@ -6,11 +6,12 @@ from typing import Annotated
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from pydantic import Field
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.simulation.scenario import Scenario
+from flowstudio.flows.access import is_bound, is_open_run, may_on
 from flowstudio.flows.actions import audit_flow, lock_flow
 from flowstudio.flows.catalog import called_by_draft, published_catalog
 from flowstudio.flows.dry_runs import DryRuns
@@ -23,6 +24,7 @@ from flowstudio.language.renames import Renames
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Name, Reply, parse
 from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
 
 
@@ -63,7 +65,7 @@ def add_test(flow: Flow, new: NewTest, *, actor: User) -> SavedTest:
 @transaction.atomic
 def update_test(flow: Flow, test_id: UUID, change: TestChange, *, actor: User) -> SavedTest:
     """It keeps its place in the list, and is still erased with the run that it was kept from."""
-    test = _find(lock_flow(flow), test_id)
+    test = _find(lock_flow(flow), test_id, actor)
     for key, value in change:
         if value is not None:
             setattr(test, key, value)
@@ -75,13 +77,23 @@ def update_test(flow: Flow, test_id: UUID, change: TestChange, *, actor: User) -
 
 @transaction.atomic
 def remove_test(flow: Flow, test_id: UUID, *, actor: User) -> None:
-    test = _find(lock_flow(flow), test_id)
+    test = _find(lock_flow(flow), test_id, actor)
     test.delete()
     audit_flow(flow, "test-removed", _on_record(test), actor=actor)
 
 
-def _find(flow: Flow, test_id: UUID) -> SavedTest:
-    if test := flow.tests.filter(id=test_id).first():
+def visible_tests(flow: Flow, person: User) -> QuerySet[SavedTest]:
+    """A test may hold a run's data, even one that does not say so, and a copy of it may be in any flow."""
+    if not is_bound(person, Permission.READ_RUNS):
+        return flow.tests.all()
+    if not may_on(person, flow, Permission.READ_RUNS):
+        return flow.tests.none()
+    runs = flow.runs.model.objects.filter(id=OuterRef("kept_from"))
+    return flow.tests.exclude(Exists(runs.exclude(is_open_run(person.id))))
+
+
+def _find(flow: Flow, test_id: UUID, person: User) -> SavedTest:
+    if test := visible_tests(flow, person).filter(id=test_id).first():
         return test
     raise Problem(404, "This flow has no such test. Someone may have removed it.")
 
@@ -114,14 +126,14 @@ def keep_tests(flow: Flow, tests: Sequence[NewTest]) -> list[SavedTest]:
     )
 
 
-def tests_of(flow: Flow) -> list[KeptTest]:
-    rows = flow.tests.values(*KeptTest.model_fields)
+def tests_of(flow: Flow, person: User) -> list[KeptTest]:
+    rows = visible_tests(flow, person).values(*KeptTest.model_fields)
     return [KeptTest.model_validate(row, by_name=True) for row in rows]
 
 
-def run_tests(flow: Flow, definition: Json, written_for: Json) -> list[TestVerdict]:
+def run_tests(flow: Flow, definition: Json, written_for: Json, person: User) -> list[TestVerdict]:
     """The stored tests use the names of the definition that they are `written_for`."""
-    tests = list(flow.tests.all())
+    tests = list(visible_tests(flow, person))
     if not tests:
         return []
     dry_runs = DryRuns(flow.workspace_id, definition)
@@ -155,7 +167,7 @@ def run_after_save(version: FlowVersion, *, actor: User) -> list[TestVerdict]:
     """Runs the tests on a new version, and keeps them under its names."""
     flow = version.flow
     previous = flow.versions.filter(number=version.number - 1).first()
-    verdicts = run_tests(flow, version.definition, (previous or version).definition)
+    verdicts = run_tests(flow, version.definition, (previous or version).definition, actor)
     for verdict in verdicts:
         if verdict.renamed:
             # A test that was removed meanwhile, or has grown past the limit, does not undo the save.

@@ -2,8 +2,10 @@
 
 from django.db.models import Q, QuerySet
 
+from flowstudio.flows.access import why_not_to_run
 from flowstudio.flows.approvals.rule import refuse_unpublished_run
 from flowstudio.flows.catalog import stored
+from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, StartLimit
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
@@ -18,6 +20,8 @@ def require_start(person: User, flow: Flow, version: int | None = None) -> None:
     if version and not (flow.published_id and stored(flow.published_id).version.number == version):
         require(person, Permission.EDIT_FLOWS)
         refuse_unpublished_run(person)
+        if reason := why_not_to_run(person, flow, stored(version_id_of(flow, version)).version):
+            raise Problem(403, reason)
 
 
 def require_retry(person: User, flow: Flow, version: int, starter: User | None) -> None:

@@ -101,7 +101,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     async def text_written(self, push: dict[str, Any]) -> None:
         run_id = UUID(push["id"])
-        if run_id in self._runs and (await read_as(self._login, feeds.VISIBILITY)).sees_state:
+        if run_id in self._runs and await read_as(self._login, feeds.SEES_INSIDE, run_id):
             for piece in push["pieces"]:
                 await self.send(codec.dumps({"type": "text", "runId": run_id, **piece}))
 

@@ -9,7 +9,7 @@ from flowstudio.checkpoints.views import show_card, show_cards
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
 from flowstudio.runs.history import next_events
-from flowstudio.runs.lookup import RunVisibility, visibility_of
+from flowstudio.runs.lookup import RunVisibility, shows_inside, visibility_of
 from flowstudio.runs.views import show_if_visible
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -30,7 +30,7 @@ class CardUpdate(NamedTuple):
 
 def _run_update(visibility: RunVisibility, run_id: UUID, after: int) -> RunUpdate:
     run, shown = show_if_visible(visibility, run_id)
-    events = next_events(run, after, _EVENTS_AT_ONCE) if visibility.sees_state else []
+    events = next_events(run, after, _EVENTS_AT_ONCE) if shown.state is not None else []
     messages = [codec.dumps({"type": "event", "runId": run_id, "event": event}) for event in events]
     if events and events[-1]["seq"] < run.seq:
         return RunUpdate(tuple(messages), events[-1]["seq"], more=True)
@@ -68,3 +68,4 @@ def _as_of_one_moment(reviewer: Reviewer, card_id: UUID) -> Checkpoint:
 RUN = Feed(visibility_of, _run_update)
 CARDS = Feed(lambda person: person, _card_updates)
 VISIBILITY: Feed[RunVisibility] = Feed(visibility_of, lambda visibility: visibility)
+SEES_INSIDE = Feed(visibility_of, shows_inside)

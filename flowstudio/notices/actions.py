@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Greatest
 
 from flowstudio.database import sql
 from flowstudio.engine.core.events import RunEnded
+from flowstudio.flows.access import closed_flows, is_bound, may_on
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
 from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
+from flowstudio.runs.lookup import inside_runs, sees_inside
 from flowstudio.runs.models import Run
-from flowstudio.workspaces.access import Permission, holders
+from flowstudio.workspaces.access import Permission, holders, may
 from flowstudio.workspaces.models import User
 
 _COUNT = (
@@ -23,7 +25,7 @@ _COUNT = (
 
 
 def notify_run_ended(run: Run, ended: RunEnded) -> None:
-    kinds = dict.fromkeys(_responsible(run.flow), OWNED_FAILURE) if run.status == "failed" else {}
+    kinds = dict.fromkeys(_responsible(run.flow, run), OWNED_FAILURE) if run.status == "failed" else {}
     # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
     starter_knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
     if run.starter_id and not starter_knows:
@@ -35,11 +37,22 @@ def notify_run_ended(run: Run, ended: RunEnded) -> None:
 def notify_trigger_refused(flow: Flow, set_up_by_id: int, at: int) -> None:
     """However many of the flow's triggers are refused, a person has one notice of them."""
     set_up_by = (
-        holders(flow.workspace_id, Permission.READ_RUNS).filter(id=set_up_by_id).values_list("id", flat=True)
+        [set_up_by_id] if may_on(User.objects.get(id=set_up_by_id), flow, Permission.READ_RUNS) else []
     )
     for person in sorted({*_responsible(flow), *set_up_by}):
         news = {"refused_at": at, "unread": 1, "unmailed": int(outbox.is_set_up())}
         Notice.objects.update_or_create(person_id=person, flow=flow, kind=REFUSED_TRIGGER, defaults=news)
+
+
+def visible_notices(person: User) -> QuerySet[Notice]:
+    """What was meant for a flow's keepers is hidden from someone who has since lost the right to it."""
+    notices = Notice.objects.filter(person=person)
+    if not may(person, Permission.READ_RUNS):
+        return notices.exclude(kind__in=(OWNED_FAILURE, REFUSED_TRIGGER))
+    if not is_bound(person, Permission.READ_RUNS):
+        return notices
+    notices = notices.exclude(kind=REFUSED_TRIGGER, flow__in=closed_flows(person.id))
+    return notices.filter(~Q(kind=OWNED_FAILURE) | Exists(inside_runs(person).filter(id=OuterRef("run"))))
 
 
 def dismiss(person: User, seen: Mapping[int, int]) -> None:
@@ -48,11 +61,11 @@ def dismiss(person: User, seen: Mapping[int, int]) -> None:
         Notice.objects.filter(id=notice).update(unread=Greatest(F("unread") - seen[notice], 0))
 
 
-def _responsible(flow: Flow) -> list[int]:
+def _responsible(flow: Flow, run: Run | None = None) -> list[int]:
     """The admins take the place of an owner who can no longer look into runs."""
-    readers = holders(flow.workspace_id, Permission.READ_RUNS).values_list("id", flat=True)
-    admins = holders(flow.workspace_id, Permission.MANAGE_PEOPLE).values_list("id", flat=True)
-    return list(readers.filter(id=flow.owner_id) or admins)
+    if may(flow.owner, Permission.READ_RUNS) and (run is None or sees_inside(flow.owner, run)):
+        return [flow.owner_id]
+    return list(holders(flow.workspace_id, Permission.MANAGE_PEOPLE).values_list("id", flat=True))
 
 
 def _cancelled_by_starter(run: Run, ended: RunEnded) -> bool:

@@ -5,14 +5,12 @@ from django.db.models.functions import Coalesce
 from pydantic import Field
 
 from flowstudio.language.moments import iso
-from flowstudio.notices.actions import dismiss
-from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
+from flowstudio.notices.actions import dismiss, visible_notices
 from flowstudio.runs.shapes import RunSummary
 from flowstudio.runs.views import summaries
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page
-from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
 MAX_NOTICES_SHOWN = 100
@@ -53,9 +51,7 @@ def dismiss_notices(actor: User, body: Dismissal) -> Notices:
 
 
 def _unread(person: User) -> Notices:
-    rows = Notice.objects.filter(person=person, unread__gt=0).select_related("run")
-    if not may(person, Permission.READ_RUNS):
-        rows = rows.exclude(kind__in=(OWNED_FAILURE, REFUSED_TRIGGER))
+    rows = visible_notices(person).filter(unread__gt=0).select_related("run")
     named = rows.annotate(
         at=Coalesce("refused_at", "run__finished_at"),
         flow_key=F("flow__key"),

@@ -7,6 +7,7 @@ from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import EmailContent
+from flowstudio.notices.actions import visible_notices
 from flowstudio.notices.models import OWNED_FAILURE, Notice
 from flowstudio.runs.models import Run
 from flowstudio.runs.views import summaries
@@ -25,6 +26,8 @@ def send_notice_emails() -> None:
 
 
 def _mail(person: User, notice: Notice) -> None:
+    if not visible_notices(person).filter(id=notice.id).exists():
+        return
     if (run := notice.run) is None:
         outbox.queue_notification(person.email, "refusals", 1, lambda: [_refusal(notice.flow)], _refusals)
         return

@@ -8,18 +8,21 @@ from decimal import Decimal
 from itertools import pairwise
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.engine.core.events import Status
+from flowstudio.flows.access import closed_flows, is_bound
 from flowstudio.flows.models import Flow
 from flowstudio.language.moments import iso
 from flowstudio.oversight.day_totals import Totals, last_days, totals_of
 from flowstudio.runs import clock
+from flowstudio.runs.lookup import inside_runs
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunSummary
 from flowstudio.runs.views import summaries
 from flowstudio.web.bodies import ExactNumber, Reply
+from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
 
 _SHOWN = 10
@@ -80,9 +83,15 @@ def dashboard(person: User, length: int, flow: Flow | None) -> Dashboard:
     workspace, now = person.workspace, clock.now()
     days, midnights = last_days(workspace, length)
     sums = _Sums(midnights)
-    for day, flow_id, totals in totals_of(workspace.id, midnights, flow.id if flow else None):
+    closed = set[int]()
+    if is_bound(person, Permission.READ_RUNS):
+        closed.update(closed_flows(person.id).filter(workspace=workspace).values_list("id", flat=True))
+    for day, flow_id, totals in totals_of(workspace.id, midnights, flow.id if flow else None, closed):
         sums.add(day, flow_id, totals)
     runs, cards = Run.objects.filter(workspace=workspace), Checkpoint.objects.filter(workspace=workspace)
+    if closed:
+        runs = inside_runs(person)
+        cards = cards.filter(Exists(runs.filter(id=OuterRef("run"))))
     if flow:  # “+ 0”: the flow's own index would lead through all its runs, and those wanted here are few
         runs = runs.alias(of_flow=F("flow") + 0).filter(of_flow=flow.id)
         cards = cards.alias(of_flow=F("run__flow") + 0).filter(of_flow=flow.id)

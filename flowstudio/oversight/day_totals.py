@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date, datetime, timedelta
 from itertools import pairwise
 
@@ -47,7 +47,7 @@ def last_days(workspace: Workspace, length: int) -> tuple[list[date], list[int]]
 
 
 def totals_of(
-    workspace_id: int, midnights: list[int], flow_id: int | None
+    workspace_id: int, midnights: list[int], flow_id: int | None, left_out: Collection[int] = ()
 ) -> Iterator[tuple[int, int, Totals]]:
     """Each with the day's place among the `midnights`, and the flow's id."""
     rows = SettledDay.objects.filter(workspace_id=workspace_id, since__gte=midnights[0])
@@ -56,8 +56,10 @@ def totals_of(
         if span in settled:
             flows = _decoder.decode(settled[span])
         else:
-            flows = _add_up(workspace_id, *span, by_flow=flow_id is not None)
-        yield from ((place, flow, totals) for flow, totals in flows.items() if flow_id in (None, flow))
+            flows = _add_up(workspace_id, *span, by_flow=flow_id is not None or bool(left_out))
+        for flow, totals in flows.items():
+            if flow_id in (None, flow) and flow not in left_out:
+                yield place, flow, totals
 
 
 def settle_days() -> bool:

@@ -7,8 +7,8 @@ from flowstudio.files.access import openable_file
 from flowstudio.files.models import File
 from flowstudio.language import codec
 from flowstudio.language.values import Json
+from flowstudio.runs.lookup import inside_runs
 from flowstudio.runs.models import Run, RunFile
-from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
 _FILE_ID = re.compile(r'"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})"')
@@ -57,4 +57,4 @@ def person_named(workspace_id: int, login: str) -> User | None:
 
 
 def may_open_as_part_of_a_run(person: User, file: File) -> bool:
-    return may(person, Permission.READ_RUNS) and RunFile.objects.filter(file=file).exists()
+    return inside_runs(person).filter(files__file=file).exists()

@@ -11,7 +11,7 @@ from flowstudio.runs.lookup import find_run
 from flowstudio.runs.replaying import Replayed, replay_runs, scenario_of
 from flowstudio.web.bodies import Body, Reply
 from flowstudio.web.endpoints import endpoint
-from flowstudio.workspaces.access import Permission, require
+from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
 
 DEFAULT_RUNS = 200
@@ -57,9 +57,8 @@ class RunScenario(Reply):
 @endpoint("POST", "flows/<str:id>/replay/")
 def replay_flow(actor: User, id: str, body: ReplayChoice) -> ReplayReport:
     """What the newest ended runs would have done in this version. It touches nothing."""
-    flow = find_flow(actor, id, Permission.READ_FLOWS)
-    require(actor, Permission.READ_RUNS)
-    replayed = replay_runs(flow, body.version, body.limit or DEFAULT_RUNS)
+    flow = find_flow(actor, id, Permission.READ_RUNS)
+    replayed = replay_runs(flow, body.version, body.limit or DEFAULT_RUNS, actor)
     verdicts = [run.finding.verdict for run in replayed]
     return ReplayReport(
         same=verdicts.count("same"),

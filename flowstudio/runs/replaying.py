@@ -14,8 +14,10 @@ from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow
 from flowstudio.language.values import JsonObject, same
 from flowstudio.runs.history import events_of
+from flowstudio.runs.lookup import inside_runs
 from flowstudio.runs.models import Run
 from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
 
 MAX_REPLAY_EVENTS = 1_000_000  # for one request
 
@@ -25,10 +27,10 @@ class Replayed(NamedTuple):
     finding: Finding
 
 
-def replay_runs(flow: Flow, number: int, limit: int) -> list[Replayed]:
+def replay_runs(flow: Flow, number: int, limit: int, person: User) -> list[Replayed]:
     """Newest first. A retry is left out: its history starts in the middle of the run that it continues."""
     version = pinning.pin_version(flow, version_id_of(flow, number)).checked
-    ended = flow.runs.filter(finished_at__isnull=False, retry_of=None, erased_at=None)
+    ended = inside_runs(person).filter(flow=flow, finished_at__isnull=False, retry_of=None, erased_at=None)
     replayed, events_left = [], MAX_REPLAY_EVENTS
     for run in ended.order_by("-started_at", "-id")[:limit]:
         allowed = min(events_left, MAX_DRY_RUN_EVENTS)

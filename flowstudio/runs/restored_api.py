@@ -4,7 +4,7 @@ from uuid import UUID
 from pydantic import Field
 from rest_framework.request import Request
 
-from flowstudio.runs.lookup import find_run
+from flowstudio.runs.lookup import find_run, inside_runs
 from flowstudio.runs.restored import able_to_go_on, release_run
 from flowstudio.runs.shapes import RunSummary
 from flowstudio.runs.views import summaries
@@ -36,7 +36,7 @@ class ReleaseResults(Reply):
 @endpoint("GET", "restored-runs/", operation_id="restored_runs_list")
 def list_restored_runs(request: Request, actor: User, query: PageQuery) -> Page[RunSummary]:
     require(actor, Permission.READ_RUNS)
-    runs = able_to_go_on().filter(workspace_id=actor.workspace_id, doubted=True)
+    runs = able_to_go_on().filter(doubted=True) & inside_runs(actor)
     page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
     return Page(results=summaries(actor, page.results), next=page.next)
 

@@ -19,11 +19,10 @@ from flowstudio.flows.catalog import stored
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.handlers import wait_handlers
-from flowstudio.runs.lookup import RunVisibility, find_with_state, visibility_of
+from flowstudio.runs.lookup import RunVisibility, find_with_state, ids_seen_inside, visibility_of
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.shapes import CallInDoubt, RunDetail, RunSummary
-from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
 MAX_WAITS_SHOWN = 20
@@ -41,9 +40,9 @@ _load_unread = msgspec.json.Decoder(_UnreadScope).decode
 
 
 def summaries(person: User, runs: Sequence[Run]) -> list[RunSummary]:
-    waits, inside = _waits(runs), may(person, Permission.READ_RUNS)
+    waits, inside = _waits(runs), ids_seen_inside(person, runs)
     _add_people(person.workspace_id, [wait for run in runs for wait in waits[run.id]])
-    return [RunSummary(**_summary(run, load_head(run.head), waits[run.id], inside)) for run in runs]
+    return [RunSummary(**_summary(run, load_head(run.head), waits[run.id], run.id in inside)) for run in runs]
 
 
 def show_run(person: User, run_id: UUID) -> RunDetail:
@@ -52,7 +51,7 @@ def show_run(person: User, run_id: UUID) -> RunDetail:
 
 def show_if_visible(visibility: RunVisibility, run_id: UUID) -> tuple[Run, RunDetail]:
     run, state = find_with_state(visibility, run_id)
-    return run, _detail(run, state if visibility.sees_state else None)
+    return run, _detail(run, state)
 
 
 def show_from_outside(run: Run) -> RunDetail:

@@ -42,6 +42,6 @@ def delete_group(group: Group, *, actor: User) -> None:
         raise Problem(409, f"“{group.name}” still has people. Take them out first.")
     for use in Group._meta.get_fields(include_hidden=True):
         if use.one_to_many and use.related_model._base_manager.filter(**{use.field.name: group}).exists():  # type: ignore[union-attr]
-            raise Problem(409, f"“{group.name}” has been asked a question or may start a flow, so it stays.")
+            raise Problem(409, f"“{group.name}” has been asked a question or given a right, so it stays.")
     group.delete()
     record(actor.workspace_id, "group.deleted", group.name, actor=actor)

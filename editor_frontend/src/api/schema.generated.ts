@@ -458,6 +458,8 @@ export interface components {
             startLimit?: components["schemas"]["StartLimit"] | null;
             /** Startgroups */
             startGroups?: string[];
+            /** Editorgroups */
+            editorGroups?: string[];
         };
         /** CallDecision */
         CallDecision: {
@@ -1031,6 +1033,14 @@ export interface components {
             startGroups: string[];
             /** Maystart */
             mayStart: boolean;
+            /** Viewergroups */
+            viewerGroups: string[];
+            /** Editorgroups */
+            editorGroups: string[];
+            /** Mayedit */
+            mayEdit: boolean;
+            /** Mayseerequests */
+            maySeeRequests: boolean;
             form: components["schemas"]["StartForm"] | null;
             /** Definition */
             definition: Json;
@@ -1078,6 +1088,14 @@ export interface components {
             startGroups: string[];
             /** Maystart */
             mayStart: boolean;
+            /** Viewergroups */
+            viewerGroups: string[];
+            /** Editorgroups */
+            editorGroups: string[];
+            /** Mayedit */
+            mayEdit: boolean;
+            /** Mayseerequests */
+            maySeeRequests: boolean;
         };
         /** FlowSummaryPage */
         FlowSummaryPage: {
@@ -1906,6 +1924,16 @@ export interface components {
              * @default null
              */
             startGroups?: string[] | null;
+            /**
+             * Viewergroups
+             * @default null
+             */
+            viewerGroups?: string[] | null;
+            /**
+             * Editorgroups
+             * @default null
+             */
+            editorGroups?: string[] | null;
         };
         /** ConnectionChange */
         PatchedConnectionChange: {

@@ -62,8 +62,8 @@ def stream_xlsx(target: IO[bytes], headings: Sequence[Heading], rows: Iterable[S
         cell = WriteOnlyCell(sheet, _for_excel(value))
         if type(cell.value) is str:
             cell.data_type = "s"  # openpyxl would take “=…” for a formula
-        elif heading.decimals is not None and is_number(value):
-            decimals = max(heading.decimals, decimals_in(cell.value))
+        elif heading.decimals is not None and isinstance(value, int | Decimal):
+            decimals = max(heading.decimals, decimals_in(value))
             cell.number_format = f"#,##0.{'0' * decimals}".rstrip(".")
         return cell
 

@@ -1,9 +1,10 @@
 from datetime import datetime
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from rest_framework.request import Request
 
 from flowstudio.flows import actions
+from flowstudio.flows.access import closed_flows, group_names, is_bound, viewed_flows
 from flowstudio.flows.api.versions import SavedVersion, saved
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.lookup import find_flow, visible_flows
@@ -46,6 +47,10 @@ class FlowSummary(Reply):
     start_limit: StartLimit
     start_groups: list[str]
     may_start: bool  # whether the limit lets the caller in
+    viewer_groups: list[str]
+    editor_groups: list[str]
+    may_edit: bool
+    may_see_requests: bool  # all of them, in its register
 
 
 class StartForm(Reply):
@@ -67,7 +72,7 @@ def list_flows(request: Request, actor: User, query: FlowQuery) -> Page[FlowSumm
     if query.archived:
         flows = flows.exclude(TRIALS)
     if not may(actor, Permission.READ_FLOWS):
-        flows = within_limit(actor, flows)
+        flows = within_limit(actor, flows) | flows.filter(id__in=viewed_flows(actor.id))
     flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
     return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
 
@@ -94,7 +99,7 @@ def change_flow(actor: User, id: str, body: FlowChange) -> FlowDetail:
 
 @endpoint("PATCH", "flows/<str:id>/access/")
 def change_flow_access(actor: User, id: str, body: AccessChange) -> FlowDetail:
-    """Who owns the flow and who may start it. For its owner and admins."""
+    """Who owns the flow, and who may start it, change it and see its requests. For its owner and admins."""
     flow = find_flow(actor, id, Permission.EDIT_FLOWS)
     change_access(flow, body, actor=actor)
     return _detail(flow, actor)
@@ -102,7 +107,10 @@ def change_flow_access(actor: User, id: str, body: AccessChange) -> FlowDetail:
 
 def _listed(person: User) -> QuerySet[Flow]:
     flows = visible_flows(person).select_related("owner", "newest", "published")
-    return flows.defer("newest__text", "published__text").prefetch_related("start_groups")
+    flows = flows.defer("newest__text", "published__text").annotate(
+        is_closed=Q(id__in=closed_flows(person.id).values("id")), is_viewed=Q(id__in=viewed_flows(person.id))
+    )
+    return flows.prefetch_related("start_groups", "viewer_groups", "editor_groups")
 
 
 def _shown_version(person: User) -> str:
@@ -112,6 +120,10 @@ def _shown_version(person: User) -> str:
 
 def _summary(flow: Flow, person: User) -> FlowSummary:
     shown = getattr(flow, _shown_version(person))
+
+    def has(permission: Permission) -> bool:
+        return may(person, permission) and not (is_bound(person, permission) and vars(flow)["is_closed"])
+
     return FlowSummary.of(
         flow,
         id=flow.key,
@@ -122,6 +134,9 @@ def _summary(flow: Flow, person: User) -> FlowSummary:
         published_version=flow.published.number if flow.published else None,
         start_groups=sorted(group.name for group in flow.start_groups.all()),
         may_start=is_within_limit(person, flow),
+        may_edit=has(Permission.EDIT_FLOWS),
+        may_see_requests=has(Permission.READ_RUNS) or vars(flow)["is_viewed"],
+        **group_names(flow),
     )
 
 

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from pydantic import Field
 from rest_framework.request import Request
 
+from flowstudio.flows.access import require_on
 from flowstudio.flows.approvals import actions
 from flowstudio.flows.approvals.rule import eligible_approvers
 from flowstudio.flows.breakage import broken_by
@@ -114,7 +115,7 @@ def _requests(person: User) -> QuerySet[PublishRequest]:
 
 def _find(person: User, request_id: UUID, permission: Permission) -> PublishRequest:
     asked = get_object_or_404(_requests(person), id=request_id)
-    require(person, permission)
+    require_on(person, asked.flow, permission)
     return asked
 
 

@@ -33,7 +33,7 @@ class TestReport(Reply):
 @endpoint("GET", "flows/<str:id>/tests/")
 def list_tests(actor: User, id: str) -> Page[FlowTest]:
     """All of them, on one page."""
-    tests = find_flow(actor, id, Permission.READ_FLOWS).tests.all()
+    tests = saved_tests.visible_tests(find_flow(actor, id, Permission.READ_FLOWS), actor)
     return Page(results=[FlowTest.of(test) for test in tests], next=None)
 
 
@@ -59,7 +59,7 @@ def run_tests(actor: User, id: str, body: DraftToTest) -> TestReport:
     flow = find_flow(actor, id, Permission.READ_FLOWS)
     newest = stored(flow.newest_id).definition
     definition = newest if body.definition is None else body.definition
-    results = saved_tests.run_tests(flow, definition, newest)
+    results = saved_tests.run_tests(flow, definition, newest, actor)
     names = dict.fromkeys(node.name for node in Outline(definition).nodes if node.name)
     visited = {step for result in results for step in result.visited}
     return TestReport(results=results, unvisited=[name for name in names if name not in visited])

@@ -9,6 +9,7 @@ from flowstudio.flows.actions import (
     lock_flow,
     publish,
     require_publishable,
+    require_publisher,
     withdraw_open_request,
 )
 from flowstudio.flows.approvals.rule import eligible_approvers
@@ -25,6 +26,7 @@ def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> Publi
     if not actor.workspace.second_person_publishes:
         raise Problem(409, "This workspace needs no second person. Publish it yourself.")
     version = stored(version_id_of(flow, number)).version
+    require_publisher(actor, flow, version)
     require_publishable(flow, version)
     with transaction.atomic():
         flow = lock_flow(flow)
@@ -43,6 +45,7 @@ def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> Publi
 @transaction.atomic
 def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
     flow, number = _lock_open_request(request), request.version.number
+    require_publisher(actor, flow, request.version)
     if actor not in eligible_approvers(flow, number, request.requester):
         part = "asked for this" if actor == request.requester else "saved one of the unpublished versions"
         raise Problem(403, f"You {part}, so someone else has to approve it.")
@@ -55,7 +58,7 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
 
 @transaction.atomic
 def decline(request: PublishRequest, comment: str, *, actor: User) -> None:
-    """Any author may, since saying no publishes nothing. From whoever asked, it is a withdrawal."""
+    """Any of its editors may, since saying no publishes nothing. From whoever asked, it is a withdrawal."""
     _lock_open_request(request)
     if actor == request.requester:
         close_request(request, "withdrawn", comment, actor)

@@ -1,5 +1,6 @@
 """What the rule forbids, and who counts as a second person."""
 
+from flowstudio.flows.access import why_not_to_publish
 from flowstudio.flows.models import Flow
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, holders, may
@@ -21,13 +22,15 @@ def refuse_unless_admin(person: User, action: str) -> None:
 
 
 def eligible_approvers(flow: Flow, number: int, requester: User) -> list[User]:
-    """Authors and admins, but for whoever asked and whoever saved any of the unpublished versions."""
+    """Those who may publish it, but for whoever asked and whoever saved any of the unpublished versions."""
     # Publishing an old version can release drafts that nobody approved, so their authors are left out too.
     base = max((published for published in flow.ever_published() if published <= number), default=0)
     passed_over = flow.versions.filter(number__gt=base, number__lte=number).values_list("author", flat=True)
     involved = {*unpublished_savers(flow), *filter(None, passed_over)}
     people = holders(flow.workspace_id, Permission.EDIT_FLOWS).exclude(id=requester.id)
-    return list(people.exclude(name__in=involved).order_by("folded_name"))
+    version = flow.versions.defer("text").get(number=number)
+    others = people.exclude(name__in=involved).order_by("folded_name")
+    return [person for person in others if not why_not_to_publish(person, flow, version)]
 
 
 def unpublished_savers(flow: Flow) -> list[str]:

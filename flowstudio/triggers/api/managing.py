@@ -8,11 +8,12 @@ from pydantic import Field
 from rest_framework.request import Request
 
 from flowstudio.flows import pinning
+from flowstudio.flows.access import may_on, require_on
 from flowstudio.flows.lookup import find_flow
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.moments import iso, parse_date, to_ms
 from flowstudio.runs import clock
-from flowstudio.runs.models import Run
+from flowstudio.runs.lookup import visible_runs
 from flowstudio.triggers import actions, addresses, cron, shapes
 from flowstudio.triggers.form_people import warnings_about
 from flowstudio.triggers.models import Trigger
@@ -21,7 +22,7 @@ from flowstudio.web.bodies import Query
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.access import Permission, may, require
+from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
 from flowstudio.workspaces.preferences import Zone
 
@@ -94,7 +95,7 @@ def _find(person: User, trigger_id: UUID, permission: Permission) -> Trigger:
     trigger = Trigger.objects.filter(id=trigger_id, flow__workspace_id=person.workspace_id).first()
     if trigger is None:
         raise Problem(404, "There is no such trigger, or you may not see it.")
-    require(person, permission)
+    require_on(person, trigger.flow, permission)
     return trigger
 
 
@@ -113,7 +114,7 @@ def _times(line: str, zone: str, query: UpcomingQuery) -> list[str]:
 def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDetail:
     # Whoever knows a webhook's address can start runs for whoever set it up, and approve them.
     is_theirs = trigger.kind == "form" or trigger.set_up_by == person
-    sees_address = is_theirs and may(person, Permission.EDIT_FLOWS)
+    sees_address = is_theirs and may_on(person, trigger.flow, Permission.EDIT_FLOWS)
     address = addresses.path_of(trigger) if sees_address else None
     webhook = schedule = firing = refusal = None
     if trigger.kind == "webhook":
@@ -122,9 +123,10 @@ def _show(request: Request, person: User, trigger: Trigger) -> shapes.TriggerDet
         next_at = iso(trigger.next_at) if trigger.next_at else None
         schedule = shapes.ScheduleDetail.of(trigger, words=cron.in_words(trigger.cron), next_at=next_at)
     if trigger.last_run and trigger.fired_at:
-        status = Run.objects.values_list("status", flat=True).get(id=trigger.last_run)
-        firing = shapes.LastFiring(at=iso(trigger.fired_at), run_id=trigger.last_run, status=status)
-    if trigger.refused_at:
+        for status in visible_runs(person).filter(id=trigger.last_run).values_list("status", flat=True):
+            firing = shapes.LastFiring(at=iso(trigger.fired_at), run_id=trigger.last_run, status=status)
+    # The reason may quote what was sent.
+    if trigger.refused_at and may_on(person, trigger.flow, Permission.READ_RUNS):
         refusal = shapes.LastRefusal(
             at=iso(trigger.refused_at), reason=trigger.refusal, count=trigger.refusals
         )
