@@ -1,17 +1,22 @@
 """What a flow may refer to: tools, other flows, agents and teams."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.moments import current_zone
+from flowstudio.language.rules import Rules
 from flowstudio.language.values import Json, JsonObject
 
 
 def _never(_input: Json) -> bool:
     return False
+
+
+def _no_groups(_person: str) -> Collection[str]:
+    return ()
 
 
 def _undeclared(_setting: str, _column: str) -> bool:
@@ -47,6 +52,7 @@ class ToolSignature:
     transactional: bool = False
     # Whether a call with this input may be sent twice.
     repeatable: Callable[[Json], bool] = _never
+    is_plugin: bool = False  # the registry sets it
 
     def compute(
         self, given: Json, zone: ZoneInfo, declares: Callable[[str, str], bool] = _undeclared
@@ -68,3 +74,8 @@ class Catalog:
     flows: Mapping[str, Json] = field(default_factory=dict)  # definitions, by id
     agents: Mapping[str, Agent] = field(default_factory=dict)
     teams: Mapping[str, Team] = field(default_factory=dict)
+    rules: Rules = field(default_factory=dict)
+    # The ids of the flows that only other flows may start. Their callers are held to the rules instead.
+    called_only: Collection[str] = ()
+    # The groups of the person with this name or address, for a card that names people.
+    groups_of: Callable[[str], Collection[str]] = _no_groups

@@ -23,6 +23,7 @@ def _reversible(given: str) -> Meaning:
 OF_MEMBERS = {
     "agent.reads": _reversible("the agent of {it} is now shown {value}"),
     "among": _reversible("{it} may now ask {value}"),
+    "approves": _reversible("{it} now counts {value} as an approval"),
     "assignees": Meaning("{it} is now also put to {value}", "{it} is no longer put to {value}"),
     "attachments": _reversible("{it} now attaches {value}"),
     "excludeAnswerersOf": Meaning(

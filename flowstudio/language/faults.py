@@ -2,7 +2,9 @@
 
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+from flowstudio.language.values import JsonObject
 
 ErrorCode = Literal[
     "invalid",
@@ -18,6 +20,7 @@ ErrorCode = Literal[
     "bad-template",
     "bad-input",
     "conflict",
+    "unapproved",
 ]
 WarningCode = Literal[
     "unreachable",
@@ -33,6 +36,17 @@ WarningCode = Literal[
 ]
 
 
+class Breach(BaseModel):
+    """One route on which a call is made without the approval that a rule asks for."""
+
+    model_config = ConfigDict(frozen=True)
+
+    rule: str
+    route: list[str]  # this flow's steps, in the order taken, up to the call or the step that runs it
+    input: JsonObject  # with `outcomes`, a scenario that takes the route
+    outcomes: dict[str, list[JsonObject]]
+
+
 class Fault(BaseModel):
     model_config = ConfigDict(frozen=True)
 
@@ -41,6 +55,7 @@ class Fault(BaseModel):
     step: str | None = None
     at: str  # a JSON Pointer
     message: str
+    breach: Breach | None = Field(default=None, exclude_if=lambda breach: breach is None)
 
 
 def severity_of(code: ErrorCode | WarningCode) -> Literal["error", "warning"]:

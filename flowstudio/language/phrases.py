@@ -130,7 +130,7 @@ class Phrases:
             return f"{amount:,.2f}" if value == int(value) else show_number(amount)
         if type(value) is str and value in _WORDS_FOR.get(key, ()):
             return _WORDS_FOR[key][value]
-        if type(value) is bool and key not in ("default", "veto", "output"):
+        if type(value) is bool and key not in ("default", "veto", "approves", "output"):
             return "on" if value else "off"
         return self.value(value, currency)
 

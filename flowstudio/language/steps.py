@@ -26,7 +26,8 @@ from flowstudio.language.definition import (
 )
 from flowstudio.language.fields import Fields
 from flowstudio.language.labels import label_of
-from flowstudio.language.values import Json, JsonObject
+from flowstudio.language.paths import walk
+from flowstudio.language.values import Json, JsonObject, same
 
 
 class OnFailure(Definition):
@@ -169,6 +170,7 @@ class CheckpointStep(SkippableStep):
     )
     quorum: Count | None = Field(None, title="number of people who must agree")
     veto: Text | bool | None = Field(None, title="answer that decides at once")
+    approves: list[Text | bool] | None = Field(None, title="list of answers that approve")
     remind_after_ms: Duration | None = Field(None, title="time until a reminder")
     escalate: Escalation | None = Field(None, title="rule for asking more people")
     default: Json = None
@@ -186,7 +188,20 @@ class CheckpointStep(SkippableStep):
             raise ValueError("keeps the chosen answer under “choice”, so no field may have that name")
         if self.details_to is not None and self.details_to == self.assign_to:
             raise ValueError("needs different names for its answer and for the answer’s details")
+        if self.approves and not choices:
+            raise ValueError("says which answers approve, so it needs choices")
         return self
+
+    @property
+    def approving(self) -> list[str | bool]:
+        """The choices that approve. Of choices from a list, none does unless `approves` names it."""
+        if self.approves is not None:
+            return self.approves
+        return [True] if self.form else [*(self.options or [])[:1]]
+
+    def is_approval(self, answer: Json) -> bool:
+        choice = answer if self.fields is None else walk(answer, ("choice",))
+        return any(same(choice, option) for option in self.approving)
 
 
 class SubflowStep(SkippableStep):

@@ -18,12 +18,12 @@ from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
 from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
+from flowstudio.language.rules import only_reads
 from flowstudio.language.steps import ToolStep
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
 from flowstudio.runs.models import Run
 from flowstudio.tools.declaration import SEPARATOR
-from flowstudio.tools.registry import is_plugin
 
 CallOutcome = Literal["sending", "done", "failed", "not-sent", "unknown"]
 
@@ -208,9 +208,8 @@ class CallLog:
                     self._settle_agent_call(call, linked)
 
     def _begin(self, linked: LinkedEvent, tool: str, sent: Json) -> CallRecord | None:
-        # Built-in tools are repeatable only where they read. A plug-in's may be because it sends its key.
         known = linked.top.tools.get(tool)
-        if known and (known.pure or (sent is not None and known.repeatable(sent) and not is_plugin(tool))):
+        if known and (known.pure or (sent is not None and only_reads(known, sent))):
             return None
         event = linked.event
         named = sent.get("connection") if type(sent) is dict else None

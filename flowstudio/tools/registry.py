@@ -4,6 +4,7 @@ import importlib
 import logging
 import pkgutil
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, lru_cache
 
 from flowstudio.language.catalog import ToolSignature
@@ -30,10 +31,6 @@ def _tools() -> Mapping[str, Tool]:
     return tools
 
 
-def is_plugin(name: str) -> bool:
-    return SEPARATOR not in name and name not in _built_in()
-
-
 def _add_plugins(tools: dict[str, Tool]) -> None:
     from importlib.metadata import entry_points
 
@@ -47,7 +44,7 @@ def _add_plugins(tools: dict[str, Tool]) -> None:
             if name in tools or SEPARATOR in name:
                 logger.error("The plug-in %r may not name a tool %r, so that is left out.", entry.name, name)
             else:
-                tools[name] = tool
+                tools[name] = replace(tool, signature=replace(tool.signature, is_plugin=True))
 
 
 def signatures(workspace_id: int | None = None) -> Mapping[str, ToolSignature]:

@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight import reported_calls
-from flowstudio.runs import call_log
+from flowstudio.tools.registry import signatures
 from tests.support.crew import LOOK, PAY, asks, says, uses
 from tests.support.flows import caller, flow
 from tests.support.runs import tool
@@ -75,7 +75,7 @@ def test_an_agents_payment_is_reported_with_its_connection(crew):
 
 
 def test_a_plug_ins_call_is_reported_even_if_it_is_repeatable(runs, monkeypatch):
-    monkeypatch.setattr(call_log, "is_plugin", lambda _name: True)
+    monkeypatch.setitem(vars(signatures()["http.request"]), "is_plugin", True)
     assert told(runs, runs.start(flow("f", tool("look", input={"method": "GET"}))), "status") == [("open",)]
 
 

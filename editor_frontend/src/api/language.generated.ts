@@ -177,6 +177,26 @@ export interface components {
              */
             agentId?: string | null;
         };
+        /**
+         * Breach
+         * @description One route on which a call is made without the approval that a rule asks for.
+         */
+        Breach: {
+            /** Rule */
+            rule: string;
+            /** Route */
+            route: string[];
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Outcomes */
+            outcomes: {
+                [key: string]: {
+                    [key: string]: Json;
+                }[];
+            };
+        };
         /** Budget */
         Budget: {
             /** step limit */
@@ -339,6 +359,11 @@ export interface components {
              */
             veto?: string | boolean | null;
             /**
+             * list of answers that approve
+             * @default null
+             */
+            approves?: (string | boolean)[] | null;
+            /**
              * time until a reminder
              * @default null
              */
@@ -470,7 +495,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -485,6 +510,8 @@ export interface components {
             at: string;
             /** Message */
             message: string;
+            /** @default null */
+            breach?: components["schemas"]["Breach"] | null;
         };
         /** Flow */
         Flow: {

@@ -72,7 +72,9 @@ function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
       return origin.keys.length === keys.length && liesIn(origin, keys) ? { ...comparison, value: to } : comparison;
     },
   });
-  const changed = [["default"], ["default", "choice"], ["veto"]].reduce(
+  const approving =
+    step?.kind === "checkpoint" ? (step.approves ?? []).map((_, place) => ["approves", `${place}`]) : [];
+  const changed = [["default"], ["default", "choice"], ["veto"], ...approving].reduce(
     (result, keys) => swap(result, keys, from, to),
     read(compared, holder),
   );

@@ -1,4 +1,4 @@
-"""Checks fields' defaults, and a card's default answer and veto."""
+"""Checks fields' defaults, and a card's default answer, veto and approving answers."""
 
 from collections.abc import Sequence
 
@@ -50,6 +50,8 @@ def _has_template(value: Json) -> bool:
 def check_default_answers(step: CheckpointStep, choice: ValueType | None, reading: Reading) -> None:
     if step.veto is not None and choice:
         _check_answer(step.veto, choice, "/veto", reading, "gives the veto to")
+    for number, answer in enumerate(step.approves or ()):
+        _check_answer(answer, choice or TEXT, f"/approves/{number}", reading, "counts as an approval")
     if step.default is None:
         return
     opening = "answers at its deadline with"

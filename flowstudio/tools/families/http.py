@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from flowstudio.connections.kinds import Kind, OpenConnection, register
+from flowstudio.language.rules import normal_method
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool
@@ -17,10 +18,6 @@ from flowstudio.tools.network.web_settings import TestableWebSettings, WebSecret
 _EXCHANGE = "flowstudio.tools.network.exchange"
 
 
-def _upper(method: Json) -> Json:
-    return method.strip().upper() if isinstance(method, str) else method
-
-
 class WebRequest(ToolData):
     url: str = Field(
         title="Web address",
@@ -28,7 +25,7 @@ class WebRequest(ToolData):
         json_schema_extra={"holdsAddress": True},
     )
     method: Annotated[
-        Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(_upper)
+        Literal["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"], BeforeValidator(normal_method)
     ] = Field("GET", title="Method", description="GET reads something. POST sends or creates something.")
     query: JsonObject | None = Field(
         None, title="Address parameters", description="Named values added to the end of the address."
@@ -55,7 +52,7 @@ class WebReply(ToolData):
 
 
 def _repeatable(given: Json) -> bool:
-    return isinstance(given, dict) and _upper(given.get("method")) in (None, "GET", "HEAD")
+    return isinstance(given, dict) and normal_method(given.get("method")) in (None, "GET", "HEAD")
 
 
 async def _request(request: WebRequest, call: ToolCall) -> WebReply:
@@ -93,7 +90,10 @@ def _warnings(written: JsonObject) -> Iterator[tuple[str, str]]:
             start.startswith(scheme) or (has_value and scheme.startswith(start)) for scheme in schemes
         ):
             yield "url", "Start the web address with https://, or choose a connection."
-    if _upper(written.get("method")) in (None, "GET", "HEAD") and written.get("json") not in (None, {}):
+    if normal_method(written.get("method")) in (None, "GET", "HEAD") and written.get("json") not in (
+        None,
+        {},
+    ):
         yield "method", "There is data to send, but this method only reads. Choose POST."
 
 
