@@ -49,9 +49,11 @@ writeFileSync(join(root, "docs", "flow.schema.json"), print("-m", "flowstudio.la
 await write("language.generated.ts", run("-c", LANGUAGE));
 
 const api = run("manage.py", "spectacular", "--format", "openapi-json", "--settings", "tests.settings");
+// These parts of events are in the API too, as the very same types.
+const SHARED = ["EventError", "SentBack"];
 // The API describes an event as one loose object. The editor gets the union that it is made from.
 const { $defs: events, ...union } = run("-c", EVENTS);
-const clash = Object.keys(events).find((name) => name in api.components.schemas && name !== "EventError");
+const clash = Object.keys(events).find((name) => name in api.components.schemas && !SHARED.includes(name));
 if (clash) throw new Error(`An event and a body of the API are both called ${clash}.`);
 const { seq, at } = api.components.schemas.RunEvent.properties;
 const RunEvent = { allOf: [{ type: "object", properties: { seq, at }, required: ["seq", "at"] }, union] };

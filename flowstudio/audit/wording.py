@@ -50,6 +50,10 @@ _WORDINGS = {
         "|, so its default answer “{default}” was used",
     ),
     "checkpoint.reassigned": ("Question reassigned", "reassigned {question} in {run}"),
+    "checkpoint.sent-back": (
+        "Request sent back",
+        "sent back {run}|, standing in for {onBehalfOf}|, at {question}",
+    ),
     "connection.added": ("Connection added", "added the connection “{target}”"),
     "connection.changed": ("Connection changed", "changed| {limits}| the connection “{target}”"),
     "connection.deleted": ("Connection deleted", "deleted the connection “{target}”"),
@@ -87,6 +91,7 @@ _WORDINGS = {
     "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
     "run.released": ("Repeat allowed", "allowed a repeat of {run}"),
     "run.restore-released": ("Restored run released", "let {run} go on without asking, after a restore"),
+    "run.resubmitted": ("Request corrected", "corrected {run}, and sent it again"),
     "run.retried": (
         "Run retried",
         "retried {run}|, entering by hand the result of {entered}|, choosing to send {resent} again",
@@ -162,6 +167,8 @@ def _slots(action: str, target: str, details: JsonObject, flow_name: str | None)
             return {"it": details.get("name") or target}
         case "run", "started" if details.get("title") == flow_name:
             return {"title": None}  # the flow gives its runs no title of their own
+        case "run", "ended" if "sentBackBy" in details:
+            return {"ending": "sent back"}
         case "run", "ended":
             return {"ending": (details.get("outcome") or details.get("status") or "").replace("_", " ")}
         case "flow", "drafted" if details.get("priceKnown"):

@@ -22,7 +22,7 @@ from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
 from flowstudio.language.moments import iso
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import SENT_BACK, Run
 from flowstudio.web.bodies import Query, Reply
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -91,6 +91,7 @@ class BatchSummary(Reply):
     to_start: int
     not_started: int
     runs: dict[str, int]  # by status
+    sent_back: int  # of the cancelled runs
     outcomes: dict[str, int]  # of the completed runs: the ten commonest
 
 
@@ -146,6 +147,7 @@ def _summary(batch: Batch) -> BatchSummary:
         started_by=batch.starter.name,
         started_at=iso(batch.created_at),
         runs={status: runs[status] for status in get_args(Status)},
+        sent_back=runs[SENT_BACK],
         outcomes=dict(outcomes.most_common(_OUTCOMES_SHOWN)),
         **counts,
     )

@@ -10,16 +10,18 @@ from flowstudio.language.values import JsonObject
 from flowstudio.mail.outbox import link
 from flowstudio.runs.call_log import calls_of, warning_about
 from flowstudio.runs.linked import linked_runs
+from flowstudio.runs.models import SENT_BACK
 
 _COLUMNS = ["Title", "Status", "Outcome", "Message", "Run"]
 _IN_DOUBT = "May have gone through"
 
 
 def count_runs(batch: Batch) -> tuple[Counter[str], Counter[str]]:
-    """By status, and those that completed by outcome."""
+    """By status, and those that completed by outcome. `SENT_BACK` counts some of the cancelled again."""
     statuses, outcomes = Counter[str](), Counter[str]()
     for (status, outcome), count in count_last_attempts(batch, "status", "outcome"):
         statuses[status] += count
+        statuses[SENT_BACK] += count * ((status, outcome) == ("cancelled", SENT_BACK))
         if outcome and status == "completed":
             outcomes[outcome] += count
     return statuses, outcomes
@@ -35,10 +37,18 @@ def results_of(batch: Batch, *, with_errors: bool) -> tuple[list[str], list[Json
             line |= {"Status": _IN_DOUBT.lower(), "Message": f"{_IN_DOUBT}: do not send again. {row.problem}"}
         if row.run:
             run = linked_runs(row.run)[-1]
-            ending = load_head(run.head).ending or Ending()
+            head = load_head(run.head)
+            ending = head.ending or Ending()
             warning = warning_about(calls_of(run), run) or ""
-            status = _IN_DOUBT.lower() if warning.startswith(_IN_DOUBT) else run.status
+            status = (
+                _IN_DOUBT.lower()
+                if warning.startswith(_IN_DOUBT)
+                else SENT_BACK
+                if run.is_sent_back
+                else run.status
+            )
             message = ending.error.message if ending.error and with_errors else ending.message
+            message = sent_back["comment"] if (sent_back := head.sent_back) else message
             line |= {"Title": run.title, "Status": status, "Outcome": ending.outcome}
             line |= {"Message": f"{warning} {message or ''}".strip() or None, "Run": link(f"/runs/{run.id}/")}
             output = ending.output if isinstance(ending.output, dict) else {"": ending.output}

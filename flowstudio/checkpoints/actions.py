@@ -16,7 +16,7 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import commit_in_group
 from flowstudio.engine.core import votes
-from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned
+from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned, CardSentBack
 from flowstudio.engine.core.outcomes import Voted
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.driving import fire_due_timers
@@ -111,6 +111,10 @@ def lock_open_card(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterato
         checkpoint = locked_cards[run] = find(card_id)
         if checkpoint.status == "answered":
             raise Problem(409, f"{checkpoint.given_answers[-1].person.name} has already answered this card.")
+        if checkpoint.status == "cancelled" and (sent_back := run.head.sent_back):
+            raise Problem(409, f"{sent_back['by']} has sent this request back.")
+        if checkpoint.status == "cancelled" and run.row.is_corrected:
+            raise Problem(409, "The requester has corrected this request, so this card is out of date.")
         if checkpoint.status != "open":
             raise Problem(409, _CLOSED[checkpoint.status])
         if checkpoint.due_at is not None and checkpoint.due_at <= run.now:  # `fire_due_timers` has a limit
@@ -140,7 +144,11 @@ def require_vote(reviewer: Reviewer, checkpoint: Checkpoint) -> VotingRight:
 
 
 def record_action(
-    run: OpenRun, checkpoint: Checkpoint, event: CardAnswered | CardCommented | CardReassigned, *, actor: User
+    run: OpenRun,
+    checkpoint: Checkpoint,
+    event: CardAnswered | CardCommented | CardReassigned | CardSentBack,
+    *,
+    actor: User,
 ) -> None:
     """In the run's history, in the audit log, and among the words that the card is found by."""
     card = checkpoint.card

@@ -3,7 +3,7 @@ from uuid import UUID
 
 from pydantic import Field
 
-from flowstudio.checkpoints import reassigning
+from flowstudio.checkpoints import reassigning, sending_back
 from flowstudio.checkpoints.actions import add_comment, answer_card
 from flowstudio.checkpoints.models import with_runs
 from flowstudio.checkpoints.reviewer import Reviewer
@@ -42,6 +42,10 @@ class AnswerResults(Reply):
 
 class NewComment(Body):
     text: Text
+
+
+class SendingBack(Body):
+    comment: Text | None = None
 
 
 class Reassignment(Body):
@@ -89,6 +93,12 @@ def comment(actor: User, id: UUID, body: NewComment) -> CardView:
     if (text := _written(body.text)) is None:
         raise Problem(422, "A comment must not be blank.")
     add_comment(id, text, actor=actor)
+    return _show(actor, id)
+
+
+@endpoint("POST", "checkpoints/<uuid:id>/send-back/")
+def send_back(actor: User, id: UUID, body: SendingBack) -> CardView:
+    sending_back.send_back(id, _written(body.comment), actor=actor)
     return _show(actor, id)
 
 

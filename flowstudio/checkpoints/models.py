@@ -14,6 +14,9 @@ from flowstudio.language import codec
 from flowstudio.runs.entry import ids_in
 from flowstudio.web.columns import JsonTextField
 
+_OF_THE_RUN = ["title", "version_id", "pins", "erased_at", "doubted", "starter__name"]
+_OF_THE_RUN += ["request_id", "number", "status", "outcome"]
+
 
 class Checkpoint(models.Model):
     """One visit of a checkpoint step. Each visit has a card of its own, so an answer never serves twice."""
@@ -139,9 +142,7 @@ class PendingCardEmail(models.Model):
 
 def with_runs(cards: QuerySet[Checkpoint], *, searchable: bool = False) -> QuerySet[Checkpoint]:
     """With what a card shows of its run. The words that it is found by are needed only to change them."""
-    run = (
-        f"run__{name}" for name in ("title", "version_id", "pins", "erased_at", "doubted", "starter__name")
-    )
+    run = (f"run__{name}" for name in _OF_THE_RUN)
     own = (
         field.name for field in Checkpoint._meta.concrete_fields if searchable or field.name != "folded_text"
     )

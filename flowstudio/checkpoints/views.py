@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from typing import Any, Literal
 from uuid import UUID
 
+from flowstudio.checkpoints.changed_facts import EarlierFacts
 from flowstudio.checkpoints.models import Answer, Checkpoint, load_details
 from flowstudio.checkpoints.reviewer import Reviewer
 from flowstudio.database.chunks import chunked
 from flowstudio.engine.agents import steering
 from flowstudio.engine.core import votes
 from flowstudio.engine.core.effects import step_of
+from flowstudio.engine.core.events import SentBack
 from flowstudio.engine.core.execution import Execution
 from flowstudio.engine.core.storage import load_head
 from flowstudio.flows import pinning
@@ -24,7 +26,7 @@ from flowstudio.web.bodies import Reply
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
 _CARDS_A_QUERY = 500
-_COPIED_FROM_CARD = ("form", "options", "fields", "enough", "quorum", "unverified_sender")
+_COPIED_FROM_CARD = ("form", "options", "fields", "enough", "quorum", "unverified_sender", "send_back")
 
 
 class Vote(Reply):
@@ -53,6 +55,7 @@ class CardHeading(Reply):
     flow_id: str
     flow_name: str
     run_title: str
+    request_number: int
     step: str
     label: str
     question: str
@@ -70,6 +73,10 @@ class CardView(CardHeading):
     quorum: int
     veto: Json  # the option that one vote decides
     unverified_sender: bool  # the request came by a public form
+    send_back: bool  # it can send the request back
+    sent_back: SentBack | None  # it was closed because this or another card did
+    corrected: bool  # it was closed because the requester sent a correction
+    resubmitted: bool  # it is about a corrected request
     reads: list[Fact]
     files: list[UUID]
     status: CardStatus
@@ -95,6 +102,7 @@ def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
         "flow_id": flow.definition["id"],
         "flow_name": flow.version.name,
         "run_title": run.title,
+        "request_number": run.number,
         "step": checkpoint.card.step,
         "label": checkpoint.label,
         "question": checkpoint.card.question,
@@ -107,24 +115,33 @@ def heading_of(checkpoint: Checkpoint) -> dict[str, Any]:
 
 def show_cards(reviewer: Reviewer | None, cards: Iterable[Checkpoint]) -> list[CardView]:
     """The cards come from `with_runs`."""
-    shown = []
+    shown, earlier = [], EarlierFacts()
     for chunk in chunked(list(cards), _CARDS_A_QUERY):
         load_details(chunk)
-        shown += [show_card(reviewer, card) for card in chunk]
+        shown += [show_card(reviewer, card, earlier) for card in chunk]
     return shown
 
 
-def show_card(reviewer: Reviewer | None, checkpoint: Checkpoint) -> CardView:
+def show_card(
+    reviewer: Reviewer | None, checkpoint: Checkpoint, earlier: EarlierFacts | None = None
+) -> CardView:
     """With no reviewer, as an onlooker sees it."""
     card, right = checkpoint.card, reviewer.voting_right(checkpoint) if reviewer else None
     files = list(map(str, checkpoint.file_ids))
     veto, assumed = votes.veto_option(card.options, card.veto), _assumed_answer(checkpoint)
+    marked = (earlier or EarlierFacts()).marked(checkpoint)
+    run, was_stopped = checkpoint.run, checkpoint.status == "cancelled"
     return CardView.model_validate(
         {
             **heading_of(checkpoint),
             **{key: getattr(card, key) for key in _COPIED_FROM_CARD},
             **{key: _time(getattr(checkpoint, key)) for key in ("closed_at", "reminded_at", "escalated_at")},
-            "reads": [fact | {"type": "file"} if fact["value"] in files else fact for fact in card.reads],
+            "reads": [
+                fact | {"type": "file"} if fact["value"] in files else fact for fact in marked or card.reads
+            ],
+            "resubmitted": marked is not None,
+            "sent_back": load_head(run.head).sent_back if was_stopped and run.is_sent_back else None,
+            "corrected": was_stopped and run.is_corrected,
             "files": files,
             "status": checkpoint.status,
             "veto": veto,

@@ -21,6 +21,7 @@ ErrorCode = Literal[
     "bad-input",
     "conflict",
     "unapproved",
+    "sent-back-after-change",
 ]
 WarningCode = Literal[
     "unreachable",

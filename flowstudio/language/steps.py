@@ -176,6 +176,7 @@ class CheckpointStep(SkippableStep):
     default: Json = None
     enough: Text | None = Field(None, title="button that declines to choose")
     details_to: StateKey | None = Field(None, title="name for the answer’s details")
+    send_back: bool = Field(False, title="button that sends the request back")
 
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:

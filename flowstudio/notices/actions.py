@@ -10,7 +10,7 @@ from flowstudio.engine.core.events import RunEnded
 from flowstudio.flows.access import closed_flows, is_bound, may_on
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
-from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, Notice
+from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, SENT_BACK, Notice
 from flowstudio.runs.lookup import inside_runs, sees_inside
 from flowstudio.runs.models import Run
 from flowstudio.workspaces.access import Permission, holders, may
@@ -29,7 +29,7 @@ def notify_run_ended(run: Run, ended: RunEnded) -> None:
     # A run that ends as it starts gives its result in the reply, and whoever withdraws one knows.
     starter_knows = (run.revision == 1 and not run.retry_of) or _cancelled_by_starter(run, ended)
     if run.starter_id and not starter_knows:
-        kinds.setdefault(run.starter_id, run.status)
+        kinds.setdefault(run.starter_id, SENT_BACK if run.is_sent_back else run.status)
     unmailed = int(outbox.is_set_up())
     sql.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in kinds.items()))
 

@@ -8,7 +8,7 @@ from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
 from flowstudio.mail.outbox import EmailContent
 from flowstudio.notices.actions import visible_notices
-from flowstudio.notices.models import OWNED_FAILURE, Notice
+from flowstudio.notices.models import OWNED_FAILURE, SENT_BACK, Notice
 from flowstudio.runs.models import Run
 from flowstudio.runs.views import summaries
 from flowstudio.workspaces.models import User
@@ -34,15 +34,19 @@ def _mail(person: User, notice: Notice) -> None:
     is_owner = notice.kind == OWNED_FAILURE
     outbox.queue_notification(
         person.email,
-        "failures" if is_owner else "results",
+        "failures" if is_owner else "sent-back" if notice.kind == SENT_BACK else "results",
         notice.unmailed,
         (lambda: [_run_email(person, notice, run)]) if notice.unmailed == 1 else None,
-        _failures if is_owner else _results,
+        _failures if is_owner else _sent_back if notice.kind == SENT_BACK else _results,
     )
 
 
 def _run_email(person: User, notice: Notice, ended: Run) -> EmailContent:
     (run,) = summaries(person, [ended])
+    if sent_back := run.sent_back:
+        lines = [f"Correct it and send it again:\n{outbox.link(f'/requests/{run.id}/')}\n"]
+        lines += [f"{sent_back['by']} sent it back:", outbox.quoted(sent_back["comment"] or "")]
+        return EmailContent(f"Sent back to you: {run.title}", "\n".join(lines), run.id)
     lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
     if run.outcome:
         lines.append(f"Result: {run.outcome}")
@@ -74,6 +78,13 @@ def _failures(count: int) -> EmailContent:
     runs = f"{count:,} runs" if count > 1 else "Another run"
     return EmailContent(
         f"{runs} of your flows failed", f"See the runs:\n{outbox.link('/runs/?status=failed')}"
+    )
+
+
+def _sent_back(count: int) -> EmailContent:
+    runs = f"{count:,} of your requests were" if count > 1 else "Another of your requests was"
+    return EmailContent(
+        f"{runs} sent back", f"Correct them here:\n{outbox.link('/requests/?status=sent-back')}"
     )
 
 

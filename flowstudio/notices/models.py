@@ -3,6 +3,7 @@ from django.db.models import Q
 
 OWNED_FAILURE = "owned-failure"
 REFUSED_TRIGGER = "refused-trigger"
+SENT_BACK = "sent-back"
 
 
 class Notice(models.Model):
@@ -10,7 +11,7 @@ class Notice(models.Model):
 
     person = models.ForeignKey("workspaces.User", models.CASCADE, db_index=False, related_name="+")
     flow = models.ForeignKey("flows.Flow", models.CASCADE, db_index=False, related_name="+")
-    kind = models.CharField(max_length=16)  # the status of the person's own run, or one of the two above
+    kind = models.CharField(max_length=16)  # the status of the person's own run, or one of those above
     # The newest run. A refusal starts none, and has only its time.
     run = models.ForeignKey("runs.Run", models.CASCADE, null=True, db_index=False, related_name="+")
     refused_at = models.BigIntegerField(null=True)

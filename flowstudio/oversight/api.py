@@ -12,7 +12,7 @@ from flowstudio.oversight.report import RunReport, report_on
 from flowstudio.oversight.reported_calls import RunCalls, summarize_call
 from flowstudio.runs.call_log import calls_of, gap_in_history
 from flowstudio.runs.erasure import ErasurePlan, erase_with_retries, plan_erasure
-from flowstudio.runs.linked import linked_runs
+from flowstudio.runs.linked import linked_runs, submission_of
 from flowstudio.runs.lookup import find_run
 from flowstudio.runs.shapes import RunDetail
 from flowstudio.runs.views import show_run
@@ -64,11 +64,12 @@ def get_report(actor: User, id: UUID) -> RunReport:
 
 @endpoint("GET", "runs/<uuid:id>/calls/")
 def list_calls(actor: User, id: UUID) -> RunCalls:
-    """What became of each call that may have changed something outside, in the run and its retries."""
+    """What became of each call that may have changed something outside, in all the runs of the request."""
     run = find_run(actor, id, Permission.START_FLOWS)
     calls = calls_of(run)
     runs = linked_runs(run)
-    expired = Checkpoint.objects.filter(run__in=runs, status="expired").values_list("label", flat=True)
+    cards = Checkpoint.objects.filter(run__in=submission_of(runs[-1]))
+    expired = cards.filter(status="expired").values_list("label", flat=True)
     return RunCalls(
         results=[summarize_call(call, id) for call in calls],
         gap=gap_in_history(calls, runs[-1]),

@@ -1,4 +1,4 @@
-"""All that an auditor asks about a run and its retries, for a page that is made to be printed."""
+"""All that an auditor asks about a request and all its runs, for a page that is made to be printed."""
 
 from collections import defaultdict
 from datetime import datetime
@@ -17,7 +17,7 @@ from flowstudio.language.phrases import Phrases
 from flowstudio.language.values import JsonObject
 from flowstudio.oversight.reported_calls import ReportCallLog, ReportedCall
 from flowstudio.runs.call_log import gap_in_history
-from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
+from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs, submission_of
 from flowstudio.runs.lookup import visibility_of
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
@@ -58,7 +58,7 @@ class ReportedStep(Reply):
 
 class LinkedRun(Reply):
     run: RunSummary
-    by: str | None  # who started it, or retried the one before
+    by: str | None  # who started it, or continued the one before
     hash: str
 
 
@@ -69,7 +69,7 @@ class RunReport(Reply):
     linked_runs: list[LinkedRun]  # oldest first, this one included
     version: ReportedVersion
     input: JsonObject | None
-    first_input: JsonObject | None  # of the oldest linked run; a retry's `input` is the state so far
+    first_input: JsonObject | None  # what was sent; a retry's `input` is the state so far
     files: list[UUID]
     cards: list[ReportedCard]
     unanswered: list[UnansweredQuestion]
@@ -119,7 +119,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
             input=version.definition.get("input"),
         ),
         input=input_of(run),
-        first_input=input_of(runs[0]),
+        first_input=input_of(submission_of(run)[0]),
         files=list(RunFile.objects.filter(run__in=runs).values_list("file_id", flat=True).distinct()),
         cards=[ReportedCard(card=card, events=card_events[str(card.id)]) for card in show_cards(None, cards)],
         unanswered=steps.unanswered,

@@ -10,11 +10,11 @@ from flowstudio.engine.core.retry import Decision, ItHappened, SendAgain
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
 from flowstudio.language.values import Json
-from flowstudio.runs import actions, retrying, starting
+from flowstudio.runs import actions, resubmitting, retrying, starting
 from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import find_run, visible_runs
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import WAS_SENT_BACK, Run
 from flowstudio.runs.search import matching
 from flowstudio.runs.shapes import RunDetail, RunEvent, RunSummary
 from flowstudio.runs.views import show_run, summaries
@@ -34,6 +34,12 @@ class NewRun(Body):
     locale: Name | None = None
 
 
+class Resubmission(Body):
+    input: Json
+    locale: Name | None = None
+    if_status: Literal["waiting"] | None = None  # so that a sending back which came first is not missed
+
+
 class WaitQuery(Query):
     wait: float = Field(default=0, ge=0, allow_inf_nan=False)
 
@@ -44,6 +50,7 @@ class RunsQuery(PageQuery):
     q: Search | None = None
     mine: bool = False
     attention: bool = False
+    sent_back: bool | None = None
 
 
 class EventsQuery(Query):
@@ -94,6 +101,7 @@ def start_run(request: Request, actor: User, id: str, query: WaitQuery, body: Ne
 
 @endpoint("GET", "runs/", operation_id="runs_list")
 def list_runs(request: Request, actor: User, query: RunsQuery) -> Page[RunSummary]:
+    """One row for each request: its newest run."""
     wanted = {
         "flow__key": query.flow,
         "status": query.status,
@@ -101,7 +109,9 @@ def list_runs(request: Request, actor: User, query: RunsQuery) -> Page[RunSummar
         "needs_attention": query.attention,
     }
     runs = visible_runs(actor).filter(**{key: value for key, value in wanted.items() if value})
-    runs = runs.filter(matching(query.q or ""))
+    runs = runs.filter(matching(query.q or "", actor.workspace_id), continued_as=None)
+    if query.sent_back is not None:
+        runs = runs.filter(WAS_SENT_BACK if query.sent_back else ~WAS_SENT_BACK)
     page = paginate(request, query, runs, ["-started_at", "-id"], lambda run: run)
     return Page(results=summaries(actor, page.results), next=page.next)
 
@@ -139,6 +149,19 @@ def retry_run(request: Request, actor: User, id: UUID, query: WaitQuery, body: R
         for call, decision in body.decisions.items()
     }
     run = retrying.retry_run(find_run(actor, id, Permission.MANAGE_RUNS).id, decisions, actor=actor)
+    return created(request, actor, run, query.wait)
+
+
+@endpoint("POST", "runs/<uuid:id>/resubmit/", 201, returns=RunDetail, parameters=[IDEMPOTENCY_KEY])
+def resubmit_run(request: Request, actor: User, id: UUID, query: WaitQuery, body: Resubmission) -> Response:
+    run = resubmitting.resubmit_run(
+        find_run(actor, id, Permission.START_FLOWS),
+        {} if body.input is None else body.input,
+        actor=actor,
+        locale=body.locale,
+        idempotency_key=request.headers.get("Idempotency-Key"),
+        if_status=body.if_status,
+    )
     return created(request, actor, run, query.wait)
 
 

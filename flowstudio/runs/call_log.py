@@ -74,7 +74,7 @@ class CallRecord:
 
 
 def calls_of(run: Run) -> list[CallRecord]:
-    """Of the run and all that are linked to it by retries, oldest first."""
+    """Of all the runs of its request, oldest first."""
     runs, log = linked_runs(run), CallLog()
     for linked in linked_events(runs):
         log.add(linked)
@@ -134,6 +134,9 @@ class CallLog:
     def add(self, linked: LinkedEvent) -> None:
         event = linked.event
         if event["type"] == "run-started":
+            if "resubmissionOf" in event:  # its frames are not those of the run before
+                self._by_frame.clear()
+                self._entered_by.clear()
             self._add_decisions(linked)
         elif event.get("transcript") is not None:
             self._add_agent_event(linked)

@@ -34,7 +34,7 @@ _UPLOAD_MS = 3_600_000  # far more than lies between a file's time and its recor
 
 
 class ErasurePlan(Reply):
-    other_runs: list[UUID]  # its retries, and the runs that it goes on from
+    other_runs: list[UUID]  # of the same request
     tests: list[str]
     remains: list[str]
 
@@ -58,7 +58,7 @@ def plan_erasure(run: Run) -> ErasurePlan:
 
 
 def erase_with_retries(run_id: UUID, *, actor: User, reason: str) -> ErasurePlan:
-    """A retry starts from a copy of its origin's state, so all the attempts are erased, or none."""
+    """The runs of a request hold the same data, so all of them are erased, or none."""
     with writing():
         # Oldest first, and before the log's lock is taken, as every other writer does.
         attempts = [lock_row(attempt.id) for attempt in linked_runs(Run.objects.get(id=run_id))]
@@ -122,6 +122,7 @@ def blank_head(head: Head) -> Head:
         step=head.step,
         ending=Ending(outcome=ending.outcome, error=ending.error and replace(ending.error, message=_ERASED)),
         cancelled=head.cancelled,
+        sent_back=head.sent_back and {"by": head.sent_back["by"], "comment": None},
     )
 
 

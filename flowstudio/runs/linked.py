@@ -43,6 +43,20 @@ def linked_runs(run: Run) -> list[Run]:
     return runs
 
 
+def submissions_of(run: Run) -> list[list[Run]]:
+    """The runs of its request, with a new list from each resubmission on. A list's runs share their input."""
+    submissions: list[list[Run]] = []
+    for linked in linked_runs(run):
+        if not submissions or submissions[-1][-1].continuation == "resubmission":
+            submissions.append([])
+        submissions[-1].append(linked)
+    return submissions
+
+
+def submission_of(run: Run) -> list[Run]:
+    return next(runs for runs in submissions_of(run) if run in runs)
+
+
 def linked_events(runs: Iterable[Run]) -> Iterator[LinkedEvent]:
     for run in runs:
         top = pinning.load(run.version_id, run.pins)

@@ -13,6 +13,9 @@ from flowstudio.web.columns import JsonTextField
 # How a request goes on from one run to the next.
 Continuation = Literal["retry", "resubmission"]
 
+# The column `outcome` of a cancelled run that went back to its starter, or that they replaced unasked.
+SENT_BACK, CORRECTED = "sent back", "corrected"
+
 _MAX_MILLIONTHS = 10**15  # so that sums fit a column
 
 
@@ -107,12 +110,21 @@ class Run(models.Model):
         return self.continued_as if self.continuation == "retry" else None
 
     @property
+    def is_sent_back(self) -> bool:
+        return (self.status, self.outcome) == ("cancelled", SENT_BACK)
+
+    @property
+    def is_corrected(self) -> bool:
+        return (self.status, self.outcome) == ("cancelled", CORRECTED)
+
+    @property
     def is_restored(self) -> bool:
         """It came from a backup, has not been released, and can still go on."""
-        can_go_on = self.status not in ("completed", "cancelled") and not (
-            self.continued_as or self.erased_at
-        )
-        return self.doubted and can_go_on
+        can_go_on = self.status not in ("completed", "cancelled") or self.is_sent_back
+        return self.doubted and can_go_on and not (self.continued_as or self.erased_at)
+
+
+WAS_SENT_BACK = Q(status="cancelled", outcome=SENT_BACK)
 
 
 class RequestCounter(models.Model):

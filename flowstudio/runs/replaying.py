@@ -56,6 +56,8 @@ def scenario_of(run: Run) -> JsonObject:
     expect: JsonObject = {"status": "waiting"}  # where a run that was cancelled, or is under way, leaves off
     if run.status == "failed":
         expect = {"status": "failed", "errorKind": end["error"]["kind"]}
+    elif run.is_sent_back:
+        expect = {"status": tested["status"]}  # a dry run may have to wait at a card beside that one
     elif run.status == "completed":
         expect = {"status": "completed", "outcome": end["outcome"]}
         if same(tested.get("output"), end["output"]):

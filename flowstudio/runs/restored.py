@@ -2,11 +2,11 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from flowstudio.database.transactions import writing
 from flowstudio.engine.core.retry import SendAgain, calls_in_doubt
-from flowstudio.runs.models import Run
+from flowstudio.runs.models import WAS_SENT_BACK, Run
 from flowstudio.runs.retrying import retry_run
 from flowstudio.runs.runner import lock_run
 from flowstudio.web.problems import Problem
@@ -14,8 +14,9 @@ from flowstudio.workspaces.models import User
 
 
 def able_to_go_on() -> QuerySet[Run]:
-    """The unfinished runs, and the failed ones that can be retried."""
-    return Run.objects.filter(status__in=("running", "waiting", "failed"), continued_as=None, erased_at=None)
+    """The unfinished runs, and those that can be retried or resubmitted."""
+    unfinished = Q(status__in=("running", "waiting", "failed")) | WAS_SENT_BACK
+    return Run.objects.filter(unfinished, continued_as=None, erased_at=None)
 
 
 def release_run(run_id: UUID, *, actor: User) -> Run | None:

@@ -29,7 +29,7 @@ from flowstudio.runs.effect_rows import close_effects, open_effects
 from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
-from flowstudio.runs.models import Commit, OpenEffect, Run, millionths
+from flowstudio.runs.models import CORRECTED, SENT_BACK, Commit, OpenEffect, Run, millionths
 from flowstudio.runs.parts import StoredParts
 from flowstudio.runs.search import fold_ending
 from flowstudio.workspaces.models import User
@@ -70,7 +70,8 @@ class OpenRun:
         """What the audit log keeps of how it ended."""
         head = self.head
         outcome = head.ending and head.ending.outcome
-        return {"status": head.status, "outcome": outcome, "costMinorUnits": head.meter.cost}
+        result = {"status": head.status, "outcome": outcome, "costMinorUnits": head.meter.cost}
+        return result | {"sentBackBy": head.sent_back["by"]} if head.sent_back else result
 
     def emit(self, event: Event) -> None:
         self._events.append(event)
@@ -134,6 +135,10 @@ class OpenRun:
         row.head = codec.dumps(self.head)
         row.status = self.head.status
         row.outcome = ending.outcome[:200].replace("\0", " ") if ending and ending.outcome else None
+        if self.head.sent_back:
+            row.outcome = SENT_BACK
+        elif row.continuation == "resubmission":
+            row.outcome = CORRECTED
         row.cost_millionths = millionths(self.head.meter.cost)
         row.revision += 1
         columns = _UPDATED_COLUMNS

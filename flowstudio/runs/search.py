@@ -1,13 +1,17 @@
-"""Finds runs by their id, or by words of their title, their input and their ending."""
+"""Finds requests by their number, a run's id, or words of their title, their input and their ending."""
 
+import re
 from collections import deque
 from uuid import UUID
 
 from django.db.models import Q
 
 from flowstudio.engine.core.execution import Ending
+from flowstudio.flows.models import Flow
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, is_number
+from flowstudio.runs.linked import linked_runs
+from flowstudio.runs.models import Run
 from flowstudio.text.search import holding, searchable
 
 MAX_SEARCHED_BYTES = 400  # they stand in an index, which every search reads
@@ -46,9 +50,15 @@ def _short_values(values: Json) -> list[str]:
     return found
 
 
-def matching(text: str) -> Q:
+def matching(text: str, workspace_id: int) -> Q:
+    """An id or a number is looked for among the words too, since another system's may be in the input."""
     found = holding(text, "folded_title", "folded_input")
+    if number := re.fullmatch(r"#([0-9]{1,15})", text.strip()):
+        flows = Flow.objects.filter(workspace_id=workspace_id)
+        numbered = Run.objects.filter(flow__in=flows, number=int(number[1]), continued_as=None)
+        return Q(id__in=list(numbered.values_list("id", flat=True))) | found
     try:
-        return Q(id=UUID(text.strip())) | found  # another system's id may be in the input
-    except ValueError:
+        run = Run.objects.get(id=UUID(text.strip()))
+    except (ValueError, Run.DoesNotExist):
         return found
+    return Q(id=linked_runs(run)[-1].id) | found

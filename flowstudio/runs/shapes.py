@@ -6,7 +6,7 @@ from uuid import UUID
 
 from pydantic import ConfigDict, Field, create_model
 
-from flowstudio.engine.core.events import Event, Status
+from flowstudio.engine.core.events import Event, SentBack, Status
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.models import Continuation
@@ -50,6 +50,7 @@ class RunSummary(Reply):
     outcome: str | None
     message: str | None
     error: RunError | None
+    sent_back: SentBack | None  # its status is then "cancelled"
     waiting_for: list[Waiting]
     needs_attention: bool
     restored: bool  # from a backup, so that it asks before each call that changes something

@@ -57,32 +57,30 @@ def start_run(
     """In a trial of an agent, its author may approve its calls."""
     sender = str(via.trigger_id) if via else actor.id
     request_key = digest([sender, idempotency_key]) if idempotency_key else None
-    if earlier := _same_request(flow, request_key):
+    if earlier := run_with_key(flow, request_key):
         return earlier
     pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
     checked = pinned.checked
-    values = coercion.convert(checked.definition.input, data, locale=locale, confirm=entry.confirm)
-    if checked.definition.input is None and via is None:
-        entry.take_own_uploads(values)
+    values = read_input(checked, data, entry, locale=locale, is_own=via is None)
 
     now = clock.now()
     row = Run(id=new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)
     row.starter, row.started_at, row.request_key = None if via else actor, now, request_key
     row.request_id = row.id
-    started_by = _started_by(actor, via) | ({"isTrying": True} if is_trial else {})
+    starter = started_by(actor, via) | ({"isTrying": True} if is_trial else {})
     # The flow's other starts wait while this one holds its number, so what needs none is done before.
-    early = None if checked.reads_number else first_steps(row, checked, values, started_by)
+    early = None if checked.reads_number else first_steps(row, checked, values, starter)
     may_claim = commits_soon()
 
     @writing()
     def store() -> None:
         row.number = take_number(flow.id)
-        advanced = early or first_steps(row, checked, values, started_by)
+        advanced = early or first_steps(row, checked, values, starter)
         advanced.head.facts["number"] = row.number
         refuse_if_held(row, checked.definition)
         run = OpenRun(row, checked, now)
         if via:
-            emit_start(run, values, actor=started_by["name"], trigger=str(via.trigger_id))
+            emit_start(run, values, actor=starter["name"], trigger=str(via.trigger_id))
         else:
             emit_start(run, values, actor=actor)
         entry.attach(row)
@@ -96,21 +94,31 @@ def start_run(
         commit_in_group(store)
     except (IntegrityError, Problem):
         # A twin of this request may have got there first.
-        if earlier := _same_request(flow, request_key):
+        if earlier := run_with_key(flow, request_key):
             return earlier
         refuse_if_held(row, checked.definition)
         raise
     return row
 
 
-def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, started_by: JsonObject) -> Advance:
+def read_input(
+    flow: CheckedFlow, data: Json, entry: Entry, *, locale: str | None, is_own: bool = True
+) -> JsonObject:
+    """Unless `is_own`, a trigger sent it, and it may not name its sender's uploads."""
+    values = coercion.convert(flow.definition.input, data, locale=locale, confirm=entry.confirm)
+    if flow.definition.input is None and is_own:
+        entry.take_own_uploads(values)
+    return values
+
+
+def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, starter: JsonObject) -> Advance:
     """Also gives the row its title and its `uniqueBy` values."""
-    facts = facts_of(row, started_by)
+    facts = facts_of(row, starter)
     _identify(row, flow, values, facts)
     return start(flow, values, row.started_at, facts=facts, zone=row.workspace.timezone)
 
 
-def _started_by(actor: User, via: TriggerOrigin | None) -> JsonObject:
+def started_by(actor: User, via: TriggerOrigin | None = None) -> JsonObject:
     if via is None:
         manager = actor.manager.name if actor.manager else None
         return {"name": actor.name, "email": actor.email or None, "manager": manager}
@@ -132,7 +140,7 @@ def _identify(row: Run, flow: CheckedFlow, values: JsonObject, facts: JsonObject
     row.holds_values = row.unique_values is not None
 
 
-def _same_request(flow: Flow, request_key: str | None) -> Run | None:
+def run_with_key(flow: Flow, request_key: str | None) -> Run | None:
     return next(iter(_with_request_key(flow.id, request_key)), None) if request_key else None
 
 

@@ -133,6 +133,8 @@ def _compare_ending(run: Run, logged: dict[str, JsonObject], summary: _EventSumm
     kept = ending and (run.status, head.status, ending.outcome)
     if kept != (ended and (ended["status"], ended["status"], ended["outcome"])):
         raise AlteredError(f"The run {run.id} did not end as the audit log says.")
+    if (head.sent_back and head.sent_back["by"]) != (ended or {}).get("sentBackBy"):
+        raise AlteredError(f"Whether the run {run.id} was sent back was changed.")
     cost = ended["costMinorUnits"] if ended and not summary.had_late_reply else head.meter.cost
     if (head.meter.cost, run.cost_millionths) != (cost, millionths(cost)):
         raise AlteredError(f"The cost of the run {run.id} was changed.")
@@ -152,7 +154,7 @@ def _compare_ending(run: Run, logged: dict[str, JsonObject], summary: _EventSumm
     if not started.get("retryOf") and head.facts["startedBy"]["name"] != started["by"]:
         raise AlteredError(f"Who started the run {run.id} was changed.")
     if ending:
-        result = ending.as_json() | {"message": ending.message}
+        result = ending.as_json() | {"message": ending.message, "sentBack": head.sent_back}
         if not same(result, {key: summary.last["run-ended"].get(key) for key in result}):
             raise AlteredError(f"The result of the run {run.id} is not what its events say.")
 

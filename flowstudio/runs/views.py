@@ -89,6 +89,7 @@ def _summary(run: Run, head: Head, waits: list[JsonObject], inside: bool) -> dic
         "outcome": ending.outcome,
         "message": ending.message,
         "error": ending.error and ending.error.as_json() | ({} if inside else {"message": _FAILED}),
+        "sent_back": head.sent_back,
         "waiting_for": waits if inside else [wait | {"signal": None} for wait in waits],
         "needs_attention": run.needs_attention,
         "restored": run.is_restored,

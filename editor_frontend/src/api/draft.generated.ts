@@ -71,11 +71,13 @@ export interface Step {
   excludeAnswerersOf?: string[];
   quorum?: JsonNumber;
   veto?: string | boolean;
+  approves?: (string | boolean)[];
   remindAfterMs?: JsonNumber;
   escalate?: Escalation;
   default?: Json;
   enough?: string;
   detailsTo?: string;
+  sendBack?: boolean;
   flowId?: string;
   steps?: Step[];
   start?: string;
@@ -151,7 +153,7 @@ export const MODELS = {
   "TeamStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["team"]}, "teamId": "text", "prompt": "template", "attachments": {"list": "path"}},
   "BranchStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["branch"]}, "cases": {"list": {"model": "Case"}}, "otherwise": "step", "agentId": "text"},
   "WaitStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["wait"]}, "forMs": "number", "until": "path", "forSignal": "template"},
-  "CheckpointStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["checkpoint"]}, "question": "template", "options": {"list": "text"}, "optionsFrom": "path", "form": {"among": ["yes-no"]}, "fields": {"list": {"model": "NamedField"}}, "reads": {"list": "path"}, "assignees": {"model": "Assignees"}, "excludeStarter": "flag", "excludeAnswerersOf": {"list": "step"}, "quorum": "number", "veto": {"either": ["text", "flag"]}, "remindAfterMs": "number", "escalate": {"model": "Escalation"}, "default": "json", "enough": "text", "detailsTo": "key"},
+  "CheckpointStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["checkpoint"]}, "question": "template", "options": {"list": "text"}, "optionsFrom": "path", "form": {"among": ["yes-no"]}, "fields": {"list": {"model": "NamedField"}}, "reads": {"list": "path"}, "assignees": {"model": "Assignees"}, "excludeStarter": "flag", "excludeAnswerersOf": {"list": "step"}, "quorum": "number", "veto": {"either": ["text", "flag"]}, "approves": {"list": {"either": ["text", "flag"]}}, "remindAfterMs": "number", "escalate": {"model": "Escalation"}, "default": "json", "enough": "text", "detailsTo": "key", "sendBack": "flag"},
   "SubflowStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["subflow"]}, "flowId": "text", "input": {"either": ["template-json", "template"]}},
   "LoopStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["loop"]}, "steps": "steps", "start": "step", "until": {"model": "Condition"}, "max": "number", "giveUp": {"model": "Condition"}, "ledger": "flag"},
   "MapStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["map"]}, "over": {"either": ["path", {"list": "json"}]}, "as": "key", "steps": "steps", "start": "step", "max": "number", "concurrency": "number", "failFast": "flag", "ledger": "flag"},

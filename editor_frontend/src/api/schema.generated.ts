@@ -400,6 +400,8 @@ export interface components {
             runs: {
                 [key: string]: number;
             };
+            /** Sentback */
+            sentBack: number;
             /** Outcomes */
             outcomes: {
                 [key: string]: number;
@@ -425,6 +427,26 @@ export interface components {
             humanAnswers: number | null;
             /** Waitingms */
             waitingMs: number | null;
+        };
+        /**
+         * Breach
+         * @description One route on which a call is made without the approval that a rule asks for.
+         */
+        Breach: {
+            /** Rule */
+            rule: string;
+            /** Route */
+            route: string[];
+            /** Input */
+            input: {
+                [key: string]: Json;
+            };
+            /** Outcomes */
+            outcomes: {
+                [key: string]: {
+                    [key: string]: Json;
+                }[];
+            };
         };
         /** Bundle */
         Bundle: {
@@ -551,6 +573,8 @@ export interface components {
             flowName: string;
             /** Runtitle */
             runTitle: string;
+            /** Requestnumber */
+            requestNumber: number;
             /** Step */
             step: string;
             /** Label */
@@ -584,6 +608,13 @@ export interface components {
             veto: Json;
             /** Unverifiedsender */
             unverifiedSender: boolean;
+            /** Sendback */
+            sendBack: boolean;
+            sentBack: components["schemas"]["SentBack"] | null;
+            /** Corrected */
+            corrected: boolean;
+            /** Resubmitted */
+            resubmitted: boolean;
             /** Reads */
             reads: components["schemas"]["Fact"][];
             /** Files */
@@ -859,6 +890,7 @@ export interface components {
             /** Message */
             message: string | null;
             error: components["schemas"]["RunError"] | null;
+            sentBack: components["schemas"]["SentBack"] | null;
             /** Waitingfor */
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
@@ -961,11 +993,13 @@ export interface components {
              * @default false
              */
             isDetails: boolean;
+            /** @default null */
+            previous?: components["schemas"]["PreviousValue"] | null;
         };
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -980,6 +1014,8 @@ export interface components {
             at: string;
             /** Message */
             message: string;
+            /** @default null */
+            breach?: components["schemas"]["Breach"] | null;
         };
         /** FileSummary */
         FileSummary: {
@@ -1755,7 +1791,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "completed" | "failed" | "cancelled" | "owned-failure" | "refused-trigger";
+            kind: "completed" | "failed" | "cancelled" | "sent-back" | "owned-failure" | "refused-trigger";
             /** Count */
             count: number;
             /** At */
@@ -1799,6 +1835,8 @@ export interface components {
             flowName: string;
             /** Runtitle */
             runTitle: string;
+            /** Requestnumber */
+            requestNumber: number;
             /** Step */
             step: string;
             /** Label */
@@ -2172,6 +2210,11 @@ export interface components {
             teams?: {
                 [key: string]: number;
             } | null;
+        };
+        /** PreviousValue */
+        PreviousValue: {
+            /** Value */
+            value: Json;
         };
         /** ProblemDocument */
         ProblemDocument: {
@@ -2664,6 +2707,21 @@ export interface components {
             /** Mailid */
             mailId: string | null;
         };
+        /** Resubmission */
+        Resubmission: {
+            /** Input */
+            input: Json;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Ifstatus
+             * @default null
+             */
+            ifStatus?: "waiting" | null;
+        };
         /** RetentionRule */
         RetentionRule: {
             /** Days */
@@ -2752,6 +2810,7 @@ export interface components {
             /** Message */
             message: string | null;
             error: components["schemas"]["RunError"] | null;
+            sentBack: components["schemas"]["SentBack"] | null;
             /** Waitingfor */
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
@@ -2819,7 +2878,7 @@ export interface components {
             seq: number;
             /** At */
             at: string;
-        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardReassigned"]);
+        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
         /** RunEventPage */
         RunEventPage: {
             /** Results */
@@ -2918,6 +2977,7 @@ export interface components {
             /** Message */
             message: string | null;
             error: components["schemas"]["RunError"] | null;
+            sentBack: components["schemas"]["SentBack"] | null;
             /** Waitingfor */
             waitingFor: components["schemas"]["Waiting"][];
             /** Needsattention */
@@ -3040,6 +3100,21 @@ export interface components {
             id: number;
             /** Count */
             count: number;
+        };
+        /** SendingBack */
+        SendingBack: {
+            /**
+             * Comment
+             * @default null
+             */
+            comment?: string | null;
+        };
+        /** SentBack */
+        SentBack: {
+            /** By */
+            by: string | null;
+            /** Comment */
+            comment: string | null;
         };
         /** SentInvitation */
         SentInvitation: {
@@ -3545,6 +3620,11 @@ export interface components {
              * @default null
              */
             reads: components["schemas"]["Fact"][] | null;
+            /**
+             * Sendback
+             * @default false
+             */
+            sendBack: boolean;
             /** Cantimeout */
             canTimeOut: boolean;
         };
@@ -3939,6 +4019,26 @@ export interface components {
             /** People */
             people: string[];
         };
+        /** CardSentBack */
+        CardSentBack: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-sent-back";
+            /** By */
+            by: string;
+            /** Comment */
+            comment: string;
+            /** Onbehalfof */
+            onBehalfOf?: string;
+        };
         /**
          * Erased
          * @description What erasure leaves of an event.
@@ -4072,6 +4172,7 @@ export interface components {
             message: string | null;
             /** By */
             by?: string | null;
+            sentBack?: components["schemas"]["SentBack"];
         };
         /** RunErased */
         RunErased: {
@@ -4082,6 +4183,18 @@ export interface components {
             type: "run-erased";
             /** By */
             by: string | null;
+        };
+        /** RunResubmitted */
+        RunResubmitted: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-resubmitted";
+            /** By */
+            by: string;
+            /** Runid */
+            runId: string;
         };
         /** RunRetried */
         RunRetried: {
@@ -4101,6 +4214,8 @@ export interface components {
             trigger?: string;
             /** Retryof */
             retryOf?: string;
+            /** Resubmissionof */
+            resubmissionOf?: string;
             /** Decisions */
             decisions?: {
                 [key: string]: Json;

@@ -16,7 +16,12 @@ type Notice = Schemas["NoticeView"];
 
 const REFRESH_MS = 20_000;
 const KEY = ["notices"];
-const ENDINGS = { completed: "finished", failed: "could not be finished", cancelled: "cancelled" };
+const ENDINGS = {
+  completed: "finished",
+  failed: "could not be finished",
+  cancelled: "cancelled",
+  "sent-back": "sent back to you",
+};
 
 function inWords({ kind, count, flowName, run }: Notice): string {
   if (kind === "refused-trigger" || !run) return `A trigger could not start a run of “${flowName}”`;

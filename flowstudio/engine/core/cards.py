@@ -14,7 +14,7 @@ from flowstudio.language.fields import ItemField
 from flowstudio.language.moments import iso
 from flowstudio.language.paths import Reader, parse_path, value_at, walk
 from flowstudio.language.steps import Assignees, CheckpointStep
-from flowstudio.language.values import Json, JsonObject, measure, same
+from flowstudio.language.values import MISSING, Json, JsonObject, measure, same
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
 _MANAGER = parse_path("$run.startedBy.manager")
@@ -55,6 +55,8 @@ def open_card(
         escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
         by_agent=context.step_of(frame).kind != "checkpoint",
         unverified_sender=walk(context.head.facts, ("startedBy", "unverified")) is True,
+        # A run that a trigger started has nobody to go back to.
+        send_back=step.send_back and walk(context.head.facts, ("startedBy", "behind")) is MISSING,
     )
     measure([card.fields, card.reads])
     context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))

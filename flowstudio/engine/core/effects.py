@@ -49,6 +49,7 @@ class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
     escalate_to: People | None
     by_agent: bool = False  # it asks about an agent's tool call
     unverified_sender: bool = False  # anyone at all may have started the run
+    send_back: bool = False
 
 
 class _Call(_Effect, frozen=True, kw_only=True):

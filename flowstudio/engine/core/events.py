@@ -43,6 +43,7 @@ class EndDetails(TypedDict):
 class RunOrigin(TypedDict, total=False):
     trigger: str
     retryOf: str
+    resubmissionOf: str
     decisions: JsonObject  # on the calls that were in doubt, by effect
 
 
@@ -54,15 +55,27 @@ class RunStarted(RunOrigin):
     by: NotRequired[str]
 
 
+class SentBack(TypedDict):
+    by: str | None
+    comment: str | None  # None once it is erased
+
+
 class RunEnded(EndDetails):
     type: Literal["run-ended"]
     status: Status
     message: str | None
     by: NotRequired[str | None]  # who cancelled it
+    sentBack: NotRequired[SentBack]
 
 
 class RunRetried(TypedDict):
     type: Literal["run-retried"]
+    by: str
+    runId: str
+
+
+class RunResubmitted(TypedDict):
+    type: Literal["run-resubmitted"]
     by: str
     runId: str
 
@@ -311,6 +324,13 @@ class CardCommented(CardLocation):
     comment: str
 
 
+class CardSentBack(CardLocation):
+    type: Literal["card-sent-back"]
+    by: str
+    comment: str
+    onBehalfOf: NotRequired[str]
+
+
 class CardReassigned(CardLocation):
     type: Literal["card-reassigned"]
     by: str
@@ -324,6 +344,7 @@ Event = (
     RunStarted
     | RunEnded
     | RunRetried
+    | RunResubmitted
     | RunErased
     | Erased
     | ValuesReleased
@@ -353,5 +374,6 @@ Event = (
     | CardEscalated
     | CardAnswered
     | CardCommented
+    | CardSentBack
     | CardReassigned
 )

@@ -22,6 +22,7 @@ from flowstudio.engine.core.events import (
     Event,
     EventError,
     Location,
+    SentBack,
     Status,
 )
 from flowstudio.language.failures import ErrorKind
@@ -289,6 +290,7 @@ class Head(_Stored, kw_only=True):
     kept_size: int = 0  # of their payloads
     ending: Ending | None = None
     cancelled: bool = False
+    sent_back: SentBack | None = None
 
     @property
     def status(self) -> Status:

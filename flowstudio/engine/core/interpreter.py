@@ -180,6 +180,8 @@ def _end_run(context: ExecutionContext, ending: Ending, cancel: Cancel | None = 
     }
     if cancel:
         event["by"] = cancel.by
+        if cancel.send_back is not None:
+            event["sentBack"] = context.head.sent_back = {"by": cancel.by, "comment": cancel.send_back}
     context.emit(event)
 
 

@@ -65,6 +65,7 @@ class Signal(Struct, frozen=True):
 
 class Cancel(Struct, frozen=True):
     by: str | None = None
+    send_back: str | None = None  # what the starter is to correct, if a reviewer sends the request back
 
 
 class Steer(Struct, frozen=True):

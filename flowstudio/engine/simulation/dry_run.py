@@ -13,7 +13,7 @@ from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
-from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded, Voted
+from flowstudio.engine.core.outcomes import Cancel, EffectResult, Elapsed, Failed, Succeeded, Voted
 from flowstudio.engine.simulation.recording import Frames
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
@@ -46,6 +46,7 @@ class Scripted(Definition):
     error: str | None = None
     kind: ErrorKind = "step-failed"
     timeout: bool = False
+    send_back: str | None = None  # a card sends the request back, with this comment
     votes: list[ScriptedVote] = Field(default_factory=list)
     cost_minor_units: Json = 0
 
@@ -53,6 +54,8 @@ class Scripted(Definition):
     def _is_one_result(self) -> Self:
         if (self.value is not None) + (self.error is not None) + self.timeout > 1:
             raise ValueError("must be only one of a value, an error or a timeout")
+        if self.send_back is not None and self.model_fields_set != {"send_back"}:
+            raise ValueError("sends the request back, so it can hold nothing else")
         if self.votes and (self.value is not None or self.error is not None):
             raise ValueError("can have a timeout after its votes, but no value or error")
         if not is_number(self.cost_minor_units):
@@ -96,6 +99,10 @@ class DryRun:
                 self._pass_time(effect, effect.due_at)
             elif (scripted := self.next_result(effect)) is None:
                 return effect
+            elif scripted.send_back is not None:
+                if not (isinstance(effect, Card) and effect.send_back):
+                    return effect
+                self._send(Cancel(send_back=scripted.send_back))
             elif scripted.votes:
                 for vote in scripted.votes:
                     self._send(Voted(effect.id, vote.by, vote.value, vote.comment))
@@ -155,7 +162,7 @@ class DryRun:
         self.now = max(self.now, due or 0)
         self._send(Elapsed(effect.id))
 
-    def _send(self, reply: EffectResult | Voted) -> None:
+    def _send(self, reply: EffectResult | Voted | Cancel) -> None:
         self._apply(advance(self.flow, Execution(self.head, self.parts), reply, self.now))
 
     def _apply(self, moved: Advance) -> None:

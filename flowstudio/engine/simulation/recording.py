@@ -62,6 +62,7 @@ class Visit:
     result: JsonObject | None = None  # as a scenario scripts it; None if it was stopped
     stopped_by: str | None = None  # the kind of error that stopped it
     votes: list[JsonObject] = field(default_factory=list)  # a card's `card-answered` events
+    sent_back: str | None = None  # the comment with which its card sent the request back
 
 
 def moment_of(event: JsonObject) -> int:
@@ -106,6 +107,8 @@ def _update_visit(visit: Visit, event: JsonObject) -> None:
     kind, step = event["type"], visit.step
     if kind == "card-answered":
         visit.votes.append(event)
+    elif kind == "card-sent-back":
+        visit.sent_back = event["comment"]
     elif kind == "step-stopped":
         visit.ended_at = moment_of(event)
     elif kind in ("step-completed", "step-failed", "late-result") or (
@@ -137,6 +140,8 @@ def outcomes_of(flow: CheckedFlow, events: list[JsonObject]) -> JsonObject:
     for visit in sorted(visits_of(flow, events), key=lambda visit: visit.order):
         if visit.result is not None:
             result = visit.result
+        elif visit.sent_back is not None:
+            result = {"sendBack": visit.sent_back}
         elif visit.stopped_by in _OUT_OF_TIME:
             result = {"timeout": True}
         elif visit.stopped_by:

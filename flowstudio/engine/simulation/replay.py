@@ -31,7 +31,7 @@ _StepAt = tuple[Place, str | None]
 
 # These keys of a request change neither what is asked nor of whom.
 _INCIDENTAL = ("id", "frame", "flowId", "key", "dueAt", "timeoutMs", "remindAt", "escalateAt", "memory")
-_COUNTED_ANEW = ("quorum", "veto")  # the recorded votes are cast again, under the new rules
+_COUNTED_ANEW = ("quorum", "veto", "sendBack")  # what people did is done again, under the new rules
 # How a changed card is described, by the keys that differ. The first match counts.
 _CARD_CHANGES = (
     (("assignees", "excluded", "escalateTo"), "asked other people at"),
@@ -105,6 +105,8 @@ class _RecordedReplies:
         if not (left := self._known[place, request.step]):
             return NewRequest("asked for an answer at" if is_card else "gone through", is_added=True)
         (asked, known), asks = left.popleft(), _comparable(request)
+        if isinstance(request, Card) and known.visit.sent_back is not None and not request.send_back:
+            return NewRequest("offered no sending back at")
         if not (differing := {key for key in asked | asks if not same(asked.get(key), asks.get(key))}):
             return known
         if not is_card:

@@ -69,6 +69,7 @@ class WaitingAt(Reply):
     fields: list[JsonObject] | None = None
     enough: str | None = None
     reads: list[Fact] | None = None
+    send_back: bool = False
     can_time_out: bool
 
 

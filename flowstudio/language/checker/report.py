@@ -14,6 +14,7 @@ from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
 from flowstudio.language.checker.reach import Reach, reach_of
 from flowstudio.language.checker.references import References
+from flowstudio.language.checker.sending_back import check_sending_back
 from flowstudio.language.checker.shape import Shape
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.fields import ItemField
@@ -73,6 +74,7 @@ def _check_flow(analysis: FlowAnalysis, graph: CallGraph, extents: dict[str, Ext
     collector = analysis.inference.collector
     References(outline, graph.catalog, graph.by_id, collector).check()
     check_conflicts(outline, collector)
+    check_sending_back(analysis, graph, collector)
     check_likely_mistakes(outline, graph.catalog.tools, analysis.inference.keys_read, collector)
     for routes in analysis.routes.values():
         routes.check(collector)
