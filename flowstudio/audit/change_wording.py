@@ -50,6 +50,12 @@ def _of_workspace(key: str, change: JsonObject) -> str:
     if key == "secondPersonPublishes":
         state = "on" if change["to"] else "off"
         return f"turned {state} the safeguard that a second person approves each publish"
+    if key == "holidays":
+        added, removed = _added_and_removed(change)
+        parts = [
+            f"{verb} {', '.join(days)}" for verb, days in (("added", added), ("removed", removed)) if days
+        ]
+        return f"changed the workspace's holidays: {' and '.join(parts)}"
     setting = "time zone" if key == "timezone" else key
     return f"changed the workspace's {setting} from “{change['from']}” to “{change['to']}”"
 

@@ -186,10 +186,12 @@ def preview_batch(actor: User, id: str, body: BatchFile) -> BatchPreview:
             BatchField(
                 name=field.name,
                 label=field.label,
-                required=field.required and field.default is None,
+                required=field.required
+                and all(key is None for key in (field.default, field.show_if, field.required_if)),
                 fits_a_cell=fits_a_cell(field),
             )
             for field in plan.fields
+            if field.calculate is None
         ],
         columns=plan.columns,
         rows=sum(not plan.is_title(line) for line in lines),

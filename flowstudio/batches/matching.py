@@ -9,8 +9,10 @@ from flowstudio.files.tables.columns import CURRENCY_SIGNS, Column
 from flowstudio.files.tables.grid import ERRORS, Cell, Row, Wanted, folded
 from flowstudio.files.tables.reading import Table
 from flowstudio.language import coercion
-from flowstudio.language.faults import FaultsError
+from flowstudio.language.faults import FaultsError, pointer
 from flowstudio.language.fields import NamedField
+from flowstudio.language.form_context import FormContext
+from flowstudio.language.form_rules import has_rules
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
@@ -39,7 +41,7 @@ class _Undeclared(NamedField):
 
 
 def fits_a_cell(field: NamedField) -> bool:
-    return field.type not in ("file", "list", "object")
+    return field.type not in ("file", "list", "object") and field.calculate is None
 
 
 def fields_of(declared: list[NamedField] | None, table: Table) -> list[NamedField]:
@@ -84,6 +86,7 @@ def match(
     locale: str | None,
     take_in: Collection[int],
     confirm: coercion.Confirm,
+    context: FormContext,
 ) -> list[Line]:
     """A line for every row but the header. Raises UnreadableFileError."""
     if unknown := columns.keys() - {field.name for field in fields}:
@@ -95,25 +98,47 @@ def match(
             raise Problem(422, f"The file has no column “{header}”, or more than one.")
         places[name] = index
     confirm = cache(confirm)
-    readers = {field.name: _reader(field, table, places.get(field.name), locale, confirm) for field in fields}
+    is_ruled = has_rules(fields)
+    readers = {
+        field.name: _reader(field, table, places.get(field.name), locale, confirm)
+        for field in fields
+        if not is_ruled or (fits_a_cell(field) and field.name in places)
+    }
     positions, lines = {row.number: at for at, row in enumerate(table.rows)}, []
     for row in whole.rows:
-        values, problems = {}, []
+        values: JsonObject = {}
+        problems: dict[str, str] = {}
         for name, read in readers.items() if row.number in positions else ():
             try:
                 if (value := read(positions[row.number])) is not None:
                     values[name] = value
             except FaultsError as error:
-                problems.append(str(error))
+                problems[name] = str(error)
             except ValueError as error:
                 cell = spell(row.cells[places[name]])[:80]
-                problems.append(f"“{cell}” under “{table.headers[places[name]]}” {error}.")
+                problems[name] = f"“{cell}” under “{table.headers[places[name]]}” {error}."
+        if is_ruled and row.number in positions:
+            values, problems = _with_rules(fields, values, problems, confirm, context)
         cells = {name: _cut(values.get(name, row.cells[places[name]])) for name in readers if name in places}
         if note := notes.get(row.number):
             lines.append(Line(row, None, note.message, cells, "takeIn", is_data=note.kind != "not-data"))
         else:
-            lines.append(Line(row, None if problems else values, " ".join(problems) or None, cells))
+            lines.append(Line(row, None if problems else values, " ".join(problems.values()) or None, cells))
     return lines
+
+
+def _with_rules(
+    fields: list[NamedField],
+    cells: JsonObject,
+    problems: dict[str, str],
+    confirm: coercion.Confirm,
+    context: FormContext,
+) -> tuple[JsonObject, dict[str, str]]:
+    """Judges a row as a whole. What is wrong with the cell of a hidden field does not count."""
+    form = coercion.fill_form(fields, cells, confirm=confirm, context=context)
+    hidden = {field.name for field in fields if field.show_if and pointer(field.name) not in form.shown}
+    of_cells = {pointer(name): problem for name, problem in problems.items() if name not in hidden}
+    return form.values, {found.at: found.message for found in form.faults} | of_cells
 
 
 def _cut(cell: Json) -> Json:

@@ -19,6 +19,7 @@ from flowstudio.flows.starters import require_start
 from flowstudio.language.fields import NamedField
 from flowstudio.language.values import JsonObject
 from flowstudio.runs.entry import Entry
+from flowstudio.runs.forms import form_context
 from flowstudio.runs.tool_files import MAX_READ_BYTES
 from flowstudio.web.bodies import Body, Name, Text
 from flowstudio.web.limits import MEGABYTE
@@ -76,7 +77,15 @@ def plan_batch(flow: Flow, given: BatchFile, *, actor: User) -> Plan:
     fields = matching.fields_of(definition.input, table)
     columns = matching.suggest(fields, table) if given.columns is None else given.columns
     try:
-        lines = matching.match(fields, table, columns, given.locale, set(given.take_in), Entry(actor).confirm)
+        lines = matching.match(
+            fields,
+            table,
+            columns,
+            given.locale,
+            set(given.take_in),
+            Entry(actor).confirm,
+            form_context(actor.workspace),
+        )
     except UnreadableFileError as error:
         raise _refusal(error, table.sheets, table.top_rows) from None
     lines = without_unique_repeats(flow.id, definition, lines)

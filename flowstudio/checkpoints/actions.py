@@ -21,6 +21,7 @@ from flowstudio.engine.core.outcomes import Voted
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.entry import Entry
+from flowstudio.runs.forms import form_context
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -44,7 +45,9 @@ def _answer(card_id: UUID, value: Json, actor: User, comment: str | None, locale
     reviewer, entry = Reviewer(actor), Entry(actor)
     with lock_open_card(reviewer.card, card_id) as (run, checkpoint):
         card, absent = checkpoint.card, require_vote(reviewer, checkpoint).on_behalf_of
-        value = read_answer(card, value, locale=locale, confirm=entry.confirm)
+        value = read_answer(
+            card, value, locale=locale, confirm=entry.confirm, context=form_context(actor.workspace)
+        )
         entry.attach(run.row)
         answer = Answer(
             checkpoint=checkpoint, person=actor, on_behalf_of=absent, value=value, comment=comment, at=run.now

@@ -1,25 +1,29 @@
 """Whether a value answers a card. It is converted in the same way as a flow's input."""
 
+from flowstudio.engine.core.card_forms import fill_card_form
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.fields import NamedField
+from flowstudio.language.form_context import FormContext
+from flowstudio.language.form_rules import CHOICE
 from flowstudio.language.typed_text import read_yes_or_no
 from flowstudio.language.values import Json
 
 
-def read_answer(card: Card, value: Json, *, locale: str | None, confirm: coercion.Confirm) -> Json:
+def read_answer(
+    card: Card, value: Json, *, locale: str | None, confirm: coercion.Confirm, context: FormContext
+) -> Json:
     """Raises FaultsError."""
     if value is None and card.enough is not None:
         return None
     if card.fields is not None:
-        fields = [NamedField.model_validate(field) for field in card.fields]
-        answer = coercion.convert(fields, value, locale=locale, confirm=confirm)
-        return (
-            answer | {"choice": _choice(card.options, value.get("choice"), "/choice")}
-            if card.options
-            else answer
-        )
+        if card.options and type(value) is dict:
+            value = value | {CHOICE: _choice(card.options, value.get(CHOICE), "/choice")}
+        form = fill_card_form(card, value, context, locale=locale, confirm=confirm)
+        if form.faults:
+            raise FaultsError(form.faults)
+        return form.values
     if card.options:
         return _choice(card.options, value, "")
     if type(value) is not str or not value.strip():

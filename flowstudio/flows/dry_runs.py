@@ -14,9 +14,10 @@ from flowstudio.workspaces.models import Workspace
 class DryRuns:
     """The dry runs of one request. They share one allowance, and raise TooLongError past it."""
 
-    def __init__(self, workspace_id: int, definition: Json) -> None:
+    def __init__(self, workspace_id: int, definition: Json, *, now: int | None = None) -> None:
         self._definition = definition
-        self._zone = Workspace.objects.get(id=workspace_id).timezone
+        self._workspace = Workspace.objects.get(id=workspace_id)
+        self._now = now
         self._flows = called_by_draft(workspace_id, definition)
         self._tools = {name: self._metered(tool) for name, tool in signatures(workspace_id).items()}
         self._events_left, self._size_left = MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
@@ -26,7 +27,15 @@ class DryRuns:
         if allowed <= 0:
             raise TooLongError("It was not run: the tests before it took too long.")
         scenario = {"flow": self._definition, "input": input, "outcomes": outcomes, "expect": expect}
-        simulation = simulate(scenario, self._tools, flows=self._flows, max_events=allowed, zone=self._zone)
+        simulation = simulate(
+            scenario,
+            self._tools,
+            flows=self._flows,
+            max_events=allowed,
+            zone=self._workspace.timezone,
+            holidays=tuple(self._workspace.holidays),
+            now=self._now,
+        )
         self._events_left = allowed - len(simulation.events)
         return simulation
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from zoneinfo import ZoneInfo
 
 from flowstudio.language.agents import Agent, Team
-from flowstudio.language.moments import current_zone
+from flowstudio.language.moments import current_holidays, current_zone
 from flowstudio.language.rules import Rules
 from flowstudio.language.values import Json, JsonObject
 
@@ -55,15 +55,21 @@ class ToolSignature:
     is_plugin: bool = False  # the registry sets it
 
     def compute(
-        self, given: Json, zone: ZoneInfo, declares: Callable[[str, str], bool] = _undeclared
+        self,
+        given: Json,
+        zone: ZoneInfo,
+        declares: Callable[[str, str], bool] = _undeclared,
+        holidays: tuple[str, ...] = (),
     ) -> Json:
-        """Calls a pure tool, which finds the workspace's zone in `current_zone`."""
+        """Calls a pure tool, which reads `current_zone` and `current_holidays`."""
         assert self.pure is not None
         token = current_zone.set(zone)  # `using_zone` would cost a sixth of a pure step
         columns_token = declares_column.set(declares)
+        holidays_token = current_holidays.set(holidays)
         try:
             return self.pure(given)
         finally:
+            current_holidays.reset(holidays_token)
             declares_column.reset(columns_token)
             current_zone.reset(token)
 

@@ -66,12 +66,24 @@ OF_SETTINGS = {
     "failure.next": _reversible("when {it} fails, the flow now goes on to {value}"),
     "field.default": _reversible("{it} is now filled in beforehand with {value}"),
     "field.help": Meaning("the hint for {it} is now {value}", "{it} no longer has the hint {value}"),
+    "field.calculate": Meaning("{it} is now calculated by {value}", "{it} is no longer calculated"),
+    "field.format": Meaning("the kind of text in {it} is now {value}", "{it} now takes any text"),
+    "field.max": Meaning("{it} must now be at most {value}", "{it} no longer has the highest value {value}"),
     "field.min": Meaning("{it} must now be at least {value}", "{it} no longer has the lowest value {value}"),
     "field.places": Meaning(
         "the most decimals that {it} may have is now {value}",
         "{it} no longer has its own limit of {value} decimals",
     ),
     "field.required": Meaning("{it} must now be filled in", "{it} may now be left empty"),
+    "field.requiredIf": Meaning(
+        "{it} must now be filled in only {value}", "whether {it} must be filled in no longer has a condition"
+    ),
+    "field.section": Meaning("the section {value} now starts at {it}", "no section starts at {it} any more"),
+    "field.several": Meaning("several may now be chosen for {it}", "only one may now be chosen for {it}"),
+    "field.showIf": Meaning("{it} is now shown only {value}", "{it} is now always shown"),
+    "field.total": Meaning(
+        "the table now shows the total of {it}", "the table no longer shows the total of {it}"
+    ),
     "forMs": _reversible("{it} now waits for {value}"),
     "forSignal": _reversible("{it} now waits for the signal {value}"),
     "form": _reversible("{it} is now answered with {value}"),

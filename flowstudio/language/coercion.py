@@ -1,28 +1,37 @@
-"""Converts declared values to their types, once, as they come in. What is not declared is dropped."""
+"""Converts declared values to their types, once, as they come in. What is not declared is dropped.
 
-from collections.abc import Callable
-from typing import TypeAlias, assert_never
+Every way into a form ends here, and so does the browser's question while someone types. The values are worked
+out first, each after those it depends on. Limits and `requiredIf` are judged once all values are known.
+"""
+
+from collections.abc import Sequence
+from graphlib import CycleError
+from itertools import count
+from typing import NamedTuple
 
 from flowstudio.language.faults import Fault, FaultsError, fault, pointer
-from flowstudio.language.fields import ItemField, NamedField
-from flowstudio.language.money import decimals_in, places_of
+from flowstudio.language.field_values import Confirm, check_number, choose, read_value
+from flowstudio.language.fields import Calculation, ItemField, NamedField
+from flowstudio.language.form_context import NO_CONTEXT, FormContext
+from flowstudio.language.form_rules import Level, has_rules, working_order
+from flowstudio.language.form_scope import Calculator, EmptyInputError, Scope, is_empty
+from flowstudio.language.labels import label_of
 from flowstudio.language.templates import spell
-from flowstudio.language.typed_text import read_date, read_number, read_yes_or_no
-from flowstudio.language.values import (
-    Json,
-    JsonObject,
-    Number,
-    TooLargeError,
-    is_number,
-    json_type,
-    measure,
-    same,
-)
+from flowstudio.language.values import Json, JsonObject, TooLargeError, json_type, measure, same
+
+__all__ = ["Confirm", "FilledForm", "choose", "convert", "convert_value", "fill_form"]
 
 _MAX_FAULTS = 100
 
-# Given the type ("file" or "person") and the text, gives the value to keep, or raises ValueError.
-Confirm: TypeAlias = Callable[[str, str], str]
+
+class FilledForm(NamedTuple):
+    """As much as could be made of a form. Places in it are JSON Pointers."""
+
+    values: JsonObject
+    faults: list[Fault]
+    shown: list[str]  # the fields whose `showIf` holds
+    required: list[str]  # the fields whose `requiredIf` holds
+    currencies: dict[str, str]  # of the calculated amounts
 
 
 def convert(
@@ -32,18 +41,40 @@ def convert(
     locale: str | None = None,
     confirm: Confirm | None = None,
     entered: bool = True,
+    context: FormContext = NO_CONTEXT,
 ) -> JsonObject:
     """With no `fields`, any object passes as it is.
 
     Money that was `entered` from outside must not be negative or finer than its currency, unless its field
     allows it. What a flow or an agent worked out is held only to the `min` and `places` that a field states.
     """
-    if type(data) is not dict:
-        raise FaultsError([fault("bad-input", "", f"Expected named values, but got {json_type(data)}.")])
+    form = fill_form(fields, data, locale=locale, confirm=confirm, entered=entered, context=context)
+    if form.faults:
+        raise FaultsError(form.faults)
+    return form.values
+
+
+def fill_form(
+    fields: list[NamedField] | None,
+    data: Json,
+    *,
+    locale: str | None = None,
+    confirm: Confirm | None = None,
+    entered: bool = True,
+    context: FormContext = NO_CONTEXT,
+) -> FilledForm:
+    """As `convert`, for a form that may be unfinished: it gives the faults and does not raise them."""
     converter = _Converter(locale, confirm, entered)
-    converted = data if fields is None else converter.group(fields, data, "", "", None)
-    converter.close(converted)
-    return converted
+    values: JsonObject = {}
+    if type(data) is not dict:
+        converter.refuse("", f"Expected named values, but got {json_type(data)}.")
+        return FilledForm(values, converter.faults, [], [], {})
+    try:
+        values = data if fields is None else converter.group(fields, data, _Place(Scope(context)), "", None)
+        converter.finish(values)
+    except TooLargeError as error:
+        values, converter.faults = {}, [fault("bad-input", "", str(error))]
+    return FilledForm(values, converter.faults, converter.shown, converter.required, converter.currencies)
 
 
 def convert_value(
@@ -54,25 +85,24 @@ def convert_value(
     confirm: Confirm | None = None,
     entered: bool = True,
 ) -> Json:
+    """One field by itself, so without the rules that need the rest of its form."""
     converter = _Converter(locale, confirm, entered)
-    name = field.name if isinstance(field, NamedField) else "The value"
-    converted = converter.value(field, value, "", field.label or name, None)
-    converter.close(converted)
+    label = label_of(field.label, field.name if isinstance(field, NamedField) else "The value")
+    try:
+        converted = converter.value(field, value, _Place(Scope(NO_CONTEXT), "", label), None)
+        converter.finish(converted)
+    except TooLargeError as error:
+        converter.refuse("", str(error))
+    if converter.faults:
+        raise FaultsError(converter.faults)
     return converted
 
 
-def choose(options: list[Json], value: Json) -> Json:
-    """The option that the value names, whatever its letter case; else ValueError."""
-    for option in options:
-        if same(option, value):
-            return option
-    if type(value) is str or is_number(value):
-        wanted = spell(value).strip().casefold()
-        close = [option for option in options if spell(option).strip().casefold() == wanted]
-        if len(close) == 1:
-            return close[0]
-    offered = ", ".join(f"“{spell(option)}”" for option in options[:20])
-    raise ValueError(f"must be one of {offered}{' …' if len(options) > 20 else ''}")
+class _Place(NamedTuple):
+    scope: Scope
+    at: str = ""
+    label: str = ""
+    is_calculated: bool = False  # so the sender's locale has no say in it, and nobody entered it
 
 
 class _Converter:
@@ -81,98 +111,140 @@ class _Converter:
         self.confirm = confirm
         self.entered = entered
         self.faults: list[Fault] = []
+        self.shown: list[str] = []
+        self.required: list[str] = []
+        self.currencies: dict[str, str] = {}
+        self._calculator = Calculator()
+        self._orders: dict[int, Sequence[NamedField] | None] = {}  # by the id of a group's fields
+        self._to_judge: list[tuple[ItemField, Json, _Place]] = []
+        self._not_calculated: list[tuple[str, str]] = []
 
-    def close(self, converted: Json) -> None:
-        try:
-            measure(converted)
-        except TooLargeError as error:
-            self.refuse("", str(error))
-        if self.faults:
-            raise FaultsError(self.faults)
+    def finish(self, converted: Json) -> None:
+        measure(converted)
+        refused = {found.at for found in self.faults}
+        for field, value, place in self._to_judge:
+            self._judge(field, value, place, is_refused=place.at in refused)
+        # Where a field is missing or wrong, it is no news that what depends on it could not be worked out.
+        for at, message in () if self.faults else self._not_calculated[:1]:
+            self.refuse(at, message)
 
     def refuse(self, at: str, message: str) -> None:
         if len(self.faults) < _MAX_FAULTS:
             self.faults.append(fault("bad-input", at, message))
 
     def group(
-        self, fields: list[NamedField], data: JsonObject, at: str, within: str, prefilled: Json
+        self, fields: list[NamedField], data: JsonObject, around: _Place, within: str, prefilled: Json
     ) -> JsonObject:
-        converted = {}
-        for field in fields:
-            label = within + (field.label or field.name)
-            inner = prefilled.get(field.name) if type(prefilled) is dict else None
-            value = self.value(field, data.get(field.name), at + pointer(field.name), label, inner)
+        converted: JsonObject = {}
+        order = self._order(fields, around)
+        for field in order or fields:
+            scope = around.scope.inside(Level(fields, field), converted) if order else around.scope
+            label = within + label_of(field.label, field.name)
+            place = _Place(scope, around.at + pointer(field.name), label, around.is_calculated)
+            if field.show_if:
+                if not scope.holds(field.show_if):
+                    continue
+                self.shown.append(place.at)
+            if field.calculate:
+                value = self._calculated(field, field.calculate, place)
+            else:
+                inner = prefilled.get(field.name) if type(prefilled) is dict else None
+                value = self.value(field, data.get(field.name), place, inner)
             if value is not None:
                 converted[field.name] = value
+        if order:
+            return {field.name: converted[field.name] for field in fields if field.name in converted}
         return converted
 
-    def value(self, field: ItemField, value: Json, at: str, label: str, prefilled: Json) -> Json:
+    def _order(self, fields: list[NamedField], around: _Place) -> Sequence[NamedField] | None:
+        """None for a group without rules."""
+        if id(fields) not in self._orders:
+            try:
+                order = working_order(fields, around.scope.levels) if has_rules(fields) else None
+            except CycleError:
+                self.refuse(around.at, "The form's fields depend on each other in a circle.")
+                order = fields
+            self._orders[id(fields)] = order
+        return self._orders[id(fields)]
+
+    def _calculated(self, field: NamedField, calculation: Calculation, place: _Place) -> Json:
+        if field.currency:
+            self.currencies[place.at] = field.currency
+        try:
+            result = self._calculator.calculate(field, calculation, place.scope)
+        except TooLargeError:
+            raise
+        except ValueError as error:
+            message = f"“{place.label}” could not be worked out. {error}"
+            if not isinstance(error, EmptyInputError):
+                self.refuse(place.at, message)
+            elif field.required_if:
+                self._to_judge.append((field, None, place))
+            elif field.required:
+                self._not_calculated.append((place.at, message))
+            return None
+        return self.value(field, result, place._replace(is_calculated=True), None)
+
+    def value(self, field: ItemField, value: Json, place: _Place, prefilled: Json) -> Json:
         """`prefilled` is this value's part of the default of a list or a group around it."""
-        locale = self.locale
+        locale = None if place.is_calculated else self.locale
         prefilled = field.default if prefilled is None else prefilled
         if value is None or (_is_blank(value) and field.type != "text"):
             # The author wrote the default, so the sender's locale has no say in it.
             value, locale = field.default, None
+        is_conditional = isinstance(field, NamedField) and field.required_if is not None
         if value is None or _is_blank(value):
-            if field.required:
-                self.refuse(at, f"“{label}” is required.")
-            return value if field.type == "text" else None
+            if field.required and not is_conditional:
+                self.refuse(place.at, f"“{place.label}” is required.")
+            converted = value if field.type == "text" else None
+        else:
+            converted = self._given(field, value, place, prefilled, locale)
+        if is_conditional or field.several or field.min is not None or field.max is not None:
+            self._to_judge.append((field, converted, place))
+        return converted
+
+    def _given(
+        self, field: ItemField, value: Json, place: _Place, prefilled: Json, locale: str | None
+    ) -> Json:
+        scope, at, label, is_calculated = place
         if field.items and type(value) is list:
             rows = dict(enumerate(prefilled)) if type(prefilled) is list else {}
-            return [
-                self.value(field.items, item, at + pointer(n), f"{label}, item {n + 1}", rows.get(n))
-                for n, item in enumerate(value)
-            ]
+            places = (_Place(scope, f"{at}/{n}", f"{label}, item {n + 1}", is_calculated) for n in count())
+            return [self.value(field.items, item, next(places), rows.get(n)) for n, item in enumerate(value)]
         if field.fields is not None and type(value) is dict:
-            return self.group(field.fields, value, at, f"{label}: ", prefilled)
+            return self.group(field.fields, value, place, f"{label}: ", prefilled)
         try:
-            converted = self._single(field, value, locale)
+            converted = read_value(field, value, locale, self.confirm)
             if field.type == "number":
                 # Nobody entered a default, even where a form sends it back.
                 is_default = same(converted, prefilled) or same(value, prefilled)
-                _check_number(field, converted, as_money=self.entered and not is_default)
+                check_number(field, converted, as_money=self.entered and not (is_default or is_calculated))
             return converted
         except ValueError as error:
-            given = json_type(value) if type(value) in (list, dict) else f"“{spell(value)[:80]}”"
-            self.refuse(at, f"“{label}” {error}. It was given as {given}.")
+            self._refuse_value(place, str(error), value)
             return None
 
-    def _single(self, field: ItemField, value: Json, locale: str | None) -> Json:
-        # Anything but text and numbers is no spelling of a value, and reads as none.
-        text = value if type(value) is str else str(value) if is_number(value) else ""
-        match field.type:
-            case "number":
-                return value if is_number(value) else read_number(text, locale, field.currency)
-            case "boolean":
-                return value if type(value) is bool else read_yes_or_no(text)
-            case "date":
-                return read_date(text, locale)
-            case "choice":
-                return choose(field.options or [], value)
-            case "text" if text:
-                return text
-            case "file" | "person" if text:
-                return self.confirm(field.type, text.strip()) if self.confirm else text.strip()
-            case "text":
-                raise ValueError("must be text")
-            case "file" | "person" | "list":
-                raise ValueError(f"must be a {field.type}")
-            case "object":
-                raise ValueError("must be a group of values")
-            case other:
-                assert_never(other)
+    def _judge(self, field: ItemField, value: Json, place: _Place, *, is_refused: bool) -> None:
+        condition = field.required_if if isinstance(field, NamedField) else None
+        is_required = field.required
+        if condition:
+            is_required = bool(place.scope.levels) and place.scope.holds(condition)
+        if condition and is_required:
+            self.required.append(place.at)
+        if is_refused or (is_empty(value) and not is_required):
+            return
+        if is_empty(value) and (condition or field.several):
+            self.refuse(place.at, f"“{place.label}” is required.")
+        elif value is not None and (complaint := place.scope.breach(field, value)):
+            self._refuse_value(place, complaint, len(value) if field.is_counted else value, field.is_counted)
 
-
-def _check_number(field: ItemField, number: Number, *, as_money: bool) -> None:
-    currency = field.currency if as_money else None
-    least = 0 if field.min is None and currency else field.min
-    if least is not None and number < least:
-        raise ValueError(f"must be at least {spell(least)}" if least else "must not be negative")
-    if decimals := decimals_in(number):
-        places = places_of(currency) if field.places is None and currency else field.places
-        if places is not None and decimals > places:
-            most = f"have at most {places} decimal{'s' if places > 1 else ''}"
-            raise ValueError(f"must {most if places else 'be a whole number'}")
+    def _refuse_value(self, place: _Place, complaint: str, value: Json, is_count: bool = False) -> None:
+        given = json_type(value) if type(value) in (list, dict) else f"“{spell(value)[:80]}”"
+        if is_count:
+            found = f"It has {value}."
+        else:
+            found = f"It comes to {given}." if place.is_calculated else f"It was given as {given}."
+        self.refuse(place.at, f"“{place.label}” {complaint}. {found}")
 
 
 def _is_blank(value: Json) -> bool:

@@ -133,7 +133,7 @@ class _Differ:
         for key in new | old:
             default = default_of(kind, key)
             was, now = (default if side.get(key) is None else side[key] for side in (old, new))
-            if key in ignored or same(was, now):
+            if key in ignored or same(was, now) or (key == "several" and not was and not now):
                 continue
             subject = f"the {key_words(key)} of {owner}"
             is_group = bool(as_object(was) or as_object(now))

@@ -16,6 +16,8 @@ LAST_MOMENT = 253_370_764_800_000  # the start of the year 9999, which every tim
 
 # The workspace's time zone, while a tool is at work.
 current_zone = ContextVar("current_zone", default=ZoneInfo("UTC"))  # noqa: B039
+# Its holidays, as ISO days, while a pure tool is at work.
+current_holidays = ContextVar[tuple[str, ...]]("current_holidays", default=())
 
 
 @contextmanager

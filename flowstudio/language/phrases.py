@@ -55,6 +55,7 @@ class Phrases:
         self._catalog = catalog or Catalog()
         self._labels = Labels(definition, self._catalog)
         self._node: Node | None = None
+        self._calculating: JsonObject | None = None  # the calculation of a field that is being described
 
     def within(self, node: Node) -> Self:
         """For the settings of this step. What a path means depends on the for-each steps around it."""
@@ -106,6 +107,8 @@ class Phrases:
                 if value is None
                 else listed_in_full([*self.members(key, value).values()]) or "nobody"
             )
+        if key == "calculate" and type(value) is dict:
+            return self._calculation(value)
         if key == "escalate" and type(value) is dict:
             whom = self.setting("assignees", value.get("assignees") or {})
             return f"{whom} after {self.setting('afterMs', value.get('afterMs'))}"
@@ -134,6 +137,12 @@ class Phrases:
             return "on" if value else "off"
         return self.value(value, currency)
 
+    def _calculation(self, calculation: JsonObject) -> str:
+        phrases = copy(self)
+        phrases._calculating = calculation
+        given = phrases.input_value((), calculation.get("input") or {})
+        return f"{self.setting('tool', calculation.get('tool'))}, with {given}"
+
     def _name_in_catalog(self, key: str, name: str) -> str | None:
         catalog = self._catalog
         match key:
@@ -149,7 +158,7 @@ class Phrases:
 
     def _input_schema(self) -> JsonObject:
         """The titles of what the step's tool or called flow takes."""
-        raw = self._node.raw if self._node else {}
+        raw = self._calculating or (self._node.raw if self._node else {})
         if tool := self._catalog.tools.get(text_at(raw, "tool") or ""):
             return tool.input_schema
         called = self._catalog.flows.get(text_at(raw, "flowId") or "")
@@ -175,8 +184,10 @@ class Phrases:
         if type(value) is not str or not value:
             return value
         schema = input_at(self._input_schema(), keys)[1]
-        if (source := text_at(schema, "columnOf")) and self._node:
-            path = whole_path(text_at(self._node.raw.get("input"), source) or "")
+        if (source := text_at(schema, "columnOf")) and (
+            raw := self._calculating or (self._node and self._node.raw)
+        ):
+            path = whole_path(text_at(raw.get("input"), source) or "")
             items = self._find(path).type.items if path else None
             return PART_SEPARATOR.join(find_column(Value(items or ANY, ()), value).labels)
         return text_at(schema.get("labels"), value) or value

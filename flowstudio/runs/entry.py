@@ -24,17 +24,17 @@ class Entry:
     """Give `confirm` to `coercion.convert`, and call `attach` once the run is there."""
 
     def __init__(self, sender: User) -> None:
-        self._sender = sender
+        self.sender = sender
         self.files: set[UUID] = set()
 
     def confirm(self, kind: str, text: str) -> str:
         if kind == "file":
-            file = openable_file(self._sender, text)
+            file = openable_file(self.sender, text)
             if file is None:
                 raise ValueError("must be a file that you uploaded or may open")
             self.files.add(file.id)
             return str(file.id)
-        person = person_named(self._sender.workspace_id, text)
+        person = person_named(self.sender.workspace_id, text)
         if person is None:
             raise ValueError("must be the name or email address of someone in this workspace")
         return person.name
@@ -42,7 +42,7 @@ class Entry:
     def take_own_uploads(self, values: Json) -> None:
         """For a flow that declares no input, and so has no file field."""
         if named := ids_in(values)[:_MAX_UNDECLARED_IDS]:
-            self.files.update(self._sender.files.filter(id__in=named).values_list("id", flat=True))
+            self.files.update(self.sender.files.filter(id__in=named).values_list("id", flat=True))
 
     def attach(self, run: Run) -> None:
         if self.files:

@@ -69,7 +69,7 @@ def scenario_of(run: Run) -> JsonObject:
 
 def _dry_run_result(past: PastRun, outcomes: JsonObject) -> JsonObject:
     script = {step: list(map(Scripted.model_validate, results)) for step, results in outcomes.items()}
-    dry_run = DryRun(past.flow, past.events[0]["input"], script, zone=past.zone)
+    dry_run = DryRun(past.flow, past.events[0]["input"], script, zone=past.zone, holidays=past.holidays)
     with suppress(TooLongError):
         dry_run.play(MAX_DRY_RUN_EVENTS)
     return dry_run.result()
@@ -83,4 +83,4 @@ def _past(run: Run) -> PastRun:
             break
     head = load_head(run.head)
     facts = head.facts | {"number": run.number}  # the head of a run that 0.1.0 started has none
-    return PastRun(pinning.load(run.version_id, run.pins), events, facts, head.zone)
+    return PastRun(pinning.load(run.version_id, run.pins), events, facts, head.zone, head.holidays)

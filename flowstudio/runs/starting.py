@@ -20,6 +20,7 @@ from flowstudio.language.values import Json, JsonObject, TooLargeError
 from flowstudio.runs import clock
 from flowstudio.runs.deduplication import digest, refuse_if_held, unique_values
 from flowstudio.runs.entry import Entry
+from flowstudio.runs.forms import form_context
 from flowstudio.runs.models import Run
 from flowstudio.runs.new_runs import emit_start, facts_of, new_id
 from flowstudio.runs.numbering import take_number
@@ -105,7 +106,10 @@ def read_input(
     flow: CheckedFlow, data: Json, entry: Entry, *, locale: str | None, is_own: bool = True
 ) -> JsonObject:
     """Unless `is_own`, a trigger sent it, and it may not name its sender's uploads."""
-    values = coercion.convert(flow.definition.input, data, locale=locale, confirm=entry.confirm)
+    context = form_context(entry.sender.workspace)
+    values = coercion.convert(
+        flow.definition.input, data, locale=locale, confirm=entry.confirm, context=context
+    )
     if flow.definition.input is None and is_own:
         entry.take_own_uploads(values)
     return values
@@ -115,7 +119,8 @@ def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, starter: JsonOb
     """Also gives the row its title and its `uniqueBy` values."""
     facts = facts_of(row, starter)
     _identify(row, flow, values, facts)
-    return start(flow, values, row.started_at, facts=facts, zone=row.workspace.timezone)
+    zone, holidays = row.workspace.timezone, tuple(row.workspace.holidays)
+    return start(flow, values, row.started_at, facts=facts, zone=zone, holidays=holidays)
 
 
 def started_by(actor: User, via: TriggerOrigin | None = None) -> JsonObject:

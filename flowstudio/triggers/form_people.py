@@ -1,37 +1,41 @@
 """The people in a public form. Its visitor must not learn who has an account, nor approve what they sent."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 from flowstudio.checkpoints.staffing import checkpoints_of
 from flowstudio.flows.outline import is_id
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import text_at
-from flowstudio.language.faults import Fault, FaultsError, fault
+from flowstudio.language.faults import Fault, fault
 from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.form_rules import has_rules
 from flowstudio.language.paths import Path, is_position, parse_path
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.templates import parse_template
 from flowstudio.language.values import Json
+from flowstudio.runs.forms import form_context
 from flowstudio.triggers.models import Trigger
-from flowstudio.workspaces.models import User, fold
+from flowstudio.workspaces.models import User, Workspace, fold
 
 _Place = tuple[str, ...]  # the names that lead to a field; a list's items lie where the list does
 
 
-def possible_senders(flow: CheckedFlow, data: Json, locale: str | None, workspace_id: int) -> tuple[str, ...]:
+def possible_senders(
+    flow: CheckedFlow, data: Json, locale: str | None, workspace: Workspace
+) -> tuple[str, ...]:
     """Whoever the answers name in a person field or by email address, unless as the one to be asked."""
     if not _excludes_starter(flow):
         return ()
     fields, logins = flow.definition.input, set[str]()
     asked = set(_places_of_assignees(flow))
-    with suppress(FaultsError):  # starting the run will say the same
-        for place, field, text in _texts(_whole(fields), coercion.convert(fields, data, locale=locale), ()):
-            if (field.type == "person" or "@" in text) and place not in asked and text != field.default:
-                logins.add(fold(text.strip()))
+    # Its faults are left for the start of the run to report.
+    form = coercion.fill_form(fields, data, locale=locale, context=form_context(workspace))
+    for place, field, text in _texts(_whole(fields), form.values, ()):
+        if (field.type == "person" or "@" in text) and place not in asked and text != field.default:
+            logins.add(fold(text.strip()))
     # Removed people too: they may be restored while the card is open.
-    people = User.objects.filter(workspace_id=workspace_id).values_list("name", "folded_name", "folded_email")
+    people = User.objects.filter(workspace=workspace).values_list("name", "folded_name", "folded_email")
     named = (name for name, *known_as in (people if logins else ()) if logins.intersection(known_as))
     return tuple(sorted(named))
 
@@ -43,6 +47,8 @@ def may_quote_a_person(flow: CheckedFlow) -> bool:
     """
     fields = flow.definition.input or []
     plain = {field.name for field in fields if not _has_person(field)}
+    if len(plain) < len(fields):
+        plain -= {field.name for field in fields if has_rules([field])}  # these may be made from a person
     messages = (step.message for step in flow.steps.values() if step.kind == "done" and step.message)
     paths = (piece for text in messages for piece in parse_template(text).pieces if isinstance(piece, Path))
     return len(plain) < len(fields) and any(

@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.core.files.uploadedfile import UploadedFile
 
 from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.labels import label_of
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.triggers.bodies import Form
 from flowstudio.triggers.firing import Uploads
@@ -58,7 +59,7 @@ def _shape_each(group: JsonObject, field: ItemField | None, uploads: Uploads) ->
 
 def _shape(value: Json, field: ItemField | None, name: str, uploads: Uploads) -> Json:
     """A form cannot say that a list has one item, or that a text is JSON. The field can."""
-    items = field.items if field else None
+    items = ItemField(type="text") if field and field.several else field and field.items
     if type(value) is dict:
         positions = [str(n) for n in range(len(value))]
         if value.keys() != set(positions) or (field and not items):
@@ -70,8 +71,10 @@ def _shape(value: Json, field: ItemField | None, name: str, uploads: Uploads) ->
         return value
     if value.lstrip().startswith({"list": "[", "object": "{"}.get(field.type, ())):
         return parse_json(value)
-    if items:
+    if items and not field.several:
         return [_shape(value, items, name, uploads)]
     if value in uploads and field.type != "file":
-        raise Problem(422, f"“{field.label or name}” was sent as a file, but the flow takes none there.")
+        raise Problem(
+            422, f"“{label_of(field.label, name)}” was sent as a file, but the flow takes none there."
+        )
     return value

@@ -8,6 +8,7 @@ from flowstudio.flows.pinning import Pinned
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.runs import clock
+from flowstudio.runs.forms import TypedForm
 from flowstudio.runs.models import Run
 from flowstudio.triggers.bodies import Form, read_body, receive
 from flowstudio.triggers.firing import Uploads, fire, notify_of_refusal, recording_refusals, startable_version
@@ -21,6 +22,7 @@ from flowstudio.web.rates import network_of
 from flowstudio.workspaces.models import User
 
 MAX_FILE_BYTES = 20 * MEGABYTE  # of all files together
+MAX_TYPED_BYTES = MEGABYTE // 10  # of a form that is checked while it is filled in
 MAX_PER_MINUTE_PER_ADDRESS = 20
 MAX_PER_HOUR = 2_000
 
@@ -50,7 +52,7 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
             pinned = startable_version(trigger)
             # A flow that declares no input would take any value, an approval too.
             data, files = (answers.input, files) if pinned.checked.definition.input else ({}, {})
-            names = possible_senders(pinned.checked, data, answers.locale, trigger.flow.workspace_id)
+            names = possible_senders(pinned.checked, data, answers.locale, trigger.set_up_by.workspace)
             names += (visitor.name,) if visitor else ()
             key = request.headers.get("Idempotency-Key")
             try:
@@ -75,6 +77,10 @@ def _read(request: HttpRequest) -> tuple[FormAnswers, Uploads]:
         raise Problem(422, "Send the answers as JSON, or in one part called “answers” beside their files.")
     files = {name: value for name, value in sent.pairs if not isinstance(value, str)}
     return parse(FormAnswers, parse_json(texts["answers"])), files
+
+
+def read_typed(request: HttpRequest) -> TypedForm:
+    return parse(TypedForm, parse_json(receive(request, MAX_TYPED_BYTES)))
 
 
 def _count(trigger: Trigger, address: str) -> None:

@@ -21,6 +21,7 @@ def fold(login: str) -> str:
 class Workspace(models.Model):
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     timezone = models.CharField(max_length=64, default="UTC")
+    holidays = JsonTextField(default=list)  # ISO days, in order
     is_main = models.BooleanField(default=False)
     second_person_publishes = models.BooleanField(default=False)
 

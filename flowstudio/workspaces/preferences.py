@@ -1,13 +1,16 @@
-"""A workspace's own name, time zone and rules."""
+"""A workspace's own name, time zone, holidays and rules."""
 
+from datetime import UTC
 from functools import cache
 from typing import Annotated
 from zoneinfo import available_timezones
 
 from django.db import IntegrityError, transaction
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from flowstudio.audit.actions import record
+from flowstudio.language.limits import MAX_HOLIDAYS
+from flowstudio.language.moments import parse_date
 from flowstudio.language.values import JsonObject
 from flowstudio.web.bodies import Body, Name
 from flowstudio.workspaces.actions import refusal
@@ -25,11 +28,19 @@ def _zone(name: str) -> str:
 Zone = Annotated[Name, AfterValidator(_zone)]
 
 
+def _days(days: list[str]) -> list[str]:
+    for day in days:
+        if not (moment := parse_date(day, UTC)) or moment.date().isoformat() != day:
+            raise ValueError(f"must hold only days, such as 2026-12-25, but has “{day[:40]}”")
+    return sorted(set(days))
+
+
 class WorkspaceChange(Body):
     """What is left out stays as it is."""
 
     name: Name | None = None
     timezone: Zone | None = None
+    holidays: Annotated[list[Name], Field(max_length=MAX_HOLIDAYS), AfterValidator(_days)] | None = None
     second_person_publishes: bool | None = None
 
 

@@ -7,6 +7,7 @@ from flowstudio.batches import actions, cancelling
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.files.tables.records import read_records
 from tests.support.flows import flow, save
+from tests.support.forms import LEAVE
 from tests.support.runs import ask, tool
 
 FIELDS = [
@@ -44,7 +45,7 @@ def test_a_preview_matches_columns_and_names_the_rows_that_do_not_fit(member, ru
     file = upload(member)
     preview = member.post("flows/pay/batches/preview/", file).json()
     assert preview["columns"] == {"code": "INVOICE NUMBER", "amount": "Amount"}
-    assert [(one["row"], "“amount” must be a number" in one["message"]) for one in preview["misfits"]] == [
+    assert [(one["row"], "“Amount” must be a number" in one["message"]) for one in preview["misfits"]] == [
         (5, True),
         (6, False),
         (7, True),
@@ -117,7 +118,7 @@ def test_a_preview_lists_amounts_that_are_negative_or_finer_than_a_cent(member):
     preview = member.post("flows/pay/batches/preview/", file).json()
     assert (preview["fitting"], [(one["row"], one["message"][:30]) for one in preview["misfits"]]) == (
         3,
-        [(2, "“amount” must have at most 2 d"), (3, "“amount” must be at least -10.")],
+        [(2, "“Amount” must have at most 2 d"), (3, "“Amount” must be at least -10.")],
     )
 
 
@@ -281,3 +282,19 @@ def test_an_unreadable_file_or_someone_elses_is_refused(member, runs):
     for body, words in ((upload(member, "a,1\nx,2\n"), "header row"), (upload(runs.author), "no such file")):
         refused = member.post("flows/pay/batches/preview/", body)
         assert (refused.status_code, words in refused.json()["detail"]) == (422, True)
+
+
+def test_a_row_is_judged_by_the_rules_of_the_whole_form(member, runs):
+    runs.publish(flow("leave", input=LEAVE))
+    rows = [
+        "Kind;First day;Last day;Days;Reason",
+        "Holiday;2130-04-17;2130-04-21;1;Not asked for",
+        "Unpaid;2130-04-17;2130-04-17;;",
+        "Sick;2130-04-18;2130-04-17;;",
+    ]
+    preview = member.post("flows/leave/batches/preview/", upload(member, "\n".join(rows))).json()
+    assert "days" not in preview["columns"]
+    assert [(misfit["row"], misfit["message"][:29]) for misfit in preview["misfits"]] == [
+        (3, "“Reason” is required."),
+        (4, "“Last day” must not be before"),
+    ]

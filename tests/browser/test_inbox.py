@@ -193,12 +193,12 @@ def test_what_is_typed_on_a_card_is_kept_and_never_dropped_unsaid(server, open_p
     expect(page.get_by_text("You answered “Book”").first).to_be_visible()
     [vote] = bob.api.get(f"checkpoints/?run={runs[2]}").json()["results"][0]["answers"]
     assert (vote["value"]["sum"], vote["comment"]) == (7, "Doubt 3")
-    eventually(lambda: page.evaluate("sessionStorage.length") == 1)
+    eventually(lambda: page.evaluate("localStorage.length") == 1)
 
     button(page, "Account of bob").click()
     page.get_by_role("menuitem", name="Log out").click()
     expect(page.get_by_label("Password")).to_be_visible()
-    assert page.evaluate("sessionStorage.length") == 0
+    assert page.evaluate("localStorage.length") == 0
 
 
 def test_on_a_phone_an_admin_s_navigation_has_words_and_the_whole_count(server, open_page):

@@ -112,4 +112,4 @@ def test_every_fault_is_named_at_once_with_its_place():
             {"lines": [{"price": 1}, {"price": "x"}]},
         )
     assert [fault.at for fault in refused.value.faults] == ["/a~1b", "/lines/1/price"]
-    assert "“lines, item 2: price” must be a number" in str(refused.value)
+    assert "“Lines, item 2: Price” must be a number" in str(refused.value)

@@ -2,6 +2,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from flowstudio.triggers import public_forms
+from tests.support.forms import PURCHASE
 from tests.support.runs import ask
 
 ANN = {"input": {"name": "Ann"}}
@@ -72,3 +73,16 @@ def test_someone_who_sends_it_while_logged_in_cannot_approve_it(triggers, cast):
     triggers.stranger.django.force_login(cast.reviewer)
     triggers.send(triggers.add("form"))
     assert [len(triggers.runs.cards(one)) for one in (cast.reviewer, cast.second_reviewer)] == [0, 1]
+
+
+def test_a_visitor_is_told_the_total_while_typing_without_using_up_the_sendings(triggers):
+    triggers.order({"name": "end", "kind": "done"}, input=PURCHASE)
+    form = triggers.add("form")
+    typed = {"input": {"lines": [{"item": "Pen", "quantity": "4", "price": "2"}], "total": 1}}
+    checking = {"url": form["url"] + "check/"}
+    for _ in range(public_forms.MAX_PER_MINUTE_PER_ADDRESS + 1):
+        assert triggers.send(checking, typed).json()["values"]["total"] == 8
+    assert triggers.send(checking, {"input": {"x": "x" * public_forms.MAX_TYPED_BYTES}}).status_code == 413
+    assert triggers.send(form, typed).status_code == 201
+    assert triggers.state(triggers.send(triggers.add("webhook"), typed["input"]))["total"] == 8
+    assert [triggers.runs.get(run["id"])["state"]["total"] for run in triggers.started()] == [8, 8]

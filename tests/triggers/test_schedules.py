@@ -141,7 +141,7 @@ def test_a_bad_schedule_is_refused_with_its_cause(triggers):
         ({"cron": "0 0 * * \0"}, "impossible day of the week"),
         ({"cron": "0 0 */30 2 1#3"}, "never comes"),
         ({"timezone": "Mars/Olympus"}, "must be a time zone"),
-        ({"input": {}}, "“name” is required"),
+        ({"input": {}}, "“Name” is required"),
         ({"keyField": "id"}, "A schedule has no “keyField”"),
     ]:
         refused = triggers.ask_for("schedule", **{"cron": "0 9 * * *", "input": {"name": "Ann"}} | settings)
@@ -167,7 +167,7 @@ def test_a_refused_tick_is_shown_and_the_schedule_goes_on(triggers, api, cast):
     pass_time(triggers, 1)
     pass_time(triggers, 1)
     refusal = triggers.get(schedule)["lastRefusal"]
-    assert ("“week” is required" in refusal["reason"], refusal["count"]) == (True, 2)
+    assert ("“Week” is required" in refusal["reason"], refusal["count"]) == (True, 2)
     assert len(api(cast.auditor).get("audit/?action=trigger.refused").json()["results"]) == 1
     triggers.author.patch(f"triggers/{schedule['id']}/", {"input": {"week": 1}})
     pass_time(triggers, 1)
@@ -195,7 +195,7 @@ def test_a_publish_that_a_schedules_input_no_longer_fits_says_so_at_once(trigger
     assert "would not start runs" in warning
     [sentence] = triggers.author.post("flows/order/publish/", {"version": 2}).json()["breaks"]
 
-    obstacle = "Its input does not fit the published version. “iban” is required."
+    obstacle = "Its input does not fit the published version. “Iban” is required."
     assert (sentence.startswith("The schedule “At 09:00"), sentence.endswith(obstacle)) == (True, True)
     assert triggers.get(schedule)["obstacle"] == obstacle
     assert triggers.author.post("flows/order/publish/", {"version": 1}).json()["breaks"] == []

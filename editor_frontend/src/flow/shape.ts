@@ -6,4 +6,4 @@ export interface Shape {
   fields?: NamedShape[] | null;
 }
 
-export type NamedShape = Shape & { name: string; label?: string | null };
+export type NamedShape = Shape & { name: string; label?: string | null; calculate?: unknown; total?: boolean | null };

@@ -95,6 +95,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Trail card={card} />
         <AnswerForm
           asked={card}
+          checkAt={`checkpoints/${card.id}/form/check/`}
           initial={draft}
           onEdit={edit}
           onAnswer={answer.mutate}

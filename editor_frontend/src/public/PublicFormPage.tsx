@@ -9,6 +9,7 @@ import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
+import { formWidth } from "../ui/form/ListInput";
 import { useSendOnce } from "../ui/form/sendingKey";
 import { VisitorFiles } from "../ui/form/visitor";
 import { LOCALE } from "../flow/format";
@@ -30,7 +31,7 @@ export default function PublicFormPage({ secret }: { secret: string }) {
   const isClosed = query.error instanceof ApiError && [404, 409].includes(query.error.status);
   return (
     <main>
-      <Page title={form?.name ?? "Form"} about={form?.description} width={640}>
+      <Page title={form?.name ?? "Form"} about={form?.description} width={formWidth(form?.input)}>
         <Paper withBorder p="lg">
           {form ? (
             <Answering form={form} path={path} />
@@ -76,7 +77,14 @@ function Answering({ form, path }: { form: Form; path: string }) {
   const faults = faultsOf(send.error);
   return (
     <VisitorFiles value={files}>
-      <InputForm fields={form.input} action="Send" pending={send.isPending} faults={faults} onSubmit={send.mutate}>
+      <InputForm
+        fields={form.input}
+        checkAt={`${path}check/`}
+        action="Send"
+        pending={send.isPending}
+        faults={faults}
+        onSubmit={send.mutate}
+      >
         {form.input.some(takesFiles) && <Caption>{limit}</Caption>}
         <Failure
           error={areOnFields(faults, form.input) ? new Error("Nothing was sent. Check the marked fields.") : send.error}

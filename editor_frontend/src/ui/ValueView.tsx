@@ -1,9 +1,10 @@
 import { Button, Table } from "@mantine/core";
-import { createContext, use, useState, type ReactNode } from "react";
+import { createContext, use, useState, type ComponentType, type ReactNode } from "react";
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, plural, showDate, showMoney } from "../flow/format";
 import { Faint } from "./text";
+import { columnTotal, totalledColumns } from "./totals";
 import { Unfolded, useFirst } from "./useFirst";
 import { useFits } from "./useFits";
 import type { NamedShape, Shape } from "../flow/shape";
@@ -37,6 +38,8 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;
     return <span className={NUMBER_AS_TEXT.test(value) ? "typed-text number" : "typed-text"}>{value}</span>;
   }
+  if (Array.isArray(value) && value.length && field?.type === "choice")
+    return <span className="typed-text">{value.filter((option) => typeof option === "string").join(", ")}</span>;
   if (Array.isArray(value)) return value.length ? <Items items={value} shape={field?.items} /> : <Faint>None</Faint>;
   return Object.keys(value).length ? <Keys object={value} shape={field} /> : <Faint>Nothing</Faint>;
 }
@@ -84,34 +87,93 @@ function Keys({ object, shape }: { object: JsonObject; shape?: Shape | null }) {
 function Items({ items, shape }: { items: Json[]; shape?: Shape | null }) {
   const [first, more] = useFirst(items, 20);
   const rows = first.filter(isObject);
-  const columns = [...new Set(rows.flatMap((row) => Object.keys(row)))].map((name) => fieldOf(shape, name));
+  const names = new Set(rows.flatMap((row) => Object.keys(row)));
+  const declared = shape?.fields?.map(({ name }) => name).filter((name) => names.has(name)) ?? [];
+  const columns = [...new Set([...declared, ...names])].map((name) => fieldOf(shape, name));
+  const totals = totalledColumns(shape).flatMap((column): Total[] => {
+    const total = names.has(column.name) ? columnTotal(items, column.name) : undefined;
+    return total === undefined ? [] : [{ column, shown: <ValueView value={total} field={column} /> }];
+  });
+  const totalLabel = first.length < items.length ? `Total of all ${items.length}` : "Total";
   const isFlat = rows.every((row) => !Object.values(row).some(isObject));
   const isTable = rows.length === first.length && isFlat && columns.length > 0 && columns.length <= MOST_COLUMNS;
   const list = (
-    <ol className="value-list">
-      {first.map((item, index) => (
-        <li key={index}>
-          <ValueView value={item} field={shape} />
-        </li>
+    <>
+      <ol className="value-list">
+        {first.map((item, index) => (
+          <li key={index}>
+            <ValueView value={item} field={shape} />
+          </li>
+        ))}
+      </ol>
+      {totals.map(({ column, shown }) => (
+        <div key={column.name} className="value-total">
+          <span>{totals.length > 1 ? `${totalLabel}: ${labelOf(column)}` : totalLabel}</span> {shown}
+        </div>
       ))}
-    </ol>
+    </>
   );
   return (
     <>
-      {isTable ? <Rows rows={rows} columns={columns} stacked={list} /> : list}
+      {isTable ? <Rows {...{ rows, columns, totals, totalLabel }} stacked={list} /> : list}
       {more}
     </>
   );
 }
 
+interface Total {
+  column: NamedShape;
+  shown: ReactNode;
+}
+
+interface RowsProps {
+  rows: JsonObject[];
+  columns: NamedShape[];
+  totals: Total[];
+  totalLabel: string;
+  stacked: ReactNode;
+}
+
 /** A table that is too wide is stacked, since nobody looks for a column that is out of sight. */
-function Rows({ rows, columns, stacked }: { rows: JsonObject[]; columns: NamedShape[]; stacked: ReactNode }) {
+function Rows({ rows, columns, totals, totalLabel, stacked }: RowsProps) {
   const [box, fits] = useFits();
-  const body = rows.map((row) => columns.map((column) => <ValueView value={own(row, column.name)} field={column} />));
+  const cells = (
+    Cell: ComponentType<{ ta?: "end"; children: ReactNode }>,
+    content: (column: NamedShape, index: number) => ReactNode,
+  ) =>
+    columns.map((column, index) => (
+      <Cell key={column.name} ta={column.type === "number" ? "end" : undefined}>
+        {content(column, index)}
+      </Cell>
+    ));
+  const foot = (column: NamedShape, index: number) => (
+    <>
+      {index === 0 && `${totalLabel} `}
+      {totals.find((total) => total.column === column)?.shown}
+    </>
+  );
   return (
     <div ref={box} className="value-table">
       {fits ? (
-        <Table withTableBorder fz="inherit" verticalSpacing={4} data={{ head: columns.map(labelOf), body }} />
+        <Table withTableBorder fz="inherit" verticalSpacing={4}>
+          <Table.Thead>
+            <Table.Tr>{cells(Table.Th, labelOf)}</Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {rows.map((row, index) => (
+              <Table.Tr key={index}>
+                {cells(Table.Td, (column) => (
+                  <ValueView value={own(row, column.name)} field={column} />
+                ))}
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+          {totals.length > 0 && (
+            <Table.Tfoot>
+              <Table.Tr>{cells(Table.Td, foot)}</Table.Tr>
+            </Table.Tfoot>
+          )}
+        </Table>
       ) : (
         stacked
       )}

@@ -36,12 +36,16 @@ def _schema(field: ItemField) -> JsonObject:
         field.help,
         field.currency,
         field.type == "date" and "An ISO 8601 date",
-        field.min is not None and f"At least {spell(field.min)}",
+        field.format not in (None, "long") and f"Format: {field.format}",
+        field.min is not None and f"At least {spell(field.min)}{' items' if field.is_counted else ''}",
+        field.max is not None and f"At most {spell(field.max)}{' items' if field.is_counted else ''}",
         field.places is not None and f"At most {field.places} decimals",
     )
     if described := ". ".join(hint for hint in hints if hint):
         schema["description"] = described
-    if field.options:
+    if field.several:
+        schema |= {"type": "array", "items": {"type": "string", "enum": field.options}}
+    elif field.options:
         schema["enum"] = field.options
     if field.items:
         schema["items"] = _schema(field.items)

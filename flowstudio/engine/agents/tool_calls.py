@@ -88,7 +88,8 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
         nesting.enter(context, frame, context.step_of(frame), nest)
         nesting.fill_with(context, nest, 1, lambda _: teams.start_agent(context, frame, 0, delegation))
     elif tool and tool.pure:
-        transitions.end_frame(context, frame, Ending(output=tool.compute(arguments, context.zone)))
+        output = tool.compute(arguments, context.zone, holidays=context.head.holidays)
+        transitions.end_frame(context, frame, Ending(output=output))
     elif tool:
         call = calls.tool_call(context, frame, use.name, arguments, state.agent_id)
         transcript.emit_call(context, agent, use, "running", key=call.key)

@@ -67,9 +67,8 @@ def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> Non
             given[key] = fill_address(template, state.reader(context, frame))
     if tool and tool.pure and not (scripted and step.name in scripted):
         try:
-            result = tool.compute(
-                given, context.zone, partial(context.flow_of(frame).labels.declares_column, step.name)
-            )
+            declares = partial(context.flow_of(frame).labels.declares_column, step.name)
+            result = tool.compute(given, context.zone, declares, context.head.holidays)
         except StepError:
             context.emit_started(frame, input=given)
             raise

@@ -11,10 +11,11 @@ from flowstudio.engine.core.outcomes import Failed, Succeeded, Voted
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
+from flowstudio.language.form_rules import paths_outside
 from flowstudio.language.moments import iso
-from flowstudio.language.paths import Reader, parse_path, value_at, walk
+from flowstudio.language.paths import Reader, format_path, parse_path, value_at, walk
 from flowstudio.language.steps import Assignees, CheckpointStep
-from flowstudio.language.values import MISSING, Json, JsonObject, measure, same
+from flowstudio.language.values import MISSING, Json, JsonObject, is_absent, measure, same
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
 _MANAGER = parse_path("$run.startedBy.manager")
@@ -44,6 +45,7 @@ def open_card(
         form="fields" if step.fields is not None else step.form or ("choice" if options else "text"),
         options=options,
         fields=None if step.fields is None else [_prefilled(context, frame, field) for field in step.fields],
+        outside=_values_for_rules(step, read),
         reads=reads,
         assignees=_people(step.assignees, read) if step.assignees else None,
         excluded=votes.excluded_by(context, frame, step),
@@ -58,7 +60,7 @@ def open_card(
         # A run that a trigger started has nobody to go back to.
         send_back=step.send_back and walk(context.head.facts, ("startedBy", "behind")) is MISSING,
     )
-    measure([card.fields, card.reads])
+    measure([card.fields, card.outside, card.reads])
     context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))
 
 
@@ -156,6 +158,11 @@ def _people(assignees: Assignees, read: Reader) -> People:
     named = value_at(assignees.from_, read)
     found = [name for name in (named if type(named) is list else [named]) if type(name) is str]
     return People(users + found, groups)
+
+
+def _values_for_rules(step: CheckpointStep, read: Reader) -> JsonObject | None:
+    found = {format_path(path): read(path) for path in paths_outside(step.fields or ())}
+    return {path: value for path, value in found.items() if not is_absent(value)} or None
 
 
 def _prefilled(context: ExecutionContext, frame: Frame, field: ItemField) -> JsonObject:

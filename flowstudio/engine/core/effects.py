@@ -50,6 +50,7 @@ class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
     by_agent: bool = False  # it asks about an agent's tool call
     unverified_sender: bool = False  # anyone at all may have started the run
     send_back: bool = False
+    outside: JsonObject | None = None  # the run's values that the rules of its fields read, by path
 
 
 class _Call(_Effect, frozen=True, kw_only=True):

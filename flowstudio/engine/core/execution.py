@@ -275,6 +275,7 @@ class Head(_Stored, kw_only=True):
     key_seed: str  # a retried run keeps its origin's, so a call can be sent again with the same key
     zone: str
     meter: Meter
+    holidays: tuple[str, ...] = ()  # the workspace's, as they were at the start
     # Set in a scenario: these steps are scripted, and nothing runs side by side.
     scripted: frozenset[str] | None = None
     whole_agents: bool = False  # in a scenario or a replay, an agent's or a team's work is one call

@@ -70,12 +70,14 @@ def start(
     *,
     facts: JsonObject,
     zone: str = "UTC",
+    holidays: tuple[str, ...] = (),
     scripted: frozenset[str] | None = None,
     whole_agents: bool = False,
 ) -> Advance:
     """`values` is the input, already converted. `facts` is `$run`, and has at least an `id`."""
     meter = Meter(started_at=now)
     head = Head(format=EXECUTION_FORMAT, facts=facts, key_seed=facts["id"], zone=zone, meter=meter)
+    head.holidays = holidays
     head.scripted, head.whole_agents = scripted, whole_agents or scripted is not None
     context = ExecutionContext(flow, Execution(head, {}), now)
     top = StepFrame(id=TOP, kind="flow", status="ready", step=flow.definition.start)

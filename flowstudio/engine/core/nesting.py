@@ -17,6 +17,7 @@ from flowstudio.engine.core.execution import Frame, Items, Meter, Nest, Scope, S
 from flowstudio.language import coercion
 from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
+from flowstudio.language.form_context import FormContext
 from flowstudio.language.paths import value_at
 from flowstudio.language.steps import LoopStep, MapStep, ParallelStep, Step, SubflowStep
 from flowstudio.language.values import Json, JsonObject, json_type
@@ -137,10 +138,15 @@ def _start(context: ExecutionContext, parent: Frame, step: NestingStep, nest: Ne
     match step:
         case SubflowStep():
             called = context.top_flow.called[step.flow_id].definition
+            given = state.fill_value(context, parent, step.input)
+            form = FormContext(
+                tools=context.top_flow.tools,
+                zone=context.zone,
+                holidays=context.head.holidays,
+                now=context.now if context.head.scripted is None else None,
+            )
             try:
-                values = coercion.convert(
-                    called.input, state.fill_value(context, parent, step.input), entered=False
-                )
+                values = coercion.convert(called.input, given, entered=False, context=form)
             except FaultsError as error:
                 raise StepError(
                     "schema", f"The input does not fit the flow “{called.name}”. {error}"

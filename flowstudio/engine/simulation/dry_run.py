@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from msgspec import to_builtins
 from pydantic import Field, model_validator
 
+from flowstudio.engine.core.card_forms import fields_of, fill_card_form
 from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
@@ -18,6 +19,8 @@ from flowstudio.engine.simulation.recording import Frames
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
 from flowstudio.language.failures import ErrorKind, StepError
+from flowstudio.language.form_context import FormContext
+from flowstudio.language.form_rules import has_rules
 from flowstudio.language.moments import iso
 from flowstudio.language.values import Json, JsonObject, is_number
 
@@ -76,6 +79,7 @@ class DryRun:
         *,
         facts: JsonObject = PRETEND_FACTS,
         zone: str = "UTC",
+        holidays: tuple[str, ...] = (),
         now: int = 0,
     ) -> None:
         self.flow, self.now = flow, now
@@ -85,7 +89,9 @@ class DryRun:
         self.events: list[JsonObject] = []
         self.cards: list[Card] = []
         self._keep_events([{"type": "run-started", "input": values, "flowId": flow.definition.id}])
-        self._apply(start(flow, values, now, facts=facts, zone=zone, scripted=frozenset(script)))
+        self._apply(
+            start(flow, values, now, facts=facts, zone=zone, holidays=holidays, scripted=frozenset(script))
+        )
 
     def play(self, max_events: int | None = None) -> Effect | None:
         """Goes on until the run ends, or gives the effect that has no scripted result left."""
@@ -115,8 +121,20 @@ class DryRun:
             elif scripted.error is not None:
                 self._send(Failed(effect.id, scripted.kind, scripted.error, scripted.cost_minor_units))
             else:
-                self._send(Succeeded(effect.id, scripted.value, scripted.cost_minor_units))
+                self._send(
+                    Succeeded(effect.id, self._as_taken(effect, scripted.value), scripted.cost_minor_units)
+                )
         return None
+
+    def _as_taken(self, effect: Effect, value: Json) -> Json:
+        """A pretended answer gets its calculated fields, and loses its hidden ones, as a real one does."""
+        if not isinstance(effect, Card) or type(value) is not dict or not has_rules(fields_of(effect)):
+            return value
+        context = FormContext(
+            tools=self.flow.tools, zone=ZoneInfo(self.head.zone), holidays=self.head.holidays
+        )
+        form = fill_card_form(effect, value, context)
+        return value if form.faults else form.values
 
     def next_result(self, effect: Effect) -> Scripted | None:
         if left := self.script.get(effect.step or ""):
@@ -125,7 +143,9 @@ class DryRun:
             labels = self.flow.called.get(effect.flow_id or "", self.flow).labels
             declares = partial(labels.declares_column, effect.step or "")
             try:
-                return Scripted(value=tool.compute(effect.input, ZoneInfo(self.head.zone), declares))
+                return Scripted(
+                    value=tool.compute(effect.input, ZoneInfo(self.head.zone), declares, self.head.holidays)
+                )
             except StepError as error:
                 return Scripted(error=error.message, kind=error.kind)
         return None

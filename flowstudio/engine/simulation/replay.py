@@ -12,17 +12,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from msgspec import to_builtins
 
 from flowstudio.engine.core.effects import Call, Card
 from flowstudio.engine.core.execution import TOP
-from flowstudio.engine.simulation.recording import Place, Visit, visits_of
+from flowstudio.engine.simulation.recording import Place, Visit, moment_of, visits_of
 from flowstudio.engine.simulation.rerun import Known, NewRequest, PastRun, Rerun, StepId, Stuck, Unknown
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.wording import listed_in_full
 from flowstudio.language.faults import FaultsError
+from flowstudio.language.form_context import FormContext
 from flowstudio.language.steps import Step
 from flowstudio.language.values import JsonObject, same
 
@@ -68,8 +70,10 @@ def replay(past: PastRun, version: CheckedFlow, max_events: int) -> Finding:
     if before.end is None or not same(_ending(before.end), _ending(ended)):
         why = TOO_LONG if before.event_count >= max_events else "the history could not be repeated exactly"
         return Finding("undetermined", why, event_count=before.event_count)
+    now = moment_of(past.events[0])
+    context = FormContext(tools=version.tools, zone=ZoneInfo(past.zone), holidays=past.holidays, now=now)
     try:
-        values = coercion.convert(version.definition.input, given)
+        values = coercion.convert(version.definition.input, given, context=context)
     except FaultsError:
         return Finding(
             "undetermined", "what was entered does not fit the new form", event_count=before.event_count

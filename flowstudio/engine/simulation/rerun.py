@@ -25,6 +25,7 @@ class PastRun(NamedTuple):
     events: list[JsonObject]
     facts: JsonObject
     zone: str
+    holidays: tuple[str, ...] = ()
 
 
 class Known(NamedTuple):
@@ -79,7 +80,17 @@ class Rerun:
                 self._expect(moment_of(event), event["seq"], Signal(event["name"], event["payload"]))
             elif event["type"] == "run-ended" and event["status"] == "cancelled":
                 self._expect(moment_of(event), event["seq"], Cancel())
-        self._apply(start(flow, values, self.now, facts=past.facts, zone=past.zone, whole_agents=True))
+        self._apply(
+            start(
+                flow,
+                values,
+                self.now,
+                facts=past.facts,
+                zone=past.zone,
+                holidays=past.holidays,
+                whole_agents=True,
+            )
+        )
 
     def play(self, max_events: int) -> Stuck | None:
         """Goes on until the run ends, it needs what nobody knows, or it has made `max_events`."""

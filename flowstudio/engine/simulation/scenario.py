@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, ValidationError
 
@@ -13,6 +14,7 @@ from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checker import admit
 from flowstudio.language.definition import Definition
 from flowstudio.language.faults import FaultsError, fault, pointer
+from flowstudio.language.form_context import FormContext
 from flowstudio.language.values import Json, JsonObject, same
 
 ResultKey = Literal[
@@ -54,19 +56,25 @@ def simulate(
     flows: Mapping[str, Json] | None = None,
     max_events: int | None = None,
     zone: str = "UTC",
+    holidays: tuple[str, ...] = (),
+    now: int | None = None,
 ) -> Simulation:
-    """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError."""
+    """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError.
+
+    Only with `now` is the input held to a limit of “today”.
+    """
     try:
         parsed = Scenario.model_validate(scenario)
     except ValidationError as error:
         return _unreadable(scenario, error)
     try:
         flow = admit(parsed.flow, Catalog(tools=tools, flows={**(flows or {}), **parsed.flows}))
-        values = coercion.convert(flow.definition.input, parsed.input)
+        context = FormContext(tools=tools, zone=ZoneInfo(zone), holidays=holidays, now=now)
+        values = coercion.convert(flow.definition.input, parsed.input, context=context)
     except FaultsError as error:
         result = _invalid(parsed.name, error)
         return Simulation(result, _mismatches(parsed, result))
-    run = DryRun(flow, values, parsed.outcomes, zone=zone)
+    run = DryRun(flow, values, parsed.outcomes, zone=zone, holidays=holidays)
     waiting_at = run.play(max_events)
     result = {"name": parsed.name, **run.result()}
     return Simulation(result, _mismatches(parsed, result), run.events, waiting_at)

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import msgspec
+from django.utils import timezone
 from pydantic import Field
 
 from flowstudio.engine import TooLongError
@@ -16,6 +17,7 @@ from flowstudio.language.checker.reach import Reach
 from flowstudio.language.diff import Comparison, compare
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow_schema import flow_schema
+from flowstudio.language.moments import to_ms
 from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
 from flowstudio.tools.registry import signatures
 from flowstudio.web.bodies import Body, Reply
@@ -70,6 +72,7 @@ class WaitingAt(Reply):
     enough: str | None = None
     reads: list[Fact] | None = None
     send_back: bool = False
+    outside: dict[str, Json] | None = None  # what the rules of its fields read from the run
     can_time_out: bool
 
 
@@ -115,7 +118,8 @@ def simulate_draft(actor: User, body: Walk) -> WalkReport:
     """Touches nothing outside. Called flows run in their published versions."""
     require(actor, Permission.READ_FLOWS)
     try:
-        run = DryRuns(actor.workspace_id, body.definition).run(body.input, body.outcomes, body.expect)
+        dry_runs = DryRuns(actor.workspace_id, body.definition, now=to_ms(timezone.now()))
+        run = dry_runs.run(body.input, body.outcomes, body.expect)
         measure([run.result, run.events], room=MAX_JSON_BYTES, depth=110)
     except TooLongError as error:
         raise Problem(422, str(error)) from None

@@ -99,9 +99,16 @@ class CallGraph:
     def _checked(self, analysis: FlowAnalysis, called: dict[str, CheckedFlow]) -> CheckedFlow:
         assert analysis.shape.flow is not None, "a flow with a fault of shape is never checked"
         currencies = analysis.inference.currencies if analysis.inference else {}
+        definition = analysis.shape.flow
+        steps = {node.name: node.step for node in analysis.shape.outline.nodes if node.step}
+        for name, fields in analysis.inference.forms.items() if analysis.inference else ():
+            if name is None:
+                definition = definition.model_copy(update={"input": fields})
+            else:
+                steps[name] = steps[name].model_copy(update={"fields": fields})
         return CheckedFlow(
-            definition=analysis.shape.flow,
-            steps={node.name: node.step for node in analysis.shape.outline.nodes if node.step},
+            definition=definition,
+            steps=steps,
             currencies={name: amounts for name, amounts in currencies.items() if amounts},
             called=called,
             tools=self.catalog.tools,

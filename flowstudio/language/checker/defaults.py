@@ -8,6 +8,7 @@ from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.value_types import TEXT, ValueType, has_default, of_field, of_literal
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.form_rules import has_rules
 from flowstudio.language.labels import label_of
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.values import Json, is_number
@@ -35,8 +36,11 @@ def _check_default(field: ItemField, title: str, at: str, reading: Reading, fill
             )
     elif is_number(field.default) and field.type == "number":
         if not is_coercible(field, field.default):
-            message = f"gives {title} a default that is below its lowest value, or has too many decimals."
+            faulty = "is below its lowest value, is above its highest, or has too many decimals"
+            message = f"gives {title} a default that {faulty}."
             reading.report("type-mismatch", at, message)
+    elif has_rules([field.items] if field.items else field.fields or ()):
+        return  # its parts depend on the rest of the form, and are judged when that is filled in
     elif not is_coercible(field, field.default):
         _refuse(field.default, wanted, at, reading, f"gives {title} the default")
 

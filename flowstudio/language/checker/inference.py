@@ -12,6 +12,7 @@ from flowstudio.language.checker.dataflow import GAPS, Point, Role, Slot
 from flowstudio.language.checker.dataflow_graph import DataflowGraph
 from flowstudio.language.checker.defaults import check_defaults
 from flowstudio.language.checker.fault_collector import FaultCollector
+from flowstudio.language.checker.forms import check_form
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.lookup import Lookup, Value, root_label
 from flowstudio.language.checker.outline import Block, Node
@@ -67,6 +68,12 @@ class Inference:
         self._flows = flows
         self._reads = StepReads(tools, flows)
         fields = shape.flow.input if shape.flow else _FIELDS.validate_python(shape.settings.get("input"))
+        self.forms = self._reads.forms
+        form_faults = FaultCollector()
+        if fields:
+            # The start form's rules read only its own fields, so they are checked before any step is.
+            nothing = Reading(Lookup(shape, {}, takes_any_input=False), form_faults, {}, None, None)
+            fields = self.forms[None] = check_form(fields, "/input", nothing, self._reads.form_tools)
         members = None if fields is None else [member_of(field) for field in fields]
         self.graph = DataflowGraph(shape.outline, routes, members, self._may_give_null)
         self._lookup = Lookup(shape, self.graph.slots, takes_any_input=fields is None)
@@ -79,6 +86,8 @@ class Inference:
             self.collector = FaultCollector()
             self.currencies = {}
             endings = self._walk(shape.outline.top)
+        for found in form_faults.faults:
+            self.collector.add(found.code, None, found.at, found.message)
         opening = self._reading(None, self.graph.start)
         allow = GAPS if fields is None else 0
         opening.text(shape.settings.get("title"), "/title", allow)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from flowstudio.language.checker.dataflow import BLANK, NULL, UNSET, Keys
 from flowstudio.language.checker.fault_collector import FaultCollector
-from flowstudio.language.checker.lookup import Lookup, Unknown, Value
+from flowstudio.language.checker.lookup import Unknown, Value
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.checker.value_types import (
     ANY,
@@ -30,18 +32,28 @@ from flowstudio.language.values import Json
 EMPTY_BY_DESIGN = BLANK | NULL
 
 
+class ValueSource(Protocol):
+    """The state of a run, or the fields of a form."""
+
+    keys_read: set[str]
+
+    def find(self, path: Path, state: int | None, proven: Container[Keys]) -> Value | Unknown: ...
+
+
 @dataclass(slots=True)
 class Reading:
-    lookup: Lookup
+    lookup: ValueSource
     collector: FaultCollector
     currencies: dict[Path, str]
     node: Node | None  # None: the flow's own title and `uniqueBy`
     state: int | None
     proven: frozenset[Keys] = frozenset()
+    allowed: int = 0  # the ways of being absent that no read is warned of
+    owner: str | None = None  # what messages speak of, where that is a part of the step or flow
 
     @property
     def subject(self) -> str:
-        return self.node.title if self.node else "The flow"
+        return self.owner or (self.node.title if self.node else "The flow")
 
     def knowing(self, proven: set[Keys]) -> Reading:
         return replace(self, proven=self.proven | proven) if proven else self
@@ -70,7 +82,7 @@ class Reading:
             value = Value(ANY, found.labels)
             self.report("unknown-value", at, f"uses {value.title}, but {found.reason}.{self.hint(found)}")
             return value
-        if gaps := found.gaps & ~allow:
+        if gaps := found.gaps & ~(allow | self.allowed):
             self.report("maybe-missing", at, f"uses {found.title}, which {_why_missing(found, gaps)}.")
         self._note_currencies(path, found.type)
         return found

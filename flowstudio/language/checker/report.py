@@ -1,23 +1,27 @@
 """The checker's entry points: `check` for authors, and `admit` for what must run as it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from flowstudio.language.catalog import Catalog
+from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.bounds import Bounds, CostEstimator, Extent
 from flowstudio.language.checker.call_graph import CallGraph, FlowAnalysis
 from flowstudio.language.checker.conflicts import check_conflicts
 from flowstudio.language.checker.dataflow_graph import DataflowGraph
 from flowstudio.language.checker.fault_collector import FaultCollector
+from flowstudio.language.checker.forms import check_form
 from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
+from flowstudio.language.checker.lookup import Lookup
 from flowstudio.language.checker.reach import Reach, reach_of
+from flowstudio.language.checker.reading import Reading
 from flowstudio.language.checker.references import References
 from flowstudio.language.checker.sending_back import check_sending_back
-from flowstudio.language.checker.shape import Shape
+from flowstudio.language.checker.shape import Shape, read_shape
+from flowstudio.language.checker.step_reads import StepReads
 from flowstudio.language.faults import Fault, FaultsError
-from flowstudio.language.fields import ItemField
+from flowstudio.language.fields import ItemField, NamedField, every_field
 from flowstudio.language.steps import AgentStep, CheckpointStep
 from flowstudio.language.values import Json
 
@@ -109,7 +113,10 @@ def _has_money(shape: Shape) -> bool:
 
 
 def _holds_money(fields: Iterable[ItemField]) -> bool:
-    return any(
-        field.currency or _holds_money([field.items] if field.items else field.fields or ())
-        for field in fields
-    )
+    return any(field.currency for field in every_field(fields))
+
+
+def with_currencies(fields: list[NamedField], tools: Mapping[str, ToolSignature]) -> list[NamedField]:
+    """For a form by itself: its fields, with the currency of each calculated amount filled in."""
+    reading = Reading(Lookup(read_shape({}), {}, takes_any_input=False), FaultCollector(), {}, None, None)
+    return check_form(fields, "", reading, StepReads(tools, {}).form_tools)

@@ -7,6 +7,7 @@ from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.checker import results
 from flowstudio.language.checker.comparisons import check_condition, covers_everything
 from flowstudio.language.checker.defaults import check_default_answers, check_defaults
+from flowstudio.language.checker.forms import FormTools, check_form, refuse_rules
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.inputs import InputCheck
 from flowstudio.language.checker.lookup import Value
@@ -15,6 +16,7 @@ from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.tool_inputs import check_tool_inputs
 from flowstudio.language.checker.tool_types import input_type, output_type
 from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, of_literal
+from flowstudio.language.fields import NamedField
 from flowstudio.language.steps import (
     AgentStep,
     BranchStep,
@@ -40,6 +42,9 @@ class StepReads:
     def __init__(self, tools: Mapping[str, ToolSignature], flows: Mapping[str, Interface]) -> None:
         self._tools = tools
         self._flows = flows
+        self.form_tools = FormTools(tools, self._tool)
+        # By step, and under None the start form: the fields, with the currencies that were worked out.
+        self.forms: dict[str | None, list[NamedField]] = {}
         self._tool_types: dict[str, tuple[ValueType, ValueType | None]] = {}
 
     def result_of(self, step: Step, reading: Reading) -> ValueType:
@@ -50,7 +55,13 @@ class StepReads:
             case BranchStep():
                 _branch(step, reading)
             case CheckpointStep():
-                return _checkpoint(step, reading)
+                choice = _checkpoint(step, reading)
+                if step.fields:
+                    fields = check_form(step.fields, "/fields", reading, self.form_tools, choice)
+                    if fields is not step.fields:
+                        self.forms[step.name] = fields
+                        step = step.model_copy(update={"fields": fields})
+                return results.answer(step, choice)
             case SubflowStep():
                 called = self._flows.get(step.flow_id, Interface())
                 InputCheck(reading, coerces=True).check(step.input, called.input, "/input")
@@ -121,7 +132,8 @@ def _branch(step: BranchStep, reading: Reading) -> None:
             reading = reading.knowing(proven_by(case, False))
 
 
-def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType:
+def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType | None:
+    """Gives the type of the chosen option, if there is a choice."""
     reading.text(step.question, "/question")
     reading.paths(step.reads, "/reads", EMPTY_BY_DESIGN)
     check_defaults(step.fields, "/fields", reading, filled=True)
@@ -142,7 +154,7 @@ def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType:
         listed = value.type
     choice = results.offered(step, listed)
     check_default_answers(step, choice, reading)
-    return results.answer(step, choice)
+    return choice
 
 
 def _model(step: AgentStep | TeamStep, reading: Reading) -> ValueType:
@@ -155,6 +167,7 @@ def _model(step: AgentStep | TeamStep, reading: Reading) -> ValueType:
     reading.text(step.instructions, "/instructions")
     reading.paths(step.reads, "/reads", EMPTY_BY_DESIGN)
     check_defaults(step.output, "/output", reading, filled=False)
+    refuse_rules(step.output, "/output", reading)
     if step.agent_from is not None:
         named = reading.path(step.agent_from, "/agentFrom")
         _expect(named, ("text", "choice"), "/agentFrom", reading, "the name of an agent")

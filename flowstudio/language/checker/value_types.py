@@ -107,7 +107,8 @@ def of_field(field: ItemField, *, given: bool = False) -> ValueType:
         return list_of(of_field(field.items, given=given))
     if field.fields is not None:
         return of_fields(field.fields, given=given)
-    return ValueType(field.type, options=tuple(field.options or ()), currency=field.currency)
+    single = ValueType(field.type, options=tuple(field.options or ()), currency=field.currency)
+    return list_of(single) if field.several else single
 
 
 def of_fields(fields: Iterable[NamedField], *, given: bool = False) -> ValueType:
@@ -122,7 +123,9 @@ def has_default(field: ItemField) -> bool:
 
 
 def member_of(field: NamedField, *, given: bool = False) -> Member:
-    optional = given if has_default(field) else not field.required
+    optional = given if has_default(field) else not field.required or field.required_if is not None
+    if field.show_if or (given and field.calculate):
+        optional = True
     return Member(field.name, of_field(field, given=given), optional, field.label)
 
 

@@ -14,7 +14,7 @@ from zoneinfo import ZoneInfo
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from flowstudio.language.failures import StepError
-from flowstudio.language.moments import current_zone, parse_date
+from flowstudio.language.moments import current_holidays, current_zone, parse_date
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
 from flowstudio.tools.pure import DATE, NUMBER, TEXT, Locale, Whole, choice, locale_field, pure_tool
 
@@ -64,11 +64,26 @@ class _Calendar(ToolData):
         },
         "saturday-sunday",
     )
+    workspace_holidays: bool = Field(
+        True, title="Use the workspace's holidays", description="An admin keeps them under Workspace."
+    )
     holidays: list[Date] = Field([], title="Holidays", description="Further days that are no working days.")
 
+    def days_off(self) -> set[date]:
+        shared = current_holidays.get() if self.workspace_holidays else ()
+        return {date.fromisoformat(day[:10]) for day in (*shared, *self.holidays)}
+
     def working(self) -> Callable[[date], bool]:
-        off = {day[:10] for day in self.holidays}
-        return lambda day: day.weekday() not in _WEEKENDS[self.weekend] and day.isoformat() not in off
+        off = self.days_off()
+        return lambda day: day.weekday() not in _WEEKENDS[self.weekend] and day not in off
+
+    def working_days(self, first: int, last: int) -> int:
+        """Both ends are ordinals, and count. It loops over no days, since a form's sender picks them."""
+        weekend = _WEEKENDS[self.weekend]
+        weeks, rest = divmod(last - first + 1, 7)
+        weekdays = weeks * (7 - len(weekend)) + sum((first - 1 + n) % 7 not in weekend for n in range(rest))
+        off = (day for day in self.days_off() if day.weekday() not in weekend)
+        return weekdays - sum(first <= day.toordinal() <= last for day in off)
 
 
 class Shift(_Calendar):
@@ -81,6 +96,9 @@ class Span(_Calendar):
     start: Date = Field(alias="from", title="From", description="The earlier date.")
     end: Date = Field(alias="to", title="To", description="The later date.")
     unit: Unit = _unit()
+    inclusive: bool = Field(
+        False, title="Count both the first and the last day", description="Monday to Friday is then 5 days."
+    )
 
 
 class DateFormat(ToolData):
@@ -163,15 +181,16 @@ def _between(given: Span) -> int:
     sign = 1
     if end.astimezone(UTC) < start.astimezone(UTC):
         start, end, sign = end, start, -1
-    days = (end.date() - start.date()).days
     if given.unit in ("minutes", "hours"):
         return sign * ((end.astimezone(UTC) - start.astimezone(UTC)) // _SPANS[given.unit])
+    days = (end.date() - start.date()).days + given.inclusive
     if given.unit in _MONTHS:
+        end += given.inclusive * _DAY
         months = (end.year - start.year) * 12 + end.month - start.month
         return sign * ((months - (_months_later(start, months).date() > end.date())) // _MONTHS[given.unit])
     if given.unit == "working-days":
         _check_working_days(days)
-        return sign * sum(map(given.working(), (start.date() + n * _DAY for n in range(1, days + 1))))
+        return sign * given.working_days(end.toordinal() - days + 1, end.toordinal())
     return sign * (days // _SPANS[given.unit].days)
 
 

@@ -13,6 +13,7 @@ from flowstudio.flows import pinning
 from flowstudio.flows.api.flows import StartForm
 from flowstudio.flows.catalog import stored
 from flowstudio.runs.api import WaitQuery
+from flowstudio.runs.forms import FormCheck, TypedForm, check_form
 from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail
@@ -76,6 +77,14 @@ def send_public_form(request: Request, secret: str, query: WaitQuery) -> HttpRes
     visitor = person if isinstance(person, User) and person.workspace_id == ours else None
     run = public_forms.send_form(trigger, request._request, visitor)
     return _created(request, "form", run, query.wait)
+
+
+@endpoint("POST", "forms/<str:secret>/check/", request=TypedForm, base=_OpenView)
+def check_public_form(request: Request, secret: str) -> FormCheck:
+    """It starts and stores nothing, so it does not count as a sending of the form."""
+    trigger = find_by_address("form", secret)
+    fields = public_forms.open_form(trigger).checked.definition.input
+    return check_form(fields, public_forms.read_typed(request._request), trigger.set_up_by.workspace)
 
 
 def _created(request: Request, kind: str, run: Run, wait: float) -> Response:

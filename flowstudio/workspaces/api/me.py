@@ -9,6 +9,7 @@ from flowstudio.workspaces.roles import Role
 class WorkspaceSummary(Reply):
     name: str
     timezone: str
+    holidays: list[str]
     is_main: bool
     second_person_publishes: bool
 

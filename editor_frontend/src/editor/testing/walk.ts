@@ -1,6 +1,6 @@
 /** A test while it is being walked: its input, and the pretend results given so far. */
 import { isNumber, isObject, own, type Json, type JsonObject } from "../../api/json";
-import type { Fault, ItemField } from "../../api/language";
+import type { Fault, Field, ItemField } from "../../api/language";
 import { isBlank, pointerTo } from "../../ui/form/draft";
 import { readTyped } from "../../ui/form/freeValue";
 import { asTyped } from "../../flow/format";
@@ -30,11 +30,13 @@ export function expectationOf(result: JsonObject, withEffects: boolean, before: 
 }
 
 /** The server does not convert a scripted result, so typed numbers are read here. What cannot be read is added to `faults`. */
-export function withNumbers(field: ItemField, value: Json, faults: Fault[] = [], at = ""): Json {
+export function withNumbers(field: ItemField & Partial<Field>, value: Json, faults: Fault[] = [], at = ""): Json {
   const refuse = (message: string) => {
     faults.push({ code: "bad-input", severity: "error", at, message });
     return value;
   };
+  // Whether such a field is needed is for the server to say, which also works out the calculated ones.
+  if ((field.showIf ?? field.requiredIf ?? field.calculate) && isBlank(value)) return null;
   if (Array.isArray(value)) {
     return value.map((item, index) => withNumbers(field.items ?? { type: "text" }, item, faults, pointerTo(at, index)));
   }

@@ -1,120 +1,118 @@
-import { Box, Button, Fieldset, Group, Input, Stack } from "@mantine/core";
-import { Plus } from "lucide-react";
-import { useState, type ReactNode } from "react";
-import { isObject, own, type Json, type JsonObject } from "../../api/json";
-import type { Fault, Field, ItemField } from "../../api/language";
+import { Fieldset, Input, Stack, Title } from "@mantine/core";
+import { Fragment, useState } from "react";
+import { isObject, own, type JsonObject } from "../../api/json";
+import type { Fault, Field } from "../../api/language";
 import { labelOf } from "../../flow/format";
-import { RemoveButton } from "../buttons";
-import { Caption } from "../text";
-import { blankValue, isBlank, isEditedAt, messageAt, pointerTo } from "./draft";
-import { SingleInput } from "./SingleInput";
+import { Caption, Caution } from "../text";
+import { isBlank, isEditedAt, pointerTo, valueAtPointer } from "./draft";
+import { FormState, useFormState, type InputProps } from "./formState";
+import classes from "./form.module.css";
+import { LeafInput } from "./LeafInput";
+import { ListInput } from "./ListInput";
+import type { FormRules } from "./useFormCheck";
 
 interface FormProps {
   fields: Field[];
   value: JsonObject;
   onChange: (value: JsonObject) => void;
+}
+
+interface Props extends FormProps {
   /** The server's, each shown on the field that its JSON Pointer names. */
   faults?: Fault[];
+  /** From `useFormCheck`. */
+  rules?: FormRules;
+}
+
+/** While typing, what is wrong is pointed out, but not what is merely still empty. */
+function liveFaults(rules: FormRules | undefined, typed: JsonObject, fields: Field[]): Fault[] {
+  if (!rules?.check) return [];
+  const { faults, input } = rules.check;
+  return faults.filter(
+    ({ at }) => (!isBlank(valueAtPointer(input, at)) || isCalculatedAt(fields, at)) && !isEditedAt(at, input, typed),
+  );
+}
+
+function isCalculatedAt(fields: Field[], at: string, holder = ""): boolean {
+  return fields.some(({ name, calculate, items, fields: inner }) => {
+    const own = pointerTo(holder, name);
+    if (!`${at}/`.startsWith(`${own}/`)) return false;
+    const row = items && `${own}/${at.slice(own.length + 1).split("/")[0]}`;
+    return !!calculate || isCalculatedAt(items?.fields ?? inner ?? [], at, row ?? own);
+  });
 }
 
 /** The one form: a flow's input, a card's fields, a pretend result. A fault is shown until its field is edited. */
-export function FieldsForm({ faults = [], ...form }: FormProps) {
+export function FieldsForm({ faults = [], rules, ...form }: Props) {
   const [refused, setRefused] = useState({ fault: faults[0], value: form.value });
   if (refused.fault !== faults[0]) setRefused({ fault: faults[0], value: form.value });
-  return <Fields {...form} faults={faults.filter(({ at }) => !isEditedAt(at, refused.value, form.value))} at="" />;
+  // Editing one field can mend another, such as a last day that lay before the first.
+  const isMended = (at: string) =>
+    !!rules?.check &&
+    isEditedAt("", refused.value, rules.check.input) &&
+    !rules.check.faults.some((fault) => fault.at === at);
+  const standing = faults.filter(({ at }) => !isEditedAt(at, refused.value, form.value) && !isMended(at));
+  const live = liveFaults(rules, form.value, form.fields);
+  const shown = [...standing.filter(({ at }) => !live.some((fault) => fault.at === at)), ...live];
+  return (
+    <FormState value={{ faults: shown, rules }}>
+      <Fields {...form} at="" />
+      {rules?.error && (
+        <Caution>
+          Totals and conditions cannot be shown just now. They apply when the form is sent. {rules.error.message}
+        </Caution>
+      )}
+    </FormState>
+  );
 }
 
-function Fields({ fields, value, onChange, faults, at }: FormProps & { at: string }) {
+function Fields({ fields, value, onChange, at }: FormProps & { at: string }) {
+  const { isShown } = useFormState();
+  // A heading stands above the first field of its section that is shown.
+  const sectionOf = (field: Field | undefined) =>
+    field && fields.slice(0, fields.indexOf(field) + 1).findLast(({ section }) => section);
+  const shown = fields.filter((field) => isShown(field, pointerTo(at, field.name)));
   return (
     <Stack gap="md">
-      {fields.map((field) => (
-        <FieldInput
-          key={field.name}
-          field={field}
-          label={labelOf(field)}
-          value={own(value, field.name)}
-          onChange={(next) => onChange({ ...value, [field.name]: next })}
-          faults={faults}
-          at={pointerTo(at, field.name)}
-        />
+      {shown.map((field, index) => (
+        <Fragment key={field.name}>
+          {sectionOf(field) !== sectionOf(shown[index - 1]) && (
+            <Title order={2} fz="md" className={classes.section}>
+              {sectionOf(field)?.section}
+            </Title>
+          )}
+          <FieldInput
+            field={field}
+            label={labelOf(field)}
+            value={own(value, field.name)}
+            onChange={(next) => onChange({ ...value, [field.name]: next })}
+            at={pointerTo(at, field.name)}
+          />
+        </Fragment>
       ))}
     </Stack>
   );
 }
 
-interface InputProps {
-  field: ItemField;
-  label: string;
-  value: Json | undefined;
-  onChange: (value: Json) => void;
-  faults?: Fault[];
-  at?: string;
-}
-
-function FieldInput({ field, label, value, onChange, faults = [], at = "" }: InputProps) {
-  const error = messageAt(faults, at);
-  if (field.type !== "object" && field.type !== "list") {
-    return <SingleInput field={field} label={label} value={value ?? null} onChange={onChange} error={error} />;
-  }
+function FieldInput(props: InputProps) {
+  const { field, label, value, onChange, at } = props;
+  const { errorAt, isRequired } = useFormState();
+  if (field.calculate || (field.type !== "object" && field.type !== "list")) return <LeafInput {...props} />;
+  const error = errorAt(at);
   return (
     <Fieldset legend={label} p="sm" miw={0}>
       {field.help && <Caption mb="xs">{field.help}</Caption>}
       {field.type === "list" ? (
-        <ListInput {...{ field, label, value, onChange, faults, at }} />
+        <ListInput {...props} Item={FieldInput} />
       ) : (
         <Fields
           fields={field.fields ?? []}
           value={isObject(value) ? value : {}}
-          onChange={(next) => onChange(field.required === false && isBlank(next) ? null : next)}
-          faults={faults}
+          onChange={(next) => onChange(!isRequired(field, at) && isBlank(next) ? null : next)}
           at={at}
         />
       )}
       {error && <Input.Error mt="xs">{error}</Input.Error>}
     </Fieldset>
-  );
-}
-
-function ListInput({ field, label, value, onChange, faults, at = "" }: InputProps): ReactNode {
-  const items = Array.isArray(value) ? value : [];
-  const itemField = field.items ?? { type: "text" };
-  // A row keeps its key when one above it is removed, so that an upload stays with its own row.
-  const [keptKeys, setKeys] = useState<number[]>([]);
-  const firstNewKey = (keptKeys.at(-1) ?? -1) + 1;
-  const keys = items.map((_, index) => keptKeys[index] ?? firstNewKey + index - keptKeys.length);
-  const remove = (index: number) => {
-    setKeys(keys.toSpliced(index, 1));
-    onChange(items.toSpliced(index, 1));
-  };
-  return (
-    <Stack gap="sm">
-      {items.map((item, index) => {
-        const itemLabel = `${itemField.label || label} ${index + 1}`;
-        return (
-          <Group key={keys[index]} align="flex-start" gap="xs" wrap="nowrap">
-            <Box flex={1} miw={0}>
-              <FieldInput
-                field={itemField}
-                label={itemLabel}
-                value={item}
-                onChange={(next) => onChange(items.with(index, next))}
-                faults={faults}
-                at={pointerTo(at, index)}
-              />
-            </Box>
-            <RemoveButton label={itemLabel} onClick={() => remove(index)} />
-          </Group>
-        );
-      })}
-      <Button
-        variant="light"
-        size="xs"
-        mr="auto"
-        leftSection={<Plus size={14} />}
-        onClick={() => onChange([...items, blankValue(itemField)])}
-      >
-        {itemField.label ? `Add ${itemField.label.toLowerCase()}` : `Add to ${label}`}
-      </Button>
-    </Stack>
   );
 }

@@ -9,11 +9,14 @@ import { FieldsForm } from "./FieldsForm";
 import { useIsUploading } from "./FileField";
 import { freeDraft, freeValue, type FreeDraft } from "./freeValue";
 import { FreeValueInput } from "./FreeValueInput";
+import { draftSource, useFormCheck } from "./useFormCheck";
 
 interface Props {
   /** A flow that declares none takes any named values. */
   fields: Field[] | null | undefined;
   initial?: JsonObject;
+  /** The path that checks it while it is typed. Only the editor leaves it out. */
+  checkAt?: string;
   onEdit?: (input: JsonObject) => void;
   action: string;
   pending: boolean;
@@ -24,12 +27,14 @@ interface Props {
 }
 
 /** A flow's input, for a real run or a test. */
-export function InputForm({ fields, initial, onEdit, action, pending, faults, onSubmit, children }: Props) {
+export function InputForm({ fields, initial, checkAt, onEdit, action, pending, faults, onSubmit, children }: Props) {
   const [typed, setTyped] = useState(initial ?? {});
   const [free, setFree] = useState<FreeDraft>(() => ({ ...freeDraft(initial ?? {}), fixedKind: true }));
   const uploading = useIsUploading();
   const form = useRef<HTMLFormElement>(null);
   const input = fields ? { ...blankValues(fields), ...typed } : freeValue(free);
+  const source = checkAt ? { path: checkAt } : draftSource(fields ?? []);
+  const rules = useFormCheck(fields ?? [], isObject(input) ? input : {}, source);
   const firstFault = faults[0];
 
   useEffect(() => {
@@ -57,6 +62,7 @@ export function InputForm({ fields, initial, onEdit, action, pending, faults, on
               onEdit?.(next);
             }}
             faults={faults}
+            rules={rules}
           />
         )}
         {children}

@@ -1,4 +1,4 @@
-import { Group, NativeSelect, Radio, Select, Textarea, TextInput } from "@mantine/core";
+import { Checkbox, Group, NativeSelect, Radio, Select, Textarea, TextInput } from "@mantine/core";
 import { use, type ChangeEvent } from "react";
 import { isNumber, type Json, type JsonNumber } from "../../api/json";
 import type { ItemField } from "../../api/language";
@@ -15,6 +15,13 @@ interface Props {
   onChange: (value: Json) => void;
   error?: string;
 }
+
+const KEYBOARDS = {
+  email: { inputMode: "email", autoCapitalize: "none", spellCheck: false },
+  url: { inputMode: "url", autoCapitalize: "none", spellCheck: false, placeholder: "https://" },
+  phone: { inputMode: "tel" },
+  iban: { autoCapitalize: "characters", spellCheck: false },
+} as const;
 
 /** A field that holds one value. A number stays the text that was typed. */
 export function SingleInput({ field, label, value, onChange, error }: Props) {
@@ -47,6 +54,19 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
       // The browser's picker would hide a default that has a time of day.
       return <TextInput {...typed} type={!text || isDay(text) ? "date" : "text"} max="9999-12-31" />;
     case "choice":
+      if (field.several) {
+        const chosen =
+          field.options?.filter((option) => (Array.isArray(value) ? value : [value]).includes(option)) ?? [];
+        return (
+          <Checkbox.Group {...frame} value={chosen} onChange={(next) => onChange(next.length ? next : null)}>
+            <Group mt={6} mb={error ? 6 : 0}>
+              {field.options?.map((option) => (
+                <Checkbox key={option} value={option} label={option} />
+              ))}
+            </Group>
+          </Checkbox.Group>
+        );
+      }
       return (
         <NativeSelect {...typed} data={[{ value: "", label: "Choose…" }, ...new Set(field.options?.filter(Boolean))]} />
       );
@@ -70,7 +90,8 @@ export function SingleInput({ field, label, value, onChange, error }: Props) {
     case "file":
       return <FileField {...frame} value={text || null} onChange={onChange} />;
     default:
-      return <Textarea {...typed} minRows={1} maxRows={12} />;
+      if (field.format && field.format !== "long") return <TextInput {...typed} {...KEYBOARDS[field.format]} />;
+      return <Textarea {...typed} minRows={field.format ? 4 : 1} maxRows={field.format ? 24 : 12} />;
   }
 }
 

@@ -2,10 +2,14 @@
 import { isObject, own, stringifyJson, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 
-export function blankValue(field: ItemField): Json {
+const MOST_BLANK_ROWS = 10;
+
+export function blankValue(field: ItemField & Partial<Field>): Json {
   if (field.default != null) return field.default;
-  if (field.required === false) return null;
-  if (field.type === "list") return field.items ? [blankValue(field.items)] : [];
+  if (field.required === false || field.requiredIf || field.calculate) return null;
+  const { items, min } = field;
+  const rows = Math.min(Math.max(Number(min) || 1, 1), MOST_BLANK_ROWS);
+  if (items) return Array.from({ length: rows }, () => blankValue(items));
   return field.type === "object" ? blankValues(field.fields ?? []) : null;
 }
 
@@ -30,14 +34,23 @@ export function asSent(values: JsonObject): JsonObject {
 export const pointerTo = (parent: string, key: string | number) =>
   `${parent}/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
 
+const keysIn = (pointer: string) =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((part) => part.replaceAll("~1", "/").replaceAll("~0", "~"));
+
+const partOf = (value: Json | undefined, key: string) =>
+  Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined;
+
+export const valueAtPointer = (whole: Json | undefined, pointer: string) => keysIn(pointer).reduce(partOf, whole);
+
 /** Whether the value at a JSON Pointer has changed. A list that has lost a row counts, because its rows have moved. */
 export function isEditedAt(pointer: string, before: Json | undefined, now: Json | undefined): boolean {
-  for (const part of pointer.split("/").slice(1)) {
+  for (const key of keysIn(pointer)) {
     if (Array.isArray(before) && Array.isArray(now) && now.length < before.length) return true;
-    const key = part.replaceAll("~1", "/").replaceAll("~0", "~");
-    [before, now] = [before, now].map((value) =>
-      Array.isArray(value) ? value[Number(key)] : isObject(value) ? own(value, key) : undefined,
-    );
+    before = partOf(before, key);
+    now = partOf(now, key);
   }
   return stringifyJson(before ?? null) !== stringifyJson(now ?? null);
 }

@@ -1,4 +1,4 @@
-/** What was typed and not sent outlives a reload or an expired login, until the tab closes or its typist logs out. */
+/** What was typed and not sent stays in this browser, under its typist's name, until they send it or log out. */
 import { isObject, parseJson, stringifyJson, type JsonObject } from "../../api/json";
 
 const PREFIX = "flowstudio:unsent:";
@@ -11,24 +11,27 @@ export function ifStorageAllows<T>(act: () => T): T | undefined {
   }
 }
 
-const keysFrom = (start: string) =>
-  ifStorageAllows(() => Object.keys(sessionStorage).filter((key) => key.startsWith(start))) ?? [];
+/** A visitor has no name and cannot log out, so what is kept of theirs goes with the tab. */
+const storageOf = (person: string) => (person ? localStorage : sessionStorage);
+
+const keysFrom = (storage: () => Storage, start: string) =>
+  ifStorageAllows(() => Object.keys(storage()).filter((key) => key.startsWith(start))) ?? [];
 
 /** One person's start forms by the id of their flow, their cards by id, or what they sent without getting a reply. */
 export function unsent(person: string, kind: "start" | "card" | "attempts") {
   const start = `${PREFIX}${kind}:${encodeURIComponent(person)}:`;
+  const storage = () => storageOf(person);
   return {
-    ids: () => keysFrom(start).map((key) => key.slice(start.length)),
+    ids: () => keysFrom(storage, start).map((key) => key.slice(start.length)),
     read: (id: string) => {
-      const kept = ifStorageAllows(() => parseJson(sessionStorage.getItem(start + id) ?? "null"));
+      const kept = ifStorageAllows(() => parseJson(storage().getItem(start + id) ?? "null"));
       return isObject(kept) ? kept : undefined;
     },
-    keep: (id: string, typed: JsonObject) =>
-      ifStorageAllows(() => sessionStorage.setItem(start + id, stringifyJson(typed))),
-    forget: (id: string) => ifStorageAllows(() => sessionStorage.removeItem(start + id)),
+    keep: (id: string, typed: JsonObject) => ifStorageAllows(() => storage().setItem(start + id, stringifyJson(typed))),
+    forget: (id: string) => ifStorageAllows(() => storage().removeItem(start + id)),
   };
 }
 
 export function forgetAllUnsent(): void {
-  for (const key of keysFrom(PREFIX)) sessionStorage.removeItem(key);
+  for (const key of keysFrom(() => localStorage, PREFIX)) localStorage.removeItem(key);
 }
