@@ -36,7 +36,7 @@ def invite(workspace: Workspace, profile: Profile, *, actor: User, by_mail: bool
     logins = _logins(profile)
     if any(logins & _logins(Profile(**other.profile)) for other in workspace.invitations.all()):
         raise refusal(409, "name", "Someone with this name or email has been invited. Renew that invitation.")
-    kept = profile.model_dump(mode="json") | {"email": profile.email or None}
+    kept = profile.model_dump(mode="json", by_alias=True) | {"email": profile.email or None}
     return _send(Invitation(workspace=workspace, profile=kept), "invitation.created", actor, by_mail=by_mail)
 
 
@@ -105,7 +105,7 @@ def _send(invitation: Invitation, action: str, actor: User, *, by_mail: bool = T
     key, profile = secrets.token_urlsafe(32), invitation.profile
     invitation.inviter, invitation.digest, invitation.expires_at = actor, digest_of(key), now() + LIFETIME
     url = link(f"/accounts/invitation/{key}/")
-    subject = f"{actor.name} invites you to {invitation.workspace.name} on Flowstudio"
+    subject = f"{actor.shown_name} invites you to {invitation.workspace.name} on Flowstudio"
     body = (
         f"{subject}.\n\nChoose your password here. You will log in as {profile['name']}.\n\n{url}\n\n"
         f"The link works once, for {LIFETIME.days} days."

@@ -64,7 +64,7 @@ def reset_password(key: str, password: str) -> User:
 def _issue(person: User, actor: User | None, *, by_mail: bool = True) -> tuple[str, UUID | None]:
     url = link(f"/accounts/reset/{user_pk_to_url_str(person)}-{_TokenGenerator().make_token(person)}/")
     body = (
-        f"{actor.name if actor else 'Someone'} asked for a new Flowstudio password for {person.name}. "
+        f"{actor.shown_name if actor else 'Someone'} asked for a new Flowstudio password for {person.name}. "
         f"Choose it here:\n\n{url}\n\nThe link works once, for {HOURS} hours. "
         "If you do not want a new password, do nothing."
     )

@@ -32,6 +32,7 @@ class Identity(NamedTuple):
     subject: str
     verified_email: str | None
     groups: frozenset[str]
+    full_name: str = ""
 
     @property
     def provider(self) -> str:
@@ -76,7 +77,10 @@ def admit(identity: Identity) -> User:
     person: User = known.user if known else _link(identity, workspace, may_join=bool(matching))
     if not person.is_active:
         raise Problem(403, _NO_ACCOUNT)
-    return change_person(person, _mapped(person, mappings, matching), actor=None, via=_VIA)
+    change = _mapped(person, mappings, matching)
+    if identity.full_name and not person.full_name:  # what an admin has set stays
+        change = change.model_copy(update={"full_name": identity.full_name})
+    return change_person(person, change, actor=None, via=_VIA)
 
 
 def is_linked(person: User) -> bool:

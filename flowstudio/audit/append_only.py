@@ -12,7 +12,8 @@ class AppendOnly(Operation):
     """A migration operation after which the database itself refuses to change or delete a model's rows.
 
     It allows one change, for erasure: setting all the columns in `blank` to those values, and no other.
-    Repeat this after altering the model: the triggers name its columns, and SQLite drops them in a rebuild.
+    Use `AppendOnlyAgain` after altering the model: the triggers name its columns, and SQLite
+    drops them in a rebuild.
     """
 
     reversible = False
@@ -54,3 +55,18 @@ class AppendOnly(Operation):
                 f"CREATE OR REPLACE TRIGGER no_{change} BEFORE {change} ON {table} "
                 f"FOR EACH {each} {when} EXECUTE FUNCTION refuse_change()"
             )
+
+
+class AppendOnlyAgain(AppendOnly):
+    """Reversing it drops the trigger on updates, so that the columns which that names can go."""
+
+    reversible = True
+
+    def database_backwards(
+        self, app_label: str, schema_editor: BaseDatabaseSchemaEditor, from_state: Any, to_state: Any
+    ) -> None:
+        table = from_state.apps.get_model(app_label, self.model_name)._meta.db_table
+        is_sqlite = schema_editor.connection.vendor == "sqlite"
+        schema_editor.execute(
+            f"DROP TRIGGER {f'{table}_no_update' if is_sqlite else f'no_update ON {table}'}"
+        )

@@ -43,7 +43,8 @@ def _of_person(key: str, change: Json, name: str) -> Iterator[str]:
         yield from (f"put {name} in the group “{group}”" for group in added)
         yield from (f"took {name} out of the group “{group}”" for group in removed)
     else:
-        yield f"changed the {key} of {name} from {change['from'] or 'none'} to {change['to'] or 'none'}"
+        what = "full name" if key == "fullName" else key
+        yield f"changed the {what} of {name} from {change['from'] or 'none'} to {change['to'] or 'none'}"
 
 
 def _of_workspace(key: str, change: JsonObject) -> str:

@@ -41,7 +41,7 @@ _WORDINGS = {
     "batch.stopped": ("Batch stopped", "stopped a batch of {flow}| from “{name}”"),
     "checkpoint.answered": (
         "Question answered",
-        "{answer} {question} in {run}|, standing in for {onBehalfOf}",
+        "({guest}) |{answer} {question} in {run}|, standing in for {onBehalfOf}",
     ),
     "checkpoint.commented": ("Question commented on", "commented on {question} in {run}"),
     "checkpoint.expired": (
@@ -49,6 +49,7 @@ _WORDINGS = {
         "recorded that nobody answered {question} in time in {run}"
         "|, so its default answer “{default}” was used",
     ),
+    "checkpoint.link-sent": ("Guest link sent again", "sent a guest a new link to {question} in {run}"),
     "checkpoint.reassigned": ("Question reassigned", "reassigned {question} in {run}"),
     "checkpoint.sent-back": (
         "Request sent back",

@@ -55,7 +55,8 @@ def _announce_cards(person: User) -> None:
 def _email_stand_in(person: User, stand_in: User, until: int) -> None:
     inbox = f"Their questions are in your inbox meanwhile:\n{outbox.link('/inbox/')}"
     when = outbox.show_time(until, person.workspace.zone)
-    email = EmailContent(f"You stand in for {person.name}", f"{person.name} is away until {when}.\n\n{inbox}")
+    name = person.shown_name
+    email = EmailContent(f"You stand in for {name}", f"{name} is away until {when}.\n\n{inbox}")
     outbox.queue_notification(
         stand_in.email,
         "stand-ins",

@@ -6,9 +6,10 @@ from functools import partial
 from uuid import UUID
 
 from django.db.models import QuerySet
+from msgspec.structs import replace
 
 from flowstudio.checkpoints.answer_values import read_answer
-from flowstudio.checkpoints.models import Answer, Checkpoint
+from flowstudio.checkpoints.models import GUEST, Answer, Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, VotingRight, card_or_404
 from flowstudio.checkpoints.search import add_words
 from flowstudio.checkpoints.wait_handler import announce, location_of, locked_cards, roster_for
@@ -16,7 +17,13 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import commit_in_group
 from flowstudio.engine.core import votes
-from flowstudio.engine.core.events import CardAnswered, CardCommented, CardReassigned, CardSentBack
+from flowstudio.engine.core.events import (
+    CardAnswered,
+    CardCommented,
+    CardLinkSent,
+    CardReassigned,
+    CardSentBack,
+)
 from flowstudio.engine.core.outcomes import Voted
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.driving import fire_due_timers
@@ -52,33 +59,44 @@ def _answer(card_id: UUID, value: Json, actor: User, comment: str | None, locale
         answer = Answer(
             checkpoint=checkpoint, person=actor, on_behalf_of=absent, value=value, comment=comment, at=run.now
         )
-        writes.insert(answer)
-        checkpoint.given_answers.append(answer)
-        event: CardAnswered = {
-            "type": "card-answered",
-            **location_of(checkpoint),
-            "by": actor.name,
-            "value": value,
-            "comment": comment,
-        }
-        if absent:
-            event["onBehalfOf"] = absent.name
-        record_action(run, checkpoint, event, actor=actor)
-        _bar_from_other_cards(run, checkpoint, answer)
-        left = _voters_left(run, checkpoint)
-        run.send(Voted(card.id, actor.name, value, comment, event.get("onBehalfOf"), left))
-        if checkpoint.status == "open":
-            cast = votes.cast_on(run.execution, card)
-            if all(vote.by != actor.name for vote in cast):
-                raise Problem(409, "The flow's rules do not let you answer this card.")
-            checkpoint.votes_needed = votes.votes_needed(card.quorum, [vote.value for vote in cast])
+        cast_vote(run, checkpoint, answer)
     return checkpoint
 
 
-def _bar_from_other_cards(run: OpenRun, checkpoint: Checkpoint, answer: Answer) -> None:
+def cast_vote(run: OpenRun, checkpoint: Checkpoint, answer: Answer, account: User | None = None) -> None:
+    """A person's answer or a guest's. `account` is whoever has the guest's address."""
+    card = checkpoint.card
+    writes.insert(answer)
+    checkpoint.given_answers.append(answer)
+    event: CardAnswered = {
+        "type": "card-answered",
+        **location_of(checkpoint),
+        "by": answer.by,
+        "value": answer.value,
+        "comment": answer.comment,
+    }
+    if answer.on_behalf_of:
+        event["onBehalfOf"] = answer.on_behalf_of.name
+    if answer.guest:
+        event["guest"] = answer.guest
+    if account:
+        event["account"] = account.name
+    record_action(run, checkpoint, event, actor=answer.person)
+    _bar_from_other_cards(run, checkpoint, [account.id] if account else answer.voters)
+    left = _voters_left(run, checkpoint)
+    voted = Voted(card.id, answer.by, answer.value, answer.comment, event.get("onBehalfOf"), left)
+    run.send(replace(voted, guest=event.get("guest"), account=event.get("account")))
+    if checkpoint.status == "open":
+        cast = votes.cast_on(run.execution, card)
+        if all(vote.by != answer.by for vote in cast):
+            raise Problem(409, "The flow's rules do not let you answer this card.")
+        checkpoint.votes_needed = votes.votes_needed(card.quorum, [vote.value for vote in cast])
+
+
+def _bar_from_other_cards(run: OpenRun, checkpoint: Checkpoint, voters: list[int]) -> None:
     if effects := votes.cards_closed_to_voters(run.flow, run.execution, checkpoint.card):
         for other in Checkpoint.objects.filter(run=run.row, effect__in=effects).only("id"):
-            other.excluded.add(*answer.voters)
+            other.excluded.add(*voters)
             announce(checkpoint.workspace_id, other.id)
 
 
@@ -113,7 +131,7 @@ def lock_open_card(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterato
         fire_due_timers(run)
         checkpoint = locked_cards[run] = find(card_id)
         if checkpoint.status == "answered":
-            raise Problem(409, f"{checkpoint.given_answers[-1].person.name} has already answered this card.")
+            raise Problem(409, f"{checkpoint.given_answers[-1].shown_by} has already answered this card.")
         if checkpoint.status == "cancelled" and (sent_back := run.head.sent_back):
             raise Problem(409, f"{sent_back['by']} has sent this request back.")
         if checkpoint.status == "cancelled" and run.row.is_corrected:
@@ -142,24 +160,27 @@ def require_vote(reviewer: Reviewer, checkpoint: Checkpoint) -> VotingRight:
         if answer.person_id == reviewer.person.id:
             raise Problem(409, "You have already answered this card.")
         if answer.on_behalf_of_id == reviewer.person.id:
-            raise Problem(409, f"{answer.person.name} has already answered this card for you.")
+            raise Problem(409, f"{answer.shown_by} has already answered this card for you.")
     raise Problem(409, "The person you stand in for has already had their say on this card.")
 
 
 def record_action(
     run: OpenRun,
     checkpoint: Checkpoint,
-    event: CardAnswered | CardCommented | CardReassigned | CardSentBack,
+    event: CardAnswered | CardCommented | CardReassigned | CardSentBack | CardLinkSent,
     *,
-    actor: User,
+    actor: User | None,
 ) -> None:
-    """In the run's history, in the audit log, and among the words that the card is found by."""
+    """In the run's history, in the audit log, and among the words that the card is found by.
+
+    An `actor` of None is a guest.
+    """
     card = checkpoint.card
     run.emit(event)
     details: JsonObject = {
         key: value for key, value in event.items() if key not in ("type", "step", "frame", "by")
     }
     about = {"label": checkpoint.label, "question": card.question, "step": card.step}
-    run.audit(event["type"].replace("card-", "checkpoint."), actor=actor, **about, **details)
-    names = [actor.name, *map(details.get, ("onBehalfOf", "people", "groups"))]
+    run.audit(event["type"].replace("card-", "checkpoint."), actor=actor or GUEST, **about, **details)
+    names = [event["by"], actor and actor.full_name, *map(details.get, ("onBehalfOf", "people", "groups"))]
     add_words(checkpoint, names, details.get("comment"), details.get("value"))

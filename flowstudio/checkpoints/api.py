@@ -65,7 +65,7 @@ def get_card(actor: User, id: UUID) -> CardView:
 
 @endpoint("POST", "checkpoints/<uuid:id>/answer/")
 def answer(actor: User, id: UUID, body: NewAnswer) -> CardView:
-    card = answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
+    card = answer_card(id, body.value, actor=actor, comment=written(body.comment), locale=body.locale)
     return show_card(Reviewer(actor), card)
 
 
@@ -75,7 +75,7 @@ def answer_many(actor: User, body: NewAnswers) -> AnswerResults:
     ids, refusals = list(dict.fromkeys(body.ids)), dict[UUID, tuple[int, str | None]]()
     for id in ids:
         try:
-            answer_card(id, body.value, actor=actor, comment=_written(body.comment), locale=body.locale)
+            answer_card(id, body.value, actor=actor, comment=written(body.comment), locale=body.locale)
         except Problem as problem:
             refusals[id] = problem.status, problem.detail
         except FaultsError as error:
@@ -90,7 +90,7 @@ def answer_many(actor: User, body: NewAnswers) -> AnswerResults:
 
 @endpoint("POST", "checkpoints/<uuid:id>/comments/", 201)
 def comment(actor: User, id: UUID, body: NewComment) -> CardView:
-    if (text := _written(body.text)) is None:
+    if (text := written(body.text)) is None:
         raise Problem(422, "A comment must not be blank.")
     add_comment(id, text, actor=actor)
     return _show(actor, id)
@@ -98,13 +98,18 @@ def comment(actor: User, id: UUID, body: NewComment) -> CardView:
 
 @endpoint("POST", "checkpoints/<uuid:id>/send-back/")
 def send_back(actor: User, id: UUID, body: SendingBack) -> CardView:
-    sending_back.send_back(id, _written(body.comment), actor=actor)
+    sending_back.send_back(id, written(body.comment), actor=actor)
     return _show(actor, id)
 
 
 @endpoint("POST", "checkpoints/<uuid:id>/reassign/", 204)
 def reassign(actor: User, id: UUID, body: Reassignment) -> None:
-    reassigning.reassign_card(id, body.people, body.groups, actor=actor, comment=_written(body.comment))
+    reassigning.reassign_card(id, body.people, body.groups, actor=actor, comment=written(body.comment))
+
+
+@endpoint("POST", "checkpoints/<uuid:id>/guest-link/", 204)
+def send_new_link(actor: User, id: UUID) -> None:
+    reassigning.send_new_link(id, actor=actor)
 
 
 @endpoint("GET", "checkpoints/<uuid:id>/candidates/")
@@ -117,5 +122,5 @@ def _show(actor: User, card_id: UUID) -> CardView:
     return show_card(reviewer, reviewer.card(card_id))
 
 
-def _written(text: str | None) -> str | None:
+def written(text: str | None) -> str | None:
     return (text or "").strip() or None

@@ -7,6 +7,7 @@ class CheckpointsConfig(AppConfig):
     def ready(self) -> None:
         from flowstudio.audit.erasure import erasers
         from flowstudio.checkpoints.erasure import erase_cards
+        from flowstudio.checkpoints.guest_links import end_undelivered_links
         from flowstudio.checkpoints.mailing import send_card_emails
         from flowstudio.checkpoints.reassigning import notify_new_manager
         from flowstudio.checkpoints.reviewer import may_open_on_a_card
@@ -30,3 +31,4 @@ class CheckpointsConfig(AppConfig):
         grants.append(may_open_on_a_card)
         if outbox.is_set_up():
             register_periodic_task(send_card_emails, every_seconds=2)
+            register_periodic_task(end_undelivered_links, every_seconds=60)

@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from flowstudio.checkpoints.models import Answer, Checkpoint, Note, PendingCardEmail
+from flowstudio.checkpoints.models import Answer, Checkpoint, GuestLink, Note, PendingCardEmail
 from flowstudio.checkpoints.wait_handler import announce
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import codec
@@ -21,7 +21,8 @@ def erase_cards(run_id: UUID) -> None:
     Checkpoint.files.through.objects.filter(checkpoint__run_id=run_id).delete()
     PendingCardEmail.objects.filter(checkpoint__run_id=run_id).delete()
     Note.objects.filter(checkpoint__run_id=run_id).update(text=None)
-    Answer.objects.filter(checkpoint__run_id=run_id).update(value=None, comment=None)
+    Answer.objects.filter(checkpoint__run_id=run_id).update(value=None, comment=None, guest=None)
+    GuestLink.objects.filter(checkpoint__run_id=run_id).delete()
 
 
 def blank_card(card: Card) -> Card:

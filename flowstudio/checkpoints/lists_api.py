@@ -47,6 +47,8 @@ class OpenCard(CardHeading):
     stand_ins: list[str]
     votes_needed: int
     stranded: bool
+    guests: list[str]  # their addresses
+    link_lapsed: bool  # a guest's link has expired, or its mail could not be delivered
 
 
 class OpenCards(Page[OpenCard]):
@@ -107,6 +109,8 @@ def list_open_cards(request: Request, actor: User, query: OpenCardsQuery) -> Ope
             **heading_of(card),
             **describe_audience(roster, audiences[card.id]),
             stranded=card.id in stranded,
+            guests=list(audiences[card.id].guests),
+            link_lapsed=not all(audiences[card.id].guests.values()),
         )
         for card in page.results
     ]

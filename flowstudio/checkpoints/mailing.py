@@ -50,7 +50,7 @@ def _mail_workspace(roster: Roster, pending: Sequence[PendingCardEmail]) -> None
         for person in people | (roster.stand_ins(people, audience) - audience.waited_for):
             owed[person, email.is_reminder].add(email.checkpoint_id)
     for (person, is_reminder), card_ids in owed.items():
-        _mail(roster.people[person], card_ids, is_reminder)
+        _mail(roster.member(person), card_ids, is_reminder)
 
 
 def _mail(member: Member, card_ids: set[UUID], is_reminder: bool) -> None:
@@ -78,7 +78,7 @@ def _card_email(checkpoint: Checkpoint, prefix: str) -> EmailContent:
         f"Flow: {stored(run.version_id).version.name}",
     ]
     if run.starter:
-        lines.append(f"Asked by: {run.starter.name}")
+        lines.append(f"Asked by: {run.starter.shown_name}")
     if checkpoint.due_at is not None:
         lines.append(f"Due: {outbox.show_time(checkpoint.due_at, checkpoint.workspace.zone)}")
     if checkpoint.escalated_at is not None:

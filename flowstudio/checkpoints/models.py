@@ -14,6 +14,7 @@ from flowstudio.language import codec
 from flowstudio.runs.entry import ids_in
 from flowstudio.web.columns import JsonTextField
 
+GUEST = "guest"  # the audit log's actor. The address is among the details, which can be erased
 _OF_THE_RUN = ["title", "version_id", "pins", "erased_at", "doubted", "starter__name"]
 _OF_THE_RUN += ["request_id", "number", "status", "outcome"]
 
@@ -36,6 +37,8 @@ class Checkpoint(models.Model):
     votes_needed = models.IntegerField(default=1)  # by the leading option, to reach the quorum
     spare_seats = models.IntegerField(default=0)  # voters beyond the quorum, when it opened or was reassigned
     for_everyone = models.BooleanField()
+    has_terms = models.BooleanField(default=False)  # it has had an `Addressee` or a `GuestLink`
+    any_role = models.BooleanField(default=False)  # it has asked someone who need not be a reviewer
     # While it is open, it is also addressed to whoever manages this person.
     manager_of = models.ForeignKey(
         "workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+"
@@ -96,7 +99,8 @@ class Answer(models.Model):
     """Append-only."""
 
     checkpoint = models.ForeignKey(Checkpoint, models.PROTECT, db_index=False, related_name="answers")
-    person = models.ForeignKey("workspaces.User", models.PROTECT, related_name="+")
+    person = models.ForeignKey("workspaces.User", models.PROTECT, null=True, related_name="+")
+    guest = models.TextField(null=True)  # with no person, the address whose link was used, until erasure
     on_behalf_of = models.ForeignKey("workspaces.User", models.PROTECT, null=True, related_name="+")
     value = JsonTextField()
     comment = JsonTextField(null=True)
@@ -109,7 +113,42 @@ class Answer(models.Model):
     @property
     def voters(self) -> list[int]:
         """A stand-in's answer uses up the votes of both people."""
-        return [self.person_id] if self.on_behalf_of_id is None else [self.person_id, self.on_behalf_of_id]
+        return [person for person in (self.person_id, self.on_behalf_of_id) if person is not None]
+
+    @property
+    def by(self) -> str:
+        return self.person.name if self.person else guest_name(self.guest)
+
+    @property
+    def shown_by(self) -> str:
+        return self.person.shown_name if self.person else "A guest"
+
+
+def guest_name(address: str | None) -> str:
+    """Stands where a person's name would. It reads as a mail address too, so a flow can write to it."""
+    return f"{GUEST} <{address.lower()}>" if address else GUEST
+
+
+class Addressee(models.Model):
+    """One person, group or manager whom a card asks in any role, or only as a member of a group."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="addressees")
+    person = models.ForeignKey("workspaces.User", models.PROTECT, null=True, db_index=False, related_name="+")
+    group = models.ForeignKey("workspaces.Group", models.CASCADE, null=True, related_name="+")
+    manager_of = models.ForeignKey("workspaces.User", models.PROTECT, null=True, related_name="+")
+    within = models.ForeignKey("workspaces.Group", models.CASCADE, null=True, related_name="+")
+    any_role = models.BooleanField()
+
+
+class GuestLink(models.Model):
+    """It works while its card is open and it has not expired. Only a hash of its secret is stored."""
+
+    checkpoint = models.ForeignKey(Checkpoint, models.CASCADE, related_name="guest_links")
+    digest = models.CharField(max_length=64, unique=True)
+    address = models.TextField()
+    expires_at = models.BigIntegerField()
+    mail_id = models.UUIDField(null=True, db_index=True)
+    answer_key = models.CharField(max_length=64, default="")  # a hash of its answer's Idempotency-Key
 
 
 class Note(models.Model):
@@ -166,22 +205,22 @@ def load_details(cards: Sequence[Checkpoint]) -> None:
             by_id[card_id].file_ids.append(file_id)
 
 
-def _with_ids(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Checkpoint]:
+def with_ids(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Checkpoint]:
     """A subquery, because `__in` on a foreign key does not take a prepared query's placeholders."""
     return Checkpoint.objects.filter(id__in=card_ids)
 
 
 @prepared
 def _answers_to(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Answer]:
-    return Answer.objects.select_related("person", "on_behalf_of").filter(checkpoint__in=_with_ids(card_ids))
+    return Answer.objects.select_related("person", "on_behalf_of").filter(checkpoint__in=with_ids(card_ids))
 
 
 @prepared
 def _notes_on(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Note]:
-    return Note.objects.select_related("person").filter(checkpoint__in=_with_ids(card_ids))
+    return Note.objects.select_related("person").filter(checkpoint__in=with_ids(card_ids))
 
 
 @prepared
 def _files_on(card_ids: tuple[uuid.UUID, ...]) -> QuerySet[Any, tuple[uuid.UUID, uuid.UUID]]:
-    rows = Checkpoint.files.through.objects.filter(checkpoint__in=_with_ids(card_ids))
+    rows = Checkpoint.files.through.objects.filter(checkpoint__in=with_ids(card_ids))
     return rows.values_list("checkpoint_id", "file_id")

@@ -10,7 +10,7 @@ from uuid import UUID
 
 from django.db.models import BigIntegerField, Case, Exists, OuterRef, Q, QuerySet, When
 
-from flowstudio.checkpoints.models import Absence, Answer, Checkpoint, with_runs
+from flowstudio.checkpoints.models import Absence, Addressee, Answer, Checkpoint, with_runs
 from flowstudio.database.prepared import prepared
 from flowstudio.files.models import File
 from flowstudio.runs import clock
@@ -37,6 +37,8 @@ class Reviewer:
     @cached_property
     def _absences(self) -> list[Absence]:
         """Those in which this person stands in."""
+        if not may(self.person, Permission.ANSWER_CARDS):
+            return []
         absences = _absences_covered_by(self.person.id, clock.now())
         return [absence for absence in absences if may(absence.person, Permission.ANSWER_CARDS)]
 
@@ -97,13 +99,11 @@ def cards_of(
     """`absences` has whom they stand in for, and since when. `vote_of` says whose vote they would use."""
     # Given the card's own workspace too, SQLite would look for a run's cards among all the workspace's.
     among = Q(run_id=run, run__workspace_id=workspace_id) if run else Q(workspace_id=workspace_id)
-    cards = Checkpoint.objects.filter(among)
-    if not reviews:
-        return cards.none()
+    cards = Checkpoint.objects.filter(among if reviews else among & Q(any_role=True))
     covered = [(away, _covered(away, since)) for away, since in absences]
     whose = Case(
         When(_listed("excluded", person), then=None),
-        When(_addressed(person), then=person),
+        When(_addressed(person, reviews=reviews), then=person),
         *(When(covers & ~_has_voted(away), then=away) for away, covers in covered),
         *(When(covers, then=_USED) for _, covers in covered),
         output_field=BigIntegerField(),
@@ -115,12 +115,18 @@ def _listed(relation: str, person: int) -> Q:
     return Q(Exists(getattr(Checkpoint, relation).through.objects.filter(checkpoint=_CARD, user=person)))
 
 
-def _addressed(person: int) -> Q:
-    by_group = Exists(Checkpoint.groups.through.objects.filter(checkpoint=_CARD, group__people=person))
-    as_manager = Q(manager_of__manager=person)
-    return (Q(for_everyone=True) | _listed("people", person) | by_group | as_manager) & ~_listed(
-        "released", person
+def _addressed(person: int, *, reviews: bool = True) -> Q:
+    addressees = Addressee.objects.filter(
+        Q(person=person) | Q(group__people=person) | Q(manager_of__manager=person),
+        Q(within=None) | Q(within__people=person),
+        Q() if reviews else Q(any_role=True),
+        checkpoint=_CARD,
     )
+    asked = Q(has_terms=True) & Q(Exists(addressees))
+    if reviews:
+        by_group = Exists(Checkpoint.groups.through.objects.filter(checkpoint=_CARD, group__people=person))
+        asked |= Q(for_everyone=True) | _listed("people", person) | by_group | Q(manager_of__manager=person)
+    return asked & ~_listed("released", person)
 
 
 def _covered(away: int, since: int) -> Q:

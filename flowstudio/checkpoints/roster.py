@@ -4,7 +4,7 @@ It takes a few queries, however many cards are asked about.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -13,7 +13,8 @@ from uuid import UUID
 from django.db.models import BigIntegerField, Case, F, QuerySet, Value, When
 from django.db.models.functions import Cast
 
-from flowstudio.checkpoints.models import Answer, Checkpoint
+from flowstudio.checkpoints.models import Addressee, Answer, Checkpoint, GuestLink, with_ids
+from flowstudio.database.chunks import chunked
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import People
 from flowstudio.runs import clock
@@ -21,6 +22,7 @@ from flowstudio.workspaces.access import Permission, holders
 from flowstudio.workspaces.models import Group, User, fold
 
 _NAMES_SHOWN = 10
+_CARDS_A_QUERY = 500
 _Link = tuple[UUID, str, int]
 
 
@@ -37,6 +39,7 @@ class Audience:
     released: set[int] = field(default_factory=set)  # they handed their vote to someone else
     barred: set[int] = field(default_factory=set)  # they are excluded, or have voted
     votes_needed: int = 1
+    guests: dict[str, bool] = field(default_factory=dict)  # each address, and whether a link of it works
 
     @property
     def waited_for(self) -> set[int]:
@@ -44,7 +47,7 @@ class Audience:
 
 
 class Roster:
-    """A workspace's reviewers."""
+    """A workspace's reviewers. Its other people are read only for a card that may ask them."""
 
     def __init__(self, workspace_id: int) -> None:
         self.workspace_id = workspace_id
@@ -59,7 +62,7 @@ class Roster:
 
     @cached_property
     def _logins(self) -> dict[str, int]:
-        return {fold(login): person for person, member in self.people.items() for login in member if login}
+        return _by_login(self.people)
 
     @cached_property
     def _groups(self) -> dict[str, int]:
@@ -69,27 +72,50 @@ class Roster:
     def _members(self) -> defaultdict[int, set[int]]:
         members = defaultdict[int, set[int]](set)
         for group, person in _memberships(self.workspace_id):
-            if person in self.people:
-                members[group].add(person)
+            members[group].add(person)
         return members
 
-    def find(self, login: str) -> int | None:
-        return self._logins.get(fold(login))
+    @cached_property
+    def _all_people(self) -> dict[int, Member]:
+        rows = _active_people(self.workspace_id)
+        return {person: Member(name, email) for person, name, email in rows} | self.people
+
+    @cached_property
+    def _all_logins(self) -> dict[str, int]:
+        return _by_login(self._all_people)
+
+    def able(self, any_role: bool) -> Set[int]:
+        """Everyone who could answer a card with or without `anyRole`."""
+        return self._all_people.keys() if any_role else self._everyone
+
+    def member(self, person: int) -> Member:
+        return self.people.get(person) or self._all_people[person]
+
+    def find(self, login: str, *, any_role: bool = False) -> int | None:
+        return (self._all_logins if any_role else self._logins).get(fold(login))
+
+    def members_of(self, groups: Iterable[str]) -> set[int]:
+        """In any role, and removed people too."""
+        return set[int]().union(*(self._members[group] for group in self.groups_named(groups)))
 
     def groups_named(self, names: Iterable[str]) -> list[int]:
         return [self._groups[name] for name in map(fold, names) if name in self._groups]
 
     def names(self, people: Iterable[int], most: int | None = _NAMES_SHOWN) -> list[str]:
-        return sorted((self.people[person].name for person in people), key=str.casefold)[:most]
+        return sorted((self.member(person).name for person in people), key=str.casefold)[:most]
 
     def resolve(self, named: People | None, starter_id: int | None = None) -> set[int]:
-        """The reviewers among those named."""
+        """Those of the named who can answer."""
         if named is None:
             return self._everyone
-        people = {person for person in map(self.find, named.users) if person is not None}
+        people = {self.find(login, any_role=named.any_role) for login in named.from_value}
         if named.manager and starter_id is not None:
-            people |= self._everyone.intersection(_manager_of(starter_id))
-        return people.union(*(self._members[group] for group in self.groups_named(named.groups)))
+            people.update(_manager_of(starter_id))
+        if named.within:
+            people &= self.members_of(named.within)
+        people.update(self.find(login, any_role=named.any_role) for login in named.users)
+        people.update(self.members_of(named.groups))
+        return {person for person in people if person is not None and person in self.able(named.any_role)}
 
     def audience(self, checkpoint: Checkpoint) -> Audience:
         return self.audiences([checkpoint.id])[checkpoint.id]
@@ -100,19 +126,37 @@ class Roster:
     def _gather(self, links: Iterable[_Link]) -> dict[UUID, Audience]:
         # `addressed` sets are shared between cards, so none is changed in place.
         found = defaultdict[UUID, Audience](Audience)
+        with_terms = []
         for card, link, other in links:
             audience = found[card]
             if link == "needed":
                 audience.votes_needed = other
+            elif link == "terms":
+                with_terms.append(card)
             elif link == "everyone":
                 audience.addressed = self._everyone if other else audience.addressed
             elif link in ("people", "groups"):
-                added = self._members[other] if link == "groups" else {other} & self._everyone
+                added = (self._members[other] if link == "groups" else {other}) & self._everyone
                 if audience.addressed is not self._everyone:
                     audience.addressed = audience.addressed | added if audience.addressed else added
             elif other is not None:
                 (audience.released if link == "released" else audience.barred).add(other)
+        for card_ids in chunked(with_terms, _CARDS_A_QUERY):
+            self._add_terms(found, tuple(card_ids))
         return found
+
+    def _add_terms(self, audiences: dict[UUID, Audience], card_ids: tuple[UUID, ...]) -> None:
+        added = defaultdict[UUID, set[int]](set)
+        for card, person, group, manager, within, any_role in _addressees_of(card_ids):
+            named = self._members[group] if group else {person or manager}
+            named = named & self._members[within] if within else named
+            added[card].update(other for other in named if other in self.able(any_role))
+        for card, people in added.items():
+            audiences[card].addressed = audiences[card].addressed | people
+        now = clock.now()
+        for card, address, expires_at in _guests_of(card_ids):
+            guests = audiences[card].guests
+            guests[address] = guests.get(address) or expires_at > now
 
     def possible_voters(self, checkpoint: Checkpoint, audience: Audience) -> set[int]:
         """Those whom it waits for, and those whom its escalation is still to ask."""
@@ -135,12 +179,33 @@ class Roster:
         cards = Checkpoint.objects.filter(workspace_id=self.workspace_id, status="open")
         stranded = []
         for card_id, audience in self._gather(_links(cards)).items():
-            count = at_hand(audience.waited_for, audience)
+            count = at_hand(audience.waited_for, audience) + sum(audience.guests.values())
             if 0 < count < audience.votes_needed:
                 count = at_hand(self.possible_voters(Checkpoint.objects.get(id=card_id), audience), audience)
             if count < audience.votes_needed:
                 stranded.append(card_id)
         return stranded
+
+
+def _by_login(people: dict[int, Member]) -> dict[str, int]:
+    return {fold(login): person for person, member in people.items() for login in member if login}
+
+
+@prepared
+def _active_people(workspace_id: int) -> QuerySet[User, tuple[int, str, str]]:
+    return User.objects.filter(workspace_id=workspace_id, is_active=True).values_list("id", "name", "email")
+
+
+@prepared
+def _addressees_of(card_ids: tuple[UUID, ...]) -> QuerySet[Addressee, tuple[UUID, int, int, int, int, bool]]:
+    columns = ("checkpoint_id", "person_id", "group_id", "manager_of__manager_id", "within_id", "any_role")
+    return Addressee.objects.filter(checkpoint__in=with_ids(card_ids)).values_list(*columns)
+
+
+@prepared
+def _guests_of(card_ids: tuple[UUID, ...]) -> QuerySet[GuestLink, tuple[UUID, str, int]]:
+    links = GuestLink.objects.filter(checkpoint__in=with_ids(card_ids)).order_by("id")
+    return links.values_list("checkpoint_id", "address", "expires_at")
 
 
 @prepared
@@ -188,6 +253,7 @@ def _links(cards: QuerySet[Checkpoint]) -> QuerySet[Checkpoint, _Link]:
     return cards.values_list("id", Value("needed"), Cast(F("votes_needed"), BigIntegerField())).union(
         cards.values_list("id", Value("everyone"), Case(When(for_everyone=True, then=1), default=0)),
         cards.values_list("id", Value("people"), "manager_of__manager_id"),
+        cards.filter(has_terms=True).values_list("id", Value("terms"), Value(1)),
         *links,
         all=True,
     )

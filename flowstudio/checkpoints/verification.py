@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from flowstudio.audit.verification import AlteredError, reading
 from flowstudio.checkpoints.erasure import blank_card
-from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.models import GUEST, Answer, Checkpoint
 from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.models import Run
 from flowstudio.runs.verification import VerifiedHistory
@@ -37,11 +37,10 @@ def _check_card(run: Run, checkpoint: Checkpoint, events: list[JsonObject]) -> N
         ):
             raise AlteredError(f"The {card} is not what its reviewers were shown.")
     with reading(f"An answer to the {card}"):
-        columns = ("person__name", "on_behalf_of__name", "value", "comment", "at")
-        answers = list(map(list, checkpoint.answers.values_list(*columns)))
+        answers = list(map(_as_recorded, checkpoint.answers.select_related("person", "on_behalf_of")))
         _compare(
             answers,
-            recorded(("card-answered",), "by", "onBehalfOf", "value", "comment", "at"),
+            recorded(("card-answered",), "by", "guest", "onBehalfOf", "value", "comment", "at"),
             "answer",
             card,
         )
@@ -55,22 +54,32 @@ def _check_card(run: Run, checkpoint: Checkpoint, events: list[JsonObject]) -> N
         raise AlteredError(f"The status of the {card} was changed.")
 
 
+def _as_recorded(answer: Answer) -> list[Json]:
+    absent = answer.on_behalf_of and answer.on_behalf_of.name
+    return [answer.by, answer.guest, absent, answer.value, answer.comment, answer.at]
+
+
 def _compare(stored: list[Json], recorded: list[Json], what: str, card: str) -> None:
     """Each item starts with its person's name."""
     for index, (name, *_) in enumerate(recorded):
         if index >= len(stored) or not same(stored[index], recorded[index]):
-            raise AlteredError(f"The {what} by {name} on the {card} was changed, moved or removed.")
+            raise AlteredError(f"The {what} by {_who(name)} on the {card} was changed, moved or removed.")
     if len(stored) > len(recorded):
         raise AlteredError(
-            f"The {what} by {stored[len(recorded)][0]} on the {card} is not in the run's history."
+            f"The {what} by {_who(stored[len(recorded)][0])} on the {card} is not in the run's history."
         )
+
+
+def _who(name: str) -> str:
+    """The finding goes into the audit log, from which a guest's address could never be erased."""
+    return "a guest" if name.startswith(f"{GUEST} <") else name
 
 
 def _check_erased(run: Run, cards: list[Checkpoint], history: VerifiedHistory) -> None:
     answerers = Counter[str | None]()
     for checkpoint in cards:
-        answers = list(checkpoint.answers.values_list("person__name", "value", "comment"))
-        answerers.update(name for name, _, _ in answers)
+        answers = list(checkpoint.answers.values_list("person__name", "value", "comment", "guest"))
+        answerers.update(name or GUEST for name, *_ in answers)
         texts = [text for answer in answers for text in answer[1:]]
         texts += checkpoint.notes.values_list("text", flat=True)
         texts.append(checkpoint.folded_text or None)

@@ -165,7 +165,7 @@ def show_card(
 def _vote(answer: Answer) -> Vote:
     absent = answer.on_behalf_of.name if answer.on_behalf_of else None
     return Vote(
-        by=answer.person.name,
+        by=answer.by,
         value=answer.value,
         comment=answer.comment,
         at=iso(answer.at),

@@ -8,19 +8,21 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
+from flowstudio.checkpoints.addressing import ADDRESS_COLUMNS, address, keep_present_manager, link
+from flowstudio.checkpoints.guest_links import CannotAskGuestError, end_links, guest_address, send_links
 from flowstudio.checkpoints.mailing import queue_card_email
-from flowstudio.checkpoints.models import Checkpoint
+from flowstudio.checkpoints.models import Checkpoint, guest_name
 from flowstudio.checkpoints.roster import Audience, Roster
 from flowstudio.checkpoints.search import fold_card, without_options
 from flowstudio.checkpoints.staffing import explain_shortage
-from flowstudio.database import sql, writes
+from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.effects import Card, Closing, People, step_of
 from flowstudio.engine.core.events import CardLocation
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
-from flowstudio.runs.entry import ids_in, person_named
+from flowstudio.runs.entry import ids_in
 from flowstudio.runs.handlers import WaitState
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.runner import OpenRun
@@ -30,7 +32,6 @@ from flowstudio.workspaces.models import User
 card_changed = Signal()
 
 _STATUS: dict[Closing, str] = {"replied": "answered", "elapsed": "expired", "stopped": "cancelled"}
-_MANAGER = People([], [], manager=True)
 _rosters = WeakKeyDictionary[OpenRun, Roster]()
 # The card that a transaction was opened for. Closing it changes this very object, and needs no read.
 locked_cards = WeakKeyDictionary[OpenRun, Checkpoint]()
@@ -56,17 +57,19 @@ class CardWaitHandler:
         checkpoint.card = card
         addressed = roster.resolve(card.assignees, run.row.starter_id)
         audience = Audience(addressed, barred=_people_named(card.excluded, roster))
-        checkpoint.spare_seats = len(roster.possible_voters(checkpoint, audience)) - card.quorum
-        if not audience.waited_for or checkpoint.spare_seats < 0:
-            raise StepError("nobody", explain_shortage(card, run.row.starter, audience, roster))
+        guests, obstacles = _guests(checkpoint, card.assignees, audience)
+        checkpoint.spare_seats = len(roster.possible_voters(checkpoint, audience)) + len(guests) - card.quorum
+        if not (audience.waited_for or guests) or checkpoint.spare_seats < 0:
+            raise StepError("nobody", explain_shortage(card, run.row.starter, audience, roster, obstacles))
         if card.assignees:
-            _address(checkpoint, card.assignees, roster)
+            address(checkpoint, card.assignees, roster)
+        send_links(checkpoint, guests, run.now)
         writes.insert(checkpoint)
-        _link(checkpoint, "excluded", "user_id", audience.barred)
+        link(checkpoint, "excluded", "user_id", audience.barred)
         if shown := ids_in([card.reads, card.fields, card.options]):
             ours = RunFile.objects.filter(run=run.row, file_id__in=shown)
-            _link(checkpoint, "files", "file_id", ours.values_list("file_id", flat=True))
-        names = roster.names(audience.waited_for)
+            link(checkpoint, "files", "file_id", ours.values_list("file_id", flat=True))
+        names = _names(roster, audience.waited_for, guests)
         digest = checkpoint.shown_digest()
         run.emit({"type": "card-opened", **location_of(checkpoint), "people": names, "digest": digest})
         queue_card_email(checkpoint)
@@ -75,18 +78,23 @@ class CardWaitHandler:
 
     def wake(self, run: OpenRun, card: Card) -> WaitState:
         checkpoint, roster = Checkpoint.objects.get(run=run.row, effect=card.id), roster_for(run)
-        asked = roster.audience(checkpoint).waited_for
+        audience = roster.audience(checkpoint)
+        asked = audience.waited_for
         if checkpoint.reminded_at is None and _has_come(card.remind_at, run):
             checkpoint.reminded_at = run.now
             writes.update(checkpoint, "reminded_at")
-            run.emit({"type": "card-reminded", **location_of(checkpoint), "people": roster.names(asked)})
+            names = _names(roster, asked, audience.guests)
+            run.emit({"type": "card-reminded", **location_of(checkpoint), "people": names})
+            send_links(checkpoint, audience.guests, run.now, prefix="Reminder: ")
             queue_card_email(checkpoint, is_reminder=True)
         if checkpoint.escalated_at is None and card.escalate_to and _has_come(card.escalate_at, run):
             checkpoint.escalated_at = run.now
-            _address(checkpoint, card.escalate_to, roster)
-            writes.update(checkpoint, "escalated_at", "manager_of")
-            added = roster.audience(checkpoint).waited_for - asked
-            run.emit({"type": "card-escalated", **location_of(checkpoint), "people": roster.names(added)})
+            address(checkpoint, card.escalate_to, roster)
+            guests, _ = _guests(checkpoint, card.escalate_to, audience)
+            send_links(checkpoint, guests, run.now)
+            writes.update(checkpoint, "escalated_at", *ADDRESS_COLUMNS)
+            names = _names(roster, roster.audience(checkpoint).waited_for - asked, guests)
+            run.emit({"type": "card-escalated", **location_of(checkpoint), "people": names})
             queue_card_email(checkpoint, already_asked=asked)
         announce(checkpoint.workspace_id, checkpoint.id)
         return _wait_state(checkpoint)
@@ -95,12 +103,11 @@ class CardWaitHandler:
         checkpoint = locked_cards.get(run)
         if checkpoint is None or checkpoint.effect != effect_id:
             (checkpoint,) = _card_of(run.row.id, effect_id)
-        # A closed card stays with the manager who had it, and is never shown to a later one.
-        if checkpoint.manager_of_id is not None:
-            _link(
-                checkpoint, "people", "user_id", roster_for(run).resolve(_MANAGER, checkpoint.manager_of_id)
-            )
-        checkpoint.status, checkpoint.closed_at, checkpoint.manager_of_id = _STATUS[why], run.now, None
+        if checkpoint.manager_of_id is not None or checkpoint.has_terms:
+            keep_present_manager(checkpoint, roster_for(run))
+        if checkpoint.has_terms:
+            end_links(checkpoint.guest_links.all())
+        checkpoint.status, checkpoint.closed_at = _STATUS[why], run.now
         checkpoint.folded_text = without_options(checkpoint.folded_text)
         writes.update(checkpoint, "status", "closed_at", "folded_text", "manager_of")
         if why == "elapsed":
@@ -124,16 +131,21 @@ class CardWaitHandler:
 def describe_audience(roster: Roster, audience: Audience) -> JsonObject:
     people = audience.waited_for
     return {
-        "people": roster.names(people),
-        "people_count": len(people),
+        "people": _names(roster, people, audience.guests),
+        "people_count": len(people) + len(audience.guests),
         "stand_ins": roster.names(roster.stand_ins(people, audience)),
         "votes_needed": audience.votes_needed,
     }
 
 
+def _names(roster: Roster, people: set[int], guests: Iterable[str]) -> list[str]:
+    return [*map(guest_name, guests), *roster.names(people)]
+
+
 @prepared
 def _card_of(run_id: UUID, effect_id: str) -> QuerySet[Checkpoint]:
-    return Checkpoint.objects.filter(run_id=run_id, effect=effect_id).only("folded_text", "manager_of")
+    cards = Checkpoint.objects.filter(run_id=run_id, effect=effect_id)
+    return cards.only("folded_text", "manager_of", "has_terms")
 
 
 def roster_for(run: OpenRun) -> Roster:
@@ -171,25 +183,14 @@ def _ids_of(names: tuple[str, ...]) -> QuerySet[User, int]:
     return User.objects.filter(name__in=names).values_list("id", flat=True)
 
 
-def _address(checkpoint: Checkpoint, named: People, roster: Roster) -> None:
-    """Unknown names are left out. Someone who is no reviewer is kept, since they may become one."""
-    people = set[int | None]()
-    for login in named.users:
-        person = roster.find(login)
-        if person is None and (other := person_named(checkpoint.workspace_id, login)):
-            person = other.id
-        people.add(person)
-    _link(checkpoint, "people", "user_id", people - {None})
-    _link(checkpoint, "groups", "group_id", roster.groups_named(named.groups))
-    if named.manager:
-        checkpoint.manager_of_id = checkpoint.run.starter_id
-
-
-def _link(checkpoint: Checkpoint, relation: str, column: str, ids: Iterable[object]) -> None:
-    """Like the relation's `add`, at a fraction of its cost."""
-    table = f"checkpoints_checkpoint_{relation}"
-    statement = f"INSERT INTO {table} (checkpoint_id, {column}) VALUES (%s, %s) ON CONFLICT DO NOTHING"
-    sql.execute(statement, *((checkpoint.id, other) for other in ids))
+def _guests(checkpoint: Checkpoint, named: People | None, audience: Audience) -> tuple[list[str], list[str]]:
+    """The address of the guest among the named, or else why they cannot be asked."""
+    if named is None or named.guest is None:
+        return [], []
+    try:
+        return [guest_address(checkpoint, named.guest, audience)], []
+    except CannotAskGuestError as error:
+        return [], [str(error)]
 
 
 def _has_come(moment: int | None, run: OpenRun) -> bool:

@@ -15,8 +15,8 @@ from flowstudio.web.endpoints import endpoint
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
-_BINARY = {"type": "string", "format": "binary"}
-_UPLOAD = {"type": "object", "properties": {"file": _BINARY}, "required": ["file"]}
+BINARY = {"type": "string", "format": "binary"}
+_UPLOAD = {"type": "object", "properties": {"file": BINARY}, "required": ["file"]}
 # Whatever a file holds, no browser may run it as a page or a script of this site.
 _SANDBOX = {
     "Content-Security-Policy": "sandbox; default-src 'none'",
@@ -52,9 +52,12 @@ def get_file(actor: User, id: UUID) -> FileSummary:
     return FileSummary.of(_find(actor, id))
 
 
-@endpoint("GET", "files/<uuid:id>/content/", responses={(200, "application/octet-stream"): _BINARY})
+@endpoint("GET", "files/<uuid:id>/content/", responses={(200, "application/octet-stream"): BINARY})
 def download(actor: User, id: UUID) -> FileResponse:
-    file = _find(actor, id)
+    return content_reply(_find(actor, id))
+
+
+def content_reply(file: File) -> FileResponse:
     try:
         content = file.content.open("rb")
     except FileNotFoundError:
@@ -68,9 +71,13 @@ def download(actor: User, id: UUID) -> FileResponse:
     )
 
 
-@endpoint("GET", "files/<uuid:id>/preview/", responses={(200, "image/*"): _BINARY})
+@endpoint("GET", "files/<uuid:id>/preview/", responses={(200, "image/*"): BINARY})
 def get_preview(actor: User, id: UUID, query: PreviewQuery) -> HttpResponse:
-    shown = preview(_find(actor, id), query.page)
+    return preview_reply(_find(actor, id), query.page)
+
+
+def preview_reply(file: File, page: int) -> HttpResponse:
+    shown = preview(file, page)
     headers = _SANDBOX | {"Flowstudio-Pages": str(shown.pages)}
     return HttpResponse(shown.content, content_type=shown.media_type, headers=headers)
 

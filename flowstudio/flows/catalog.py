@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from flowstudio.database.prepared import prepared
 from flowstudio.flows.connection_use import agent_connection_faults, flow_connection_faults
+from flowstudio.flows.mail_use import mail_faults
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref, is_id, placed_steps, uses_of
 from flowstudio.language.agents import Agent, Team
@@ -123,6 +124,7 @@ def check_draft(workspace_id: int, definition: Json, assumed: Mapping[Ref, UUID]
     report = check(definition, catalog)
     more = flow_connection_faults(workspace_id, definition, catalog)
     more += _cycle_warnings(definition, cycle, published)
+    more += mail_faults(definition)
     for key in _by_id(definition) if published else ():
         more += _other_faults(workspace_id, Ref("flow", key), definition, published)
     if not more:

@@ -123,10 +123,13 @@ def _people(assignees: Json) -> str:
     if assignees is None:
         return "every reviewer"
     named = as_object(assignees)
-    people = [spell(user) for user in as_list(named.get("users"))]
+    people = [spell(user) for user in (*as_list(named.get("users")), *as_list(named.get("fromValue")))]
     people += ["the requester's manager"] if named.get("manager") else []
     people += [f"the group {spell(group)}" for group in as_list(named.get("groups"))]
-    return listed(people) or "nobody"
+    people += [f"a guest at {spell(named['guest'])}"] if named.get("guest") else []
+    within = listed([spell(group) for group in as_list(named.get("within"))])
+    terms = f" (limited to members of {within})" if within else ""
+    return (listed(people) or "nobody") + terms + (" (in any role)" if named.get("anyRole") else "")
 
 
 def _visit_changes(

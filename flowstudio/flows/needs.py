@@ -30,7 +30,7 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
     for needs in other_needs:
         yield from needs(flow)
     for fault in faults:
-        if fault.code in ("unknown-tool", "unknown-connection"):
+        if fault.code in ("unknown-tool", "unknown-connection", "needs-mail"):
             yield f"In {name}: {fault.message}"
     if LEFT_OUT in codec.dumps(definition.get("input")):
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."
@@ -46,7 +46,7 @@ def _step_needs(step: JsonObject, workspace_id: int) -> Iterator[str]:
         for person in _names(walk(step, (*place, "users"))):
             if not User.objects.known_as(person).filter(workspace_id=workspace_id).exists():
                 yield f"asks “{person}”, who is not in this workspace"
-        for group in _names(walk(step, (*place, "groups"))):
+        for group in _names(walk(step, (*place, "groups"))) + _names(walk(step, (*place, "within"))):
             if fold(group) not in groups_of(workspace_id):
                 yield f"asks the group “{group}”, which this workspace does not have"
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from flowstudio.language import limits
 from flowstudio.language.definition import WHOLE, Amount, Count, Definition, Id, Name, Text
 from flowstudio.language.flow import Budget
-from flowstudio.language.steps import Assignees
+from flowstudio.language.steps import Assignees, AssigneesOrAnyReviewer
 
 DELEGATE = "delegate"  # the tool with which one member of a team gives work to another
 
@@ -20,6 +20,12 @@ class Prices(Definition):
     # In minor units for a million tokens.
     input_per_million: Amount = Field(title="price of what it reads")
     output_per_million: Amount = Field(title="price of what it writes")
+
+
+def _no_guest(approvers: Assignees | None) -> Assignees | None:
+    if approvers and approvers.guest is not None:
+        raise ValueError("cannot name a guest, whose answer is no approval")
+    return approvers
 
 
 class Agent(Definition):
@@ -37,7 +43,9 @@ class Agent(Definition):
     )
     tools: Tools = Field(default_factory=list, title="list of tools")
     needs_approval: Tools = Field(default_factory=list, title="list of tools that need approval")
-    approvers: Assignees | None = Field(None, title="list of who may approve")  # by default, any reviewer
+    approvers: Annotated[AssigneesOrAnyReviewer, AfterValidator(_no_guest)] = Field(
+        None, title="list of who may approve"
+    )
     max_turns: Annotated[int, Field(ge=1, le=limits.MAX_AGENT_TURNS), WHOLE] = Field(
         20, title="limit on turns"
     )

@@ -32,6 +32,7 @@ WarningCode = Literal[
     "likely-mistake",
     "unknown-connection",
     "understaffed",
+    "needs-mail",
     "self-approval",
     "unverified-sender",
 ]

@@ -102,11 +102,8 @@ class Phrases:
         if "Condition" in holds and type(value) is dict:
             return f"when {self.condition(value)}"
         if key == "assignees":
-            return (
-                "every reviewer"
-                if value is None
-                else listed_in_full([*self.members(key, value).values()]) or "nobody"
-            )
+            unnamed = "every reviewer" if value is None or as_object(value).get("anyRole") else "nobody"
+            return listed_in_full([*self.members(key, value).values()]) or unnamed
         if key == "calculate" and type(value) is dict:
             return self._calculation(value)
         if key == "escalate" and type(value) is dict:
@@ -211,8 +208,16 @@ class Phrases:
         named = as_object(value)
         words = [self.value(member) for member in as_list(named.get("users"))]
         words += [f"the group {self.value(member)}" for member in as_list(named.get("groups"))]
-        found = {codec.dumps(path): f"the person in {self.path(path)}"} if (path := named.get("from")) else {}
-        return {member: member for member in words} | found
+        members = {member: member for member in words}
+        if path := named.get("from"):
+            groups = " or ".join(self.value(group) for group in as_list(named.get("within")))
+            limit = groups and f" (if in the group {groups})"
+            members[codec.dumps(path) + limit] = f"the person in {self.path(path)}{limit}"
+        if members and named.get("anyRole"):
+            members["anyRole"] = "those named who are not reviewers"
+        if path := named.get("guest"):
+            members[f"guest {codec.dumps(path)}"] = f"a guest at the address in {self.path(path)}"
+        return members
 
     def compared_with(self, comparison: JsonObject) -> str:
         if comparison.get("operator") in ("exists", "absent"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from flowstudio.language import limits
 from flowstudio.language.conditions import Condition
@@ -148,6 +148,21 @@ class Assignees(Definition):
     users: list[Name] | None = Field(None, title="list of people")
     groups: list[Name] | None = Field(None, title="list of groups")
     from_: PathText | None = Field(None, alias="from", title="value that names a person")
+    any_role: bool = Field(False, title="rule that they need not be reviewers")
+    within: list[Name] | None = Field(None, title="list of groups that the person must be in")
+    guest: PathText | None = Field(None, title="value with a guest’s email address")
+
+    @property
+    def names_anyone(self) -> bool:
+        return bool(self.users or self.groups) or self.from_ is not None or self.guest is not None
+
+
+def _any_reviewer_unless_named(assignees: Assignees | None) -> Assignees | None:
+    """`anyRole` with nobody named would open a card to the whole workspace, so it counts for nothing."""
+    return None if assignees and assignees.any_role and not assignees.names_anyone else assignees
+
+
+AssigneesOrAnyReviewer = Annotated[Assignees | None, AfterValidator(_any_reviewer_unless_named)]
 
 
 class Escalation(Definition):
@@ -163,7 +178,7 @@ class CheckpointStep(SkippableStep):
     form: Literal["yes-no"] | None = Field(None, title="kind of answer")
     fields: Fields | None = Field(None, title="list of fields")
     reads: list[PathText] | None = Field(None, title="list of values to show")
-    assignees: Assignees | None = Field(None, title="list of who may answer")
+    assignees: AssigneesOrAnyReviewer = Field(None, title="list of who may answer")
     exclude_starter: bool = Field(False, title="rule that the starter may not answer")
     exclude_answerers_of: list[StepName] | None = Field(
         None, title="list of steps whose answerers may not answer"
@@ -178,6 +193,13 @@ class CheckpointStep(SkippableStep):
     details_to: StateKey | None = Field(None, title="name for the answer’s details")
     send_back: bool = Field(False, title="button that sends the request back")
 
+    @property
+    def all_assignees(self) -> dict[str, Assignees]:
+        """Those asked at first and those asked later, by where each stands in the step."""
+        later = self.escalate.assignees if self.escalate else None
+        places = {"/assignees": self.assignees, "/escalate/assignees": later}
+        return {at: assignees for at, assignees in places.items() if assignees}
+
     @model_validator(mode="after")
     def _keys_agree(self) -> Self:
         choices = sum(part is not None for part in (self.options, self.options_from, self.form))
@@ -187,6 +209,8 @@ class CheckpointStep(SkippableStep):
             raise ValueError("counts votes, so it needs choices and cannot have a form")
         if self.fields and choices and any(field.name == "choice" for field in self.fields):
             raise ValueError("keeps the chosen answer under “choice”, so no field may have that name")
+        if (self.quorum or 1) > 1 and any(asked.guest is not None for asked in self.all_assignees.values()):
+            raise ValueError("asks a guest, whose one answer settles it, so it cannot need several people")
         if self.details_to is not None and self.details_to == self.assign_to:
             raise ValueError("needs different names for its answer and for the answer’s details")
         if self.approves and not choices:

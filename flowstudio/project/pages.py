@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
+from flowstudio.checkpoints.guest_access import open_link
 from flowstudio.project.assets import editor_entry
 from flowstudio.web import content_policy
 from flowstudio.web.error_pages import refuse
@@ -27,6 +28,16 @@ def public_form(request: HttpRequest, secret: str) -> HttpResponse:
     response = _front_end(request)
     response["X-Robots-Tag"] = "noindex"
     return response
+
+
+@require_safe
+@never_cache
+def guest_card(request: HttpRequest, secret: str) -> HttpResponse:
+    try:
+        open_link(request, secret)
+    except Problem as problem:
+        return render(request, "guest_refusal.html", {"problem": problem}, status=problem.status)
+    return public_form(request, secret)
 
 
 def _front_end(request: HttpRequest) -> HttpResponse:

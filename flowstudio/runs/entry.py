@@ -56,5 +56,11 @@ def person_named(workspace_id: int, login: str) -> User | None:
     return User.objects.known_as(login).filter(workspace_id=workspace_id, is_active=True).first()
 
 
+def name_if_known(workspace_id: int, text: str) -> str:
+    """For a person field that an outsider fills in. A refusal would show them who has no account."""
+    person = person_named(workspace_id, text)
+    return person.name if person else text
+
+
 def may_open_as_part_of_a_run(person: User, file: File) -> bool:
     return inside_runs(person).filter(files__file=file).exists()

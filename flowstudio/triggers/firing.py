@@ -1,24 +1,21 @@
 """Starts a trigger's run, and keeps how its last firing went."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeAlias
 from uuid import UUID
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db import OperationalError
 from django.db.models import F
 
 from flowstudio.database.transactions import writing
-from flowstudio.files.actions import stored_upload
-from flowstudio.files.models import File
+from flowstudio.files.sent_along import SentFiles, Uploads
 from flowstudio.flows import pinning
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.notices.actions import notify_trigger_refused
 from flowstudio.runs import clock
-from flowstudio.runs.entry import Entry, person_named
+from flowstudio.runs.entry import Entry, name_if_known
 from flowstudio.runs.models import Run
 from flowstudio.runs.starting import TriggerOrigin, start_run
 from flowstudio.triggers.actions import require_start_rights
@@ -27,9 +24,6 @@ from flowstudio.web.problems import Problem
 
 MAX_REASON_LENGTH = 1_000
 _NOTICE_INTERVAL_MS = 20 * 3_600_000  # under a day, so that each refusal of a daily schedule is told
-
-# Files that came with a request, by the text that stands for each in its input.
-Uploads: TypeAlias = Mapping[str, "UploadedFile[bytes]"]
 
 _log = logging.getLogger(__name__)
 
@@ -69,7 +63,7 @@ def fire(
         )
     finally:
         if run is None or run.id != entry.run_id:
-            entry.discard()
+            entry.sent.discard()
     return run
 
 
@@ -112,37 +106,30 @@ class _TriggerEntry(Entry):
 
     def __init__(self, trigger: Trigger, uploads: Uploads) -> None:
         super().__init__(trigger.set_up_by)
-        self._trigger, self._uploads = trigger, uploads
-        self._taken: dict[str, File] = {}
+        self._trigger = trigger
+        self.sent = SentFiles(trigger.flow.workspace_id, uploads)
         self.run_id: UUID | None = None
 
     def confirm(self, kind: str, text: str) -> str:
-        if kind == "file" and text in self._uploads:
-            return str(self._take(text).id)
+        if kind == "file" and text in self.sent.uploads:
+            return str(self._take(text))
         if kind == "file" and self._trigger.kind == "form":
             raise ValueError("must be a file that is sent with the form")
-        if kind == "person" and self._trigger.kind == "form":  # a refusal would show who has no account
-            person = person_named(self._trigger.flow.workspace_id, text)
-            return person.name if person else text
+        if kind == "person" and self._trigger.kind == "form":
+            return name_if_known(self._trigger.flow.workspace_id, text)
         return super().confirm(kind, text)
 
     def take_all(self) -> None:
         """With no declared input nothing is converted, so the text that stands for a file becomes its id."""
-        for name in self._uploads:
+        for name in self.sent.uploads:
             self._take(name, UUID(name))
 
     def attach(self, run: Run) -> None:
         self.run_id = run.id
         Trigger.objects.filter(id=self._trigger.id).update(fired_at=run.started_at, last_run=run.id)
-        File.objects.bulk_create(self._taken.values())
+        self.sent.save()
         super().attach(run)
 
-    def discard(self) -> None:
-        for file in self._taken.values():
-            file.content.delete(save=False)
-
-    def _take(self, name: str, file_id: UUID | None = None) -> File:
-        if name not in self._taken:
-            self._taken[name] = stored_upload(self._uploads[name], self._trigger.flow.workspace_id, file_id)
-            self.files.add(self._taken[name].id)
-        return self._taken[name]
+    def _take(self, name: str, file_id: UUID | None = None) -> UUID:
+        self.files.add(taken := self.sent.take(name, file_id))
+        return taken

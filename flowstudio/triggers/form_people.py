@@ -51,7 +51,12 @@ def may_quote_a_person(flow: CheckedFlow) -> bool:
         plain -= {field.name for field in fields if has_rules([field])}  # these may be made from a person
     messages = (step.message for step in flow.steps.values() if step.kind == "done" and step.message)
     paths = (piece for text in messages for piece in parse_template(text).pieces if isinstance(piece, Path))
-    return len(plain) < len(fields) and any(
+    looks_up = any(
+        step.kind == "tool" and step.tool == "person.find"
+        for each in (flow, *flow.called.values())
+        for step in each.steps.values()
+    )
+    return (looks_up or len(plain) < len(fields)) and any(
         not path.in_run and plain.isdisjoint(path.keys[:1]) for path in paths
     )
 

@@ -5,11 +5,11 @@ from uuid import uuid4
 
 from django.core.files.uploadedfile import UploadedFile
 
+from flowstudio.files.sent_along import Uploads
 from flowstudio.language.fields import ItemField, NamedField
 from flowstudio.language.labels import label_of
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.triggers.bodies import Form
-from flowstudio.triggers.firing import Uploads
 from flowstudio.web.exact_json import parse_json
 from flowstudio.web.problems import Problem
 

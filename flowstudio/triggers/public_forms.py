@@ -4,14 +4,15 @@ from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 from flowstudio.database.transactions import writing
+from flowstudio.files.sent_along import MAX_FILE_BYTES, Uploads
 from flowstudio.flows.pinning import Pinned
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.runs import clock
-from flowstudio.runs.forms import TypedForm
+from flowstudio.runs.forms import MAX_TYPED_BYTES, TypedForm
 from flowstudio.runs.models import Run
 from flowstudio.triggers.bodies import Form, read_body, receive
-from flowstudio.triggers.firing import Uploads, fire, notify_of_refusal, recording_refusals, startable_version
+from flowstudio.triggers.firing import fire, notify_of_refusal, recording_refusals, startable_version
 from flowstudio.triggers.form_people import possible_senders
 from flowstudio.triggers.models import Trigger
 from flowstudio.web.bodies import Body, Name, parse
@@ -21,8 +22,6 @@ from flowstudio.web.problems import Problem
 from flowstudio.web.rates import network_of
 from flowstudio.workspaces.models import User
 
-MAX_FILE_BYTES = 20 * MEGABYTE  # of all files together
-MAX_TYPED_BYTES = MEGABYTE // 10  # of a form that is checked while it is filled in
 MAX_PER_MINUTE_PER_ADDRESS = 20
 MAX_PER_HOUR = 2_000
 

@@ -6,6 +6,7 @@ from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    Field,
     StringConstraints,
     ValidationError,
     WithJsonSchema,
@@ -93,3 +94,8 @@ def _fault(error: ErrorDetails) -> Fault:
             _, should, rest = error["msg"].partition(" should ")
             complaint = f"must {rest}" if should else f"is not valid: {error['msg']}"
     return fault("bad-input", pointer(*place), f"{subject} {complaint}.")
+
+
+def left_out_if_empty(default: Any) -> Any:
+    """For a key of a Reply that is sent only where it has something to say."""
+    return Field(default, exclude_if=lambda value: not value)

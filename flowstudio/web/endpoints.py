@@ -26,6 +26,13 @@ IDEMPOTENCY_KEY = OpenApiParameter("Idempotency-Key", str, "header")
 _views: dict[str, type[APIView]] = {}  # by address, in the order of their declaration
 
 
+class OpenView(APIView):
+    """The `base` of a call that needs no login, since the secret in its address is the permission."""
+
+    authentication_classes = ()
+    permission_classes = ()
+
+
 def endpoint(
     method: Method,
     address: str,

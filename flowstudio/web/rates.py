@@ -31,14 +31,15 @@ def recognise(credential: str | None) -> None:
 class Meter:
     """A leaky bucket for each caller, kept as the one moment at which it will be empty."""
 
-    def __init__(self, rate: int) -> None:
+    def __init__(self, rate: float, burst_seconds: int = BURST_SECONDS) -> None:
         self.rate = rate
+        self._burst_seconds = burst_seconds
         self._empty_at: dict[Hashable, float] = {}
 
     def count(self, caller: Hashable, now: float) -> float:
         """Gives 0, or else counts nothing and gives the seconds until there is room."""
         empty_at = max(self._empty_at.get(caller, now), now) + 1 / self.rate
-        if (wait := empty_at - now - BURST_SECONDS) > 1e-6:
+        if (wait := empty_at - now - self._burst_seconds) > 1e-6:
             return wait
         if len(self._empty_at) >= MAX_CALLERS_COUNTED:
             self._empty_at.clear()

@@ -45,7 +45,9 @@ def change_person(person: User, change: PersonChange, *, actor: User | None, via
             raise Problem(409, f"{person.name} is the only admin. Make someone else an admin first.")
         after = _profile(person)
         details: JsonObject = {
-            key: {"from": before[key], "to": after[key]} for key in after if after[key] != before[key]
+            key: {"from": before.get(key), "to": after.get(key)}
+            for key in before | after
+            if after.get(key) != before.get(key)
         }
         if password:
             details["password"] = "changed"
@@ -95,6 +97,8 @@ def lock_people(workspace: Workspace) -> None:
 
 
 def _apply(person: User, wanted: NewPerson | PersonChange) -> None:
+    if "full_name" in wanted.model_fields_set:
+        person.full_name = wanted.full_name or ""
     if "email" in wanted.model_fields_set:
         person.email = wanted.email or ""
         person.folded_email = fold(person.email) or None
@@ -147,4 +151,5 @@ def _profile(person: User) -> JsonObject:
         "groups": sorted(person.groups.values_list("name", flat=True)),
         "manager": person.manager.name if person.manager else None,
         "active": person.is_active,
+        **({"fullName": person.full_name} if person.full_name else {}),
     }

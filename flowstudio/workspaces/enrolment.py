@@ -54,6 +54,7 @@ def _extend(person: User, wanted: Enrolment) -> User:
         roles=[*person.roles, *wanted.roles],
         active=True,
         groups=[*person.group_names, *(wanted.groups or [])],
+        fullName=wanted.full_name or person.full_name,
         email=person.email if wanted.email is None else wanted.email,
         # Setting the same password again would log the person out everywhere.
         password=None if wanted.password and person.check_password(wanted.password) else wanted.password,

@@ -61,6 +61,7 @@ class User(AbstractBaseUser):
     workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="people")
     name = models.CharField(max_length=MAX_NAME_LENGTH, unique=True)
     email = models.EmailField(blank=True)
+    full_name = models.CharField(max_length=MAX_NAME_LENGTH, default="")  # for showing; records go by `name`
     folded_name = models.TextField(unique=True)
     folded_email = models.TextField(unique=True, null=True)
     roles = JsonTextField(default=list)
@@ -76,6 +77,10 @@ class User(AbstractBaseUser):
     @cached_property
     def group_names(self) -> list[str]:
         return sorted(group.name for group in self.groups.all())
+
+    @property
+    def shown_name(self) -> str:
+        return self.full_name or self.name
 
     @property
     def login_state(self) -> str:

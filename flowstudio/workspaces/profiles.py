@@ -1,5 +1,6 @@
 """What can be said about a person, by the API and the command line alike."""
 
+import unicodedata
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
@@ -7,6 +8,7 @@ from django.core.validators import validate_email
 from pydantic import AfterValidator, Field, StringConstraints
 
 from flowstudio.web.bodies import Body, Name
+from flowstudio.web.limits import MAX_NAME_LENGTH
 from flowstudio.workspaces.roles import Role
 
 MAX_GROUPS = 500
@@ -19,17 +21,31 @@ def _printable(name: str) -> str:
     return name
 
 
-def _email(address: str) -> str:
+def is_email(text: str) -> bool:
     try:
-        if address:
-            validate_email(address)
+        validate_email(text)
     except ValidationError:
-        raise ValueError("must be an email address, such as name@example.com") from None
+        return False
+    return text.isprintable()
+
+
+def _email(address: str) -> str:
+    if address and not is_email(address):
+        raise ValueError("must be an email address, such as name@example.com")
     return address
+
+
+def _one_line(name: str) -> str:
+    if any(unicodedata.category(character) in ("Cc", "Cs", "Zl", "Zp") for character in name):
+        raise ValueError("must be one line of text")
+    return name
 
 
 PersonName = Annotated[Name, AfterValidator(_printable)]
 Email = Annotated[str, StringConstraints(strip_whitespace=True, max_length=254), AfterValidator(_email)]
+FullName = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)
+]
 Password = Annotated[str, StringConstraints(min_length=1, max_length=MAX_PASSWORD_LENGTH)]
 Roles = Annotated[list[Annotated[Role, Field(strict=False)]], Field(min_length=1)]
 Groups = Annotated[list[Name], Field(max_length=MAX_GROUPS)]
@@ -37,6 +53,7 @@ Groups = Annotated[list[Name], Field(max_length=MAX_GROUPS)]
 
 class Profile(Body):
     name: PersonName
+    full_name: FullName | None = None
     email: Email | None = None
     roles: Roles
     groups: Groups | None = None
@@ -48,8 +65,9 @@ class NewPerson(Profile):
 
 
 class PersonChange(Body):
-    """What is left out stays as it is. An `email` or `manager` of null is removed."""
+    """What is left out stays as it is. A `fullName`, `email` or `manager` of null is removed."""
 
+    full_name: FullName | None = None
     email: Email | None = None
     password: Password | None = None
     roles: Roles | None = None

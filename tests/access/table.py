@@ -14,7 +14,8 @@ ADDRESSEE = {"reviewer"}  # not the other reviewer, nor the admin
 REVIEWER = {"second-reviewer", *ADDRESSEE, *ADMIN}
 STARTER = {"member"}
 ANYONE = READER | REVIEWER | STARTER
-PUBLIC = {"stranger", "outsider", *ANYONE}
+GUEST = {"guest"}  # has no account, and sends the secret of their link as if it were a token
+PUBLIC = {"stranger", *GUEST, "outsider", *ANYONE}
 # Without a part in their URL, routes are about the caller's own workspace. These are about the installation.
 MAIN_ADMIN = {"admin", "but no other workspace's"}
 
@@ -42,7 +43,7 @@ def crew(kind, definition):
 
 FLOW = flow_named("ours")
 API = [
-    (PUBLIC, "GET schema/"),
+    (PUBLIC - GUEST, "GET schema/"),
     # Oneself
     (ANYONE, "GET me/"),
     (ANYONE, "GET me/security/"),
@@ -177,11 +178,19 @@ API = [
     (ADDRESSEE, "POST checkpoints/{id}/send-back/", {"comment": "Why?"}),
     (ADDRESSEE | ADMIN, "POST checkpoints/{id}/reassign/", {"people": ["second-reviewer"]}),
     (ADDRESSEE | ADMIN, "GET checkpoints/{id}/candidates/"),
+    (ADMIN, "POST checkpoints/{id}/guest-link/"),
     (ADMIN, "GET open-cards/"),
     (REVIEWER, "GET away/"),
     (REVIEWER, "POST away/", {"until": "2999-01-01", "standIn": "reviewer"}),
     (REVIEWER, "DELETE away/"),
     (ADMIN, "DELETE away/?person=colleague"),
+    # A guest's link is the permission for its own card and that card's files, whoever holds it.
+    (PUBLIC, "GET guest/{secret}/"),
+    (PUBLIC, "POST guest/{secret}/form/check/"),
+    (PUBLIC, "POST guest/{secret}/answer/", {"value": "yes"}),
+    (PUBLIC, "GET guest/{secret}/files/{id}/"),
+    (PUBLIC, "GET guest/{secret}/files/{id}/content/"),
+    (PUBLIC, "GET guest/{secret}/files/{id}/preview/"),
     # Files. This one is the starter's, and the card shows it.
     (ANYONE, "POST files/"),
     (READER | STARTER | ADDRESSEE, "GET files/{id}/"),
@@ -204,6 +213,7 @@ PAGES = {
     "readyz": PUBLIC,
     "metrics": PUBLIC,  # it takes a token of its own, and no login
     "forms/{secret}/": PUBLIC,
+    "guest/{secret}/": PUBLIC,
     "accounts/login/": PUBLIC,
     "accounts/code/": PUBLIC,
     "accounts/logout/": PUBLIC,

@@ -18,6 +18,7 @@ from flowstudio.live.texts import text_push
 from flowstudio.web.endpoints import endpoint
 from tests.access.table import ADDRESSEE, ANYONE, API, MAIN_ADMIN, PAGES, PUBLIC, READER, SOCKET
 from tests.access.world import ON_THE_CARD, OURS, SECRET, STATE, World
+from tests.support.cast import ApiClient
 
 ROOT = "api/v1/"
 METHODS = ("get", "post", "put", "patch", "delete")
@@ -25,8 +26,8 @@ MAY_SEE = {OURS: ANYONE, STATE: READER, ON_THE_CARD: READER | ADDRESSEE, SECRET:
 
 
 @pytest.fixture
-def world(api, cast, service):
-    return World(api, cast, service)
+def world(api, cast, service, mailbox):
+    return World(api, cast, service, mailbox)
 
 
 @pytest.fixture
@@ -67,7 +68,7 @@ def is_right(status, name, who, route):
     """A 409 or a 422 counts as getting through, so it is never right for someone who may not."""
     if name in who:
         return status not in (401, 403, 404, 500)
-    if name == "stranger":
+    if name in ("stranger", "guest"):
         return status == 401
     if name != "outsider" or who is MAIN_ADMIN:
         return status in (403, 404)
@@ -76,6 +77,7 @@ def is_right(status, name, who, route):
 
 def test_each_call_is_open_to_exactly_those_in_the_table(api, cast, world, callers):
     clients, wrong = {name: api(person) for name, person in callers.items()}, []
+    clients["guest"] = ApiClient(world.parts["guest"])
     records = AuditHead.objects.filter(workspace=cast.workspace).values_list("seq", flat=True)
     before = records.get()
     for who, line, *given in API:
@@ -133,13 +135,13 @@ async def hear(token, subscription, run):
 
 @pytest.mark.django_db(transaction=True)
 def test_each_subscription_sends_exactly_what_the_table_allows(api, world, callers):
-    tokens = {name: api(person).token for name, person in callers.items()}
+    tokens = {name: api(person).token for name, person in callers.items()} | {"guest": world.parts["guest"]}
 
     async def walk():
         for subscription, audiences in SOCKET.items():
             for name, token in tokens.items():
                 heard = await hear(token, subscription, world.parts["runs"])
-                assert (heard is None) == (name == "stranger")
+                assert (heard is None) == (name in ("stranger", "guest"))
                 types = {codec.loads(text)["type"] for text in heard or ()} - {"error"}
                 assert types == {one for one, who in audiences.items() if name in who}, (subscription, name)
                 assert not leaks(name, str(heard)), (subscription, name)

@@ -6,6 +6,7 @@ from flowstudio.workspaces.models import Group, Workspace
 from flowstudio.workspaces.profiles import NewPerson
 from tests.support.cast import PASSWORD
 from tests.support.flows import create, flow
+from tests.support.mail import guest_secret
 from tests.support.runs import ask
 
 # Each marks text that only some may see.
@@ -33,7 +34,7 @@ def flow_named(id):
 class World:
     """Another author made it all, the member started the run, and its card is for the reviewer alone."""
 
-    def __init__(self, api, cast, service):
+    def __init__(self, api, cast, service, mailbox):
         admin, member = api(cast.admin), api(cast.member)
         new = NewPerson(name="colleague", password=PASSWORD, roles=["author", "reviewer"])
         colleague = api(add_person(cast.workspace, new, actor=None))
@@ -73,14 +74,31 @@ class World:
             self.parts[part] = made(colleague, "flows/open/triggers/", {"kind": kind}, "url").split("/")[-2]
         webhook = colleague.post("flows/ours/triggers/", {"kind": "webhook"}).json()
         self.parts["triggers"], self.webhook_secret = webhook["id"], webhook["url"].split("/")[-2]
+        self._ask_a_guest(colleague, api(cast.admin), mailbox)
         admin.patch("workspace/", {"secondPersonPublishes": True})
         self.parts["publish-requests"] = made(
             colleague, "publish-requests/", {"subject": "proposed", "version": 1}
         )
         admin.patch("workspace/", {"secondPersonPublishes": False})
 
+    def _ask_a_guest(self, author, starter, mailbox):
+        """In a run of its own, whose title and state the guest must not see."""
+        fields = [
+            {"name": "to", "type": "text"},
+            {"name": "note", "type": "text"},
+            {"name": "file", "type": "file"},
+        ]
+        card = ask(reads=["$.file"], assignees={"guest": "$.to"})
+        create(author, flow("guests", card, input=fields, name=OURS, title=OURS), publish=True)
+        self.guest_file = starter.upload("terms.txt", b"Terms").json()["id"]
+        given = {"to": "sam@supplier.example", "note": STATE, "file": self.guest_file}
+        assert starter.post("flows/guests/runs/", {"input": given}).status_code == 201
+        (mail,) = (mail for mail in mailbox.deliver() if mail["To"] == given["to"])
+        self.parts["guest"] = guest_secret(mail)
+
     def url(self, route):
         """A part of a URL stands for a thing of the kind named just before it."""
+        route = route.replace("{secret}/files/{id}", f"{{secret}}/files/{self.guest_file}")
         pieces = route.split("/")
         return "/".join(
             str(self.parts.get(before, "unknown")) if piece.startswith("{") else piece

@@ -1,5 +1,6 @@
 """A real SMTP server on loopback."""
 
+import re
 from email import message_from_bytes, policy
 
 import pytest
@@ -51,6 +52,10 @@ class Mailbox:
         message.recipients = envelope.rcpt_tos
         self.received.append(message)
         return "250 OK"
+
+
+def guest_secret(mail):
+    return re.search(r"/guest/([^/]+)/", mail.get_content())[1]
 
 
 @pytest.fixture

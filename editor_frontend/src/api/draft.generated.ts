@@ -132,6 +132,9 @@ export interface Assignees {
   users?: string[];
   groups?: string[];
   from?: string;
+  anyRole?: boolean;
+  within?: string[];
+  guest?: string;
 }
 
 export interface Escalation {
@@ -164,7 +167,7 @@ export const MODELS = {
   "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
   "Condition": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}},
   "Case": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}, "next": "step", "label": "text", "when": "template"},
-  "Assignees": {"users": {"list": "text"}, "groups": {"list": "text"}, "from": "path"},
+  "Assignees": {"users": {"list": "text"}, "groups": {"list": "text"}, "from": "path", "anyRole": "flag", "within": {"list": "text"}, "guest": "path"},
   "Escalation": {"afterMs": "number", "assignees": {"model": "Assignees"}},
   "ParallelBranch": {"name": "text", "steps": "steps", "start": "step"},
 } as const;

@@ -119,6 +119,21 @@ export interface components {
              * @default null
              */
             from?: string | null;
+            /**
+             * rule that they need not be reviewers
+             * @default false
+             */
+            anyRole?: boolean;
+            /**
+             * list of groups that the person must be in
+             * @default null
+             */
+            within?: string[] | null;
+            /**
+             * value with a guest’s email address
+             * @default null
+             */
+            guest?: string | null;
         };
         /** BranchStep */
         BranchStep: {
@@ -500,7 +515,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}

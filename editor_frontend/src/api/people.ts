@@ -1,6 +1,5 @@
-import { queryOptions, useSuspenseQuery } from "@tanstack/react-query";
+import { queryOptions, useQuery, useSuspenseQuery } from "@tanstack/react-query";
 import { api } from "./client";
-import { useGet } from "./queries";
 import type { Directory, Me, Role } from "./schema";
 
 export const meQuery = queryOptions({ queryKey: ["me"], queryFn: () => api.get<Me>("me/"), staleTime: 60_000 });
@@ -24,6 +23,10 @@ export function useMay() {
 
 export type May = ReturnType<typeof useMay>;
 
-export function useDirectory() {
-  return useGet<Directory>(["directory"], "directory/", { staleTime: 30_000 });
-}
+export const directoryQuery = queryOptions({
+  queryKey: ["directory"],
+  queryFn: () => api.get<Directory>("directory/"),
+  staleTime: 30_000,
+});
+
+export const useDirectory = () => useQuery(directoryQuery);

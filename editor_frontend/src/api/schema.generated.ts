@@ -836,6 +836,13 @@ export interface components {
             people: string[];
             /** Groups */
             groups: string[];
+            /**
+             * Fullnames
+             * @default {}
+             */
+            fullNames?: {
+                [key: string]: string;
+            };
         };
         /** Dismissal */
         Dismissal: {
@@ -999,7 +1006,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -1214,6 +1221,34 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /**
+         * GuestCard
+         * @description Named key by key, so that nothing which is added to a reviewer's card reaches a guest by oversight.
+         */
+        GuestCard: {
+            /** Workspace */
+            workspace: string;
+            /** Address */
+            address: string;
+            /** Expiresat */
+            expiresAt: string;
+            /** Question */
+            question: string;
+            /** Options */
+            options: Json[] | null;
+            /** Fields */
+            fields: {
+                [key: string]: Json;
+            }[] | null;
+            /** Enough */
+            enough: string | null;
+            /** Reads */
+            reads: components["schemas"]["Fact"][];
+            /** Files */
+            files: string[];
+            /** Maxfilebytes */
+            maxFileBytes: number;
+        };
         /** Imported */
         Imported: {
             /** Id */
@@ -1252,6 +1287,11 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default
+             */
+            fullName?: string;
             /** Email */
             email: string | null;
             /** Roles */
@@ -1376,6 +1416,11 @@ export interface components {
         Me: {
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default
+             */
+            fullName?: string;
             /** Email */
             email: string | null;
             /** Roles */
@@ -1617,6 +1662,11 @@ export interface components {
         NewPerson: {
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default null
+             */
+            fullName?: string | null;
             /**
              * Email
              * @default null
@@ -1861,6 +1911,10 @@ export interface components {
             votesNeeded: number;
             /** Stranded */
             stranded: boolean;
+            /** Guests */
+            guests: string[];
+            /** Linklapsed */
+            linkLapsed: boolean;
         };
         /** OpenCards */
         OpenCards: {
@@ -2021,9 +2075,14 @@ export interface components {
         };
         /**
          * PersonChange
-         * @description What is left out stays as it is. An `email` or `manager` of null is removed.
+         * @description What is left out stays as it is. A `fullName`, `email` or `manager` of null is removed.
          */
         PatchedPersonChange: {
+            /**
+             * Fullname
+             * @default null
+             */
+            fullName?: string | null;
             /**
              * Email
              * @default null
@@ -2172,6 +2231,11 @@ export interface components {
         Person: {
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default
+             */
+            fullName?: string;
             /** Email */
             email: string | null;
             /** Roles */
@@ -2238,6 +2302,11 @@ export interface components {
         Profile: {
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default null
+             */
+            fullName?: string | null;
             /**
              * Email
              * @default null
@@ -2878,7 +2947,7 @@ export interface components {
             seq: number;
             /** At */
             at: string;
-        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
+        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardLinkSent"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
         /** RunEventPage */
         RunEventPage: {
             /** Results */
@@ -3125,6 +3194,11 @@ export interface components {
             id: string;
             /** Name */
             name: string;
+            /**
+             * Fullname
+             * @default
+             */
+            fullName?: string;
             /** Email */
             email: string | null;
             /** Roles */
@@ -3926,6 +4000,10 @@ export interface components {
             comment: string | null;
             /** Onbehalfof */
             onBehalfOf?: string;
+            /** Guest */
+            guest?: string;
+            /** Account */
+            account?: string;
         };
         /** CardCommented */
         CardCommented: {
@@ -3958,6 +4036,24 @@ export interface components {
              * @constant
              */
             type: "card-escalated";
+            /** People */
+            people: string[];
+        };
+        /** CardLinkSent */
+        CardLinkSent: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /** Checkpointid */
+            checkpointId: string;
+            /**
+             * Type
+             * @constant
+             */
+            type: "card-link-sent";
+            /** By */
+            by: string;
             /** People */
             people: string[];
         };

@@ -3,7 +3,7 @@ import { Compass, Lock } from "lucide-react";
 import { lazy, Suspense, useEffect } from "react";
 import { matchRoute, Redirect, Route, Switch, useLocation, useRoute, useRouter } from "wouter";
 import { editedFlowQuery } from "../api/flows";
-import { meQuery, useMay } from "../api/people";
+import { meQuery, useDirectory, useMay } from "../api/people";
 import { ErrorBoundary } from "../ui/ErrorBoundary";
 import { Page } from "../ui/Page";
 import { Empty, Loading, Pending } from "../ui/States";
@@ -26,6 +26,7 @@ export function App() {
 
 function LoggedIn() {
   const me = useQuery(meQuery);
+  const directory = useDirectory();
   const [path] = useLocation();
   const { parser } = useRouter();
   useEffect(() => {
@@ -38,6 +39,8 @@ function LoggedIn() {
   const id = useRoute("/flows/:id/")[1]?.id;
   useQuery({ ...editedFlowQuery(id ?? ""), enabled: id !== undefined, notifyOnChangeProps: [] });
   if (!me.data) return <Pending query={me} />;
+  // Pages read people's full names from it. Should it fail to load, they show user names.
+  if (directory.isPending && !directory.isFetched) return <Loading />;
   return (
     <Shell>
       <ErrorBoundary key={path}>

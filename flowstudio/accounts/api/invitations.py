@@ -8,7 +8,7 @@ from flowstudio.accounts import invitations
 from flowstudio.accounts.api.deliveries import LinkQuery
 from flowstudio.accounts.models import Invitation
 from flowstudio.mail.outbox import Delivery, delivery_of
-from flowstudio.web.bodies import Reply
+from flowstudio.web.bodies import Reply, left_out_if_empty
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces.access import Permission, require
@@ -20,6 +20,7 @@ from flowstudio.workspaces.roles import Role
 class InvitationSummary(Reply):
     id: UUID
     name: str
+    full_name: str = left_out_if_empty("")
     email: str | None
     roles: list[Role]
     invited_by: str
@@ -70,6 +71,7 @@ def _summary(invitation: Invitation) -> InvitationSummary:
     return InvitationSummary(
         id=invitation.id,
         **{key: invitation.profile[key] for key in ("name", "email", "roles")},
+        full_name=invitation.profile.get("fullName") or "",
         invited_by=invitation.inviter.name,
         expires_at=invitation.expires_at,
         status=invitations.status_of(invitation),

@@ -22,6 +22,7 @@ from flowstudio.accounts.pages.login import complete_login
 from flowstudio.accounts.provider import CALLBACK_PATH, Provider
 from flowstudio.accounts.sign_on import Identity, admit
 from flowstudio.mail.outbox import link
+from flowstudio.web.limits import MAX_NAME_LENGTH
 from flowstudio.web.problems import Problem
 
 _log = logging.getLogger(__name__)
@@ -105,9 +106,12 @@ def _identity(answers: dict[str, Any]) -> Identity:
         claims.get("email") for claims in (profile, token) if claims.get("email_verified") in (True, "true")
     )
     groups = (token | profile).get(_configured().groups_claim) or []
+    name = (token | profile).get("name")
+    is_usable = isinstance(name, str) and name.isprintable() and len(name) <= MAX_NAME_LENGTH
     return Identity(
         issuer=token["iss"],
         subject=subject,
         verified_email=next((email for email in verified if email and email.isprintable()), None),
         groups=frozenset([groups] if isinstance(groups, str) else groups),
+        full_name=name.strip() if is_usable else "",
     )

@@ -69,7 +69,15 @@ def count_vote(
 ) -> Succeeded | Failed | None:
     """Gives the card's reply if this vote closes it."""
     at = voted.at or iso(context.now)
-    vote = Vote(by=voted.by, value=voted.value, at=at, comment=voted.comment, on_behalf_of=voted.on_behalf_of)
+    vote = Vote(
+        by=voted.by,
+        value=voted.value,
+        at=at,
+        comment=voted.comment,
+        on_behalf_of=voted.on_behalf_of,
+        guest=voted.guest,
+        account=voted.account,
+    )
     if not votes.may_vote(context, frame, vote):
         return None
     votes.remember_voters(context, frame, vote.voters)
@@ -152,12 +160,20 @@ def _options(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> l
 
 
 def _people(assignees: Assignees, read: Reader) -> People:
-    users, groups = assignees.users or [], assignees.groups or []
+    people = People(
+        assignees.users or [],
+        assignees.groups or [],
+        any_role=assignees.any_role,
+        within=assignees.within or [],
+    )
+    if assignees.guest is not None:
+        address = value_at(assignees.guest, read)
+        people = replace(people, guest=address if type(address) is str else "")
     if assignees.from_ is None or parse_path(assignees.from_) == _MANAGER:
-        return People(users, groups, manager=assignees.from_ is not None)
+        return replace(people, manager=assignees.from_ is not None)
     named = value_at(assignees.from_, read)
     found = [name for name in (named if type(named) is list else [named]) if type(name) is str]
-    return People(users + found, groups)
+    return replace(people, from_value=found) if people.within else replace(people, users=people.users + found)
 
 
 def _values_for_rules(step: CheckpointStep, read: Reader) -> JsonObject | None:

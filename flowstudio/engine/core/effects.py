@@ -27,10 +27,14 @@ class SignalWait(_Effect, frozen=True, kw_only=True, tag="signal"):
     name: str
 
 
-class People(Struct, frozen=True):
+class People(Struct, frozen=True, rename="camel"):
     users: list[str]  # names or emails
     groups: list[str]
     manager: bool = False  # also the starter's manager, whoever that is while the card is open
+    any_role: bool = False  # they need not be reviewers
+    within: list[str] = []  # groups, one of which the manager and those in `from_value` must be in
+    from_value: list[str] = []  # with no `within`, these are among the `users`
+    guest: str | None = None  # what the run holds as an outsider's address; empty if it holds none
 
 
 class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):

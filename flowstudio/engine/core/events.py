@@ -305,6 +305,12 @@ class CardReminded(CardLocation):
     people: list[str]
 
 
+class CardLinkSent(CardLocation):
+    type: Literal["card-link-sent"]
+    by: str
+    people: list[str]  # the guests
+
+
 class CardEscalated(CardLocation):
     type: Literal["card-escalated"]
     people: list[str]
@@ -316,6 +322,8 @@ class CardAnswered(CardLocation):
     value: Json
     comment: str | None
     onBehalfOf: NotRequired[str]
+    guest: NotRequired[str]  # the address whose link was used; `by` is then no person's name
+    account: NotRequired[str]  # the person who has that address, if anyone does
 
 
 class CardCommented(CardLocation):
@@ -371,6 +379,7 @@ Event = (
     | AgentEnded
     | CardOpened
     | CardReminded
+    | CardLinkSent
     | CardEscalated
     | CardAnswered
     | CardCommented

@@ -78,14 +78,17 @@ class Vote(_Stored, kw_only=True):
     at: str
     comment: str | None = None
     on_behalf_of: str | None = None  # the absent person, if `by` stands in for one
+    guest: str | None = None  # the address whose link was used, if no login was
+    account: str | None = None  # the person who has that address, and so must not get a second say by it
 
     @property
     def voters(self) -> list[str]:
-        return [self.by] if self.on_behalf_of is None else [self.by, self.on_behalf_of]
+        return [name for name in (self.by, self.on_behalf_of, self.account) if name is not None]
 
     def as_json(self) -> JsonObject:
         vote = {"by": self.by, "value": self.value, "comment": self.comment, "at": self.at}
-        return vote if self.on_behalf_of is None else vote | {"onBehalfOf": self.on_behalf_of}
+        optional = {"onBehalfOf": self.on_behalf_of, "guest": self.guest}
+        return vote | {key: name for key, name in optional.items() if name is not None}
 
 
 class Wait(_Stored, kw_only=True):

@@ -54,6 +54,8 @@ class Voted(Struct, frozen=True):
     on_behalf_of: str | None = None
     voters_left: int | None = None  # how many others can still vote, if that is known
     at: str | None = None  # when it was cast, if that was not just now
+    guest: str | None = None  # see `Vote`
+    account: str | None = None
 
 
 class Signal(Struct, frozen=True):

@@ -10,7 +10,7 @@ from msgspec import to_builtins
 from pydantic import Field, model_validator
 
 from flowstudio.engine.core.card_forms import fields_of, fill_card_form
-from flowstudio.engine.core.effects import Call, Card, Effect, SignalWait, Timer, ToolCall, step_of
+from flowstudio.engine.core.effects import Call, Card, Effect, People, SignalWait, Timer, ToolCall, step_of
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
@@ -222,12 +222,20 @@ def _describe_card(card: Card) -> JsonObject:
         "question": card.question,
         "facts": [fact["value"] for fact in card.reads],
         "prefilled": [field.get("default") for field in card.fields or ()],
-        "assignees": to_builtins(card.assignees),
+        "assignees": _describe_people(card.assignees),
         "excluded": card.excluded,
-        "escalateTo": to_builtins(card.escalate_to),
+        "escalateTo": _describe_people(card.escalate_to),
         "quorum": card.quorum,
         "hasVeto": card.veto is not None,
     }
+
+
+def _describe_people(people: People | None) -> JsonObject | None:
+    """The rarer keys stand only where they are set. Saved tests compare all of this."""
+    if people is None:
+        return None
+    usual = ("users", "groups", "manager")
+    return {key: value for key, value in to_builtins(people).items() if value or key in usual}
 
 
 def _is_limit(effect: Effect) -> bool:

@@ -150,7 +150,14 @@ class Rerun:
                 at if is_last else min(self.now + moment_of(vote) - visit.started_at, at if result else _LAST)
             )
             voted = Voted(
-                effect.id, vote["by"], vote["value"], vote["comment"], vote.get("onBehalfOf"), at=vote["at"]
+                effect.id,
+                vote["by"],
+                vote["value"],
+                vote["comment"],
+                vote.get("onBehalfOf"),
+                at=vote["at"],
+                guest=vote.get("guest"),
+                account=vote.get("account"),
             )
             self._expect(cast_at, vote["seq"], voted)
         if result is None or "timeout" in result:

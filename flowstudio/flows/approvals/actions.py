@@ -37,7 +37,7 @@ def request_publish(flow: Flow, number: int, note: str, *, actor: User) -> Publi
             version=version, replaces_id=flow.published_id, note=note, requester=actor, requested_at=now()
         )
         for person in eligible_approvers(flow, number, actor):
-            _notify(person, request, f"{actor.name} asks you to approve", note)
+            _notify(person, request, f"{actor.shown_name} asks you to approve", note)
         audit_request(request, "requested", note, actor)
     return request
 
@@ -51,7 +51,7 @@ def approve(request: PublishRequest, comment: str, *, actor: User) -> None:
         raise Problem(403, f"You {part}, so someone else has to approve it.")
     # Checked before the first record, which locks the workspace's audit chain.
     require_publishable(flow, request.version)
-    _notify(request.requester, request, f"{actor.name} approved and published", comment)
+    _notify(request.requester, request, f"{actor.shown_name} approved and published", comment)
     close_request(request, "approved", comment, actor)
     publish(flow, number, actor=actor, requester=request.requester)
 
@@ -63,7 +63,7 @@ def decline(request: PublishRequest, comment: str, *, actor: User) -> None:
     if actor == request.requester:
         close_request(request, "withdrawn", comment, actor)
     else:
-        _notify(request.requester, request, f"{actor.name} declined to publish", comment)
+        _notify(request.requester, request, f"{actor.shown_name} declined to publish", comment)
         close_request(request, "declined", comment, actor)
 
 

@@ -18,7 +18,7 @@ def check_likely_mistakes(
         mistakes = []
         match step := node.step:
             case CheckpointStep():
-                mistakes = [*_mistimed(step), *_ignored_answer(step, node, keys_read)]
+                mistakes = [*_mistimed(step), *_idle_within(step), *_ignored_answer(step, node, keys_read)]
             case ToolStep(input=dict(given)) if step.tool in tools:
                 mistakes = [(f"/input/{key}", advice) for key, advice in tools[step.tool].warnings(given)]
         for at, advice in mistakes:
@@ -33,8 +33,14 @@ def _mistimed(step: CheckpointStep) -> Iterator[tuple[str, str]]:
     ):
         if after_ms is not None and step.timeout_ms is not None and after_ms >= step.timeout_ms:
             yield at, f"The deadline comes first, so nobody is {verb}."
-    if escalation and not any(value for _, value in escalation.assignees):
+    if escalation and not escalation.assignees.names_anyone:
         yield "/escalate/assignees", "Choose who else is asked."
+
+
+def _idle_within(step: CheckpointStep) -> Iterator[tuple[str, str]]:
+    for at, assignees in step.all_assignees.items():
+        if assignees.within and assignees.from_ is None:
+            yield f"{at}/within", "These groups limit only people who are named in a value, and none is."
 
 
 def _ignored_answer(step: CheckpointStep, node: Node, keys_read: set[str]) -> Iterator[tuple[str, str]]:

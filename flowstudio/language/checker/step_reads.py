@@ -137,16 +137,13 @@ def _checkpoint(step: CheckpointStep, reading: Reading) -> ValueType | None:
     reading.text(step.question, "/question")
     reading.paths(step.reads, "/reads", EMPTY_BY_DESIGN)
     check_defaults(step.fields, "/fields", reading, filled=True)
-    later = step.escalate.assignees if step.escalate else None
-    for at, assignees in (("/assignees/from", step.assignees), ("/escalate/assignees/from", later)):
-        if assignees and assignees.from_ is not None:
-            _expect(
-                reading.path(assignees.from_, at),
-                ("person", "text", "choice", "list"),
-                at,
-                reading,
-                "a person",
-            )
+    for place, assignees in step.all_assignees.items():
+        for at, path, kinds, wanted in (
+            (f"{place}/from", assignees.from_, ("person", "text", "choice", "list"), "a person"),
+            (f"{place}/guest", assignees.guest, ("person", "text", "choice"), "an email address"),
+        ):
+            if path is not None:
+                _expect(reading.path(path, at), kinds, at, reading, wanted)
     listed = ANY
     if step.options_from is not None:
         value = reading.path(step.options_from, "/optionsFrom")

@@ -8,6 +8,8 @@ from django.db import transaction
 
 from flowstudio.audit.actions import record
 from flowstudio.batches.models import BatchRow
+from flowstudio.checkpoints.guest_links import end_links
+from flowstudio.checkpoints.models import GuestLink
 from flowstudio.database.chunks import chunked
 from flowstudio.project.backups.contents import Contents
 from flowstudio.runs import clock
@@ -52,6 +54,8 @@ def prevent_repeats(
         runs.update(doubted=True)
     for chunk in chunked(advanced, _CHUNK_SIZE):
         runs.filter(id__in=chunk).update(doubted=True)
+    # A guest may have used their link since. An admin can send a new one.
+    end_links(GuestLink.objects.filter(checkpoint__status="open", checkpoint__run__doubted=True))
     calls = OpenEffect.objects.filter(is_call=True)
     # As if it had been claimed before a crash: it is sent only if that is safe. A run that asks first
     # holds its calls by itself, except for one that a person has confirmed at a retry.

@@ -15,6 +15,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add.add_argument("--role", required=True, nargs="+", action="extend", choices=roles)
     add.add_argument("--group", nargs="+", action="extend", default=[])
     add.add_argument("--workspace", help="by default, the installation's main workspace")
+    add.add_argument("--full-name", dest="fullName", metavar="FULL_NAME", help="what the screens show")
     add.add_argument("--email")
     add.add_argument("--password", help="without one, the person can use tokens but cannot log in")
     add.add_argument("--token", action="store_true", help="print a new API token as the last line")
@@ -28,7 +29,7 @@ def run(options: argparse.Namespace) -> int:
     from flowstudio.web.problems import Problem
     from flowstudio.workspaces import enrolment, tokens
 
-    wanted = {key: getattr(options, key) for key in ("name", "workspace", "email", "password")}
+    wanted = {key: getattr(options, key) for key in ("name", "fullName", "workspace", "email", "password")}
     try:
         person = enrolment.enrol(
             parse(enrolment.Enrolment, {**wanted, "roles": options.role, "groups": options.group})

@@ -1,6 +1,7 @@
 """`email.send`, through the operator's mail server. Not queued, so that its result says what happened."""
 
 import asyncio
+import re
 import smtplib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,6 +13,7 @@ from pydantic import Field
 
 from flowstudio.language.failures import StepError
 from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.families.people import look_up
 from flowstudio.tools.run_files import FileId
 
 if TYPE_CHECKING:
@@ -19,15 +21,16 @@ if TYPE_CHECKING:
 
 MAX_RECIPIENTS = 50
 MAX_ATTACHED_BYTES = 20_000_000
+_RECIPIENT = re.compile(r'(?:"[^"]*"|[^,;])+')  # up to a comma that is not inside quotes
 _threads = ThreadPoolExecutor(16, "smtp")  # its own, so that a slow server holds up no other call
 
 
 class Email(ToolData):
-    to: str = Field(max_length=5_000, title="To", description="One address, or several with commas between.")
+    to: str = Field(max_length=5_000, title="To", description="People or addresses, with commas between.")
     subject: str = Field(title="Subject", description="One line.")
     text: str = Field(title="Message", description="Plain text.", json_schema_extra={"format": "multiline"})
-    cc: str = Field("", max_length=5_000, title="Copy to", description="Further addresses.")
-    reply_to: str = Field("", max_length=5_000, title="Replies go to", description="An address.")
+    cc: str = Field("", max_length=5_000, title="Copy to", description="Further people or addresses.")
+    reply_to: str = Field("", max_length=5_000, title="Replies go to", description="A person or an address.")
     attachments: list[FileId] = Field(
         [], max_length=20, title="Attachments", description="Files of this run."
     )
@@ -38,18 +41,30 @@ class Sent(ToolData):
     refused: list[str] = Field(title="Refused", description="The addresses that it did not take.")
 
 
-def _addresses(text: str) -> list[str]:
-    from django.core.exceptions import ValidationError
-    from django.core.validators import validate_email
+async def _addresses(text: str, call: ToolCall) -> list[str]:
+    from flowstudio.database.threads import retry_on_outage
+    from flowstudio.workspaces.profiles import is_email
 
-    listed = text.strip().replace(";", ",").strip(", ")
+    parts = _RECIPIENT.findall(text)
+    if any(part.strip() and "@" not in part for part in parts):
+        parts = await retry_on_outage(_with_people_as_addresses, call.workspace_id, text, parts)
+    listed = ",".join(part for part in parts if part.strip()).strip()
     found = [address for _, address in getaddresses([listed])] if listed else []
-    try:
-        for address in found:
-            validate_email(address if listed.isprintable() else "")
-    except ValidationError:
-        raise StepError("step-failed", f"“{text[:100]}” is not a list of email addresses.") from None
+    if not (listed.isprintable() and all(map(is_email, found))):
+        raise StepError("step-failed", f"“{text[:100]}” is not a list of email addresses or people.")
     return found
+
+
+def _with_people_as_addresses(workspace_id: int, text: str, parts: list[str]) -> list[str]:
+    def address_of(name: str) -> str | None:
+        person = None if "@" in name else look_up(workspace_id, name)
+        if person and not person.email:
+            raise StepError("step-failed", f"{person.shown_name} has no email address.")
+        return person.email if person else None
+
+    if whole := address_of(text):  # a name may have a comma in it
+        return [whole]
+    return [address_of(part) or part for part in parts]
 
 
 async def _send(given: Email, call: ToolCall) -> Sent:
@@ -61,7 +76,7 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         raise StepError(
             "unavailable", "No mail server is set up. Whoever runs Flowstudio sets FLOWSTUDIO_SMTP_HOST."
         )
-    to, cc, reply_to = map(_addresses, (given.to, given.cc, given.reply_to))
+    to, cc, reply_to = [await _addresses(text, call) for text in (given.to, given.cc, given.reply_to)]
     if not to or len(to) + len(cc) > MAX_RECIPIENTS:
         raise StepError(
             "step-failed", f"An email goes to at least one address, and at most {MAX_RECIPIENTS}."

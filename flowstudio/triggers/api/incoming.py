@@ -7,8 +7,8 @@ from django.contrib.auth import get_user
 from django.http import HttpResponseBase
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
+from flowstudio.files.sent_along import MAX_FILE_BYTES
 from flowstudio.flows import pinning
 from flowstudio.flows.api.flows import StartForm
 from flowstudio.flows.catalog import stored
@@ -23,17 +23,12 @@ from flowstudio.triggers.addresses import find_by_address
 from flowstudio.triggers.form_people import may_quote_a_person
 from flowstudio.triggers.shapes import FormReceipt
 from flowstudio.triggers.webhooks import deliver
-from flowstudio.web.endpoints import IDEMPOTENCY_KEY, endpoint
+from flowstudio.web.endpoints import IDEMPOTENCY_KEY, OpenView, endpoint
 from flowstudio.workspaces.models import User
 
 
 class PublicForm(StartForm):
     max_file_bytes: int
-
-
-class _OpenView(APIView):
-    authentication_classes = ()
-    permission_classes = ()
 
 
 @endpoint(
@@ -43,7 +38,7 @@ class _OpenView(APIView):
     returns=RunDetail,
     parameters=[IDEMPOTENCY_KEY],
     request={"application/json": {}},
-    base=_OpenView,
+    base=OpenView,
 )
 def receive_webhook(request: Request, secret: str, query: WaitQuery) -> Response:
     trigger = find_by_address("webhook", secret)
@@ -51,14 +46,14 @@ def receive_webhook(request: Request, secret: str, query: WaitQuery) -> Response
     return _created(request, "webhook", deliver(trigger, request._request), wait)
 
 
-@endpoint("GET", "forms/<str:secret>/", base=_OpenView)
+@endpoint("GET", "forms/<str:secret>/", base=OpenView)
 def get_public_form(secret: str) -> PublicForm:
     flow = stored(public_forms.open_form(find_by_address("form", secret)).version.id).definition
     return PublicForm(
         name=flow["name"],
         description=flow.get("description"),
         input=flow.get("input") or [],
-        max_file_bytes=public_forms.MAX_FILE_BYTES,
+        max_file_bytes=MAX_FILE_BYTES,
     )
 
 
@@ -69,7 +64,7 @@ def get_public_form(secret: str) -> PublicForm:
     returns=FormReceipt,
     parameters=[IDEMPOTENCY_KEY],
     request=public_forms.FormAnswers,
-    base=_OpenView,
+    base=OpenView,
 )
 def send_public_form(request: Request, secret: str, query: WaitQuery) -> HttpResponseBase:
     trigger, person = find_by_address("form", secret), get_user(request._request)
@@ -79,7 +74,7 @@ def send_public_form(request: Request, secret: str, query: WaitQuery) -> HttpRes
     return _created(request, "form", run, query.wait)
 
 
-@endpoint("POST", "forms/<str:secret>/check/", request=TypedForm, base=_OpenView)
+@endpoint("POST", "forms/<str:secret>/check/", request=TypedForm, base=OpenView)
 def check_public_form(request: Request, secret: str) -> FormCheck:
     """It starts and stores nothing, so it does not count as a sending of the form."""
     trigger = find_by_address("form", secret)

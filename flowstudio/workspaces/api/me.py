@@ -1,4 +1,4 @@
-from flowstudio.web.bodies import Reply
+from flowstudio.web.bodies import Reply, left_out_if_empty
 from flowstudio.web.endpoints import endpoint
 from flowstudio.workspaces.access import Permission, require
 from flowstudio.workspaces.models import User
@@ -16,6 +16,7 @@ class WorkspaceSummary(Reply):
 
 class Me(Reply):
     name: str
+    full_name: str = left_out_if_empty("")
     email: str | None
     roles: list[Role]
     groups: list[str]
@@ -25,7 +26,12 @@ class Me(Reply):
 @endpoint("GET", "me/")
 def get_me(actor: User) -> Me:
     workspace = WorkspaceSummary.of(actor.workspace)
-    return Me.of(actor, email=actor.email or None, groups=actor.group_names, workspace=workspace)
+    return Me.of(
+        actor,
+        email=actor.email or None,
+        groups=actor.group_names,
+        workspace=workspace,
+    )
 
 
 @endpoint("PATCH", "workspace/")

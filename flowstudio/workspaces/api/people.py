@@ -2,7 +2,7 @@ from django.contrib.auth import update_session_auth_hash
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
-from flowstudio.web.bodies import Reply
+from flowstudio.web.bodies import Reply, left_out_if_empty
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
 from flowstudio.workspaces import actions
@@ -14,6 +14,7 @@ from flowstudio.workspaces.roles import Role
 
 class Person(Reply):
     name: str
+    full_name: str = left_out_if_empty("")
     email: str | None
     roles: list[Role]
     groups: list[str]
@@ -24,6 +25,8 @@ class Person(Reply):
 class Directory(Reply):
     people: list[str]
     groups: list[str]
+    # By user name, for those who have one. Removed people are there too, since the history names them.
+    full_names: dict[str, str] = left_out_if_empty({})
 
 
 @endpoint("GET", "people/")
@@ -52,6 +55,7 @@ def get_directory(actor: User) -> Directory:
     return Directory(
         people=list(people.values_list("name", flat=True)),
         groups=list(groups.values_list("name", flat=True)),
+        full_names=dict(actor.workspace.people.exclude(full_name="").values_list("name", "full_name")),
     )
 
 
@@ -71,6 +75,7 @@ def change_keeping_login(request: Request, person: User, change: PersonChange, *
 def _person(person: User) -> Person:
     return Person(
         name=person.name,
+        full_name=person.full_name,
         email=person.email or None,
         roles=person.roles,
         groups=person.group_names,

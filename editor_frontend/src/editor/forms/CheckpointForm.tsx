@@ -52,7 +52,9 @@ function WhoSetting({ spot, label, placeholder, isOptional }: WhoSettingProps) {
   const { value = {}, set, error } = useSetting<Assignees>(spot);
   const { users = [], groups = [], from } = value;
   const change = (changes: Assignees) => {
-    const entries = Object.entries({ ...value, ...changes }).filter(([, part]) => part?.length);
+    const entries = Object.entries({ ...value, ...changes }).filter(
+      ([, part]) => part === true || (part && part.length),
+    );
     set(entries.length || !isOptional ? Object.fromEntries(entries) : undefined);
   };
   const items = (tag: string, names: string[]) =>
