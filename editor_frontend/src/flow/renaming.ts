@@ -12,7 +12,7 @@ import { getIn, isList, isTree, mapList, setIn } from "./tree";
 
 const parentOf = (spot: Spot, levels = 1): Spot => ({ step: spot.step, keys: spot.keys.slice(0, -levels) });
 
-const swap = <T>(holder: T, keys: string[], from: string, to: string): T =>
+const swap = <T>(holder: T, keys: (string | number)[], from: string, to: string): T =>
   getIn(holder, keys) === from ? setIn(holder, keys, to) : holder;
 
 export function renameStep(flow: Flow, from: string, to: string): Flow {
@@ -73,7 +73,7 @@ function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
     },
   });
   const approving =
-    step?.kind === "checkpoint" ? (step.approves ?? []).map((_, place) => ["approves", `${place}`]) : [];
+    step?.kind === "checkpoint" ? (step.approves ?? []).map((_, place) => ["approves", place]) : [];
   const changed = [["default"], ["default", "choice"], ["veto"], ...approving].reduce(
     (result, keys) => swap(result, keys, from, to),
     read(compared, holder),
