@@ -87,6 +87,13 @@ _WORDINGS = {
     "person.back": ("Stand-in ended", "ended the stand-in for {target}"),
     "person.changed": ("Person changed", "changed {target}"),
     "retention.changed": ("Retention changed", "set runs' data to be kept for {period}"),
+    "row.added": ("Row added", "added a row| to “{table}”|{in_run}"),
+    "row.changed": ("Row changed", "changed a row| of “{table}”|{in_run}"),
+    "row.deleted": ("Row deleted", "deleted a row| of “{table}”|{in_run}"),
+    "row.erased": ("Row erased", "erased a row| of “{table}”| with its history|: {reason}"),
+    "row.held": ("Amount set aside", "set an amount aside| in “{table}”|{in_run}"),
+    "row.kept": ("Amount kept", "kept an amount that was set aside| in “{table}”|{in_run}"),
+    "row.released": ("Amount given back", "gave back an amount that was set aside| in “{table}”|{in_run}"),
     "run.cancelled": ("Run cancelled", "cancelled {run}"),
     "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
     "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
@@ -103,6 +110,15 @@ _WORDINGS = {
     "sign-on.linked": ("Single sign-on linked", "linked their account to single sign-on"),
     "sign-on.mapped": ("Single sign-on groups changed", "changed what single sign-on groups grant"),
     "sign-on.unlinked": ("Single sign-on unlinked", "unlinked {target} from single sign-on"),
+    "table.access-changed": ("Table's rights changed", "changed who may use the table “{table}”"),
+    "table.changed": ("Table changed", "changed the name or the columns of the table “{table}”"),
+    "table.created": ("Table created", "created the table “{table}”"),
+    "table.deleted": ("Table deleted", "deleted the table “{table}”"),
+    "table.edited": ("Rows edited", "edited {rows} rows of “{table}”"),
+    "table.imported": (
+        "Rows imported",
+        "imported “{name}” into “{table}”, adding {added} and changing {changed} of its rows",
+    ),
     "token.created": ("Token created", "created an API token for {target}|: “{name}”"),
     "token.revoked": ("Token revoked", "revoked an API token of {target}|: “{name}”"),
     "totp.codes-renewed": ("Recovery codes renewed", "made new recovery codes"),
@@ -129,6 +145,7 @@ def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str 
     run = f"the run “{title}” of {flow}" if title else f"a run of {flow}"
     given = details | {"target": target, "flow": flow, "run": run}
     given |= _slots(action, target, details, flow_name)
+    given["in_run"] = None if flow_name is None else f", for {run}"
     given["changes"] = changes_in_words(action, target, details, flow)
     slots = {key: value for key, value in given.items() if value is not None and value != ""}
     summary = ""
@@ -147,6 +164,8 @@ def _template(action: str, details: JsonObject) -> str:
         return _WORDINGS[action][1].replace("published", "approved") + ", published by {requestedBy}"
     if action == "run.cancelled" and details.get("withdrawn"):
         return "withdrew {run}"
+    if action == "file.erased" and details.get("withRow"):
+        return "erased a file with its row"
     if action == "run.steered" and details.get("mode") == "stop":
         return "stopped an agent in {run}"
     if action == "audit.verified" and details.get("intact"):

@@ -1,6 +1,7 @@
-"""The file that carries a flow to another workspace, with the flows, agents and teams that it uses."""
+"""The file that carries a flow to another workspace, with all that it uses."""
 
-from typing import Annotated, Literal
+from collections.abc import Collection
+from typing import Annotated, Literal, Protocol
 
 from pydantic import Field
 
@@ -11,9 +12,21 @@ from flowstudio.flows.saved_tests import NewTest
 from flowstudio.language.values import Json, JsonObject, is_number
 from flowstudio.web.bodies import Body, parse
 from flowstudio.web.problems import Problem
+from flowstudio.workspaces.models import User
 from flowstudio.workspaces.profiles import Groups
 
 EXPORT_FORMAT: Literal[1] = 1
+
+
+class TableStore(Protocol):
+    def export(self, workspace_id: int, ids: Collection[str]) -> list[JsonObject]:
+        """The definitions of those that are there."""
+
+    def add(self, definitions: list[JsonObject], *, actor: User) -> dict[str, str]:
+        """Makes the tables that are not there yet, and gives the new id of each whose own was taken."""
+
+
+table_stores: list[TableStore] = []  # added by the app `tables`
 
 
 class BundledFlow(Body):
@@ -29,6 +42,7 @@ class Bundle(Body):
     flows: list[BundledFlow] = Field(min_length=1, max_length=MAX_FLOWS_PER_IMPORT)  # the main one first
     agents: list[JsonObject] = Field(default_factory=list, max_length=MAX_FLOWS_PER_IMPORT)
     teams: list[JsonObject] = Field(default_factory=list, max_length=MAX_FLOWS_PER_IMPORT)
+    tables: list[JsonObject] = Field(default_factory=list, max_length=MAX_FLOWS_PER_IMPORT)  # without rows
     left_out: list[str] = Field(default_factory=list)
 
 
@@ -41,6 +55,11 @@ def read_bundle(data: Json) -> dict[Ref, BundledFlow]:
     if is_number(data["flowstudioExport"]) and data["flowstudioExport"] > EXPORT_FORMAT:
         raise Problem(422, "This file is from a newer Flowstudio. Update this one to import it.")
     return contents_of(parse(Bundle, data))
+
+
+def tables_in(data: Json) -> list[JsonObject]:
+    """Of a file that `read_bundle` has accepted."""
+    return list(data.get("tables", [])) if "flowstudioExport" in data else []
 
 
 def contents_of(bundle: Bundle) -> dict[Ref, BundledFlow]:

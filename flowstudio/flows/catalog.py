@@ -27,6 +27,8 @@ _T = TypeVar("_T")
 other_checks: list[Callable[[int, Ref, JsonObject, Mapping[Ref, UUID]], list[Fault]]] = []
 # Warnings for the editor alone, which change as people come and go. Each is given the author and a draft.
 workspace_checks: list[Callable[[User, Json], Iterable[Fault]]] = []
+# What keeps a version from being published, though it depends on who saved it and not on what it says.
+publish_checks: list[Callable[[Flow, FlowVersion], Iterable[Fault]]] = []
 
 
 class Stored(NamedTuple):

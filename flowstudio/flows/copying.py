@@ -1,5 +1,6 @@
 """Importing and duplicating. Both only add flows: nothing is overwritten, and nothing is published."""
 
+from collections.abc import Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -7,10 +8,10 @@ from django.db import transaction
 
 from flowstudio.flows.actions import as_saved, create_flow
 from flowstudio.flows.approvals.rule import unpublished_savers
-from flowstudio.flows.bundles import BundledFlow
+from flowstudio.flows.bundles import BundledFlow, table_stores
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow, StartLimit
-from flowstudio.flows.outline import Ref, mentions, steps_of, text_of, uses_of
+from flowstudio.flows.outline import Ref, mentions, steps_of, table_steps, text_of, uses_of
 from flowstudio.flows.redaction import redact_flow
 from flowstudio.flows.saved_tests import keep_tests, tests_of
 from flowstudio.language import codec
@@ -52,8 +53,15 @@ def _for_real_use(example: JsonObject) -> JsonObject:
 
 
 @transaction.atomic
-def import_flows(flows: dict[Ref, BundledFlow], *, actor: User) -> ImportResult:
+def import_flows(
+    flows: dict[Ref, BundledFlow], tables: Sequence[JsonObject] = (), *, actor: User
+) -> ImportResult:
     """What it uses and is already here, unchanged, is kept. Anything else whose id is taken gets a new id."""
+    for store in table_stores:
+        table_ids = store.add(list(tables), actor=actor)
+        for bundled in flows.values():
+            for _, step, table in table_steps(bundled.definition):
+                step["input"]["table"] = table_ids.get(table, table)
     ours = _by_ref(actor)
     reused, taken = _reusable(flows, ours), {*ours, *flows}
     keys: dict[Ref, str] = {}

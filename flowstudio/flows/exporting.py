@@ -2,11 +2,11 @@ from django.db import transaction
 
 from flowstudio.flows.access import group_names
 from flowstudio.flows.actions import audit_flow
-from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle
+from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle, table_stores
 from flowstudio.flows.catalog import flows_by_ref, stored
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow
-from flowstudio.flows.outline import Ref
+from flowstudio.flows.outline import Ref, table_steps
 from flowstudio.flows.redaction import redact, redact_flow
 from flowstudio.flows.saved_tests import tests_of
 from flowstudio.language.values import JsonObject
@@ -16,7 +16,8 @@ from flowstudio.workspaces.models import User
 def export_flow(flow: Flow, number: int | None = None, *, actor: User) -> Bundle:
     """That version or the newest, and the published one (or else the newest) of all that it can reach."""
     own_id = flow.newest_id if number is None else version_id_of(flow, number)
-    flows, left_out, versions = [], [], {}
+    flows: list[JsonObject] = []
+    left_out, versions = [], {}
     others: JsonObject = {"agents": [], "teams": []}
     queue, seen = [flow], {Ref("flow", flow.key)}
     for row in queue:
@@ -39,6 +40,8 @@ def export_flow(flow: Flow, number: int | None = None, *, actor: User) -> Bundle
         )
         left_out += [f"“{name}” in {place} of “{version.name}”" for place, name in secrets]
         versions[row.key] = version.number
+    used = {table for bundled in flows for _, _, table in table_steps(bundled["definition"])}
+    others["tables"] = [table for store in table_stores for table in store.export(flow.workspace_id, used)]
     with transaction.atomic():
         audit_flow(flow, "exported", {"versions": versions}, actor=actor)
     return Bundle.model_validate(

@@ -30,7 +30,7 @@ def needs_of(flow: Flow, faults: list[Fault]) -> Iterator[str]:
     for needs in other_needs:
         yield from needs(flow)
     for fault in faults:
-        if fault.code in ("unknown-tool", "unknown-connection", "needs-mail"):
+        if fault.code in ("unknown-tool", "unknown-connection", "unknown-table", "needs-mail"):
             yield f"In {name}: {fault.message}"
     if LEFT_OUT in codec.dumps(definition.get("input")):
         yield f"The form of {name} had a secret as a default. Enter it where it says {LEFT_OUT}."

@@ -9,6 +9,7 @@ from flowstudio.language.checker.outline import as_list, as_object, text_at
 from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.labels import label_of
+from flowstudio.language.tables import ROW_TOOLS
 from flowstudio.language.values import Json, JsonObject
 
 Kind: TypeAlias = Literal["flow", "agent", "team"]
@@ -88,6 +89,13 @@ def tools_of(definition: JsonObject) -> frozenset[str]:
     """Those that a flow's steps use, or an agent may."""
     named = [*(step.get("tool") for step in steps_of(definition)), *as_list(definition.get("tools"))]
     return frozenset(name for name in named if isinstance(name, str))
+
+
+def table_steps(definition: Json) -> Iterator[tuple[str, JsonObject, str]]:
+    """Each step that works on a table, with its JSON Pointer and the table's id."""
+    for at, step in placed_steps(definition):
+        if text_at(step, "tool") in ROW_TOOLS and is_id(table := text_at(step.get("input"), "table")):
+            yield at, step, str(table)
 
 
 def _objects(holder: Json, key: str) -> list[JsonObject]:

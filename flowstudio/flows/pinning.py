@@ -14,8 +14,7 @@ from flowstudio.language.catalog import Catalog
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker import admit, check
 from flowstudio.language.values import JsonObject
-from flowstudio.tools.declaration import ToolsetIds
-from flowstudio.tools.registry import signatures_of, toolset_ids
+from flowstudio.tools.registry import ToolsKey, signatures_of, tools_key
 from flowstudio.web.problems import Problem
 
 _Versions = frozenset[tuple[Ref, UUID]]
@@ -51,7 +50,7 @@ def pin_to(version_id: UUID, reached: Mapping[Ref, UUID]) -> Pinned:
         pins.setdefault(f"{kind}s", {})[key] = stored(pinned).version.number
     versions = frozenset(reached.items())
     return Pinned(
-        stored(version_id).version, pins, _checked(version_id, versions, _toolset_ids(version_id, versions))
+        stored(version_id).version, pins, _checked(version_id, versions, _tools_key(version_id, versions))
     )
 
 
@@ -59,11 +58,11 @@ def load(version_id: UUID, pins: JsonObject) -> CheckedFlow:
     """For a run that goes on, even if a later release would find fault with its flow."""
     numbers = ((Ref(kinds[:-1], key), number) for kinds in pins for key, number in pins[kinds].items())
     versions = _versions(version_id, tuple(numbers))
-    return _admitted(version_id, versions, _toolset_ids(version_id, versions))
+    return _admitted(version_id, versions, _tools_key(version_id, versions))
 
 
 @lru_cache(maxsize=256)
-def _checked(version_id: UUID, reached: _Versions, tools: ToolsetIds) -> CheckedFlow:
+def _checked(version_id: UUID, reached: _Versions, tools: ToolsKey) -> CheckedFlow:
     own = stored(version_id)
     report = check(own.definition, _catalog(reached, tools))
     if report.flow is None:
@@ -73,7 +72,7 @@ def _checked(version_id: UUID, reached: _Versions, tools: ToolsetIds) -> Checked
 
 
 @lru_cache(maxsize=256)
-def _admitted(version_id: UUID, reached: _Versions, tools: ToolsetIds) -> CheckedFlow:
+def _admitted(version_id: UUID, reached: _Versions, tools: ToolsKey) -> CheckedFlow:
     return admit(stored(version_id).definition, _catalog(reached, tools))
 
 
@@ -84,8 +83,8 @@ def _versions(version_id: UUID, pins: tuple[tuple[Ref, int], ...]) -> _Versions:
     return frozenset((ref, ours.get(flow__kind=ref.kind, flow__key=ref.key, number=n)) for ref, n in pins)
 
 
-def _toolset_ids(version_id: UUID, reached: _Versions) -> ToolsetIds:
-    return toolset_ids(stored(version_id).version.flow.workspace_id, _tools_used(version_id, reached))
+def _tools_key(version_id: UUID, reached: _Versions) -> ToolsKey:
+    return tools_key(stored(version_id).version.flow.workspace_id, _tools_used(version_id, reached))
 
 
 @lru_cache(maxsize=256)
@@ -94,7 +93,7 @@ def _tools_used(version_id: UUID, reached: _Versions) -> frozenset[str]:
     return frozenset(name for pinned in ids for name in tools_of(stored(pinned).definition))
 
 
-def _catalog(reached: _Versions, tools: ToolsetIds) -> Catalog:
+def _catalog(reached: _Versions, tools: ToolsKey) -> Catalog:
     """Agents and teams are read at once, so that a call in flight needs no database to look one up."""
     catalog = catalog_of(signatures_of(tools), dict(reached))
     return replace(catalog, agents=dict(catalog.agents), teams=dict(catalog.teams))

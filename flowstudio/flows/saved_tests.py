@@ -136,7 +136,7 @@ def run_tests(flow: Flow, definition: Json, written_for: Json, person: User) -> 
     tests = list(visible_tests(flow, person))
     if not tests:
         return []
-    dry_runs = DryRuns(flow.workspace_id, definition)
+    dry_runs = DryRuns(person, definition)
     called = called_by_draft(flow.workspace_id, definition).values()
     names = Names(definition, published_catalog(flow.workspace_id), *called, written_for)
     renames = Renames(written_for, definition)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.moments import current_holidays, current_zone
 from flowstudio.language.rules import Rules
+from flowstudio.language.tables import TableDefinition
 from flowstudio.language.values import Json, JsonObject
 
 
@@ -50,6 +51,8 @@ class ToolSignature:
     pure: Callable[[Json], Json] | None = None
     # Its work is in the run's own database, and is committed with its step. See `runs.handlers`.
     transactional: bool = False
+    # For a tool that works on tables: the workspace's, by id. Where they are not known, none is checked.
+    tables: Mapping[str, TableDefinition] | None = None
     # Whether a call with this input may be sent twice.
     repeatable: Callable[[Json], bool] = _never
     is_plugin: bool = False  # the registry sets it
@@ -85,3 +88,9 @@ class Catalog:
     called_only: Collection[str] = ()
     # The groups of the person with this name or address, for a card that names people.
     groups_of: Callable[[str], Collection[str]] = _no_groups
+
+    @property
+    def tables(self) -> Mapping[str, TableDefinition] | None:
+        """They travel with the tools, so that whatever is given a workspace's tools knows its tables."""
+        tool = self.tools.get("rows.get")
+        return tool.tables if tool else None

@@ -13,7 +13,7 @@ from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.flow import Flow
 from flowstudio.language.paths import Path
-from flowstudio.language.steps import Step
+from flowstudio.language.steps import Step, ToolStep
 
 if TYPE_CHECKING:
     from flowstudio.language.checker.call_graph import Labels
@@ -40,6 +40,13 @@ class CheckedFlow:
         """False only if no step can read `$run.number`."""
         flows = (flow.definition.model_dump(exclude_unset=True) for flow in (self, *self.called.values()))
         return any(_MAY_BE_THE_NUMBER.search(codec.dumps(flow)) for flow in flows)
+
+    @cached_property
+    def tools_used(self) -> frozenset[str]:
+        """By its steps, by those of the flows that it calls, and by its agents."""
+        steps = (step for flow in (self, *self.called.values()) for step in flow.steps.values())
+        given = (name for agent in self.agents.values() for name in agent.tools or ())
+        return frozenset((*(step.tool for step in steps if isinstance(step, ToolStep)), *given))
 
     @cached_property
     def labels(self) -> Labels:

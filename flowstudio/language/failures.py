@@ -12,6 +12,7 @@ ErrorKind = Literal[
     "missing-value",
     "no-branch",
     "nobody",
+    "not-enough",
     "too-many",
     "too-large",
     "unconverged",

@@ -12,6 +12,7 @@ from flowstudio.oversight.models import Retention
 from flowstudio.runs import clock
 from flowstudio.runs.erasure import erase_run
 from flowstudio.runs.models import Run
+from flowstudio.tables.models import Hold
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
 
@@ -43,7 +44,11 @@ def set_retention(days: int | None, *, actor: User) -> None:
 def runs_older_than(workspace_id: int, days: int) -> QuerySet[Run]:
     # An erasure cannot be undone once a wrong clock is corrected.
     cutoff = clock.now() - _jumps.ahead_ms() - days * _DAY_MS
-    return Run.objects.filter(workspace_id=workspace_id, finished_at__lt=cutoff, erased_at=None)
+    runs = Run.objects.filter(workspace_id=workspace_id, finished_at__lt=cutoff, erased_at=None)
+    # Erasing a failed run gives back what it holds, and that is for a person to decide.
+    return runs.exclude(
+        continued_as=None, request_id__in=Hold.objects.filter(released=False).values("request_id")
+    )
 
 
 def apply_retention() -> None:

@@ -79,6 +79,7 @@ INSTALLED_APPS = [
     "flowstudio.tools",
     "flowstudio.flows",
     "flowstudio.runs",
+    "flowstudio.tables",
     "flowstudio.checkpoints",
     "flowstudio.agents",
     "flowstudio.oversight",

@@ -7,6 +7,7 @@ from flowstudio.engine.core.outcomes import Cancel, Signal
 from flowstudio.language.values import Json, TooLargeError
 from flowstudio.runs.deduplication import digest
 from flowstudio.runs.driving import fire_due_timers
+from flowstudio.runs.handlers import on_release
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User
@@ -52,11 +53,14 @@ def send_signal(
 
 
 def release_values(run_id: UUID, *, actor: User) -> None:
-    """Lets the flow be started again with this run's `uniqueBy` values."""
+    """Lets the flow be started again with this run's `uniqueBy` values, and gives back what it set aside."""
     with lock_run(run_id) as run:
         if run.head.ending is None or run.head.calls:
             raise Problem(409, "This run is still under way. Its values can be released once it has ended.")
+        freed = [release(run, actor) for release in on_release]
         if not run.row.holds_values:
+            if any(freed):
+                return
             raise Problem(409, "This run holds no values that would stop another from starting.")
         run.row.holds_values = False
         run.row.save(update_fields=["holds_values"])

@@ -97,7 +97,7 @@ def _erase(run_ids: list[UUID], *, actor: User | None, reason: str) -> None:
         run.save()
         blank_records(run.row.workspace_id, AuditRecord.objects.filter(run_id=str(run.row.id)))
         if files:
-            _forget_files(run.row, files, actor=actor)
+            forget_files(run.row.workspace_id, files, actor=actor, run_id=run.row.id)
 
 
 def _lock_erasable(run_id: UUID) -> OpenRun:
@@ -142,9 +142,13 @@ def _blank(run: OpenRun) -> None:
 
 
 def _delete_files(run: Run) -> dict[str, int]:
-    """Deletes the run's files that nothing else refers to, and returns when each was uploaded."""
     ids = list(run.files.values_list("file_id", flat=True))
     run.files.all().delete()
+    return delete_unused_files(ids)
+
+
+def delete_unused_files(ids: list[UUID]) -> dict[str, int]:
+    """Deletes those that nothing refers to, and returns when each was uploaded."""
     deleted = {}
     # Locked, so that two runs which share a file and are erased together do not each leave it to the other.
     # Their keys stay free: a run that starts with one checks that key after it has locked the audit log.
@@ -159,12 +163,15 @@ def _delete_files(run: Run) -> dict[str, int]:
     return deleted
 
 
-def _forget_files(run: Run, files: dict[str, int], *, actor: User | None) -> None:
+def forget_files(
+    workspace_id: int, files: dict[str, int], *, actor: User | None, run_id: UUID | None = None
+) -> None:
     """Records each erasure, and blanks the record of each upload, which holds the file's name."""
+    details = {} if run_id else {"withRow": True}
     for file_id in files:
-        erasure = record(run.workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run.id)
+        erasure = record(workspace_id, FILE_ERASED, file_id, actor=actor, run_id=run_id, details=details)
     since, until = min(files.values()) - _UPLOAD_MS, max(files.values()) + _UPLOAD_MS
     uploads = RecordFilter(action="file.uploaded", since=since, until=until)
-    found = find(run.workspace_id, uploads, up_to=erasure.seq, newest_first=False)
+    found = find(workspace_id, uploads, up_to=erasure.seq, newest_first=False)
     seqs = [upload.seq for upload in found if upload.target in files]
-    blank_records(run.workspace_id, AuditRecord.objects.filter(workspace_id=run.workspace_id, seq__in=seqs))
+    blank_records(workspace_id, AuditRecord.objects.filter(workspace_id=workspace_id, seq__in=seqs))

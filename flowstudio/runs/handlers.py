@@ -13,6 +13,7 @@ from flowstudio.language.values import Json, JsonObject
 if TYPE_CHECKING:
     from flowstudio.runs.models import Run
     from flowstudio.runs.runner import OpenRun
+    from flowstudio.workspaces.models import User
 
 
 class Caller(NamedTuple):
@@ -54,6 +55,12 @@ class WaitHandler(Protocol):
 performers: dict[str, Performer] = {}
 # By name, for each tool whose signature is `transactional`. Each gives its result, or raises StepError.
 transactional_tools: dict[str, Callable[["OpenRun", TransactionalCall], Json]] = {}
+# Each is given a run at the moment when it ends, before anything else happens in its transaction.
+on_ending: list[Callable[["OpenRun"], None]] = []
+# Each is given the new run of a retry, before its first step, and who retries. It may raise Problem.
+on_retry: list[Callable[["OpenRun", "User"], None]] = []
+# Each frees what an ended run still holds, and says whether there was anything.
+on_release: list[Callable[["OpenRun", "User"], bool]] = []
 wait_handlers: dict[str, WaitHandler] = {}
 # By the event's type. Each is given the run, the event and its time, in the transaction that stores it.
 on_event: dict[str, Callable[["Run", Any, int], None]] = {}

@@ -8,6 +8,7 @@ from flowstudio.engine.core.effects import step_of
 from flowstudio.engine.core.execution import state_of
 from flowstudio.flows.starters import require_retry
 from flowstudio.runs.deduplication import refuse_if_held
+from flowstudio.runs.handlers import on_retry
 from flowstudio.runs.models import Run, RunFile
 from flowstudio.runs.new_runs import continue_request, emit_start, facts_of, new_id
 from flowstudio.runs.parts import copy_parts
@@ -51,6 +52,8 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         emit_start(run, state_of(origin.parts), actor=actor, retryOf=str(old.id), decisions=decided)
         manager = old.starter.manager if old.starter else None
         facts = facts_of(row, origin.head.facts["startedBy"] | {"manager": manager and manager.name})
+        for listener in on_retry:
+            listener(run, actor)
         run.apply(retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts))
         run.save()
         origin.emit({"type": "run-retried", "by": actor.name, "runId": str(row.id)})

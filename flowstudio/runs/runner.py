@@ -26,7 +26,7 @@ from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock, transactional_calls
 from flowstudio.runs.effect_rows import close_effects, open_effects
-from flowstudio.runs.handlers import on_event, on_new_calls, on_run_ended
+from flowstudio.runs.handlers import on_ending, on_event, on_new_calls, on_run_ended
 from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import CORRECTED, SENT_BACK, Commit, OpenEffect, Run, millionths
@@ -55,6 +55,7 @@ class OpenRun:
         self.has_new_work = False  # an effect other than a call has a new due time
         self.unclaimed_calls: list[tuple[OpenEffect, Call]] = []  # opened in this transaction
         self.stops_calls = False
+        self.needs_attention = False  # for a reason other than its ending's own
         self._transactional_calls_left = transactional_calls.MAX_IN_ONE_TRANSACTION
         self._events: list[Event] = []
         self._audits: list[tuple[str, User | str | None, JsonObject]] = []
@@ -101,6 +102,9 @@ class OpenRun:
         self.parts.update(advanced.parts)
         self._events += advanced.events
         close_effects(self, advanced.closed)
+        if self.head.ending and any(event["type"] == "run-ended" for event in advanced.events):
+            for listener in on_ending:
+                listener(self)
         return open_effects(self, advanced.effects) if advanced.effects else []
 
     def offer_calls(self) -> None:
@@ -144,7 +148,9 @@ class OpenRun:
         columns = _UPDATED_COLUMNS
         if ending and ends_now:
             row.finished_at = self.now
-            row.needs_attention = bool(ending.error and ending.error.kind == "escalated")
+            row.needs_attention = self.needs_attention or bool(
+                ending.error and ending.error.kind == "escalated"
+            )
             if words := fold_ending(ending):
                 row.folded_input += words
                 columns = [*columns, "folded_input"]

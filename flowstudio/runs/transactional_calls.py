@@ -20,11 +20,17 @@ if TYPE_CHECKING:
 
 # So that a long loop does not keep the run locked. The others stay due, for the next transaction.
 MAX_IN_ONE_TRANSACTION = 200
+_BUSY_PAUSE_MS = 200
+
+
+class BusyError(Exception):
+    """The tool cannot work just now. Its call stays open, and is made again in a moment."""
 
 
 def perform(run: "OpenRun", call: TransactionalCall) -> Succeeded | Failed | None:
-    """None if it was stopped since it opened. A call that fails leaves nothing behind."""
-    if not OpenEffect.objects.filter(run_id=run.row.id, key=call.id).exists():
+    """None if it was stopped since it opened, or is put off. A call that fails leaves nothing behind."""
+    row = OpenEffect.objects.filter(run_id=run.row.id, key=call.id)
+    if not row.exists():
         return None
     if (tool := transactional_tools.get(call.tool)) is None:
         return Failed(call.id, "unavailable", f"There is no tool “{call.tool}”.")
@@ -32,6 +38,10 @@ def perform(run: "OpenRun", call: TransactionalCall) -> Succeeded | Failed | Non
         with transaction.atomic():
             result = tool(run, call)
             measure(result)
+    except BusyError:
+        row.update(due_at=run.now + _BUSY_PAUSE_MS)
+        run.has_new_work = True
+        return None
     except StepError as error:
         return Failed(call.id, error.kind, error.message)
     except TooLargeError as error:

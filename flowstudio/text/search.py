@@ -39,7 +39,7 @@ _AMOUNT = re.compile(rf"[-−+(]?(?:[a-z]{{0,2}}{_SIGN})?-?([0-9](?:[0-9.,']*[0-
 
 def words_of(text: str) -> list[str]:
     """Its words, and then each of its amounts in the one way that a search asks for: 12480.5."""
-    text = _fold(text)
+    text = fold_text(text)
     words = text.split()
     if not _DIGIT.search(text):
         return words
@@ -69,7 +69,7 @@ def searchable(*texts: str, most_bytes: int | None = None) -> str:
 
 def sought_in(search: str) -> list[Spellings]:
     """Those first that are the quickest to rule a text out."""
-    text = _fold(search)
+    text = fold_text(search)
     spaced = list(_SPACED.finditer(text))
     currencies = _currencies_in(search)
     sought: list[Spellings] = []
@@ -106,7 +106,7 @@ def holding(search: str, *columns: str) -> Q:
     )
 
 
-def _fold(text: str) -> str:
+def fold_text(text: str) -> str:
     if not text.isascii():
         apart = normalized("NFKD", text, ucd_3_2_0.normalize).casefold()
         text = normalized("NFC", apart.translate(_PLAIN), ucd_3_2_0.normalize)

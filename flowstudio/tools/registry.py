@@ -3,12 +3,15 @@
 import importlib
 import logging
 import pkgutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
+from typing import NamedTuple
 
+from flowstudio.language import codec
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
+from flowstudio.language.tables import ROW_TOOLS, TableDefinition
 from flowstudio.language.values import Json
 from flowstudio.tools import families
 from flowstudio.tools.declaration import SEPARATOR, Tool, ToolCall, ToolsetIds
@@ -16,6 +19,16 @@ from flowstudio.tools.declaration import SEPARATOR, Tool, ToolCall, ToolsetIds
 PLUGIN_GROUP = "flowstudio.tools"
 
 logger = logging.getLogger(__name__)
+
+# Added by the app `tables`. Each gives the definitions of a workspace's tables, as JSON text.
+table_sources: list[Callable[[int], list[str]]] = []
+
+
+class ToolsKey(NamedTuple):
+    """A key for caches, which changes with the workspace's tools and tables."""
+
+    toolsets: ToolsetIds = ()
+    tables: tuple[str, ...] | None = None
 
 
 @cache
@@ -48,27 +61,43 @@ def _add_plugins(tools: dict[str, Tool]) -> None:
 
 
 def signatures(workspace_id: int | None = None) -> Mapping[str, ToolSignature]:
-    """With a workspace, also those that its connections give, at the cost of one query."""
-    return signatures_of(() if workspace_id is None else toolset_ids(workspace_id))
+    """With a workspace, also those that its connections give, and its tables, at the cost of two queries."""
+    return signatures_of(ToolsKey() if workspace_id is None else tools_key(workspace_id))
 
 
-def toolset_ids(workspace_id: int, used: Iterable[str] | None = None) -> ToolsetIds:
-    """A key for caches, which changes with the workspace's tools. No query if none of `used` is imported."""
-    if used is not None and not any(SEPARATOR in name for name in used):
-        return ()
-    from flowstudio.tools.imported import stored
+def tools_key(workspace_id: int, used: Collection[str] | None = None) -> ToolsKey:
+    """No query if none of `used` is imported or works on tables."""
+    key = ToolsKey()
+    if used is None or not ROW_TOOLS.isdisjoint(used):
+        key = key._replace(tables=tuple(text for source in table_sources for text in source(workspace_id)))
+    if used is None or any(SEPARATOR in name for name in used):
+        from flowstudio.tools.imported import stored
 
-    return stored.toolset_ids(workspace_id)
+        key = key._replace(toolsets=stored.toolset_ids(workspace_id))
+    return key
 
 
 @lru_cache(maxsize=32)
-def signatures_of(toolset_ids: ToolsetIds) -> Mapping[str, ToolSignature]:
+def signatures_of(key: ToolsKey) -> Mapping[str, ToolSignature]:
     installed = {name: tool.signature for name, tool in _tools().items()}
-    if not toolset_ids:
+    if key.tables is not None:
+        installed = with_tables(installed, {table.id: table for table in map(read_table, key.tables)})
+    if not key.toolsets:
         return installed
     from flowstudio.tools.imported import stored
 
-    return installed | stored.signatures_of(toolset_ids)
+    return installed | stored.signatures_of(key.toolsets)
+
+
+def with_tables(
+    tools: Mapping[str, ToolSignature], tables: Mapping[str, TableDefinition]
+) -> dict[str, ToolSignature]:
+    return {**tools, **{name: replace(tools[name], tables=tables) for name in ROW_TOOLS}}
+
+
+@lru_cache(maxsize=1024)
+def read_table(text: str) -> TableDefinition:
+    return TableDefinition.model_validate(codec.loads(text))
 
 
 async def perform(name: str, input: Json, call: ToolCall) -> Json:

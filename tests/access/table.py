@@ -4,7 +4,7 @@ A line is `who: route`, with a body after the route if an empty one would be ref
 What the URL's parts stand for is in `world.py`.
 """
 
-from tests.access.world import AGENT, PASSWORD, TEAM, flow_named
+from tests.access.world import AGENT, PASSWORD, TABLE, TEAM, flow_named
 
 ADMIN = {"admin"}
 AUTHOR = {"author", *ADMIN}
@@ -90,6 +90,24 @@ API = [
     (MAIN_ADMIN, "GET workspaces/"),
     (MAIN_ADMIN, "POST workspaces/", {"name": "New", "admin": {"name": "new"}}),
     (MAIN_ADMIN, "POST workspaces/{id}/invitation/", {"name": "new"}),
+    # Tables. Another author owns it, and the group of both reviewers may edit it.
+    (ANYONE, "GET tables/"),
+    (AUTHOR, "POST tables/", TABLE | {"id": "new", "name": "New"}),
+    (READER | REVIEWER, "GET tables/{id}/"),
+    (ADMIN, "PATCH tables/{id}/"),
+    (ADMIN, "DELETE tables/{id}/"),
+    (ADMIN, "PATCH tables/{id}/access/"),
+    (AUDITOR | REVIEWER, "GET tables/{id}/imports/{import_id}/"),
+    (AUDITOR | REVIEWER, "GET tables/{id}/rows/"),
+    (REVIEWER, "POST tables/{id}/rows/", {"values": {"name": "new"}}),
+    (REVIEWER, "POST tables/{id}/edits/", {"edits": [{"values": {"name": "new"}}]}),
+    (AUDITOR | REVIEWER, "GET tables/{id}/rows/{key}/"),
+    (REVIEWER, "PATCH tables/{id}/rows/{key}/", {"values": {}, "revision": 1}),
+    (REVIEWER, "DELETE tables/{id}/rows/{key}/"),
+    (AUDITOR | REVIEWER, "GET tables/{id}/rows/{key}/history/"),
+    (ADMIN, "POST tables/{id}/rows/{key}/erase/", {"reason": "Asked for"}),
+    (READER, "GET runs/{id}/holds/"),
+    (AUTHOR, "DELETE runs/{id}/holds/"),
     # Connections. Authors choose among them, and auditors read the flows that name them.
     (READER, "GET connections/"),
     (READER, "GET connection-kinds/"),

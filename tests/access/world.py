@@ -1,6 +1,7 @@
 """One of everything that a URL can name, in the cast's workspace."""
 
 from flowstudio.mail.models import Mail
+from flowstudio.tables.models import Import, Table
 from flowstudio.workspaces.actions import add_person
 from flowstudio.workspaces.models import Group, Workspace
 from flowstudio.workspaces.profiles import NewPerson
@@ -23,6 +24,7 @@ TEAM = {
     "members": [{"name": "one", "agentId": "ours"}],
     "budget": {"maxSteps": 5},
 }
+TABLE = {"id": "ours", "name": OURS, "columns": [{"name": "name", "type": "text"}], "key": "name"}
 
 
 def flow_named(id):
@@ -69,6 +71,14 @@ class World:
             "groups": Group.objects.create(workspace=cast.workspace, name=OURS).id,
             "workspaces": Workspace.objects.create(name=OURS).id,
         }
+        made(colleague, "tables/", TABLE)
+        colleague.patch("tables/ours/access/", {"editorGroups": ["finance"]})
+        self.parts |= {
+            "tables": "ours",
+            "rows": made(colleague, "tables/ours/rows/", {"values": {"name": OURS}}, "key"),
+        }
+        done = Import.objects.create(table=Table.objects.get(), actor=cast.admin, started_at=0, status="done")
+        self.parts["imports"] = done.id
         create(colleague, flow("open", input=[]), publish=True)
         for part, kind in {"hooks": "webhook", "forms": "form"}.items():
             self.parts[part] = made(colleague, "flows/open/triggers/", {"kind": kind}, "url").split("/")[-2]

@@ -1,7 +1,7 @@
 """Drives the real interpreter with a virtual clock and scripted results."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -10,7 +10,17 @@ from msgspec import to_builtins
 from pydantic import Field, model_validator
 
 from flowstudio.engine.core.card_forms import fields_of, fill_card_form
-from flowstudio.engine.core.effects import Call, Card, Effect, People, SignalWait, Timer, ToolCall, step_of
+from flowstudio.engine.core.effects import (
+    Call,
+    Card,
+    Effect,
+    People,
+    SignalWait,
+    Timer,
+    ToolCall,
+    TransactionalCall,
+    step_of,
+)
 from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
@@ -70,6 +80,10 @@ class TooLongError(ValueError):
     """A dry run was stopped before its end. The message says why."""
 
 
+# Performs a call on a copy of the data. It gives None to leave the call to the script, or raises StepError.
+Rehearsal = Callable[[TransactionalCall], Scripted | None]
+
+
 class DryRun:
     def __init__(
         self,
@@ -81,7 +95,9 @@ class DryRun:
         zone: str = "UTC",
         holidays: tuple[str, ...] = (),
         now: int = 0,
+        rehearse: Rehearsal | None = None,
     ) -> None:
+        self._rehearse = rehearse
         self.flow, self.now = flow, now
         self.script = {step: deque(results) for step, results in script.items()}
         self.parts: dict[str, Part] = {}
@@ -139,6 +155,11 @@ class DryRun:
     def next_result(self, effect: Effect) -> Scripted | None:
         if left := self.script.get(effect.step or ""):
             return left.popleft()
+        if isinstance(effect, TransactionalCall) and self._rehearse:
+            try:
+                return self._rehearse(effect)
+            except StepError as error:
+                return Scripted(error=error.message, kind=error.kind)
         if isinstance(effect, ToolCall) and (tool := self.flow.tools.get(effect.tool)) and tool.pure:
             labels = self.flow.called.get(effect.flow_id or "", self.flow).labels
             declares = partial(labels.declares_column, effect.step or "")

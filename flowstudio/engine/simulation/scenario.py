@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, ValidationError
 
 from flowstudio.engine.core.effects import Effect
-from flowstudio.engine.simulation.dry_run import DryRun, Scripted
+from flowstudio.engine.simulation.dry_run import DryRun, Rehearsal, Scripted
 from flowstudio.language import codec, coercion
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checker import admit
@@ -58,6 +58,7 @@ def simulate(
     zone: str = "UTC",
     holidays: tuple[str, ...] = (),
     now: int | None = None,
+    rehearse: Rehearsal | None = None,
 ) -> Simulation:
     """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError.
 
@@ -74,7 +75,7 @@ def simulate(
     except FaultsError as error:
         result = _invalid(parsed.name, error)
         return Simulation(result, _mismatches(parsed, result))
-    run = DryRun(flow, values, parsed.outcomes, zone=zone, holidays=holidays)
+    run = DryRun(flow, values, parsed.outcomes, zone=zone, holidays=holidays, rehearse=rehearse)
     waiting_at = run.play(max_events)
     result = {"name": parsed.name, **run.result()}
     return Simulation(result, _mismatches(parsed, result), run.events, waiting_at)

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from rest_framework.request import Request
 
 from flowstudio.flows.api.versions import SavedVersion, saved
-from flowstudio.flows.bundles import Bundle, read_bundle
+from flowstudio.flows.bundles import Bundle, read_bundle, tables_in
 from flowstudio.flows.copying import duplicate_flow, import_flows
 from flowstudio.flows.exporting import export_flow
 from flowstudio.flows.lookup import find_flow
@@ -67,9 +67,8 @@ def export(actor: User, id: str, query: ExportQuery) -> HttpResponse:
 def import_bundle(request: Request, actor: User) -> Imported:
     """The body is an export or a bare definition. Nothing is overwritten or published."""
     require(actor, Permission.EDIT_FLOWS)
-    added, reused, start_limits = import_flows(
-        read_bundle(read_json(request.stream or BytesIO())), actor=actor
-    )
+    data = read_json(request.stream or BytesIO())
+    added, reused, start_limits = import_flows(read_bundle(data), tables_in(data), actor=actor)
     imported = [ImportedVersion(**dict(saved(flow.newest, actor)), kind=flow.kind) for flow in added]
     needs = (
         need for flow, version in zip(added, imported, strict=True) for need in needs_of(flow, version.faults)

@@ -7,7 +7,7 @@ from django.utils import timezone
 from pydantic import Field
 
 from flowstudio.engine import TooLongError
-from flowstudio.engine.core.effects import Card, Effect, kind_of
+from flowstudio.engine.core.effects import Card, Effect, ToolCall, kind_of
 from flowstudio.flows.catalog import check_draft, published_catalog, workspace_checks
 from flowstudio.flows.connection_use import missing_providers
 from flowstudio.flows.dry_runs import DryRuns
@@ -118,7 +118,7 @@ def simulate_draft(actor: User, body: Walk) -> WalkReport:
     """Touches nothing outside. Called flows run in their published versions."""
     require(actor, Permission.READ_FLOWS)
     try:
-        dry_runs = DryRuns(actor.workspace_id, body.definition, now=to_ms(timezone.now()))
+        dry_runs = DryRuns(actor, body.definition, now=to_ms(timezone.now()))
         run = dry_runs.run(body.input, body.outcomes, body.expect)
         measure([run.result, run.events], room=MAX_JSON_BYTES, depth=110)
     except TooLongError as error:
@@ -134,7 +134,7 @@ def _waiting_at(effect: Effect, top_flow: str) -> WaitingAt:
     return WaitingAt.model_validate(
         asked
         | {
-            "kind": kind_of(effect),
+            "kind": "tool" if isinstance(effect, ToolCall) else kind_of(effect),
             "flow_id": effect.flow_id or top_flow,
             "reads": effect.reads if isinstance(effect, Card) else None,
             "can_time_out": effect.due_at is not None or "timeout_ms" in asked,

@@ -42,6 +42,7 @@ from flowstudio.language.steps import (
     ParallelStep,
     SkippableStep,
     SubflowStep,
+    ToolStep,
     WaitStep,
 )
 
@@ -109,6 +110,8 @@ class Inference:
         match node.step:
             case CheckpointStep() as step:
                 return step.enough is not None
+            case ToolStep() as step:
+                return step.tool == "rows.get"
             case WaitStep() as step:
                 return step.for_signal is None
             case SubflowStep() as step:

@@ -30,7 +30,7 @@ class InputCheck:
                 self.check(part, wanted.items, f"{at}/{number}", item)
         elif type(template) is str and (path := whole_path(template)):
             value = reading.read(path, at, allow)
-            if not self._fits(value.type, wanted):
+            if not self.fits(value.type, wanted):
                 self._refuse(f"{value.title}, which is {value.type.words},", wanted, at, place)
         elif type(template) is str and "{{" in template:
             reading.text(template, at, allow)
@@ -62,11 +62,11 @@ class InputCheck:
                 message = f"needs {quoted(member.title)} to be filled in."
                 self.reading.report("bad-input", at + pointer(name), message)
 
-    def _fits(self, given: ValueType, wanted: ValueType) -> bool:
+    def fits(self, given: ValueType, wanted: ValueType) -> bool:
         if "any" in (given.kind, wanted.kind):
             return True
         if given.items and wanted.items:
-            return self._fits(given.items, wanted.items)
+            return self.fits(given.items, wanted.items)
         if given.kind == wanted.kind == "object":
             return all(self._has(given, member) for member in wanted.members)
         if given.kind == wanted.kind == "choice":
@@ -79,7 +79,7 @@ class InputCheck:
 
     def _has(self, given: ValueType, wanted: Member) -> bool:
         member = given.member(wanted.name)
-        return self._fits(member.type, wanted.type) if member else wanted.optional or given.open
+        return self.fits(member.type, wanted.type) if member else wanted.optional or given.open
 
     def _spelt(self, options: tuple[str, ...]) -> set[str]:
         return {option.casefold() if self.coerces else option for option in options}

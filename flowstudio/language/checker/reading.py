@@ -144,6 +144,8 @@ def _why_missing(value: Value, gaps: int) -> str:
     setter = value.setter.title if value.setter else "a step"
     if gaps & UNSET:
         return f"may be missing: a run can get here without {setter} having set it"
+    if gaps & NULL and value.setter and value.setter.kind == "tool":
+        return f"may be empty: {setter} can find no row. First check that it is there"
     if gaps & NULL:
         return f"may be empty: {setter} can end without an answer"
     return "is optional and may be missing. Give it a default, or first check that it is there"

@@ -12,6 +12,7 @@ from flowstudio.language.checker.conflicts import check_conflicts
 from flowstudio.language.checker.dataflow_graph import DataflowGraph
 from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.forms import check_form
+from flowstudio.language.checker.holds import check_holds
 from flowstudio.language.checker.likely_mistakes import check_likely_mistakes
 from flowstudio.language.checker.lookup import Lookup
 from flowstudio.language.checker.reach import Reach, reach_of
@@ -22,7 +23,8 @@ from flowstudio.language.checker.shape import Shape, read_shape
 from flowstudio.language.checker.step_reads import StepReads
 from flowstudio.language.faults import Fault, FaultsError
 from flowstudio.language.fields import ItemField, NamedField, every_field
-from flowstudio.language.steps import AgentStep, CheckpointStep
+from flowstudio.language.steps import AgentStep, CheckpointStep, ToolStep
+from flowstudio.language.tables import ROW_TOOLS
 from flowstudio.language.values import Json
 
 
@@ -80,6 +82,8 @@ def _check_flow(analysis: FlowAnalysis, graph: CallGraph, extents: dict[str, Ext
     check_conflicts(outline, collector)
     check_sending_back(analysis, graph, collector)
     check_likely_mistakes(outline, graph.catalog.tools, analysis.inference.keys_read, collector)
+    if analysis is graph.root:
+        check_holds(graph, collector)
     for routes in analysis.routes.values():
         routes.check(collector)
     extent = None
@@ -107,6 +111,8 @@ def _faults_in_called_flows(graph: CallGraph, *, keep_code: bool = False) -> lis
 def _has_money(shape: Shape) -> bool:
     forms = [shape.flow.input if shape.flow else None]
     for node in shape.outline.nodes:
+        if isinstance(node.step, ToolStep) and node.step.tool in ROW_TOOLS:
+            return True  # a column may hold money
         if isinstance(step := node.step, CheckpointStep | AgentStep):
             forms.append(step.fields if isinstance(step, CheckpointStep) else step.output)
     return any(_holds_money(form or ()) for form in forms)

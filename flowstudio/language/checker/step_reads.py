@@ -13,9 +13,10 @@ from flowstudio.language.checker.inputs import InputCheck
 from flowstudio.language.checker.lookup import Value
 from flowstudio.language.checker.outline import as_object
 from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
+from flowstudio.language.checker.row_tools import check_row_tool
 from flowstudio.language.checker.tool_inputs import check_tool_inputs
 from flowstudio.language.checker.tool_types import input_type, output_type
-from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, of_literal
+from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, object_of, of_literal
 from flowstudio.language.fields import NamedField
 from flowstudio.language.steps import (
     AgentStep,
@@ -85,8 +86,14 @@ class StepReads:
             returned = None if tool.output_schema is None else output_type(tool.output_schema)
             self._tool_types[step.tool] = input_type(tool.input_schema), returned
         taken, returned = self._tool_types[step.tool]
+        if tool.name == "rows.find" and type(as_object(step.input).get("where")) is dict:
+            taken = object_of(
+                part._replace(type=ANY) if part.name == "where" else part for part in taken.members
+            )
         if returned or taken.members or type(step.input) is not dict:
             InputCheck(reading, coerces=False).check(step.input, taken, "/input")
+        if tool.tables is not None and (row := check_row_tool(tool.name, step.input, tool.tables, reading)):
+            return row
         for key in tool.written_out:
             if not isinstance(step.input, dict) or "{{" in str(step.input.get(key)):
                 at = f"/input/{key}" if isinstance(step.input, dict) else "/input"

@@ -1,0 +1,1 @@
+"""Tables: what a business knows between requests, and the tools with which flows use it."""

@@ -1,0 +1,1 @@
+"""The API of tables, their rows, and what runs hold."""
