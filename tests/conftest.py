@@ -14,6 +14,7 @@ pytest_plugins = [
     "tests.support.installations",
     "tests.support.model_server",
     "tests.support.mail",
+    "tests.support.races",
     "tests.support.runs",
     "tests.support.service",
     "tests.support.browser",

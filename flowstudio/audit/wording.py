@@ -95,6 +95,7 @@ _WORDINGS = {
     "row.kept": ("Amount kept", "kept an amount that was set aside| in “{table}”|{in_run}"),
     "row.released": ("Amount given back", "gave back an amount that was set aside| in “{table}”|{in_run}"),
     "run.cancelled": ("Run cancelled", "cancelled {run}"),
+    "run.commented": ("Request commented on", "commented on {run}"),
     "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
     "run.erased": ("Run's data erased", "erased the data of {run}|: {reason}"),
     "run.released": ("Repeat allowed", "allowed a repeat of {run}"),

@@ -17,6 +17,7 @@ from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import commit_in_group
 from flowstudio.engine.core import votes
+from flowstudio.engine.core.effects import Card
 from flowstudio.engine.core.events import (
     CardAnswered,
     CardCommented,
@@ -25,13 +26,15 @@ from flowstudio.engine.core.events import (
     CardSentBack,
 )
 from flowstudio.engine.core.outcomes import Voted
+from flowstudio.language.paths import walk
 from flowstudio.language.values import Json, JsonObject
+from flowstudio.runs import comments
 from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.entry import Entry
 from flowstudio.runs.forms import form_context
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.models import User, shown_name_of
 
 MAX_NOTES = 200
 
@@ -59,8 +62,14 @@ def _answer(card_id: UUID, value: Json, actor: User, comment: str | None, locale
         answer = Answer(
             checkpoint=checkpoint, person=actor, on_behalf_of=absent, value=value, comment=comment, at=run.now
         )
+        if comment and _choice_in(checkpoint.card, value) in checkpoint.card.refusals:
+            comments.add_comment(run, comment, actor=actor, is_reason=True)
         cast_vote(run, checkpoint, answer)
     return checkpoint
+
+
+def _choice_in(card: Card, value: Json) -> Json:
+    return value if card.fields is None else walk(value, ("choice",))
 
 
 def cast_vote(run: OpenRun, checkpoint: Checkpoint, answer: Answer, account: User | None = None) -> None:
@@ -133,7 +142,7 @@ def lock_open_card(find: Callable[[UUID], Checkpoint], card_id: UUID) -> Iterato
         if checkpoint.status == "answered":
             raise Problem(409, f"{checkpoint.given_answers[-1].shown_by} has already answered this card.")
         if checkpoint.status == "cancelled" and (sent_back := run.head.sent_back):
-            raise Problem(409, f"{sent_back['by']} has sent this request back.")
+            raise Problem(409, f"{shown_name_of(sent_back['by'])} has sent this request back.")
         if checkpoint.status == "cancelled" and run.row.is_corrected:
             raise Problem(409, "The requester has corrected this request, so this card is out of date.")
         if checkpoint.status != "open":

@@ -4,7 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from flowstudio.audit import chain
 from flowstudio.database.prepared import prepared
@@ -12,6 +12,7 @@ from flowstudio.engine.core.effects import Card
 from flowstudio.engine.core.storage import load_effect
 from flowstudio.language import codec
 from flowstudio.runs.entry import ids_in
+from flowstudio.runs.models import Comment
 from flowstudio.web.columns import JsonTextField
 
 GUEST = "guest"  # the audit log's actor. The address is among the details, which can be erased
@@ -186,7 +187,9 @@ def with_runs(cards: QuerySet[Checkpoint], *, searchable: bool = False) -> Query
         field.name for field in Checkpoint._meta.concrete_fields if searchable or field.name != "folded_text"
     )
     has_notes = Exists(Note.objects.filter(checkpoint=OuterRef("id")))
-    return cards.select_related("run__starter").only(*own, *run).annotate(has_notes=has_notes)
+    thread = Comment.objects.filter(request_id=OuterRef("run__request_id")).values("request_id")
+    counts = {"has_notes": has_notes, "comment_count": Subquery(thread.annotate(n=Count("*")).values("n"))}
+    return cards.select_related("run__starter").only(*own, *run).annotate(**counts)
 
 
 def load_details(cards: Sequence[Checkpoint]) -> None:

@@ -26,7 +26,16 @@ from flowstudio.web.bodies import Reply
 
 CardStatus = Literal["open", "answered", "expired", "cancelled"]
 _CARDS_A_QUERY = 500
-_COPIED_FROM_CARD = ("form", "options", "fields", "enough", "quorum", "unverified_sender", "send_back")
+_COPIED_FROM_CARD = (
+    "form",
+    "options",
+    "fields",
+    "enough",
+    "quorum",
+    "unverified_sender",
+    "send_back",
+    "refusals",
+)
 
 
 class Vote(Reply):
@@ -74,6 +83,8 @@ class CardView(CardHeading):
     veto: Json  # the option that one vote decides
     unverified_sender: bool  # the request came by a public form
     send_back: bool  # it can send the request back
+    refusals: list[Json]  # the choices whose comment goes to the request's thread, as the reason
+    comment_count: int  # in that thread
     sent_back: SentBack | None  # it was closed because this or another card did
     corrected: bool  # it was closed because the requester sent a correction
     resubmitted: bool  # it is about a corrected request
@@ -139,6 +150,7 @@ def show_card(
             "reads": [
                 fact | {"type": "file"} if fact["value"] in files else fact for fact in marked or card.reads
             ],
+            "comment_count": vars(checkpoint).get("comment_count") or 0,  # `with_runs` sets it
             "resubmitted": marked is not None,
             "sent_back": load_head(run.head).sent_back if was_stopped and run.is_sent_back else None,
             "corrected": was_stopped and run.is_corrected,

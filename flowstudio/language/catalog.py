@@ -11,6 +11,8 @@ from flowstudio.language.rules import Rules
 from flowstudio.language.tables import TableDefinition
 from flowstudio.language.values import Json, JsonObject
 
+CHANGE_VALUE = "data.change"  # the tool whose result takes the place, and the type, of an existing value
+
 
 def _never(_input: Json) -> bool:
     return False

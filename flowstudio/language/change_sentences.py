@@ -56,6 +56,7 @@ OF_SETTINGS = {
     "excludeStarter": Meaning(
         "whoever started the run may no longer answer {it}", "whoever started the run may now answer {it}"
     ),
+    "sendBack": _reversible("{it} can now send the request back to be corrected"),
     "failFast": Meaning(
         "{it} now stops the rest as soon as one fails", "{it} now lets the rest finish when one fails"
     ),

@@ -224,6 +224,12 @@ class CheckpointStep(SkippableStep):
             return self.approves
         return [True] if self.form else [*(self.options or [])[:1]]
 
+    @property
+    def refusals(self) -> list[str | bool]:
+        """Its own other choices. A card on which nothing approves refuses nothing."""
+        choices: list[str | bool] = [True, False] if self.form else [*(self.options or [])]
+        return [choice for choice in choices if choice not in self.approving] if self.approving else []
+
     def is_approval(self, answer: Json) -> bool:
         choice = answer if self.fields is None else walk(answer, ("choice",))
         return any(same(choice, option) for option in self.approving)

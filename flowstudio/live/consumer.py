@@ -25,7 +25,7 @@ from flowstudio.workspaces.logins import Login
 
 MAX_SUBSCRIPTIONS = 1_000
 LOGGED_OUT = 4401
-_USAGE = 'Send {"subscribe": "inbox"}, or {"subscribe": "run", "id": …, "after": …}.'
+_USAGE = 'Send {"subscribe": "inbox"}, or {"subscribe": "run" or "request", "id": …, "after": …}.'
 
 
 class LiveConsumer(AsyncWebsocketConsumer):
@@ -34,6 +34,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self._runs: dict[UUID, int] = {}  # the last `seq` sent
+        self._requests: dict[UUID, int] = {}  # the same, for the runs that are followed as a request
         self._inbox: str | None = None
         self._cards: dict[UUID, int] = {}  # a hash of each as it was last sent
         self._open, self._handling = False, asyncio.Lock()
@@ -61,7 +62,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
         try:
             await getattr(self, get_handler_name(message))(message)
         except LoggedOutError:
-            self._open, self._inbox, self._runs = False, None, {}
+            self._open, self._inbox, self._runs, self._requests = False, None, {}, {}
             self._listener.leave_all()
             await self.close(LOGGED_OUT)
         except Problem as problem:
@@ -86,6 +87,10 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self._follow_run(_run_id(run_id), request.get("after") or 0)
             case {"unsubscribe": "run", "id": run_id}:
                 self._leave_run(_run_id(run_id))
+            case {"subscribe": "request", "id": run_id}:
+                await self._follow_request(_run_id(run_id))
+            case {"unsubscribe": "request", "id": run_id}:
+                self._leave_request(_run_id(run_id))
             case {"subscribe": "inbox"}:
                 self._inbox = inbox_group(self._workspace_id)
                 await self._listener.join(self._inbox)
@@ -98,6 +103,8 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def run_changed(self, push: dict[str, Any]) -> None:
         if (run_id := UUID(push["id"])) in self._runs and push["seq"] > self._runs[run_id]:
             await self._send_run(run_id)
+        if run_id in self._requests and push["seq"] > self._requests[run_id]:
+            await self._send_request(run_id)
 
     async def text_written(self, push: dict[str, Any]) -> None:
         run_id = UUID(push["id"])
@@ -116,8 +123,7 @@ class LiveConsumer(AsyncWebsocketConsumer):
     async def _follow_run(self, run_id: UUID, after: Json) -> None:
         if type(after) is not int or after < 0:
             raise Problem(400, "“after” must be the number of an event, or 0.")
-        if run_id not in self._runs and len(self._runs) >= MAX_SUBSCRIPTIONS:
-            raise Problem(400, f"One socket can follow at most {MAX_SUBSCRIPTIONS:,} runs.")
+        self._require_room(run_id, self._runs)
         self._runs[run_id] = after
         # Join first and read second, so that nothing falls between the two.
         for group in (run_group(run_id), text_group(run_id)):
@@ -136,6 +142,25 @@ class LiveConsumer(AsyncWebsocketConsumer):
                 await self.send(message)
             self._runs[run_id], more = max(update.seq, self._runs[run_id]), update.more
 
+    async def _follow_request(self, run_id: UUID) -> None:
+        self._require_room(run_id, self._requests)
+        self._requests[run_id] = 0
+        await self._listener.join(run_group(run_id))
+        await self._send_request(run_id)
+
+    async def _send_request(self, run_id: UUID) -> None:
+        """It says only that the run has changed. The page and the thread are read over HTTP."""
+        try:
+            self._requests[run_id] = seq = await read_as(self._login, feeds.REQUEST, run_id)
+        except Problem as problem:
+            self._leave_request(run_id)
+            raise Problem(problem.status, problem.detail, runId=str(run_id)) from None
+        await self.send(codec.dumps({"type": "request", "runId": run_id, "seq": seq}))
+
+    def _require_room(self, run_id: UUID, followed: dict[UUID, int]) -> None:
+        if run_id not in followed and len(self._runs) + len(self._requests) >= MAX_SUBSCRIPTIONS:
+            raise Problem(400, f"One socket can follow at most {MAX_SUBSCRIPTIONS:,} runs.")
+
     async def _send_cards(self, card_id: UUID | None, *, unsure: bool = False) -> None:
         """An `unsure` push may be about a card that was closed before this socket opened."""
         update = await read_as(self._login, feeds.CARDS, card_id)
@@ -151,7 +176,14 @@ class LiveConsumer(AsyncWebsocketConsumer):
 
     def _leave_run(self, run_id: UUID) -> None:
         self._runs.pop(run_id, None)
-        self._listener.leave(run_group(run_id), text_group(run_id))
+        self._listener.leave(text_group(run_id))
+        if run_id not in self._requests:
+            self._listener.leave(run_group(run_id))
+
+    def _leave_request(self, run_id: UUID) -> None:
+        self._requests.pop(run_id, None)
+        if run_id not in self._runs:
+            self._listener.leave(run_group(run_id))
 
     def _leave_inbox(self) -> None:
         if self._inbox:

@@ -8,6 +8,7 @@ from flowstudio.checkpoints.reviewer import Reviewer
 from flowstudio.checkpoints.views import show_card, show_cards
 from flowstudio.language import codec
 from flowstudio.live.reading import Feed
+from flowstudio.requests.lookup import find_request
 from flowstudio.runs.history import next_events
 from flowstudio.runs.lookup import RunVisibility, shows_inside, visibility_of
 from flowstudio.runs.views import show_if_visible
@@ -65,6 +66,11 @@ def _as_of_one_moment(reviewer: Reviewer, card_id: UUID) -> Checkpoint:
     return reviewer.card(card_id) if card.status == "open" and card.given_answers else card
 
 
+def _request_seq(person: User, run_id: UUID) -> int:
+    return next(run.seq for run in find_request(person, run_id).runs if run.id == run_id)
+
+
+REQUEST = Feed(lambda person: person, _request_seq)
 RUN = Feed(visibility_of, _run_update)
 CARDS = Feed(lambda person: person, _card_updates)
 VISIBILITY: Feed[RunVisibility] = Feed(visibility_of, lambda visibility: visibility)

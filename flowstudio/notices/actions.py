@@ -10,7 +10,7 @@ from flowstudio.engine.core.events import RunEnded
 from flowstudio.flows.access import closed_flows, is_bound, may_on
 from flowstudio.flows.models import Flow
 from flowstudio.mail import outbox
-from flowstudio.notices.models import OWNED_FAILURE, REFUSED_TRIGGER, SENT_BACK, Notice
+from flowstudio.notices.models import COMMENTED, OWNED_FAILURE, REFUSED_TRIGGER, SENT_BACK, Notice
 from flowstudio.runs.lookup import inside_runs, sees_inside
 from flowstudio.runs.models import Run
 from flowstudio.workspaces.access import Permission, holders, may
@@ -32,6 +32,13 @@ def notify_run_ended(run: Run, ended: RunEnded) -> None:
         kinds.setdefault(run.starter_id, SENT_BACK if run.is_sent_back else run.status)
     unmailed = int(outbox.is_set_up())
     sql.execute(_COUNT, *((person, run.flow_id, kind, run.id, unmailed) for person, kind in kinds.items()))
+
+
+def notify_commented(run: Run, at: int) -> None:
+    """For its starter. The comment has a mail of its own."""
+    whose = {"person_id": run.starter_id, "flow_id": run.flow_id, "kind": COMMENTED}
+    sql.execute(_COUNT, (*whose.values(), run.id, 0))
+    Notice.objects.filter(**whose).update(refused_at=at)
 
 
 def notify_trigger_refused(flow: Flow, set_up_by_id: int, at: int) -> None:

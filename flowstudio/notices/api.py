@@ -18,7 +18,9 @@ MAX_NOTICES_SHOWN = 100
 
 class NoticeView(Reply):
     id: int
-    kind: Literal["completed", "failed", "cancelled", "sent-back", "owned-failure", "refused-trigger"]
+    kind: Literal[
+        "completed", "failed", "cancelled", "sent-back", "commented", "owned-failure", "refused-trigger"
+    ]
     count: int
     at: str
     flow_id: str

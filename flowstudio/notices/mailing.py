@@ -11,7 +11,7 @@ from flowstudio.notices.actions import visible_notices
 from flowstudio.notices.models import OWNED_FAILURE, SENT_BACK, Notice
 from flowstudio.runs.models import Run
 from flowstudio.runs.views import summaries
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.models import User, shown_name_of
 
 _BATCH = 500
 _ENDINGS = {"completed": "Finished", "failed": "Could not be finished", "cancelled": "Cancelled"}
@@ -45,7 +45,10 @@ def _run_email(person: User, notice: Notice, ended: Run) -> EmailContent:
     (run,) = summaries(person, [ended])
     if sent_back := run.sent_back:
         lines = [f"Correct it and send it again:\n{outbox.link(f'/requests/{run.id}/')}\n"]
-        lines += [f"{sent_back['by']} sent it back:", outbox.quoted(sent_back["comment"] or "")]
+        lines += [
+            f"{shown_name_of(sent_back['by'])} sent it back:",
+            outbox.quoted(sent_back["comment"] or ""),
+        ]
         return EmailContent(f"Sent back to you: {run.title}", "\n".join(lines), run.id)
     lines = [f"See the run:\n{outbox.link(f'/runs/{run.id}/')}\n", f"Flow: {run.flow_name}"]
     if run.outcome:

@@ -4,6 +4,7 @@ from django.db.models import Q
 OWNED_FAILURE = "owned-failure"
 REFUSED_TRIGGER = "refused-trigger"
 SENT_BACK = "sent-back"
+COMMENTED = "commented"
 
 
 class Notice(models.Model):
@@ -14,7 +15,7 @@ class Notice(models.Model):
     kind = models.CharField(max_length=16)  # the status of the person's own run, or one of those above
     # The newest run. A refusal starts none, and has only its time.
     run = models.ForeignKey("runs.Run", models.CASCADE, null=True, db_index=False, related_name="+")
-    refused_at = models.BigIntegerField(null=True)
+    refused_at = models.BigIntegerField(null=True)  # or when the newest comment came
     unread = models.BigIntegerField()
     unmailed = models.BigIntegerField()
 

@@ -84,6 +84,7 @@ INSTALLED_APPS = [
     "flowstudio.agents",
     "flowstudio.oversight",
     "flowstudio.notices",
+    "flowstudio.requests",
     "flowstudio.batches",
     "flowstudio.triggers",
     "flowstudio.monitoring",

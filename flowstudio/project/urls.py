@@ -33,6 +33,7 @@ _API_MODULES = [
     "flowstudio.oversight.api",
     "flowstudio.oversight.audit_api",
     "flowstudio.runs.forms_api",
+    "flowstudio.requests.api",
     "flowstudio.runs.replay_api",
     "flowstudio.runs.restored_api",
     "flowstudio.tables.api.holds",

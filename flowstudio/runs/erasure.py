@@ -85,6 +85,8 @@ def erase_run(run_id: UUID, *, actor: User | None, reason: str) -> None:
 def _erase(run_ids: list[UUID], *, actor: User | None, reason: str) -> None:
     """Writers lock runs, then other rows, then the audit log. So all deleting precedes any record."""
     runs = [_lock_erasable(run_id) for run_id in run_ids]
+    for run in runs:
+        run.row.comments.update(text=None, is_unmailed=False)
     for run_id in run_ids:
         for eraser in erasers:
             eraser(run_id)

@@ -14,6 +14,7 @@ from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.execution import TOP, scope_key
 from flowstudio.flows.access import is_bound, is_open_run, viewed_flows
 from flowstudio.runs.models import Run, RunPart
+from flowstudio.runs.sent_input import first_events
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
@@ -99,7 +100,7 @@ _with_id = prepared(_visible)
 @prepared
 def _with_state(visibility: tuple[int, int | None, bool], run_id: UUID) -> QuerySet[Run]:
     _, person_id, reads_runs = visibility
-    runs = _visible(visibility, run_id)
+    runs = _visible(visibility, run_id).annotate(first_events=first_events())
     state = Subquery(RunPart.objects.filter(run_id=OuterRef("id"), key=scope_key(TOP)).values("text"))
     if person_id is None:
         return runs.annotate(state=state)

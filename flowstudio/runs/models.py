@@ -118,6 +118,11 @@ class Run(models.Model):
         return (self.status, self.outcome) == ("cancelled", CORRECTED)
 
     @property
+    def comments(self) -> "models.QuerySet[Comment]":
+        """Those written while it was its request's newest run."""
+        return Comment.objects.filter(request_id=self.request_id, run=self).order_by("id")
+
+    @property
     def is_restored(self) -> bool:
         """It came from a backup, has not been released, and can still go on."""
         can_go_on = self.status not in ("completed", "cancelled") or self.is_sent_back
@@ -159,6 +164,21 @@ class Commit(models.Model):
     def hash_after(self, seal: str, run: Run) -> str:
         whose = (run.id.hex, run.workspace_id, run.version_id.hex, run.starter_id)
         return chain.link(seal, "commit", *whose, self.first_seq, self.last_seq, self.at, self.digest)
+
+
+class Comment(models.Model):
+    """One entry of a request's thread. The run's history is the record."""
+
+    run = models.ForeignKey(Run, models.PROTECT, db_index=False, related_name="+")
+    request_id = models.UUIDField(db_index=True)
+    person = models.ForeignKey("workspaces.User", models.PROTECT, db_index=False, related_name="+")
+    text = JsonTextField(null=True)  # None once it is erased
+    is_reason = models.BooleanField()  # it came with a refusal
+    at = models.BigIntegerField()
+    is_unmailed = models.BooleanField()
+
+    class Meta:
+        indexes = [models.Index(fields=["id"], condition=Q(is_unmailed=True), name="comments_to_mail")]
 
 
 class OpenEffect(models.Model):

@@ -90,4 +90,6 @@ def why_not_correctable(row: Run, locked: OpenRun | None = None) -> str | None:
 
 def _require_correctable(row: Run, locked: OpenRun | None = None) -> None:
     if reason := why_not_correctable(row, locked):
-        raise Problem(409, reason, run_id=str(row.continued_as or row.id))
+        if row.continued_as:
+            raise Problem(409, reason, run_id=str(row.continued_as))
+        raise Problem(409, reason)

@@ -86,6 +86,9 @@ class CallInDoubt(Reply):
 
 
 class RunDetail(RunSummary):
+    input: (
+        JsonObject | None
+    )  # what was sent, for a retry too; None once it is erased, and for a trigger's caller
     # Left out for someone who only started the run.
     state: JsonObject | None = Field(default=None, exclude_if=lambda state: state is None)
     output: Json

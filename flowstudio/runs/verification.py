@@ -14,7 +14,7 @@ from flowstudio.engine.core.execution import TOP, Scope, as_part, scope_key
 from flowstudio.engine.core.storage import load_head, load_part
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
-from flowstudio.language.values import JsonObject, same
+from flowstudio.language.values import Json, JsonObject, same
 from flowstudio.runs.erasure import blank_head
 from flowstudio.runs.history import BLANK_COMMIT
 from flowstudio.runs.models import Commit, Run, millionths
@@ -72,6 +72,7 @@ def _verify_run(run: Run) -> None:
     state = as_part(Scope, load_part(run.parts.get(key=scope_key(TOP)).text)).values
     if not same(state, summary.state):
         raise AlteredError(f"The state of the run {run.id} is not what its events add up to.")
+    _compare_comments(run, records, summary)
     for check in run_checks:
         check(run, VerifiedHistory(records, summary.card_events))
 
@@ -104,6 +105,7 @@ class _EventSummary:
     def __init__(self) -> None:
         self.state: JsonObject = {}
         self.card_events: list[JsonObject] = []
+        self.comments: list[list[Json]] = []
         self.last: dict[str, JsonObject] = {}  # of each event about the run as a whole
         self.times: dict[str, int] = {}
         self.had_late_reply = False  # its cost is added after the run has ended
@@ -123,6 +125,8 @@ class _EventSummary:
             self.state.update(event["values"])
         elif kind == "step-completed" and writes and event.get("assignTo") is not None:
             self.state[event["assignTo"]] = event["result"]
+        elif kind == "run-commented":
+            self.comments.append([event["by"], event["comment"], event["isReason"], at])
         elif "checkpointId" in event:
             self.card_events.append(event | {"at": at})
 
@@ -157,6 +161,14 @@ def _compare_ending(run: Run, logged: dict[str, JsonObject], summary: _EventSumm
         result = ending.as_json() | {"message": ending.message, "sentBack": head.sent_back}
         if not same(result, {key: summary.last["run-ended"].get(key) for key in result}):
             raise AlteredError(f"The result of the run {run.id} is not what its events say.")
+
+
+def _compare_comments(run: Run, records: list[Audited], summary: _EventSummary) -> None:
+    """Of an erased run, only who wrote is still known."""
+    columns = ("person__name", "text") if run.erased_at else ("person__name", "text", "is_reason", "at")
+    blanks = [[record.actor, None] for record in records if record.action == "run.commented"]
+    if list(map(list, run.comments.values_list(*columns))) != (blanks if run.erased_at else summary.comments):
+        raise AlteredError(f"A comment on the run {run.id} was added, changed or removed.")
 
 
 def _removed(starts: QuerySet[AuditRecord], runs: QuerySet[Run]) -> AlteredError:

@@ -22,6 +22,7 @@ from flowstudio.runs.handlers import wait_handlers
 from flowstudio.runs.lookup import RunVisibility, find_with_state, ids_seen_inside, visibility_of
 from flowstudio.runs.models import OpenEffect, Run
 from flowstudio.runs.parts import StoredParts
+from flowstudio.runs.sent_input import sent_input
 from flowstudio.runs.shapes import CallInDoubt, RunDetail, RunSummary
 from flowstudio.workspaces.models import User
 
@@ -51,20 +52,21 @@ def show_run(person: User, run_id: UUID) -> RunDetail:
 
 def show_if_visible(visibility: RunVisibility, run_id: UUID) -> tuple[Run, RunDetail]:
     run, state = find_with_state(visibility, run_id)
-    return run, _detail(run, state)
+    return run, _detail(run, state, sent_input(run))
 
 
 def show_from_outside(run: Run) -> RunDetail:
-    return _detail(run, None)
+    return _detail(run, None, None)
 
 
-def _detail(run: Run, state: str | None) -> RunDetail:
+def _detail(run: Run, state: str | None, sent: JsonObject | None) -> RunDetail:
     head, inside = load_head(run.head), state is not None
     waits = [] if run.finished_at else _waits_of(run.id)
     _add_people(run.workspace_id, waits)
     return RunDetail(
         **_summary(run, head, waits, inside),
         state=_load_unread(state).values if state else None,
+        input=sent,
         output=head.ending.output if head.ending else None,
         budget=stored(run.version_id).definition["budget"],
         pins=run.pins,

@@ -98,3 +98,9 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(default=now)
     expires_at = models.DateTimeField(null=True)
+
+
+def shown_name_of(name: str | None) -> str:
+    """For a name from a run's history."""
+    person = User.objects.filter(name=name or "").first()
+    return person.shown_name if person else name or "Someone"

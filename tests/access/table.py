@@ -10,9 +10,11 @@ ADMIN = {"admin"}
 AUTHOR = {"author", *ADMIN}
 AUDITOR = {"auditor", *ADMIN}
 READER = AUTHOR | AUDITOR
-ADDRESSEE = {"reviewer"}  # not the other reviewer, nor the admin
-REVIEWER = {"second-reviewer", *ADDRESSEE, *ADMIN}
+ADDRESSEE = {"reviewer"}  # not the other reviewers, nor the admin
+PAST_APPROVER = {"approver"}  # who answered the run's card before that one
+REVIEWER = {"second-reviewer", *ADDRESSEE, *PAST_APPROVER, *ADMIN}
 STARTER = {"member"}
+TAKING_PART = READER | STARTER | ADDRESSEE | PAST_APPROVER
 ANYONE = READER | REVIEWER | STARTER
 GUEST = {"guest"}  # has no account, and sends the secret of their link as if it were a token
 PUBLIC = {"stranger", *GUEST, "outsider", *ANYONE}
@@ -167,6 +169,9 @@ API = [
     (ANYONE, "GET runs/"),
     (READER | STARTER, "GET runs/{id}/"),
     (READER | STARTER, "GET runs/{id}/calls/"),
+    (TAKING_PART, "GET runs/{id}/request/"),
+    (TAKING_PART, "GET runs/{id}/comments/"),
+    (TAKING_PART, "POST runs/{id}/comments/", {"text": "Why?"}),
     (READER, "GET runs/{id}/events/"),
     (READER, "GET runs/{id}/scenario/"),
     (READER, "GET runs/{id}/transcripts/"),
@@ -247,5 +252,6 @@ PAGES = {
 # For each subscription, who is sent each type of message.
 SOCKET = {
     "run": {"run": READER | STARTER, "event": READER, "text": READER},
+    "request": {"request": TAKING_PART},
     "inbox": {"checkpoint": ADDRESSEE},
 }

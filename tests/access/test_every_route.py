@@ -16,13 +16,25 @@ from flowstudio.live import consumer
 from flowstudio.live.hub import current_hub
 from flowstudio.live.texts import text_push
 from flowstudio.web.endpoints import endpoint
-from tests.access.table import ADDRESSEE, ANYONE, API, MAIN_ADMIN, PAGES, PUBLIC, READER, SOCKET
-from tests.access.world import ON_THE_CARD, OURS, SECRET, STATE, World
+from tests.access.table import (
+    ADDRESSEE,
+    ANYONE,
+    API,
+    MAIN_ADMIN,
+    PAGES,
+    PUBLIC,
+    READER,
+    SOCKET,
+    STARTER,
+    TAKING_PART,
+)
+from tests.access.world import IN_THE_THREAD, NOTE, ON_THE_CARD, OURS, SECRET, SENT, STATE, World
 from tests.support.cast import ApiClient
 
 ROOT = "api/v1/"
 METHODS = ("get", "post", "put", "patch", "delete")
-MAY_SEE = {OURS: ANYONE, STATE: READER, ON_THE_CARD: READER | ADDRESSEE, SECRET: set()}
+MAY_SEE = {OURS: ANYONE, STATE: READER, SECRET: set(), IN_THE_THREAD: TAKING_PART}
+MAY_SEE |= {SENT: READER | STARTER, ON_THE_CARD: READER | STARTER | ADDRESSEE, NOTE: READER | ADDRESSEE}
 
 
 @pytest.fixture
@@ -31,9 +43,12 @@ def world(api, cast, service, mailbox):
 
 
 @pytest.fixture
-def callers(cast):
+def callers(cast, world):
     people = (cast.member, cast.author, cast.reviewer, cast.second_reviewer, cast.auditor, cast.admin)
-    return {person.name: person for person in people} | {"outsider": cast.outsider, "stranger": None}
+    return {person.name: person for person in (*people, world.approver)} | {
+        "outsider": cast.outsider,
+        "stranger": None,
+    }
 
 
 def routes(patterns, prefix=""):

@@ -13,7 +13,10 @@ from tests.support.runs import ask
 # Each marks text that only some may see.
 OURS = "of-acme"  # nobody outside the workspace
 STATE = "in-the-state"  # only those who may read runs
-ON_THE_CARD = "on-the-card"  # those, and the card's addressee
+SENT = "in-the-input"  # those, and the starter
+ON_THE_CARD = "on-the-card"  # all of those, and the card's addressee
+NOTE = "for-other-reviewers"  # those who may read runs, and the card's addressee
+IN_THE_THREAD = "in-the-thread"  # everyone who takes part
 SECRET = "the-api-key"  # nobody
 
 AGENT = {"id": "ours", "name": "Agent", "instructions": "Help.", "connection": "ours", "model": "m"}
@@ -27,19 +30,29 @@ TEAM = {
 TABLE = {"id": "ours", "name": OURS, "columns": [{"name": "name", "type": "text"}], "key": "name"}
 
 
-def flow_named(id):
+def flow_named(id, kept="text"):
     fields = [{"name": name, "type": "text", "required": False} for name in ("note", "topic")]
     card = ask(question="Go on with {{$.topic}}?", reads=["$.file"], assignees={"users": ["reviewer"]})
-    return flow(id, card, input=[*fields, {"name": "file", "type": "file", "required": False}])
+    keep = {"name": "keep", "kind": "tool", "tool": "data.set", "input": {"text": kept}, "assignTo": "kept"}
+    first = ask("first", assignees={"users": ["approver"]}, next="ask")
+    return flow(
+        id,
+        keep | {"next": "first"},
+        first,
+        card | {"sendBack": True},
+        input=[*fields, {"name": "file", "type": "file", "required": False}],
+    )
 
 
 class World:
-    """Another author made it all, the member started the run, and its card is for the reviewer alone."""
+    """Another author made it all, the member started the run, and its open card is for the reviewer alone."""
 
     def __init__(self, api, cast, service, mailbox):
         admin, member = api(cast.admin), api(cast.member)
         new = NewPerson(name="colleague", password=PASSWORD, roles=["author", "reviewer"])
         colleague = api(add_person(cast.workspace, new, actor=None))
+        new = NewPerson(name="approver", password=PASSWORD, roles=["reviewer"], groups=["finance"])
+        self.approver = add_person(cast.workspace, new, actor=None)
 
         def made(client, path, body=None, key="id"):
             response = client.post(path, body)
@@ -48,13 +61,19 @@ class World:
 
         model = {"settings": {"baseUrl": f"{service.url}/{OURS}"}, "secrets": {"apiKey": SECRET}}
         made(admin, "connections/", {"name": "ours", "kind": "openai-compatible", **model})
-        for kind, definition in {"flows": flow_named("ours"), "agents": AGENT, "teams": TEAM}.items():
+        for kind, definition in {"flows": flow_named("ours", STATE), "agents": AGENT, "teams": TEAM}.items():
             made(colleague, f"{kind}/", {"definition": definition | {"name": OURS}})
             made(colleague, f"{kind}/ours/publish/", {"version": 1})
         create(colleague, flow_named("proposed") | {"name": OURS})
         file = member.upload(f"{OURS}.txt", OURS.encode()).json()["id"]
-        given = {"note": STATE, "topic": ON_THE_CARD, "file": file}
-        sheet = member.upload(f"{OURS}.csv", f"note\n{STATE}\n".encode()).json()["id"]
+        given = {"note": SENT, "topic": ON_THE_CARD, "file": file}
+        sheet = member.upload(f"{OURS}.csv", f"note\n{SENT}\n".encode()).json()["id"]
+        run = made(member, "flows/ours/runs/", {"input": given})
+        (first,) = api(self.approver).get("checkpoints/").json()["results"]
+        made(api(self.approver), f"checkpoints/{first['id']}/answer/", {"value": "yes"})
+        (card,) = api(cast.reviewer).get("checkpoints/").json()["results"]
+        made(api(cast.reviewer), f"checkpoints/{card['id']}/comments/", {"text": NOTE})
+        made(member, f"runs/{run}/comments/", {"text": IN_THE_THREAD})
         self.parts = {
             "batches": made(member, "flows/ours/batches/", {"file": sheet}),
             **dict.fromkeys(["flows", "agents", "teams", "connections"], "ours"),
@@ -62,8 +81,8 @@ class World:
             "versions": 1,
             "signals": "go",
             "files": file,
-            "runs": made(member, "flows/ours/runs/", {"input": given}),
-            "checkpoints": api(cast.reviewer).get("checkpoints/").json()["results"][0]["id"],
+            "runs": run,
+            "checkpoints": card["id"],
             "tests": made(colleague, "flows/ours/tests/", {"name": OURS}),
             "tokens": made(member, "tokens/", {"name": OURS}),
             "invitations": made(admin, "invitations/", {"name": OURS, "roles": ["member"]}),

@@ -1,44 +1,17 @@
 """Real threads on the real database. Set DATABASE_URL to run them on PostgreSQL."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from django.db import connection
 
 from flowstudio.language.moments import iso
 from flowstudio.runs import clock, driving
-from tests.support.cast import ApiClient
 from tests.support.flows import flow
+from tests.support.races import race
 from tests.support.runs import ask
 
 pytestmark = pytest.mark.django_db(transaction=True)
 ROUNDS = 5
-
-
-def race(rivals, turn):
-    """Each round has another rival come to the line last, which tends to let it go first."""
-    line = threading.Barrier(len(rivals), timeout=60)
-
-    def run(rival):
-        line.wait()
-        try:
-            return rival()
-        finally:
-            connection.close()
-
-    names = list(rivals)[turn % len(rivals) :] + list(rivals)[: turn % len(rivals)]
-    with ThreadPoolExecutor(len(rivals)) as pool:
-        return dict(zip(names, pool.map(run, map(rivals.get, names)), strict=True))
-
-
-@pytest.fixture
-def post(api):
-    def post(person, path, body=None):
-        client = ApiClient(api(person).token)
-        return lambda: client.post(path, body).status_code
-
-    return post
 
 
 def test_of_answers_a_deadline_a_cancel_and_a_withdrawal_exactly_one_wins(runs, cast, post, monkeypatch):

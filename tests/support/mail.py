@@ -35,10 +35,12 @@ class Mailbox:
         from flowstudio.checkpoints.mailing import send_card_emails
         from flowstudio.mail.sending import send_due
         from flowstudio.notices.mailing import send_notice_emails
+        from flowstudio.requests.notifying import send_comment_emails
 
         before = len(self.received)
         send_card_emails()
         send_notice_emails()
+        send_comment_emails()
         send_due()
         return self.received[before:]
 

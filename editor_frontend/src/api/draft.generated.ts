@@ -24,12 +24,20 @@ export interface Field {
   required?: boolean;
   default?: Json;
   options?: string[];
+  several?: boolean;
+  format?: "email" | "url" | "phone" | "iban" | "long";
   items?: Field;
   fields?: Field[];
   currency?: string;
-  min?: JsonNumber;
+  min?: JsonNumber | string;
+  max?: JsonNumber | string;
   places?: JsonNumber;
   name?: string;
+  section?: string;
+  showIf?: Condition;
+  requiredIf?: Condition;
+  calculate?: Calculation;
+  total?: boolean;
 }
 
 export interface Step {
@@ -99,14 +107,6 @@ export interface Budget {
   maxWallClockMs?: JsonNumber;
 }
 
-export interface OnFailure {
-  action?: "retry" | "skip" | "fail" | "escalate";
-  maxAttempts?: JsonNumber;
-  backoffMs?: JsonNumber;
-  next?: string;
-  assignTo?: string;
-}
-
 export interface Condition {
   path?: string;
   operator?: "exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains";
@@ -114,6 +114,19 @@ export interface Condition {
   valuePath?: string;
   all?: Condition[];
   any?: Condition[];
+}
+
+export interface Calculation {
+  tool?: string;
+  input?: Json;
+}
+
+export interface OnFailure {
+  action?: "retry" | "skip" | "fail" | "escalate";
+  maxAttempts?: JsonNumber;
+  backoffMs?: JsonNumber;
+  next?: string;
+  assignTo?: string;
 }
 
 export interface Case {
@@ -150,7 +163,7 @@ export interface ParallelBranch {
 
 export const MODELS = {
   "Flow": {"id": "text", "version": "number", "name": "text", "description": "text", "title": "template", "input": {"list": {"model": "NamedField"}}, "uniqueBy": {"list": "path"}, "steps": "steps", "start": "step", "budget": {"model": "Budget"}, "maxDepth": "number", "strict": "flag", "layout": "json"},
-  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": "number", "places": "number", "name": "text"},
+  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number", "name": "text", "section": "text", "showIf": {"model": "Condition"}, "requiredIf": {"model": "Condition"}, "calculate": {"model": "Calculation"}, "total": "flag"},
   "ToolStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["tool"]}, "tool": "text", "input": {"either": ["template-json", "template"]}},
   "AgentStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["agent"]}, "agentId": "text", "agentFrom": "path", "among": {"list": "text"}, "prompt": "template", "instructions": "template", "reads": {"list": "path"}, "attachments": {"list": "path"}, "output": {"list": {"model": "NamedField"}}, "memory": "step", "verdict": "step"},
   "TeamStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["team"]}, "teamId": "text", "prompt": "template", "attachments": {"list": "path"}},
@@ -163,9 +176,10 @@ export const MODELS = {
   "ParallelStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["parallel"]}, "branches": {"list": {"model": "ParallelBranch"}}, "failFast": "flag"},
   "DoneStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["done"]}, "outcome": "text", "output": "template-json", "message": "template"},
   "Budget": {"maxSteps": "number", "maxCostMinorUnits": "number", "maxWallClockMs": "number"},
-  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": "number", "places": "number"},
-  "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
+  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number"},
   "Condition": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}},
+  "Calculation": {"tool": "text", "input": "template-json"},
+  "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
   "Case": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}, "next": "step", "label": "text", "when": "template"},
   "Assignees": {"users": {"list": "text"}, "groups": {"list": "text"}, "from": "path", "anyRole": "flag", "within": {"list": "text"}, "guest": "path"},
   "Escalation": {"afterMs": "number", "assignees": {"model": "Assignees"}},
@@ -252,6 +266,7 @@ export const BUILT_IN_PARTS = {
 };
 
 export const TOOL_MARKS = {
+  "data.change": [{"at": [], "typeOf": "value"}],
   "decision.table": [{"at": ["rules", "*", "when", "*", "value"], "comparedWith": "subject"}],
   "list.column": [{"at": ["column"], "columnOf": "list"}],
   "list.filter": [{"at": ["where", "*", "column"], "columnOf": "list"}, {"at": ["where", "*", "value"], "comparedWith": "column"}, {"at": [], "typeOf": "list"}],

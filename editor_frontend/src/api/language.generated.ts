@@ -227,6 +227,15 @@ export interface components {
              */
             maxWallClockMs?: number | null;
         };
+        /** Calculation */
+        Calculation: {
+            /** Tool */
+            tool: string;
+            /** Input */
+            input?: {
+                [key: string]: Json;
+            };
+        };
         /** Case */
         Case: {
             /**
@@ -515,7 +524,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-table" | "table-not-allowed" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "hold-not-kept" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -622,6 +631,16 @@ export interface components {
              */
             options?: string[] | null;
             /**
+             * setting “Several may be chosen”
+             * @default null
+             */
+            several?: boolean | null;
+            /**
+             * kind of text
+             * @default null
+             */
+            format?: ("email" | "url" | "phone" | "iban" | "long") | null;
+            /**
              * kind of item
              * @default null
              */
@@ -640,7 +659,12 @@ export interface components {
              * lowest value
              * @default null
              */
-            min?: JsonNumber | null;
+            min?: JsonNumber | string | null;
+            /**
+             * upper limit
+             * @default null
+             */
+            max?: JsonNumber | string | null;
             /**
              * number of decimals
              * @default null
@@ -829,6 +853,16 @@ export interface components {
              */
             options?: string[] | null;
             /**
+             * setting “Several may be chosen”
+             * @default null
+             */
+            several?: boolean | null;
+            /**
+             * kind of text
+             * @default null
+             */
+            format?: ("email" | "url" | "phone" | "iban" | "long") | null;
+            /**
              * kind of item
              * @default null
              */
@@ -847,7 +881,12 @@ export interface components {
              * lowest value
              * @default null
              */
-            min?: JsonNumber | null;
+            min?: JsonNumber | string | null;
+            /**
+             * upper limit
+             * @default null
+             */
+            max?: JsonNumber | string | null;
             /**
              * number of decimals
              * @default null
@@ -855,6 +894,31 @@ export interface components {
             places?: number | null;
             /** Name */
             name: string;
+            /**
+             * heading
+             * @default null
+             */
+            section?: string | null;
+            /**
+             * condition for showing it
+             * @default null
+             */
+            showIf?: components["schemas"]["Condition"] | null;
+            /**
+             * condition for requiring it
+             * @default null
+             */
+            requiredIf?: components["schemas"]["Condition"] | null;
+            /**
+             * calculation
+             * @default null
+             */
+            calculate?: components["schemas"]["Calculation"] | null;
+            /**
+             * setting “Show this column’s total”
+             * @default null
+             */
+            total?: boolean | null;
         };
         /** OnFailure */
         OnFailure: {

@@ -465,6 +465,10 @@ export interface components {
             teams?: {
                 [key: string]: Json;
             }[];
+            /** Tables */
+            tables?: {
+                [key: string]: Json;
+            }[];
             /** Leftout */
             leftOut?: string[];
         };
@@ -610,6 +614,10 @@ export interface components {
             unverifiedSender: boolean;
             /** Sendback */
             sendBack: boolean;
+            /** Refusals */
+            refusals: Json[];
+            /** Commentcount */
+            commentCount: number;
             sentBack: components["schemas"]["SentBack"] | null;
             /** Corrected */
             corrected: boolean;
@@ -854,6 +862,30 @@ export interface components {
             /** Definition */
             definition: Json;
         };
+        /** DraftForm */
+        DraftForm: {
+            /**
+             * Input
+             * @default {}
+             */
+            input?: {
+                [key: string]: Json;
+            };
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /** Fields */
+            fields: Json[];
+            /**
+             * Outside
+             * @default null
+             */
+            outside?: {
+                [key: string]: Json;
+            } | null;
+        };
         /** DraftToTest */
         DraftToTest: {
             /**
@@ -861,6 +893,11 @@ export interface components {
              * @default null
              */
             definition?: Json;
+        };
+        /** EditedRows */
+        EditedRows: {
+            /** Results */
+            results: components["schemas"]["TableRow"][];
         };
         /** ErasedRun */
         ErasedRun: {
@@ -922,6 +959,10 @@ export interface components {
             continuation: ("retry" | "resubmission") | null;
             /** Seq */
             seq: number;
+            /** Input */
+            input: {
+                [key: string]: Json;
+            } | null;
             /**
              * State
              * @default null
@@ -959,7 +1000,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
+            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
             /** Step */
             step: string | null;
             /** Message */
@@ -1006,7 +1047,7 @@ export interface components {
         /** Fault */
         Fault: {
             /** Code */
-            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
+            code: ("invalid" | "duplicate-name" | "unknown-step" | "unknown-tool" | "unknown-agent" | "unknown-team" | "unknown-flow" | "unknown-table" | "table-not-allowed" | "unknown-value" | "type-mismatch" | "unknown-option" | "bad-template" | "bad-input" | "conflict" | "unapproved" | "sent-back-after-change") | ("unreachable" | "maybe-missing" | "no-otherwise" | "endless" | "over-budget" | "likely-mistake" | "hold-not-kept" | "unknown-connection" | "understaffed" | "needs-mail" | "self-approval" | "unverified-sender");
             /**
              * Severity
              * @enum {string}
@@ -1190,6 +1231,26 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+        };
+        /**
+         * FormCheck
+         * @description Places in the form are JSON Pointers.
+         */
+        FormCheck: {
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /** Faults */
+            faults: components["schemas"]["Fault"][];
+            /** Shown */
+            shown: string[];
+            /** Required */
+            required: string[];
+            /** Currencies */
+            currencies: {
+                [key: string]: string;
+            };
         };
         /** FormReceipt */
         FormReceipt: {
@@ -1718,6 +1779,23 @@ export interface components {
              */
             note?: string | null;
         };
+        /** NewRequestComment */
+        NewRequestComment: {
+            /** Text */
+            text: string;
+        };
+        /** NewRow */
+        NewRow: {
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+        };
         /** NewRun */
         NewRun: {
             /** Input */
@@ -1732,6 +1810,19 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+        };
+        /** NewTable */
+        NewTable: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: {
+                [key: string]: Json;
+            }[];
+            /** Key */
+            key: string;
         };
         /** NewTest */
         NewTest: {
@@ -1841,7 +1932,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "completed" | "failed" | "cancelled" | "sent-back" | "owned-failure" | "refused-trigger";
+            kind: "completed" | "failed" | "cancelled" | "sent-back" | "commented" | "owned-failure" | "refused-trigger";
             /** Count */
             count: number;
             /** At */
@@ -2027,6 +2118,20 @@ export interface components {
              */
             editorGroups?: string[] | null;
         };
+        /** ChangedRow */
+        PatchedChangedRow: {
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /** Revision */
+            revision: number;
+        };
         /** ConnectionChange */
         PatchedConnectionChange: {
             /**
@@ -2123,6 +2228,80 @@ export interface components {
         PatchedSignOnChange: {
             /** Mappings */
             mappings: components["schemas"]["GroupMapping"][];
+        };
+        /**
+         * TableAccessChange
+         * @description What is left out stays as it is.
+         */
+        PatchedTableAccessChange: {
+            /**
+             * Owner
+             * @default null
+             */
+            owner?: string | null;
+            /**
+             * Readergroups
+             * @default null
+             */
+            readerGroups?: string[] | null;
+            /**
+             * Editorgroups
+             * @default null
+             */
+            editorGroups?: string[] | null;
+            /**
+             * Readerflows
+             * @default null
+             */
+            readerFlows?: string[] | null;
+            /**
+             * Editorflows
+             * @default null
+             */
+            editorFlows?: string[] | null;
+            /**
+             * Readeragents
+             * @default null
+             */
+            readerAgents?: string[] | null;
+            /**
+             * Editoragents
+             * @default null
+             */
+            editorAgents?: string[] | null;
+            /**
+             * Onlyflows
+             * @default null
+             */
+            onlyFlows?: boolean | null;
+        };
+        /**
+         * TableChange
+         * @description What is left out stays as it is. `columns` lists them all.
+         */
+        PatchedTableChange: {
+            /**
+             * Name
+             * @default null
+             */
+            name?: string | null;
+            /**
+             * Columns
+             * @default null
+             */
+            columns?: {
+                [key: string]: Json;
+            }[] | null;
+            /**
+             * Key
+             * @default null
+             */
+            key?: string | null;
+            /**
+             * Revision
+             * @default null
+             */
+            revision?: number | null;
         };
         /** TestChange */
         PatchedTestChange: {
@@ -2221,6 +2400,11 @@ export interface components {
              * @default null
              */
             timezone?: string | null;
+            /**
+             * Holidays
+             * @default null
+             */
+            holidays?: string[] | null;
             /**
              * Secondpersonpublishes
              * @default null
@@ -2769,6 +2953,101 @@ export interface components {
                 [key: string]: Json;
             }[] | null;
         };
+        /** RequestComment */
+        RequestComment: {
+            /** Id */
+            id: number;
+            /** By */
+            by: string;
+            /** Text */
+            text: string | null;
+            /** Isreason */
+            isReason: boolean;
+            /** At */
+            at: string;
+        };
+        /** RequestCommentPage */
+        RequestCommentPage: {
+            /** Results */
+            results: components["schemas"]["RequestComment"][];
+            /** Next */
+            next: string | null;
+        };
+        /**
+         * RequestValues
+         * @description What its requester, its flow's viewers and those who may read its run see.
+         */
+        RequestValues: {
+            /** Input */
+            input: {
+                [key: string]: Json;
+            } | null;
+            /** Fields */
+            fields: {
+                [key: string]: Json;
+            }[] | null;
+            /** Message */
+            message: string | null;
+            /** Output */
+            output: Json;
+            /** Files */
+            files: string[];
+        };
+        /** RequestView */
+        RequestView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Seq */
+            seq: number;
+            /** Number */
+            number: number;
+            /** Title */
+            title: string;
+            /** Flowid */
+            flowId: string;
+            /** Flowname */
+            flowName: string;
+            /** Requester */
+            requester: string | null;
+            /** Startedat */
+            startedAt: string;
+            /** Erasedat */
+            erasedAt: string | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Outcome */
+            outcome: string | null;
+            sentBack: components["schemas"]["SentBack"] | null;
+            /** Failure */
+            failure: string | null;
+            /** Restored */
+            restored: boolean;
+            /** Waitingfor */
+            waitingFor: components["schemas"]["Waiting"][];
+            /** Upcoming */
+            upcoming: string[];
+            /** Timeline */
+            timeline: components["schemas"]["TimelineEntry"][];
+            /** Timelineiscut */
+            timelineIsCut: boolean;
+            values: components["schemas"]["RequestValues"] | null;
+            /** Cards */
+            cards: components["schemas"]["CardView"][];
+            /** Commentcount */
+            commentCount: number;
+            /** Isown */
+            isOwn: boolean;
+            /** Isinside */
+            isInside: boolean;
+            /** Cancorrect */
+            canCorrect: boolean;
+        };
         /** ResetLink */
         ResetLink: {
             /** Link */
@@ -2820,6 +3099,86 @@ export interface components {
          * @enum {string}
          */
         Role: "member" | "author" | "reviewer" | "auditor" | "admin";
+        /** RowChange */
+        RowChange: {
+            /** At */
+            at: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "added" | "changed" | "deleted" | "held" | "released" | "kept";
+            /** By */
+            by: string | null;
+            /** Runid */
+            runId: string | null;
+            /** Flow */
+            flow: string | null;
+            /** Before */
+            before: {
+                [key: string]: Json;
+            };
+            /** After */
+            after: {
+                [key: string]: Json;
+            };
+            /** Amounts */
+            amounts: {
+                [key: string]: JsonNumber;
+            };
+            /** Erased */
+            erased: boolean;
+        };
+        /** RowChangePage */
+        RowChangePage: {
+            /** Results */
+            results: components["schemas"]["RowChange"][];
+            /** Next */
+            next: string | null;
+        };
+        /**
+         * RowEdit
+         * @description Without a `key` it adds a row. With one it changes those columns, or deletes the row.
+         */
+        RowEdit: {
+            /**
+             * Key
+             * @default null
+             */
+            key?: Json;
+            /**
+             * Revision
+             * @default null
+             */
+            revision?: number | null;
+            /**
+             * Values
+             * @default null
+             */
+            values?: {
+                [key: string]: Json;
+            } | null;
+            /**
+             * Delete
+             * @default false
+             */
+            delete?: boolean;
+        };
+        /** RowEdits */
+        RowEdits: {
+            /** Edits */
+            edits: components["schemas"]["RowEdit"][];
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+        };
+        /** RowErasure */
+        RowErasure: {
+            /** Reason */
+            reason: string;
+        };
         /** RunBudget */
         RunBudget: {
             /** Maxsteps */
@@ -2904,6 +3263,10 @@ export interface components {
             continuation: ("retry" | "resubmission") | null;
             /** Seq */
             seq: number;
+            /** Input */
+            input: {
+                [key: string]: Json;
+            } | null;
             /**
              * State
              * @default null
@@ -2936,7 +3299,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
+            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
             /** Step */
             step: string | null;
             /** Message */
@@ -2947,11 +3310,35 @@ export interface components {
             seq: number;
             /** At */
             at: string;
-        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardLinkSent"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
+        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunCommented"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardLinkSent"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
         /** RunEventPage */
         RunEventPage: {
             /** Results */
             results: components["schemas"]["RunEvent"][];
+            /** Next */
+            next: string | null;
+        };
+        /** RunHold */
+        RunHold: {
+            /** Table */
+            table: string;
+            /** Tablename */
+            tableName: string;
+            /** Key */
+            key: Json;
+            /** Column */
+            column: string;
+            /** Label */
+            label: string;
+            /** Amount */
+            amount: JsonNumber;
+            /** Currency */
+            currency: string | null;
+        };
+        /** RunHoldPage */
+        RunHoldPage: {
+            /** Results */
+            results: components["schemas"]["RunHold"][];
             /** Next */
             next: string | null;
         };
@@ -3297,6 +3684,139 @@ export interface components {
          * @enum {string}
          */
         StartLimit: "anyone" | "groups" | "flows";
+        /** TableAccess */
+        TableAccess: {
+            /** Owner */
+            owner: string;
+            /** Readergroups */
+            readerGroups: string[];
+            /** Editorgroups */
+            editorGroups: string[];
+            /** Readerflows */
+            readerFlows: string[];
+            /** Editorflows */
+            editorFlows: string[];
+            /** Readeragents */
+            readerAgents: string[];
+            /** Editoragents */
+            editorAgents: string[];
+            /** Onlyflows */
+            onlyFlows: boolean;
+        };
+        /** TableDetail */
+        TableDetail: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: {
+                [key: string]: Json;
+            }[];
+            /** Key */
+            key: string;
+            /** Revision */
+            revision: number;
+            /** Rowcount */
+            rowCount: number | null;
+            /** Importing */
+            importing: boolean;
+            /** Mayread */
+            mayRead: boolean;
+            /** Mayedit */
+            mayEdit: boolean;
+            /** Maymanage */
+            mayManage: boolean;
+            /** Mayerase */
+            mayErase: boolean;
+            access: components["schemas"]["TableAccess"];
+        };
+        /** TableDetailPage */
+        TableDetailPage: {
+            /** Results */
+            results: components["schemas"]["TableDetail"][];
+            /** Next */
+            next: string | null;
+        };
+        /** TableImport */
+        TableImport: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "checking" | "applying" | "done" | "failed";
+            /** Total */
+            total: number;
+            /** Checked */
+            checked: number;
+            /** Done */
+            done: number;
+            /** Added */
+            added: number;
+            /** Changed */
+            changed: number;
+            /** Problem */
+            problem: string | null;
+        };
+        /** TableRow */
+        TableRow: {
+            /** Key */
+            key: Json;
+            /** Address */
+            address: string;
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /** Held */
+            held: {
+                [key: string]: JsonNumber;
+            };
+            /** Revision */
+            revision: number;
+        };
+        /** TableRowPage */
+        TableRowPage: {
+            /** Results */
+            results: components["schemas"]["TableRow"][];
+            /** Next */
+            next: string | null;
+        };
+        /** TableWithBreaks */
+        TableWithBreaks: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: {
+                [key: string]: Json;
+            }[];
+            /** Key */
+            key: string;
+            /** Revision */
+            revision: number;
+            /** Rowcount */
+            rowCount: number | null;
+            /** Importing */
+            importing: boolean;
+            /** Mayread */
+            mayRead: boolean;
+            /** Mayedit */
+            mayEdit: boolean;
+            /** Maymanage */
+            mayManage: boolean;
+            /** Mayerase */
+            mayErase: boolean;
+            access: components["schemas"]["TableAccess"];
+            /** Breaks */
+            breaks: string[];
+        };
         /** TestParts */
         TestParts: {
             /** Input */
@@ -3335,6 +3855,41 @@ export interface components {
             /** Visited */
             visited: string[];
             renamed: components["schemas"]["TestParts"] | null;
+        };
+        /** TimelineEntry */
+        TimelineEntry: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "sent" | "resubmitted" | "retried" | "answered" | "expired" | "sent-back" | "withdrawn" | "cancelled" | "failed" | "completed";
+            /** At */
+            at: string;
+            /**
+             * By
+             * @default null
+             */
+            by: string | null;
+            /**
+             * Onbehalfof
+             * @default null
+             */
+            onBehalfOf: string | null;
+            /**
+             * Label
+             * @default null
+             */
+            label: string | null;
+            /**
+             * Choice
+             * @default null
+             */
+            choice: string | boolean | null;
+            /**
+             * Comment
+             * @default null
+             */
+            comment: string | null;
         };
         /** TokenSummary */
         TokenSummary: {
@@ -3505,6 +4060,21 @@ export interface components {
             before: Json;
             /** After */
             after: Json;
+        };
+        /** TypedForm */
+        TypedForm: {
+            /**
+             * Input
+             * @default {}
+             */
+            input?: {
+                [key: string]: Json;
+            };
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
         };
         /**
          * UnansweredQuestion
@@ -3699,6 +4269,13 @@ export interface components {
              * @default false
              */
             sendBack: boolean;
+            /**
+             * Outside
+             * @default null
+             */
+            outside: {
+                [key: string]: Json;
+            } | null;
             /** Cantimeout */
             canTimeOut: boolean;
         };
@@ -3748,6 +4325,8 @@ export interface components {
             name: string;
             /** Timezone */
             timezone: string;
+            /** Holidays */
+            holidays: string[];
             /** Ismain */
             isMain: boolean;
             /** Secondpersonpublishes */
@@ -4246,6 +4825,23 @@ export interface components {
             message: string;
             /** Transcript */
             transcript?: number | null;
+        };
+        /**
+         * RunCommented
+         * @description In its request's thread.
+         */
+        RunCommented: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "run-commented";
+            /** By */
+            by: string;
+            /** Comment */
+            comment: string;
+            /** Isreason */
+            isReason: boolean;
         };
         /** RunEnded */
         RunEnded: {

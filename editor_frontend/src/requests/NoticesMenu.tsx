@@ -21,6 +21,7 @@ const ENDINGS = {
   failed: "could not be finished",
   cancelled: "cancelled",
   "sent-back": "sent back to you",
+  commented: "has a new comment",
 };
 
 function inWords({ kind, count, flowName, run }: Notice): string {

@@ -34,6 +34,8 @@ def open_card(
     """Every card is made here. An agent's tool call passes a `step` that stands for its approval."""
     read = state.reader(context, frame)
     options = _options(context, frame, step)
+    by_agent = context.step_of(frame).kind != "checkpoint"
+    has_starter = walk(context.head.facts, ("startedBy", "behind")) is MISSING  # or a trigger started it
 
     def after(ms: int | None) -> int | None:
         return None if ms is None else context.now + ms
@@ -55,10 +57,10 @@ def open_card(
         remind_at=after(step.remind_after_ms),
         escalate_at=after(step.escalate.after_ms if step.escalate else None),
         escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
-        by_agent=context.step_of(frame).kind != "checkpoint",
+        by_agent=by_agent,
         unverified_sender=walk(context.head.facts, ("startedBy", "unverified")) is True,
-        # A run that a trigger started has nobody to go back to.
-        send_back=step.send_back and walk(context.head.facts, ("startedBy", "behind")) is MISSING,
+        send_back=step.send_back and has_starter,
+        refusals=step.refusals if has_starter and not by_agent else [],
     )
     measure([card.fields, card.outside, card.reads])
     context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))

@@ -55,6 +55,7 @@ class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
     unverified_sender: bool = False  # anyone at all may have started the run
     send_back: bool = False
     outside: JsonObject | None = None  # the run's values that the rules of its fields read, by path
+    refusals: list[Json] = []  # the choices whose comment goes to the starter, as the reason
 
 
 class _Call(_Effect, frozen=True, kw_only=True):

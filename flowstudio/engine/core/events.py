@@ -80,6 +80,15 @@ class RunResubmitted(TypedDict):
     runId: str
 
 
+class RunCommented(TypedDict):
+    """In its request's thread."""
+
+    type: Literal["run-commented"]
+    by: str
+    comment: str
+    isReason: bool  # it came with a refusal
+
+
 class RunErased(TypedDict):
     type: Literal["run-erased"]
     by: str | None
@@ -353,6 +362,7 @@ Event = (
     | RunEnded
     | RunRetried
     | RunResubmitted
+    | RunCommented
     | RunErased
     | Erased
     | ValuesReleased

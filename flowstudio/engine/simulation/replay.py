@@ -123,7 +123,9 @@ def _comparable(request: Call | Card) -> JsonObject:
     asked: JsonObject = to_builtins(request, builtin_types=(Decimal,))
     if isinstance(request, Card):
         asked["reads"] = [fact["value"] for fact in request.reads]
-    return {key: value for key, value in asked.items() if key not in _INCIDENTAL + _COUNTED_ANEW}
+    return {
+        key: value for key, value in asked.items() if key not in (*_INCIDENTAL, *_COUNTED_ANEW, "refusals")
+    }
 
 
 def _ending(event: JsonObject) -> JsonObject:

@@ -43,9 +43,8 @@ def root_label(slot: Slot, bits: int, *, whole: bool = True) -> str:
         return VALUE_LABELS["item"].format(humanize(slot.key).lower())
     if slot.field_label:
         return slot.field_label
-    setters = list(
-        islice((write for write in slot.writes.values() if write.role not in ("input", "item")), 2)
-    )
+    writes = (write for write in slot.writes.values() if write.role not in ("input", "item"))
+    setters = list(islice((write for write in writes if not (write.node and write.node.changes_a_value)), 2))
     if len(setters) != 1 or not (node := setters[0].node):
         return humanize(slot.key)
     role = (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from flowstudio.language.catalog import CHANGE_VALUE
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.labels import BODY_ENDS, KIND_TITLES, VERBS, humanize, label_of
 from flowstudio.language.limits import MAX_BODY_DEPTH, MAX_CONCURRENCY, MAX_STEPS_IN_FLOW
@@ -82,6 +83,11 @@ class Node:
     def carries_on(self) -> bool:
         """Whether the flow goes on when the step has failed."""
         return self.action == "skip" or (self.action == "retry" and self.failure_next is not None)
+
+    @property
+    def changes_a_value(self) -> bool:
+        """The value keeps the label and the type that it had."""
+        return self.kind == "tool" and self.raw.get("tool") == CHANGE_VALUE
 
     def choices(self) -> list[Link]:
         """A branch's cases, then its `otherwise`."""

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.catalog import CHANGE_VALUE, ToolSignature
 from flowstudio.language.checker import results
 from flowstudio.language.checker.comparisons import check_condition, covers_everything
+from flowstudio.language.checker.dataflow import GAPS
 from flowstudio.language.checker.defaults import check_default_answers, check_defaults
 from flowstudio.language.checker.forms import FormTools, check_form, refuse_rules
 from flowstudio.language.checker.guards import proven_by
@@ -16,8 +17,17 @@ from flowstudio.language.checker.reading import EMPTY_BY_DESIGN, Reading
 from flowstudio.language.checker.row_tools import check_row_tool
 from flowstudio.language.checker.tool_inputs import check_tool_inputs
 from flowstudio.language.checker.tool_types import input_type, output_type
-from flowstudio.language.checker.value_types import ANY, ANY_OBJECT, TEXT, ValueType, object_of, of_literal
+from flowstudio.language.checker.value_types import (
+    ANY,
+    ANY_OBJECT,
+    TEXT,
+    Member,
+    ValueType,
+    object_of,
+    of_literal,
+)
 from flowstudio.language.fields import NamedField
+from flowstudio.language.paths import Path
 from flowstudio.language.steps import (
     AgentStep,
     BranchStep,
@@ -51,6 +61,8 @@ class StepReads:
     def result_of(self, step: Step, reading: Reading) -> ValueType:
         """For the steps that have no body and are not `done`."""
         match step:
+            case ToolStep() if step.tool == CHANGE_VALUE:
+                return _change(step, reading)
             case ToolStep():
                 return self._tool(step, reading)
             case BranchStep():
@@ -111,6 +123,22 @@ class StepReads:
             found = {_currency_at(given, keys) for keys in tool.keeps_currency_of(step.input)} - {None}
             return returned._replace(currency=found.pop() if len(found) == 1 else None)
         return returned or reading.template(step.input, "/input")
+
+
+def _change(step: ToolStep, reading: Reading) -> ValueType:
+    if step.assign_to is None:
+        reading.report("bad-input", "/assignTo", "does not say which value it changes. Choose one.")
+        return ANY
+    old = reading.read(Path((step.assign_to,)), "/assignTo", GAPS)
+    place = Member("value", old.type, label="New value")
+    InputCheck(reading, coerces=False).check(step.input, object_of([place]), "/input")
+    new = reading.template(as_object(step.input).get("value"), "/input/value")
+    if None not in (new.currency, old.type.currency) and new.currency != old.type.currency:
+        complaint = (
+            f"puts an amount in {new.currency} in the place of {old.title}, which is in {old.type.currency}."
+        )
+        reading.report("bad-input", "/input/value", complaint)
+    return old.type
 
 
 def _currency_at(type: ValueType, keys: tuple[str, ...]) -> str | None:

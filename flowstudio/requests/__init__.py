@@ -1,0 +1,1 @@
+"""A request as its people see it: one page and one thread, however many runs carry it."""
