@@ -17,7 +17,7 @@ from flowstudio.language.form_rules import Level, has_rules, working_order
 from flowstudio.language.form_scope import Calculator, EmptyInputError, Scope, is_empty
 from flowstudio.language.labels import label_of
 from flowstudio.language.templates import spell
-from flowstudio.language.values import Json, JsonObject, TooLargeError, json_type, measure, same
+from flowstudio.language.values import Json, JsonObject, TooLargeError, is_number, json_type, measure, same
 
 __all__ = ["Confirm", "FilledForm", "choose", "convert", "convert_value", "fill_form"]
 
@@ -183,7 +183,13 @@ class _Converter:
             elif field.required:
                 self._not_calculated.append((place.at, message))
             return None
-        return self.value(field, result, place._replace(is_calculated=True), None)
+        place = place._replace(is_calculated=True)
+        # A quantity of -3 would otherwise take a request under the sum that needs an approval.
+        is_money = self.entered and field.currency and field.min is None
+        if is_money and is_number(result) and result < 0 and place.scope.has_negative_quantity(calculation):
+            self._refuse_value(place, "must not be negative", result)
+            return None
+        return self.value(field, result, place, None)
 
     def value(self, field: ItemField, value: Json, place: _Place, prefilled: Json) -> Json:
         """`prefilled` is this value's part of the default of a list or a group around it."""

@@ -15,7 +15,7 @@ from flowstudio.language.limits import MAX_CALCULATIONS, MAX_NUMBER_DIGITS, MAX_
 from flowstudio.language.money import decimals_in, places_of
 from flowstudio.language.paths import Path, format_path, walk
 from flowstudio.language.templates import fill, whole_path
-from flowstudio.language.values import MISSING, Json, JsonObject, TooLargeError, is_absent, measure
+from flowstudio.language.values import MISSING, Json, JsonObject, TooLargeError, is_absent, is_number, measure
 
 _WIDE = Context(prec=4 * MAX_NUMBER_DIGITS, rounding=ROUND_HALF_UP)
 
@@ -50,6 +50,16 @@ class Scope(NamedTuple):
             return MISSING if is_empty(value := self.read(path)) else value
 
         return ConditionEvaluator(given, self.context.zone, strict=False).holds(condition)
+
+    def has_negative_quantity(self, calculation: Calculation) -> bool:
+        """Whether it reads a plain number that was entered below zero, with no lowest value to allow that."""
+        for path in template_paths(calculation.input):
+            target = resolve(path, self.levels)
+            if target and is_number(value := self.read(path)) and value < 0:
+                field = target.field
+                if field.type == "number" and not (field.currency or field.calculate) and field.min is None:
+                    return True
+        return False
 
     def breach(self, field: ItemField, value: Json) -> str | None:
         """A limit that is another field does not apply while that field is empty."""

@@ -6,14 +6,14 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from flowstudio.language import Catalog, FaultsError, check, convert
+from flowstudio.language import Catalog, FaultsError, check, compare, convert
 from flowstudio.language.coercion import fill_form
 from flowstudio.language.form_context import FormContext
 from flowstudio.language.limits import MAX_CALCULATIONS
 from flowstudio.language.moments import to_ms
 from flowstudio.tools.registry import signatures
 from tests.support.flows import flow
-from tests.support.forms import LEAVE, PURCHASE, arithmetic, sum_of, when
+from tests.support.forms import LEAVE, LINE, PURCHASE, arithmetic, sum_of, when
 
 # Monday has begun in Auckland, and it is still Sunday in UTC.
 NOW = to_ms(datetime.fromisoformat("2030-04-14T13:00Z"))
@@ -91,6 +91,27 @@ def test_an_empty_limit_lets_no_negative_amount_in():
     least = {"name": "least", "type": "number", "required": False}
     amount = {"name": "amount", "type": "number", "currency": "EUR", "min": "{{$.least}}"}
     assert "must not be negative" in refusals([least, amount], amount=-1)["/amount"]
+
+
+def test_a_negative_quantity_makes_no_negative_amount_unless_the_author_allows_it():
+    quantity, price = {"name": "quantity", "type": "number"}, LINE[2]
+    assert "must not be negative" in refusals([quantity, price, LINE[3]], quantity=-3, price=5)["/amount"]
+    assert taken([quantity | {"min": -9}, price, LINE[3]], quantity=-3, price=5)["amount"] == -15
+    assert taken([quantity, price | {"min": -9}, LINE[3]], quantity=3, price=-5)["amount"] == -15
+
+
+def test_half_a_day_of_leave():
+    rows = [
+        {"when": [{"subject": "{{$.half}}", "operator": "equals", "value": True}], "result": Decimal("0.5")}
+    ]
+    table = {"tool": "decision.table", "input": {"rules": rows, "otherwise": "{{$.days}}"}}
+    fields = [
+        *LEAVE,
+        {"name": "half", "type": "boolean"},
+        {"name": "taken", "type": "number", "calculate": table},
+    ]
+    day = {"kind": "Holiday", "firstDay": "2030-04-15", "lastDay": "2030-04-15"}
+    assert [taken(fields, **day, half=half)["taken"] for half in (True, False)] == [Decimal("0.5"), 1]
 
 
 def test_what_depends_on_a_hidden_field_does_not_see_what_was_sent_for_it():
@@ -238,3 +259,34 @@ def test_a_stated_currency_wins_over_that_of_the_price():
     price = {"name": "price", "type": "number", "currency": "USD"}
     converted = B | {"currency": "EUR", "calculate": arithmetic("{{$.price}}", "multiply", Decimal("0.9"))}
     assert checked([price, converted])[1].currency == "EUR"
+
+
+def test_an_unfinished_condition_is_reported_once_and_the_rest_is_still_checked():
+    end = {"name": "end", "kind": "done", "message": "{{$.nothing}}"}
+    assert faults_of([A, B | {"showIf": {}}], end) == [
+        ("invalid", "/input/1/showIf"),
+        ("unknown-value", "/steps/0/message"),
+    ]
+
+
+def test_an_agents_answer_takes_no_rules():
+    step = {
+        "name": "read",
+        "kind": "agent",
+        "agentId": "x",
+        "prompt": "?",
+        "output": [A, B | {"max": "{{$.a}}"}],
+    }
+    assert ("invalid", "/steps/0/output/1") in faults_of([], step)
+
+
+def test_a_change_to_a_rule_is_described_in_words():
+    after = [
+        *PURCHASE[:1],
+        PURCHASE[1] | {"calculate": sum_of("$.lines", "price")},
+        PURCHASE[2] | {"showIf": None},
+    ]
+    comparison = compare(flow("f", input=PURCHASE), flow("f", input=after), Catalog(tools=signatures()))
+    total, offers = (sentence.text for sentence in comparison.sentences)
+    assert "by “Add up a list”, with “List” as the value of “Lines” and “Add up” as “Price”, was" in total
+    assert offers == "The field “Offers” in the form of the flow is now always shown."

@@ -2,6 +2,7 @@
 import {
   type Body,
   type Condition,
+  type Field,
   type Flow,
   type Key,
   type Model,
@@ -12,7 +13,8 @@ import {
   shapeOfSetting,
 } from "./model";
 import { type Mark, columnOf, markedKeys, marksOf, pathIn, pathRead } from "./columns";
-import { parsePath } from "./paths";
+import { CHOICE, RULE_KEYS, fieldsAlong, mapFields } from "./formScope";
+import { normalPath, parsePath, statePath } from "./paths";
 import { replaceSlots, slotFor } from "./templates";
 import { type Tree, getIn, isList, isTree, mapList, mapTree, setIn } from "./tree";
 
@@ -24,7 +26,7 @@ export interface Rewrite {
 
 type Change = (value: unknown, shape: SettingShape, key: string) => unknown;
 
-/** Changes each setting of a step or flow, and each part of one, innermost first. Its bodies are left alone. */
+/** Changes each setting of a step or flow, and each part of one, innermost first. Its bodies, and its fields' rules, are left alone. */
 export function mapSettings<T extends object>(holder: T, model: Model, change: Change): T {
   const visit = (value: unknown, shape: SettingShape | undefined, key: string): unknown => {
     if (!shape || value === undefined || !fits(value, shape)) return value;
@@ -34,7 +36,10 @@ export function mapSettings<T extends object>(holder: T, model: Model, change: C
     const form = shape.either.find((candidate) => fits(value, candidate));
     return visit(value, form, key);
   };
-  return mapTree(holder, (value, key) => visit(value, shapeOfSetting(model, key), key));
+  const isField = model === "NamedField" || model === "ItemField";
+  return mapTree(holder, (value, key) =>
+    isField && RULE_KEYS.includes(key) ? value : visit(value, shapeOfSetting(model, key), key),
+  );
 }
 
 function rewriteSettings<T extends object>(holder: T, reader: Step | undefined, owners: Step[], rewrite: Rewrite): T {
@@ -99,7 +104,31 @@ function rewriteStep(step: Step, owners: Step[], rewrite: Rewrite): Step {
       if (value !== undefined) changed = setIn(changed, ["input", ...keys], value);
     }
   }
-  return changed;
+  return step.kind === "checkpoint" ? rewriteCardRules(changed, owners, rewrite) : changed;
+}
+
+/** Rewrites every path in a field's own rules. Each rule is handled as the part of a step that it resembles. */
+export function rewriteRules(field: Field, owners: Step[], rewrite: Rewrite): Field {
+  const asStep = (parts: Partial<Step>) => rewriteStep({ name: "", kind: "tool", ...parts }, owners, rewrite);
+  return mapTree(field, (value, key) => {
+    if (!value || !RULE_KEYS.includes(key)) return value;
+    if (key === "calculate") return setIn(value, ["input"], asStep(value).input);
+    if (key === "min" || key === "max") return typeof value === "string" ? asStep({ input: value }).input : value;
+    return asStep({ skipIf: value }).skipIf;
+  });
+}
+
+/** The rules of a card's form read the run's values, where no field has the name. */
+function rewriteCardRules(step: Step, owners: Step[], rewrite: Rewrite): Step {
+  if (!step.fields) return step;
+  const fields = mapFields(step.fields, (field, levels) => {
+    const isOwn = (path = "") => !!fieldsAlong(path, levels) || normalPath(path) === statePath(CHOICE);
+    return rewriteRules(field, owners, {
+      path: (path) => (isOwn(path) ? path : (rewrite.path?.(path, owners, step) ?? path)),
+      comparison: (test) => (isOwn(test.path) ? test : (rewrite.comparison?.(test, owners) ?? test)),
+    });
+  });
+  return setIn(step, ["fields"], fields);
 }
 
 export function rewriteReferences(flow: Flow, rewrite: Rewrite): Flow {

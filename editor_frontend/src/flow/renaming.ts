@@ -1,14 +1,15 @@
 // Renaming rewrites exactly the references to what is renamed.
 import { LIMITS } from "../api/draft.generated";
 import { objectFrom } from "../api/json";
-import { type Field, type Flow, type Model, type Spot, type Step, modelOf } from "./model";
+import { followField, followOption, wouldBeMistaken } from "./formRenaming";
+import { type Field, type Flow, type Key, type Model, type Spot, type Step, modelOf } from "./model";
 import { itemKey, keysSet } from "./names";
 import { EVERY, keysOfField, liesIn, mapBinding, originOf } from "./origins";
 import { isPlainKey, parsePath, formatPath } from "./paths";
 import { findStep, ownersOf, placesOf, read, write } from "./places";
 import { answerKeys, endingFor, routerOf } from "./questions";
 import { mapSettings, mapSteps, rewriteReferences } from "./references";
-import { getIn, isList, isTree, mapList, setIn } from "./tree";
+import { getIn, isList, isTree, setIn } from "./tree";
 
 const parentOf = (spot: Spot, levels = 1): Spot => ({ step: spot.step, keys: spot.keys.slice(0, -levels) });
 
@@ -57,14 +58,16 @@ export function renameValue(flow: Flow, from: string, to: string, map?: Step): F
       : step,
   );
   if (map) return write(written, { step: map.name, keys: ["as"] }, to);
-  return setIn(written, ["input"], written.input && mapList(written.input, (field) => swap(field, ["name"], from, to)));
+  const index = written.input?.findIndex(({ name }) => name === from) ?? -1;
+  if (index < 0) return written;
+  return setIn(followField(written, { step: null, keys: ["input", index] }, to), ["input", index, "name"], to);
 }
 
 function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
   const holder = parentOf(spot, 2);
   const step = findStep(flow, spot.step);
   const target = step && holder.keys.length === 0 ? answerKeys(step) : keysOfField(flow, holder);
-  const compared = rewriteReferences(flow, {
+  const compared = rewriteReferences(followOption(flow, holder, from, to), {
     comparison(comparison, owners) {
       const origin = comparison.value === from && originOf(flow, comparison.path ?? "", owners);
       if (!origin || !target) return comparison;
@@ -72,9 +75,10 @@ function renameOption(flow: Flow, spot: Spot, from: string, to: string): Flow {
       return origin.keys.length === keys.length && liesIn(origin, keys) ? { ...comparison, value: to } : comparison;
     },
   });
-  const approving =
-    step?.kind === "checkpoint" ? (step.approves ?? []).map((_, place) => ["approves", place]) : [];
-  const changed = [["default"], ["default", "choice"], ["veto"], ...approving].reduce(
+  const approving = step?.kind === "checkpoint" ? (step.approves ?? []).map((_, place) => ["approves", place]) : [];
+  const ticked = getIn(read(flow, holder), ["default"]);
+  const inDefault = isList(ticked) ? ticked.map((_, place) => ["default", place]) : [];
+  const changed = [["default"], ["default", "choice"], ["veto"], ...approving, ...inDefault].reduce(
     (result, keys) => swap(result, keys, from, to),
     read(compared, holder),
   );
@@ -106,6 +110,9 @@ export function renameRefusal(flow: Flow, spot: Spot, to: string): string | unde
   const named = whatIsNamed(spot);
   if (named !== "option" && to.length > LIMITS.nameLength) return `Use at most ${LIMITS.nameLength} letters.`;
   if (named === "step") return placesOf(flow).has(to) ? "Another step has this name." : undefined;
+  const isField = spot.keys.at(-1) === "name" && (spot.keys[0] === "input" || spot.keys[0] === "fields");
+  if (isField && wouldBeMistaken(flow, parentOf(spot), to))
+    return "A rule of this form reads another value of this name.";
   if (named === "value" || named === "item") {
     if (spot.step !== null && !isPlainKey(to)) return "Use only letters, digits, spaces, _ and -.";
     return keysSet(flow).has(to) ? "Another value has this name." : undefined;
@@ -131,7 +138,7 @@ export function rename(flow: Flow, spot: Spot, to: string): Flow {
       return renameOption(flow, spot, from, to);
     case "part": {
       const target = keysOfField(flow, parentOf(spot));
-      return write(target ? renameReads(flow, target, to) : flow, spot, to);
+      return write(followField(target ? renameReads(flow, target, to) : flow, parentOf(spot), to), spot, to);
     }
   }
 }

@@ -1,10 +1,10 @@
 import { Button, Group, Kbd, Stack, Textarea } from "@mantine/core";
-import { useRef, useState, type ReactNode } from "react";
+import { useEffect, useRef, useState, type ReactNode } from "react";
 import { own, stringifyJson, type Json, type JsonObject } from "../api/json";
 import type { Fault, Field } from "../api/language";
 import { same } from "../flow/tree";
 import { isolated } from "../ui/direction";
-import { asSent, blankValues } from "../ui/form/draft";
+import { asSent, blankValues, CONTROL } from "../ui/form/draft";
 import { FieldsForm } from "../ui/form/FieldsForm";
 import { useIsUploading } from "../ui/form/FileField";
 import { checkNow, draftSource, useFormCheck } from "../ui/form/useFormCheck";
@@ -63,7 +63,12 @@ export function AnswerForm({
   const withChoice = (option: Json) => (options?.length ? { ...values, choice: option } : values);
   const source = checkAt ? { path: checkAt } : draftSource(fields ?? [], outside);
   const rules = useFormCheck(fields ?? [], withChoice(choice), source);
-  const [revealed, setRevealed] = useState(false);
+  const [revealed, setRevealed] = useState<string>();
+  const isRevealed = revealed !== undefined && !!rules?.check?.shown.includes(revealed);
+  useEffect(() => {
+    if (isRevealed)
+      form.current?.querySelector<HTMLElement>(`[data-field="${CSS.escape(revealed)}"] ${CONTROL}`)?.focus();
+  }, [isRevealed, revealed]);
   /** An answer that has fields of its own shows them first, and is sent when it is pressed again. */
   const choose = async (option: Json) => {
     if (fields?.some(hasCondition) && !same(option, choice)) {
@@ -73,9 +78,10 @@ export function AnswerForm({
         [choice, option].map((chosen) => checkNow(source, withChoice(chosen)).catch(() => undefined)),
       );
       setAsking(false);
-      if (before && after?.shown.some((at) => !before.shown.includes(at))) return setRevealed(true);
+      const added = before && after?.shown.find((at) => !before.shown.includes(at));
+      if (added) return setRevealed(added);
     }
-    setRevealed(false);
+    setRevealed(undefined);
     send(fields ? asSent(withChoice(option)) : option);
   };
   const isText = !fields && !options?.length;

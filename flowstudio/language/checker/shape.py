@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.links import check_links
 from flowstudio.language.checker.outline import Block, Node, Outline, as_list, as_object
-from flowstudio.language.checker.unfinished import filled, gaps_in
+from flowstudio.language.checker.unfinished import filled, gaps_in, gaps_in_form
 from flowstudio.language.checker.validation_errors import one_of, report_errors
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow import Flow
@@ -56,6 +56,13 @@ def read_shape(definition: Json) -> Shape:
         flow = Flow.model_validate(definition)
         _attach(outline.top, flow.steps)
     except ValidationError:
+        unfinished = list(islice(gaps_in_form(definition.get("input"), ("input",)), MAX_FAULTS))
+        for gap in unfinished:
+            collector.add(
+                "invalid", None, gap.at, f"A condition in the start form is not finished. {gap.advice}"
+            )
+        gaps += [gap.at for gap in unfinished]
+        definition = filled(definition, unfinished)
         faulty_keys = _read_settings(definition, collector)
         for node in outline.nodes:
             gaps += _fill_gaps(node, collector)

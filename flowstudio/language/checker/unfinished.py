@@ -49,9 +49,20 @@ def gaps_in(node: Node) -> Iterator[Gap]:
         yield from _condition_gaps(raw.get("until") or {}, ("until",))
     for key in ("skipIf", "giveUp"):
         yield from _condition_gaps(raw.get(key), (key,))
+    yield from gaps_in_form(raw.get("fields"), ("fields",))
     for number, case in enumerate(as_list(raw.get("cases"))):
         if as_object(case).get("when") is None or any(case.get(key) is not None for key in CONDITION_KEYS):
             yield from _condition_gaps(case, ("cases", number))
+
+
+def gaps_in_form(fields: Json, keys: Keys) -> Iterator[Gap]:
+    for number, field in enumerate(as_list(fields)):
+        place = (*keys, number)
+        for key in ("showIf", "requiredIf"):
+            yield from _condition_gaps(as_object(field).get(key), (*place, key))
+        while type(as_object(field).get("items")) is dict:
+            field, place = field["items"], (*place, "items")
+        yield from gaps_in_form(as_object(field).get("fields"), (*place, "fields"))
 
 
 def _condition_gaps(condition: Json, keys: Keys) -> Iterator[Gap]:

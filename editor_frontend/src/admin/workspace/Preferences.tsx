@@ -9,6 +9,7 @@ import { submitting } from "../../ui/FormDialog";
 import { notifyDone } from "../../ui/notify";
 import { Section } from "../../ui/Page";
 import { Failure } from "../../ui/States";
+import { Holidays } from "./Holidays";
 import { ZoneSelect } from "./ZoneSelect";
 
 export function Preferences() {
@@ -34,6 +35,7 @@ export function Preferences() {
             onChange={(event) => change({ name: event.currentTarget.value })}
           />
           <ZoneSelect value={shown.timezone} onChange={(timezone) => change({ timezone })} />
+          <Holidays days={shown.holidays} onChange={(holidays) => change({ holidays })} />
           <Switch
             label="A second person approves each publish"
             description="For flows, agents and teams. It takes another author or admin, who had no hand in the changes. Until then, the new version can be tested but not run."

@@ -5,6 +5,7 @@ import { type Json, isNumber, isObject, stringifyJson } from "../../api/json";
 import { ConnectionSelect } from "../../connections/ConnectionSelect";
 import type { Spot } from "../../flow/model";
 import { slotFor, wholePath } from "../../flow/templates";
+import { startsWith } from "../../flow/tree";
 import { type Schema, optionLabel } from "../../tools/catalog";
 import type { ValueType } from "../checking";
 import { TemplateInput } from "../values/TemplateInput";
@@ -70,7 +71,7 @@ export function DataSetting(props: DataProps) {
   const shaped = { ...props, schema: isNested ? formFor(schema, box) : schema };
   const hasParts = box === "object" && !!shaped.schema.properties;
   const isTall = schema.format === "multiline";
-  const isTop = spot.keys.length === 1;
+  const isTop = spot.keys.length === 1 || startsWith(spot.keys.slice(-2), ["calculate", "input"]);
   const isFlush = hasParts ? isTop || isEntry : !!shaped.schema.items?.properties;
   // The whole of it can be a value of the flow, which for a list or a file is the usual thing.
   const takesValue = !isFixed && !isTop && typed.length > 0;

@@ -1,17 +1,21 @@
 // The fields of a form: a flow's input, a question's form, an agent's output.
-import { Menu, TextInput } from "@mantine/core";
+import { Checkbox, Group, Menu, TextInput } from "@mantine/core";
 import { Trash2 } from "lucide-react";
 import type { Edit } from "../../flow/edits";
 import { fieldTitle } from "../../flow/labels";
 import { type Field, type FieldType, type Spot, inside, spotId } from "../../flow/model";
 import { uniqueName, keyFrom, keysInUse } from "../../flow/names";
-import { read } from "../../flow/places";
+import { wouldBeMistaken } from "../../flow/formRenaming";
+import { lineTable } from "../../flow/lineTable";
+import { findStep, read } from "../../flow/places";
 import { LOCALE } from "../../flow/format";
 import { type Editor, useEditor } from "../context";
 import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
 import { AddButton, MoveButtons, RowButton } from "../../ui/buttons";
+import { FieldRules, LimitSetting } from "./FieldRules";
+import { FormPreview } from "./FormPreview";
 import { Fold, Frame, Removable, Row } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
 import { marking, useSetting } from "./setting";
@@ -40,11 +44,13 @@ const HOME_CURRENCIES: Record<string, string> = {
   JP: "JPY",
 };
 
-function keysFor(kind: FieldKind, { flow }: Editor): Field {
-  const currency =
-    flow.input?.find((field) => field.currency)?.currency ??
-    HOME_CURRENCIES[new Intl.Locale(LOCALE).region ?? ""] ??
-    "EUR";
+const usualCurrency = ({ flow }: Editor) =>
+  flow.input?.find((field) => field.currency)?.currency ??
+  HOME_CURRENCIES[new Intl.Locale(LOCALE).region ?? ""] ??
+  "EUR";
+
+function keysFor(kind: FieldKind, editor: Editor): Field {
+  const currency = usualCurrency(editor);
   return {
     type: kind === "money" ? "number" : kind,
     ...(kind === "money" && { currency }),
@@ -61,10 +67,12 @@ function nameFor(label: string, list: Spot, { flow }: Editor, own?: string): str
   const siblings = ((read(flow, list) ?? []) as Field[]).map((field) => field.name);
   const isTopLevel = list.step === null && list.keys.length === 1;
   const taken = new Set([...siblings, ...(isTopLevel ? keysInUse(flow) : ["choice"])]);
-  return uniqueName(keyFrom(label, UNNAMED), (name) => name !== own && taken.has(name));
+  const index = siblings.indexOf(own);
+  const isTaken = (name: string) => taken.has(name) || (index >= 0 && wouldBeMistaken(flow, inside(list, index), name));
+  return uniqueName(keyFrom(label, UNNAMED), (name) => name !== own && isTaken(name));
 }
 
-const KEYS_OF_A_TYPE = ["currency", "min", "places", "options", "items", "fields", "default"];
+const KEYS_OF_A_TYPE = "currency min max places format options several items fields default total calculate".split(" ");
 
 function KindSelect({ spot, label }: { spot: Spot; label: string }) {
   const editor = useEditor();
@@ -81,8 +89,21 @@ function KindSelect({ spot, label }: { spot: Spot; label: string }) {
 }
 
 function KindDetails({ spot, field, title }: { spot: Spot; field: Field; title: string }) {
+  const { setKeys } = useSetting<Field>(spot);
   if (field.currency) return <ChoiceSetting spot={inside(spot, "currency")} label="Currency" choices={CURRENCIES} />;
-  if (field.type === "choice") return <OptionsSetting spot={inside(spot, "options")} noun="Choice" />;
+  if (field.type === "choice")
+    return (
+      <>
+        <OptionsSetting spot={inside(spot, "options")} noun="Choice" />
+        <Checkbox
+          label="Several may be chosen"
+          checked={!!field.several}
+          onChange={() =>
+            setKeys({ several: !field.several || undefined, default: undefined, min: undefined, max: undefined })
+          }
+        />
+      </>
+    );
   if (field.type === "object")
     return <FieldsSetting spot={inside(spot, "fields")} addLabel={`Add a field to ${title}`} />;
   if (field.type !== "list") return null;
@@ -101,23 +122,55 @@ function KindDetails({ spot, field, title }: { spot: Spot; field: Field; title: 
   );
 }
 
-function NumberLimits({ spot, field: { currency } }: { spot: Spot; field: Field }) {
-  // An agent's answer is not entered by anyone, so it has only the limits that are set here.
-  const isEnteredMoney = currency !== undefined && spot.keys[0] !== "output";
+/** An agent's answer has fields too, but nobody enters it. */
+const isForm = (spot: Spot) => spot.keys[0] !== "output";
+
+const FORMATS: Choice<Field["format"]>[] = [
+  [undefined, "Any text"],
+  ["long", "Long text"],
+  ["email", "Email address"],
+  ["phone", "Phone number"],
+  ["url", "Web address"],
+  ["iban", "Bank account (IBAN)"],
+];
+const TOTALS: Choice<boolean | undefined>[] = [
+  [undefined, "If this is the column of amounts"],
+  [true, "Yes"],
+  [false, "No"],
+];
+
+function limitLabels({ type, several }: Field): [lowest: string, highest: string] | undefined {
+  if (type === "number") return ["Lowest value", "Highest value"];
+  if (type === "date") return ["Earliest date", "Latest date"];
+  if (type === "list") return ["Fewest items", "Most items"];
+  return several ? ["Fewest choices", "Most choices"] : undefined;
+}
+
+function Limits({ spot, field }: { spot: Spot; field: Field }) {
+  const labels = limitLabels(field);
+  if (!labels) return null;
+  const isEnteredMoney = field.currency !== undefined && isForm(spot) && !field.calculate;
+  const limit = { kind: field.type === "date" ? field.type : ("number" as const), isForm: isForm(spot) };
   return (
     <>
-      <NumberSetting
+      <LimitSetting
+        {...limit}
         spot={inside(spot, "min")}
-        label="Lowest value"
+        label={labels[0]}
         description={isEnteredMoney ? "To allow refunds, give a negative amount." : undefined}
-        placeholder={isEnteredMoney ? "0" : "No limit"}
+        placeholder={isEnteredMoney ? "0" : undefined}
       />
-      <NumberSetting
-        spot={inside(spot, "places")}
-        label="Most decimals"
-        description="A value with more is refused, never rounded."
-        placeholder={isEnteredMoney ? `As usual for ${currency}` : "No limit"}
-      />
+      <LimitSetting {...limit} spot={inside(spot, "max")} label={labels[1]} />
+      {field.type === "number" && (
+        <NumberSetting
+          spot={inside(spot, "places")}
+          label="Most decimals"
+          description={
+            field.calculate ? "The result is rounded, halves up." : "A value with more is refused, never rounded."
+          }
+          placeholder={field.currency && isForm(spot) ? `As usual for ${field.currency}` : "No limit"}
+        />
+      )}
     </>
   );
 }
@@ -125,17 +178,30 @@ function NumberLimits({ spot, field: { currency } }: { spot: Spot; field: Field 
 function Extras({ spot, field }: { spot: Spot; field: Field }) {
   return (
     <>
-      <FlagSetting spot={inside(spot, "required")} label="Must be filled in" byDefault />
+      {!field.requiredIf && <FlagSetting spot={inside(spot, "required")} label="Must be filled in" byDefault />}
       <TextSetting spot={inside(spot, "help")} label="Hint" />
-      {field.type === "number" && <NumberLimits spot={spot} field={field} />}
-      <DataSetting
-        key={field.type}
-        spot={inside(spot, "default")}
-        label="Filled in beforehand"
-        schema={schemaOfField(field)}
-        isFixed={spot.step === null || spot.keys[0] === "output"}
-      />
+      {field.type === "text" && <ChoiceSetting spot={inside(spot, "format")} label="Kind of text" choices={FORMATS} />}
+      <Limits spot={spot} field={field} />
+      {!field.calculate && (
+        <DataSetting
+          key={`${field.type} ${field.several}`}
+          spot={inside(spot, "default")}
+          label="Filled in beforehand"
+          schema={schemaOfField(field)}
+          isFixed={spot.step === null || !isForm(spot)}
+        />
+      )}
     </>
+  );
+}
+
+function Layout({ spot, field }: { spot: Spot; field: Field }) {
+  if (spot.keys.at(-3) !== "items")
+    return (
+      <TextSetting spot={inside(spot, "section")} label="Heading above it" description="It starts a new section." />
+    );
+  return (
+    field.type === "number" && <ChoiceSetting spot={inside(spot, "total")} label="Show its total" choices={TOTALS} />
   );
 }
 
@@ -180,9 +246,10 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
         <Fold
           title={field.required === false ? "More (optional field)" : "More"}
           spot={spot}
-          holds={["default", "name", "min", "places"]}
+          holds={["default", "name", "min", "max", "places", "format", "section", "total"]}
         >
           <Extras spot={spot} field={field} />
+          {isForm(spot) && <Layout spot={spot} field={field} />}
           <NameSetting
             spot={inside(spot, "name")}
             label="Name for other systems"
@@ -198,6 +265,7 @@ function FieldCard({ list, index, fields }: { list: Spot; index: number; fields:
             />
           </Row>
         </Fold>
+        {isForm(spot) && <FieldRules spot={spot} field={field} />}
       </Removable>
     </div>
   );
@@ -217,23 +285,35 @@ export function FieldsSetting({ spot, label, description, addLabel = "Add a fiel
     set([...fields, { name: nameFor("", spot, editor), ...keysFor(kind, editor) }]);
     editor.goTo(inside(spot, fields.length));
   };
+  const isWholeForm = spot.keys.length === 1 && isForm(spot);
+  const addTable = () => {
+    set([
+      ...fields,
+      ...lineTable(nameFor("Lines", spot, editor), nameFor("Total", spot, editor), usualCurrency(editor)),
+    ]);
+    editor.goTo(inside(spot, fields.length));
+  };
   return (
     <Frame {...{ spot, label, description }} error={ownError}>
       {fields.map((_, index) => (
         <FieldCard key={index} list={spot} index={index} fields={fields} />
       ))}
-      <Menu position="bottom-start" returnFocus={false} shadow="md" width={180} transitionProps={{ duration: 0 }}>
-        <Menu.Target>
-          <AddButton variant={spot.keys.length === 1 ? "light" : "subtle"}>{addLabel}</AddButton>
-        </Menu.Target>
-        <Menu.Dropdown>
-          {FIELD_KINDS.map(([kind, words]) => (
-            <Menu.Item key={kind} onClick={() => add(kind)}>
-              {words}
-            </Menu.Item>
-          ))}
-        </Menu.Dropdown>
-      </Menu>
+      <Group justify="space-between" gap={4}>
+        <Menu position="bottom-start" returnFocus={false} shadow="md" width={180} transitionProps={{ duration: 0 }}>
+          <Menu.Target>
+            <AddButton variant={spot.keys.length === 1 ? "light" : "subtle"}>{addLabel}</AddButton>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {FIELD_KINDS.map(([kind, words]) => (
+              <Menu.Item key={kind} onClick={() => add(kind)}>
+                {words}
+              </Menu.Item>
+            ))}
+            {isWholeForm && <Menu.Item onClick={addTable}>Lines with a total</Menu.Item>}
+          </Menu.Dropdown>
+        </Menu>
+        {isWholeForm && fields.length > 0 && <FormPreview fields={fields} step={findStep(editor.flow, spot.step)} />}
+      </Group>
     </Frame>
   );
 }

@@ -3,7 +3,9 @@ import { TextInput } from "@mantine/core";
 import type { Json } from "../../api/json";
 import { columnOf, columnPath, pathIn, pathRead } from "../../flow/columns";
 import type { Path } from "../../flow/paths";
-import { findStep } from "../../flow/places";
+import { ruleAt } from "../../flow/formScope";
+import type { Step } from "../../flow/model";
+import { findStep, read } from "../../flow/places";
 import { getIn } from "../../flow/tree";
 import type { Schema } from "../../tools/catalog";
 import { RowButton } from "../../ui/buttons";
@@ -48,8 +50,11 @@ function schemaFor({ type, options, items }: ValueType): Schema {
 export function ToolSetting(props: DataProps) {
   const editor = useEditor();
   const { spot, schema = {} } = props;
-  const step = findStep(editor.flow, spot.step);
-  const keys = spot.keys.slice(1);
+  // A field's calculation is given its input as a step is.
+  const rule = ruleAt(editor.flow, spot);
+  const step = (rule ? read(editor.flow, { ...spot, keys: rule.keys }) : findStep(editor.flow, spot.step)) as
+    Step | undefined;
+  const keys = spot.keys.slice((rule?.keys.length ?? 0) + 1);
   const value = getIn(step?.input, keys) as Json | undefined;
   if (step && schema.columnOf) {
     const list = pathIn(step, [schema.columnOf]);

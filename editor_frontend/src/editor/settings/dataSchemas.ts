@@ -17,17 +17,22 @@ export type DataKind = keyof typeof KINDS;
 const FIELD_KINDS: Record<string, DataKind> = { number: "number", boolean: "boolean", list: "array", object: "object" };
 
 export function schemaOfField(field: Field): Schema {
+  if (field.several) return { type: "array", description: field.help, items: { type: "string", enum: field.options } };
+  // What is calculated is never given.
+  const fields = field.fields?.filter((inner) => !inner.calculate);
   return {
     type: FIELD_KINDS[field.type ?? ""] ?? "string",
     description: field.help,
     format: field.type === "file" || field.type === "date" ? field.type : undefined,
     enum: field.options,
     items: field.items && schemaOfField(field.items),
-    required: field.fields?.filter((inner) => inner.required !== false).map((inner) => inner.name ?? ""),
+    required: fields
+      ?.filter((inner) => inner.required !== false && !inner.showIf && !inner.requiredIf)
+      .map((inner) => inner.name ?? ""),
     properties:
-      field.fields &&
+      fields &&
       Object.fromEntries(
-        field.fields.map((inner) => [inner.name ?? "", { ...schemaOfField(inner), title: fieldTitle(inner) }]),
+        fields.map((inner) => [inner.name ?? "", { ...schemaOfField(inner), title: fieldTitle(inner) }]),
       ),
   };
 }

@@ -4,15 +4,13 @@ import { EditorView, keymap, placeholder as placeholderText } from "@codemirror/
 import { ActionIcon, Box } from "@mantine/core";
 import { AtSign } from "lucide-react";
 import { useEffectEvent, useLayoutEffect, useRef, useState } from "react";
-import { valueLabel } from "../../flow/labels";
 import type { Spot } from "../../flow/model";
-import { ownersOf } from "../../flow/places";
 import { replaceSlots, slotFor, slotsOf } from "../../flow/templates";
 import { styleNonce } from "../../ui/styleNonce";
 import { Caption } from "../../ui/text";
 import { useEditor } from "../context";
 import { chipLabels, chips } from "./chips";
-import { exampleOf, madeUpExample, typeAt } from "./offers";
+import { exampleOf, labelAt, madeUpExample, typeAt } from "./offers";
 import { ValuePicker } from "./ValuePicker";
 import classes from "./values.module.css";
 
@@ -30,7 +28,7 @@ const fromOutside = Annotation.define<boolean>();
 /** Text in which values stand as chips, with a preview of how it will read. */
 export function TemplateInput({ spot, label, value, onChange, placeholder = "", isTall }: Props) {
   const editor = useEditor();
-  const { flow, readOnly } = editor;
+  const { readOnly } = editor;
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const [settings] = useState(() => new Compartment());
@@ -80,7 +78,7 @@ export function TemplateInput({ spot, label, value, onChange, placeholder = "", 
     });
   }, [value]);
 
-  const labelOf = (path: string) => valueLabel(flow, path, ownersOf(flow, spot.step), editor.tools);
+  const labelOf = (path: string) => labelAt(editor, spot, path);
   const configure = useEffectEvent(() => {
     const effects = settings.reconfigure([
       chipLabels.of(labelOf),

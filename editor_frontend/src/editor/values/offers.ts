@@ -10,6 +10,7 @@ import { isList, isTree } from "../../flow/tree";
 import { plural, showDate, showMoney } from "../../flow/format";
 import type { Reach, ValueType } from "../checking";
 import type { Editor } from "../context";
+import { formValuesAt } from "./formValues";
 
 export interface Offer {
   path: string;
@@ -52,6 +53,8 @@ function partOf(type: ValueType, key: string): ValueType {
 export function typeAt({ flow, reach }: Known, spot: Spot, text: string | undefined): ValueType {
   const path = parsePath(text ?? "");
   if (!path) return ANY;
+  const inForm = !path.inRun && formValuesAt(flow, spot)?.find(({ name }) => name === path.keys[0]);
+  if (inForm) return path.keys.slice(1).reduce(partOf, inForm.type);
   const rootPath = path.inRun ? "$run" : statePath(path.keys[0] ?? "");
   const root = rootsAt(flow, reach, spot).find((value) => value.path === rootPath);
   return path.keys.slice(path.inRun ? 0 : 1).reduce(partOf, root?.type ?? ANY);
@@ -64,15 +67,25 @@ function within(path: string, key: string): string {
 
 /** Inside a for-each, the list's first item stands for the current one. */
 function sampleAt({ flow, sample }: Known, spot: Spot, path: string): unknown {
+  if (formValuesAt(flow, spot)?.some(({ name }) => name === rootKey(path))) return undefined;
   const keys = originOf(flow, path, ownersOf(flow, spot.step))?.keys.map((key) => (key === EVERY ? "0" : key));
   return valueAt(sample, path) ?? (keys && valueAt(sample, statePath(...keys)));
 }
 
 const isOpen = (type: ValueType) => type.type === "any" || !!type.open;
 
+function rootKey(text: string): string | undefined {
+  const path = parsePath(text);
+  return path?.inRun ? undefined : path?.keys[0];
+}
+
 /** Within a `list`, a value is a column, and goes by its place in the item. */
 export function labelAt({ flow, tools }: Known, spot: Spot, path: string, list?: Path): string {
-  const parts = labelParts(flow, path, ownersOf(flow, spot.step), tools);
+  const inForm = formValuesAt(flow, spot)?.find(({ name }) => name === rootKey(path));
+  // A field goes by the same labels as it would on a start form of its own.
+  const parts = inForm
+    ? labelParts({ input: [{ ...inForm.field, name: inForm.name, label: inForm.label }] }, path, [], tools)
+    : labelParts(flow, path, ownersOf(flow, spot.step), tools);
   return parts.slice(list ? list.keys.length + 1 : 0).join(" › ") || "The item itself";
 }
 
@@ -127,11 +140,17 @@ function isListedTwice(flow: Flow, path: string): boolean {
 
 export function offersAt(known: Known, spot: Spot): Offer[] {
   const { flow, reach, sample } = known;
-  const roots = rootsAt(flow, reach, spot);
+  const inForm = formValuesAt(flow, spot);
+  // The start form's rules read nothing outside it, and a card's field hides the run's value of the same name.
+  const roots = rootsAt(flow, reach, spot).filter(
+    ({ path }) => !inForm || (spot.step !== null && !inForm.some(({ name }) => name === rootKey(path))),
+  );
+  const ownFields = (inForm ?? []).filter(({ isOffered }) => isOffered);
   const undeclared = Object.keys((!flow.input && sample) || {}).filter(
     (key) => !reach?.values.some((value) => value.name === key),
   );
   const groups: [string, Omit<Offer, "label" | "group" | "isRare" | "isOpen">[]][] = [
+    ["In this form", ownFields.map(({ name, type }) => ({ path: statePath(name), type, isUnsure: false }))],
     ["From earlier steps", roots.filter((root) => root.from !== null).reverse()],
     [
       "From the start form",

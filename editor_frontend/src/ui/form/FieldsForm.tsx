@@ -1,8 +1,10 @@
 import { Fieldset, Input, Stack, Title } from "@mantine/core";
-import { Fragment, useState } from "react";
-import { isObject, own, type JsonObject } from "../../api/json";
+import { useState } from "react";
+import { isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import { labelOf } from "../../flow/format";
+import { normalPath, statePath } from "../../flow/paths";
+import { wholePath } from "../../flow/templates";
 import { Caption, Caution } from "../text";
 import { isBlank, isEditedAt, pointerTo, valueAtPointer } from "./draft";
 import { FormState, useFormState, type InputProps } from "./formState";
@@ -66,6 +68,13 @@ export function FieldsForm({ faults = [], rules, ...form }: Props) {
   );
 }
 
+/** The column of a table that the field after it adds up. That field then stands as the table's total. */
+function columnSummed(list: Field | undefined, next: Field | undefined): Json | undefined {
+  const { tool, input } = next?.calculate ?? {};
+  const path = tool === "list.sum" && typeof input?.list === "string" && wholePath(input.list);
+  return list?.items && path && normalPath(path) === statePath(list.name) ? input?.column : undefined;
+}
+
 function Fields({ fields, value, onChange, at }: FormProps & { at: string }) {
   const { isShown } = useFormState();
   // A heading stands above the first field of its section that is shown.
@@ -75,7 +84,7 @@ function Fields({ fields, value, onChange, at }: FormProps & { at: string }) {
   return (
     <Stack gap="md">
       {shown.map((field, index) => (
-        <Fragment key={field.name}>
+        <Stack key={field.name} gap="md" data-field={pointerTo(at, field.name)}>
           {sectionOf(field) !== sectionOf(shown[index - 1]) && (
             <Title order={2} fz="md" className={classes.section}>
               {sectionOf(field)?.section}
@@ -87,8 +96,10 @@ function Fields({ fields, value, onChange, at }: FormProps & { at: string }) {
             value={own(value, field.name)}
             onChange={(next) => onChange({ ...value, [field.name]: next })}
             at={pointerTo(at, field.name)}
+            summedBelow={columnSummed(field, shown[index + 1])}
+            isSum={columnSummed(shown[index - 1], field) !== undefined}
           />
-        </Fragment>
+        </Stack>
       ))}
     </Stack>
   );

@@ -13,7 +13,7 @@ function shortened(message: string | undefined): string | undefined {
 }
 
 /** A field that is one box to fill in, or one value that the server works out. */
-export function LeafInput({ field, label, value, onChange, at, isCell }: InputProps & { isCell?: boolean }) {
+export function LeafInput({ field, label, value, onChange, at, isSum, isCell }: InputProps & { isCell?: boolean }) {
   const id = useId();
   const { errorAt, valueAt, currencyAt, isRequired, isStale } = useFormState();
   const error = isCell ? shortened(errorAt(at)) : errorAt(at);
@@ -23,7 +23,13 @@ export function LeafInput({ field, label, value, onChange, at, isCell }: InputPr
   }
   const result = valueAt(at);
   return (
-    <Input.Wrapper id={id} label={label} description={field.help} error={error}>
+    <Input.Wrapper
+      id={id}
+      label={label}
+      description={field.help}
+      error={error}
+      className={isSum ? classes.sum : undefined}
+    >
       {/* Each cell would otherwise be read out at every keystroke. */}
       <output id={id} className={classes.calculated} aria-busy={isStale} aria-live={isCell ? "off" : undefined}>
         {result == null ? (

@@ -3,13 +3,13 @@ import { useElementSize } from "@mantine/hooks";
 import { Plus } from "lucide-react";
 import { useRef, useState, type ComponentType, type CSSProperties } from "react";
 import { flushSync } from "react-dom";
-import { isNumber, isObject, own } from "../../api/json";
+import { isNumber, isObject, own, type Json } from "../../api/json";
 import type { Field, ItemField } from "../../api/language";
 import { labelOf } from "../../flow/format";
 import { RemoveButton } from "../buttons";
 import { columnTotal, totalledColumns } from "../totals";
 import { ValueView } from "../ValueView";
-import { blankValue, pointerTo } from "./draft";
+import { blankValue, CONTROL, pointerTo } from "./draft";
 import classes from "./form.module.css";
 import { useFormState, type InputProps } from "./formState";
 import { LeafInput } from "./LeafInput";
@@ -37,6 +37,7 @@ export function ListInput({
   value,
   onChange,
   at,
+  summedBelow,
   Item,
 }: InputProps & { Item: ComponentType<InputProps> }) {
   const items = Array.isArray(value) ? value : [];
@@ -59,7 +60,7 @@ export function ListInput({
     const list = currentTarget.parentElement;
     flushSync(() => onChange([...items, blankValue(itemField)]));
     const row = list?.querySelector(`:scope > [data-row="${items.length}"]`);
-    row?.querySelector<HTMLElement>("input:not([hidden]), textarea, select, button")?.focus();
+    row?.querySelector<HTMLElement>(CONTROL)?.focus();
   };
   const isWide = !!columns && width >= columns.reduce((sum, column) => sum + widthOf(column) + GAP, BUTTON);
   const tracks = columns?.map((column) => `minmax(${widthOf(column)}px, ${column.type === "text" ? 4 : 1}fr)`);
@@ -103,7 +104,7 @@ export function ListInput({
           </Group>
         );
       })}
-      {items.length > 0 && <Totals item={itemField} label={label} at={at} />}
+      {items.length > 0 && <Totals item={itemField} label={label} at={at} except={summedBelow} />}
       <Button
         ref={adder}
         variant="light"
@@ -136,7 +137,12 @@ function Row({
         {label}
       </div>
       {field.fields?.map((column) => (
-        <div key={column.name} className={classes.cell} data-type={column.type}>
+        <div
+          key={column.name}
+          className={classes.cell}
+          data-type={column.type}
+          data-calculated={column.calculate ? "" : undefined}
+        >
           {isShown(column, pointerTo(at, column.name)) && (
             <LeafInput
               field={column}
@@ -157,10 +163,10 @@ function Row({
   );
 }
 
-function Totals({ item, label, at }: { item: ItemField; label: string; at: string }) {
+function Totals({ item, label, at, except }: { item: ItemField; label: string; at: string; except?: Json }) {
   const { valueAt, currencyAt, isStale } = useFormState();
   const rows = valueAt(at);
-  const columns = totalledColumns(item) as Field[];
+  const columns = totalledColumns(item).filter(({ name }) => name !== except) as Field[];
   return columns.map((column) => {
     const total = Array.isArray(rows) ? columnTotal(rows, column.name) : undefined;
     const currency = currencyAt(column, pointerTo(pointerTo(at, 0), column.name));

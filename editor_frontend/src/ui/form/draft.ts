@@ -2,6 +2,9 @@
 import { isObject, own, stringifyJson, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
 
+/** Selects what takes the focus in a field. */
+export const CONTROL = ":is(input:not([hidden]), textarea, select, button)";
+
 const MOST_BLANK_ROWS = 10;
 
 export function blankValue(field: ItemField & Partial<Field>): Json {

@@ -13,6 +13,10 @@ export interface InputProps<F = ItemField & Partial<Field>> {
   value: Json | undefined;
   onChange: (value: Json) => void;
   at: string;
+  /** For a table: the column whose total the next field shows. */
+  summedBelow?: Json;
+  /** It is that next field. */
+  isSum?: boolean;
 }
 
 export function useFormState() {
