@@ -30,7 +30,7 @@ from flowstudio.web.problems import Problem
 class GuestCard(Reply):
     """Named key by key, so that nothing which is added to a reviewer's card reaches a guest by oversight."""
 
-    workspace: str
+    workspace: str | None
     address: str
     expires_at: str
     question: str
@@ -51,7 +51,7 @@ def get_guest_card(request: Request, secret: str) -> GuestCard:
     link = open_link(request, secret)
     card, workspace = show_card(None, link.checkpoint), link.checkpoint.workspace
     return GuestCard(
-        workspace=workspace.name,
+        workspace=workspace.public_name,
         address=link.address,
         expires_at=iso(link.expires_at),
         question=card.question,

@@ -52,6 +52,8 @@ def send_links(checkpoint: Checkpoint, addresses: Iterable[str], now: int, *, pr
     for address in addresses:
         secret, workspace = secrets.token_urlsafe(32), checkpoint.workspace
         expires_at = min(checkpoint.due_at or now + LINK_DAYS * _DAY_MS, now + MAX_LINK_DAYS * _DAY_MS)
+        name = workspace.public_name
+        subject = f"{name} asks for your answer" if name else "Your answer is needed"
         body = (
             f"Open this link to answer. You need no account.\n{outbox.link(f'/guest/{secret}/')}\n\n"
             f"{outbox.quoted(checkpoint.card.question)}\n\n"
@@ -63,7 +65,7 @@ def send_links(checkpoint: Checkpoint, addresses: Iterable[str], now: int, *, pr
             digest=digest_of(secret),
             address=address,
             expires_at=expires_at,
-            mail_id=outbox.queue(address, f"{prefix}{workspace.name} asks for your answer", body),
+            mail_id=outbox.queue(address, prefix + subject, body),
         )
         checkpoint.has_terms = True
 

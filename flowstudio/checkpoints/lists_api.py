@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet, Value
+from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 from rest_framework.request import Request
 
@@ -141,7 +141,11 @@ def _first_page(
 def _filtered(cards: QuerySet[Checkpoint], flow: str | None, words: str | None) -> QuerySet[Checkpoint]:
     if flow:
         cards = cards.filter(run__flow__key=flow)
-    return cards.filter(holding(words, "folded_text")) if words else cards
+    if not words:
+        return cards
+    # A full name may change, so it is not among the card's stored words.
+    askers = User.objects.filter(full_name__icontains=words).values("id")
+    return cards.filter(holding(words, "folded_text") | Q(run__starter__in=askers))
 
 
 def _with_rank(cards: QuerySet[Checkpoint], moment: str) -> QuerySet[Checkpoint]:

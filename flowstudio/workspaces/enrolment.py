@@ -7,10 +7,9 @@ from django.db import transaction
 from flowstudio.web.bodies import Name
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.actions import add_person, change_person
-from flowstudio.workspaces.models import User, Workspace, fold
+from flowstudio.workspaces.models import MAIN_NAME, User, Workspace, fold
 from flowstudio.workspaces.profiles import NewPerson, PersonChange
 
-_MAIN_NAME = "default"
 # Each is given the first person of a new workspace, in the transaction that makes both.
 on_new_workspace: list[Callable[[User], None]] = []
 
@@ -41,8 +40,8 @@ def _workspace(name: str | None) -> tuple[Workspace, bool]:
     main = Workspace.objects.filter(is_main=True).first()
     if main and name is None:
         return main, False
-    name = name or _MAIN_NAME
-    return Workspace.objects.get_or_create(name=name, defaults={"is_main": not main and name == _MAIN_NAME})
+    name = name or MAIN_NAME
+    return Workspace.objects.get_or_create(name=name, defaults={"is_main": not main and name == MAIN_NAME})
 
 
 def _extend(person: User, wanted: Enrolment) -> User:

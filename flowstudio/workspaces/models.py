@@ -12,6 +12,10 @@ from django.utils.timezone import now
 from flowstudio.web.columns import JsonTextField
 from flowstudio.web.limits import MAX_NAME_LENGTH
 
+# What a workspace is called if nobody names it: on the command line, and in the browser.
+MAIN_NAME = "default"
+UNNAMED = "My workspace"
+
 
 def fold(login: str) -> str:
     """Names and addresses that differ only in letter case are the same. SQLite folds only ASCII itself."""
@@ -29,6 +33,11 @@ class Workspace(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["is_main"], condition=Q(is_main=True), name="one_main_workspace")
         ]
+
+    @property
+    def public_name(self) -> str | None:
+        """For outsiders, to whom a placeholder would mean nothing."""
+        return None if self.name in (MAIN_NAME, UNNAMED) else self.name
 
     @property
     def zone(self) -> ZoneInfo:

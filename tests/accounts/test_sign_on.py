@@ -154,3 +154,9 @@ def test_half_or_unsafe_settings_are_refused_at_start(change, complaint):
     given = {"ISSUER": "https://id.test", "CLIENT_ID": "a", "CLIENT_SECRET": "b"} | change
     with pytest.raises(ImproperlyConfigured, match=complaint):
         read_provider({f"FLOWSTUDIO_OIDC_{key}": value for key, value in given.items()})
+
+
+def test_the_providers_name_fills_in_a_missing_full_name_and_replaces_none(sign_on):
+    for name in ("Two\nlines", "Al Author", "The Boss"):
+        assert who(sign_on(AUTHOR | {"name": name})) == "author"
+    assert User.objects.get(name="author").full_name == "Al Author"

@@ -238,6 +238,15 @@ def test_each_item_of_a_called_flow_has_its_own_link_and_a_replay_casts_the_vote
     assert (replayed["same"], replayed["different"], replayed["undetermined"]) == (1, 0, 0)
 
 
+def test_a_correction_ends_the_link_and_the_next_guest_sees_no_earlier_value(guest, runs, api, cast):
+    run = guest.ask(sendBack=True, reads=["$.to"], by=cast.member)
+    (first,) = guest.links()
+    corrected = {"input": {"to": "kim@other.example"}}
+    assert api(cast.member).post(f"runs/{run}/resubmit/", corrected).status_code == 201
+    shown = guest.api.get(f"guest/{guest.links()[0]}/").content.decode()
+    assert (guest.works(first), "kim@other.example" in shown, SAM in shown) == (False, True, False)
+
+
 def test_without_mail_the_checker_says_so_and_the_step_fails(runs):
     definition = flow("f", ask(assignees=GUEST))
     (fault,) = runs.author.post("check/", {"definition": definition}).json()["faults"]

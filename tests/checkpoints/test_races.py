@@ -6,7 +6,9 @@ import pytest
 
 from flowstudio.language.moments import iso
 from flowstudio.runs import clock, driving
+from tests.support.cast import ApiClient
 from tests.support.flows import flow
+from tests.support.mail import guest_secret
 from tests.support.races import race
 from tests.support.runs import ask
 
@@ -62,3 +64,22 @@ def test_one_say_is_used_once_by_its_owner_their_stand_in_or_a_hand_over(runs, a
         statuses = list(race(rivals, turn).values())
         assert (statuses.count(200), max(statuses) < 500) == (1, True)
         assert runs.get(run)["waitingFor"][0]["people"] == ["second-reviewer"]
+
+
+def test_a_guests_link_takes_one_answer_whoever_else_is_in_the_race(runs, cast, post, mailbox):
+    runs.publish(flow("f", ask(assignees={"guest": "$.to", "users": ["reviewer"]}, assignTo="a")))
+    for turn in range(3):
+        run = runs.start("f", {"to": "sam@supplier.example"}, by=cast.member)
+        (mail,) = (mail for mail in mailbox.deliver() if mail["To"].startswith("sam"))
+        path = f"guest/{guest_secret(mail)}/answer/"
+        rivals = {
+            "yes": lambda path=path: ApiClient().post(path, {"value": "yes"}).status_code,
+            "no": lambda path=path: ApiClient().post(path, {"value": "no"}).status_code,
+            "reviewer": post(cast.reviewer, f"checkpoints/{runs.cards()[0]['id']}/answer/", {"value": "no"}),
+            "withdraw": post(cast.member, f"runs/{run}/withdraw/"),
+        }
+        statuses = race(rivals, turn)
+        (winner,) = (name for name, status in statuses.items() if status in (200, 204))
+        assert {statuses["yes"], statuses["no"]} <= {204, 404}
+        assert runs.get(run)["state"].get("a") == {"reviewer": "no", "withdraw": None}.get(winner, winner)
+        assert len(runs.events(run, "card-answered")) == (winner != "withdraw")

@@ -11,6 +11,7 @@ def test_a_full_name_is_for_showing_and_records_keep_the_user_name(runs, api, ca
     run = runs.start(flow("f", ask()), by=cast.member)
     assert "Asked by: Mia Müller" in mailbox.deliver()[0].get_content()
     (card,) = runs.cards()
+    assert api(cast.reviewer).get("checkpoints/?q=mia").json()["results"] == [card]
     assert (card["askedBy"], runs.answer(card, "yes").json()["answers"][0]["by"]) == ("member", "reviewer")
     assert runs.answer(card, "no", cast.admin).json()["detail"] == "Rob Roy has already answered this card."
 

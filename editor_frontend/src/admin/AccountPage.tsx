@@ -26,6 +26,7 @@ export default function AccountPage() {
       >
         <Facts
           facts={[
+            ["Full name", me.fullName ?? "None. An admin can set it."],
             ["User name", me.name],
             ["Email", me.email ?? "None"],
             ["Roles", showList(rolesToShow(me.roles).map((role) => ROLES[role].label))],

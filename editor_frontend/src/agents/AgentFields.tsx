@@ -6,6 +6,7 @@ import { Choose } from "../ui/Choose";
 import { Section } from "../ui/Page";
 import type { Binding } from "../models/binding";
 import { DELEGATE, ModelInputs, ThinkingInputs, ToolsInput } from "../models/inputs";
+import { personOptions } from "../ui/names";
 
 const MANAGER = "$run.startedBy.manager";
 
@@ -14,7 +15,8 @@ function Approvers({ form }: { form: Binding }) {
   const from = form.choice("from");
   const picker = (key: "users" | "groups", known: string[] = []) => {
     const names = form.names(key);
-    return { searchable: true, limit: 50, data: [...new Set([...known, ...names.value])], ...names };
+    const all = new Set([...known, ...names.value]);
+    return { searchable: true, limit: 50, data: key === "users" ? personOptions(all) : [...all], ...names };
   };
   return (
     <Input.Wrapper

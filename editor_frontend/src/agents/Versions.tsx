@@ -12,6 +12,7 @@ import { QuietButton } from "../ui/buttons";
 import { Pending } from "../ui/States";
 import { Caption } from "../ui/text";
 import { Time } from "../ui/Time";
+import { nameOf } from "../ui/names";
 import { Fields } from "./Fields";
 import type { Kind } from "./kinds";
 
@@ -41,7 +42,7 @@ export function Versions({ kind, id, isDirty, onRestore }: Props) {
                 )}
                 <Box ml="auto" mt={4} ta="right">
                   <Caption>
-                    {note && `${note} · `}Saved by {author}, <Time at={createdAt} />
+                    {note && `${note} · `}Saved by {nameOf(author)}, <Time at={createdAt} />
                   </Caption>
                   <Publications publications={publications} />
                 </Box>

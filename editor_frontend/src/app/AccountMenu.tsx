@@ -5,6 +5,7 @@ import { Link } from "wouter";
 import { csrfToken } from "../api/client";
 import { useMay, useMe } from "../api/people";
 import { forgetAllUnsent } from "../ui/form/unsent";
+import { nameOf } from "../ui/names";
 
 const SCHEMES = [
   ["light", "Light", Sun],
@@ -32,10 +33,10 @@ export function AccountMenu() {
             color="gray"
             px="xs"
             maw={200}
-            aria-label={`Account of ${me.name}`}
+            aria-label={`Account of ${nameOf(me.name)}`}
             leftSection={<CircleUserRound size={20} />}
           >
-            {me.name}
+            {nameOf(me.name)}
           </Button>
         </Menu.Target>
         <Menu.Dropdown>

@@ -11,14 +11,17 @@ import { PAGES } from "./pages";
 import { Shell } from "./Shell";
 
 const PublicFormPage = lazy(() => import("../public/PublicFormPage"));
+const GuestPage = lazy(() => import("../inbox/GuestPage"));
 
 export function App() {
   const [isPublic, form] = useRoute("/forms/:secret/");
-  if (!isPublic) return <LoggedIn />;
+  const [isGuest, link] = useRoute("/guest/:secret/");
+  if (!isPublic && !isGuest) return <LoggedIn />;
   return (
     <ErrorBoundary>
       <Suspense fallback={<Loading />}>
-        <PublicFormPage secret={form.secret} />
+        {isPublic && <PublicFormPage secret={form.secret} />}
+        {isGuest && <GuestPage secret={link.secret} />}
       </Suspense>
     </ErrorBoundary>
   );

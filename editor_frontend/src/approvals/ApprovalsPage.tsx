@@ -19,6 +19,7 @@ import { SecondaryButton } from "../ui/buttons";
 import { Empty, Failure } from "../ui/States";
 import { InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
+import { nameOf } from "../ui/names";
 import { WhatChanged } from "./WhatChanged";
 import { whoMayApprove } from "./wording";
 
@@ -57,7 +58,7 @@ function Request({ asked }: { asked: PublishRequest }) {
       gap="sm"
     >
       <Note>
-        {asked.requestedBy} asked <Time at={asked.requestedAt} />.{" "}
+        {nameOf(asked.requestedBy)} asked <Time at={asked.requestedAt} />.{" "}
         <InlineLink href={`/${asked.kind}s/${asked.subject}/`} underline="always">
           Open the {asked.kind} as it is now
         </InlineLink>
@@ -66,7 +67,7 @@ function Request({ asked }: { asked: PublishRequest }) {
       {decidedAt ? (
         <>
           <Text size="sm">
-            {humanize(status)} by {asked.decidedBy} <Time at={decidedAt} />.
+            {humanize(status)} by {nameOf(asked.decidedBy)} <Time at={decidedAt} />.
           </Text>
           <Remark text={asked.comment} />
         </>

@@ -4,6 +4,7 @@ import { withQuery } from "../api/client";
 import type { Page } from "../api/paging";
 import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
+import { nameOf } from "../ui/names";
 import { whoMayApprove } from "./wording";
 
 type PublishRequest = Schemas["PublishRequestSummary"];
@@ -18,7 +19,7 @@ export function Waiting({ kind, id, children }: { kind: PublishRequest["kind"]; 
   if (!waiting) return null;
   return (
     <Alert color="yellow" title={`Version ${waiting.version} is waiting for approval`}>
-      {waiting.requestedBy} asked for it. {whoMayApprove(waiting.approvers)} {children}
+      {nameOf(waiting.requestedBy)} asked for it. {whoMayApprove(waiting.approvers)} {children}
     </Alert>
   );
 }

@@ -8,6 +8,7 @@ import { humanize, plural } from "../flow/format";
 import { Confirm } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Time } from "../ui/Time";
+import { nameOf } from "../ui/names";
 
 interface Props {
   batch: Schemas["BatchSummary"];
@@ -37,7 +38,7 @@ export function BatchProgress({ batch, onStopped }: Props) {
               {batch.sheet && `, sheet “${batch.sheet}”`}
             </Text>
             <Text size="sm" c="dimmed">
-              {batch.startedBy}, <Time at={batch.startedAt} />, on version {batch.flowVersion}
+              {nameOf(batch.startedBy)}, <Time at={batch.startedAt} />, on version {batch.flowVersion}
             </Text>
           </div>
           <Group gap="xs">

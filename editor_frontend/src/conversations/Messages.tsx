@@ -9,6 +9,7 @@ import { FileLink } from "../ui/FileLink";
 import { humanize } from "../flow/format";
 import { Caption } from "../ui/text";
 import { Facts, ValueView } from "../ui/ValueView";
+import { nameOf } from "../ui/names";
 import classes from "./conversation.module.css";
 import { sectionsOf } from "./sections";
 
@@ -69,7 +70,7 @@ export function Messages({ transcript, writing }: { transcript: Transcript; writ
         {queued.map(({ id, mode, text, by, model }) => (
           <div key={id} className={classes.request} data-queued>
             <div className={classes.speaker}>
-              {SOURCES[mode]} from {by}, {status === "working" ? "not read yet" : "never read"}
+              {SOURCES[mode]} from {nameOf(by)}, {status === "working" ? "not read yet" : "never read"}
             </div>
             <span className="typed-text">{text}</span>
             {model && (
@@ -105,7 +106,7 @@ function Said({ message, name }: { message: Message; name: string }) {
     <div className={classes.request}>
       <div className={classes.speaker}>
         {SOURCES[source ?? "task"]}
-        {by && ` from ${by}`}
+        {by && ` from ${nameOf(by)}`}
       </div>
       <Spoiler maxHeight={112} showLabel="Show all" hideLabel="Show less" styles={{ control: { fontSize: "inherit" } }}>
         <span className="typed-text">{lead}</span>

@@ -6,8 +6,9 @@ import { useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
 import { KIND_LOOKS } from "../canvas/kinds";
 import { connectionsQuery } from "../connections/queries";
-import { newStep } from "../flow/blank";
+import { newStep, newTask } from "../flow/blank";
 import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
+import { TASK_TITLE } from "../flow/questions";
 import { giverOf, toolsMatching, toolsThrough, useTools } from "../tools/catalog";
 import { Caption, Subheading } from "../ui/text";
 import classes from "./editor.module.css";
@@ -64,12 +65,18 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   const words = search.trim().toLowerCase();
   const pasting = commands.pasting(links);
   const refusal = pasting && "refusal" in pasting && pasting.refusal;
-  const kinds = ORDER.map((kind) => ({
+  const kinds = ORDER.map((kind): Entry => ({
     kind,
     title: KIND_TITLES[kind],
     about: KIND_LOOKS[kind].about,
     choose: () => commands.insert(links, newStep(kind)),
   }));
+  const task: Entry = {
+    kind: "checkpoint",
+    title: TASK_TITLE,
+    about: "Wait until someone says that it is done",
+    choose: () => commands.insert(links, newTask()),
+  };
   const named = (words ? toolsMatching(tools, words).slice(0, MOST_TOOLS) : []).map((tool): Entry => ({
     kind: "tool",
     title: tool.title,
@@ -87,7 +94,7 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
   }));
   const all: Entry[] = [
     ...(pasting && "paste" in pasting ? [{ title: pasting.words, about: "", choose: pasting.paste }] : []),
-    ...kinds,
+    ...kinds.flatMap((entry) => (entry.kind === "checkpoint" ? [entry, task] : entry)),
     ...named,
     ...connected,
   ];

@@ -3,9 +3,9 @@ import { Copy, Layers, Move, Settings2, Trash2 } from "lucide-react";
 import { type KeyboardEvent, memo, useDeferredValue, useLayoutEffect, useRef, useState } from "react";
 import { KindIcon } from "../canvas/KindIcon";
 import { START } from "../canvas/scene";
-import { KIND_TITLES, type Key, type Kind, type Spot } from "../flow/model";
+import type { Key, Kind, Spot } from "../flow/model";
 import { findStep } from "../flow/places";
-import { shownAs } from "../flow/questions";
+import { kindTitle, shownAs } from "../flow/questions";
 import { Note } from "../ui/text";
 import { useStable } from "../ui/useStable";
 import { useEditor } from "./context";
@@ -86,7 +86,7 @@ export function Inspector({ navigation, commands }: { navigation: Navigation; co
   const steps = panel === "settings" ? [] : selected.flatMap((name) => findStep(flow, name) ?? []);
   const step = steps.length === 1 ? steps[0] : undefined;
   const title = step
-    ? KIND_TITLES[step.kind]
+    ? kindTitle(step)
     : steps.length
       ? `${steps.length} steps`
       : panel === "settings"

@@ -3,7 +3,8 @@ import { KindIcon } from "../canvas/KindIcon";
 import { START, whereIs } from "../canvas/scene";
 import { titleIn } from "../flow/labels";
 import { type Wire, drawFlow } from "../flow/layout/drawing";
-import { type Body, KIND_TITLES, type Step } from "../flow/model";
+import type { Body, Step } from "../flow/model";
+import { kindTitle } from "../flow/questions";
 import { bodiesOf, findStep } from "../flow/places";
 import { startSummary, summaryOf } from "../flow/summaries";
 import { Caption, Subheading } from "../ui/text";
@@ -61,7 +62,7 @@ export function Outline({ navigation }: { navigation: Navigation }) {
               {step ? titleIn(flow, step) : "Start"}
             </Subheading>
             <Caption span display="block">
-              {step ? `${KIND_TITLES[step.kind]}. ${summaryOf(flow, step, tools)}` : startSummary(flow)}
+              {step ? `${kindTitle(step)}. ${summaryOf(flow, step, tools)}` : startSummary(flow)}
             </Caption>
             {problems
               .filter(({ spot }) => nodeOf(flow, spot) === name)

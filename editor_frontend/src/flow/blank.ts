@@ -2,7 +2,7 @@
 import type { Json } from "../api/json";
 import { type Clip, ONWARD } from "./clips";
 import { type Kind, KIND_TITLES, type Step } from "./model";
-import { endingFor } from "./questions";
+import { endingFor, TASK_ANSWER, TASK_TITLE } from "./questions";
 import { LEAST_PROPOSED } from "./stepLimit";
 
 export function blankFlow(id: string, name: string): Record<string, Json> {
@@ -66,4 +66,17 @@ export function newStep(kind: Kind, settings: Partial<Step> = {}): Clip {
   const { name, ...start } = STARTS[kind];
   const step: Step = { name, kind, ...(kind === "done" ? {} : { label: KIND_TITLES[kind] }), ...start, ...settings };
   return { steps: kind === "checkpoint" ? [step, ...QUESTION_EXITS] : [step], start: step.name };
+}
+
+/** A checkpoint with one answer, which needs no exits and no reviewer. */
+export function newTask(): Clip {
+  const step: Step = {
+    name: "task",
+    kind: "checkpoint",
+    label: TASK_TITLE,
+    options: [TASK_ANSWER],
+    assignees: { anyRole: true },
+    next: ONWARD,
+  };
+  return { steps: [step], start: step.name };
 }

@@ -1,7 +1,7 @@
 // "Ask a person" is one node with an exit for each answer. It is stored as a checkpoint and,
 // straight after it, a branch that tests nothing but the answer. This file keeps the two consistent.
 import { addSteps, dropStep, finishAt, linksInto, nextOf, pointAt, targetOf } from "./links";
-import type { Body, Case, Flow, Spot, Step } from "./model";
+import { type Body, type Case, type Flow, KIND_TITLES, type Spot, type Step } from "./model";
 import { uniqueKey, uniqueStepName, outcomeFrom } from "./names";
 import { originOf } from "./origins";
 import { normalPath, parsePath, statePath } from "./paths";
@@ -16,6 +16,13 @@ export function answersOf(step: Step): Answer[] {
   if (step.kind !== "checkpoint") return [];
   return step.form === "yes-no" ? [true, false] : (step.options ?? []);
 }
+
+export const TASK_TITLE = "Give a task";
+export const TASK_ANSWER = "Done";
+
+export const isTask = (step: Step) => same(answersOf(step), [TASK_ANSWER]);
+
+export const kindTitle = (step: Step) => (isTask(step) ? TASK_TITLE : KIND_TITLES[step.kind]);
 
 export function answerLabel(answer: Answer): string {
   if (typeof answer === "string") return answer;

@@ -1,22 +1,25 @@
 import { Alert, Badge, Table } from "@mantine/core";
 import { CheckCheck, UserRoundX } from "lucide-react";
 import { useState } from "react";
-import { withQuery } from "../api/client";
+import { api, withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
+import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { BackLink } from "../ui/BackLink";
 import { isolated } from "../ui/direction";
 import { FilterChip } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
-import { plural } from "../flow/format";
+import { plural, showList } from "../flow/format";
+import { ActionDialog } from "../ui/FormDialog";
 import { Page } from "../ui/Page";
-import { PagedTable, TimeCell } from "../ui/PagedList";
+import { ActionsCell, PagedTable, TimeCell } from "../ui/PagedList";
 import { SmallButton } from "../ui/buttons";
 import { Empty } from "../ui/States";
-import { Caption, PageLink } from "../ui/text";
+import { Caption, Note, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Absences, AwayButton } from "./Away";
 import { CardFilters } from "./CardFilters";
+import { CardName } from "./CardParts";
 import { audienceInWords, subjectOf } from "./cards";
 import { ReassignDialog } from "./ReassignDialog";
 import { useStranded } from "./useStranded";
@@ -42,7 +45,7 @@ export default function AllCardsPage() {
       {stranded > 0 && (
         <Alert color="red" icon={<UserRoundX size={18} />}>
           Too few people are left to answer {plural(stranded, "card")}. Someone was removed, lost a role or a group, or
-          is away with a stand-in who cannot answer.
+          is away with a stand-in who cannot answer, or a guest&apos;s link no longer works.
         </Alert>
       )}
       <Absences ofEveryone />
@@ -58,6 +61,7 @@ export default function AllCardsPage() {
 }
 
 function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void }) {
+  const [sending, setSending] = useState(false);
   return (
     <Table.Tr>
       <Table.Td>
@@ -68,6 +72,7 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
       </Table.Td>
       <Table.Td data-label="Waits for">
         {card.peopleCount ? audienceInWords(card) : "Nobody"}{" "}
+        {card.linkLapsed && <Caption>The guest&apos;s link has expired, or its mail could not be delivered.</Caption>}
         {card.stranded && (
           <Badge color="red" miw="max-content">
             Needs reassigning
@@ -76,9 +81,22 @@ function CardRow({ card, onReassign }: { card: OpenCard; onReassign: () => void 
       </Table.Td>
       <TimeCell label="Asked" at={card.createdAt} />
       <Table.Td data-label="Due">{card.dueAt && <Time at={card.dueAt} />}</Table.Td>
-      <Table.Td ta="right">
+      <ActionsCell>
+        {card.guests.length > 0 && <SmallButton onClick={() => setSending(true)}>Send a new link</SmallButton>}
         <SmallButton onClick={onReassign}>Reassign</SmallButton>
-      </Table.Td>
+        {sending && (
+          <ActionDialog
+            title="Send a new link?"
+            action="Send"
+            call={() => api.post(`checkpoints/${card.id}/guest-link/`).then(() => invalidate(["open-cards"]))}
+            done="A new link is on its way."
+            onClose={() => setSending(false)}
+          >
+            <CardName card={card} />
+            <Note>It is mailed to {showList(card.guests)}. Earlier links stop working.</Note>
+          </ActionDialog>
+        )}
+      </ActionsCell>
     </Table.Tr>
   );
 }

@@ -12,6 +12,7 @@ import { ActionDialog } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
 import { SecondaryButton } from "../ui/buttons";
 import { Note } from "../ui/text";
+import { nameOf, personOptions } from "../ui/names";
 
 const awayQuery = { queryKey: ["away"], queryFn: () => api.get<Schemas["Absences"]>("away/") };
 const refresh = () => invalidate(awayQuery.queryKey);
@@ -51,13 +52,20 @@ function AwayDialog({ forOthers, onClose }: { forOthers?: boolean; onClose: () =
         the two together count once.
       </Note>
       {forOthers && (
-        <Select label="Who is away" searchable limit={50} data={reviewers} value={person} onChange={setPerson} />
+        <Select
+          label="Who is away"
+          searchable
+          limit={50}
+          data={personOptions(reviewers)}
+          value={person}
+          onChange={setPerson}
+        />
       )}
       <Select
         label="Stand-in"
         searchable
         limit={50}
-        data={reviewers.filter((name) => name !== person)}
+        data={personOptions(reviewers.filter((name) => name !== person))}
         value={standIn}
         onChange={setStandIn}
       />
@@ -77,12 +85,13 @@ export function Absences({ ofEveryone }: { ofEveryone?: boolean }) {
       <Paper key={person} withBorder px="md" py="xs">
         <Group justify="space-between" gap="xs">
           <Text size="sm" flex="1 1 200px">
-            <Plane size={14} className="inline-icon" /> {standIn === me.name ? "You stand" : `${standIn} stands`} in for{" "}
-            {person === me.name ? "you" : person} until {DAY.format(Date.parse(until))}.
+            <Plane size={14} className="inline-icon" />{" "}
+            {standIn === me.name ? "You stand" : `${nameOf(standIn)} stands`} in for{" "}
+            {person === me.name ? "you" : nameOf(person)} until {DAY.format(Date.parse(until))}.
           </Text>
           {(ofEveryone || person === me.name) && (
             <Button variant="subtle" size="xs" disabled={end.isPending} onClick={() => end.mutate(person)}>
-              {person === me.name ? "I am back" : `${person} is back`}
+              {person === me.name ? "I am back" : `${nameOf(person)} is back`}
             </Button>
           )}
         </Group>

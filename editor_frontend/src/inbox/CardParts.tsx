@@ -4,11 +4,12 @@ import type { ReactNode } from "react";
 import { isObject, type Json, type JsonObject } from "../api/json";
 import type { Card } from "../api/schema";
 import { isolated } from "../ui/direction";
-import { humanize, showList } from "../flow/format";
+import { humanize } from "../flow/format";
 import { Caption, Caution, Note, Subheading, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import { nameOf, namesOf } from "../ui/names";
 import { answerInWords, optionLabel, subjectOf, voteInWords, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
@@ -76,7 +77,7 @@ export function Cautions({ card }: { card: Card }) {
         </Caution>
       )}
       {card.agentMessages.map(({ by, text }, index) => (
-        <Alert key={index} color="yellow" p="xs" title={`The agent has not yet read this, from ${isolated(by)}`}>
+        <Alert key={index} color="yellow" p="xs" title={`The agent has not yet read this, from ${nameOf(by)}`}>
           <span className="typed-text">{text}</span>
         </Alert>
       ))}
@@ -95,7 +96,7 @@ export function Marks({ card }: { card: Card }) {
     <Group gap={4}>
       {card.onBehalfOf && (
         <Badge color="indigo" leftSection={<UserRoundCheck size={12} />}>
-          For {card.onBehalfOf}
+          For {nameOf(card.onBehalfOf)}
         </Badge>
       )}
       {card.restored && <Badge color="orange">Restored from a backup</Badge>}
@@ -124,9 +125,7 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     ...card.notes.map(({ by, at, text, reassignedTo }) => ({
       at,
       text,
-      summary: reassignedTo
-        ? `${isolated(by)} gave this to ${showList(reassignedTo.map(isolated))}`
-        : `${isolated(by)} commented`,
+      summary: reassignedTo ? `${nameOf(by)} gave this to ${namesOf(reassignedTo)}` : `${nameOf(by)} commented`,
     })),
     ...votes.map((vote) => ({
       at: vote.at,

@@ -11,6 +11,7 @@ import { QuietButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 import { Caption, InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
+import { nameOf } from "../ui/names";
 import { AnswerForm } from "./AnswerForm";
 import { Cautions, Marks, Reads, Trail } from "./CardParts";
 import { subjectOf } from "./cards";
@@ -115,7 +116,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         </AnswerForm>
         <Group justify="space-between" gap={4}>
           <Caption>
-            Asked {card.askedBy && `by ${isolated(card.askedBy)} `}
+            Asked {card.askedBy && `by ${nameOf(card.askedBy)} `}
             <Time at={card.createdAt} />
             {" · "}
             <InlineLink href={`/inbox/${card.id}/`}>Link to this card</InlineLink>
@@ -132,7 +133,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
                 Comment without answering
               </QuietButton>
             )}
-            {(may.admin || !card.onBehalfOf) && (
+            {(may.admin || (may.review && !card.onBehalfOf)) && (
               <QuietButton onClick={() => setReassigning(true)}>Reassign</QuietButton>
             )}
           </Group>

@@ -5,15 +5,15 @@ import { useState } from "react";
 import { API_ROOT, ApiError } from "../api/client";
 import type { JsonObject } from "../api/json";
 import type { StoredFile } from "../api/schema";
-import { useStoredFile } from "../ui/FileLink";
+import { useFilePath, useStoredFile } from "../ui/FileLink";
 import { SmallButton } from "../ui/buttons";
 import { Caption, Note } from "../ui/text";
 import classes from "./inbox.module.css";
 
 const HAS_PREVIEW = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/;
 
-async function fetchPage(id: string, page: number, signal: AbortSignal) {
-  const response = await fetch(`${API_ROOT}files/${id}/preview/?page=${page}`, { signal });
+async function fetchPage(path: string, page: number, signal: AbortSignal) {
+  const response = await fetch(`${API_ROOT}${path}preview/?page=${page}`, { signal });
   if (!response.ok) throw new ApiError(response.status, (await response.json().catch(() => ({}))) as JsonObject);
   const reader = new FileReader();
   reader.readAsDataURL(await response.blob());
@@ -34,10 +34,11 @@ function PreviewIfAny({ id }: { id: string }) {
 function Preview({ file }: { file: StoredFile }) {
   const [page, setPage] = useState(1);
   const [enlarged, setEnlarged] = useState(false);
+  const path = useFilePath(file.id);
   const { ref, entry } = useIntersection({ rootMargin: "400px" });
   const { data, error, isFetching, refetch } = useQuery({
     queryKey: ["preview", file.id, page],
-    queryFn: ({ signal }) => fetchPage(file.id, page, signal),
+    queryFn: ({ signal }) => fetchPage(path, page, signal),
     enabled: !!entry?.isIntersecting || enlarged,
     staleTime: Infinity,
   });

@@ -9,6 +9,7 @@ import { showList } from "../flow/format";
 import { ActionDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Note } from "../ui/text";
+import { nameOf, personOptions } from "../ui/names";
 import { CardName, type NamedCard } from "./CardParts";
 import { refreshInbox } from "./useInbox";
 
@@ -37,7 +38,7 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
       action="Reassign"
       ready={people.length + groups.length > 0}
       call={reassign}
-      done={`The card has gone to ${showList([...people, ...groups])}.`}
+      done={`The card has gone to ${showList([...people.map(nameOf), ...groups])}.`}
       onClose={onClose}
     >
       <CardName card={card} />
@@ -49,14 +50,14 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
       <Failure error={candidates.error} retry={candidates.refetch} />
       {admin ? (
         <>
-          <MultiSelect label="People" {...picker} data={names} value={people} onChange={setPeople} />
+          <MultiSelect label="People" {...picker} data={personOptions(names)} value={people} onChange={setPeople} />
           <MultiSelect label="Groups" searchable data={directory?.groups ?? []} value={groups} onChange={setGroups} />
         </>
       ) : (
         <Select
           label="Give it to"
           {...picker}
-          data={names.filter((name) => name !== me.name)}
+          data={personOptions(names.filter((name) => name !== me.name))}
           value={people[0] ?? null}
           onChange={(name) => setPeople(name ? [name] : [])}
         />

@@ -3,6 +3,7 @@ import { isNumber, isObject, stringifyJson, type Json } from "../api/json";
 import type { Card, Schemas, Wait } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { showList } from "../flow/format";
+import { nameOf } from "../ui/names";
 
 const MOST_NAMES = 3;
 
@@ -54,8 +55,8 @@ export function optionLabel(option: Json): string {
 }
 
 export function voterInWords(vote: { by?: string | null; onBehalfOf?: string | null }, me?: string): string {
-  const who = vote.by === me ? "You" : isolated(vote.by ?? "");
-  return vote.onBehalfOf ? `${who}, for ${vote.onBehalfOf === me ? "you" : isolated(vote.onBehalfOf)},` : who;
+  const who = vote.by === me ? "You" : nameOf(vote.by);
+  return vote.onBehalfOf ? `${who}, for ${vote.onBehalfOf === me ? "you" : nameOf(vote.onBehalfOf)},` : who;
 }
 
 /** Ends a sentence that begins with who answered. */
@@ -71,8 +72,8 @@ export const voteInWords = (card: Pick<Card, "erased">, vote: Card["answers"][nu
 
 /** Who can answer now, and how many of them must. */
 export function audienceInWords(audience: Pick<Wait, "people" | "peopleCount" | "standIns" | "votesNeeded">): string {
-  const standIns = audience.standIns?.map((name) => `${isolated(name)} (standing in)`) ?? [];
-  const people = [...(audience.people?.map(isolated) ?? []), ...standIns];
+  const standIns = audience.standIns?.map((name) => `${nameOf(name)} (standing in)`) ?? [];
+  const people = [...(audience.people?.map(nameOf) ?? []), ...standIns];
   const others = (audience.peopleCount ?? 0) + standIns.length - MOST_NAMES;
   const names = others > 1 ? [...people.slice(0, MOST_NAMES), `${others} others`] : people;
   const needed = audience.votesNeeded ?? 1;

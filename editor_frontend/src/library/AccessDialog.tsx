@@ -6,6 +6,7 @@ import { invalidate, useGetAll } from "../api/queries";
 import type { FlowSummary, Person } from "../api/schema";
 import { changesToSend } from "../ui/changes";
 import { ActionDialog } from "../ui/FormDialog";
+import { personOptions } from "../ui/names";
 
 const LIMITS = [
   { value: "anyone", label: "Anyone in the workspace" },
@@ -43,7 +44,7 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
       <Select
         label="Owner"
         description="They are told of every failed run, and decide who may start it."
-        data={[...new Set([flow.owner, ...people.filter(mayOwn).map((person) => person.name)])]}
+        data={personOptions([flow.owner, ...people.filter(mayOwn).map((person) => person.name)])}
         searchable
         allowDeselect={false}
         value={owner}

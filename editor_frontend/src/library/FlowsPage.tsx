@@ -15,6 +15,7 @@ import { ActionsCell, ListTable, PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Caption, Note, PageLink } from "../ui/text";
 import { Time } from "../ui/Time";
+import { nameOf } from "../ui/names";
 import { FlowMenu } from "./FlowMenu";
 import { ImportButton } from "./ImportButton";
 import { NewDialog } from "./NewDialog";
@@ -111,7 +112,7 @@ function FlowRow({ flow }: { flow: FlowSummary }) {
         {published && published !== flow.newestVersion && <Caption>v{flow.newestVersion} is not published</Caption>}
         <Caption>{limitInWords(flow)}</Caption>
       </Table.Td>
-      <Table.Td data-label="Owner">{flow.owner}</Table.Td>
+      <Table.Td data-label="Owner">{nameOf(flow.owner)}</Table.Td>
       <Table.Td data-label="Last run">{flow.lastRunAt ? <Time at={flow.lastRunAt} /> : "Never"}</Table.Td>
       <ActionsCell>
         {published && !flow.archived && flow.mayStart && <StartButton flow={flow} />}

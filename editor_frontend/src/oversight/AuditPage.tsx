@@ -24,6 +24,7 @@ import { PublishedChanges, RecordDetails } from "./RecordDetails";
 import classes from "./report.module.css";
 import { Retention } from "./Retention";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
+import { nameOf } from "../ui/names";
 
 const FILTERS = ["q", "actor", "action", "flow", "called", "run", "since", "until"];
 
@@ -46,7 +47,7 @@ export default function AuditPage() {
   const count = plural(query.data?.length ?? 0, "record");
   const printed: [string, ReactNode][] = [
     ["Words", wanted.q],
-    ["Who", wanted.actor],
+    ["Who", nameOf(wanted.actor)],
     ["What", wanted.action && (actions.get(wanted.action) ?? wanted.action)],
     ["Flow", flows.find(({ value }) => value === wanted.flow)?.label ?? wanted.flow],
     ["Also", wanted.flow && wanted.called && "The flows, agents and teams that it calls"],
@@ -96,7 +97,7 @@ export default function AuditPage() {
           label="Who"
           data={choices(
             "Anyone",
-            people.map(({ name, active }) => [name, active ? name : `${name} (removed)`]),
+            people.map(({ name, active }) => [name, active ? nameOf(name) : `${nameOf(name)} (removed)`]),
           )}
           {...filters.field("actor")}
         />
@@ -153,7 +154,7 @@ function AuditRow({ record, onRun }: RowProps) {
   return (
     <Table.Tr style={{ verticalAlign: "top" }}>
       <Table.Td>
-        <b>{record.actor ?? "Flowstudio"}</b> {record.summary}
+        <b>{nameOf(record.actor ?? "Flowstudio")}</b> {record.summary}
         <span className={classes.printOnly}> (record&nbsp;{record.seq})</span>
         <PublishedChanges record={record} />
         {open && <RecordDetails record={record} />}

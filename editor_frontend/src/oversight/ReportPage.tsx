@@ -22,6 +22,7 @@ import classes from "./report.module.css";
 import { ReportedCard } from "./ReportedCard";
 import { Timeline } from "./Timeline";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
+import { nameOf } from "../ui/names";
 
 type Report = Schemas["RunReport"];
 
@@ -91,7 +92,7 @@ function resultInWords({ status, outcome, finishedAt }: Schemas["RunSummary"]): 
 function LinkedRuns({ report: { run, linkedRuns } }: { report: Report }) {
   const lines = linkedRuns.map(({ run: linked, by }, index) => ({
     at: linked.startedAt,
-    what: `${index ? "Retried" : "Started"}${by ? ` by ${by}` : ""}. ${resultInWords(linked)}. ${linked.error?.message ?? ""}${linked.id === run.id ? " (This run.)" : ""}`,
+    what: `${index ? "Retried" : "Started"}${by ? ` by ${nameOf(by)}` : ""}. ${resultInWords(linked)}. ${linked.error?.message ?? ""}${linked.id === run.id ? " (This run.)" : ""}`,
   }));
   return (
     <>
@@ -128,17 +129,18 @@ function Contents({ report }: { report: Report }) {
   const erased = new Set(linkedRuns.flatMap((linked) => (linked.run.erasedAt ? [linked.run.id] : [])));
   const time = useWorkspaceTime();
   const publications = version.publications.map(
-    ({ at, by, approvedBy }) => `${time(at)} by ${by}${approvedBy ? `, approved by ${approvedBy}` : ""}`,
+    ({ at, by, approvedBy }) =>
+      `${time(at)} by ${nameOf(by)}${approvedBy ? `, approved by ${nameOf(approvedBy)}` : ""}`,
   );
   const facts: [string, ReactNode][] = [
     ["Flow", `${run.flowName}, version ${run.flowVersion}`],
-    ["Version saved", `${time(version.createdAt)}${version.author ? ` by ${version.author}` : ""}`],
+    ["Version saved", `${time(version.createdAt)}${version.author ? ` by ${nameOf(version.author)}` : ""}`],
     ["Note on the version", version.note],
     ["Version published", publications.join("; ") || "Never"],
     ["Flows that it may call", versionsInWords(run.pins.flows)],
     ["Agents", versionsInWords(run.pins.agents)],
     ["Teams", versionsInWords(run.pins.teams)],
-    ["Started", `${time(run.startedAt)}${run.startedBy ? ` by ${run.startedBy}` : ""}`],
+    ["Started", `${time(run.startedAt)}${run.startedBy ? ` by ${nameOf(run.startedBy)}` : ""}`],
     ["Ended", run.finishedAt && time(run.finishedAt)],
     ["Result", resultInWords(run)],
     ["Message", run.message ?? run.error?.message],
@@ -200,7 +202,7 @@ function Contents({ report }: { report: Report }) {
       <Timeline
         lines={records.map((record) => ({
           at: record.at,
-          what: `${record.actor ?? "Flowstudio"} ${record.summary} (record ${record.seq})`,
+          what: `${nameOf(record.actor ?? "Flowstudio")} ${record.summary} (record ${record.seq})`,
         }))}
       />
       <h2>References</h2>
@@ -226,7 +228,7 @@ function ReportedCall({ call }: { call: Schemas["ReportedCall"] }) {
     ["Key of the call", call.key && <span className={classes.hash}>{call.key}</span>],
     ["Sent", call.sent != null && <ValueView value={call.sent} field={schemaShape(tool?.inputSchema)} />],
     [
-      call.enteredBy ? `Result, entered by ${call.enteredBy}` : "Came back",
+      call.enteredBy ? `Result, entered by ${nameOf(call.enteredBy)}` : "Came back",
       call.result != null && <ValueView value={call.result} field={schemaShape(tool?.outputSchema)} />,
     ],
     ["What went wrong", call.error && <span className="typed-text">{call.error}</span>],

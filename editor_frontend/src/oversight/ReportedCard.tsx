@@ -10,6 +10,7 @@ import { Facts, ValueView } from "../ui/ValueView";
 import classes from "./report.module.css";
 import { Timeline } from "./Timeline";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
+import { nameOf, namesOf } from "../ui/names";
 
 const STANDING = {
   open: "still open",
@@ -26,7 +27,7 @@ export function ReportedCard({
 }: Schemas["ReportedCard"] & { erased: boolean }) {
   const card = reported.card as Card;
   const lines = erased
-    ? card.answers.map(({ at, by }) => ({ at, what: `${by} answered` }))
+    ? card.answers.map(({ at, by }) => ({ at, what: `${nameOf(by)} answered` }))
     : events.map((event) => ({ at: event.at, what: <Happening card={card} event={event} /> }));
   return (
     <section className={classes.card}>
@@ -71,13 +72,13 @@ function Shown({ card }: { card: Card }) {
 }
 
 function Happening({ card, event }: { card: Card; event: RunEvent }) {
-  if (event.type === "card-opened") return `Put to ${showList(event.people ?? [])}`;
+  if (event.type === "card-opened") return `Put to ${namesOf(event.people)}`;
   if (event.type !== "card-answered") return eventInWords(event, () => card.label);
   return (
     <>
       <b>
-        {event.by}
-        {event.onBehalfOf && `, standing in for ${event.onBehalfOf},`} {answerInWords(event.value)}
+        {nameOf(event.by)}
+        {event.onBehalfOf && `, standing in for ${nameOf(event.onBehalfOf)},`} {answerInWords(event.value)}
       </b>
       {isObject(event.value) && <ValueView value={event.value} field={{ fields: card.fields }} />}
       {event.comment && <div>Comment: {event.comment}</div>}

@@ -3,7 +3,7 @@ import { useMutation } from "@tanstack/react-query";
 import { CircleCheck, CirclePause } from "lucide-react";
 import { useState } from "react";
 import { api, ApiError, faultsOf } from "../api/client";
-import { stringifyJson, type JsonObject } from "../api/json";
+import type { JsonObject } from "../api/json";
 import type { Field } from "../api/language";
 import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
@@ -11,8 +11,7 @@ import { areOnFields } from "../ui/form/draft";
 import { InputForm } from "../ui/form/InputForm";
 import { formWidth } from "../ui/form/ListInput";
 import { useSendOnce } from "../ui/form/sendingKey";
-import { VisitorFiles } from "../ui/form/visitor";
-import { LOCALE } from "../flow/format";
+import { filesLimit, takesFiles, VisitorFiles, withFiles } from "../ui/form/visitor";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Pending } from "../ui/States";
 import { Caption } from "../ui/text";
@@ -20,8 +19,6 @@ import { Caption } from "../ui/text";
 type Form = Omit<Schemas["PublicForm"], "input"> & { input: Field[] };
 
 const WAIT_SECONDS = 20;
-const takesFiles = (field: Omit<Field, "name">): boolean =>
-  field.type === "file" || (field.items ? takesFiles(field.items) : !!field.fields?.some(takesFiles));
 
 export default function PublicFormPage({ secret }: { secret: string }) {
   const path = `forms/${encodeURIComponent(secret)}/`;
@@ -51,15 +48,9 @@ export default function PublicFormPage({ secret }: { secret: string }) {
 function Answering({ form, path }: { form: Form; path: string }) {
   const [files] = useState(() => new Map<string, File>());
   const sendOnce = useSendOnce("", path);
-  const limit = `Files can be up to ${form.maxFileBytes / 2 ** 20} MB together.`;
   const send = useMutation({
     mutationFn: (input: JsonObject) => {
-      const answers = stringifyJson({ input, locale: LOCALE });
-      const chosen = [...files].filter(([key]) => answers.includes(key));
-      if (chosen.reduce((sum, [, file]) => sum + file.size, 0) > form.maxFileBytes) throw new Error(limit);
-      const body = new FormData();
-      body.set("answers", answers);
-      for (const [key, file] of chosen) body.set(key, file);
+      const body = withFiles("answers", { input }, files, form.maxFileBytes);
       return sendOnce(input, (options) =>
         api.post<Schemas["FormReceipt"]>(`${path}?wait=${WAIT_SECONDS}`, body, options),
       );
@@ -85,7 +76,7 @@ function Answering({ form, path }: { form: Form; path: string }) {
         faults={faults}
         onSubmit={send.mutate}
       >
-        {form.input.some(takesFiles) && <Caption>{limit}</Caption>}
+        {form.input.some(takesFiles) && <Caption>{filesLimit(form.maxFileBytes)}</Caption>}
         <Failure
           error={areOnFields(faults, form.input) ? new Error("Nothing was sent. Check the marked fields.") : send.error}
         />

@@ -15,6 +15,7 @@ import { ListTable, PagedList, TimeCell } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { PageLink } from "../ui/text";
 import { useTicking } from "../ui/ticking";
+import { nameOf } from "../ui/names";
 import { StatusBadge } from "./StatusBadge";
 import { runTitle } from "./wording";
 
@@ -110,7 +111,7 @@ function RestoredRow({ run, ...tick }: { run: RunSummary; checked: boolean; onCh
       <Table.Td>
         <StatusBadge status={run.status} />
       </Table.Td>
-      <Table.Td data-label="By">{run.startedBy}</Table.Td>
+      <Table.Td data-label="By">{nameOf(run.startedBy)}</Table.Td>
       <TimeCell at={run.startedAt} />
     </Table.Tr>
   );

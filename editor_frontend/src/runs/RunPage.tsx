@@ -13,6 +13,7 @@ import { Page } from "../ui/Page";
 import { Failure, Loading } from "../ui/States";
 import { Time } from "../ui/Time";
 import { TimeZone } from "../ui/ValueView";
+import { nameOf } from "../ui/names";
 import { CallOutcomes } from "./CallOutcomes";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
 import { RestoredNotice } from "./RestoredNotice";
@@ -62,7 +63,7 @@ export default function RunPage() {
         <>
           <InlineLink href={`/flows/${run.flowId}/`}>{run.flowName}</InlineLink>
           {" · "}
-          <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${run.startedBy} `}
+          <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${nameOf(run.startedBy)} `}
           <Time at={run.startedAt} />
           {may.inspect && <AndLink href={`/runs/${run.id}/report/`}>Report</AndLink>}
           {may.audit && <AndLink href={`/audit/?run=${run.id}`}>Audit records</AndLink>}

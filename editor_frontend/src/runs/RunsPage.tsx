@@ -13,6 +13,7 @@ import { Page } from "../ui/Page";
 import { PagedTable, TimeCell } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
+import { nameOf } from "../ui/names";
 import { AnyRestoredNotice } from "./RestoredNotice";
 import { StatusBadge, StatusFilter } from "./StatusBadge";
 import { runTitle, whomOf } from "./wording";
@@ -94,7 +95,7 @@ function RunRow({ run }: { run: RunSummary }) {
           {standing(run)}
         </Text>
       </Table.Td>
-      <Table.Td data-label="By">{run.startedBy}</Table.Td>
+      <Table.Td data-label="By">{nameOf(run.startedBy)}</Table.Td>
       <TimeCell at={run.startedAt} />
     </Table.Tr>
   );

@@ -15,6 +15,7 @@ import { Note } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
 import { Facts, TimeZone, ValueView } from "../ui/ValueView";
 import type { Shape } from "../flow/shape";
+import { nameOf } from "../ui/names";
 import { CallOutcomes } from "./CallOutcomes";
 import { callsOf, isNotable, type CallIndex } from "./calls";
 import { chainOf, type Frame, type Visit } from "./fold";
@@ -116,11 +117,11 @@ function factsOf(
     ["Signal", latest("signal")],
     ["Waits until", until && showTime(until, timeZone)],
     ...answers.map(({ by, onBehalfOf, value, comment }): [string, ReactNode] => [
-      onBehalfOf ? `${by}, for ${onBehalfOf}` : (by ?? "Someone"),
+      onBehalfOf ? `${nameOf(by)}, for ${nameOf(onBehalfOf)}` : nameOf(by ?? "Someone"),
       `${answerInWords(value)}${comment ? `: ${comment}` : ""}`,
     ]),
     [
-      latest("byDefault") ? "Default answer" : enteredBy ? `Result, entered by ${enteredBy}` : "Result",
+      latest("byDefault") ? "Default answer" : enteredBy ? `Result, entered by ${nameOf(enteredBy)}` : "Result",
       !inner.length &&
         value(
           latest("result"),

@@ -2,6 +2,7 @@
 import type { RunEvent, RunSummary, Wait } from "../api/schema";
 import { answerInWords, audienceInWords, optionLabel, voterInWords } from "../inbox/cards";
 import { humanize, showList, showTime } from "../flow/format";
+import { nameOf, namesOf } from "../ui/names";
 import type { Call } from "./calls";
 import type { Frame } from "./fold";
 import { isUnanswered } from "./unanswered";
@@ -36,7 +37,7 @@ const AFTER_FAILURE: Record<string, string> = {
 };
 
 function endInWords({ status, outcome, by }: RunEvent): string {
-  if (status === "cancelled") return by ? `${by} cancelled the run` : "The run was cancelled";
+  if (status === "cancelled") return by ? `${nameOf(by)} cancelled the run` : "The run was cancelled";
   if (status === "failed") return "The run failed";
   return outcome ? `The run ended as “${humanize(outcome)}”` : "The run ended";
 }
@@ -62,12 +63,13 @@ export function eventInWords(
   const wrote = event.comment ? `, and wrote: ${event.comment}` : "";
   switch (event.type) {
     case "run-started":
-      return `${event.by ?? "A trigger"} ${event.retryOf ? "retried a failed run" : "started the run"}`;
+      return `${nameOf(event.by ?? "A trigger")} ${event.retryOf ? "retried a failed run" : "started the run"}`;
     case "step-started":
       return startInWords(event, step, timeZone);
     case "step-completed":
       if (event.case != null) return `${step} led to “${labelOf(event.next ?? undefined)}”`;
-      if (call?.enteredBy) return `${call.enteredBy} said that ${step} happened, and entered its result by hand`;
+      if (call?.enteredBy)
+        return `${nameOf(call.enteredBy)} said that ${step} happened, and entered its result by hand`;
       return event.byDefault ? defaultInWords(event, step) : `${step} was done`;
     case "step-skipped":
       return `${step} was skipped`;
@@ -85,29 +87,31 @@ export function eventInWords(
     case "notice":
       return `Notice on ${step}: ${event.message}`;
     case "signal-received":
-      return `${event.by ?? "Another program"} sent the signal “${event.name}”`;
+      return `${nameOf(event.by ?? "Another program")} sent the signal “${event.name}”`;
     case "card-answered":
       return `${voterInWords(event)} ${answerInWords(event.value)} at ${step}${wrote}`;
     case "card-commented":
-      return `${event.by} commented on ${step}: ${event.comment}`;
+      return `${nameOf(event.by)} commented on ${step}: ${event.comment}`;
     case "card-reassigned": {
-      const whom = showList([...(event.people ?? []), ...(event.groups ?? [])]);
-      return `${event.by} ${event.insteadOf ? "handed their part in" : "reassigned"} ${step} to ${whom}${wrote}`;
+      const whom = showList([...(event.people ?? []).map(nameOf), ...(event.groups ?? [])]);
+      return `${nameOf(event.by)} ${event.insteadOf ? "handed their part in" : "reassigned"} ${step} to ${whom}${wrote}`;
     }
     case "card-reminded":
-      return `A reminder of ${step} went to ${showList(event.people ?? []) || "nobody"}`;
+      return `A reminder of ${step} went to ${namesOf(event.people) || "nobody"}`;
+    case "card-link-sent":
+      return `${nameOf(event.by)} sent a new link for ${step} to ${namesOf(event.people)}`;
     case "card-escalated":
-      return `${step} was also put to ${showList(event.people ?? []) || "more people"}`;
+      return `${step} was also put to ${namesOf(event.people) || "more people"}`;
     case "agent-queued":
-      return `${event.by} ${event.mode === "steer" ? "steered" : "left a follow-up for"} the agent at ${step}: ${event.text}`;
+      return `${nameOf(event.by)} ${event.mode === "steer" ? "steered" : "left a follow-up for"} the agent at ${step}: ${event.text}`;
     case "agent-halted":
-      return `${event.by} stopped the agent at ${step}`;
+      return `${nameOf(event.by)} stopped the agent at ${step}`;
     case "agent-model":
       return `The agent at ${step} went on with ${event.model?.model ? `the model “${event.model.model}”` : "other settings"}`;
     case "run-retried":
-      return `${event.by} retried it as a new run`;
+      return `${nameOf(event.by)} retried it as a new run`;
     case "values-released":
-      return `${event.by} allowed a repeat with the same values`;
+      return `${nameOf(event.by)} allowed a repeat with the same values`;
     case "run-ended":
       return endInWords(event);
     default:

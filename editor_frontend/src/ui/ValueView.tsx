@@ -8,6 +8,7 @@ import { columnTotal, totalledColumns } from "./totals";
 import { Unfolded, useFirst } from "./useFirst";
 import { useFits } from "./useFits";
 import type { NamedShape, Shape } from "../flow/shape";
+import { nameOf } from "./names";
 
 /** Ids that are files, wherever in a value they turn up. */
 export const KnownFiles = createContext<readonly string[]>([]);
@@ -33,6 +34,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
     return <span className="number">{field?.currency ? showMoney(value, field.currency) : String(value)}</span>;
   if (typeof value === "string") {
     if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
+    if (field?.type === "person") return <span className="typed-text">{nameOf(value)}</span>;
     if (value.length > LONG_TEXT && !use(Unfolded)) return <LongText text={value} />;
     const isDate = field?.type ? field.type === "date" : MOMENT.test(value);
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;

@@ -9,7 +9,7 @@ import { isolated } from "./direction";
 const GUEST = /^guest <(.+)>$/;
 
 /** Where two people would look alike, a full name is followed by the user name. */
-export const shownNames = weakMemoize(({ people, fullNames = {} }: Directory) => {
+const shownNames = weakMemoize(({ people, fullNames = {} }: Directory) => {
   const named = new Map(Object.entries(fullNames));
   const looks = [...named.values(), ...people.filter((name) => !named.has(name))];
   const counts = new Map<string, number>();
@@ -21,7 +21,8 @@ export const shownNames = weakMemoize(({ people, fullNames = {} }: Directory) =>
 /** Anything that is nobody's user name stays as it is. The app loads the directory before it draws a page. */
 export function nameOf(name: string | null | undefined): string {
   const directory = queryClient.getQueryData(directoryQuery.queryKey);
-  const shown = name && directory && shownNames(directory).get(name);
+  // The audit log calls every guest “guest”, which could be someone's user name too.
+  const shown = name && name !== "guest" && directory && shownNames(directory).get(name);
   return isolated(shown || (name ?? "").replace(GUEST, "guest ($1)"));
 }
 

@@ -10,6 +10,7 @@ from flowstudio.accounts.pages.login import complete_login
 from flowstudio.web.bodies import parse
 from flowstudio.web.limits import MAX_NAME_LENGTH
 from flowstudio.workspaces import first_admin
+from flowstudio.workspaces.models import UNNAMED
 from flowstudio.workspaces.preferences import known_zones
 from flowstudio.workspaces.profiles import NewPerson
 
@@ -42,7 +43,7 @@ def set_up(request: HttpRequest, key: str) -> HttpResponse:
     form = SignUpForm(post_data(request))
     if form.is_valid():
         given = {name: form.cleaned_data[name] for name in ("name", "email", "password")}
-        workspace = form.cleaned_data["workspace"] or "My workspace"
+        workspace = form.cleaned_data["workspace"] or UNNAMED
         with faults_shown_on(form):
             admin = parse(NewPerson, {**given, "roles": ["admin"]})
             return complete_login(

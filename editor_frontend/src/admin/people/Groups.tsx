@@ -13,6 +13,7 @@ import { ActionsCell, PagedTable } from "../../ui/PagedList";
 import { SecondaryButton, SmallButton } from "../../ui/buttons";
 import { Empty } from "../../ui/States";
 import { Note } from "../../ui/text";
+import { nameOf, personOptions } from "../../ui/names";
 import { refreshPeople } from "./refresh";
 
 type Summary = Schemas["GroupSummary"];
@@ -37,7 +38,7 @@ export function Groups() {
         {(group) => (
           <Table.Tr key={group.id}>
             <Table.Td fw={600}>{group.name}</Table.Td>
-            <Table.Td data-label="People">{group.members.join(", ") || "Nobody"}</Table.Td>
+            <Table.Td data-label="People">{group.members.map(nameOf).join(", ") || "Nobody"}</Table.Td>
             <ActionsCell>
               {!group.members.length && (
                 <SmallButton aria-label={`Delete ${group.name}`} onClick={() => remove.mutate(group.id)}>
@@ -85,7 +86,7 @@ function GroupDialog({ group, onClose }: { group?: Summary; onClose: () => void 
       )}
       <MultiSelect
         label="People"
-        data={[...new Set([...people, ...members])]}
+        data={personOptions([...people, ...members])}
         searchable
         limit={100}
         hidePickedOptions

@@ -10,6 +10,7 @@ import { ActionsCell, PagedTable } from "../../ui/PagedList";
 import { SmallButton } from "../../ui/buttons";
 import { Empty } from "../../ui/States";
 import { Expiry } from "../Expiry";
+import { nameOf } from "../../ui/names";
 import { DELIVERIES } from "./deliveries";
 import { InvitationSent } from "./InvitationSent";
 import { Who } from "./PeopleTable";
@@ -36,7 +37,7 @@ export function Invitations() {
         {(invitation) => (
           <Table.Tr key={invitation.id}>
             <Who {...invitation} active />
-            <Table.Td data-label="Invited by">{invitation.invitedBy}</Table.Td>
+            <Table.Td data-label="Invited by">{nameOf(invitation.invitedBy)}</Table.Td>
             <Table.Td data-label="Link" maw={260}>
               <LinkState invitation={invitation} />
               {(invitation.delivery === "failed" || invitation.delivery === "retrying") && (
@@ -89,7 +90,7 @@ function LinkState({ invitation: { status, delivery, invitedBy, expiresAt } }: {
   if (status === "void")
     return (
       <Text size="sm" c="red">
-        It no longer works, because {invitedBy} is no longer an admin.
+        It no longer works, because {nameOf(invitedBy)} is no longer an admin.
       </Text>
     );
   return (

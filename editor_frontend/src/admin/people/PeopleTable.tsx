@@ -5,6 +5,7 @@ import { ActionsCell, PagedTable } from "../../ui/PagedList";
 import { SmallButton } from "../../ui/buttons";
 import { Caption, Subheading } from "../../ui/text";
 import { ROLES, rolesToShow } from "../roles";
+import { nameOf } from "../../ui/names";
 import { PersonMenu } from "./PersonMenu";
 
 export function PeopleTable({ onChange }: { onChange: (person: Person) => void }) {
@@ -15,7 +16,7 @@ export function PeopleTable({ onChange }: { onChange: (person: Person) => void }
         <Table.Tr key={person.name}>
           <Who {...person} />
           <Table.Td data-label="Groups">{person.groups.join(", ") || null}</Table.Td>
-          <Table.Td data-label="Manager">{person.manager}</Table.Td>
+          <Table.Td data-label="Manager">{person.manager && nameOf(person.manager)}</Table.Td>
           <ActionsCell>
             <SmallButton aria-label={`Change ${person.name}`} onClick={() => onChange(person)}>
               Change
@@ -30,21 +31,22 @@ export function PeopleTable({ onChange }: { onChange: (person: Person) => void }
 
 interface WhoProps {
   name: string;
+  fullName?: string;
   email: string | null;
   roles: Role[];
   active: boolean;
 }
 
 /** A row's first two cells: the person, and their roles. */
-export function Who({ name, email, roles, active }: WhoProps) {
+export function Who({ name, fullName, email, roles, active }: WhoProps) {
   return (
     <>
       <Table.Td>
         <Group gap="sm" wrap="nowrap">
-          <Avatar name={name} color="indigo" size={32} aria-hidden />
+          <Avatar name={fullName ?? name} color="indigo" size={32} aria-hidden />
           <Box miw={0}>
-            <Subheading>{name}</Subheading>
-            <Caption>{email}</Caption>
+            <Subheading>{fullName ?? name}</Subheading>
+            <Caption>{[fullName && name !== email && name, email].filter(Boolean).join(" · ")}</Caption>
           </Box>
         </Group>
       </Table.Td>

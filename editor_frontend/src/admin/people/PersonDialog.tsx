@@ -10,18 +10,21 @@ import { PersonSelect } from "../../ui/form/SingleInput";
 import { FormDialog } from "../../ui/FormDialog";
 import { notifyDone } from "../../ui/notify";
 import { ROLES, rolesToShow } from "../roles";
+import { nameOf } from "../../ui/names";
 import { useGroupNames } from "./groupNames";
 import { InvitationSent } from "./InvitationSent";
 import { refreshPeople } from "./refresh";
 
 const NOBODY = {
   name: "",
+  fullName: "",
   roles: [] as Role[],
   groups: [] as string[],
   manager: null as string | null,
 };
 
-const detailsOf = ({ email, roles, groups, manager }: Pick<Person, "email" | "roles" | "groups" | "manager">) => ({
+const detailsOf = ({ fullName, email, roles, groups, manager }: Omit<Person, "name" | "active">) => ({
+  fullName: fullName?.trim() ?? "",
   email: email?.trim() ?? "",
   roles: rolesToShow(roles),
   groups,
@@ -66,7 +69,7 @@ export function PersonDialog({ person, inviting, onClose }: Props) {
     gcTime: 0,
   });
   const faults = faultsOf(save.error);
-  const text = (key: "name" | "email" | "password") => ({
+  const text = (key: "name" | "fullName" | "email" | "password") => ({
     value: draft[key],
     error: messageAt(faults, `/${key}`),
     onChange: (event: { currentTarget: { value: string } }) => change({ [key]: event.currentTarget.value }),
@@ -74,13 +77,13 @@ export function PersonDialog({ person, inviting, onClose }: Props) {
   if (save.data) return <InvitationSent sent={save.data} onClose={onClose} />;
   return (
     <FormDialog
-      title={person ? `Change ${person.name}` : inviting ? "Invite a person" : "Add a person"}
+      title={person ? `Change ${nameOf(person.name)}` : inviting ? "Invite a person" : "Add a person"}
       action={person ? "Save" : inviting ? "Invite" : "Add"}
       size="lg"
       mutation={save}
       onClose={onClose}
     >
-      <SimpleGrid cols={{ base: 1, xs: person ? 1 : 2 }}>
+      <SimpleGrid cols={{ base: 1, xs: person ? 2 : 3 }}>
         {!person && (
           <TextInput
             label="User name"
@@ -91,6 +94,7 @@ export function PersonDialog({ person, inviting, onClose }: Props) {
             {...text("name")}
           />
         )}
+        <TextInput label="Full name" autoComplete="off" {...text("fullName")} />
         <TextInput label="Email" type="email" autoComplete="off" {...text("email")} />
       </SimpleGrid>
       {!inviting && (

@@ -7,6 +7,7 @@ import type { Person, Schemas } from "../../api/schema";
 import { Confirm } from "../../ui/FormDialog";
 import { notifyDone, useAction } from "../../ui/notify";
 import { MoreMenu } from "../../ui/buttons";
+import { nameOf } from "../../ui/names";
 import { LinkSent } from "./LinkSent";
 import { refreshPeople } from "./refresh";
 import { RemoveDialog } from "./RemoveDialog";
@@ -22,7 +23,7 @@ export function PersonMenu({ person }: { person: Person }) {
   const reset = useAction(() => api.post<Schemas["ResetLink"]>(`${path}reset-link/`));
   const bringBack = useAction(async () => {
     await api.patch(path, { active: true }).then(refreshPeople);
-    notifyDone(`${name} can log in again.`);
+    notifyDone(`${nameOf(name)} can log in again.`);
   });
   const close = () => setAsking(undefined);
   return (
@@ -55,7 +56,7 @@ export function PersonMenu({ person }: { person: Person }) {
       </MoreMenu>
       {reset.data && (
         <LinkSent
-          title={`A password link for ${name}`}
+          title={`A password link for ${nameOf(name)}`}
           sent={reset.data}
           email={person.email}
           getLink={() => api.post(`${path}reset-link/?mail=false`)}
@@ -67,10 +68,10 @@ export function PersonMenu({ person }: { person: Person }) {
       {asking === "remove" && <RemoveDialog name={name} onClose={close} />}
       {asking === "totp" && (
         <Confirm
-          title={`Reset two-step login for ${name}?`}
+          title={`Reset two-step login for ${nameOf(name)}?`}
           action="Reset it"
           call={() => api.delete(`${path}totp/`).then(refreshPeople)}
-          done={`Two-step login is off for ${name}.`}
+          done={`Two-step login is off for ${nameOf(name)}.`}
           onClose={close}
         >
           Be sure that it is really they who ask. Their logins end, and their password alone lets them in until they
@@ -79,10 +80,10 @@ export function PersonMenu({ person }: { person: Person }) {
       )}
       {asking === "sign-on" && (
         <Confirm
-          title={`Unlink single sign-on for ${name}?`}
+          title={`Unlink single sign-on for ${nameOf(name)}?`}
           action="Unlink"
           call={() => api.delete(`${path}sign-on/`).then(refreshPeople)}
-          done={`${name} is unlinked.`}
+          done={`${nameOf(name)} is unlinked.`}
           onClose={close}
         >
           Their logins end. The next person to sign on with their confirmed email address gets this account.

@@ -3,10 +3,10 @@ import { useState } from "react";
 import { api } from "../../api/client";
 import { useGetAll } from "../../api/queries";
 import type { Person } from "../../api/schema";
-import { showList } from "../../flow/format";
 import { ActionDialog } from "../../ui/FormDialog";
 import { Failure } from "../../ui/States";
 import { InlineLink } from "../../ui/text";
+import { nameOf, namesOf, personOptions } from "../../ui/names";
 import { refreshPeople } from "./refresh";
 
 const MOST_NAMES = 5;
@@ -24,15 +24,15 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
   };
   const chosen = others.find((person) => person.name === successor);
   const canAnswer = chosen?.roles.some((role) => role === "reviewer" || role === "admin");
-  const managed = reports.length > MOST_NAMES ? `${reports.length} people` : showList(reports);
+  const managed = reports.length > MOST_NAMES ? `${reports.length} people` : namesOf(reports);
   return (
     <ActionDialog
-      title={`Remove ${name}?`}
+      title={`Remove ${nameOf(name)}?`}
       action="Remove"
       danger
       ready={people.isSuccess && (!reports.length || successor !== null)}
       call={remove}
-      done={`${name} is removed.`}
+      done={`${nameOf(name)} is removed.`}
       onClose={onClose}
     >
       <Text size="sm">
@@ -47,17 +47,17 @@ export function RemoveDialog({ name, onClose }: { name: string; onClose: () => v
       {reports.length > 0 && (
         <Select
           label="Who takes their reports?"
-          description={`${name} manages ${managed}. Questions for their manager go to the person you choose, open ones too.`}
+          description={`${nameOf(name)} manages ${managed}. Questions for their manager go to the person you choose, open ones too.`}
           searchable
           limit={50}
-          data={[{ value: NOBODY, label: "Nobody for now" }, ...others.map((person) => person.name)]}
+          data={[{ value: NOBODY, label: "Nobody for now" }, ...personOptions(others.map((person) => person.name))]}
           value={successor}
           onChange={setSuccessor}
         />
       )}
       {successor !== null && !canAnswer && (
         <Text size="sm" c="orange" role="status">
-          {chosen && `${chosen.name} does not have the role Reviewer. `}
+          {chosen && `${nameOf(chosen.name)} does not have the role Reviewer. `}
           New requests that need the manager&apos;s answer will fail until one can be asked.
         </Text>
       )}

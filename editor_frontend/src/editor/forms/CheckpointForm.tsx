@@ -1,10 +1,9 @@
 import { Button, MultiSelect } from "@mantine/core";
 import { useState } from "react";
-import { useDirectory } from "../../api/people";
 import { stepTitle } from "../../flow/labels";
-import { type Assignees, type Spot, type Step, inside } from "../../flow/model";
+import type { Step } from "../../flow/model";
 import { everyStep } from "../../flow/places";
-import { type Answer, answerLabel, answersOf, routerOf } from "../../flow/questions";
+import { type Answer, answerLabel, answersOf, isTask, routerOf } from "../../flow/questions";
 import { NO_ANSWER_EXIT } from "../../flow/summaries";
 import type { Schema } from "../../tools/catalog";
 import { useEditor } from "../context";
@@ -12,17 +11,16 @@ import { schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { FieldsSetting } from "../settings/FieldsSetting";
 import { AddButton, RowButton } from "../../ui/buttons";
-import { Fold, Frame, Row } from "../settings/Frame";
+import { Fold, Row } from "../settings/Frame";
 import { OptionsSetting } from "../settings/OptionsSetting";
 import { PathSetting, PathsSetting, TemplateSetting } from "../settings/picked";
 import { marking, useSetting } from "../settings/setting";
 import classes from "../settings/settings.module.css";
 import { type Choice, Choose } from "../../ui/Choose";
 import { ChoiceSetting, DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
-import { ValuePicker } from "../values/ValuePicker";
-import { ValueSelect } from "../values/ValueSelect";
 import { KeptAs } from "./KeptAs";
 import { type StepProps, useStep } from "./stepSpots";
+import { WhoSetting } from "./WhoSetting";
 
 const WAYS = {
   choice: { words: "One of these answers", keys: { options: ["Approve", "Reject"] } },
@@ -38,63 +36,6 @@ function wayOf(step: Step): Way {
   if (step.form) return "yesNo";
   if (step.optionsFrom !== undefined) return "list";
   return step.fields ? "form" : "text";
-}
-
-interface WhoSettingProps {
-  spot: Spot;
-  label: string;
-  placeholder: string;
-  isOptional?: boolean;
-}
-
-function WhoSetting({ spot, label, placeholder, isOptional }: WhoSettingProps) {
-  const directory = useDirectory().data;
-  const { value = {}, set, error } = useSetting<Assignees>(spot);
-  const { users = [], groups = [], from } = value;
-  const change = (changes: Assignees) => {
-    const entries = Object.entries({ ...value, ...changes }).filter(
-      ([, part]) => part === true || (part && part.length),
-    );
-    set(entries.length || !isOptional ? Object.fromEntries(entries) : undefined);
-  };
-  const items = (tag: string, names: string[]) =>
-    [...new Set(names)].map((name) => ({ value: tag + name, label: name }));
-  const tagged = (tag: string, picked: string[]) =>
-    picked.filter((item) => item.startsWith(tag)).map((item) => item.slice(1));
-  const picker = {
-    spot: inside(spot, "from"),
-    accepts: ["person" as const, "text" as const],
-    onPick: ({ path }: { path: string }) => change({ from: path }),
-  };
-  return (
-    <Frame spot={spot} label={label} error={error}>
-      <MultiSelect
-        aria-label={label}
-        placeholder={users.length + groups.length || from ? undefined : placeholder}
-        searchable
-        hidePickedOptions
-        selectFirstOptionOnChange
-        limit={50}
-        data={[
-          { group: "Groups", items: items("g", [...(directory?.groups ?? []), ...groups]) },
-          { group: "People", items: items("u", [...(directory?.people ?? []), ...users]) },
-        ]}
-        value={[...items("g", groups), ...items("u", users)].map((item) => item.value)}
-        onChange={(picked) => change({ groups: tagged("g", picked), users: tagged("u", picked) })}
-      />
-      {from === undefined ? (
-        <ValuePicker
-          {...picker}
-          target={(toggle) => <AddButton onClick={toggle}>Someone named in a value, such as a manager</AddButton>}
-        />
-      ) : (
-        <Row>
-          <ValueSelect {...picker} label={`${label}, by value`} path={from} />
-          <RowButton label="Remove this person" onClick={() => change({ from: undefined })} />
-        </Row>
-      )}
-    </Frame>
-  );
 }
 
 function answerSchema(step: Step): Schema {
@@ -176,6 +117,7 @@ function ReviewerRules({ step }: StepProps) {
             <RowButton label="Do not ask more people" onClick={() => setKeys({ escalate: undefined })} />
           </Row>
           <WhoSetting
+            step={step}
             spot={at("escalate", "assignees")}
             label="Who else is asked"
             placeholder="Choose people or groups"
@@ -217,8 +159,13 @@ export function CheckpointForm({ step }: StepProps) {
   const hasChoices = way !== "text" && way !== "form";
   return (
     <>
-      <TemplateSetting spot={at("question")} label="Question" placeholder="What should they decide?" isTall />
-      <WhoSetting spot={at("assignees")} label="Who is asked" placeholder="Any reviewer" isOptional />
+      <TemplateSetting
+        spot={at("question")}
+        label={isTask(step) ? "Task" : "Question"}
+        placeholder={`What should they ${isTask(step) ? "do" : "decide"}?`}
+        isTall
+      />
+      <WhoSetting step={step} spot={at("assignees")} label="Who is asked" placeholder="Any reviewer" isOptional />
       <RequesterRule step={step} />
       <Choose
         label="They answer with"
@@ -229,7 +176,7 @@ export function CheckpointForm({ step }: StepProps) {
       {way === "choice" && <OptionsSetting spot={at("options")} noun="Answer" />}
       {way === "list" && <PathSetting spot={at("optionsFrom")} label="The list" accepts={["list"]} />}
       {way === "form" && <FieldsSetting spot={at("fields")} />}
-      {answersOf(step).length > 0 && !routerOf(flow, step) && (
+      {answersOf(step).length > 1 && !routerOf(flow, step) && (
         <AddButton onClick={() => apply([{ type: "add-exits", step: step.name }])}>
           Give each answer its own exit
         </AddButton>

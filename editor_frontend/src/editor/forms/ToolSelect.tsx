@@ -20,6 +20,7 @@ const MOST_SHOWN = 100;
 const GROUPS: Record<string, string[]> = {
   Values: ["data", "decision", "number"],
   Messages: ["email", "chat"],
+  People: ["person"],
   "Other systems": ["http", "sql", "script", "git"],
   Files: ["table", "document"],
   Lists: ["list"],

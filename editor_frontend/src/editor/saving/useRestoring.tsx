@@ -9,6 +9,7 @@ import type { SavedVersion, Version } from "../../api/schema";
 import { readFlow } from "../../flow/reading";
 import { FormDialog } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
+import { nameOf } from "../../ui/names";
 import type { DraftState } from "./useDraft";
 import { refreshFlow } from "./useSaving";
 
@@ -58,8 +59,8 @@ export function useRestoring(flowId: string, draft: DraftState) {
       )}
       {asking.unseen && (
         <Text size="sm">
-          {asking.unseen.author} has saved version {asking.unseen.version} since you opened this flow. Restoring undoes
-          its changes, though it stays under Versions.
+          {nameOf(asking.unseen.author)} has saved version {asking.unseen.version} since you opened this flow. Restoring
+          undoes its changes, though it stays under Versions.
         </Text>
       )}
     </FormDialog>

@@ -8,6 +8,7 @@ import { plural } from "../../flow/format";
 import { Failure } from "../../ui/States";
 import { Caption, Caution, InlineLink, Subheading } from "../../ui/text";
 import { Time } from "../../ui/Time";
+import { nameOf } from "../../ui/names";
 import { Address } from "./Address";
 import { refreshTriggers, showInZone, type Trigger } from "./triggers";
 
@@ -41,7 +42,7 @@ export function TriggerCard({ trigger, readOnly, onEdit }: TriggerCardProps) {
         {schedule?.nextAt && <Text size="sm">Next: {showInZone(schedule.nextAt, schedule.timezone)}</Text>}
         {url && <Address label={`Address of the ${TITLES[kind].toLowerCase()}`} url={url} />}
         <Caption>
-          Set up by {isMine ? "you" : setUpBy}.{" "}
+          Set up by {isMine ? "you" : nameOf(setUpBy)}.{" "}
           {webhook && (isMine ? "Keep the address secret." : "Only they can see its address.")}
           {kind === "form" && "Anyone with the link can send the form, and is not asked who they are."}
         </Caption>

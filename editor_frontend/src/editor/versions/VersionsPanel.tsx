@@ -16,6 +16,7 @@ import { Time } from "../../ui/Time";
 import { Changes } from "../../changes/Changes";
 import { type ShowComparison, useComparison } from "../../changes/comparison";
 import { Publications } from "../../changes/Publications";
+import { nameOf } from "../../ui/names";
 
 interface Props {
   flowId: string;
@@ -71,7 +72,7 @@ export function VersionsPanel({ flowId, definition, readOnly, onShow, onRestore 
                   </Group>
                 </Group>
                 <Caption>
-                  Saved by {author}, <Time at={createdAt} />
+                  Saved by {nameOf(author)}, <Time at={createdAt} />
                 </Caption>
                 <Publications publications={publications} />
                 {note && <TypedText mt={4}>{note}</TypedText>}

@@ -72,7 +72,7 @@ export function FileField({ value, onChange, error, ...frame }: PickerProps) {
         </SecondaryButton>
         {value && (
           <>
-            <Text size="sm">{waiting ? waiting.get(value)?.name : <FileLink id={value} />}</Text>
+            <Text size="sm">{waiting?.get(value)?.name ?? <FileLink id={value} />}</Text>
             <CloseButton aria-label={`Remove ${frame.label}`} onClick={() => onChange(null)} />
           </>
         )}

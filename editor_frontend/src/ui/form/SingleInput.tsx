@@ -5,6 +5,7 @@ import type { ItemField } from "../../api/language";
 import { useDirectory } from "../../api/people";
 import { asTyped, isDay, moneyAsTyped } from "../../flow/format";
 import { Note } from "../text";
+import { personOptions } from "../names";
 import { FileField, type PickerProps } from "./FileField";
 import { VisitorFiles } from "./visitor";
 
@@ -100,7 +101,7 @@ export function PersonSelect(props: PickerProps) {
   return (
     <Select
       {...props}
-      data={[...new Set(props.value ? [...people, props.value] : people)]}
+      data={personOptions(props.value ? [...people, props.value] : people)}
       placeholder="Choose a person"
       searchable
       limit={100}
