@@ -15,6 +15,7 @@ __all__ = [
     "Fault",
     "FaultsError",
     "Flow",
+    "FormContext",
     "Report",
     "StepError",
     "Team",
@@ -39,6 +40,7 @@ if TYPE_CHECKING:
     from flowstudio.language.failures import StepError
     from flowstudio.language.faults import Fault, FaultsError
     from flowstudio.language.flow import Flow
+    from flowstudio.language.form_context import FormContext
     from flowstudio.language.values import TooLargeError
 else:
     # The light ones first. A command that needs only the codec must not wait for the checker's models.

@@ -11,10 +11,9 @@ from flowstudio.language.values import Json
 from flowstudio.runs import clock
 from flowstudio.tools.registry import signatures
 from flowstudio.web.bodies import Body, Name, Reply
-from flowstudio.web.limits import MEGABYTE
 from flowstudio.workspaces.models import Workspace
 
-MAX_TYPED_BYTES = MEGABYTE // 10  # of a form that is checked for someone with no login
+MAX_TYPED_BYTES = 100_000  # of a form that is checked for someone with no login
 
 
 class TypedForm(Body):

@@ -51,7 +51,7 @@ def test_input_that_does_not_fit_is_refused_by_name_and_starts_nothing(runs, giv
     refused = runs.author.post("flows/expense/runs/", {"input": given})
     assert refused.status_code == 422
     assert [fault["at"] for fault in refused.json()["faults"]] == ["/amount"]
-    assert "“amount”" in refused.json()["detail"]
+    assert "“Amount”" in refused.json()["detail"]
     assert words in refused.json()["detail"]
     assert runs.author.get("runs/").json()["results"] == []
 
