@@ -49,6 +49,9 @@ class Fault:
     healed: float = 0
     resume_from: float | None = None  # when interrupted work could first have gone on
     bites: Counter[str] = field(default_factory=Counter)
+    # Once its round's runs have ended: how many orders there have been, and the row of the budget.
+    orders_so_far: int = 0
+    budget: dict[str, Any] | None = None
 
 
 @dataclass

@@ -5,9 +5,20 @@ from typing import Any
 from benchmarks.faults.ledger import Order
 from tests.support.definitions import agent, an_agent, ask, body, call, done, each, tool
 
-KINDS = ("read", "pay", "card", "timer", "map", "subflow", "agent")
+KINDS = ("read", "pay", "card", "timer", "map", "subflow", "agent", "budget")
 WITH_CARD = ("card", "subflow")
 AGENT_IN_DOUBT = "Somebody must look into this payment."
+FUNDS = 10**9
+BUDGETS = {
+    "id": "budgets",
+    "name": "Budgets",
+    "key": "team",
+    "columns": [
+        {"name": "team", "type": "text"},
+        *({"name": name, "type": "number"} for name in ("left", "asked", "spent")),
+    ],
+}
+FIRST_ROW = {"team": "all", "left": FUNDS, "asked": 0, "spent": 0}
 _LINES = ["a", "b", "c"]
 
 
@@ -56,8 +67,12 @@ def definitions(bank_url: str) -> list[tuple[str, dict[str, Any]]]:
         paying = tool("pay", given, "http.request", assignTo="paid", onFailure={"action": "retry"})
         return [paying, done("paid", output="{{$.paid.body}}")]
 
+    def on_budget(name: str, verb: str, column: str) -> dict[str, Any]:
+        return tool(name, {"table": "budgets", "key": "all", "column": column, "amount": price}, verb)
+
     price, result = "{{$.quote.body}}", done(output="{{$.result}}")
     lines = each("lines", quote("{{$.item}}"), *pay(price, "{{$.item}}"), over=_LINES, concurrency=2)
+    paying, paid = pay(price)
     steps = {
         "read": [quote(), done(output=price)],
         "pay": [quote(), *pay(price)],
@@ -68,6 +83,16 @@ def definitions(bank_url: str) -> list[tuple[str, dict[str, Any]]]:
         "agent": [
             agent("settle", agentId="clerk", prompt="Settle <{{$.order}}>.", assignTo="result"),
             result,
+        ],
+        # Every such run draws on one row, before and after a payment that a fault may leave in doubt.
+        "budget": [
+            quote(),
+            on_budget("hold", "rows.hold", "left"),
+            on_budget("ask", "rows.add", "asked"),
+            paying,
+            tool("keep", {}, "rows.keep"),
+            on_budget("spend", "rows.add", "spent"),
+            paid,
         ],
     }
     shared = {"input": [{"name": "order", "type": "text"}], "budget": {"maxSteps": 50}}

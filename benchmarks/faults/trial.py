@@ -8,7 +8,7 @@ import random
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,12 +18,12 @@ import httpx
 from benchmarks.faults.clients import Clients
 from benchmarks.faults.installation import Installation, Launch, launching
 from benchmarks.faults.ledger import Fault, Ledger, Order
-from benchmarks.faults.orders import KINDS, definitions
+from benchmarks.faults.orders import BUDGETS, FIRST_ROW, KINDS, definitions
 from benchmarks.faults.outside import Outside
 from benchmarks.faults.processes import wait_until
 from benchmarks.faults.strikes import STRIKES, Scene
 
-SMALLEST_WAVE = 7
+SMALLEST_WAVE = len(KINDS)
 _KILLS_TO_EACH_OTHER_FAULT = 20
 _SPREAD_SECONDS = 0.6  # over which a wave's orders arrive
 _AS_INSTALLED = launching("flowstudio")
@@ -76,6 +76,7 @@ def hold_trial(plan: Plan, folder: Path, tell: Callable[[str], None] = lambda _:
 
 def _publish(clients: Clients, outside: Outside) -> None:
     posts = [("connections/", outside.model.connection(name="ai"))]
+    posts += [("tables/", BUDGETS), ("tables/budgets/rows/", {"values": FIRST_ROW})]
     for collection, definition in definitions(outside.bank.url):
         posts += [(f"{collection}/", {"definition": definition})]
         posts += [(f"{collection}/{definition['id']}/publish/", {"version": 1})]
@@ -126,24 +127,29 @@ def _play_round(
         scene = Scene(installation, outside, ledger, fault, dice, lambda: send(threads[early:]))
         STRIKES[plan.setup][kind](scene)
         fault.healed = time.time()
-    return wait_until(at_rest)
+    if not wait_until(at_rest):
+        return False
+    fault.orders_so_far = len(ledger.orders)
+    fault.budget = _read(clients, "tables/budgets/rows/all/").raise_for_status().json()
+    return True
+
+
+def _read(clients: Clients, path: str) -> httpx.Response:
+    replies = []
+
+    def is_served() -> bool:  # a connection that a fault broke may be found only now
+        with suppress(httpx.TransportError):
+            replies.append(clients.ask("GET", path))
+        return bool(replies) and replies[-1].status_code != 503
+
+    return replies[-1] if wait_until(is_served) else clients.ask("GET", path)
 
 
 def _take_stock(clients: Clients, ledger: Ledger) -> None:
-    def read(path: str) -> httpx.Response:
-        replies = []
-
-        def is_served() -> bool:  # a connection that a fault broke may be found only now
-            replies.append(clients.ask("GET", path))
-            return replies[-1].status_code != 503
-
-        wait_until(is_served)
-        return replies[-1]
-
     def read_all(path: str | None) -> list[dict[str, Any]]:
         found = []
         while path:
-            page = read(path).raise_for_status().json()
+            page = _read(clients, path).raise_for_status().json()
             found += page["results"]
             path = page["next"] and page["next"].partition("/api/v1/")[2]
         return found
@@ -151,7 +157,7 @@ def _take_stock(clients: Clients, ledger: Ledger) -> None:
     try:
         ledger.stored_runs = [run["id"] for run in read_all("runs/?limit=200")]
         for order in ledger.orders:
-            if order.run_id and (reply := read(f"runs/{order.run_id}/")).status_code != 404:
+            if order.run_id and (reply := _read(clients, f"runs/{order.run_id}/")).status_code != 404:
                 order.run = reply.raise_for_status().json()
                 order.history = read_all(f"runs/{order.run_id}/events/")
     except httpx.HTTPError as error:

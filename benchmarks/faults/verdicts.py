@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from itertools import product
 
 from benchmarks.faults.ledger import Call, Event, Ledger, Order, moves, seconds
-from benchmarks.faults.orders import AGENT_IN_DOUBT, WITH_CARD, answer_for, paid_lines, right_output
+from benchmarks.faults.orders import (
+    AGENT_IN_DOUBT,
+    FIRST_ROW,
+    FUNDS,
+    WITH_CARD,
+    answer_for,
+    paid_lines,
+    price_of,
+    right_output,
+)
 
 RESUME_SECONDS = 10
 
@@ -18,6 +27,7 @@ def broken_promises(ledger: Ledger) -> list[str]:
     return [
         *_calls(ledger.calls),
         *(verdict for order in ledger.orders for verdict in _order(order, calls[order.id])),
+        *_sums(ledger),
         *_installation(ledger),
     ]
 
@@ -133,6 +143,19 @@ def _events(order: Order) -> Iterator[str]:
     for before, after in moves(order.history):
         if "until" in before and seconds(after["at"]) < seconds(before["until"]):
             yield f"Early timer: that of {order.id} rang at {after['at']}, before {before['until']}."
+
+
+def _sums(ledger: Ledger) -> Iterator[str]:
+    """A completed run has kept its price, and one that failed at its payment still holds it."""
+    for number, fault in enumerate(ledger.faults, 1):
+        prices: Counter[str] = Counter()
+        for order in ledger.orders[: fault.orders_so_far]:
+            if order.kind == "budget" and order.run:
+                prices[order.run["status"]] += price_of(order.id, "all")
+        kept, held = prices["completed"], prices["failed"]
+        right = FIRST_ROW | {"left": FUNDS - kept, "asked": kept + held, "spent": kept}, held
+        if fault.budget and (found := (fault.budget["values"], fault.budget["held"].get("left", 0))) != right:
+            yield f"Wrong sum: after round {number}, the budget and what is held are {found}, not {right}."
 
 
 def _installation(ledger: Ledger) -> Iterator[str]:

@@ -1,11 +1,10 @@
 """Reads and writes rows by their keys. Every write leaves its entry in the row's history."""
 
-import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
-from django.db import connection
+from django.db import OperationalError, connection, transaction
 from django.db.models import F
 
 from flowstudio.audit import chain
@@ -24,7 +23,11 @@ ROW_COLUMNS = '"id", "key", "revision", "text"'
 CHUNK_SIZE = 200  # rows in one statement
 
 _LOCK_CLASS = 0x7461626C  # "tabl"
-_PATIENCE_SECONDS = 0.5
+_PATIENCE_MS = 800  # less than PostgreSQL waits before it looks for a deadlock
+_LOCK_NOT_AVAILABLE = "55P03"
+_HAS_AUDIT_LOCK = (
+    "SELECT 1 FROM pg_locks WHERE pid = pg_backend_pid() AND relation = 'audit_audithead'::regclass"
+)
 
 
 class StoredRow(NamedTuple):
@@ -58,14 +61,22 @@ def lock_tables(workspace_id: int) -> None:
 
 
 def try_lock_tables(workspace_id: int) -> bool:
-    """For a step, whose transaction may hold any other lock. It never queues, so it cannot deadlock."""
+    """For a step, whose transaction may have other locks already. It gives up rather than deadlock."""
     if connection.vendor != "postgresql":
         return True
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while not sql.fetch("SELECT pg_try_advisory_xact_lock(%s, %s)", _LOCK_CLASS, workspace_id)[0][0]:
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.005)
+    if sql.fetch("SELECT pg_try_advisory_xact_lock(%s, %s)", _LOCK_CLASS, workspace_id)[0][0]:
+        return True
+    if sql.fetch(_HAS_AUDIT_LOCK):  # as when a batch starts many runs; whoever has the tables needs it next
+        return False
+    try:
+        with transaction.atomic():
+            sql.execute(f"SET LOCAL lock_timeout = {_PATIENCE_MS}", ())
+            lock_tables(workspace_id)
+            sql.execute("SET LOCAL lock_timeout TO DEFAULT", ())
+    except OperationalError as error:
+        if getattr(error.__cause__, "sqlstate", None) != _LOCK_NOT_AVAILABLE:
+            raise
+        return False
     return True
 
 

@@ -43,6 +43,7 @@ def test_every_promise_holds_through_every_kind_of_fault(setup, folder, fork):
 
     assert broken_promises(ledger) == []
     assert [fault.kind for fault in ledger.faults] == faults
+    assert ledger.faults[-1].budget["values"]["asked"] > 0
     assert any(order.kind == "pay" and order.run["status"] == "completed" for order in ledger.orders)
 
 

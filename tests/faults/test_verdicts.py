@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from benchmarks.faults.ledger import Call, Fault, Ledger, Order
+from benchmarks.faults.orders import FIRST_ROW, FUNDS, price_of
 from benchmarks.faults.trial import schedule
 from benchmarks.faults.verdicts import broken_promises, late_promises, resumptions
 
@@ -98,6 +99,19 @@ def test_a_doctored_ledger_gets_that_verdict_and_no_other(ledger, name, doctor):
     doctor(ledger, *ledger.orders)
     verdicts = broken_promises(ledger) + late_promises(ledger)
     assert [verdict.partition(":")[0] for verdict in verdicts] == [name]
+
+
+def test_the_sums_count_a_completed_run_as_kept_and_a_failed_one_as_held(ledger):
+    card, pay = ledger.orders
+    kept, held = price_of("card", "all"), price_of("pay", "all")
+    card.kind = pay.kind = "budget"
+    card.run["output"], card.answered = f"card/all: {kept}", False
+    fault, right = ledger.faults[0], FIRST_ROW | {"left": FUNDS - kept, "asked": kept + held, "spent": kept}
+    fault.orders_so_far, fault.budget = 2, {"values": right, "held": {"left": held}}
+    assert broken_promises(ledger) == []
+    for wrong in ({"held": {}}, *({"values": right | {name: 1}} for name in ("left", "asked", "spent"))):
+        fault.budget = {"values": right, "held": {"left": held}} | wrong
+        assert [verdict.partition(":")[0] for verdict in broken_promises(ledger)] == ["Wrong sum"]
 
 
 def test_a_seed_fixes_the_order_of_faults_and_the_kills_are_those_asked_for():

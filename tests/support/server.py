@@ -54,6 +54,9 @@ class HttpClient(httpx.Client):
     def post(self, url, json=None, **options):
         return super().post(url, json=json, **options)
 
+    def patch(self, url, json=None, **options):
+        return super().patch(url, json=json, **options)
+
 
 @dataclass
 class Account:

@@ -101,7 +101,7 @@ class _BelowRow(APIView):
 
     def dispatch(self, request: HttpRequest, *args: Any, **parts: Any) -> HttpResponseBase:
         start, _, last = request.path_info[:-1].rpartition("/")
-        sent = getattr(request, "scope", {}).get("raw_path", b"")
+        sent = request.META.get("asgi.scope", {}).get("raw_path", b"")
         if not sent.lower().endswith(f"%2f{last}/".encode()):
             return super().dispatch(request, *args, **parts)
         row = resolve(f"{start}{_SLASH}{last}/")
