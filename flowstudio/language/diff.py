@@ -11,12 +11,14 @@ from pydantic import BaseModel
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.change_sentences import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
+from flowstudio.language.checker.call_graph import CallGraph
 from flowstudio.language.checker.outline import Node, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys
 from flowstudio.language.checker.unfinished import CONDITION_KEYS
 from flowstudio.language.checker.wording import capital, listed_in_full, quoted_in_full
 from flowstudio.language.labels import KIND_TITLES, label_of
 from flowstudio.language.phrases import Phrases
+from flowstudio.language.proof.weakening import weakenings
 from flowstudio.language.settings import default_of, key_words
 from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json, same
@@ -35,10 +37,14 @@ class Comparison(BaseModel):
     removed: list[str]
     changed: list[str]
     sentences: list[Sentence]
+    weakens: list[Sentence]  # each way in which a call now needs less approval
 
 
 def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Comparison:
-    """With a catalog, tools and flows and their inputs go by their labels."""
+    """With a catalog, tools and flows and their inputs go by their labels.
+
+    Only the catalog tells which tools change something, so `weakens` needs it.
+    """
     differ = _Differ(Phrases(before, catalog), Phrases(after, catalog))
     old, new = differ.old.steps, differ.new.steps
     own = differ.settings(before, after, "the flow", "flow", ignored=("steps", "layout", "version"))
@@ -67,7 +73,9 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
         sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
     removed = [name for name in reversed(old) if name not in new]
     sentences += [Sentence(step=name, text=f"{old[name].title} was removed.") for name in removed]
-    return Comparison(added=added, removed=removed, changed=changed, sentences=sentences)
+    graphs = (CallGraph(side, catalog or Catalog(), may_call_itself=True) for side in (before, after))
+    weakens = [Sentence(step=step, text=text) for step, text in weakenings(*graphs)]
+    return Comparison(added=added, removed=removed, changed=changed, sentences=sentences, weakens=weakens)
 
 
 def _keys_set(node: Node | None) -> set[str]:

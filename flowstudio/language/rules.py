@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 # A hold changes nothing until it is kept, so `rows.keep` is judged instead, on the input of each hold.
 ROW_CHANGES = frozenset({"rows.save", "rows.add", "rows.delete"})
+MESSAGES = ("email.send", "chat.send")  # they tell people something, and change no record
 
 _Names = Annotated[list[Name], Field(max_length=limits.MAX_RULE_PARTS)]
 

@@ -18,6 +18,7 @@ from flowstudio.language.diff import Comparison, compare
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow_schema import flow_schema
 from flowstudio.language.moments import to_ms
+from flowstudio.language.proof.safeguards import Safeguard, safeguards
 from flowstudio.language.values import Json, JsonObject, TooLargeError, measure
 from flowstudio.tools.registry import signatures
 from flowstudio.web.bodies import Body, Reply
@@ -47,6 +48,7 @@ class CheckReport(Reply):
     workspace_warnings: list[Fault]  # about its people, triggers and AI providers as they stand
     bounds: Bounds | None
     reach: Reach
+    safeguards: list[Safeguard]
 
 
 class TwoDrafts(Body):
@@ -103,7 +105,11 @@ def check_definition(actor: User, body: Draft) -> CheckReport:
     warnings = [warning for check in workspace_checks for warning in check(actor, body.definition)]
     warnings += missing_providers(actor.workspace_id, body.definition, published_catalog(actor.workspace_id))
     return CheckReport(
-        faults=report.faults, workspace_warnings=warnings, bounds=report.bounds, reach=report.reach
+        faults=report.faults,
+        workspace_warnings=warnings,
+        bounds=report.bounds,
+        reach=report.reach,
+        safeguards=safeguards(report.call_graph),
     )
 
 

@@ -33,6 +33,7 @@ class Report:
     faults: list[Fault]  # errors first
     flow: CheckedFlow | None  # None on any error
     bounds: Bounds | None  # None on a fault of shape, other than a setting that is not filled in yet
+    call_graph: CallGraph = field(repr=False)
     _graph: DataflowGraph = field(repr=False)
 
     @cached_property
@@ -55,10 +56,15 @@ def check(definition: Json, catalog: Catalog) -> Report:
     root = graph.root
     assert root.inference is not None
     root.faults += _faults_in_called_flows(graph)
+    if catalog.rules:
+        from flowstudio.language.proof.prover import unapproved  # the proof builds on the checker
+
+        root.faults += unapproved(graph)
     return Report(
         sorted(root.faults, key=lambda fault: fault.severity),
         None if root.first_error else graph.checked(),
         extent.worst.as_bounds() if extent else None,
+        graph,
         root.inference.graph,
     )
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from flowstudio.language.checker.call_graph import CallGraph, FlowAnalysis
 from flowstudio.language.checker.fault_collector import FaultCollector
 from flowstudio.language.checker.outline import Block, Node
-from flowstudio.language.rules import only_reads
+from flowstudio.language.rules import MESSAGES, only_reads
 from flowstudio.language.steps import AgentStep, CheckpointStep, LoopStep, MapStep, TeamStep, ToolStep
 
 # A message that goes out twice does no harm, and a hold gives itself back.
-_HARMLESS = ("email.send", "chat.send", "rows.hold")
+_HARMLESS = (*MESSAGES, "rows.hold")
 
 
 def check_sending_back(analysis: FlowAnalysis, graph: CallGraph, collector: FaultCollector) -> None:
