@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from flowstudio.project.cli import main
-from tests.support.definitions import ask, call, done, flow, says
+from tests.support.definitions import ask, call, done, flow, says, tool
 
 
 @pytest.fixture
@@ -79,3 +79,36 @@ def test_a_locale_that_cannot_spell_a_message_still_gets_it(tmp_path):
     command = [sys.executable, "-m", "flowstudio", "check", tmp_path / "flow.json", "--json"]
     ended = subprocess.run(command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
     assert json.loads(ended.stdout)["faults"][0]["step"] == "Zoë"
+
+
+FINANCE = {"name": "Finance", "approvers": {"groups": ["Finance"]}}
+PAYS = flow(tool("pay", {"connection": "bank", "method": "POST", "url": "payments"}, "http.request"))
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        {"flow": PAYS, "rules": [FINANCE]},
+        {"flow": PAYS, "rules": {"bank": [FINANCE]}},
+        {"flow": PAYS, "connections": [{"name": "bank", "rules": [FINANCE]}]},
+        {"flow": flow(call("pay", "child")), "flows": {"child": PAYS | {"input": None}}, "rules": [FINANCE]},
+        PAYS | {"rules": [FINANCE]},
+    ],
+)
+def test_the_flow_is_held_to_the_rules_in_its_file(run_check, file):
+    status, printed = run_check(file, "--json")
+    [fault] = json.loads(printed.out)["faults"]
+    assert (status, fault["code"], fault["breach"]["route"]) == (1, "unapproved", ["pay"])
+
+
+def test_the_rules_of_another_connection_do_not_hold_and_those_of_a_table_do(run_check):
+    assert run_check({"flow": PAYS, "rules": {"shop": [FINANCE]}})[0] == 0
+    deletes = flow(tool("drop", {"table": "suppliers", "key": "A"}, "rows.delete"))
+    assert run_check({"flow": deletes})[0] == 0
+    assert run_check({"flow": deletes, "tables": [{"id": "suppliers", "rules": [FINANCE]}]})[0] == 1
+
+
+def test_a_rule_that_cannot_be_read_fails_the_check(run_check):
+    status, printed = run_check({"flow": PAYS, "rules": {"bank": [FINANCE | {"count": 0}]}})
+    assert status != 0
+    assert "The rules of the connection “bank” cannot be read at “0/count”" in printed.err

@@ -107,7 +107,8 @@ class _Compiler:
         if error and not place.node.carries_on:
             # A retry from further out resumes the step with its error already kept.
             context = replace(context, unsettled=(*context.unsettled, *error))
-        point.lead_to(context.escape)  # a time limit, a budget or a failure beside it can stop it at any time
+        # A time limit, a budget or a failure beside it can stop it at any time.
+        point.may_lead_to(context.escape)
         if context.unsettled:
             point = point.then(
                 Assign([(variable, replace(new, made=[])) for variable, new in context.unsettled])
@@ -117,24 +118,24 @@ class _Compiler:
             failed = handled = Point(None, Event(place, "failure"))
             if isinstance(step, CheckpointStep):
                 handled = failed.then(self._leaves.clear_answer(step, flow))
-            handled.lead_to(context.escape)
+            (handled.may_lead_to if place.node.carries_on else handled.lead_to)(context.escape)
             if policy and place.node.carries_on:
                 handled.then(Assign([*error])).lead_to(links.get(policy.next or step.next))
         if not isinstance(step, BranchStep | DoneStep) and step.skip_if:
             point.then(flow.assume(step.skip_if, holds=True), Event(place, "skip")).lead_to(following)
-            point.lead_to(failed)
+            point.may_lead_to(failed)
             point = point.then(flow.assume(step.skip_if, holds=False))
         if step.requires:
-            point.lead_to(failed)
+            point.may_lead_to(failed)
             point = point.then(
                 Assume(facts.Combined(tuple(facts.exists(flow.read(path)) for path in step.requires), True))
             )
         match step:
             case BranchStep():
-                point.lead_to(failed)
+                point.may_lead_to(failed)
                 self._leaves.branch(step, place, flow, point, links)
             case DoneStep():
-                point.lead_to(failed)
+                point.may_lead_to(failed)
                 self._leaves.done(step, place, context, point)
             case SubflowStep():
                 self._subflow(step, place, context, point, following, failed)
@@ -158,7 +159,7 @@ class _Compiler:
     ) -> None:
         flow, new = context.flow, self._variables.new
         callee = flow.analysis.calls.get(place.node)
-        point.lead_to(failed)
+        point.may_lead_to(failed)
         root = self._graph.root.shape.flow
         if len(flow.callers) >= (root.max_depth if root else 5):
             return
@@ -206,9 +207,9 @@ class _Compiler:
         again = passed.then(flow.assume(step.until, holds=False))
         again.lead_to(beginning)
         unconverged = again.then(result(False))
-        unconverged.lead_to(failed)
+        unconverged.may_lead_to(failed)
         unconverged.lead_to(beginning)  # a retry gives it more passes, so `max` bounds nothing
-        passed.lead_to(failed)
+        passed.may_lead_to(failed)
         return passed.then(flow.assume(step.until, holds=True)).then(result(True))
 
     def _map(
@@ -220,9 +221,9 @@ class _Compiler:
         inner = replace(context, escape=None, end=None, result=None, lists=(*context.lists, entry))
         self._blocks += [(body, inner, point.then(entry)) for body in place.node.bodies]
         left = point.then(LeaveList(entry))
-        left.lead_to(failed)
+        left.may_lead_to(failed)
         assigned = left.then(flow.assign(step.assign_to, place, Domain("list")))
-        assigned.lead_to(failed)
+        assigned.may_lead_to(failed)
         return assigned
 
     def _parallel(

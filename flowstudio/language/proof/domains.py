@@ -26,7 +26,7 @@ _SCHEMA_TYPES: dict[str, FieldType] = {
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Domain:
-    kind: FieldType | Literal["any"]
+    kind: FieldType | Literal["any", "nothing"]
     optional: bool = False
     options: Sequence[Json] = ()
     low: Number | None = None
@@ -34,6 +34,7 @@ class Domain:
     places: int | None = None
     items: "Domain | None" = None
     members: Mapping[str, "Domain"] = field(default_factory=dict)
+    is_closed: bool = False  # an object with no other members, since a form drops them
     declared: ItemField | None = None
     currency: str | None = None  # for messages
 
@@ -42,13 +43,16 @@ class Domain:
         return isinstance(self.declared, NamedField) and self.declared.calculate is not None
 
     def member(self, key: str) -> "Domain":
-        found = Domain("number", low=0, places=0) if self.kind == "list" and key == "length" else None
-        found = self.members.get(key, found or ANYTHING)
+        if self.kind == "list" and key == "length":
+            return Domain("number", self.optional, low=0, places=0)
+        found = self.members.get(
+            key, Domain("nothing") if self.is_closed or self.kind == "nothing" else ANYTHING
+        )
         return replace(found, optional=True) if self.optional else found
 
     def cells(self, cells: Cells) -> int:
-        if self.kind == "any":
-            return EVERYTHING
+        if self.kind in ("any", "nothing"):
+            return EVERYTHING if self.kind == "any" else ABSENT
         if self.kind == "number":
             found = cells.numbers if self.places is None else cells.with_places(self.places)
             found &= ~(0 if self.low is None else cells.below(self.low))
@@ -65,7 +69,8 @@ ANYTHING = Domain("any")
 
 def of_fields(fields: Iterable[NamedField], *, entered: bool) -> Domain:
     """Money that was `entered` by a person is not negative, and has its currency's decimals."""
-    return Domain("object", members={named.name: of_field(named, entered=entered) for named in fields})
+    members = {named.name: of_field(named, entered=entered) for named in fields}
+    return Domain("object", members=members, is_closed=True)
 
 
 def of_field(declared: ItemField, *, entered: bool) -> Domain:
@@ -80,7 +85,7 @@ def of_field(declared: ItemField, *, entered: bool) -> Domain:
     if declared.items:
         return replace(domain, items=of_field(declared.items, entered=entered))
     if declared.fields is not None:
-        return replace(domain, members=of_fields(declared.fields, entered=entered).members)
+        return replace(domain, members=of_fields(declared.fields, entered=entered).members, is_closed=True)
     if declared.type != "number":
         return domain
     currency = declared.currency if entered else None

@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from datetime import UTC, timedelta
 
 from flowstudio.language.catalog import Catalog
+from flowstudio.language.checker.outline import within
 from flowstudio.language.moments import parse_date
 from flowstudio.language.proof.cells import ABSENT, FALSE, LIST, OBJECT, TRUE, Cells
 from flowstudio.language.proof.domains import ANYTHING, Domain
 from flowstudio.language.proof.evaluation import roots_of
 from flowstudio.language.proof.facts import Comparison, Facts
-from flowstudio.language.proof.program import EnterItem, Event, Program
+from flowstudio.language.proof.program import EnterItem, Event, LeaveList, Program
 from flowstudio.language.proof.states import State
 from flowstudio.language.proof.terms import ITEM, Constant, Source, Term, Unknown
-from flowstudio.language.steps import CheckpointStep, ToolStep, WaitStep
+from flowstudio.language.steps import CheckpointStep, Step, ToolStep, WaitStep
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, Number, is_number
 
@@ -39,6 +40,7 @@ class Example:
         self._wanted: dict[Unknown | Comparison, int] = dict(facts)
         self._chosen: dict[Unknown, Json] = {}
         self._entered: set[Term] = set()  # the items that the route goes into
+        self._passed: list[EnterItem] = []  # the for-each steps that it goes past
         self._sum: Number | None = None
         self.values: dict[Unknown, Json] = {}  # those that the route depends on
         steps = list(self._walk_back(state))[::-1]
@@ -54,6 +56,11 @@ class Example:
             if outcomes and (is_wanted or event.kind == "failure" or not (tool and tool.pure)):
                 needed.add(node.name)
         self.outcomes = {name: outcomes for name, outcomes in self.outcomes.items() if name in needed}
+        for node in (
+            node for entry in self._passed for body in entry.place.node.bodies for node in within(body)
+        ):
+            if outcome := _plain_outcome(node.step, catalog):
+                self.outcomes.setdefault(node.name, [outcome] * items)
 
     def _walk_back(self, state: State) -> Iterator[tuple[Event, tuple[Json, bool]]]:
         while True:
@@ -62,6 +69,8 @@ class Example:
             point = state.point
             if point and isinstance(point.operation, EnterItem):
                 self._entered.add(state.values[point.operation.variable])
+            if point and isinstance(point.operation, LeaveList):
+                self._passed.append(point.operation.entry)
             if point and point.event:
                 result = point.event.result
                 own = next((made for made in state.made if made.domain is result), None)
@@ -175,9 +184,15 @@ class Example:
         return True if values & TRUE else False if values & FALSE else None
 
 
+def _plain_outcome(step: Step | None, catalog: Catalog) -> JsonObject | None:
+    if isinstance(step, CheckpointStep) and step.approving and step.fields is None:
+        return {"value": step.approving[0]}
+    tool = catalog.tools.get(step.tool) if isinstance(step, ToolStep) else None
+    return {"value": {}} if tool and not tool.pure else None
+
+
 def _outcomes(event: Event, value: Json) -> list[JsonObject]:
     step = event.place.node.step
-    assert step is not None or event.kind == "visit"
     if step is None or event.kind in ("visit", "skip") or event.place.node.bodies or step.kind == "subflow":
         return []
     if isinstance(step, WaitStep) and step.for_signal is None:

@@ -116,7 +116,7 @@ class LeafSteps:
     ) -> Point:
         flow, tool = context.flow, self._catalog.tools[step.tool]
         if tool.name == "data.set":
-            point.lead_to(failed)
+            point.may_lead_to(failed)
             return point.then(
                 Assign([(flow.variable(step.assign_to), flow.copy(step.input))] if step.assign_to else [])
             )

@@ -166,6 +166,7 @@ class Point:
     number: int = -1  # in the order of the search
     is_cyclic: bool = False
     arrivals: int = 0
+    is_unlikely: bool = False  # a run can come this way, but a test cannot be made to
 
     def then(self, operation: Operation | None = None, event: Event | None = None) -> Point:
         self.next.append(point := Point(operation, event))
@@ -174,6 +175,10 @@ class Point:
     def lead_to(self, point: Point | None) -> None:
         if point:
             self.next.append(point)
+
+    def may_lead_to(self, point: Point | None) -> None:
+        if point:
+            self.next.append(Point(next=[point], is_unlikely=True))
 
 
 class Program:

@@ -28,7 +28,7 @@ from flowstudio.language.proof.program import (
     Return,
     TooTangledError,
 )
-from flowstudio.language.proof.states import Arrivals, State
+from flowstudio.language.proof.states import UNLIKELY, Arrivals, State
 from flowstudio.language.proof.terms import (
     Source,
     Term,
@@ -88,7 +88,7 @@ class Search(ABC):
             if point.arrivals > 1 or len(states) > 1 or point.number % _TIDY_EVERY == 0:
                 met = arrivals.setdefault(point.number, Arrivals()) if point.is_cyclic else Arrivals()
                 states = self._meet(met, states, point, most_states)
-            if point.operation or point.event:
+            if point.operation or point.event or point.is_unlikely:
                 states = [after for state in states for after in self._apply(point, state)]
             for other in point.next if states else ():
                 if other.number in waiting:
@@ -138,6 +138,7 @@ class Search(ABC):
     def _apply(self, point: Point, state: State) -> Iterator[State]:
         operation, values, held = point.operation, state.values, state.approvals
         failures = state.failures + (point.event is not None and point.event.kind == "failure")
+        failures += UNLIKELY * point.is_unlikely
         if operation is None or (isinstance(operation, Assume) and operation not in self._live.followed):
             yield State(values, state.facts, held, (state,), point, (), failures)
             return

@@ -62,21 +62,16 @@ def _weaker(
         return people_in(now) < people_in(before) or answers[0] < answers[1]
 
     if is_less():
-        if people_in(now) < people_in(before):
+        if (people := people_in(now)) < people_in(before):
             needed = approval_by(audience, people_in(before))
-            needed = approval_by(audience, people_in(before))
-            yield Shortfall(
-                f"can now be approved by {_people(people_in(now))}", f", where it needed {needed}"
-            )
+            yield Shortfall(f"can now be approved by {_people(people)}", f", where it needed {needed}")
         else:
             yield Shortfall(f"now gets {approval_by(audience, 1)} fewer times than before", "")
         return
     if approval.card.step.exclude_starter:
         before, now = ([each for each in side if each.card.step.exclude_starter] for side in (before, now))
         if is_less():
-            yield Shortfall(
-                f"can now be approved by the requester, where it needed {approval_by(audience, 1)} from someone else"
-            )
+            yield Shortfall("can now be approved by the requester, who was left out before")
             return
     if approval in old.unused:
         before, now = (

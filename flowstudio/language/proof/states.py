@@ -10,6 +10,8 @@ from flowstudio.language.proof.facts import Facts, covers, union
 from flowstudio.language.proof.program import Point
 from flowstudio.language.proof.terms import Term, Unknown
 
+UNLIKELY = 1_000_000  # the failures that a turn counts for if no test can take it
+
 
 @dataclass(eq=False, slots=True)
 class State:
@@ -20,7 +22,7 @@ class State:
     parents: tuple[State, ...] = ()  # two, if they were merged
     point: Point | None = None  # the one that made it from its parent
     made: tuple[Unknown, ...] = ()  # the unknowns that got a new meaning there
-    failures: int = 0  # on its route; an example with fewer is easier to follow
+    failures: int = 0  # on its route; an example with fewer is easier to follow. See `UNLIKELY`
     is_replaced: bool = False
 
 
@@ -53,9 +55,10 @@ class Arrivals:
 
     def _take_rival(self, rivals: list[State], state: State) -> State | None:
         for rival in rivals:
-            if _covers(state, rival) or (
-                rival.approvals == state.approvals and union(rival.facts, state.facts) is not None
-            ):
+            is_alike = rival.approvals == state.approvals and (rival.failures < UNLIKELY) == (
+                state.failures < UNLIKELY
+            )
+            if _covers(state, rival) or (is_alike and union(rival.facts, state.facts) is not None):
                 rivals.remove(rival)
                 rival.is_replaced = True
                 self.count -= 1
@@ -64,4 +67,7 @@ class Arrivals:
 
 
 def _covers(wide: State, narrow: State) -> bool:
+    """A route that a test can walk is never given up for one that it cannot."""
+    if wide.failures >= UNLIKELY > narrow.failures:
+        return False
     return wide.approvals <= narrow.approvals and covers(wide.facts, narrow.facts)

@@ -16,7 +16,7 @@ from flowstudio.language.proof.audiences import GroupsOf
 from flowstudio.language.proof.cells import EVERYTHING, Cells
 from flowstudio.language.proof.compiler import compile_flow
 from flowstudio.language.proof.program import Call, Card, Program, TooTangledError
-from flowstudio.language.proof.regions import Name, Names, Region, overlap, shared_by, subtract
+from flowstudio.language.proof.regions import Names, Region, overlap, shared_by, subtract
 from flowstudio.language.proof.safeguards import subject
 from flowstudio.language.proof.search import budget_for
 from flowstudio.language.proof.shortfalls import Shortfall, shortfalls
@@ -140,22 +140,20 @@ class _Comparison:
         pairs = [(way, other is own) for other in olds for way in self.old.ways[other]]
         places = list(dict.fromkeys(keys for way, _ in pairs for keys in way.parts()))
         found: dict[Shortfall, list[Region]] = {}
-        shared: list[Name] = []
         for way in ways:
             self._budget.spend(len(pairs))
             parts = {keys: part for keys in places if (part := part_of(way.input, keys)) != NOTHING}
             old_ways = [self._old_way(old, is_own, parts, names) for old, is_own in pairs]
             region = names.region(way, parts, replacing=False)
-            shared = shared_by([old.region for old in old_ways]) if len(old_ways) > 1 else []
+            shared = {name: old_ways[0].region[name] for name in shared_by([old.region for old in old_ways])}
             aliases = [
                 name for name in region if name.kind == "value" and names.terms[name] in parts.values()
             ]
             for text, where in self._of_way(call, way, region, old_ways):
-                found.setdefault(text, []).append(
-                    {name: where[name] for name in where if name not in aliases}
-                )
+                telling = (name for name in where if name not in aliases and where[name] != shared.get(name))
+                found.setdefault(text, []).append({name: where[name] for name in telling})
         for (start, end), regions in found.items():
-            if plain := names.simplified(regions, shared):
+            if plain := names.simplified(regions):
                 yield start if end is None else f"{start}{names.when(plain)}{end}"
 
     def _old_way(self, way: Way, is_own: bool, sent_now: Mapping[Keys, object], names: Names) -> _OldWay:

@@ -16,6 +16,7 @@ from flowstudio.language.faults import fault
 from flowstudio.language.phrases import show_duration
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.project.cli import CommandError
+from flowstudio.project.rule_files import rules_in
 from flowstudio.tools.registry import signatures
 
 _AgentOrTeam = TypeVar("_AgentOrTeam", Agent, Team)
@@ -38,7 +39,9 @@ def run(options: argparse.Namespace) -> int:
         raise CommandError(message) from None
     definition, flows = _unpack(document)
     agents, teams = _exported(document, "agents", Agent), _exported(document, "teams", Team)
-    report = check(definition, Catalog(tools=signatures(), flows=flows, agents=agents, teams=teams))
+    rules = rules_in(document, [definition, *flows.values()])
+    catalog = Catalog(tools=signatures(), flows=flows, agents=agents, teams=teams, rules=rules)
+    report = check(definition, catalog)
     print(codec.dumps(_as_json(report)) if options.json else _as_text(report))
     return 0 if report.flow else 1
 
@@ -50,7 +53,7 @@ def _unpack(document: Json) -> tuple[Json, JsonObject]:
         exported = [as_object(entry).get("definition") for entry in entries]
         return exported[0], {text_at(definition, "id") or "": definition for definition in exported}
     if "steps" in holder:
-        return document, {}
+        return {key: value for key, value in holder.items() if key != "rules"}, {}
     return holder.get("flow", holder.get("definition", document)), as_object(holder.get("flows"))
 
 
