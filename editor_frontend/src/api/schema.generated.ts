@@ -209,6 +209,27 @@ export interface components {
             /** Breaks */
             breaks: string[];
         };
+        /**
+         * Approvers
+         * @description Anyone of these.
+         */
+        Approvers: {
+            /**
+             * list of people
+             * @default null
+             */
+            users?: string[] | null;
+            /**
+             * list of groups
+             * @default null
+             */
+            groups?: string[] | null;
+            /**
+             * requester’s manager
+             * @default false
+             */
+            manager?: boolean;
+        };
         /** AttachedFile */
         AttachedFile: {
             /** Id */
@@ -670,6 +691,8 @@ export interface components {
             workspaceWarnings: components["schemas"]["Fault"][];
             bounds: components["schemas"]["Bounds"] | null;
             reach: components["schemas"]["Reach"];
+            /** Safeguards */
+            safeguards: components["schemas"]["Safeguard"][];
         };
         /** Comparison */
         Comparison: {
@@ -681,6 +704,44 @@ export interface components {
             changed: string[];
             /** Sentences */
             sentences: components["schemas"]["Sentence"][];
+            /** Weakens */
+            weakens: components["schemas"]["Sentence"][];
+        };
+        /**
+         * Condition
+         * @description One comparison, or `all` or `any` of several conditions.
+         */
+        Condition: {
+            /**
+             * value to look at
+             * @default null
+             */
+            path?: string | null;
+            /**
+             * way to compare
+             * @default null
+             */
+            operator?: ("exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains") | null;
+            /**
+             * value to compare with
+             * @default null
+             */
+            value?: string | JsonNumber | boolean | null;
+            /**
+             * value to compare with
+             * @default null
+             */
+            valuePath?: string | null;
+            /**
+             * list of conditions
+             * @default null
+             */
+            all?: components["schemas"]["Condition"][] | null;
+            /**
+             * list of conditions
+             * @default null
+             */
+            any?: components["schemas"]["Condition"][] | null;
         };
         /** ConnectionKind */
         ConnectionKind: {
@@ -1288,7 +1349,7 @@ export interface components {
          */
         GuestCard: {
             /** Workspace */
-            workspace: string;
+            workspace: string | null;
             /** Address */
             address: string;
             /** Expiresat */
@@ -3179,6 +3240,28 @@ export interface components {
             /** Reason */
             reason: string;
         };
+        /** Rule */
+        Rule: {
+            /** Name */
+            name: string;
+            /**
+             * condition
+             * @default null
+             */
+            when?: components["schemas"]["Condition"] | null;
+            /**
+             * list of who may approve
+             * @default null
+             */
+            approvers?: components["schemas"]["Approvers"] | null;
+            /**
+             * number of people
+             * @default 1
+             */
+            count?: number;
+            /** list of values that the card shows */
+            shown?: string[];
+        };
         /** RunBudget */
         RunBudget: {
             /** Maxsteps */
@@ -3465,6 +3548,28 @@ export interface components {
             results: components["schemas"]["RunSummary"][];
             /** Next */
             next: string | null;
+        };
+        /** Safeguard */
+        Safeguard: {
+            /**
+             * Step
+             * @default null
+             */
+            step?: string | null;
+            /** Text */
+            text: string;
+            /**
+             * Connection
+             * @default null
+             */
+            connection?: string | null;
+            /**
+             * Table
+             * @default null
+             */
+            table?: string | null;
+            /** @default null */
+            rule?: components["schemas"]["Rule"] | null;
         };
         /** SavedConnection */
         SavedConnection: {
