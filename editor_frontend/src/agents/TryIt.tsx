@@ -69,7 +69,7 @@ function Trial({ id }: { id: string }) {
     <>
       <Group gap="xs">
         <div role="status" aria-label="Trial status">
-          <StatusBadge status={run.status} />
+          <StatusBadge run={run} />
         </div>
         <Caption flex={1}>Cost {showCost(run.spend.costMinorUnits)}</Caption>
         <Anchor component={Link} href={`/runs/${id}/`} size="xs">

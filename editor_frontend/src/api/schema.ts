@@ -55,3 +55,7 @@ export type RunEvent = Readable<Schemas["RunEvent"], KeysOfAny<Schemas["RunEvent
 export type Wait = Schemas["Waiting"];
 type Fact = Omit<WithFields<Schemas["Fact"], "fields">, "items"> & { items: Omit<Field, "name"> | null };
 export type Card = Omit<WithFields<Schemas["CardView"], "fields">, "reads"> & { reads: Fact[] };
+export type RequestView = Omit<Schemas["RequestView"], "cards" | "values"> & {
+  cards: Card[];
+  values: WithFields<Schemas["RequestValues"], "fields"> | null;
+};

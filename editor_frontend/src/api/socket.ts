@@ -8,6 +8,7 @@ export type Push =
   | { type: "event"; runId: string; event: RunEvent }
   | { type: "text"; runId: string; step: string; transcript: number; call: string; offset: number; text: string }
   | { type: "run"; run: Run }
+  | { type: "request"; runId: string; seq: number }
   | { type: "checkpoint"; checkpoint: Card }
   | { type: "checkpoint-gone"; id: string }
   | { type: "error"; message: string };

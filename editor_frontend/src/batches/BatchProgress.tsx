@@ -24,8 +24,15 @@ async function cancelWaiting(id: string, before = Infinity): Promise<void> {
 export function BatchProgress({ batch, onStopped }: Props) {
   const stop = useMutation({ mutationFn: () => api.post(`batches/${batch.id}/stop/`), onSuccess: () => onStopped() });
   const [isAsking, setAsking] = useState(false);
-  const { waiting = 0, running = 0, failed = 0, cancelled = 0 } = batch.runs;
-  const counts = Object.entries({ "to start": batch.toStart, ...batch.runs, "left out": batch.notStarted });
+  const { waiting = 0, running = 0, failed = 0 } = batch.runs;
+  const cancelled = (batch.runs.cancelled ?? 0) - batch.sentBack;
+  const counts = Object.entries({
+    "to start": batch.toStart,
+    ...batch.runs,
+    cancelled,
+    "sent back": batch.sentBack,
+    "left out": batch.notStarted,
+  });
   const outcomes = Object.entries(batch.outcomes).map(([outcome, count]) => `${humanize(outcome)}: ${count}`);
   const open = batch.toStart + running + waiting;
   return (

@@ -7,7 +7,7 @@ import { KindIcon } from "../canvas/KindIcon";
 import { KIND_LOOKS } from "../canvas/kinds";
 import { connectionsQuery } from "../connections/queries";
 import { newStep, newTask } from "../flow/blank";
-import { KIND_TITLES, type Kind, type Spot } from "../flow/model";
+import { CHANGE_VALUE, KIND_TITLES, type Kind, type Spot } from "../flow/model";
 import { TASK_TITLE } from "../flow/questions";
 import { giverOf, toolsMatching, toolsThrough, useTools } from "../tools/catalog";
 import { Caption, Subheading } from "../ui/text";
@@ -77,7 +77,9 @@ export function AddMenu({ links, anchor, commands, onClose }: Adding & { command
     about: "Wait until someone says that it is done",
     choose: () => commands.insert(links, newTask()),
   };
-  const named = (words ? toolsMatching(tools, words).slice(0, MOST_TOOLS) : []).map((tool): Entry => ({
+  const named = (
+    words ? toolsMatching(tools, words).slice(0, MOST_TOOLS) : tools.filter(({ name }) => name === CHANGE_VALUE)
+  ).map((tool): Entry => ({
     kind: "tool",
     title: tool.title,
     about: [giverOf(tool), tool.description].filter(Boolean).join(": "),

@@ -31,6 +31,7 @@ import { refreshFlow, useSaving } from "./saving/useSaving";
 import { StatusBar } from "./StatusBar";
 import { useCommands } from "./useCommands";
 import { type Panel, useNavigation } from "./useNavigation";
+import { useSendingBack } from "./useSendingBack";
 import type { Compared } from "../changes/comparison";
 
 const TestPanel = lazy(async () => ({ default: (await import("./testing/TestPanel")).TestPanel }));
@@ -56,6 +57,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const { panel, isFolded, setFolded, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
   const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
+  useSendingBack(draft, problems, isCurrent);
   const [showsProblems, setShowsProblems] = useState(false);
   const [adding, setAdding] = useState<Adding>();
   const addAt = useCallback((links: Spot[], anchor: HTMLElement) => setAdding({ links, anchor }), []);

@@ -1,7 +1,7 @@
 // What a new flow, and each new kind of step, starts as.
 import type { Json } from "../api/json";
 import { type Clip, ONWARD } from "./clips";
-import { type Kind, KIND_TITLES, type Step } from "./model";
+import { CHANGE_VALUE, type Kind, KIND_TITLES, type Step } from "./model";
 import { endingFor, TASK_ANSWER, TASK_TITLE } from "./questions";
 import { LEAST_PROPOSED } from "./stepLimit";
 
@@ -27,6 +27,7 @@ const STARTS: Record<Kind, Omit<Step, "kind">> = {
     name: "ask",
     options: ["Approve", "Reject"],
     excludeStarter: true,
+    sendBack: true,
     assignTo: "answer",
     next: "ask-answer",
   },
@@ -65,6 +66,7 @@ const QUESTION_EXITS: Step[] = [
 export function newStep(kind: Kind, settings: Partial<Step> = {}): Clip {
   const { name, ...start } = STARTS[kind];
   const step: Step = { name, kind, ...(kind === "done" ? {} : { label: KIND_TITLES[kind] }), ...start, ...settings };
+  if (step.tool === CHANGE_VALUE) delete step.assignTo; // its author chooses an existing value
   return { steps: kind === "checkpoint" ? [step, ...QUESTION_EXITS] : [step], start: step.name };
 }
 

@@ -62,3 +62,6 @@ export interface Spot {
 export const spotId = (spot: Spot): string => JSON.stringify([spot.step, ...spot.keys]);
 
 export const inside = (spot: Spot, ...keys: Key[]): Spot => ({ step: spot.step, keys: [...spot.keys, ...keys] });
+
+/** The tool whose result takes the place of an existing value. */
+export const CHANGE_VALUE = "data.change";

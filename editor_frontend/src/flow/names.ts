@@ -1,7 +1,7 @@
 // Names that nothing in the flow uses yet.
 import { LIMITS } from "../api/draft.generated";
 import { humanize } from "./format";
-import type { Flow, Step } from "./model";
+import { CHANGE_VALUE, type Flow, type Step } from "./model";
 import { everyStep, placesOf } from "./places";
 import { rootsRead } from "./references";
 import { weakMemoize, memoize } from "./memoize";
@@ -33,8 +33,11 @@ export const wordsFrom = memoize((key) => humanize(key).replace(/(?<=\p{L}{2})(?
 
 export const itemKey = (map: Step): string => map.as ?? "item";
 
+/** A value that a step only changes keeps its name, its label and its origin. */
 export const keysWritten = (step: Step): string[] =>
-  [step.assignTo, step.detailsTo, step.onFailure?.assignTo].filter((key) => key !== undefined);
+  [step.tool === CHANGE_VALUE ? undefined : step.assignTo, step.detailsTo, step.onFailure?.assignTo].filter(
+    (key) => key !== undefined,
+  );
 
 export function keysSet(flow: Flow): Set<string> {
   const fields = (flow.input ?? []).map((field) => field.name ?? "");

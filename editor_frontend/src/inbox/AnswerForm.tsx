@@ -31,6 +31,8 @@ interface Props {
   shortcuts?: boolean;
   /** Goes just above the buttons. */
   children?: ReactNode;
+  /** Goes after the buttons. */
+  otherwise?: ReactNode;
 }
 
 /** The four ways to answer: a choice, yes or no, free text, or fields with or without a choice. */
@@ -44,6 +46,7 @@ export function AnswerForm({
   disabled,
   shortcuts,
   children,
+  otherwise,
 }: Props) {
   const blank = blankValues(fields ?? []);
   const [values, setValues] = useState({ ...blank, ...initial?.edits });
@@ -131,6 +134,7 @@ export function AnswerForm({
             {enough}
           </Button>
         )}
+        {otherwise}
       </Group>
     </Stack>
   );

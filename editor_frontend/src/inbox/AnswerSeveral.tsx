@@ -8,6 +8,7 @@ import { useMe } from "../api/people";
 import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { plural } from "../flow/format";
+import { readersOfSeveral } from "../requests/readers";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyRefusal } from "../ui/notify";
 import { useTicking } from "../ui/ticking";
@@ -149,7 +150,13 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
               <CardName key={card.id} card={card} />
             ))}
           </Stack>
-          <Textarea label="A comment for all of them, if you like" minRows={2} value={comment} onChange={setComment} />
+          <Textarea
+            label="A comment for all of them, if you like"
+            description={readersOfSeveral}
+            minRows={2}
+            value={comment}
+            onChange={setComment}
+          />
         </FormDialog>
       )}
     </Stack>

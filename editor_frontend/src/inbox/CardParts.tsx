@@ -10,6 +10,7 @@ import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
 import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
 import { nameOf, namesOf } from "../ui/names";
+import { Changed } from "./Changed";
 import { answerInWords, optionLabel, subjectOf, voteInWords, voterInWords } from "./cards";
 
 /** A value that has no label of its own goes by its key. */
@@ -20,6 +21,7 @@ export const factsOf = (card: Pick<Card, "reads">) =>
     factLabel(read),
     <>
       {read.isDetails ? <AnswerDetails details={read.value} /> : <ValueView value={read.value} field={read} />}
+      {read.previous && <Changed fact={read} />}
       {read.byDefault && (
         <Text size="xs" fw={600} c="orange">
           <Clock size={11} aria-hidden /> Nobody gave this answer. The flow assumed it at the deadline.
@@ -99,6 +101,7 @@ export function Marks({ card }: { card: Card }) {
           For {nameOf(card.onBehalfOf)}
         </Badge>
       )}
+      {card.resubmitted && <Badge color="yellow">Corrected and sent again</Badge>}
       {card.restored && <Badge color="orange">Restored from a backup</Badge>}
       {card.remindedAt && (
         <Badge color="orange" leftSection={<BellRing size={12} />}>

@@ -3,21 +3,24 @@ import { useMutation } from "@tanstack/react-query";
 import { useId, useState, type KeyboardEvent, type Ref } from "react";
 import { api, ApiError, faultsOf } from "../api/client";
 import type { Json } from "../api/json";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { Card } from "../api/schema";
+import { answerReaders } from "../requests/readers";
 import { isolated } from "../ui/direction";
 import { LOCALE } from "../flow/format";
-import { QuietButton } from "../ui/buttons";
+import { QuietButton, SecondaryButton } from "../ui/buttons";
 import { Failure } from "../ui/States";
 import { Caption, InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { nameOf } from "../ui/names";
 import { AnswerForm } from "./AnswerForm";
 import { Cautions, Marks, Reads, Trail } from "./CardParts";
+import { CardThread } from "./CardThread";
 import { subjectOf } from "./cards";
 import { useDraft, type Draft } from "./drafts";
 import { Previews } from "./Preview";
 import { ReassignDialog } from "./ReassignDialog";
+import { SendBackDialog } from "./SendBackDialog";
 import { receiveCards, refreshInbox } from "./useInbox";
 
 const IN_VIEW_PX = 120;
@@ -46,6 +49,8 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
   const [draft, replace] = useDraft(card.id);
   const { comment = "" } = draft;
   const edit = (change: Draft) => replace({ ...draft, ...change, question: card.question });
+  const me = useMe();
+  const [sendingBack, setSendingBack] = useState(false);
   const [reassigning, setReassigning] = useState(false);
   const answer = useMutation({
     mutationFn: (value: Json) =>
@@ -94,6 +99,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         </Title>
         <Cautions card={card} />
         <Trail card={card} />
+        <CardThread card={card} />
         <AnswerForm
           asked={card}
           checkAt={`checkpoints/${card.id}/form/check/`}
@@ -103,10 +109,19 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
           faults={faultsOf(answer.error)}
           disabled={frozen || answer.isPending}
           shortcuts
+          otherwise={
+            card.sendBack && (
+              <SecondaryButton disabled={frozen || answer.isPending} onClick={() => setSendingBack(true)}>
+                Send back
+              </SecondaryButton>
+            )
+          }
         >
           <Textarea
             aria-label="Comment"
             placeholder="Add a comment, if you like"
+            description={answerReaders(card, me.name)}
+            inputWrapperOrder={["input", "description"]}
             minRows={1}
             value={comment}
             onChange={(event) => edit({ comment: event.currentTarget.value })}
@@ -120,6 +135,8 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
             <Time at={card.createdAt} />
             {" · "}
             <InlineLink href={`/inbox/${card.id}/`}>Link to this card</InlineLink>
+            {" · "}
+            <InlineLink href={`/requests/${card.runId}/`}>Request #{card.requestNumber}</InlineLink>
             {may.inspect && (
               <>
                 {" · "}
@@ -130,7 +147,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
           <Group gap={4} ml="auto">
             {comment.trim() && (
               <QuietButton loading={post.isPending} onClick={() => post.mutate()}>
-                Comment without answering
+                Leave a note for other reviewers
               </QuietButton>
             )}
             {(may.admin || (may.review && !card.onBehalfOf)) && (
@@ -138,8 +155,13 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
             )}
           </Group>
         </Group>
-        {comment.trim() && card.askedBy && (
-          <Caption>Without an answer, your comment shows on this card. It is not sent to {card.askedBy}.</Caption>
+        {sendingBack && (
+          <SendBackDialog
+            card={card}
+            comment={comment}
+            onComment={(typed) => edit({ comment: typed })}
+            onClose={() => setSendingBack(false)}
+          />
         )}
         {reassigning && <ReassignDialog card={card} onClose={() => setReassigning(false)} />}
       </Stack>

@@ -6,6 +6,7 @@ import { useDirectory, useMay, useMe } from "../api/people";
 import { invalidate, useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
+import { REVIEWERS_READ } from "../requests/readers";
 import { ActionDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Note } from "../ui/text";
@@ -62,7 +63,13 @@ export function ReassignDialog({ card, onClose }: { card: NamedCard; onClose: ()
           onChange={(name) => setPeople(name ? [name] : [])}
         />
       )}
-      <Textarea label="Why, if you like" minRows={2} value={comment} onChange={setComment} />
+      <Textarea
+        label="Why, if you like"
+        description={REVIEWERS_READ}
+        minRows={2}
+        value={comment}
+        onChange={setComment}
+      />
     </ActionDialog>
   );
 }

@@ -28,11 +28,14 @@ export function Receipt({ card, children }: { card: Card; children?: ReactNode }
         </ThemeIcon>
         <Box miw={0} flex={1}>
           <Subheading>{closingInWords(card, me.name)}</Subheading>
+          {card.sentBack?.comment && <TypedText>{card.sentBack.comment}</TypedText>}
           {shortcut && <Text size="sm">{shortcut}</Text>}
           <Caption>
             <InlineLink href={`/inbox/${card.id}/`}>{subjectOf(card)}</InlineLink>
             {at && " · "}
             {at && <Time at={at} />}
+            {" · "}
+            <InlineLink href={`/requests/${card.runId}/`}>Request #{card.requestNumber}</InlineLink>
           </Caption>
           <TypedText mt={2} lineClamp={children ? undefined : 1}>
             {card.erased ? "Its question, facts and answers were erased." : isolated(card.question)}

@@ -14,7 +14,7 @@ export const isPlainChoice = (card: Card) => !card.fields && !!card.options?.len
 export const subjectOf = (card: Pick<Card, "flowName" | "runTitle">) =>
   [...new Set([card.flowName, card.runTitle])].filter(Boolean).map(isolated).join(" · ");
 
-const progress = (card: Card) => card.answers.length + card.notes.length;
+const progress = (card: Card) => card.answers.length + card.notes.length + card.commentCount;
 
 /** Updates may come out of order, by socket and by HTTP. A card never opens again, nor loses an answer or a note. */
 function newerOf(known: Card, incoming: Card): Card {
@@ -98,6 +98,8 @@ export function shortcutInWords({ settledBy, quorum, veto }: Card): string | nul
 }
 
 export function closingInWords(card: Card, me: string): string {
+  if (card.sentBack) return `${voterInWords(card.sentBack, me)} sent it back to be corrected`;
+  if (card.corrected) return "No longer needed: the requester corrected it, and sent it again";
   if (card.status === "cancelled") return "No longer needed: this work was stopped";
   if (card.status === "expired") return expiryInWords(card);
   const answers = card.answers.map((vote) => voteInWords(card, vote, me));

@@ -18,11 +18,20 @@ export const isEmpty = ({ comment, text, edits }: Draft) =>
   !comment?.trim() && !text?.trim() && !Object.keys(edits ?? {}).length;
 
 /** A request can arrive though its reply does not, so only the card can say what was sent. */
-export function notSent(draft: Draft, card: Pick<Card, "answers" | "notes"> | undefined, me: string): Draft {
+export function notSent(
+  draft: Draft,
+  card: (Pick<Card, "answers" | "notes"> & Partial<Pick<Card, "sentBack">>) | undefined,
+  me: string,
+): Draft {
   const vote = card?.answers.find(({ by }) => by === me);
-  const said = [vote?.comment, ...(card?.notes ?? []).filter(({ by }) => by === me).map(({ text }) => text)];
+  const sentBack = card?.sentBack?.by === me ? card.sentBack : undefined;
+  const said = [
+    vote?.comment,
+    sentBack?.comment,
+    ...(card?.notes ?? []).filter(({ by }) => by === me).map(({ text }) => text),
+  ];
   const comment = said.some((text) => text?.trim() === draft.comment?.trim()) ? undefined : draft.comment;
-  return vote ? { comment } : { ...draft, comment };
+  return (vote ?? sentBack) ? { comment } : { ...draft, comment };
 }
 
 export const useDrafts = () => unsent(useMe().name, "card");

@@ -26,6 +26,8 @@ interface Props {
   draftId?: string;
   /** The route that takes `{input, locale}` and gives the new run. */
   sendTo?: string;
+  alsoSend?: JsonObject;
+  onRefused?: (error: Error) => void;
   action?: string;
 }
 
@@ -35,6 +37,8 @@ export function StartForm({
   filled,
   draftId = flowId,
   sendTo = `flows/${flowId}/runs/`,
+  alsoSend,
+  onRefused,
   action = "Start",
 }: Props) {
   const [, navigate] = useLocation();
@@ -44,11 +48,12 @@ export function StartForm({
   const sendOnce = useSendOnce(name, draftId);
   const start = useMutation({
     mutationFn: (input: JsonObject) =>
-      sendOnce(input, (options) => api.post<Run>(sendTo, { input, locale: LOCALE }, options)),
+      sendOnce(input, (options) => api.post<Run>(sendTo, { input, locale: LOCALE, ...alsoSend }, options)),
     onSuccess: (run) => {
       drafts.forget(draftId);
       navigate(`/runs/${run.id}/`);
     },
+    onError: onRefused,
   });
   const discard = () => {
     drafts.forget(draftId);
@@ -83,7 +88,9 @@ export function StartForm({
         ) : (
           <Failure
             error={
-              areOnFields(faults, fields) ? new Error("Nothing was started. Check the marked fields.") : start.error
+              areOnFields(faults, fields)
+                ? new Error(`Nothing was ${filled ? "sent" : "started"}. Check the marked fields.`)
+                : start.error
             }
           />
         )}

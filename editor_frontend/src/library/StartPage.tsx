@@ -9,13 +9,13 @@ import { Page } from "../ui/Page";
 import { Empty, Pending } from "../ui/States";
 import { PageLink } from "../ui/text";
 import { StartForm } from "./StartForm";
-import { limitInWords } from "./startLimit";
+import { formOf, whyNotStart } from "./startLimit";
 
 export default function StartPage() {
   const { id } = useParams<{ id: string }>();
   const query = useQuery(flowQuery(id));
   const flow = query.data;
-  const form = flow?.archived || !flow?.mayStart ? null : flow?.form;
+  const form = flow && formOf(flow);
   return (
     <Page
       title={form?.name ?? flow?.name ?? "Start a flow"}
@@ -30,11 +30,7 @@ export default function StartPage() {
             <StartForm flowId={id} fields={form.input} />
           ) : (
             <Empty icon={<CirclePause />} title="This flow cannot be started">
-              {flow.archived
-                ? "It has been archived."
-                : flow.mayStart
-                  ? "It has not been published yet."
-                  : limitInWords(flow)}
+              {whyNotStart(flow)}
             </Empty>
           )}
         </Paper>

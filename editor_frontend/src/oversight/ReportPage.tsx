@@ -20,6 +20,7 @@ import { FLOW_CHANGES } from "./actions";
 import { MadeFor } from "./MadeFor";
 import classes from "./report.module.css";
 import { ReportedCard } from "./ReportedCard";
+import { statusInWords } from "../runs/StatusBadge";
 import { Timeline } from "./Timeline";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 import { nameOf } from "../ui/names";
@@ -84,22 +85,28 @@ function versionsInWords(pins: Record<string, number> | null | undefined): strin
     .join("; ");
 }
 
-function resultInWords({ status, outcome, finishedAt }: Schemas["RunSummary"]): string {
+function resultInWords(run: Schemas["RunSummary"]): string {
+  const { status, outcome, finishedAt } = run;
   if (!finishedAt) return "Still under way";
-  return outcome ? `${humanize(status)} as “${humanize(outcome)}”` : humanize(status);
+  return outcome ? `${humanize(status)} as “${humanize(outcome)}”` : statusInWords(run);
+}
+
+function beginningInWords(before: Schemas["RunSummary"] | undefined): string {
+  if (!before) return "Started";
+  return before.continuation === "resubmission" ? "Corrected and sent again" : "Retried";
 }
 
 function LinkedRuns({ report: { run, linkedRuns } }: { report: Report }) {
   const lines = linkedRuns.map(({ run: linked, by }, index) => ({
     at: linked.startedAt,
-    what: `${index ? "Retried" : "Started"}${by ? ` by ${nameOf(by)}` : ""}. ${resultInWords(linked)}. ${linked.error?.message ?? ""}${linked.id === run.id ? " (This run.)" : ""}`,
+    what: `${beginningInWords(linkedRuns[index - 1]?.run)}${by ? ` by ${nameOf(by)}` : ""}. ${resultInWords(linked)}. ${linked.error?.message ?? ""}${linked.id === run.id ? " (This run.)" : ""}`,
   }));
   return (
     <>
       <h2>Linked runs</h2>
       <Text size="sm" className={classes.lead}>
-        A retry goes on as a new run. The questions, calls, steps and records below are those of all {linkedRuns.length}{" "}
-        runs.
+        A retry or a correction goes on as a new run. The questions, calls, steps and records below are those of all{" "}
+        {linkedRuns.length} runs.
       </Text>
       <Timeline lines={lines} />
     </>
@@ -134,6 +141,7 @@ function Contents({ report }: { report: Report }) {
   );
   const facts: [string, ReactNode][] = [
     ["Flow", `${run.flowName}, version ${run.flowVersion}`],
+    ["Request number", String(run.number)],
     ["Version saved", `${time(version.createdAt)}${version.author ? ` by ${nameOf(version.author)}` : ""}`],
     ["Note on the version", version.note],
     ["Version published", publications.join("; ") || "Never"],
@@ -143,7 +151,7 @@ function Contents({ report }: { report: Report }) {
     ["Started", `${time(run.startedAt)}${run.startedBy ? ` by ${nameOf(run.startedBy)}` : ""}`],
     ["Ended", run.finishedAt && time(run.finishedAt)],
     ["Result", resultInWords(run)],
-    ["Message", run.message ?? run.error?.message],
+    ["Message", run.message ?? run.error?.message ?? run.sentBack?.comment],
     ["Output", run.output != null && <ValueView value={run.output} />],
     ["Cost", showCost(linkedRuns.reduce((total, linked) => total + Number(linked.run.spend.costMinorUnits), 0))],
     ["Data erased", run.erasedAt && time(run.erasedAt)],
@@ -151,8 +159,8 @@ function Contents({ report }: { report: Report }) {
   const references: [string, string | null][] = [
     ["Fingerprint of the version", version.hash],
     ...linkedRuns.flatMap((linked, index): [string, string][] => [
-      [index ? `Retry ${index}` : "Run", linked.run.id],
-      [`Fingerprint of ${index ? `retry ${index}` : "the history"}`, linked.hash],
+      [index ? `Run ${index + 1}` : "Run", linked.run.id],
+      [`Fingerprint of ${index ? `run ${index + 1}` : "the history"}`, linked.hash],
     ]),
   ];
   return (

@@ -18,6 +18,7 @@ export const sum = (numbers: number[]) => numbers.reduce((total, number) => tota
 /** The commonest outcomes come first, and those for which no colour is left are counted together. */
 export function seriesOf(outcomes: Schemas["OutcomeSeries"][]): Series[] {
   const completed = outcomes.filter((series) => series.status === "completed");
+  const cancelled = outcomes.filter((series) => series.status === "cancelled");
   const named = completed.length > COLORS.length ? COLORS.length - 1 : COLORS.length;
   const groups = [
     ...completed.slice(0, named).map((series, index) => ({
@@ -26,7 +27,8 @@ export function seriesOf(outcomes: Schemas["OutcomeSeries"][]): Series[] {
       parts: [series],
     })),
     { label: "Other outcomes", color: COLORS.at(-1), parts: completed.slice(named) },
-    { label: "Cancelled", color: "gray-5", parts: outcomes.filter((series) => series.status === "cancelled") },
+    { label: "Sent back or corrected", color: "orange-3", parts: cancelled.filter((series) => series.outcome) },
+    { label: "Cancelled", color: "gray-5", parts: cancelled.filter((series) => !series.outcome) },
     { label: "Failed", color: "red-7", parts: outcomes.filter((series) => series.status === "failed") },
   ];
   return groups.flatMap(({ label, color, parts }) => {

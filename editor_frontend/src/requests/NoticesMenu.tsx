@@ -21,7 +21,6 @@ const ENDINGS = {
   failed: "could not be finished",
   cancelled: "cancelled",
   "sent-back": "sent back to you",
-  commented: "has a new comment",
 };
 
 function inWords({ kind, count, flowName, run }: Notice): string {
@@ -30,6 +29,10 @@ function inWords({ kind, count, flowName, run }: Notice): string {
     if (count > 1) return `${plural(count, "run")} of “${flowName}” failed`;
     return `A run of your flow ${run.needsAttention ? "needs attention" : "failed"}: ${isolated(run.title)}`;
   }
+  if (kind === "commented")
+    return count > 1
+      ? `${plural(count, "new message")} on your requests for “${flowName}”`
+      : `${isolated(run.title)}: a new message`;
   // Some of them may have been refused, which “finished” would hide.
   if (count > 1 && kind === "completed") return `${plural(count, "request")} for “${flowName}” ended. See how`;
   if (count > 1) return `${plural(count, "request")} for “${flowName}”: ${ENDINGS[kind]}`;
@@ -38,6 +41,7 @@ function inWords({ kind, count, flowName, run }: Notice): string {
 
 function placeOf({ kind, count, flowId, run }: Notice): string {
   if (!run) return withQuery(`/flows/${flowId}/`, { panel: "triggers" });
+  if (kind === "commented" || (kind === "sent-back" && count === 1)) return `/requests/${run.id}/`;
   if (count === 1) return `/runs/${run.id}/`;
   return kind === "owned-failure"
     ? withQuery("/runs/", { flow: flowId, status: "failed" })

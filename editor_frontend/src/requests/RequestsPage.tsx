@@ -7,7 +7,7 @@ import { usePaged } from "../api/paging";
 import type { RunSummary } from "../api/schema";
 import { CallOutcomes } from "../runs/CallOutcomes";
 import { callsQuery, mayHaveHappened } from "../runs/calls";
-import { StatusBadge, StatusFilter } from "../runs/StatusBadge";
+import { StatusBadge, StatusFilter, statusQuery } from "../runs/StatusBadge";
 import { runTitle, whomOf } from "../runs/wording";
 import { isolated } from "../ui/direction";
 import { FilterSearch } from "../ui/FilterInputs";
@@ -18,14 +18,15 @@ import { PagedList } from "../ui/PagedList";
 import { Empty } from "../ui/States";
 import { Caption, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
-import { Withdraw } from "../runs/Withdraw";
+import { nameOf } from "../ui/names";
+import { Correct, Withdraw } from "../runs/Withdraw";
 
 const REFRESH_MS = 5_000;
 const MOST_WAITS = 3;
 
 export default function RequestsPage() {
   const filters = useFilters();
-  const path = withQuery("runs/?mine=true&limit=50", { q: filters.get("q"), status: filters.get("status") });
+  const path = withQuery("runs/?mine=true&limit=50", { q: filters.get("q"), ...statusQuery(filters.get("status")) });
   const query = usePaged<RunSummary>(["runs"], path, REFRESH_MS);
   const empty = (
     <Empty icon={<Send />} title={filters.any ? "No request matches" : "No requests yet"}>
@@ -56,8 +57,9 @@ export default function RequestsPage() {
 
 function standing(run: RunSummary): string[] {
   if (run.status === "completed") return [humanize(run.outcome ?? "All done"), ...(run.message ? [run.message] : [])];
+  if (run.sentBack) return [`${nameOf(run.sentBack.by)} sent it back to be corrected.`, run.sentBack.comment ?? ""];
   if (run.status === "cancelled") return ["It was stopped, and will go no further."];
-  if (run.status === "failed") return [run.retriedAs ? "It failed, and was tried again." : (run.error?.message ?? "")];
+  if (run.status === "failed") return [run.error?.message ?? ""];
   const waits = run.waitingFor.map(
     (wait) => `${wait.label}: waiting for ${whomOf(wait)}${wait.dueAt ? `, until ${showTime(wait.dueAt)}` : ""}`,
   );
@@ -67,28 +69,31 @@ function standing(run: RunSummary): string[] {
 function Request({ run }: { run: RunSummary }) {
   const title = runTitle(run);
   // Whoever sees a request fail may send it again, so they must see what went out.
-  const isCutShort = (run.status === "failed" || run.status === "cancelled") && !run.retriedAs;
+  const isCutShort = (run.status === "failed" || run.status === "cancelled") && !run.sentBack;
   const calls = useQuery({ ...callsQuery(run.id, run.seq), enabled: isCutShort }).data;
   return (
     <Paper component="article" aria-label={title} withBorder p="md">
       <Group justify="space-between" align="flex-start" gap="xs">
         <Box miw={0} flex="1 1 260px">
           <Group gap="xs" mb={4}>
-            <Anchor component={Link} href={`/runs/${run.id}/`} fw={600} miw={0}>
+            <Anchor component={Link} href={`/requests/${run.id}/`} fw={600} miw={0}>
               {isolated(title)}
             </Anchor>
-            <StatusBadge status={run.status} />
+            <StatusBadge run={run} />
           </Group>
           {standing(run).map((line, index) => (
             <TypedText key={index} lineClamp={4}>
               {isolated(line)}
             </TypedText>
           ))}
-          {isCutShort && calls && <CallOutcomes calls={calls.results.filter(mayHaveHappened)} gap={calls.gap} />}
+          {isCutShort && calls && (
+            <CallOutcomes calls={calls.results.filter(mayHaveHappened)} gap={calls.gap} forRequester />
+          )}
           <Caption mt={4}>
-            {title !== run.flowName && `${isolated(run.flowName)} · `}Sent <Time at={run.startedAt} />
+            {title !== run.flowName && `${isolated(run.flowName)} `}#{run.number} · Sent <Time at={run.startedAt} />
           </Caption>
         </Box>
+        <Correct run={run} />
         <Withdraw run={run} />
       </Group>
     </Paper>

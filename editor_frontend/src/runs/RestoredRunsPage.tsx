@@ -109,7 +109,7 @@ function RestoredRow({ run, ...tick }: { run: RunSummary; checked: boolean; onCh
         </Group>
       </Table.Td>
       <Table.Td>
-        <StatusBadge status={run.status} />
+        <StatusBadge run={run} />
       </Table.Td>
       <Table.Td data-label="By">{nameOf(run.startedBy)}</Table.Td>
       <TimeCell at={run.startedAt} />

@@ -31,7 +31,7 @@ export function RunActions({ run }: { run: Run }) {
       label: "Keep as a test",
       Icon: FlaskConical,
       Dialog: KeepDialog,
-      offered: isOver(run) && run.status !== "cancelled" && !run.retryOf && !run.erasedAt,
+      offered: isOver(run) && (run.status !== "cancelled" || !!run.sentBack) && !run.retryOf && !run.erasedAt,
     },
     { label: "Erase data", Icon: Eraser, Dialog: EraseDialog, offered: isAdmin && isOver(run) && !run.erasedAt },
   ];

@@ -1,12 +1,11 @@
-import { Alert } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Eraser } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { useParams } from "wouter";
+import { ApiError } from "../api/client";
+import RequestPage from "../requests/RequestPage";
 import { useMay, useMe } from "../api/people";
 import { Caution, InlineLink } from "../ui/text";
-import { useWorkspaceTime } from "../ui/useWorkspaceTime";
-import { Withdraw } from "./Withdraw";
+import { Correct, Withdraw } from "./Withdraw";
 import { showList } from "../flow/format";
 import { BackLink } from "../ui/BackLink";
 import { Page } from "../ui/Page";
@@ -16,6 +15,7 @@ import { TimeZone } from "../ui/ValueView";
 import { nameOf } from "../ui/names";
 import { CallOutcomes } from "./CallOutcomes";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
+import { ErasedNotice } from "./ErasedNotice";
 import { RestoredNotice } from "./RestoredNotice";
 import { RunActions } from "./RunActions";
 import { StatusBanner } from "./StatusBanner";
@@ -28,19 +28,20 @@ const Inspector = lazy(() => import("./Inspector"));
 
 const NO_CALLS: Call[] = [];
 
+/** Whoever may not look inside the run is shown its request. */
 export default function RunPage() {
+  return useMay().inspect ? <FromInside /> : <RequestPage />;
+}
+
+function FromInside() {
   const { id } = useParams<{ id: string }>();
   const may = useMay();
   const me = useMe();
-  const { run, events, error } = useLiveRun(id, may.inspect);
+  const { run, events, error } = useLiveRun(id, true);
   const callLog = useQuery({ ...callsQuery(id, run ? seqOfCallNews(run, events) : 0), enabled: !!run });
   const calls = callLog.data?.results ?? NO_CALLS;
-  const back = may.inspect ? (
-    <BackLink to="/runs/">All runs</BackLink>
-  ) : (
-    <BackLink to="/requests/">My requests</BackLink>
-  );
-  const frame = { above: back, width: may.inspect ? 1400 : 760 };
+  const frame = { above: <BackLink to="/runs/">All runs</BackLink>, width: 1400 };
+  if (run ? !run.state : error instanceof ApiError && error.status === 404) return <RequestPage />;
   if (!run) {
     return (
       <Page title="Run" {...frame}>
@@ -48,15 +49,15 @@ export default function RunPage() {
       </Page>
     );
   }
-  // The canvas has its own note, but only of this run's questions, and its starter does not see it.
-  const unanswered = (!may.inspect || run.retryOf ? callLog.data?.unanswered : undefined) ?? [];
+  // The canvas has its own note, but only of this run's questions.
+  const unanswered = (run.retryOf ? callLog.data?.unanswered : undefined) ?? [];
   return (
     <Page
       {...frame}
       title={runTitle(run)}
       badge={
         <div role="status" aria-label="Run status">
-          <StatusBadge status={run.status} size="lg" />
+          <StatusBadge run={run} size="lg" />
         </div>
       }
       about={
@@ -65,13 +66,19 @@ export default function RunPage() {
           {" · "}
           <span>Version {run.flowVersion}</span> · Started {run.startedBy && `by ${nameOf(run.startedBy)} `}
           <Time at={run.startedAt} />
-          {may.inspect && <AndLink href={`/runs/${run.id}/report/`}>Report</AndLink>}
+          <AndLink href={`/requests/${run.id}/`}>{`Request #${run.number} and its conversation`}</AndLink>
+          <AndLink href={`/runs/${run.id}/report/`}>Report</AndLink>
           {may.audit && <AndLink href={`/audit/?run=${run.id}`}>Audit records</AndLink>}
           {run.retryOf && <AndLink href={`/runs/${run.retryOf}/`}>Goes on from a failed run</AndLink>}
           {" · "}Times are {me.workspace.timezone}
         </>
       }
-      actions={may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
+      actions={
+        <>
+          {run.startedBy === me.name && <Correct run={run} />}
+          {may.author ? <RunActions run={run} /> : run.startedBy === me.name && <Withdraw run={run} />}
+        </>
+      }
     >
       <TimeZone value={me.workspace.timezone}>
         {run.restored && <RestoredNotice />}
@@ -82,7 +89,7 @@ export default function RunPage() {
         )}
         <Failure error={callLog.error} />
         {run.erasedAt && <ErasedNotice at={run.erasedAt} />}
-        {may.inspect && !run.erasedAt && (
+        {!run.erasedAt && (
           <Suspense fallback={<Loading />}>
             <Inspector run={run} events={events} calls={calls} />
           </Suspense>
@@ -98,14 +105,5 @@ function AndLink(link: { href: string; children: string }) {
       {" · "}
       <InlineLink {...link} />
     </>
-  );
-}
-
-function ErasedNotice({ at }: { at: string }) {
-  const time = useWorkspaceTime();
-  return (
-    <Alert color="gray" role="status" icon={<Eraser size={18} />}>
-      This run's data was erased on {time(at)}. Who did what and when is still on record.
-    </Alert>
   );
 }

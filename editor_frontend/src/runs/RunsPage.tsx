@@ -15,11 +15,11 @@ import { Empty } from "../ui/States";
 import { Caption, PageLink } from "../ui/text";
 import { nameOf } from "../ui/names";
 import { AnyRestoredNotice } from "./RestoredNotice";
-import { StatusBadge, StatusFilter } from "./StatusBadge";
+import { StatusBadge, StatusFilter, statusQuery } from "./StatusBadge";
 import { runTitle, whomOf } from "./wording";
 
 const REFRESH_MS = 5_000;
-const FILTERS = ["q", "flow", "status", "mine", "attention"];
+const FILTERS = ["q", "flow", "mine", "attention"];
 const SWITCHES = { mine: "Started by me", attention: "Needs attention" };
 
 export default function RunsPage() {
@@ -27,7 +27,11 @@ export default function RunsPage() {
   const filters = useFilters();
   const flows = useFlowChoices();
   const wanted = Object.fromEntries(FILTERS.map((key) => [key, filters.get(key)]));
-  const query = usePaged<RunSummary>(["runs"], withQuery("runs/", wanted), REFRESH_MS);
+  const query = usePaged<RunSummary>(
+    ["runs"],
+    withQuery("runs/", { ...wanted, ...statusQuery(filters.get("status")) }),
+    REFRESH_MS,
+  );
   const q = filters.get("q");
   const inAuditLog = may.audit && q && (
     <PageLink href={withQuery("/audit/", { q })}>Search the audit log, which has answers and comments too</PageLink>
@@ -46,7 +50,7 @@ export default function RunsPage() {
     >
       {may.inspect && <AnyRestoredNotice />}
       <Group gap="xs">
-        <FilterSearch label="Search runs" placeholder="Search by title, details or id" />
+        <FilterSearch label="Search runs" placeholder="Search by title, details, #number or id" />
         <FlowFilter maw={220} flows={flows} />
         <StatusFilter />
         {may.inspect &&
@@ -65,7 +69,7 @@ export default function RunsPage() {
 
 function standing(run: RunSummary): string | undefined {
   if (run.waitingFor.length) return `Waits for ${showList([...new Set(run.waitingFor.map(whomOf))].slice(0, 3))}`;
-  if (run.retriedAs) return "Retried";
+  if (run.sentBack) return `Sent back by ${nameOf(run.sentBack.by)}`;
   return run.outcome ? humanize(run.outcome) : run.error?.message;
 }
 
@@ -77,12 +81,12 @@ function RunRow({ run }: { run: RunSummary }) {
           {isolated(runTitle(run))}
         </PageLink>
         <Caption>
-          {runTitle(run) !== run.flowName ? `${run.flowName}, version` : "Version"} {run.flowVersion}
+          {runTitle(run) !== run.flowName && `${run.flowName} `}#{run.number}, version {run.flowVersion}
         </Caption>
       </Table.Td>
       <Table.Td>
         <Group gap={4}>
-          <StatusBadge status={run.status} />
+          <StatusBadge run={run} />
           {run.needsAttention && (
             <Badge color="orange" miw="max-content">
               Needs attention

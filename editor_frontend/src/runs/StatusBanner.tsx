@@ -1,6 +1,6 @@
 import { Box, Button, Group, Loader, Paper, Stack, Text, ThemeIcon } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Ban, CircleAlert, Flag, Hourglass, RotateCcw } from "lucide-react";
+import { Ban, CircleAlert, Flag, Hourglass, RotateCcw, Undo2 } from "lucide-react";
 import { use, useState, type ReactNode } from "react";
 import { Link } from "wouter";
 import { useMay } from "../api/people";
@@ -8,11 +8,12 @@ import type { Run, Wait } from "../api/schema";
 import { isWaiting } from "../inbox/cards";
 import { useInbox } from "../inbox/useInbox";
 import { humanize, showTime } from "../flow/format";
-import { InlineLink, Note, TypedText } from "../ui/text";
+import { InlineLink, Note, PageLink, TypedText } from "../ui/text";
+import { nameOf } from "../ui/names";
 import { useFirst } from "../ui/useFirst";
 import { TimeZone, ValueView } from "../ui/ValueView";
 import { CallOutcomes } from "./CallOutcomes";
-import { isNotable, mayHaveHappened, type Call } from "./calls";
+import { callsToMention, type Call } from "./calls";
 import { stepLabel } from "./outline";
 import { RetryDialog } from "./RetryDialog";
 import { flowVersionQuery } from "./useDefinitions";
@@ -20,26 +21,36 @@ import { adviceFor, whomOf } from "./wording";
 
 /** The answer to "where is it?", for anyone who may see the run. */
 export function StatusBanner({ run, calls }: { run: Run; calls: Call[] }) {
-  // A run that was cut short also names what went through, because someone may start it again.
-  const isCutShort = run.status === "failed" || run.status === "cancelled";
-  const shown = calls.filter((call) => isNotable(call) || (isCutShort && mayHaveHappened(call)));
   return (
     <Paper component="section" aria-label="Where it stands" withBorder p="md">
       <Stack gap="sm">
-        <Status run={run} />
-        <CallOutcomes calls={shown} />
+        {run.status === "failed" ? <Failed run={run} /> : <Status run={run} noun="run" />}
+        {run.continuation === "resubmission" && (
+          <PageLink href={`/runs/${run.continuedAs}/`}>It was corrected and sent again. See how that went.</PageLink>
+        )}
+        <CallOutcomes calls={callsToMention(run, calls)} />
       </Stack>
     </Paper>
   );
 }
 
-function Status({ run }: { run: Run }) {
+type Standing = Pick<Run, "id" | "status" | "outcome" | "message" | "output" | "sentBack" | "waitingFor">;
+
+export function SentBackBanner({ sentBack }: { sentBack: NonNullable<Run["sentBack"]> }) {
+  return (
+    <Banner color="orange" icon={<Undo2 size={18} />} title={`${nameOf(sentBack.by)} sent it back to be corrected`}>
+      <TypedText>{sentBack.comment}</TypedText>
+    </Banner>
+  );
+}
+
+/** Of a run that has not failed. */
+export function Status({ run, noun }: { run: Standing; noun: "run" | "request" }) {
+  if (run.sentBack) return <SentBackBanner sentBack={run.sentBack} />;
   switch (run.status) {
-    case "failed":
-      return <Failed run={run} />;
     case "cancelled":
       return (
-        <Banner color="gray" icon={<Ban size={18} />} title="This run was stopped">
+        <Banner color="gray" icon={<Ban size={18} />} title={`This ${noun} was stopped`}>
           <Text size="sm">No further step will start. What was already done has not been undone.</Text>
         </Banner>
       );
@@ -55,10 +66,15 @@ function Status({ run }: { run: Run }) {
           )}
         </Banner>
       );
-    case "running":
-    case "waiting":
+    default:
       if (run.waitingFor.length) return <Waits run={run} />;
-      return <Banner color="blue" icon={<Loader size={16} />} title="Working on it" />;
+      return (
+        <Banner
+          color="blue"
+          icon={<Loader size={16} />}
+          title={run.status === "waiting" ? "Waiting" : "Working on it"}
+        />
+      );
   }
 }
 
@@ -70,7 +86,7 @@ interface BannerProps {
   children?: ReactNode;
 }
 
-function Banner({ color, icon, title, action, children }: BannerProps) {
+export function Banner({ color, icon, title, action, children }: BannerProps) {
   return (
     <Group align="flex-start" gap="sm">
       <ThemeIcon color={color} variant="light" size={36} radius="xl">
@@ -94,7 +110,7 @@ function waitInWords(wait: Wait, timeZone?: string): string {
   return `“${wait.label}” needs ${wait.kind === "checkpoint" ? answers : ""}${whomOf(wait)}${due ? `, by ${due}` : ""}.`;
 }
 
-function Waits({ run }: { run: Run }) {
+function Waits({ run }: { run: Standing }) {
   const timeZone = use(TimeZone);
   const [sentences, more] = useFirst([...new Set(run.waitingFor.map((wait) => waitInWords(wait, timeZone)))], 4);
   const whom = [...new Set(run.waitingFor.map(whomOf))];

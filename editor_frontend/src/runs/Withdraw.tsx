@@ -1,4 +1,6 @@
+import { Button } from "@mantine/core";
 import { useState } from "react";
+import { Link } from "wouter";
 import { api } from "../api/client";
 import { invalidate } from "../api/queries";
 import type { RunSummary } from "../api/schema";
@@ -6,9 +8,18 @@ import { isolated } from "../ui/direction";
 import { SecondaryButton } from "../ui/buttons";
 import { ConfirmWithCalls } from "./ConfirmWithCalls";
 
+export function Correct({ run }: { run: Pick<RunSummary, "id" | "sentBack" | "continuedAs" | "erasedAt"> }) {
+  if (!run.sentBack || run.continuedAs || run.erasedAt) return null;
+  return (
+    <Button component={Link} href={`/requests/${run.id}/correct/`}>
+      Correct
+    </Button>
+  );
+}
+
 export function Withdraw({ run }: { run: Pick<RunSummary, "id" | "title" | "status" | "seq"> }) {
   const [open, setOpen] = useState(false);
-  const withdraw = () => api.post(`runs/${run.id}/withdraw/`).finally(() => void invalidate(["runs"]));
+  const withdraw = () => api.post(`runs/${run.id}/withdraw/`).finally(() => void invalidate(["runs"], ["request"]));
   return (
     <>
       {run.status === "waiting" && <SecondaryButton onClick={() => setOpen(true)}>Withdraw</SecondaryButton>}

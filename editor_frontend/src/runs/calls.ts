@@ -46,6 +46,12 @@ export const isNotable = (call: Call) => call.inDoubt || call.stopped || !!call.
 
 export const mayHaveHappened = (call: Call) => call.inDoubt || call.outcome === "done" || call.outcome === "sending";
 
+/** A run that was cut short also names what went through, because someone may start it again. */
+export function callsToMention({ status, sentBack }: Pick<Run, "status" | "sentBack">, calls: Call[]): Call[] {
+  const isCutShort = status === "failed" || (status === "cancelled" && !sentBack);
+  return calls.filter((call) => isNotable(call) || (isCutShort && mayHaveHappened(call)));
+}
+
 /** A sentence for each step and outcome, with those in doubt first. */
 export function callsInWords(calls: Call[]): string[] {
   const counts = new Map<string, number>();

@@ -29,7 +29,7 @@ function follow(id: string, withHistory: boolean, show: (live: LiveRun) => void)
   const poll = async () => {
     try {
       const run = await api.get<Run>(`runs/${id}/`);
-      const isBehind = withHistory && !run.erasedAt && run.seq > live.events.length;
+      const isBehind = withHistory && !!run.state && !run.erasedAt && run.seq > live.events.length;
       update(
         [run],
         isBehind ? await getAll<RunEvent>(`runs/${id}/events/?after=${live.events.length}&limit=${EVENTS_A_PAGE}`) : [],

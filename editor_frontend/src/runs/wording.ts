@@ -36,7 +36,8 @@ const AFTER_FAILURE: Record<string, string> = {
   escalate: ", and the flow's owner was told",
 };
 
-function endInWords({ status, outcome, by }: RunEvent): string {
+function endInWords({ status, outcome, by, sentBack }: RunEvent): string {
+  if (sentBack) return "The request went back to its requester";
   if (status === "cancelled") return by ? `${nameOf(by)} cancelled the run` : "The run was cancelled";
   if (status === "failed") return "The run failed";
   return outcome ? `The run ended as “${humanize(outcome)}”` : "The run ended";
@@ -63,6 +64,7 @@ export function eventInWords(
   const wrote = event.comment ? `, and wrote: ${event.comment}` : "";
   switch (event.type) {
     case "run-started":
+      if (event.resubmissionOf) return `${nameOf(event.by)} sent the corrected request`;
       return `${nameOf(event.by ?? "A trigger")} ${event.retryOf ? "retried a failed run" : "started the run"}`;
     case "step-started":
       return startInWords(event, step, timeZone);
@@ -92,6 +94,12 @@ export function eventInWords(
       return `${voterInWords(event)} ${answerInWords(event.value)} at ${step}${wrote}`;
     case "card-commented":
       return `${nameOf(event.by)} commented on ${step}: ${event.comment}`;
+    case "card-sent-back":
+      return `${voterInWords(event)} sent the request back at ${step}${wrote}`;
+    case "run-commented":
+      return event.isReason ? null : `${nameOf(event.by)} wrote in the conversation: ${event.comment}`;
+    case "run-resubmitted":
+      return `${nameOf(event.by)} corrected the request, which goes on as a new run`;
     case "card-reassigned": {
       const whom = showList([...(event.people ?? []).map(nameOf), ...(event.groups ?? [])]);
       return `${nameOf(event.by)} ${event.insteadOf ? "handed their part in" : "reassigned"} ${step} to ${whom}${wrote}`;

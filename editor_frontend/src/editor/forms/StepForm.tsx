@@ -3,7 +3,7 @@ import { useInputState } from "@mantine/hooks";
 import { type ComponentType } from "react";
 import type { Edit } from "../../flow/edits";
 import { titleIn } from "../../flow/labels";
-import { type Kind, type OnFailure, spotId } from "../../flow/model";
+import { CHANGE_VALUE, type Kind, type OnFailure, spotId } from "../../flow/model";
 import { outcomeFrom } from "../../flow/names";
 import { findStep } from "../../flow/places";
 import { routerOf } from "../../flow/questions";
@@ -194,6 +194,7 @@ export function StepForm({ step }: StepProps) {
           <DurationSetting spot={at("timeoutMs")} label="Time limit" placeholder="Usual" unit="minutes" />
         )}
         {works &&
+          step.tool !== CHANGE_VALUE &&
           (routerOf(flow, step) ? (
             <KeptAs spot={at("assignTo")} usualKey="answer" />
           ) : (

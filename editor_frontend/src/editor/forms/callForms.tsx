@@ -2,7 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { allFlowsQuery, flowQuery } from "../../api/flows";
 import { isObject } from "../../api/json";
-import type { Field } from "../../flow/model";
+import { CHANGE_VALUE, type Field } from "../../flow/model";
 import { readFlow } from "../../flow/reading";
 import { useTools } from "../../tools/catalog";
 import { Caption } from "../../ui/text";
@@ -10,6 +10,7 @@ import { linked, schemaOfField } from "../settings/dataSchemas";
 import { DataSetting } from "../settings/DataSetting";
 import { useSetting } from "../settings/setting";
 import { Choose } from "../../ui/Choose";
+import { ChangeValue } from "./ChangeValue";
 import { type StepProps, titled, useStep } from "./stepSpots";
 import { ToolSelect } from "./ToolSelect";
 
@@ -30,12 +31,15 @@ export function ToolForm({ step }: StepProps) {
         onChange={(name, input) =>
           setKeys({
             tool: name,
+            // The value that one changes is not the name under which another keeps its result.
+            ...(name !== step.tool && [name, step.tool].includes(CHANGE_VALUE) && { assignTo: undefined }),
             input: name === step.tool && isObject(step.input) ? { ...step.input, ...input } : input,
             ...titled(step, tools.find((candidate) => candidate.name === name)?.title, tool?.title),
           })
         }
       />
-      {step.tool !== undefined && !takesNothing && (
+      {step.tool === CHANGE_VALUE && <ChangeValue step={step} />}
+      {step.tool !== undefined && step.tool !== CHANGE_VALUE && !takesNothing && (
         <DataSetting
           key={step.tool}
           spot={at("input")}

@@ -1,6 +1,6 @@
 import { notifications } from "@mantine/notifications";
 import { useCallback, useEffect, useMemo, useState } from "react";
-import type { Edit } from "../../flow/edits";
+import { type Edit, applyEdit } from "../../flow/edits";
 import { record, redo, startHistory, undo } from "../../flow/history";
 import type { Flow } from "../../flow/model";
 import { same } from "../../flow/tree";
@@ -39,12 +39,18 @@ export function useDraft(newest: Base, store: DraftStore | undefined) {
     (edits: Edit[], group?: string) => store && setHistory((old) => record(old, edits, group)),
     [store],
   );
+  /** Becomes part of the last edit, and is undone with it. */
+  const amend = useCallback(
+    (edits: Edit[]) => store && setHistory((old) => ({ ...old, flow: edits.reduce(applyEdit, old.flow) })),
+    [store],
+  );
   return {
     flow,
     base,
     isDirty,
     wasRestored: found !== undefined && base === found.base && isDirty,
     apply,
+    amend,
     setBase,
     attempts,
     setAttempts,

@@ -103,6 +103,11 @@ export function Pretend({ flow, at, events, busy, onPretend }: Props) {
               Pretend it fails
             </QuietButton>
           )}
+          {at.sendBack && (
+            <QuietButton color="gray" disabled={busy} onClick={() => onPretend({ sendBack: "Please correct this." })}>
+              Send it back
+            </QuietButton>
+          )}
           {at.canTimeOut && (
             <QuietButton color="gray" disabled={busy} onClick={() => onPretend({ timeout: true })}>
               No answer in time

@@ -27,18 +27,21 @@ interface Props {
   onKept: () => void;
 }
 
-function endingInWords(hasFailed: boolean, outcome: unknown): string {
+function endingInWords(hasFailed: boolean, outcome: unknown, status: unknown): string {
+  if (status === "cancelled") return "It is sent back";
   if (hasFailed) return "It fails";
   return outcome && typeof outcome === "string" ? `It ends as “${humanize(outcome)}”` : "It runs to its end";
 }
 
 /** False if the name is just the suggested one for its old ending, which would now be wrong. */
-const hasOwnName = ({ name, expect }: FlowTest) => name !== endingInWords(Boolean(expect.errorKind), expect.outcome);
+const hasOwnName = ({ name, expect }: FlowTest) =>
+  name !== endingInWords(Boolean(expect.errorKind), expect.outcome, expect.status);
 
 /** How the walk ended, and the offer to keep it. */
 export function WalkEnd({ flowId, walk, report, outdated, busy, readOnly, onKept }: Props) {
-  const { outcome, error, message, output } = report.events.findLast((event) => event.type === "run-ended") ?? {};
-  const title = endingInWords(Boolean(error), outcome);
+  const { status, outcome, error, message, output } =
+    report.events.findLast((event) => event.type === "run-ended") ?? {};
+  const title = endingInWords(Boolean(error), outcome, status);
   const [typedName, setName] = useState<string>();
   const name = typedName ?? (outdated && hasOwnName(outdated) ? outdated.name : title.slice(0, 200));
   const [withEffects, setWithEffects] = useInputState(true);

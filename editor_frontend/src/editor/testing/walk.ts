@@ -5,7 +5,7 @@ import { isBlank, pointerTo } from "../../ui/form/draft";
 import { readTyped } from "../../ui/form/freeValue";
 import { asTyped } from "../../flow/format";
 
-export type ScriptedResult = { value: Json } | { error: string } | { timeout: true };
+export type ScriptedResult = { value: Json } | { error: string } | { timeout: true } | { sendBack: string };
 
 export interface Walk {
   input: JsonObject;
