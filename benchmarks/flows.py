@@ -49,15 +49,18 @@ def each(name: str, step: JsonObject, concurrency: int) -> JsonObject:
     return _flow(name, [{"name": "each", "kind": "map", **keys, **body}], 10_000)
 
 
-def claim(bank_url: str) -> JsonObject:
-    """The main job: look a supplier up, ask a person, and pay."""
+def claim(bank_url: str, connection: str | None = None) -> JsonObject:
+    """The main job: look a supplier up, ask a person, and pay, through the connection if one is given."""
 
     def call(name: str, method: str, following: str) -> JsonObject:
         request = {"method": method, "url": f"{bank_url}/{name}", "query": {"n": "{{$.n}}"}}
+        if connection and method == "POST":
+            request["connection"] = connection
         keys = {"kind": "tool", "tool": "http.request", "input": request, "assignTo": name}
         return {"name": name, "next": following, **keys}
 
     ask = {"kind": "checkpoint", "question": "Pay {{$.n}}?", "form": "yes-no", "assignTo": "yes"}
+    ask |= {"assignees": {"groups": ["Finance"]}, "excludeStarter": True} if connection else {}
     approved = {"path": "$.yes", "operator": "equals", "value": True, "next": "pay"}
     steps = [
         call("lookup", "GET", "ask"),

@@ -5,6 +5,7 @@ included, and leaves out this driver. Only Flowstudio also checks a login and a 
 writes audit records.
 
 Run: python -m benchmarks.approvals [--scaled] [--n8n FOLDER] [--dbos PYTHON] [--temporal PYTHON PROGRAM]
+     python -m benchmarks.approvals --rule
 """
 
 import argparse
@@ -17,6 +18,19 @@ from benchmarks.load import compare, megabytes
 from benchmarks.setups import embedded, scaled
 
 CLIENTS = 16
+RULE = {"name": "Finance", "approvers": {"groups": ["Finance"]}, "shown": ["$.query.n"]}
+
+
+def under_a_rule(options: argparse.Namespace, running: ExitStack) -> None:
+    start = running.enter_context
+    bank = start(open_bank())
+    jobs = {
+        "With no rule": products.flowstudio(bank, start(embedded()), []),
+        "Under a rule": products.flowstudio(bank, start(embedded()), [RULE]),
+    }
+    title = "The main job, paying through a connection"
+    plain, ruled = compare(title, jobs, CLIENTS, options.rounds, options.seconds).values()
+    print(f"The rule adds {ruled.cpu_ms / plain.cpu_ms - 1:.1%} to the processor time of a run")
 
 
 def main(options: argparse.Namespace, running: ExitStack) -> None:
@@ -41,6 +55,7 @@ def main(options: argparse.Namespace, running: ExitStack) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--scaled", action="store_true", help="also on PostgreSQL, Celery and Redis")
+    parser.add_argument("--rule", action="store_true", help="instead, with and without an approval rule")
     parser.add_argument("--n8n", type=Path, help="where `python -m benchmarks.n8n` has installed it")
     parser.add_argument("--dbos", metavar="PYTHON", help="a Python that has dbos and aiohttp")
     parser.add_argument(
@@ -51,5 +66,6 @@ if __name__ == "__main__":
     )
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=8)
+    given = parser.parse_args()
     with ExitStack() as stack:
-        main(parser.parse_args(), stack)
+        (under_a_rule if given.rule else main)(given, stack)

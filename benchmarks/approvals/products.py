@@ -17,6 +17,7 @@ from benchmarks.faults.processes import PATIENCE, Process, spawn
 from benchmarks.flows import claim
 from benchmarks.load import Job, request
 from benchmarks.setups import Setup, postgresql
+from flowstudio.language.values import JsonObject
 from tests.support.flows import create
 from tests.support.server import free_port
 
@@ -35,9 +36,14 @@ def _until_paid(
     return run
 
 
-def flowstudio(bank: Bank, setup: Setup) -> Job:
-    accounts = [setup.webs[0].add_user("ann", "author"), setup.webs[0].add_user("bob", "reviewer")]
-    create(accounts[0].api, claim(bank.url), publish=True)
+def flowstudio(bank: Bank, setup: Setup, rules: list[JsonObject] | None = None) -> Job:
+    """With `rules`, even none, it pays through a connection that has them."""
+    web = setup.webs[0]
+    accounts = [web.add_user("ann", "author"), web.add_user("bob", "reviewer", groups=["Finance"])]
+    if rules is not None:
+        connection = {"name": "bank", "kind": "http", "settings": {"baseUrl": bank.url}, "rules": rules}
+        web.add_user("ada", "admin").api.post("connections/", json=connection).raise_for_status()
+    create(accounts[0].api, claim(bank.url, None if rules is None else "bank"), publish=True)
     ann, bob = ({"Authorization": f"Bearer {account.token}"} for account in accounts)
 
     def approve(connection: HTTPConnection, number: str) -> None:

@@ -50,7 +50,7 @@ await write("language.generated.ts", run("-c", LANGUAGE));
 
 const api = run("manage.py", "spectacular", "--format", "openapi-json", "--settings", "tests.settings");
 // These parts of events are in the API too, as the very same types.
-const SHARED = ["EventError", "SentBack"];
+const SHARED = ["EventError", "SentBack", "RuleKept", "UsedApproval"];
 // The API describes an event as one loose object. The editor gets the union that it is made from.
 const { $defs: events, ...union } = run("-c", EVENTS);
 const clash = Object.keys(events).find((name) => name in api.components.schemas && !SHARED.includes(name));

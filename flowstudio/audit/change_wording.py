@@ -81,3 +81,12 @@ def _of_access(key: str, change: Json, flow: str) -> Iterator[str]:
         yield f"changed who may start {flow} from {before} to {after}"
     else:
         yield f"changed the {key} of {flow} from {change['from']} to {change['to']}"
+
+
+def rule_changes_in_words(before: list[JsonObject], after: list[JsonObject]) -> str:
+    old, new = ({rule["name"]: rule for rule in rules} for rules in (before, after))
+    return ", ".join(
+        f"{'added' if name not in old else 'removed' if name not in new else 'changed'} “{name}”"
+        for name in old | new
+        if old.get(name) != new.get(name)
+    )

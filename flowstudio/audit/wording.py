@@ -6,7 +6,7 @@ an existing action needs a migration that empties AuditBlock and AuditShelf, whi
 
 from decimal import Decimal
 
-from flowstudio.audit.change_wording import changes_in_words
+from flowstudio.audit.change_wording import changes_in_words, rule_changes_in_words
 from flowstudio.language.values import Json, JsonObject
 
 _VERSIONED = {
@@ -64,6 +64,10 @@ _WORDINGS = {
         "Connection's secrets replaced",
         "replaced the secrets of the connection “{target}”",
     ),
+    "connection.rules-changed": (
+        "Connection's approval rules changed",
+        "changed the approval rules of the connection “{target}”|: {rules}",
+    ),
     "connection.signed-in": ("Connection signed in", "signed the connection “{target}” in to its service"),
     "file.erased": ("File erased", "erased a file with its run"),
     "file.uploaded": ("File uploaded", "uploaded a file|: “{name}”"),
@@ -94,6 +98,11 @@ _WORDINGS = {
     "row.held": ("Amount set aside", "set an amount aside| in “{table}”|{in_run}"),
     "row.kept": ("Amount kept", "kept an amount that was set aside| in “{table}”|{in_run}"),
     "row.released": ("Amount given back", "gave back an amount that was set aside| in “{table}”|{in_run}"),
+    "run.call-approved": (
+        "Call let through by its rules",
+        "let| “{label}” in| {run} through|, as approved by {by}",
+    ),
+    "run.call-refused": ("Call stopped by a rule", "stopped {run} before a call that lacked its approval"),
     "run.cancelled": ("Run cancelled", "cancelled {run}"),
     "run.commented": ("Request commented on", "commented on {run}"),
     "run.ended": ("Run ended", "recorded the end of {run}|: {ending}"),
@@ -114,6 +123,10 @@ _WORDINGS = {
     "table.access-changed": ("Table's rights changed", "changed who may use the table “{table}”"),
     "table.changed": ("Table changed", "changed the name or the columns of the table “{table}”"),
     "table.created": ("Table created", "created the table “{table}”"),
+    "table.rules-changed": (
+        "Table's approval rules changed",
+        "changed the approval rules of the table “{table}”|: {rules}",
+    ),
     "table.deleted": ("Table deleted", "deleted the table “{table}”"),
     "table.edited": ("Rows edited", "edited {rows} rows of “{table}”"),
     "table.imported": (
@@ -203,6 +216,11 @@ def _slots(action: str, target: str, details: JsonObject, flow_name: str | None)
         case "trigger", "changed" if "signingSecret" in details.get("changed", ()):
             signed = details.get("signed")
             return {"signing": "it has a new signing secret" if signed else "it no longer checks signatures"}
+        case _, "rules-changed":
+            return {"rules": rule_changes_in_words(details.get("before", []), details.get("after", []))}
+        case "run", "call-approved":
+            names = (used["by"] for kept in details.get("rules", ()) for used in kept["approvals"])
+            return {"by": ", ".join(dict.fromkeys(names))}
         case "retention", _:
             days = details.get("days")
             return {"period": f"{days} day{'s' * (days != 1)}" if days else "ever"}

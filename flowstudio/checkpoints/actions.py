@@ -12,6 +12,7 @@ from flowstudio.checkpoints.answer_values import read_answer
 from flowstudio.checkpoints.models import GUEST, Answer, Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, VotingRight, card_or_404
 from flowstudio.checkpoints.search import add_words
+from flowstudio.checkpoints.standing import standing_now
 from flowstudio.checkpoints.wait_handler import announce, location_of, locked_cards, roster_for
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
@@ -94,7 +95,10 @@ def cast_vote(run: OpenRun, checkpoint: Checkpoint, answer: Answer, account: Use
     _bar_from_other_cards(run, checkpoint, [account.id] if account else answer.voters)
     left = _voters_left(run, checkpoint)
     voted = Voted(card.id, answer.by, answer.value, answer.comment, event.get("onBehalfOf"), left)
-    run.send(replace(voted, guest=event.get("guest"), account=event.get("account")))
+    # With no rules it is left out, which saves a query. Should one be set, the audit log tells it.
+    person = answer.on_behalf_of or answer.person
+    standing = standing_now(person, run.row.starter_id) if person and run.rules.rules else None
+    run.send(replace(voted, guest=event.get("guest"), account=event.get("account"), standing=standing))
     if checkpoint.status == "open":
         cast = votes.cast_on(run.execution, card)
         if all(vote.by != answer.by for vote in cast):

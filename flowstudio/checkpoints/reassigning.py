@@ -12,11 +12,13 @@ from flowstudio.checkpoints.mailing import queue_card_email
 from flowstudio.checkpoints.models import Addressee, Checkpoint, guest_name
 from flowstudio.checkpoints.reviewer import Reviewer, card_or_404
 from flowstudio.checkpoints.roster import Audience, Roster
+from flowstudio.checkpoints.rule_cards import rules_relying_on
 from flowstudio.checkpoints.wait_handler import announce, location_of, roster_for
 from flowstudio.engine.core.effects import People
 from flowstudio.engine.core.events import CardLinkSent, CardReassigned
 from flowstudio.flows.mail_use import NO_MAIL
 from flowstudio.mail import outbox
+from flowstudio.runs.runner import read_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, may, require
 from flowstudio.workspaces.models import User
@@ -32,6 +34,13 @@ def reassign_card(
         replaces_all = may(actor, Permission.MANAGE_PEOPLE)
         any_role = replaces_all and checkpoint.any_role
         chosen = {_candidate(login, roster, before, any_role) for login in people}
+        given = chosen | roster.resolve(People([], groups, any_role=any_role)) - before.barred
+        for rule, counting in rules_relying_on(run, checkpoint.card, roster):
+            if others := roster.names(given - counting):
+                raise Problem(
+                    422,
+                    f"The rule “{rule.name}” relies on this card, and {others[0]} would not count for it.",
+                )
         if replaces_all:
             _replace(checkpoint, chosen, groups, roster)
         else:
@@ -88,6 +97,9 @@ def candidates(actor: User, card_id: UUID) -> list[str]:
     people = set(roster.able(is_admin and checkpoint.any_role)) - audience.barred
     if not is_admin:
         people -= _vote_holders(checkpoint, roster, audience, but=actor.id)
+    if checkpoint.status == "open":
+        for _, counting in rules_relying_on(read_run(checkpoint.run_id), checkpoint.card, roster):
+            people &= counting
     return roster.names(people, most=None)
 
 

@@ -35,6 +35,7 @@ _COPIED_FROM_CARD = (
     "unverified_sender",
     "send_back",
     "refusals",
+    "allows",
 )
 
 
@@ -89,6 +90,7 @@ class CardView(CardHeading):
     corrected: bool  # it was closed because the requester sent a correction
     resubmitted: bool  # it is about a corrected request
     reads: list[Fact]
+    allows: list[str]  # what approving lets happen, under the rules as they stood when it opened
     files: list[UUID]
     status: CardStatus
     settled_by: Literal[votes.SettledBy, "default"] | None

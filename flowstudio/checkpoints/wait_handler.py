@@ -7,12 +7,14 @@ from weakref import WeakKeyDictionary
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
+from msgspec.structs import replace
 
 from flowstudio.checkpoints.addressing import ADDRESS_COLUMNS, address, keep_present_manager, link
 from flowstudio.checkpoints.guest_links import CannotAskGuestError, end_links, guest_address, send_links
 from flowstudio.checkpoints.mailing import queue_card_email
 from flowstudio.checkpoints.models import Checkpoint, guest_name
 from flowstudio.checkpoints.roster import Audience, Roster
+from flowstudio.checkpoints.rule_cards import allowance_of
 from flowstudio.checkpoints.search import fold_card, without_options
 from flowstudio.checkpoints.staffing import explain_shortage
 from flowstudio.database import writes
@@ -40,6 +42,8 @@ locked_cards = WeakKeyDictionary[OpenRun, Checkpoint]()
 class CardWaitHandler:
     def open(self, run: OpenRun, card: Card) -> WaitState:
         roster, label = roster_for(run), step_of(run.flow, card).title
+        if allows := allowance_of(run, card):
+            card = replace(card, allows=allows)
         checkpoint = Checkpoint(
             workspace_id=run.row.workspace_id,
             run=run.row,

@@ -2,13 +2,14 @@ from django.db import transaction
 from django.utils.timezone import now
 
 from flowstudio.audit.actions import record
-from flowstudio.connections import validation, vault
+from flowstudio.connections import rule_book, validation, vault
 from flowstudio.connections.admin_calls import read_tools, run_for_admin
 from flowstudio.connections.kinds import KINDS, OpenConnection
 from flowstudio.connections.models import Connection, Toolset
 from flowstudio.connections.opening import find, open_row, opened_with
 from flowstudio.connections.shapes import ConnectionChange, NewConnection
 from flowstudio.language.failures import StepError
+from flowstudio.language.rules import Rule
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User, Workspace
@@ -21,6 +22,7 @@ def add_connection(new: NewConnection, description: bytes | None, *, actor: User
     row = Connection(workspace_id=actor.workspace_id, name=new.name, kind=new.kind, settings=settings)
     if new.limits:
         row.flows, row.agents = new.limits.flows, new.limits.agents
+    row.rules = _stored_rules(row, new.rules or [])
     toolset = read_tools(opened_with(row, secrets, {}, stored=False), description)
     if toolset is None and kind.takes_description:
         raise Problem(422, "Paste or upload the service's description, or give its address.")
@@ -30,9 +32,19 @@ def add_connection(new: NewConnection, description: bytes | None, *, actor: User
         row.sealed_secrets = vault.seal(secrets)
         tools = _replace_tools(row, toolset)
         row.save(force_insert=True)
+        if row.rules:
+            rule_book.renew_stamp(row.workspace_id)
         limited = {"flows": row.flows, "agents": row.agents}
         _record(row, "connection.added", actor, settings=settings, secrets=list(secrets), **limited, **tools)
+        if row.rules:
+            _record(row, "connection.rules-changed", actor, before=[], after=row.rules)
     return row
+
+
+def _stored_rules(row: Connection, rules: list[Rule]) -> list[JsonObject]:
+    if rules and not KINDS[row.kind].takes_rules:
+        raise Problem(422, "No call through this kind of connection changes anything, so it takes no rules.")
+    return rule_book.as_stored(rules)
 
 
 def _require_free(workspace_id: int, name: str) -> None:
@@ -52,6 +64,7 @@ def change_connection(
     row.settings, merged = validation.validate(kind, wanted, stored | given)
     if moved := validation.changes_destination(kind, before, row.settings):
         validation.require_entered_again(stored, given)
+    rules = row.rules if change.rules is None else _stored_rules(row, change.rules)
     toolset = None
     if row.settings != before or description is not None:
         trial = opened_with(row, merged, {}, stored=False) if moved or given else opened(row)
@@ -68,9 +81,15 @@ def change_connection(
         if (limits := change.limits) and (limits.flows, limits.agents) != (fresh.flows, fresh.agents):
             fresh.flows, fresh.agents = limits.flows, limits.agents
             details |= limits.model_dump()
-        if details:
+        old_rules, fresh.rules = fresh.rules, rules
+        if details or rules != old_rules:
             fresh.revision, fresh.updated_at = fresh.revision + 1, now()
             fresh.save()
+            if rules or old_rules:
+                rule_book.renew_stamp(fresh.workspace_id)
+        if rules != old_rules:
+            _record(fresh, "connection.rules-changed", actor, before=old_rules, after=rules)
+        if details:
             rotated = list(details) == ["secrets"]
             _record(fresh, "connection.rotated" if rotated else "connection.changed", actor, **details)
     return fresh
@@ -93,6 +112,9 @@ def delete_connection(row: Connection, *, actor: User) -> None:
         fresh = _lock_unchanged(row)
         Toolset.objects.filter(connection=fresh).only("id").delete()
         fresh.delete()
+        if row.rules:
+            rule_book.renew_stamp(row.workspace_id)
+            _record(row, "connection.rules-changed", actor, before=row.rules, after=[])
         _record(row, "connection.deleted", actor)
 
 

@@ -47,7 +47,7 @@ def get_connection(actor: User, name: str) -> ConnectionSummary:
 
 @endpoint("PATCH", "connections/<str:name>/")
 def change_connection(actor: User, name: str, body: ConnectionChange) -> SavedConnection:
-    """`settings` and `limits` are replaced whole. A secret that is left out is kept; null removes it."""
+    """`settings`, `limits` and `rules` are replaced whole. A secret left out is kept; null removes it."""
     row = actions.change_connection(find_managed(actor, name), body, _description(actor, body), actor=actor)
     return saved_as(row, body)
 

@@ -95,6 +95,7 @@ class Kind:
     # The tools that it gives, perhaps from a description that the admin brought; None keeps those it has.
     discover: Callable[[OpenConnection, bytes | None], Awaitable[list[JsonObject] | None]] | None = None
     takes_description: bool = False
+    takes_rules: bool = True  # False where no call through it changes anything, as with a model
 
 
 KINDS: dict[str, Kind] = {}

@@ -21,6 +21,7 @@ class Connection(models.Model):
     # The ids of the only flows and agents that may use it; null where any may.
     flows = JsonTextField(null=True)
     agents = JsonTextField(null=True)
+    rules = JsonTextField(default=list)
     toolset = models.OneToOneField("Toolset", models.SET_NULL, null=True, related_name="connection")
     updated_at = models.DateTimeField(default=now)
 

@@ -22,8 +22,12 @@ async def open_connection(
     kinds: Collection[str],
     flow_id: str | None = None,
     agent_id: str | None = None,
+    is_checked: bool = True,
 ) -> OpenConnection:
-    """`flow_id` is the flow that holds the step. Raises StepError, of the kind `unavailable`."""
+    """`flow_id` is the flow that holds the step. Raises StepError.
+
+    `is_checked`: the call names this connection, so it has been held to its rules.
+    """
 
     def read() -> OpenConnection:
         row = find(workspace_id, name)
@@ -31,6 +35,11 @@ async def open_connection(
             raise StepError("unavailable", absence(name))
         if reason := refusal(row, kinds=kinds, flow_id=flow_id, agent_id=agent_id):
             raise StepError("unavailable", reason)
+        if row.rules and not is_checked:
+            cause = (
+                f"The connection “{name}” has approval rules, and this tool does not name it in a setting."
+            )
+            raise StepError("unapproved", f"Nothing was sent. {cause}")
         return open_row(row)
 
     return await retry_on_outage(read)

@@ -5,12 +5,13 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, StringConstraints
 
-from flowstudio.connections import validation
+from flowstudio.connections import rule_book, validation
 from flowstudio.connections.kinds import KINDS, MAX_CONNECTION_NAME_LENGTH, Kind
 from flowstudio.connections.models import Connection
 from flowstudio.connections.scrubbing import MIN_SECRET_LENGTH, has_short_secret
 from flowstudio.language.definition import Id
 from flowstudio.language.form_schema import schema_of
+from flowstudio.language.rules import RuleList, Target
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Name, Reply
 
@@ -34,6 +35,7 @@ class ConnectionChange(Body):
     settings: JsonObject | None = None
     secrets: JsonObject | None = None
     limits: ConnectionLimits | None = None
+    rules: RuleList | None = Field(None, description="The approvals that its calls need.")
     description: Json = Field(None, description="An OpenAPI description, as text or as JSON.")
     description_file: Name | None = Field(None, description="Or the id of an uploaded one.")
 
@@ -55,13 +57,15 @@ class ConnectionSummary(Reply):
     settings: JsonObject | None = None
     filled: list[str] | None = Field(None, description="Which of its secrets have a value.")
     limits: ConnectionLimits | None = None
+    rules: list[JsonObject] | None = None
     signed_in: bool | None = None
     tools_read_at: datetime | None = None
     updated_at: datetime | None = None
 
 
 class SavedConnection(ConnectionSummary):
-    warnings: list[str] = Field(description="Of the secrets that were just given.")
+    warnings: list[str] = Field(description="Of the secrets and the rules that were just given.")
+    breaks: list[str] = Field(description="With `rules`: a sentence for each published flow that breaks one.")
 
 
 class ConnectionKind(Reply):
@@ -73,6 +77,7 @@ class ConnectionKind(Reply):
     harmless: list[str] = Field(description="The settings that can change without the secrets entered again.")
     gives_tools: bool
     takes_description: bool
+    takes_rules: bool
 
 
 class ConnectionTest(Reply):
@@ -89,6 +94,7 @@ def summary_of(row: Connection, *, whole: bool = True) -> ConnectionSummary:
         settings=row.settings,
         filled=list(validation.stored_secrets(row)),
         limits=ConnectionLimits(flows=row.flows, agents=row.agents),
+        rules=row.rules,
         signed_in=bool(row.sealed_grant),
         tools_read_at=row.toolset.read_at if row.toolset else None,
         updated_at=row.updated_at,
@@ -97,9 +103,10 @@ def summary_of(row: Connection, *, whole: bool = True) -> ConnectionSummary:
 
 def saved_as(row: Connection, change: ConnectionChange) -> SavedConnection:
     warning = f"A secret under {MIN_SECRET_LENGTH} characters is not hidden inside a longer text or a number."
-    return SavedConnection(
-        **dict(summary_of(row)), warnings=[warning] if has_short_secret(change.secrets) else []
-    )
+    warnings = [warning] if has_short_secret(change.secrets) else []
+    breaks = rule_book.broken_flows(row.workspace_id, Target("connection", row.name)) if change.rules else []
+    warnings += rule_book.unknown_approvers(row.workspace_id, change.rules or ())
+    return SavedConnection(**dict(summary_of(row)), warnings=warnings, breaks=breaks)
 
 
 def list_kinds() -> list[ConnectionKind]:

@@ -9,6 +9,7 @@ from flowstudio.audit import chain
 from flowstudio.audit.actions import record
 from flowstudio.flows.access import why_not_to_publish
 from flowstudio.flows.approvals.rule import refuse_lone_publish, refuse_unless_admin
+from flowstudio.flows.breakage import callers_made_unapproved
 from flowstudio.flows.catalog import faults_of, publish_checks, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
@@ -93,6 +94,8 @@ def require_publishable(flow: Flow, version: FlowVersion) -> list[Fault]:
     """Refuses a version that cannot be published, and gives the warnings of one that can."""
     faults = faults_of(flow, stored(version.id).definition)
     faults += [found for check in publish_checks for found in check(flow, version)]
+    if all(found.severity != "error" for found in faults):
+        faults = [*callers_made_unapproved(flow, version), *faults]
     if any(found.severity == "error" for found in faults):
         detail = f"Version {version.number} has problems. Fix them, and then publish."
         raise Problem(422, detail, faults=faults)

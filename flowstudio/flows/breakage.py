@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
+from uuid import UUID
 
+from flowstudio.connections.rule_book import current_book
 from flowstudio.flows.catalog import check_draft, stored
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref
+from flowstudio.language.faults import Fault, fault
+from flowstudio.language.values import Json
 
 # Higher layers add to these. Each gives what the flow as given stops from starting, and the cause.
 other_breaks: list[Callable[[Flow], Iterable[tuple[str, str]]]] = []
@@ -24,11 +28,35 @@ def broken_by(flow: Flow, version: FlowVersion | None = None) -> list[str]:
     for dependent in _dependents_of(flow):
         if dependent.kind == "flow" and dependent.published_id and not dependent.archived:
             caller, definition, _ = stored(dependent.published_id)
-            if (report := check_draft(flow.workspace_id, definition, assumed)).flow is None:
-                cause = report.faults[0].message
+            faults = check_draft(flow.workspace_id, definition, assumed).faults
+            # A flow that breaks a rule still starts. `callers_made_unapproved` has those.
+            causes = (
+                found.message for found in faults if found.severity == "error" and found.code != "unapproved"
+            )
+            if cause := next(causes, None):
                 sentences.append(f"“{caller.name}” {uses_it}, and {cannot_start}{now}: {cause}")
     others = (found for breaks in other_breaks for found in breaks(flow))
     return sentences + [f"{what} {cannot_start} runs{now}. {cause}" for what, cause in others]
+
+
+def callers_made_unapproved(flow: Flow, version: FlowVersion) -> list[Fault]:
+    """An error for each published flow that keeps the approval rules now, and would not with this version."""
+    if not current_book(flow.workspace_id).rules:
+        return []
+
+    def breach(definition: Json, assumed: dict[Ref, UUID] | None) -> str | None:
+        faults = check_draft(flow.workspace_id, definition, assumed).faults
+        return next((found.message for found in faults if found.code == "unapproved"), None)
+
+    errors = []
+    for dependent in _dependents_of(flow):
+        if dependent.kind == "flow" and dependent.published_id and not dependent.archived:
+            caller, definition, _ = stored(dependent.published_id)
+            cause = breach(definition, {Ref(flow.kind, flow.key): version.id})
+            if cause and not breach(definition, None):
+                message = f"“{caller.name}” runs this {flow.kind}, and would then break a rule. {cause}"
+                errors.append(fault("unapproved", "", message))
+    return errors
 
 
 def passed_over_by(flow: Flow, version: FlowVersion) -> list[str]:

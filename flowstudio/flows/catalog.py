@@ -13,6 +13,7 @@ from flowstudio.flows.connection_use import agent_connection_faults, flow_connec
 from flowstudio.flows.mail_use import mail_faults
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.outline import Ref, is_id, placed_steps, uses_of
+from flowstudio.flows.rule_keeping import with_rules
 from flowstudio.language.agents import Agent, Team
 from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checker import Report, check, check_agent, check_team
@@ -108,7 +109,7 @@ def catalog_of(
 
 
 def published_catalog(workspace_id: int) -> Catalog:
-    return catalog_of(signatures(workspace_id), _published_ids(workspace_id))
+    return with_rules(workspace_id, catalog_of(signatures(workspace_id), _published_ids(workspace_id)))
 
 
 def _by_id(draft: Json) -> dict[str, Json]:
@@ -122,7 +123,7 @@ def check_draft(workspace_id: int, definition: Json, assumed: Mapping[Ref, UUID]
     """
     published = {**_published_ids(workspace_id), **(assumed or {})} if uses_of(definition) else {}
     cycle = _call_cycle(workspace_id, definition, published)
-    catalog = catalog_of(signatures(workspace_id), published | cycle, definition)
+    catalog = with_rules(workspace_id, catalog_of(signatures(workspace_id), published | cycle, definition))
     report = check(definition, catalog)
     more = flow_connection_faults(workspace_id, definition, catalog)
     more += _cycle_warnings(definition, cycle, published)

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
 
+from flowstudio.connections.rule_book import book_at
 from flowstudio.engine import Simulation, TooLongError, simulate
 from flowstudio.engine.core.effects import TransactionalCall
 from flowstudio.engine.simulation.dry_run import Rehearsal, Scripted
 from flowstudio.flows.catalog import called_by_draft
 from flowstudio.flows.limits import MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
+from flowstudio.flows.rule_keeping import find_standing
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.values import Json, measure
 from flowstudio.tools.registry import signatures
@@ -26,6 +29,7 @@ class DryRuns:
         self._definition = definition
         self._workspace = tester.workspace
         self._now = now
+        self._directory = cache(partial(find_standing, workspace_id))
         self._flows = called_by_draft(workspace_id, definition)
         self._tools = {name: self._metered(tool) for name, tool in signatures(workspace_id).items()}
         self._events_left, self._size_left = MAX_DRY_RUN_EVENTS, MAX_DRY_RUN_SIZE
@@ -43,6 +47,8 @@ class DryRuns:
             zone=self._workspace.timezone,
             holidays=tuple(self._workspace.holidays),
             now=self._now,
+            rules=book_at(self._workspace.id, self._workspace.rules_stamp),
+            directory=self._directory,
             rehearse=self._rehearsal(),
         )
         self._events_left = allowed - len(simulation.events)

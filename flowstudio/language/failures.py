@@ -20,6 +20,7 @@ ErrorKind = Literal[
     "escalated",
     "cancelled",
     "depth",
+    "unapproved",
     "budget-steps",
     "budget-cost",
     "budget-time",

@@ -73,7 +73,7 @@ def list_records(request: Request, actor: User, query: AuditQuery) -> Page[Audit
     """Newest first."""
     require(actor, Permission.READ_AUDIT)
     up_to = read_cursor(request, query.cursor) if query.cursor else newest_seq(actor.workspace_id)
-    names = _flow_names(actor)
+    names = flow_names_of(actor)
     found = find_any(actor.workspace_id, _filters(actor, query, names), up_to=up_to, newest_first=True)
     rows = list(islice(found, query.limit + 1))
     next_page = next_url(request, rows.pop().seq) if len(rows) > query.limit else None
@@ -108,7 +108,7 @@ def _audit_person(person: User) -> AuditPerson:
 def export_records(actor: User, query: AuditExportQuery) -> StreamingHttpResponse:
     """Oldest first, up to the record of this export."""
     require(actor, Permission.READ_AUDIT)
-    names = _flow_names(actor)
+    names = flow_names_of(actor)
     criteria = _filters(actor, query, names)
     with transaction.atomic():
         # Not the words searched for: they may be a run's data, and no erasure would find them here.
@@ -139,7 +139,7 @@ def verify_history(actor: User) -> Verification:
     return result
 
 
-def _flow_names(actor: User) -> dict[str, str]:
+def flow_names_of(actor: User) -> dict[str, str]:
     return dict(Flow.objects.filter(workspace_id=actor.workspace_id).values_list("key", "newest__name"))
 
 
@@ -152,8 +152,8 @@ def _filters(actor: User, query: AuditFilters, flow_names: dict[str, str]) -> li
         action=query.action,
         flow_id=query.flow,
         run_id=run_id,
-        since=_moment(query.since, zone, time_of_day="00:00"),
-        until=_moment(query.until, zone, time_of_day="23:59:59.999"),
+        since=read_moment(query.since, zone, time_of_day="00:00"),
+        until=read_moment(query.until, zone, time_of_day="23:59:59.999"),
         terms=terms_of(text, flow_names),
     )
     filters = [criteria]
@@ -183,7 +183,7 @@ def _ever_called(workspace_id: int, flow_id: str) -> set[Ref]:
     return found - {top}
 
 
-def _moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None:
+def read_moment(text: str | None, zone: ZoneInfo, *, time_of_day: str) -> int | None:
     if text is None:
         return None
     moment = parse_date(f"{text}T{time_of_day}", zone) or parse_date(text, zone)

@@ -3,6 +3,7 @@
 from typing import Literal
 from uuid import UUID
 
+from flowstudio.engine.rules.records import RuleKept
 from flowstudio.flows.redaction import redact
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json
@@ -48,6 +49,7 @@ class ReportedCall(_Call):
     ended_at: str | None
     result: Json
     error: str | None
+    rules: list[RuleKept]  # the approval rules that applied, with the approvals that it used
     cut: bool  # some of `sent` or `result` is left out
 
 

@@ -32,6 +32,7 @@ _API_MODULES = [
     "flowstudio.notices.api",
     "flowstudio.oversight.api",
     "flowstudio.oversight.audit_api",
+    "flowstudio.oversight.rules_api",
     "flowstudio.runs.forms_api",
     "flowstudio.requests.api",
     "flowstudio.runs.replay_api",

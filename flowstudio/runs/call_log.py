@@ -15,6 +15,7 @@ from flowstudio.engine.agents.messages import Message, ToolUse
 from flowstudio.engine.core.calls import idempotency_key
 from flowstudio.engine.core.held_calls import HELD_MESSAGE
 from flowstudio.engine.core.storage import load_head
+from flowstudio.engine.rules.records import RuleKept
 from flowstudio.flows import pinning
 from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
@@ -57,6 +58,7 @@ class CallRecord:
     sent: Json = None  # this and `result` are what `CallLog.excerpt` kept
     result: Json = None
     error: str | None = None
+    rules: list[RuleKept] = field(default_factory=list)  # those that applied, with the approvals used
 
     @property
     def in_doubt(self) -> bool:
@@ -138,6 +140,9 @@ class CallLog:
                 self._by_frame.clear()
                 self._entered_by.clear()
             self._add_decisions(linked)
+        elif event["type"] == "call-approved":
+            if approved := self._by_key.get(event["key"]):
+                approved.rules = event["rules"]
         elif event.get("transcript") is not None:
             self._add_agent_event(linked)
         elif event["type"] == "late-result":
@@ -251,6 +256,7 @@ class CallLog:
             self._settle(call, linked, "done", _parse_tool_result(text))
         else:
             outcome: CallOutcome = "unknown" if status == "interrupted" else "failed"
+            outcome = "not-sent" if status == "refused" else outcome
             self._settle(call, linked, outcome, None, {"message": text})
 
 
@@ -259,7 +265,7 @@ def _outcome_of(event: JsonObject) -> CallOutcome:
         return "done"
     if error["kind"] in IN_DOUBT_KINDS:
         return "unknown"
-    return "not-sent" if error["kind"] == "cancelled" else "failed"
+    return "not-sent" if error["kind"] in ("cancelled", "unapproved") else "failed"
 
 
 def _note_end(call: CallRecord, linked: LinkedEvent) -> None:

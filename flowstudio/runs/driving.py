@@ -4,7 +4,7 @@ Driving a run twice, or for no reason, is harmless. The intent to call and the c
 before anything is sent, so a claim whose lease has run out is a call that may have happened.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 from uuid import UUID
 
@@ -16,7 +16,7 @@ from flowstudio.engine.core.effects import Call, ToolCall, TransactionalCall
 from flowstudio.engine.core.held_calls import HELD_MESSAGE
 from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed
 from flowstudio.engine.core.storage import load_effect
-from flowstudio.runs import transactional_calls
+from flowstudio.runs import rule_check, transactional_calls
 from flowstudio.runs.effect_rows import schedule
 from flowstudio.runs.handlers import Caller, wait_handlers
 from flowstudio.runs.models import OpenEffect
@@ -64,7 +64,7 @@ def _claim_due_calls(run: OpenRun, room: int, performing: Container[int]) -> lis
             writes.update(row, "due_at")
         elif isinstance(call, Call):
             due.append((row, call))
-    if refusals := [refusal for row, call in due if (refusal := _refusal(run, row, call))]:
+    if refusals := list(_refusals(run, due)):
         # A refusal can stop the others, so they are left for the next round.
         for refusal in refusals:
             run.send(refusal)
@@ -73,6 +73,14 @@ def _claim_due_calls(run: OpenRun, room: int, performing: Container[int]) -> lis
         row.claims, row.due_at = row.claims + 1, run.now + LEASE_MS
         writes.update(row, "claims", "due_at")
     return [Claim(row.id, _caller(run), call, row.claims) for row, call in due]
+
+
+def _refusals(run: OpenRun, due: list[tuple[OpenEffect, Call]]) -> Iterator[Failed]:
+    for row, call in due:
+        if refusal := _refusal(run, row, call):
+            yield refusal
+            if refusal.kind == "unapproved":  # it ends the run
+                return
 
 
 def claim_new_call(run: OpenRun) -> Claim | None:
@@ -122,6 +130,8 @@ def _refusal(run: OpenRun, row: OpenEffect, call: Call) -> Failed | None:
     if row.claims and (not call.repeatable or (row.stopped and isinstance(call, ToolCall))):
         message = "Flowstudio was stopped during this call, so nobody knows whether it went through."
         return Failed(call.id, "interrupted", message)
+    if not row.stopped and (unapproved := rule_check.refusal(run, call)):
+        return unapproved
     if run.row.doubted and isinstance(call, ToolCall) and not (call.repeatable or call.confirmed):
         return Failed(call.id, "interrupted", HELD_MESSAGE, held=True)
     if row.stopped:

@@ -68,6 +68,8 @@ on_event: dict[str, Callable[["Run", Any, int], None]] = {}
 on_call_ended: list[Callable[[Call, EffectResult, float], None]] = []
 # Each is given a run that has opened calls, in its transaction, and may claim them.
 on_new_calls: list[Callable[["OpenRun"], None]] = []
+# Each is given a run whose approvals may be behind the workspace's rules, before a call is held to those.
+on_rules_changed: list[Callable[["OpenRun"], None]] = []
 on_shutdown: list[Callable[[], Awaitable[None]]] = []
 # Each is given the run and its `run-ended` event, last in the transaction that ends it.
 on_run_ended: list[Callable[["Run", RunEnded], None]] = []

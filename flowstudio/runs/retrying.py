@@ -54,7 +54,9 @@ def retry_run(run_id: UUID, decisions: Mapping[str, retry.Decision], *, actor: U
         facts = facts_of(row, origin.head.facts["startedBy"] | {"manager": manager and manager.name})
         for listener in on_retry:
             listener(run, actor)
-        run.apply(retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts))
+        run.apply(
+            retry.retry(origin.flow, origin.execution, decisions, origin.now, facts=facts, rules=origin.rules)
+        )
         run.save()
         origin.emit({"type": "run-retried", "by": actor.name, "runId": str(row.id)})
         origin.audit("run.retried", actor=actor, retriedAs=str(row.id), decisions=decided)

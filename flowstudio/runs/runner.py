@@ -3,13 +3,15 @@
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.dispatch import Signal
 
 from flowstudio.audit.actions import NewRecord, record_all
+from flowstudio.connections import rule_book
 from flowstudio.database import writes
 from flowstudio.database.prepared import prepared
 from flowstudio.database.transactions import commits_soon, writing
@@ -19,6 +21,7 @@ from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Head
 from flowstudio.engine.core.outcomes import Failed, Outcome, Succeeded
 from flowstudio.engine.core.storage import load_head
+from flowstudio.engine.rules.book import RuleBook
 from flowstudio.flows import pinning
 from flowstudio.flows.catalog import stored
 from flowstudio.language import codec
@@ -31,8 +34,9 @@ from flowstudio.runs.history import link_events
 from flowstudio.runs.log_context import about_run
 from flowstudio.runs.models import CORRECTED, SENT_BACK, Commit, OpenEffect, Run, millionths
 from flowstudio.runs.parts import StoredParts
+from flowstudio.runs.rule_check import CALL_REFUSED
 from flowstudio.runs.search import fold_ending
-from flowstudio.workspaces.models import User
+from flowstudio.workspaces.models import User, Workspace
 
 # Sent after each commit, with `run` (the row), `has_new_work` (whether an effect has a new due time) and
 # `stops_calls` (whether a call that may be in flight was stopped).
@@ -66,6 +70,20 @@ class OpenRun:
     def execution(self) -> Execution:
         return Execution(self.head, self.parts)
 
+    @cached_property
+    def rules_stamp(self) -> str | None:
+        """A run's lock reads it too, so it takes no query."""
+        holder = self.row if hasattr(self.row, "rules_stamp") else self.row.workspace
+        stamp: str | None = vars(holder)["rules_stamp"]
+        return stamp
+
+    @property
+    def rules(self) -> RuleBook:
+        return rule_book.book_at(self.row.workspace_id, self.rules_stamp)
+
+    def read_rules_again(self) -> None:
+        self.rules_stamp = rule_book.current_stamp(self.row.workspace_id)
+
     @property
     def result(self) -> JsonObject:
         """What the audit log keeps of how it ended."""
@@ -82,7 +100,7 @@ class OpenRun:
 
     def send(self, outcome: Outcome) -> None:
         """Gives the interpreter an outcome, such as a reply, a vote or a signal."""
-        self.apply(advance(self.flow, self.execution, outcome, self.now))
+        self.apply(advance(self.flow, self.execution, outcome, self.now, rules=self.rules))
 
     def apply(self, advanced: Advance) -> None:
         immediate = deque(self._store(advanced))
@@ -95,7 +113,8 @@ class OpenRun:
             else:
                 reply, self.has_new_work = None, True
             if reply:
-                immediate.extend(self._store(advance(self.flow, self.execution, reply, self.now)))
+                advanced = advance(self.flow, self.execution, reply, self.now, rules=self.rules)
+                immediate.extend(self._store(advanced))
 
     def _store(self, advanced: Advance) -> list[Failed | TransactionalCall]:
         self.head = advanced.head
@@ -127,6 +146,8 @@ class OpenRun:
         if commit:
             writes.insert(commit)
             if ends_now:
+                if (error := self.head.ending and self.head.ending.error) and error.kind == "unapproved":
+                    self.audit(CALL_REFUSED, actor=None, reason=error.message)
                 self.audit("run.ended", actor=None, **self.result)
         if self._audits:
             self._save_audit_records(commit)
@@ -149,7 +170,7 @@ class OpenRun:
         if ending and ends_now:
             row.finished_at = self.now
             row.needs_attention = self.needs_attention or bool(
-                ending.error and ending.error.kind == "escalated"
+                ending.error and ending.error.kind in ("escalated", "unapproved")
             )
             if words := fold_ending(ending):
                 row.folded_input += words
@@ -186,7 +207,8 @@ def lock_row(run_id: UUID) -> Run:
 
 @prepared
 def _row_for_update(run_id: UUID) -> QuerySet[Run]:
-    return Run.objects.select_for_update(no_key=True).filter(id=run_id)
+    stamp = Workspace.objects.filter(id=OuterRef("workspace_id")).values("rules_stamp")
+    return Run.objects.select_for_update(no_key=True).filter(id=run_id).annotate(rules_stamp=Subquery(stamp))
 
 
 @contextmanager
@@ -200,3 +222,9 @@ def lock_run(run_id: UUID, *, urgent: bool = False) -> Iterator[OpenRun]:
         if may_claim:
             run.offer_calls()
         run.save()
+
+
+def read_run(run_id: UUID) -> OpenRun:
+    """For looking only: the run is not locked, and must not be saved."""
+    row = Run.objects.get(id=run_id)
+    return OpenRun(row, pinning.load(row.version_id, row.pins), clock.now())

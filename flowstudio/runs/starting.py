@@ -120,7 +120,9 @@ def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, starter: JsonOb
     facts = facts_of(row, starter)
     _identify(row, flow, values, facts)
     zone, holidays = row.workspace.timezone, tuple(row.workspace.holidays)
-    return start(flow, values, row.started_at, facts=facts, zone=zone, holidays=holidays)
+    advanced = start(flow, values, row.started_at, facts=facts, zone=zone, holidays=holidays)
+    advanced.head.rules_stamp = row.workspace.rules_stamp
+    return advanced
 
 
 def started_by(actor: User, via: TriggerOrigin | None = None) -> JsonObject:

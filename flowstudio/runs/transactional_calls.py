@@ -12,6 +12,7 @@ from flowstudio.engine.core.effects import TransactionalCall
 from flowstudio.engine.core.outcomes import Failed, Succeeded
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import TooLargeError, measure
+from flowstudio.runs import rule_check
 from flowstudio.runs.handlers import transactional_tools
 from flowstudio.runs.models import OpenEffect
 
@@ -34,6 +35,8 @@ def perform(run: "OpenRun", call: TransactionalCall) -> Succeeded | Failed | Non
         return None
     if (tool := transactional_tools.get(call.tool)) is None:
         return Failed(call.id, "unavailable", f"There is no tool “{call.tool}”.")
+    if unapproved := rule_check.refusal(run, call):
+        return unapproved
     try:
         with transaction.atomic():
             result = tool(run, call)

@@ -7,6 +7,7 @@ class TablesConfig(AppConfig):
     def ready(self) -> None:
         from flowstudio.audit.erasure import erasers, remains_finders
         from flowstudio.audit.verification import verifiers
+        from flowstudio.connections import rule_book
         from flowstudio.files.access import grants
         from flowstudio.flows.bundles import table_stores
         from flowstudio.flows.catalog import publish_checks, workspace_checks
@@ -14,13 +15,14 @@ class TablesConfig(AppConfig):
         from flowstudio.language.tables import ROW_TOOLS
         from flowstudio.runs import handlers
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
-        from flowstudio.tables import access, definitions, erasure, flow_use, holds, imports, live
+        from flowstudio.tables import access, definitions, erasure, flow_use, holds, imports, live, rules
         from flowstudio.tables.bundles import BundledTables
         from flowstudio.tables.rehearsal import rehearsal_for
         from flowstudio.tables.verification import verify_rows
         from flowstudio.tools.registry import table_sources
 
         table_sources.append(definitions.definitions_of)
+        rule_book.sources.append(rules.ruled_tables)
         table_stores.append(BundledTables())
         rehearsals.append(rehearsal_for)
         workspace_checks.append(flow_use.refused_to_author)

@@ -9,10 +9,11 @@ from flowstudio.language.coercion import convert_value
 from flowstudio.language.faults import FaultsError, fault, pointer
 from flowstudio.language.fields import NamedField
 from flowstudio.language.limits import MAX_TABLE_COLUMNS
+from flowstudio.language.rules import Rule, RuleList
 from flowstudio.language.tables import TableDefinition, title_of
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, same
-from flowstudio.tables import access, erasure
+from flowstudio.tables import access, erasure, rules
 from flowstudio.tables.actions import changing
 from flowstudio.tables.cells import name_of
 from flowstudio.tables.flow_use import refuse_if_flows_break
@@ -35,6 +36,7 @@ class TableChange(Body):
     name: Name | None = None
     columns: list[JsonObject] | None = None
     key: Name | None = None
+    rules: RuleList | None = None
     revision: int | None = None  # the one that the sender saw
 
 
@@ -83,7 +85,7 @@ def _no_default_file(kind: str, text: str) -> str:
 
 
 @transaction.atomic
-def create_table(definition: TableDefinition, *, actor: User) -> Table:
+def create_table(definition: TableDefinition, *, actor: User, with_rules: list[Rule] | None = None) -> Table:
     if access.tables_of(actor.workspace_id).count() >= MAX_TABLES:
         raise Problem(409, f"This workspace already has {MAX_TABLES} tables, the limit.")
     table = Table(workspace_id=actor.workspace_id, key=definition.id, owner=actor, slots={})
@@ -93,6 +95,7 @@ def create_table(definition: TableDefinition, *, actor: User) -> Table:
             table.save()
     except IntegrityError:
         raise Problem(409, f"There is already a table with the id “{definition.id}”.") from None
+    rules.store_rules(table, with_rules or None, actor=actor)
     audit_table(table, "created", {}, actor=actor)
     return table
 
@@ -108,12 +111,14 @@ def change_table(table: Table, change: TableChange, *, actor: User) -> None:
             given["columns"] = [_with_required(old, column, key) for column in change.columns]
         new = read_definition(given)
         if same(as_json(new), as_json(old)):
+            rules.store_rules(table, change.rules, actor=actor)
             return
         refuse_if_flows_break(table, new)
         _refuse_if_values_are_lost(table, new)
         _define(table, new)
         table.revision += 1
         table.save(update_fields=["text", "slots", "revision"])
+        rules.store_rules(table, change.rules, actor=actor)
         audit_table(table, "changed", _difference(old, new), actor=actor)
 
 
@@ -123,12 +128,15 @@ def delete_table(table: Table, *, actor: User) -> None:
         access.require_manage(actor, table)
         if table.only_flows and not may(actor, Permission.MANAGE_WORKSPACE):
             raise Problem(403, "Only an admin may delete a table that only flows may change.")
+        if table.rules:  # or its maker could make it anew without them
+            rules.require_admin(actor, "delete a table that has approval rules")
         refuse_if_flows_break(table, None)
         if table.row_count:
             rows = f"{table.row_count:,} row{'s' * (table.row_count != 1)}"
             raise Problem(409, f"The table {table.title} still has {rows}, which would be lost.")
         table.reader_groups.clear()
         table.editor_groups.clear()
+        rules.store_rules(table, [] if table.rules else None, actor=actor)
         erasure.erase_history(table, actor=actor)
         Table.objects.filter(id=table.id).update(key=None)
         audit_table(table, "deleted", {}, actor=actor)

@@ -48,6 +48,7 @@ class Table(models.Model):
     reader_agents = JsonTextField(default=list)
     editor_agents = JsonTextField(default=list)
     only_flows = models.BooleanField(default=False)
+    rules = JsonTextField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["workspace", "key"], name="unique_table_key")]

@@ -1,7 +1,7 @@
 """How a tool is declared: its input and output once, as models, and the function that does the work."""
 
 import re
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 from uuid import UUID
@@ -50,6 +50,7 @@ class ToolCall:
     timeout_ms: int
     flow_id: str | None = None  # the flow that holds the step
     agent_id: str | None = None  # the agent that asked for it, if one did
+    checked: Collection[str] | None = None  # the connections whose rules it was held to; None for any
     notices: list[str] = field(default_factory=list, init=False, compare=False)  # for the run's history
     departure: Departure = field(default_factory=Departure, init=False, repr=False, compare=False)
     _opened: list[OpenConnection] = field(default_factory=list, init=False, repr=False, compare=False)
@@ -60,7 +61,12 @@ class ToolCall:
         from flowstudio.connections.opening import open_connection  # needs Django
 
         opened = await open_connection(
-            self.workspace_id, name, kinds=kinds, flow_id=self.flow_id, agent_id=self.agent_id
+            self.workspace_id,
+            name,
+            kinds=kinds,
+            flow_id=self.flow_id,
+            agent_id=self.agent_id,
+            is_checked=self.checked is None or name in self.checked,
         )
         self._opened.append(opened)
         return opened

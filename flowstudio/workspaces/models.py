@@ -28,6 +28,7 @@ class Workspace(models.Model):
     holidays = JsonTextField(default=list)  # ISO days, in order
     is_main = models.BooleanField(default=False)
     second_person_publishes = models.BooleanField(default=False)
+    rules_stamp = models.CharField(max_length=32, null=True)  # changes with any of its approval rules
 
     class Meta:
         constraints = [

@@ -112,6 +112,8 @@ API = [
     (AUTHOR, "DELETE runs/{id}/holds/"),
     # Connections. Authors choose among them, and auditors read the flows that name them.
     (READER, "GET connections/"),
+    (AUDITOR, "GET rules/"),
+    (ADMIN, "GET rules/parts/?connection=ours"),
     (READER, "GET connection-kinds/"),
     (ADMIN, "GET connections/{name}/"),
     (AUTHOR, "GET connections/{name}/models/"),

@@ -534,6 +534,22 @@ export interface components {
             /** Held */
             held: boolean;
         };
+        /** CallPart */
+        CallPart: {
+            /** Path */
+            path: string;
+            /** Label */
+            label: string;
+            /** Type */
+            type: ("text" | "number" | "boolean" | "date" | "list") | null;
+        };
+        /** CallPartPage */
+        CallPartPage: {
+            /** Results */
+            results: components["schemas"]["CallPart"][];
+            /** Next */
+            next: string | null;
+        };
         /**
          * CallSummary
          * @description It holds none of the run's data, so the run's starter may see it.
@@ -646,6 +662,8 @@ export interface components {
             resubmitted: boolean;
             /** Reads */
             reads: components["schemas"]["Fact"][];
+            /** Allows */
+            allows: string[];
             /** Files */
             files: string[];
             /**
@@ -768,6 +786,8 @@ export interface components {
             givesTools: boolean;
             /** Takesdescription */
             takesDescription: boolean;
+            /** Takesrules */
+            takesRules: boolean;
         };
         /** ConnectionKindPage */
         ConnectionKindPage: {
@@ -816,6 +836,13 @@ export interface components {
             filled: string[] | null;
             /** @default null */
             limits: components["schemas"]["ConnectionLimits"] | null;
+            /**
+             * Rules
+             * @default null
+             */
+            rules: {
+                [key: string]: Json;
+            }[] | null;
             /**
              * Signedin
              * @default null
@@ -1061,7 +1088,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
+            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "unapproved" | "budget-steps" | "budget-cost" | "budget-time";
             /** Step */
             step: string | null;
             /** Message */
@@ -1370,6 +1397,17 @@ export interface components {
             files: string[];
             /** Maxfilebytes */
             maxFileBytes: number;
+        };
+        /** HeldFlow */
+        HeldFlow: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Version */
+            version: number;
+            /** Problems */
+            problems: string[];
         };
         /** Imported */
         Imported: {
@@ -1739,6 +1777,12 @@ export interface components {
             /** @default null */
             limits?: components["schemas"]["ConnectionLimits"] | null;
             /**
+             * Rules
+             * @description The approvals that its calls need.
+             * @default null
+             */
+            rules?: components["schemas"]["Rule"][] | null;
+            /**
              * Description
              * @description An OpenAPI description, as text or as JSON.
              * @default null
@@ -1884,6 +1928,11 @@ export interface components {
             }[];
             /** Key */
             key: string;
+            /**
+             * Rules
+             * @default null
+             */
+            rules?: components["schemas"]["Rule"][] | null;
         };
         /** NewTest */
         NewTest: {
@@ -2212,6 +2261,12 @@ export interface components {
             /** @default null */
             limits?: components["schemas"]["ConnectionLimits"] | null;
             /**
+             * Rules
+             * @description The approvals that its calls need.
+             * @default null
+             */
+            rules?: components["schemas"]["Rule"][] | null;
+            /**
              * Description
              * @description An OpenAPI description, as text or as JSON.
              * @default null
@@ -2358,6 +2413,11 @@ export interface components {
              * @default null
              */
             key?: string | null;
+            /**
+             * Rules
+             * @default null
+             */
+            rules?: components["schemas"]["Rule"][] | null;
             /**
              * Revision
              * @default null
@@ -2960,6 +3020,8 @@ export interface components {
             result: Json;
             /** Error */
             error: string | null;
+            /** Rules */
+            rules: components["schemas"]["RuleKept"][];
             /** Cut */
             cut: boolean;
         };
@@ -3262,6 +3324,79 @@ export interface components {
             /** list of values that the card shows */
             shown?: string[];
         };
+        /**
+         * RuleKept
+         * @description How a call met one rule, as the history and the audit log have it.
+         */
+        RuleKept: {
+            /** Rule */
+            rule: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "connection" | "table";
+            /** Target */
+            target: string;
+            /** Title */
+            title: string;
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /** Approvals */
+            approvals: components["schemas"]["UsedApproval"][];
+        };
+        /** RuledCall */
+        RuledCall: {
+            /** Seq */
+            seq: number;
+            /** At */
+            at: string;
+            /** Approved */
+            approved: boolean;
+            /** Runid */
+            runId: string;
+            /** Runtitle */
+            runTitle: string | null;
+            /** Flowname */
+            flowName: string;
+            /** Label */
+            label: string | null;
+            /** Rules */
+            rules: components["schemas"]["RuleKept"][];
+            /** Reason */
+            reason: string | null;
+            /** Erased */
+            erased: boolean;
+        };
+        /** RuledTarget */
+        RuledTarget: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "connection" | "table";
+            /** Name */
+            name: string;
+            /** Title */
+            title: string;
+            /** Rules */
+            rules: {
+                [key: string]: Json;
+            }[];
+            /** Flows */
+            flows: components["schemas"]["HeldFlow"][];
+        };
+        /** RulesReport */
+        RulesReport: {
+            /** Targets */
+            targets: components["schemas"]["RuledTarget"][];
+            /** Calls */
+            calls: components["schemas"]["RuledCall"][];
+            /** Hasmore */
+            hasMore: boolean;
+        };
         /** RunBudget */
         RunBudget: {
             /** Maxsteps */
@@ -3382,7 +3517,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "budget-steps" | "budget-cost" | "budget-time";
+            kind: "step-failed" | "provider" | "schema" | "timeout" | "interrupted" | "unavailable" | "missing-value" | "no-branch" | "nobody" | "not-enough" | "too-many" | "too-large" | "unconverged" | "child" | "escalated" | "cancelled" | "depth" | "unapproved" | "budget-steps" | "budget-cost" | "budget-time";
             /** Step */
             step: string | null;
             /** Message */
@@ -3393,7 +3528,7 @@ export interface components {
             seq: number;
             /** At */
             at: string;
-        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunCommented"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardLinkSent"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
+        } & (components["schemas"]["RunStarted"] | components["schemas"]["RunEnded"] | components["schemas"]["RunRetried"] | components["schemas"]["RunResubmitted"] | components["schemas"]["RunCommented"] | components["schemas"]["RunErased"] | components["schemas"]["Erased"] | components["schemas"]["ValuesReleased"] | components["schemas"]["SignalReceived"] | components["schemas"]["FrameStarted"] | components["schemas"]["FrameResumed"] | components["schemas"]["FrameEnded"] | components["schemas"]["StepStarted"] | components["schemas"]["StepCompleted"] | components["schemas"]["StepFailed"] | components["schemas"]["StepSkipped"] | components["schemas"]["StepStopped"] | components["schemas"]["LateResult"] | components["schemas"]["CallApproved"] | components["schemas"]["Assigned"] | components["schemas"]["NoticeGiven"] | components["schemas"]["AgentStarted"] | components["schemas"]["AgentAsked"] | components["schemas"]["AgentSpent"] | components["schemas"]["AgentSaid"] | components["schemas"]["AgentUsedTool"] | components["schemas"]["AgentQueued"] | components["schemas"]["AgentHalted"] | components["schemas"]["AgentChangedModel"] | components["schemas"]["AgentEnded"] | components["schemas"]["CardOpened"] | components["schemas"]["CardReminded"] | components["schemas"]["CardLinkSent"] | components["schemas"]["CardEscalated"] | components["schemas"]["CardAnswered"] | components["schemas"]["CardCommented"] | components["schemas"]["CardSentBack"] | components["schemas"]["CardReassigned"]);
         /** RunEventPage */
         RunEventPage: {
             /** Results */
@@ -3593,6 +3728,13 @@ export interface components {
             /** @default null */
             limits: components["schemas"]["ConnectionLimits"] | null;
             /**
+             * Rules
+             * @default null
+             */
+            rules: {
+                [key: string]: Json;
+            }[] | null;
+            /**
              * Signedin
              * @default null
              */
@@ -3609,8 +3751,49 @@ export interface components {
             updatedAt: string | null;
             /**
              * Warnings
-             * @description Of the secrets that were just given.
+             * @description Of the secrets and the rules that were just given.
              */
+            warnings: string[];
+            /**
+             * Breaks
+             * @description With `rules`: a sentence for each published flow that breaks one.
+             */
+            breaks: string[];
+        };
+        /** SavedTable */
+        SavedTable: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Columns */
+            columns: {
+                [key: string]: Json;
+            }[];
+            /** Key */
+            key: string;
+            /** Revision */
+            revision: number;
+            /** Rowcount */
+            rowCount: number | null;
+            /** Importing */
+            importing: boolean;
+            /** Mayread */
+            mayRead: boolean;
+            /** Mayedit */
+            mayEdit: boolean;
+            /** Maymanage */
+            mayManage: boolean;
+            /** Mayerase */
+            mayErase: boolean;
+            access: components["schemas"]["TableAccess"];
+            /** Rules */
+            rules: {
+                [key: string]: Json;
+            }[];
+            /** Breaks */
+            breaks: string[];
+            /** Warnings */
             warnings: string[];
         };
         /** SavedVersion */
@@ -3835,6 +4018,10 @@ export interface components {
             /** Mayerase */
             mayErase: boolean;
             access: components["schemas"]["TableAccess"];
+            /** Rules */
+            rules: {
+                [key: string]: Json;
+            }[];
         };
         /** TableDetailPage */
         TableDetailPage: {
@@ -3919,6 +4106,10 @@ export interface components {
             /** Mayerase */
             mayErase: boolean;
             access: components["schemas"]["TableAccess"];
+            /** Rules */
+            rules: {
+                [key: string]: Json;
+            }[];
             /** Breaks */
             breaks: string[];
         };
@@ -4197,6 +4388,17 @@ export interface components {
         UpcomingTimes: {
             /** Times */
             times: string[];
+        };
+        /** UsedApproval */
+        UsedApproval: {
+            /** Label */
+            label: string;
+            /** By */
+            by: string;
+            /** Onbehalfof */
+            onBehalfOf: string | null;
+            /** At */
+            at: string;
         };
         /** Verification */
         Verification: {
@@ -4662,6 +4864,22 @@ export interface components {
             values: {
                 [key: string]: Json;
             };
+        };
+        /** CallApproved */
+        CallApproved: {
+            /** Step */
+            step: string;
+            /** Frame */
+            frame: number;
+            /**
+             * Type
+             * @constant
+             */
+            type: "call-approved";
+            /** Key */
+            key: string;
+            /** Rules */
+            rules: components["schemas"]["RuleKept"][];
         };
         /** CardAnswered */
         CardAnswered: {

@@ -67,6 +67,7 @@ register(
         settings=AnthropicSettings,
         secrets=RequiredKey,
         test=_test,
+        takes_rules=False,
     )
 )
 register(
@@ -77,6 +78,7 @@ register(
         settings=OpenAiSettings,
         secrets=RequiredKey,
         test=_test,
+        takes_rules=False,
     )
 )
 register(
@@ -87,6 +89,7 @@ register(
         settings=CompatibleSettings,
         secrets=OptionalKey,
         test=_test,
+        takes_rules=False,
         harmless=("contextWindow",),
     )
 )

@@ -3,6 +3,7 @@
 from flowstudio.engine.agents import repeated_calls, teams, transcript
 from flowstudio.engine.agents.messages import ToolUse
 from flowstudio.engine.core import calls, cards, nesting, stopping, transitions
+from flowstudio.engine.core.cards import APPROVE, REFUSE
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.execution import (
     AgentFrame,
@@ -14,16 +15,17 @@ from flowstudio.engine.core.execution import (
     as_part,
 )
 from flowstudio.engine.core.outcomes import Failed, Succeeded
+from flowstudio.engine.rules import coverage, ledger
+from flowstudio.engine.rules.coverage import Cover
+from flowstudio.engine.rules.records import Approval
 from flowstudio.language import codec
 from flowstudio.language.agents import DELEGATE
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import MAX_NAME_LENGTH
 from flowstudio.language.paths import walk
-from flowstudio.language.steps import CheckpointStep
+from flowstudio.language.steps import Assignees, CheckpointStep
 from flowstudio.language.values import Json, JsonObject, measure
-
-APPROVE, REFUSE = "Approve", "Refuse"
 
 
 def run_batch(context: ExecutionContext, agent: AgentFrame, nest: Nest, uses: list[ToolUse]) -> None:
@@ -59,7 +61,7 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
     if frame.late:  # a person has decided on a held call: it happened, or else is to be sent
         transitions.end_frame(context, frame, Ending(output=frame.late[0]))
         return
-    if resend := frame.resend:
+    if (resend := frame.resend) and not lacking_rule(context, frame, resend.input):
         frame.resend = None
         transcript.emit_call(context, agent, use, "running", key=resend.key)
         calls.send(context, frame, resend)
@@ -77,11 +79,16 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
     delegation = managed_team and teams.delegation_state(context, agent, managed_team, arguments)
     frame.attempt += 1
     may_repeat = repeated_calls.check(context, frame, arguments)
-    if (
-        may_repeat or use.name in context.top_flow.agents[state.agent_id].needs_approval
-    ) and not frame.approved:
+    settings = context.top_flow.agents[state.agent_id]
+    must_ask = (may_repeat or use.name in settings.needs_approval) and not frame.approved
+    # Where the agent names its own approvers they are asked first. Otherwise the rule's card serves for both.
+    lacking = (
+        lacking_rule(context, frame, arguments) if tool and not (must_ask and settings.approvers) else None
+    )
+    if must_ask or lacking:
+        frame.asks_for_rule = lacking is not None
         transcript.emit_call(context, agent, use, "approval")
-        _ask_approval(context, frame, state.agent_id, tool, arguments, may_repeat)
+        _ask_approval(context, frame, state.agent_id, tool, arguments, may_repeat, lacking)
     elif delegation:
         transcript.emit_call(context, agent, use, "running")
         nest = frame.nest = frame.nest or nesting.new_nest(context, 1)
@@ -96,6 +103,26 @@ def resume(context: ExecutionContext, frame: ToolUseFrame) -> None:
         calls.send(context, frame, call)
 
 
+def lacking_rule(context: ExecutionContext, frame: ToolUseFrame, arguments: Json) -> Cover | None:
+    """A rule whose approvers have yet to approve this call."""
+    if not context.rules.rules:
+        return None
+    sending = coverage.sending_of(context, frame, context.rules, frame.use.name, arguments)
+    return next((cover for cover in coverage.find_cover(context, sending)[0] if cover.missing), None)
+
+
+def _for_rule(approval: CheckpointStep, lacking: Cover) -> CheckpointStep:
+    named = lacking.demand.rule.approvers
+    assignees = named and Assignees.model_construct(
+        users=named.users,
+        groups=named.groups,
+        from_="$run.startedBy.manager" if named.manager else None,
+        any_role=not (named.users or named.groups),  # a manager need not be a reviewer
+    )
+    votes = {"quorum": lacking.missing, "veto": REFUSE} if lacking.missing > 1 else {}
+    return approval.model_copy(update={"assignees": assignees, "exclude_starter": True, **votes})
+
+
 def _ask_approval(
     context: ExecutionContext,
     frame: ToolUseFrame,
@@ -103,6 +130,7 @@ def _ask_approval(
     tool: ToolSignature | None,
     arguments: JsonObject,
     may_repeat: bool,
+    lacking: Cover | None,
 ) -> None:
     def fact(key: str, label: Json, value: Json) -> JsonObject:
         shown = {"path": key, "label": label if type(label) is str else key, "value": value}
@@ -117,6 +145,8 @@ def _ask_approval(
     question = f"May the AI agent “{agent.name}” {action}, exactly as shown?"
     if may_repeat:
         question += " An earlier call of this tool may have gone through, so check that this is no repeat."
+    if lacking:
+        question += f" The rule “{lacking.demand.rule.name}” asks for your approval."
     approval = CheckpointStep.model_construct(
         name=frame.step,
         kind="checkpoint",
@@ -125,7 +155,10 @@ def _ask_approval(
         assignees=agent.approvers,
         exclude_starter=walk(context.head.facts, ("startedBy", "isTrying")) is not True,
     )
-    cards.open_card(context, frame, approval, question, facts)
+    counted = [name for _, person in lacking.approvals for name in sorted(person.names)] if lacking else []
+    cards.open_card(
+        context, frame, _for_rule(approval, lacking) if lacking else approval, question, facts, barred=counted
+    )
 
 
 def output_for_model(reply: Succeeded) -> Json:
@@ -143,6 +176,10 @@ def handle_reply(
         transitions.end_frame(context, frame, Ending(output=output_for_model(reply)))
     elif reply.value == APPROVE:
         frame.approved = True
+        approvers = tuple(answer for answer in reply.answers if not answer.is_guest)
+        label, call = context.step_of(frame).screen_title, coverage.agent_call_id(frame)
+        approval = Approval(card=wait.effect, label=label, approvers=approvers, only_for=call)
+        ledger.add(context, approval, ledger.place_of(context, frame))
         context.wake(frame)
     else:
         comment = (reply.details or {}).get("comment")

@@ -24,6 +24,7 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
 from flowstudio.language.paths import Reader, value_at, walk
 from flowstudio.language.steps import AgentStep, Step, TeamStep, ToolStep
+from flowstudio.language.tables import HOLD, KEEP
 from flowstudio.language.templates import fill_text, spell, whole_path
 from flowstudio.language.values import Json, is_absent
 
@@ -54,6 +55,7 @@ def send(
     once = call if isinstance(call, ToolCall) and not call.repeatable else None
     kind: Literal["call", "transaction"] = "transaction" if isinstance(call, TransactionalCall) else "call"
     wait = Wait(effect=call.id, kind=kind, case=case, once=once, speaker=speaker)
+    wait.on_holds = call if isinstance(call, ToolCall) and call.tool in (HOLD, KEEP) else None
     if not ceilings.queue(context, frame, call, wait):
         context.wait_for(frame, call, wait)
         context.head.calls += 1

@@ -1,5 +1,7 @@
 """A card from its opening to its answer. `votes.py` has the rules by which people settle it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from flowstudio.engine.core import state, votes
@@ -8,6 +10,7 @@ from flowstudio.engine.core.effects import Card, People
 from flowstudio.engine.core.execution import Frame, StepFrame, Vote, Wait
 from flowstudio.engine.core.facts import fact
 from flowstudio.engine.core.outcomes import Failed, Succeeded, Voted
+from flowstudio.engine.rules.records import Approver
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import ItemField
@@ -18,6 +21,7 @@ from flowstudio.language.steps import Assignees, CheckpointStep
 from flowstudio.language.values import MISSING, Json, JsonObject, is_absent, measure, same
 
 _NO_ANSWER: JsonObject = {"answered": False, "by": None, "at": None, "comment": None, "votes": []}
+APPROVE, REFUSE = "Approve", "Refuse"  # the answers on a card about an agent's call
 _MANAGER = parse_path("$run.startedBy.manager")
 
 
@@ -29,7 +33,13 @@ def ask(context: ExecutionContext, frame: StepFrame, step: CheckpointStep) -> No
 
 
 def open_card(
-    context: ExecutionContext, frame: Frame, step: CheckpointStep, question: str, reads: list[JsonObject]
+    context: ExecutionContext,
+    frame: Frame,
+    step: CheckpointStep,
+    question: str,
+    reads: list[JsonObject],
+    *,
+    barred: Sequence[str] = (),
 ) -> None:
     """Every card is made here. An agent's tool call passes a `step` that stands for its approval."""
     read = state.reader(context, frame)
@@ -49,21 +59,24 @@ def open_card(
         fields=None if step.fields is None else [_prefilled(context, frame, field) for field in step.fields],
         outside=_values_for_rules(step, read),
         reads=reads,
-        assignees=_people(step.assignees, read) if step.assignees else None,
-        excluded=votes.excluded_by(context, frame, step),
+        assignees=people_of(step.assignees, read) if step.assignees else None,
+        excluded=[*votes.excluded_by(context, frame, step), *barred],
         quorum=step.quorum or 1,
         veto=step.veto,
         enough=step.enough,
         remind_at=after(step.remind_after_ms),
         escalate_at=after(step.escalate.after_ms if step.escalate else None),
-        escalate_to=_people(step.escalate.assignees, read) if step.escalate else None,
         by_agent=by_agent,
+        escalate_to=people_of(step.escalate.assignees, read) if step.escalate else None,
         unverified_sender=walk(context.head.facts, ("startedBy", "unverified")) is True,
         send_back=step.send_back and has_starter,
         refusals=step.refusals if has_starter and not by_agent else [],
     )
     measure([card.fields, card.outside, card.reads])
-    context.wait_for(frame, card, Wait(effect=card.id, kind="card", excluded=tuple(card.excluded)))
+    wait = Wait(
+        effect=card.id, kind="card", excluded=tuple(card.excluded), quorum=card.quorum if card.by_agent else 1
+    )
+    context.wait_for(frame, card, wait)
 
 
 def count_vote(
@@ -79,13 +92,14 @@ def count_vote(
         on_behalf_of=voted.on_behalf_of,
         guest=voted.guest,
         account=voted.account,
+        standing=voted.standing,
     )
     if not votes.may_vote(context, frame, vote):
         return None
     votes.remember_voters(context, frame, vote.voters)
     cast = (*wait.votes, vote)
     values = [each.value for each in cast]
-    quorum, veto = 1, None
+    quorum, veto = wait.quorum, REFUSE
     if isinstance(step := context.step_of(frame), CheckpointStep) and step.quorum:
         quorum = step.quorum
         veto = votes.veto_option(_options(context, frame, step), step.veto)
@@ -96,11 +110,22 @@ def count_vote(
             "comment": vote.comment,
             "votes": [each.as_json() for each in cast],
         }
-        return Succeeded(wait.effect, vote.value, details=details)
+        return Succeeded(wait.effect, vote.value, details=details, answers=tuple(map(_as_answer, cast)))
     if voted.voters_left is not None and voted.voters_left < votes.votes_needed(quorum, values):
         return Failed(wait.effect, "nobody", f"No answer can still be chosen by {quorum} people.")
     frame.wait = replace(wait, votes=cast)
     return None
+
+
+def _as_answer(vote: Vote) -> Approver:
+    return Approver(
+        by=vote.by,
+        value=vote.value,
+        at=vote.at,
+        on_behalf_of=vote.on_behalf_of,
+        standing=vote.standing,
+        is_guest=vote.guest is not None,
+    )
 
 
 def record_answer(context: ExecutionContext, frame: Frame, step: CheckpointStep, details: JsonObject) -> None:
@@ -161,7 +186,7 @@ def _options(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> l
     return list(offered.values())
 
 
-def _people(assignees: Assignees, read: Reader) -> People:
+def people_of(assignees: Assignees, read: Reader) -> People:
     people = People(
         assignees.users or [],
         assignees.groups or [],

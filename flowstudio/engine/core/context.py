@@ -20,6 +20,7 @@ from flowstudio.engine.core.execution import (
     as_part,
     frame_key,
 )
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import LoopStep, MapStep, Step
 
@@ -27,7 +28,8 @@ TRAIL_LENGTH = 8
 
 
 class ExecutionContext:
-    def __init__(self, flow: CheckedFlow, execution: Execution, now: int) -> None:
+    def __init__(self, flow: CheckedFlow, execution: Execution, now: int, rules: RuleBook = NO_RULES) -> None:
+        self.rules = rules
         self.top_flow = flow
         self.now = now
         self.head = replace(execution.head)  # a shallow copy

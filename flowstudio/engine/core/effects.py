@@ -54,6 +54,7 @@ class Card(_Effect, frozen=True, kw_only=True, tag="checkpoint"):
     by_agent: bool = False  # it asks about an agent's tool call
     unverified_sender: bool = False  # anyone at all may have started the run
     send_back: bool = False
+    allows: list[str] = []  # what approving lets happen under the rules. Whoever stores the card adds it
     outside: JsonObject | None = None  # the run's values that the rules of its fields read, by path
     refusals: list[Json] = []  # the choices whose comment goes to the starter, as the reason
 

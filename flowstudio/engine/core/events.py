@@ -9,6 +9,7 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot read the one in `typing` before Python 3.12
 
+from flowstudio.engine.rules.records import RuleKept
 from flowstudio.language.definition import AnyNumber
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
@@ -205,6 +206,12 @@ class LateResult(Location, Cost):
     error: NotRequired[EventError]
 
 
+class CallApproved(Location):
+    type: Literal["call-approved"]
+    key: str
+    rules: list[RuleKept]
+
+
 class Assigned(Location):
     type: Literal["assigned"]
     values: JsonObject
@@ -376,6 +383,7 @@ Event = (
     | StepSkipped
     | StepStopped
     | LateResult
+    | CallApproved
     | Assigned
     | NoticeGiven
     | AgentStarted

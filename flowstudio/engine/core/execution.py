@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from flowstudio.engine.agents.agent_state import AgentState, ModelChoice, Queued, Speaker
 from flowstudio.engine.agents.messages import Message, ToolUse
-from flowstudio.engine.core.effects import Call, Closing, Effect, ToolCall
+from flowstudio.engine.core.effects import Call, Closing, Effect, ToolCall, TransactionalCall
 from flowstudio.engine.core.events import (
     AgentLocation,
     BodyKind,
@@ -25,6 +25,7 @@ from flowstudio.engine.core.events import (
     SentBack,
     Status,
 )
+from flowstudio.engine.rules.records import RulePart, Standing
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject
 
@@ -80,6 +81,7 @@ class Vote(_Stored, kw_only=True):
     on_behalf_of: str | None = None  # the absent person, if `by` stands in for one
     guest: str | None = None  # the address whose link was used, if no login was
     account: str | None = None  # the person who has that address, and so must not get a second say by it
+    standing: Standing | None = None  # of the absent person, or else of the voter
 
     @property
     def voters(self) -> list[str]:
@@ -103,6 +105,9 @@ class Wait(_Stored, kw_only=True):
     unsent: Call | None = None  # queued until a cost ceiling has room for it
     excluded: tuple[str, ...] = ()  # who was barred from a card as it opened
     votes: tuple[Vote, ...] = ()  # on a card that they have not settled yet
+    quorum: int = 1  # of a card about an agent's call
+    is_approved: bool = False  # the history says that the call has met its rules
+    on_holds: ToolCall | TransactionalCall | None = None  # a call that makes a hold, or keeps them all
 
 
 class Nest(_Stored, kw_only=True):
@@ -196,6 +201,7 @@ class ToolUseFrame(InnerFrame, kw_only=True, tag="tool-use"):
 
     use: ToolUse
     approved: bool = False
+    asks_for_rule: bool = False  # its newest card was opened for an approval rule
 
 
 class Scope(_Stored, kw_only=True, tag="scope", tag_field="part"):
@@ -259,7 +265,7 @@ def receipt_key(key: str) -> str:
 
 
 AnyFrame = StepFrame | TeamFrame | AgentFrame | ToolUseFrame
-Part = AnyFrame | Scope | Items | Mailbox | StoppedCall | Conversation | StoredMessage | Receipt
+Part = AnyFrame | Scope | Items | Mailbox | StoppedCall | Conversation | StoredMessage | Receipt | RulePart
 
 
 class PaidCall(_Stored, kw_only=True):
@@ -292,6 +298,9 @@ class Head(_Stored, kw_only=True):
     steered_by: tuple[str, ...] = ()  # the people whose messages an agent of the run has read
     kept_signals: int = 0  # that came before anything waited for them
     kept_size: int = 0  # of their payloads
+    has_approvals: bool = False
+    holds: int = 0  # how many the run has made and not kept
+    rules_stamp: str | None = None  # of the rules that its approvals are up to date with
     ending: Ending | None = None
     cancelled: bool = False
     sent_back: SentBack | None = None
@@ -352,7 +361,7 @@ def state_of(parts: Parts) -> JsonObject:
 P = TypeVar("P", bound=_Stored)
 
 
-def as_part(kind: type[P], part: _Stored | None) -> P:
+def as_part(kind: type[P], part: Struct | None) -> P:
     if not isinstance(part, kind):
         raise LookupError(f"The execution lacks a {kind.__name__} that it refers to.")
     return part

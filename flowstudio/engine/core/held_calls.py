@@ -1,8 +1,11 @@
-"""A call that was not sent because its run came from a backup, and may have made it already.
+"""Calls that were held back, and end the whole run.
 
-It is in doubt like any other. But the run must stop and ask: a failure route that went on, or an agent
-that was told of the failure, would end the run without the payment and without a question.
+A call that lacks its approvals is refused. One whose run came from a backup, and may have made it already, is
+in doubt like any other. Either way the run must stop: a failure route that went on, or an agent that was
+told of the failure, would end the run without the payment and without a question.
 """
+
+from typing import NoReturn
 
 from msgspec.structs import replace
 
@@ -10,6 +13,7 @@ from flowstudio.engine.agents import transcript
 from flowstudio.engine.core import budgets, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import ToolCall
+from flowstudio.engine.core.events import ToolUseStatus
 from flowstudio.engine.core.execution import (
     TOP,
     AgentFrame,
@@ -17,6 +21,7 @@ from flowstudio.engine.core.execution import (
     Frame,
     InnerFrame,
     ToolUseFrame,
+    Wait,
     as_part,
 )
 
@@ -28,9 +33,19 @@ def hold(context: ExecutionContext, frame: Frame, call: ToolCall, failure: Failu
     if not any(_would_go_on(context, around) for around in context.ancestry(frame)):
         transitions.fail(context, frame, failure)
         return
+    _end_run(context, frame, failure, "interrupted")
+
+
+def refuse(context: ExecutionContext, frame: Frame, wait: Wait, failure: Failure) -> NoReturn:
+    if wait.once and wait.once.confirmed:  # it may have happened before, so a retry must keep its key
+        frame.resend = wait.once
+    _end_run(context, frame, failure, "refused")
+
+
+def _end_run(context: ExecutionContext, frame: Frame, failure: Failure, status: ToolUseStatus) -> NoReturn:
     if isinstance(frame, ToolUseFrame):
         agent = as_part(AgentFrame, context.frame(frame.parent or 0))
-        transcript.emit_call(context, agent, frame.use, "interrupted", result=failure.message)
+        transcript.emit_call(context, agent, frame.use, status, result=failure.message)
     else:
         context.emit(transitions.failed_event(frame, failure, {"action": "fail"}))
     frame.status = "ready"  # its step has failed, so it is not reported as stopped too

@@ -53,6 +53,7 @@ from flowstudio.engine.core.outcomes import (
     Succeeded,
     Voted,
 )
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject, TooLargeError
@@ -87,9 +88,14 @@ def start(
     return run_until_blocked(context, paused=False)
 
 
-def advance(flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int) -> Advance:
-    """Raises TooLargeError for a signal or a message that there is no room to keep."""
-    context = ExecutionContext(flow, execution, now)
+def advance(
+    flow: CheckedFlow, execution: Execution, outcome: Outcome, now: int, *, rules: RuleBook = NO_RULES
+) -> Advance:
+    """Raises TooLargeError for a signal or a message that there is no room to keep.
+
+    `rules` only make agents ask. Whoever sends a call holds it to them with `rules.check.check_call`.
+    """
+    context = ExecutionContext(flow, execution, now, rules)
     paused = bool(context.ready)
     if isinstance(outcome, (Signal, Cancel, Steer)):
         if context.head.ending:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from flowstudio.engine.agents.agent_state import ModelChoice
 from flowstudio.engine.agents.messages import Message
+from flowstudio.engine.rules.records import Approver, Standing
 from flowstudio.language.failures import ErrorKind
 from flowstudio.language.values import Json, JsonObject, Number
 
@@ -27,6 +28,7 @@ class Succeeded(Struct, frozen=True):
     details: JsonObject | None = None  # for a card's `detailsTo`. This reply settles it without a vote
     report: ModelReport | None = None
     notices: tuple[str, ...] = ()  # what a tool has to say beside its result, such as rows that it left out
+    answers: tuple[Approver, ...] = ()  # the people's answers that settled a card
 
 
 class Failed(Struct, frozen=True):
@@ -56,6 +58,7 @@ class Voted(Struct, frozen=True):
     at: str | None = None  # when it was cast, if that was not just now
     guest: str | None = None  # see `Vote`
     account: str | None = None
+    standing: Standing | None = None
 
 
 class Signal(Struct, frozen=True):

@@ -27,6 +27,7 @@ from flowstudio.engine.core.execution import (
     Wait,
 )
 from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded
+from flowstudio.engine.rules import ledger
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.steps import BranchStep
 from flowstudio.language.values import Json, TooLargeError, measure
@@ -55,6 +56,10 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
     if isinstance(reply, Failed) and reply.held and wait.once:
         held_calls.hold(context, frame, wait.once, Failure(reply.kind, frame.step, reply.message))
         return
+    if isinstance(reply, Failed) and reply.kind == "unapproved":
+        held_calls.refuse(context, frame, wait, Failure(reply.kind, frame.step, reply.message))
+    if isinstance(reply, Succeeded) and wait.on_holds:
+        ledger.record_hold(context, wait.on_holds)
     if not isinstance(frame, StepFrame):
         steps.handle_reply(context, frame, wait, reply)
         return
@@ -62,6 +67,7 @@ def handle(context: ExecutionContext, frame: Frame, wait: Wait, reply: EffectRes
         _fail(context, frame, wait, reply)
         return
     if step.kind == "checkpoint":
+        ledger.record_answer(context, frame, step, wait.effect, reply.answers)
         cards.record_answer(context, frame, step, reply.details or {})
     try:
         succeed(context, frame, reply.value, case=wait.case, **_cost(reply))

@@ -20,6 +20,7 @@ from flowstudio.engine.core.execution import (
     TeamFrame,
 )
 from flowstudio.engine.core.interpreter import run_until_blocked
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.values import Json, JsonObject
 
@@ -46,10 +47,16 @@ def calls_in_doubt(flow: CheckedFlow, execution: Execution) -> list[ToolCall]:
 
 
 def retry(
-    flow: CheckedFlow, execution: Execution, decisions: Mapping[str, Decision], now: int, *, facts: JsonObject
+    flow: CheckedFlow,
+    execution: Execution,
+    decisions: Mapping[str, Decision],
+    now: int,
+    *,
+    facts: JsonObject,
+    rules: RuleBook = NO_RULES,
 ) -> Advance:
     """The new run has fresh budgets. `decisions` goes by effect id; a call without one stays in doubt."""
-    context = ExecutionContext(flow, execution, now)
+    context = ExecutionContext(flow, execution, now, rules)
     context.head.facts = facts
     context.head.ending = None
     context.head.meter = Meter(started_at=now)

@@ -20,7 +20,7 @@ from flowstudio.engine.core.execution import Execution, Frame, Vote, frame_key
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.steps import CheckpointStep
-from flowstudio.language.values import Json, same
+from flowstudio.language.values import Json, JsonObject, same
 
 SettledBy = Literal["quorum", "veto", "enough"]
 
@@ -47,10 +47,15 @@ def settled_by(quorum: int, veto: Json, values: Sequence[Json]) -> SettledBy | N
     return "veto" if same(values[-1], veto) else None
 
 
+def requesters(facts: JsonObject) -> list[str]:
+    """The starter, or the people behind the trigger that started the run."""
+    starter = facts.get("startedBy") or {}
+    return list(starter.get("behind", [starter["name"]] if "name" in starter else []))
+
+
 def excluded_by(context: ExecutionContext, frame: Frame, step: CheckpointStep) -> list[str]:
     """The names of those whom the step's rules bar at this moment."""
-    starter = context.head.facts.get("startedBy") or {}
-    behind = starter.get("behind", [starter["name"]] if "name" in starter else [])  # a trigger has people
+    behind = requesters(context.head.facts)
     if not isinstance(context.step_of(frame), CheckpointStep):
         behind = [*behind, *(name for name in context.head.steered_by if name not in behind)]
     return sorted(_answerers(context, frame, step)) + (behind if step.exclude_starter else [])

@@ -7,6 +7,7 @@ from typing import Self
 from zoneinfo import ZoneInfo
 
 from msgspec import to_builtins
+from msgspec.structs import replace
 from pydantic import Field, model_validator
 
 from flowstudio.engine.core.card_forms import fields_of, fill_card_form
@@ -25,6 +26,10 @@ from flowstudio.engine.core.events import Event
 from flowstudio.engine.core.execution import Advance, Execution, Part, state_of
 from flowstudio.engine.core.interpreter import advance, start
 from flowstudio.engine.core.outcomes import Cancel, EffectResult, Elapsed, Failed, Succeeded, Voted
+from flowstudio.engine.rules import pretending
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
+from flowstudio.engine.rules.check import check_call
+from flowstudio.engine.rules.records import Standing
 from flowstudio.engine.simulation.recording import Frames
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.definition import Definition
@@ -95,10 +100,13 @@ class DryRun:
         zone: str = "UTC",
         holidays: tuple[str, ...] = (),
         now: int = 0,
+        rules: RuleBook = NO_RULES,
+        directory: pretending.Directory = pretending.nobody,
         rehearse: Rehearsal | None = None,
     ) -> None:
         self._rehearse = rehearse
         self.flow, self.now = flow, now
+        self._rules, self._directory = rules, directory
         self.script = {step: deque(results) for step, results in script.items()}
         self.parts: dict[str, Part] = {}
         self.open: dict[str, Effect] = {}
@@ -119,6 +127,8 @@ class DryRun:
             effect = next(pending for pending in self.open.values() if not _is_limit(pending))
             if isinstance(effect, Timer):
                 self._pass_time(effect, effect.due_at)
+            elif refusal := self._refusal(effect):
+                self._send(refusal)
             elif (scripted := self.next_result(effect)) is None:
                 return effect
             elif scripted.send_back is not None:
@@ -127,7 +137,8 @@ class DryRun:
                 self._send(Cancel(send_back=scripted.send_back))
             elif scripted.votes:
                 for vote in scripted.votes:
-                    self._send(Voted(effect.id, vote.by, vote.value, vote.comment))
+                    standing = self._standing(effect, vote.by)
+                    self._send(Voted(effect.id, vote.by, vote.value, vote.comment, standing=standing))
                 if self.open.get(effect.id) is effect:
                     if not scripted.timeout:
                         return effect
@@ -137,10 +148,31 @@ class DryRun:
             elif scripted.error is not None:
                 self._send(Failed(effect.id, scripted.kind, scripted.error, scripted.cost_minor_units))
             else:
-                self._send(
-                    Succeeded(effect.id, self._as_taken(effect, scripted.value), scripted.cost_minor_units)
+                value = self._as_taken(effect, scripted.value)
+                quorum = effect.quorum if isinstance(effect, Card) and self._rules.rules else 0
+                answers = pretending.approvers(
+                    effect.id, quorum, value, self._standing(effect), iso(self.now)
                 )
+                self._send(Succeeded(effect.id, value, scripted.cost_minor_units, answers=answers))
         return None
+
+    def _refusal(self, effect: Effect) -> Failed | None:
+        if not (self._rules.rules and isinstance(effect, ToolCall)):
+            return None
+        checked = check_call(self.flow, Execution(self.head, self.parts), effect, self._rules)
+        if checked is None or isinstance(checked, Failed):
+            return checked
+        self._apply(checked)
+        return None
+
+    def _standing(self, effect: Effect, name: str | None = None) -> Standing | None:
+        """A voter who is no real person is taken to be one of those whom the card asks."""
+        if not (self._rules.rules and isinstance(effect, Card)):
+            return None
+        asked = [effect.assignees, *filter(None, [effect.escalate_to])]
+        pretended = pretending.weakest_standing(asked, self._rules, self._directory)
+        real = self._directory(name) if name else None
+        return replace(real, is_manager=bool(pretended and pretended.is_manager)) if real else pretended
 
     def _as_taken(self, effect: Effect, value: Json) -> Json:
         """A pretended answer gets its calculated fields, and loses its hidden ones, as a real one does."""

@@ -8,6 +8,8 @@ from zoneinfo import ZoneInfo
 from pydantic import Field, ValidationError
 
 from flowstudio.engine.core.effects import Effect
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
+from flowstudio.engine.rules.pretending import Directory, nobody
 from flowstudio.engine.simulation.dry_run import DryRun, Rehearsal, Scripted
 from flowstudio.language import codec, coercion
 from flowstudio.language.catalog import Catalog, ToolSignature
@@ -58,6 +60,8 @@ def simulate(
     zone: str = "UTC",
     holidays: tuple[str, ...] = (),
     now: int | None = None,
+    rules: RuleBook = NO_RULES,
+    directory: Directory = nobody,
     rehearse: Rehearsal | None = None,
 ) -> Simulation:
     """`flows` serves where the scenario gives none of that id. Past `max_events` it raises TooLongError.
@@ -75,7 +79,16 @@ def simulate(
     except FaultsError as error:
         result = _invalid(parsed.name, error)
         return Simulation(result, _mismatches(parsed, result))
-    run = DryRun(flow, values, parsed.outcomes, zone=zone, holidays=holidays, rehearse=rehearse)
+    run = DryRun(
+        flow,
+        values,
+        parsed.outcomes,
+        rules=rules,
+        directory=directory,
+        zone=zone,
+        holidays=holidays,
+        rehearse=rehearse,
+    )
     waiting_at = run.play(max_events)
     result = {"name": parsed.name, **run.result()}
     return Simulation(result, _mismatches(parsed, result), run.events, waiting_at)

@@ -10,6 +10,7 @@ from flowstudio.engine.core.effects import Call, ToolCall, kind_of
 from flowstudio.engine.core.outcomes import EffectResult, Elapsed, Failed, Succeeded
 from flowstudio.language.failures import IN_DOUBT_KINDS, StepError
 from flowstudio.language.moments import using_zone
+from flowstudio.language.rules import targets_of
 from flowstudio.runs.driving import Claim
 from flowstudio.runs.handlers import Caller, on_call_ended, performers
 from flowstudio.runs.log_context import about_run
@@ -56,6 +57,9 @@ def _failure_of(error: BaseException, call: Call, caller: Caller) -> Failed:
 
 
 async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
+    # A plug-in can open any connection, also one that its input does not name.
+    tool = caller.flow.tools.get(call.tool)
+    checked = [target.name for target in targets_of(tool, call.input)] if tool and tool.is_plugin else None
     context = declaration.ToolCall(
         caller.workspace_id,
         str(caller.run_id),
@@ -63,6 +67,7 @@ async def use_tool(call: ToolCall, caller: Caller) -> Succeeded:
         call.timeout_ms,
         caller.flow_of(call),
         call.agent_id,
+        checked,
     )
     try:
         with using_zone(ZoneInfo(caller.zone)):

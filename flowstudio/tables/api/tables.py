@@ -4,8 +4,10 @@ from uuid import UUID
 from django.http import Http404
 from rest_framework.request import Request
 
+from flowstudio.connections.rule_book import broken_flows, unknown_approvers
+from flowstudio.language.rules import RuleList
 from flowstudio.language.values import JsonObject
-from flowstudio.tables import access, definitions, rights
+from flowstudio.tables import access, definitions, rights, rules
 from flowstudio.tables.definitions import TableChange
 from flowstudio.tables.flow_use import flows_shut_out
 from flowstudio.tables.models import Import, Table
@@ -22,6 +24,7 @@ class NewTable(Body):
     name: Name
     columns: list[JsonObject]  # the language's fields
     key: Name
+    rules: RuleList | None = None
 
 
 class TableDetail(Reply):
@@ -37,10 +40,16 @@ class TableDetail(Reply):
     may_manage: bool
     may_erase: bool
     access: TableAccess
+    rules: list[JsonObject]
 
 
 class TableWithBreaks(TableDetail):
     breaks: list[str]  # sentences on the flows in use that may not use it
+
+
+class SavedTable(TableDetail):
+    breaks: list[str]  # with `rules`: a sentence for each published flow that breaks one
+    warnings: list[str]
 
 
 class TableImport(Reply):
@@ -79,9 +88,18 @@ def list_tables(request: Request, actor: User, query: PageQuery) -> Page[TableDe
 
 
 @endpoint("POST", "tables/", 201)
-def create_table(actor: User, body: NewTable) -> TableDetail:
+def create_table(actor: User, body: NewTable) -> SavedTable:
     require(actor, Permission.EDIT_FLOWS)
-    return detail_of(definitions.create_table(definitions.read_definition(dict(body)), actor=actor), actor)
+    definition = definitions.read_definition({key: value for key, value in body if key != "rules"})
+    return _saved(definitions.create_table(definition, actor=actor, with_rules=body.rules), body.rules, actor)
+
+
+def _saved(table: Table, given: RuleList | None, person: User) -> SavedTable:
+    return SavedTable(
+        **dict(detail_of(table, person)),
+        breaks=broken_flows(table.workspace_id, rules.target_of(table)) if given else [],
+        warnings=unknown_approvers(table.workspace_id, given or ()),
+    )
 
 
 @endpoint("GET", "tables/<str:id>/")
@@ -90,11 +108,11 @@ def get_table(actor: User, id: str) -> TableDetail:
 
 
 @endpoint("PATCH", "tables/<str:id>/")
-def change_table(actor: User, id: str, body: TableChange) -> TableDetail:
+def change_table(actor: User, id: str, body: TableChange) -> SavedTable:
     """Where a column leaves `required` out, that stays as it was, and a new column is optional."""
     table = access.find_table(actor, id)
     definitions.change_table(table, body, actor=actor)
-    return detail_of(table, actor)
+    return _saved(table, body.rules, actor)
 
 
 @endpoint("DELETE", "tables/<str:id>/", 204)

@@ -1,0 +1,1 @@
+"""Approval rules at run time: the approvals that a run holds, and the check before each call."""
