@@ -35,16 +35,16 @@ def fill(runs: int, records: int) -> None:
     began = time.time_ns() // 1_000_000 - SPAN_MS
     starts = [began + SPAN_MS * number // runs for number in range(runs)]
     ids = [UUID(int=at << 80 | _dice.getrandbits(80)) for at in starts]
-    asked = [(_key(UUID(int=_dice.getrandbits(128))), _key(ids[n]), starts[n]) for n in range(0, runs, 2)]
+    asked = [(db_key(UUID(int=_dice.getrandbits(128))), db_key(ids[n]), starts[n]) for n in range(0, runs, 2)]
     with transaction.atomic():
-        _copy(run, _runs(ids, starts, flows))
-        _copy(Checkpoint.objects.get(), _cards(asked))
-        _copy(Answer.objects.get(), ({"checkpoint_id": card, "at": at} for card, _, at in asked))
+        copy_rows(run, _runs(ids, starts, flows))
+        copy_rows(Checkpoint.objects.get(), _cards(asked))
+        copy_rows(Answer.objects.get(), ({"checkpoint_id": card, "at": at} for card, _, at in asked))
         call = AgentSpend(workspace_id=run.workspace_id, run=run, at=0, cost_millionths=1_500)
-        calls = zip(map(_key, ids), starts, cycle(Flow.of_any_kind.filter(kind="agent")))
-        _copy(call, ({"run_id": one, "at": at, "agent": agent.key} for one, at, agent in calls))
+        calls = zip(map(db_key, ids), starts, cycle(Flow.of_any_kind.filter(kind="agent")))
+        copy_rows(call, ({"run_id": one, "at": at, "agent": agent.key} for one, at, agent in calls))
         head = AuditHead.objects.get()
-        _copy(AuditRecord.objects.last(), _records(head.seq, records, began, ids, flows))
+        copy_rows(AuditRecord.objects.last(), _records(head.seq, records, began, ids, flows))
         AuditHead.objects.update(seq=records)
 
 
@@ -60,11 +60,11 @@ def catch_up() -> str:
     return f"{head.seq:,} records, {Run.objects.count():,} runs, {Checkpoint.objects.count():,} cards"
 
 
-def _key(key: UUID) -> Any:
+def db_key(key: UUID) -> Any:
     return Run._meta.pk.get_db_prep_value(key, connection)
 
 
-def _copy(original: Any, changes: Iterable[dict[str, Any]]) -> None:
+def copy_rows(original: Any, changes: Iterable[dict[str, Any]]) -> None:
     fields = [one for one in original._meta.concrete_fields if not isinstance(one, models.AutoField)]
     row = {one.column: one.get_db_prep_save(getattr(original, one.attname), connection) for one in fields}
     columns = ", ".join(f'"{column}"' for column in row)
@@ -79,11 +79,11 @@ def _runs(ids: list[UUID], starts: list[int], flows: list[Any]) -> Iterator[dict
     for number, (run_id, at) in enumerate(zip(ids, starts, strict=True)):
         (flow_id, _, version), (status, outcome) = flows[number % len(flows)], _dice.choice(_ENDINGS)
         yield {
-            "id": _key(run_id),
-            "request_id": _key(run_id),
+            "id": db_key(run_id),
+            "request_id": db_key(run_id),
             "number": number + 2,  # the run that is copied has 1
             "flow_id": flow_id,
-            "version_id": _key(version),
+            "version_id": db_key(version),
             "title": f"Invoice {number}",
             "folded_title": f" invoice {number} ",
             "folded_input": f" inv-2026-{number} {_SUPPLIER} {number % 9_000}.5 2026-03-14 {run_id} ",

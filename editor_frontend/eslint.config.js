@@ -15,7 +15,7 @@ const LAYERS = [
   ["conversations", "library"],
   ["runs"],
   ["agents", "oversight", "requests"],
-  ["editor"],
+  ["editor", "register"],
   ["app"],
 ];
 

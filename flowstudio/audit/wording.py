@@ -74,6 +74,11 @@ _WORDINGS = {
     "flow.access-changed": ("Flow's owner or access changed", "changed who owns or has access to {flow}"),
     "flow.drafted": ("Flow drafted by a model", "asked “{model}” to draft {flow}|, at a cost of {cost}"),
     "flow.exported": ("Flow exported", "exported {flow}"),
+    "flow.register-changed": (
+        "Register's columns changed",
+        "changed which values the register of {flow} shows",
+    ),
+    "flow.register-exported": ("Register exported", "exported the register of {flow}"),
     "flow.test-added": ("Test kept", "kept a test of {flow}|: “{name}”"),
     "flow.test-updated": ("Test updated", "updated a test of {flow}|: “{name}”"),
     "flow.test-removed": ("Test removed", "removed a test of {flow}|: “{name}”"),

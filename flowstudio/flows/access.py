@@ -98,6 +98,15 @@ def why_not_to_publish(person: User, flow: Flow, version: FlowVersion) -> str | 
     return None
 
 
+def require_all_runs(person: User, flow: Flow) -> None:
+    """Before showing more of a flow's runs: nobody passes on what is hidden from themselves."""
+    if not is_bound(person, Permission.READ_RUNS):
+        return
+    hidden = flow.runs.exclude(is_open_run(person.id))
+    if (flow.published and why_not_to_run(person, flow, flow.published)) or hidden.exists():
+        raise Problem(403, "This flow has run one that is closed to you, so only an admin may do this.")
+
+
 def group_names(flow: Flow) -> dict[str, list[str]]:
     return {
         "viewer_groups": sorted(group.name for group in flow.viewer_groups.all()),

@@ -6,7 +6,7 @@ from django.db import transaction
 from pydantic import Field
 from pydantic.alias_generators import to_camel
 
-from flowstudio.flows.access import group_names
+from flowstudio.flows.access import group_names, require_all_runs
 from flowstudio.flows.actions import audit_flow, lock_flow
 from flowstudio.flows.approvals.rule import refuse_unless_admin
 from flowstudio.flows.models import Flow, StartLimit
@@ -34,6 +34,8 @@ def change_access(flow: Flow, change: AccessChange, *, actor: User) -> None:
     if flow.owner != actor and not may(actor, Permission.MANAGE_WORKSPACE):
         raise Problem(403, f"Only this flow's owner, {flow.owner.name}, or an admin may change this.")
     before = _access(flow)
+    if {*map(fold, change.viewer_groups or ())} - {*map(fold, before["viewerGroups"])}:
+        require_all_runs(actor, flow)
     if change.owner:
         flow.owner = _owner(flow, change.owner)
     flow.start_limit = change.start_limit or flow.start_limit

@@ -86,6 +86,7 @@ INSTALLED_APPS = [
     "flowstudio.notices",
     "flowstudio.requests",
     "flowstudio.batches",
+    "flowstudio.register",
     "flowstudio.triggers",
     "flowstudio.monitoring",
 ]

@@ -35,6 +35,7 @@ _API_MODULES = [
     "flowstudio.oversight.rules_api",
     "flowstudio.runs.forms_api",
     "flowstudio.requests.api",
+    "flowstudio.register.api",
     "flowstudio.runs.replay_api",
     "flowstudio.runs.restored_api",
     "flowstudio.tables.api.holds",

@@ -56,6 +56,7 @@ class Run(models.Model):
     unique_values = models.CharField(max_length=64, null=True)  # a digest of the `uniqueBy` values
     holds_values = models.BooleanField(default=False)
     doubted = models.BooleanField(default=False)  # it came from a backup, and may have gone further since
+    register_stale = models.BooleanField(default=True)  # it has changed since the register copied it
     seq = models.BigIntegerField(default=0)
     revision = models.BigIntegerField(default=0)
     seal = models.CharField(max_length=64, default=chain.START)
@@ -85,6 +86,9 @@ class Run(models.Model):
             models.Index(fields=["workspace", "status", "started_at"], name="runs_by_status"),
             models.Index(fields=["flow", "started_at"], name="runs_by_flow"),
             models.Index(fields=["starter", "started_at"], name="runs_by_starter"),
+            models.Index(
+                fields=["flow", "number"], condition=Q(register_stale=True), name="runs_to_register"
+            ),
             models.Index(
                 fields=[
                     "workspace",

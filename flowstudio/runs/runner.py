@@ -43,7 +43,7 @@ from flowstudio.workspaces.models import User, Workspace
 run_committed = Signal()
 
 _UPDATED_COLUMNS = ["head", "status", "finished_at", "needs_attention", "seq", "revision", "seal"]
-_UPDATED_COLUMNS += ["outcome", "cost_millionths"]
+_UPDATED_COLUMNS += ["outcome", "cost_millionths", "register_stale"]
 
 
 class OpenRun:
@@ -166,6 +166,7 @@ class OpenRun:
             row.outcome = CORRECTED
         row.cost_millionths = millionths(self.head.meter.cost)
         row.revision += 1
+        row.register_stale = True
         columns = _UPDATED_COLUMNS
         if ending and ends_now:
             row.finished_at = self.now

@@ -151,6 +151,15 @@ API = [
     (READER, "GET publish-requests/{id}/"),
     (AUTHOR, "POST publish-requests/{id}/approve/"),
     (AUTHOR, "POST publish-requests/{id}/decline/"),
+    # The register. Its viewers are in test_flow_groups.py.
+    (READER, "GET flows/{id}/register/"),
+    (READER, "GET flows/{id}/register/groups/?groupBy=$status"),
+    (READER, "GET flows/{id}/register/export/?format=csv"),
+    (AUTHOR, "GET flows/{id}/register/values/"),
+    (AUTHOR, "PATCH flows/{id}/register/values/", {"picked": []}),
+    (READER, "GET flows/{id}/register/views/"),
+    (READER, "POST flows/{id}/register/views/", {"name": "Mine", "query": {}}),
+    (AUTHOR, "DELETE flows/{id}/register/views/{saved}/"),
     # Triggers. The secret in an address is the permission to use it.
     (READER, "GET flows/{id}/triggers/"),
     (AUTHOR, "POST flows/{id}/triggers/", {"kind": "webhook"}),

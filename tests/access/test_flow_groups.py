@@ -63,6 +63,8 @@ def test_other_authors_see_nothing_of_a_limited_flows_runs(runs, cast, people):
     assert people.other.post("flows/salary/tests/run/").json()["results"] == []
     assert b"Ann" not in people.other.get("flows/salary/export/").content
     assert people.other.post("flows/salary/replay/", {"version": 1}).status_code == 403
+    for part in ("", "export/", "groups/?groupBy=note", "views/", "values/"):
+        assert people.other.get(f"flows/salary/register/{part}").status_code == 403
     assert people.other.get("dashboard/?flow=salary").status_code == 403
     assert people.other.get("dashboard/").json()["underWay"] == 1
     with pytest.raises(Problem, match="no such run"):
@@ -125,7 +127,8 @@ def test_an_author_who_is_no_editor_sees_their_own_request_from_outside(runs, ca
 
 
 def test_a_viewer_finds_the_flow_and_its_requests_but_cannot_act(runs, cast, people):
-    run = runs.start(SALARY, {"note": "Ann"}, by=cast.member)
+    letter = people.member.upload("letter.txt", b"secret").json()["id"]
+    run = runs.start(SALARY, {"note": "Ann", "letter": letter}, by=cast.member)
     runs.start(flow("open", ask()))
     limit(people.owner, startLimit="groups", startGroups=["HR"])
     assert ids(people.viewer, "flows/") == ["open"]
@@ -137,6 +140,10 @@ def test_a_viewer_finds_the_flow_and_its_requests_but_cannot_act(runs, cast, peo
         "salary": (False, True),
     }
     assert ids(people.viewer, "runs/") == [run]
+    assert [row["runId"] for row in people.viewer.get("flows/salary/register/").json()["results"]] == [run]
+    assert people.viewer.get(f"files/{letter}/").status_code == 200
+    assert people.viewer.get("flows/open/register/").status_code == 403
+    assert people.viewer.patch("flows/salary/register/values/", {"picked": []}).status_code == 403
     assert "state" not in people.viewer.get(f"runs/{run}/").json()
     for act in ("withdraw", "cancel"):
         assert people.viewer.post(f"runs/{run}/{act}/").status_code == 403
@@ -154,6 +161,12 @@ def test_the_limit_holds_for_runs_that_call_the_flow(runs, people):
     assert ids(people.editor, "runs/?flow=outer") == [hidden]
     assert people.other.get(f"runs/{hidden}/").status_code == 404
     assert [len(ids(client, "flows/harmless/tests/")) for client in (people.other, people.editor)] == [0, 1]
+
+    assert [
+        client.get("flows/outer/register/").json()["count"] for client in (people.other, people.editor)
+    ] == [0, 1]
+    assert people.other.patch("flows/outer/access/", {"viewerGroups": ["Payroll"]}).status_code == 403
+    assert people.other.patch("flows/outer/register/values/", {"picked": []}).status_code == 403
 
     save(people.other, caller("outer", "middle"))
     for path in ("publish/", "runs/"):

@@ -84,6 +84,9 @@ class World:
             "runs": run,
             "checkpoints": card["id"],
             "tests": made(colleague, "flows/ours/tests/", {"name": OURS}),
+            "views": made(
+                colleague, "flows/ours/register/views/", {"name": OURS, "query": {}, "shared": True}
+            ),
             "tokens": made(member, "tokens/", {"name": OURS}),
             "invitations": made(admin, "invitations/", {"name": OURS, "roles": ["member"]}),
             "deliveries": Mail.objects.create(to=cast.member.email, due_at=None).id,

@@ -101,7 +101,7 @@ def test_the_words_in_the_index_change_only_with_a_migration_that_empties_it():
     rows = [Row(1, 0, None, action, "bo", "pay", None, codec.dumps(more), False) for action, more in samples]
 
     assert (
-        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "6c07874d9736"
+        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "282f8c1def5c"
     )
 
 
@@ -141,7 +141,7 @@ def test_every_row_is_found_by_what_it_says(cast, api, found, sum_up):
         *(f"{kind}.{verb}" for kind in ("flow", "agent", "team") for verb in verbs),
     }
     (row,) = found('owns "zoë\N{RIGHT SINGLE QUOTATION MARK}s')
-    assert row["summary"] == "changed who owns or may start “Zoë's claims”"
+    assert row["summary"] == "changed who owns or has access to “Zoë's claims”"
 
 
 def test_every_record_of_a_run_names_it_and_is_found_by_that_until_it_is_erased(runs, cast, found, sum_up):

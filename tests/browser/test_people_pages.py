@@ -69,7 +69,7 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
 
     admin.goto("/flows/")
     press(admin, "More for Expense")
-    admin.get_by_role("menuitem", name="Owner and who may start").click()
+    admin.get_by_role("menuitem", name="Owner and access").click()
     admin.get_by_role("radio", name="Only other flows").check()
     scan(admin.get_by_role("dialog"))
     press(admin, "Save")

@@ -175,5 +175,9 @@ def finish(release, server, service, model):
     [once] = ok(api.get("runs/?q=straße+12480.5"))["results"]
     assert api.post("flows/once/runs/", INVOICE).json()["runId"] == once["id"]
     assert ok(api.post("flows/once/runs/", INVOICE, headers=KEY))["id"] == once["id"]
+    [row] = ok(api.get("flows/once/register/"))["results"]
+    assert (row["number"], row["runId"], row["status"]) == (1, once["id"], "completed")
+    ok(api.patch("flows/once/register/values/", {"picked": ["$.total"]}))
+    assert ok(api.get("flows/once/register/"))["totals"] == {"total": 12480.5}
     create(api, flow("new"), publish=True)  # its id comes from a sequence
     assert ok(api.post("audit/verify/"))["intact"]

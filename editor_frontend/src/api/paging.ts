@@ -7,7 +7,8 @@ export interface Page<T> {
 }
 
 // Only the path of `next` is used: behind a proxy the server may not know its public address.
-const nextPath = ({ next }: Page<unknown>) => (next ? next.slice(next.indexOf(API_ROOT) + API_ROOT.length) : null);
+export const nextPath = ({ next }: Page<unknown>) =>
+  next ? next.slice(next.indexOf(API_ROOT) + API_ROOT.length) : null;
 
 export async function getAll<T>(first: string, signal?: AbortSignal): Promise<T[]> {
   const all: T[] = [];

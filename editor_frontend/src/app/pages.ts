@@ -11,6 +11,7 @@ export const PAGES = [
   page("/flows/:id/", () => import("./EditorRoute")),
   page("/flows/:id/start/", () => import("../library/StartPage")),
   page("/flows/:id/batches/", () => import("../batches/BatchesPage")),
+  page("/flows/:id/register/", () => import("../register/RegisterPage")),
   page("/agents/", () => import("../agents/ListPage"), "inspect"),
   page("/agents/:id/", () => import("../agents/DetailPage"), "inspect"),
   page("/teams/", () => import("../agents/ListPage"), "inspect"),

@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Suspense, lazy, useCallback, useMemo, useState } from "react";
 import type { JsonObject } from "../api/json";
-import { useMay, useMe } from "../api/people";
+import { useMe } from "../api/people";
 import type { FlowDetail } from "../api/schema";
 import { useToolsByName } from "../tools/queries";
 import { FlowCanvas } from "../canvas/FlowCanvas";
@@ -42,7 +42,7 @@ const PublishDialog = lazy(async () => ({ default: (await import("./publishing/P
 
 export function Workbench({ detail }: { detail: FlowDetail }) {
   const flowId = detail.id;
-  const readOnly = !useMay().author;
+  const readOnly = !detail.mayEdit;
   const user = useMe().name;
   const { repairs, ...newest } = useMemo(
     () => ({ version: detail.newestVersion, ...openFlow(detail.definition) }),

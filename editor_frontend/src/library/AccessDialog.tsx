@@ -1,4 +1,4 @@
-import { MultiSelect, Radio, Select, Stack } from "@mantine/core";
+import { MultiSelect, Radio, Select, Stack, Text, type MultiSelectProps } from "@mantine/core";
 import { useState } from "react";
 import { useGroupNames } from "../admin/people/groupNames";
 import { api } from "../api/client";
@@ -7,6 +7,7 @@ import type { FlowSummary, Person } from "../api/schema";
 import { changesToSend } from "../ui/changes";
 import { ActionDialog } from "../ui/FormDialog";
 import { personOptions } from "../ui/names";
+import { audienceInWords } from "./audience";
 
 const LIMITS = [
   { value: "anyone", label: "Anyone in the workspace" },
@@ -20,17 +21,26 @@ const LIMITS = [
 
 const mayOwn = ({ active, roles }: Person) => active && (roles.includes("author") || roles.includes("admin"));
 
+function GroupsSelect(props: MultiSelectProps & { value: string[] }) {
+  const data = [...new Set([...useGroupNames(), ...props.value])];
+  return (
+    <MultiSelect {...props} data={data} searchable nothingFoundMessage="An admin makes groups on the People page" />
+  );
+}
+
 export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: () => void }) {
   const people = useGetAll<Person>(["people", "all"], "people/").data ?? [];
-  const known = useGroupNames();
   const [opened] = useState(flow);
   const [owner, setOwner] = useState(flow.owner);
   const [startLimit, setLimit] = useState(flow.startLimit);
   const [groups, setGroups] = useState(flow.startGroups);
+  const [viewerGroups, setViewers] = useState(flow.viewerGroups);
+  const [editorGroups, setEditors] = useState(flow.editorGroups);
   const startGroups = startLimit === "groups" ? groups : [];
   const save = async () => {
     const current = await api.get<FlowSummary>(`flows/${flow.id}/`);
-    await api.patch(`flows/${flow.id}/access/`, changesToSend(opened, { owner, startLimit, startGroups }, current));
+    const edited = { owner, startLimit, startGroups, viewerGroups, editorGroups };
+    await api.patch(`flows/${flow.id}/access/`, changesToSend(opened, edited, current));
     await invalidate(["flows"]);
   };
   return (
@@ -43,8 +53,8 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
     >
       <Select
         label="Owner"
-        description="They are told of every failed run, and decide who may start it."
         data={personOptions([flow.owner, ...people.filter(mayOwn).map((person) => person.name)])}
+        description="They are told of every failed run, and decide who has access. They are always an editor."
         searchable
         allowDeselect={false}
         value={owner}
@@ -57,16 +67,24 @@ export function AccessDialog({ flow, onClose }: { flow: FlowSummary; onClose: ()
           ))}
         </Stack>
       </Radio.Group>
-      {startLimit === "groups" && (
-        <MultiSelect
-          label="Groups"
-          data={[...new Set([...known, ...groups])]}
-          searchable
-          nothingFoundMessage="An admin makes groups on the People page"
-          value={groups}
-          onChange={setGroups}
-        />
-      )}
+      {startLimit === "groups" && <GroupsSelect label="Groups" value={groups} onChange={setGroups} />}
+      <GroupsSelect
+        label="Editors"
+        description="Other authors can then neither change this flow, use it in theirs, nor see its runs."
+        placeholder={editorGroups.length ? undefined : "Every author"}
+        value={editorGroups}
+        onChange={setEditors}
+      />
+      <GroupsSelect
+        label="Viewers"
+        description="They see its register and all its requests, whatever their role."
+        placeholder={viewerGroups.length ? undefined : "Nobody else"}
+        value={viewerGroups}
+        onChange={setViewers}
+      />
+      <Text size="sm" role="status">
+        {audienceInWords({ owner, viewerGroups, editorGroups })}
+      </Text>
     </ActionDialog>
   );
 }

@@ -38,11 +38,11 @@ export function FlowMenu({ flow }: { flow: FlowSummary }) {
         <Menu.Item leftSection={<Download size={16} />} onClick={() => exporting.mutate()}>
           Export
         </Menu.Item>
-        {may.author && (
+        {flow.mayEdit && (
           <>
             {(isOwner || may.admin) && (
               <Menu.Item leftSection={<Lock size={16} />} onClick={() => setLimiting(true)}>
-                Owner and who may start
+                Owner and access
               </Menu.Item>
             )}
             <Menu.Item leftSection={<Copy size={16} />} onClick={() => duplicate.mutate()}>

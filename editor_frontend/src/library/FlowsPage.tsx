@@ -1,13 +1,14 @@
 import { Badge, Button, Group, Paper, SimpleGrid, Stack, Table, Title } from "@mantine/core";
-import { Play, Plus, Workflow } from "lucide-react";
+import { BookOpen, Play, Plus, Workflow } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { withQuery } from "../api/client";
 import { usePaged } from "../api/paging";
-import { useMay } from "../api/people";
+import { useMay, useMe } from "../api/people";
 import type { FlowSummary } from "../api/schema";
 import { WaitingLink } from "../approvals/WaitingLink";
 import { blankFlow } from "../flow/blank";
+import { showList } from "../flow/format";
 import { ArchivedTabs, FilterSearch } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
@@ -23,6 +24,8 @@ import { limitInWords } from "./startLimit";
 
 export default function FlowsPage() {
   const may = useMay();
+  // An archived flow keeps its register, which only a group can open to someone in another role.
+  const mayBeViewer = useMe().groups.length > 0;
   const filters = useFilters();
   const [creating, setCreating] = useState(false);
   const query = usePaged<FlowSummary>(
@@ -53,7 +56,7 @@ export default function FlowsPage() {
     >
       <Group gap="xs">
         <FilterSearch label="Search flows" />
-        {may.inspect && <ArchivedTabs />}
+        {(may.inspect || mayBeViewer) && <ArchivedTabs />}
         <WaitingLink />
       </Group>
       <PagedList query={query} empty={empty}>
@@ -95,6 +98,21 @@ function StartButton({ flow }: { flow: FlowSummary }) {
   );
 }
 
+function RegisterButton({ flow }: { flow: FlowSummary }) {
+  return (
+    <Button
+      component={Link}
+      href={`/flows/${flow.id}/register/`}
+      variant="default"
+      size="xs"
+      leftSection={<BookOpen size={13} />}
+      aria-label={`Register of ${flow.name}`}
+    >
+      Register
+    </Button>
+  );
+}
+
 function FlowRow({ flow }: { flow: FlowSummary }) {
   const published = flow.publishedVersion;
   return (
@@ -111,11 +129,13 @@ function FlowRow({ flow }: { flow: FlowSummary }) {
         <Badge color={published ? "teal" : "gray"}>{published ? `Published v${published}` : "Draft"}</Badge>
         {published && published !== flow.newestVersion && <Caption>v{flow.newestVersion} is not published</Caption>}
         <Caption>{limitInWords(flow)}</Caption>
+        {flow.editorGroups.length > 0 && <Caption>Edited only by {showList(flow.editorGroups)}.</Caption>}
       </Table.Td>
       <Table.Td data-label="Owner">{nameOf(flow.owner)}</Table.Td>
       <Table.Td data-label="Last run">{flow.lastRunAt ? <Time at={flow.lastRunAt} /> : "Never"}</Table.Td>
       <ActionsCell>
         {published && !flow.archived && flow.mayStart && <StartButton flow={flow} />}
+        {flow.maySeeRequests && (published || flow.lastRunAt) && <RegisterButton flow={flow} />}
         <FlowMenu flow={flow} />
       </ActionsCell>
     </Table.Tr>
@@ -130,7 +150,10 @@ function FlowTile({ flow }: { flow: FlowSummary }) {
           {flow.name}
         </Title>
         <Note flex={1}>{flow.description}</Note>
-        <StartButton flow={flow} />
+        <Group gap="xs">
+          {flow.mayStart && !flow.archived && <StartButton flow={flow} />}
+          {flow.maySeeRequests && <RegisterButton flow={flow} />}
+        </Group>
       </Stack>
     </Paper>
   );

@@ -72,7 +72,8 @@ def list_flows(request: Request, actor: User, query: FlowQuery) -> Page[FlowSumm
     if query.archived:
         flows = flows.exclude(TRIALS)
     if not may(actor, Permission.READ_FLOWS):
-        flows = within_limit(actor, flows) | flows.filter(id__in=viewed_flows(actor.id))
+        viewed = flows.filter(id__in=viewed_flows(actor.id))
+        flows = viewed if query.archived else viewed | within_limit(actor, flows)
     flows = flows.filter(holding(query.q, f"{_shown_version(actor)}__folded_words"))
     return paginate(request, query, flows, ["-updated_at", "-id"], lambda flow: _summary(flow, actor))
 

@@ -4,21 +4,20 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('flows', '0001_initial'),
-        ('workspaces', '0001_initial'),
+        ("flows", "0001_initial"),
+        ("workspaces", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='flow',
-            name='editor_groups',
-            field=models.ManyToManyField(related_name='+', to='workspaces.group'),
+            model_name="flow",
+            name="editor_groups",
+            field=models.ManyToManyField(related_name="+", to="workspaces.group"),
         ),
         migrations.AddField(
-            model_name='flow',
-            name='viewer_groups',
-            field=models.ManyToManyField(related_name='+', to='workspaces.group'),
+            model_name="flow",
+            name="viewer_groups",
+            field=models.ManyToManyField(related_name="+", to="workspaces.group"),
         ),
     ]

@@ -1,5 +1,6 @@
 """Reads a database as it stands at one moment, without holding up a server that is using it."""
 
+import json
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
@@ -17,10 +18,11 @@ from flowstudio.project.data_folder import read_keys
 from flowstudio.project.locks import direct_connection, key_rotation
 from flowstudio.project.migrations_state import APPLIED, TABLE, Migrations
 
-# By PostgreSQL's number for the type: uuid and timestamptz. The session's time zone is UTC.
+# By PostgreSQL's number for the type: uuid, timestamptz and jsonb. The session's time zone is UTC.
 _AS_IN_SQLITE: dict[int, Callable[[Any], str]] = {
     2950: lambda uuid: uuid.hex,
     1184: lambda moment: str(moment.replace(tzinfo=None)),
+    3802: json.dumps,
 }
 
 

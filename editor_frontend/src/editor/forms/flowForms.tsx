@@ -15,6 +15,7 @@ import { PathsSetting, TemplateSetting } from "../settings/picked";
 import { useSetting } from "../settings/setting";
 import { DurationSetting, NumberSetting, TextSetting } from "../settings/simple";
 import { TargetSetting } from "../settings/TargetSetting";
+import { WhoSees } from "./WhoSees";
 
 const at = (...keys: Key[]): Spot => ({ step: null, keys });
 
@@ -125,6 +126,7 @@ export function SettingsForm() {
     <>
       <TextSetting spot={at("name")} label="Flow name" />
       <TextSetting spot={at("description")} label="Description" description="Shown above the start form." isLong />
+      <WhoSees />
       <RunTitle />
       <PathsSetting
         spot={at("uniqueBy")}
