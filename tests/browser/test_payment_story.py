@@ -104,6 +104,11 @@ def test_each_payment_goes_out_at_most_once_and_every_screen_agrees(server, open
     for payee, row in [("Birch", results[5]), ("Cedar", results[6])]:
         assert row["Message"].startswith("May have gone through: do not send again.")
         expect_everywhere(payee, row, UNKNOWN)
+    clerks_page.goto(f"/requests/{runs['Birch']}/")
+    expect(region(clerks_page, "Where it stands")).to_contain_text(
+        "may have gone through: do not send it again"
+    )
+    expect(clerks_page.get_by_role("link", name="Copy to a new request")).to_have_count(0)
     for number, reason in LEFT_OUT.items():
         assert (results[number]["Status"], reason in results[number]["Message"]) == ("not started", True)
 

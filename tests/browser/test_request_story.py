@@ -24,7 +24,7 @@ def purchase(bank):
 
 def add_an_approval(editor):
     """Nobody turns sending back on or off. It is on before the payment, and off after it."""
-    can_send_back = editor.setting("They can send the request back to be corrected")
+    can_send_back = editor.setting("Reviewers can send the request back")
     editor.add("after Pay", "Ask a person")
     expect(can_send_back).not_to_be_checked()
     editor.press("Undo")
@@ -34,7 +34,6 @@ def add_an_approval(editor):
     editor.press("Add the whole start form to Facts and files to show them")
     editor.expect_problems(0)
     expect(can_send_back).to_be_checked()
-    # shot editor.page editor
     editor.publish()
 
 
@@ -75,19 +74,15 @@ def test_a_request_is_asked_about_sent_back_corrected_and_paid(server, open_page
     textbox(card, "Comment").fill("She always orders spares.")
     button(card, "Leave a note for other reviewers").click()
     expect(textbox(card, "Comment")).to_have_value("")
-    # shot inbox card
-    # shot phone waiting
 
     button(card, "Send back").click()
     dialog = inbox.get_by_role("dialog")
     textbox(dialog, "What needs correcting?").fill("No spares, please.")
-    # shot inbox dialog
     button(dialog, "Send back").click()
     expect(inbox.get_by_text("You sent it back to be corrected")).to_be_visible()
     expect_status(phone, "Sent back")
     expect(region(phone, "Where it stands")).to_contain_text("No spares, please.")
     scan(region(phone, "Conversation"))
-    # shot phone back
     assert not any(text in phone.locator("main").inner_text() for text in ("Cancelled", "always orders"))
     assert phone.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
@@ -97,7 +92,6 @@ def test_a_request_is_asked_about_sent_back_corrected_and_paid(server, open_page
     button(phone, "Send again").click()
     expect(phone.get_by_text("Nothing was sent. Check the marked fields.")).to_be_visible()
     expect(cell(3, "Item")).to_have_value("Long cable")
-    # shot phone correct
     cell(1, "Quantity").fill("3")
     button(phone, "Send again").click()
     expect_status(phone, "Waiting")
@@ -111,17 +105,14 @@ def test_a_request_is_asked_about_sent_back_corrected_and_paid(server, open_page
     expect(total).to_contain_text("was €4,608.00")
     expect(card).to_contain_text("Why five laptops?")
     scan(card)
-    # shot inbox changed
     button(card, "Approve").click()
     expect(region(phone, "Where it stands")).to_contain_text("Paid €2,808.00.")
     expect(region(phone, "What has happened")).to_contain_text("bob answered “Approve”")
-    # shot phone paid
     assert [json.loads(call.body, parse_float=Decimal) for call in service.received] == [{"amount": 2808}]
 
     inbox.get_by_role("link", name="Request #1").first.click()
     expect(region(inbox, "What your cards showed")).to_contain_text("€2,808.00")
     expect(region(inbox, "Where it stands")).not_to_contain_text("€")
-    # shot inbox approver
 
     phone.get_by_role("link", name="Copy to a new request").click()
     expect(cell(1, "Quantity")).to_have_value("3")
@@ -132,7 +123,6 @@ def test_a_request_is_asked_about_sent_back_corrected_and_paid(server, open_page
     expect(region(phone, "What has happened")).to_contain_text("It was withdrawn")
     phone.goto("/requests/")
     expect(phone.get_by_role("article")).to_have_count(2)
-    # shot phone list
 
 
 def test_an_author_changes_a_value_to_another_of_its_type(server, open_page):
@@ -149,7 +139,6 @@ def test_an_author_changes_a_value_to_another_of_its_type(server, open_page):
     editor.click(offered.get_by_text("In stock"))
     editor.expect_problems(0)
     editor.expect_no_syntax()
-    # shot editor.page change
     editor.save(2)
     (step,) = [step for step in newest(ann, "order")["steps"] if step["kind"] == "tool"]
     assert (step["assignTo"], step["input"]) == ("quantity", {"value": "{{$.inStock}}"})

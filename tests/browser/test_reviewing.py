@@ -67,7 +67,7 @@ def test_requests_are_reviewed_from_mail_in_bulk_and_by_others(server, mailbox, 
     textbox(page, "Comment").fill("Who emptied the minibar?")
     expect(page.get_by_text("only this card’s reviewers")).to_be_visible()
     button(page, "Leave a note for other reviewers").click()
-    expect(page.get_by_text("bob commented")).to_be_visible()
+    expect(page.get_by_text("bob left a note")).to_be_visible()
     scan(page.get_by_text("Reminder", exact=True))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert len(open_cards(bob, hotel)) == 1

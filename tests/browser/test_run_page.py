@@ -177,7 +177,9 @@ def test_a_member_follows_their_run_without_seeing_inside_it(server, open_page):
     answer(ann, page.url.split("/")[-2], "Approve")
 
     expect(region(page, "Where it stands")).to_contain_text("It is on its way.")
-    expect(page.get_by_role("main").get_by_role("region")).to_have_count(1)
+    expect(page.get_by_role("main").get_by_role("heading", level=2)).to_have_text(
+        ["Conversation", "What you sent", "What has happened"]
+    )
     expect(page.get_by_role("navigation", name="Main").get_by_role("link")).to_have_text(
         ["Flows", "My requests"]
     )

@@ -128,7 +128,9 @@ export function Trail({ card, votes = card.answers }: { card: Card; votes?: Card
     ...card.notes.map(({ by, at, text, reassignedTo }) => ({
       at,
       text,
-      summary: reassignedTo ? `${nameOf(by)} gave this to ${namesOf(reassignedTo)}` : `${nameOf(by)} commented`,
+      summary: reassignedTo
+        ? `${nameOf(by)} gave this to ${namesOf(reassignedTo)}`
+        : `${nameOf(by)} left a note for other reviewers`,
     })),
     ...votes.map((vote) => ({
       at: vote.at,

@@ -160,6 +160,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
             card={card}
             comment={comment}
             onComment={(typed) => edit({ comment: typed })}
+            onSending={onAnswering}
             onClose={() => setSendingBack(false)}
           />
         )}

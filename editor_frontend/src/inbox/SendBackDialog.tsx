@@ -14,11 +14,15 @@ interface Props {
   /** The card's own comment, so that it is kept as a draft, and shown if the card closes first. */
   comment: string;
   onComment: (comment: string) => void;
+  onSending?: () => void;
   onClose: () => void;
 }
 
-export function SendBackDialog({ card, comment, onComment, onClose }: Props) {
-  const send = async () => receiveCards([await api.post<Card>(`checkpoints/${card.id}/send-back/`, { comment })]);
+export function SendBackDialog({ card, comment, onComment, onSending, onClose }: Props) {
+  const send = async () => {
+    onSending?.();
+    receiveCards([await api.post<Card>(`checkpoints/${card.id}/send-back/`, { comment })]);
+  };
   return (
     <ActionDialog
       title={`Send back to ${nameOf(card.askedBy)}`}

@@ -167,7 +167,7 @@ export function CheckpointForm({ step }: StepProps) {
       />
       <WhoSetting step={step} spot={at("assignees")} label="Who is asked" placeholder="Any reviewer" isOptional />
       <RequesterRule step={step} />
-      <FlagSetting spot={at("sendBack")} label="They can send the request back to be corrected" />
+      <FlagSetting spot={at("sendBack")} label="Reviewers can send the request back" />
       <Choose
         label="They answer with"
         value={way}
