@@ -21,6 +21,7 @@ import { Pending } from "../../ui/States";
 import { Changes } from "../../changes/Changes";
 import { comparisonQuery } from "../../changes/comparison";
 import { Note } from "../../ui/text";
+import { nameOf } from "../../ui/names";
 import type { SaveConflict } from "./useSaving";
 
 const SETTING_WORDS: Record<string, string> = {
@@ -93,7 +94,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
     return (step ? stepTitle(step) : "The flow") + setting;
   };
   return (
-    <Dialog onClose={onClose} size="lg" title={`${author} saved version ${version} while you were editing`}>
+    <Dialog onClose={onClose} size="lg" title={`${nameOf(author)} saved version ${version} while you were editing`}>
       {note && <Text size="sm">“{note}”</Text>}
       {changes.data ? <Changes comparison={changes.data} /> : <Pending query={changes} />}
       <Note>
@@ -119,7 +120,7 @@ export function MergeDialog({ base, conflict, onMerge, onClose }: Props) {
             <Radio
               mt="xs"
               value="theirs"
-              label={`${author}’s: ${sideWords(theirs, tools, collision.spot, collision.theirs)}`}
+              label={`${nameOf(author)}’s: ${sideWords(theirs, tools, collision.spot, collision.theirs)}`}
             />
           </Radio.Group>
         </Paper>
