@@ -55,6 +55,12 @@ def title_of(column: NamedField) -> str:
     return column.label or column.name
 
 
+def order_of(table: TableDefinition, sort: str) -> tuple[str, bool]:
+    """The column that a `sort` names, and whether a minus reverses its order."""
+    descending = sort.startswith("-") and not table.column(sort)
+    return sort[descending:], descending
+
+
 def _depends_on_others(field: ItemField) -> bool:
     has_rule = isinstance(field, NamedField) and any((field.show_if, field.required_if, field.calculate))
     return has_rule or TODAY in (field.min, field.max) or "{{" in str((field.default, field.min, field.max))

@@ -21,6 +21,7 @@ from flowstudio.language import codec
 from flowstudio.language.failures import IN_DOUBT_KINDS
 from flowstudio.language.rules import only_reads
 from flowstudio.language.steps import ToolStep
+from flowstudio.language.tables import HOLD
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs.linked import LinkedEvent, linked_events, linked_runs
 from flowstudio.runs.models import Run
@@ -107,6 +108,8 @@ def warning_about(calls: Sequence[CallRecord], run: Run) -> str | None:
     unfinished = run.status in ("failed", "cancelled")
     unsure = [call for call in calls if call.in_doubt or (call.outcome == "sending" and unfinished)]
     done = [call for call in calls if call.outcome == "done" and (unfinished or call.entered_by)]
+    if run.status == "cancelled":
+        done = [call for call in done if call.tool != HOLD]  # it has given itself back
     counts = Counter(f"“{call.label}”: {call.description}" for call in unsure + done)
     sentences = [f"{line}." if count == 1 else f"{line} ({count:,} calls)." for line, count in counts.items()]
     if gap := gap_in_history(calls, run):

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from flowstudio.database.prepared import prepared
 from flowstudio.files.models import File
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Publication
@@ -25,17 +26,13 @@ def visible_tables(person: User) -> QuerySet[Table]:
 
 def readable_tables(person: User) -> QuerySet[Table]:
     tables = tables_of(person.workspace_id)
-    if _reads_all(person):
-        return tables
-    theirs = Q(owner=person)
-    for groups in (Table.reader_groups, Table.editor_groups):
-        theirs |= Q(id__in=groups.through.objects.filter(group__people=person).values("table"))
-    return tables.filter(theirs)
+    return tables if _reads_all(person) else tables.filter(Q(owner=person) | _through_groups(person.id))
 
 
 def find_table(person: User, table_id: str) -> Table:
-    if table := visible_tables(person).filter(key=table_id).first():
-        return table
+    for table in _with_id(person.workspace_id, table_id):
+        if may(person, Permission.READ_FLOWS) or may_read(person, table):
+            return table
     raise Problem(404, "There is no such table, or you may not see it.")
 
 
@@ -52,7 +49,23 @@ def may_edit(person: User, table: Table) -> bool:
 def may_read(person: User, table: Table) -> bool:
     if _reads_all(person) or table.owner_id == person.id:
         return True
-    return readable_tables(person).filter(id=table.id).exists()
+    return bool(_named_in_rights(person.id, table.id))
+
+
+@prepared
+def _with_id(workspace_id: int, table_id: str) -> QuerySet[Table]:
+    return Table.objects.filter(workspace_id=workspace_id, key=table_id)
+
+
+@prepared
+def _named_in_rights(person_id: int, table_id: int) -> QuerySet[Table, int]:
+    return Table.objects.filter(_through_groups(person_id), id=table_id).values_list("id", flat=True)
+
+
+def _through_groups(person_id: int) -> Q:
+    links = (groups.through.objects for groups in (Table.reader_groups, Table.editor_groups))
+    reading, editing = (Q(id__in=each.filter(group__people=person_id).values("table")) for each in links)
+    return reading | editing
 
 
 def require_read(person: User, table: Table) -> None:

@@ -83,6 +83,8 @@ def search_filters(table: Table, search: str, names: Sequence[str] = ()) -> list
 
 
 def _word(table: Table, column: NamedField, word: str) -> Filter | None:
+    if column.options and not column.several and not any(word in folded(each) for each in column.options):
+        return None
     if column.type in _SEARCHED:
         return Filter([_like(table, column, word)], lambda values: word in _folded_cell(values, column))
     try:

@@ -19,6 +19,7 @@ from flowstudio.tables import access
 from flowstudio.tables.models import Table
 from flowstudio.tools.registry import with_tables
 from flowstudio.web.problems import Problem
+from flowstudio.workspaces.access import Permission, may
 from flowstudio.workspaces.models import User
 
 _MAX_NAMED = 5
@@ -59,7 +60,8 @@ def flows_shut_out(table: Table) -> list[str]:
 
 def refused_to_author(author: User, definition: Json) -> Iterator[Fault]:
     """For the editor: the steps that would fail if this author saved and published the draft."""
-    return _refused_steps(author.workspace_id, author, definition)
+    if may(author, Permission.EDIT_FLOWS):
+        yield from _refused_steps(author.workspace_id, author, definition)
 
 
 def refused_to_saver(flow: Flow, version: FlowVersion) -> Iterator[Fault]:
@@ -83,9 +85,11 @@ def _refused_steps(workspace_id: int, saver: User | None, definition: Json) -> I
 
 def _versions_in_use(table: Table) -> Iterator[tuple[Stored, str]]:
     """Those that name it, and the flows that call them, which may read a row in their result."""
-    flows = Flow.objects.filter(workspace_id=table.workspace_id, archived=False).exclude(published=None)
+    flows = Flow.objects.filter(workspace_id=table.workspace_id).exclude(published=None)
     published = set(flows.values_list("published_id", flat=True))
-    runs = Run.objects.filter(workspace_id=table.workspace_id, status__in=("running", "waiting"))
+    archived = set(flows.filter(archived=True).values_list("published_id", flat=True))  # others may call them
+    may_go_on = Q(status__in=("running", "waiting")) | Q(needs_attention=True)
+    runs = Run.objects.filter(may_go_on, workspace_id=table.workspace_id)
     under_way: set[UUID] = set()
     for version_id, pins in runs.values_list("version_id", "pins").distinct():
         called = Q(id=version_id)
@@ -101,5 +105,7 @@ def _versions_in_use(table: Table) -> Iterator[tuple[Stored, str]]:
             if version_id not in seen:
                 seen.add(version_id)
                 names += [key] * (key not in names)
-                how = "the published flow" if version_id in published else "a request under way in"
-                yield stored(version_id), how
+                if version_id in published - archived:
+                    yield stored(version_id), "the published flow"
+                elif version_id in under_way:
+                    yield stored(version_id), "a request under way in"

@@ -11,8 +11,9 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
-from flowstudio.database import writes
+from flowstudio.database import sql, writes
 from flowstudio.database.chunks import chunked
+from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.fields import NamedField
 from flowstudio.language.tables import HOLD, title_of
@@ -53,9 +54,9 @@ def held_in(rows: Iterable[StoredRow]) -> defaultdict[int, Amounts]:
     """By the row's id, what all requests together hold."""
     held: defaultdict[int, Amounts] = defaultdict(dict)
     for ids in chunked((row.id for row in rows if row.values), 1_000):
-        holds = Hold.objects.filter(row_id__in=ids, released=False)
-        for row_id, column, amount in holds.values_list("row_id", "column", "amount"):
-            held[row_id][column] = total(held[row_id].get(column, 0), amount)
+        found = f"tables_hold WHERE NOT released AND row_id IN ({', '.join(map(str, ids))})"
+        for row_id, column, amount in sql.fetch(f'SELECT row_id, "column", amount FROM {found}'):
+            held[row_id][column] = total(held[row_id].get(column, 0), codec.loads(amount))
     return held
 
 

@@ -8,7 +8,7 @@ from flowstudio.language.failures import StepError
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import NamedField
 from flowstudio.language.limits import MAX_FOUND_ROWS
-from flowstudio.language.tables import HOLD, KEEP, title_of
+from flowstudio.language.tables import HOLD, KEEP, order_of, title_of
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, Number, measure
 from flowstudio.tables import cells
@@ -89,7 +89,8 @@ class RowTools(ABC):
 
     def _find(self, given: inputs.Finding) -> list[JsonObject]:
         table = self.open(given.table, edits=False)
-        query = RowQuery(given.where, given.sort or None, given.descending)
+        sort, descending = order_of(table.definition, given.sort or "")
+        query = RowQuery(given.where, sort or None, descending or given.descending)
         found = [row.values or {} for row in self.find(table, query, given.limit or MAX_FOUND_ROWS + 1)]
         if len(found) > MAX_FOUND_ROWS:
             advice = "Add a condition, or say how many to take at most."

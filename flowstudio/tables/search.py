@@ -1,7 +1,8 @@
 """Finds the rows that meet conditions, in any column's order, without reading the whole table.
 
 The databases' statistics mix all tables, so the way is chosen here. If a condition's index shows that few
-rows meet it, those are read. Otherwise the order's index is walked, where a match soon turns up.
+rows meet it, those are read. Otherwise the order's index is walked, where a match soon turns up. Where none
+does, as for recent orders by their numbers, the rows of the narrowest condition are sorted.
 """
 
 from collections.abc import Iterator, Sequence
@@ -20,7 +21,9 @@ from flowstudio.tables.storage import ROW_COLUMNS, StoredRow, as_row
 from flowstudio.tools.families.rows import RowCondition
 
 _FEW = 10_000
+_SAMPLE = 2_000
 _MAX_BATCH = 1_000
+_MAX_FILTERS_IN_SQL = 60  # a statement takes only so many values. Each row is tested against all
 
 Position = tuple[str | None, int]  # a row's sort key in the order's column, and its id
 
@@ -62,6 +65,8 @@ class _Search:
         self._column = column_of(table, query.sort) if query.sort else None
         self._slot = table.slots[query.sort] if query.sort else None
         self._ids = self._few_ids()
+        is_settled = self._ids is not None or self._starts_with_matches()
+        self._narrowest = None if is_settled else self._narrowest_slot()
 
     def rows(self, after: Position | None, batch: int) -> Iterator[StoredRow]:
         if self._ids is not None and not self._ids:
@@ -86,34 +91,63 @@ class _Search:
             batch = min(batch * 4, _MAX_BATCH)
 
     def _batch(self, slot: str | None, after: Position | None, size: int) -> list[Sequence[Any]]:
-        where, values = ["TRUE"], list[object]()
-        for each in self._filters:
-            where.append(f"({' OR '.join(clause.sql for clause in each.clauses)})")
-            values += [value for clause in each.clauses for value in clause.values]
+        conditions, values = self._conditions()
+        where = [conditions]
         if self._slot:
             where.append(f"{self._slot} IS NOT NULL" if slot else f"{self._slot} IS NULL")
-        beyond, direction = ("<", "DESC") if self._query.descending else (">", "ASC")
         if after:
+            beyond = "<" if self._query.descending else ">"
             where.append(f"({slot}, id) {beyond} (%s, %s)" if slot else f"id {beyond} %s")
             values += after if slot else after[1:]
-        source, scope = self._source(slot)
-        order = ", ".join(f"{name} {direction}" for name in (slot, "id") if name)
+        if self._ids is not None:
+            source, scope = "tables_row", f"id IN ({', '.join(map(str, self._ids))})"
+        else:
+            source, scope = _through_index(self._table, self._narrowest or slot)
+        # No index has the order of these expressions, so PostgreSQL does not walk one after all.
+        order = self._order(slot and f"{slot} || ''", "id + 0") if self._narrowest else self._order(slot)
         # The ids first, so that only the rows of this batch are read whole.
         ids = f"SELECT id FROM {source} WHERE {scope} AND {' AND '.join(where)} ORDER BY {order} LIMIT {size}"
-        return sql.fetch(
-            f"SELECT {ROW_COLUMNS}, {slot or 'NULL'} FROM tables_row WHERE id IN ({ids}) ORDER BY {order}",
-            *values,
+        rows = f"SELECT {ROW_COLUMNS}, {slot or 'NULL'} FROM tables_row WHERE id IN ({ids})"
+        return sql.fetch(f"{rows} ORDER BY {self._order(slot)}", *values)
+
+    def _conditions(self) -> tuple[str, list[object]]:
+        filters = self._filters[:_MAX_FILTERS_IN_SQL]
+        parts = [f"({' OR '.join(clause.sql for clause in each.clauses) or 'FALSE'})" for each in filters]
+        values: list[object] = [
+            value for each in filters for clause in each.clauses for value in clause.values
+        ]
+        return " AND ".join(parts) or "TRUE", values
+
+    def _order(self, slot: str | None, row_id: str = "id") -> str:
+        return ", ".join(
+            f"{name} {'DESC' if self._query.descending else 'ASC'}" for name in (slot, row_id) if name
         )
 
-    def _source(self, slot: str | None) -> tuple[str, str]:
-        """Where to read, and the condition that goes with it."""
-        if self._ids is not None:
-            return "tables_row", f"id IN ({', '.join(map(str, self._ids))})"
-        if slot is None and not self._slot and len(self._filters) == 1:
-            first, *others = self._filters[0].clauses
-            if first.indexed and not others:
-                slot = first.slot  # its index alone gives the ids, wherever in the table the rows are
-        return _through_index(self._table, slot)
+    def _starts_with_matches(self) -> bool:
+        """Whether a walk in the wanted order soon meets rows that match."""
+        if not self._filters:
+            return True
+        conditions, values = self._conditions()
+        source, scope = _through_index(self._table, self._slot)
+        first = (
+            f"SELECT {conditions} AS matches FROM {source} WHERE {scope} ORDER BY {self._order(self._slot)}"
+        )
+        statement = f"SELECT count(*) FROM ({first} LIMIT {_SAMPLE}) AS sample WHERE matches"
+        return int(sql.fetch(statement, *values)[0][0]) * 100 > _SAMPLE
+
+    def _narrowest_slot(self) -> str | None:
+        """That of the condition which fewest rows meet, if sorting those beats walking past the others."""
+        clauses = [
+            each.clauses[0] for each in self._filters if len(each.clauses) == 1 and each.clauses[0].indexed
+        ]
+        if any(clause.slot == self._slot for clause in clauses):
+            return None  # the walk begins at the first match
+        fewest, narrowest = self._table.row_count // 3, None
+        for clause in clauses:
+            counting = f"SELECT count(*) FROM ({self._ids_meeting(clause)}) AS found"
+            if (count := sql.fetch(counting, *clause.values, fewest)[0][0]) < fewest:
+                fewest, narrowest = count, clause.slot
+        return narrowest
 
     def _few_ids(self) -> set[int] | None:
         """The rows that may meet some condition, if there is one that few do."""
@@ -122,17 +156,19 @@ class _Search:
         for each in sorted(indexed, key=lambda each: sum(" LIKE " in clause.sql for clause in each.clauses)):
             ids: set[int] = set()
             for clause in each.clauses:
-                ids.update(self._ids_of(clause))
+                ids.update(
+                    row_id for (row_id,) in sql.fetch(self._ids_meeting(clause), *clause.values, _FEW + 1)
+                )
                 if len(ids) > _FEW:
                     break
             else:
                 return ids
         return None
 
-    def _ids_of(self, clause: Clause) -> list[int]:
+    def _ids_meeting(self, clause: Clause) -> str:
+        """The statement takes the clause's values, and then a limit."""
         source, scope = _through_index(self._table, clause.slot)
-        statement = f"SELECT id FROM {source} WHERE {scope} AND {clause.sql} ORDER BY {clause.slot} LIMIT %s"
-        return [row_id for (row_id,) in sql.fetch(statement, *clause.values, _FEW + 1)]
+        return f"SELECT id FROM {source} WHERE {scope} AND {clause.sql} ORDER BY {clause.slot} LIMIT %s"
 
 
 def _through_index(table: Table, slot: str | None) -> tuple[str, str]:

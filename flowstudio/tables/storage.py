@@ -10,6 +10,7 @@ from django.db.models import F
 from flowstudio.audit import chain
 from flowstudio.database import sql, writes
 from flowstudio.database.chunks import chunked
+from flowstudio.files.models import File
 from flowstudio.language import codec
 from flowstudio.language.fields import ItemField
 from flowstudio.language.values import Json, JsonObject, same
@@ -110,8 +111,7 @@ def write(
         rows = _upsert(table, chunk)
         written.update((row.key, row) for row in rows)
         writes.insert(*(_change_of(edit, row, origin, kind) for edit, row in zip(chunk, rows, strict=True)))
-        links = [RowFile(row_id=row.id, file_id=file) for row in rows for file in files_in(table, row.values)]
-        RowFile.objects.bulk_create(links, ignore_conflicts=True)
+        _link_files(table, rows)
     if real:
         table.row_count += growth
         table.change_count += len(real)
@@ -183,6 +183,14 @@ def _files(field: ItemField, value: Json) -> Iterator[str]:
         yield from _files(field.items or field, item)
     for part in field.fields or ():
         yield from _files(part, value.get(part.name))
+
+
+def _link_files(table: Table, rows: list[StoredRow]) -> None:
+    """A file may have been erased since an import staged it, and the import must still go through."""
+    pairs = [(row.id, UUID(file)) for row in rows for file in files_in(table, row.values)]
+    present = set(File.objects.filter(id__in={file for _, file in pairs}).values_list("id", flat=True))
+    links = [RowFile(row_id=row_id, file_id=file) for row_id, file in pairs if file in present]
+    RowFile.objects.bulk_create(links, ignore_conflicts=True)
 
 
 def _upsert(table: Table, edits: Sequence[Edit]) -> list[StoredRow]:

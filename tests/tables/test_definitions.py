@@ -103,6 +103,8 @@ def test_a_caller_that_reads_a_column_in_a_result_is_named_too(runs, budgets):
     outer["steps"].append({"name": "end", "kind": "done", "message": "{{$.row.note}}"})
     runs.publish(outer)
     assert change(budgets, TEAM, LEFT).json()["flows"] == ["outer"]
+    runs.author.patch("flows/inner/", {"archived": True})
+    assert runs.author.delete(budgets.path).json()["flows"] == ["outer"]
 
 
 def test_only_an_empty_table_is_deleted_and_its_id_is_free_again(budgets):

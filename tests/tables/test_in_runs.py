@@ -8,6 +8,8 @@ import pytest
 from flowstudio.audit.verification import verify
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight.retention import apply_retention
+from flowstudio.runs.call_log import calls_of, warning_about
+from flowstudio.runs.models import Run
 from flowstudio.runs.runner import OpenRun
 from flowstudio.tables.models import Change, Hold
 from tests.support.definitions import each
@@ -42,7 +44,7 @@ def test_each_tool_gives_its_result(runs, budgets):
             sort="left",
             descending=True,
         ),
-        rows_step("find", "first", where={"note": "q1"}, limit=1),
+        rows_step("find", "first", where={"note": "q1"}, sort="-left", limit=1),
         rows_step("delete", key="Legal"),
         rows_step("delete", "again", key="Legal"),
     )
@@ -101,6 +103,25 @@ def test_a_hold_gives_itself_back(runs, budgets, ending):
         runs.author.post(f"runs/{run}/{ending}/")
     assert budgets.balance() == (100, 0)
     assert (budgets.history()[-1]["kind"], budgets.history()[-1]["amounts"]) == ("released", {"left": 60})
+
+
+@pytest.mark.parametrize("sent_back", [True, False])
+def test_a_corrected_request_holds_only_its_new_amount(runs, budgets, sent_back):
+    run = runs.start(purchase(sendBack=True), {"amount": 80}, by=runs.cast.member)
+    if sent_back:
+        runs.api(runs.cast.reviewer).post(
+            f"checkpoints/{runs.cards()[0]['id']}/send-back/", {"comment": "Less"}
+        )
+        assert (budgets.balance(), warning_about(calls_of(row := Run.objects.get()), row)) == (
+            (100, 0),
+            None,
+        )
+    assert (
+        runs.api(runs.cast.member).post(f"runs/{run}/resubmit/", {"input": {"amount": 70}}).status_code == 201
+    )
+    assert budgets.balance() == (100, 70)
+    runs.answer(*runs.cards(), "yes")
+    assert budgets.balance() == (30, 0)
 
 
 def test_nothing_takes_away_what_is_held(runs, budgets):

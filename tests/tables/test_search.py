@@ -64,8 +64,9 @@ def test_sort_keys_put_numbers_in_their_order():
     assert len({sort_key(number, each) for each in numbers}) == len(set(numbers))
 
 
-@pytest.mark.parametrize("few", [0, 8, 10_000])
-def test_any_query_gives_what_reading_every_row_would(api, cast, monkeypatch, few):
+@pytest.mark.parametrize(("few", "sample"), [(0, 1), (1, 10_000), (8, 1), (10_000, 1)])
+def test_any_query_gives_what_reading_every_row_would(api, cast, monkeypatch, few, sample):
+    monkeypatch.setattr(search, "_SAMPLE", sample)
     monkeypatch.setattr(search, "_FEW", few)
     chance = random.Random(few)
     choices = {
@@ -123,6 +124,13 @@ def test_text_is_found_as_people_search_for_it(api, cast):
     assert [found(orders, [condition("tags", "contains", tag)]) for tag in ("red", "re")] == [[7], []]
     assert (found(orders, {"paid": False}), found(orders, {"paid": True})) == ([7], [])
     assert found(orders, sort="team")[:4] == [3, 6, 1, 0]
+
+
+def test_a_search_that_no_column_can_match_or_that_has_many_words(api, cast):
+    numbers = TableClient(api(cast.author), ORDERS | {"columns": ORDERS["columns"][:2]}, {"id": 1})
+    assert (found(numbers, {"id": 1}, q="word"), found(numbers, {"id": 1}, q="1")) == ([], [1])
+    assert found(numbers, q=" ".join("0" * zeros + "1" for zeros in range(25))) == [1]
+    assert found(numbers, q=" ".join(map(str, range(150)))) == []
 
 
 def test_days_are_the_workspaces_and_moments_are_moments(api, cast):

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from importlib.resources import files
 
-from flowstudio.flows.catalog import stored
+from flowstudio.flows.catalog import published_catalog, stored
 from flowstudio.flows.models import Flow
 from flowstudio.language import codec
 from flowstudio.language.values import JsonObject
-from flowstudio.tools.registry import signatures
 from flowstudio.workspaces.models import Group
 
 MAX_LISTED = 200  # of each sort
@@ -16,6 +15,7 @@ _KEYS_SHOWN = ("id", "name", "description", "input")
 
 
 def instructions(workspace_id: int) -> str:
+    catalog = published_catalog(workspace_id)
     tools = (
         {
             "tool": tool.name,
@@ -23,7 +23,10 @@ def instructions(workspace_id: int) -> str:
             "input": tool.input_schema,
             "result": tool.output_schema,
         }
-        for tool in signatures(workspace_id).values()
+        for tool in catalog.tools.values()
+    )
+    tables = (
+        table.model_dump(by_alias=True, exclude_unset=True) for table in (catalog.tables or {}).values()
     )
     groups = Group.objects.filter(workspace_id=workspace_id).order_by("name")[:MAX_LISTED]
     sections = {
@@ -31,6 +34,7 @@ def instructions(workspace_id: int) -> str:
         "Agents": _published(workspace_id, "agent"),
         "Teams": _published(workspace_id, "team"),
         "Flows that a subflow step may run": _published(workspace_id, "flow"),
+        "Tables that the rows tools may use": tables,
         "Groups of people": ({"name": group.name} for group in groups),
     }
     guide = (files(__package__) / "guide.md").read_text(encoding="utf-8")

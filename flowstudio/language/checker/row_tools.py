@@ -21,7 +21,7 @@ from flowstudio.language.checker.value_types import (
 from flowstudio.language.checker.wording import quoted
 from flowstudio.language.faults import pointer
 from flowstudio.language.fields import NamedField
-from flowstudio.language.tables import HOLD, TableDefinition, title_of
+from flowstudio.language.tables import HOLD, TableDefinition, order_of, title_of
 from flowstudio.language.templates import whole_path
 from flowstudio.language.values import Json
 
@@ -52,7 +52,7 @@ def check_row_tool(
             return row_type(step.table)
         case "rows.find":
             step.conditions(settings.get("where"))
-            step.column(settings.get("sort"), "/input/sort")
+            step.column(order_of(step.table, text_at(settings, "sort") or "")[0], "/input/sort")
             return list_of(row_type(step.table))
         case "rows.save":
             step.values(settings.get("values"))

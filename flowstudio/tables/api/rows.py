@@ -9,6 +9,7 @@ from rest_framework.views import APIView
 
 from flowstudio.language import codec
 from flowstudio.language.moments import iso
+from flowstudio.language.tables import order_of
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.tables import access, actions, erasure, search
@@ -111,9 +112,8 @@ class _BelowRow(APIView):
 
 def query_of(table: Table, given: RowsFilter) -> RowQuery:
     where = parse(_Where, {"where": parse_json(given.where)}).where if given.where else []
-    sort = given.sort or ""
-    descending = sort.startswith("-") and not table.definition.column(sort)
-    return RowQuery(where, sort[descending:] or None, descending, given.q)
+    sort, descending = order_of(table.definition, given.sort or "")
+    return RowQuery(where, sort or None, descending, given.q)
 
 
 def shown(table: Table, rows: list[StoredRow]) -> list[TableRow]:
