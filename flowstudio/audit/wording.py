@@ -179,8 +179,11 @@ def summary_of(action: str, target: str, details: JsonObject, *, flow_name: str 
 
 
 def _template(action: str, details: JsonObject) -> str:
-    if action.endswith(".published") and details.get("requestedBy"):
-        return _WORDINGS[action][1].replace("published", "approved") + ", published by {requestedBy}"
+    if action.endswith(".published"):
+        template = _WORDINGS[action][1]
+        if details.get("requestedBy"):
+            template = template.replace("published", "approved") + ", published by {requestedBy}"
+        return template + ", which asks for less approval" * bool(details.get("weakens"))
     if action == "run.cancelled" and details.get("withdrawn"):
         return "withdrew {run}"
     if action == "file.erased" and details.get("withRow"):

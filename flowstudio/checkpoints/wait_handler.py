@@ -42,7 +42,7 @@ locked_cards = WeakKeyDictionary[OpenRun, Checkpoint]()
 class CardWaitHandler:
     def open(self, run: OpenRun, card: Card) -> WaitState:
         roster, label = roster_for(run), step_of(run.flow, card).title
-        if allows := allowance_of(run, card):
+        if allows := allowance_of(run, card, roster):
             card = replace(card, allows=allows)
         checkpoint = Checkpoint(
             workspace_id=run.row.workspace_id,

@@ -39,7 +39,7 @@ async def open_connection(
             cause = (
                 f"The connection “{name}” has approval rules, and this tool does not name it in a setting."
             )
-            raise StepError("unapproved", f"Nothing was sent. {cause}")
+            raise StepError("unapproved", f"The call was not sent. {cause}")
         return open_row(row)
 
     return await retry_on_outage(read)

@@ -10,12 +10,13 @@ from flowstudio.audit.actions import record
 from flowstudio.flows.access import why_not_to_publish
 from flowstudio.flows.approvals.rule import refuse_lone_publish, refuse_unless_admin
 from flowstudio.flows.breakage import callers_made_unapproved
-from flowstudio.flows.catalog import faults_of, publish_checks, stored
+from flowstudio.flows.catalog import faults_of, publish_checks, published_catalog, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion, PublishRequest
 from flowstudio.flows.outline import id_of, text_of, with_article
 from flowstudio.language import codec
+from flowstudio.language.diff import compare
 from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.flow import FLOW_FORMAT
 from flowstudio.language.limits import MAX_NAME_LENGTH
@@ -121,6 +122,8 @@ def publish(
         require_publisher(person, flow, version)
     # The examples are checked by their tests. Checking them here would load the models' price lists.
     faults = require_publishable(flow, version) if actor else []
+    seen = flow.published_id
+    weakens = _weakenings(flow, version)  # before the lock, since it takes a while
     with transaction.atomic():
         flow = lock_flow(flow)
         if flow.published_id != version.id:
@@ -128,6 +131,8 @@ def publish(
             if replaces not in (None, current):
                 raise Problem(409, f"Version {current} has been published meanwhile. Nothing was changed.")
             details: JsonObject = {"version": number} | ({"replaces": current} if current else {})
+            if weakens := weakens if flow.published_id == seen else _weakenings(flow, version):
+                details["weakens"] = weakens
             by = requester or actor
             if requester:
                 details["requestedBy"] = requester.name
@@ -142,6 +147,13 @@ def publish(
             # An open request lists changes against the old version, and approving it could undo this one.
             withdraw_open_request(flow, f"Version {number} was published directly.", actor)
     return faults
+
+
+def _weakenings(flow: Flow, version: FlowVersion) -> list[str]:
+    if flow.kind != "flow" or flow.published_id is None or flow.published_id == version.id:
+        return []
+    before, after = stored(flow.published_id).definition, stored(version.id).definition
+    return [found.text for found in compare(before, after, published_catalog(flow.workspace_id)).weakens]
 
 
 def published_number(flow: Flow) -> int:

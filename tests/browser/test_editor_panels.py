@@ -133,6 +133,7 @@ def test_publishing_shows_the_runs_that_would_have_gone_differently(ann, open_pa
     expect(past).to_contain_text("1 run would end the same")
     past.get_by_text("1 run would differ").click()
     expect(past.get_by_role("link")).to_have_text(["Claim of 700"])
+    page.get_by_role("dialog").get_by_role("checkbox").check()
     button(page, "Publish version 2").click()
 
     expect(page.get_by_text("Version 2 is published.")).to_be_visible()

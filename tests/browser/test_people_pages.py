@@ -52,6 +52,7 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
 
     admin.goto("/flows/expense/")
     press(admin, "Publish")
+    admin.get_by_role("dialog").get_by_role("checkbox").check()
     press(admin, "Ask to publish version 2")
     expect(admin.get_by_text("bob can approve it.")).to_be_visible()
 
@@ -64,6 +65,7 @@ def test_an_invited_author_turns_on_two_steps_and_approves_a_publish_until_remov
     expect(bob.get_by_role("list", name="Changes")).to_contain_text(re.compile("5,?000"))
     press(bob, "Show the exact settings")
     scan(bob.get_by_text("Before", exact=True))
+    bob.get_by_role("checkbox").check()
     press(bob, "Approve and publish")
     expect(bob.get_by_text("Nothing is waiting")).to_be_visible()
 

@@ -9,10 +9,9 @@ from flowstudio.runs import parts
 from flowstudio.runs.models import Run, RunPart
 from tests.support.crew import asks, says, uses
 from tests.support.definitions import branch, done, tool, where
-from tests.support.paying import LARGE, RULE, approval, careful, pay, paying
+from tests.support.paying import BANK, LARGE, RULE, approval, careful, pay, paying
 
 WAIT = {"name": "pause", "kind": "wait", "forMs": 1000}
-BANK = {"name": "bank", "kind": "http", "settings": {"baseUrl": "https://bank.example/v1"}}
 
 
 @pytest.fixture
@@ -331,3 +330,10 @@ def test_a_table_s_rules_hold_for_what_flows_change_and_keep(admin, runs):
     assert "$.values.left" in [
         part["path"] for part in admin.get("rules/parts/?table=budgets").json()["results"]
     ]
+
+
+def test_a_card_whose_people_do_not_count_claims_to_allow_nothing(admin, runs, cast):
+    runs.publish(paying(approval(assignees={"users": ["admin"]}), pay()))
+    set_rules(admin, RULE)
+    runs.start("claim", LARGE)
+    assert runs.cards(cast.admin)[0]["allows"] == []

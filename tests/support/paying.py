@@ -2,6 +2,7 @@
 
 from tests.support.definitions import body
 
+BANK = {"name": "bank", "kind": "http", "settings": {"baseUrl": "https://bank.example/v1"}}
 RULE = {
     "name": "Finance over 500",
     "when": {"path": "$.json.amount", "operator": "greater-than", "value": 500},

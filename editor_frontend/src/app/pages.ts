@@ -29,6 +29,7 @@ export const PAGES = [
   page("/requests/:id/correct/", () => import("../requests/ResendPage")),
   page("/requests/:id/copy/", () => import("../requests/ResendPage")),
   page("/audit/", () => import("../oversight/AuditPage"), "audit"),
+  page("/audit/rules/", () => import("../rules/RulesPage"), "audit"),
   page("/people/", () => import("../admin/PeoplePage"), "admin"),
   page("/connections/", () => import("../connections/ConnectionsPage"), "admin"),
   page("/workspace/", () => import("../admin/WorkspacePage"), "admin"),

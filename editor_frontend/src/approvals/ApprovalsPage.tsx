@@ -9,6 +9,7 @@ import { invalidate } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { publishPreviewQuery } from "../changes/publishPreview";
 import { PublishWarnings } from "../changes/PublishWarnings";
+import { useTicks, Weakens } from "../changes/Weakens";
 import { FilterTabs } from "../ui/FilterInputs";
 import { useFilters } from "../ui/filters";
 import { humanize } from "../flow/format";
@@ -20,7 +21,7 @@ import { Empty, Failure } from "../ui/States";
 import { InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { nameOf } from "../ui/names";
-import { WhatChanged } from "./WhatChanged";
+import { useRequestChanges, WhatChanged } from "./WhatChanged";
 import { whoMayApprove } from "./wording";
 
 type PublishRequest = Schemas["PublishRequestSummary"];
@@ -72,10 +73,7 @@ function Request({ asked }: { asked: PublishRequest }) {
           <Remark text={asked.comment} />
         </>
       ) : (
-        <>
-          <WhatChanged id={asked.id} />
-          <Decision asked={asked} />
-        </>
+        <Decision asked={asked} />
       )}
     </Section>
   );
@@ -103,11 +101,16 @@ function Decision({ asked }: { asked: PublishRequest }) {
       return invalidate(["publish-requests"]);
     },
   });
-  const preview = useQuery(publishPreviewQuery(asked.kind, asked.subject, asked.version)).data;
+  const preview = useQuery(publishPreviewQuery(asked.kind, asked.subject, asked.version));
+  const changes = useRequestChanges(asked.id);
+  const ticks = useTicks(changes.weakens);
   const mayApprove = asked.approvers.includes(name);
   return (
     <>
-      <PublishWarnings preview={preview} />
+      <Weakens ticks={ticks} mayTick={mayApprove} />
+      <WhatChanged {...changes} />
+      <PublishWarnings preview={preview.data} />
+      <Failure error={preview.error} retry={preview.refetch} />
       {!mayApprove && <Text size="sm">{whoMayApprove(asked.approvers)}</Text>}
       {may.author && (
         <>
@@ -118,7 +121,10 @@ function Decision({ asked }: { asked: PublishRequest }) {
               {asked.requestedBy === name ? "Withdraw" : "Decline"}
             </SecondaryButton>
             {mayApprove && (
-              <Button disabled={decide.isPending} onClick={() => decide.mutate("approve")}>
+              <Button
+                disabled={decide.isPending || !ticks.isDone || !preview.data}
+                onClick={() => decide.mutate("approve")}
+              >
                 Approve and publish
               </Button>
             )}

@@ -16,11 +16,12 @@ interface Props {
   kind: PublishRequest["kind"];
   id: string;
   version: number;
+  disabled?: boolean;
   onDone: () => void;
 }
 
 /** Stands in for a Publish button where a second person must approve. */
-export function AskToPublish({ kind, id, version, onDone }: Props) {
+export function AskToPublish({ kind, id, version, disabled, onDone }: Props) {
   const [note, setNote] = useInputState("");
   const ask = useMutation({
     mutationFn: () => api.post<PublishRequest>("publish-requests/", { kind, subject: id, version, note }),
@@ -41,7 +42,7 @@ export function AskToPublish({ kind, id, version, onDone }: Props) {
         onChange={setNote}
       />
       <Failure error={ask.error} />
-      <CallButton ml="auto" mutation={ask}>
+      <CallButton ml="auto" disabled={disabled} mutation={ask}>
         Ask to publish version {version}
       </CallButton>
     </Stack>

@@ -10,13 +10,20 @@ import { SmallButton } from "../ui/buttons";
 import { Pending } from "../ui/States";
 import { Subheading } from "../ui/text";
 
-export function WhatChanged({ id }: { id: string }) {
+export function useRequestChanges(id: string) {
   const request = useGet<Schemas["PublishRequestDetail"]>(["publish-request", id], `publish-requests/${id}/`, {
     staleTime: Infinity,
   });
+  const { kind, before, after } = request.data ?? {};
+  const comparison = useQuery({ ...comparisonQuery(before ?? {}, after), enabled: kind === "flow" });
+  // Undefined until all that the approver must read has loaded.
+  const weakens = kind === "flow" ? comparison.data && (before ? comparison.data.weakens : []) : kind && [];
+  return { request, comparison, weakens };
+}
+
+export function WhatChanged({ request, comparison }: ReturnType<typeof useRequestChanges>) {
   const { kind, replaces, before, after } = request.data ?? {};
   const hasSentences = kind === "flow";
-  const comparison = useQuery({ ...comparisonQuery(before ?? {}, after), enabled: hasSentences });
   const [inFull, setInFull] = useState(false);
   if (!request.data) return <Pending query={request} />;
   return (

@@ -29,6 +29,8 @@ export const STATE_WORDS = {
   removed: "Removed",
   changed: "Changed",
   untested: "Not tested",
+  onRoute: "On the route",
+  unapproved: "Lacks approval",
 };
 
 export type StepState = keyof typeof STATE_WORDS;
@@ -149,7 +151,17 @@ function wireNode(flow: Flow, wire: Wire, isTaken: boolean): SceneNode {
   return { ...area, id: `wire ${wire.id}`, type: "wire", layer: isTaken ? 2 : 1, data };
 }
 
-const REACHED: (StepState | undefined)[] = ["visited", "current", "waiting", "failed", "expired", "unasked", "skipped"];
+const REACHED: (StepState | undefined)[] = [
+  "visited",
+  "current",
+  "waiting",
+  "failed",
+  "expired",
+  "unasked",
+  "skipped",
+  "onRoute",
+  "unapproved",
+];
 
 const overlap = (a: Area, b: Area) =>
   a.y < b.y + b.height && b.y < a.y + a.height && a.x < b.x + b.width && b.x < a.x + a.width;

@@ -1,6 +1,7 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { useEffect, useEffectEvent } from "react";
 import { api } from "../api/client";
+import { versionQuery } from "../api/flows";
 import type { Json } from "../api/json";
 import type { Comparison } from "../api/schema";
 import type { StepMark } from "../canvas/scene";
@@ -13,6 +14,13 @@ export const comparisonQuery = (before: Json | undefined, after: Json | undefine
     enabled: before !== undefined && after !== undefined,
     gcTime: 0,
   });
+
+/** A flow's definition against its published version. `query` is the one to wait for, or that failed. */
+export function useChangesSincePublished(flowId: string, published: number | undefined, definition: Json | undefined) {
+  const before = useQuery({ ...versionQuery(flowId, published ?? 0), enabled: !!published });
+  const comparison = useQuery(comparisonQuery(before.data?.definition, definition));
+  return { published, comparison: comparison.data, query: before.error ? before : comparison };
+}
 
 /** Two versions as one drawing, seen from a step that differs. */
 export interface Compared {

@@ -3,6 +3,7 @@ import { CircleAlert, CircleCheck, KeyRound, LogIn, Pencil, ShieldCheck, Trash2 
 import { useState } from "react";
 import { api } from "../api/client";
 import type { Schemas } from "../api/schema";
+import { RulesDialog } from "../rules/RulesDialog";
 import type { Tool } from "../tools/catalog";
 import { Confirm } from "../ui/FormDialog";
 import { useAction } from "../ui/notify";
@@ -29,8 +30,8 @@ function usersOf({ limits }: Connection): string {
 }
 
 export function ConnectionRow({ connection, kind, tools }: Props) {
-  const { name, settings, signedIn } = connection;
-  const [dialog, setDialog] = useState<"change" | "secrets" | "limits" | "tools" | "delete">();
+  const { name, settings, signedIn, rules } = connection;
+  const [dialog, setDialog] = useState<"change" | "secrets" | "limits" | "rules" | "tools" | "delete">();
   const test = useAction(() => api.post<Schemas["ConnectionTest"]>(`${pathOf(name)}test/`));
   const signIn = useAction(
     () => api.post<Schemas["SignInStart"]>(`${pathOf(name)}sign-in/`),
@@ -70,6 +71,13 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
         </div>
       </Table.Td>
       <Table.Td data-label="May be used by">{usersOf(connection)}</Table.Td>
+      <Table.Td>
+        {kind?.takesRules && (
+          <TextButton aria-label={`Approval rules of ${name}`} onClick={() => setDialog("rules")}>
+            {rules?.length ? counted(rules.length, "rule") : "Add a rule"}
+          </TextButton>
+        )}
+      </Table.Td>
       <Table.Td>
         {kind?.givesTools ? (
           <TextButton onClick={() => setDialog("tools")}>{counted(tools.length, "tool")}</TextButton>
@@ -113,6 +121,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
         )}
         {kind && dialog === "tools" && <ToolsDialog {...{ kind, connection, tools }} onClose={close} />}
         {dialog === "limits" && <LimitsDialog connection={connection} onClose={close} />}
+        {dialog === "rules" && <RulesDialog target={{ kind: "connection", name }} title={name} onClose={close} />}
         {dialog === "delete" && (
           <Confirm
             title={`Delete ${name}?`}
@@ -122,7 +131,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
             onClose={close}
           >
             Its secrets are erased. Every flow and agent that uses it will fail until there is a connection of this name
-            again.
+            again.{!!rules?.length && " Its approval rules go with it."}
           </Confirm>
         )}
       </Table.Td>

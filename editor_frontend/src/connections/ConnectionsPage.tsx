@@ -53,7 +53,7 @@ export default function ConnectionsPage() {
           </Empty>
         </Paper>
       ) : (
-        <ListTable columns={["Connection", "May be used by", "Tools", "Actions"]}>
+        <ListTable columns={["Connection", "May be used by", "Approval rules", "Tools", "Actions"]}>
           {connections.data.map((connection) => (
             <ConnectionRow
               key={connection.name}

@@ -7,6 +7,7 @@ import { drawFlow } from "../flow/layout/drawing";
 import { whyNotMove } from "../flow/moving";
 import { notifyRefusal } from "../ui/notify";
 import { Note } from "../ui/text";
+import { breachTrail } from "./breach";
 import { useEditor } from "./context";
 import { DiagramTools } from "./DiagramTools";
 import classes from "./editor.module.css";
@@ -59,10 +60,13 @@ export function Diagram({ navigation, commands, trail }: Props) {
     [addAt, apply],
   );
 
+  const breach = useMemo(() => breachTrail(problems, navigation.selected), [problems, navigation.selected]);
+  const drawn = trail?.route ? trail : (breach ?? trail);
   const isEditing = navigation.panel === "step";
   return (
     <div
       className={classes.diagram}
+      data-breach={drawn === breach || undefined}
       tabIndex={-1}
       onKeyDown={(event) => onDiagramKey(event, drawFlow(flow, tools), navigation, readOnly ? undefined : commands)}
     >
@@ -71,7 +75,7 @@ export function Diagram({ navigation, commands, trail }: Props) {
         <Outline navigation={navigation} />
       ) : (
         <Canvas
-          {...{ flow, problemCounts, ...trail }}
+          {...{ flow, problemCounts, ...drawn }}
           selected={isEditing ? navigation.selected : NONE}
           focus={isEditing ? navigation.selected.at(-1) : undefined}
           at={isEditing ? undefined : trail?.at}

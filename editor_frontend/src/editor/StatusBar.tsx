@@ -1,12 +1,16 @@
 import { Button, Text, UnstyledButton } from "@mantine/core";
-import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
+import { ChevronDown, ChevronUp, CircleAlert, CircleCheck, ShieldCheck, TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import { distinctTitle } from "../flow/labels";
 import { findStep } from "../flow/places";
 import { limitIsAutomatic } from "../flow/stepLimit";
 import { plural, showDuration, showList } from "../flow/format";
+import { SmallButton } from "../ui/buttons";
+import { Dialog } from "../ui/FormDialog";
 import { useFirst } from "../ui/useFirst";
 import type { Bounds } from "./checking";
 import { useEditor } from "./context";
+import { Safeguards } from "./Safeguards";
 import classes from "./StatusBar.module.css";
 import { nodeOf } from "./useNavigation";
 
@@ -23,12 +27,12 @@ function worstCaseWords({ steps, humanAnswers, modelCalls, waitingMs }: Bounds):
 }
 
 function ProblemList() {
-  const { flow, problems, goTo } = useEditor();
+  const { flow, problems, goTo, walkBreach } = useEditor();
   const [first, more] = useFirst(problems, 50);
   return (
     <section className={classes.problems} aria-label="Problems">
       <ul className="plain-list">
-        {first.map(({ spot, severity, message }, index) => {
+        {first.map(({ spot, severity, message, breach }, index) => {
           const node = nodeOf(flow, spot);
           const step = findStep(flow, node);
           const title = step ? distinctTitle(flow, step) : node === undefined ? "Settings" : "Start";
@@ -41,6 +45,11 @@ function ProblemList() {
                   {!message.includes(`“${title}”`) && <b>{title}</b>} {message}
                 </span>
               </UnstyledButton>
+              {breach && (
+                <SmallButton ml={36} mb={6} onClick={() => walkBreach(breach)}>
+                  Walk this route in Test
+                </SmallButton>
+              )}
             </li>
           );
         })}
@@ -64,6 +73,7 @@ interface Props {
 
 export function StatusBar({ error, isCurrent, hint, isOpen, setOpen, isFolded, setFolded }: Props) {
   const { flow, problems, bounds, goTo } = useEditor();
+  const [showsSafeguards, setShowsSafeguards] = useState(false);
 
   const hasErrors = problems.some((problem) => problem.severity === "error");
   const [Icon, color] = hasErrors
@@ -88,6 +98,19 @@ export function StatusBar({ error, isCurrent, hint, isOpen, setOpen, isFolded, s
           >
             <span aria-live="polite">{problems.length ? plural(problems.length, "problem") : "No problems"}</span>
           </Button>
+        )}
+        <Button
+          variant="subtle"
+          size="compact-sm"
+          leftSection={<ShieldCheck size={15} />}
+          onClick={() => setShowsSafeguards(true)}
+        >
+          Safeguards
+        </Button>
+        {showsSafeguards && (
+          <Dialog title="Safeguards" size="lg" onClose={() => setShowsSafeguards(false)}>
+            <Safeguards />
+          </Dialog>
         )}
         {isTight && (
           <Button

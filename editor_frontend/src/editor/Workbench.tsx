@@ -15,7 +15,7 @@ import { useTitle } from "../ui/title";
 import { confirmReadable } from "../ui/unreadable";
 import { AddMenu, type Adding } from "./AddMenu";
 import { exampleStateQuery } from "./exampleState";
-import { useChecking } from "./checking";
+import { type Breach, useChecking } from "./checking";
 import { EditorContext } from "./context";
 import { Diagram } from "./Diagram";
 import classes from "./editor.module.css";
@@ -56,7 +56,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const navigation = useNavigation(flow);
   const { panel, isFolded, setFolded, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
-  const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
+  const { problems, safeguards, reach, bounds, error, isCurrent } = useChecking(flow);
   useSendingBack(draft, problems, isCurrent);
   const [showsProblems, setShowsProblems] = useState(false);
   const [adding, setAdding] = useState<Adding>();
@@ -111,15 +111,42 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   }, [flow, bounds, draft.isDirty]);
   const openPanel = (next: Panel) => {
     if (next === "test" || panel === "test") setTesting(next === "test");
+    if (panel === "test" && next !== "test") setExample(undefined);
     if (next === "describe") setDescribed(true);
     navigation.setPanel(next);
     setFolded(next === "step");
   };
 
+  const [example, setExample] = useState<Breach>();
+  const { setPanel } = navigation;
+  const walkBreach = useCallback(
+    (breach: Breach) => {
+      setExample({ ...breach });
+      setTesting(true);
+      setPanel("test");
+    },
+    [setPanel],
+  );
+
   const tools = useToolsByName();
   const editor = useMemo(
-    () => ({ flow, saved: base.flow, tools, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample }),
-    [flow, base, tools, readOnly, apply, goTo, select, addAt, problems, reach, bounds, sample],
+    () => ({
+      flow,
+      saved: base.flow,
+      tools,
+      readOnly,
+      apply,
+      goTo,
+      select,
+      addAt,
+      problems,
+      safeguards,
+      walkBreach,
+      reach,
+      bounds,
+      sample,
+    }),
+    [flow, base, tools, readOnly, apply, goTo, select, addAt, problems, safeguards, walkBreach, reach, bounds, sample],
   );
   return (
     <EditorContext value={editor}>
@@ -152,7 +179,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
             <Suspense fallback={<Loading />}>
               {isTesting && (
                 <div hidden={panel !== "test"}>
-                  <TestPanel {...{ flowId, definition, readOnly }} onShow={setTrail} onSample={setTested} />
+                  <TestPanel {...{ flowId, definition, readOnly, example }} onShow={setTrail} onSample={setTested} />
                 </div>
               )}
               {hasDescribed && (

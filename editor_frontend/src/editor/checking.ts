@@ -9,9 +9,11 @@ import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
 
 export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
+export type Breach = Schemas["Breach"];
+export type Safeguard = Schemas["Safeguard"];
 export type Bounds = Schemas["Bounds"];
 
-export interface Problem extends Pick<Schemas["Fault"], "code" | "severity" | "message"> {
+export interface Problem extends Pick<Schemas["Fault"], "code" | "severity" | "message" | "breach"> {
   spot: Spot;
 }
 
@@ -23,13 +25,21 @@ const STEP_PREFIX = /^“[^”]*”: /;
 export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   const definition = writeFlow(limitIsAutomatic(flow) ? withProposedLimit(flow, Infinity) : flow);
   const report = await api.post<Schemas["CheckReport"]>("check/", { definition }, { signal });
-  const problems = [...report.faults, ...report.workspaceWarnings].map(({ at, code, severity, message }): Problem => ({
-    spot: spotAt(flow, at),
-    code,
-    severity,
-    message: message.replace(STEP_PREFIX, ""),
-  }));
-  return { problems, bounds: report.bounds ?? undefined, reach: report.reach ?? undefined };
+  const problems = [...report.faults, ...report.workspaceWarnings].map(
+    ({ at, code, severity, message, breach }): Problem => ({
+      spot: spotAt(flow, at),
+      code,
+      severity,
+      breach,
+      message: message.replace(STEP_PREFIX, ""),
+    }),
+  );
+  return {
+    problems,
+    safeguards: report.safeguards,
+    bounds: report.bounds ?? undefined,
+    reach: report.reach ?? undefined,
+  };
 }
 
 interface Checked extends Partial<Awaited<ReturnType<typeof checkFlow>>> {

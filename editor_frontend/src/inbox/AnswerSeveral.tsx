@@ -13,6 +13,7 @@ import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyRefusal } from "../ui/notify";
 import { useTicking } from "../ui/ticking";
 import { useFirst } from "../ui/useFirst";
+import { Allowance } from "./Allowance";
 import { CardName, Cautions, Marks, Reads, Trail } from "./CardParts";
 import { isWaiting, optionLabel, refusalInWords, sharedOptions, subjectOf } from "./cards";
 import { useDrafts } from "./drafts";
@@ -110,6 +111,7 @@ export function AnswerSeveral({ cards }: { cards: Card[] }) {
                     <Marks card={card} />
                   </Group>
                   <Reads card={card} />
+                  <Allowance card={card} />
                   <Cautions card={card} />
                   <Trail card={card} />
                   <NotSent id={card.id} card={card} />

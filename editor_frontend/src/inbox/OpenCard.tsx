@@ -13,6 +13,7 @@ import { Failure } from "../ui/States";
 import { Caption, InlineLink, Note } from "../ui/text";
 import { Time } from "../ui/Time";
 import { nameOf } from "../ui/names";
+import { Allowance } from "./Allowance";
 import { AnswerForm } from "./AnswerForm";
 import { Cautions, Marks, Reads, Trail } from "./CardParts";
 import { CardThread } from "./CardThread";
@@ -97,6 +98,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Title order={2} fz="lg" id={heading} className="typed-text">
           {isolated(card.question)}
         </Title>
+        <Allowance card={card} />
         <Cautions card={card} />
         <Trail card={card} />
         <CardThread card={card} />

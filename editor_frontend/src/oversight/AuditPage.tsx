@@ -2,6 +2,7 @@ import { Button, Checkbox, Group, NativeSelect, Table, Text, TextInput } from "@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ScrollText, ShieldCheck } from "lucide-react";
 import { useState, type ReactNode } from "react";
+import { Link } from "wouter";
 import { api, withQuery } from "../api/client";
 import { useFlowChoices } from "../api/flows";
 import { usePaged } from "../api/paging";
@@ -84,6 +85,9 @@ export default function AuditPage() {
           <CallButton variant="default" leftSection={<ShieldCheck size={16} />} mutation={check}>
             Verify the history
           </CallButton>
+          <Button variant="default" component={Link} href="/audit/rules/">
+            Approval rules
+          </Button>
           <ExportMenu filters={wanted} />
         </Group>
       }

@@ -1,10 +1,14 @@
 import { Box, Stack } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { versionQuery } from "../api/flows";
-import type { AuditRecord } from "../api/schema";
+import type { Json } from "../api/json";
+import type { AuditRecord, Schemas } from "../api/schema";
 import { Changes } from "../changes/Changes";
 import { comparisonQuery } from "../changes/comparison";
 import { ExactChanges } from "../changes/ExactChanges";
+import { type Rule, ruleInWords } from "../rules/wording";
+import { namesOf } from "../ui/names";
+import { Sentences } from "../ui/Sentences";
 import { Pending } from "../ui/States";
 import { Subheading } from "../ui/text";
 import { Unfolded } from "../ui/useFirst";
@@ -15,8 +19,19 @@ const isReference = (key: string) => /^(step|seq|hash)$|Id$/.test(key);
 
 const CARD_WORDS: Record<string, string> = { label: "step", value: "answer" };
 
+/** A rule is shown as its sentence, never as its settings. */
+function inWords(action: string, key: string, value: Json): Json {
+  if (action.endsWith(".rules-changed") && Array.isArray(value))
+    return (value as unknown as Rule[]).map((rule) => `${rule.name}: ${ruleInWords(rule)}`);
+  if (action === "run.call-approved" && key === "rules")
+    return (value as unknown as Schemas["RuleKept"][]).map(
+      ({ rule, title, approvals }) => `${rule} (${title}): approved by ${namesOf(approvals.map(({ by }) => by))}`,
+    );
+  return value;
+}
+
 export function RecordDetails({ record: { action, flowId, details } }: { record: AuditRecord }) {
-  const entries = Object.entries(details);
+  const entries = Object.entries(details).map(([key, value]): [string, Json] => [key, inWords(action, key, value)]);
   const references = entries.filter(([key]) => isReference(key));
   const facts = entries
     .filter(([key]) => !isReference(key))
@@ -44,6 +59,12 @@ export function PublishedChanges({ record: { action, target, details } }: { reco
   if (verb !== "published" || !details.replaces) return null;
   return (
     <Box className="nested" mt="xs">
+      {Array.isArray(details.weakens) && (
+        <Box mb="xs">
+          <Subheading c="red">It asks for less approval</Subheading>
+          <Sentences sentences={details.weakens as string[]} />
+        </Box>
+      )}
       <VersionChanges kind={kind} id={target} before={Number(details.replaces)} after={Number(details.version)} />
     </Box>
   );

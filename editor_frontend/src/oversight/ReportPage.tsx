@@ -8,6 +8,7 @@ import { useMay, useMe } from "../api/people";
 import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { schemaShape } from "../flow/schemas";
+import { approvalsInWords } from "../rules/wording";
 import { useLiveRun } from "../runs/useLiveRun";
 import { useTool } from "../tools/queries";
 import { BackLink } from "../ui/BackLink";
@@ -230,6 +231,10 @@ function ReportedCall({ call }: { call: Schemas["ReportedCall"] }) {
     ["Action", tool?.title ?? call.tool],
     ["Asked for by", call.agent && `The AI agent “${call.agent}”`],
     ["Connection", call.connection],
+    ...call.rules.map((kept): [string, ReactNode] => [
+      `Rule “${kept.rule}”`,
+      `Approved by ${approvalsInWords(kept, time)}`,
+    ]),
     ["Began", call.beganAt ? time(call.beganAt) : "In an earlier run, whose data has been erased"],
     ["Stopped", call.stopped && "Its step was stopped before the reply came."],
     [call.enteredBy ? "Entered" : "Ended", call.endedAt && time(call.endedAt)],

@@ -58,6 +58,7 @@ function Shown({ card }: { card: Card }) {
       `${labelOf(field)} (to fill in)`,
       <ValueView value={field.default} field={field} />,
     ]),
+    ["What it allowed", card.allows.join(" ")],
     ["Choices", showList(quoted, "or")],
     ["Must agree", card.quorum > 1 && `${card.quorum} people`],
     ["Veto", card.veto != null && `One “${optionLabel(card.veto)}” settles it`],

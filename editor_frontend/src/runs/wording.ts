@@ -73,6 +73,13 @@ export function eventInWords(
       if (call?.enteredBy)
         return `${nameOf(call.enteredBy)} said that ${step} happened, and entered its result by hand`;
       return event.byDefault ? defaultInWords(event, step) : `${step} was done`;
+    case "call-approved":
+      return event.rules
+        .map(
+          ({ rule, approvals }) =>
+            `${step} kept the rule “${rule}”, approved by ${namesOf(approvals.map(({ by }) => by))}`,
+        )
+        .join(". ");
     case "step-skipped":
       return `${step} was skipped`;
     case "step-failed":
@@ -142,6 +149,8 @@ const ADVICE: Record<string, string> = {
   "too-large": FIX_THE_FLOW,
   depth: FIX_THE_FLOW,
   unconverged: "A retry gives it as many rounds again.",
+  unapproved:
+    "A retry cannot give it the approval. Mend the flow and start a new run, or retry once an admin has changed the rule.",
   escalated: "The flow asks its owner to look at this.",
   "budget-steps": "It used up its steps. A retry goes on with a fresh allowance.",
   "budget-cost": "It used up its money. A retry goes on with a fresh allowance.",

@@ -97,7 +97,7 @@ def _explain(book: RuleBook, label: str, cover: Cover) -> str:
     names = [person.by for _, person in cover.approvals]
     has = f"only that of {listed_in_full(names)}" if names else "none"
     sentence = (
-        f"Nothing was sent. By the rule “{rule.name}” of the {target.kind} “{book.title_of(target)}”, "
+        f"The call was not sent. By the rule “{rule.name}” of the {target.kind} “{book.title_of(target)}”, "
         f"“{label}” needs {needs} from {approvers_in_words(rule)}, and it has {has}."
     )
     return f"{sentence} {cover.obstacle}" if cover.obstacle else sentence

@@ -93,6 +93,8 @@ class _LookAhead:
             frame = context.find(frame_id)
             if not (isinstance(frame, StepFrame) and frame.wait and frame.status == "waiting"):
                 continue
+            if frame.wait.unsent:  # it comes up again once a cost ceiling has room for it
+                continue
             if any(own_items.get(first, item) != item for first, item in self._items(context, frame).items()):
                 continue
             is_own_step = (frame.flow_id, frame.step) == (own.flow_id, own.step)

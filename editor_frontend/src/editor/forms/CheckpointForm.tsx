@@ -18,6 +18,7 @@ import { marking, useSetting } from "../settings/setting";
 import classes from "../settings/settings.module.css";
 import { type Choice, Choose } from "../../ui/Choose";
 import { ChoiceSetting, DurationSetting, FlagSetting, NumberSetting, TextSetting } from "../settings/simple";
+import { ApprovesSetting } from "./ApprovesSetting";
 import { KeptAs } from "./KeptAs";
 import { type StepProps, useStep } from "./stepSpots";
 import { WhoSetting } from "./WhoSetting";
@@ -147,6 +148,7 @@ export function CheckpointForm({ step }: StepProps) {
       optionsFrom: undefined,
       default: undefined,
       veto: undefined,
+      approves: undefined,
     };
     setKeys({
       ...cleared,
@@ -176,6 +178,7 @@ export function CheckpointForm({ step }: StepProps) {
       />
       {way === "choice" && <OptionsSetting spot={at("options")} noun="Answer" />}
       {way === "list" && <PathSetting spot={at("optionsFrom")} label="The list" accepts={["list"]} />}
+      {hasChoices && <ApprovesSetting step={step} />}
       {way === "form" && <FieldsSetting spot={at("fields")} />}
       {answersOf(step).length > 1 && !routerOf(flow, step) && (
         <AddButton onClick={() => apply([{ type: "add-exits", step: step.name }])}>

@@ -1,7 +1,6 @@
 import { Anchor, Badge, Group, Progress, Stack, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { api } from "../../api/client";
-import { flowQuery, versionQuery } from "../../api/flows";
 import type { Json } from "../../api/json";
 import type { ReplayReport } from "../../api/schema";
 import { plural } from "../../flow/format";
@@ -12,20 +11,18 @@ import { useFirst } from "../../ui/useFirst";
 import { verdictsQuery } from "../testing/tests";
 import { tally, Verdict } from "../testing/Verdict";
 import { Changes } from "../../changes/Changes";
-import { comparisonQuery } from "../../changes/comparison";
+import type { useChangesSincePublished } from "../../changes/comparison";
 
 interface Props {
   flowId: string;
   version: number;
   definition: Json | undefined;
+  changes: ReturnType<typeof useChangesSincePublished>;
 }
 
 /** What publishing would change: in the flow, in its tests, and in the runs that it has had. */
-export function Consequences({ flowId, version, definition }: Props) {
-  const flow = useQuery(flowQuery(flowId));
-  const published = flow.data?.publishedVersion;
-  const before = useQuery({ ...versionQuery(flowId, published ?? 0), enabled: !!published });
-  const comparison = useQuery(comparisonQuery(before.data?.definition, definition));
+export function Consequences({ flowId, version, definition, changes }: Props) {
+  const { published, comparison, query } = changes;
   const tests = useQuery(verdictsQuery(flowId, definition));
   const replay = useQuery({
     queryKey: ["replay", flowId, version],
@@ -37,12 +34,12 @@ export function Consequences({ flowId, version, definition }: Props) {
   return (
     <Stack gap="xs">
       <Section title={published ? `Changes since version ${published}` : "Changes"}>
-        {published === null ? (
+        {published === 0 ? (
           <Text size="sm">This is the first time that the flow is published.</Text>
-        ) : comparison.data ? (
-          <Changes comparison={comparison.data} />
+        ) : comparison ? (
+          <Changes comparison={comparison} />
         ) : (
-          <Pending query={[flow, before].find((query) => query.error) ?? comparison} />
+          <Pending query={query} />
         )}
       </Section>
       <Section title="Tests">

@@ -8,18 +8,22 @@ import { useMe } from "../../api/people";
 import { invalidate } from "../../api/queries";
 import type { Publication } from "../../api/schema";
 import { AskToPublish } from "../../approvals/AskToPublish";
+import { useChangesSincePublished } from "../../changes/comparison";
 import { hasWarnings, publishPreviewQuery } from "../../changes/publishPreview";
 import { PublishWarnings } from "../../changes/PublishWarnings";
+import { useTicks, Weakens } from "../../changes/Weakens";
 import { readFlow } from "../../flow/reading";
 import { stepLabel } from "../../runs/outline";
 import { plural } from "../../flow/format";
 import { Dialog } from "../../ui/FormDialog";
 import { notifyDone, notifyFailure } from "../../ui/notify";
 import { CallButton, SecondaryButton } from "../../ui/buttons";
+import { Section } from "../../ui/Page";
 import { Sentences } from "../../ui/Sentences";
 import { Failure } from "../../ui/States";
 import { Note } from "../../ui/text";
 import { useFirst } from "../../ui/useFirst";
+import { Safeguards } from "../Safeguards";
 import { Consequences } from "./Consequences";
 
 interface Props {
@@ -35,6 +39,9 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   const definition = useQuery(versionQuery(flowId, version)).data?.definition;
   const previewing = useQuery(publishPreviewQuery("flow", flowId, version));
   const preview = previewing.data;
+  // Against the very version that the publish will say it replaces.
+  const changes = useChangesSincePublished(flowId, preview?.replaces, definition);
+  const ticks = useTicks(preview?.replaces === 0 ? [] : changes.comparison?.weakens);
   const isRisky = !!preview && hasWarnings(preview);
   const publish = useMutation({
     mutationFn: () => api.post<Publication>(`flows/${flowId}/publish/`, { version, replaces: preview?.replaces }),
@@ -70,6 +77,7 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
   }
   return (
     <Dialog onClose={onClose} title="Ready to publish?" size="lg">
+      <Weakens ticks={ticks} />
       <Note>New runs will use version {version}. Runs under way finish on the version that they began with.</Note>
       <PublishWarnings preview={preview} />
       {faults.length > 0 && (
@@ -77,14 +85,17 @@ export function PublishDialog({ flowId, version, faults: known, onClose, onPubli
           <FirstSentences sentences={faults.map(inWords)} />
         </Alert>
       )}
-      <Consequences flowId={flowId} version={version} definition={definition} />
+      <Section title="Safeguards">
+        <Safeguards />
+      </Section>
+      <Consequences {...{ flowId, version, definition, changes }} />
       <Failure error={publish.error ?? previewing.error} />
       {secondPersonPublishes ? (
-        <AskToPublish kind="flow" id={flowId} version={version} onDone={onClose} />
+        <AskToPublish kind="flow" id={flowId} version={version} disabled={!ticks.isDone} onDone={onClose} />
       ) : (
         <Group justify="flex-end" gap="xs">
           <SecondaryButton onClick={onClose}>Not yet</SecondaryButton>
-          <CallButton color={isRisky ? "red" : undefined} disabled={!preview} mutation={publish}>
+          <CallButton color={isRisky ? "red" : undefined} disabled={!ticks.isDone} mutation={publish}>
             Publish version {version}
             {isRisky && " anyway"}
           </CallButton>

@@ -30,18 +30,27 @@ interface Props {
   flowId: string;
   definition: Json;
   readOnly: boolean;
+  /** A walk to take up, in place of any other. */
+  example?: Walk;
   onShow: (view: Trail | null) => void;
   onSample: (state: JsonObject) => void;
 }
 
 const UNTESTED: StepMark = { state: "untested" };
 
-export function TestPanel({ flowId, definition: draft, readOnly, onShow, onSample }: Props) {
+export function TestPanel({ flowId, definition: draft, readOnly, example, onShow, onSample }: Props) {
   const [definition] = useDebouncedValue(draft, 250);
   const flow = useMemo(() => readFlow(definition), [definition]);
   const [walk, setWalk] = useState<Walk>();
   const [typed, setTyped] = useState<JsonObject>();
   const [outdated, setOutdated] = useState<FlowTest>();
+  const [takenUp, setTakenUp] = useState<Walk>();
+  if (example && example !== takenUp) {
+    setTakenUp(example);
+    setOutdated(undefined);
+    setTyped(example.input);
+    setWalk({ input: example.input, outcomes: example.outcomes });
+  }
   const tools = useToolsByName();
   const top = useRef<HTMLDivElement>(null);
   const verdicts = useQuery(verdictsQuery(flowId, definition));
