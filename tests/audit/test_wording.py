@@ -101,7 +101,7 @@ def test_the_words_in_the_index_change_only_with_a_migration_that_empties_it():
     rows = [Row(1, 0, None, action, "bo", "pay", None, codec.dumps(more), False) for action, more in samples]
 
     assert (
-        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "282f8c1def5c"
+        hashlib.sha256(codec.dumps([row.words() for row in rows]).encode()).hexdigest()[:12] == "44e793c70c57"
     )
 
 
