@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.engine import simulate
 from flowstudio.tools.registry import signatures
 from tests.support.flows import caller, create, flow
@@ -31,6 +32,16 @@ def test_a_card_shows_the_calculated_total_as_money_and_asks_a_reason_only_for_a
     assert "must be at most €2,998.50" in too_much.json()["faults"][0]["message"]
     assert runs.answer(card, {"choice": "Approve", "reason": "Dropped"}).status_code == 200
     assert runs.get(run)["state"]["answer"] == {"choice": "Approve"}
+
+
+def test_erasure_takes_the_values_that_a_cards_rules_read(runs, api, cast):
+    run = runs.start(purchase(), {"lines": LINES})
+    assert Checkpoint.objects.get().card.outside == {"$.total": Decimal("2998.50")}
+    runs.answer(runs.cards()[0], {"choice": "Approve"})
+    assert (
+        api(cast.admin).post(f"runs/{runs.get(run)['id']}/erase/", {"reason": "Asked for"}).status_code < 300
+    )
+    assert Checkpoint.objects.get().card.outside is None
 
 
 def test_the_browser_is_told_what_a_form_comes_to(runs, author, api, cast):

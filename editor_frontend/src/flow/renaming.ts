@@ -2,7 +2,7 @@
 import { LIMITS } from "../api/draft.generated";
 import { objectFrom } from "../api/json";
 import { followField, followOption, wouldBeMistaken } from "./formRenaming";
-import { type Field, type Flow, type Key, type Model, type Spot, type Step, modelOf } from "./model";
+import { type Field, type Flow, type Model, type Spot, type Step, modelOf } from "./model";
 import { itemKey, keysSet } from "./names";
 import { EVERY, keysOfField, liesIn, mapBinding, originOf } from "./origins";
 import { isPlainKey, parsePath, formatPath } from "./paths";

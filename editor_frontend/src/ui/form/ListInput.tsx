@@ -1,7 +1,7 @@
 import { Box, Button, Group, Input, Stack } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import { Plus } from "lucide-react";
-import { useRef, useState, type ComponentType, type CSSProperties } from "react";
+import { useRef, useState, type ComponentType } from "react";
 import { flushSync } from "react-dom";
 import { isNumber, isObject, own, type Json } from "../../api/json";
 import type { Field, ItemField } from "../../api/language";
@@ -69,7 +69,7 @@ export function ListInput({
       ref={ref}
       gap={isWide ? 6 : "sm"}
       className={isWide ? classes.table : classes.blocks}
-      style={{ "--columns": tracks?.join(" ") } as CSSProperties}
+      style={{ "--columns": tracks?.join(" ") }}
     >
       {isWide && items.length > 0 && (
         <div className={classes.head} aria-hidden>
