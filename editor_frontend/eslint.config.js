@@ -9,7 +9,7 @@ const LAYERS = [
   ["api"],
   ["flow"],
   ["ui", "tools"],
-  ["canvas"],
+  ["canvas", "rules"],
   ["admin", "batches", "changes", "connections", "inbox", "public"],
   ["approvals", "models"],
   ["conversations", "library"],

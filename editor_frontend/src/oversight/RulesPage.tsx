@@ -7,8 +7,8 @@ import { useMe } from "../api/people";
 import { useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { humanize, plural, showDate } from "../flow/format";
-import { MadeFor } from "../oversight/MadeFor";
-import classes from "../oversight/report.module.css";
+import { MadeFor } from "./MadeFor";
+import classes from "./report.module.css";
 import { BackLink } from "../ui/BackLink";
 import { useFilters } from "../ui/filters";
 import { Page } from "../ui/Page";
@@ -17,7 +17,7 @@ import { Pending } from "../ui/States";
 import { InlineLink } from "../ui/text";
 import { useWorkspaceTime } from "../ui/useWorkspaceTime";
 import { Facts, ValueView } from "../ui/ValueView";
-import { approvalsInWords, partName, type Rule, ruleInWords } from "./wording";
+import { approvalsInWords, partName, type Rule, ruleInWords } from "../rules/wording";
 
 type Report = Schemas["RulesReport"];
 
