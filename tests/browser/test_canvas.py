@@ -190,7 +190,6 @@ def test_a_run_says_that_nobody_could_be_asked_and_a_finger_scrolls_past_its_dia
     definition["steps"][1] |= {
         "assignees": {"users": ["ann"]},
         "excludeStarter": True,
-        "sendBack": True,
         "timeoutMs": 86_400_000,
         "onFailure": {"action": "skip", "next": "refused"},
     }
