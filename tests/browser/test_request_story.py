@@ -104,6 +104,7 @@ def test_a_request_is_asked_about_sent_back_corrected_and_paid(server, open_page
     expect(lines).to_contain_text("Line 1, Quantity: was 5, now 3")
     expect(total).to_contain_text("was €4,608.00")
     expect(card).to_contain_text("Why five laptops?")
+    expect(card).to_be_in_viewport()
     scan(card)
     button(card, "Approve").click()
     expect(region(phone, "Where it stands")).to_contain_text("Paid €2,808.00.")

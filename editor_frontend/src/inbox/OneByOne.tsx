@@ -50,7 +50,9 @@ export function OneByOne({ cards }: { cards: Card[] }) {
   const list = useRef<HTMLDivElement>(null);
   const [tried, setTried] = useState<string>();
   // A colleague may have been quicker.
-  const answered = cards.find((card) => card.id === tried && card.answers.some(({ by }) => by === me.name));
+  const answered = cards.find(
+    (card) => card.id === tried && [...card.answers, card.sentBack].some((act) => act?.by === me.name),
+  );
   const answeredId = answered?.id;
   const sayAnswer = useEffectEvent(() => answered && announce(answered, me.name));
   const hasAny = first.length > 0;

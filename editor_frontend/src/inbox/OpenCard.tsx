@@ -16,7 +16,7 @@ import { nameOf } from "../ui/names";
 import { Allowance } from "./Allowance";
 import { AnswerForm } from "./AnswerForm";
 import { Cautions, Marks, Reads, Trail } from "./CardParts";
-import { CardThread } from "./CardThread";
+import { askingInWords, CardThread } from "./CardThread";
 import { subjectOf } from "./cards";
 import { useDraft, type Draft } from "./drafts";
 import { Previews } from "./Preview";
@@ -51,6 +51,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
   const { comment = "" } = draft;
   const edit = (change: Draft) => replace({ ...draft, ...change, question: card.question });
   const me = useMe();
+  const [isWriting, setWriting] = useState(false);
   const [sendingBack, setSendingBack] = useState(false);
   const [reassigning, setReassigning] = useState(false);
   const answer = useMutation({
@@ -101,7 +102,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
         <Allowance card={card} />
         <Cautions card={card} />
         <Trail card={card} />
-        <CardThread card={card} />
+        <CardThread card={card} isWriting={isWriting} onSent={() => setWriting(false)} />
         <AnswerForm
           asked={card}
           checkAt={`checkpoints/${card.id}/form/check/`}
@@ -122,7 +123,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
           <Textarea
             aria-label="Comment"
             placeholder="Add a comment, if you like"
-            description={answerReaders(card, me.name)}
+            description={answerReaders(card, me.name, { isBrief: !comment })}
             inputWrapperOrder={["input", "description"]}
             minRows={1}
             value={comment}
@@ -152,6 +153,7 @@ export function OpenCard({ card, frozen, onAnswering, ref }: Props) {
                 Leave a note for other reviewers
               </QuietButton>
             )}
+            {!isWriting && <QuietButton onClick={() => setWriting(true)}>{askingInWords(card)}</QuietButton>}
             {(may.admin || (may.review && !card.onBehalfOf)) && (
               <QuietButton onClick={() => setReassigning(true)}>Reassign</QuietButton>
             )}

@@ -15,12 +15,14 @@ export function threadReaders(requester: string | null, me: string): string {
   return `It will be read by ${showList(readers)}.`;
 }
 
-export function answerReaders({ refusals, askedBy }: Pick<Card, "refusals" | "askedBy">, me: string): string {
-  if (!refusals.length) return REVIEWERS_READ;
+/** `isBrief` is for a box that is still empty, so that the answers stay in view on a phone. */
+export function answerReaders({ refusals, askedBy }: Card, me: string, { isBrief }: { isBrief: boolean }): string {
+  if (!refusals.length) return isBrief ? "For reviewers, and not for the requester." : REVIEWERS_READ;
   const choices = showList(
     refusals.map((choice) => `“${isolated(optionLabel(choice))}”`),
     "or",
   );
+  if (isBrief) return `For reviewers. With ${choices}, ${nameOf(askedBy)} reads it too.`;
   const otherwise = `Otherwise only this card’s reviewers and ${OVERSEERS} read it.`;
   return `With ${choices} it is your reason. ${threadReaders(askedBy, me)} ${otherwise}`;
 }
