@@ -110,7 +110,15 @@ def tangled(size: int) -> Steps:
 
     def replacing(name: str, to: str) -> Steps:
         key = f"other {int(name[1:]) % OTHER_FIELDS}"
-        return [keep(name, "{{$.amount}}", key, to, skipIf=over(f"$.{key}", 5))]
+        return [
+            keep(
+                name,
+                {"copy": "{{$.amount}}"},
+                key,
+                to,
+                skipIf={"path": "$.iban", "operator": "contains", "value": name},
+            )
+        ]
 
     last = payment("last", "end")
     last[-1]["input"]["json"]["iban"] = {f"n{n}": f"{{{{$.other {n}}}}}" for n in range(OTHER_FIELDS)}

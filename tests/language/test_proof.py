@@ -431,7 +431,8 @@ def tangled(size):
     """Each of the values that are sent may or may not be replaced."""
     fields = [{"name": f"v{n}", "type": "text"} for n in range(size)]
     changes = [
-        tool(f"s{n}", "x", assignTo=f"v{n}", skipIf=where("$.iban", "contains", f"{n}")) for n in range(size)
+        tool(f"s{n}", {"new": "x"}, assignTo=f"v{n}", skipIf=where("$.iban", "contains", f"{n}"))
+        for n in range(size)
     ]
     sent = {f"v{n}": f"{{{{$.v{n}}}}}" for n in range(size)}
     return flow(

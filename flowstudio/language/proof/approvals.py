@@ -75,6 +75,8 @@ def forget(held: Approvals, cards: Collection[Card]) -> Approvals:
 
 def people_in(approvals: Sequence[Approval]) -> int:
     """How many different people these are sure to come from."""
+    if len(approvals) < 2:
+        return sum(approval.card.people for approval in approvals)
     ordered = sorted(approvals, key=lambda approval: (-approval.card.people, approval.card.place.name))
     most = 0
     for first in ordered:

@@ -31,6 +31,7 @@ class Range(NamedTuple):
 class Cells:
     def __init__(self, cuts: Iterable[Number]) -> None:
         self._cuts = sorted({0, *cuts})
+        self._bits = {cut: _FIRST_NUMBER + 2 * place + 1 for place, cut in enumerate(self._cuts)}
         self._first_text = _FIRST_NUMBER + 2 * len(self._cuts) + 1
         self._texts: dict[str, int] = {}
         self._by_places: dict[int, int] = {}
@@ -40,8 +41,7 @@ class Cells:
     def of(self, value: Json) -> int:
         """The cell that holds the value."""
         if is_number(value):
-            below = bisect_left(self._cuts, value)
-            return 1 << (_FIRST_NUMBER + 2 * below + self.is_cut(value))
+            return 1 << (self._bits.get(value) or _FIRST_NUMBER + 2 * bisect_left(self._cuts, value))
         if type(value) is str:
             return 1 << self._texts.setdefault(value, self._first_text + len(self._texts))
         if type(value) is bool:
@@ -49,8 +49,7 @@ class Cells:
         return ABSENT if is_absent(value) else LIST if type(value) is list else OBJECT
 
     def is_cut(self, number: Number) -> bool:
-        place = bisect_left(self._cuts, number)
-        return place < len(self._cuts) and self._cuts[place] == number
+        return number in self._bits
 
     def below(self, number: Number) -> int:
         return (self.of(number) - 1) & self.numbers

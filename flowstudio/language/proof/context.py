@@ -26,6 +26,7 @@ from flowstudio.language.proof.terms import (
 from flowstudio.language.rules import comparisons_in
 from flowstudio.language.values import Json, Number, is_number
 
+RUN = 0  # the variable that holds `$run`
 _OWN_TO_EACH_RUN = ((), ("id",), ("url",), ("startedAt",))  # so a retry changes them
 
 
@@ -34,7 +35,7 @@ class Variables:
         self.count = 0
         self.initial: dict[int, tuple[Source, Keys]] = {}
         self.numbers: set[Number] = set()
-        self.run = self.new(Source(("run",)))
+        self.new(Source(("run",)))
 
     def new(self, initial: Source | None = None) -> int:
         if initial:
@@ -68,7 +69,7 @@ class FlowCall:
             return NOTHING
         if parsed.in_run:
             is_lasting = parsed.keys[:1] not in _OWN_TO_EACH_RUN
-            return Read(self._variables.run, parsed.keys) if is_lasting else Source(("run", *parsed.keys))
+            return Read(RUN, parsed.keys) if is_lasting else Source(("run", *parsed.keys))
         return Read(self.variable(parsed.keys[0]), parsed.keys[1:]) if parsed.keys else Source(("state",))
 
     def template(self, template: Json) -> Term:

@@ -133,7 +133,7 @@ def _split(operator: str, left: Term, right: Term, cells: Cells) -> tuple[int, i
     """The values of `left` for which the comparison is true, and those for which it is false."""
     if operator == "exists":
         return ~ABSENT, ABSENT
-    if NOTHING in (left, right):
+    if (type(left) is Constant and left.value is None) or (type(right) is Constant and right.value is None):
         return 0, 0
     if not isinstance(right, Constant) or isinstance(left, Text) or operator == "contains":
         return None
@@ -177,7 +177,7 @@ def _verdicts_left(comparison: Comparison, facts: Facts, cells: Cells) -> int:
 
 
 def covers(wide: Facts, narrow: Facts) -> bool:
-    return all(not narrow.get(term, term.possible) & ~values for term, values in wide.items())
+    return not any(narrow.get(term, term.possible) & ~values for term, values in wide.items())
 
 
 def union(first: Facts, second: Facts) -> Facts | None:

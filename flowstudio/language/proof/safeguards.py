@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
@@ -61,7 +61,8 @@ def safeguards(graph: CallGraph) -> list[Safeguard]:
 
 class _Writer:
     def __init__(self, graph: CallGraph, program: Program) -> None:
-        self._groups_of = graph.catalog.groups_of
+        groups_of = graph.catalog.groups_of
+        self._is_within = cache(lambda narrow, wide: not audiences.outsiders(wide, narrow, groups_of))
         self._cells = Cells(program.numbers)
         self._budget = budget_for(program)
         self.survey = survey(program, self._cells)
@@ -71,7 +72,7 @@ class _Writer:
             return
         names, step = Names(self._cells), call.place.own_step.name
         regions = [names.region(way, way.parts(), replacing=True) for way in ways]
-        guards = list(self._guards(ways, regions, names))
+        guards, shared = list(self._guards(ways, regions, names)), shared_by(regions)
         if not guards:
             claim = (
                 "can be reached without an approval"
@@ -80,7 +81,7 @@ class _Writer:
             )
             yield Safeguard(step=step, text=f"{subject(call)} {claim}.")
         for guard in guards:
-            when = names.when(names.simplified(guard.certain, shared_by(regions))) if guard.lacking else ""
+            when = names.when(names.simplified(guard.certain, shared)) if guard.lacking else ""
             rest = ", and none otherwise" if when and len(guards) == 1 else ""
             text = f"{subject(call)} needs {approval_by(guard.audience, guard.people)}{when}{rest}."
             safeguard = Safeguard(step=step, text=" ".join([text, *_remarks(call, guard)]))
@@ -121,9 +122,6 @@ class _Writer:
                         _Guard(audience, people, [(ways[n], fitting[n]) for n in having], lacking, certain)
                     )
                     yield said[-1]
-
-    def _is_within(self, narrow: Audience, wide: Audience) -> bool:
-        return not audiences.outsiders(wide, narrow, self._groups_of)
 
 
 def subject(call: Call) -> str:

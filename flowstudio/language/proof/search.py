@@ -8,9 +8,9 @@ from operator import or_
 
 from flowstudio.language import limits
 from flowstudio.language.proof.approvals import Approval, Approvals, approve, forget
-from flowstudio.language.proof.cells import ABSENT, Cells
+from flowstudio.language.proof.cells import ABSENT, LIST, OBJECT, Cells
 from flowstudio.language.proof.evaluation import Budget, Evaluation
-from flowstudio.language.proof.facts import Comparison, Facts
+from flowstudio.language.proof.facts import Comparison, Facts, values_of
 from flowstudio.language.proof.liveness import Liveness
 from flowstudio.language.proof.program import (
     Approve,
@@ -30,13 +30,13 @@ from flowstudio.language.proof.program import (
 )
 from flowstudio.language.proof.states import UNLIKELY, Arrivals, State
 from flowstudio.language.proof.terms import (
+    Read,
     Source,
     Term,
     Unknown,
-    leaves,
     part_of,
     room_after,
-    roots,
+    unknowns_in,
     variables,
 )
 
@@ -51,8 +51,6 @@ def budget_for(program: Program) -> Budget:
 class Search(ABC):
     """A subclass says what happens at a call."""
 
-    keeps_facts = False  # also those about values that nothing reads again
-
     def __init__(
         self, program: Program, cells: Cells, budget: Budget, cards: Collection[Card], *, follows_all: bool
     ) -> None:
@@ -60,6 +58,7 @@ class Search(ABC):
         self.cells = cells
         self.cards = cards  # the approvals of any other are not kept
         self._budget = budget
+        self._is_exact = follows_all
         self._live = Liveness(program, cards, self.sent, follows_all=follows_all)
         self._inputs = {keys[0]: variable for variable, (_, keys) in program.initial.items() if keys}
         self._spares: dict[tuple[Point, int], Source] = {}
@@ -76,6 +75,10 @@ class Search(ABC):
     def use_up(self, held: Approvals, used: Sequence[Approval], calls: Sequence[Call]) -> Approvals:
         """Gives the approvals that are left once any of the calls may have used these."""
 
+    def remembers(self, term: Unknown | Comparison, live: int) -> bool:
+        """Whether to keep what is known of a term that nothing reads again."""
+        return False
+
     def run(self, most_states: int) -> None:
         points = self.program.points
         arrivals: dict[int, Arrivals] = {}
@@ -85,7 +88,8 @@ class Search(ABC):
             point = points[heappop(queue)]
             states = waiting.pop(point.number)
             self._budget.spend(len(states))
-            if point.arrivals > 1 or len(states) > 1 or point.number % _TIDY_EVERY == 0:
+            is_join = point.arrivals > 1 and (point.is_cyclic or len(states) > 1)
+            if is_join or len(states) > _TIDY_EVERY or point.number % _TIDY_EVERY == 0:
                 met = arrivals.setdefault(point.number, Arrivals()) if point.is_cyclic else Arrivals()
                 states = self._meet(met, states, point, most_states)
             if point.operation or point.event or point.is_unlikely:
@@ -98,41 +102,81 @@ class Search(ABC):
                     heappush(queue, other.number)
 
     def _meet(self, met: Arrivals, states: list[State], point: Point, most_states: int) -> list[State]:
+        states = [self._tidied(state, self._live.before[point.number]) for state in states]
+        if len(states) > 1 and point.arrivals > 1 and not (self._is_exact or point.is_cyclic):
+            states = self._under_one_name(states, point)
         added = []
         for state in states:
-            added.append(met.add(self._tidied(state, self._live.before[point.number])))
+            added.append(met.add(state))
             self._budget.spend(met.comparisons)
             if met.count > most_states:
                 raise TooTangledError
         return [state for state in added if state and not state.is_replaced]
 
+    def _under_one_name(self, states: list[State], point: Point) -> list[State]:
+        """Where the routes leave different single values in a variable, one new unknown stands for them all.
+
+        It keeps what is known of each and who was shown it, but not which other variables hold the same.
+        """
+        names = {}
+        for variable in {variable for state in states for variable in state.values}:
+            terms = [self._evaluation(state).value(Read(variable)) for state in states]
+            kinds = (
+                values_of(term, state.facts, self.cells) for term, state in zip(terms, states, strict=True)
+            )
+            if len(set(terms)) > 1 and not any(kind & (LIST | OBJECT) for kind in kinds):
+                names[variable] = self._spare(point, -2 - variable).unknown(0, self.cells), terms
+        if not names:
+            return states
+        found = []
+        for place, state in enumerate(states):
+            renamed = {name: terms[place] for name, terms in names.values()}
+            values = {**state.values, **{variable: name for variable, (name, _) in names.items()}}
+            facts = {
+                **state.facts,
+                **{name: values_of(term, state.facts, self.cells) for name, term in renamed.items()},
+            }
+            held = frozenset(
+                approval._replace(
+                    shown=approval.shown | {name for name in renamed if approval.shows(renamed[name])}
+                )
+                for approval in state.approvals
+            )
+            named = State(values, facts, held, (state,), failures=state.failures, renamed=renamed)
+            found.append(self._tidied(named, self._live.before[point.number]))
+        return found
+
+    def _evaluation(self, state: State) -> Evaluation:
+        return Evaluation(self.program, self.cells, self._budget, state)
+
     def _tidied(self, state: State, live: int) -> State:
         """Without what no later point can refer to."""
         values = {variable: term for variable, term in state.values.items() if live >> variable & 1}
-        held = {root for term in values.values() for root in roots(term)}
+        form = self.program.form
         # The fields of the start form are parts of one unknown, but each has a life of its own.
-        inside = (leaf for term in values.values() for _, leaf in leaves(term) if isinstance(leaf, Unknown))
-        copied = {leaf.keys[:1] for leaf in inside if leaf.source is self.program.form}
+        held = {
+            unknown.keys[0] if unknown.source is form else unknown.root
+            for term in values.values()
+            for unknown in unknowns_in(term)
+        }
 
         def is_alive(term: Term | Comparison) -> bool:
             if isinstance(term, Comparison):
                 return is_alive(term.left) and is_alive(term.right)
             if not isinstance(term, Unknown):
-                return all(is_alive(leaf) for _, leaf in leaves(term) if isinstance(leaf, Unknown))
-            if term.source is self.program.form:
-                variable = self._inputs[term.keys[0]]
-                return term.keys[:1] in copied or (variable not in values and bool(live >> variable & 1))
-            return term.root in held or term.source.name == ("run",)
+                return all(map(is_alive, unknowns_in(term)))
+            if term.source is not form:
+                return term.root in held or term.source.name == ("run",)
+            variable = self._inputs[term.keys[0]]
+            return term.keys[0] in held or (variable not in values and bool(live >> variable & 1))
 
-        facts = state.facts
-        if not self.keeps_facts:
-            facts = {term: known for term, known in facts.items() if is_alive(term)}
-        approvals = frozenset(
-            approval
-            if all(map(is_alive, approval.shown))
-            else approval._replace(shown=frozenset(filter(is_alive, approval.shown)))
-            for approval in state.approvals
-        )
+        facts = {
+            term: known for term, known in state.facts.items() if self.remembers(term, live) or is_alive(term)
+        }
+        approvals = state.approvals
+        shown = {term for own in {approval.shown for approval in approvals} for term in own}
+        if dead := {term for term in shown if not is_alive(term)}:
+            approvals = frozenset(approval._replace(shown=approval.shown - dead) for approval in approvals)
         return State(values, facts, approvals, (state,), failures=state.failures)
 
     def _apply(self, point: Point, state: State) -> Iterator[State]:
@@ -142,7 +186,7 @@ class Search(ABC):
         if operation is None or (isinstance(operation, Assume) and operation not in self._live.followed):
             yield State(values, state.facts, held, (state,), point, (), failures)
             return
-        evaluation = Evaluation(self.program, self.cells, self._budget, state)
+        evaluation = self._evaluation(state)
         match operation:
             case Assume(test):
                 for facts in evaluation.cases(test, state.facts):

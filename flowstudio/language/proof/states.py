@@ -23,6 +23,7 @@ class State:
     point: Point | None = None  # the one that made it from its parent
     made: tuple[Unknown, ...] = ()  # the unknowns that got a new meaning there
     failures: int = 0  # on its route; an example with fewer is easier to follow. See `UNLIKELY`
+    renamed: Mapping[Unknown, Term] | None = None  # each new name, with the term that it stands for
     is_replaced: bool = False
 
 

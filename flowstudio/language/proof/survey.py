@@ -6,6 +6,7 @@ from typing import NamedTuple
 from flowstudio.language import limits
 from flowstudio.language.proof.approvals import Approval, Approvals, forget
 from flowstudio.language.proof.cells import Cells
+from flowstudio.language.proof.context import RUN
 from flowstudio.language.proof.evaluation import Budget, Evaluation
 from flowstudio.language.proof.facts import Comparison, Facts, union
 from flowstudio.language.proof.program import Call, Card, Program, TooTangledError
@@ -13,6 +14,8 @@ from flowstudio.language.proof.search import Search, budget_for
 from flowstudio.language.proof.states import State
 from flowstudio.language.proof.terms import Constant, Group, Keys, Term, Text, Unknown, variables
 from flowstudio.language.rules import MESSAGES
+
+_CALL_AHEAD = 1 << RUN  # no step sets this variable, so it is live wherever a call that reads it is ahead
 
 
 class Way(NamedTuple):
@@ -76,11 +79,17 @@ def card_answered(term: Unknown | Comparison) -> Keys | None:
 class _WaySearch(Search):
     def __init__(self, program: Program, cells: Cells, budget: Budget, *, is_complete: bool) -> None:
         self.ways: dict[Call, list[Way]] = {}
-        self.keeps_facts = is_complete
+        self._is_complete = is_complete
+        self._has_calls = any(map(changes_something, program.calls))
         super().__init__(program, cells, budget, frozenset(program.cards), follows_all=is_complete)
 
     def sent(self, call: Call) -> int:
-        return variables(*(delivery.input for delivery in call.deliveries)) if changes_something(call) else 0
+        given = (delivery.input for delivery in call.deliveries if changes_something(call))
+        return variables(*given) | (_CALL_AHEAD if call.kind != "ending" or not self._has_calls else 0)
+
+    def remembers(self, term: Unknown | Comparison, live: int) -> bool:
+        """Once only endings are left, it no longer matters which of many cards was refused."""
+        return self._is_complete and bool(live & _CALL_AHEAD or not card_answered(term))
 
     def make_call(self, call: Call, state: State, evaluation: Evaluation) -> Approvals:
         before = (approval for approval in state.approvals if not approval.card.place.is_beside(call.place))
@@ -91,11 +100,16 @@ class _WaySearch(Search):
             unused = [each for each in held if not each.is_outside and destination(call) not in each.used_for]
             given = evaluation.value(call.deliveries[0].input) if call.deliveries else given
         self.ways.setdefault(call, []).append(Way(state.facts, given, tuple(held), tuple(unused)))
-        return self.use_up(state.approvals, unused, [call])
+        # An approval that has had its call is of no more interest once the same people have given another.
+        renewed = {each.card.audience for each in unused}
+        stale = [
+            each for each in held if destination(call) in each.used_for and each.card.audience in renewed
+        ]
+        return self.use_up(state.approvals.difference(stale), unused, [call])
 
     def use_up(self, held: Approvals, used: Sequence[Approval], calls: Sequence[Call]) -> Approvals:
         places = {destination(call) for call in calls if changes_something(call)}
-        if places and not self.keeps_facts:
+        if places and not self._is_complete:
             return forget(held, {approval.card for approval in used})
         return held.difference(used) | {each._replace(used_for=each.used_for | places) for each in used}
 

@@ -167,16 +167,23 @@ def leaves(term: Term, at: Keys = ()) -> Iterator[tuple[Keys, Term]]:
         yield at, term
 
 
-def roots(term: Term) -> list[Unknown]:
+def unknowns_in(term: Term) -> list[Unknown]:
     if isinstance(term, Unknown):
-        return [term.root]
-    return [leaf.root for _, leaf in leaves(term) if isinstance(leaf, Unknown)]
+        return [term]
+    return [leaf for _, leaf in leaves(term) if isinstance(leaf, Unknown)]
+
+
+def roots(term: Term) -> list[Unknown]:
+    return [unknown.root for unknown in unknowns_in(term)]
 
 
 def variables(*expressions: Term) -> int:
     """Those that are read, as the bits of an integer."""
     found = 0
     for expression in expressions:
+        if isinstance(expression, Read):
+            found |= 1 << expression.variable
+            continue
         for _, leaf in leaves(expression):
             if isinstance(leaf, Read):
                 found |= 1 << leaf.variable
