@@ -6,7 +6,8 @@ from typing import NamedTuple
 from uuid import uuid4
 
 from flowstudio.connections.models import Connection
-from flowstudio.engine.rules.book import NO_RULES, RuleBook, fold
+from flowstudio.engine.rules.book import NO_RULES, RuleBook
+from flowstudio.language.normal_forms import fold
 from flowstudio.language.rules import Rule, Target
 from flowstudio.language.values import JsonObject
 from flowstudio.workspaces.models import User, Workspace, groups_of

@@ -37,7 +37,7 @@ class Comparison(BaseModel):
     removed: list[str]
     changed: list[str]
     sentences: list[Sentence]
-    weakens: list[Sentence]  # each way in which a call now needs less approval
+    weakens: list[Sentence] = []  # each way in which a call now needs less approval
 
 
 def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Comparison:

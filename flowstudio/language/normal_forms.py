@@ -20,6 +20,11 @@ def normalized(form: Form, text: str, normalize: Callable[[Form, str], str] = un
     return "".join(normalize(form, text[start:end]) for start, end in pairwise(cuts))
 
 
+def fold(name: str) -> str:
+    """Names of people and groups that differ only in letter case or width are the same."""
+    return normalized("NFKC", name.strip()).casefold()
+
+
 def normalize_text(text: str) -> str:
     """Without what typing an invoice's number again may change. Stored digests depend on this."""
     text = normalized("NFKC", text).casefold()

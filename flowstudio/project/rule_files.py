@@ -10,6 +10,8 @@ from flowstudio.language.values import Json
 from flowstudio.project.cli import CommandError
 from flowstudio.tools.declaration import SEPARATOR
 
+RULE_KEYS = ("rules", "connections", "tables")
+
 
 def rules_in(document: Json, definitions: Iterable[Json]) -> Rules:
     """`rules` is by connection, or one list for every connection that the flows name.

@@ -34,7 +34,10 @@ TWO = [rule(count=2)]
 SKIP = {"action": "skip"}
 APPROVED = where("$.ask answer", "equals", "Approve")
 NEW_AMOUNT = {"question": "How much?", "kind": "checkpoint", "fields": [AMOUNT], "assignTo": "new"}
-CHANGE = [{"name": "revise", **NEW_AMOUNT}, tool("change", "{{$.new.amount}}", assignTo="amount")]
+CHANGE = [
+    {"name": "revise", **NEW_AMOUNT},
+    tool("change", {"value": "{{$.new.amount}}"}, "data.change", assignTo="amount"),
+]
 PAYER = flow(pay(), id="payer", input=PAYMENT)
 APPROVER = flow(approval(), done(outcome="approved"), id="approver", input=PAYMENT)
 CALLED = [PAYER, APPROVER]
@@ -95,6 +98,10 @@ def by_flag(value):
 KEPT = {
     "tiers": (tiers(), TIERS),
     "tiers that start lower": (tiers(100, 4999), TIERS),
+    "a value changed to one that was shown": (
+        flow(CHANGE[0], approval(reads=["$.new", "$.iban"]), CHANGE[1], pay()),
+        None,
+    ),
     "an approval loop": (revising("large"), None),
     "an approval loop that always asks again": (revising("ask"), None),
     "a repeat until approved": (flow(repeating(CHANGE, card()), pay()), None),

@@ -31,7 +31,7 @@ TOOLS = where("$.kind", "equals", "tools")
 MAIL = tool("mail", {"to": "a@example.com", "subject": "News", "text": "Hello"}, "email.send")
 CHANGE = [
     {"name": "revise", "kind": "checkpoint", "question": "How much?", "fields": [AMOUNT], "assignTo": "new"},
-    tool("change", "{{$.new.amount}}", assignTo="amount"),
+    tool("change", {"value": "{{$.new.amount}}"}, "data.change", assignTo="amount"),
 ]
 
 

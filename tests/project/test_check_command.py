@@ -112,3 +112,10 @@ def test_a_rule_that_cannot_be_read_fails_the_check(run_check):
     status, printed = run_check({"flow": PAYS, "rules": {"bank": [FINANCE | {"count": 0}]}})
     assert status != 0
     assert "The rules of the connection “bank” cannot be read at “0/count”" in printed.err
+
+
+def test_a_scenario_is_simulated_under_its_rules(tmp_path):
+    file = tmp_path / "scenario.json"
+    scenario = {"flow": PAYS | {"input": None}, "rules": [FINANCE], "expect": {"errorKind": "unapproved"}}
+    file.write_text(json.dumps(scenario))
+    assert main(["simulate", str(file)]) == 0

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from flowstudio.engine.rules.records import Standing
 from flowstudio.language.catalog import ToolSignature
 from flowstudio.language.checked import CheckedFlow
-from flowstudio.language.normal_forms import normalized
+from flowstudio.language.normal_forms import fold
 from flowstudio.language.paths import walk
 from flowstudio.language.rules import Rule, Rules, Target, only_reads, target_keys, targets_of
 from flowstudio.language.steps import ToolStep
@@ -104,10 +104,6 @@ def _possible_targets(book: RuleBook, tool: ToolSignature, written: Json) -> Ite
                 for target in book.rules
                 if target.kind == kind and ("{{" in named or target.name == named)
             )
-
-
-def fold(name: str) -> str:
-    return normalized("NFKC", name.strip()).casefold()
 
 
 def counts_for(rule: Rule, standing: Standing | None) -> bool:

@@ -1,10 +1,10 @@
 """Who may answer a card or satisfy a rule, and whether one such circle of people lies within another."""
 
-import unicodedata
 from collections.abc import Callable, Collection
 from typing import Literal, NamedTuple, TypeAlias
 
 from flowstudio.language.checker.wording import listed_in_full
+from flowstudio.language.normal_forms import fold
 from flowstudio.language.paths import parse_path
 from flowstudio.language.rules import Approvers
 from flowstudio.language.steps import Assignees, CheckpointStep
@@ -55,24 +55,18 @@ def of_rule(approvers: Approvers | None) -> Audience:
     return (*named, People("manager")) if approvers.manager else tuple(named)
 
 
-def _fold(name: str) -> str:
-    return unicodedata.normalize("NFKC", name.strip()).casefold()
-
-
 def includes(wide: Audience, people: People, groups_of: GroupsOf) -> bool:
     """Whether all of these people are sure to be in the audience."""
     if people.kind != "guest" and not people.any_role and ANY_REVIEWER[0] in wide:
         return True
-    groups = {_fold(other.name) for other in wide if other.kind == "group"}
-    within = {*map(_fold, people.within)}
+    groups = {fold(other.name) for other in wide if other.kind == "group"}
+    within = {*map(fold, people.within)}
     if within and within <= groups:
         return True
-    same = (other for other in wide if other.kind == people.kind and _fold(other.name) == _fold(people.name))
-    if any(not other.within or (within and within <= {*map(_fold, other.within)}) for other in same):
+    same = (other for other in wide if other.kind == people.kind and fold(other.name) == fold(people.name))
+    if any(not other.within or (within and within <= {*map(fold, other.within)}) for other in same):
         return True
-    return (
-        people.kind == "user" and bool(groups) and not groups.isdisjoint(map(_fold, groups_of(people.name)))
-    )
+    return people.kind == "user" and bool(groups) and not groups.isdisjoint(map(fold, groups_of(people.name)))
 
 
 def outsiders(wide: Audience, narrow: Audience, groups_of: GroupsOf) -> Audience:
@@ -83,7 +77,7 @@ def are_strangers(first: Audience, second: Audience) -> bool:
     """Whether nobody is in both. One person may be named both by their name and by their address."""
     if any(people.kind != "user" for people in (*first, *second)):
         return False
-    names = [{_fold(people.name) for people in audience} for audience in (first, second)]
+    names = [{fold(people.name) for people in audience} for audience in (first, second)]
     return names[0].isdisjoint(names[1]) and len({"@" in name for name in names[0] | names[1]}) == 1
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from flowstudio.language.catalog import Catalog, ToolSignature
+from flowstudio.language.catalog import CHANGE_VALUE, Catalog, ToolSignature
 from flowstudio.language.paths import Path
 from flowstudio.language.proof import audiences, facts
 from flowstudio.language.proof.context import Context, FlowCall, Variables
@@ -115,11 +115,10 @@ class LeafSteps:
         self, step: ToolStep, place: Place, context: Context, point: Point, failed: Point | None
     ) -> Point:
         flow, tool = context.flow, self._catalog.tools[step.tool]
-        if tool.name == "data.set":
+        if tool.name in ("data.set", CHANGE_VALUE):
             point.may_lead_to(failed)
-            return point.then(
-                Assign([(flow.variable(step.assign_to), flow.copy(step.input))] if step.assign_to else [])
-            )
+            copied = part_of(flow.copy(step.input), ("value",) if tool.name == CHANGE_VALUE else ())
+            return point.then(Assign([(flow.variable(step.assign_to), copied)] if step.assign_to else []))
         if tool.name == HOLD:
             point.lead_to(failed)
             point = self._hold(place, context, flow.template(step.input), point)

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from flowstudio.language.checker.wording import listed_in_full
 from flowstudio.language.labels import VERBS
 from flowstudio.language.proof.cells import ABSENT, BOOLEANS, EVERYTHING, FALSE, TRUE, Cells, Range
-from flowstudio.language.proof.evaluation import Budget
+from flowstudio.language.proof.evaluation import Budget, roots_of
 from flowstudio.language.proof.facts import Comparison
 from flowstudio.language.proof.reasons import show
 from flowstudio.language.proof.survey import Way, card_answered
@@ -47,12 +47,15 @@ class Names:
                 region[self._named(Name("part", keys), part)] = way.facts.get(part, part.possible)
             elif isinstance(part, Constant):
                 region[Name("part", keys)] = self.cells.of(part.value)
-        sent = set(parts.values()) if replacing else ()
+        sent = set(parts.values())
+        aliases: dict[Name, int] = {}
         for term, values in way.facts.items():
-            if term not in sent:
-                name = self._named(Name("answer" if card_answered(term) else "value", _key(term)), term)
-                region[name] = region.get(name, 0) | values  # two rounds of a cycle share a name
-        return region
+            if any(root.source.name[0] == "other" for root in roots_of(term)):
+                continue  # the search made its name up, so the name means nothing in another version
+            name = self._named(Name("answer" if card_answered(term) else "value", _key(term)), term)
+            known = aliases if term in sent else region
+            known[name] = known.get(name, 0) | values  # two rounds of a cycle share a name
+        return region if replacing else aliases | region
 
     def _named(self, name: Name, term: Unknown | Comparison) -> Name:
         self.terms.setdefault(name, term)

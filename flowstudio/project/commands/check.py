@@ -16,7 +16,7 @@ from flowstudio.language.faults import fault
 from flowstudio.language.phrases import show_duration
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.project.cli import CommandError
-from flowstudio.project.rule_files import rules_in
+from flowstudio.project.rule_files import RULE_KEYS, rules_in
 from flowstudio.tools.registry import signatures
 
 _AgentOrTeam = TypeVar("_AgentOrTeam", Agent, Team)
@@ -53,7 +53,7 @@ def _unpack(document: Json) -> tuple[Json, JsonObject]:
         exported = [as_object(entry).get("definition") for entry in entries]
         return exported[0], {text_at(definition, "id") or "": definition for definition in exported}
     if "steps" in holder:
-        return {key: value for key, value in holder.items() if key != "rules"}, {}
+        return {key: value for key, value in holder.items() if key not in RULE_KEYS}, {}
     return holder.get("flow", holder.get("definition", document)), as_object(holder.get("flows"))
 
 

@@ -3,9 +3,12 @@ import sys
 from pathlib import Path
 
 from flowstudio.engine import Simulation, simulate
+from flowstudio.engine.rules.book import RuleBook
 from flowstudio.language import codec
+from flowstudio.language.checker.outline import as_object
 from flowstudio.language.values import Json
 from flowstudio.project.cli import CommandError
+from flowstudio.project.rule_files import RULE_KEYS, rules_in
 from flowstudio.tools.registry import signatures
 
 
@@ -18,7 +21,7 @@ def run(options: argparse.Namespace) -> int:
     scenarios = [scenario for path in options.files for scenario in _scenarios(path)]
     failed = 0
     for number, scenario in enumerate(scenarios, 1):
-        simulation = simulate(scenario, signatures())
+        simulation = _simulate(scenario)
         name = simulation.result["name"] or f"scenario {number}"
         failed += bool(simulation.mismatches)
         if options.json:
@@ -30,6 +33,14 @@ def run(options: argparse.Namespace) -> int:
     if not options.json:
         print(f"{len(scenarios) - failed} passed, {failed} failed")
     return 1 if failed else 0
+
+
+def _simulate(scenario: Json) -> Simulation:
+    if type(scenario) is not dict:
+        return simulate(scenario, signatures())
+    rules = rules_in(scenario, [scenario.get("flow"), *as_object(scenario.get("flows")).values()])
+    plain = {key: value for key, value in scenario.items() if key not in RULE_KEYS}
+    return simulate(plain, signatures(), rules=RuleBook(rules))
 
 
 def _report(name: str, simulation: Simulation) -> None:
