@@ -154,7 +154,7 @@ def timed(definition: JsonObject, catalog: Catalog, *, is_refused: bool) -> tupl
     began = time.process_time()
     report = check(definition, catalog)
     checked = time.process_time()
-    safeguards(report.call_graph)
+    safeguards(definition, catalog)
     errors = [fault.message for fault in report.faults if fault.severity == "error"]
     assert bool(errors) == is_refused, errors[:1]
     assert all("too many different routes" in error for error in errors), errors[0]

@@ -144,6 +144,7 @@ API = [
     (READER, "GET tools/"),
     (READER, "POST check/", {"definition": FLOW}),
     (READER, "POST simulate/", {"definition": FLOW}),
+    (READER, "POST safeguards/", {"definition": FLOW}),
     (READER, "POST compare/", {"before": FLOW, "after": FLOW}),
     (AUTHOR, "POST flow-proposals/", {"description": "Pay", "connection": "none", "model": "m"}),
     (READER, "GET publish-requests/"),

@@ -2,7 +2,6 @@
 
 import pytest
 
-from flowstudio.language import check
 from flowstudio.language.agents import Agent
 from flowstudio.language.diff import compare
 from flowstudio.language.proof.safeguards import safeguards
@@ -70,7 +69,7 @@ def by_question(*on_yes):
 
 
 def said(definition, step="pay"):
-    return [each for each in safeguards(check(definition, catalog(PAYER)).call_graph) if each.step == step]
+    return [each for each in safeguards(definition, catalog(PAYER)) if each.step == step]
 
 
 @pytest.mark.parametrize(
@@ -275,8 +274,8 @@ def test_a_flow_too_tangled_to_compare_says_so_unless_only_its_labels_changed():
 
 def test_the_api_gives_both(api, cast):
     author = api(cast.author)
-    checked = author.post("check/", {"definition": guarded()}).json()
-    [offered] = [each for each in checked["safeguards"] if each["rule"]]
+    listed = author.post("safeguards/", {"definition": guarded()}).json()
+    [offered] = [each for each in listed["results"] if each["rule"]]
     assert (offered["step"], offered["connection"], offered["rule"]["when"]["value"]) == ("pay", "bank", 500)
     compared = author.post("compare/", {"before": guarded(), "after": flow(pay())}).json()
     assert compared["weakens"] == [{"step": "pay", "text": f"{WITHOUT} when Amount is over €500.00."}]

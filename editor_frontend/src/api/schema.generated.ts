@@ -722,8 +722,11 @@ export interface components {
             changed: string[];
             /** Sentences */
             sentences: components["schemas"]["Sentence"][];
-            /** Weakens */
-            weakens: components["schemas"]["Sentence"][];
+            /**
+             * Weakens
+             * @default []
+             */
+            weakens?: components["schemas"]["Sentence"][];
         };
         /**
          * Condition
@@ -2023,6 +2026,20 @@ export interface components {
              */
             note?: string | null;
         };
+        /** NewView */
+        NewView: {
+            /** Name */
+            name: string;
+            /** Query */
+            query: {
+                [key: string]: string;
+            };
+            /**
+             * Shared
+             * @default false
+             */
+            shared?: boolean;
+        };
         /** NewWorkspace */
         NewWorkspace: {
             /** Name */
@@ -2067,6 +2084,13 @@ export interface components {
         OfferedModels: {
             /** Names */
             names: string[];
+        };
+        /** OfferedValue */
+        OfferedValue: {
+            /** Path */
+            path: string;
+            /** Label */
+            label: string;
         };
         /** OpenCard */
         OpenCard: {
@@ -2506,6 +2530,11 @@ export interface components {
              */
             paused?: boolean | null;
         };
+        /** ValueChoice */
+        PatchedValueChoice: {
+            /** Picked */
+            picked: string[];
+        };
         /**
          * WorkspaceChange
          * @description What is left out stays as it is.
@@ -2896,6 +2925,130 @@ export interface components {
         RecoveryCodes: {
             /** Codes */
             codes: string[];
+        };
+        /** RegisterColumn */
+        RegisterColumn: {
+            /** Key */
+            key: string;
+            /** Place */
+            place: string[];
+            /** Label */
+            label: string;
+            /**
+             * Type
+             * @enum {string}
+             */
+            type: "text" | "number" | "boolean" | "date" | "choice" | "file" | "person" | "list";
+            /** Currency */
+            currency: string | null;
+            /** Options */
+            options: string[];
+            /** Builtin */
+            builtIn: boolean;
+            /** Former */
+            former: boolean;
+        };
+        /** RegisterGroup */
+        RegisterGroup: {
+            /** Value */
+            value: Json;
+            /** Count */
+            count: number;
+            /** Totals */
+            totals: {
+                [key: string]: JsonNumber;
+            };
+        };
+        /** RegisterGroups */
+        RegisterGroups: {
+            /** Results */
+            results: components["schemas"]["RegisterGroup"][];
+            /** More */
+            more: boolean;
+        };
+        /** RegisterPage */
+        RegisterPage: {
+            /** Results */
+            results: components["schemas"]["RegisterRow"][];
+            /** Next */
+            next: string | null;
+            /** Totals */
+            totals: {
+                [key: string]: JsonNumber;
+            };
+            /** Count */
+            count: number;
+            /** Erased */
+            erased: number;
+            /** Columns */
+            columns: components["schemas"]["RegisterColumn"][];
+        };
+        /** RegisterRow */
+        RegisterRow: {
+            /** Number */
+            number: number;
+            /**
+             * Runid
+             * Format: uuid
+             */
+            runId: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "waiting" | "completed" | "failed" | "cancelled";
+            /** Values */
+            values: {
+                [key: string]: Json;
+            };
+            /** Title */
+            title: string;
+            /** Requester */
+            requester: string;
+            /** Sentat */
+            sentAt: string;
+            /** Endedat */
+            endedAt: string | null;
+            /** Outcome */
+            outcome: string | null;
+            /** Sentback */
+            sentBack: boolean;
+            /** Erased */
+            erased: boolean;
+            /** Waitingfor */
+            waitingFor: components["schemas"]["Waiting"][];
+        };
+        /** RegisterValues */
+        RegisterValues: {
+            /** Picked */
+            picked: string[];
+            /** Offered */
+            offered: components["schemas"]["OfferedValue"][];
+        };
+        /** RegisterView */
+        RegisterView: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Owner */
+            owner: string;
+            /** Shared */
+            shared: boolean;
+            /** Query */
+            query: {
+                [key: string]: string;
+            };
+        };
+        /** RegisterViewPage */
+        RegisterViewPage: {
+            /** Results */
+            results: components["schemas"]["RegisterView"][];
+            /** Next */
+            next: string | null;
         };
         /** Release */
         Release: {
@@ -3705,6 +3858,13 @@ export interface components {
             table?: string | null;
             /** @default null */
             rule?: components["schemas"]["Rule"] | null;
+        };
+        /** SafeguardPage */
+        SafeguardPage: {
+            /** Results */
+            results: components["schemas"]["Safeguard"][];
+            /** Next */
+            next: string | null;
         };
         /** SavedConnection */
         SavedConnection: {

@@ -12,6 +12,7 @@ from flowstudio.flows.catalog import check_draft, published_catalog, workspace_c
 from flowstudio.flows.connection_use import missing_providers
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
+from flowstudio.flows.rule_keeping import with_rules
 from flowstudio.language.checker.bounds import Bounds
 from flowstudio.language.checker.reach import Reach
 from flowstudio.language.diff import Comparison, compare
@@ -109,8 +110,16 @@ def check_definition(actor: User, body: Draft) -> CheckReport:
         workspace_warnings=warnings,
         bounds=report.bounds,
         reach=report.reach,
-        safeguards=safeguards(report.call_graph),
+        safeguards=list_safeguards(actor, body).results,
     )
+
+
+@endpoint("POST", "safeguards/")
+def list_safeguards(actor: User, body: Draft) -> Page[Safeguard]:
+    """What guards each call and ending. It costs more than a check, so it is asked for by itself."""
+    require(actor, Permission.READ_FLOWS)
+    catalog = with_rules(actor.workspace_id, published_catalog(actor.workspace_id))
+    return Page(results=safeguards(body.definition, catalog), next=None)
 
 
 @endpoint("POST", "compare/")

@@ -33,7 +33,6 @@ class Report:
     faults: list[Fault]  # errors first
     flow: CheckedFlow | None  # None on any error
     bounds: Bounds | None  # None on a fault of shape, other than a setting that is not filled in yet
-    call_graph: CallGraph = field(repr=False)
     _graph: DataflowGraph = field(repr=False)
 
     @cached_property
@@ -64,7 +63,6 @@ def check(definition: Json, catalog: Catalog) -> Report:
         sorted(root.faults, key=lambda fault: fault.severity),
         None if root.first_error else graph.checked(),
         extent.worst.as_bounds() if extent else None,
-        graph,
         root.inference.graph,
     )
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
+from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.call_graph import CallGraph
 from flowstudio.language.checker.wording import capital, listed_in_full
 from flowstudio.language.limits import MAX_NAME_LENGTH, MAX_RULE_PARTS
@@ -24,7 +25,7 @@ from flowstudio.language.proof.search import budget_for
 from flowstudio.language.proof.survey import Way, changes_something, destination, survey
 from flowstudio.language.proof.terms import Keys, Unknown
 from flowstudio.language.rules import Rule, Target
-from flowstudio.language.values import JsonObject
+from flowstudio.language.values import Json, JsonObject
 
 
 class Safeguard(BaseModel):
@@ -46,7 +47,10 @@ class _Guard(NamedTuple):
     certain: list[Region]  # where no way lacks it
 
 
-def safeguards(graph: CallGraph) -> list[Safeguard]:
+def safeguards(definition: Json, catalog: Catalog) -> list[Safeguard]:
+    """Of any JSON, as far as it is a flow."""
+    graph = CallGraph(definition, catalog, may_call_itself=True)
+    graph.infer_types()  # for the currencies of calculated amounts
     try:
         program = compile_flow(graph)
         writer = _Writer(graph, program)

@@ -146,9 +146,7 @@ class _Comparison:
             old_ways = [self._old_way(old, is_own, parts, names) for old, is_own in pairs]
             region = names.region(way, parts, replacing=False)
             shared = {name: old_ways[0].region[name] for name in shared_by([old.region for old in old_ways])}
-            aliases = [
-                name for name in region if name.kind == "value" and names.terms[name] in parts.values()
-            ]
+            aliases = region.keys() - names.region(way, parts, replacing=True).keys()
             for text, where in self._of_way(call, way, region, old_ways):
                 telling = (name for name in where if name not in aliases and where[name] != shared.get(name))
                 found.setdefault(text, []).append({name: where[name] for name in telling})
