@@ -136,7 +136,7 @@ def _rows(person: User, columns: Columns, page: QuerySet[Entry]) -> list[shapes.
             title=shown.title,
             sent_at=iso(sent[entry.run.request_id]),
             ended_at=shown.finished_at,
-            sent_back=entry.run.is_sent_back,
+            sent_back=shown.sent_back,
             waiting_for=shown.waiting_for,
         )
         for entry, shown in zip(entries, summaries(person, runs), strict=True)

@@ -12,7 +12,7 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.register.limits import MAX_FILTERS, MAX_PICKS
 from flowstudio.register.querying import Filter, Period
 from flowstudio.register.sources import ColumnType
-from flowstudio.runs.shapes import Waiting
+from flowstudio.runs.shapes import SentBack, Waiting
 from flowstudio.web.bodies import Body, ExactNumber, Name, Query, Reply, Search, Text
 from flowstudio.web.paging import PageQuery
 
@@ -79,7 +79,7 @@ class RegisterRow(Reply):
     sent_at: str
     ended_at: str | None
     outcome: str | None
-    sent_back: bool
+    sent_back: SentBack | None
     erased: bool
     waiting_for: list[Waiting]
 

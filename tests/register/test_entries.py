@@ -47,7 +47,7 @@ def test_a_corrected_request_counts_once_with_its_new_amount(invoices, runs):
         f"checkpoints/{runs.cards()[0]['id']}/send-back/", {"comment": "Too much"}
     )
     [row] = invoices.read(status="sent-back")["results"]
-    assert (row["status"], row["sentBack"], row["outcome"]) == ("cancelled", True, None)
+    assert (row["status"], row["sentBack"]["by"], row["outcome"]) == ("cancelled", "reviewer", None)
     second = (
         runs.api(runs.cast.member).post(f"runs/{first}/resubmit/", {"input": {"amount": 50}}).json()["id"]
     )

@@ -1,4 +1,4 @@
-import { Badge, Paper, Table, UnstyledButton } from "@mantine/core";
+import { Paper, Table, UnstyledButton } from "@mantine/core";
 import { ArrowDown, ArrowUp } from "lucide-react";
 import { use } from "react";
 import { isObject } from "../api/json";
@@ -9,7 +9,7 @@ import { isolated } from "../ui/direction";
 import { nameOf } from "../ui/names";
 import { Caption, PageLink } from "../ui/text";
 import { TimeZone, ValueView } from "../ui/ValueView";
-import { hasTotal, STATUSES, useView, valueIn, type Column, type Row } from "./register";
+import { hasTotal, useView, valueIn, type Column, type Row } from "./register";
 import classes from "./register.module.css";
 
 export function RegisterTable({ columns, rows }: { columns: Column[]; rows: Row[] }) {
@@ -104,16 +104,10 @@ function BuiltIn({ row, name }: { row: Row; name: string }) {
 }
 
 function Standing({ row }: { row: Row }) {
-  if (row.sentBack)
-    return (
-      <Badge color="orange" miw="max-content">
-        {STATUSES["sent-back"]}
-      </Badge>
-    );
   const whom = [...new Set(row.waitingFor.map(whomOf))].slice(0, 3);
   return (
     <>
-      <StatusBadge status={row.status} />
+      <StatusBadge run={row} />
       {whom.length > 0 && <Caption miw={120}>for {showList(whom)}</Caption>}
     </>
   );
