@@ -1,4 +1,4 @@
-"""Reads a large table on a real server, and imports into it while others write.
+"""Reads a large table on a real server, and imports and exports while others write.
 
 Run: python -m benchmarks.tables [ROWS] [--imported ROWS] [--keep FOLDER]. With DATABASE_URL set, it fills
 that database, which must be empty.
@@ -11,6 +11,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import date, timedelta
 from decimal import Decimal
@@ -18,7 +19,10 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
+import psutil
+
 from flowstudio.database.chunks import chunked
+from flowstudio.files.tables.writing import write_csv
 from flowstudio.language import codec
 from flowstudio.project.startup import load_django
 from tests.support.flows import create, expense
@@ -127,24 +131,50 @@ def time_reads(api: HttpClient, rows: int) -> None:
         print(f"{median:6.1f} ms  {found:3} rows  {codec.dumps(query)}", flush=True)
 
 
-def time_import(api: HttpClient, count: int) -> None:
-    """This process stages the rows, and the server applies them while it also starts runs."""
-    from flowstudio.tables.imports import start_import
-    from flowstudio.tables.models import Table
-
-    table, began = Table.objects.get(), time.perf_counter()
-    job = start_import(table, orders(table.row_count, count), actor=table.owner, name="benchmark")
-    staged, times = time.perf_counter(), []
-    while (status := api.get(f"tables/orders/imports/{job.id}/").json()["status"]) in (
-        "checking",
-        "applying",
-    ):
-        times.append(milliseconds(lambda: api.post("flows/expense/runs/", {"input": {"amount": 1}})))
-        time.sleep(0.05)
+def meanwhile(server: Server, token: str, what: str, work: Callable[[], object]) -> None:
+    """Starts a run every 50 ms during the work, and watches the server's memory."""
+    api, memory = server.client(token), psutil.Process(server.process.pid).memory_info
+    times, sizes, began = [], [memory().rss], time.perf_counter()
+    with ThreadPoolExecutor(1) as thread:
+        working = thread.submit(work)
+        while not times or not working.done():
+            times.append(milliseconds(lambda: api.post("flows/expense/runs/", {"input": {"amount": 1}})))
+            sizes.append(memory().rss)
+            time.sleep(0.05)
+        working.result()
     print(
-        f"{count:,} rows: staged in {staged - began:.0f} s, {status} in {time.perf_counter() - staged:.0f} s"
+        f"{what}: {time.perf_counter() - began:.0f} s and {(max(sizes) - sizes[0]) / 2**20:.0f} MB more. "
+        f"{len(times)} starts: median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms",
+        flush=True,
     )
-    print(f"{statistics.median(times):6.1f} ms  (slowest {max(times):.0f})  {len(times)} starts meanwhile")
+
+
+def time_import_and_export(server: Server, token: str, count: int) -> None:
+    api = server.client(token)
+    api.timeout = None
+    first = api.get("tables/orders/").json()["rowCount"]
+    sheet = write_csv([column["name"] for column in ORDERS["columns"]], list(orders(first, count)))
+    asked = {"file": api.post("files/", files={"file": ("orders.csv", sheet)}).json()["id"]}
+
+    def preview() -> None:
+        seen = api.post("tables/orders/imports/preview/", asked).raise_for_status().json()
+        assert seen["added"] == count, seen["leftOut"][:1]
+        asked["digest"] = seen["digest"]
+
+    def apply() -> None:
+        job = api.post("tables/orders/imports/", asked).raise_for_status().json()
+        while job["status"] in ("checking", "applying"):
+            time.sleep(0.5)
+            job = api.get(f"tables/orders/imports/{job['id']}/").json()
+        assert job["added"] == count, job
+
+    def export() -> None:
+        with api.stream("GET", "tables/orders/export/?format=csv") as reply:
+            assert sum(1 for _ in reply.iter_lines()) == 1 + first + count
+
+    meanwhile(server, token, f"the preview of {count:,} rows", preview)
+    meanwhile(server, token, "their import", apply)
+    meanwhile(server, token, f"the export of all {first + count:,} as CSV", export)
 
 
 def main(server: Server, rows: int, imported: int) -> None:
@@ -154,11 +184,10 @@ def main(server: Server, rows: int, imported: int) -> None:
         if server.data_dir.exists():
             raise SystemExit(f"{server.data_dir} is not a finished build. Remove it, or name another folder.")
         token.write_text(build(server, rows))
-    load_django()
     api = server.start().client(token.read_text())
     time_reads(api, rows)
     if imported:
-        time_import(api, imported)
+        time_import_and_export(server, token.read_text(), imported)
 
 
 if __name__ == "__main__":

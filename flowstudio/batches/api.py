@@ -9,14 +9,23 @@ from rest_framework.request import Request
 
 from flowstudio.batches import actions
 from flowstudio.batches.cancelling import cancel_waiting_runs
-from flowstudio.batches.matching import Line, Remedy, fits_a_cell
+from flowstudio.batches.matching import Line
 from flowstudio.batches.models import Batch, BatchRow
-from flowstudio.batches.planning import MAX_FILE_SECONDS, BatchFile, Plan, header_choices, plan_batch
+from flowstudio.batches.planning import BatchFile, Plan, plan_batch
 from flowstudio.batches.repeats import duplicate_rows, without_rows_run_before
 from flowstudio.batches.results import count_runs, results_of
 from flowstudio.engine.core.events import Status
 from flowstudio.files.isolation import run_isolated_sync
 from flowstudio.files.tables import writing
+from flowstudio.files.tables.fields import fits_a_cell
+from flowstudio.files.tables.uploads import (
+    MAX_FILE_SECONDS,
+    LeftOutRow,
+    Misfit,
+    SheetField,
+    SheetPreview,
+    header_choices,
+)
 from flowstudio.flows.access import closed_flows, is_bound, is_open_run
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
@@ -39,37 +48,7 @@ class NewBatch(BatchFile):
     skip_misfits: bool = False
 
 
-class BatchField(Reply):
-    name: str
-    label: str | None
-    required: bool
-    fits_a_cell: bool
-
-
-class Misfit(Reply):
-    row: int
-    message: str
-
-
-class SheetRow(Reply):
-    row: int
-    text: str  # the start of its cells
-
-
-class LeftOutRow(SheetRow):
-    message: str
-    remedy: Remedy | None  # None if only a change to the file can mend it
-
-
-class BatchPreview(Reply):
-    sheet: str | None  # the one that was read, where the file has several
-    sheets: list[str]
-    encoding: str | None  # of a CSV file
-    header_row: int  # 0 if there is none
-    top_rows: list[SheetRow]  # those that could be the header
-    headers: list[str]
-    fields: list[BatchField]
-    columns: dict[str, str]
+class BatchPreview(SheetPreview):
     rows: int
     fitting: int
     first_inputs: list[JsonObject]
@@ -180,10 +159,10 @@ def preview_batch(actor: User, id: str, body: BatchFile) -> BatchPreview:
         sheets=list(plan.table.sheets),
         encoding=plan.table.encoding,
         header_row=plan.table.header_row,
-        top_rows=[SheetRow(**choice) for choice in header_choices(plan.table.top_rows)],
+        top_rows=header_choices(plan.table.top_rows),
         headers=plan.table.headers,
         fields=[
-            BatchField(
+            SheetField(
                 name=field.name,
                 label=field.label,
                 required=field.required
@@ -191,7 +170,7 @@ def preview_batch(actor: User, id: str, body: BatchFile) -> BatchPreview:
                 fits_a_cell=fits_a_cell(field),
             )
             for field in plan.fields
-            if field.calculate is None
+            if not (field.calculate or field.look_up)
         ],
         columns=plan.columns,
         rows=sum(not plan.is_title(line) for line in lines),

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
-from flowstudio.checkpoints.answer_values import read_answer
+from flowstudio.checkpoints.answer_values import card_context, read_answer
 from flowstudio.checkpoints.models import GUEST, Answer, Checkpoint
 from flowstudio.checkpoints.reviewer import Reviewer, VotingRight, card_or_404
 from flowstudio.checkpoints.search import add_words
@@ -32,7 +32,6 @@ from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import comments
 from flowstudio.runs.driving import fire_due_timers
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.forms import form_context
 from flowstudio.runs.runner import OpenRun, lock_run
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.models import User, shown_name_of
@@ -57,7 +56,11 @@ def _answer(card_id: UUID, value: Json, actor: User, comment: str | None, locale
     with lock_open_card(reviewer.card, card_id) as (run, checkpoint):
         card, absent = checkpoint.card, require_vote(reviewer, checkpoint).on_behalf_of
         value = read_answer(
-            card, value, locale=locale, confirm=entry.confirm, context=form_context(actor.workspace)
+            card,
+            value,
+            locale=locale,
+            confirm=entry.confirm,
+            context=card_context(checkpoint, actor.workspace),
         )
         entry.attach(run.row)
         answer = Answer(

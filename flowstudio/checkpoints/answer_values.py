@@ -1,5 +1,6 @@
 """Whether a value answers a card. It is converted in the same way as a flow's input."""
 
+from flowstudio.checkpoints.models import Checkpoint
 from flowstudio.engine.core.card_forms import fill_card_form
 from flowstudio.engine.core.effects import Card
 from flowstudio.language import coercion
@@ -9,6 +10,14 @@ from flowstudio.language.form_context import FormContext
 from flowstudio.language.form_rules import CHOICE
 from flowstudio.language.typed_text import read_yes_or_no
 from flowstudio.language.values import Json
+from flowstudio.runs.forms import form_context
+from flowstudio.runs.lookup import version_id_in
+from flowstudio.workspaces.models import Workspace
+
+
+def card_context(checkpoint: Checkpoint, workspace: Workspace) -> FormContext:
+    """Its form reads tables with the rights of the flow that asks, not of whoever answers."""
+    return form_context(workspace, lambda: version_id_in(checkpoint.run, checkpoint.card.flow_id))
 
 
 def read_answer(

@@ -8,14 +8,13 @@ from uuid import UUID
 from django.http import HttpRequest
 
 from flowstudio.checkpoints.actions import cast_vote, lock_open_card
-from flowstudio.checkpoints.answer_values import read_answer
+from flowstudio.checkpoints.answer_values import card_context, read_answer
 from flowstudio.checkpoints.guest_links import account_at, is_working, link_with
 from flowstudio.checkpoints.models import Answer, Checkpoint, GuestLink
 from flowstudio.files.sent_along import SentFiles, Uploads
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import Json
 from flowstudio.runs.entry import name_if_known
-from flowstudio.runs.forms import form_context
 from flowstudio.runs.models import RunFile
 from flowstudio.web.problems import Problem
 from flowstudio.web.rates import Meter, network_of
@@ -67,7 +66,7 @@ def answer_as_guest(
     files = SentFiles(link.checkpoint.workspace_id, uploads)
     try:
         confirm = partial(_confirm, link.checkpoint, files)
-        context = form_context(link.checkpoint.workspace)
+        context = card_context(link.checkpoint, link.checkpoint.workspace)
         value = read_answer(link.checkpoint.card, value, locale=locale, confirm=confirm, context=context)
         with lock_open_card(partial(_card_of, link), link.checkpoint_id) as (run, checkpoint):
             RunFile.objects.bulk_create(RunFile(run=run.row, file=file) for file in files.save())

@@ -91,7 +91,7 @@ def check_guest_answer(request: Request, secret: str) -> FormCheck:
     checkpoint = open_link(request, secret).checkpoint
     if _size_of(request) > MAX_TYPED_BYTES:
         raise Problem(413, "This form is too large to be checked before it is sent.")
-    return check_card_form(checkpoint.card, parse(TypedForm, _json_of(request)), checkpoint.workspace)
+    return check_card_form(checkpoint, parse(TypedForm, _json_of(request)), checkpoint.workspace)
 
 
 @endpoint("GET", "guest/<str:secret>/files/<uuid:id>/", base=OpenView)

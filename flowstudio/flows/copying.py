@@ -11,7 +11,7 @@ from flowstudio.flows.approvals.rule import unpublished_savers
 from flowstudio.flows.bundles import BundledFlow, table_stores
 from flowstudio.flows.catalog import stored
 from flowstudio.flows.models import Flow, StartLimit
-from flowstudio.flows.outline import Ref, mentions, steps_of, table_steps, text_of, uses_of
+from flowstudio.flows.outline import Ref, mentions, steps_of, table_uses, text_of, uses_of
 from flowstudio.flows.redaction import redact_flow
 from flowstudio.flows.saved_tests import keep_tests, tests_of
 from flowstudio.language import codec
@@ -60,8 +60,8 @@ def import_flows(
     for store in table_stores:
         table_ids = store.add(list(tables), actor=actor)
         for bundled in flows.values():
-            for _, step, table in table_steps(bundled.definition):
-                step["input"]["table"] = table_ids.get(table, table)
+            for use in table_uses(bundled.definition):
+                use.settings["table"] = table_ids.get(use.table, use.table)
     ours = _by_ref(actor)
     reused, taken = _reusable(flows, ours), {*ours, *flows}
     keys: dict[Ref, str] = {}

@@ -6,7 +6,7 @@ from flowstudio.flows.bundles import EXPORT_FORMAT, Bundle, table_stores
 from flowstudio.flows.catalog import flows_by_ref, stored
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow
-from flowstudio.flows.outline import Ref, table_steps
+from flowstudio.flows.outline import Ref, table_uses
 from flowstudio.flows.redaction import redact, redact_flow
 from flowstudio.flows.saved_tests import tests_of
 from flowstudio.language.values import JsonObject
@@ -40,7 +40,7 @@ def export_flow(flow: Flow, number: int | None = None, *, actor: User) -> Bundle
         )
         left_out += [f"“{name}” in {place} of “{version.name}”" for place, name in secrets]
         versions[row.key] = version.number
-    used = {table for bundled in flows for _, _, table in table_steps(bundled["definition"])}
+    used = {use.table for bundled in flows for use in table_uses(bundled["definition"])}
     others["tables"] = [table for store in table_stores for table in store.export(flow.workspace_id, used)]
     with transaction.atomic():
         audit_flow(flow, "exported", {"versions": versions}, actor=actor)

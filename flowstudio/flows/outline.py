@@ -9,7 +9,7 @@ from flowstudio.language.checker.outline import as_list, as_object, text_at
 from flowstudio.language.definition import Id
 from flowstudio.language.faults import FaultsError, fault
 from flowstudio.language.labels import label_of
-from flowstudio.language.tables import ROW_TOOLS
+from flowstudio.language.tables import CHANGING_TOOLS, ROW_TOOLS
 from flowstudio.language.values import Json, JsonObject
 
 Kind: TypeAlias = Literal["flow", "agent", "team"]
@@ -91,11 +91,37 @@ def tools_of(definition: JsonObject) -> frozenset[str]:
     return frozenset(name for name in named if isinstance(name, str))
 
 
-def table_steps(definition: Json) -> Iterator[tuple[str, JsonObject, str]]:
-    """Each step that works on a table, with its JSON Pointer and the table's id."""
+class TableUse(NamedTuple):
+    at: str  # the JSON Pointer of `settings`
+    settings: JsonObject  # whose `table` is the table's id
+    step: JsonObject | None  # None for the start form
+
+    @property
+    def table(self) -> str:
+        return str(self.settings["table"])
+
+    @property
+    def edits(self) -> bool:
+        return text_at(self.step, "tool") in CHANGING_TOOLS
+
+
+def table_uses(definition: Json) -> list[TableUse]:
+    """Each step that works on a table, and each field that reads one."""
+    uses = list(_reading_fields(_placed(definition, "input", ""), None))
     for at, step in placed_steps(definition):
-        if text_at(step, "tool") in ROW_TOOLS and is_id(table := text_at(step.get("input"), "table")):
-            yield at, step, str(table)
+        if text_at(step, "tool") in ROW_TOOLS:
+            uses.append(TableUse(f"{at}/input", as_object(step.get("input")), step))
+        uses += _reading_fields(_placed(step, "fields", at), step)
+    return [use for use in uses if is_id(use.settings.get("table"))]
+
+
+def _reading_fields(fields: list[tuple[str, JsonObject]], step: JsonObject | None) -> Iterator[TableUse]:
+    for at, field in fields:
+        yield from (
+            TableUse(f"{at}/{key}", as_object(field.get(key)), step) for key in ("fromTable", "lookUp")
+        )
+        items = [(f"{at}/items", field["items"])] if isinstance(field.get("items"), dict) else []
+        yield from _reading_fields([*items, *_placed(field, "fields", at)], step)
 
 
 def _objects(holder: Json, key: str) -> list[JsonObject]:

@@ -68,6 +68,8 @@ OF_SETTINGS = {
     "field.default": _reversible("{it} is now filled in beforehand with {value}"),
     "field.help": Meaning("the hint for {it} is now {value}", "{it} no longer has the hint {value}"),
     "field.calculate": Meaning("{it} is now calculated by {value}", "{it} is no longer calculated"),
+    "field.fromTable": Meaning("{it} now offers {value}", "{it} no longer takes its choices from a table"),
+    "field.lookUp": Meaning("{it} now shows {value}", "{it} is no longer looked up"),
     "field.format": Meaning("the kind of text in {it} is now {value}", "{it} now takes any text"),
     "field.max": Meaning("{it} must now be at most {value}", "{it} no longer has the highest value {value}"),
     "field.min": Meaning("{it} must now be at least {value}", "{it} no longer has the lowest value {value}"),

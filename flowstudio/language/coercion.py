@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from flowstudio.language.faults import Fault, FaultsError, fault, pointer
 from flowstudio.language.field_values import Confirm, check_number, choose, read_value
-from flowstudio.language.fields import Calculation, ItemField, NamedField
-from flowstudio.language.form_context import NO_CONTEXT, FormContext
+from flowstudio.language.fields import Calculation, ItemField, LookUp, NamedField
+from flowstudio.language.form_context import NO_CONTEXT, FormContext, FormTables, TableError
 from flowstudio.language.form_rules import Level, has_rules, working_order
 from flowstudio.language.form_scope import Calculator, EmptyInputError, Scope, is_empty
 from flowstudio.language.labels import label_of
+from flowstudio.language.table_fields import TableReads
 from flowstudio.language.templates import spell
 from flowstudio.language.values import Json, JsonObject, TooLargeError, is_number, json_type, measure, same
 
@@ -115,6 +116,7 @@ class _Converter:
         self.required: list[str] = []
         self.currencies: dict[str, str] = {}
         self._calculator = Calculator()
+        self._table_reads = TableReads()
         self._orders: dict[int, Sequence[NamedField] | None] = {}  # by the id of a group's fields
         self._to_judge: list[tuple[ItemField, Json, _Place]] = []
         self._not_calculated: list[tuple[str, str]] = []
@@ -147,6 +149,10 @@ class _Converter:
                 self.shown.append(place.at)
             if field.calculate:
                 value = self._calculated(field, field.calculate, place)
+            elif field.look_up and (tables := scope.context.tables):
+                value = self._looked_up(field, field.look_up, place, tables)
+            elif field.look_up:
+                value = self.value(field, data.get(field.name), place._replace(is_calculated=True), None)
             else:
                 inner = prefilled.get(field.name) if type(prefilled) is dict else None
                 value = self.value(field, data.get(field.name), place, inner)
@@ -191,6 +197,23 @@ class _Converter:
             return None
         return self.value(field, result, place, None)
 
+    def _looked_up(self, field: NamedField, look_up: LookUp, place: _Place, tables: FormTables) -> Json:
+        is_required = field.required and not field.required_if
+        try:
+            found = self._table_reads.look_up(look_up, place.scope, tables)
+        except TableError as error:
+            self.refuse(place.at, f"“{place.label}” {error}.")
+            return None
+        except EmptyInputError as error:
+            found = None
+            if is_required:
+                self._not_calculated.append((place.at, f"“{place.label}” {error}."))
+                return None
+        if found is None and is_required:
+            self.refuse(place.at, f"“{place.label}” could not be looked up, since nothing is on record.")
+            return None
+        return self.value(field, found, place._replace(is_calculated=True), None)
+
     def value(self, field: ItemField, value: Json, place: _Place, prefilled: Json) -> Json:
         """`prefilled` is this value's part of the default of a list or a group around it."""
         locale = None if place.is_calculated else self.locale
@@ -220,12 +243,16 @@ class _Converter:
         if field.fields is not None and type(value) is dict:
             return self.group(field.fields, value, place, f"{label}: ", prefilled)
         try:
+            if field.from_table:
+                return self._table_reads.choose(field, field.from_table, value, scope.context.tables)
             converted = read_value(field, value, locale, self.confirm)
             if field.type == "number":
                 # Nobody entered a default, even where a form sends it back.
                 is_default = same(converted, prefilled) or same(value, prefilled)
                 check_number(field, converted, as_money=self.entered and not (is_default or is_calculated))
             return converted
+        except TooLargeError:
+            raise
         except ValueError as error:
             self._refuse_value(place, str(error), value)
             return None

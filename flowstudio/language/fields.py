@@ -13,13 +13,15 @@ from flowstudio.language.definition import (
     WHOLE,
     Definition,
     Holds,
+    Id,
     Name,
     Options,
+    Scalar,
     TemplateJson,
     TemplateText,
     Text,
 )
-from flowstudio.language.limits import MAX_NUMBER_DIGITS
+from flowstudio.language.limits import MAX_NUMBER_DIGITS, MAX_SHOWN_COLUMNS
 from flowstudio.language.moments import parse_date
 from flowstudio.language.templates import whole_path
 from flowstudio.language.values import JsonObject, Number, is_number
@@ -50,6 +52,31 @@ class Calculation(Definition):
     input: Annotated[JsonObject, Holds.TEMPLATE] = Field(default_factory=dict)
 
 
+class RowTest(Definition):
+    column: Name
+    value: Scalar
+
+
+class TableChoices(Definition):
+    """The choices are the keys of a table's rows. Of each row, a form shows only that and `show`."""
+
+    table: Id
+    show: list[Name] = Field([], max_length=MAX_SHOWN_COLUMNS, title="list of columns to show")
+    where: list[RowTest] = Field([], max_length=MAX_SHOWN_COLUMNS, title="condition on the rows")
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.show, *(test.column for test in self.where)]
+
+
+class LookUp(Definition):
+    """One cell of a table. Of a number, it is what no request has set aside."""
+
+    table: Id
+    key: TemplateText = Field(title="row to look up")
+    column: Name
+
+
 class ItemField(Definition):
     """A field without a name: the items of a list."""
 
@@ -59,6 +86,7 @@ class ItemField(Definition):
     required: bool = Field(True, title="setting “Must be filled in”")
     default: TemplateJson = None
     options: Options | None = Field(None, title="list of choices")
+    from_table: TableChoices | None = Field(None, title="table of choices")
     several: bool | None = Field(None, title="setting “Several may be chosen”")
     format: TextFormat | None = Field(None, title="kind of text")
     items: ItemField | None = Field(None, title="kind of item")
@@ -78,8 +106,12 @@ class ItemField(Definition):
 
     @model_validator(mode="after")
     def _keys_fit_the_type(self) -> Self:
+        if self.from_table and (self.type != "choice" or self.options):
+            raise ValueError(
+                "takes its choices from a table, which only a choice with no list of its own can"
+            )
         for key, owner in (("options", "choice"), ("items", "list"), ("fields", "object")):
-            if self.type == owner and getattr(self, key) is None:
+            if self.type == owner and getattr(self, key) is None and not self.from_table:
                 raise ValueError(f"is of the type “{owner}”, so it needs “{key}”")
             if self.type != owner and getattr(self, key) is not None:
                 raise ValueError(f"has “{key}”, which only the type “{owner}” takes")
@@ -117,6 +149,7 @@ class NamedField(ItemField):
     show_if: Condition | None = Field(None, title="condition for showing it")
     required_if: Condition | None = Field(None, title="condition for requiring it")
     calculate: Calculation | None = Field(None, title="calculation")
+    look_up: LookUp | None = Field(None, title="look-up")
     # Whether a table shows this column's total. Left out, the screen chooses the column of amounts.
     total: bool | None = Field(None, title="setting “Show this column’s total”")
 
@@ -126,6 +159,10 @@ class NamedField(ItemField):
             raise ValueError("is a file, which cannot be calculated")
         if self.calculate and self.default is not None:
             raise ValueError("is calculated, so it cannot be filled in beforehand")
+        if self.look_up and (self.calculate or self.default is not None):
+            raise ValueError("is looked up, so it can be neither calculated nor filled in beforehand")
+        if self.look_up and self.type in ("choice", "file", "list", "object"):
+            raise ValueError("is looked up, which only text, a number, a date, a person, or yes or no can be")
         if self.total and self.type != "number":
             raise ValueError("has a total, which only a number takes")
         return self
@@ -136,6 +173,12 @@ def every_field(fields: Iterable[ItemField]) -> Iterator[ItemField]:
     for field in fields:
         yield field
         yield from every_field([field.items] if field.items else field.fields or ())
+
+
+def reads_tables(fields: Iterable[ItemField]) -> bool:
+    return any(
+        field.from_table or (isinstance(field, NamedField) and field.look_up) for field in every_field(fields)
+    )
 
 
 def _distinct_names(fields: list[NamedField]) -> list[NamedField]:

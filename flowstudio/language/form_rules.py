@@ -10,12 +10,15 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from flowstudio.language.conditions import Condition
-from flowstudio.language.fields import ItemField, NamedField, every_field
+from flowstudio.language.faults import pointer
+from flowstudio.language.fields import ItemField, NamedField, every_field, reads_tables
 from flowstudio.language.paths import Path, parse_path
 from flowstudio.language.templates import parse_template
 from flowstudio.language.values import Json
 
 CHOICE = "choice"  # the name under which a card's form reads the chosen answer
+# Of whoever fills in a start form: what a look-up there can find its row by.
+STARTER_PATHS = [Path(("startedBy", key), in_run=True) for key in ("name", "email", "manager")]
 
 
 class Level(NamedTuple):
@@ -71,6 +74,7 @@ def _value_paths(field: ItemField) -> Iterator[Path]:
     if isinstance(field, NamedField):
         yield from condition_paths(field.show_if)
         yield from template_paths(field.calculate and field.calculate.input)
+        yield from template_paths(field.look_up and field.look_up.key)
 
 
 def _rule_paths(field: ItemField) -> Iterator[Path]:
@@ -110,9 +114,20 @@ def paths_outside(fields: Sequence[NamedField]) -> Iterator[Path]:
             yield from (path for path in _rule_paths(inner) if resolve(path, levels) is None)
 
 
+def field_at(fields: Sequence[NamedField], at: str) -> ItemField | None:
+    """The field whose value a JSON Pointer names."""
+    field: ItemField | None = ItemField.model_construct(type="object", fields=list(fields))
+    for part in at.split("/")[1:]:
+        inner = (field and field.fields) or ()
+        field = (field and field.items) or next(
+            (each for each in inner if pointer(each.name) == f"/{part}"), None
+        )
+    return field
+
+
 def has_rules(fields: Sequence[ItemField]) -> bool:
-    """Whether any of the fields depends on another, on the day or on a tool."""
-    return any(
+    """Whether any of the fields depends on another, on the day, on a tool or on a table."""
+    return reads_tables(fields) or any(
         type(field.min) is str
         or type(field.max) is str
         or (isinstance(field, NamedField) and (field.show_if or field.required_if or field.calculate))

@@ -13,7 +13,7 @@ from flowstudio.language.checker.outline import Node, Outline, as_list, as_objec
 from flowstudio.language.checker.tool_inputs import InputKeys, find_column, input_at
 from flowstudio.language.checker.value_types import ANY, TYPE_WORDS
 from flowstudio.language.checker.wording import listed_in_full, quoted_in_full
-from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS
+from flowstudio.language.labels import DATE_VERBS, KIND_TITLES, PART_SEPARATOR, VERBS, label_of
 from flowstudio.language.limits import MAX_NUMBER_DIGITS
 from flowstudio.language.money import show_money
 from flowstudio.language.paths import Path, parse_path, walk
@@ -106,6 +106,8 @@ class Phrases:
             return listed_in_full([*self.members(key, value).values()]) or unnamed
         if key == "calculate" and type(value) is dict:
             return self._calculation(value)
+        if key in ("fromTable", "lookUp") and type(value) is dict:
+            return self._from_table(key, value)
         if key == "escalate" and type(value) is dict:
             whom = self.setting("assignees", value.get("assignees") or {})
             return f"{whom} after {self.setting('afterMs', value.get('afterMs'))}"
@@ -139,6 +141,24 @@ class Phrases:
         phrases._calculating = calculation
         given = phrases.input_value((), calculation.get("input") or {})
         return f"{self.setting('tool', calculation.get('tool'))}, with {given}"
+
+    def _from_table(self, key: str, settings: JsonObject) -> str:
+        table_id = text_at(settings, "table") or ""
+        table = (self._catalog.tables or {}).get(table_id)
+        source = f"the table {quoted_in_full(table.name if table else table_id)}"
+
+        def column(name: Json) -> str:
+            found = table and table.column(str(name))
+            return quoted_in_full(label_of(found.label if found else None, str(name)))
+
+        if key == "lookUp":
+            return f"{column(settings.get('column'))} of {source}, for {self.value(settings.get('key'))}"
+        tests = map(as_object, as_list(settings.get("where")))
+        only = listed_in_full(
+            [f"{column(test.get('column'))} is {self.value(test.get('value'))}" for test in tests]
+        )
+        shown = listed_in_full([column(name) for name in as_list(settings.get("show"))])
+        return f"the rows of {source}{only and f' whose {only}'}{shown and f', showing {shown}'}"
 
     def _name_in_catalog(self, key: str, name: str) -> str | None:
         catalog = self._catalog

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from flowstudio.language.definition import Definition, Id, Name
-from flowstudio.language.fields import TODAY, Fields, ItemField, NamedField, every_field
+from flowstudio.language.fields import TODAY, Fields, ItemField, NamedField, every_field, reads_tables
 from flowstudio.language.limits import MAX_TABLE_COLUMNS
 
 HOLD, KEEP = "rows.hold", "rows.keep"
@@ -63,4 +63,9 @@ def order_of(table: TableDefinition, sort: str) -> tuple[str, bool]:
 
 def _depends_on_others(field: ItemField) -> bool:
     has_rule = isinstance(field, NamedField) and any((field.show_if, field.required_if, field.calculate))
-    return has_rule or TODAY in (field.min, field.max) or "{{" in str((field.default, field.min, field.max))
+    return (
+        has_rule
+        or reads_tables([field])
+        or TODAY in (field.min, field.max)
+        or "{{" in str((field.default, field.min, field.max))
+    )

@@ -40,6 +40,7 @@ _API_MODULES = [
     "flowstudio.runs.restored_api",
     "flowstudio.tables.api.holds",
     "flowstudio.tables.api.rows",
+    "flowstudio.tables.api.sheets",
     "flowstudio.tables.api.tables",
     "flowstudio.tools.sign_in_api",
     "flowstudio.triggers.api.incoming",
@@ -60,7 +61,7 @@ urlpatterns = [
     path("readyz", probes.readiness),
     path("metrics", probes.metrics),
     re_path(
-        r"^(?:(?:flows|agents|teams|runs|inbox|requests|audit|dashboard|people|workspace|approvals|connections|account)/(?:[^/]+/)*)?$",
+        r"^(?:(?:flows|tables|agents|teams|runs|inbox|requests|audit|dashboard|people|workspace|approvals|connections|account)/(?:[^/]+/)*)?$",
         pages.app,
     ),
 ]

@@ -9,11 +9,10 @@ from flowstudio.flows import pinning
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.starters import require_start
 from flowstudio.language.checker.report import with_currencies
-from flowstudio.language.coercion import fill_form
 from flowstudio.language.fields import Fields
 from flowstudio.language.form_rules import CHOICE
 from flowstudio.language.values import Json
-from flowstudio.runs.forms import FormCheck, TypedForm, check_form, form_context, show_form
+from flowstudio.runs.forms import FormCheck, TypedForm, check_form, form_context, start_context
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission, require
@@ -32,7 +31,8 @@ def check_start_form(actor: User, id: str, body: TypedForm) -> FormCheck:
     """Says what the published form makes of what has been typed so far. It starts nothing."""
     flow = find_flow(actor, id, Permission.START_FLOWS)
     require_start(actor, flow)
-    return check_form(pinning.pin(flow, None).checked.definition.input, body, actor.workspace)
+    pinned = pinning.pin(flow, None)
+    return check_form(pinned.checked.definition.input, body, start_context(actor.workspace, pinned, actor))
 
 
 @endpoint("POST", "form-check/")
@@ -43,7 +43,6 @@ def check_draft_form(actor: User, body: DraftForm) -> FormCheck:
         fields = _FIELDS.validate_python(body.fields)
     except ValidationError:
         raise Problem(422, "A setting of this form is unfinished or wrong. The editor marks it.") from None
-    outside = (body.outside or {}) | {CHOICE_PATH: body.input.get(CHOICE)}
-    context = replace(form_context(actor.workspace), outside=outside)
-    fields = with_currencies(fields, context.tools)
-    return show_form(fill_form(fields, body.input, locale=body.locale, context=context))
+    context = form_context(actor.workspace, actor, actor)
+    outside = context.outside | (body.outside or {}) | {CHOICE_PATH: body.input.get(CHOICE)}
+    return check_form(with_currencies(fields, context.tools), body, replace(context, outside=outside))

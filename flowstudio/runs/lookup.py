@@ -13,6 +13,7 @@ from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, When
 from flowstudio.database.prepared import prepared
 from flowstudio.engine.core.execution import TOP, scope_key
 from flowstudio.flows.access import is_bound, is_open_run, viewed_flows
+from flowstudio.flows.models import FlowVersion
 from flowstudio.runs.models import Run, RunPart
 from flowstudio.runs.sent_input import first_events
 from flowstudio.web.problems import Problem
@@ -116,3 +117,13 @@ def _only(runs: list[Run]) -> Run:
     if not runs:
         raise Problem(404, "There is no such run, or you may not see it.")
     return runs[0]
+
+
+def version_id_in(run: Run, called_flow: str | None) -> UUID:
+    """The run's version of a flow that it calls, or for None of its own flow."""
+    if called_flow is None:
+        return run.version_id
+    versions = FlowVersion.objects.filter(flow__workspace_id=run.workspace_id, flow__kind="flow")
+    return versions.values_list("id", flat=True).get(
+        flow__key=called_flow, number=run.pins["flows"][called_flow]
+    )

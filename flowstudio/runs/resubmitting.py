@@ -38,7 +38,7 @@ def resubmit_run(
     _require_correctable(old)  # before the input, which need not be mended in vain
     require_start(actor, old.flow)
     pinned, entry = pinning.pin(old.flow, None), Entry(actor)
-    values = starting.read_input(pinned.checked, data, entry, locale=locale)
+    values = starting.read_input(pinned, data, entry, locale=locale)
     row = Run(workspace=actor.workspace, flow=old.flow, version=pinned.version, pins=pinned.pins)
     row.starter, row.request_key = actor, request_key
     try:

@@ -20,7 +20,7 @@ from flowstudio.language.values import Json, JsonObject, TooLargeError
 from flowstudio.runs import clock
 from flowstudio.runs.deduplication import digest, refuse_if_held, unique_values
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.forms import form_context
+from flowstudio.runs.forms import start_context, starter_facts
 from flowstudio.runs.models import Run
 from flowstudio.runs.new_runs import emit_start, facts_of, new_id
 from flowstudio.runs.numbering import take_number
@@ -62,7 +62,7 @@ def start_run(
         return earlier
     pinned, entry = pinned or pinning.pin(flow, version), entry or Entry(actor)
     checked = pinned.checked
-    values = read_input(checked, data, entry, locale=locale, is_own=via is None)
+    values = read_input(pinned, data, entry, locale=locale, is_own=via is None)
 
     now = clock.now()
     row = Run(id=new_id(now), workspace=actor.workspace, flow=flow, version=pinned.version, pins=pinned.pins)
@@ -103,10 +103,11 @@ def start_run(
 
 
 def read_input(
-    flow: CheckedFlow, data: Json, entry: Entry, *, locale: str | None, is_own: bool = True
+    pinned: pinning.Pinned, data: Json, entry: Entry, *, locale: str | None, is_own: bool = True
 ) -> JsonObject:
     """Unless `is_own`, a trigger sent it, and it may not name its sender's uploads."""
-    context = form_context(entry.sender.workspace)
+    flow = pinned.checked
+    context = start_context(entry.sender.workspace, pinned, entry.sender if is_own else None)
     values = coercion.convert(
         flow.definition.input, data, locale=locale, confirm=entry.confirm, context=context
     )
@@ -127,8 +128,7 @@ def first_steps(row: Run, flow: CheckedFlow, values: JsonObject, starter: JsonOb
 
 def started_by(actor: User, via: TriggerOrigin | None = None) -> JsonObject:
     if via is None:
-        manager = actor.manager.name if actor.manager else None
-        return {"name": actor.name, "email": actor.email or None, "manager": manager}
+        return starter_facts(actor)
     # `excludeStarter` keeps out the people behind a trigger.
     behind = [actor.name, *via.sent_by]
     name, unverified = f"{via.title} (set up by {actor.name})", {"unverified": True} if via.is_public else {}

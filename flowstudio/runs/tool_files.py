@@ -12,10 +12,8 @@ from flowstudio.language.failures import StepError
 from flowstudio.runs.models import RunFile
 from flowstudio.tools.declaration import ToolCall
 from flowstudio.tools.run_files import FileContent
-from flowstudio.web.limits import MEGABYTE
+from flowstudio.web.limits import MAX_READ_BYTES, MEGABYTE
 from flowstudio.workspaces.models import User
-
-MAX_READ_BYTES = 50 * MEGABYTE
 
 
 class ToolFiles:

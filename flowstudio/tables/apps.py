@@ -14,15 +14,18 @@ class TablesConfig(AppConfig):
         from flowstudio.flows.dry_runs import rehearsals
         from flowstudio.language.tables import ROW_TOOLS
         from flowstudio.runs import handlers
+        from flowstudio.runs.forms import form_table_sources
         from flowstudio.runs.worker.periodic_tasks import register_periodic_task
         from flowstudio.tables import access, definitions, erasure, flow_use, holds, imports, live, rules
         from flowstudio.tables.bundles import BundledTables
+        from flowstudio.tables.form_tables import TablesForForm
         from flowstudio.tables.rehearsal import rehearsal_for
         from flowstudio.tables.verification import verify_rows
         from flowstudio.tools.registry import table_sources
 
         table_sources.append(definitions.definitions_of)
         rule_book.sources.append(rules.ruled_tables)
+        form_table_sources.append(TablesForForm)
         table_stores.append(BundledTables())
         rehearsals.append(rehearsal_for)
         workspace_checks.append(flow_use.refused_to_author)

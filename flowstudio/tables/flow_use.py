@@ -8,11 +8,11 @@ from django.db.models import Q
 
 from flowstudio.flows.catalog import Stored, published_catalog, stored
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.outline import step_label, table_steps
+from flowstudio.flows.outline import step_label, table_uses
 from flowstudio.language.checker import check
 from flowstudio.language.checker.outline import text_at
 from flowstudio.language.faults import Fault, fault
-from flowstudio.language.tables import CHANGING_TOOLS, TableDefinition
+from flowstudio.language.tables import TableDefinition
 from flowstudio.language.values import Json
 from flowstudio.runs.models import Run
 from flowstudio.tables import access
@@ -47,9 +47,7 @@ def flows_shut_out(table: Table) -> list[str]:
     """The flows in use that its rights, as they now are, keep from it."""
     sentences = []
     for (version, definition, _), how in _versions_in_use(table):
-        edits = [
-            step["tool"] in CHANGING_TOOLS for _, step, used in table_steps(definition) if used == table.key
-        ]
+        edits = [use.edits for use in table_uses(definition) if use.table == table.key]
         if edits and access.flow_refusal(table, version.id, edits=any(edits)):
             verb = "change" if any(edits) else "read"
             sentences.append(
@@ -71,16 +69,17 @@ def refused_to_saver(flow: Flow, version: FlowVersion) -> Iterator[Fault]:
 
 
 def _refused_steps(workspace_id: int, saver: User | None, definition: Json) -> Iterator[Fault]:
-    uses = list(table_steps(definition))
+    uses = table_uses(definition)
     tables = {
-        table.key: table for table in access.tables_of(workspace_id).filter(key__in={use[2] for use in uses})
+        table.key: table
+        for table in access.tables_of(workspace_id).filter(key__in={use.table for use in uses})
     }
     flow_id = text_at(definition, "id")
-    for at, step, used in uses:
-        edits = step["tool"] in CHANGING_TOOLS
-        if used in tables and (refusal := access.draft_refusal(tables[used], flow_id, saver, edits=edits)):
-            message = f"“{step_label(step)}”: {refusal}"
-            yield fault("table-not-allowed", f"{at}/input/table", message, text_at(step, "name"))
+    for use in uses:
+        table = tables.get(use.table)
+        if table and (refusal := access.draft_refusal(table, flow_id, saver, edits=use.edits)):
+            message = f"“{step_label(use.step)}”: {refusal}" if use.step else refusal
+            yield fault("table-not-allowed", f"{use.at}/table", message, text_at(use.step, "name"))
 
 
 def _versions_in_use(table: Table) -> Iterator[tuple[Stored, str]]:

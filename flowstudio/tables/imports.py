@@ -7,11 +7,16 @@ a chunk at a time. From there on nothing can refuse a row, and after a crash the
 
 import time
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from hashlib import sha256
+from typing import Literal, NamedTuple, TypeAlias
+from uuid import UUID, uuid4
+
+from django.db import IntegrityError
 
 from flowstudio.audit.actions import record
 from flowstudio.database.chunks import chunked
 from flowstudio.database.transactions import writing
+from flowstudio.language import codec
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.values import JsonObject, same
 from flowstudio.runs import clock
@@ -26,23 +31,43 @@ from flowstudio.workspaces.models import User
 _SECONDS_PER_PASS = 3
 _ABANDONED_MS = 3_600_000  # far longer than any staging takes
 
+Records: TypeAlias = Iterable[tuple[int, JsonObject]]  # each with the number of its row in the file
+
 
 class Planned(NamedTuple):
-    number: int  # from 1, among the records
+    number: int  # of its row in the file
     kind: Literal["added", "changed", "same", "problem"]
     values: JsonObject  # those that differ from the row's, with None for an emptied cell
     before: JsonObject | None = None
     problem: str | None = None
     key: str = ""  # the row's sort key
 
+    @property
+    def replaced(self) -> JsonObject | None:
+        """What the cells that change hold now. None for a new row."""
+        return _cells_of(self.before, self.values)
 
-def preview(
-    table: Table, records: Iterable[JsonObject], *, actor: User, locale: str | None = None
-) -> Iterator[Planned]:
+
+class Digest:
+    """Of what an import would change, so that it can be held to what its preview showed."""
+
+    def __init__(self) -> None:
+        self._hash = sha256()
+
+    def add(self, plan: Planned) -> None:
+        if plan.kind in ("added", "changed"):
+            self._hash.update(codec.dumps([plan.key, plan.replaced, plan.values]).encode())
+
+    @property
+    def text(self) -> str:
+        return self._hash.hexdigest()
+
+
+def preview(table: Table, records: Records, *, actor: User) -> Iterator[Planned]:
     """A record adds a row, or changes the given columns of the one with its key."""
-    source = cells.typed_by(actor, locale)
+    source = cells.typed_by(actor)
     first_use: dict[str, int] = {}
-    for chunk in chunked(enumerate(records, 1), CHUNK_SIZE):
+    for chunk in chunked(records, CHUNK_SIZE):
         keys, problems = {}, {}
         for number, values in chunk:
             try:
@@ -53,7 +78,7 @@ def preview(
         held = held_in(rows.values())
         for number, values in chunk:
             if number in keys and first_use.setdefault(keys[number], number) != number:
-                problems[number] = "An earlier row has the same key."
+                problems[number] = f"Row {first_use[keys[number]]:,} has the same key."
             if number in problems:
                 yield Planned(number, "problem", values, problem=problems[number])
                 continue
@@ -71,25 +96,41 @@ def preview(
 
 
 def start_import(
-    table: Table, records: Iterable[JsonObject], *, actor: User, name: str, locale: str | None = None
+    table: Table,
+    records: Records,
+    *,
+    actor: User,
+    name: str,
+    job_id: UUID | None = None,
+    previewed: str | None = None,
 ) -> Import:
-    """Raises Problem, with the record's number as `row`, at the first that does not fit."""
+    """Raises Problem, with the record's number as `row`, at the first that does not fit.
+
+    `previewed` is the text of a preview's `Digest`.
+    """
     access.require_edit(actor, table)
     revision = table.revision
-    with writing():
-        job = Import.objects.create(table=table, actor=actor, name=name, started_at=clock.now())
+    job = Import(id=job_id or uuid4(), table=table, actor=actor, name=name, started_at=clock.now())
+    digest = Digest()
     try:
-        differing = (
-            plan for plan in preview(table, records, actor=actor, locale=locale) if plan.kind != "same"
-        )
+        with writing():
+            job.save(force_insert=True)
+    except IntegrityError:
+        raise Problem(409, "An import with this id has been started already.") from None
+    try:
+        differing = (plan for plan in preview(table, records, actor=actor) if plan.kind != "same")
         for chunk in chunked(differing, CHUNK_SIZE):
             if unfit := next((plan for plan in chunk if plan.problem), None):
-                raise Problem(422, _refused(unfit.number, unfit.problem), row=unfit.number)
+                raise Problem(422, refused(unfit.number, unfit.problem), row=unfit.number)
+            for plan in chunk:
+                digest.add(plan)
             with writing():
-                job.chunks.create(
-                    first=job.total, rows=[[plan.number, plan.key, plan.values] for plan in chunk]
-                )
-            job.total += len(chunk)
+                rows = [[plan.number, plan.key, plan.values, plan.replaced] for plan in chunk]
+                job.chunks.create(first=job.total, rows=rows)
+                job.total += len(chunk)
+                job.save(update_fields=["total"])
+        if previewed not in (None, digest.text):
+            raise Problem(409, "Nothing was imported: rows were changed after the preview. Look at it again.")
         with changing(table):
             access.require_edit(actor, table)
             if table.revision != revision:
@@ -153,16 +194,22 @@ def _check(job: Import, chunk: ImportChunk) -> None:
 
 
 def _edits(table: Table, chunk: ImportChunk) -> list[Edit]:
-    rows = storage.read_rows(table, [key for _, key, _ in chunk.rows])
+    rows = storage.read_rows(table, [key for _, key, *_ in chunk.rows])
     held = held_in(rows.values())
     edits = []
-    for number, key, changes in chunk.rows:
+    for number, key, changes, replaced in chunk.rows:
         row = rows[key]
+        if not same(_cells_of(row.values, changes), replaced):
+            raise Problem(409, refused(number, "It was changed meanwhile. Look at a new preview."))
         try:
             edits.append(Edit(row, cells.merged(table, row, changes, held[row.id])))
         except (FaultsError, Problem) as error:
-            raise Problem(409, _refused(number, f"It was changed meanwhile. {error}")) from None
+            raise Problem(409, refused(number, f"It was changed meanwhile. {error}")) from None
     return edits
+
+
+def _cells_of(values: JsonObject | None, names: Iterable[str]) -> JsonObject | None:
+    return values and {name: values[name] for name in names if name in values}
 
 
 def _finish(job: Import) -> None:
@@ -172,5 +219,5 @@ def _finish(job: Import) -> None:
     record(table.workspace_id, "table.imported", table.definition.id, actor=job.actor, details=details)
 
 
-def _refused(number: int, why: str | None) -> str:
+def refused(number: int, why: str | None) -> str:
     return f"Nothing was imported. Row {number:,}: {why}"

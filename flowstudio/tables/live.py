@@ -4,11 +4,11 @@ from functools import cached_property
 from uuid import UUID
 
 from flowstudio.engine.core.effects import TransactionalCall
-from flowstudio.flows.models import FlowVersion
 from flowstudio.flows.outline import is_id
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import Json, JsonObject, Number
 from flowstudio.runs.entry import ids_in
+from flowstudio.runs.lookup import version_id_in
 from flowstudio.runs.models import RunFile
 from flowstudio.runs.runner import OpenRun
 from flowstudio.runs.transactional_calls import BusyError
@@ -88,11 +88,7 @@ class _LiveTools(RowTools):
     @cached_property
     def _version_id(self) -> UUID:
         """Of the flow that holds the step."""
-        row, called = self._run.row, self._call.flow_id
-        if called is None:
-            return row.version_id
-        versions = FlowVersion.objects.filter(flow__workspace_id=row.workspace_id, flow__kind="flow")
-        return versions.values_list("id", flat=True).get(flow__key=called, number=row.pins["flows"][called])
+        return version_id_in(self._run.row, self._call.flow_id)
 
     def _admit_agent(self, table: Table, *, edits: bool) -> None:
         if self._call.agent_id and (refusal := access.agent_refusal(table, self._call.agent_id, edits=edits)):

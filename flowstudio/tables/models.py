@@ -159,4 +159,4 @@ class ImportChunk(models.Model):
     pk = models.CompositePrimaryKey("batch_id", "first")
     batch = models.ForeignKey(Import, models.CASCADE, db_index=False, related_name="chunks")
     first = models.IntegerField()  # how many of the import's rows come before these
-    rows = JsonTextField()  # for each: its number in the file, its key's sort key, and its values
+    rows = JsonTextField()  # for each: its number in the file, its sort key, its new and old cells

@@ -16,7 +16,7 @@ from flowstudio.language import coercion
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.runs import clock
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.forms import form_context
+from flowstudio.runs.forms import start_context
 from flowstudio.triggers import addresses
 from flowstudio.triggers.cron import next_tick
 from flowstudio.triggers.models import TITLES, ScheduleFile, Trigger
@@ -141,8 +141,9 @@ def _apply(trigger: Trigger, settings: TriggerSettings, given: set[str]) -> None
 
 def _store_input(trigger: Trigger, data: JsonObject, locale: str | None) -> None:
     flow, entry = trigger.flow, Entry(trigger.set_up_by)
-    fields = pinning.pin_version(flow, flow.published_id or flow.newest_id).checked.definition.input
-    context = form_context(trigger.set_up_by.workspace)
+    pinned = pinning.pin_version(flow, flow.published_id or flow.newest_id)
+    fields = pinned.checked.definition.input
+    context = start_context(trigger.set_up_by.workspace, pinned)
     values = coercion.convert(fields, data, locale=locale, confirm=entry.confirm, context=context)
     # Defaults are left to each firing, so that a later version's apply.
     trigger.input = {key: value for key, value in values.items() if data.get(key) is not None}

@@ -4,35 +4,35 @@ from collections.abc import Iterator
 
 from flowstudio.checkpoints.staffing import checkpoints_of
 from flowstudio.flows.outline import is_id
+from flowstudio.flows.pinning import Pinned
 from flowstudio.language import coercion
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import text_at
 from flowstudio.language.faults import Fault, fault
-from flowstudio.language.fields import ItemField, NamedField
+from flowstudio.language.fields import ItemField, NamedField, reads_tables
 from flowstudio.language.form_rules import has_rules
 from flowstudio.language.paths import Path, is_position, parse_path
 from flowstudio.language.steps import CheckpointStep
 from flowstudio.language.templates import parse_template
 from flowstudio.language.values import Json
-from flowstudio.runs.forms import form_context
+from flowstudio.runs.forms import start_context
 from flowstudio.triggers.models import Trigger
 from flowstudio.workspaces.models import User, Workspace, fold
 
 _Place = tuple[str, ...]  # the names that lead to a field; a list's items lie where the list does
 
 
-def possible_senders(
-    flow: CheckedFlow, data: Json, locale: str | None, workspace: Workspace
-) -> tuple[str, ...]:
+def possible_senders(pinned: Pinned, data: Json, locale: str | None, workspace: Workspace) -> tuple[str, ...]:
     """Whoever the answers name in a person field or by email address, unless as the one to be asked."""
+    flow = pinned.checked
     if not _excludes_starter(flow):
         return ()
     fields, logins = flow.definition.input, set[str]()
     asked = set(_places_of_assignees(flow))
     # Its faults are left for the start of the run to report.
-    form = coercion.fill_form(fields, data, locale=locale, context=form_context(workspace))
+    form = coercion.fill_form(fields, data, locale=locale, context=start_context(workspace, pinned))
     for place, field, text in _texts(_whole(fields), form.values, ()):
-        if (field.type == "person" or "@" in text) and place not in asked and text != field.default:
+        if (field.type != "text" or "@" in text) and place not in asked and text != field.default:
             logins.add(fold(text.strip()))
     # Removed people too: they may be restored while the card is open.
     people = User.objects.filter(workspace=workspace).values_list("name", "folded_name", "folded_email")
@@ -72,6 +72,11 @@ def warnings_about(flow: CheckedFlow) -> Iterator[str]:
         yield (
             "A person field takes any name here, so that visitors cannot find out who has an account. "
             "A mistyped name reaches the run as it is."
+        )
+    if reads_tables(flow.definition.input or ()):
+        yield (
+            "This form reads a table. Everyone who has the link can list the choices that it offers, with "
+            "the columns that it shows, and see what it looks up."
         )
     if may_quote_a_person(flow):
         yield (
@@ -131,7 +136,7 @@ def _has_person(field: ItemField) -> bool:
 
 
 def _texts(field: ItemField, value: Json, place: _Place) -> Iterator[tuple[_Place, ItemField, str]]:
-    if type(value) is str and field.type in ("person", "text"):
+    if type(value) is str and (field.type in ("person", "text") or field.from_table):
         yield place, field, value
     elif type(value) is list and field.items:
         for item in value:

@@ -8,7 +8,7 @@ from flowstudio.flows.models import Flow
 from flowstudio.language import coercion
 from flowstudio.language.faults import FaultsError
 from flowstudio.runs.entry import Entry
-from flowstudio.runs.forms import form_context
+from flowstudio.runs.forms import start_context
 from flowstudio.triggers.cron import in_words
 from flowstudio.triggers.firing import startable_version
 from flowstudio.triggers.models import Trigger
@@ -19,9 +19,10 @@ def obstacle_to_start(trigger: Trigger) -> str | None:
     if trigger.paused:
         return None
     try:
-        fields = startable_version(trigger).checked.definition.input
+        pinned = startable_version(trigger)
+        fields = pinned.checked.definition.input
         if trigger.kind == "schedule":
-            context = form_context(trigger.set_up_by.workspace)
+            context = start_context(trigger.set_up_by.workspace, pinned)
             coercion.convert(fields, trigger.input, confirm=Entry(trigger.set_up_by).confirm, context=context)
     except Problem as problem:
         return problem.detail
@@ -58,5 +59,5 @@ def _required_fields(version_id: UUID) -> dict[str, str]:
         field["name"]: field.get("label") or field["name"]
         for field in stored(version_id).definition.get("input") or ()
         if field.get("required") is not False
-        and all(field.get(key) is None for key in ("default", "calculate"))
+        and all(field.get(key) is None for key in ("default", "calculate", "lookUp"))
     }

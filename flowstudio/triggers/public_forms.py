@@ -51,7 +51,7 @@ def send_form(trigger: Trigger, request: HttpRequest, visitor: User | None) -> R
             pinned = startable_version(trigger)
             # A flow that declares no input would take any value, an approval too.
             data, files = (answers.input, files) if pinned.checked.definition.input else ({}, {})
-            names = possible_senders(pinned.checked, data, answers.locale, trigger.set_up_by.workspace)
+            names = possible_senders(pinned, data, answers.locale, trigger.set_up_by.workspace)
             names += (visitor.name,) if visitor else ()
             key = request.headers.get("Idempotency-Key")
             try:

@@ -19,3 +19,4 @@ MAX_SEARCH_LENGTH = 500
 
 DEFAULT_PAGE_SIZE = 100
 MAX_PAGE_SIZE = 1_000
+MAX_READ_BYTES = 50 * MEGABYTE  # of a file that a tool, a batch or an import reads

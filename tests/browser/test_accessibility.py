@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.run_pages import answer, button, region, start_run, store, textbox
 from tests.support.flows import flow
+from tests.support.tables import BUDGETS, TableClient
 
 AXE = Path(__file__).parents[2] / "editor_frontend/node_modules/axe-core/axe.min.js"
 EXPENSE = "example-expense-approval"
@@ -75,6 +76,9 @@ def test_axe_finds_nothing_serious_on_any_page(server, open_page, scan):
     scan(region(page, "Each invoice"))
     page.goto(f"/runs/{failed}/")
     scan(region(page, "History"))
+    TableClient(ann.api, BUDGETS, {"team": "Sales", "left": 100})
+    page.goto("/tables/budgets/")
+    scan(page.get_by_role("grid"))
     page.goto("/account/")
     scan(button(page, "Create token"))
     page.goto("/people/")

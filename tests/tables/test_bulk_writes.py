@@ -16,7 +16,9 @@ RECORDS = [{"team": f"Team {number}", "left": str(number)} for number in range(5
 @pytest.fixture
 def start(budgets, cast, monkeypatch):
     monkeypatch.setattr(imports, "CHUNK_SIZE", 2)
-    return lambda records: imports.start_import(Table.objects.get(), records, actor=cast.author, name="a.csv")
+    return lambda records: imports.start_import(
+        Table.objects.get(), enumerate(records, 1), actor=cast.author, name="a.csv"
+    )
 
 
 def progress(budgets, job):
@@ -32,11 +34,11 @@ def test_a_preview_says_what_each_record_would_do(budgets, cast):
         {"team": "HR"},
         {},
     ]
-    plans = list(imports.preview(Table.objects.get(), records, actor=cast.author))
+    plans = list(imports.preview(Table.objects.get(), enumerate(records, 1), actor=cast.author))
     assert [(plan.kind, plan.problem) for plan in plans] == [
         ("same", None),
         ("added", None),
-        ("problem", "An earlier row has the same key."),
+        ("problem", "Row 2 has the same key."),
         ("problem", "“Left” is required."),
         ("problem", "“Team” is required."),
     ]

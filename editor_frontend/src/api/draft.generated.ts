@@ -24,6 +24,7 @@ export interface Field {
   required?: boolean;
   default?: Json;
   options?: string[];
+  fromTable?: TableChoices;
   several?: boolean;
   format?: "email" | "url" | "phone" | "iban" | "long";
   items?: Field;
@@ -37,6 +38,7 @@ export interface Field {
   showIf?: Condition;
   requiredIf?: Condition;
   calculate?: Calculation;
+  lookUp?: LookUp;
   total?: boolean;
 }
 
@@ -107,6 +109,12 @@ export interface Budget {
   maxWallClockMs?: JsonNumber;
 }
 
+export interface TableChoices {
+  table?: string;
+  show?: string[];
+  where?: RowTest[];
+}
+
 export interface Condition {
   path?: string;
   operator?: "exists" | "absent" | "equals" | "not-equals" | "greater-than" | "less-than" | "contains";
@@ -119,6 +127,12 @@ export interface Condition {
 export interface Calculation {
   tool?: string;
   input?: Json;
+}
+
+export interface LookUp {
+  table?: string;
+  key?: string;
+  column?: string;
 }
 
 export interface OnFailure {
@@ -161,9 +175,14 @@ export interface ParallelBranch {
   start?: string;
 }
 
+export interface RowTest {
+  column?: string;
+  value?: string | boolean | JsonNumber;
+}
+
 export const MODELS = {
   "Flow": {"id": "text", "version": "number", "name": "text", "description": "text", "title": "template", "input": {"list": {"model": "NamedField"}}, "uniqueBy": {"list": "path"}, "steps": "steps", "start": "step", "budget": {"model": "Budget"}, "maxDepth": "number", "strict": "flag", "layout": "json"},
-  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number", "name": "text", "section": "text", "showIf": {"model": "Condition"}, "requiredIf": {"model": "Condition"}, "calculate": {"model": "Calculation"}, "total": "flag"},
+  "NamedField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "fromTable": {"model": "TableChoices"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number", "name": "text", "section": "text", "showIf": {"model": "Condition"}, "requiredIf": {"model": "Condition"}, "calculate": {"model": "Calculation"}, "lookUp": {"model": "LookUp"}, "total": "flag"},
   "ToolStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["tool"]}, "tool": "text", "input": {"either": ["template-json", "template"]}},
   "AgentStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["agent"]}, "agentId": "text", "agentFrom": "path", "among": {"list": "text"}, "prompt": "template", "instructions": "template", "reads": {"list": "path"}, "attachments": {"list": "path"}, "output": {"list": {"model": "NamedField"}}, "memory": "step", "verdict": "step"},
   "TeamStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["team"]}, "teamId": "text", "prompt": "template", "attachments": {"list": "path"}},
@@ -176,14 +195,17 @@ export const MODELS = {
   "ParallelStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "skipIf": {"model": "Condition"}, "kind": {"among": ["parallel"]}, "branches": {"list": {"model": "ParallelBranch"}}, "failFast": "flag"},
   "DoneStep": {"name": "step", "label": "text", "note": "text", "assignTo": "key", "next": "step", "onFailure": {"model": "OnFailure"}, "timeoutMs": "number", "requires": {"list": "path"}, "kind": {"among": ["done"]}, "outcome": "text", "output": "template-json", "message": "template"},
   "Budget": {"maxSteps": "number", "maxCostMinorUnits": "number", "maxWallClockMs": "number"},
-  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number"},
+  "TableChoices": {"table": "text", "show": {"list": "text"}, "where": {"list": {"model": "RowTest"}}},
+  "ItemField": {"type": {"among": ["text", "number", "boolean", "date", "choice", "file", "person", "list", "object"]}, "label": "text", "help": "text", "required": "flag", "default": "template-json", "options": {"list": "text"}, "fromTable": {"model": "TableChoices"}, "several": "flag", "format": {"among": ["email", "url", "phone", "iban", "long"]}, "items": {"model": "ItemField"}, "fields": {"list": {"model": "NamedField"}}, "currency": "text", "min": {"either": ["number", "template"]}, "max": {"either": ["number", "template"]}, "places": "number"},
   "Condition": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}},
   "Calculation": {"tool": "text", "input": "template-json"},
+  "LookUp": {"table": "text", "key": "template", "column": "text"},
   "OnFailure": {"action": {"among": ["retry", "skip", "fail", "escalate"]}, "maxAttempts": "number", "backoffMs": "number", "next": "step", "assignTo": "key"},
   "Case": {"path": "path", "operator": {"among": ["exists", "absent", "equals", "not-equals", "greater-than", "less-than", "contains"]}, "value": {"either": ["text", "flag", "number"]}, "valuePath": "path", "all": {"list": {"model": "Condition"}}, "any": {"list": {"model": "Condition"}}, "next": "step", "label": "text", "when": "template"},
   "Assignees": {"users": {"list": "text"}, "groups": {"list": "text"}, "from": "path", "anyRole": "flag", "within": {"list": "text"}, "guest": "path"},
   "Escalation": {"afterMs": "number", "assignees": {"model": "Assignees"}},
   "ParallelBranch": {"name": "text", "steps": "steps", "start": "step"},
+  "RowTest": {"column": "text", "value": {"either": ["text", "flag", "number"]}},
 } as const;
 
 export const STEP_MODELS = {

@@ -631,6 +631,11 @@ export interface components {
              */
             options?: string[] | null;
             /**
+             * table of choices
+             * @default null
+             */
+            fromTable?: components["schemas"]["TableChoices"] | null;
+            /**
              * setting “Several may be chosen”
              * @default null
              */
@@ -670,6 +675,18 @@ export interface components {
              * @default null
              */
             places?: number | null;
+        };
+        /**
+         * LookUp
+         * @description One cell of a table. Of a number, it is what no request has set aside.
+         */
+        LookUp: {
+            /** Table */
+            table: string;
+            /** row to look up */
+            key: string;
+            /** Column */
+            column: string;
         };
         /** LoopStep */
         LoopStep: {
@@ -853,6 +870,11 @@ export interface components {
              */
             options?: string[] | null;
             /**
+             * table of choices
+             * @default null
+             */
+            fromTable?: components["schemas"]["TableChoices"] | null;
+            /**
              * setting “Several may be chosen”
              * @default null
              */
@@ -914,6 +936,11 @@ export interface components {
              * @default null
              */
             calculate?: components["schemas"]["Calculation"] | null;
+            /**
+             * look-up
+             * @default null
+             */
+            lookUp?: components["schemas"]["LookUp"] | null;
             /**
              * setting “Show this column’s total”
              * @default null
@@ -1014,6 +1041,13 @@ export interface components {
              */
             failFast?: boolean;
         };
+        /** RowTest */
+        RowTest: {
+            /** Column */
+            column: string;
+            /** Value */
+            value: string | JsonNumber | boolean;
+        };
         /** SubflowStep */
         SubflowStep: {
             /** Name */
@@ -1069,6 +1103,24 @@ export interface components {
             input?: {
                 [key: string]: Json;
             } | string;
+        };
+        /**
+         * TableChoices
+         * @description The choices are the keys of a table's rows. Of each row, a form shows only that and `show`.
+         */
+        TableChoices: {
+            /** Table */
+            table: string;
+            /**
+             * list of columns to show
+             * @default []
+             */
+            show?: string[];
+            /**
+             * condition on the rows
+             * @default []
+             */
+            where?: components["schemas"]["RowTest"][];
         };
         /** TeamStep */
         TeamStep: {

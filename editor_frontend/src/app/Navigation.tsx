@@ -1,17 +1,35 @@
 import { Badge, Menu, UnstyledButton } from "@mantine/core";
 import { useMediaQuery } from "@mantine/hooks";
-import { Activity, Bot, ChartColumn, Ellipsis, Inbox, Plug, ScrollText, Send, Users, Workflow } from "lucide-react";
+import {
+  Activity,
+  Bot,
+  ChartColumn,
+  Ellipsis,
+  Inbox,
+  Plug,
+  ScrollText,
+  Send,
+  Table2,
+  Users,
+  Workflow,
+} from "lucide-react";
 import { Link, useLocation } from "wouter";
+import type { Page } from "../api/paging";
 import { useMay } from "../api/people";
+import { useGet } from "../api/queries";
 import classes from "./Shell.module.css";
 
 // A phone has room for only a few labelled links. The rest go into a menu unless the window is wide.
 const MAX_NARROW_LINKS = 5;
+const MAX_MEDIUM_LINKS = 8;
 
 export function Navigation({ cards }: { cards: number }) {
   const may = useMay();
   const [path] = useLocation();
   const isNarrow = useMediaQuery("(max-width: 75em)", false, { getInitialValueInEffect: false });
+  const isMedium = useMediaQuery("(max-width: 84em)", false, { getInitialValueInEffect: false });
+  const firstTable = useGet<Page<unknown>>(["tables", "first"], "tables/?limit=1", { enabled: !may.inspect });
+  const readsTables = !!firstTable.data?.results.length;
   // The inbox is among the first four, so that its count is never folded away.
   const links = [
     { to: "/flows/", label: "Flows", Icon: Workflow, shown: true },
@@ -19,12 +37,14 @@ export function Navigation({ cards }: { cards: number }) {
     { to: "/runs/", label: "Runs", Icon: Activity, shown: may.inspect },
     { to: "/requests/", label: "My requests", Icon: Send, shown: !may.inspect },
     { to: "/inbox/", label: "Inbox", Icon: Inbox, shown: may.review || cards > 0 || path === "/inbox/", count: cards },
+    { to: "/tables/", label: "Tables", Icon: Table2, shown: may.inspect || readsTables },
     { to: "/dashboard/", label: "Dashboard", Icon: ChartColumn, shown: may.inspect },
     { to: "/audit/", label: "Audit log", Icon: ScrollText, shown: may.audit },
     { to: "/connections/", label: "Connections", Icon: Plug, shown: may.admin },
     { to: "/people/", label: "People", Icon: Users, shown: may.admin },
   ].filter((link) => link.shown);
-  const room = isNarrow && links.length > MAX_NARROW_LINKS ? MAX_NARROW_LINKS - 1 : links.length;
+  const most = isNarrow ? MAX_NARROW_LINKS : isMedium ? MAX_MEDIUM_LINKS : Infinity;
+  const room = links.length > most ? most - 1 : links.length;
   const folded = links.slice(room);
   const current = (to: string) => (path.replace(/^\/teams/, "/agents").startsWith(to) ? "page" : undefined);
 

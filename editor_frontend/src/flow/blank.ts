@@ -2,6 +2,7 @@
 import type { Json } from "../api/json";
 import { type Clip, ONWARD } from "./clips";
 import { CHANGE_VALUE, type Kind, KIND_TITLES, type Step } from "./model";
+import { NOT_ENOUGH_ENDING, isHold } from "./holds";
 import { endingFor, TASK_ANSWER, TASK_TITLE } from "./questions";
 import { LEAST_PROPOSED } from "./stepLimit";
 
@@ -67,6 +68,10 @@ export function newStep(kind: Kind, settings: Partial<Step> = {}): Clip {
   const { name, ...start } = STARTS[kind];
   const step: Step = { name, kind, ...(kind === "done" ? {} : { label: KIND_TITLES[kind] }), ...start, ...settings };
   if (step.tool === CHANGE_VALUE) delete step.assignTo; // its author chooses an existing value
+  if (isHold(step)) {
+    const ending: Step = { name: "not-enough", kind: "done", ...NOT_ENOUGH_ENDING };
+    return { steps: [{ ...step, onFailure: { action: "skip", next: ending.name } }, ending], start: step.name };
+  }
   return { steps: kind === "checkpoint" ? [step, ...QUESTION_EXITS] : [step], start: step.name };
 }
 

@@ -1,5 +1,6 @@
 // Every change that an author can make, as a value.
 import { type Clip, putOnLink, withUniqueNames } from "./clips";
+import { syncHold } from "./holds";
 import { bodyOfLink, finishAt, mayBeOpen, pointAt, dropOrphanedFinishes } from "./links";
 import type { Flow, Spot } from "./model";
 import { moveStep } from "./moving";
@@ -38,7 +39,9 @@ function setValues(flow: Flow, spot: Spot, values: Record<string, unknown>): Flo
   );
   const written = write(flow, spot, changed);
   if (spot.step === null) return syncRunTitle(flow, written);
-  return written === flow ? written : dropOrphanedFinishes(flow, syncQuestion(flow, written, spot.step));
+  return written === flow
+    ? written
+    : dropOrphanedFinishes(flow, syncHold(flow, syncQuestion(flow, written, spot.step), spot.step));
 }
 
 function addPart(flow: Flow, name: string, list: "cases" | "branches"): Flow {

@@ -5,7 +5,7 @@ import { isPosition, parsePath } from "./paths";
 import { findStep } from "./places";
 import { getIn, isList, mapList, setIn } from "./tree";
 
-export const RULE_KEYS = ["showIf", "requiredIf", "calculate", "min", "max"];
+export const RULE_KEYS = ["showIf", "requiredIf", "calculate", "lookUp", "min", "max"];
 
 /** The name under which a card's form reads the chosen answer. */
 export const CHOICE = "choice";

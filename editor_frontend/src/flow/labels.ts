@@ -11,7 +11,7 @@ import { isPosition, parsePath, statePath } from "./paths";
 import { everyStep, findStep, ownersOf } from "./places";
 import { shownAs } from "./questions";
 import { weakMemoize } from "./memoize";
-import { type Tools, resultShape } from "./schemas";
+import { type Tools, resultShape, rowShape } from "./schemas";
 import { replaceSlots } from "./templates";
 
 export function stepTitle(step: Step): string {
@@ -74,7 +74,7 @@ type Part = Shape & { label?: string | null };
 function resultParts(step: Step, tools: Tools): Shape | undefined {
   const { answer, body, loop, verdict } = BUILT_IN_PARTS;
   const tool = tools.get(step.tool ?? "");
-  if (tool) return resultShape(tool);
+  if (tool) return rowShape(step, tools) ?? resultShape(tool);
   if (step.kind === "map") return { items: body };
   if (step.kind === "parallel") return { fields: step.branches?.map(({ name = "" }) => ({ name, ...body })) };
   if (step.kind === "loop") return loop;

@@ -113,6 +113,7 @@ export function rewriteRules(field: Field, owners: Step[], rewrite: Rewrite): Fi
   return mapTree(field, (value, key) => {
     if (!value || !RULE_KEYS.includes(key)) return value;
     if (key === "calculate") return setIn(value, ["input"], asStep(value).input);
+    if (key === "lookUp") return setIn(value, ["key"], asStep({ input: field.lookUp?.key }).input);
     if (key === "min" || key === "max") return typeof value === "string" ? asStep({ input: value }).input : value;
     return asStep({ skipIf: value }).skipIf;
   });

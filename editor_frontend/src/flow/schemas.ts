@@ -1,19 +1,41 @@
 // What a tool's schemas say about the values that it takes and gives.
 import { type Json, isObject } from "../api/json";
-import type { Shape } from "./shape";
+import type { Step } from "./model";
+import type { NamedShape, Shape } from "./shape";
 import { weakMemoize } from "./memoize";
 import { getIn } from "./tree";
+
+export interface KnownTable {
+  id: string;
+  name: string;
+  columns: NamedShape[];
+}
 
 export interface KnownTool {
   title: string;
   outputSchema?: Json;
   pure?: boolean;
+  /** For a tool that works on rows: the workspace's tables. */
+  tables?: KnownTable[];
 }
 
 /** By their names. Empty until they have loaded. */
 export type Tools = ReadonlyMap<string, KnownTool>;
 
 export const NO_TOOLS: Tools = new Map();
+
+export const tableOf = (step: Step, tools: Tools): KnownTable | undefined =>
+  tools.get(step.tool ?? "")?.tables?.find(({ id }) => id === getIn(step.input, ["table"]));
+
+/** What a step that works on a table gives, where the table's columns say more than the tool's schema. */
+export function rowShape(step: Step, tools: Tools): Shape | undefined {
+  const fields = tableOf(step, tools)?.columns;
+  if (!fields) return undefined;
+  const number = fields.find(({ name }) => name === getIn(step.input, ["column"]));
+  if (step.tool === "rows.hold") return { fields: [{ ...number, name: "left", label: "Left" }] };
+  if (step.tool === "rows.add") return number;
+  return step.tool === "rows.find" ? { items: { fields } } : step.tool === "rows.delete" ? undefined : { fields };
+}
 
 export function propertiesOf(schema: Json | undefined) {
   const properties = isObject(schema) && isObject(schema.properties) ? schema.properties : {};

@@ -2,13 +2,14 @@
 import { isNumber } from "../api/json";
 import { plural, showDuration, showMoney } from "./format";
 import { asComparison, isBlank, takesValue, verbWords } from "./conditions";
+import { NOT_ENOUGH_EXIT, isHold } from "./holds";
 import { fieldAt, fieldTitle, shortLabel, stepTitle, templateWords, valueLabel } from "./labels";
 import { nextOf, targetOf } from "./links";
 import type { Case, Condition, Flow, Spot, Step } from "./model";
 import { wordsFrom } from "./names";
 import { ownersOf } from "./places";
 import { answerLabel, answersOf, needsLateExit, routerOf } from "./questions";
-import { NO_TOOLS, type Tools } from "./schemas";
+import { NO_TOOLS, type Tools, tableOf } from "./schemas";
 
 export function conditionWords(
   flow: Flow,
@@ -51,6 +52,7 @@ const NOT_SET_UP = "Not set up yet";
 export function summaryOf(flow: Flow, step: Step, tools = NO_TOOLS): string {
   const owners = ownersOf(flow, step.name);
   const text = (template: string | undefined) => (template ? templateWords(flow, template, owners, tools) : NOT_SET_UP);
+  const table = tableOf(step, tools);
   const value = (path: string) => valueLabel(flow, path, owners, tools);
   switch (step.kind) {
     case "checkpoint":
@@ -59,6 +61,7 @@ export function summaryOf(flow: Flow, step: Step, tools = NO_TOOLS): string {
     case "team":
       return text(step.prompt);
     case "tool":
+      if (table) return `In the table ${table.name}`;
       return step.tool ? (tools.get(step.tool)?.title ?? wordsFrom(step.tool.replaceAll(".", " "))) : NOT_SET_UP;
     case "subflow":
       return step.flowId ? `Runs ${wordsFrom(step.flowId)}` : NOT_SET_UP;
@@ -130,7 +133,7 @@ export function exitsOf(flow: Flow, step: Step, tools = NO_TOOLS): Exit[] {
     const isLate = step.kind === "checkpoint" && needsLateExit(step);
     exits.push({
       link: { step: step.name, keys: ["onFailure", "next"] },
-      label: isLate ? NO_ANSWER_EXIT : "If it fails",
+      label: isLate ? NO_ANSWER_EXIT : isHold(step) ? NOT_ENOUGH_EXIT : "If it fails",
     });
   }
   return exits.map((exit) => ({ ...exit, target: targetOf(flow, exit.link) }));

@@ -1,5 +1,4 @@
 import { api, ApiError, mayPass } from "../api/client";
-import type { Json } from "../api/json";
 
 const LONGEST = 60;
 
@@ -19,23 +18,23 @@ const ATTEMPTS = 4;
 /** The ids of creations that got no reply, by path and name. Asking again must not make a second one. */
 const unconfirmed = new Map<string, string>();
 
-/** Creates a flow, agent or team under an id that reads like its name and is still free. */
+/** Creates a flow, agent, team or table under an id that reads like its name and is still free. */
 export async function createNamed(
   path: string,
   name: string,
-  blank: (id: string, name: string) => Json,
+  bodyFor: (id: string, name: string) => object,
   attempt = 0,
 ): Promise<{ id: string }> {
   const earlier = unconfirmed.get(path + name);
   const id = earlier ?? flowIdFor(name, attempt);
   unconfirmed.delete(path + name);
   try {
-    return await api.post(path, { definition: blank(id, name) });
+    return await api.post(path, bodyFor(id, name));
   } catch (error) {
     if (mayPass(error)) unconfirmed.set(path + name, id);
     const isTaken = error instanceof ApiError && error.status === 409;
     if (isTaken && earlier && error.problem.savedAs) return { id };
-    if (isTaken && attempt < ATTEMPTS) return createNamed(path, name, blank, attempt + 1);
+    if (isTaken && attempt < ATTEMPTS) return createNamed(path, name, bodyFor, attempt + 1);
     throw error;
   }
 }

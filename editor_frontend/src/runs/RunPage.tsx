@@ -16,6 +16,7 @@ import { nameOf } from "../ui/names";
 import { CallOutcomes } from "./CallOutcomes";
 import { callsQuery, seqOfCallNews, type Call } from "./calls";
 import { ErasedNotice } from "./ErasedNotice";
+import { Holds } from "./Holds";
 import { RestoredNotice } from "./RestoredNotice";
 import { RunActions } from "./RunActions";
 import { StatusBanner } from "./StatusBanner";
@@ -83,6 +84,7 @@ function FromInside() {
       <TimeZone value={me.workspace.timezone}>
         {run.restored && <RestoredNotice />}
         <StatusBanner run={run} calls={calls} />
+        {may.inspect && <Holds run={run} />}
         {!run.restored && <CallOutcomes calls={NO_CALLS} gap={callLog.data?.gap} />}
         {unanswered.length > 0 && (
           <Caution>Nobody answered {showList(unanswered.map((label) => `“${label}”`))} in time.</Caution>

@@ -3,6 +3,7 @@ import { weakMemoize } from "../flow/memoize";
 import { NO_TOOLS, type Tools } from "../flow/schemas";
 import { getAll } from "../api/paging";
 import type { Tool } from "../api/schema";
+import { type DataTable, allTablesQuery } from "../api/tables";
 
 export const toolsQuery = queryOptions({
   queryKey: ["tools"],
@@ -15,9 +16,19 @@ export function useTool(name: string | undefined) {
   return useQuery({ ...toolsQuery, select, enabled: name !== undefined });
 }
 
-const byName = weakMemoize((tools: Tool[]): Tools => new Map(tools.map((tool) => [tool.name, tool])));
+const NO_TABLES: DataTable[] = [];
+
+export const worksOnRows = (name: string | undefined) => !!name?.startsWith("rows.");
+
+const byName = weakMemoize((tools: Tool[]) =>
+  weakMemoize(
+    (tables: DataTable[]): Tools =>
+      new Map(tools.map((tool) => [tool.name, worksOnRows(tool.name) ? { ...tool, tables } : tool])),
+  ),
+);
 
 export function useToolsByName(): Tools {
   const tools = useQuery(toolsQuery).data;
-  return tools ? byName(tools) : NO_TOOLS;
+  const tables = useQuery(allTablesQuery).data ?? NO_TABLES;
+  return tools ? byName(tools)(tables) : NO_TOOLS;
 }

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from flowstudio.files.errors import UnreadableFileError
@@ -55,6 +55,11 @@ class Table:
                 "Open the workbook in Excel and save it again."
             )
         return Column(cells, locale, self.separator)
+
+    def doubts(self, take_in: Collection[int]) -> dict[int, Note]:
+        """By their numbers, the rows that are left out unless someone says to take them in."""
+        taken = set(take_in)
+        return {note.row: note for note in self.notes if note.kind != "remark" and note.row not in taken}
 
     def without(self, numbers: set[int]) -> "Table":
         return replace(self, rows=[row for row in self.rows if row.number not in numbers])

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError
 from typing import NamedTuple, TypeVar
 
-from flowstudio.language.catalog import ToolSignature
+from flowstudio.language.catalog import Catalog, ToolSignature
 from flowstudio.language.checker.comparisons import check_condition
 from flowstudio.language.checker.dataflow import BLANK, GAPS, Keys
 from flowstudio.language.checker.fault_collector import FaultCollector
+from flowstudio.language.checker.form_tables import check_choices, check_look_up
 from flowstudio.language.checker.guards import proven_by
 from flowstudio.language.checker.lookup import Unknown, Value, descend, key_labels
 from flowstudio.language.checker.reading import Reading, ValueSource
@@ -77,6 +78,7 @@ class _FormCheck:
     def __init__(self, reading: Reading, tools: FormTools, choice: ValueType | None) -> None:
         self._reading = reading
         self._tools = tools
+        self._tables = Catalog(tools=tools.signatures).tables
         self._choice = choice
         self._typed: dict[int, NamedField] = {}
 
@@ -113,6 +115,10 @@ class _FormCheck:
                 if other.show_if == field.show_if and other.required and not other.required_if
             }
         typed = self._parts(field, at, levels, proven)
+        if field.look_up and self._tables is not None:
+            check_look_up(
+                field, field.look_up, f"{at}/lookUp", self._tables, self._reading_at(levels, proven)
+            )
         if field.calculate:
             reading = self._reading_at(levels, proven)
             if not field.required or field.required_if:
@@ -124,6 +130,8 @@ class _FormCheck:
 
     def _parts(self, field: _Field, at: str, levels: tuple[Level, ...], proven: frozenset[Keys]) -> _Field:
         self._limits(field, at, levels)
+        if field.from_table and self._tables is not None:
+            check_choices(field.from_table, f"{at}/fromTable", self._tables, self._reading_at(levels, proven))
         if field.items:
             return field.model_copy(update={"items": self._parts(field.items, f"{at}/items", levels, proven)})
         if field.fields:
@@ -216,6 +224,7 @@ def refuse_rules(fields: Sequence[NamedField] | None, at: str, reading: Reading)
     for number, field in enumerate(fields or ()):
         if has_rules([field]):
             complaint = (
-                f"gives {_title(field)} a condition, a calculation or a changing limit, as only a form can."
+                f"gives {_title(field)} a condition, a calculation, a table or a changing limit, "
+                "as only a form can."
             )
             reading.report("invalid", f"{at}/{number}", complaint)

@@ -32,7 +32,7 @@ from flowstudio.language.checker.value_types import (
     object_of,
     of_fields,
 )
-from flowstudio.language.fields import Fields
+from flowstudio.language.fields import Fields, reads_tables
 from flowstudio.language.paths import Path
 from flowstudio.language.steps import (
     CheckpointStep,
@@ -222,4 +222,4 @@ def _interface(fields: Fields | None, endings: list[Ending]) -> Interface:
             types.append(output or choice_of([outcome or ""]))
         else:
             may_give_null = True
-    return Interface(taken, either(types), may_give_null)
+    return Interface(taken, either(types), may_give_null, reads_tables(fields or ()))

@@ -37,16 +37,12 @@ def check_row_tool(
         complaint = "takes its table from a value. Pick the table, so that its columns can be checked."
         reading.report("bad-input", "/input/table" if table_id else "/input", complaint)
         return None
-    if table_id is None:
+    table = None if table_id is None else find_table(table_id, "/input/table", tables, reading)
+    if table is None:
         return None
-    if table_id not in tables:
-        hint = reading.collector.labelled_hint(table_id, ((key, known.name) for key, known in tables.items()))
-        complaint = f"uses the table {quoted(table_id)}, but there is no such table.{hint}"
-        reading.report("unknown-table", "/input/table", complaint)
-        return None
-    step = _RowStep(tables[table_id], reading)
+    step = RowStep(table, reading)
     if settings.get("key") not in (None, ""):
-        step.value(settings["key"], step.table.key_column, "/input/key")
+        step.key(settings["key"], "/input/key")
     match tool:
         case "rows.get":
             return row_type(step.table)
@@ -63,6 +59,17 @@ def check_row_tool(
     return object_of([Member("left", number, label="Left")]) if tool == HOLD else number
 
 
+def find_table(
+    table_id: str, at: str, tables: Mapping[str, TableDefinition], reading: Reading
+) -> TableDefinition | None:
+    if table_id not in tables:
+        hint = reading.collector.labelled_hint(table_id, ((key, known.name) for key, known in tables.items()))
+        reading.report(
+            "unknown-table", at, f"uses the table {quoted(table_id)}, but there is no such table.{hint}"
+        )
+    return tables.get(table_id)
+
+
 def row_type(table: TableDefinition) -> ValueType:
     """A default does not make a column present: rows may be older than it."""
     return object_of(
@@ -70,7 +77,7 @@ def row_type(table: TableDefinition) -> ValueType:
     )
 
 
-class _RowStep:
+class RowStep:
     def __init__(self, table: TableDefinition, reading: Reading) -> None:
         self.table = table
         self.reading = reading
@@ -94,6 +101,14 @@ class _RowStep:
         place = Member(column.name, wanted, not column.required, column.label)
         InputCheck(self.reading, coerces=True).check(template, wanted, at, place)
         self._same_currency(template, column, at)
+
+    def key(self, template: Json, at: str, *, is_required: bool = True) -> None:
+        column = self.table.key_column.model_copy(update={"required": is_required})
+        given = self._read(template, at)
+        # A form's choice from a table is text, also where the keys are numbers.
+        if given and given.type.kind == "text":
+            column = column.model_copy(update={"type": "text", "options": None, "currency": None})
+        self.value(template, column, at)
 
     def values(self, values: Json) -> None:
         key = self.table.key_column

@@ -47,6 +47,7 @@ class Interface(NamedTuple):
     input: ValueType = ANY_OBJECT
     result: ValueType = ANY
     may_give_null: bool = False
+    reads_tables: bool = False  # in its start form
 
 
 class StepReads:
@@ -78,6 +79,12 @@ class StepReads:
             case SubflowStep():
                 called = self._flows.get(step.flow_id, Interface())
                 InputCheck(reading, coerces=True).check(step.input, called.input, "/input")
+                if called.reads_tables:
+                    complaint = (
+                        "runs a flow whose start form reads a table, which only a start by hand or by a "
+                        "trigger can do. In that flow, use “Look up a row” instead."
+                    )
+                    reading.report("invalid", "/flowId", complaint)
                 return called.result
             case AgentStep() | TeamStep():
                 return _model(step, reading)

@@ -107,7 +107,11 @@ def of_field(field: ItemField, *, given: bool = False) -> ValueType:
         return list_of(of_field(field.items, given=given))
     if field.fields is not None:
         return of_fields(field.fields, given=given)
-    single = ValueType(field.type, options=tuple(field.options or ()), currency=field.currency)
+    single = ValueType(
+        "text" if field.from_table else field.type,
+        options=tuple(field.options or ()),
+        currency=field.currency,
+    )
     return list_of(single) if field.several else single
 
 

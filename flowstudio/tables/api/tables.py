@@ -1,4 +1,3 @@
-from typing import Literal
 from uuid import UUID
 
 from django.http import Http404
@@ -10,7 +9,7 @@ from flowstudio.language.values import JsonObject
 from flowstudio.tables import access, definitions, rights, rules
 from flowstudio.tables.definitions import TableChange
 from flowstudio.tables.flow_use import flows_shut_out
-from flowstudio.tables.models import Import, Table
+from flowstudio.tables.models import Import, ImportStatus, Table
 from flowstudio.tables.rights import TableAccess, TableAccessChange
 from flowstudio.web.bodies import Body, Name, Reply
 from flowstudio.web.endpoints import endpoint
@@ -54,8 +53,8 @@ class SavedTable(TableDetail):
 
 class TableImport(Reply):
     id: UUID
-    status: Literal["checking", "applying", "done", "failed"]
-    total: int  # the rows that differ from the table's
+    status: ImportStatus
+    total: int  # the rows that differ from the table's; while it is staging, those found so far
     checked: int
     done: int
     added: int
@@ -132,6 +131,6 @@ def change_table_access(actor: User, id: str, body: TableAccessChange) -> TableW
 def get_table_import(actor: User, id: str, import_id: UUID) -> TableImport:
     table = access.find_table(actor, id)
     access.require_read(actor, table)
-    if job := Import.objects.filter(table=table, id=import_id).exclude(status="staging").first():
+    if job := Import.objects.filter(table=table, id=import_id).first():
         return TableImport.of(job)
     raise Http404

@@ -21,7 +21,12 @@ class Rule(ToolData):
 
 
 class DecisionTable(ToolData):
-    rules: list[Rule] = Field(min_length=1, title="Rules", description="The first that holds wins.")
+    rules: list[Rule] = Field(
+        min_length=1,
+        title="Rules",
+        description="The first that holds wins.",
+        json_schema_extra={"format": "decision-rules"},
+    )
     otherwise: Json = Field(
         None, title="Otherwise", description="Left empty, the step fails if no rule holds."
     )

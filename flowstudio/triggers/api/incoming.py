@@ -13,7 +13,7 @@ from flowstudio.flows import pinning
 from flowstudio.flows.api.flows import StartForm
 from flowstudio.flows.catalog import stored
 from flowstudio.runs.api import WaitQuery
-from flowstudio.runs.forms import FormCheck, TypedForm, check_form
+from flowstudio.runs.forms import FormCheck, TypedForm, check_form, start_context
 from flowstudio.runs.held_replies import hold_reply, must_wait
 from flowstudio.runs.models import Run
 from flowstudio.runs.shapes import RunDetail
@@ -78,8 +78,10 @@ def send_public_form(request: Request, secret: str, query: WaitQuery) -> HttpRes
 def check_public_form(request: Request, secret: str) -> FormCheck:
     """It starts and stores nothing, so it does not count as a sending of the form."""
     trigger = find_by_address("form", secret)
-    fields = public_forms.open_form(trigger).checked.definition.input
-    return check_form(fields, public_forms.read_typed(request._request), trigger.set_up_by.workspace)
+    pinned, typed = public_forms.open_form(trigger), public_forms.read_typed(request._request)
+    return check_form(
+        pinned.checked.definition.input, typed, start_context(trigger.set_up_by.workspace, pinned)
+    )
 
 
 def _created(request: Request, kind: str, run: Run, wait: float) -> Response:

@@ -19,6 +19,7 @@ const MOST_SHOWN = 100;
 /** The built-in families of tools, by the start of their names, in the order in which they are offered. */
 const GROUPS: Record<string, string[]> = {
   Values: ["data", "decision", "number"],
+  Tables: ["rows"],
   Messages: ["email", "chat"],
   People: ["person"],
   "Other systems": ["http", "sql", "script", "git"],

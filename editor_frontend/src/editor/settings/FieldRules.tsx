@@ -68,6 +68,7 @@ function CalculationSetting({ spot, field }: { spot: Spot; field: Field }) {
   const { ownError } = useSetting(inside(spot, "calculate"));
   const [isChoosing, setChoosing] = useState(false);
   const tool = tools.find(({ name }) => name === field.calculate?.tool);
+  if (field.lookUp) return null;
   if (!field.calculate && !isChoosing) return <AddButton onClick={() => setChoosing(true)}>Calculate it</AddButton>;
   const remove = () => {
     setChoosing(false);

@@ -8,13 +8,13 @@ import { uniqueName, keyFrom, keysInUse } from "../../flow/names";
 import { wouldBeMistaken } from "../../flow/formRenaming";
 import { lineTable } from "../../flow/lineTable";
 import { findStep, read } from "../../flow/places";
-import { LOCALE } from "../../flow/format";
+import { CURRENCIES, TEXT_FORMATS, TYPE_WORDS, homeCurrency } from "../../flow/fieldKinds";
 import { type Editor, useEditor } from "../context";
-import { TYPE_WORDS } from "../values/offers";
 import { schemaOfField } from "./dataSchemas";
 import { DataSetting } from "./DataSetting";
 import { AddButton, MoveButtons, RowButton } from "../../ui/buttons";
 import { FieldRules, LimitSetting } from "./FieldRules";
+import { LookUpSetting, TableChoicesSetting } from "./FieldTables";
 import { FormPreview } from "./FormPreview";
 import { Fold, Frame, Removable, Row } from "./Frame";
 import { OptionsSetting } from "./OptionsSetting";
@@ -23,33 +23,32 @@ import classes from "./settings.module.css";
 import { type Choice, Choose } from "../../ui/Choose";
 import { ChoiceSetting, FlagSetting, NameSetting, NumberSetting, TextSetting } from "./simple";
 
-type FieldKind = FieldType | "money";
+type FieldKind = FieldType | "money" | "fromTable" | "lookUp";
 
 const FIELD_KINDS = (
   ["text", "money", "number", "date", "choice", "boolean", "file", "person", "list", "object"] as const
 ).map((kind): Choice<FieldKind> => [kind, TYPE_WORDS[kind]]);
 
-const CURRENCY_NAMES = new Intl.DisplayNames(LOCALE, { type: "currency" });
-const CURRENCIES = Intl.supportedValuesOf("currency").map((code): Choice<string> => [
-  code,
-  `${code} · ${CURRENCY_NAMES.of(code)}`,
-]);
-const HOME_CURRENCIES: Record<string, string> = {
-  US: "USD",
-  GB: "GBP",
-  CA: "CAD",
-  AU: "AUD",
-  CH: "CHF",
-  IN: "INR",
-  JP: "JPY",
-};
+/** An agent's answer has fields too, but nobody enters it. */
+const isForm = (spot: Spot) => spot.keys[0] !== "output";
 
-const usualCurrency = ({ flow }: Editor) =>
-  flow.input?.find((field) => field.currency)?.currency ??
-  HOME_CURRENCIES[new Intl.Locale(LOCALE).region ?? ""] ??
-  "EUR";
+/** Only a form reads tables, and a list's item has no name to look up. */
+function kindsAt(spot: Spot): Choice<FieldKind>[] {
+  if (!isForm(spot)) return FIELD_KINDS;
+  const lookUp: Choice<FieldKind>[] = spot.keys.at(-1) === "items" ? [] : [["lookUp", "Value from a table"]];
+  return [...FIELD_KINDS, ["fromTable", "Choice from a table"], ...lookUp];
+}
+
+function kindOf({ fromTable, lookUp, currency, type }: Field) {
+  if (fromTable ?? lookUp) return fromTable ? "fromTable" : "lookUp";
+  return currency ? "money" : (type as FieldKind);
+}
+
+const usualCurrency = ({ flow }: Editor) => flow.input?.find((field) => field.currency)?.currency ?? homeCurrency();
 
 function keysFor(kind: FieldKind, editor: Editor): Field {
+  if (kind === "fromTable") return { type: "choice", fromTable: {} };
+  if (kind === "lookUp") return { type: "text", lookUp: {} };
   const currency = usualCurrency(editor);
   return {
     type: kind === "money" ? "number" : kind,
@@ -72,7 +71,8 @@ function nameFor(label: string, list: Spot, { flow }: Editor, own?: string): str
   return uniqueName(keyFrom(label, UNNAMED), (name) => name !== own && isTaken(name));
 }
 
-const KEYS_OF_A_TYPE = "currency min max places format options several items fields default total calculate".split(" ");
+const KEYS_OF_A_TYPE =
+  "currency min max places format options several items fields default total calculate fromTable lookUp".split(" ");
 
 function KindSelect({ spot, label }: { spot: Spot; label: string }) {
   const editor = useEditor();
@@ -81,8 +81,8 @@ function KindSelect({ spot, label }: { spot: Spot; label: string }) {
   return (
     <Choose
       aria-label={label}
-      value={field.currency ? "money" : (field.type as FieldKind)}
-      choices={FIELD_KINDS}
+      value={kindOf(field)}
+      choices={kindsAt(spot)}
       onChange={(kind) => setKeys({ ...cleared, ...keysFor(kind, editor) })}
     />
   );
@@ -90,11 +90,16 @@ function KindSelect({ spot, label }: { spot: Spot; label: string }) {
 
 function KindDetails({ spot, field, title }: { spot: Spot; field: Field; title: string }) {
   const { setKeys } = useSetting<Field>(spot);
+  if (field.lookUp) return <LookUpSetting spot={spot} />;
   if (field.currency) return <ChoiceSetting spot={inside(spot, "currency")} label="Currency" choices={CURRENCIES} />;
   if (field.type === "choice")
     return (
       <>
-        <OptionsSetting spot={inside(spot, "options")} noun="Choice" />
+        {field.fromTable ? (
+          <TableChoicesSetting spot={inside(spot, "fromTable")} />
+        ) : (
+          <OptionsSetting spot={inside(spot, "options")} noun="Choice" />
+        )}
         <Checkbox
           label="Several may be chosen"
           checked={!!field.several}
@@ -122,17 +127,6 @@ function KindDetails({ spot, field, title }: { spot: Spot; field: Field; title: 
   );
 }
 
-/** An agent's answer has fields too, but nobody enters it. */
-const isForm = (spot: Spot) => spot.keys[0] !== "output";
-
-const FORMATS: Choice<Field["format"]>[] = [
-  [undefined, "Any text"],
-  ["long", "Long text"],
-  ["email", "Email address"],
-  ["phone", "Phone number"],
-  ["url", "Web address"],
-  ["iban", "Bank account (IBAN)"],
-];
 const TOTALS: Choice<boolean | undefined>[] = [
   [undefined, "If this is the column of amounts"],
   [true, "Yes"],
@@ -180,9 +174,11 @@ function Extras({ spot, field }: { spot: Spot; field: Field }) {
     <>
       {!field.requiredIf && <FlagSetting spot={inside(spot, "required")} label="Must be filled in" byDefault />}
       <TextSetting spot={inside(spot, "help")} label="Hint" />
-      {field.type === "text" && <ChoiceSetting spot={inside(spot, "format")} label="Kind of text" choices={FORMATS} />}
+      {field.type === "text" && (
+        <ChoiceSetting spot={inside(spot, "format")} label="Kind of text" choices={TEXT_FORMATS} />
+      )}
       <Limits spot={spot} field={field} />
-      {!field.calculate && (
+      {!field.calculate && !field.lookUp && (
         <DataSetting
           key={`${field.type} ${field.several}`}
           spot={inside(spot, "default")}
@@ -304,7 +300,7 @@ export function FieldsSetting({ spot, label, description, addLabel = "Add a fiel
             <AddButton variant={spot.keys.length === 1 ? "light" : "subtle"}>{addLabel}</AddButton>
           </Menu.Target>
           <Menu.Dropdown>
-            {FIELD_KINDS.map(([kind, words]) => (
+            {kindsAt(spot).map(([kind, words]) => (
               <Menu.Item key={kind} onClick={() => add(kind)}>
                 {words}
               </Menu.Item>

@@ -8,14 +8,17 @@ import type { Step } from "../../flow/model";
 import { findStep, read } from "../../flow/places";
 import { getIn } from "../../flow/tree";
 import type { Schema } from "../../tools/catalog";
+import { worksOnRows } from "../../tools/queries";
 import { RowButton } from "../../ui/buttons";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
+import { RulesSetting } from "../decisions/RulesSetting";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
 import { type DataProps, DataSetting } from "./DataSetting";
 import { Frame, Row } from "./Frame";
 import { useSetting } from "./setting";
+import { RowToolSetting } from "./TableSettings";
 
 function ColumnSetting({ spot, label, description, schema = {}, isEntry, list }: DataProps & { list?: Path }) {
   const { value, set, error } = useSetting<string>(spot);
@@ -56,6 +59,8 @@ export function ToolSetting(props: DataProps) {
     Step | undefined;
   const keys = spot.keys.slice((rule?.keys.length ?? 0) + 1);
   const value = getIn(step?.input, keys) as Json | undefined;
+  if (schema.format === "decision-rules") return <RulesSetting {...props} />;
+  if (step && worksOnRows(step.tool) && spot.keys[0] === "input") return <RowToolSetting {...props} step={step} />;
   if (step && schema.columnOf) {
     const list = pathIn(step, [schema.columnOf]);
     // A list that is written out has no declared columns, and a column that a value names is not known yet.

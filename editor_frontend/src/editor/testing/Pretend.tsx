@@ -1,10 +1,12 @@
 import { Box, Button, Group, Paper, Stack, Title } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import type { Json } from "../../api/json";
 import type { Fault, Field } from "../../api/language";
 import type { RunEvent, WaitingAt } from "../../api/schema";
+import { type DataTable, allTablesQuery } from "../../api/tables";
 import { useTool } from "../../tools/queries";
-import type { Flow, Step } from "../../flow/model";
+import type { Field as Draft, Flow, Step } from "../../flow/model";
 import { partsRead, type PartRead } from "../../flow/partsRead";
 import { findStep } from "../../flow/places";
 import { schemaShape } from "../../flow/schemas";
@@ -19,7 +21,7 @@ import { Loading } from "../../ui/States";
 import { Caption } from "../../ui/text";
 import { ValueView } from "../../ui/ValueView";
 import { withPretendVotes } from "./facts";
-import { withNumbers, type ScriptedResult } from "./walk";
+import { fieldsForTest, withNumbers, type ScriptedResult } from "./walk";
 
 interface Props {
   flow: Flow;
@@ -45,8 +47,8 @@ const VERDICT: Field[] = [
 ];
 
 /** The form by which a person or a model answers. Undefined where any value may come back. */
-function askedAt(at: WaitingAt, step: Step | undefined) {
-  if (at.kind === "checkpoint") return at;
+function askedAt(at: WaitingAt, step: Step | undefined, tables: DataTable[] | undefined) {
+  if (at.kind === "checkpoint") return { ...at, fields: at.fields && fieldsForTest(at.fields as Draft[], tables) };
   if (at.kind === "when") return { options: [true, false] };
   if (at.kind === "agent") return { fields: step?.verdict ? VERDICT : (step?.output as Field[] | undefined) };
   return at.kind === "team" ? {} : undefined;
@@ -56,7 +58,7 @@ function askedAt(at: WaitingAt, step: Step | undefined) {
 export function Pretend({ flow, at, events, busy, onPretend }: Props) {
   const own = at.flowId === flow.id ? flow : undefined;
   const step = own && findStep(own, at.step);
-  const asked = askedAt(at, step);
+  const asked = askedAt(at, step, useQuery(allTablesQuery).data);
   const { data: tool, isLoading } = useTool(step?.tool);
   const [faults, setFaults] = useState<Fault[]>([]);
   const answer = (value: Json) => {

@@ -5,13 +5,14 @@ import { RotateCcw, Undo2 } from "lucide-react";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { api } from "../../api/client";
 import { isObject, type Json, type JsonObject } from "../../api/json";
-import type { Fault, Field } from "../../api/language";
+import type { Fault } from "../../api/language";
 import type { FlowTest, WalkReport } from "../../api/schema";
 import { useToolsByName } from "../../tools/queries";
 import type { StepMark, Trail } from "../../canvas/scene";
 import { readFlow } from "../../flow/reading";
 import { foldEvents, stateOf, visitsAround } from "../../runs/fold";
 import { trailOf } from "../../runs/marks";
+import { allTablesQuery } from "../../api/tables";
 import { stateShape } from "../../runs/outline";
 import { areOnFields } from "../../ui/form/draft";
 import { InputForm } from "../../ui/form/InputForm";
@@ -23,7 +24,7 @@ import { withStandIns } from "./facts";
 import { Pretend } from "./Pretend";
 import { SavedTests } from "./SavedTests";
 import { verdictsQuery } from "./tests";
-import { walkOn, withNumbers, type Walk } from "./walk";
+import { fieldsForTest, walkOn, withNumbers, type Walk } from "./walk";
 import { WalkEnd } from "./WalkEnd";
 
 interface Props {
@@ -52,6 +53,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, example, onShow
     setWalk({ input: example.input, outcomes: example.outcomes });
   }
   const tools = useToolsByName();
+  const tables = useQuery(allTablesQuery).data;
   const top = useRef<HTMLDivElement>(null);
   const verdicts = useQuery(verdictsQuery(flowId, definition));
   const simulation = useQuery({
@@ -86,7 +88,7 @@ export function TestPanel({ flowId, definition: draft, readOnly, example, onShow
     );
   }, [fold]);
 
-  const fields = flow.input as Field[] | undefined;
+  const fields = flow.input && fieldsForTest(flow.input, tables);
   const begin = (input: JsonObject) => {
     const read = fields ? withNumbers({ type: "object", fields }, input) : input;
     setTyped(input);

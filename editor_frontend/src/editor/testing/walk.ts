@@ -1,6 +1,9 @@
 /** A test while it is being walked: its input, and the pretend results given so far. */
 import { isNumber, isObject, own, type Json, type JsonObject } from "../../api/json";
 import type { Fault, Field, ItemField } from "../../api/language";
+import type { DataTable } from "../../api/tables";
+import { mapFields } from "../../flow/formScope";
+import type { Field as Draft } from "../../flow/model";
 import { isBlank, pointerTo } from "../../ui/form/draft";
 import { readTyped } from "../../ui/form/freeValue";
 import { asTyped } from "../../flow/format";
@@ -50,4 +53,15 @@ export function withNumbers(field: ItemField & Partial<Field>, value: Json, faul
   if (isBlank(value)) return field.required === false ? null : refuse("This is needed.");
   if (field.type !== "number" || isNumber(value)) return value;
   return readTyped(String(value)) ?? refuse(`Write a number such as ${asTyped(1200.5)}`);
+}
+
+/**
+ * A test takes a looked-up value as it is typed, so that any balance can be tried and a saved test stays true.
+ * A choice is typed too where the tester may not read its table.
+ */
+export function fieldsForTest(fields: Draft[], tables: DataTable[] | undefined): Field[] {
+  return mapFields(fields, ({ lookUp, ...field }) => {
+    const isClosed = tables?.some(({ id, mayRead }) => id === field.fromTable?.table && !mayRead);
+    return isClosed ? { ...field, type: "text", fromTable: undefined, several: undefined } : field;
+  }) as Field[];
 }

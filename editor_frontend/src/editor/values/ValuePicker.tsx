@@ -1,11 +1,12 @@
 import { Badge, Combobox, Group, ScrollArea, useCombobox } from "@mantine/core";
 import { useInputState } from "@mantine/hooks";
 import { type ReactElement, type Ref, useImperativeHandle } from "react";
+import { TYPE_WORDS } from "../../flow/fieldKinds";
 import type { Spot } from "../../flow/model";
 import { Caption } from "../../ui/text";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
-import { type Columns, type Offer, TYPE_WORDS, columnOffers, exampleOf, namedParts, offersAt } from "./offers";
+import { type Columns, type Offer, columnOffers, exampleOf, namedParts, offersAt } from "./offers";
 import { SelectFirst } from "./SelectFirst";
 import classes from "./values.module.css";
 

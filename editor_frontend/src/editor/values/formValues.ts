@@ -15,9 +15,9 @@ export interface FormValue {
   isOffered: boolean;
 }
 
-function typeOf({ type, options, currency, several, items, fields }: Field): ValueType {
+function typeOf({ type, options, currency, several, fromTable, items, fields }: Field): ValueType {
   const own: ValueType = {
-    type: type ?? "any",
+    type: fromTable ? "text" : (type ?? "any"),
     options,
     currency,
     items: items && typeOf(items),

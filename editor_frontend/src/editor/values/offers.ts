@@ -6,7 +6,7 @@ import type { Flow, Spot } from "../../flow/model";
 import { EVERY, originOf, writerOf } from "../../flow/origins";
 import { type Path, isPosition, parsePath, formatPath, statePath, valueAt } from "../../flow/paths";
 import { findStep, ownersOf } from "../../flow/places";
-import { isList, isTree } from "../../flow/tree";
+import { getIn, isList, isTree } from "../../flow/tree";
 import { plural, showDate, showMoney } from "../../flow/format";
 import type { Reach, ValueType } from "../checking";
 import type { Editor } from "../context";
@@ -104,8 +104,15 @@ function expand(
   const declared = (type.fields ?? []).map((field) => field.name);
   let keys = [...new Set([...declared, ...(isTree(example) ? Object.keys(example) : [])])];
   if (type.type === "list" || isList(example)) keys = ["length", "0"];
+  // A search for one row, such as the approver whose ceiling covers an amount, is all about its first item.
+  const isOneRow = depth === 0 && getIn(writerOf(known.flow, rootKey(path)), ["input", "limit"]) === 1;
   const parts = (depth < MAX_DEPTH ? keys : []).flatMap((key) => {
-    const part = { ...offer, path: within(path, key), type: partOf(type, key), isRare: offer.isRare || key === "0" };
+    const part = {
+      ...offer,
+      path: within(path, key),
+      type: partOf(type, key),
+      isRare: offer.isRare || (key === "0" && !isOneRow),
+    };
     return expand(known, spot, part, depth + 1, !!type.items || declared.includes(key));
   });
   if (path === "$run") return parts;
@@ -196,20 +203,6 @@ export function namedParts(known: Known, spot: Spot, offers: Offer[], typed: str
       isOpen: true,
     }));
 }
-
-export const TYPE_WORDS: Record<ValueType["type"] | "money", string> = {
-  text: "Text",
-  number: "Number",
-  money: "Money",
-  boolean: "Yes or no",
-  date: "Date",
-  choice: "Choice",
-  file: "File",
-  person: "Person",
-  list: "List",
-  object: "Group",
-  any: "Anything",
-};
 
 export function exampleOf(known: Known, spot: Spot, path: string, type: ValueType): string | undefined {
   const value = sampleAt(known, spot, path);

@@ -61,3 +61,20 @@ it("a decision table follows a choice, and a written spreadsheet a field", () =>
   ]);
   expect(read(after, at("sheet", "input", "columns"))).toEqual(["sort", "Notes"]);
 });
+
+it("a field is followed into the pairs of two matched lists, on its own side only", () => {
+  const input = { list: "{{$.billed}}", column: "sku", other: "{{$.ordered}}", otherColumn: "sku" };
+  const message = "{{$.matched.pairs.0.item.sku}} {{$.matched.pairs.0.other.sku}} {{$.matched.onlyInOther.0.sku}}";
+  const before = flowOf(
+    [
+      { name: "match", kind: "tool", tool: "list.match", input, assignTo: "matched" },
+      { name: "end", kind: "done", message },
+    ],
+    { input: ["billed", "ordered"].map((name) => ({ name, items: { fields: [{ name: "sku" }] } })) },
+  );
+  const after = renamed(before, at(null, "input", 1, "items", "fields", 0, "name"), "code");
+  expect(read(after, at("match", "input"))).toEqual({ ...input, otherColumn: "code" });
+  expect(read(after, at("end", "message"))).toBe(
+    "{{$.matched.pairs.0.item.sku}} {{$.matched.pairs.0.other.code}} {{$.matched.onlyInOther.0.code}}",
+  );
+});

@@ -44,3 +44,12 @@ it("a field cannot take the name of a value that a rule beside it reads", () => 
   expect(renameRefusal(before, at("ask", "fields", 1, "name"), "total")).toMatch(/reads another value/);
   expect(renameRefusal(before, at("ask", "fields", 1, "name"), "kind")).toBeUndefined();
 });
+
+it("a look-up follows the field that names its row", () => {
+  const left: Field = { name: "left", type: "number", lookUp: { table: "budgets", key: "{{$.kind}}", column: "kind" } };
+  const after = edited(
+    { ...before, input: [kind, left] },
+    { type: "rename", spot: at(null, "input", 0, "name"), to: "team" },
+  );
+  expect(after.input?.[1]?.lookUp).toEqual({ table: "budgets", key: "{{$.team}}", column: "kind" });
+});

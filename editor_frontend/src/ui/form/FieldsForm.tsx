@@ -6,7 +6,7 @@ import { labelOf } from "../../flow/format";
 import { normalPath, statePath } from "../../flow/paths";
 import { wholePath } from "../../flow/templates";
 import { Caption, Caution } from "../text";
-import { isBlank, isEditedAt, pointerTo, valueAtPointer } from "./draft";
+import { isBlank, isEditedAt, isWorkedOut, pointerTo, valueAtPointer } from "./draft";
 import { FormState, useFormState, type InputProps } from "./formState";
 import classes from "./form.module.css";
 import { LeafInput } from "./LeafInput";
@@ -36,11 +36,12 @@ function liveFaults(rules: FormRules | undefined, typed: JsonObject, fields: Fie
 }
 
 function isCalculatedAt(fields: Field[], at: string, holder = ""): boolean {
-  return fields.some(({ name, calculate, items, fields: inner }) => {
+  return fields.some((field) => {
+    const { name, items, fields: inner } = field;
     const own = pointerTo(holder, name);
     if (!`${at}/`.startsWith(`${own}/`)) return false;
     const row = items && `${own}/${at.slice(own.length + 1).split("/")[0]}`;
-    return !!calculate || isCalculatedAt(items?.fields ?? inner ?? [], at, row ?? own);
+    return isWorkedOut(field) || isCalculatedAt(items?.fields ?? inner ?? [], at, row ?? own);
   });
 }
 

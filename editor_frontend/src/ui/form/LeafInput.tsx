@@ -2,9 +2,11 @@ import { Input } from "@mantine/core";
 import { useId } from "react";
 import { Faint } from "../text";
 import { ValueView } from "../ValueView";
+import { isWorkedOut } from "./draft";
 import classes from "./form.module.css";
 import { useFormState, type InputProps } from "./formState";
 import { SingleInput } from "./SingleInput";
+import { TableChoiceInput } from "./TableChoiceInput";
 
 /** Under a table's cell there is no room to name the field and to repeat what was typed. */
 function shortened(message: string | undefined): string | undefined {
@@ -15,10 +17,12 @@ function shortened(message: string | undefined): string | undefined {
 /** A field that is one box to fill in, or one value that the server works out. */
 export function LeafInput({ field, label, value, onChange, at, isSum, isCell }: InputProps & { isCell?: boolean }) {
   const id = useId();
-  const { errorAt, valueAt, currencyAt, isRequired, isStale } = useFormState();
+  const { errorAt, valueAt, currencyAt, isRequired, isStale, source } = useFormState();
   const error = isCell ? shortened(errorAt(at)) : errorAt(at);
-  if (!field.calculate) {
+  if (!isWorkedOut(field)) {
     const asked = { ...field, required: isRequired(field, at) };
+    if (field.fromTable && source)
+      return <TableChoiceInput field={asked} {...{ label, value, onChange, at, source, error }} />;
     return <SingleInput field={asked} label={label} value={value ?? null} onChange={onChange} error={error} />;
   }
   const result = valueAt(at);

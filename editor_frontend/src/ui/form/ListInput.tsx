@@ -9,7 +9,7 @@ import { labelOf } from "../../flow/format";
 import { RemoveButton } from "../buttons";
 import { columnTotal, totalledColumns } from "../totals";
 import { ValueView } from "../ValueView";
-import { blankValue, CONTROL, pointerTo } from "./draft";
+import { blankValue, CONTROL, isWorkedOut, pointerTo } from "./draft";
 import classes from "./form.module.css";
 import { useFormState, type InputProps } from "./formState";
 import { LeafInput } from "./LeafInput";
@@ -77,7 +77,7 @@ export function ListInput({
             <div key={column.name} data-type={column.type}>
               <Input.Label
                 labelElement="div"
-                required={column.required !== false && !column.requiredIf && !column.calculate}
+                required={column.required !== false && !column.requiredIf && !isWorkedOut(column)}
               >
                 {labelOf(column)}
               </Input.Label>

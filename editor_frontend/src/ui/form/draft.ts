@@ -7,9 +7,12 @@ export const CONTROL = ":is(input:not([hidden]), textarea, select, button)";
 
 const MOST_BLANK_ROWS = 10;
 
+/** The server fills it in. */
+export const isWorkedOut = ({ calculate, lookUp }: Partial<Field>) => !!(calculate ?? lookUp);
+
 export function blankValue(field: ItemField & Partial<Field>): Json {
   if (field.default != null) return field.default;
-  if (field.required === false || field.requiredIf || field.calculate) return null;
+  if (field.required === false || field.requiredIf || isWorkedOut(field)) return null;
   const { items, min } = field;
   const rows = Math.min(Math.max(Number(min) || 1, 1), MOST_BLANK_ROWS);
   if (items) return Array.from({ length: rows }, () => blankValue(items));

@@ -23,6 +23,7 @@ export function useFormState() {
   const { faults, rules } = use(FormState);
   const check = rules?.check;
   return {
+    source: rules?.source,
     isStale: !!rules && !rules.isCurrent,
     errorAt: (at: string) => messageAt(faults, at),
     /** As the server read or calculated it. */

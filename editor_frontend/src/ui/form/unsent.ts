@@ -17,8 +17,8 @@ const storageOf = (person: string) => (person ? localStorage : sessionStorage);
 const keysFrom = (storage: () => Storage, start: string) =>
   ifStorageAllows(() => Object.keys(storage()).filter((key) => key.startsWith(start))) ?? [];
 
-/** One person's start forms by the id of their flow, their cards and comments by id, or what they sent without getting a reply. */
-export function unsent(person: string, kind: "start" | "card" | "comment" | "attempts") {
+/** One person's start forms by the id of their flow, their cards, comments and tables by id, or what got no reply. */
+export function unsent(person: string, kind: "start" | "card" | "comment" | "table" | "attempts") {
   const start = `${PREFIX}${kind}:${encodeURIComponent(person)}:`;
   const storage = () => storageOf(person);
   return {

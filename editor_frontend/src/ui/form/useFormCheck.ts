@@ -28,6 +28,7 @@ export const draftSource = (fields: Field[], outside?: JsonObject | null): FormS
 export type FormCheck = Schemas["FormCheck"] & { input: JsonObject };
 
 export interface FormRules {
+  source: FormSource;
   /** The newest answer, which may be to something typed a moment ago. */
   check?: FormCheck;
   isCurrent: boolean;
@@ -36,6 +37,7 @@ export interface FormRules {
 
 export function needsCheck(field: ItemField & Partial<Field>): boolean {
   const { showIf, requiredIf, calculate, min, max, format, items, fields } = field;
+  if (field.fromTable ?? field.lookUp) return true;
   if ((showIf ?? requiredIf ?? calculate ?? min ?? max) != null || (format && format !== "long")) return true;
   return items ? totalledColumns(items).length > 0 || needsCheck(items) : !!fields?.some(needsCheck);
 }
@@ -73,6 +75,7 @@ export function useFormCheck(fields: Field[], typed: JsonObject, source: FormSou
   });
   if (!enabled) return undefined;
   return {
+    source,
     check: query.error ? undefined : query.data,
     isCurrent: asked === question && !query.isPlaceholderData && !query.isPending,
     error: query.error,
