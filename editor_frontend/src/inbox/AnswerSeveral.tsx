@@ -8,7 +8,7 @@ import { useMe } from "../api/people";
 import type { Card, Schemas } from "../api/schema";
 import { isolated } from "../ui/direction";
 import { plural } from "../flow/format";
-import { readersOfSeveral } from "../requests/readers";
+import { readersOfSeveral } from "./readers";
 import { FormDialog } from "../ui/FormDialog";
 import { notifyDone, notifyRefusal } from "../ui/notify";
 import { useTicking } from "../ui/ticking";

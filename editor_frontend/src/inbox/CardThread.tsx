@@ -1,6 +1,6 @@
 import { Stack } from "@mantine/core";
 import type { Card } from "../api/schema";
-import { Comments, Composer } from "../requests/Thread";
+import { Comments, Composer } from "./Thread";
 import { nameOf } from "../ui/names";
 import { refreshInbox } from "./useInbox";
 

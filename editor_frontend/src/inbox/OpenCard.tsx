@@ -5,7 +5,7 @@ import { api, ApiError, faultsOf } from "../api/client";
 import type { Json } from "../api/json";
 import { useMay, useMe } from "../api/people";
 import type { Card } from "../api/schema";
-import { answerReaders } from "../requests/readers";
+import { answerReaders } from "./readers";
 import { isolated } from "../ui/direction";
 import { LOCALE } from "../flow/format";
 import { QuietButton, SecondaryButton } from "../ui/buttons";

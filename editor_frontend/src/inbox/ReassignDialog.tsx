@@ -6,7 +6,7 @@ import { useDirectory, useMay, useMe } from "../api/people";
 import { invalidate, useGet } from "../api/queries";
 import type { Schemas } from "../api/schema";
 import { showList } from "../flow/format";
-import { REVIEWERS_READ } from "../requests/readers";
+import { REVIEWERS_READ } from "./readers";
 import { ActionDialog } from "../ui/FormDialog";
 import { Failure } from "../ui/States";
 import { Note } from "../ui/text";

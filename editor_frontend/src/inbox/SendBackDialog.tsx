@@ -2,7 +2,7 @@ import { Textarea } from "@mantine/core";
 import { api } from "../api/client";
 import { useMe } from "../api/people";
 import type { Card } from "../api/schema";
-import { threadReaders } from "../requests/readers";
+import { threadReaders } from "./readers";
 import { ActionDialog } from "../ui/FormDialog";
 import { nameOf } from "../ui/names";
 import { Note } from "../ui/text";

@@ -23,7 +23,7 @@ import { Time } from "../ui/Time";
 import { KnownFiles, TimeZone, ValueView } from "../ui/ValueView";
 import { RequestTimeline } from "./RequestTimeline";
 import { Standing } from "./Standing";
-import { Comments, Composer } from "./Thread";
+import { Comments, Composer } from "../inbox/Thread";
 import { useRequest } from "./useRequest";
 
 const WIDTH = 760;

@@ -1,8 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, type ReactNode } from "react";
 import { useParams } from "wouter";
 import { ApiError } from "../api/client";
-import RequestPage from "../requests/RequestPage";
 import { useMay, useMe } from "../api/people";
 import { Caution, InlineLink } from "../ui/text";
 import { Correct, Withdraw } from "./Withdraw";
@@ -29,12 +28,8 @@ const Inspector = lazy(() => import("./Inspector"));
 
 const NO_CALLS: Call[] = [];
 
-/** Whoever may not look inside the run is shown its request. */
-export default function RunPage() {
-  return useMay().inspect ? <FromInside /> : <RequestPage />;
-}
-
-function FromInside() {
+/** `fromOutside` is shown where the flow's groups keep this author out of the run. */
+export default function RunPage({ fromOutside }: { fromOutside: ReactNode }) {
   const { id } = useParams<{ id: string }>();
   const may = useMay();
   const me = useMe();
@@ -42,7 +37,7 @@ function FromInside() {
   const callLog = useQuery({ ...callsQuery(id, run ? seqOfCallNews(run, events) : 0), enabled: !!run });
   const calls = callLog.data?.results ?? NO_CALLS;
   const frame = { above: <BackLink to="/runs/">All runs</BackLink>, width: 1400 };
-  if (run ? !run.state : error instanceof ApiError && error.status === 404) return <RequestPage />;
+  if (run ? !run.state : error instanceof ApiError && error.status === 404) return fromOutside;
   if (!run) {
     return (
       <Page title="Run" {...frame}>

@@ -1,7 +1,7 @@
 /** Who will read what is typed into a comment box. */
 import type { Card } from "../api/schema";
 import { showList } from "../flow/format";
-import { optionLabel } from "../inbox/cards";
+import { optionLabel } from "./cards";
 import { isolated } from "../ui/direction";
 import { nameOf } from "../ui/names";
 
