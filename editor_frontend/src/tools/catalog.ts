@@ -32,6 +32,8 @@ export interface Schema {
   columnOf?: string;
   accepts?: (FieldType | "any")[];
   flat?: boolean;
+  /** It holds the rules of a decision table, which are edited as a grid. */
+  decisionRules?: boolean;
   /** It is compared with this setting beside it. */
   comparedWith?: string;
   /** It applies only while each of these other fields has one of its listed values. */

@@ -25,7 +25,7 @@ class DecisionTable(ToolData):
         min_length=1,
         title="Rules",
         description="The first that holds wins.",
-        json_schema_extra={"format": "decision-rules"},
+        json_schema_extra={"decisionRules": True},
     )
     otherwise: Json = Field(
         None, title="Otherwise", description="Left empty, the step fails if no rule holds."

@@ -59,7 +59,7 @@ export function ToolSetting(props: DataProps) {
     Step | undefined;
   const keys = spot.keys.slice((rule?.keys.length ?? 0) + 1);
   const value = getIn(step?.input, keys) as Json | undefined;
-  if (schema.format === "decision-rules") return <RulesSetting {...props} />;
+  if (schema.decisionRules) return <RulesSetting {...props} />;
   if (step && worksOnRows(step.tool) && spot.keys[0] === "input") return <RowToolSetting {...props} step={step} />;
   if (step && schema.columnOf) {
     const list = pathIn(step, [schema.columnOf]);
