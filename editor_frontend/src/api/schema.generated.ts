@@ -709,8 +709,6 @@ export interface components {
             workspaceWarnings: components["schemas"]["Fault"][];
             bounds: components["schemas"]["Bounds"] | null;
             reach: components["schemas"]["Reach"];
-            /** Safeguards */
-            safeguards: components["schemas"]["Safeguard"][];
         };
         /** Comparison */
         Comparison: {

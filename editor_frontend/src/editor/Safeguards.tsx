@@ -1,7 +1,11 @@
 import { Group, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { lazy, Suspense } from "react";
+import { api } from "../api/client";
 import { useMay } from "../api/people";
-import { Loading } from "../ui/States";
+import type { Schemas } from "../api/schema";
+import { writeFlow } from "../flow/reading";
+import { Pending } from "../ui/States";
 import { Note } from "../ui/text";
 import { useEditor } from "./context";
 
@@ -9,9 +13,16 @@ const MakeRule = lazy(async () => ({ default: (await import("../rules/MakeRule")
 
 /** What guards each call and ending of the flow that is being edited, in sentences. */
 export function Safeguards() {
-  const { safeguards, problems } = useEditor();
+  const { flow, problems } = useEditor();
+  const definition = writeFlow(flow);
+  const query = useQuery({
+    queryKey: ["safeguards", definition],
+    queryFn: ({ signal }) => api.post<{ results: Schemas["Safeguard"][] }>("safeguards/", { definition }, { signal }),
+    gcTime: 0,
+  });
+  const safeguards = query.data?.results;
   const isAdmin = useMay().admin;
-  if (!safeguards) return <Loading />;
+  if (!safeguards) return <Pending query={query} />;
   if (!safeguards.length) {
     const hasErrors = problems.some(({ severity }) => severity === "error");
     return (

@@ -56,7 +56,7 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
   const navigation = useNavigation(flow);
   const { panel, isFolded, setFolded, goTo, select } = navigation;
   const commands = useCommands(draft, navigation);
-  const { problems, safeguards, reach, bounds, error, isCurrent } = useChecking(flow);
+  const { problems, reach, bounds, error, isCurrent } = useChecking(flow);
   useSendingBack(draft, problems, isCurrent);
   const [showsProblems, setShowsProblems] = useState(false);
   const [adding, setAdding] = useState<Adding>();
@@ -140,13 +140,12 @@ export function Workbench({ detail }: { detail: FlowDetail }) {
       select,
       addAt,
       problems,
-      safeguards,
       walkBreach,
       reach,
       bounds,
       sample,
     }),
-    [flow, base, tools, readOnly, apply, goTo, select, addAt, problems, safeguards, walkBreach, reach, bounds, sample],
+    [flow, base, tools, readOnly, apply, goTo, select, addAt, problems, walkBreach, reach, bounds, sample],
   );
   return (
     <EditorContext value={editor}>

@@ -10,7 +10,6 @@ import { limitIsAutomatic, withProposedLimit } from "../flow/stepLimit";
 export type ValueType = Schemas["ReachType"];
 export type Reach = Schemas["Reach"];
 export type Breach = Schemas["Breach"];
-export type Safeguard = Schemas["Safeguard"];
 export type Bounds = Schemas["Bounds"];
 
 export interface Problem extends Pick<Schemas["Fault"], "code" | "severity" | "message" | "breach"> {
@@ -36,7 +35,6 @@ export async function checkFlow(flow: Flow, signal?: AbortSignal) {
   );
   return {
     problems,
-    safeguards: report.safeguards,
     bounds: report.bounds ?? undefined,
     reach: report.reach ?? undefined,
   };

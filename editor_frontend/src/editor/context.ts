@@ -3,7 +3,7 @@ import type { JsonObject } from "../api/json";
 import type { Edit } from "../flow/edits";
 import type { Flow, Spot } from "../flow/model";
 import type { Tools } from "../flow/schemas";
-import type { Bounds, Breach, Problem, Reach, Safeguard } from "./checking";
+import type { Bounds, Breach, Problem, Reach } from "./checking";
 
 export interface Editor {
   flow: Flow;
@@ -17,8 +17,6 @@ export interface Editor {
   select: (steps: string[]) => void;
   addAt: (links: Spot[], anchor: HTMLElement) => void;
   problems: Problem[];
-  /** Undefined until the first check. */
-  safeguards?: Safeguard[];
   /** Opens Test on the example of a route that breaks a rule. */
   walkBreach: (breach: Breach) => void;
   reach?: Reach;

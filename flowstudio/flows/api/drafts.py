@@ -12,7 +12,6 @@ from flowstudio.flows.catalog import check_draft, published_catalog, workspace_c
 from flowstudio.flows.connection_use import missing_providers
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
-from flowstudio.flows.rule_keeping import with_rules
 from flowstudio.language.checker.bounds import Bounds
 from flowstudio.language.checker.reach import Reach
 from flowstudio.language.diff import Comparison, compare
@@ -49,7 +48,6 @@ class CheckReport(Reply):
     workspace_warnings: list[Fault]  # about its people, triggers and AI providers as they stand
     bounds: Bounds | None
     reach: Reach
-    safeguards: list[Safeguard]
 
 
 class TwoDrafts(Body):
@@ -110,7 +108,6 @@ def check_definition(actor: User, body: Draft) -> CheckReport:
         workspace_warnings=warnings,
         bounds=report.bounds,
         reach=report.reach,
-        safeguards=list_safeguards(actor, body).results,
     )
 
 
@@ -118,8 +115,7 @@ def check_definition(actor: User, body: Draft) -> CheckReport:
 def list_safeguards(actor: User, body: Draft) -> Page[Safeguard]:
     """What guards each call and ending. It costs more than a check, so it is asked for by itself."""
     require(actor, Permission.READ_FLOWS)
-    catalog = with_rules(actor.workspace_id, published_catalog(actor.workspace_id))
-    return Page(results=safeguards(body.definition, catalog), next=None)
+    return Page(results=safeguards(body.definition, published_catalog(actor.workspace_id)), next=None)
 
 
 @endpoint("POST", "compare/")

@@ -77,9 +77,9 @@ class Example:
                 is_wanted = own is not None and any(own in roots_of(term) for term in self._wanted)
                 value = result and self._settle(own or Source((), result).unknown(0, self._cells))
                 yield point.event, (value, is_wanted)
-            for name, term in (state.renamed or {}).items():
-                if isinstance(term, Unknown):
-                    self._wanted[term] = self._wanted.pop(name) & term.possible
+            for name, earlier in (state.renamed or {}).items():
+                if isinstance(earlier, Unknown):
+                    self._wanted[earlier] = self._wanted.pop(name) & earlier.possible
             if state.made:
                 self._forget(state.made)
             if not state.parents:

@@ -132,10 +132,8 @@ class Search(ABC):
         for place, state in enumerate(states):
             renamed = {name: terms[place] for name, terms in names.values()}
             values = {**state.values, **{variable: name for variable, (name, _) in names.items()}}
-            facts = {
-                **state.facts,
-                **{name: values_of(term, state.facts, self.cells) for name, term in renamed.items()},
-            }
+            facts = dict(state.facts)
+            facts.update((name, values_of(term, state.facts, self.cells)) for name, term in renamed.items())
             held = frozenset(
                 approval._replace(
                     shown=approval.shown | {name for name in renamed if approval.shows(renamed[name])}
