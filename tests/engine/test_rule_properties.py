@@ -91,7 +91,7 @@ class RandomRun:
         for _ in range(60):
             if self.head.ending and self.head.ending.error and not self.open and self.rng.random() < 0.5:
                 self.store(retry(flow, self.execution, {}, 0, facts=FACTS))
-            if self.head.ending or self.seen["sent"] > 5:
+            if (self.head.ending and not self.open) or self.seen["sent"] > 5:
                 break
             self.deal_with(self.rng.choice(list(self.open.values())))
 
@@ -102,8 +102,9 @@ class RandomRun:
     def store(self, moved):
         self.head = moved.head
         moved.write_to(self.parts)
-        for closed in moved.closed:
-            self.open.pop(closed, None)
+        for closed, how in moved.closed.items():
+            if how != "stopped" or not isinstance(self.open.get(closed), ToolCall):  # it still gets its reply
+                self.open.pop(closed, None)
         self.open |= {effect.id: effect for effect in moved.effects}
 
     def reply(self, reply):
