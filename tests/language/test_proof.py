@@ -402,6 +402,11 @@ def test_the_route_lists_the_steps_in_the_order_taken():
     assert fault.breach.outcomes == {"ask": [{"value": "Approve"}]}
 
 
+def test_where_the_requester_may_approve_the_example_has_them_do_so():
+    [fault] = breaches(flow(approval(excludeStarter=False), pay()))
+    assert fault.breach.outcomes == {"ask": [{"votes": [{"by": "starter", "value": "Approve"}]}]}
+
+
 def test_a_flow_that_only_others_start_passes_what_it_owes_to_them():
     assert breaches(PAYER)
     assert not breaches(PAYER, called_only={"payer"})

@@ -200,6 +200,12 @@ def _outcomes(event: Event, value: Json) -> list[JsonObject]:
         return []
     if isinstance(step, WaitStep) and step.for_signal is None:
         return []
+    if (
+        event.kind == "approval"
+        and isinstance(step, CheckpointStep)
+        and not (step.exclude_starter or step.quorum)
+    ):
+        return [{"votes": [{"by": "starter", "value": value}]}]  # the one person whose approval never counts
     if event.kind != "failure":
         return [{"timeout": True} if event.kind == "default" else {"value": value}]
     policy = step.on_failure

@@ -73,7 +73,7 @@ def _with_values(violation: Violation, example: Example) -> str:
     parts = [
         f"{term.label} {show(example.values[term], term.domain.currency)}" for term in named[:_VALUES_NAMED]
     ]
-    return f"With {listed(parts)}, " if parts else ""
+    return f"With {listed(list(dict.fromkeys(parts)))}, " if parts else ""
 
 
 def _reasons(
