@@ -11,6 +11,7 @@ from flowstudio.checkpoints.models import Checkpoint, with_runs
 from flowstudio.checkpoints.views import CardView, show_cards
 from flowstudio.flows.api.versions import VersionPublication, summary_of
 from flowstudio.flows.catalog import stored
+from flowstudio.flows.start_form import start_form_of
 from flowstudio.language.checked import CheckedFlow
 from flowstudio.language.checker.outline import Node
 from flowstudio.language.phrases import Phrases
@@ -116,7 +117,7 @@ def report_on(person: User, run_id: UUID) -> RunReport:
         version=ReportedVersion.of(
             version.version,
             publications=summary_of(version.version, run.flow).publications,
-            input=version.definition.get("input"),
+            input=start_form_of(run.version_id),
         ),
         input=input_of(run),
         first_input=input_of(submission_of(run)[0]),

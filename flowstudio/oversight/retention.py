@@ -4,7 +4,7 @@ import logging
 import time
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from flowstudio.audit.actions import record
 from flowstudio.oversight.clock_jumps import JumpDetector
@@ -45,6 +45,9 @@ def runs_older_than(workspace_id: int, days: int) -> QuerySet[Run]:
     # An erasure cannot be undone once a wrong clock is corrected.
     cutoff = clock.now() - _jumps.ahead_ms() - days * _DAY_MS
     runs = Run.objects.filter(workspace_id=workspace_id, finished_at__lt=cutoff, erased_at=None)
+    # A request that is under way still needs its earlier runs: what was sent, its thread and its approvals.
+    under_way = Run.objects.filter(workspace_id=workspace_id, status__in=("running", "waiting"))
+    runs = runs.filter(Q(continued_as=None) | ~Q(request_id__in=under_way.values("request_id")))
     # Erasing a failed run gives back what it holds, and that is for a person to decide.
     return runs.exclude(
         continued_as=None, request_id__in=Hold.objects.filter(released=False).values("request_id")

@@ -8,10 +8,11 @@ from flowstudio.flows.access import closed_flows, is_bound, is_viewer, may_on, v
 from flowstudio.flows.lookup import find_flow
 from flowstudio.flows.models import Flow
 from flowstudio.language import codec
-from flowstudio.register.entries import input_of, with_contents
+from flowstudio.register.entries import with_contents
 from flowstudio.register.models import Entry
 from flowstudio.runs.lookup import seen_by
 from flowstudio.runs.models import Run
+from flowstudio.runs.sent_input import sent_input
 from flowstudio.web.problems import Problem
 from flowstudio.workspaces.access import Permission
 from flowstudio.workspaces.models import User
@@ -42,6 +43,6 @@ def may_open_as_a_viewer(person: User, file: File) -> bool:
         in_register = Entry.objects.filter(flow_id=run.flow_id, number=run.number).values_list("values")
         ending = load_head(run.head).ending
         result = [ending.output, ending.message] if ending else None
-        if str(file.id) in codec.dumps([input_of(run), result, *in_register]):
+        if str(file.id) in codec.dumps([sent_input(run), result, *in_register]):
             return True
     return False

@@ -42,7 +42,7 @@ class TimelineEntry(Reply):
     on_behalf_of: str | None = None
     label: str | None = None  # of the step that asked
     choice: str | bool | None = None  # only one that the flow's author wrote, and never a value
-    comment: str | None = None  # with which it was sent back
+    comment: str | None = None  # with which it was sent back, or with which a guest refused
 
 
 def predates_requests(run: Run) -> bool:
@@ -81,6 +81,8 @@ def _decisions(cards: list[Checkpoint], run: Run, names_people: bool) -> list[Ti
                 entry.by = answer.person.name if answer.person else GUEST
                 entry.on_behalf_of = answer.on_behalf_of.name if answer.on_behalf_of else None
                 entry.choice = _choice(answer, step) if isinstance(step, CheckpointStep) else None
+            if answer.guest and entry.choice in card.card.refusals:  # a colleague's reason is in the thread
+                entry.comment = answer.comment
             timed.append((answer.at, answer.id, entry))
         if card.status == "expired" and (at := card.closed_at) is not None:
             timed.append((at, inf, TimelineEntry(kind="expired", at=iso(at), label=step.screen_title)))

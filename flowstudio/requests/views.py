@@ -8,7 +8,7 @@ from flowstudio.checkpoints.views import CardView, show_cards
 from flowstudio.engine.core.events import SentBack, Status
 from flowstudio.engine.core.execution import Ending
 from flowstudio.engine.core.storage import load_head
-from flowstudio.flows import pinning
+from flowstudio.flows.start_form import start_form_of
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.requests.lookup import FoundRequest
 from flowstudio.requests.timeline import TimelineEntry, predates_requests, timeline_of, upcoming_of
@@ -102,11 +102,10 @@ def _own_cards(person: User, found: FoundRequest) -> list[CardView]:
 def _values(found: FoundRequest) -> RequestValues:
     run = found.newest
     sent, ending = sent_input(run), load_head(run.head).ending or Ending()
-    fields = pinning.load(run.version_id, run.pins).definition.input
     files = RunFile.objects.filter(run=run, file_id__in=ids_in([sent, ending.output])[:_MAX_FILES_NAMED])
     return RequestValues(
         input=sent,
-        fields=fields and [field.model_dump(by_alias=True, exclude_none=True) for field in fields],
+        fields=start_form_of(run.version_id),
         message=ending.message,
         output=ending.output,
         files=list(files.values_list("file_id", flat=True)),

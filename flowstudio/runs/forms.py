@@ -25,7 +25,8 @@ from flowstudio.workspaces.models import User, Workspace
 # Whose right to a table counts: an author's, or that of the flow's version which this finds.
 FormReader: TypeAlias = User | Callable[[], UUID]
 
-form_table_sources: list[Callable[[int, FormReader], FormTables]] = []  # added by the app `tables`
+# The app `tables` adds its own.
+form_table_sources: list[Callable[[int, FormReader, UUID | None], FormTables]] = []
 
 
 class OptionSearch(Body):
@@ -58,7 +59,9 @@ class FormCheck(Reply):
     options: list[FoundOption] | None  # the first that `search` finds
 
 
-def form_context(workspace: Workspace, reader: FormReader, starter: User | None = None) -> FormContext:
+def form_context(
+    workspace: Workspace, reader: FormReader, starter: User | None = None, corrected: UUID | None = None
+) -> FormContext:
     """It makes no query: no tool of a connection is pure, and a table is opened when a field reads it."""
     facts = {"startedBy": starter_facts(starter)} if starter else {}
     return FormContext(
@@ -67,13 +70,15 @@ def form_context(workspace: Workspace, reader: FormReader, starter: User | None 
         holidays=tuple(workspace.holidays),
         now=clock.now(),
         outside={format_path(path): walk(facts, path.keys) for path in STARTER_PATHS if starter},
-        tables=form_table_sources[0](workspace.id, reader),
+        tables=form_table_sources[0](workspace.id, reader, corrected),
     )
 
 
-def start_context(workspace: Workspace, pinned: Pinned, starter: User | None = None) -> FormContext:
-    """A trigger has no `starter`."""
-    return form_context(workspace, lambda: pinned.version.id, starter)
+def start_context(
+    workspace: Workspace, pinned: Pinned, starter: User | None = None, corrected: UUID | None = None
+) -> FormContext:
+    """A trigger has no `starter`. What the request `corrected` holds counts as free, since it goes back."""
+    return form_context(workspace, lambda: pinned.version.id, starter, corrected)
 
 
 def starter_facts(person: User) -> JsonObject:

@@ -30,15 +30,14 @@ def resubmit_run(
     if_status: Status | None = None,
 ) -> Run:
     """The new run takes over nothing but the request's number, so earlier answers count for nothing."""
-    if old.starter_id != actor.id:
-        raise Problem(403, "Only the person who made a request can correct it.")
+    require_starter(old, actor)
     request_key = digest([str(old.id), idempotency_key]) if idempotency_key else None
     if twin := starting.run_with_key(old.flow, request_key):
         return twin
     _require_correctable(old)  # before the input, which need not be mended in vain
     require_start(actor, old.flow)
     pinned, entry = pinning.pin(old.flow, None), Entry(actor)
-    values = starting.read_input(pinned, data, entry, locale=locale)
+    values = starting.read_input(pinned, data, entry, locale=locale, corrected=old.request_id)
     row = Run(workspace=actor.workspace, flow=old.flow, version=pinned.version, pins=pinned.pins)
     row.starter, row.request_key = actor, request_key
     try:
@@ -70,6 +69,11 @@ def resubmit_run(
             refuse_if_held(row, pinned.checked.definition)
         raise
     return row
+
+
+def require_starter(run: Run, actor: User) -> None:
+    if run.starter_id != actor.id:
+        raise Problem(403, "Only the person who made a request can correct it.")
 
 
 def why_not_correctable(row: Run, locked: OpenRun | None = None) -> str | None:

@@ -103,11 +103,17 @@ def start_run(
 
 
 def read_input(
-    pinned: pinning.Pinned, data: Json, entry: Entry, *, locale: str | None, is_own: bool = True
+    pinned: pinning.Pinned,
+    data: Json,
+    entry: Entry,
+    *,
+    locale: str | None,
+    is_own: bool = True,
+    corrected: UUID | None = None,
 ) -> JsonObject:
     """Unless `is_own`, a trigger sent it, and it may not name its sender's uploads."""
     flow = pinned.checked
-    context = start_context(entry.sender.workspace, pinned, entry.sender if is_own else None)
+    context = start_context(entry.sender.workspace, pinned, entry.sender if is_own else None, corrected)
     values = coercion.convert(
         flow.definition.input, data, locale=locale, confirm=entry.confirm, context=context
     )

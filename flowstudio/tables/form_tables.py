@@ -1,5 +1,7 @@
 """Gives a form the choices and the look-ups that its author chose, and nothing else of a table."""
 
+from uuid import UUID
+
 from flowstudio.language.faults import FaultsError
 from flowstudio.language.fields import LookUp, TableChoices
 from flowstudio.language.form_context import TableError, TableOption
@@ -22,9 +24,10 @@ _LONGEST_DETAIL = 100
 class TablesForForm:
     """`reader` is the version of the flow that has the form, or the author who tries out a draft."""
 
-    def __init__(self, workspace_id: int, reader: FormReader) -> None:
+    def __init__(self, workspace_id: int, reader: FormReader, corrected: UUID | None) -> None:
         self._workspace_id = workspace_id
         self._reader = reader
+        self._corrected = corrected
         self._tables: dict[str, Table | None] = {}
         self._rows: dict[tuple[int, str], StoredRow] = {}
 
@@ -59,7 +62,8 @@ class TablesForForm:
         value = (row.values or {}).get(look_up.column)
         if value is None or cells.column_of(table, look_up.column).type != "number":
             return value
-        return holds.less(value, holds.held_in([row])[row.id].get(look_up.column, 0))
+        held = holds.held_in([row], except_by=self._corrected)
+        return holds.less(value, held[row.id].get(look_up.column, 0))
 
     def _open(self, table_id: str, *columns: str) -> Table:
         if table_id not in self._tables:

@@ -50,12 +50,15 @@ def less(number: Number, amount: Number) -> Number:
         return number - amount
 
 
-def held_in(rows: Iterable[StoredRow]) -> defaultdict[int, Amounts]:
-    """By the row's id, what all requests together hold."""
+def held_in(rows: Iterable[StoredRow], *, except_by: UUID | None = None) -> defaultdict[int, Amounts]:
+    """By the row's id, what all requests together hold. `except_by` is the id of one to leave out."""
     held: defaultdict[int, Amounts] = defaultdict(dict)
     for ids in chunked((row.id for row in rows if row.values), 1_000):
         found = f"tables_hold WHERE NOT released AND row_id IN ({', '.join(map(str, ids))})"
-        for row_id, column, amount in sql.fetch(f'SELECT row_id, "column", amount FROM {found}'):
+        others, given = (" AND request_id <> %s", [except_by]) if except_by else ("", [])
+        for row_id, column, amount in sql.fetch(
+            f'SELECT row_id, "column", amount FROM {found}{others}', *given
+        ):
             held[row_id][column] = total(held[row_id].get(column, 0), codec.loads(amount))
     return held
 

@@ -27,6 +27,8 @@ interface Props {
   /** The route that takes `{input, locale}` and gives the new run. */
   sendTo?: string;
   alsoSend?: JsonObject;
+  /** The run that is being corrected, whose own holds do not count against it. */
+  correcting?: string;
   onRefused?: (error: Error) => void;
   action?: string;
 }
@@ -38,6 +40,7 @@ export function StartForm({
   draftId = flowId,
   sendTo = `flows/${flowId}/runs/`,
   alsoSend,
+  correcting,
   onRefused,
   action = "Start",
 }: Props) {
@@ -74,7 +77,7 @@ export function StartForm({
         key={draft ? "draft" : "new"}
         fields={fields}
         initial={draft ?? filled}
-        checkAt={`flows/${flowId}/form/check/`}
+        checkAt={`flows/${flowId}/form/check/${correcting ? `?correcting=${correcting}` : ""}`}
         onEdit={(input) => drafts.keep(draftId, input)}
         action={action}
         pending={start.isPending}

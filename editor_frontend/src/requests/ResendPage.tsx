@@ -38,6 +38,7 @@ function Resend({ request }: { request: RequestView }) {
   const form = flow.data && formOf(flow.data);
   const correcting = {
     sendTo: `runs/${opened.id}/resubmit/`,
+    correcting: opened.id,
     action: "Send again",
     alsoSend: opened.status === "waiting" && !isWarned ? { ifStatus: "waiting" } : undefined,
     onRefused: (error: Error) => setWarned(isWarned || (error instanceof ApiError && error.status === 409)),

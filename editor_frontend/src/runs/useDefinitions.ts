@@ -1,6 +1,6 @@
 import { useQueries, type UseQueryResult } from "@tanstack/react-query";
 import { versionQuery } from "../api/flows";
-import type { Json } from "../api/json";
+import { isObject, type Json } from "../api/json";
 import type { Run, Version } from "../api/schema";
 import type { Flow } from "../flow/model";
 import { readFlow } from "../flow/reading";
@@ -13,7 +13,11 @@ export interface Definitions {
   nameOf: (flowId: string) => string;
 }
 
-const read = (version: Version) => ({ definition: version.definition, flow: readFlow(version.definition) });
+// The server's form knows which calculated numbers are money.
+const read = ({ definition, form }: Version) => ({
+  definition,
+  flow: readFlow(form && isObject(definition) ? { ...definition, input: form } : definition),
+});
 export const flowVersionQuery = (id: string, version: number) => ({ ...versionQuery(id, version), select: read });
 
 const combine = (results: UseQueryResult<ReturnType<typeof read>>[]) => ({

@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from pydantic import Field
 from rest_framework.request import Request
 
 from flowstudio.flows import actions
@@ -8,8 +9,9 @@ from flowstudio.flows.catalog import faults_of, stored
 from flowstudio.flows.lookup import find_flow, version_id_of
 from flowstudio.flows.models import Flow, FlowVersion
 from flowstudio.flows.saved_tests import TestVerdict, run_after_save
+from flowstudio.flows.start_form import start_form_of
 from flowstudio.language.faults import Fault
-from flowstudio.language.values import Json
+from flowstudio.language.values import Json, JsonObject
 from flowstudio.web.bodies import Body, Query, Reply, Text
 from flowstudio.web.endpoints import endpoint
 from flowstudio.web.paging import Page, PageQuery, paginate
@@ -62,6 +64,8 @@ class VersionSummary(Reply):
 
 class Version(VersionSummary):
     definition: Json
+    # A flow's `input`, with the currency of each calculated amount.
+    form: list[JsonObject] | None = Field(default=None, exclude_if=lambda form: form is None)
 
 
 class Publication(Reply):
@@ -106,7 +110,7 @@ def publish(actor: User, id: str, body: NewPublication) -> Publication:
 
 def show_version(flow: Flow, number: int) -> Version:
     version, definition, _ = stored(version_id_of(flow, number))
-    return Version(**dict(summary_of(version, flow)), definition=definition)
+    return Version(**dict(summary_of(version, flow)), definition=definition, form=start_form_of(version.id))
 
 
 def preview_publish(flow: Flow, number: int) -> PublishPreview:
