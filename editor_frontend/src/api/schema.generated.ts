@@ -302,17 +302,6 @@ export interface components {
             /** Next */
             next: string | null;
         };
-        /** BatchField */
-        BatchField: {
-            /** Name */
-            name: string;
-            /** Label */
-            label: string | null;
-            /** Required */
-            required: boolean;
-            /** Fitsacell */
-            fitsACell: boolean;
-        };
         /** BatchFile */
         BatchFile: {
             /** File */
@@ -370,7 +359,7 @@ export interface components {
             /** Headers */
             headers: string[];
             /** Fields */
-            fields: components["schemas"]["BatchField"][];
+            fields: components["schemas"]["SheetField"][];
             /** Columns */
             columns: {
                 [key: string]: string;
@@ -965,6 +954,8 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+            /** @default null */
+            search?: components["schemas"]["OptionSearch"] | null;
             /** Fields */
             fields: Json[];
             /**
@@ -1340,11 +1331,20 @@ export interface components {
             currencies: {
                 [key: string]: string;
             };
+            /** Options */
+            options: components["schemas"]["FoundOption"][] | null;
         };
         /** FormReceipt */
         FormReceipt: {
             /** Message */
             message: string | null;
+        };
+        /** FoundOption */
+        FoundOption: {
+            /** Value */
+            value: string;
+            /** Details */
+            details: string[];
         };
         /** GroupMapping */
         GroupMapping: {
@@ -1409,6 +1409,45 @@ export interface components {
             version: number;
             /** Problems */
             problems: string[];
+        };
+        /** ImportPreview */
+        ImportPreview: {
+            /** Sheet */
+            sheet: string | null;
+            /** Sheets */
+            sheets: string[];
+            /** Encoding */
+            encoding: string | null;
+            /** Headerrow */
+            headerRow: number;
+            /** Toprows */
+            topRows: components["schemas"]["SheetRow"][];
+            /** Headers */
+            headers: string[];
+            /** Fields */
+            fields: components["schemas"]["SheetField"][];
+            /** Columns */
+            columns: {
+                [key: string]: string;
+            };
+            /** Added */
+            added: number;
+            /** Changed */
+            changed: number;
+            /** Same */
+            same: number;
+            /** Changes */
+            changes: components["schemas"]["PlannedChange"][];
+            /** Leftout */
+            leftOut: components["schemas"]["LeftOutRow"][];
+            /** Misfits */
+            misfits: number[];
+            /** Misfitcount */
+            misfitCount: number;
+            /** Warnings */
+            warnings: components["schemas"]["Misfit"][];
+            /** Digest */
+            digest: string;
         };
         /** Imported */
         Imported: {
@@ -1825,6 +1864,58 @@ export interface components {
             /** Members */
             members?: string[];
         };
+        /** NewImport */
+        NewImport: {
+            /** File */
+            file: string;
+            /**
+             * Sheet
+             * @default null
+             */
+            sheet?: string | null;
+            /**
+             * Headerrow
+             * @default null
+             */
+            headerRow?: number | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
+             * Columns
+             * @default null
+             */
+            columns?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Takein
+             * @default []
+             */
+            takeIn?: number[];
+            /**
+             * Id
+             * @default null
+             */
+            id?: string | null;
+            /**
+             * Leaveout
+             * @default []
+             */
+            leaveOut?: number[];
+            /**
+             * Digest
+             * @default null
+             */
+            digest?: string | null;
+        };
         /** NewPerson */
         NewPerson: {
             /** Name */
@@ -2147,6 +2238,16 @@ export interface components {
             next: string | null;
             /** Stranded */
             stranded: number;
+        };
+        /** OptionSearch */
+        OptionSearch: {
+            /** At */
+            at: string;
+            /**
+             * Text
+             * @default
+             */
+            text?: string;
         };
         /** OtherWorkspace */
         OtherWorkspace: {
@@ -2607,6 +2708,21 @@ export interface components {
                 [key: string]: number;
             } | null;
         };
+        /** PlannedChange */
+        PlannedChange: {
+            /** Row */
+            row: number;
+            /** Key */
+            key: Json;
+            /** Before */
+            before: {
+                [key: string]: Json;
+            } | null;
+            /** After */
+            after: {
+                [key: string]: Json;
+            };
+        };
         /** PreviousValue */
         PreviousValue: {
             /** Value */
@@ -3009,8 +3125,7 @@ export interface components {
             endedAt: string | null;
             /** Outcome */
             outcome: string | null;
-            /** Sentback */
-            sentBack: boolean;
+            sentBack: components["schemas"]["SentBack"] | null;
             /** Erased */
             erased: boolean;
             /** Waitingfor */
@@ -4065,6 +4180,54 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** SheetField */
+        SheetField: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string | null;
+            /** Required */
+            required: boolean;
+            /** Fitsacell */
+            fitsACell: boolean;
+        };
+        /** SheetFile */
+        SheetFile: {
+            /** File */
+            file: string;
+            /**
+             * Sheet
+             * @default null
+             */
+            sheet?: string | null;
+            /**
+             * Headerrow
+             * @default null
+             */
+            headerRow?: number | null;
+            /**
+             * Encoding
+             * @default null
+             */
+            encoding?: string | null;
+            /**
+             * Columns
+             * @default null
+             */
+            columns?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Locale
+             * @default null
+             */
+            locale?: string | null;
+            /**
+             * Takein
+             * @default []
+             */
+            takeIn?: number[];
+        };
         /** SheetRow */
         SheetRow: {
             /** Row */
@@ -4199,7 +4362,7 @@ export interface components {
              * Status
              * @enum {string}
              */
-            status: "checking" | "applying" | "done" | "failed";
+            status: "staging" | "checking" | "applying" | "done" | "failed";
             /** Total */
             total: number;
             /** Checked */
@@ -4529,6 +4692,8 @@ export interface components {
              * @default null
              */
             locale?: string | null;
+            /** @default null */
+            search?: components["schemas"]["OptionSearch"] | null;
         };
         /**
          * UnansweredQuestion
@@ -4588,6 +4753,13 @@ export interface components {
             publications: components["schemas"]["VersionPublication"][];
             /** Definition */
             definition: Json;
+            /**
+             * Form
+             * @default null
+             */
+            form?: {
+                [key: string]: Json;
+            }[] | null;
         };
         /** VersionPublication */
         VersionPublication: {
