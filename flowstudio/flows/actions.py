@@ -9,14 +9,13 @@ from flowstudio.audit import chain
 from flowstudio.audit.actions import record
 from flowstudio.flows.access import why_not_to_publish
 from flowstudio.flows.approvals.rule import refuse_lone_publish, refuse_unless_admin
-from flowstudio.flows.breakage import callers_made_unapproved
-from flowstudio.flows.catalog import faults_of, publish_checks, published_catalog, stored
+from flowstudio.flows.breakage import callers_made_unapproved, compare_versions
+from flowstudio.flows.catalog import faults_of, publish_checks, stored
 from flowstudio.flows.limits import MAX_DEFINITION_LENGTH
 from flowstudio.flows.lookup import version_id_of
 from flowstudio.flows.models import Flow, FlowVersion, PublishRequest
 from flowstudio.flows.outline import id_of, text_of, with_article
 from flowstudio.language import codec
-from flowstudio.language.diff import compare
 from flowstudio.language.faults import Fault, FaultsError, fault
 from flowstudio.language.flow import FLOW_FORMAT
 from flowstudio.language.limits import MAX_NAME_LENGTH
@@ -153,7 +152,7 @@ def _weakenings(flow: Flow, version: FlowVersion) -> list[str]:
     if flow.kind != "flow" or flow.published_id is None or flow.published_id == version.id:
         return []
     before, after = stored(flow.published_id).definition, stored(version.id).definition
-    return [found.text for found in compare(before, after, published_catalog(flow.workspace_id)).weakens]
+    return [found.text for found in compare_versions(flow.workspace_id, before, after).weakens]
 
 
 def published_number(flow: Flow) -> int:

@@ -5,9 +5,11 @@ from copy import copy
 from uuid import UUID
 
 from flowstudio.connections.rule_book import current_book
-from flowstudio.flows.catalog import check_draft, stored
+from flowstudio.flows.catalog import check_draft, published_catalog, stored
 from flowstudio.flows.models import Flow, FlowVersion
-from flowstudio.flows.outline import Ref
+from flowstudio.flows.outline import Ref, is_id
+from flowstudio.language.checker.outline import text_at
+from flowstudio.language.diff import Comparison, compare
 from flowstudio.language.faults import Fault, fault
 from flowstudio.language.values import Json
 
@@ -57,6 +59,19 @@ def callers_made_unapproved(flow: Flow, version: FlowVersion) -> list[Fault]:
                 message = f"“{caller.name}” runs this {flow.kind}, and would then break a rule. {cause}"
                 errors.append(fault("unapproved", "", message))
     return errors
+
+
+def compare_versions(workspace_id: int, before: Json, after: Json) -> Comparison:
+    """Its `weakens` also covers the published flows that run this one."""
+    key = text_at(after, "id")
+    used = Flow.objects.filter(workspace_id=workspace_id, key=key) if is_id(key) else ()
+    callers = (
+        stored(dependent.published_id).definition
+        for flow in used
+        for dependent in _dependents_of(flow)
+        if dependent.kind == "flow" and dependent.published_id and not dependent.archived
+    )
+    return compare(before, after, published_catalog(workspace_id), callers)
 
 
 def passed_over_by(flow: Flow, version: FlowVersion) -> list[str]:

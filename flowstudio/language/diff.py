@@ -3,7 +3,7 @@
 People approve and print these sentences, so nothing that has changed is shortened or left out.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from pydantic import BaseModel
@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from flowstudio.language import codec
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.change_sentences import OF_MEMBERS, OF_SETTINGS, Meaning, look_up
-from flowstudio.language.checker.call_graph import CallGraph
 from flowstudio.language.checker.outline import Node, as_list, as_object, comparison_of, text_at
 from flowstudio.language.checker.tool_inputs import InputKeys
 from flowstudio.language.checker.unfinished import CONDITION_KEYS
@@ -40,10 +39,13 @@ class Comparison(BaseModel):
     weakens: list[Sentence] = []  # each way in which a call now needs less approval
 
 
-def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Comparison:
+def compare(
+    before: Json, after: Json, catalog: Catalog | None = None, callers: Iterable[Json] = ()
+) -> Comparison:
     """With a catalog, tools and flows and their inputs go by their labels.
 
-    Only the catalog tells which tools change something, so `weakens` needs it.
+    Only the catalog tells which tools change something, so `weakens` needs it. It also covers `callers`,
+    the flows that run this one.
     """
     differ = _Differ(Phrases(before, catalog), Phrases(after, catalog))
     old, new = differ.old.steps, differ.new.steps
@@ -73,8 +75,8 @@ def compare(before: Json, after: Json, catalog: Catalog | None = None) -> Compar
         sentences += [Sentence(step=node.name, text=capital(text)) for text in texts]
     removed = [name for name in reversed(old) if name not in new]
     sentences += [Sentence(step=name, text=f"{old[name].title} was removed.") for name in removed]
-    graphs = (CallGraph(side, catalog or Catalog(), may_call_itself=True) for side in (before, after))
-    weakens = [Sentence(step=step, text=text) for step, text in weakenings(*graphs)]
+    found = weakenings(before, after, catalog or Catalog(), callers)
+    weakens = [Sentence(step=step, text=text) for step, text in found]
     return Comparison(added=added, removed=removed, changed=changed, sentences=sentences, weakens=weakens)
 
 

@@ -8,13 +8,14 @@ from pydantic import Field
 
 from flowstudio.engine import TooLongError
 from flowstudio.engine.core.effects import Card, Effect, ToolCall, kind_of
+from flowstudio.flows.breakage import compare_versions
 from flowstudio.flows.catalog import check_draft, published_catalog, workspace_checks
 from flowstudio.flows.connection_use import missing_providers
 from flowstudio.flows.dry_runs import DryRuns
 from flowstudio.flows.facts import Fact
 from flowstudio.language.checker.bounds import Bounds
 from flowstudio.language.checker.reach import Reach
-from flowstudio.language.diff import Comparison, compare
+from flowstudio.language.diff import Comparison
 from flowstudio.language.faults import Fault
 from flowstudio.language.flow_schema import flow_schema
 from flowstudio.language.moments import to_ms
@@ -121,7 +122,7 @@ def list_safeguards(actor: User, body: Draft) -> Page[Safeguard]:
 @endpoint("POST", "compare/")
 def compare_drafts(actor: User, body: TwoDrafts) -> Comparison:
     require(actor, Permission.READ_FLOWS)
-    return compare(body.before, body.after, published_catalog(actor.workspace_id))
+    return compare_versions(actor.workspace_id, body.before, body.after)
 
 
 @endpoint("POST", "simulate/")

@@ -63,6 +63,7 @@ class LeafSteps:
         self._variables = variables
         self._approving = approving
         self._holds: list[_Hold] = []
+        self._held: dict[object, int] = {}  # the variable for each input of a hold
         self._keeps: list[tuple[Call, Assign]] = []
 
     def work(
@@ -155,10 +156,15 @@ class LeafSteps:
         return replace(row, optional=True) if step.tool == "rows.get" else Domain("list", items=row)
 
     def _hold(self, place: Place, context: Context, given: Term, point: Point) -> Point:
-        variable = None if context.lists else self._variables.new()
-        self._holds.append(_Hold(place, part_of(given, ("table",)), variable))
-        if variable is None:
+        table = part_of(given, ("table",))
+        if context.lists:
+            self._holds.append(_Hold(place, table, None))
             return point
+        # A copy of a step holds the same amount once more, just as a second visit to it does.
+        key = (given, *place.branches.items())
+        if (variable := self._held.get(key)) is None:
+            variable = self._held[key] = self._variables.new()
+            self._holds.append(_Hold(place, table, variable))
         held = Point()
         for is_again, value in ((False, given), (True, Source(place.name, Domain("object")))):
             tested = point.then(Assume(facts.exists(Read(variable), holds=is_again), is_structural=True))

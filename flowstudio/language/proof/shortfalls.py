@@ -95,6 +95,18 @@ def _weaker(
         yield Shortfall(
             f"can now send a value for {listed_in_full(labels)} that is not the one shown to {who}"
         )
+        return
+    # A card that shows a list and its total would otherwise cover paying the total for each item.
+    for keys, part in shown.items():
+        sent = part_of(new.input, keys)
+        is_shared = all(each.item and not _is_of_item(each, sent) for each in now)
+        if is_shared and _is_of_item(approval, part) and isinstance(sent, Unknown):
+            own = _label(keys, part)
+            yield Shortfall(f"can now send {sent.label} for every item, in place of the item’s own {own}")
+
+
+def _is_of_item(approval: Approval, term: Term) -> bool:
+    return approval.item is not None and isinstance(term, Unknown) and approval.item in term.groups_around()
 
 
 def _people(count: int) -> str:

@@ -5,13 +5,16 @@ needed no more, all is well. Where it needed more, the difference is a sentence.
 made the call is judged by the nearest ones: first whatever was answered, and then by what is sent alone.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping, Sequence
+from dataclasses import replace
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker.call_graph import CallGraph
-from flowstudio.language.checker.outline import as_object
+from flowstudio.language.checker.outline import as_object, text_at
 from flowstudio.language.proof.audiences import GroupsOf
 from flowstudio.language.proof.cells import EVERYTHING, Cells
 from flowstudio.language.proof.compiler import compile_flow
@@ -51,9 +54,30 @@ class _OldWay(NamedTuple):
     is_declined: bool  # it is open only after an answer that does not approve
 
 
-def weakenings(before: CallGraph, after: CallGraph) -> list[Weakening]:
-    if _substance(before) == _substance(after):
+def weakenings(before: Json, after: Json, catalog: Catalog, callers: Iterable[Json] = ()) -> list[Weakening]:
+    """`callers` run this flow. An approval and its call may be one in each, so they are compared too."""
+    old, new = (CallGraph(side, catalog, may_call_itself=True) for side in (before, after))
+    if _substance(old) == _substance(new):
         return []
+    found = _between(old, new)
+    own_id = text_at(after, "id") or ""
+    for caller in callers:
+        old, new = (
+            CallGraph(caller, _with_flow(catalog, own_id, side), may_call_itself=True)
+            for side in (before, after)
+        )
+        start = f"{new.root.title} runs this flow, and would change too."
+        found += (Weakening(None, f"{start} {text}") for _, text in _between(old, new))
+    return found
+
+
+def _with_flow(catalog: Catalog, flow_id: str, definition: Json) -> Catalog:
+    # A workspace's catalog reads a flow only when asked for it, so it is not copied. Nothing writes to it.
+    flows = cast("MutableMapping[str, Json]", catalog.flows)
+    return replace(catalog, flows=ChainMap({flow_id: definition}, flows))
+
+
+def _between(before: CallGraph, after: CallGraph) -> list[Weakening]:
     for graph in (before, after):
         graph.infer_types()  # for the currencies of calculated amounts
     try:
