@@ -35,7 +35,7 @@ export default defineConfig({
           groups: [
             { name: "controls", test: /node_modules.(@mantine|lucide-react)/ },
             { name: "shell", tags: ["$initial"] },
-            { name: "shared", test: /editor_frontend.src.(api|canvas|flow|tools|ui)[\\/]/ },
+            { name: "shared", test: /editor_frontend.src.(api|canvas|flow|tools|ui)[\\/](?!FormattedMarkdown)/ },
           ],
         },
       },

@@ -12,6 +12,8 @@ from flowstudio.language.tables import TableDefinition
 from flowstudio.language.values import Json, JsonObject
 
 CHANGE_VALUE = "data.change"  # the tool whose result takes the place, and the type, of an existing value
+MAKE_DOCUMENT = "document.make"  # the interpreter tells it who approved
+SEND_EMAIL = "email.send"  # the interpreter tells it which passages a model wrote
 
 
 def _never(_input: Json) -> bool:
@@ -47,6 +49,8 @@ class ToolSignature:
     written_out: tuple[str, ...] = ()
     # Keys of the input that hold a web address, inside which values are escaped.
     addresses: tuple[str, ...] = ()
+    # People read some of its input. See `readable.py`.
+    is_read_by_people: bool = False
     # Given the input as written: each key of it that its author can hardly have meant, with advice.
     warnings: Callable[[JsonObject], Iterable[tuple[str, str]]] = lambda _input: ()
     # A pure tool is this function, and the interpreter calls it. It refuses by raising StepError.

@@ -7,11 +7,12 @@ from datetime import timedelta
 from uuid import UUID
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMultiAlternatives
 from django.core.mail.backends.smtp import EmailBackend
 from django.db.models import F, Q
 from django.utils.timezone import now
 
+from flowstudio.mail.html import html_of_notification
 from flowstudio.mail.models import Mail
 from flowstudio.mail.outbox import WINDOW
 from flowstudio.mail.server import MailServer
@@ -77,9 +78,9 @@ def _attempt(mail: Mail, server: MailServer, connection: EmailBackend) -> bool:
     row = Mail.objects.filter(id=mail.id)
     try:
         connection.open()
-        connection.send_messages(
-            [EmailMessage(mail.subject, mail.body, server.sender, [mail.to], headers=headers)]
-        )
+        message = EmailMultiAlternatives(mail.subject, mail.body, server.sender, [mail.to], headers=headers)
+        message.attach_alternative(html_of_notification(mail.body), "text/html")
+        connection.send_messages([message])
     except (OSError, ValueError) as error:
         if mail.attempts <= len(PAUSES) and not _is_final(error):
             logger.warning("A mail to %s could not be sent, and will be tried again: %r", mail.to, error)

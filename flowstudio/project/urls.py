@@ -24,6 +24,7 @@ _API_MODULES = [
     "flowstudio.connections.api",
     "flowstudio.files.api",
     "flowstudio.flows.api.copies",
+    "flowstudio.flows.api.documents",
     "flowstudio.flows.api.drafts",
     "flowstudio.flows.api.flows",
     "flowstudio.flows.api.publish_requests",

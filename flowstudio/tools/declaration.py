@@ -124,6 +124,12 @@ def connection_field(*kinds: str, description: str, optional: bool = False) -> A
     )
 
 
+def readable_field(default: Any = ..., *, multiline: bool = False, **details: Any) -> Any:
+    """For a text that people read, into which money, dates and lists are written as they read them."""
+    marks: JsonObject = {"readable": "text"} | ({"format": "multiline"} if multiline else {})
+    return Field(default, json_schema_extra=marks, **details)
+
+
 def outside_tool(
     *,
     name: str,
@@ -155,6 +161,7 @@ def outside_tool(
         repeatable=repeatable if callable(repeatable) else lambda _input: repeatable,
         written_out=_marked(takes, "writtenOut"),
         addresses=_marked(takes, "holdsAddress"),
+        is_read_by_people=bool(_marked(takes, "readable")),
         warnings=warnings,
     )
     return Tool(signature, perform, close, reports_departure)

@@ -143,6 +143,7 @@ API = [
     (AUTHOR, "PATCH flows/{id}/tests/{test}/", {"name": "New"}),
     (AUTHOR, "DELETE flows/{id}/tests/{test}/"),
     (READER, "POST flows/{id}/tests/run/"),
+    (AUTHOR, "POST documents/preview/", {"definition": {}, "step": "order"}),
     (READER, "POST flows/{id}/replay/", {"version": 1}),
     (READER, "GET tools/"),
     (READER, "POST check/", {"definition": FLOW}),

@@ -70,6 +70,12 @@ def test_a_renamed_answer_is_an_error_in_the_filter_that_still_looks_for_it():
         ("decision.table", rule("{{$.kind}}", "food"), ["unknown-option"]),
         ("table.write", {"rows": LINES, "columns": ["price", "note"]}, []),
         ("table.write", {"rows": LINES, "columns": ["amount"]}, ["maybe-missing"]),
+        ("document.make", {"blocks": [{"kind": "table", "rows": LINES, "columns": ["price"]}]}, []),
+        (
+            "document.make",
+            {"blocks": [{"kind": "table", "rows": LINES, "columns": ["x"]}]},
+            ["maybe-missing"],
+        ),
     ],
 )
 def test_a_column_must_be_there_and_of_a_type_that_its_tool_can_use(name, given, expected):

@@ -2,11 +2,18 @@
 
 import re
 from email import message_from_bytes, policy
+from email.message import EmailMessage
 
 import pytest
 
 from flowstudio.mail.server import read_mail_server
 from tests.support.server import free_port
+
+
+class Received(EmailMessage):
+    def get_content(self):
+        """Of a whole mail, its plain text."""
+        return self.get_body(("plain",)).get_content() if self.is_multipart() else super().get_content()
 
 
 class Mailbox:
@@ -50,7 +57,7 @@ class Mailbox:
         return self.refusals.get(address, "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
-        message = message_from_bytes(envelope.content, policy=policy.default)
+        message = message_from_bytes(envelope.content, policy=policy.default.clone(message_factory=Received))
         message.recipients = envelope.rcpt_tos
         self.received.append(message)
         return "250 OK"

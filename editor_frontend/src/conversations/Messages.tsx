@@ -8,7 +8,8 @@ import { schemaShape } from "../flow/schemas";
 import { FileLink } from "../ui/FileLink";
 import { humanize } from "../flow/format";
 import { Caption } from "../ui/text";
-import { Facts, ValueView } from "../ui/ValueView";
+import { Markdown } from "../ui/Markdown";
+import { ByModel, Facts, ValueView } from "../ui/ValueView";
 import { nameOf } from "../ui/names";
 import classes from "./conversation.module.css";
 import { sectionsOf } from "./sections";
@@ -94,7 +95,13 @@ function Said({ message, name }: { message: Message; name: string }) {
     return (
       <div className={classes.reply}>
         <div className={classes.speaker}>{name}</div>
-        {typeof value === "string" ? <span className="typed-text">{text}</span> : <ValueView value={value} />}
+        {typeof value === "string" ? (
+          <Markdown text={text} />
+        ) : (
+          <ByModel value>
+            <ValueView value={value} />
+          </ByModel>
+        )}
         {calls.map((call, index) => (
           <ToolCall key={index} call={call} />
         ))}

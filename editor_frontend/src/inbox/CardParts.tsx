@@ -8,7 +8,7 @@ import { humanize } from "../flow/format";
 import { Caption, Caution, Note, Subheading, TypedText } from "../ui/text";
 import { Time } from "../ui/Time";
 import { Unfolded } from "../ui/useFirst";
-import { Facts, KnownFiles, ValueView } from "../ui/ValueView";
+import { Facts, ByModel, KnownFiles, ValueView } from "../ui/ValueView";
 import { nameOf, namesOf } from "../ui/names";
 import { Changed } from "./Changed";
 import { answerInWords, optionLabel, subjectOf, voteInWords, voterInWords } from "./cards";
@@ -20,7 +20,13 @@ export const factsOf = (card: Pick<Card, "reads">) =>
   card.reads.map((read): [string, ReactNode] => [
     factLabel(read),
     <>
-      {read.isDetails ? <AnswerDetails details={read.value} /> : <ValueView value={read.value} field={read} />}
+      {read.isDetails ? (
+        <AnswerDetails details={read.value} />
+      ) : (
+        <ByModel value={!!read.byAi}>
+          <ValueView value={read.value} field={read} />
+        </ByModel>
+      )}
       {read.previous && <Changed fact={read} />}
       {read.byDefault && (
         <Text size="xs" fw={600} c="orange">

@@ -13,7 +13,7 @@ import { humanize, showCost, showDuration, showTime } from "../flow/format";
 import { Section } from "../ui/Page";
 import { Note } from "../ui/text";
 import { useFirst } from "../ui/useFirst";
-import { Facts, TimeZone, ValueView } from "../ui/ValueView";
+import { ByModel, Facts, TimeZone, ValueView } from "../ui/ValueView";
 import type { Shape } from "../flow/shape";
 import { nameOf } from "../ui/names";
 import { CallOutcomes } from "./CallOutcomes";
@@ -103,7 +103,12 @@ function factsOf(
   const step = findStep(flow, visit.step);
   const latest = <Key extends keyof Visit["events"][number]>(key: Key) =>
     events.findLast((event) => event[key] != null)?.[key];
-  const value = (json: Json | undefined, shape?: Shape) => json != null && <ValueView value={json} field={shape} />;
+  const value = (json: Json | undefined, shape?: Shape, isByModel = false) =>
+    json != null && (
+      <ByModel value={isByModel}>
+        <ValueView value={json} field={shape} />
+      </ByModel>
+    );
   const [first, last] = [events[0], events.at(-1)];
   const took = first && last && status !== "open" ? Date.parse(last.at) - Date.parse(first.at) : 0;
   const cost = events.reduce((sum, event) => sum + Number(event.costMinorUnits ?? 0), 0);
@@ -128,6 +133,7 @@ function factsOf(
           tool
             ? schemaShape(tool.outputSchema)
             : shapeOf({ fields: step?.kind === "agent" ? (step.output as Field[] | undefined) : step?.fields }),
+          step?.kind === "agent" || step?.kind === "team",
         ),
     ],
     ["Went on to", next && step?.kind === "branch" && stepLabel(flow, next)],

@@ -3,6 +3,7 @@ import { createContext, use, useState, type ComponentType, type ReactNode } from
 import { isNumber, isObject, own, type Json, type JsonObject } from "../api/json";
 import { FileLink } from "./FileLink";
 import { labelOf, plural, showDate, showMoney } from "../flow/format";
+import { Markdown } from "./Markdown";
 import { Faint } from "./text";
 import { columnTotal, totalledColumns } from "./totals";
 import { Unfolded, useFirst } from "./useFirst";
@@ -13,12 +14,17 @@ import { nameOf } from "./names";
 /** Ids that are files, wherever in a value they turn up. */
 export const KnownFiles = createContext<readonly string[]>([]);
 
+/** A model wrote the value, so its text may be Markdown. */
+export const ByModel = createContext(false);
+
 /** The time zone of times, where it is not the browser's. */
 export const TimeZone = createContext<string | undefined>(undefined);
 
 /** As Flowstudio writes a moment, such as that of an answer. No form declares those. */
 const MOMENT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const NUMBER_AS_TEXT = /^[\p{Sc}\d.,' +-]{1,20}$/u;
+/** A short value, such as “- 5” or a code with stars in it, is left alone. */
+const MARKUP = /\n|(^|\s)(\*\*|`)\S/;
 const MOST_COLUMNS = 8;
 const LONG_TEXT = 2_000;
 const FOLDED_TEXT = 200;
@@ -35,6 +41,7 @@ export function ValueView({ value, field }: { value: Json | undefined; field?: S
   if (typeof value === "string") {
     if (field?.type === "file" || use(KnownFiles).includes(value)) return <FileLink id={value} />;
     if (field?.type === "person") return <span className="typed-text">{nameOf(value)}</span>;
+    if (use(ByModel) && MARKUP.test(value)) return <Markdown text={value} />;
     if (value.length > LONG_TEXT && !use(Unfolded)) return <LongText text={value} />;
     const isDate = field?.type ? field.type === "date" : MOMENT.test(value);
     if (isDate) return <span title={value}>{showDate(value, use(TimeZone))}</span>;

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from flowstudio.engine.agents import reviews
 from flowstudio.engine.agents.agent_state import Speaker
-from flowstudio.engine.core import ceilings, state, transitions
+from flowstudio.engine.core import ceilings, presenting, state, transitions
 from flowstudio.engine.core.context import ExecutionContext
 from flowstudio.engine.core.effects import (
     AgentCall,
@@ -20,6 +20,7 @@ from flowstudio.engine.core.effects import (
 from flowstudio.engine.core.events import StartDetails
 from flowstudio.engine.core.execution import Frame, StepFrame, ToolUseFrame, Wait
 from flowstudio.language.addresses import fill_address
+from flowstudio.language.catalog import MAKE_DOCUMENT
 from flowstudio.language.failures import StepError
 from flowstudio.language.limits import DEFAULT_MODEL_TIMEOUT_MS, DEFAULT_TOOL_TIMEOUT_MS
 from flowstudio.language.paths import Reader, value_at, walk
@@ -67,6 +68,8 @@ def use_tool(context: ExecutionContext, frame: StepFrame, step: ToolStep) -> Non
     for key in tool.addresses if tool else ():
         if type(template := walk(step.input, (key,))) is str and not whole_path(template):
             given[key] = fill_address(template, state.reader(context, frame))
+    if tool and tool.is_read_by_people and type(step.input) is dict:
+        given = presenting.present(context, frame, step, tool, given)
     if tool and tool.pure and not (scripted and step.name in scripted):
         try:
             declares = partial(context.flow_of(frame).labels.declares_column, step.name)
@@ -84,6 +87,8 @@ def tool_call(
 ) -> ToolCall:
     tool = context.flow_of(frame).tools.get(name)
     keys = call_keys(context, frame, context.step_of(frame))
+    if name == MAKE_DOCUMENT and type(given) is dict:
+        given = given | {"approved": presenting.approvals(context, frame)}
     if tool and tool.transactional:
         return TransactionalCall(**keys, tool=name, input=given, agent_id=agent_id)
     repeatable = bool(tool and (tool.pure or tool.repeatable(given)))

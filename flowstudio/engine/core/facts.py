@@ -30,7 +30,7 @@ def fact(context: ExecutionContext, frame: Frame, text: str) -> JsonObject:
         "value": None if value is MISSING else value,
         "currency": flow.currencies.get(frame.step, {}).get(path),
         **{key: shape.get(key) for key in ("type", "items", "fields")},
-        "byAi": value is not MISSING and value is not None and _only_ai_writes(flow, path),
+        "byAi": value is not MISSING and value is not None and only_ai_writes(flow, path),
         "isDetails": is_details and not field,
     }
 
@@ -41,7 +41,7 @@ def _label(flow: CheckedFlow, path: Path, step: str | None) -> str:
     return path.keys[0] if len(path.keys) == 1 and label == humanize(path.keys[0]) else label
 
 
-def _only_ai_writes(flow: CheckedFlow, path: Path) -> bool:
+def only_ai_writes(flow: CheckedFlow, path: Path) -> bool:
     """False where the start form or another kind of step could have set the value too."""
     if path.in_run or not path.keys:
         return False

@@ -4,6 +4,7 @@ A tool's input schema marks them:
 
 - `columnOf` names the setting that holds the list. `accepts` lists the types that the column may have. Left
   empty it means the item itself, unless it is `spare`. A `flat` one is a plain key, which rows may lack.
+- A `readable` table is drawn with the `columns` beside it.
 - `comparedWith` names the setting beside it that it is compared with, by their `operator`.
 """
 
@@ -26,7 +27,7 @@ from flowstudio.language.values import Json, JsonObject
 InputKeys = tuple[str | int, ...]
 
 
-def _part_schema(root: JsonObject, schema: JsonObject, key: str | int) -> JsonObject:
+def part_schema(root: JsonObject, schema: JsonObject, key: str | int) -> JsonObject:
     """The schema of one property or item, with its reference followed. Empty if it is not described."""
     part = as_object(
         schema.get("items") if type(key) is int else as_object(schema.get("properties")).get(str(key))
@@ -40,7 +41,7 @@ def input_at(root: JsonObject, keys: InputKeys) -> tuple[list[str], JsonObject]:
     labels: list[str] = []
     schema = root
     for key in keys:
-        schema = _part_schema(root, schema, key)
+        schema = part_schema(root, schema, key)
         if isinstance(key, int):
             labels[-1:] = [f"{labels[-1] if labels else 'Item'} {key + 1}"]
         else:
@@ -62,7 +63,7 @@ def _inputs(root: JsonObject, schema: JsonObject, holder: Json, keys: InputKeys)
         *enumerate(as_list(holder)),
     ]
     for key, value in parts:
-        if part := _part_schema(root, schema, key):
+        if part := part_schema(root, schema, key):
             yield Input((*keys, key), part, value, holder)
             yield from _inputs(root, part, value, (*keys, key))
 
@@ -83,6 +84,8 @@ def check_tool_inputs(schema: JsonObject, given: JsonObject, reading: Reading) -
                 setting, _value_of(given.get(source), (source,), reading), reading
             )
     for setting in inputs:
+        if setting.schema.get("readable") == "table" and setting.value is not None:
+            _check_shown_columns(setting, reading)
         if other := text_at(setting.schema, "comparedWith"):
             keys = (*setting.keys[:-1], other)
             left = columns.get(keys) or _value_of(setting.holder.get(other), keys, reading)
@@ -94,6 +97,12 @@ def check_tool_inputs(schema: JsonObject, given: JsonObject, reading: Reading) -
     ]
     types = {setting.keys: _value_of(setting.value, setting.keys, reading) for setting in lists} | columns
     return {str(keys[0]): value.type for keys, value in types.items() if len(keys) == 1}
+
+
+def _check_shown_columns(table: Input, reading: Reading) -> None:
+    source = _value_of(table.value, table.keys, reading)
+    for index, name in enumerate(as_list(table.holder.get("columns"))):
+        _column(Input((*table.keys[:-1], "columns", index), {"flat": True}, name, None), source, reading)
 
 
 def _value_of(template: Json, keys: InputKeys, reading: Reading) -> Value:

@@ -45,6 +45,8 @@ class _Schema(NamedTuple):
 
     def type_of(self, raw: Json, entered: tuple[str, ...]) -> ValueType:
         schema = as_object(raw)
+        if self.given and schema.get("readable") == "text":  # any value can be written out
+            return ANY
         if source := text_at(schema, "typeOf"):
             declared = self.type_of(schema | {"typeOf": None}, entered)
             taken = self.inputs.get(source, ANY)

@@ -9,7 +9,7 @@ from flowstudio.connections.kinds import Form, Kind, OpenConnection, WebAddress,
 from flowstudio.language import codec
 from flowstudio.language.failures import StepError
 from flowstudio.language.values import JsonObject
-from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool
+from flowstudio.tools.declaration import ToolCall, ToolData, connection_field, outside_tool, readable_field
 
 # Slack cuts a text at 40,000 characters, and Teams refuses a message of about 28 kB.
 MAX_MESSAGE_BYTES = 25_000
@@ -28,9 +28,7 @@ class ChannelSecrets(Form):
 
 class ChatMessage(ToolData):
     connection: str = connection_field("slack", "teams", description="The channel.")
-    text: str = Field(
-        min_length=1, title="Message", description="Plain text.", json_schema_extra={"format": "multiline"}
-    )
+    text: str = readable_field(min_length=1, title="Message", description="Plain text.", multiline=True)
 
 
 class Posted(ToolData):

@@ -10,9 +10,11 @@ from email.utils import formatdate, getaddresses
 from typing import TYPE_CHECKING
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
+from flowstudio.language.catalog import SEND_EMAIL
 from flowstudio.language.failures import StepError
-from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool
+from flowstudio.tools.declaration import ToolCall, ToolData, outside_tool, readable_field
 from flowstudio.tools.families.people import look_up
 from flowstudio.tools.run_files import FileId
 
@@ -27,13 +29,14 @@ _threads = ThreadPoolExecutor(16, "smtp")  # its own, so that a slow server hold
 
 class Email(ToolData):
     to: str = Field(max_length=5_000, title="To", description="People or addresses, with commas between.")
-    subject: str = Field(title="Subject", description="One line.")
-    text: str = Field(title="Message", description="Plain text.", json_schema_extra={"format": "multiline"})
+    subject: str = readable_field(title="Subject", description="One line.")
+    text: str = readable_field(title="Message", description="Plain text.", multiline=True)
     cc: str = Field("", max_length=5_000, title="Copy to", description="Further people or addresses.")
     reply_to: str = Field("", max_length=5_000, title="Replies go to", description="A person or an address.")
     attachments: list[FileId] = Field(
         [], max_length=20, title="Attachments", description="Files of this run."
     )
+    markdown: SkipJsonSchema[list[str]] = []  # the passages of `text` that a model wrote
 
 
 class Sent(ToolData):
@@ -70,6 +73,7 @@ def _with_people_as_addresses(workspace_id: int, text: str, parts: list[str]) ->
 async def _send(given: Email, call: ToolCall) -> Sent:
     from django.conf import settings
 
+    from flowstudio.mail.html import html_of_message
     from flowstudio.mail.outbox import as_subject
 
     if (server := settings.MAIL_SERVER) is None:
@@ -95,6 +99,10 @@ async def _send(given: Email, call: ToolCall) -> Sent:
         if value:
             message[name] = value
     message.set_content(given.text, cte="quoted-printable")
+    html = await asyncio.to_thread(
+        html_of_message, given.text, [given.text] if call.agent_id else given.markdown
+    )
+    message.add_alternative(html, subtype="html", cte="quoted-printable")
     size = 0
     for file_id in given.attachments:
         file = await call.read_file(file_id)
@@ -137,7 +145,7 @@ def _deliver(server: "MailServer", message: EmailMessage, recipients: list[str],
 
 TOOLS = [
     outside_tool(
-        name="email.send",
+        name=SEND_EMAIL,
         title="Send an email",
         description="Sends a message, with files if you like.",
         takes=Email,

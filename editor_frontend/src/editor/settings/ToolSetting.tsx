@@ -13,6 +13,7 @@ import { RowButton } from "../../ui/buttons";
 import type { ValueType } from "../checking";
 import { useEditor } from "../context";
 import { RulesSetting } from "../decisions/RulesSetting";
+import { LayoutSetting } from "../documents/LayoutSetting";
 import { typeAt } from "../values/offers";
 import { ValueSelect } from "../values/ValueSelect";
 import { type DataProps, DataSetting } from "./DataSetting";
@@ -61,6 +62,7 @@ export function ToolSetting(props: DataProps) {
   const value = getIn(step?.input, keys) as Json | undefined;
   if (schema.decisionRules) return <RulesSetting {...props} />;
   if (step && worksOnRows(step.tool) && spot.keys[0] === "input") return <RowToolSetting {...props} step={step} />;
+  if (schema.format === "layout" && typeof value !== "string") return <LayoutSetting {...props} />;
   if (step && schema.columnOf) {
     const list = pathIn(step, [schema.columnOf]);
     // A list that is written out has no declared columns, and a column that a value names is not known yet.
