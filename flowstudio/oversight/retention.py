@@ -1,10 +1,10 @@
-"""Erases the data of runs that ended longer ago than their workspace keeps it."""
+"""Erases the data of requests that ended longer ago than their workspace keeps it."""
 
 import logging
 import time
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from flowstudio.audit.actions import record
 from flowstudio.oversight.clock_jumps import JumpDetector
@@ -45,13 +45,11 @@ def runs_older_than(workspace_id: int, days: int) -> QuerySet[Run]:
     # An erasure cannot be undone once a wrong clock is corrected.
     cutoff = clock.now() - _jumps.ahead_ms() - days * _DAY_MS
     runs = Run.objects.filter(workspace_id=workspace_id, finished_at__lt=cutoff, erased_at=None)
-    # A request that is under way still needs its earlier runs: what was sent, its thread and its approvals.
-    under_way = Run.objects.filter(workspace_id=workspace_id, status__in=("running", "waiting"))
-    runs = runs.filter(Q(continued_as=None) | ~Q(request_id__in=under_way.values("request_id")))
+    # A request needs its earlier runs, which hold what was sent, its thread and its approvals.
+    newest = Run.objects.filter(flow=OuterRef("flow"), number=OuterRef("number"), continued_as=None)
+    runs = runs.filter(Q(continued_as=None) | Exists(newest.filter(finished_at__lt=cutoff)))
     # Erasing a failed run gives back what it holds, and that is for a person to decide.
-    return runs.exclude(
-        continued_as=None, request_id__in=Hold.objects.filter(released=False).values("request_id")
-    )
+    return runs.exclude(request_id__in=Hold.objects.filter(released=False).values("request_id"))
 
 
 def apply_retention() -> None:

@@ -43,7 +43,7 @@ def test_all_attempts_of_a_run_are_erased_together_once_all_have_ended(runs, era
     assert (tables_holding(MARKER), verify()["runs"]) == (set(), 3)
 
 
-def test_retention_gives_each_attempt_its_own_time(runs, api, cast, erase):
+def test_retention_counts_from_the_end_of_a_requests_last_run(runs, api, cast):
     first = runs.start(flow("risky", tool("pay")), {"name": MARKER})
     fail(runs)
     runs.now += 2 * DAY
@@ -51,8 +51,10 @@ def test_retention_gives_each_attempt_its_own_time(runs, api, cast, erase):
     fail(runs)
     api(cast.admin).patch("retention/", {"days": 1})
     apply_retention()
-    assert [bool(runs.get(run)["erasedAt"]) for run in (first, second)] == [True, False]
-    assert (erase(second).json()["erasure"]["otherRuns"], tables_holding(MARKER)) == ([], set())
+    assert [bool(runs.get(run)["erasedAt"]) for run in (first, second)] == [False, False]
+    runs.now += 2 * DAY
+    apply_retention()
+    assert (tables_holding(MARKER), verify()["runs"]) == (set(), 2)
 
 
 def test_a_test_kept_from_a_run_is_erased_with_it_in_copies_of_the_flow_too(runs, api, cast, erase):

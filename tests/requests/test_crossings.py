@@ -5,6 +5,7 @@ from django.utils.timezone import now
 from flowstudio.engine.core.outcomes import Failed
 from flowstudio.oversight.retention import apply_retention
 from flowstudio.project.backups.after_restore import prevent_repeats
+from flowstudio.runs.erasure import erase_run
 from tests.support import forms
 from tests.support.flows import flow
 from tests.support.mail import guest_secret
@@ -80,12 +81,12 @@ def test_a_request_stays_whole_through_a_restore_a_retry_and_retention(orders, r
     runs.reply(*runs.work(), {"status": 200})
     assert (runs.get(third)["status"], budgets.balance()) == ("completed", (70, 0))
 
-    for values in ({"amount": 30}, {}):  # the earlier runs are erased first, and then the newest
+    for values, comment in (({"amount": 30}, "Urgent."), ({}, None)):  # as it ends, and two days later
         runs.author.get("flows/purchase/register/")
         apply_retention()
         (row,) = runs.author.get("flows/purchase/register/").json()["results"]
         assert (row["number"], row["runId"], row["values"]) == (1, third, values)
-        assert orders.member.get(f"runs/{first}/comments/").json()["results"][0]["text"] is None
+        assert orders.member.get(f"runs/{first}/comments/").json()["results"][0]["text"] == comment
         assert orders.member.get(f"runs/{first}/request/").status_code == 200
         assert (budgets.balance(), orders.is_intact()) == ((70, 0), True)
         runs.later(2 * DAY)
@@ -99,11 +100,9 @@ def test_a_viewer_opens_no_file_of_a_retrys_state_once_its_origin_is_erased(runs
     assert runs.answer(runs.cards(cast.admin)[0], {"memo": memo}, cast.admin).status_code == 200
     (call,) = runs.work()
     runs.send(call, Failed(call.call.id, "step-failed", "No."))
-    runs.later(2 * DAY)
     retry = runs.author.post(f"runs/{run}/retry/").json()["id"]
     runs.reply(*runs.work(), {"status": 200})
-    runs.api(cast.admin).patch("retention/", {"days": 1})
-    apply_retention()
+    erase_run(run, actor=None, reason="Kept for 1 day")  # as release 0.1.0's retention did
     viewer = runs.api(cast.reviewer)
     assert runs.get(run)["erasedAt"]
     assert [viewer.get(path).status_code for path in (f"runs/{retry}/", f"files/{memo}/")] == [200, 404]
