@@ -5,14 +5,14 @@ from uuid import UUID
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
-from flowstudio.engine.core.events import Status
+from flowstudio.engine.core.events import SentBack, Status
 from flowstudio.files.tables.writing import Format
 from flowstudio.language import codec
 from flowstudio.language.values import Json, JsonObject
 from flowstudio.register.limits import MAX_FILTERS, MAX_PICKS
 from flowstudio.register.querying import Filter, Period
 from flowstudio.register.sources import ColumnType
-from flowstudio.runs.shapes import SentBack, Waiting
+from flowstudio.runs.shapes import Waiting
 from flowstudio.web.bodies import Body, ExactNumber, Name, Query, Reply, Search, Text
 from flowstudio.web.paging import PageQuery
 
