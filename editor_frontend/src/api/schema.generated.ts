@@ -935,6 +935,18 @@ export interface components {
             /** Seen */
             seen: components["schemas"]["SeenNotice"][];
         };
+        /** DocumentPreview */
+        DocumentPreview: {
+            /** Pages */
+            pages: string[];
+        };
+        /** DocumentToPreview */
+        DocumentToPreview: {
+            /** Definition */
+            definition: Json;
+            /** Step */
+            step: string;
+        };
         /** Draft */
         Draft: {
             /** Definition */
