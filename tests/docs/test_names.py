@@ -47,7 +47,8 @@ def test_every_setting_is_documented_and_every_documented_one_is_read():
 
 
 def test_every_label_in_bold_is_on_some_screen():
-    screens = " ".join(source("editor_frontend/src/**/*.ts*", "templates/*.html").split())
+    shown = source("editor_frontend/src/**/*.ts*", "templates/*.html", "flowstudio/tools/families/*.py")
+    screens = " ".join(shown.split())
     # A browser checks the tutorial, and the others use bold for emphasis.
     left_out = ("tutorial", "limits", "security", "backups")
     guides = "\n".join(text for path, text in PAGES.items() if path.stem not in left_out)

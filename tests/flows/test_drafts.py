@@ -53,6 +53,7 @@ def test_a_walk_stops_inside_the_published_version_of_a_called_flow(author):
         "question": "Pay 800?",
         "options": ["Approve", "Reject"],
         "reads": [],
+        "sendBack": False,
         "canTimeOut": False,
     }
     ended = author.post(
@@ -120,7 +121,7 @@ def test_a_test_whose_input_no_longer_fits_fails_even_if_it_expects_nothing(auth
     form = [{"name": name, "type": "number"} for name in ("amount", "total")]
     [verdict] = save(author, expense() | {"input": form})["tests"]
     assert not verdict["passed"]
-    assert "total" in verdict["mismatches"][0]
+    assert "“Total” is required" in verdict["mismatches"][0]
 
 
 def test_a_called_flows_steps_do_not_count_as_visits(author):

@@ -30,6 +30,7 @@ def test_each_attempt_at_a_payment_is_reported_and_no_read_until_the_run_is_eras
     runs.reply(second, PAID)
 
     assert report(runs, run)["calls"][1] == {
+        "rules": [],
         "runId": run,
         "label": "Bank: Pay",
         "outcome": "done",

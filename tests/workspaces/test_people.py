@@ -11,7 +11,13 @@ def test_me_describes_the_caller(cast, api):
         "email": "reviewer@example.com",
         "roles": ["reviewer"],
         "groups": ["finance"],
-        "workspace": {"name": "Acme", "timezone": "UTC", "isMain": True, "secondPersonPublishes": False},
+        "workspace": {
+            "name": "Acme",
+            "timezone": "UTC",
+            "holidays": [],
+            "isMain": True,
+            "secondPersonPublishes": False,
+        },
     }
 
 
