@@ -21,7 +21,8 @@ export const cases = filesIn(CASES, ".jsonl").flatMap((text) =>
   text
     .trim()
     .split("\n")
-    .map((line) => parseJson(line) as JsonObject),
+    .map((line) => parseJson(line) as JsonObject)
+    .filter((parsed) => "flow" in parsed),
 );
 
 export const examples = filesIn(EXAMPLES, ".json")
@@ -72,7 +73,7 @@ export function expectWellFormed(flow: Flow) {
 }
 
 /** Labels on which the editor and the server must agree. Its flow totals the approved lines of a for-each. */
-export const labelled = JSON.parse(readFileSync(new URL("../language/labels.json", CASES), "utf8")) as {
+export const labelled = parseJson(readFileSync(new URL("../language/labels.json", CASES), "utf8")) as unknown as {
   flow: Flow;
   steps: Record<string, string>;
   values: [step: string, path: string, label: string][];
