@@ -115,8 +115,10 @@ class Editor:
         self.press("Save")
         expect(self.page.get_by_text(f"Saved as version {version}")).to_be_visible()
 
-    def publish(self):
+    def publish(self, weakenings=0):
         self.press("Publish")
+        for number in range(weakenings):
+            self.page.get_by_role("dialog").get_by_role("checkbox").nth(number).check()
         self.click(self.page.get_by_role("button", name=re.compile(r"^Publish version \d+$")))
         expect(self.page.get_by_role("link", name="Start a run")).to_be_visible()
 

@@ -31,7 +31,7 @@ def play_story(server, reviewers_server, open_page):
     editor = Editor(changing)
     editor.open("Decide")
     editor.write("Compared with", "1000")
-    editor.publish()
+    editor.publish(weakenings=1)
 
     server.kill()
     server.start()

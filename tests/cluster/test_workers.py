@@ -94,9 +94,12 @@ def test_a_schedule_gives_one_run_a_tick_on_the_newest_version_with_the_right_li
     create(ann, flow("tick"), publish=True)
     trigger = ann.post("flows/tick/triggers/", {"kind": "schedule", "cron": "0 0 1 1 *"}).json()
 
+    past_times = iter(range(1, 5))  # a time that comes twice gives one run
+
     def tick():
-        sql(cluster, "UPDATE triggers_trigger SET next_at = 1 WHERE id = %s RETURNING 1", trigger["id"])
-        eventually(lambda: sql(cluster, "SELECT 1 FROM triggers_trigger WHERE next_at > 1"))
+        due = next(past_times)
+        sql(cluster, "UPDATE triggers_trigger SET next_at = %s WHERE id = %s RETURNING 1", due, trigger["id"])
+        eventually(lambda: sql(cluster, "SELECT 1 FROM triggers_trigger WHERE next_at > %s", due))
 
     for worker in cluster.workers:  # so that each has seen the first version
         with frozen(cluster, worker):
