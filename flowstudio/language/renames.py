@@ -61,6 +61,12 @@ class _Form(NamedTuple):
             followed[key if name in value else name] = form.follow(part) if form else part
         return followed
 
+    def follow_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:
+        if not keys:
+            return keys
+        name, form = (keys[0], self.items) if self.items else self.fields.get(keys[0], (keys[0], None))
+        return (name, *(form.follow_keys(keys[1:]) if form else keys[1:]))
+
 
 def _result_field(node: Node) -> JsonObject:
     """What a person or an agent gives at this step, described as a field."""
@@ -83,12 +89,15 @@ class Renames:
         old, new = ({node.name: node for node in Outline(flow).nodes} for flow in (before, after))
         self._steps = self._note(_pairs(old, new, _step_identity))
         self._results: dict[str, _Form] = {}
+        self._kept_as: dict[str, str] = {}
         for name, new_name in self._steps.items():
             was, now = old[name], new[new_name]
             self._results[name] = self._form(_result_field(was), _result_field(now))
             for key in ("assign_to", "details_to", "failure_assign_to"):
                 if getattr(was, key) and getattr(now, key):
-                    self._note({getattr(was, key): getattr(now, key)})
+                    self._kept_as |= self._note({getattr(was, key): getattr(now, key)})
+        for node in new.values():  # a name that is still in use was not renamed
+            self._kept_as.pop(node.assign_to or "", None)
 
     def __bool__(self) -> bool:
         return bool(self._names)
@@ -131,6 +140,14 @@ class Renames:
 
     def input(self, values: JsonObject) -> Json:
         return self._input.follow(values)
+
+    def input_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:
+        """The path that a value of the start form now has."""
+        return self._input.follow_keys(keys)
+
+    def kept_as(self, name: str) -> str:
+        """The name under which a step's result is now kept."""
+        return self._kept_as.get(name, name)
 
     def step(self, name: str) -> str:
         return self._steps.get(name, name)

@@ -1,5 +1,7 @@
 """With no rule set: what guards each call, in sentences, and what an edit weakens."""
 
+import json
+
 import pytest
 
 from flowstudio.language.agents import Agent
@@ -250,6 +252,23 @@ def test_an_edit_that_lets_a_call_be_made_on_less_is_named(name):
 @pytest.mark.parametrize("name", HARMLESS)
 def test_a_harmless_edit_weakens_nothing(name):
     assert weakens(*HARMLESS[name], PAYER) == []
+
+
+@pytest.mark.parametrize("is_looked_up", [False, True])
+def test_renaming_the_value_that_decides_who_is_asked_weakens_nothing(is_looked_up):
+    def deciding(name, limit):
+        steps = unless(where("$.risk", "greater-than", limit), "risky", "pay"), approval(), pay()
+        if is_looked_up:
+            definition = flow(
+                tool("score", {"url": "https://risk.example"}, "http.request", assignTo="risk"), *steps
+            )
+        else:
+            definition = flow(*steps, input=[*PAYMENT, {"name": "risk", "type": "number"}])
+        text = json.dumps(definition).replace("$.risk", f"$.{name}" + ".body.score" * is_looked_up)
+        return json.loads(text.replace('"risk"', f'"{name}"'))
+
+    assert weakens(deciding("risk", 5), deciding("danger", 5)) == []
+    assert "without" in " ".join(weakens(deciding("risk", 5), deciding("danger", 50)))
 
 
 @pytest.mark.parametrize(("asks_first", "count"), [([], 1), (["http.request"], 0)])

@@ -11,6 +11,7 @@ from flowstudio.language.proof.facts import Comparison
 from flowstudio.language.proof.reasons import show
 from flowstudio.language.proof.survey import Way, card_answered
 from flowstudio.language.proof.terms import Constant, Keys, Term, Unknown, leaves
+from flowstudio.language.renames import Renames
 
 _MOST_ALTERNATIVES = 3
 _MOST_CONDITIONS = 4
@@ -39,8 +40,13 @@ class Names:
         self.terms: dict[Name, Unknown | Comparison] = {}
         self._possible: dict[Name, int] = {}  # in either version
 
-    def region(self, way: Way, parts: Mapping[Keys, Term], *, replacing: bool) -> Region:
-        """What is known of a value among `parts` goes by its place in the call, `replacing` its own name."""
+    def region(
+        self, way: Way, parts: Mapping[Keys, Term], *, replacing: bool, renames: Renames | None = None
+    ) -> Region:
+        """What is known of a value among `parts` goes by its place in the call, `replacing` its own name.
+
+        A way of an older version takes the names that `renames` gives its values.
+        """
         region: dict[Name, int] = {}
         for keys, part in parts.items():
             if isinstance(part, Unknown):
@@ -52,7 +58,7 @@ class Names:
         for term, values in way.facts.items():
             if any(root.source.name[0] == "other" for root in roots_of(term)):
                 continue  # the search made its name up, so the name means nothing in another version
-            name = self._named(Name("answer" if card_answered(term) else "value", _key(term)), term)
+            name = self._named(Name("answer" if card_answered(term) else "value", _key(term, renames)), term)
             known = aliases if term in sent else region
             known[name] = known.get(name, 0) | values  # two rounds of a cycle share a name
         return region if replacing else aliases | region
@@ -165,12 +171,17 @@ def _words(term: Term, currency: str | None) -> str:
     return term.label if isinstance(term, Unknown) else "a combined value"
 
 
-def _key(term: Term | Comparison) -> Hashable:
+def _key(term: Term | Comparison, renames: Renames | None) -> Hashable:
     if isinstance(term, Comparison):
-        return term.operator, _key(term.left), _key(term.right)
-    if isinstance(term, Unknown):
-        return term.source.name, term.keys
-    return term if isinstance(term, Constant) else tuple(_key(leaf) for _, leaf in leaves(term))
+        return term.operator, _key(term.left, renames), _key(term.right, renames)
+    if not isinstance(term, Unknown):
+        return term if isinstance(term, Constant) else tuple(_key(leaf, renames) for _, leaf in leaves(term))
+    match term.source.name:
+        case ("input",) if renames:
+            return term.source.name, renames.input_keys(term.keys)
+        case ("result", kept_as) if renames:
+            return ("result", renames.kept_as(kept_as)), term.keys
+    return term.source.name, term.keys
 
 
 def overlap(first: Region, second: Region) -> Region | None:

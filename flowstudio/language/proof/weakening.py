@@ -32,6 +32,7 @@ from flowstudio.language.proof.survey import (
     survey,
 )
 from flowstudio.language.proof.terms import NOTHING, Keys, part_of
+from flowstudio.language.renames import Renames
 from flowstudio.language.values import Json
 
 _UNSURE = (
@@ -59,7 +60,7 @@ def weakenings(before: Json, after: Json, catalog: Catalog, callers: Iterable[Js
     old, new = (CallGraph(side, catalog, may_call_itself=True) for side in (before, after))
     if _substance(old) == _substance(new):
         return []
-    found = _between(old, new)
+    found = _between(old, new, Renames(before, after))
     own_id = text_at(after, "id") or ""
     for caller in callers:
         old, new = (
@@ -67,7 +68,7 @@ def weakenings(before: Json, after: Json, catalog: Catalog, callers: Iterable[Js
             for side in (before, after)
         )
         start = f"{new.root.title} runs this flow, and would change too."
-        found += (Weakening(None, f"{start} {text}") for _, text in _between(old, new))
+        found += (Weakening(None, f"{start} {text}") for _, text in _between(old, new, None))
     return found
 
 
@@ -77,11 +78,11 @@ def _with_flow(catalog: Catalog, flow_id: str, definition: Json) -> Catalog:
     return replace(catalog, flows=ChainMap({flow_id: definition}, flows))
 
 
-def _between(before: CallGraph, after: CallGraph) -> list[Weakening]:
+def _between(before: CallGraph, after: CallGraph, renames: Renames | None) -> list[Weakening]:
     for graph in (before, after):
         graph.infer_types()  # for the currencies of calculated amounts
     try:
-        comparison = _Comparison(before, after)
+        comparison = _Comparison(before, after, renames)
         found = list(comparison.weakenings())
     except TooTangledError:
         return [Weakening(None, _UNSURE)]
@@ -103,7 +104,8 @@ def _substance(graph: CallGraph) -> Json:
 
 
 class _Comparison:
-    def __init__(self, before: CallGraph, after: CallGraph) -> None:
+    def __init__(self, before: CallGraph, after: CallGraph, renames: Renames | None) -> None:
+        self._renames = renames
         old, new = compile_flow(before), compile_flow(after)
         self._groups_of: GroupsOf = after.catalog.groups_of
         self._cells = Cells(old.numbers | new.numbers)
@@ -182,7 +184,9 @@ class _Comparison:
         parts = {keys: part for keys, part in way.parts().items() if keys in sent_now}
         answers = ((self._cards.get(card_answered(term) or ()), values) for term, values in way.facts.items())
         is_declined = any(card and not values & self._approving(card) for card, values in answers)
-        return _OldWay(way, names.region(way, parts, replacing=True), is_own, is_declined)
+        return _OldWay(
+            way, names.region(way, parts, replacing=True, renames=self._renames), is_own, is_declined
+        )
 
     def _of_way(
         self, call: Call, way: Way, region: Region, olds: list[_OldWay]
