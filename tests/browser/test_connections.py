@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.editor import ended, newest, open_editor
+from tests.browser.grids import paste
 from tests.browser.run_pages import button, start_run, store
 from tests.browser.test_accessibility import pytestmark, scan  # noqa: F401
 from tests.support.flows import flow
@@ -95,11 +96,12 @@ def test_an_author_fills_in_typed_tools_and_picks_a_connection(ann, open_page, s
     editor.add("after Start", "Do something", "Route")
     editor.setting("What to do").fill("decision")
     editor.click(editor.option("Look up a decision table"))
-    editor.press("Add to “Rules”")
-    editor.insert_value("If", "Amount")
-    editor.choose("Comparison", "is more than")
-    editor.write("Compared with", "500.50")
-    editor.write("Then the result is", "large")
+    editor.press("Edit the rules")
+    editor.pick("Value to look at", "Amount", editor.page)
+    editor.choose("Comparison", "is more than", editor.page)
+    editor.press("Add a column")
+    paste(editor.page, 1, 1, "500.50\tlarge\n")
+    editor.press("Done")
     editor.write("Otherwise", "small")
 
     editor.press("Add a step after Route", editor.diagram)

@@ -217,7 +217,9 @@ def test_on_a_phone_an_admin_s_navigation_has_words_and_the_whole_count(server, 
         expect(place).to_be_in_viewport(ratio=1)
         expect(place).to_have_css("font-size", "12px")
     button(navigation, "More").click()
-    expect(page.get_by_role("menuitem")).to_have_text(["Dashboard", "Audit log", "Connections", "People"])
+    expect(page.get_by_role("menuitem")).to_have_text(
+        ["Tables", "Dashboard", "Audit log", "Connections", "People"]
+    )
     page.get_by_role("menuitem", name="People").click()
     expect(page.get_by_role("heading", name="People")).to_be_visible()
 

@@ -16,7 +16,7 @@ def test_a_rule_is_set_broken_walked_mended_and_kept(service, server, open_page)
     store(ann, careful(threshold=9000, id="loose"), publish=True)
 
     admin = open_page(ada, "/connections/")
-    button(admin, "Approval rules of bank").click()
+    button(admin, "Add a rule for bank").click()
     dialog = admin.get_by_role("dialog")
     button(dialog, "Add a rule").click()
     dialog.get_by_label("Name of the rule").fill("Finance over 500")

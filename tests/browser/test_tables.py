@@ -3,33 +3,10 @@
 from playwright.sync_api import expect
 
 from tests.browser.editor import Editor, ended, eventually, open_editor
+from tests.browser.grids import cell, paste, type_in
 from tests.browser.run_pages import answer, button, start_run, store
 from tests.support.flows import flow
 from tests.support.tables import BUDGETS, TableClient, hold
-
-PASTE = """(cell, text) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.setData("text/plain", text);
-    cell.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
-}"""
-
-
-def cell(page, row, column):
-    """Both count from 1, after the headings and the button that opens a row."""
-    return page.locator(f"[role=row][aria-rowindex='{row + 1}'] > [aria-colindex='{column + 1}']")
-
-
-def type_in(page, row, column, text):
-    cell(page, row, column).click()
-    for place, part in enumerate(text.split("\t")):
-        if place:
-            page.keyboard.press("Tab")
-        page.keyboard.type(part)
-
-
-def paste(page, row, column, text):
-    cell(page, row, column).click()
-    page.locator(":focus").evaluate(PASTE, text)
 
 
 def add_by_search(editor, where, title):

@@ -43,6 +43,7 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
     test.reset();
   };
   const signsIn = settings?.signIn === "oauth-code";
+  const rulesText = rules?.length ? counted(rules.length, "rule") : "Add a rule";
   const Verdict = test.data?.ok ? CircleCheck : CircleAlert;
   return (
     <Table.Tr>
@@ -73,8 +74,8 @@ export function ConnectionRow({ connection, kind, tools }: Props) {
       <Table.Td data-label="May be used by">{usersOf(connection)}</Table.Td>
       <Table.Td>
         {kind?.takesRules && (
-          <TextButton aria-label={`Approval rules of ${name}`} onClick={() => setDialog("rules")}>
-            {rules?.length ? counted(rules.length, "rule") : "Add a rule"}
+          <TextButton aria-label={`${rulesText} for ${name}`} onClick={() => setDialog("rules")}>
+            {rulesText}
           </TextButton>
         )}
       </Table.Td>
