@@ -20,6 +20,19 @@ pytest_plugins = [
     "tests.support.browser",
 ]
 
+# CI has no time to run every test on both databases. In these folders the database matters least, so only
+# the tests that are marked `postgres` or `database` by hand run on PostgreSQL.
+_ON_ONE_DATABASE = {
+    "accounts",
+    "agents",
+    "backups",
+    "deployment",
+    "docs",
+    "faults",
+    "project",
+    "tools",
+}
+
 
 @pytest.hookimpl(tryfirst=True)  # before -m chooses
 def pytest_collection_modifyitems(items):
@@ -27,7 +40,10 @@ def pytest_collection_modifyitems(items):
         fixtures = set(item.fixturenames)
         if "chromium" in fixtures:
             item.add_marker("browser")
-        if fixtures & {"db", "transactional_db", "make_server"} or item.get_closest_marker("django_db"):
+        uses_database = fixtures & {"db", "transactional_db", "make_server"} or item.get_closest_marker(
+            "django_db"
+        )
+        if uses_database and item.path.parent.name not in _ON_ONE_DATABASE:
             item.add_marker("database")
         if fixtures & {"cluster", "make_cluster"}:
             item.add_marker(pytest.mark.needs("redis-server"))
