@@ -1,9 +1,11 @@
 """How long checking and proving a flow under ten rules takes, in CPU time. Run: python benchmarks/proof.py"""
 
 import argparse
+import gc
 import statistics
 import time
 from collections.abc import Callable
+from functools import partial
 
 from flowstudio.language.catalog import Catalog
 from flowstudio.language.checker import check
@@ -147,18 +149,21 @@ def flow(steps: Steps) -> JsonObject:
     }
 
 
-def timed(definition: JsonObject, catalog: Catalog, *, is_refused: bool) -> tuple[float, float]:
-    """The check, and then the Safeguards."""
+def milliseconds(work: Callable[[], object]) -> float:
     PATHS.clear()
     TEMPLATES.clear()
     began = time.process_time()
-    report = check(definition, catalog)
-    checked = time.process_time()
-    safeguards(definition, catalog)
-    errors = [fault.message for fault in report.faults if fault.severity == "error"]
-    assert bool(errors) == is_refused, errors[:1]
-    assert all("too many different routes" in error for error in errors), errors[0]
-    return (checked - began) * 1000, (time.process_time() - checked) * 1000
+    work()
+    return (time.process_time() - began) * 1000
+
+
+def time_check(definition: JsonObject, catalog: Catalog, rounds: int, *, is_refused: bool) -> float:
+    def work() -> None:
+        errors = [fault.message for fault in check(definition, catalog).faults if fault.severity == "error"]
+        assert bool(errors) == is_refused, errors[:1]
+        assert all("too many different routes" in error for error in errors), errors[0]
+
+    return statistics.median(milliseconds(work) for _ in range(rounds))
 
 
 def main() -> None:
@@ -168,15 +173,15 @@ def main() -> None:
     options = parser.parse_args()
     plain = Catalog(tools=signatures())
     ruled = Catalog(tools=signatures(), rules={Target("connection", "bank"): [*map(rule, TIERS)]})
+    gc.freeze()
+    gc.set_threshold(10_000)  # as in the server
     print(f"{'shape':28}{'steps':>7}{'check ms':>10}{'and proof ms':>14}{'safeguards ms':>15}")
     for name, steps in SHAPES.items():
         for size in options.steps:
-            definition, rounds = flow(steps(size)), range(options.rounds)
-            alone = [timed(definition, plain, is_refused=False) for _ in rounds]
-            proved = statistics.median(
-                timed(definition, ruled, is_refused=steps is tangled)[0] for _ in rounds
-            )
-            checked, said = (statistics.median(column) for column in zip(*alone, strict=True))
+            definition = flow(steps(size))
+            checked = time_check(definition, plain, options.rounds, is_refused=False)
+            proved = time_check(definition, ruled, options.rounds, is_refused=steps is tangled)
+            said = milliseconds(partial(safeguards, definition, plain))
             print(f"{name:28}{len(definition['steps']):7}{checked:10.0f}{proved:14.0f}{said:15.0f}")
 
 
